@@ -1,0 +1,1 @@
+//! From a stick to a turn rate, with the assists.

@@ -1,0 +1,1 @@
+//! The aim profile file.

@@ -1,0 +1,14 @@
+//! Everything users keep in files: schemas, ranges, text in and text out. No disk access, and no game rules.
+
+pub mod aim_profile;
+pub mod character;
+pub mod document;
+pub mod link;
+pub mod map;
+pub mod recording;
+pub mod scenario;
+pub mod schema;
+pub mod setup;
+pub mod text;
+pub mod weapon;
+pub mod zone;

@@ -1,0 +1,1 @@
+//! Sweeps, statistics, runs and reports.

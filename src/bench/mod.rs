@@ -1,0 +1,7 @@
+//! Measurements: the experiments, and the sweeps, statistics and saved runs around them.
+
+pub mod aim;
+pub mod lab;
+pub mod netcode;
+pub mod rewind;
+pub mod weapon;

@@ -1,0 +1,1 @@
+//! Netcode experiments.

@@ -1,0 +1,69 @@
+//! Arguments in, text or JSON out.
+
+mod aim;
+mod bench;
+mod check;
+mod output;
+mod replay;
+mod trace;
+mod weapon;
+mod window;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::Outcome;
+
+/// A lab for shooter netcode, weapons and aim assist. With no command, it opens the editor.
+#[derive(Parser)]
+#[command(name = "hitlab", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Files or folders to open in the editor.
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a benchmark over a sweep of settings.
+    Bench(Box<bench::Bench>),
+    /// Compare saved runs.
+    Compare(bench::Compare),
+    /// Check any file that Hitlab reads.
+    Check(check::Check),
+    /// Summarize a latency recording.
+    Trace(trace::Trace),
+    /// Measure or edit a weapon.
+    Weapon(weapon::WeaponCommand),
+    /// Measure, tune or export an aim profile.
+    Aim(aim::AimCommand),
+    /// Record or describe a kill cam.
+    Replay(replay::ReplayCommand),
+    /// Draw a workspace of the editor to a PNG file.
+    Screenshot(window::Screenshot),
+}
+
+/// Runs the `hitlab` program on this process's arguments.
+///
+/// The exit code is 0 for success, 1 for a failed check or a bad file, and 2 for bad usage.
+pub fn run() -> ExitCode {
+    output::exit_code(dispatch(Arguments::parse()))
+}
+
+fn dispatch(arguments: Arguments) -> Outcome {
+    match arguments.command {
+        None => window::open_editor(arguments.files),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Compare(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Trace(command)) => command.run(),
+        Some(Command::Weapon(command)) => command.run(),
+        Some(Command::Aim(command)) => command.run(),
+        Some(Command::Replay(command)) => command.run(),
+        Some(Command::Screenshot(command)) => command.run(),
+    }
+}

@@ -1,0 +1,84 @@
+//! What every command shares: tables, JSON, and how a failure becomes a message and an exit code.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+pub type Outcome = Result<(), Failure>;
+
+/// Why a command stopped early. Any error converts to [`Failure::Failed`] with `?`.
+#[derive(Debug)]
+pub enum Failure {
+    /// A failed check or a bad file.
+    Failed(String),
+    /// Arguments that make no sense.
+    Usage(String),
+    /// The reader of stdout left, as `head` does. That is no fault.
+    PipeClosed,
+}
+
+impl Failure {
+    pub fn failed(message: impl Display) -> Self {
+        Self::Failed(message.to_string())
+    }
+
+    pub fn usage(message: impl Display) -> Self {
+        Self::Usage(message.to_string())
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::failed(error)
+    }
+}
+
+pub fn exit_code(outcome: Outcome) -> ExitCode {
+    let (message, code) = match outcome {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Failed(message)) => (message, 1),
+        Err(Failure::Usage(message)) => (message, 2),
+    };
+    note(message);
+    ExitCode::from(code)
+}
+
+/// Writes a line to stderr, where progress, timing and errors go.
+pub fn note(message: impl Display) {
+    // With stderr gone there is nowhere left to report to.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Writes a line to stdout.
+pub fn print(text: impl Display) -> Outcome {
+    match writeln!(io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::PipeClosed),
+        other => Ok(other?),
+    }
+}
+
+pub fn print_json(document: &impl serde::Serialize) -> Outcome {
+    print(serde_json::to_string_pretty(document)?)
+}
+
+/// Prints aligned columns. A column whose cells all start like numbers is set flush right.
+pub fn print_table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> Outcome {
+    let header: Vec<String> = header.iter().map(|title| title.as_ref().to_owned()).collect();
+    let lines = || std::iter::once(&header).chain(rows);
+    let layout: Vec<(usize, bool)> = (0..header.len())
+        .map(|column| {
+            let width = lines().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+            (width.unwrap_or(0), rows.iter().filter_map(|row| row.get(column)).all(|cell| reads_as_number(cell)))
+        })
+        .collect();
+    lines().try_for_each(|row| {
+        let cells = row.iter().zip(&layout).map(|(cell, &(width, numeric))| {
+            if numeric { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+        });
+        print(cells.collect::<Vec<_>>().join("  ").trim_end())
+    })
+}
+
+fn reads_as_number(cell: &str) -> bool {
+    cell.chars().next().is_none_or(|first| first.is_ascii_digit() || matches!(first, '-' | '+'))
+}

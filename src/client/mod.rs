@@ -1,0 +1,1 @@
+//! Prediction, reconciliation and interpolation.

@@ -1,0 +1,11 @@
+//! The desktop app. Panels read state and emit commands.
+
+pub mod aim;
+pub mod bench;
+pub mod documents;
+pub mod range;
+pub mod replay;
+pub mod shell;
+pub mod ui;
+pub mod viewport;
+pub mod weapons;

@@ -1,0 +1,1 @@
+//! What a weapon does in the hands.

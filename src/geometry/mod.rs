@@ -1,0 +1,1 @@
+//! Spheres, capsules and boxes, and the ray, sweep and overlap tests against them.

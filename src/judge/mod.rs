@@ -1,0 +1,1 @@
+//! What a shot hit under a rewind policy, and why.

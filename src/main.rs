@@ -1,0 +1,5 @@
+//! The `hitlab` binary.
+
+fn main() -> std::process::ExitCode {
+    hitlab::run()
+}

@@ -1,0 +1,1 @@
+//! Messages, the simulated link and clock sync.

@@ -1,0 +1,1 @@
+//! A host or a seated client, driven by time and bytes alone.

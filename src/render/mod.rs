@@ -1,0 +1,1 @@
+//! A view, a camera and overlays, drawn to a texture.

@@ -1,0 +1,1 @@
+//! Recorders, clip bytes, and playback into views.

@@ -1,0 +1,1 @@
+//! Pose history, and queries against it.

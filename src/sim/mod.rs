@@ -1,0 +1,1 @@
+//! One virtual clock over a host, its clients and their links.

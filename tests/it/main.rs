@@ -1,0 +1,17 @@
+//! Every integration test, in one binary: each further binary would link the whole editor again.
+
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
+
+mod aim;
+mod bench;
+mod documents;
+#[cfg(feature = "editor")]
+mod editor;
+mod netcode;
+mod program;
+mod recordings;
+#[cfg(feature = "editor")]
+mod render;
+mod replay;
+mod rewind;
+mod weapons;
