@@ -1,1 +1,87 @@
-//! RON text in and out.
+//! RON text to assets and back. Every error has a place and a cause, and an edit changes only the bytes it must.
+
+mod error;
+mod print;
+mod reader;
+mod syntax;
+
+pub use error::{DocumentError, Fault, SetError, suggestion};
+pub use print::print_file;
+
+use super::schema::{Asset, Kind, Value};
+use error::Flaw;
+use reader::Reader;
+use syntax::{Dialect, Form, Node};
+
+/// What a text holds.
+pub struct Reading<A> {
+    /// Present when the text has the right shape, even if it breaks a range or a rule: an editor can still show it.
+    pub draft: Option<Value>,
+    pub asset: Result<A, DocumentError>,
+}
+
+pub fn read<A: Asset>(text: &str) -> Reading<A> {
+    let (root, value) = match read_value(text, Header::of::<A>()) {
+        Ok(read) => read,
+        Err(error) => return Reading { draft: None, asset: Err(error) },
+    };
+    let asset = A::checked(&value).map_err(|problems| {
+        let flaws = problems.iter().map(|problem| Flaw {
+            span: root.nearest(&problem.path).head(),
+            path: problem.path.clone(),
+            cause: problem.cause.clone(),
+        });
+        DocumentError::new(text, flaws)
+    });
+    Reading { draft: Some(value), asset }
+}
+
+/// The kind that a text names, such as `Weapon`. The rest of the text may be broken.
+pub fn named_kind(text: &str) -> Option<&str> {
+    syntax::opening_name(text)
+}
+
+/// Replaces the value at `path` with one typed on a command line. Fields that `text` leaves out stay as they are.
+pub fn assign(root: &mut Value, kind: Kind, path: &str, text: &str) -> Result<(), SetError> {
+    let refused = |cause: String| SetError { path: path.to_owned(), cause };
+    let found = root.reach(kind, path).map_err(refused)?;
+    let text = text.trim();
+    let optional = matches!(found.kind, Kind::Optional(_));
+    let is_ron = text.starts_with('"') || (optional && (text == "None" || text.starts_with("Some(")));
+    let node = if matches!(found.kind.required(), Kind::Text) && !is_ron {
+        Node { span: 0..text.len(), form: Form::Text(text.into()) }
+    } else {
+        syntax::parse(text, Dialect::CommandLine).map_err(|flaw| refused(flaw.cause))?
+    };
+    let mut reader = Reader::new(text, Dialect::CommandLine);
+    let value = reader.value(&node, found.kind, Some(found.value));
+    *found.value = reader.finish(value).map_err(|mut flaws| refused(flaws.swap_remove(0).cause))?;
+    Ok(())
+}
+
+/// What the reader needs of an asset's type, so that it is compiled once for all of them.
+#[derive(Clone, Copy)]
+struct Header {
+    name: &'static str,
+    kind: Kind,
+    format: u32,
+    max_bytes: usize,
+}
+
+impl Header {
+    fn of<A: Asset>() -> Self {
+        Self { name: A::KIND, kind: A::SCHEMA, format: A::FORMAT, max_bytes: A::MAX_BYTES }
+    }
+}
+
+fn read_value(text: &str, header: Header) -> Result<(Node<'_>, Value), DocumentError> {
+    if text.len() > header.max_bytes {
+        let cause = format!("the file is larger than the {} MiB that a {} may be", header.max_bytes >> 20, header.name);
+        return Err(DocumentError::at_start(cause));
+    }
+    let root = syntax::parse(text, Dialect::File).map_err(|flaw| DocumentError::new(text, [flaw]))?;
+    let mut reader = Reader::new(text, Dialect::File);
+    let value = reader.file(&root, header);
+    let value = reader.finish(value).map_err(|flaws| DocumentError::new(text, flaws))?;
+    Ok((root, value))
+}
