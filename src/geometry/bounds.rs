@@ -45,6 +45,12 @@ impl Bounds {
         Self { min: self.min.map(|low| low - margin), max: self.max.map(|high| high + margin) }
     }
 
+    /// Whether these are [`Bounds::EMPTY`].
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.min[0] > self.max[0]
+    }
+
     /// Whether all of `other` lies inside.
     pub fn contains(&self, other: &Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])

@@ -26,6 +26,22 @@ impl Shape {
         Self::Box { center, half, rotation: [0.0, 0.0, 0.0, 1.0] }
     }
 
+    /// A circle in the plane z = 0.
+    pub const fn circle([x, y]: [f32; 2], radius: f32) -> Self {
+        Self::Sphere { center: [x, y, 0.0], radius }
+    }
+
+    /// Every point of the plane z = 0 within `radius` of the segment from `a` to `b`.
+    pub const fn stadium(a: [f32; 2], b: [f32; 2], radius: f32) -> Self {
+        Self::Capsule { a: [a[0], a[1], 0.0], b: [b[0], b[1], 0.0], radius }
+    }
+
+    /// A rectangle in the plane z = 0, turned from +X toward +Y.
+    pub fn rectangle([x, y]: [f32; 2], half: [f32; 2], angle_deg: f32) -> Self {
+        let (sin, cos) = libm::sincosf(angle_deg.to_radians() * 0.5);
+        Self::Box { center: [x, y, 0.0], half: [half[0], half[1], 0.0], rotation: [0.0, 0.0, sin, cos] }
+    }
+
     /// Refuses NaN, infinity, a negative size, and a rotation that is not a unit quaternion.
     pub fn validate(&self) -> Result<(), Invalid> {
         match *self {
@@ -54,8 +70,22 @@ impl Shape {
         match *self {
             Self::Sphere { center, radius } => Bounds::new(center, center).grown(radius),
             Self::Capsule { a, b, radius } => Bounds::new(a, a).union(&Bounds::new(b, b)).grown(radius),
-            Self::Box { center, half, .. } => Bounds::new(center, center).grown(Vec3::from(half).length()),
+            Self::Box { center, half, .. } => Bounds::new(center, center).grown(Self::box_radius(half)),
         }
+    }
+
+    /// Bounds for a shape that never turns.
+    pub(crate) fn resting_bounds(&self) -> Bounds {
+        let Self::Box { center, half, rotation } = *self else { return self.bounds() };
+        let along = |axis: usize| Rotation::from(rotation).apply(Vec3::AXES[axis] * half[axis]).abs();
+        let reach = along(0) + along(1) + along(2) + (Self::box_radius(half) - Vec3::from(half).length());
+        Bounds::new((Vec3::from(center) - reach).into(), (Vec3::from(center) + reach).into())
+    }
+
+    /// The radius of a sphere round a box, with room for a rotation that is not quite of length 1.
+    #[inline]
+    pub(crate) fn box_radius(half: [f32; 3]) -> f32 {
+        Vec3::from(half).length() * 1.005
     }
 
     /// The shape `alpha` of the way to `other`: exactly this one at 0, and exactly `other` at 1.
@@ -223,7 +253,7 @@ impl Shape {
     }
 
     /// The shortest way from the shape to `point`: zero inside.
-    fn outward(&self, point: Vec3) -> Vec3 {
+    pub(crate) fn outward(&self, point: Vec3) -> Vec3 {
         let point = point - Vec3::from(self.center());
         let beyond = |from_core: Vec3, radius: f32| match from_core.length() {
             length if length <= radius => Vec3::ZERO,
