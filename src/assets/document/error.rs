@@ -32,7 +32,7 @@ pub struct DocumentError {
 
 /// Why a field could not be set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{path}: {cause}")]
+#[error("{}{cause}", if cause.starts_with(path.as_str()) { String::new() } else { format!("{path}: ") })]
 pub struct SetError {
     pub path: String,
     pub cause: String,

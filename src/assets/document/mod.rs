@@ -1,12 +1,15 @@
 //! RON text to assets and back. Every error has a place and a cause, and an edit changes only the bytes it must.
 
 mod error;
+mod patch;
 mod print;
 mod reader;
+mod splice;
 mod syntax;
 
 pub use error::{DocumentError, Fault, SetError, suggestion};
 pub use print::print_file;
+pub use syntax::comment_length;
 
 use super::schema::{Asset, Kind, Value};
 use error::Flaw;
@@ -34,6 +37,23 @@ pub fn read<A: Asset>(text: &str) -> Reading<A> {
         DocumentError::new(text, flaws)
     });
     Reading { draft: Some(value), asset }
+}
+
+/// `text`, changed as little as possible so that it reads as `asset`. Comments, order and layout stay.
+pub fn patch<A: Asset>(text: &str, asset: &A) -> Result<String, DocumentError> {
+    patch_draft::<A>(text, &asset.to_value())
+}
+
+/// As [`patch`], for a value that may break a range or a rule.
+pub fn patch_draft<A: Asset>(text: &str, draft: &Value) -> Result<String, DocumentError> {
+    let (root, old) = read_value(text, Header::of::<A>())?;
+    let patched = patch::rewrite(text, &root, &old, draft);
+    // This text may replace a user's only copy, so it is proved before it is handed out.
+    if read_value(&patched, Header::of::<A>())?.1 == *draft {
+        Ok(patched)
+    } else {
+        Err(DocumentError::at_start("the edit could not be written into this text, which is left as it was"))
+    }
 }
 
 /// The kind that a text names, such as `Weapon`. The rest of the text may be broken.

@@ -62,6 +62,7 @@ pub trait Asset: Reflect + Clone + Debug + Default + PartialEq + Send + Sync + '
     fn checked(value: &Value) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         value.check_ranges(None, &mut problems);
+        problems.name_paths();
         let Some(asset) = Self::from_value(value) else {
             problems.add("", format_args!("this is no {}", Self::KIND));
             return Err(problems);

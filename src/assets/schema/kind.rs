@@ -111,7 +111,7 @@ impl Field {
         self.range.map(|(low, high)| format!("{} to {} {}", shown(low), shown(high), self.unit).trim_end().to_owned())
     }
 
-    /// Why `number` may not stand in this field, if it may not.
+    /// Why `number` may not stand in this field, if it may not. The words follow the number's path.
     pub fn refusal(&self, number: &Value) -> Option<String> {
         let (low, high) = self.range.unwrap_or((f64::MIN, f64::MAX));
         let (finite, inside) = match *number {
@@ -120,11 +120,10 @@ impl Field {
             Value::Integer(x) => (true, (low..=high).contains(&(x as f64))),
             _ => return None,
         };
-        let name = if self.name.is_empty() { "the value".to_owned() } else { format!("`{}`", self.name) };
         if !finite {
-            Some(format!("{name} must be a finite number, not {number}"))
+            Some(format!("is {number}; it must be a finite number"))
         } else if !inside {
-            Some(format!("{name} is {number}, outside its range of {}", self.range_text()?))
+            Some(format!("is {number}; it must be between {}", self.range_text()?.replacen(" to ", " and ", 1)))
         } else {
             None
         }

@@ -10,7 +10,7 @@ mod value;
 
 pub use asset::Asset;
 pub use kind::{Choice, Field, Kind, Record, Variant};
-pub(crate) use macros::{choice, declare, record};
+pub use macros::{choice, declare, record};
 pub use path::{Found, join_path, path_segments};
 pub use reflect::{Problem, Problems, Reflect};
 pub use value::Value;

@@ -33,6 +33,13 @@ impl Problems {
         self.0.push(Problem { path: path.to_string(), cause: cause.to_string() });
     }
 
+    /// Opens each cause with its path.
+    pub(super) fn name_paths(&mut self) {
+        for problem in &mut self.0 {
+            problem.cause = format!("{} {}", problem.path, problem.cause);
+        }
+    }
+
     /// Puts the problems that `check` adds under the field or item `segment`.
     pub fn within(&mut self, segment: impl Display, check: impl FnOnce(&mut Self)) {
         let before = self.0.len();

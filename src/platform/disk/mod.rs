@@ -1,1 +1,41 @@
-//! Reading and saving files.
+//! Files: bounded reads, saves that never leave half a file, and assets by built-in name or path.
+
+mod assets;
+mod files;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use assets::{Listed, Source, list, list_files, load, load_beside, load_file, locate, save_asset};
+pub use files::{Stamp, read_bytes, read_decoded, read_text, save};
+
+use crate::assets::document::DocumentError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum DiskError {
+    #[error("{}: cannot {action}: {}", path.display(), plainly(cause))]
+    Io { path: PathBuf, action: &'static str, cause: io::Error },
+    #[error("{name}: no such file, and no built-in {kind} of that name{hint}")]
+    Unknown { name: String, kind: &'static str, hint: String },
+    #[error(transparent)]
+    Document(#[from] DocumentError),
+}
+
+impl DiskError {
+    /// For `map_err`: names the file, and what was tried on it.
+    pub fn of(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Io { path: path.to_owned(), action, cause }
+    }
+
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Io { cause, .. } if cause.kind() == io::ErrorKind::NotFound)
+    }
+}
+
+/// The system's words, without an error number or the name of a temporary file.
+fn plainly(error: &io::Error) -> String {
+    let words = error.to_string();
+    let words = words.split(" (os error").next().unwrap_or_default();
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}

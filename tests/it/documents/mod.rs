@@ -1,1 +1,7 @@
-//! Tests of documents.
+//! Schemas, RON text, encodings and the disk, tested on a schema that has every kind of field.
+
+mod disk;
+mod patching;
+mod random_edits;
+mod reading;
+mod sample;
