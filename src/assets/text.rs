@@ -47,7 +47,8 @@ pub fn decode(bytes: &[u8]) -> Decoded {
 fn detect(bytes: &[u8]) -> Charset {
     // With no mark, UTF-16 shows by the zero half of each ASCII character.
     let pairs = || bytes.chunks_exact(2).take(512);
-    let mostly_zero = |half: usize| 4 * pairs().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count() > pairs().count();
+    let mostly_zero =
+        |half: usize| 4 * pairs().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count() > pairs().count();
     match bytes {
         [0xff, 0xfe, ..] => Charset::Utf16Le,
         [0xfe, 0xff, ..] => Charset::Utf16Be,

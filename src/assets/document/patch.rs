@@ -21,12 +21,16 @@ impl Patcher<'_> {
         match (old, new) {
             _ if old == new => {}
             (Value::Record(..), Value::Record(..)) => self.fields(node, old, new, anchor),
-            (Value::List(old), Value::List(new)) | (Value::Tuple(old), Value::Tuple(new)) => self.items(node, old, new, anchor),
+            (Value::List(old), Value::List(new)) | (Value::Tuple(old), Value::Tuple(new)) => {
+                self.items(node, old, new, anchor)
+            }
             // Written bare, a variant named `None` would read as no value at all.
             (Value::Optional(Some(old)), Value::Optional(Some(new))) if !is_named_none(new) => {
                 self.value(inside_option(node), old, new, anchor);
             }
-            (Value::Variant(_, before, _), Value::Variant(_, after, _)) if before == after => self.variant(node, old, new, anchor),
+            (Value::Variant(_, before, _), Value::Variant(_, after, _)) if before == after => {
+                self.variant(node, old, new, anchor)
+            }
             (Value::Variant(choice, _, _), Value::Variant(_, after, fields))
                 if !(old.is_wrapper() || new.is_wrapper() || fields.is_empty() || node.entries().is_empty()) =>
             {
@@ -88,7 +92,8 @@ impl Patcher<'_> {
                 removed.push(index);
             }
         }
-        let addition = |(field, value): (&Field, &Value)| Addition { key: Some(field.name), value: value.clone(), implied: None };
+        let addition =
+            |(field, value): (&Field, &Value)| Addition { key: Some(field.name), value: value.clone(), implied: None };
         self.add(node, node.entries().last(), &missing.map(addition).collect::<Vec<_>>());
         self.splicer.remove(node, &removed, anchor);
     }
@@ -105,7 +110,11 @@ impl Patcher<'_> {
         self.splicer.remove(node, &(paired..old.len() - tail).collect::<Vec<_>>(), anchor);
         let previous = entries[..paired].last();
         let like = previous.or(entries.first());
-        let addition = |value: &Value| Addition { key: None, value: value.clone(), implied: like.and_then(|like| implied_by(like, value)) };
+        let addition = |value: &Value| Addition {
+            key: None,
+            value: value.clone(),
+            implied: like.and_then(|like| implied_by(like, value)),
+        };
         self.add(node, previous, &new[paired..new.len() - tail].iter().map(addition).collect::<Vec<_>>());
     }
 
@@ -132,6 +141,7 @@ fn is_named_none(value: &Value) -> bool {
 fn implied_by(neighbor: &Entry, item: &Value) -> Option<Value> {
     let Value::Record(record, _) = item else { return None };
     let unequal = || Value::Tuple(Vec::new());
-    let implied = |field: &Field| if find(&neighbor.value, field.name).is_some() { unequal() } else { (field.default)() };
+    let implied =
+        |field: &Field| if find(&neighbor.value, field.name).is_some() { unequal() } else { (field.default)() };
     Some(Value::Record(record, record.fields.iter().map(implied).collect()))
 }

@@ -72,7 +72,10 @@ fn write_line(value: &Value, implied: Option<&Value>, limit: usize, out: &mut St
 }
 
 /// The children to write: each with its key, if it has one, and what is implied for it.
-fn spelled<'v>(parent: &'v Value, implied: Option<&'v Value>) -> impl Iterator<Item = (&'static str, &'v Value, Option<&'v Value>)> {
+fn spelled<'v>(
+    parent: &'v Value,
+    implied: Option<&'v Value>,
+) -> impl Iterator<Item = (&'static str, &'v Value, Option<&'v Value>)> {
     let implied = implied.filter(|implied| match (parent, implied) {
         (Value::Variant(_, index, _), Value::Variant(_, same, _)) => index == same,
         pair => matches!(pair, (Value::Record(..), Value::Record(..)) | (Value::Optional(_), Value::Optional(_))),

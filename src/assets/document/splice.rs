@@ -136,18 +136,29 @@ impl<'a> Splicer<'a> {
         let end = self.text.len() - rest.len();
         match self.own_line(run.start) {
             Some(line) if rest.starts_with(LINE_END) => line..end + line_end(rest).len(),
-            None if rest.starts_with([')', ']', '\n', '\r']) => self.text[..run.start].trim_end_matches(BLANK).len()..run.end,
+            None if rest.starts_with([')', ']', '\n', '\r']) => {
+                self.text[..run.start].trim_end_matches(BLANK).len()..run.end
+            }
             _ => run.start..end,
         }
     }
 
     /// Moves the comments in `span`, which holds `nodes`, to the anchor.
-    fn rescue_comments<'n>(&mut self, span: Range<usize>, nodes: impl IntoIterator<Item = &'n Node<'n>>, anchor: Anchor) {
+    fn rescue_comments<'n>(
+        &mut self,
+        span: Range<usize>,
+        nodes: impl IntoIterator<Item = &'n Node<'n>>,
+        anchor: Anchor,
+    ) {
         let mut at = span.start;
         for node in nodes {
             self.rescue_from_gap(at..node.span.start, anchor);
             if let Some(group) = node.group() {
-                self.rescue_comments(node.span.clone(), group.entries.iter().map(|entry| &entry.value).collect::<Vec<_>>(), anchor);
+                self.rescue_comments(
+                    node.span.clone(),
+                    group.entries.iter().map(|entry| &entry.value).collect::<Vec<_>>(),
+                    anchor,
+                );
             }
             at = node.span.end;
         }

@@ -62,7 +62,8 @@ pub fn load_file<A: Asset>(path: &Path) -> Result<A, DiskError> {
 /// Writes an asset. In a file that is already there only what differs changes; one that holds something else is refused.
 pub fn save_asset<A: Asset>(path: impl AsRef<Path>, asset: &A) -> Result<(), DiskError> {
     let path = path.as_ref();
-    let Decoded { text, encoding } = if path.is_file() { read_decoded(path, A::MAX_BYTES)? } else { Decoded::default() };
+    let Decoded { text, encoding } =
+        if path.is_file() { read_decoded(path, A::MAX_BYTES)? } else { Decoded::default() };
     if text.trim().is_empty() {
         return save(path, encoding.encode(&asset.to_text()));
     }

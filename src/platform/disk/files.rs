@@ -76,7 +76,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Made as any new file is, so that it has the user's usual permissions.
-    let mut temporary = tempfile::Builder::new().prefix(".hitlab-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    let mut temporary =
+        tempfile::Builder::new().prefix(".hitlab-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
     if let Some(metadata) = existing {
         temporary.as_file().set_permissions(metadata.permissions())?;
     }

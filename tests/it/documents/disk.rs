@@ -29,7 +29,9 @@ fn one_broken_file_hides_no_other() {
     }
     let listed = disk::list::<Gadget>(folder.path()).unwrap();
     assert_eq!(listed.iter().map(|(_, gadget)| gadget.is_ok()).collect::<Vec<_>>(), [true, false, true]);
-    assert!(listed[1].1.as_ref().unwrap_err().to_string().ends_with("b.ron:1:2: unknown field `sed`; did you mean `seed`?"));
+    assert!(
+        listed[1].1.as_ref().unwrap_err().to_string().ends_with("b.ron:1:2: unknown field `sed`; did you mean `seed`?")
+    );
 }
 
 #[test]

@@ -32,7 +32,10 @@ fn a_changed_value_changes_only_its_own_bytes() {
 #[test]
 fn a_new_field_goes_where_the_schema_has_it() {
     changes("damage.pellets", "8", "// #9\n", "// #9\n        pellets: 8,\n");
-    assert_eq!(edited("Gadget(\n\tname: \"x\" // c\n)", "damage.base", "9"), "Gadget(\n\tname: \"x\", // c\n\tdamage: (base: 9)\n)");
+    assert_eq!(
+        edited("Gadget(\n\tname: \"x\" // c\n)", "damage.base", "9"),
+        "Gadget(\n\tname: \"x\", // c\n\tdamage: (base: 9)\n)"
+    );
     assert_eq!(edited("(seed: 1)", "quiet", "true"), "(quiet: true, seed: 1)");
     assert_eq!(edited("(\n  format: 1,\n)", "name", "x"), "(\n  format: 1,\n  name: \"x\",\n)");
 }

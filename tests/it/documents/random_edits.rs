@@ -45,17 +45,22 @@ fn mutate(value: &mut Value, kind: Kind, random: &mut Pcg64) {
 /// Applies random edits to a text whose comments are `comments`, and checks each result.
 pub fn storm<A: Asset>(original: &str, comments: &[&str], seed: u64) {
     let mut random = Pcg64::seed_from_u64(seed);
-    let newline = ["\n", "\r\n"][seed as usize % 2];
+    let newline = if seed % 2 == 1 && original.contains('\n') { "\r\n" } else { "\n" };
     let mut text = original.replace('\n', newline);
     for _ in 0..12 {
         let mut value = read::<A>(&text).draft.unwrap();
         for _ in 0..random.random_range(1..6) {
             mutate(&mut value, A::SCHEMA, &mut random);
         }
-        let patched = patch_draft::<A>(&text, &value).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}\n{value}"));
+        let patched =
+            patch_draft::<A>(&text, &value).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}\n{value}"));
         assert_eq!(read::<A>(&patched).draft, Some(value), "seed {seed}");
         for comment in comments {
-            assert_eq!(patched.matches(comment).count(), text.matches(comment).count(), "seed {seed}: {comment}\n{patched}");
+            assert_eq!(
+                patched.matches(comment).count(),
+                text.matches(comment).count(),
+                "seed {seed}: {comment}\n{patched}"
+            );
         }
         assert!(!patched.replace(newline, "").contains(['\r', '\n']), "seed {seed} mixed line ends");
         text = patched;
@@ -68,7 +73,11 @@ fn random_edits_keep_every_comment_and_read_back() {
     let comments: Vec<&str> = comments.iter().map(String::as_str).collect();
     for seed in seeds(300) {
         storm::<Gadget>(COMMENTED, &comments, seed);
-        storm::<Gadget>(["Gadget()", "(\n)", "(damage:(falloff:Once(damage:1/*#1*/)),kicks:[\n],)"][seed as usize % 3], &["#1"], seed);
+        storm::<Gadget>(
+            ["Gadget()", "(\n)", "(damage:(falloff:Once(damage:1/*#1*/)),kicks:[\n],)"][seed as usize % 3],
+            &["#1"],
+            seed,
+        );
     }
 }
 
@@ -83,7 +92,10 @@ fn damaged_files_are_refused_or_read_and_never_panic() {
         for _ in 0..random.random_range(1..4) {
             let at = random.random_range(0..bytes.len());
             let end = (at + random.random_range(0..12)).min(bytes.len());
-            bytes.splice(at..end, SPLINTERS.get(random.random_range(0..20)).copied().unwrap_or_default().iter().copied());
+            bytes.splice(
+                at..end,
+                SPLINTERS.get(random.random_range(0..20)).copied().unwrap_or_default().iter().copied(),
+            );
         }
         let text = decode(&bytes).text;
         match Gadget::from_text(&text) {

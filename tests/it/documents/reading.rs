@@ -16,7 +16,9 @@ fn left_out_fields_take_the_default_that_their_parent_gives() {
 
 #[test]
 fn other_spellings_read_as_the_plain_one() {
-    let plain = Gadget::from_text(r#"Gadget(name: "a\\b", reserve: Some(1000e-1), damage: (base: 0.5, falloff: Once((damage: 1))))"#);
+    let plain = Gadget::from_text(
+        r#"Gadget(name: "a\\b", reserve: Some(1000e-1), damage: (base: 0.5, falloff: Once((damage: 1))))"#,
+    );
     for text in [
         r##"(name: r#"a\b"#, reserve: 100, damage: Damage(base: .5, falloff: Once(damage: +1.)))"##,
         "#![enable(implicit_some)]\nGadget (format: 1, name:\u{a0}\"a\\u{5c}b\", reserve: 0x64,
