@@ -1,0 +1,167 @@
+//! Decides which of a table's columns holds the round trip, the sequence number and the time.
+
+use super::Cause;
+use super::clock::Stamp;
+use super::grid::Row;
+use super::names::Name;
+use super::number::{DecimalMark, Number, Unit, means_lost};
+
+/// How many rows are looked at to judge a column.
+const SAMPLE: usize = 2000;
+/// A number this large is a time since 1970.
+const EPOCH: f64 = 1e8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Numbers,
+    Stamps,
+    /// Nothing but blanks and words for "lost".
+    Losses,
+    Text,
+}
+
+/// What most of a column's cells are.
+pub(super) fn content(rows: &[Row], column: usize) -> Content {
+    let cells = || rows.iter().map(|row| row.cell(column)).filter(|cell| !means_lost(cell)).take(SAMPLE);
+    let (all, numbers) = (cells().count(), cells().filter_map(Number::read).count());
+    match all {
+        0 => Content::Losses,
+        _ if numbers * 3 >= all => Content::Numbers,
+        _ if cells().filter_map(Stamp::of_cell).count() * 3 >= all => Content::Stamps,
+        _ => Content::Text,
+    }
+}
+
+pub(super) struct Column {
+    pub index: usize,
+    /// Its heading, or its number where that is missing or shared.
+    pub label: String,
+    pub name: Name,
+    pub content: Content,
+    /// The decimal mark that its own cells prove.
+    pub mark: Option<DecimalMark>,
+    values: Vec<f64>,
+}
+
+impl Column {
+    pub fn all(header: &[String], rows: &[Row], width: usize) -> Vec<Self> {
+        let column = |index: usize| {
+            let heading = header.get(index).map_or("", String::as_str);
+            let unique = !heading.is_empty() && header.iter().filter(|other| *other == heading).count() == 1;
+            let numbers = || rows.iter().filter_map(|row| Number::read(row.cell(index))).take(SAMPLE);
+            let mark = numbers().find_map(|number| number.evident_mark());
+            Self {
+                index,
+                label: if unique { heading.to_owned() } else { (index + 1).to_string() },
+                name: Name::new(heading),
+                content: content(rows, index),
+                mark,
+                values: numbers().filter_map(|number| number.value(mark.unwrap_or(DecimalMark::Point))).collect(),
+            }
+        };
+        (0..width).map(column).collect()
+    }
+
+    fn steps(&self) -> impl Iterator<Item = f64> {
+        self.values.windows(2).map(|pair| pair[1] - pair[0])
+    }
+
+    /// Nearly every step goes the same way, as in a clock or a counter.
+    fn runs_on(&self) -> bool {
+        let (up, down) =
+            (self.steps().filter(|&step| step > 0.0).count(), self.steps().filter(|&step| step < 0.0).count());
+        up.max(down) > 0 && up.min(down) * 5 <= up.max(down)
+    }
+
+    fn counts(&self) -> bool {
+        let by_one = self.steps().filter(|step| step.abs() == 1.0).count();
+        self.values.iter().all(|value| value.fract() == 0.0) && self.runs_on() && by_one * 2 >= self.values.len() - 1
+    }
+
+    fn is_epoch(&self) -> bool {
+        !self.values.is_empty() && self.values.iter().all(|&value| value >= EPOCH)
+    }
+
+    /// How many of `unit` make one step of a clock whose heading names none: by its size if it counts from 1970 or is
+    /// a spreadsheet's day number, and otherwise by the size of its steps.
+    pub fn clock_unit(&self) -> (Unit, f64) {
+        let mut steps: Vec<f64> = self.steps().map(f64::abs).filter(|&step| step > 0.0).collect();
+        steps.sort_by(f64::total_cmp);
+        let step = steps.get(steps.len() / 2).copied().unwrap_or(1.0);
+        match self.values.first().copied().unwrap_or(0.0) {
+            1e17.. => (Unit::Nanos, 1.0),
+            1e14.. => (Unit::Micros, 1.0),
+            1e11.. => (Unit::Millis, 1.0),
+            EPOCH.. => (Unit::Seconds, 1.0),
+            30_000.0..70_000.0 if step < 0.001 => (Unit::Seconds, 86_400.0),
+            _ if step > 10.0 => (Unit::Millis, 1.0),
+            _ => (Unit::Seconds, 1.0),
+        }
+    }
+}
+
+fn labels<'a>(columns: impl IntoIterator<Item = &'a Column>) -> Vec<String> {
+    columns.into_iter().map(|column| column.label.clone()).collect()
+}
+
+fn with_numbers(columns: &[Column]) -> impl Iterator<Item = &Column> + Clone {
+    columns.iter().filter(|column| column.content == Content::Numbers)
+}
+
+/// The column that the user named: by its heading, its number, or its heading without the unit.
+pub(super) fn picked<'a>(columns: &'a [Column], wanted: &str) -> Result<&'a Column, Cause> {
+    let wanted = wanted.trim();
+    let name = Name::new(wanted);
+    let mut similar =
+        columns.iter().filter(|column| column.name.resembles(&name) && !wanted.contains(char::is_numeric));
+    let exact = columns.iter().find(|column| column.label.to_lowercase() == wanted.to_lowercase());
+    exact
+        .or_else(|| columns.get(wanted.parse::<usize>().ok()?.checked_sub(1)?))
+        .or_else(|| similar.next().filter(|_| similar.next().is_none()))
+        .ok_or_else(|| Cause::UnknownColumn { wanted: wanted.to_owned(), candidates: labels(with_numbers(columns)) })
+}
+
+/// The one column named like a round trip, or else the one column of numbers that is nothing else.
+pub(super) fn round_trip(columns: &[Column]) -> Result<&Column, Cause> {
+    let usable = |column: &&Column| matches!(column.content, Content::Numbers | Content::Losses);
+    let mut found: Vec<&Column> = columns.iter().filter(usable).filter(|column| column.name.is_round_trip()).collect();
+    if found.is_empty() {
+        let named_otherwise = |name: &Name| name.is_other() || name.is_sequence() || name.is_sent();
+        found.extend(with_numbers(columns).filter(|column| !named_otherwise(&column.name) && !column.is_epoch()));
+    }
+    let narrowings: [fn(&Column) -> bool; 4] = [
+        |column| column.content == Content::Numbers,
+        |column| !column.counts(),
+        |column| column.name.is_round_trip() || !column.runs_on(),
+        |column| column.name.could_be_round_trip(),
+    ];
+    for keep in narrowings {
+        if found.iter().any(|column| keep(column)) {
+            found.retain(|column| keep(column));
+        }
+    }
+    // Beside columns of words, a column such as `price` is more likely part of some other table.
+    let has_words = columns.iter().any(|column| column.content == Content::Text);
+    found.retain(|column| !has_words || column.name.could_be_round_trip());
+    match found[..] {
+        [only] => Ok(only),
+        [] if with_numbers(columns).next().is_none() => Err(Cause::Empty),
+        [] => Err(Cause::NoLatencyColumn { candidates: labels(with_numbers(columns)) }),
+        _ => Err(Cause::AmbiguousColumn { candidates: labels(found) }),
+    }
+}
+
+pub(super) fn sequence<'a>(columns: &'a [Column], round_trip: &Column) -> Option<&'a Column> {
+    with_numbers(columns).find(|column| column.index != round_trip.index && column.name.is_sequence())
+}
+
+pub(super) fn clock<'a>(columns: &'a [Column], round_trip: &Column) -> Option<&'a Column> {
+    let others =
+        || with_numbers(columns).filter(|column| column.index != round_trip.index && !column.name.is_sequence());
+    let unnamed = |column: &Column| column.label.parse::<usize>().is_ok();
+    others()
+        .find(|column| column.name.is_sent() && (column.runs_on() || column.is_epoch()))
+        .or_else(|| columns.iter().find(|column| column.content == Content::Stamps))
+        .or_else(|| others().find(|column| column.name.is_time() && (column.runs_on() || column.is_epoch())))
+        .or_else(|| others().find(|column| unnamed(column) && column.runs_on() && !column.counts()))
+}

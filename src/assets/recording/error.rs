@@ -1,0 +1,101 @@
+//! Why a text is not a recording, and where.
+
+use std::fmt;
+
+use super::{MAX_ROUND_TRIP, MAX_SAMPLES};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Cause {
+    #[error("no round trips found; expected `ping` output, a PingPlotter export or a table with a latency column")]
+    Empty,
+    #[error("no reply came: all {lost} probes were lost, so there is no round trip to replay")]
+    NoReply { lost: usize },
+    /// Each candidate can be passed back as the column to read.
+    #[error("more than one column could be the round trip: {}", listed(.candidates))]
+    AmbiguousColumn { candidates: Vec<String> },
+    #[error("no column is named like a round trip; those with numbers are {}", listed(.candidates))]
+    NoLatencyColumn { candidates: Vec<String> },
+    #[error("there is no column `{wanted}`; those with numbers are {}", listed(.candidates))]
+    UnknownColumn { wanted: String, candidates: Vec<String> },
+    #[error("`{found}` is not a round trip; write a number, or `lost` for a probe with no reply")]
+    NotARoundTrip { found: String },
+    #[error("`{found}` is not {expected}, as the rest of its column is")]
+    OddCell { found: String, expected: &'static str },
+    #[error("the comma in `{found}` could mark decimals or thousands; save the numbers without a thousands separator")]
+    AmbiguousNumber { found: String },
+    #[error("this row has {found} cells and the table has {expected}; quote a cell that holds the separator")]
+    TooManyCells { found: usize, expected: usize },
+    #[error("this reply has no time that can be read, such as `time=23.4 ms`")]
+    ReplyWithoutTime,
+    #[error("a round trip of {ms} ms is not between 0 and {} ms; check the column and its unit", MAX_ROUND_TRIP.ms())]
+    Implausible { ms: f64 },
+    #[error("the recording has more than {MAX_SAMPLES} probes, counting the gaps in its sequence numbers")]
+    TooLong,
+    #[error("the samples' times must increase")]
+    OutOfOrder,
+}
+
+fn listed(names: &[String]) -> String {
+    names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}
+
+/// Displays as `file:line:column: cause`, with as much of the place as is known.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RecordingError {
+    pub file: Option<String>,
+    /// The line and the column, from 1.
+    pub place: Option<(usize, usize)>,
+    pub cause: Cause,
+}
+
+impl RecordingError {
+    #[must_use]
+    pub fn in_file(self, name: impl fmt::Display) -> Self {
+        Self { file: Some(name.to_string()), ..self }
+    }
+
+    /// The columns to offer, when picking one would settle the matter.
+    pub fn candidates(&self) -> Option<&[String]> {
+        match &self.cause {
+            Cause::AmbiguousColumn { candidates }
+            | Cause::NoLatencyColumn { candidates }
+            | Cause::UnknownColumn { candidates, .. } => Some(candidates),
+            _ => None,
+        }
+    }
+}
+
+impl Cause {
+    pub(super) fn at(self, line: usize, column: usize) -> RecordingError {
+        RecordingError { file: None, place: Some((line, column)), cause: self }
+    }
+}
+
+impl From<Cause> for RecordingError {
+    fn from(cause: Cause) -> Self {
+        Self { file: None, place: None, cause }
+    }
+}
+
+impl fmt::Display for RecordingError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.place) {
+            (Some(file), Some((line, column))) => write!(formatter, "{file}:{line}:{column}: ")?,
+            (Some(file), None) => write!(formatter, "{file}: ")?,
+            (None, Some((line, column))) => write!(formatter, "{line}:{column}: ")?,
+            (None, None) => {}
+        }
+        self.cause.fmt(formatter)
+    }
+}
+
+impl std::error::Error for RecordingError {}
+
+/// The start of a cell, short enough to quote in a message.
+pub(super) fn excerpt(cell: &str) -> String {
+    let mut shown: String = cell.chars().take(40).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if cell.chars().nth(40).is_some() {
+        shown.push('…');
+    }
+    shown
+}

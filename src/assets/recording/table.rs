@@ -1,0 +1,265 @@
+//! Tables: CSV, TSV, spaced columns, a bare column of numbers, and PingPlotter's export.
+
+use super::clock::Stamp;
+use super::columns::{self, Column, Content};
+use super::error::excerpt;
+use super::grid::{self, Row, Separator};
+use super::names::Name;
+use super::number::{DecimalMark, Number, Unit, means_lost, tells_of_loss};
+use super::timeline::{Probe, Probes, Unwrapper};
+use super::{Cause, RecordingError, plausible};
+use crate::time::Span;
+
+/// How far down the header is looked for, and how many columns are looked at.
+const MAX_PREAMBLE: usize = 100;
+const MAX_COLUMNS: usize = 256;
+
+struct Table<'a> {
+    text: &'a str,
+    rows: Vec<Row>,
+    columns: Vec<Column>,
+}
+
+pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) -> Result<Probes, RecordingError> {
+    let (mut rows, separator) = grid::rows(text);
+    let plotter = rows.iter().position(|row| row.cell(0).eq_ignore_ascii_case("Sample Information"));
+    let header = match plotter {
+        Some(start) => take_hops(&mut rows, start),
+        None => take_header(&mut rows, separator),
+    };
+    let width = usual_width(&rows).max(header.len()).min(MAX_COLUMNS);
+    let columns = Column::all(&header, &rows, width);
+    let mut table = Table { text, rows, columns };
+    let trip = match wanted {
+        Some(wanted) => columns::picked(&table.columns, wanted)?.index,
+        None if plotter.is_some() => width.checked_sub(1).ok_or(Cause::Empty)?,
+        None => columns::round_trip(&table.columns)?.index,
+    };
+    if plotter.is_some() {
+        // PingPlotter writes `*` for a loss, and `N/A` where it sent nothing.
+        table.rows.retain(|row| !matches!(row.cell(trip), "N/A" | ""));
+    }
+    table.fit_rows(separator, trip, !header.is_empty())?;
+    Ok(Probes { list: table.probes(&table.columns[trip], notes)?, interval: None })
+}
+
+/// The most common width among the rows that hold a number.
+fn usual_width(rows: &[Row]) -> usize {
+    let numeric = rows.iter().filter(|row| row.cells.iter().any(|cell| Number::read(cell).is_some()));
+    let mut widths: Vec<usize> = numeric.take(1000).map(|row| row.cells.len()).collect();
+    widths.sort_unstable();
+    widths.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0])
+}
+
+/// Leaves PingPlotter's samples, and names their columns: a time, then one for each hop, the target last.
+fn take_hops(rows: &mut Vec<Row>, start: usize) -> Vec<String> {
+    rows.drain(..=start);
+    rows.retain(|row| Stamp::of_cell(row.cell(0)).is_some());
+    (0..usual_width(rows)).map(|hop| if hop == 0 { "time".into() } else { format!("hop {hop}") }).collect()
+}
+
+/// Removes all that stands above the data, and returns the headings among it.
+fn take_header(rows: &mut Vec<Row>, separator: Separator) -> Vec<String> {
+    let width = usual_width(rows).min(MAX_COLUMNS);
+    let contents: Vec<Content> = (0..width).map(|column| columns::content(rows, column)).collect();
+    let fits = |cell: &str, content: Content| match content {
+        Content::Numbers => Number::read(cell).is_some() || means_lost(cell),
+        Content::Stamps => Stamp::of_cell(cell).is_some(),
+        Content::Losses | Content::Text => true,
+    };
+    let is_value = |cell: &String| Number::read(cell).is_some() || Stamp::of_cell(cell).is_some();
+    let is_data = |row: &Row| {
+        let says_something = row.cells.iter().any(is_value) || row.cells.iter().all(|cell| means_lost(cell));
+        says_something && (0..).zip(&contents).all(|(column, &content)| fits(row.cell(column), content))
+    };
+    let is_heading = |row: &Row| !row.cells.iter().any(is_value) && !is_data(row);
+    let spans_table = |row: &Row| row.cells.len() >= width && is_heading(row);
+    let first_data = rows.iter().position(is_data).unwrap_or(rows.len().min(1));
+    // A preamble such as `Interval,5` can pass for data, but then a heading that names the round trip comes after it.
+    let names_trip = |row: &Row| spans_table(row) && row.cells.iter().any(|cell| Name::new(cell).is_round_trip());
+    let above = || rows[..first_data].iter();
+    let below = rows
+        .iter()
+        .take(MAX_PREAMBLE.min(rows.len() / 2))
+        .position(names_trip)
+        .filter(|&at| at > first_data && width > 1);
+    let is_units = |row: &Row| {
+        row.cells.iter().all(|cell| cell.len() < 2 || Unit::named(cell.trim_matches(['(', ')', '[', ']'])).is_some())
+    };
+    let at = below
+        .or_else(|| above().rposition(|row| spans_table(row) && !is_units(row)))
+        .or_else(|| above().rposition(is_heading));
+    let Some(at) = at else {
+        // A spoiled first row is data, to be reported. A title has fewer cells than the table, or more.
+        let title = above()
+            .take_while(|row| {
+                row.cells.len() != width || separator == Separator::Spaces && width > 1 && !is_value(&row.cells[0])
+            })
+            .count();
+        rows.drain(..title);
+        return Vec::new();
+    };
+    let mut header = rows[at].cells.clone();
+    rows.drain(..=at);
+    rows.retain(|row| row.cells != header);
+    if rows.first().is_some_and(|row| is_units(row) && is_heading(row)) {
+        header
+            .iter_mut()
+            .zip(rows.remove(0).cells)
+            .for_each(|(name, unit)| *name = format!("{name} {unit}").trim().into());
+    }
+    if separator == Separator::Spaces && header.len() > width && width > 0 && contents.last() != Some(&Content::Text) {
+        // More words than columns: the last heading has several, as in `Round trip time`.
+        let last = header.split_off(width - 1).join(" ");
+        header.push(last);
+    }
+    header
+}
+
+impl Table<'_> {
+    /// Drops totals and closing remarks, and refuses a row that is too wide.
+    fn fit_rows(&mut self, separator: Separator, trip: usize, has_header: bool) -> Result<(), RecordingError> {
+        let width = self.columns.len();
+        let first_is_text = self.columns[0].content == Content::Text;
+        let label = |row: &Row| row.cells.iter().find(|cell| !cell.is_empty()).map(|cell| Name::new(cell));
+        let sums_up = |row: &Row| label(row).is_some_and(|label| label.is_statistic());
+        if !first_is_text {
+            self.rows.retain(|row| !sums_up(row));
+        }
+        let is_remark = |row: &mut Row| {
+            let words = row.cells.join(" ");
+            let wordy = words.split_whitespace().count() > 1 && words.starts_with(char::is_alphabetic);
+            sums_up(row) || wordy && !means_lost(&words) && (!first_is_text || row.cells.len() <= trip)
+        };
+        while self.rows.pop_if(is_remark).is_some() {}
+        for row in self.rows.iter_mut().filter(|row| row.cells.len() > width && width < MAX_COLUMNS) {
+            if separator == Separator::Spaces {
+                let last = row.cells.split_off(width - 1).join(" ");
+                row.cells.push(last);
+            } else if has_header || Number::read(row.cell(width)).is_some() {
+                return Err(Cause::TooManyCells { found: row.cells.len(), expected: width }.at(row.line, 1));
+            }
+        }
+        Ok(())
+    }
+
+    fn probes(&self, trip: &Column, notes: &mut Vec<String>) -> Result<Vec<Probe>, RecordingError> {
+        let mut probes: Vec<Probe> = self
+            .round_trips(trip, notes)?
+            .into_iter()
+            .map(|round_trip| Probe { round_trip, ..Probe::default() })
+            .collect();
+        if let Some(column) = columns::sequence(&self.columns, trip) {
+            notes.push(format!("Sequence numbers are from column `{}`; a missing one is a loss.", column.label));
+            probes.iter_mut().zip(self.sequence(column)?).for_each(|(probe, number)| probe.sequence = Some(number));
+        }
+        if let Some(column) = columns::clock(&self.columns, trip) {
+            probes.iter_mut().zip(self.times(column, notes)?).for_each(|(probe, sent)| probe.sent = sent);
+        }
+        Ok(probes)
+    }
+
+    fn round_trips(&self, column: &Column, notes: &mut Vec<String>) -> Result<Vec<Option<Span>>, RecordingError> {
+        let unit = column.name.unit();
+        let unit_note = match unit {
+            Some(unit) => format!("in {}", unit.symbol()),
+            None => "taken as ms unless a cell names its unit".into(),
+        };
+        notes.push(format!("Round trips are from column `{}`, {unit_note}.", column.label));
+        let mark = self.decimal_mark(column)?;
+        let status = self.columns.iter().find(|other| other.name.is_status());
+        let read = |row: &Row| {
+            let cell = row.cell(column.index);
+            let number = Number::read(cell).and_then(|number| Some((number.value(mark)?, number.unit)));
+            let failed = status.is_some_and(|status| tells_of_loss(&row.cell(status.index).to_lowercase()));
+            match number {
+                _ if failed => Ok(None),
+                Some((-1.0, _)) => Ok(None),
+                Some((amount, own)) => plausible(own.or(unit).unwrap_or(Unit::Millis).span(amount)).map(Some),
+                None if means_lost(cell) => Ok(None),
+                None => Err(Cause::NotARoundTrip { found: excerpt(cell) }),
+            }
+            .map_err(|cause| self.error(cause, row, column))
+        };
+        self.rows.iter().map(read).collect()
+    }
+
+    fn sequence(&self, column: &Column) -> Result<Vec<i64>, RecordingError> {
+        let read = |row: &Row| {
+            let number = Number::read(row.cell(column.index));
+            let whole = |mark| number?.value(mark).filter(|value| value.fract() == 0.0 && (0.0..1e15).contains(value));
+            let number = whole(DecimalMark::Point).or_else(|| whole(DecimalMark::Comma));
+            number.map(|number| number as i64).ok_or_else(|| self.odd_cell(row, column, "a sequence number"))
+        };
+        let written = self.rows.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        // A counter wraps at a power of two, and shows it by a fall from near the top to near zero.
+        let modulus =
+            (written.iter().max().map_or(0, |&highest| highest as u64) + 1).next_power_of_two().max(256) as i64;
+        if !written.windows(2).any(|pair| pair[0] - pair[1] > modulus * 7 / 8) {
+            return Ok(written);
+        }
+        let mut unwrapper = Unwrapper::new(modulus);
+        Ok(written.into_iter().map(|number| unwrapper.place(number)).collect())
+    }
+
+    fn times(&self, column: &Column, notes: &mut Vec<String>) -> Result<Vec<Option<Span>>, RecordingError> {
+        let mut read: Box<dyn FnMut(&str) -> Option<Span>> = if column.content == Content::Stamps {
+            notes.push(format!("Times are from column `{}`.", column.label));
+            let mut last = None;
+            Box::new(move |cell| Some(*last.insert(Stamp::of_cell(cell)?.after(last))))
+        } else {
+            let (unit, scale) = column.name.unit().map_or_else(|| column.clock_unit(), |unit| (unit, 1.0));
+            let how = if column.name.unit().is_some() { "in" } else { "taken as" };
+            let symbol = if scale == 1.0 { unit.symbol() } else { "days" };
+            notes.push(format!("Times are from column `{}`, {how} {symbol}.", column.label));
+            let mark = self.decimal_mark(column)?;
+            Box::new(move |cell| {
+                let number = Number::read(cell)?;
+                Some(without_noise(number.unit.unwrap_or(unit).span(number.value(mark)? * scale)))
+            })
+        };
+        let time = |row: &Row| match row.cell(column.index) {
+            cell if means_lost(cell) => Ok(None),
+            cell => read(cell).map(Some).ok_or_else(|| self.odd_cell(row, column, "a time")),
+        };
+        self.rows.iter().map(time).collect()
+    }
+
+    /// `1,234` reads two ways. The column's other cells decide, then the other columns, then whether all have a comma.
+    fn decimal_mark(&self, column: &Column) -> Result<DecimalMark, RecordingError> {
+        let numbers = || self.rows.iter().filter_map(|row| Some((row, Number::read(row.cell(column.index))?)));
+        let in_table =
+            || self.columns.iter().filter(|other| other.content == Content::Numbers).find_map(|other| other.mark);
+        if let Some(mark) = numbers().find_map(|(_, number)| number.evident_mark()).or_else(in_table) {
+            return Ok(mark);
+        }
+        let tiny_unit = matches!(column.name.unit(), Some(Unit::Micros | Unit::Nanos));
+        match numbers().find(|(_, number)| number.has_comma()) {
+            None => Ok(DecimalMark::Point),
+            Some(_) if !tiny_unit && numbers().all(|(_, number)| number.has_comma()) => Ok(DecimalMark::Comma),
+            Some((row, _)) => {
+                Err(self.error(Cause::AmbiguousNumber { found: excerpt(row.cell(column.index)) }, row, column))
+            }
+        }
+    }
+
+    fn odd_cell(&self, row: &Row, column: &Column, expected: &'static str) -> RecordingError {
+        self.error(Cause::OddCell { found: excerpt(row.cell(column.index)), expected }, row, column)
+    }
+
+    fn error(&self, cause: Cause, row: &Row, column: &Column) -> RecordingError {
+        let line = self.text.lines().nth(row.line.saturating_sub(1)).unwrap_or("");
+        let (mut start, mut end) = (0, 0);
+        for cell in row.cells.iter().take(column.index + 1) {
+            if let Some(offset) = line[end..].find(cell.as_str()) {
+                (start, end) = (end + offset, end + offset + cell.len());
+            }
+        }
+        cause.at(row.line, line[..start].chars().count() + 1)
+    }
+}
+
+/// An `f64` holds a time since 1970 only to a fraction of a microsecond, so the digits below that are noise.
+fn without_noise(time: Span) -> Span {
+    if time.nanos() < 1 << 50 { time } else { Span::from_nanos(time.nanos().saturating_add(500) / 1000 * 1000) }
+}
