@@ -1,1 +1,68 @@
-//! The aim profile file.
+//! An aim profile: how a stick turns the view, and how much the game helps. The fields are in the order of the chain.
+
+mod assists;
+pub mod curves;
+mod stick;
+
+pub use assists::{Assist, AtAngle, AtDistance, Magnetism, Margin, Pull, Slowdown, Snap, Targeting, ZoneShares};
+pub use stick::{Boost, Curve, CurvePoint, DeadZone, DeadZoneShape, FovScaling, Rates, Response, Turn};
+
+use crate::assets::schema::{Asset, record};
+
+record! {
+    /// How a stick turns the view, and how much the game helps.
+    pub struct AimProfile {
+        /// The name shown in lists and results.
+        name: String = "Untitled".to_owned() => ("Name"),
+        /// Ignores a stick at rest, and lets a worn one reach full tilt.
+        dead_zone: DeadZone = DeadZone::default() => ("Dead zone"),
+        /// Maps deflection to a share of the turn rate.
+        response: Response = Response::default() => ("Response"),
+        /// How fast the view turns at full tilt.
+        turn: Turn = Turn::default() => ("Turn rates"),
+        /// Extra speed while the stick is held at full tilt.
+        boost: Boost = Boost::default() => ("Boost"),
+        /// Slows the turn as the view zooms in.
+        fov_scaling: FovScaling = FovScaling::default() => ("Field of view"),
+        /// Which target is assisted, where, and how strongly.
+        targeting: Targeting = Targeting::default() => ("Targeting"),
+        /// Slows the stick near a target.
+        slowdown: Slowdown = Slowdown::default() => ("Slowdown"),
+        /// Turns the view with a moving target.
+        pull: Pull = Pull::default() => ("Rotational pull"),
+        /// Turns toward a target as the sights come up.
+        snap: Snap = Snap::default() => ("Snap"),
+        /// Bends shots toward a target.
+        magnetism: Magnetism = Magnetism::default() => ("Magnetism"),
+    }
+}
+
+macro_rules! presets {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../../presets/aim/", $name, ".ron")))),*]
+    };
+}
+
+impl Asset for AimProfile {
+    const KIND: &'static str = "AimProfile";
+    const FOLDER: &'static str = "presets/aim";
+    const BUILT_IN: &'static [(&'static str, &'static str)] =
+        presets!["default", "off", "arena", "battle-royale", "engine-sample", "military", "third-person"];
+}
+
+impl AimProfile {
+    /// This profile with every assist but the chosen ones switched off. It switches nothing on.
+    pub fn keeping(&self, assist: Assist) -> Self {
+        let keeps = |stage| assist == Assist::Full || assist == stage;
+        let mut profile = self.clone();
+        profile.slowdown.enabled &= keeps(Assist::Slowdown);
+        profile.pull.enabled &= keeps(Assist::Pull);
+        profile.snap.enabled &= keeps(Assist::Snap);
+        profile.magnetism.enabled &= keeps(Assist::Magnetism);
+        profile
+    }
+
+    pub fn assists(&self) -> bool {
+        self.slowdown.enabled || self.pull.enabled || self.snap.enabled || self.magnetism.enabled
+    }
+}
