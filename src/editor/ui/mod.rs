@@ -1,1 +1,33 @@
-//! Tokens and shared widgets.
+//! The design system: tokens, theme and the widgets that every workspace is built from.
+//!
+//! Nothing here knows about the game. Every control carries an accessible name.
+
+mod button;
+mod choose;
+mod feedback;
+mod list;
+mod number;
+mod plot;
+mod property;
+mod question;
+mod readout;
+mod structure;
+mod table;
+mod text;
+pub mod theme;
+mod tokens;
+
+pub use button::{Button, button, icon_button, icon_toggle, menu_item, primary_button};
+pub use choose::{dropdown, search_field, segmented, select, text_field, toggle};
+pub use feedback::{Tone, banner, empty_state, inline_error, progress};
+pub use list::ListRow;
+pub use lucide_icons::Icon;
+pub use number::Number;
+pub use plot::{Axis, Guide, HandleEdit, Handles, Plot, PlotOutput, Series};
+pub use property::{Property, PropertyOutput};
+pub use question::{Answer, dialog, question};
+pub use readout::{Stat, chip, fact, key_cap, swatch};
+pub use structure::{card, heading, padded, scrolled, section, section_with, toolbar};
+pub use table::{Cell, Column, Table, TableOutput};
+pub use text::{figure, hint, icon, number_text, paint_icon, paint_text, quantity, strong};
+pub use tokens::{Marker, SeriesStyle, color, font, series, space};

@@ -1,0 +1,121 @@
+//! A plot's axis: its name and unit, its extent, and where its ticks fall.
+
+use crate::editor::ui::number_text;
+use crate::editor::ui::text::with_unit;
+
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Axis {
+    pub(super) name: String,
+    pub(super) unit: String,
+    fixed: Option<[f64; 2]>,
+    included: Vec<f64>,
+    log: bool,
+    categories: Vec<String>,
+}
+
+impl Axis {
+    /// An axis that fits the data.
+    pub fn new(name: impl Into<String>, unit: impl Into<String>) -> Self {
+        Self { name: name.into(), unit: unit.into(), ..Self::default() }
+    }
+
+    /// Named places at 0, 1, 2 and so on.
+    pub fn categories(name: impl Into<String>, categories: Vec<String>) -> Self {
+        let last = categories.len().max(1) as f64 - 0.5;
+        Self { categories, ..Self::new(name, "") }.range(-0.5, last)
+    }
+
+    /// Shows exactly this much, whatever the data.
+    pub fn range(self, low: f64, high: f64) -> Self {
+        Self { fixed: Some([low, high]), ..self }
+    }
+
+    /// Reaches at least this value. `include(0.0)` starts the axis at zero.
+    pub fn include(mut self, value: f64) -> Self {
+        self.included.push(value);
+        self
+    }
+
+    /// Equal ratios take equal space. Values of zero or less are left out.
+    pub fn log(self) -> Self {
+        Self { log: true, ..self }
+    }
+
+    pub(super) fn title(&self) -> String {
+        match (self.name.is_empty(), self.unit.is_empty()) {
+            (false, false) => format!("{} ({})", self.name, self.unit),
+            _ => format!("{}{}", self.name, self.unit),
+        }
+    }
+
+    /// From a value to its place along the axis.
+    pub(super) fn place(&self, value: f64) -> f64 {
+        if self.log { value.log10() } else { value }
+    }
+
+    pub(super) fn value(&self, place: f64) -> f64 {
+        if self.log { 10_f64.powf(place) } else { place }
+    }
+
+    /// The places that the axis spans, with a little room past the data so that markers are whole.
+    pub(super) fn extent(&self, values: impl Iterator<Item = f64>, margin: f64) -> [f64; 2] {
+        if let Some([low, high]) = self.fixed.map(|ends| ends.map(|end| self.place(end)))
+            && low < high
+            && (high - low).is_finite()
+        {
+            return [low, high];
+        }
+        let places = values.chain(self.included.iter().copied()).map(|value| self.place(value));
+        let (low, high) = places
+            .filter(|place| place.is_finite())
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), place| (low.min(place), high.max(place)));
+        if low > high {
+            return [0.0, 1.0];
+        }
+        let room = if high - low > 1e-9 * high.abs() { (high - low) * margin } else { (high.abs() * 0.1).max(1.0) };
+        [if low == 0.0 && !self.log { 0.0 } else { low - room }, high + room]
+    }
+
+    /// Round places between `low` and `high`, at most about `most` of them, with their labels.
+    pub(super) fn ticks(&self, [low, high]: [f64; 2], most: f32) -> Vec<(f64, String)> {
+        let most = f64::from(most.clamp(2.0, 40.0));
+        if !self.categories.is_empty() {
+            let named = self.categories.iter().enumerate().map(|(index, name)| (index as f64, name.clone()));
+            return named.filter(|(place, _)| (low..=high).contains(place)).collect();
+        }
+        let rough = (high - low) / most;
+        if !(rough.is_finite() && rough > 0.0) {
+            return Vec::new();
+        }
+        if self.log && high - low >= 0.7 {
+            let within: &[f64] = if rough <= 0.34 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+            let decades = (low.floor().max(-30.0) as i32..=high.ceil().min(30.0) as i32).step_by(rough.ceil() as usize);
+            let values = decades.flat_map(|decade| within.iter().map(move |digit| digit * 10_f64.powi(decade)));
+            let ticks = values.map(|value| (value.log10(), tick_text(value)));
+            return ticks.filter(|(place, _)| (low..=high).contains(place)).collect();
+        }
+        let (low, high) = (self.value(low), self.value(high));
+        let rough = (high - low) / most;
+        let decade = 10_f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * decade >= rough * 0.999).unwrap_or(10.0) * decade;
+        let steps = (low / step - 1e-6).ceil() as i64..=(high / step + 1e-6).floor() as i64;
+        steps.take(64).map(|count| count as f64 * step).map(|value| (self.place(value), tick_text(value))).collect()
+    }
+
+    /// A value as the hover readout gives it.
+    pub(super) fn reading(&self, value: f64) -> String {
+        match self.categories.get(value.round().max(0.0) as usize) {
+            Some(name) => name.clone(),
+            None => with_unit(&number_text(value, 4), &self.unit),
+        }
+    }
+}
+
+fn tick_text(value: f64) -> String {
+    match value.abs() {
+        size if size >= 1e6 => format!("{}M", number_text(value / 1e6, 6)),
+        size if size >= 1e4 => format!("{}k", number_text(value / 1e3, 6)),
+        _ => number_text(value, 6),
+    }
+}

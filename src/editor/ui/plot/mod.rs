@@ -1,0 +1,363 @@
+//! The one plot: a title, axes with units, a legend clear of the data, bands, a hover readout and draggable points.
+//!
+//! egui_plot gives the frame, its transform and navigation: Ctrl and the wheel zoom, the middle button pans, and a
+//! double click fits the data again.
+
+mod axis;
+mod handles;
+mod readout;
+mod series;
+
+use eframe::egui::epaint::TextShape;
+use eframe::egui::{
+    Align, Align2, Id, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, Vec2, WidgetInfo,
+    pos2, vec2,
+};
+use egui_plot::{PlotPoint, PlotTransform};
+
+pub use axis::Axis;
+pub use handles::{HandleEdit, Handles};
+use series::Form;
+pub use series::{Guide, Series};
+
+use super::text::width_of;
+use super::{color, font, paint_text, space};
+
+const LINE: f32 = 16.0;
+
+#[must_use]
+pub struct Plot {
+    title: String,
+    salt: Id,
+    x: Axis,
+    y: Axis,
+    series: Vec<Series>,
+    guides: Vec<Guide>,
+    handles: Option<Handles>,
+    headline: String,
+    height: Option<f32>,
+    compact: bool,
+    equal_scales: bool,
+}
+
+pub struct PlotOutput {
+    pub response: Response,
+    /// The point under the pointer, as the index of its series in the order added, and its own index.
+    pub hovered: Option<(usize, usize)>,
+    pub clicked: Option<(usize, usize)>,
+    pub edit: Option<HandleEdit>,
+    /// Clipped to the data's frame, for marks of the caller's own.
+    pub painter: Painter,
+    mapping: Mapping,
+}
+
+impl PlotOutput {
+    pub fn to_screen(&self, value: [f64; 2]) -> Pos2 {
+        self.mapping.to_screen(value)
+    }
+
+    pub fn to_value(&self, position: Pos2) -> [f64; 2] {
+        self.mapping.to_value(position)
+    }
+}
+
+/// Between values and the screen.
+struct Mapping {
+    x: Axis,
+    y: Axis,
+    transform: PlotTransform,
+}
+
+impl Mapping {
+    fn frame(&self) -> Rect {
+        *self.transform.frame()
+    }
+
+    fn to_screen(&self, [x, y]: [f64; 2]) -> Pos2 {
+        self.transform.position_from_point(&PlotPoint::new(self.x.place(x), self.y.place(y)))
+    }
+
+    fn to_value(&self, position: Pos2) -> [f64; 2] {
+        let place = self.transform.value_from_position(position);
+        [self.x.value(place.x), self.y.value(place.y)]
+    }
+}
+
+/// What a plot remembers between frames.
+#[derive(Clone, Default)]
+struct Memory {
+    hidden: Vec<String>,
+    /// The extent holds still while a point is dragged, or the point would run from the pointer.
+    held: Option<[[f64; 2]; 2]>,
+}
+
+impl Plot {
+    /// `title` says what is measured, and is the plot's id within its pane.
+    pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
+        let title = title.into();
+        let (series, guides, headline) = Default::default();
+        let salt = Id::unique(&title);
+        Self {
+            title,
+            salt,
+            x,
+            y,
+            series,
+            guides,
+            handles: None,
+            headline,
+            height: None,
+            compact: false,
+            equal_scales: false,
+        }
+    }
+
+    /// An id for a plot whose title changes while it is being used.
+    pub fn id(self, id: &str) -> Self {
+        Self { salt: Id::unique(id), ..self }
+    }
+
+    pub fn series(mut self, mut series: Series) -> Self {
+        let style = super::series(self.series.len());
+        series.color.get_or_insert(style.color);
+        series.marker.get_or_insert(style.marker);
+        self.series.push(series);
+        self
+    }
+
+    pub fn all_series(self, series: impl IntoIterator<Item = Series>) -> Self {
+        series.into_iter().fold(self, Self::series)
+    }
+
+    pub fn guide(mut self, guide: Guide) -> Self {
+        self.guides.push(guide);
+        self
+    }
+
+    pub fn handles(self, handles: Handles) -> Self {
+        Self { handles: Some(handles), ..self }
+    }
+
+    /// A figure at the right of the title, such as the latest value.
+    pub fn headline(self, headline: impl Into<String>) -> Self {
+        Self { headline: headline.into(), ..self }
+    }
+
+    /// Of the whole plot, title and legend included. Without this it takes the rest of the pane.
+    pub fn height(self, height: f32) -> Self {
+        Self { height: Some(height), ..self }
+    }
+
+    /// A strip chart: the units move into the title and the last tick, and there is no legend.
+    pub fn compact(self) -> Self {
+        Self { compact: true, ..self }
+    }
+
+    /// One unit is as long on both axes.
+    pub fn equal_scales(self) -> Self {
+        Self { equal_scales: true, ..self }
+    }
+
+    pub fn show(mut self, ui: &mut Ui) -> PlotOutput {
+        let id = ui.make_persistent_id(self.salt);
+        let height = self.height.unwrap_or_else(|| ui.available_height().min(ui.clip_rect().height()));
+        let (_, whole) = ui.allocate_space(vec2(ui.available_width().max(80.0), height.max(56.0)));
+        let ui = &mut ui.new_child(UiBuilder::new().scope_id(id).max_rect(whole));
+        let mut memory: Memory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+
+        let top = self.legend(ui, whole.with_min_y(whole.top() + 20.0), &mut memory.hidden);
+        self.stack_bars(&memory.hidden);
+        let shown = self.series.iter().enumerate().filter(|(_, series)| !memory.hidden.contains(&series.name));
+        let shown: Vec<(usize, &Series)> = shown.collect();
+        let extent = memory.held.unwrap_or_else(|| self.extent(&shown));
+        let frame = self.frame(ui, whole.with_min_y(top + space::TIGHT), extent);
+        let (response, transform) = self.navigate(ui, id, frame, extent);
+        let mapping = Mapping { x: self.x.clone(), y: self.y.clone(), transform };
+
+        self.paint_title(ui, whole, ui.rect_contains_pointer(whole));
+        self.paint_axes(ui, whole, &mapping);
+        let painter = ui.painter_at(frame.expand(4.0));
+        if ui.is_rect_visible(frame) {
+            shown.iter().for_each(|(_, series)| series.paint(&painter, &mapping));
+            let mut labels = Vec::new();
+            self.guides.iter().for_each(|guide| guide.paint(&painter, &mapping, &mut labels));
+        }
+        let (edit, active) =
+            self.handles.as_ref().map(|handles| handles.show(ui, &response, &mapping)).unwrap_or_default();
+        memory.held = active.filter(|_| ui.input(|input| input.pointer.primary_down())).map(|_| extent);
+        ui.data_mut(|data| data.insert_temp(id, memory));
+
+        match (active.zip(self.handles.as_ref()), response.hover_pos()) {
+            (Some((index, handles)), _) => readout::show_point(&response, &mapping, handles.points[index]),
+            (None, Some(pointer)) => readout::show(ui, &response, &shown, &mapping, pointer),
+            (None, None) => {}
+        }
+        let hovered = response.hover_pos().and_then(|pointer| readout::pick(&shown, &mapping, pointer));
+        let clicked = hovered.filter(|_| response.clicked());
+        PlotOutput { response, hovered, clicked, edit, painter: ui.painter_at(frame), mapping }
+    }
+
+    fn stack_bars(&mut self, hidden: &[String]) {
+        let mut heights = std::collections::BTreeMap::new();
+        let bars = self.series.iter_mut().filter(|series| matches!(series.form, Form::Bars(_)));
+        for series in bars.filter(|series| !hidden.contains(&series.name)) {
+            for &[x, y] in &series.points {
+                let height = heights.entry(x.to_bits()).or_insert(0.0);
+                series.floors.push(*height);
+                *height += if y.is_finite() { y } else { 0.0 };
+            }
+        }
+    }
+
+    fn extent(&self, shown: &[(usize, &Series)]) -> [[f64; 2]; 2] {
+        let handles = || self.handles.iter().flat_map(|handles| handles.points.iter().copied());
+        let corners = || shown.iter().flat_map(|(_, series)| series.corners()).chain(handles());
+        let room = if self.handles.is_some() { 0.15 } else { 0.06 };
+        [self.x.extent(corners().map(|[x, _]| x), room / 2.0), self.y.extent(corners().map(|[_, y]| y), room)]
+    }
+
+    /// The part of `area` left for the data, once the axes have their gutters.
+    fn frame(&self, ui: &Ui, area: Rect, extent: [[f64; 2]; 2]) -> Rect {
+        let titles = if self.compact { 0.0 } else { LINE };
+        let ticks = self.y.ticks(extent[1], area.height() / 36.0);
+        let labels = ticks.iter().map(|(_, label)| width_of(ui, label, font::small_figure())).fold(26.0, f32::max);
+        let min = pos2(area.left() + titles + labels.min(area.width() * 0.3) + 6.0, area.top() + 2.0);
+        let max = pos2(area.right() - space::TIGHT, area.bottom() - titles - LINE);
+        Rect::from_min_max(min, max.max(min + Vec2::splat(16.0)))
+    }
+
+    fn navigate(&self, ui: &mut Ui, id: Id, frame: Rect, mut extent: [[f64; 2]; 2]) -> (Response, PlotTransform) {
+        if self.equal_scales {
+            let sizes = [frame.width(), frame.height()].map(f64::from);
+            let scale =
+                [0, 1].map(|axis| (extent[axis][1] - extent[axis][0]) / sizes[axis]).into_iter().fold(0.0, f64::max);
+            for ([low, high], size) in extent.iter_mut().zip(sizes) {
+                let middle = (*low + *high) / 2.0;
+                (*low, *high) = (middle - scale * size / 2.0, middle + scale * size / 2.0);
+            }
+        }
+        ui.painter().rect_filled(frame, 2.0, color::WELL);
+        let [[left, right], [bottom, top]] = extent;
+        let plot = egui_plot::Plot::new(id)
+            .min_size(Vec2::ZERO)
+            .width(frame.width())
+            .height(frame.height())
+            .include_x(left)
+            .include_x(right)
+            .include_y(bottom)
+            .include_y(top)
+            .set_margin_fraction(Vec2::ZERO)
+            .show_axes(false)
+            .show_grid(false)
+            .show_background(false)
+            .show_x(false)
+            .show_y(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false)
+            .allow_zoom(!self.compact)
+            .allow_drag(!self.compact)
+            .pan_pointer_button(PointerButton::Middle);
+        let shown = plot.show(&mut ui.new_child(UiBuilder::new().max_rect(frame)), |_| ());
+        (shown.response.accessible_name(&self.title), shown.transform)
+    }
+
+    fn paint_title(&self, ui: &Ui, whole: Rect, hovered: bool) {
+        let (painter, line) = (ui.painter(), whole.with_max_y(whole.top() + 18.0));
+        let (headline, _) = paint_text(painter, line, Align::Max, &self.headline, font::figure(), color::TEXT_STRONG);
+        let line = line.with_max_x(headline.left() - space::GAP);
+        let title_font = if self.compact { font::body() } else { font::strong() };
+        let (title, _) = paint_text(painter, line, Align::Min, &self.title, title_font, color::TEXT);
+        let rest = line.with_min_x(title.right() + 6.0);
+        let (aside, align) = match &self.handles {
+            _ if self.compact => (self.y.unit.as_str(), Align::Min),
+            Some(handles) => (handles.instructions(), Align::Max),
+            None => return,
+        };
+        if width_of(ui, aside, font::small()) <= rest.width() {
+            let ink = if hovered || self.compact { color::TEXT_WEAK } else { color::TEXT_FAINT };
+            paint_text(painter, rest, align, aside, font::small(), ink);
+        }
+    }
+
+    /// Lays the legend out from the top of `area`, and returns where it ends. A click hides or shows a series.
+    fn legend(&self, ui: &Ui, area: Rect, hidden: &mut Vec<String>) -> f32 {
+        let mut named: Vec<&Series> = Vec::new();
+        for series in &self.series {
+            if !series.name.is_empty() && named.iter().all(|other| other.name != series.name) {
+                named.push(series);
+            }
+        }
+        if self.compact || named.len() < 2 {
+            hidden.clear();
+            return area.top() - 2.0;
+        }
+        let mut corner = area.min;
+        for (index, series) in named.iter().enumerate() {
+            let width = (width_of(ui, &series.name, font::small()) + 20.0).min(area.width());
+            if corner.x + width > area.right() {
+                if corner.y + 2.0 * LINE > area.top() + area.height() * 0.35 {
+                    let rest = Rect::from_min_max(corner, pos2(area.right(), corner.y + LINE));
+                    let more = format!("+{}", named.len() - index);
+                    paint_text(ui.painter(), rest, Align::Min, &more, font::small(), color::TEXT_WEAK);
+                    break;
+                }
+                corner = pos2(area.left(), corner.y + LINE);
+            }
+            legend_entry(ui, Rect::from_min_size(corner, vec2(width, LINE)), series, hidden);
+            corner.x += width + space::PAD;
+        }
+        corner.y + LINE
+    }
+
+    fn paint_axes(&self, ui: &Ui, whole: Rect, mapping: &Mapping) {
+        let (painter, frame, bounds) = (ui.painter(), mapping.frame(), mapping.transform.bounds());
+        let rule = |place: f64| (1.0, if place == 0.0 { color::PRESSED } else { color::FIELD });
+        let gutter = whole.left() + if self.compact { 0.0 } else { LINE }..=frame.left() - 5.0;
+        for (place, label) in self.y.ticks([bounds.min()[1], bounds.max()[1]], (frame.height() / 30.0).min(9.0)) {
+            let y = painter.round_to_pixel_center(mapping.transform.position_from_point_y(place));
+            painter.hline(frame.x_range(), y, rule(place));
+            let rect = Rect::from_x_y_ranges(gutter.clone(), y - 6.0..=y + 6.0);
+            paint_text(painter, rect, Align::Max, &label, font::small_figure(), color::TEXT_WEAK);
+        }
+        let ticks = self.x.ticks([bounds.min()[0], bounds.max()[0]], (frame.width() / 56.0).min(14.0));
+        let room = frame.width() / ticks.len().max(1) as f32;
+        for (index, (place, label)) in ticks.iter().enumerate() {
+            let x = painter.round_to_pixel_center(mapping.transform.position_from_point_x(*place));
+            painter.vline(x, frame.y_range(), rule(*place));
+            let last = self.compact && index + 1 == ticks.len();
+            let label = if last { super::text::with_unit(label, &self.x.unit) } else { label.clone() };
+            let width = width_of(ui, &label, font::small_figure()).min(room.max(24.0));
+            let rect = Rect::from_min_size(
+                pos2((x - width / 2.0).min(whole.right() - width), frame.bottom() + 2.0),
+                vec2(width, 13.0),
+            );
+            paint_text(painter, rect, Align::Center, &label, font::small_figure(), color::TEXT_WEAK);
+        }
+        if !self.compact {
+            let under = Rect::from_x_y_ranges(frame.x_range(), whole.bottom() - LINE..=whole.bottom());
+            paint_text(painter, under, Align::Center, &self.x.title(), font::small(), color::TEXT_WEAK);
+            let fits = width_of(ui, &self.y.title(), font::small()) <= frame.height() + 2.0 * LINE;
+            let title = if fits { self.y.title() } else { self.y.unit.clone() };
+            let galley = painter.layout_no_wrap(title, font::small(), color::TEXT_WEAK);
+            let start = pos2(whole.left(), frame.center().y + galley.size().x / 2.0).round();
+            painter.add(TextShape::new(start, galley, color::TEXT_WEAK).with_angle(-std::f32::consts::FRAC_PI_2));
+        }
+    }
+}
+
+fn legend_entry(ui: &Ui, rect: Rect, series: &Series, hidden: &mut Vec<String>) {
+    let response = ui.interact(rect, ui.make_persistent_id(&series.name), Sense::CLICK);
+    let shown = !hidden.contains(&series.name);
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, shown, &series.name));
+    match (response.clicked(), shown) {
+        (true, true) => hidden.push(series.name.clone()),
+        (true, false) => hidden.retain(|name| *name != series.name),
+        (false, _) => {}
+    }
+    let (key, text) = match (shown, response.hovered()) {
+        (false, _) => (color::PRESSED, color::TEXT_FAINT),
+        (true, hovered) => (series.ink(), if hovered { color::TEXT_STRONG } else { color::TEXT }),
+    };
+    series.paint_key(ui.painter(), Align2::LEFT_CENTER.pos_in_rect(&rect) + vec2(7.0, 0.0), key);
+    paint_text(ui.painter(), rect.with_min_x(rect.left() + 19.0), Align::Min, &series.name, font::small(), text);
+}

@@ -1,0 +1,50 @@
+//! Modal dialogs.
+
+use eframe::egui::{Align, Color32, Context, Frame, Id, Layout, Modal, RichText, Ui};
+
+use super::{Button, color, font, space};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The index of the button.
+    Chose(usize),
+    Cancelled,
+}
+
+/// A titled box over a dimmed window. Returns the contents' value, and whether Esc or a click outside asks to close it.
+pub fn dialog<R>(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> (R, bool) {
+    let frame = Frame::popup(&context.global_style()).inner_margin(16).corner_radius(8);
+    let modal = Modal::new(Id::unique(("dialog", title))).frame(frame).backdrop_color(Color32::from_black_alpha(140));
+    let shown = modal.show(context, |ui| {
+        ui.set_width(width.min(context.content_rect().width() - 64.0));
+        ui.label(RichText::new(title).font(font::title()).color(color::TEXT_STRONG));
+        ui.add_space(space::GAP);
+        contents(ui)
+    });
+    let dismissed = shown.should_close();
+    (shown.inner, dismissed)
+}
+
+/// Asks each frame until it is answered. The first choice is the primary one, and Cancel is always offered.
+pub fn question(context: &Context, title: &str, body: &str, choices: &[&str]) -> Option<Answer> {
+    let (answer, dismissed) = dialog(context, title, 420.0, |ui| {
+        ui.label(body);
+        ui.add_space(space::PAD);
+        let mut answer = None;
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                for (index, choice) in choices.iter().enumerate() {
+                    let button = Button::new(choice);
+                    if ui.add(if index == 0 { button.primary() } else { button }).clicked() {
+                        answer = Some(Answer::Chose(index));
+                    }
+                }
+                if ui.add(Button::new("Cancel").quiet()).clicked() {
+                    answer = Some(Answer::Cancelled);
+                }
+            });
+        });
+        answer
+    });
+    answer.or(dismissed.then_some(Answer::Cancelled))
+}

@@ -1,0 +1,80 @@
+//! Kinds of text, and how a figure is written.
+
+use std::sync::Arc;
+
+use eframe::egui::text::{LayoutJob, TextWrapping};
+use eframe::egui::{Align, Align2, Color32, FontId, Galley, Label, Painter, Pos2, Rect, Response, RichText, Ui};
+
+use super::{Icon, color, font, space};
+
+/// A number, in the monospace font.
+pub fn figure(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(font::figure())
+}
+
+pub fn strong(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(font::strong()).color(color::TEXT_STRONG)
+}
+
+/// An icon as text, for a label or one of egui's own buttons.
+pub fn icon(icon: Icon) -> RichText {
+    RichText::new(icon.unicode()).font(font::icon(space::ICON))
+}
+
+/// A quiet, wrapped line of explanation.
+pub fn hint(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(Label::new(RichText::new(text).size(11.5).color(color::TEXT_WEAK)).wrap())
+}
+
+/// `value` to about `digits` significant digits, with no trailing zeros. Whole digits are never dropped.
+pub fn number_text(value: f64, digits: i32) -> String {
+    if !value.is_finite() {
+        return if value.is_nan() { "–" } else { if value > 0.0 { "∞" } else { "-∞" } }.to_owned();
+    }
+    let magnitude = if value == 0.0 { 0 } else { value.abs().log10().floor() as i32 };
+    let decimals = (digits - 1 - magnitude).clamp(0, 6) as usize;
+    let text = format!("{value:.decimals$}");
+    let text = if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0" } else { text }.to_owned()
+}
+
+/// A figure with its unit, to three significant digits: `12.5 ms`, `40%`, `1.5°`.
+pub fn quantity(value: f64, unit: &str) -> String {
+    with_unit(&number_text(value, 3), unit)
+}
+
+pub(super) fn with_unit(number: &str, unit: &str) -> String {
+    let joined = matches!(unit, "" | "%" | "×") || unit.starts_with(['°', '/']);
+    format!("{number}{}{unit}", if joined { "" } else { " " })
+}
+
+pub fn paint_icon(painter: &Painter, center: Pos2, icon: Icon, size: f32, color: Color32) {
+    painter.text(center, Align2::CENTER_CENTER, icon.unicode(), font::icon(size), color);
+}
+
+/// Paints one line within `rect`, ending in `…` if it does not fit. Returns where it went and whether it was cut.
+pub fn paint_text(
+    painter: &Painter,
+    rect: Rect,
+    align: Align,
+    text: &str,
+    font: FontId,
+    color: Color32,
+) -> (Rect, bool) {
+    let galley = one_line(painter, text, font, color, rect.width());
+    let place = Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect);
+    let cut = galley.elided;
+    painter.galley(place.min, galley, color);
+    (place, cut)
+}
+
+fn one_line(painter: &Painter, text: &str, font: FontId, color: Color32, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
+    // Layout rounds to pixels, so text given exactly its own width could be cut without the slack.
+    job.wrap = TextWrapping::truncate_at_width(width.max(0.0) + 1.0);
+    painter.layout_job(job)
+}
+
+pub(super) fn width_of(ui: &Ui, text: &str, font: FontId) -> f32 {
+    ui.painter().layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER).size().x.ceil()
+}
