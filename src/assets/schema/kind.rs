@@ -68,14 +68,21 @@ impl Kind {
         }
     }
 
+    /// The nearest value of this kind, which is a kind of number.
+    pub fn number(self, number: f64) -> Value {
+        match self {
+            Self::F32 => Value::F32(number as f32),
+            Self::Integer { min, max } => Value::Integer((number.round() as i128).clamp(min, max)),
+            _ => Value::F64(number),
+        }
+    }
+
     /// What a new list item or a newly enabled option holds: defaults, with bare numbers as near 0 as `range` allows.
     pub fn blank(self, range: Option<(f64, f64)>) -> Value {
         let number = range.map_or(0.0, |(low, high)| 0f64.max(low).min(high));
         match self {
             Self::Bool => Value::Bool(false),
-            Self::F32 => Value::F32(number as f32),
-            Self::F64 => Value::F64(number),
-            Self::Integer { .. } => Value::Integer(number as i128),
+            Self::F32 | Self::F64 | Self::Integer { .. } => self.number(number),
             Self::Text => Value::Text(String::new()),
             Self::Optional(_) => Value::Optional(None),
             Self::List(_) => Value::List(Vec::new()),

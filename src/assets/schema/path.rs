@@ -71,7 +71,8 @@ impl Value {
 }
 
 impl Found<'_> {
-    fn unwrapped(mut self) -> Self {
+    /// What is inside any options and wrapping variants.
+    pub fn unwrapped(mut self) -> Self {
         while self.value.is_wrapper() {
             if let (Value::Optional(None), Kind::Optional(inner)) = (&*self.value, self.kind) {
                 let default =

@@ -1,1 +1,17 @@
-//! Open documents.
+//! Open documents of any kind of asset, and the panels that edit them.
+//!
+//! A document's text is the truth. The property panel and the plots edit it by patching, so the two views never
+//! disagree and a save writes exactly what the text view shows.
+
+mod document;
+mod history;
+mod library;
+mod panels;
+mod path_prompt;
+mod recovery;
+mod watcher;
+
+pub use document::{Document, DocumentId};
+pub use library::{Action, Library, Places, Side};
+pub use panels::{Properties, Sweep, file_list, file_list_with, inspector, text_editor};
+pub use path_prompt::{PathPrompt, Picked};

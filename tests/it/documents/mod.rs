@@ -1,6 +1,8 @@
 //! Schemas, RON text, encodings and the disk, tested on a schema that has every kind of field.
 
 mod disk;
+#[cfg(feature = "editor")]
+mod library;
 mod patching;
 mod random_edits;
 mod reading;

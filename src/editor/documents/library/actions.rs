@@ -1,0 +1,117 @@
+//! What menus, shortcuts and buttons can ask of a library.
+
+use super::{Dialog, Library, Side};
+use crate::assets::document;
+use crate::assets::schema::{Asset, Value};
+use crate::assets::text::Decoded;
+use crate::editor::documents::document::{Document, OnDisk, Origin};
+use crate::editor::documents::history::History;
+use crate::editor::documents::path_prompt::PathPrompt;
+
+/// All but the first three act on the selected document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    New,
+    Open,
+    OpenFolder,
+    Save,
+    SaveAs,
+    Duplicate,
+    Rename,
+    Revert,
+    Close,
+    Undo,
+    Redo,
+}
+
+impl<A: Asset> Library<A> {
+    pub fn can(&self, action: Action) -> bool {
+        let document = self.selected();
+        let readable = !matches!(document.on_disk, OnDisk::Unreadable(_)) || document.is_edited();
+        match action {
+            Action::New | Action::Open | Action::OpenFolder => true,
+            Action::Save => document.is_unsaved(),
+            Action::SaveAs | Action::Duplicate => readable,
+            Action::Rename => !document.is_built_in() && document.on_disk != OnDisk::Missing,
+            Action::Revert => document.is_edited(),
+            Action::Close => {
+                !document.is_built_in() && (document.on_disk == OnDisk::Missing || !self.is_listed(document))
+            }
+            Action::Undo => document.history.can_undo(),
+            Action::Redo => document.history.can_redo(),
+        }
+    }
+
+    /// Does nothing unless [`Self::can`]. An action that needs a path or an answer opens a dialog.
+    pub fn run(&mut self, action: Action) {
+        if !self.can(action) {
+            return;
+        }
+        let (id, noun) = (self.selected, Self::noun());
+        match action {
+            Action::New => self.create(),
+            Action::Open => {
+                self.dialog =
+                    Some(Dialog::Open(PathPrompt::open(&format!("Open {noun}"), &self.usual_folder(), &["ron"])))
+            }
+            Action::OpenFolder => {
+                self.dialog = Some(Dialog::Open(PathPrompt::folder("Open folder", &self.usual_folder())))
+            }
+            Action::Save => drop(self.save_or_ask(id)),
+            Action::SaveAs => self.ask_where_to_save(id),
+            Action::Duplicate => self.duplicate(),
+            Action::Rename => self.dialog = Some(Dialog::rename(id, self.selected().name())),
+            Action::Revert if self.selected().is_in_conflict() => self.resolve_conflict(id, Side::Disk),
+            Action::Revert => {
+                let saved = self.selected().saved_text().to_owned();
+                self.selected_mut().replace_text(saved);
+            }
+            Action::Close if self.selected().is_unsaved() => self.dialog = Some(Dialog::Close(id)),
+            Action::Close => self.close(id),
+            Action::Undo => self.selected_mut().travel(History::undo),
+            Action::Redo => self.selected_mut().travel(History::redo),
+        }
+        self.publish();
+    }
+
+    /// Saves every unsaved document. It stops with `false` at one that needs a path or an answer, or fails.
+    pub fn save_all(&mut self) -> bool {
+        let unsaved: Vec<_> =
+            self.documents.iter().filter(|document| document.is_unsaved()).map(Document::id).collect();
+        unsaved.into_iter().all(|id| self.save_or_ask(id))
+    }
+
+    /// The kind in running text: `aim profile`.
+    pub fn noun() -> String {
+        crate::editor::documents::panels::spaced(A::KIND).to_lowercase()
+    }
+
+    /// A new file names only its kind, and grows by the fields that are changed.
+    fn create(&mut self) {
+        let text = format!("{}(\n    format: {},\n)\n", A::KIND, A::FORMAT);
+        let text = titled::<A>(text, |_| format!("New {}", Self::noun()));
+        self.add_text(&format!("new-{}", Self::noun().replace(' ', "-")), Decoded { text, ..Decoded::default() });
+    }
+
+    fn duplicate(&mut self) {
+        let original = self.selected();
+        let text = titled::<A>(original.text().to_owned(), |title| format!("{title} copy"));
+        self.add_text(&format!("{}-copy", original.name()), Decoded { text, encoding: original.encoding });
+    }
+
+    /// Whether it is in an open folder, which would list it again.
+    fn is_listed(&self, document: &Document<A>) -> bool {
+        matches!(&document.origin, Origin::File(path) if self.lists(path))
+    }
+}
+
+/// `text` with its `name` field changed, if it has one and can be read.
+fn titled<A: Asset>(text: String, title: impl FnOnce(&str) -> String) -> String {
+    let retitled = || {
+        let mut draft = document::read::<A>(&text).draft?;
+        let Value::Text(name) = draft.reach(A::SCHEMA, "name").ok()?.value else { return None };
+        *name = title(name);
+        document::patch_draft::<A>(&text, &draft).ok()
+    };
+    retitled().unwrap_or(text)
+}

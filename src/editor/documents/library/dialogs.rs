@@ -1,0 +1,141 @@
+//! The questions that a library asks, one at a time.
+
+use eframe::egui::{Align, Context, Key, Layout};
+
+use super::{Library, Side};
+use crate::assets::schema::Asset;
+use crate::editor::documents::document::DocumentId;
+use crate::editor::documents::path_prompt::{PathPrompt, Picked, focus_and_select};
+use crate::editor::ui::{self as widgets, Answer, Button, space};
+
+pub enum Dialog {
+    Open(PathPrompt),
+    SaveAs(DocumentId, PathPrompt),
+    Rename {
+        id: DocumentId,
+        name: String,
+        error: Option<String>,
+        fresh: bool,
+    },
+    /// Both sides changed.
+    Conflict(DocumentId),
+    /// Both sides changed, and the user asked to save.
+    Overwrite(DocumentId),
+    Close(DocumentId),
+}
+
+impl Dialog {
+    pub fn rename(id: DocumentId, name: &str) -> Self {
+        Self::Rename { id, name: name.to_owned(), error: None, fresh: true }
+    }
+}
+
+impl<A: Asset> Library<A> {
+    /// Whether a dialog waits for the user.
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    pub(super) fn ask_where_to_save(&mut self, id: DocumentId) {
+        self.select(id);
+        let path = self.usual_folder().join(format!("{}.ron", self.selected().name()));
+        self.dialog = Some(Dialog::SaveAs(id, PathPrompt::save(&format!("Save {} as", Self::noun()), &path)));
+    }
+
+    pub(super) fn show_dialog(&mut self, context: &Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let done = match &mut dialog {
+            Dialog::Open(prompt) => pick(context, prompt, |path| self.open(path)),
+            Dialog::SaveAs(id, prompt) => pick(context, prompt, |path| self.save_as(*id, path)),
+            Dialog::Rename { id, name, error, fresh } => {
+                self.ask_name(context, *id, name, error, std::mem::take(fresh))
+            }
+            Dialog::Conflict(id) => self.ask_about_conflict(context, *id, false),
+            Dialog::Overwrite(id) => self.ask_about_conflict(context, *id, true),
+            Dialog::Close(id) => self.ask_before_closing(context, *id),
+        };
+        if done {
+            context.request_repaint();
+        } else {
+            self.dialog = Some(dialog);
+        }
+    }
+
+    fn ask_name(
+        &mut self,
+        context: &Context,
+        id: DocumentId,
+        name: &mut String,
+        error: &mut Option<String>,
+        fresh: bool,
+    ) -> bool {
+        let ((accepted, cancelled), dismissed) =
+            widgets::dialog(context, &format!("Rename {}", Self::noun()), 360.0, |ui| {
+                let field = widgets::text_field(ui, "File name", name, "File name");
+                let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                if fresh || entered {
+                    focus_and_select(&field, 0..name.chars().count());
+                }
+                if let Some(error) = error {
+                    widgets::inline_error(ui, error);
+                }
+                ui.add_space(space::GAP);
+                let buttons = |ui: &mut eframe::egui::Ui| {
+                    (
+                        ui.add(Button::new("Rename").primary()).clicked() || entered,
+                        ui.add(Button::new("Cancel").quiet()).clicked(),
+                    )
+                };
+                ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner).inner
+            });
+        if accepted {
+            *error = self.rename(id, name).err();
+        }
+        cancelled || dismissed || (accepted && error.is_none())
+    }
+
+    fn ask_about_conflict(&mut self, context: &Context, id: DocumentId, saving: bool) -> bool {
+        let in_conflict = self.documents.iter().find(|document| document.id() == id && document.is_in_conflict());
+        let Some(document) = in_conflict else { return true };
+        let title = format!("{} changed on disk", document.name());
+        let body = "Another program saved this file while it had unsaved edits here. If you load the file, Undo brings your edits back.";
+        let choices = [if saving { "Overwrite the file" } else { "Keep my edits" }, "Load the file", "Save mine as…"];
+        match widgets::question(context, &title, body, &choices) {
+            None => return false,
+            Some(Answer::Chose(0)) => {
+                self.resolve_conflict(id, Side::Editor);
+                if saving {
+                    self.save_or_ask(id);
+                }
+            }
+            Some(Answer::Chose(1)) => self.resolve_conflict(id, Side::Disk),
+            Some(Answer::Chose(_)) => self.ask_where_to_save(id),
+            Some(Answer::Cancelled) => {}
+        }
+        true
+    }
+
+    fn ask_before_closing(&mut self, context: &Context, id: DocumentId) -> bool {
+        let Some(index) = self.index_of(id) else { return true };
+        let title = format!("Close {}?", self.documents[index].name());
+        match widgets::question(context, &title, "It has work that is not saved.", &["Save", "Discard"]) {
+            None => return false,
+            Some(Answer::Chose(0)) if !self.save_or_ask(id) => {}
+            Some(Answer::Chose(_)) => self.close(id),
+            Some(Answer::Cancelled) => {}
+        }
+        true
+    }
+}
+
+/// Shows a prompt, and says whether it is done with. A path that `use_path` fails on keeps it open, with the error.
+fn pick<E: ToString>(
+    context: &Context,
+    prompt: &mut PathPrompt,
+    use_path: impl FnOnce(&std::path::Path) -> Result<(), E>,
+) -> bool {
+    match prompt.show(context) {
+        Some(Picked::Path(path)) => use_path(&path).map_err(|error| prompt.refuse(error)).is_ok(),
+        picked => picked.is_some(),
+    }
+}

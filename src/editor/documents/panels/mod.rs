@@ -1,0 +1,73 @@
+//! The panels that show a library: its files, a document's properties, and its text.
+
+mod files;
+mod highlight;
+mod inspector;
+mod lists;
+mod properties;
+mod rows;
+mod text;
+
+use eframe::egui::Ui;
+
+pub use files::{file_list, file_list_with};
+pub use inspector::inspector;
+pub use properties::{Properties, Sweep};
+pub use text::text_editor;
+
+use super::{Action, Library};
+use crate::assets::schema::Asset;
+use crate::editor::ui::{Button, Icon, menu_item};
+
+/// A type's or a variant's name in words: `SpinUp` is `Spin up`.
+pub(super) fn spaced(name: &str) -> String {
+    let mut words = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && !words.is_empty() {
+            words.push(' ');
+            words.extend(letter.to_lowercase());
+        } else {
+            words.push(letter);
+        }
+    }
+    words
+}
+
+fn face(action: Action) -> (Icon, &'static str) {
+    match action {
+        Action::New => (Icon::FilePlus, "New"),
+        Action::Open => (Icon::FileInput, "Open file…"),
+        Action::OpenFolder => (Icon::FolderOpen, "Open folder…"),
+        Action::Save => (Icon::Save, "Save"),
+        Action::SaveAs => (Icon::SaveAll, "Save as…"),
+        Action::Duplicate => (Icon::Copy, "Duplicate"),
+        Action::Rename => (Icon::Pencil, "Rename…"),
+        Action::Revert => (Icon::RotateCcw, "Revert to saved"),
+        Action::Close => (Icon::X, "Close"),
+        Action::Undo => (Icon::Undo2, "Undo"),
+        Action::Redo => (Icon::Redo2, "Redo"),
+    }
+}
+
+fn action_button<A: Asset>(ui: &mut Ui, library: &mut Library<A>, action: Action) {
+    let (icon, label) = face(action);
+    if ui.add_enabled(library.can(action), Button::icon_only(icon, label)).clicked() {
+        library.run(action);
+    }
+}
+
+/// The menu of the selected document.
+fn document_menu<A: Asset>(ui: &mut Ui, library: &mut Library<A>) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for action in [Action::Save, Action::SaveAs, Action::Duplicate, Action::Rename, Action::Revert, Action::Close] {
+        let (icon, label) = face(action);
+        if ui.add_enabled_ui(library.can(action), |ui| menu_item(ui, Some(icon), label, "")).inner.clicked() {
+            library.run(action);
+        }
+    }
+    if let Some(path) = library.selected().path()
+        && menu_item(ui, Some(Icon::Link), "Copy path", "").clicked()
+    {
+        ui.ctx().copy_text(path.display().to_string());
+    }
+}

@@ -1,0 +1,96 @@
+//! Unsaved text, kept on disk so that it comes back after a crash.
+//!
+//! Each running editor writes a journal of its own and holds a lock beside it. The system drops the lock however the
+//! process ends, so a journal whose lock is free has lost its editor.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::document::Origin;
+use crate::assets::text::Encoding;
+use crate::platform::disk::{self, DiskError};
+
+#[derive(Serialize, Deserialize)]
+pub struct Unsaved {
+    pub(super) origin: Origin,
+    pub encoding: Encoding,
+    /// What the edits started from, to tell whether the file changed in the meantime.
+    pub saved: String,
+    pub text: String,
+}
+
+pub struct Journal {
+    folder: PathBuf,
+    kind: &'static str,
+    /// The lock and its path, from the first write on.
+    lock: Option<(File, PathBuf)>,
+    /// Journals of editors that are gone, locked so that no other editor takes them too. The first write removes them.
+    adopted: Vec<(File, PathBuf)>,
+}
+
+impl Journal {
+    pub fn new(folder: &Path, kind: &'static str) -> Self {
+        Self { folder: folder.to_owned(), kind, lock: None, adopted: Vec::new() }
+    }
+
+    /// The entries of each abandoned journal, or why it cannot be read. A damaged one is set aside, not removed.
+    pub fn adopt_abandoned(&mut self) -> Vec<Result<Vec<Unsaved>, String>> {
+        let prefix = format!("{}-", self.kind);
+        let mut journals: Vec<PathBuf> = (fs::read_dir(&self.folder).into_iter().flatten().flatten())
+            .filter(|entry| {
+                entry.file_name().to_str().is_some_and(|name| name.starts_with(&prefix) && name.ends_with(".json"))
+            })
+            .map(|entry| entry.path())
+            .collect();
+        journals.sort();
+        journals.iter().filter_map(|path| self.adopt(path)).collect()
+    }
+
+    fn adopt(&mut self, path: &Path) -> Option<Result<Vec<Unsaved>, String>> {
+        let lock_path = path.with_extension("lock");
+        let lock = File::options().append(true).create(true).open(&lock_path).ok()?;
+        lock.try_lock().ok()?;
+        Some(match serde_json::from_slice(&disk::read_bytes(path).ok()?) {
+            Ok(entries) => {
+                self.adopted.push((lock, lock_path));
+                Ok(entries)
+            }
+            Err(error) => {
+                let aside = path.with_extension("damaged");
+                let kept = fs::rename(path, &aside).map_or(path, |()| &aside);
+                Err(format!("Unsaved edits in {} could not be recovered: {error}", kept.display()))
+            }
+        })
+    }
+
+    pub fn write(&mut self, unsaved: &[Unsaved]) -> Result<(), DiskError> {
+        if unsaved.is_empty() {
+            self.adopted.extend(self.lock.take());
+        } else {
+            let path = self.locked_path().map_err(DiskError::of("keep unsaved edits", &self.folder))?;
+            let bytes = serde_json::to_vec(unsaved).map_err(|error| DiskError::of("save", &path)(error.into()))?;
+            disk::save(&path, bytes)?;
+        }
+        for (lock, path) in self.adopted.drain(..) {
+            // A journal that cannot be removed is only offered once more.
+            let _ = fs::remove_file(path.with_extension("json"));
+            drop(lock);
+            let _ = fs::remove_file(path);
+        }
+        Ok(())
+    }
+
+    fn locked_path(&mut self) -> std::io::Result<PathBuf> {
+        if let Some((_, path)) = &self.lock {
+            return Ok(path.with_extension("json"));
+        }
+        fs::create_dir_all(&self.folder)?;
+        let prefix = format!("{}-", self.kind);
+        let (file, path) =
+            tempfile::Builder::new().prefix(&prefix).suffix(".lock").tempfile_in(&self.folder)?.keep()?;
+        file.try_lock()?;
+        Ok(self.lock.insert((file, path)).1.with_extension("json"))
+    }
+}
