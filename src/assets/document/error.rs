@@ -31,12 +31,7 @@ pub struct DocumentError {
 }
 
 /// Why a field could not be set.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{cause}", if cause.starts_with(path.as_str()) { String::new() } else { format!("{path}: ") })]
-pub struct SetError {
-    pub path: String,
-    pub cause: String,
-}
+pub type SetError = Problem;
 
 /// A fault whose line and column are not counted yet.
 #[derive(Debug)]
@@ -44,6 +39,13 @@ pub(super) struct Flaw {
     pub span: Range<usize>,
     pub path: String,
     pub cause: String,
+}
+
+impl Fault {
+    /// The cause without the path before it, to show beside the field itself.
+    pub fn cause_alone(&self) -> &str {
+        self.cause.strip_prefix(&self.path).and_then(|rest| rest.strip_prefix(": ")).unwrap_or(&self.cause)
+    }
 }
 
 impl Flaw {
@@ -89,12 +91,6 @@ impl fmt::Display for DocumentError {
 }
 
 impl std::error::Error for DocumentError {}
-
-impl From<Problem> for SetError {
-    fn from(Problem { path, cause }: Problem) -> Self {
-        Self { path, cause }
-    }
-}
 
 /// Lines end in LF, CRLF or CR.
 pub(super) fn line_and_column(text: &str, offset: usize) -> (usize, usize) {

@@ -32,7 +32,7 @@ pub fn read<A: Asset>(text: &str) -> Reading<A> {
         let flaws = problems.iter().map(|problem| Flaw {
             span: root.nearest(&problem.path).head(),
             path: problem.path.clone(),
-            cause: problem.cause.clone(),
+            cause: problem.to_string(),
         });
         DocumentError::new(text, flaws)
     });

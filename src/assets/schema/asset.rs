@@ -54,7 +54,7 @@ pub trait Asset: Reflect + Clone + Debug + Default + PartialEq + Send + Sync + '
         for (path, text) in settings {
             document::assign(&mut value, Self::SCHEMA, path, text)?;
         }
-        *self = Self::checked(&value).map_err(|problems| SetError::from(problems[0].clone()))?;
+        *self = Self::checked(&value).map_err(|problems| problems[0].clone())?;
         Ok(())
     }
 

@@ -23,6 +23,15 @@ pub struct Problem {
     pub cause: String,
 }
 
+impl Display for Problem {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { path, cause } = self;
+        if cause.starts_with(path.as_str()) { write!(out, "{cause}") } else { write!(out, "{path}: {cause}") }
+    }
+}
+
+impl std::error::Error for Problem {}
+
 /// What is wrong with a value, by path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Problems(Vec<Problem>);

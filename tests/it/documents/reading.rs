@@ -44,7 +44,10 @@ fn each_slip_is_named_at_its_place() {
         ("(offset: (0,5, 1, 2))", "1:11: `0,5` has a decimal comma; write 0.5"),
         ("(damage: (pellets: 2.5))", "1:20: expected a whole number, found `2.5`"),
         ("(damage: (pellets: -1))", "1:20: expected a whole number of at least 0, found `-1`"),
-        ("(damage: (falloff: Steps([(from_m: 9), (from_m: 3)])))", "1:49: steps must rise in range"),
+        (
+            "(damage: (falloff: Steps([(from_m: 9), (from_m: 3)])))",
+            "1:49: damage.falloff.1.from_m: steps must rise in range",
+        ),
         ("(quiet: true,\n quiet: false)", "2:2: `quiet` is given twice; it is also on line 1"),
         ("(quiet: true\n seed: 1)", "1:13: a comma is missing after this value"),
         ("(name: \"é\", seed = 1)", "1:18: expected `:` or `,`, found `=`; a field is written `name: value`"),

@@ -1,5 +1,6 @@
 //! The panels that show a library: its files, a document's properties, and its text.
 
+mod controls;
 mod files;
 mod highlight;
 mod inspector;

@@ -2,13 +2,14 @@
 
 use eframe::egui::{Align, Id, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
-use super::{Sweep, spaced};
+use super::Sweep;
 use crate::assets::document::Fault;
-use crate::assets::schema::{Choice, Field, Kind, Value, join_path};
-use crate::editor::ui::{self as widgets, Icon, Number, Property, color, font, space};
+use crate::assets::schema::{Field, Kind, Value, join_path};
+use crate::editor::ui::{self as widgets, Icon, Property, color, font, space};
 
-/// The range of a number that declares none.
-const OPEN_RANGE: (f64, f64) = (-1e9, 1e9);
+const SWITCH: &str = "enabled";
+/// Longer lists start folded.
+const SHORT_LIST: usize = 8;
 
 pub struct Rows<'a> {
     /// Tells one document's controls from another's, so that half-typed text never lands in the wrong one.
@@ -16,6 +17,8 @@ pub struct Rows<'a> {
     faults: &'a [Fault],
     hidden: &'a [&'a str],
     search: &'a str,
+    /// The path of a field that the current section's header shows.
+    in_header: Option<String>,
     pub sweep: Option<Sweep>,
     /// The list that is to gain an item, and where.
     pub growth: Option<(String, usize)>,
@@ -72,7 +75,7 @@ fn has_body(kind: Kind) -> bool {
 
 impl<'a> Rows<'a> {
     pub fn new(document: Id, faults: &'a [Fault], hidden: &'a [&'a str], search: &'a str) -> Self {
-        Self { document, faults, hidden, search, sweep: None, growth: None }
+        Self { document, faults, hidden, search, in_header: None, sweep: None, growth: None }
     }
 
     /// A record's plain fields, and then a section for each of the others.
@@ -93,7 +96,8 @@ impl<'a> Rows<'a> {
     }
 
     pub fn field(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value, top: bool) {
-        if self.hidden.contains(&slot.path.as_str()) || !self.finds(slot.field, value) {
+        let hidden = self.hidden.contains(&slot.path.as_str()) || self.in_header.as_ref() == Some(&slot.path);
+        if hidden || !self.finds(slot.field, value) {
             return;
         }
         let searching = !self.search.is_empty();
@@ -105,7 +109,7 @@ impl<'a> Rows<'a> {
         ui.push_id((&slot.path, searching), |ui| match slot.kind {
             kind if top && has_body(kind) => self.section(ui, slot, value),
             Kind::Record(_) | Kind::List(_) | Kind::Tuple(..) if has_body(slot.kind) => {
-                let starts_open = searching || self.starts_open(value);
+                let starts_open = searching || !matches!(value, Value::List(items) if items.len() > SHORT_LIST);
                 if self.fold(ui, slot, value, starts_open, 0.0).0 {
                     indented(ui, |ui| self.body(ui, slot, value));
                 }
@@ -129,19 +133,25 @@ impl<'a> Rows<'a> {
         self.names(field) || value.children().iter().enumerate().any(inside)
     }
 
-    fn starts_open(&self, value: &Value) -> bool {
-        !matches!(value, Value::List(items) if items.len() > 8)
-    }
-
     fn section(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
         let (changed, broken) = (slot.differs(value), self.is_broken_within(&slot.path));
-        let mark = |ui: &mut Ui| {
+        // A record's `enabled` field is a switch in its header, and dims the rest.
+        let mut enabled = if let Some(Value::Bool(on)) = value.at(SWITCH) { Some(*on) } else { None };
+        let was_enabled = enabled;
+        let header = |ui: &mut Ui| {
+            if let Some(on) = &mut enabled {
+                widgets::toggle(ui, &format!("{} enabled", slot.label), on);
+            }
             let (rect, _) = ui.allocate_exact_size(vec2(space::GAP, space::CONTROL), Sense::hover());
             if changed || broken {
                 ui.painter().circle_filled(rect.center(), 2.5, if broken { color::BAD } else { color::ACCENT_LIGHT });
             }
         };
-        widgets::section_with(ui, slot.label, true, mark, |ui| {
+        widgets::section_with(ui, slot.label, true, header, |ui| {
+            self.in_header = was_enabled.map(|_| join_path(&slot.path, SWITCH));
+            if was_enabled == Some(false) {
+                ui.multiply_opacity(0.5);
+            }
             match slot.kind {
                 Kind::Choice(_) => self.row(ui, &Slot { label: "Type", ..slot.clone() }, value),
                 Kind::Optional(_) => self.row(ui, &Slot { label: "Enabled", ..slot.clone() }, value),
@@ -149,6 +159,11 @@ impl<'a> Rows<'a> {
             }
             self.body(ui, slot, value);
         });
+        if let Some(on) = enabled.filter(|_| enabled != was_enabled)
+            && let Ok(found) = value.reach(slot.kind, SWITCH)
+        {
+            *found.value = Value::Bool(on);
+        }
     }
 
     /// The rows below a value's own.
@@ -210,122 +225,17 @@ impl<'a> Rows<'a> {
             _ => slot.differs(value),
         };
         let property = Property::new(slot.label).help(slot.field.help).detail(&detail).changed(changed).error(error);
-        let shown = ui.push_id(self.document, |ui| property.show(ui, |ui| self.control(ui, slot, value))).inner;
+        // With an id that does not count the widgets before it, a drag outlasts an error that appears above.
+        let scope = UiBuilder::new().scope_id(ui.make_persistent_id(self.document));
+        let shown = ui.scope_builder(scope, |ui| property.show(ui, |ui| self.control(ui, slot, value))).inner;
         if let Some(saved) = slot.saved.filter(|_| shown.reset) {
             value.clone_from(saved);
         }
         self.menu(&shown.label, slot, value);
     }
 
-    pub fn control(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
-        let name =
-            if slot.label == slot.field.label || slot.field.label.is_empty() { slot.label } else { slot.field.label };
-        match (slot.kind, &mut *value) {
-            (_, Value::Bool(on)) => drop(widgets::toggle(ui, name, on)),
-            (_, Value::Text(text)) => drop(widgets::text_field(ui, name, text, "")),
-            (Kind::Optional(_), _) => self.option(ui, slot, value),
-            (Kind::Choice(choice), _) => self.choice(ui, slot, choice, value),
-            (Kind::Tuple(item, count), _) if item.is_number() => {
-                let width = (ui.available_width() - (count - 1) as f32 * ui.spacing().item_spacing.x) / count as f32;
-                for index in 0..count {
-                    let label = format!("{name} {}", ["X", "Y", "Z", "W"].get(index).unwrap_or(&""));
-                    self.number(
-                        ui,
-                        &Slot { label: &label, ..slot.child(value, index) },
-                        &mut value.children_mut()[index],
-                        width,
-                    );
-                }
-            }
-            (kind, _) if kind.is_number() => self.number(ui, slot, value, ui.available_width()),
-            _ => {}
-        }
-    }
-
-    pub fn number(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value, width: f32) {
-        let Some(mut number) = value.as_f64() else { return };
-        let (low, high) = match (slot.field.range, slot.kind) {
-            (Some(range), _) => range,
-            (None, Kind::Integer { min, max }) => (min as f64, max as f64),
-            (None, _) => OPEN_RANGE,
-        };
-        let field = Number::new(slot.label, &mut number, low..=high).whole(matches!(value, Value::Integer(_)));
-        let response = ui.add(field.unit(slot.field.unit).width(width));
-        if response.changed() {
-            *value = slot.kind.number(number);
-        }
-        self.menu(&response, slot, value);
-    }
-
-    fn option(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
-        let mut on = !value.children().is_empty();
-        if widgets::toggle(ui, &format!("Use {}", slot.field.label), &mut on).changed() {
-            let is_some = |value: &Value| matches!(value, Value::Optional(Some(_)));
-            let first = || slot.saved.cloned().filter(is_some).or_else(|| Some((slot.field.default)()).filter(is_some));
-            let blank = || Value::some(slot.kind.required().blank(slot.field.range));
-            let fresh = if on { first().unwrap_or_else(blank) } else { Value::Optional(None) };
-            self.switch(ui, slot, value, (usize::from(!on), usize::from(on)), fresh);
-        }
-        let inner = slot.child(value, 0);
-        match value.children_mut() {
-            [content] => self.control(ui, &inner, content),
-            _ => drop(widgets::hint(ui, "None")),
-        }
-    }
-
-    fn choice(&mut self, ui: &mut Ui, slot: &Slot, choice: &'static Choice, value: &mut Value) {
-        let Value::Variant(_, current, _) = *value else { return };
-        let name = if slot.field.label.is_empty() { slot.label } else { slot.field.label };
-        let shown = widgets::dropdown(ui, name, &spaced(choice.variants[current].name), |ui| {
-            let mut picked = None;
-            for (index, variant) in choice.variants.iter().enumerate() {
-                let item = widgets::menu_item(ui, (index == current).then_some(Icon::Check), &spaced(variant.name), "");
-                let item = if variant.help.is_empty() { item } else { item.on_hover_text(variant.help) };
-                picked = picked.or((item.clicked() && index != current).then_some(index));
-            }
-            picked
-        });
-        let Some(picked) = shown.inner.flatten() else { return };
-        let saved = slot.saved.filter(|saved| matches!(saved, Value::Variant(_, index, _) if *index == picked));
-        let fresh = saved.cloned().unwrap_or_else(|| carried_over(value, choice.blank(picked)));
-        // An option's two states take the first two numbers.
-        self.switch(ui, slot, value, (current + 2, picked + 2), fresh);
-    }
-
-    /// Moves between two states of a value. Coming back to one brings back what it held.
-    fn switch(&self, ui: &Ui, slot: &Slot, value: &mut Value, (from, to): (usize, usize), fresh: Value) {
-        let key = |state| self.document.with((&slot.path, choice_name(slot.kind), state));
-        ui.data_mut(|data| {
-            let next = data.get_temp(key(to)).unwrap_or(fresh);
-            data.insert_temp(key(from), std::mem::replace(value, next));
-        });
-    }
-
-    fn menu(&mut self, response: &Response, slot: &Slot, value: &mut Value) {
-        response.context_menu(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            if let Some(number) = value.as_f64()
-                && widgets::menu_item(ui, Some(Icon::ChartLine), "Sweep", "")
-                    .on_hover_text("Run a benchmark over this field")
-                    .clicked()
-            {
-                self.sweep = Some(Sweep { path: slot.path.clone(), value: number, field: slot.field });
-            }
-            let default = (slot.field.default)();
-            if slot.path.ends_with(slot.field.name)
-                && std::mem::discriminant(&default) == std::mem::discriminant(value)
-                && widgets::menu_item(ui, Some(Icon::RotateCcw), "Reset to default", "").clicked()
-            {
-                *value = default;
-            }
-            if widgets::menu_item(ui, Some(Icon::Link), "Copy field path", "").clicked() {
-                ui.ctx().copy_text(slot.path.clone());
-            }
-        });
-    }
-
     pub fn fault(&self, at: impl Fn(&str) -> bool) -> Option<&'a str> {
-        self.faults.iter().find(|fault| at(&fault.path)).map(|fault| fault.cause.as_str())
+        self.faults.iter().find(|fault| at(&fault.path)).map(Fault::cause_alone)
     }
 
     fn is_broken_within(&self, path: &str) -> bool {
@@ -341,29 +251,6 @@ impl<'a> Rows<'a> {
 
 pub fn is_within(path: &str, parent: &str) -> bool {
     path.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-fn choice_name(kind: Kind) -> &'static str {
-    match kind.required() {
-        Kind::Choice(choice) => choice.name,
-        Kind::Record(record) => record.name,
-        _ => "",
-    }
-}
-
-/// `fresh` with the numbers that `old` holds under the same names, so that a rate survives a change of fire mode.
-fn carried_over(old: &Value, mut fresh: Value) -> Value {
-    for (field, value) in fresh.fields().iter().zip(fresh.children_mut()) {
-        let same = old.fields().iter().zip(old.children()).find(|(other, _)| other.name == field.name);
-        if let Some(number) =
-            same.and_then(|(_, old)| old.as_f64()).filter(|_| field.kind.is_number() && !field.name.is_empty())
-        {
-            *value = Some(field.kind.number(number))
-                .filter(|number| field.refusal(number).is_none())
-                .unwrap_or(value.clone());
-        }
-    }
-    fresh
 }
 
 /// Rows set in from the left, along a guide line.
