@@ -57,7 +57,7 @@ impl<A: Asset> Library<A> {
             Action::OpenFolder => {
                 self.dialog = Some(Dialog::Open(PathPrompt::folder("Open folder", &self.usual_folder())))
             }
-            Action::Save => drop(self.save_or_ask(id)),
+            Action::Save => _ = self.save_or_ask(id),
             Action::SaveAs => self.ask_where_to_save(id),
             Action::Duplicate => self.duplicate(),
             Action::Rename => self.dialog = Some(Dialog::rename(id, self.selected().name())),

@@ -241,7 +241,7 @@ impl<A: Asset> Library<A> {
         let origin = Origin::File(path.to_owned());
         match disk::read_decoded(path, A::MAX_BYTES) {
             Ok(content) if named_kind(&content.text).is_some_and(is_other) => return false,
-            Ok(content) => drop(self.push(origin, content)),
+            Ok(content) => _ = self.push(origin, content),
             Err(error) if error.is_missing() && !path.is_symlink() => return false,
             Err(error) => self.push(origin, Decoded::default()).on_disk = OnDisk::Unreadable(error.to_string()),
         }

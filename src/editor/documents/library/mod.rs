@@ -263,7 +263,7 @@ impl<A: Asset> Library<A> {
             let replaced = self.documents.iter().any(|document| own.as_ref() == Some(&document.origin));
             match self.documents.iter().position(|document| document.origin == origin) {
                 None if !replaced => {
-                    drop(self.push(origin, Decoded { text: (*text).to_owned(), ..Decoded::default() }))
+                    self.push(origin, Decoded { text: (*text).to_owned(), ..Decoded::default() });
                 }
                 Some(index)
                     if replaced
