@@ -3,6 +3,8 @@
 mod disk;
 #[cfg(feature = "editor")]
 mod library;
+#[cfg(feature = "editor")]
+mod panels;
 mod patching;
 mod random_edits;
 mod reading;

@@ -9,7 +9,7 @@ use rand_pcg::Pcg64;
 use super::sample::*;
 
 /// How many seeds to run. `HITLAB_FUZZ_SEEDS` raises it for a long run.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("HITLAB_FUZZ_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
