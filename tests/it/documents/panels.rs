@@ -161,6 +161,32 @@ fn an_option_is_switched_on_typed_into_reset_and_swept() {
 }
 
 #[test]
+fn a_list_item_unfolds_to_its_fields_and_moves() {
+    let mut desk = Desk::with("(modes: [Auto(rpm: 1), Auto(rpm: 2), Burst(shots: 5)])");
+    assert!(desk.find("Shots").is_none());
+    desk.click("3 · Burst");
+    assert!(desk.find("Shots").is_some());
+    desk.gesture("1 · Auto", PointerButton::Secondary, 0.0);
+    desk.click("Move down");
+    assert_eq!(desk.text(), "(modes: [Auto(rpm: 2), Auto(rpm: 1), Burst(shots: 5)])");
+}
+
+#[test]
+fn a_new_document_is_renamed_and_closed_only_on_request() {
+    let mut desk = Desk::with("()");
+    desk.library.run(Action::New);
+    for item in ["More for this gadget", "Rename…"] {
+        desk.click(item);
+    }
+    desk.enter("sketch");
+    desk.library.run(Action::Close);
+    desk.send([]);
+    assert_eq!(desk.library.unsaved(), ["sketch"]);
+    desk.click("Discard");
+    assert!(desk.library.unsaved().is_empty());
+}
+
+#[test]
 fn search_finds_a_field_inside_a_section() {
     let mut desk = Desk::with("()");
     desk.click("Search");

@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
 use super::rows::{Rows, Slot, indented, is_within};
-use crate::assets::schema::{Kind, Value};
+use crate::assets::schema::{Field, Kind, Value};
 use crate::editor::ui::{self as widgets, Button, Icon, color, font, space};
 
 const NUMBER_WIDTH: f32 = 22.0;
@@ -22,18 +22,7 @@ impl Rows<'_> {
         let (Kind::List(item) | Kind::Tuple(item, _)) = slot.kind else { return };
         let count = list.children().len();
         if let (Kind::Record(record), true) = (*item, is_tabular(*item) && count > 0) {
-            let (_, row) = ui.allocate_space(vec2(ui.available_width(), 14.0));
-            for (field, cell) in record.fields.iter().zip(cells(row, record.fields.len())) {
-                widgets::paint_text(
-                    ui.painter(),
-                    cell.shrink2(vec2(2.0, 0.0)),
-                    Align::Min,
-                    field.label,
-                    font::small(),
-                    color::TEXT_WEAK,
-                );
-                ui.interact(cell, ui.make_persistent_id(field.name), Sense::hover()).on_hover_text(field.help);
-            }
+            table_header(ui, record.fields);
         }
         let mut change = None;
         for index in 0..count {
@@ -108,7 +97,7 @@ impl Rows<'_> {
             (_, Value::Record(record, _)) => super::spaced(record.name),
             _ => String::new(),
         };
-        let label = format!("{}  {name}", index + 1);
+        let label = format!("{} · {name}", index + 1);
         let (open, header) = self.fold(ui, &Slot { label: &label, ..slot.clone() }, item, count <= 2, space::CONTROL);
         let change = item_controls(ui, &header, header.rect.with_max_x(header.rect.right() + space::CONTROL), index);
         if open {
@@ -118,6 +107,21 @@ impl Rows<'_> {
             });
         }
         change
+    }
+}
+
+/// Labels wrap, since narrow columns would cut `Random right` and `Random up` to the same word.
+fn table_header(ui: &mut Ui, fields: &[Field]) {
+    let strip = ui.available_rect_before_wrap();
+    let label = |(field, cell): (&Field, Rect)| {
+        ui.painter().layout(field.label.to_owned(), font::small(), color::TEXT_WEAK, cell.width() + 2.0)
+    };
+    let labels: Vec<_> = fields.iter().zip(cells(strip, fields.len())).map(label).collect();
+    let height = labels.iter().map(|label| label.size().y).fold(0.0, f32::max);
+    let (_, row) = ui.allocate_space(vec2(strip.width(), height));
+    for ((field, label), cell) in fields.iter().zip(labels).zip(cells(row, fields.len())) {
+        ui.painter().galley(cell.left_bottom() + vec2(2.0, -label.size().y), label, color::TEXT_WEAK);
+        ui.interact(cell, ui.make_persistent_id(field.name), Sense::hover()).on_hover_text(field.help);
     }
 }
 

@@ -187,11 +187,8 @@ impl<'a> Rows<'a> {
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), space::CONTROL));
         let (id, rect) = (ui.make_persistent_id("fold"), row.with_max_x(row.right() - spare));
         let response = ui.interact(rect, id, Sense::click());
-        let open = ui.data_mut(|data| {
-            let open = data.get_temp_mut_or(id, starts_open);
-            *open ^= response.clicked();
-            *open
-        });
+        let open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) != response.clicked();
+        ui.data_mut(|data| data.insert_temp(id, open));
         response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, ui.is_enabled(), open, slot.label));
         let tint = match (self.is_broken_within(&slot.path), response.hovered() || response.has_focus()) {
             (true, _) => color::BAD,
