@@ -14,6 +14,8 @@ const LINE_END: [char; 2] = ['\n', '\r'];
 pub struct Splicer<'a> {
     text: &'a str,
     layout: Layout<'a>,
+    /// The offset after each CR and LF.
+    line_starts: Vec<usize>,
     edits: Vec<(Range<usize>, String)>,
 }
 
@@ -31,7 +33,9 @@ pub struct Anchor(usize);
 
 impl<'a> Splicer<'a> {
     pub fn new(text: &'a str, root: &Node) -> Self {
-        let mut splicer = Self { text, layout: Layout { step: "    ", newline: line_end(text) }, edits: Vec::new() };
+        let line_starts = text.match_indices(LINE_END).map(|(end, _)| end + 1).collect();
+        let mut splicer =
+            Self { text, layout: Layout { step: "    ", newline: line_end(text) }, line_starts, edits: Vec::new() };
         if let Some(entry) = root.entries().iter().find(|entry| splicer.own_line(entry.start).is_some()) {
             splicer.layout.step = splicer.indent(entry.start);
         }
@@ -176,7 +180,7 @@ impl<'a> Splicer<'a> {
     }
 
     fn line_start(&self, at: usize) -> usize {
-        self.text[..at].rfind(LINE_END).map_or(0, |end| end + 1)
+        self.line_starts[..self.line_starts.partition_point(|start| *start <= at)].last().map_or(0, |start| *start)
     }
 
     fn indent(&self, at: usize) -> &'a str {

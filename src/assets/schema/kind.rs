@@ -60,6 +60,15 @@ impl Kind {
         matches!(self, Self::F32 | Self::F64 | Self::Integer { .. })
     }
 
+    /// The name of a record or a choice.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Record(record) => Some(record.name),
+            Self::Choice(choice) => Some(choice.name),
+            _ => None,
+        }
+    }
+
     /// The kind inside any options.
     pub fn required(self) -> Self {
         match self {

@@ -88,7 +88,7 @@ impl Rows<'_> {
 
     /// Moves between two states of a value. Coming back to one brings back what it held.
     fn switch(&self, ui: &Ui, slot: &Slot, value: &mut Value, (from, to): (usize, usize), fresh: Value) {
-        let key = |state| self.document.with((&slot.path, choice_name(slot.kind), state));
+        let key = |state| self.document.with((&slot.path, slot.kind.required().name(), state));
         ui.data_mut(|data| {
             let next = data.get_temp(key(to)).unwrap_or(fresh);
             data.insert_temp(key(from), std::mem::replace(value, next));
@@ -116,14 +116,6 @@ impl Rows<'_> {
                 ui.ctx().copy_text(slot.path.clone());
             }
         });
-    }
-}
-
-fn choice_name(kind: Kind) -> &'static str {
-    match kind.required() {
-        Kind::Choice(choice) => choice.name,
-        Kind::Record(record) => record.name,
-        _ => "",
     }
 }
 

@@ -41,8 +41,7 @@ impl Rows<'_> {
             Some((Change::Remove, index)) => drop(items.remove(index)),
             None => {}
         }
-        let noun =
-            if let Kind::Record(record) = item { super::spaced(record.name).to_lowercase() } else { "item".to_owned() };
+        let noun = super::spaced(item.name().unwrap_or("item")).to_lowercase();
         if ui.add(Button::new(&format!("Add {noun}")).icon(Icon::Plus).quiet()).clicked() {
             self.growth = Some((slot.path.clone(), count));
         }
@@ -103,6 +102,10 @@ impl Rows<'_> {
         if open {
             indented(ui, |ui| match slot.kind {
                 Kind::Record(_) | Kind::List(_) => self.body(ui, slot, item),
+                Kind::Choice(_) => {
+                    self.row(ui, &Slot { label: "Type", ..slot.clone() }, item);
+                    self.body(ui, slot, item);
+                }
                 _ => self.field(ui, &Slot { label: "Value", ..slot.clone() }, item, false),
             });
         }

@@ -27,7 +27,7 @@ pub fn go_to<A: Asset>(context: &Context, fault: &Fault) {
 }
 
 pub fn text_editor<A: Asset>(ui: &mut Ui, library: &mut Library<A>) {
-    let id = Id::unique(("text", A::KIND, library.selected().id()));
+    let id = ui.make_persistent_id(("text", A::KIND, library.selected().id()));
     let pane = ui.available_rect_before_wrap();
     let bottom = fault_list::<A>(ui, id, pane, library.selected().faults());
     let focused = ui.memory(|memory| memory.has_focus(id));
