@@ -1,16 +1,77 @@
-//! Commands.
+//! The commands that draw: the editor itself, and `screenshot`.
 
-use super::output::{Failure, Outcome};
+use std::path::PathBuf;
+
+use super::output::Outcome;
+
+const SMALLEST: [u32; 2] = [640, 360];
+const LARGEST: [u32; 2] = [7680, 4320];
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Workspace {
+    Range,
+    Weapons,
+    Aim,
+    Replay,
+    Bench,
+}
 
 #[derive(clap::Args)]
-pub struct Screenshot {}
+pub struct Screenshot {
+    /// The workspace to draw.
+    #[arg(long, value_enum)]
+    workspace: Workspace,
+    /// In pixels.
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    size: [u32; 2],
+    /// The file to write.
+    #[arg(long, value_name = "F.png")]
+    out: PathBuf,
+}
 
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    let fits = |sides: &[u32; 2]| (0..2).all(|axis| (SMALLEST[axis]..=LARGEST[axis]).contains(&sides[axis]));
+    sides.filter(fits).ok_or_else(|| {
+        format!("give a width and height from {}x{} to {}x{}", SMALLEST[0], SMALLEST[1], LARGEST[0], LARGEST[1])
+    })
+}
+
+#[cfg(feature = "editor")]
 impl Screenshot {
     pub fn run(self) -> Outcome {
-        Err(Failure::usage("this command is not built yet"))
+        use crate::editor::shell::{Tab, screenshot};
+        let png = screenshot::png(Tab::ALL[self.workspace as usize], self.size)?;
+        Ok(crate::platform::disk::save(&self.out, png)?)
     }
 }
 
-pub fn open_editor(_files: Vec<std::path::PathBuf>) -> Outcome {
-    Err(Failure::usage("the editor is not built yet"))
+#[cfg(feature = "editor")]
+pub fn open_editor(files: Vec<PathBuf>) -> Outcome {
+    // A mistyped command would otherwise be taken for a file, and open a window.
+    if let Some(missing) = files.iter().find(|file| !file.exists()) {
+        let message = format!("{}: no such file or command; see `hitlab --help`", missing.display());
+        let named_like_a_file = missing.extension().is_some() || missing.components().count() > 1;
+        return Err(if named_like_a_file {
+            super::output::Failure::failed(message)
+        } else {
+            super::output::Failure::usage(message)
+        });
+    }
+    Ok(crate::editor::shell::window::run(files)?)
+}
+
+#[cfg(not(feature = "editor"))]
+impl Screenshot {
+    pub fn run(self) -> Outcome {
+        open_editor(Vec::new())
+    }
+}
+
+#[cfg(not(feature = "editor"))]
+pub fn open_editor(_files: Vec<PathBuf>) -> Outcome {
+    Err(super::output::Failure::usage(
+        "this build has no editor: build with the default features to get one, or see `hitlab --help` for the commands",
+    ))
 }

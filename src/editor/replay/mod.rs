@@ -1,1 +1,19 @@
 //! The Replay workspace.
+
+use eframe::egui::Ui;
+
+use crate::editor::shell::{Context, Layout, Workspace};
+
+pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
+    Box::new(Replay)
+}
+
+struct Replay;
+
+impl Workspace for Replay {
+    fn layout(&self) -> Layout {
+        Layout::pane("Replay")
+    }
+
+    fn pane(&mut self, _title: &str, _ui: &mut Ui, _cx: &mut Context) {}
+}

@@ -1,1 +1,30 @@
-//! The window.
+//! The editor's frame: its window, bars, dock and commands, and the state that workspaces share.
+//!
+//! A workspace implements [`Workspace`], reads a [`Context`] and emits [`Command`]s.
+
+mod app;
+mod command;
+mod dispatch;
+mod dock;
+mod entries;
+mod jobs;
+mod key_list;
+mod notices;
+mod opening;
+mod palette;
+pub mod screenshot;
+mod session;
+mod settings;
+mod status_bar;
+mod top_bar;
+pub mod window;
+mod workspace;
+
+pub use app::{Editor, Folders};
+pub use command::{Command, Entry, Tab};
+pub use dock::{Layout, Side};
+pub use jobs::{Job, Panicked, Progress};
+pub use opening::{FileKind, Opened};
+pub use session::Session;
+pub use settings::Settings;
+pub use workspace::{Context, Workspace};

@@ -1,0 +1,252 @@
+//! The editor as a whole, one frame at a time. It knows nothing of the window that shows it.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, CentralPanel, Frame, Panel, Ui};
+use eframe::egui_wgpu::RenderState;
+
+use super::dock::Dock;
+use super::entries::Menu;
+use super::jobs::Jobs;
+use super::notices::Notices;
+use super::palette::{Outcome, Palette};
+use super::{Command, Context, Session, Settings, Tab, Workspace, key_list};
+use crate::editor::documents::{PathPrompt, Places};
+use crate::editor::ui::{Tone, color, theme};
+use crate::editor::{aim, bench, range, replay, weapons};
+
+/// Where the editor reads and writes. The default is nowhere.
+#[derive(Clone, Debug, Default)]
+pub struct Folders {
+    /// Its `weapons/` and `presets/` are listed.
+    pub project: Option<PathBuf>,
+    pub settings: Option<PathBuf>,
+    /// Saved runs, and edits kept against a crash.
+    pub data: Option<PathBuf>,
+}
+
+impl Folders {
+    /// The working directory, and the folders that the system gives this user.
+    pub fn user() -> Self {
+        let system = directories::ProjectDirs::from("", "", "hitlab");
+        Self {
+            project: std::env::current_dir().ok(),
+            settings: system.as_ref().map(|system| system.config_dir().to_owned()),
+            data: system.as_ref().map(|system| system.data_local_dir().to_owned()),
+        }
+    }
+}
+
+/// What a [`Context`] lends to workspaces.
+pub(super) struct Shared {
+    pub session: Session,
+    pub folders: Folders,
+    pub jobs: Jobs,
+    pub commands: Vec<Command>,
+    gpu: Option<RenderState>,
+}
+
+impl Shared {
+    fn context<'a>(&'a mut self, egui: &'a egui::Context, shown: bool) -> Context<'a> {
+        let Self { session, folders, jobs, commands, gpu } = self;
+        Context { session, egui, gpu: gpu.as_ref(), data_folder: folders.data.as_deref(), shown, jobs, commands }
+    }
+}
+
+#[derive(Default)]
+pub(super) enum Overlay {
+    #[default]
+    None,
+    Palette(Palette),
+    Keys,
+    AskingToQuit,
+}
+
+pub struct Editor {
+    pub(super) shared: Shared,
+    /// In the order of [`Tab::ALL`], as are the docks.
+    pub(super) workspaces: [Box<dyn Workspace>; 5],
+    pub(super) docks: [Dock; 5],
+    pub(super) tab: Tab,
+    pub(super) settings: Settings,
+    saved_settings: Settings,
+    pub(super) notices: Notices,
+    pub(super) overlay: Overlay,
+    pub(super) open_prompt: Option<PathPrompt>,
+    pub(super) full_screen_pane: Option<&'static str>,
+    pub(super) may_close: bool,
+    /// The time that drawing a frame takes, smoothed.
+    pub(super) frame_ms: Option<f32>,
+}
+
+impl Editor {
+    pub fn new(context: &egui::Context, gpu: Option<RenderState>, folders: Folders) -> Self {
+        theme::install(context);
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        let mut notices = Notices::default();
+        let settings =
+            folders.settings.as_deref().map_or(Ok(Settings::default()), Settings::load).unwrap_or_else(|error| {
+                notices.push(Tone::Warning, error);
+                Settings::default()
+            });
+        context.set_zoom_factor(settings.zoom);
+        let places = Places {
+            project: folders.project.clone(),
+            recovery: folders.data.as_ref().map(|data| data.join("recovery")),
+        };
+        let mut shared =
+            Shared { session: Session::new(&places), folders, jobs: Jobs::default(), commands: Vec::new(), gpu };
+        let makers = [range::workspace, weapons::workspace, aim::workspace, replay::workspace, bench::workspace];
+        let workspaces = makers.map(|make| make(&mut shared.context(context, false)));
+        let docks = Tab::ALL.map(|tab| {
+            let default = workspaces[tab as usize].layout();
+            let saved = settings.layouts.get(tab.name()).filter(|saved| saved.can_replace(&default));
+            Dock::new(tab.name(), saved.cloned().unwrap_or(default))
+        });
+        Self {
+            shared,
+            workspaces,
+            docks,
+            tab: Tab::Range,
+            saved_settings: settings.clone(),
+            settings,
+            notices,
+            overlay: Overlay::None,
+            open_prompt: None,
+            full_screen_pane: None,
+            may_close: false,
+            frame_ms: None,
+        }
+    }
+
+    /// The command runs in the next frame.
+    pub fn emit(&mut self, command: Command) {
+        self.shared.commands.push(command);
+    }
+
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.shared.session
+    }
+
+    pub fn tab(&self) -> Tab {
+        self.tab
+    }
+
+    /// Whether every job has ended, and its owner has seen that.
+    pub fn is_idle(&self) -> bool {
+        self.shared.jobs.is_idle() && self.shared.commands.is_empty()
+    }
+
+    /// Shows a workspace with real content in it, as `hitlab screenshot` does.
+    pub fn stage(&mut self, tab: Tab, context: &egui::Context) {
+        self.go_to(tab);
+        self.with(tab, context, |workspace, cx| workspace.stage(cx));
+    }
+
+    /// Calls on a workspace with its context.
+    pub fn with<R>(
+        &mut self,
+        tab: Tab,
+        context: &egui::Context,
+        call: impl FnOnce(&mut dyn Workspace, &mut Context) -> R,
+    ) -> R {
+        call(self.workspaces[tab as usize].as_mut(), &mut self.shared.context(context, tab == self.tab))
+    }
+
+    pub fn frame(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
+        self.shared.jobs.forget_finished();
+        self.guard_closing(context);
+        self.take_shortcuts(context);
+        self.take_dropped_files(context);
+        for (tone, message) in self.shared.session.update(context) {
+            self.notices.push(tone, message);
+        }
+        for tab in Tab::ALL {
+            self.with(tab, context, |workspace, cx| workspace.update(cx));
+        }
+        self.show_panels(ui);
+        self.show_overlay(context);
+        self.show_open_prompt(context);
+        self.notices.show(context);
+        self.run_commands(context);
+        if !context.input(|input| input.pointer.any_down()) {
+            self.save_settings();
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui) {
+        if self.full_screen_pane.is_none() {
+            let bar = |margin| Frame::NONE.fill(color::PANEL).inner_margin(egui::Margin::symmetric(margin, 0));
+            Panel::top("top bar").exact_size(38.0).resizable(false).frame(bar(8)).show(ui, |ui| self.top_bar(ui));
+            Panel::bottom("status bar")
+                .exact_size(26.0)
+                .resizable(false)
+                .frame(bar(12))
+                .show(ui, |ui| self.status_bar(ui));
+        }
+        let context = ui.ctx().clone();
+        CentralPanel::no_frame().frame(Frame::NONE.fill(color::PANEL)).show(ui, |ui| {
+            let (dock, workspace) = (&mut self.docks[self.tab as usize], self.workspaces[self.tab as usize].as_mut());
+            let cx = &mut self.shared.context(&context, true);
+            match self.full_screen_pane {
+                Some(title) => dock.show_bare(ui, title, workspace, cx),
+                None => dock.show(ui, workspace, cx),
+            }
+        });
+    }
+
+    fn show_overlay(&mut self, context: &egui::Context) {
+        self.overlay = match std::mem::take(&mut self.overlay) {
+            Overlay::Palette(mut palette) => match palette.show(context, self.palette_menus()) {
+                Outcome::Open => Overlay::Palette(palette),
+                Outcome::Closed => Overlay::None,
+                Outcome::Run(command) => {
+                    self.emit(command);
+                    Overlay::None
+                }
+            },
+            Overlay::Keys
+                if key_list::show(
+                    context,
+                    &self.menus(),
+                    self.tab.name(),
+                    self.workspaces[self.tab as usize].gestures(),
+                ) =>
+            {
+                Overlay::Keys
+            }
+            Overlay::AskingToQuit if self.ask_to_quit(context) => Overlay::AskingToQuit,
+            _ => Overlay::None,
+        };
+    }
+
+    fn palette_menus(&self) -> Vec<Menu> {
+        let mut menus = self.menus();
+        menus.retain(|menu| menu.title != "Tools");
+        menus.insert(0, Menu { title: self.tab.name(), entries: self.own_entries(self.tab) });
+        for tab in Tab::ALL.into_iter().filter(|tab| *tab != self.tab) {
+            // Their keys work only in their own workspace.
+            let entries = self.own_entries(tab).into_iter().map(|entry| super::Entry { shortcut: None, ..entry });
+            menus.push(Menu { title: tab.name(), entries: entries.collect() });
+        }
+        menus.push(Menu { title: "Recent", entries: self.recent_entries() });
+        menus.extend(self.document_menus());
+        menus
+    }
+
+    fn save_settings(&mut self) {
+        let (name, layout) = (self.tab.name(), &self.docks[self.tab as usize].layout);
+        if self.settings.layouts.get(name) != Some(layout) && *layout != self.workspaces[self.tab as usize].layout() {
+            self.settings.layouts.insert(name.to_owned(), layout.clone());
+        } else if self.settings.layouts.get(name).is_some_and(|saved| saved != layout) {
+            self.settings.layouts.remove(name);
+        }
+        if self.settings != self.saved_settings {
+            self.saved_settings = self.settings.clone();
+            if let Some(Err(error)) = self.shared.folders.settings.as_deref().map(|folder| self.settings.save(folder)) {
+                self.notices.push(Tone::Warning, format!("The layout and recent files were not saved. {error}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The one command enum behind menus, shortcuts, the palette and requests between workspaces.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use serde::{Deserialize, Serialize};
+
+use crate::editor::documents::{Action, DocumentId, Sweep};
+use crate::editor::ui::{Icon, Tone};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Tab {
+    #[default]
+    Range,
+    Weapons,
+    Aim,
+    Replay,
+    Bench,
+}
+
+impl Tab {
+    pub const ALL: [Self; 5] = [Self::Range, Self::Weapons, Self::Aim, Self::Replay, Self::Bench];
+
+    pub fn name(self) -> &'static str {
+        ["Range", "Weapons", "Aim", "Replay", "Bench"][self as usize]
+    }
+
+    pub fn icon(self) -> Icon {
+        [Icon::Target, Icon::Swords, Icon::Gamepad2, Icon::Clapperboard, Icon::ChartLine][self as usize]
+    }
+}
+
+pub enum Command {
+    GoTo(Tab),
+    /// Brings a pane of the shown workspace to the front of its tabs.
+    ShowPane(&'static str),
+    /// Gives one pane of the shown workspace the whole screen, with no bars. `None` comes back, as F11 does.
+    FullScreen(Option<&'static str>),
+    ToggleFullScreen,
+    ResetLayout,
+    /// Scales the interface by this factor, or back to its natural size.
+    Zoom(Option<f32>),
+    ShowPalette,
+    ShowKeys,
+    Notify(Tone, String),
+    Quit,
+
+    /// Opens any file or folder in the workspace that it belongs to.
+    Open(PathBuf),
+    Remember(PathBuf),
+    /// Selects an open scenario, weapon or aim profile, by the workspace that edits it.
+    Select(Tab, DocumentId),
+    /// Goes to the shown workspace.
+    File(Action),
+    /// An [`Entry::own`] of a workspace.
+    Own(Tab, &'static str),
+
+    TogglePause,
+    /// Pauses and runs this many server ticks.
+    Step(u32),
+    Speed(f32),
+    Restart,
+
+    /// To Bench: sweep a field of the asset of this `Asset::KIND`.
+    Sweep(&'static str, Sweep),
+}
+
+impl Command {
+    /// The workspace that is shown and handed this command.
+    pub fn addressee(&self) -> Option<Tab> {
+        match self {
+            Self::Sweep(..) => Some(Tab::Bench),
+            _ => None,
+        }
+    }
+}
+
+/// A command as the user meets it: in a menu, in the palette, and on a key.
+#[must_use]
+pub struct Entry {
+    pub(super) label: String,
+    pub(super) icon: Option<Icon>,
+    pub(super) shortcut: Option<KeyboardShortcut>,
+    pub(super) enabled: bool,
+    pub(super) starts_group: bool,
+    pub(super) command: Command,
+}
+
+impl Entry {
+    pub fn new(label: impl Into<String>, command: Command) -> Self {
+        Self { label: label.into(), icon: None, shortcut: None, enabled: true, starts_group: false, command }
+    }
+
+    /// An entry that comes back to the workspace that listed it, as `Workspace::act(id)`.
+    pub fn own(label: impl Into<String>, id: &'static str) -> Self {
+        // The editor fills in the tab as it collects the entries.
+        Self::new(label, Command::Own(Tab::Range, id))
+    }
+
+    pub fn icon(self, icon: Icon) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    /// Keys without Ctrl are left alone while the user types or plays.
+    pub fn keys(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    /// Draws a rule above it in its menu.
+    pub fn starts_group(self) -> Self {
+        Self { starts_group: true, ..self }
+    }
+
+    pub(super) fn keys_text(&self, context: &eframe::egui::Context) -> String {
+        let written = self.shortcut.map(|shortcut| context.format_shortcut(&shortcut)).unwrap_or_default();
+        [("Comma", ","), ("Period", "."), ("OpenBracket", "["), ("CloseBracket", "]"), ("Equals", "="), ("Minus", "-")]
+            .into_iter()
+            .fold(written, |text, (name, sign)| text.replace(name, sign))
+    }
+}

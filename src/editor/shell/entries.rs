@@ -1,0 +1,175 @@
+//! The editor's entries, gathered into menus, and the keys that run them.
+
+use eframe::egui::{self, Event, Key, Modifiers};
+
+use super::session::SPEEDS;
+use super::{Command, Editor, Entry, Tab};
+use crate::assets::schema::Asset;
+use crate::editor::documents::{Action, Document, Library};
+use crate::editor::ui::Icon;
+
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+pub struct Menu {
+    pub title: &'static str,
+    pub entries: Vec<Entry>,
+}
+
+impl Editor {
+    /// The menus of the top bar. The shown workspace's own is among them, if it has entries.
+    pub(super) fn menus(&self) -> Vec<Menu> {
+        let menus = [
+            Menu { title: "File", entries: self.file_entries() },
+            Menu { title: "Edit", entries: self.edit_entries() },
+            Menu { title: "View", entries: view_entries() },
+            Menu { title: "Play", entries: self.play_entries() },
+            Menu { title: "Tools", entries: self.own_entries(self.tab) },
+            Menu { title: "Help", entries: help_entries() },
+        ];
+        menus.into()
+    }
+
+    pub(super) fn own_entries(&self, tab: Tab) -> Vec<Entry> {
+        let mut entries = self.workspaces[tab as usize].entries(&self.shared.session);
+        for entry in &mut entries {
+            if let Command::Own(owner, _) = &mut entry.command {
+                *owner = tab;
+            }
+        }
+        entries
+    }
+
+    pub(super) fn recent_entries(&self) -> Vec<Entry> {
+        let entry =
+            |path: &std::path::PathBuf| Entry::new(super::opening::short_path(path), Command::Open(path.clone()));
+        self.settings.recent.iter().map(|path| entry(path).icon(Icon::FileClock)).collect()
+    }
+
+    /// The open scenarios, weapons and aim profiles, to be picked by name.
+    pub(super) fn document_menus(&self) -> [Menu; 3] {
+        fn menu<A: Asset>(title: &'static str, tab: Tab, library: &Library<A>) -> Menu {
+            let entry = |document: &Document<A>| Entry::new(document.name(), Command::Select(tab, document.id()));
+            Menu {
+                title,
+                entries: library.documents().iter().map(|document| entry(document).icon(tab.icon())).collect(),
+            }
+        }
+        let session = &self.shared.session;
+        [
+            menu("Scenario", Tab::Range, &session.scenarios),
+            menu("Weapon", Tab::Weapons, &session.weapons),
+            menu("Aim profile", Tab::Aim, &session.profiles),
+        ]
+    }
+
+    fn action(&self, label: &str, icon: Icon, action: Action) -> Entry {
+        let can = action == Action::Open || self.workspaces[self.tab as usize].can(action, &self.shared.session);
+        Entry::new(label, Command::File(action)).icon(icon).enabled(can)
+    }
+
+    fn file_entries(&self) -> Vec<Entry> {
+        vec![
+            self.action("New", Icon::FilePlus, Action::New).keys(CTRL, Key::N),
+            self.action("Open…", Icon::FileInput, Action::Open).keys(CTRL, Key::O),
+            self.action("Open folder…", Icon::FolderOpen, Action::OpenFolder).keys(CTRL_SHIFT, Key::O),
+            self.action("Save", Icon::Save, Action::Save).keys(CTRL, Key::S).starts_group(),
+            self.action("Save as…", Icon::SaveAll, Action::SaveAs).keys(CTRL_SHIFT, Key::S),
+            self.action("Revert to saved", Icon::RotateCcw, Action::Revert),
+            self.action("Close", Icon::X, Action::Close),
+            Entry::new("Quit", Command::Quit).icon(Icon::LogOut).keys(CTRL, Key::Q).starts_group(),
+        ]
+    }
+
+    fn edit_entries(&self) -> Vec<Entry> {
+        vec![
+            self.action("Undo", Icon::Undo2, Action::Undo).keys(CTRL, Key::Z),
+            self.action("Redo", Icon::Redo2, Action::Redo).keys(CTRL_SHIFT, Key::Z),
+            self.action("Duplicate", Icon::Copy, Action::Duplicate).keys(CTRL, Key::D).starts_group(),
+            self.action("Rename…", Icon::PencilLine, Action::Rename).keys(Modifiers::NONE, Key::F2),
+        ]
+    }
+
+    fn play_entries(&self) -> Vec<Entry> {
+        let session = &self.shared.session;
+        let (label, icon) = if session.is_paused() { ("Resume", Icon::Play) } else { ("Pause", Icon::Pause) };
+        let slower = SPEEDS.into_iter().rfind(|speed| *speed < session.speed());
+        let faster = SPEEDS.into_iter().find(|speed| *speed > session.speed());
+        let speed = |label, speed: Option<f32>| {
+            Entry::new(label, Command::Speed(speed.unwrap_or(1.0))).enabled(speed.is_some())
+        };
+        vec![
+            Entry::new(label, Command::TogglePause).icon(icon).keys(Modifiers::NONE, Key::Space),
+            Entry::new("Step one tick", Command::Step(1)).icon(Icon::StepForward).keys(Modifiers::NONE, Key::Period),
+            speed("Slower", slower).icon(Icon::Snail).keys(Modifiers::NONE, Key::OpenBracket).starts_group(),
+            speed("Faster", faster).icon(Icon::Rabbit).keys(Modifiers::NONE, Key::CloseBracket),
+            speed("Real time", Some(1.0)).icon(Icon::Timer),
+            Entry::new("Restart the duel", Command::Restart).icon(Icon::RefreshCw).keys(CTRL, Key::R).starts_group(),
+        ]
+    }
+
+    /// Takes the keys of enabled entries out of this frame's input, and queues their commands.
+    pub(super) fn take_shortcuts(&mut self, context: &egui::Context) {
+        if context.memory(|memory| memory.top_modal_layer().is_some()) {
+            return;
+        }
+        let typing = context.text_edit_focused();
+        let plain_keys_taken = typing || self.shared.session.is_controlled();
+        let pressed =
+            context.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { pressed: true, .. })));
+        if !pressed {
+            return;
+        }
+        let mut menus = self.menus();
+        menus.sort_by_key(|menu| menu.title != "Tools");
+        for entry in menus.into_iter().flat_map(|menu| menu.entries).filter(|entry| entry.enabled) {
+            let Some(shortcut) = entry.shortcut else { continue };
+            let function_key = (Key::F1..=Key::F12).contains(&shortcut.logical_key);
+            let plain = !shortcut.modifiers.command && !shortcut.modifiers.ctrl && !function_key;
+            // Ctrl is the crouch key, so a player presses it together with others.
+            let playing = self.shared.session.is_controlled() && !function_key;
+            let fields_own = typing && matches!(entry.command, Command::File(Action::Undo | Action::Redo));
+            if !(plain && plain_keys_taken || playing || fields_own) && take_key(context, shortcut) {
+                self.shared.commands.push(entry.command);
+            }
+        }
+    }
+}
+
+/// Unlike egui's own matching, this tells Ctrl+Z from Ctrl+Shift+Z whichever is asked for first.
+fn take_key(context: &egui::Context, shortcut: egui::KeyboardShortcut) -> bool {
+    context.input_mut(|input| {
+        let before = input.events.len();
+        input.events.retain(|event| {
+            !matches!(event, Event::Key { key, modifiers, pressed: true, .. }
+                if *key == shortcut.logical_key && modifiers.matches_exact(shortcut.modifiers))
+        });
+        input.events.len() < before
+    })
+}
+
+fn view_entries() -> Vec<Entry> {
+    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
+    let tabs = Tab::ALL.into_iter().zip(keys);
+    let tabs = tabs.map(|(tab, key)| {
+        Entry::new(format!("Go to {}", tab.name()), Command::GoTo(tab)).icon(tab.icon()).keys(CTRL, key)
+    });
+    tabs.chain([
+        Entry::new("Zoom in", Command::Zoom(Some(1.1))).icon(Icon::ZoomIn).keys(CTRL, Key::Equals).starts_group(),
+        Entry::new("Zoom out", Command::Zoom(Some(1.0 / 1.1))).icon(Icon::ZoomOut).keys(CTRL, Key::Minus),
+        Entry::new("Actual size", Command::Zoom(None)).keys(CTRL, Key::Num0),
+        Entry::new("Full screen", Command::ToggleFullScreen)
+            .icon(Icon::Maximize)
+            .keys(Modifiers::NONE, Key::F11)
+            .starts_group(),
+        Entry::new("Reset this layout", Command::ResetLayout).icon(Icon::LayoutDashboard),
+    ])
+    .collect()
+}
+
+fn help_entries() -> Vec<Entry> {
+    vec![
+        Entry::new("Command palette", Command::ShowPalette).icon(Icon::Search).keys(CTRL, Key::P),
+        Entry::new("Keys", Command::ShowKeys).icon(Icon::Keyboard).keys(Modifiers::NONE, Key::F1),
+    ]
+}

@@ -1,0 +1,71 @@
+//! The list of keys that F1 opens.
+
+use eframe::egui::{self, Align, Key, Label, Layout, ScrollArea, Ui};
+
+use super::entries::Menu;
+use crate::editor::ui::{self, space};
+
+const PLAYING: &[(&str, &str)] = &[
+    ("Click", "Take control in a player's viewport"),
+    ("Esc", "Release the mouse"),
+    ("W A S D", "Move"),
+    ("Space", "Jump"),
+    ("C", "Crouch"),
+    ("Left button", "Fire"),
+    ("Right button", "Aim down sights"),
+    ("R", "Reload"),
+];
+
+const PANES: &[(&str, &str)] = &[
+    ("Drag a tab", "Move its pane"),
+    ("Double-click a tab", "Maximize or restore its pane"),
+    ("Drag a number", "Change it; Shift for fine steps"),
+    ("Ctrl+wheel", "Zoom a plot"),
+    ("Middle drag", "Pan a plot"),
+];
+
+/// Returns false once it is closed. `gestures` are those of the workspace called `name`.
+pub fn show(context: &egui::Context, menus: &[Menu], name: &str, gestures: &[(&str, &str)]) -> bool {
+    let keyed = |own: bool| -> Vec<(String, &str)> {
+        let entries = menus.iter().filter(|menu| (menu.title == "Tools") == own).flat_map(|menu| &menu.entries);
+        entries
+            .filter(|entry| entry.shortcut.is_some())
+            .map(|entry| (entry.keys_text(context), entry.label.as_str()))
+            .collect()
+    };
+    let (closed, dismissed) = ui::dialog(context, "Keys", 940.0, |ui| {
+        let height = context.content_rect().height() - 170.0;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(2.0 * space::PAD, 0.0);
+            ui.columns_const(|[editor, general, own]| {
+                group(editor, "Editor", &keyed(false));
+                group(general, "Playing", PLAYING);
+                group(general, "Panes, fields and plots", PANES);
+                let mut keys = keyed(true);
+                keys.extend(gestures.iter().map(|&(keys, meaning)| (keys.to_owned(), meaning)));
+                group(own, name, &keys);
+            });
+        });
+        let close =
+            ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui::button(ui, "Close")));
+        close.inner.inner.clicked() || ui.input(|input| input.key_pressed(Key::F1))
+    });
+    !(closed || dismissed)
+}
+
+fn group(ui: &mut Ui, title: &str, keys: &[(impl AsRef<str>, &str)]) {
+    if keys.is_empty() {
+        return;
+    }
+    ui::heading(ui, title);
+    for (keys, meaning) in keys {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = space::GAP;
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui::key_cap(ui, keys.as_ref());
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(*meaning).truncate()));
+            });
+        });
+    }
+    ui.add_space(space::PAD);
+}

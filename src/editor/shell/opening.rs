@@ -1,0 +1,142 @@
+//! Opening a file: what kind it is, and which workspace it goes to.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Align2, Color32, Id, LayerId, Order, StrokeKind};
+
+use super::{Command, Editor, Tab};
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::schema::Asset;
+use crate::assets::weapon::Weapon;
+use crate::assets::{document, text};
+use crate::editor::documents::{PathPrompt, Picked};
+use crate::editor::ui::{color, font};
+use crate::platform::disk::DiskError;
+
+/// Enough to get past any comment at the top of a file.
+const HEAD_BYTES: u64 = 256 << 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Folder,
+    Clip,
+    /// With the kind that it names, such as `Weapon`, if it names one.
+    Ron(Option<String>),
+    /// Anything else, which may be a latency recording.
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Opened {
+    pub path: PathBuf,
+    pub kind: FileKind,
+}
+
+impl Opened {
+    fn inspect(path: &Path) -> Result<Self, DiskError> {
+        let failed = DiskError::of("open", path);
+        let (metadata, path) = (path.metadata().map_err(&failed)?, std::path::absolute(path).map_err(&failed)?);
+        if metadata.is_dir() {
+            return Ok(Self { path, kind: FileKind::Folder });
+        }
+        if !metadata.is_file() {
+            // Reading a pipe or a device could block the window for good.
+            return Err(failed(std::io::Error::other("it is not a regular file")));
+        }
+        let mut head = Vec::new();
+        std::fs::File::open(&path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).map_err(&failed)?;
+        let kind = if head.starts_with(b"HITLABRP") {
+            FileKind::Clip
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+            FileKind::Ron(document::named_kind(&text::decode(&head).text).map(str::to_owned))
+        } else {
+            FileKind::Other
+        };
+        Ok(Self { path, kind })
+    }
+
+    /// Whether it is a RON file that names this kind.
+    pub fn names(&self, kind: &str) -> bool {
+        matches!(&self.kind, FileKind::Ron(Some(named)) if named == kind)
+    }
+}
+
+impl Editor {
+    pub(super) fn open(&mut self, path: &Path, context: &egui::Context) -> Result<(), String> {
+        let file = Opened::inspect(path).map_err(|error| error.to_string())?;
+        let shown = self.tab;
+        let mut offered = std::iter::once(shown).chain(Tab::ALL.into_iter().filter(|tab| *tab != shown));
+        let taken =
+            offered.find_map(|tab| Some((tab, self.with(tab, context, |workspace, cx| workspace.open(&file, cx))?)));
+        let (tab, outcome) = taken.map_or_else(|| self.open_document(&file), Ok)?;
+        outcome?;
+        self.go_to(tab);
+        self.settings.remember(&file.path);
+        Ok(())
+    }
+
+    fn open_document(&mut self, file: &Opened) -> Result<(Tab, Result<(), String>), String> {
+        let session = &mut self.shared.session;
+        let kind = match &file.kind {
+            FileKind::Ron(Some(kind)) => kind,
+            _ if self.tab == Tab::Aim => AimProfile::KIND,
+            _ => Weapon::KIND,
+        };
+        let (tab, outcome) = match kind {
+            _ if matches!(file.kind, FileKind::Clip | FileKind::Other) => None,
+            Weapon::KIND => Some((Tab::Weapons, session.weapons.open(&file.path))),
+            AimProfile::KIND => Some((Tab::Aim, session.profiles.open(&file.path))),
+            _ => None,
+        }
+        .ok_or_else(|| format!("{}: this is no kind of file that Hitlab opens", file.path.display()))?;
+        Ok((tab, outcome.map_err(|error| error.to_string())))
+    }
+
+    pub(super) fn ask_what_to_open(&mut self) {
+        let project = self.shared.folders.project.clone().unwrap_or_default();
+        let usual = match self.tab {
+            Tab::Weapons => Some(project.join(Weapon::FOLDER)),
+            Tab::Aim => Some(project.join(AimProfile::FOLDER)),
+            _ => None,
+        };
+        let latest = self.settings.recent.first().and_then(|path| path.parent()).map(Path::to_owned);
+        let folder = usual.into_iter().chain(latest).find(|folder| folder.is_dir()).unwrap_or(project);
+        self.open_prompt = Some(PathPrompt::open("Open", &folder, &[]));
+    }
+
+    pub(super) fn show_open_prompt(&mut self, context: &egui::Context) {
+        let Some(mut prompt) = self.open_prompt.take() else { return };
+        match prompt.show(context) {
+            Some(Picked::Cancelled) => return,
+            Some(Picked::Path(path)) => match self.open(&path, context) {
+                Ok(()) => return,
+                Err(error) => prompt.refuse(error),
+            },
+            None => {}
+        }
+        self.open_prompt = Some(prompt);
+    }
+
+    pub(super) fn take_dropped_files(&mut self, context: &egui::Context) {
+        let hovering = context.input(|input| {
+            self.shared
+                .commands
+                .extend(input.raw.dropped_files.iter().map(|file| Command::Open(file.path().to_owned())));
+            !input.raw.hovered_files.is_empty()
+        });
+        if hovering {
+            let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop")));
+            let rect = context.content_rect().shrink(8.0);
+            painter.rect(rect, 8.0, Color32::from_black_alpha(190), (2.0, color::ACCENT), StrokeKind::Inside);
+            let text = "Drop a weapon, profile, scenario, clip, run or latency recording";
+            painter.text(rect.center(), Align2::CENTER_CENTER, text, font::title(), color::TEXT_STRONG);
+        }
+    }
+}
+
+/// The file's name behind that of its folder.
+pub fn short_path(path: &Path) -> String {
+    let parts: Vec<_> = path.iter().collect();
+    parts[parts.len().saturating_sub(2)..].iter().collect::<PathBuf>().display().to_string()
+}

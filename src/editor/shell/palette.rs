@@ -1,0 +1,84 @@
+//! The command palette: every entry, found by typing part of its name.
+
+use eframe::egui::{self, Align2, Color32, Frame, Id, Key, Modal, Modifiers, ScrollArea, vec2};
+
+use super::entries::Menu;
+use super::{Command, Entry};
+use crate::editor::ui::{self, Icon, ListRow, color, space};
+
+#[derive(Default)]
+pub struct Palette {
+    query: String,
+    cursor: usize,
+}
+
+pub enum Outcome {
+    Open,
+    Closed,
+    Run(Command),
+}
+
+impl Palette {
+    pub fn show(&mut self, context: &egui::Context, menus: Vec<Menu>) -> Outcome {
+        let id = Id::unique("palette");
+        let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 72.0));
+        let frame = Frame::popup(&context.global_style()).inner_margin(space::GAP).corner_radius(8);
+        let modal = Modal::new(id).area(area).frame(frame).backdrop_color(Color32::from_black_alpha(90));
+        let shown = modal.show(context, |ui| {
+            ui.set_width(520.0);
+            let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+            let (down, up, entered) = (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter) > 0);
+            let field = ui::search_field(ui, &mut self.query, "Type a command, a weapon or a file");
+            field.request_focus();
+            let mut found = matching(menus, &self.query);
+            let from = if field.changed() { 0 } else { self.cursor };
+            self.cursor = (from + down).saturating_sub(up).min(found.len().saturating_sub(1));
+            let clicked = self.list(ui, &found, down + up > 0 || field.changed());
+            let chosen = clicked.or((entered && !found.is_empty()).then_some(self.cursor));
+            chosen.map(|index| found.swap_remove(index).1.command)
+        });
+        match (shown.should_close(), shown.inner) {
+            (_, Some(command)) => Outcome::Run(command),
+            (true, None) => Outcome::Closed,
+            (false, None) => Outcome::Open,
+        }
+    }
+
+    fn list(&self, ui: &mut egui::Ui, found: &[(&str, Entry)], follow: bool) -> Option<usize> {
+        let mut clicked = None;
+        ui.add_space(space::TIGHT);
+        ScrollArea::vertical().max_height(360.0).min_scrolled_height(360.0).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            if found.is_empty() {
+                ui::padded(ui, |ui| ui::hint(ui, "Nothing has that name."));
+            }
+            for (index, (menu, entry)) in found.iter().enumerate() {
+                let (title, keys) = (format!("{menu}: {}", entry.label), entry.keys_text(ui.ctx()));
+                let row = ListRow::new(&title).icon(entry.icon.unwrap_or(Icon::Dot), color::TEXT_WEAK).trailing(&keys);
+                let row = ui.add(row.selected(index == self.cursor));
+                if follow && index == self.cursor {
+                    row.scroll_to_me(None);
+                }
+                clicked = row.clicked().then_some(index).or(clicked);
+            }
+        });
+        clicked
+    }
+}
+
+/// The enabled entries that hold every word of the query, those whose own label starts with it first.
+fn matching(menus: Vec<Menu>, query: &str) -> Vec<(&'static str, Entry)> {
+    let query = query.trim().to_lowercase();
+    let entries = menus.into_iter().flat_map(|menu| menu.entries.into_iter().map(move |entry| (menu.title, entry)));
+    let mut found: Vec<_> = entries
+        .filter(|(menu, entry)| {
+            let name = format!("{menu} {}", entry.label).to_lowercase();
+            entry.enabled && query.split_whitespace().all(|word| name.contains(word))
+        })
+        .collect();
+    found.sort_by_cached_key(|(_, entry)| {
+        let label = entry.label.to_lowercase();
+        (!label.starts_with(&query), !label.contains(&query))
+    });
+    found
+}

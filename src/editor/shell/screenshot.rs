@@ -1,0 +1,132 @@
+//! Draws the editor to an image, with no window or display.
+
+use std::time::{Duration, Instant};
+
+use eframe::egui::{self, RawInput, Rect, vec2};
+use eframe::egui_wgpu::{RenderState, RendererOptions, ScreenDescriptor, WgpuConfiguration};
+use eframe::wgpu;
+
+use super::window::WindowError;
+use super::{Editor, Folders, Tab};
+
+/// Frames in a row with no job running, for layouts and fades to settle.
+const SETTLING_FRAMES: u32 = 4;
+/// After this long, what there is gets drawn, unfinished jobs and all.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+#[derive(Debug, thiserror::Error)]
+pub enum ScreenshotError {
+    #[error(transparent)]
+    Window(#[from] WindowError),
+    #[error("this graphics adapter draws at most {0} pixels each way")]
+    TooLarge(u32),
+    #[error("the image could not be read back from the graphics adapter: {0}")]
+    ReadBack(String),
+    #[error(transparent)]
+    Encoding(#[from] image::ImageError),
+}
+
+/// Returns a PNG file of one workspace, staged with real content.
+pub fn png(tab: Tab, size: [u32; 2]) -> Result<Vec<u8>, ScreenshotError> {
+    let gpu = headless_gpu()?;
+    let limit = gpu.device.limits().max_texture_dimension_2d;
+    if size.iter().any(|side| *side > limit) {
+        return Err(ScreenshotError::TooLarge(limit));
+    }
+    let context = egui::Context::default();
+    let mut editor = Editor::new(&context, Some(gpu.clone()), Folders::default());
+    let (started, mut settled, mut frames) = (Instant::now(), 0, 0);
+    let shapes = loop {
+        let screen = Rect::from_min_size(egui::Pos2::ZERO, vec2(size[0] as f32, size[1] as f32));
+        let input = RawInput { screen_rect: Some(screen), time: Some(f64::from(frames) / 20.0), ..RawInput::default() };
+        let mut output = context.run_ui(input, |ui| {
+            if frames == 0 && ui.ctx().current_pass_index() == 0 {
+                editor.stage(tab, ui.ctx());
+            }
+            editor.frame(ui);
+        });
+        for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
+            deltas.iter().for_each(|delta| gpu.renderer.write().update_texture(&gpu.device, &gpu.queue, id, delta));
+        }
+        output.textures_delta.free.clear();
+        (frames, settled) = (frames + 1, if editor.is_idle() { settled + 1 } else { 0 });
+        if settled >= SETTLING_FRAMES || started.elapsed() > PATIENCE {
+            break output.shapes;
+        }
+        editor.shared.jobs.wait(PATIENCE.saturating_sub(started.elapsed()));
+    };
+    let pixels = read_back(&gpu, &paint(&gpu, &context.tessellate(shapes, 1.0), size))?;
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::write_buffer_with_format(
+        &mut file,
+        &pixels,
+        size[0],
+        size[1],
+        image::ColorType::Rgb8,
+        image::ImageFormat::Png,
+    )?;
+    Ok(file.into_inner())
+}
+
+pub fn headless_gpu() -> Result<RenderState, WindowError> {
+    pollster::block_on(async {
+        let configuration = WgpuConfiguration::default();
+        let instance = configuration.wgpu_setup.new_instance().await;
+        RenderState::create(&configuration, &instance, None, RendererOptions::default()).await
+    })
+    .map_err(|error| WindowError::NoAdapter(error.to_string()))
+}
+
+fn paint(gpu: &RenderState, primitives: &[egui::ClippedPrimitive], size: [u32; 2]) -> wgpu::Texture {
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("screenshot"),
+        size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: gpu.target_format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    });
+    let screen = ScreenDescriptor { size_in_pixels: size, pixels_per_point: 1.0 };
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut renderer = gpu.renderer.write();
+    let uploads = renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, primitives, &screen);
+    let view = texture.create_view(&Default::default());
+    let target = wgpu::RenderPassColorAttachment {
+        view: &view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    let pass = encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
+    renderer.render(&mut pass.forget_lifetime(), primitives, &screen);
+    gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    texture
+}
+
+/// The texture's pixels as RGB.
+fn read_back(gpu: &RenderState, texture: &wgpu::Texture) -> Result<Vec<u8>, ScreenshotError> {
+    let failed = |error: &dyn std::fmt::Display| ScreenshotError::ReadBack(error.to_string());
+    let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("screenshot"),
+        size: u64::from(stride) * u64::from(texture.height()),
+        usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+        mapped_at_creation: false,
+    });
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        texture.size(),
+    );
+    gpu.queue.submit([encoder.finish()]);
+    buffer.map_async(wgpu::MapMode::Read, .., drop);
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+    let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
+    let pixels = bytes.chunks(stride as usize).flat_map(|row| row.chunks(4).take(texture.width() as usize));
+    Ok(pixels.flat_map(|pixel| &pixel[..3]).copied().collect())
+}

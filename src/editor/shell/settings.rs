@@ -1,0 +1,71 @@
+//! What the editor remembers between runs: layouts, recent files and zoom.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Layout;
+use crate::platform::disk::{self, DiskError};
+
+const FILE: &str = "settings.json";
+const FORMAT: u32 = 1;
+const MOST_RECENT: usize = 12;
+pub const ZOOM: std::ops::RangeInclusive<f32> = 0.6..=2.5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    format: u32,
+    pub zoom: f32,
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+    /// By workspace, for those that the user has rearranged.
+    pub layouts: BTreeMap<String, Layout>,
+    /// What a later release wrote, kept for it.
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { format: FORMAT, zoom: 1.0, recent: Vec::new(), layouts: BTreeMap::new(), unknown: Default::default() }
+    }
+}
+
+impl Settings {
+    /// A file that cannot be read is set aside, so that saving does not destroy it, and the error says so.
+    pub fn load(folder: &Path) -> Result<Self, String> {
+        let path = folder.join(FILE);
+        let cause = match disk::read_text(&path).map(|text| serde_json::from_str::<Self>(&text)) {
+            Ok(Ok(mut settings)) => {
+                settings.zoom = settings.zoom.clamp(*ZOOM.start(), *ZOOM.end());
+                settings.recent.truncate(MOST_RECENT);
+                return Ok(settings);
+            }
+            Err(error) if error.is_missing() => return Ok(Self::default()),
+            Err(error) => error.to_string(),
+            Ok(Err(error)) => format!("{}: {error}", path.display()),
+        };
+        let kept = std::fs::rename(&path, path.with_extension("json.bad"));
+        let kept = if kept.is_ok() { " The file is kept as settings.json.bad." } else { "" };
+        Err(format!("The default settings are in use. {cause}.{kept}"))
+    }
+
+    pub fn save(&self, folder: &Path) -> Result<(), DiskError> {
+        std::fs::create_dir_all(folder).map_err(DiskError::of("create", folder))?;
+        let path = folder.join(FILE);
+        let text =
+            serde_json::to_string_pretty(self).map_err(std::io::Error::from).map_err(DiskError::of("write", &path))?;
+        disk::save(path, text)
+    }
+
+    pub fn remember(&mut self, path: &Path) {
+        // JSON cannot hold a path that is not Unicode.
+        if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) {
+            self.recent.retain(|other| *other != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The top bar: menus, workspace tabs, the scenario picker and the transport.
+
+use eframe::egui::containers::menu::MenuBar;
+use eframe::egui::{self, Align, Layout, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+
+use super::session::SPEEDS;
+use super::{Command, Editor, Entry, Tab};
+use crate::editor::ui::{self, Button, Icon, color, font, space};
+
+const TAB_WIDTH: f32 = 92.0;
+
+impl Editor {
+    pub(super) fn top_bar(&mut self, ui: &mut Ui) {
+        let bar = ui.max_rect();
+        let row = egui::Rect::from_center_size(bar.center(), vec2(bar.width(), space::CONTROL));
+        let mut part = |salt: &str, layout| ui.new_child(UiBuilder::new().id_salt(salt).max_rect(row).layout(layout));
+        let mut left = part("menus", Layout::left_to_right(Align::Center));
+        let mut right = part("transport", Layout::right_to_left(Align::Center));
+        let menus_end = self.menu_bar(&mut left);
+        self.transport(&mut right);
+
+        let free = menus_end + space::GAP..=right.min_rect().left() - space::GAP;
+        let width = ((free.end() - free.start()) / Tab::ALL.len() as f32).clamp(30.0, TAB_WIDTH);
+        let all = width * Tab::ALL.len() as f32;
+        let start = (bar.center().x - all / 2.0).min(free.end() - all).max(*free.start()).round();
+        for (index, tab) in Tab::ALL.into_iter().enumerate() {
+            let rect = egui::Rect::from_min_size(
+                pos2(start + width * index as f32, bar.center().y - 14.0),
+                vec2(width - 2.0, 28.0),
+            );
+            self.workspace_tab(ui, tab, rect);
+        }
+    }
+
+    /// Returns where the menus end.
+    fn menu_bar(&mut self, ui: &mut Ui) -> f32 {
+        let shown = MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.spacing_mut().button_padding.x = space::GAP;
+            ui.add_space(space::TIGHT);
+            ui.label(ui::icon(Icon::Crosshair).size(17.0).color(color::ACCENT_LIGHT));
+            ui.add_space(6.0);
+            ui.label(RichText::new("Hitlab").font(font::semibold(14.0)).color(color::TEXT_STRONG));
+            ui.add_space(space::PAD);
+            for menu in self.menus() {
+                ui.add_enabled_ui(!menu.entries.is_empty(), |ui| {
+                    ui.menu_button(menu.title, |ui| self.menu(ui, menu.entries, menu.title == "File"));
+                });
+            }
+            ui.cursor().left()
+        });
+        shown.inner
+    }
+
+    fn menu(&mut self, ui: &mut Ui, entries: Vec<Entry>, mut with_recent: bool) {
+        ui.set_min_width(220.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for entry in entries {
+            if entry.starts_group {
+                if std::mem::take(&mut with_recent) {
+                    self.recent_menu(ui);
+                }
+                ui.add(egui::Separator::default().spacing(9.0));
+            }
+            let keys = entry.keys_text(ui.ctx());
+            if ui.add_enabled_ui(entry.enabled, |ui| ui::menu_item(ui, entry.icon, &entry.label, &keys)).inner.clicked()
+            {
+                self.emit(entry.command);
+            }
+        }
+    }
+
+    fn recent_menu(&mut self, ui: &mut Ui) {
+        let recent = self.recent_entries();
+        ui.add_enabled_ui(!recent.is_empty(), |ui| {
+            ui.spacing_mut().icon_spacing = space::GAP;
+            ui.spacing_mut().interact_size.y = space::ROW;
+            let title = (ui::icon(Icon::FileClock).color(color::TEXT_WEAK), "Open recent");
+            ui.menu_button(title, |ui| self.menu(ui, recent, false));
+        });
+    }
+
+    fn workspace_tab(&mut self, ui: &Ui, tab: Tab, rect: egui::Rect) {
+        let response = ui.interact(rect, ui.make_persistent_id(tab.name()), Sense::click());
+        let (shown, painter) = (tab == self.tab, ui.painter());
+        response.widget_info(|| WidgetInfo::selected(Role::Tab, true, shown, format!("{} workspace", tab.name())));
+        let lit = response.hovered() || response.has_focus();
+        if shown || lit {
+            painter.rect_filled(rect, space::CARD_RADIUS, if shown { color::FIELD } else { color::HEADER });
+        }
+        let ink = if shown || lit { color::TEXT_STRONG } else { color::TEXT_WEAK };
+        let name = painter.layout_no_wrap(tab.name().to_owned(), font::strong(), ink);
+        let named = name.size().x + 26.0 <= rect.width();
+        let left = rect.center().x - if named { name.size().x / 2.0 + 10.0 } else { 7.0 };
+        ui::paint_icon(
+            painter,
+            pos2(left + 7.0, rect.center().y),
+            tab.icon(),
+            space::ICON,
+            if shown { color::ACCENT_LIGHT } else { ink },
+        );
+        if named {
+            painter.galley(pos2(left + 20.0, rect.center().y - name.size().y / 2.0), name, ink);
+        }
+        let unsaved = self.unsaved_in(tab);
+        if !unsaved.is_empty() {
+            painter.circle_filled(rect.right_top() + vec2(-5.0, 6.0), 2.5, color::ACCENT_LIGHT);
+        }
+        if response.clicked() {
+            self.emit(Command::GoTo(tab));
+        }
+        if !unsaved.is_empty() {
+            response.on_hover_text(format!("Unsaved: {}", unsaved.join(", ")));
+        }
+    }
+
+    /// Laid out from the right.
+    fn transport(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = space::TIGHT;
+        let mut commands = Vec::new();
+        let session = &self.shared.session;
+        let mut on_click = |response: egui::Response, command| commands.extend(response.clicked().then_some(command));
+        on_click(ui::icon_button(ui, Icon::Search, "Command palette (Ctrl+P)"), Command::ShowPalette);
+        ui.add_space(space::GAP);
+        ui::dropdown(ui, "Speed", &format!("{}×", session.speed()), |ui| {
+            for speed in SPEEDS {
+                let tick = (speed == session.speed()).then_some(Icon::Check);
+                on_click(ui::menu_item(ui, tick, &format!("{speed}×"), ""), Command::Speed(speed));
+            }
+        });
+        on_click(ui::icon_button(ui, Icon::StepForward, "Step one tick (.)"), Command::Step(1));
+        let (icon, name) =
+            if session.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
+        on_click(ui.add(Button::icon_only(icon, name).selected(session.is_paused())), Command::TogglePause);
+        on_click(ui::icon_button(ui, Icon::RefreshCw, "Restart the duel (Ctrl+R)"), Command::Restart);
+        ui.add_space(space::GAP);
+        let selected = session.scenarios.selected();
+        ui.allocate_ui_with_layout(vec2(190.0, space::CONTROL), *ui.layout(), |ui| {
+            ui::dropdown(ui, "Scenario", &session.scenarios.value().name, |ui| {
+                for document in session.scenarios.documents() {
+                    let tick = (document.id() == selected.id()).then_some(Icon::Check);
+                    let title = document.value().map_or(document.name(), |scenario| &scenario.name);
+                    on_click(
+                        ui::menu_item(ui, tick, title, document.name()),
+                        Command::Select(Tab::Range, document.id()),
+                    );
+                }
+            });
+        });
+        self.shared.commands.append(&mut commands);
+    }
+}
