@@ -296,7 +296,10 @@ impl<A: Animation> Poser for History<A> {
             let posed = Bounds::around(parts.iter().map(|part| part.shape).filter(|shape| shape.validate().is_ok()));
             let given = frame.bounds[body];
             let rounding = scene::slack(given.min.into_iter().chain(given.max).map(f32::abs).fold(0.0, f32::max));
-            assert!(given.grown(rounding).contains(&posed), "Animation::bounds gave {given:?} for a pose in {posed:?}");
+            assert!(
+                posed.is_empty() || given.grown(rounding).contains(&posed),
+                "Animation::bounds gave {given:?} for a pose in {posed:?}"
+            );
         }
     }
 }

@@ -279,7 +279,7 @@ impl Search<'_> {
             }
         };
         let mut limit = ray.max_distance;
-        if self.options.world && !scene.world.parts.is_empty() {
+        if self.options.world && !scene.world.parts.is_empty() && self.options.ignored != Some(BodyId::WORLD) {
             let margin =
                 probe.radius + slack(scene.world.tree.extent() + ray.origin.abs().max_element() + probe.radius);
             let growth = Growth { margin: Vec3::splat(margin), stretch: 0.0 };

@@ -78,6 +78,10 @@ impl Column {
         self.values.iter().all(|value| value.fract() == 0.0) && self.runs_on() && by_one * 2 >= self.values.len() - 1
     }
 
+    fn is_clock_by_itself(&self) -> bool {
+        self.name.is_time() && self.values.len() >= 6 && self.steps().all(|step| step > 0.0)
+    }
+
     fn is_epoch(&self) -> bool {
         !self.values.is_empty() && self.values.iter().all(|&value| value >= EPOCH)
     }
@@ -131,7 +135,7 @@ pub(super) fn round_trip(columns: &[Column]) -> Result<&Column, Cause> {
     }
     let narrowings: [fn(&Column) -> bool; 4] = [
         |column| column.content == Content::Numbers,
-        |column| !column.counts(),
+        |column| !(column.counts() && column.values[0] <= 1.0 && column.name.unit().is_none()),
         |column| column.name.is_round_trip() || !column.runs_on(),
         |column| column.name.could_be_round_trip(),
     ];
@@ -143,6 +147,7 @@ pub(super) fn round_trip(columns: &[Column]) -> Result<&Column, Cause> {
     // Beside columns of words, a column such as `price` is more likely part of some other table.
     let has_words = columns.iter().any(|column| column.content == Content::Text);
     found.retain(|column| !has_words || column.name.could_be_round_trip());
+    found.retain(|column| column.name.is_round_trip() || !column.is_clock_by_itself());
     match found[..] {
         [only] => Ok(only),
         [] if with_numbers(columns).next().is_none() => Err(Cause::Empty),
@@ -158,10 +163,11 @@ pub(super) fn sequence<'a>(columns: &'a [Column], round_trip: &Column) -> Option
 pub(super) fn clock<'a>(columns: &'a [Column], round_trip: &Column) -> Option<&'a Column> {
     let others =
         || with_numbers(columns).filter(|column| column.index != round_trip.index && !column.name.is_sequence());
+    let tells_time = |column: &Column| column.runs_on() || column.is_epoch() || column.name.is_only_time();
     let unnamed = |column: &Column| column.label.parse::<usize>().is_ok();
     others()
-        .find(|column| column.name.is_sent() && (column.runs_on() || column.is_epoch()))
+        .find(|column| column.name.is_sent() && tells_time(column))
         .or_else(|| columns.iter().find(|column| column.content == Content::Stamps))
-        .or_else(|| others().find(|column| column.name.is_time() && (column.runs_on() || column.is_epoch())))
+        .or_else(|| others().find(|column| column.name.is_time() && tells_time(column)))
         .or_else(|| others().find(|column| unnamed(column) && column.runs_on() && !column.counts()))
 }

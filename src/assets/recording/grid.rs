@@ -47,12 +47,14 @@ pub(super) fn rows(text: &str) -> (Vec<Row>, Separator) {
     (rows, separator)
 }
 
+/// A spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are cells.
 fn is_comment(text: &str) -> bool {
-    text.starts_with("//") || text.starts_with('#') && !text.starts_with("#N/A")
+    const ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"];
+    text.starts_with("//") || text.starts_with('#') && !ERRORS.iter().any(|error| text.starts_with(error))
 }
 
 fn is_ruler(text: &str) -> bool {
-    text.len() >= 3 && text.chars().all(|c| "-=+:─ ".contains(c))
+    text.starts_with("```") || text.len() >= 3 && text.chars().all(|c| "-=+:─ ".contains(c))
 }
 
 fn separator(text: &str) -> Separator {
@@ -73,18 +75,26 @@ fn separator(text: &str) -> Separator {
         return Separator::Spaces;
     }
     // Every comma may yet be a decimal mark, as in `23,5`. Then the header decides, or a first column that counts up.
-    let decimal = |word: &str| !word.contains(',') || Number::read(word).is_some();
-    let first_numbers = lines.iter().position(|line| line.trim_start().starts_with(|c: char| c.is_ascii_digit()));
-    let header = lines[..first_numbers.unwrap_or(0)].iter().rev().find(|line| !line.trim().is_empty());
-    let firsts: Option<Vec<u64>> = data.iter().map(|line| line.split_once(',')?.0.parse().ok()).collect();
-    let counts_up = firsts.is_some_and(|firsts| {
-        firsts.len() >= 3
-            && firsts.is_sorted()
-            && firsts.windows(2).filter(|pair| pair[0] < pair[1]).count() * 4 >= firsts.len() * 2
-    });
-    let separates = !most(&|line| line.split_whitespace().all(decimal))
-        || counts_up && header.is_none_or(|line| has_digit(line) || line.split_whitespace().count() > 3);
-    if separates || header.is_some_and(|line| line.contains(',')) { Separator::Char(b',') } else { Separator::Spaces }
+    let could_be_decimal =
+        most(&|line| line.split_whitespace().all(|word| !word.contains(',') || Number::read(word).is_some()));
+    let above = lines.iter().take_while(|line| !line.trim_start().starts_with(|c: char| c.is_ascii_digit()));
+    let header = above.filter(|line| !line.trim().is_empty()).last();
+    if !could_be_decimal || header.is_some_and(|line| line.contains(',')) || counts_up(&data) {
+        Separator::Char(b',')
+    } else {
+        Separator::Spaces
+    }
+}
+
+/// Whether what stands before each comma rises as a counter or a clock does, and as round trips would not.
+fn counts_up(lines: &[&str]) -> bool {
+    let firsts: Vec<u64> = lines.iter().filter_map(|line| line.split_once(',')?.0.parse().ok()).collect();
+    let convincing = match firsts[..] {
+        [first, ..] if first >= 100_000_000 => return true,
+        [0 | 1, ..] => 3,
+        _ => 8,
+    };
+    firsts.len() >= convincing && firsts.is_sorted_by(|a, b| a < b)
 }
 
 /// The line with each quoted stretch replaced by one digit, or by a letter if it has no digit.

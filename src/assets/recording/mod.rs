@@ -89,8 +89,7 @@ impl Recording {
 
     /// As [`Recording::parse`], with notes on how the text was read.
     pub fn read(text: &str, column: Option<&str>) -> Result<Reading, RecordingError> {
-        let text =
-            text.replace(['\u{feff}', '\u{200b}', '\u{200e}', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n");
+        let text = cleaned(text);
         let mut notes = Vec::new();
         let probes = match ping::read(&text, &mut notes) {
             Some(probes) => probes?,
@@ -134,6 +133,26 @@ impl Recording {
             text
         })
     }
+}
+
+/// The text with one kind of line end, plain digits, and no byte order marks or terminal colors.
+fn cleaned(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{1a}' => {}
+            '\u{1b}' => {
+                while chars.next_if(|c| matches!(c, '[' | ';' | '0'..='9')).is_some() {}
+                chars.next_if(char::is_ascii_alphabetic);
+            }
+            '\r' if chars.peek() == Some(&'\n') => {}
+            '\r' => clean.push('\n'),
+            '．' | '０'..='９' => clean.extend(char::from_u32(u32::from(c) - 0xfee0)),
+            _ => clean.push(c),
+        }
+    }
+    clean
 }
 
 fn plausible(round_trip: Span) -> Result<Span, Cause> {

@@ -114,6 +114,11 @@ impl Name {
         self.has(TIME)
     }
 
+    /// `time (s)` or `timestamp`, but not `connect_time`.
+    pub fn is_only_time(&self) -> bool {
+        self.0.iter().all(|word| TIME.contains(&word.as_str()) || word == "timestamp" || Unit::named(word).is_some())
+    }
+
     pub fn is_status(&self) -> bool {
         self.has(&["status", "result", "outcome"])
     }

@@ -23,7 +23,9 @@ struct Line<'a> {
 /// `None` if the text is not `ping` output.
 pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Option<Result<Probes, RecordingError>> {
     let mut lines: Vec<Line> = (1..).zip(text.lines()).filter_map(|(number, text)| Line::new(number, text)).collect();
-    let numbered = lines.iter().any(|line| line.sequence.is_some());
+    let has = |test: fn(&Line) -> bool| lines.iter().any(test);
+    let numbered = has(|line| line.sequence.is_some())
+        || has(|line| line.first_sequence().is_some()) && has(|line| line.totals().is_some());
     let all_lost = lines.iter().any(Line::opens_windows_run)
         && lines.iter().any(|line| line.text.starts_with("Pinging ") || line.text.contains("(100%"));
     if !(numbered || all_lost || lines.iter().any(|line| line.round_trip.is_some())) {

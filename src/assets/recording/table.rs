@@ -215,7 +215,10 @@ impl Table<'_> {
             let mark = self.decimal_mark(column)?;
             Box::new(move |cell| {
                 let number = Number::read(cell)?;
-                Some(without_noise(number.unit.unwrap_or(unit).span(number.value(mark)? * scale)))
+                let amount = number.value(mark)?;
+                // A spreadsheet's day number is good to a millisecond.
+                let amount = if scale == 1.0 { amount } else { (amount * scale * 1000.0).round() / 1000.0 };
+                Some(without_noise(number.unit.unwrap_or(unit).span(amount)))
             })
         };
         let time = |row: &Row| match row.cell(column.index) {
