@@ -1,12 +1,287 @@
-//! Commands.
+//! `hitlab weapon`: measures weapons, and edits their files in place.
 
-use super::output::{Failure, Outcome};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
+
+use super::output::{Failure, Outcome, note, print, print_json, print_table};
+use crate::assets::schema::Asset;
+use crate::assets::weapon::Weapon;
+use crate::assets::zone::Zone;
+use crate::bench::weapon::{Breakpoint, COLUMNS, Entry, Firing, Kill, KillTimer, Table, Target, breakpoints};
+use crate::game::gun::Posture;
+use crate::game::random::Seed;
+use crate::platform::disk::{self, DiskError};
+use crate::time::{Instant, Span};
+
+/// Breakpoints are listed at least this far out.
+const BREAKPOINTS_TO_M: f64 = 100.0;
 
 #[derive(clap::Args)]
-pub struct WeaponCommand {}
+pub struct WeaponCommand {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Damage, shots and time to kill when every shot hits
+    Ttk(TimeToKill),
+    /// The time and recoil of each shot while the trigger is held
+    Fire(HoldTrigger),
+    /// Change fields of a weapon file, keeping its comments and layout
+    Set(SetFields),
+    /// Many weapons side by side
+    Table(Compare),
+}
 
 impl WeaponCommand {
     pub fn run(self) -> Outcome {
-        Err(Failure::usage("this command is not built yet"))
+        match self.action {
+            Action::Ttk(command) => command.run(),
+            Action::Fire(command) => command.run(),
+            Action::Set(command) => command.run(),
+            Action::Table(command) => command.run(),
+        }
     }
+}
+
+#[derive(clap::Args)]
+struct Situation {
+    /// The distance to the target, in meters
+    #[arg(long, value_name = "M", default_value = "0", allow_negative_numbers = true, value_parser = within(0.0..=10_000.0))]
+    range: f64,
+    /// Where every shot lands
+    #[arg(long, default_value = "chest", ignore_case = true, value_parser = zone())]
+    zone: Zone,
+    /// The target's health, with any shield
+    #[arg(long, value_name = "HP", default_value = "100", allow_negative_numbers = true, value_parser = within(0.001..=1e6))]
+    health: f64,
+    /// The target wears armor
+    #[arg(long)]
+    armor: bool,
+    /// Fire in sights, not from the hip
+    #[arg(long)]
+    sights: bool,
+}
+
+impl Situation {
+    fn target(&self) -> Target {
+        Target { range_m: self.range, zone: self.zone, health: self.health, armored: self.armor }
+    }
+}
+
+fn standing(sights: bool) -> Posture {
+    Posture { sights: sights.into(), ..Posture::default() }
+}
+
+fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("it must be a number between {} and {}", range.start(), range.end()))
+    }
+}
+
+fn zone() -> impl TypedValueParser<Value = Zone> {
+    PossibleValuesParser::new(Zone::ALL.map(Zone::name))
+        .map(|name| Zone::ALL.into_iter().find(|zone| name.eq_ignore_ascii_case(zone.name())).unwrap_or_default())
+}
+
+/// A figure to `places` decimals at most, or a dash where there is none.
+fn figure(number: Option<f64>, places: i32) -> String {
+    let scale = 10f64.powi(places);
+    // Adding zero turns −0 into 0.
+    number.map_or("-".to_owned(), |number| ((number * scale).round() / scale + 0.0).to_string())
+}
+
+#[derive(clap::Args)]
+struct TimeToKill {
+    /// A built-in weapon or a file
+    name: PathBuf,
+    #[command(flatten)]
+    situation: Situation,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+impl TimeToKill {
+    fn run(self) -> Outcome {
+        #[derive(Serialize)]
+        struct Report {
+            #[serde(flatten)]
+            kill: Kill,
+            breakpoints: Vec<Breakpoint>,
+        }
+        let weapon = disk::load::<Weapon>(&self.name)?.fitted();
+        let (posture, target) = (standing(self.situation.sights), self.situation.target());
+        let kill = KillTimer::new(&weapon, posture).kill(target);
+        let breakpoints = breakpoints(&weapon, posture, target, target.range_m.max(BREAKPOINTS_TO_M));
+        match (kill.shots, kill.ttk_ms) {
+            (None, _) => note(format_args!("{} does no damage there", weapon.name)),
+            (Some(shots), None) => note(format_args!("{} cannot fire {shots} shots in one fight", weapon.name)),
+            (Some(_), Some(_)) => {}
+        }
+        if self.json {
+            return print_json(&Report { kill, breakpoints });
+        }
+        let shots = |shots: Option<u64>| shots.map(|shots| shots as f64);
+        let row = [Some(kill.damage), shots(kill.shots), kill.ttk_ms, Some(kill.windup_ms), Some(kill.reloads.into())];
+        print_table(&["damage", "shots", "ttk ms", "wind-up ms", "reloads"], &[row.map(|it| figure(it, 2)).into()])?;
+        let row =
+            |it: &Breakpoint| [Some(it.from_m), Some(it.to_m), shots(it.shots), it.ttk_ms].map(|it| figure(it, 2));
+        let rows: Vec<Vec<String>> = breakpoints.iter().map(|stretch| row(stretch).into()).collect();
+        print("")?;
+        print_table(&["from m", "to m", "shots", "ttk ms"], &rows)
+    }
+}
+
+#[derive(clap::Args)]
+struct HoldTrigger {
+    /// A built-in weapon or a file
+    name: PathBuf,
+    /// How long the trigger is held, or pulled as fast as the weapon allows. It never reloads
+    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = within(0.0..=3600.0))]
+    seconds: f64,
+    /// How often the fire clock is asked for shots
+    #[arg(long, value_name = "F", default_value = "144", allow_negative_numbers = true, value_parser = within(0.1..=10_000.0))]
+    fps: f64,
+    /// Fire in sights, not from the hip
+    #[arg(long)]
+    sights: bool,
+    /// The seed of the recoil's random part
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+impl HoldTrigger {
+    fn run(self) -> Outcome {
+        #[derive(Default, Serialize)]
+        struct Report {
+            times_ms: Vec<f64>,
+            recoil_deg: Vec<[f32; 2]>,
+            spread_deg: Vec<f32>,
+        }
+        let weapon = disk::load::<Weapon>(&self.name)?.bottomless();
+        let end = Instant::ZERO + Span::from_secs(self.seconds);
+        let firing = Firing::new(&weapon, standing(self.sights), Seed(self.seed)).at_frame_rate(self.fps);
+        let shots = firing.take_while(|shot| shot.at < end);
+        if self.json {
+            let mut report = Report::default();
+            for shot in shots {
+                report.times_ms.push(shot.at.ms());
+                report.recoil_deg.push([shot.recoil.yaw, shot.recoil.pitch]);
+                report.spread_deg.push(shot.spread_deg);
+            }
+            return print_json(&report);
+        }
+        let rows = shots.zip(1..).map(|(shot, number): (_, u32)| {
+            let degrees = [shot.recoil.yaw, shot.recoil.pitch, shot.spread_deg].map(|angle| format!("{angle:.3}"));
+            [number.to_string(), format!("{:.2}", shot.at.ms())].into_iter().chain(degrees).collect()
+        });
+        print_table(&["shot", "time ms", "yaw °", "pitch °", "spread °"], &rows.collect::<Vec<_>>())
+    }
+}
+
+#[derive(clap::Args)]
+struct SetFields {
+    /// The weapon file to edit in place
+    file: PathBuf,
+    /// Such as damage.base=30 or 'fire=Burst(shots: 3)'. If one is refused, none is made
+    #[arg(value_name = "PATH=VALUE", required = true, value_parser = assignment)]
+    settings: Vec<(String, String)>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (path, value) = text.split_once('=').ok_or("write it as PATH=VALUE, such as damage.base=30")?;
+    Ok((path.trim().to_owned(), value.to_owned()))
+}
+
+impl SetFields {
+    fn run(self) -> Outcome {
+        let before: Weapon = disk::load_file(&self.file)?;
+        let mut after = before.clone();
+        let settings: Vec<(&str, &str)> = self.settings.iter().map(|(path, value)| (&**path, &**value)).collect();
+        after.set_all(&settings).map_err(|error| Failure::failed(format!("{}: {error}", self.file.display())))?;
+        disk::save_asset(&self.file, &after)?;
+        let shown = |weapon: &Weapon, path| weapon.get(path).map_or("None".to_owned(), |value| value.to_string());
+        let rows = settings.iter().map(|&(path, _)| vec![path.to_owned(), shown(&before, path), shown(&after, path)]);
+        if self.json {
+            let change = |row: Vec<String>| serde_json::json!({ "path": row[0], "before": row[1], "after": row[2] });
+            return print_json(&serde_json::json!({ "changes": rows.map(change).collect::<Vec<_>>() }));
+        }
+        print_table(&["field", "before", "after"], &rows.collect::<Vec<_>>())
+    }
+}
+
+#[derive(clap::Args)]
+struct Compare {
+    /// Built-in weapons, files or folders. Without any, every built-in weapon
+    #[arg(value_name = "NAME")]
+    names: Vec<PathBuf>,
+    #[command(flatten)]
+    situation: Situation,
+    /// The column to sort by, rising
+    #[arg(long, value_name = "KEY", value_parser = PossibleValuesParser::new(COLUMNS.iter().map(|column| column.key)))]
+    sort: Option<String>,
+    /// Also write the table as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+impl Compare {
+    /// A broken file fails the command, but only after the others are shown.
+    fn run(mut self) -> Outcome {
+        if self.names.is_empty() {
+            self.names = Weapon::BUILT_IN.iter().map(|(name, _)| name.into()).collect();
+        }
+        let (mut weapons, mut faults) = (Vec::new(), Vec::new());
+        for name in self.names.iter().map(|name| files_of(name)).collect::<Result<Vec<_>, _>>()?.concat() {
+            match disk::load::<Weapon>(&name) {
+                Ok(weapon) => weapons.push((name.display().to_string(), weapon)),
+                Err(error) => faults.push(error.to_string()),
+            }
+        }
+        let weapons = weapons.iter().map(|(file, weapon)| (file.as_str(), weapon));
+        let mut table = Table::of(weapons, standing(self.situation.sights), self.situation.target());
+        if let Some(column) = COLUMNS.iter().position(|column| Some(column.key) == self.sort.as_deref()) {
+            table.sort_by(column);
+        }
+        match (table.rows.is_empty(), faults.is_empty()) {
+            (true, true) => return Err(Failure::failed(format!("{}: no .ron file here", self.names[0].display()))),
+            (true, false) => {}
+            (false, _) => self.show(&table)?,
+        }
+        if faults.is_empty() { Ok(()) } else { Err(Failure::failed(faults.join("\n"))) }
+    }
+
+    fn show(&self, table: &Table) -> Outcome {
+        if let Some(path) = &self.csv {
+            disk::save(path, table.to_csv()?)?;
+        }
+        if self.json {
+            return print_json(&table.to_json());
+        }
+        let cell = |entry: &Entry| match entry {
+            Entry::Text(text) => text.clone(),
+            Entry::Number(number) => figure(*number, if number.is_some_and(|number| number < 100.0) { 2 } else { 0 }),
+        };
+        let rows: Vec<Vec<String>> = table.rows.iter().map(|row| row.iter().map(cell).collect()).collect();
+        print_table(&COLUMNS.iter().map(|column| column.key).collect::<Vec<_>>(), &rows)
+    }
+}
+
+fn files_of(name: &Path) -> Result<Vec<PathBuf>, DiskError> {
+    if name.is_dir() { disk::list_files(name) } else { Ok(vec![name.to_owned()]) }
 }

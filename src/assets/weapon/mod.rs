@@ -64,7 +64,21 @@ macro_rules! shipped {
 impl Asset for Weapon {
     const KIND: &'static str = "Weapon";
     const FOLDER: &'static str = "weapons";
-    const BUILT_IN: &'static [(&'static str, &'static str)] = shipped!["carbine"];
+    const BUILT_IN: &'static [(&'static str, &'static str)] = shipped![
+        "battle-rifle",
+        "burst-pistol",
+        "carbine",
+        "charge-rifle",
+        "knife",
+        "pump-shotgun",
+        "revolver",
+        "rocket-launcher",
+        "select-fire-rifle",
+        "smg",
+        "sniper-rifle",
+        "spin-up-lmg",
+        "suppressed-rifle",
+    ];
 }
 
 impl Weapon {

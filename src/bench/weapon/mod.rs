@@ -1,1 +1,15 @@
-//! Weapon analysis.
+//! What a weapon does, in numbers. Every figure comes from firing it with the `game::gun` code that plays it.
+//!
+//! These functions take a weapon with its attachments applied, except for the table, which applies them.
+
+mod firing;
+mod kill;
+mod practical;
+mod spray;
+mod table;
+
+pub use firing::{Firing, Shot};
+pub use kill::{Breakpoint, Kill, KillTimer, Target, breakpoints, shot_damage};
+pub use practical::{Marksman, Practical, PracticalKill};
+pub use spray::{Spray, spread_over_time};
+pub use table::{COLUMNS, Entry, Table, TableColumn};

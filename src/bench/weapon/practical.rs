@@ -1,0 +1,141 @@
+//! Time to kill as it goes in a fight: with spread, recoil, reloads and a shooter who sometimes misses.
+
+use glam::Vec3;
+
+use super::{Firing, Shot, Target, shot_damage};
+use crate::assets::weapon::{Delivery, Weapon};
+use crate::assets::zone::Zone;
+use crate::game::gun::{self, Posture, SLIVER_HP};
+use crate::game::random::Seed;
+use crate::geometry::{Ray, Shape};
+use crate::time::{Span, ms};
+
+/// A trial that has not killed this long after its first shot has failed.
+const PATIENCE: Span = ms(8000);
+
+/// How well the shooter aims.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Marksman {
+    /// The share of shots fired with the crosshair on the zone's center. The others miss outright.
+    pub accuracy: f32,
+    /// The share of the recoil that is pulled back out.
+    pub recoil_control: f32,
+}
+
+/// The trials at one range, summed up. A quantile is `None` if that share of the trials did not kill.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PracticalKill {
+    pub range_m: f64,
+    /// From the first shot to the last, with no travel time.
+    pub median_ms: Option<f64>,
+    pub p10_ms: Option<f64>,
+    pub p90_ms: Option<f64>,
+    /// The share of trials that killed in time.
+    pub killed: f64,
+}
+
+/// Seeded trials against a body that stands still, at several ranges at once. More can be run at any time.
+#[derive(Clone, Debug)]
+pub struct Practical {
+    weapon: Weapon,
+    posture: Posture,
+    marksman: Marksman,
+    seed: Seed,
+    body: Vec<(Shape, Zone)>,
+    /// The point aimed at, and the radius about it that holds the whole body.
+    aim_point: Vec3,
+    body_radius_m: f32,
+    /// For each range, the times of the trials that killed, sorted.
+    lanes: Vec<(Target, Vec<Span>)>,
+    trials: u32,
+}
+
+impl Practical {
+    /// `body` faces +Z, and `aim_point` is the center of the targets' zone on it. The shooter's eye is level with that.
+    pub fn new(
+        weapon: &Weapon,
+        posture: Posture,
+        marksman: Marksman,
+        (body, aim_point): (Vec<(Shape, Zone)>, Vec3),
+        targets: impl IntoIterator<Item = Target>,
+        seed: Seed,
+    ) -> Self {
+        let farthest = |(shape, _): &(Shape, Zone)| {
+            let bounds = shape.bounds();
+            (Vec3::from(bounds.min) - aim_point).abs().max((Vec3::from(bounds.max) - aim_point).abs()).length()
+        };
+        let body_radius_m = body.iter().map(farthest).fold(0.0, f32::max);
+        let lanes = targets.into_iter().map(|target| (target, Vec::new())).collect();
+        Self { weapon: weapon.clone(), posture, marksman, seed, body, aim_point, body_radius_m, lanes, trials: 0 }
+    }
+
+    pub fn trials(&self) -> u32 {
+        self.trials
+    }
+
+    /// Runs one more trial at every range, and returns how many pellets it traced, as a measure of the work.
+    pub fn run_trial(&mut self) -> usize {
+        let reachable = |(target, _): &(Target, _)| shot_damage(&self.weapon, *target) > 0.0;
+        let mut standing: Vec<(usize, f64)> = self
+            .lanes
+            .iter()
+            .enumerate()
+            .filter(|(_, lane)| reachable(lane))
+            .map(|(at, lane)| (at, lane.0.health))
+            .collect();
+        let (mut first, mut work) = (None, 1);
+        for shot in Firing::new(&self.weapon, self.posture, self.seed.nth(self.trials.into())) {
+            let elapsed = shot.at - *first.get_or_insert(shot.at);
+            if standing.is_empty() || elapsed > PATIENCE {
+                break;
+            }
+            let pellets = self.pellets(&shot);
+            work += 1 + pellets.len() * standing.len();
+            for (lane, health) in &mut standing {
+                *health -= pellets.iter().map(|&pellet| self.damage(self.lanes[*lane].0, pellet)).sum::<f64>();
+            }
+            for (lane, _) in standing.extract_if(.., |(_, health)| *health <= SLIVER_HP.into()) {
+                let times = &mut self.lanes[lane].1;
+                times.insert(times.partition_point(|&time| time < elapsed), elapsed);
+            }
+        }
+        self.trials += 1;
+        work
+    }
+
+    pub fn results(&self) -> Vec<PracticalKill> {
+        let trials = f64::from(self.trials.max(1));
+        let sum_up = |(target, times): &(Target, Vec<Span>)| {
+            let quantile = |share: f64| times.get((trials * share) as usize).map(|time| time.ms());
+            let (median_ms, p10_ms, p90_ms) = (quantile(0.5), quantile(0.1), quantile(0.9));
+            PracticalKill { range_m: target.range_m, median_ms, p10_ms, p90_ms, killed: times.len() as f64 / trials }
+        };
+        self.lanes.iter().map(sum_up).collect()
+    }
+
+    fn pellets(&self, shot: &Shot) -> Vec<Vec3> {
+        if !shot.seed.named("accuracy").stream().chance(self.marksman.accuracy) {
+            return Vec::new();
+        }
+        let aim = (shot.recoil * (1.0 - self.marksman.recoil_control)).direction();
+        (0..self.weapon.damage.pellets).map(|pellet| gun::scatter(aim, shot.spread_deg, shot.seed, pellet)).collect()
+    }
+
+    fn damage(&self, target: Target, direction: Vec3) -> f64 {
+        let radius_m = if let Delivery::Melee { radius_m, .. } = self.weapon.delivery { radius_m } else { 0.0 };
+        // Even at 0 m the shot starts outside the body.
+        let back = Vec3::Z * (target.range_m as f32).max(0.5);
+        if back.cross(direction).length() > self.body_radius_m + radius_m {
+            return 0.0;
+        }
+        let Ok(ray) = Ray::new((self.aim_point + back).into(), direction.into(), back.z + self.body_radius_m) else {
+            return 0.0;
+        };
+        let cast =
+            |shape: &Shape| if radius_m > 0.0 { shape.cast_sphere(&ray, radius_m) } else { shape.cast_ray(&ray) };
+        let hits = self.body.iter().filter_map(|(shape, zone)| Some((cast(shape)?.distance, *zone)));
+        let nearest = hits.min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest
+            .map_or(0.0, |(_, zone)| gun::pellet_damage(&self.weapon.damage, target.range_m, zone, target.armored, 1.0))
+    }
+}

@@ -1,0 +1,110 @@
+//! Breakpoints, sprays, practical time to kill and the table.
+
+use glam::Vec3;
+use hitlab::geometry::Shape;
+use hitlab::internal::assets::schema::Asset;
+use hitlab::internal::assets::weapon::Weapon;
+use hitlab::internal::assets::zone::Zone;
+use hitlab::internal::bench::weapon::{
+    KillTimer, Marksman, Practical, PracticalKill, Spray, Table, Target, breakpoints, spread_over_time,
+};
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::time::ms;
+
+use super::{HIP, SIGHTS, assert_near, shipped, weapon};
+
+const CHEST: Target = Target { range_m: 10.0, zone: Zone::Chest, health: 100.0, armored: false };
+
+/// Against a ball of half a meter, at 10 m.
+fn practical(weapon: &Weapon, accuracy: f32, recoil_control: f32) -> PracticalKill {
+    let body = vec![(Shape::Sphere { center: [0.0; 3], radius: 0.5 }, Zone::Chest)];
+    let mut trials =
+        Practical::new(weapon, HIP, Marksman { accuracy, recoil_control }, (body, Vec3::ZERO), [CHEST], Seed(1));
+    for _ in 0..1000 {
+        trials.run_trial();
+    }
+    trials.results()[0]
+}
+
+#[test]
+fn breakpoints_lie_where_the_shots_to_kill_change() {
+    let stretches = |name, health| -> Vec<(f64, Option<u64>)> {
+        let found = breakpoints(&shipped(name), HIP, Target { health, ..CHEST }, 100.0);
+        found.iter().map(|stretch| (stretch.from_m, stretch.shots)).collect()
+    };
+    assert_eq!(stretches("carbine", 100.0), [(0.0, Some(4)), (42.5, Some(5))]);
+    assert_eq!(stretches("suppressed-rifle", 150.0), [(0.0, Some(4)), (15.0, Some(5))]);
+    assert_eq!(stretches("knife", 100.0), [(0.0, Some(2)), (2.15, None)]);
+}
+
+#[test]
+fn damage_that_dips_and_returns_has_both_breakpoints() {
+    let odd = weapon("damage: (base: 50, falloff: Steps([(from_m: 10, damage: 40), (from_m: 10.01, damage: 50)]))");
+    let starts: Vec<f64> = breakpoints(&odd, HIP, CHEST, 100.0).iter().map(|stretch| stretch.from_m).collect();
+    assert_eq!(starts, [0.0, 10.0, 10.01]);
+}
+
+#[test]
+fn time_to_kill_counts_reloads_and_knows_when_the_ammunition_runs_out() {
+    let kill = |ammo: &str| KillTimer::new(&weapon(&format!("damage: (base: 25), ammo: ({ammo})")), HIP).kill(CHEST);
+    let reloaded = kill("magazine: 3, reload_ms: 1000");
+    assert_eq!((reloaded.shots, reloaded.ttk_ms, reloaded.reloads), (Some(4), Some(1200.0), 1));
+    assert_eq!(kill("magazine: 3, reserve: 0").ttk_ms, None);
+}
+
+#[test]
+fn damage_that_divides_health_exactly_needs_no_extra_shot() {
+    let shots = |base: f64, health| {
+        KillTimer::new(&weapon(&format!("damage: (base: {base})")), HIP).kill(Target { health, ..CHEST }).shots
+    };
+    assert_eq!(
+        [shots(33.3, 99.9), shots(0.7, 2.1), shots(33.333, 100.0), shots(0.0, 1.0)],
+        [Some(3), Some(3), Some(4), None]
+    );
+}
+
+#[test]
+fn a_perfect_shooter_with_a_steady_gun_kills_in_the_ideal_time() {
+    let result = practical(&shipped("carbine").steadied(), 1.0, 0.0);
+    assert_eq!((result.p10_ms, result.p90_ms, result.killed), (Some(300.0), Some(300.0), 1.0));
+}
+
+#[test]
+fn misses_by_the_shooter_and_by_the_cone_follow_the_negative_binomial() {
+    // Two hits at one chance in three: 41% are done by the fourth shot and 54% by the fifth.
+    assert_eq!(practical(&weapon("damage: (base: 50)"), 1.0 / 3.0, 1.0).median_ms, Some(400.0));
+    // The ball's outline is 2.866° from its center, which is a third of this cone's area.
+    assert_eq!(practical(&weapon("damage: (base: 50), spread: (base_deg: 4.964)"), 1.0, 1.0).median_ms, Some(400.0));
+}
+
+#[test]
+fn recoil_spoils_a_kill_unless_it_is_controlled() {
+    let climbing = weapon("damage: (base: 25), recoil: (pattern: [(pitch_deg: 2)])");
+    assert_eq!([0.0, 0.6].map(|control| practical(&climbing, 1.0, control).median_ms), [None, Some(300.0)]);
+}
+
+#[test]
+fn a_spray_holds_every_pellet_of_every_magazine_about_the_pattern() {
+    assert_eq!(Spray::of(&shipped("pump-shotgun"), HIP, 5, Seed(1)).marks.concat().len(), 5 * 8 * 9);
+    let spray = Spray::of(&shipped("carbine"), SIGHTS, 50, Seed(1));
+    assert_near(spray.path[2].pitch, (0.5 + 0.55) * 0.85, 1e-4);
+    assert!(spray.marks[0].iter().all(|mark| mark.length() <= 0.1501));
+}
+
+#[test]
+fn spread_over_time_rises_while_firing_and_ends_at_rest() {
+    let curve = spread_over_time(&shipped("carbine"), HIP, ms(1500), ms(2500));
+    assert_eq!([curve[0], curve[curve.len() - 1]], [[0.0, 2.5], [2.5, 2.5]]);
+    assert_eq!(curve.iter().map(|point| point[1]).fold(0.0, f64::max), 4.5);
+    assert!(curve.is_sorted_by(|a, b| a[0] <= b[0]));
+}
+
+#[test]
+fn a_name_stays_text_in_csv_and_whole_in_json() {
+    let mut odd = shipped("carbine");
+    odd.set("name", r#""=1+1, \"x\"""#).unwrap();
+    let table = Table::of([("odd", &odd)], HIP, CHEST);
+    let csv = String::from_utf8(table.to_csv().unwrap()).unwrap();
+    assert!(csv.lines().nth(1).unwrap().starts_with(r#""'=1+1, ""x""",auto,600,30,4,300,"#), "{csv}");
+    assert_eq!(table.to_json()["rows"][0]["name"], r#"=1+1, "x""#);
+}
