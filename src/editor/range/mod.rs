@@ -1,5 +1,9 @@
 //! The Range workspace.
 
+mod recording;
+
+pub use recording::{ChosenRecording, Outline, RecordingPicker};
+
 use eframe::egui::Ui;
 
 use crate::editor::shell::{Context, Layout, Workspace};
