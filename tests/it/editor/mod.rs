@@ -1,1 +1,6 @@
-//! Tests of editor.
+//! The editor's frame, its shared widgets and the Range workspace, driven with no window.
+
+pub mod desk;
+mod frame;
+mod widgets;
+mod window;

@@ -1,0 +1,185 @@
+//! What all workspaces share: commands, the dock, settings, jobs, opening files and quitting.
+
+use std::path::Path;
+use std::time::Duration;
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton, RawInput, ViewportCommand, ViewportEvent, ViewportId};
+use hitlab::internal::assets::weapon::Weapon;
+use hitlab::internal::editor::shell::{Command, Editor, Layout, Settings, Side, Tab};
+use hitlab::internal::platform::disk;
+use proptest::prelude::*;
+
+use super::desk::Desk;
+
+const RIFLE: &str = "Weapon(name: \"Rifle\", damage: (base: 31))";
+
+fn with_edited_rifle(folder: &Path) -> Desk<Editor> {
+    let (mut desk, path) = (Desk::editor_in(folder), folder.join("rifle.ron"));
+    std::fs::write(&path, RIFLE).unwrap();
+    desk.emit(Command::Open(path));
+    desk.state.session().weapons.edit(|weapon| weapon.damage.base = 45.0);
+    desk.send([]);
+    desk
+}
+
+fn close_window(desk: &mut Desk<Editor>) {
+    let mut input = RawInput::default();
+    input.viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    desk.frame(input);
+    desk.send([]);
+}
+
+#[test]
+fn every_workspace_draws_with_named_controls_and_no_missing_glyph() {
+    let mut desk = Desk::editor();
+    for tab in Tab::ALL {
+        desk.click(&format!("{} workspace", tab.name()));
+        assert_eq!(desk.state.tab(), tab);
+        assert_eq!(desk.unnamed_controls(), [], "in {tab:?}");
+        desk.key(Modifiers::NONE, Key::F1);
+        assert!(desk.shows("Release the mouse"));
+        desk.key(Modifiers::NONE, Key::Escape);
+    }
+}
+
+#[test]
+fn a_paused_idle_editor_does_not_repaint() {
+    let mut desk = Desk::editor();
+    desk.key(Modifiers::NONE, Key::Space);
+    for tab in Tab::ALL {
+        desk.emit(Command::GoTo(tab));
+        desk.wait(0.3);
+        desk.finish_jobs();
+        desk.wait(0.3);
+        assert!(desk.repaint_in > Duration::from_secs(60), "{tab:?}: {:?}", desk.context.repaint_causes());
+    }
+}
+
+#[test]
+fn the_palette_runs_commands_and_a_space_typed_in_it_does_not_pause() {
+    let mut desk = Desk::editor();
+    desk.key(Modifiers::COMMAND, Key::P);
+    desk.key(Modifiers::NONE, Key::Space);
+    desk.enter("go weap");
+    assert_eq!((desk.state.tab(), desk.state.session().is_paused()), (Tab::Weapons, false));
+}
+
+#[test]
+#[ignore = "needs the panes"]
+fn undo_redo_and_save_go_to_the_shown_workspace() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = with_edited_rifle(folder.path());
+    assert_eq!(desk.state.tab(), Tab::Weapons);
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!(desk.state.session().weapons.value().damage.base, 31.0);
+    desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    desk.key(Modifiers::COMMAND, Key::S);
+    assert_eq!(disk::load::<Weapon>(folder.path().join("rifle.ron")).unwrap().damage.base, 45.0);
+}
+
+#[test]
+fn closing_the_window_asks_about_unsaved_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = with_edited_rifle(folder.path());
+    close_window(&mut desk);
+    assert!(desk.window_commands.contains(&ViewportCommand::CancelClose) && desk.shows("Weapons: rifle"));
+    desk.click("Cancel");
+    assert!(!desk.window_commands.contains(&ViewportCommand::Close));
+    close_window(&mut desk);
+    desk.click("Save all and quit");
+    assert!(desk.window_commands.contains(&ViewportCommand::Close));
+    assert!(disk::read_text(folder.path().join("rifle.ron")).unwrap().contains("base: 45"));
+}
+
+#[test]
+fn a_file_that_cannot_be_opened_is_named_with_its_cause() {
+    let (mut desk, folder) = (Desk::editor(), tempfile::tempdir().unwrap());
+    std::fs::write(folder.path().join("cake.ron"), "Cake(layers: 3)").unwrap();
+    for name in ["gone.ron", "cake.ron"] {
+        desk.emit(Command::Open(folder.path().join(name)));
+        assert!(desk.shows(name), "{name}");
+    }
+    assert_eq!(desk.state.tab(), Tab::Range);
+}
+
+#[test]
+#[ignore = "needs the panes"]
+fn recent_files_and_a_moved_pane_survive_a_restart_until_the_layout_is_reset() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = with_edited_rifle(folder.path());
+    desk.key(Modifiers::COMMAND, Key::S);
+    desk.emit(Command::GoTo(Tab::Range));
+    let (home, target) = (desk.place("Link"), desk.place("Victim"));
+    desk.drag_between(PointerButton::Primary, home.center(), target.center());
+
+    let mut desk = Desk::editor_in(folder.path());
+    assert_eq!(desk.place("Link").top(), target.top());
+    desk.palette("reset this layout");
+    assert_eq!(desk.place("Link"), home);
+    desk.palette("recent rifle");
+    assert_eq!(desk.state.session().weapons.value().name, "Rifle");
+}
+
+#[test]
+fn broken_settings_fall_back_with_a_notice_and_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("settings")).unwrap();
+    std::fs::write(folder.path().join("settings/settings.json"), "{\"zoom\": ").unwrap();
+    assert!(Desk::editor_in(folder.path()).shows("The default settings are in use"));
+    assert!(folder.path().join("settings/settings.json.bad").exists());
+}
+
+#[test]
+fn settings_of_format_1_open_with_or_without_a_byte_order_mark() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), include_str!("formats/settings-1.json"));
+    for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        std::fs::write(folder.path().join("settings.json"), text).unwrap();
+        let settings = Settings::load(folder.path()).unwrap();
+        assert_eq!((settings.zoom, settings.recent.len()), (1.25, 1));
+        assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Shooter"]);
+    }
+}
+
+#[test]
+fn a_panic_in_a_job_becomes_an_error() {
+    let mut desk = Desk::editor();
+    let mut job = desk.state.with(Tab::Range, &desk.context, |_, cx| cx.spawn("Sweep", |_| panic!("out of range")));
+    desk.finish_jobs();
+    let error: Result<(), _> = job.poll().unwrap();
+    assert_eq!(error.unwrap_err().to_string(), "Sweep stopped on an internal error: out of range");
+}
+
+#[test]
+fn a_long_job_is_cancelled_from_the_status_bar_and_keeps_what_it_has() {
+    let mut desk = Desk::editor();
+    let mut job = desk.state.with(Tab::Range, &desk.context, |_, cx| {
+        cx.spawn("Sweep", |progress| {
+            while !progress.is_cancelled() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            "half"
+        })
+    });
+    while !desk.shows("Cancel: Sweep") {
+        desk.send([Event::PointerGone]);
+    }
+    desk.click("Cancel: Sweep");
+    desk.finish_jobs();
+    assert_eq!(job.poll().unwrap().unwrap(), "half");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn docking_never_loses_or_doubles_a_pane(moves in prop::collection::vec((0..5_usize, 0..5_usize, 0..5_usize), 0..30)) {
+        let panes = ["a", "b", "c", "d", "e"];
+        let sides = [Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Middle];
+        let start = Layout::row([(1.0, Layout::tabs(&panes[..2])), (2.0, Layout::tabs(&panes[2..]))]);
+        let mut layout = start.clone();
+        for (pane, anchor, side) in moves {
+            layout.dock(panes[pane], panes[anchor], sides[side]);
+            prop_assert!(layout.can_replace(&start), "{layout:?}");
+        }
+    }
+}
