@@ -5,6 +5,7 @@ pub mod character;
 pub mod document;
 pub mod link;
 pub mod map;
+pub mod netcode;
 pub mod recording;
 pub mod scenario;
 pub mod schema;

@@ -1,1 +1,182 @@
-//! A scenario with all that it names.
+//! A scenario together with everything that it names, so that nothing more has to be read from disk.
+
+use std::sync::{Arc, LazyLock};
+
+use super::aim_profile::AimProfile;
+use super::character::Character;
+use super::document::{DocumentError, SetError};
+use super::link::Link;
+use super::map::Map;
+use super::recording::{Recording, RecordingError};
+use super::scenario::Scenario;
+use super::schema::{Asset, Field, Value, record};
+use super::weapon::Weapon;
+
+/// The names inside `scenario` only say where the other parts came from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setup {
+    pub scenario: Scenario,
+    pub map: Map,
+    pub character: Character,
+    pub weapon: Weapon,
+    pub sidearm: Option<Weapon>,
+    pub profile: AimProfile,
+    /// What each seat's link replays, if anything.
+    pub recordings: [Option<Arc<Recording>>; 2],
+}
+
+record! {
+    /// A whole setup as text, as clips and runs keep it.
+    pub struct SetupText {
+        /// The scenario file.
+        scenario: String = String::new() => ("Scenario"),
+        /// The map file.
+        map: String = String::new() => ("Map"),
+        /// The character file.
+        character: String = String::new() => ("Character"),
+        /// The weapon file.
+        weapon: String = String::new() => ("Weapon"),
+        /// The second weapon's file.
+        sidearm: Option<String> = None => ("Sidearm"),
+        /// The aim profile's file.
+        profile: String = String::new() => ("Aim profile"),
+        /// The latency recording of the shooter's link.
+        shooter_recording: Option<String> = None => ("Shooter's recording"),
+        /// The latency recording of the victim's link.
+        victim_recording: Option<String> = None => ("Victim's recording"),
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error(transparent)]
+    Document(#[from] DocumentError),
+    #[error(transparent)]
+    Recording(#[from] RecordingError),
+}
+
+/// The file that a path leads into.
+#[derive(Clone, Copy)]
+enum Part {
+    Scenario,
+    Links,
+    Weapon,
+    Character,
+    Profile,
+    Map,
+}
+
+/// Runs `$body` with `$asset` bound to the part, borrowed as the last tokens say.
+macro_rules! with_part {
+    ($setup:ident, $part:expr, $asset:ident => $body:expr, $($borrow:tt)+) => {
+        match $part {
+            Part::Scenario => { let $asset = $($borrow)+ $setup.scenario; $body }
+            Part::Links => { let $asset = $($borrow)+ $setup.scenario.shooter.link; $body }
+            Part::Weapon => { let $asset = $($borrow)+ $setup.weapon; $body }
+            Part::Character => { let $asset = $($borrow)+ $setup.character; $body }
+            Part::Profile => { let $asset = $($borrow)+ $setup.profile; $body }
+            Part::Map => { let $asset = $($borrow)+ $setup.map; $body }
+        }
+    };
+}
+
+impl Setup {
+    /// The built-in `default` scenario.
+    pub fn standard() -> Self {
+        static STANDARD: LazyLock<Setup> = LazyLock::new(|| {
+            let scenario = Scenario::built_in("default").unwrap_or_default();
+            Setup {
+                map: Map::built_in(&scenario.map).unwrap_or_default(),
+                character: Character::built_in(&scenario.character).unwrap_or_default(),
+                weapon: Weapon::built_in(&scenario.weapon).unwrap_or_default(),
+                sidearm: None,
+                profile: AimProfile::built_in(&scenario.profile).unwrap_or_default(),
+                recordings: [None, None],
+                scenario,
+            }
+        });
+        STANDARD.clone()
+    }
+
+    /// Changes both seats' links.
+    pub fn each_link(&mut self, change: impl Fn(&mut Link)) {
+        self.scenario.seats_mut().into_iter().for_each(|seat| change(&mut seat.link));
+    }
+
+    /// Sets any field from RON text. A path may start with `scenario.`, `link.` (both seats'), `weapon.`,
+    /// `character.`, `profile.` or `map.`; without that, the first of these that has the field is meant.
+    pub fn set(&mut self, path: &str, text: &str) -> Result<(), SetError> {
+        let (part, path) = self.locate(path);
+        if let Part::Links = part {
+            self.scenario.victim.link.set(&path, text)?;
+        }
+        with_part!(self, part, asset => asset.set(&path, text), &mut)
+    }
+
+    pub fn get(&self, path: &str) -> Option<Value> {
+        let (part, path) = self.locate(path);
+        with_part!(self, part, asset => asset.get(&path), &)
+    }
+
+    /// The label, unit, range and help of the field at `path`.
+    pub fn field(&self, path: &str) -> Option<&'static Field> {
+        let (part, path) = self.locate(path);
+        with_part!(self, part, asset => asset.field(&path), &)
+    }
+
+    fn locate(&self, path: &str) -> (Part, String) {
+        const PARTS: [(&str, Part); 6] = [
+            ("scenario.", Part::Scenario),
+            ("link.", Part::Links),
+            ("weapon.", Part::Weapon),
+            ("character.", Part::Character),
+            ("profile.", Part::Profile),
+            ("map.", Part::Map),
+        ];
+        if let Some(found) =
+            PARTS.iter().find_map(|(prefix, part)| Some((*part, path.strip_prefix(prefix)?.to_owned())))
+        {
+            return found;
+        }
+        let in_netcode = format!("netcode.{path}");
+        if self.scenario.field(&in_netcode).is_some() {
+            return (Part::Scenario, in_netcode);
+        }
+        // Going by the first word alone lets a misspelled later one get its "did you mean" from the right file.
+        let first = path.split('.').next().unwrap_or(path);
+        let has = |part: &Part| with_part!(self, part, asset => asset.field(first).is_some(), &);
+        (PARTS.map(|(_, part)| part).into_iter().find(has).unwrap_or(Part::Scenario), path.to_owned())
+    }
+
+    pub fn to_text(&self) -> SetupText {
+        let [shooter_recording, victim_recording] =
+            self.recordings.each_ref().map(|recording| recording.as_ref().map(|recording| recording.to_text()));
+        SetupText {
+            scenario: self.scenario.to_text(),
+            map: self.map.to_text(),
+            character: self.character.to_text(),
+            weapon: self.weapon.to_text(),
+            sidearm: self.sidearm.as_ref().map(Asset::to_text),
+            profile: self.profile.to_text(),
+            shooter_recording,
+            victim_recording,
+        }
+    }
+
+    pub fn from_text(text: &SetupText) -> Result<Self, SetupError> {
+        fn part<A: Asset>(text: &str) -> Result<A, DocumentError> {
+            A::from_text(text).map_err(|error| error.in_file(format_args!("the stored {}", A::KIND)))
+        }
+        let recording =
+            |text: &Option<String>| text.as_deref().map(|text| Recording::parse(text, None).map(Arc::new)).transpose();
+        Ok(Self {
+            scenario: part(&text.scenario)?,
+            map: part(&text.map)?,
+            character: part(&text.character)?,
+            weapon: part(&text.weapon)?,
+            sidearm: text.sidearm.as_deref().map(part).transpose()?,
+            profile: part(&text.profile)?,
+            recordings: [recording(&text.shooter_recording)?, recording(&text.victim_recording)?],
+        })
+    }
+}

@@ -2,15 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Zone {
-    Head,
-    #[default]
-    Chest,
-    Stomach,
-    Arms,
-    Legs,
+use super::schema::choice;
+
+choice! {
+    /// A part of the body with its own damage multiplier.
+    #[derive(Copy, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Zone {
+        /// The head.
+        Head,
+        /// The chest and neck.
+        Chest,
+        /// The stomach and pelvis.
+        Stomach,
+        /// Arms and hands.
+        Arms,
+        /// Legs and feet.
+        Legs,
+    }
 }
 
 impl Zone {

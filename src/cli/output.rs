@@ -72,9 +72,12 @@ pub fn print_table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> Outcome 
         })
         .collect();
     lines().try_for_each(|row| {
-        let cells = row.iter().zip(&layout).map(|(cell, &(width, numeric))| {
-            if numeric { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
-        });
+        let cells =
+            row.iter().zip(&layout).map(
+                |(cell, &(width, numeric))| {
+                    if numeric { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+                },
+            );
         print(cells.collect::<Vec<_>>().join("  ").trim_end())
     })
 }

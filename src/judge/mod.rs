@@ -1,1 +1,13 @@
-//! What a shot hit under a rewind policy, and why.
+//! What a shot hit under a rewind policy and a cap, and why. It knows nothing of packets or of applying damage,
+//! so the server, the inspector's "what if" and the benchmarks all call the same functions.
+
+mod explain;
+mod ledger;
+mod past;
+pub mod record;
+mod trial;
+
+pub use explain::{Age, Cause, Finding};
+pub use ledger::Ledger;
+pub use past::{Figure, Past, Rig};
+pub use trial::{Trial, what_if};

@@ -3,4 +3,5 @@
 pub mod disk;
 #[cfg(feature = "editor")]
 pub mod gamepad;
+pub mod setup;
 pub mod stopwatch;

@@ -1,0 +1,217 @@
+//! The networked state of players, and of the whole world at one tick.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::angles::{Angles, wrap_deg};
+use super::gun::{Posture, SLIVER_HP};
+use crate::assets::character::Character;
+use crate::time::{Fraction, Instant, Tick};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub u8);
+
+pub const SHOOTER: PlayerId = PlayerId(0);
+pub const VICTIM: PlayerId = PlayerId(1);
+
+impl PlayerId {
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            SHOOTER => "Shooter".to_owned(),
+            VICTIM => "Victim".to_owned(),
+            Self(number) => format!("Player {}", u16::from(number) + 1),
+        }
+    }
+}
+
+/// One life of one player. A respawn makes a new body, so nothing is ever blended or rewound across it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BodyKey {
+    pub player: PlayerId,
+    pub life: u32,
+}
+
+/// All that movement and animation depend on. Shares run from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Motion {
+    /// The point between the feet.
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub look: Angles,
+    pub crouch: f32,
+    pub sights: f32,
+    /// How far the legs are tucked for a jump.
+    pub tuck: f32,
+    /// How far a dead body has fallen over.
+    pub fall: f32,
+    pub grounded: bool,
+}
+
+/// A [`Motion`] as the wire carries it: positions to 1/8 mm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackedMotion {
+    position: [i32; 3],
+    velocity: [i16; 3],
+    look: PackedAngles,
+    shares: [u8; 4],
+    grounded: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackedAngles([i16; 2]);
+
+const STEPS_PER_METER: f32 = 8192.0;
+const STEPS_PER_MPS: f32 = 512.0;
+const STEPS_PER_DEGREE: f32 = 32767.0 / 180.0;
+const STEPS_PER_SHARE: f32 = 255.0;
+
+/// Rounds without the call into the C library that `f32::round` is on a baseline x86-64.
+fn steps(value: f32, per_unit: f32) -> i32 {
+    (value * per_unit + 0.5_f32.copysign(value)) as i32
+}
+
+fn short_steps(value: f32, per_unit: f32) -> i16 {
+    steps(value, per_unit).clamp(-32767, 32767) as i16
+}
+
+impl PackedAngles {
+    pub fn new(angles: Angles) -> Self {
+        Self([wrap_deg(angles.yaw), angles.pitch].map(|angle| short_steps(angle, STEPS_PER_DEGREE)))
+    }
+
+    pub fn get(self) -> Angles {
+        Angles::new(f32::from(self.0[0]) / STEPS_PER_DEGREE, f32::from(self.0[1]) / STEPS_PER_DEGREE)
+    }
+}
+
+impl PackedMotion {
+    pub fn get(self) -> Motion {
+        let [crouch, sights, tuck, fall] = self.shares.map(|share| f32::from(share) / STEPS_PER_SHARE);
+        Motion {
+            position: Vec3::from(self.position.map(|steps| steps as f32 / STEPS_PER_METER)),
+            velocity: Vec3::from(self.velocity.map(|steps| f32::from(steps) / STEPS_PER_MPS)),
+            look: self.look.get(),
+            crouch,
+            sights,
+            tuck,
+            fall,
+            grounded: self.grounded,
+        }
+    }
+}
+
+impl Motion {
+    pub fn packed(&self) -> PackedMotion {
+        PackedMotion {
+            position: self.position.to_array().map(|meters| steps(meters, STEPS_PER_METER)),
+            velocity: self.velocity.to_array().map(|mps| short_steps(mps, STEPS_PER_MPS)),
+            look: PackedAngles::new(self.look),
+            shares: [self.crouch, self.sights, self.tuck, self.fall].map(|share| steps(share, STEPS_PER_SHARE) as u8),
+            grounded: self.grounded,
+        }
+    }
+
+    /// Rounded to what the wire carries, so that both sides hold the same numbers.
+    pub fn quantized(&self) -> Self {
+        self.packed().get()
+    }
+
+    pub fn eye(&self, character: &Character) -> Vec3 {
+        self.position + Vec3::Y * (character.eye_m + (character.crouched_eye_m - character.eye_m) * self.crouch)
+    }
+
+    pub fn posture(&self) -> Posture {
+        let speed_mps = self.velocity.with_y(0.0).length();
+        Posture { sights: self.sights, crouch: self.crouch, speed_mps, airborne: !self.grounded }
+    }
+
+    /// For cameras, labels and recordings. Hit shapes are never posed from this: they are blended themselves.
+    pub fn blend(&self, other: &Self, alpha: f32) -> Self {
+        let share = |from: f32, to: f32| (from + (to - from) * alpha).clamp(0.0, 1.0);
+        Self {
+            position: self.position + (other.position - self.position) * alpha,
+            velocity: self.velocity + (other.velocity - self.velocity) * alpha.min(1.0),
+            look: (self.look + self.look.turn_to(other.look) * alpha).normalized(),
+            crouch: share(self.crouch, other.crouch),
+            sights: share(self.sights, other.sights),
+            tuck: share(self.tuck, other.tuck),
+            fall: share(self.fall, other.fall),
+            grounded: if alpha < 0.5 { self.grounded } else { other.grounded },
+        }
+    }
+}
+
+/// What every client is told of a player.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BodyState {
+    pub key: BodyKey,
+    pub motion: Motion,
+    /// Which of the rules' weapons is in hand.
+    pub slot: u8,
+    pub alive: bool,
+}
+
+/// The world at one tick, exactly as it was sent. Doors follow from `time`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WorldState {
+    pub tick: Tick,
+    /// On the server's clock.
+    pub time: Instant,
+    /// Whether this tick went out as a snapshot.
+    pub sent: bool,
+    pub bodies: SmallVec<[BodyState; 2]>,
+}
+
+impl WorldState {
+    pub fn body(&self, player: PlayerId) -> Option<&BodyState> {
+        self.bodies.iter().find(|body| body.key.player == player)
+    }
+}
+
+/// Two ticks and the blend between them: what a frame drew, or what a shot was tested against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Blend {
+    pub from: Tick,
+    pub to: Tick,
+    pub alpha: Fraction,
+}
+
+impl Blend {
+    pub fn at(tick: Tick) -> Self {
+        Self { from: tick, to: tick, alpha: Fraction::ZERO }
+    }
+
+    /// The blend of two states that shows `time`.
+    pub fn between(from: &WorldState, to: &WorldState, time: Instant) -> Self {
+        if to.time <= from.time {
+            return Self::at(to.tick);
+        }
+        Self { from: from.tick, to: to.tick, alpha: Fraction::new((time - from.time).ratio(to.time - from.time)) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Vitals {
+    pub health: f32,
+    pub shield: f32,
+}
+
+impl Vitals {
+    pub fn full(character: &Character) -> Self {
+        Self { health: character.health, shield: character.shield }
+    }
+
+    pub fn take(&mut self, damage: f32) {
+        let absorbed = damage.min(self.shield);
+        self.shield -= absorbed;
+        self.health -= damage - absorbed;
+        if self.health <= SLIVER_HP {
+            self.health = 0.0;
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What a player does in one frame, and the part of it that the server is sent for one tick.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::angles::Angles;
+use super::body::PackedAngles;
+
+/// Buttons are levels: true while held.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Input {
+    /// X is right and Y is forward; at most 1 long.
+    pub walk: Vec2,
+    /// A turn that skips the aim chain, as a mouse's does.
+    pub look: Angles,
+    /// The raw look stick, right and up positive. With `None` the player is not on a gamepad and gets no assist.
+    pub stick: Option<Vec2>,
+    pub fire: bool,
+    pub sights: bool,
+    pub jump: bool,
+    pub crouch: bool,
+    pub reload: bool,
+    /// A weapon to swap to.
+    pub slot: Option<u8>,
+}
+
+impl Input {
+    /// Joins `later` to input that no frame has read yet, so that no turn and no short press is lost.
+    pub fn merged(self, later: Self) -> Self {
+        Self {
+            look: self.look + later.look,
+            fire: self.fire || later.fire,
+            jump: self.jump || later.jump,
+            reload: self.reload || later.reload,
+            slot: later.slot.or(self.slot),
+            ..later
+        }
+    }
+}
+
+/// The input of one movement step, already as coarse as the wire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Command {
+    walk: [i8; 2],
+    look: PackedAngles,
+    flags: u8,
+}
+
+impl Command {
+    const JUMP: u8 = 1;
+    const CROUCH: u8 = 2;
+    const SIGHTS: u8 = 4;
+    const SLOT_SHIFT: u8 = 5;
+
+    pub fn new(input: &Input, look: Angles, slot: u8) -> Self {
+        let flag = |held: bool, bit: u8| if held { bit } else { 0 };
+        Self {
+            walk: input.walk.to_array().map(|axis| (axis * 127.0) as i8),
+            look: PackedAngles::new(look),
+            flags: flag(input.jump, Self::JUMP)
+                | flag(input.crouch, Self::CROUCH)
+                | flag(input.sights, Self::SIGHTS)
+                | slot << Self::SLOT_SHIFT,
+        }
+    }
+
+    /// Never longer than 1, whatever a packet said.
+    pub fn walk(self) -> Vec2 {
+        Vec2::from(self.walk.map(|axis| f32::from(axis) / 127.0)).clamp_length_max(1.0)
+    }
+
+    pub fn look(self) -> Angles {
+        self.look.get().normalized()
+    }
+
+    pub fn jump(self) -> bool {
+        self.flags & Self::JUMP != 0
+    }
+
+    pub fn crouch(self) -> bool {
+        self.flags & Self::CROUCH != 0
+    }
+
+    pub fn sights(self) -> bool {
+        self.flags & Self::SIGHTS != 0
+    }
+
+    pub fn slot(self) -> u8 {
+        self.flags >> Self::SLOT_SHIFT
+    }
+}

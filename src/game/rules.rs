@@ -1,0 +1,59 @@
+//! What server and clients must agree on. The server sends it as text, and numbers each edit.
+
+use super::random::Seed;
+use super::world::World;
+use crate::assets::character::Character;
+use crate::assets::map::Map;
+use crate::assets::netcode::Netcode;
+use crate::assets::scenario::Play;
+use crate::assets::setup::Setup;
+use crate::assets::weapon::Weapon;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    pub revision: u32,
+    /// The root of every shot's spread and recoil.
+    pub seed: Seed,
+    pub netcode: Netcode,
+    pub play: Play,
+    pub character: Character,
+    pub map: Map,
+    /// The map, ready for collision.
+    pub world: World,
+    /// By slot, with attachments fitted.
+    pub weapon: Weapon,
+    pub sidearm: Option<Weapon>,
+}
+
+impl Rules {
+    pub fn new(setup: &Setup, seed: Seed) -> Self {
+        let play = &setup.scenario.play;
+        let issued = |weapon: &Weapon| {
+            let mut weapon = weapon.fitted();
+            if play.endless_reserve {
+                weapon.ammo.reserve = None;
+            }
+            weapon
+        };
+        Self {
+            revision: 1,
+            seed,
+            netcode: setup.scenario.netcode.clone(),
+            play: play.clone(),
+            character: setup.character.clone(),
+            map: setup.map.clone(),
+            world: World::new(&setup.map),
+            weapon: issued(&setup.weapon),
+            sidearm: setup.sidearm.as_ref().map(issued),
+        }
+    }
+
+    /// An empty slot gives the first weapon.
+    pub fn weapon(&self, slot: u8) -> &Weapon {
+        self.sidearm.as_ref().filter(|_| slot == 1).unwrap_or(&self.weapon)
+    }
+
+    pub fn has_slot(&self, slot: u8) -> bool {
+        slot <= u8::from(self.sidearm.is_some())
+    }
+}

@@ -1,0 +1,98 @@
+//! The map as solid boxes: what stops a shot, a line of sight or a step.
+
+use glam::Vec3;
+
+use crate::assets::map::{Door, Map};
+use crate::geometry::{Ray, Shape};
+use crate::time::Instant;
+
+/// A box aligned with the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slab {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+/// Where a line passes through a slab, as distances along it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crossing {
+    pub enters: f32,
+    pub leaves: f32,
+    pub normal: Vec3,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    blocks: Vec<Slab>,
+    doors: Vec<Door>,
+}
+
+impl Slab {
+    pub fn around(center: Vec3, size: Vec3) -> Self {
+        Self { min: center - size / 2.0, max: center + size / 2.0 }
+    }
+
+    pub fn shape(&self) -> Shape {
+        let (center, half) = ((self.min + self.max) / 2.0, (self.max - self.min) / 2.0);
+        Shape::Box { center: center.into(), half: half.into(), rotation: [0.0, 0.0, 0.0, 1.0] }
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
+    }
+
+    fn crossing(&self, origin: Vec3, inverse: Vec3, reach: f32) -> Option<Crossing> {
+        let (low, high) = ((self.min - origin) * inverse, (self.max - origin) * inverse);
+        let (near, far) = (low.min(high), low.max(high));
+        let (enters, leaves) = (near.max_element(), far.min_element());
+        (enters < leaves && leaves > 0.0 && enters <= reach).then(|| {
+            let axis = near.max_position();
+            Crossing { enters: enters.max(0.0), leaves, normal: Vec3::AXES[axis] * -inverse[axis].signum() }
+        })
+    }
+}
+
+impl World {
+    pub fn new(map: &Map) -> Self {
+        let blocks = map.blocks.iter().map(|block| Slab::around(block.center.into(), block.size.into())).collect();
+        Self { blocks, doors: map.doors.clone() }
+    }
+
+    pub fn blocks(&self) -> &[Slab] {
+        &self.blocks
+    }
+
+    /// Where the doors are at a server time.
+    pub fn doors(&self, time: Instant) -> impl Iterator<Item = Slab> {
+        self.doors.iter().map(move |door| door_at(door, time))
+    }
+
+    /// Every block that a line passes through within `reach`, in no order. `direction` has length 1.
+    pub fn crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
+        // A huge finite inverse keeps 0 × ∞ out of the test for a line that runs along a face.
+        let inverse = direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
+        self.blocks.iter().filter_map(move |block| block.crossing(origin, inverse, reach))
+    }
+
+    /// Whether no block and none of `doors` lies between two points.
+    pub fn is_clear(&self, from: Vec3, to: Vec3, doors: &[Shape]) -> bool {
+        let (direction, length) = (to - from).normalize_and_length();
+        let Ok(ray) = Ray::new(from.into(), direction.into(), length) else { return true };
+        self.crossings(from, direction, length).next().is_none()
+            && doors.iter().all(|door| door.cast_ray(&ray).is_none())
+    }
+}
+
+/// A door eases out and back, and rests for a moment at each end.
+pub fn door_at(door: &Door, time: Instant) -> Slab {
+    let phase = cycle(time, f64::from(door.period_s));
+    let open = ((1.0 - (2.0 * phase - 1.0).abs()) * 1.5 - 0.25).clamp(0.0, 1.0);
+    let eased = open * open * (3.0 - 2.0 * open);
+    Slab::around(Vec3::from(door.center) + Vec3::from(door.travel) * eased, door.size.into())
+}
+
+/// How far through a repeating period `time` is, from 0 to 1, as precisely after days as at the start.
+pub fn cycle(time: Instant, period_s: f64) -> f32 {
+    let period = (period_s * 1e9) as i64;
+    (time.nanos().rem_euclid(period) as f64 / period as f64) as f32
+}
