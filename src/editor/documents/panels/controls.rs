@@ -12,8 +12,7 @@ const OPEN_RANGE: (f64, f64) = (-1e9, 1e9);
 
 impl Rows<'_> {
     pub fn control(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
-        let name =
-            if slot.label == slot.field.label || slot.field.label.is_empty() { slot.label } else { slot.field.label };
+        let name = &slot.name();
         match (slot.kind, &mut *value) {
             (_, Value::Bool(on)) => drop(widgets::toggle(ui, name, on)),
             (_, Value::Text(text)) => drop(widgets::text_field(ui, name, text, "")),
@@ -69,8 +68,7 @@ impl Rows<'_> {
 
     fn choice(&mut self, ui: &mut Ui, slot: &Slot, choice: &'static Choice, value: &mut Value) {
         let Value::Variant(_, current, _) = *value else { return };
-        let name = if slot.field.label.is_empty() { slot.label } else { slot.field.label };
-        let shown = widgets::dropdown(ui, name, &spaced(choice.variants[current].name), |ui| {
+        let shown = widgets::dropdown(ui, &slot.name(), &spaced(choice.variants[current].name), |ui| {
             let mut picked = None;
             for (index, variant) in choice.variants.iter().enumerate() {
                 let item = widgets::menu_item(ui, (index == current).then_some(Icon::Check), &spaced(variant.name), "");

@@ -54,6 +54,14 @@ impl<'a> Slot<'a> {
         }
     }
 
+    /// The control's accessible name. A row that is labeled only `Type` says of what.
+    pub fn name(&self) -> String {
+        match self.field.label {
+            own if own.is_empty() || own == self.label => self.label.to_owned(),
+            own => format!("{own} {}", self.label.to_lowercase()),
+        }
+    }
+
     pub fn differs(&self, value: &Value) -> bool {
         self.saved.is_some_and(|saved| saved != value)
     }
