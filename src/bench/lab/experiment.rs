@@ -1,0 +1,156 @@
+//! What a benchmark is to the lab: a description, and a way to run one independent trial of one cell.
+
+use super::axis::{Axis, Level};
+use super::metric::Metric;
+use super::tally::Measured;
+use crate::assets::setup::Setup;
+use crate::game::random::Seed;
+use crate::time::Span;
+
+pub trait Experiment: Sync {
+    fn about(&self) -> &'static About;
+
+    /// Says why a cell cannot be measured, before any trial runs.
+    fn refusal(&self, _cell: &Cell) -> Option<String> {
+        None
+    }
+
+    /// The same trial must give the same numbers, on any thread.
+    fn run(&self, trial: &Trial<'_>) -> Measured;
+}
+
+pub struct About {
+    /// The `KIND` of `hitlab bench KIND`.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// One sentence on what it answers.
+    pub question: &'static str,
+    /// The keys of the common axes that it heeds.
+    pub common: &'static [&'static str],
+    pub axes: &'static [Axis],
+    /// The sweep that runs when no axis is given: each axis's key and comma list.
+    pub usual: &'static [(&'static str, &'static str)],
+    pub amount: Amount,
+    /// Roughly the simulated seconds that one shot, trial or second of the amount takes. It sizes a sweep.
+    pub seconds_each: f64,
+    pub metrics: &'static [Metric],
+    /// The first is the one that `--plot` draws.
+    pub plots: &'static [Headline],
+    /// It times the machine, so its trials run one at a time and never repeat exactly.
+    pub real_time: bool,
+}
+
+impl About {
+    pub fn metric(&self, key: &str) -> Option<&'static Metric> {
+        self.metrics.iter().find(|metric| metric.key == key)
+    }
+}
+
+/// How much of an experiment each cell gets, unless the user says otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    Trials(u64),
+    /// Split into trials of at most `each`.
+    Shots {
+        usual: u64,
+        each: u64,
+    },
+    Seconds {
+        usual: u64,
+        each: u64,
+    },
+}
+
+/// An interval from fewer trials than this is too wide to use, so a small amount is split into short trials.
+const FEWEST_TRIALS: u64 = 10;
+
+impl Amount {
+    /// The name of its flag.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Trials(_) => "trials",
+            Self::Shots { .. } => "shots",
+            Self::Seconds { .. } => "seconds",
+        }
+    }
+
+    pub fn usual(self) -> u64 {
+        match self {
+            Self::Trials(usual) | Self::Shots { usual, .. } | Self::Seconds { usual, .. } => usual,
+        }
+    }
+
+    /// How many trials `amount` is split into.
+    pub fn trials(self, amount: u64) -> u64 {
+        match self {
+            Self::Trials(_) => amount,
+            Self::Shots { each, .. } | Self::Seconds { each, .. } => {
+                amount.div_ceil(each).max(FEWEST_TRIALS).min(amount)
+            }
+        }
+    }
+}
+
+/// A plot that an experiment leads with. `along` is the axis to put across, if it is swept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Headline {
+    /// One metric with its intervals and reference lines.
+    Lines { metric: &'static str, along: &'static str },
+    /// The named counts or the parts of a metric, as stacked bars.
+    Stack { metric: &'static str },
+    /// Two metrics against each other, joined as `along` varies.
+    Tradeoff { x: &'static str, y: &'static str, along: &'static str },
+}
+
+/// One combination of a sweep's values.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// With the common axes and every `--set` applied.
+    pub setup: Setup,
+    /// Each of the experiment's own axes, swept or not.
+    pub own: Vec<(&'static str, Level)>,
+}
+
+impl Cell {
+    /// The value of one of the experiment's own numeric axes.
+    pub fn number(&self, key: &str) -> f64 {
+        self.level(key).and_then(Level::number).unwrap_or(f64::NAN)
+    }
+
+    /// The value of one of the experiment's own axes of words.
+    pub fn word(&self, key: &str) -> &str {
+        match self.level(key) {
+            Some(Level::Word(word)) => word,
+            _ => "",
+        }
+    }
+
+    fn level(&self, key: &str) -> Option<&Level> {
+        let level = self.own.iter().find(|(known, _)| *known == key).map(|(_, level)| level);
+        debug_assert!(level.is_some(), "the experiment declares no axis `{key}`");
+        level
+    }
+}
+
+/// One independent repetition.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub cell: &'a Cell,
+    /// From 0 up to `count`.
+    pub index: u64,
+    pub count: u64,
+    /// The same in every cell, so that differences between cells are paired.
+    pub seed: Seed,
+    /// This trial's share of the shots or seconds; 1 when the amount is trials.
+    pub amount: u64,
+    /// Whether anyone will read the shot records.
+    pub keeps_shots: bool,
+    pub stopwatch: &'a (dyn Fn() -> Span + Sync),
+}
+
+impl Trial<'_> {
+    /// How far into a latency recording to start, from 0 to 1, so that the trials together cover all of it.
+    pub fn phase(&self) -> f64 {
+        self.index as f64 / self.count as f64
+    }
+}
