@@ -1,12 +1,146 @@
-//! Commands.
+//! `hitlab check`: reads files as the editor and the benchmarks would, and says what is wrong with each.
 
-use super::output::{Failure, Outcome};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::output::{Failure, Outcome, note, print_json, print_table};
+use crate::assets::document::{DocumentError, FileKind, named_kind, suggestion};
+use crate::assets::link::Link;
+use crate::assets::recording::Recording;
+use crate::assets::scenario::Scenario;
+use crate::assets::schema::Asset;
+use crate::assets::text::decode;
+use crate::platform::disk::{self, DiskError};
+use crate::platform::setup::{self, LoadError};
 
 #[derive(clap::Args)]
-pub struct Check {}
+pub struct Check {
+    /// Assets, latency recordings, clips or runs. A folder stands for every .ron file under it.
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Print one JSON document instead of a table.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Verdict {
+    path: String,
+    /// `None` if the file could not be read, or names no known kind.
+    kind: Option<&'static str>,
+    ok: bool,
+    errors: Vec<String>,
+}
+
+/// The kind of a file, and its errors, one to a line.
+type Finding = (Option<&'static str>, Result<(), String>);
 
 impl Check {
     pub fn run(self) -> Outcome {
-        Err(Failure::usage("this command is not built yet"))
+        let mut verdicts = Vec::new();
+        self.files.iter().for_each(|path| visit(path, &mut verdicts));
+        verdicts.iter().flat_map(|verdict| &verdict.errors).for_each(note);
+        let bad = verdicts.iter().filter(|verdict| !verdict.ok).count();
+        let printed = if self.json {
+            print_json(&serde_json::json!({ "ok": bad == 0, "files": verdicts }))
+        } else {
+            print_table(&["file", "kind", "result"], &verdicts.iter().map(Verdict::row).collect::<Vec<_>>())
+        };
+        // A closed pipe must not turn a failed check into a success.
+        match (bad, verdicts.len()) {
+            (0, _) => printed,
+            (1, all) => Err(Failure::failed(format!("1 of {all} checked has errors"))),
+            (bad, all) => Err(Failure::failed(format!("{bad} of {all} checked have errors"))),
+        }
     }
+}
+
+impl Verdict {
+    fn new(path: &Path, (kind, result): Finding) -> Self {
+        let errors = result.as_ref().err().into_iter().flat_map(|errors| errors.lines()).map(str::to_owned).collect();
+        Self { path: path.display().to_string(), kind, ok: result.is_ok(), errors }
+    }
+
+    fn row(&self) -> Vec<String> {
+        vec![
+            self.path.clone(),
+            self.kind.unwrap_or("unknown").to_owned(),
+            if self.ok { "ok" } else { "errors" }.to_owned(),
+        ]
+    }
+}
+
+fn visit(path: &Path, verdicts: &mut Vec<Verdict>) {
+    if !path.is_dir() {
+        return verdicts.push(Verdict::new(path, examine(path)));
+    }
+    let before = verdicts.len();
+    visit_folder(path, verdicts);
+    if verdicts.len() == before {
+        verdicts
+            .push(Verdict::new(path, (None, Err(format!("{}: there is no .ron file in this folder", path.display())))));
+    }
+}
+
+/// Hidden folders are skipped, and so are links to folders, which could form a loop.
+fn visit_folder(folder: &Path, verdicts: &mut Vec<Verdict>) {
+    match disk::list_files(folder) {
+        Ok(files) => verdicts.extend(files.iter().map(|path| Verdict::new(path, examine(path)))),
+        Err(error) => verdicts.push(Verdict::new(folder, (None, Err(error.to_string())))),
+    }
+    let mut folders: Vec<PathBuf> = (fs::read_dir(folder).into_iter().flatten().flatten())
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        .map(|entry| entry.path())
+        .collect();
+    folders.sort();
+    folders.iter().for_each(|inner| visit_folder(inner, verdicts));
+}
+
+fn examine(path: &Path) -> Finding {
+    let bytes = match disk::read_bytes(path) {
+        Ok(bytes) => bytes,
+        Err(error) => return (None, Err(error.to_string())),
+    };
+    let text = decode(&bytes).text;
+    let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    let named = named_kind(&text);
+    match FileKind::identify(&text, path) {
+        Some(kind) if is_ron || named.is_some() => (Some(kind.name), examine_asset(kind, &text, path)),
+        None if is_ron => {
+            (None, Err(unknown_kind(named.unwrap_or_default(), &text).in_file(path.display()).to_string()))
+        }
+        _ => {
+            let recording = Recording::parse(&text, None);
+            (Some("Recording"), recording.map(drop).map_err(|error| error.in_file(path.display()).to_string()))
+        }
+    }
+}
+
+fn unknown_kind(name: &str, text: &str) -> DocumentError {
+    let hint = suggestion(name, FileKind::ALL.map(|kind| kind.name));
+    DocumentError::at(text, name, format!("unknown kind of file{hint}"))
+}
+
+/// A scenario or a link is good only if the files that it names are.
+fn examine_asset(kind: FileKind, text: &str, path: &Path) -> Result<(), String> {
+    let in_file = |error: DocumentError| error.in_file(path.display()).to_string();
+    (kind.check)(text).map_err(in_file)?;
+    let scenario = match kind.name {
+        Scenario::KIND => Scenario::from_text(text).map_err(in_file)?,
+        Link::KIND => {
+            let mut scenario = Scenario::default();
+            scenario.shooter.link = Link::from_text(text).map_err(in_file)?;
+            scenario
+        }
+        _ => return Ok(()),
+    };
+    setup::resolve(scenario, path.parent().unwrap_or(path)).map(drop).map_err(|error| match &error {
+        LoadError::Disk(DiskError::Unknown { name, .. }) => {
+            in_file(DocumentError::at(text, &format!("\"{name}\""), error.to_string()))
+        }
+        _ => format!("{error}\n{}", in_file(DocumentError::at_start("a file that this one names has errors"))),
+    })
 }

@@ -65,6 +65,13 @@ impl DocumentError {
         Self { file: None, faults }
     }
 
+    /// An error at the first place where `text` has `words` outside a line comment.
+    pub fn at(text: &str, words: &str, cause: impl Into<String>) -> Self {
+        let is_live = |at: &usize| !text[..*at].rsplit(['\n', '\r']).next().unwrap_or_default().contains("//");
+        let start = text.match_indices(words).map(|(at, _)| at).take(64).find(is_live);
+        Self::new(text, [Flaw::new(start.map_or(0..0, |start| start..start + words.len()), cause)])
+    }
+
     /// An error about the file as a whole.
     pub fn at_start(cause: impl Into<String>) -> Self {
         Self::new("", [Flaw::new(0..0, cause)])

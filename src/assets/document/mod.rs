@@ -1,6 +1,7 @@
 //! RON text to assets and back. Every error has a place and a cause, and an edit changes only the bytes it must.
 
 mod error;
+mod kinds;
 mod patch;
 mod print;
 mod reader;
@@ -8,6 +9,7 @@ mod splice;
 mod syntax;
 
 pub use error::{DocumentError, Fault, SetError, suggestion};
+pub use kinds::FileKind;
 pub use print::print_file;
 pub use syntax::comment_length;
 

@@ -1,5 +1,6 @@
 //! Schemas, RON text, encodings and the disk, tested on a schema that has every kind of field.
 
+mod check;
 mod disk;
 #[cfg(feature = "editor")]
 mod library;
@@ -9,3 +10,4 @@ mod patching;
 mod random_edits;
 mod reading;
 mod sample;
+mod shipped;

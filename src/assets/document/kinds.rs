@@ -1,0 +1,59 @@
+//! The kinds of asset that users keep in files, and which one a text holds.
+
+use std::path::Path;
+
+use super::syntax::{self, Dialect};
+use super::{DocumentError, named_kind};
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::character::Character;
+use crate::assets::link::Link;
+use crate::assets::map::Map;
+use crate::assets::scenario::Scenario;
+use crate::assets::schema::{Asset, Kind};
+use crate::assets::weapon::Weapon;
+
+/// An [`Asset`] without its type.
+#[derive(Clone, Copy)]
+pub struct FileKind {
+    pub name: &'static str,
+    pub folder: &'static str,
+    pub schema: Kind,
+    pub built_in: &'static [(&'static str, &'static str)],
+    pub check: fn(&str) -> Result<(), DocumentError>,
+}
+
+impl FileKind {
+    pub const ALL: [Self; 6] = [
+        Self::of::<Weapon>(),
+        Self::of::<AimProfile>(),
+        Self::of::<Scenario>(),
+        Self::of::<Link>(),
+        Self::of::<Character>(),
+        Self::of::<Map>(),
+    ];
+
+    const fn of<A: Asset>() -> Self {
+        Self {
+            name: A::KIND,
+            folder: A::FOLDER,
+            schema: A::SCHEMA,
+            built_in: A::BUILT_IN,
+            check: |text| A::from_text(text).map(drop),
+        }
+    }
+
+    /// The kind that `text` names, or `None` if it names an unknown one. A text that names none is of the kind that has
+    /// most of its fields, and among equals of the kind that its folder is for.
+    pub fn identify(text: &str, path: &Path) -> Option<Self> {
+        if let Some(name) = named_kind(text) {
+            return Self::ALL.into_iter().find(|kind| kind.name == name);
+        }
+        let root = (text.len() <= Weapon::MAX_BYTES).then(|| syntax::parse(text, Dialect::File).ok()).flatten();
+        let keys: Vec<&str> = root.iter().flat_map(|root| root.entries()).filter_map(|entry| entry.key).collect();
+        Self::ALL.into_iter().rev().max_by_key(|kind| {
+            let fields = if let Kind::Record(record) = kind.schema { record.fields } else { &[] };
+            let is_home = path.parent().and_then(Path::file_name) == Path::new(kind.folder).file_name();
+            (fields.iter().filter(|field| keys.contains(&field.name)).count(), is_home)
+        })
+    }
+}
