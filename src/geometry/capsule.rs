@@ -8,7 +8,7 @@ use super::sphere;
 /// An axis shorter than a micrometer is a point, and a line within a microradian of an axis runs along it.
 const NEGLIGIBLE_SQUARED: f32 = 1e-12;
 
-#[inline]
+#[inline(always)]
 pub(super) fn entry(line: &Passing, center: Vec3, reach: Vec3, radius: f32) -> Option<Entry> {
     let reach_squared = reach.dot(reach);
     if reach_squared < NEGLIGIBLE_SQUARED {

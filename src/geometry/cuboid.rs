@@ -1,29 +1,25 @@
 //! Lines against a box that is centered on the origin and square to the axes.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::capsule;
 use super::ray::{Entry, Passing};
 
-#[inline]
+#[inline(always)]
 pub(super) fn entry(line: &Passing, half: Vec3) -> Option<Entry> {
-    let (mut enter, mut leave, mut face) = (f32::NEG_INFINITY, f32::INFINITY, 0);
-    for axis in 0..3 {
-        let (offset, speed) = (line.nearest[axis], line.direction[axis]);
-        if speed == 0.0 {
-            if offset.abs() > half[axis] {
-                return None;
-            }
-            continue;
-        }
-        let wall = half[axis].copysign(speed);
-        let near = (-wall - offset) / speed;
-        if near > enter {
-            (enter, face) = (near, axis);
-        }
-        leave = leave.min((wall - offset) / speed);
-    }
-    (enter <= leave).then(|| Entry { t: enter, normal: Vec3::AXES[face] * -line.direction[face].signum() })
+    // Each lane is worked out by itself, so vector instructions give the same bits as scalar ones.
+    let (offset, speed, half) = (Vec3A::from(line.nearest), Vec3A::from(line.direction), Vec3A::from(half));
+    let (wall, level) = (half.copysign(speed), speed.cmpeq(Vec3A::ZERO));
+    let near = Vec3A::select(level, Vec3A::NEG_INFINITY, (-wall - offset) / speed);
+    let far = Vec3A::select(level, Vec3A::INFINITY, (wall - offset) / speed);
+    let enter = near.max_element();
+    let beside = (level & offset.abs().cmpgt(half)).any();
+    (enter <= far.min_element() && !beside).then(|| {
+        // On an edge, the face is that of the first axis.
+        let face = (near.cmpeq(Vec3A::splat(enter)).bitmask() | 4).trailing_zeros() as usize;
+        let sides = Vec3A::ONE.copysign(-speed);
+        Entry { t: enter, normal: Vec3::AXES[face] * Vec3::from(sides) }
+    })
 }
 
 /// Where the line comes within `radius` of the box: through a face moved out, or a capsule round an edge.

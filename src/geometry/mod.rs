@@ -27,6 +27,7 @@ mod sphere;
 
 pub use bounds::Bounds;
 pub use ray::{Contact, Ray};
+pub(crate) use rotation::Rotation;
 pub use shape::Shape;
 
 /// The largest coordinate or size that is accepted. Below it no intermediate result overflows.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 #[derive(Clone, Copy)]
-pub(super) struct Rotation {
+pub(crate) struct Rotation {
     axis: Vec3,
     w: f32,
 }

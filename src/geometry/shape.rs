@@ -56,7 +56,7 @@ impl Shape {
     }
 
     /// The middle of the shape.
-    #[inline]
+    #[inline(always)]
     pub fn center(&self) -> [f32; 3] {
         match *self {
             Self::Sphere { center, .. } | Self::Box { center, .. } => center,
@@ -99,13 +99,14 @@ impl Shape {
     /// assert_eq!(at(0.0).blend(&at(2.0), 0.25), at(0.5));
     /// assert_eq!(at(0.0).blend(&at(2.0), 1.5), at(3.0));
     /// ```
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn blend(&self, other: &Self, alpha: f32) -> Self {
         if alpha == 0.0 || alpha == 1.0 {
             return if alpha == 0.0 { *self } else { *other };
         }
-        let place = |from: [f32; 3], to: [f32; 3]| [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * alpha);
+        let place =
+            |from: [f32; 3], to: [f32; 3]| (Vec3::from(from) + (Vec3::from(to) - Vec3::from(from)) * alpha).to_array();
         let size = |from: f32, to: f32| if alpha > 1.0 { to } else { from + (to - from) * alpha };
         match (*self, *other) {
             (Self::Sphere { center, radius }, Self::Sphere { center: to, radius: to_radius }) => {
@@ -117,7 +118,7 @@ impl Shape {
             (Self::Box { center, half, rotation }, Self::Box { center: to, half: to_half, rotation: to_rotation }) => {
                 Self::Box {
                     center: place(center, to),
-                    half: [0, 1, 2].map(|axis| size(half[axis], to_half[axis])),
+                    half: if alpha > 1.0 { to_half } else { place(half, to_half) },
                     rotation: Rotation::from(rotation).blend(to_rotation.into(), alpha).into(),
                 }
             }
@@ -159,7 +160,7 @@ impl Shape {
     /// assert_eq!((bounce.distance, bounce.point), (9.25, [0.0, 0.0, -9.5]));
     /// # Ok::<(), hitlab::geometry::Invalid>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn cast_sphere(&self, ray: &Ray, radius: f32) -> Option<Contact> {
         if radius.is_nan() || radius < 0.0 {
             return None;
@@ -174,15 +175,16 @@ impl Shape {
                 Contact { distance, point: point.into(), normal: normal.into() }
             });
         }
-        // The line went in behind the origin, so the origin is inside or past. One that is still closing in cannot be
-        // past: without that test, rounding would let a ray that starts on the surface slip through.
+        if distance <= 0.0 { self.contact_at_origin(ray, radius) } else { None }
+    }
+
+    /// For a ray whose line went in behind its origin, which is therefore inside or past. One that is still closing in
+    /// cannot be past: without that test, rounding would let a ray that starts on the surface slip through.
+    #[cold]
+    fn contact_at_origin(self, ray: &Ray, radius: f32) -> Option<Contact> {
         let outward = self.outward(ray.origin);
         let inside = outward.dot(outward) <= radius * radius || outward.dot(ray.direction) < 0.0;
-        (inside && distance <= 0.0).then(|| Contact {
-            distance: 0.0,
-            point: (ray.origin - outward).into(),
-            normal: (-ray.direction).into(),
-        })
+        inside.then(|| Contact { distance: 0.0, point: (ray.origin - outward).into(), normal: (-ray.direction).into() })
     }
 
     /// The point of the shape nearest to `point`, which is `point` itself if that is inside.
@@ -236,7 +238,7 @@ impl Shape {
     }
 
     /// Where the line comes within `margin` of the shape.
-    #[inline]
+    #[inline(always)]
     fn entry(&self, line: &Passing, margin: f32) -> Option<Entry> {
         match *self {
             Self::Sphere { radius, .. } => sphere::entry(line, Vec3::ZERO, radius + margin),
@@ -246,7 +248,7 @@ impl Shape {
                 let line = unturned(line, turn);
                 let entry =
                     if margin == 0.0 { cuboid::entry(&line, half) } else { cuboid::rounded_entry(&line, half, margin) };
-                let entry = entry.filter(|_| !half.is_nan())?;
+                let entry = entry.filter(|_| !(half + line.nearest).is_nan())?;
                 Some(Entry { t: entry.t, normal: turn.apply(entry.normal) })
             }
         }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::ray::{Entry, Passing};
 
-#[inline]
+#[inline(always)]
 pub(super) fn entry(line: &Passing, center: Vec3, radius: f32) -> Option<Entry> {
     let offset = line.nearest - center;
     let closest = -offset.dot(line.direction);

@@ -1,5 +1,6 @@
 //! What a game hands over each tick: bodies, and the parts that make up their poses.
 
+use super::RecordError;
 use crate::geometry::Shape;
 
 /// Names a body from tick to tick. Give each life its own, and a shot at the old life cannot hurt the new one.
@@ -51,6 +52,11 @@ impl<S> Body<S> {
         Self { id, state, layers: 1, teleported: false }
     }
 
+    /// All but the state.
+    pub(super) fn head(&self) -> Body<()> {
+        Body { id: self.id, state: (), layers: self.layers, teleported: self.teleported }
+    }
+
     /// Sets [`Body::layers`].
     #[must_use]
     pub fn on_layers(self, layers: u32) -> Self {
@@ -62,4 +68,10 @@ impl<S> Body<S> {
     pub fn teleported(self, teleported: bool) -> Self {
         Self { teleported, ..self }
     }
+}
+
+pub(super) fn validate(body: BodyId, parts: &[Part]) -> Result<(), RecordError> {
+    parts
+        .iter()
+        .try_for_each(|part| part.shape.validate().map_err(|cause| RecordError::Shape { body, part: part.id, cause }))
 }

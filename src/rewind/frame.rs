@@ -1,10 +1,12 @@
 //! One recorded tick: which bodies there were, where, and how they follow on from the tick before.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3A};
 
+use super::aabb::Aabb;
+use super::body::validate;
 use super::shelf::{Place, Shelf};
 use super::tree::Tree;
-use super::{BodyId, RecordError, bytes_of};
+use super::{Body, BodyId, Part, RecordError, bytes_of};
 use crate::geometry::Bounds;
 
 /// Bodies drift apart from their groups, which costs time but never a hit.
@@ -24,7 +26,7 @@ pub(super) struct Frame {
     pub tick: u32,
     /// In the order they were recorded, as are `bounds`.
     pub entries: Vec<Entry>,
-    pub bounds: Vec<Bounds>,
+    pub bounds: Vec<Aabb>,
     /// The indices of the entries, sorted by id.
     pub by_id: Vec<u32>,
     pub shelf: Shelf,
@@ -44,11 +46,22 @@ impl Frame {
     }
 
     #[inline]
-    pub fn add(&mut self, id: BodyId, layers: u32, teleported: bool, place: Place, bounds: Bounds) {
+    pub fn add(&mut self, body: Body<()>, place: Place, bounds: Aabb) {
         // Until `follow` has run, any other tick than this one means that the body may go on from the frame before.
-        let since = if teleported { self.tick } else { !self.tick };
-        self.entries.push(Entry { id, layers, since, place });
+        let since = if body.teleported { self.tick } else { !self.tick };
+        self.entries.push(Entry { id: body.id, layers: body.layers, since, place });
         self.bounds.push(bounds);
+    }
+
+    pub fn add_posed(&mut self, body: Body<()>, parts: &[Part]) -> Result<(), RecordError> {
+        match self.shelf.push(parts) {
+            (place, Some(bounds)) => self.add(body, place, bounds),
+            (place, None) => {
+                validate(body.id, parts)?;
+                self.add(body, place, Bounds::around(parts.iter().map(|part| part.shape)).into());
+            }
+        }
+        Ok(())
     }
 
     /// Links the bodies to the frame before, and builds the tree if one is wanted.
@@ -61,6 +74,7 @@ impl Frame {
             None => self.sort_ids()?,
         }
         self.follow(previous);
+        self.shelf.trim();
         if with_tree {
             let fresh = alike.filter(|previous| self.tick - previous.grouped_at < TICKS_BETWEEN_REGROUPS);
             self.grouped_at = fresh.map_or(self.tick, |previous| previous.grouped_at);
@@ -88,7 +102,7 @@ impl Frame {
     }
 
     fn follow(&mut self, previous: Option<&Self>) {
-        let mut farthest = Vec3::ZERO;
+        let mut farthest = Vec3A::ZERO;
         for (index, (entry, bounds)) in self.entries.iter_mut().zip(&mut self.bounds).enumerate() {
             let continues = previous.filter(|_| entry.since != self.tick);
             let Some((previous, earlier)) = continues.and_then(|frame| Some((frame, frame.find(entry.id, index)?)))
@@ -102,19 +116,22 @@ impl Frame {
                 // A body with no parts keeps its place, so that the way to where they come back is counted.
                 *bounds = before;
             } else if !before.is_empty() {
-                let moved = |now: [f32; 3], then: [f32; 3]| (Vec3::from(now) - Vec3::from(then)).abs();
-                farthest = farthest.max(moved(bounds.min, before.min).max(moved(bounds.max, before.max)));
+                farthest = farthest.max((bounds.min - before.min).abs().max((bounds.max - before.max).abs()));
             }
         }
         self.odometer = previous.map_or(DVec3::ZERO, |previous| previous.odometer) + farthest.as_dvec3();
     }
 
     /// The index of the body's entry, which is most likely `guess`.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, id: BodyId, guess: usize) -> Option<usize> {
         if self.entries.get(guess).is_some_and(|entry| entry.id == id) {
             return Some(guess);
         }
+        self.search(id)
+    }
+
+    fn search(&self, id: BodyId) -> Option<usize> {
         let rank = self.by_id.binary_search_by_key(&id, |&index| self.entries[index as usize].id).ok()?;
         Some(self.by_id[rank] as usize)
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use fearless_simd::Level;
 
 use super::frame::Frame;
-use super::scene::{self, Poser, Scene};
+use super::scene::{self, Poser, Scene, Workspace};
 use super::shelf::Place;
 use super::swept::Swept;
 use super::world::World;
@@ -100,8 +100,8 @@ impl History {
         tick: u32,
         bodies: impl IntoIterator<Item = Body<P>>,
     ) -> Result<(), RecordError> {
-        self.record_with(tick, |history, slot| {
-            bodies.into_iter().try_for_each(|body| store(&mut slot.frame, history.level, &body, body.state.as_ref()))
+        self.record_with(tick, |_, slot| {
+            bodies.into_iter().try_for_each(|body| slot.frame.add_posed(body.head(), body.state.as_ref()))
         })
     }
 }
@@ -110,7 +110,7 @@ impl<A: Animation> History<A> {
     /// An empty history that gets its poses from `animation`.
     pub fn new(animation: A, strategy: Strategy, capacity: Capacity) -> Self {
         if strategy != Strategy::StoredPoses {
-            scene::prepare_thread();
+            Workspace::prepare();
         }
         Self {
             animation,
@@ -141,11 +141,11 @@ impl<A: Animation> History<A> {
                 if history.strategy == Strategy::StoredPoses {
                     history.parts.clear();
                     history.animation.pose(&body.state, &mut history.parts);
-                    store(&mut slot.frame, history.level, &body, &history.parts)?;
+                    slot.frame.add_posed(body.head(), &history.parts)?;
                 } else {
                     let bounds = history.animation.bounds(&body.state);
                     bounds.validate().map_err(|cause| RecordError::Bounds { body: body.id, cause })?;
-                    slot.frame.add(body.id, body.layers, body.teleported, Place::default(), bounds);
+                    slot.frame.add(body.head(), Place::default(), bounds.into());
                     slot.states.push(body.state);
                 }
             }
@@ -279,14 +279,6 @@ impl<A: Animation> History<A> {
     }
 }
 
-#[inline]
-fn store<S>(frame: &mut Frame, level: Level, body: &Body<S>, parts: &[Part]) -> Result<(), RecordError> {
-    let stored = frame.shelf.push_checked(level, parts);
-    let (place, bounds) = stored.map_err(|(part, cause)| RecordError::Shape { body: body.id, part, cause })?;
-    frame.add(body.id, body.layers, body.teleported, place, bounds);
-    Ok(())
-}
-
 impl<A: Animation> Poser for History<A> {
     fn pose(&self, slot: usize, body: usize, parts: &mut Vec<Part>) {
         let Slot { frame, states } = &self.slots[slot];
@@ -294,8 +286,7 @@ impl<A: Animation> Poser for History<A> {
         self.animation.pose(&states[body], parts);
         if cfg!(debug_assertions) {
             let posed = Bounds::around(parts.iter().map(|part| part.shape).filter(|shape| shape.validate().is_ok()));
-            let given = frame.bounds[body];
-            let rounding = scene::slack(given.min.into_iter().chain(given.max).map(f32::abs).fold(0.0, f32::max));
+            let (given, rounding) = (Bounds::from(frame.bounds[body]), scene::slack(frame.bounds[body].extent()));
             assert!(
                 posed.is_empty() || given.grown(rounding).contains(&posed),
                 "Animation::bounds gave {given:?} for a pose in {posed:?}"

@@ -32,14 +32,17 @@
 //! [`Shape::blend`]: crate::geometry::Shape::blend
 //! [`Shape::cast_ray`]: crate::geometry::Shape::cast_ray
 
+mod aabb;
 mod animation;
 mod body;
 mod frame;
 mod history;
+mod hit;
 mod moment;
 mod plane;
 mod query;
 mod scene;
+mod search;
 mod shelf;
 mod swept;
 mod tree;
@@ -48,9 +51,10 @@ mod world;
 pub use animation::{Animation, ReadyMade, Strategy};
 pub use body::{Body, BodyId, Part};
 pub use history::{Capacity, History, RecordError};
+pub use hit::Hit;
 pub use moment::{Moment, OutOfHistory};
 pub use plane::Plane;
-pub use query::{Hit, Rewound};
+pub use query::Rewound;
 
 /// How many shapes or bounds are tested by one vector instruction.
 const LANES: usize = 8;

@@ -50,18 +50,6 @@ impl<F: Fn(&Hit) -> bool> Plane<'_, F> {
     }
 }
 
-impl Hit {
-    /// The x and y of [`Hit::point`].
-    pub fn point_2d(&self) -> [f32; 2] {
-        [self.point[0], self.point[1]]
-    }
-
-    /// The x and y of [`Hit::normal`].
-    pub fn normal_2d(&self) -> [f32; 2] {
-        [self.normal[0], self.normal[1]]
-    }
-}
-
 fn lifted([x, y]: [f32; 2]) -> [f32; 3] {
     [x, y, 0.0]
 }

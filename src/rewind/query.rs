@@ -1,50 +1,11 @@
-//! The questions that can be asked of one moment, their options, and the hits that answer them.
+//! The questions that can be asked of one moment, and their options.
 
-use std::cmp::Ordering;
 use std::fmt;
 
-use glam::Vec3;
-
-use super::scene::{Scene, slack};
-use super::shelf::Sight;
-use super::tree::Growth;
-use super::{BodyId, Part, Plane};
-use crate::geometry::{Bounds, Contact, Invalid, Ray, Shape, check_size};
-
-/// A part that a query touched.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// Whose part it is, or [`BodyId::WORLD`].
-    pub body: BodyId,
-    /// The part's [`Part::id`].
-    pub part: u32,
-    /// The part's [`Part::zone`].
-    pub zone: u32,
-    /// The part's shape at that moment.
-    pub shape: Shape,
-    /// How far along the ray, or for an overlap how far from the center. 0 for a query that starts inside.
-    pub distance: f32,
-    /// The point of the shape that was touched.
-    pub point: [f32; 3],
-    /// The shape's outward unit normal there.
-    pub normal: [f32; 3],
-    /// The body's and the part's place in the order of recording, which settles ties.
-    rank: [u32; 2],
-}
-
-impl Hit {
-    #[inline]
-    fn new(body: BodyId, part: &Part, rank: [usize; 2], Contact { distance, point, normal }: Contact) -> Self {
-        let rank = [rank[0] as u32, rank[1] as u32];
-        Self { body, part: part.id, zone: part.zone, shape: part.shape, distance, point, normal, rank }
-    }
-
-    #[inline]
-    fn order(&self, other: &Self) -> Ordering {
-        self.distance.total_cmp(&other.distance).then_with(|| self.rank.cmp(&other.rank))
-    }
-}
+use super::scene::{Scene, Workspace};
+use super::search::{Options, Probe, Search, WORLD_RANK};
+use super::{BodyId, Hit, Part, Plane};
+use crate::geometry::{Bounds, Invalid, Ray, check_size};
 
 /// The world at one moment of a [`History`](super::History), with the options that its queries use.
 ///
@@ -71,22 +32,6 @@ pub struct Rewound<'a, F = fn(&Hit) -> bool> {
     scene: Scene<'a>,
     options: Options,
     filter: Option<F>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Options {
-    layers: u32,
-    ignored: Option<BodyId>,
-    world: bool,
-    one_per_body: bool,
-}
-
-/// What is tested against each shape. An overlap is searched for as a sweep of no length.
-#[derive(Clone, Copy)]
-struct Probe<'a> {
-    ray: &'a Ray,
-    radius: f32,
-    overlap: bool,
 }
 
 impl<'a> Rewound<'a> {
@@ -143,25 +88,25 @@ impl<'a, F: Fn(&Hit) -> bool> Rewound<'a, F> {
     /// The first part that the ray touches.
     #[inline]
     pub fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
-        self.search().nearest(Probe { ray, radius: 0.0, overlap: false })
+        self.search(Probe { ray, radius: 0.0, overlap: false }).nearest()
     }
 
     /// Every part that the ray touches.
     pub fn cast_ray_all(&self, ray: &Ray, hits: &mut Vec<Hit>) {
-        self.search().all(Probe { ray, radius: 0.0, overlap: false }, hits);
+        self.search(Probe { ray, radius: 0.0, overlap: false }).all(hits);
     }
 
     /// The first part that a sphere touches as its center follows the ray.
     pub fn cast_sphere(&self, ray: &Ray, radius: f32) -> Result<Option<Hit>, Invalid> {
         check_size(radius)?;
-        Ok(self.search().nearest(Probe { ray, radius, overlap: false }))
+        Ok(self.search(Probe { ray, radius, overlap: false }).nearest())
     }
 
     /// Every part that a sphere touches as its center follows the ray.
     pub fn cast_sphere_all(&self, ray: &Ray, radius: f32, hits: &mut Vec<Hit>) -> Result<(), Invalid> {
         hits.clear();
         check_size(radius)?;
-        self.search().all(Probe { ray, radius, overlap: false }, hits);
+        self.search(Probe { ray, radius, overlap: false }).all(hits);
         Ok(())
     }
 
@@ -170,7 +115,7 @@ impl<'a, F: Fn(&Hit) -> bool> Rewound<'a, F> {
     pub fn overlap_sphere(&self, center: [f32; 3], radius: f32, hits: &mut Vec<Hit>) -> Result<(), Invalid> {
         hits.clear();
         check_size(radius)?;
-        self.search().all(Probe { ray: &Ray::between(center, center)?, radius, overlap: true }, hits);
+        self.search(Probe { ray: &Ray::between(center, center)?, radius, overlap: true }).all(hits);
         Ok(())
     }
 
@@ -194,7 +139,9 @@ impl<'a, F: Fn(&Hit) -> bool> Rewound<'a, F> {
             return true;
         }
         let Some(index) = self.scene.find(body) else { return false };
-        self.scene.with_blend(index, |blend| parts.extend((0..blend.len()).map(|part| blend.part(part))));
+        let mut workspace = Workspace::default();
+        let blend = self.scene.blend(index, &mut workspace);
+        parts.extend((0..blend.len()).map(|part| blend.part(part)));
         true
     }
 
@@ -214,13 +161,15 @@ impl<'a, F: Fn(&Hit) -> bool> Rewound<'a, F> {
             return Some((*part, [WORLD_RANK, index]));
         }
         let body = self.scene.find(body)?;
-        self.scene.with_blend(body, |blend| blend.find(part).map(|index| (blend.part(index), [body, index])))
+        let mut workspace = Workspace::default();
+        let blend = self.scene.blend(body, &mut workspace);
+        blend.find(part).map(|index| (blend.part(index), [body, index]))
     }
 
     #[inline]
-    pub(super) fn search(&self) -> Search<'_> {
+    fn search<'s>(&'s self, probe: Probe<'s>) -> Search<'s> {
         let filter = self.filter.as_ref().map(|filter| filter as &dyn Fn(&Hit) -> bool);
-        Search { scene: &self.scene, options: &self.options, filter }
+        Search { scene: &self.scene, options: &self.options, filter, probe }
     }
 }
 
@@ -228,94 +177,5 @@ impl<F> fmt::Debug for Rewound<'_, F> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ticks = [self.scene.base.tick, self.scene.other.tick];
         formatter.debug_struct("Rewound").field("ticks", &ticks).field("options", &self.options).finish_non_exhaustive()
-    }
-}
-
-/// The static world comes after every body.
-const WORLD_RANK: usize = u32::MAX as usize;
-
-/// A query without its filter's type, so that the search is compiled once.
-pub(super) struct Search<'a> {
-    scene: &'a Scene<'a>,
-    options: &'a Options,
-    filter: Option<&'a dyn Fn(&Hit) -> bool>,
-}
-
-impl Search<'_> {
-    fn nearest(&self, probe: Probe) -> Option<Hit> {
-        let mut nearest: Option<Hit> = None;
-        self.each(probe, |hit| {
-            let best = nearest.take().filter(|best| best.order(hit).is_le()).unwrap_or(*hit);
-            nearest.insert(best).distance
-        });
-        nearest
-    }
-
-    fn all(&self, probe: Probe, hits: &mut Vec<Hit>) {
-        hits.clear();
-        self.each(probe, |hit| {
-            // One body's hits arrive together.
-            match hits.last_mut() {
-                Some(last) if self.options.one_per_body && last.body == hit.body && hit.body != BodyId::WORLD => {
-                    *last = std::cmp::min_by(*last, *hit, Hit::order);
-                }
-                _ => hits.push(*hit),
-            }
-            probe.ray.max_distance
-        });
-        hits.sort_unstable_by(Hit::order);
-    }
-
-    /// Reports hits in no order. `found` returns the distance past which no more are wanted.
-    #[inline]
-    fn each(&self, probe: Probe, mut found: impl FnMut(&Hit) -> f32) {
-        let (scene, ray) = (self.scene, probe.ray);
-        let mut test = |body: BodyId, part: &Part, rank: [usize; 2], limit: &mut f32| {
-            if let Some(contact) = probe.touch(&part.shape) {
-                let hit = Hit::new(body, part, rank, contact);
-                if self.filter.is_none_or(|keep| keep(&hit)) {
-                    *limit = found(&hit);
-                }
-            }
-        };
-        let mut limit = ray.max_distance;
-        if self.options.world && !scene.world.parts.is_empty() && self.options.ignored != Some(BodyId::WORLD) {
-            let margin =
-                probe.radius + slack(scene.world.tree.extent() + ray.origin.abs().max_element() + probe.radius);
-            let growth = Growth { margin: Vec3::splat(margin), stretch: 0.0 };
-            scene.world.tree.search(scene.level, ray, growth, limit, &mut |index| {
-                test(BodyId::WORLD, &scene.world.parts[index], [WORLD_RANK, index], &mut limit);
-                limit
-            });
-        }
-        let radius = scene.padded(ray, probe.radius);
-        let sight = Sight::new(ray, radius);
-        scene.candidates(ray, radius, limit, |body| {
-            let entry = &scene.base.entries[body];
-            if entry.layers & self.options.layers != 0 && Some(entry.id) != self.options.ignored {
-                scene.with_blend(body, |blend| {
-                    for index in blend.near(&sight, limit) {
-                        test(entry.id, &blend.part(index), [body, index], &mut limit);
-                    }
-                });
-            }
-            limit
-        });
-    }
-}
-
-impl Probe<'_> {
-    #[inline]
-    fn touch(&self, shape: &Shape) -> Option<Contact> {
-        if !self.overlap {
-            return shape.cast_sphere(self.ray, self.radius);
-        }
-        let outward = shape.outward(self.ray.origin);
-        let distance = outward.length();
-        (distance <= self.radius).then(|| Contact {
-            distance,
-            point: (self.ray.origin - outward).into(),
-            normal: outward.normalize_or(Vec3::X).into(),
-        })
     }
 }

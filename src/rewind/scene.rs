@@ -4,12 +4,12 @@
 
 use std::cell::Cell;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
 use super::frame::Frame;
-use super::shelf::{BATCH, Pose, Shelf, Sight};
+use super::shelf::{BATCH, Place, Pose, Shelf, Sight};
 use super::swept::Swept;
-use super::tree::{Growth, Tree};
+use super::tree::{Growth, Search, Tree};
 use super::world::World;
 use super::{BodyId, Part};
 use crate::geometry::{Bounds, Ray};
@@ -41,44 +41,46 @@ pub(super) fn slack(extent: f32) -> f32 {
 
 impl Scene<'_> {
     /// How far the moment is from the base frame toward the other, negative when extrapolating.
-    #[inline]
+    #[inline(always)]
     fn weight(&self) -> f32 {
         if self.alpha < 1.0 { self.alpha } else { 1.0 - self.alpha }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tree(&self) -> &Tree {
         self.swept.map_or(&self.base.tree, |swept| &swept.tree)
     }
 
     /// What the recorded bounds lack of holding the blend. Extrapolation can also swing a limb out by a share of the
     /// body's own size.
-    #[inline]
+    #[inline(always)]
     fn growth(&self) -> Growth {
-        let travel = (self.base.odometer - self.other.odometer).abs().as_vec3();
+        let travel = (self.base.odometer - self.other.odometer).abs().as_vec3a();
         let share = if self.swept.is_some() { 0.0 } else { self.weight().abs() };
         Growth { margin: travel * share, stretch: (self.alpha - 1.0).max(0.0) }
     }
 
     /// The radius that the quick tests must use so as never to rule out what the exact one would hit.
-    #[inline]
+    #[inline(always)]
     pub fn padded(&self, ray: &Ray, radius: f32) -> f32 {
-        let extent = self.tree().extent().max(self.other.tree.extent()) * (1.0 + 2.0 * self.weight().abs());
+        let extent = (self.tree().extent() + self.other.tree.extent()) * (1.0 + 2.0 * self.weight().abs());
         radius + slack(extent + ray.origin.abs().max_element() + radius)
     }
 
-    /// Visits the index of each body that a sphere on the ray may touch. `visit` returns how far to look from then on.
-    #[inline]
-    pub fn candidates(&self, ray: &Ray, radius: f32, limit: f32, mut visit: impl FnMut(usize) -> f32) {
+    /// Starts a search for the bodies that a sphere on the ray may touch.
+    #[inline(always)]
+    pub fn candidates<S: Simd>(&self, simd: S, ray: &Ray, radius: f32, limit: f32) -> Search<'_, S> {
         let growth = self.growth();
-        let growth = Growth { margin: growth.margin + radius, ..growth };
-        let mut limit_now = limit;
-        self.tree().search(self.level, ray, growth, limit, &mut |item| {
-            if let Some(body) = self.swept.map_or(Some(item), |swept| self.base.find(swept.ids[item], item)) {
-                limit_now = visit(body);
-            }
-            limit_now
-        });
+        self.tree().search(simd, ray, Growth { margin: growth.margin + radius, ..growth }, limit)
+    }
+
+    /// The index in the base frame of a body that the search found, if it is there at this moment.
+    #[inline(always)]
+    pub fn body_of(&self, item: usize) -> Option<usize> {
+        match self.swept {
+            Some(swept) => self.base.find(swept.ids[item], item),
+            None => Some(item),
+        }
     }
 
     /// The bounds that decide whether a query looks at the body's parts.
@@ -87,46 +89,47 @@ impl Scene<'_> {
             Some(swept) => swept.bounds[swept.ids.binary_search(&self.base.entries[body].id).ok()?],
             None => self.base.bounds[body],
         };
-        (!bounds.is_empty()).then(|| self.growth().applied(&bounds))
+        (!bounds.is_empty()).then(|| self.growth().applied(bounds).into())
     }
 
     pub fn find(&self, body: BodyId) -> Option<usize> {
         self.base.find(body, 0)
     }
 
-    /// Hands over the poses of one body of the base frame.
-    #[inline]
-    pub fn with_blend<R>(&self, body: usize, read: impl FnOnce(&Blend) -> R) -> R {
+    /// The poses of one body of the base frame.
+    #[inline(always)]
+    pub fn blend<'b>(&'b self, body: usize, workspace: &'b mut Workspace) -> Blend<'b> {
         let entry = &self.base.entries[body];
         let partner = if self.weight() == 0.0 { None } else { self.other.find(entry.id, body) };
         let partner = partner.filter(|&partner| self.other.entries[partner].since == entry.since);
-        let mut scratch = self.poser.map(|poser| (poser, SCRATCH.take().unwrap_or_else(Scratch::new)));
-        let (base, other) = match &mut scratch {
-            None => (
-                self.base.shelf.pose(entry.place),
-                partner.map(|partner| self.other.shelf.pose(self.other.entries[partner].place)),
-            ),
-            Some((poser, scratch)) => scratch.pose(*poser, self.slots, body, partner),
+        let (shelves, places) = match self.poser {
+            None => {
+                ([&self.base.shelf, &self.other.shelf], (entry.place, partner.map(|at| self.other.entries[at].place)))
+            }
+            Some(poser) => {
+                let scratch = workspace.scratch();
+                let places = scratch.pose(poser, self.slots, body, partner);
+                ([&scratch.shelf; 2], places)
+            }
         };
-        let result = read(&Blend { base, other, alpha: self.alpha, weight: self.weight(), level: self.level });
-        if let Some((_, scratch)) = scratch {
-            SCRATCH.set(Some(scratch));
+        let base = shelves[0].pose(places.0);
+        match places.1 {
+            Some(place) => Blend { base, other: shelves[1].pose(place), alpha: self.alpha, weight: self.weight() },
+            None => Blend { base, other: base, alpha: 0.0, weight: 0.0 },
         }
-        result
     }
 }
 
-/// One body between two ticks.
+/// One body between two ticks. One that holds still is blended with itself, by 0.
 pub(super) struct Blend<'a> {
     base: Pose<'a>,
-    /// `None` when the body holds still.
-    other: Option<Pose<'a>>,
+    other: Pose<'a>,
     alpha: f32,
     weight: f32,
-    level: Level,
 }
 
 impl Blend<'_> {
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.base.len()
     }
@@ -135,27 +138,24 @@ impl Blend<'_> {
         self.base.find(id, id as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn part(&self, index: usize) -> Part {
         let mut part = self.base.part(index);
-        if let Some(other) = &self.other
-            && let Some(partner) = other.find(part.id, index)
-        {
-            let other = other.part(partner).shape;
-            let (from, to) = if self.alpha < 1.0 { (&part.shape, &other) } else { (&other, &part.shape) };
-            part.shape = from.blend(to, self.alpha);
+        if let Some(partner) = self.other.find(part.id, index) {
+            let other = self.other.part(partner).shape;
+            part.shape = if self.alpha < 1.0 {
+                part.shape.blend(&other, self.alpha)
+            } else {
+                other.blend(&part.shape, self.alpha)
+            };
         }
         part
     }
 
-    /// The index of each part that the ray may touch within `limit`.
-    #[inline]
-    pub fn near(&self, sight: &Sight, limit: f32) -> impl Iterator<Item = usize> {
-        (0..self.len()).step_by(BATCH).flat_map(move |first| {
-            let other = self.other.as_ref().unwrap_or(&self.base);
-            super::set_bits(self.base.near(self.level, other, self.weight, sight, limit, first))
-                .map(move |bit| first + bit)
-        })
+    /// One bit for each of up to [`BATCH`] parts, from `first` on, that the ray may touch within `limit`.
+    #[inline(always)]
+    pub fn near<S: Simd>(&self, simd: S, sight: &Sight, limit: f32, first: usize) -> u64 {
+        self.base.near(simd, &self.other, self.weight, sight, limit, first)
     }
 }
 
@@ -169,29 +169,44 @@ thread_local! {
     static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
-/// Allocates this thread's scratch now, so that its first query need not.
-pub(super) fn prepare_thread() {
-    SCRATCH.set(Some(SCRATCH.take().unwrap_or_else(Scratch::new)));
+/// Takes this thread's scratch when a query first needs it, and puts it back afterward.
+#[derive(Default)]
+pub(super) struct Workspace(Option<Box<Scratch>>);
+
+impl Workspace {
+    /// Allocates this thread's scratch now, so that its first query need not.
+    pub fn prepare() {
+        Self::default().scratch();
+    }
+
+    fn scratch(&mut self) -> &mut Scratch {
+        let new = || Box::new(Scratch { parts: Vec::with_capacity(BATCH), shelf: Shelf::with_room(2 * BATCH) });
+        self.0.get_or_insert_with(|| SCRATCH.take().unwrap_or_else(new))
+    }
+}
+
+impl Drop for Workspace {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.0.is_some() {
+            SCRATCH.set(self.0.take());
+        }
+    }
 }
 
 impl Scratch {
-    fn new() -> Box<Self> {
-        Box::new(Self { parts: Vec::with_capacity(BATCH), shelf: Shelf::with_room(2 * BATCH) })
-    }
-
     fn pose(
         &mut self,
         poser: &dyn Poser,
         slots: [usize; 2],
         body: usize,
         partner: Option<usize>,
-    ) -> (Pose<'_>, Option<Pose<'_>>) {
+    ) -> (Place, Option<Place>) {
         self.shelf.clear();
         let mut place = |slot, body| {
             poser.pose(slot, body, &mut self.parts);
-            self.shelf.push(&self.parts)
+            self.shelf.push(&self.parts).0
         };
-        let (base, other) = (place(slots[0], body), partner.map(|partner| place(slots[1], partner)));
-        (self.shelf.pose(base), other.map(|other| self.shelf.pose(other)))
+        (place(slots[0], body), partner.map(|partner| place(slots[1], partner)))
     }
 }

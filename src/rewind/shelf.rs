@@ -3,11 +3,14 @@
 //! Every part is kept as a capsule, eight to a block: a sphere has both ends at its center, and a box is the sphere
 //! around it, with its size and rotation kept aside. Nothing is rounded, so a part comes back out bit for bit.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
-use glam::Vec3;
+use std::hint::black_box;
 
+use fearless_simd::{f32x8, prelude::*, u32x8};
+use glam::{Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
+
+use super::aabb::Aabb;
 use super::{LANES, Part, bytes_of};
-use crate::geometry::{Bounds, Invalid, MAX_COORDINATE, Ray, Shape};
+use crate::geometry::{MAX_COORDINATE, Ray, Rotation, Shape};
 
 const SPHERE: u32 = u32::MAX;
 const CAPSULE: u32 = u32::MAX - 1;
@@ -66,43 +69,36 @@ impl Shelf {
         self.boxes.clear();
     }
 
-    /// Adds a pose, unchecked.
-    pub fn push(&mut self, parts: &[Part]) -> Place {
+    /// Adds a pose, and finds its bounds unless a number in it is out of range, or nearly so.
+    #[inline]
+    pub fn push(&mut self, parts: &[Part]) -> (Place, Option<Aabb>) {
         let (first_block, first_box) = (self.used, self.boxes.len());
         self.used += parts.len().div_ceil(LANES);
         if self.blocks.len() < self.used {
             self.blocks.resize(self.used, Block::default());
         }
-        for (block, parts) in self.blocks[first_block..].iter_mut().zip(parts.chunks(LANES)) {
-            for (lane, part) in (0..LANES).zip(parts) {
-                match part.shape {
-                    Shape::Capsule { a, b, radius } => block.set(lane, part, a, b, radius, CAPSULE),
-                    Shape::Sphere { center, radius } => block.set(lane, part, center, center, radius, SPHERE),
-                    Shape::Box { center, half, rotation } => {
-                        let form = (self.boxes.len() - first_box) as u32;
-                        block.set(lane, part, center, center, Shape::box_radius(half), form);
-                        self.boxes.push(BoxDetail { half, rotation });
-                    }
-                }
-            }
-            block.fill_from(parts.len());
+        let mut packer = Packer::new(&mut self.boxes);
+        let (whole, rest) = parts.as_chunks::<LANES>();
+        let blocks = &mut self.blocks[first_block..self.used];
+        for (block, parts) in blocks.iter_mut().zip(whole) {
+            packer.fill(block, parts);
         }
-        Place { first_block: first_block as u32, first_box: first_box as u32, parts: parts.len() as u32 }
+        if let (Some(block), Some(last)) = (blocks.last_mut(), rest.last()) {
+            // The spare lanes repeat a point of the pose, which leaves its bounds as they are.
+            let mut padded = [Part::new(0, Shape::Sphere { center: last.shape.center(), radius: 0.0 }, 0); LANES];
+            padded[..rest.len()].copy_from_slice(rest);
+            packer.fill(block, &padded);
+        }
+        let place = Place { first_block: first_block as u32, first_box: first_box as u32, parts: parts.len() as u32 };
+        (place, packer.bounds())
     }
 
-    /// Adds a pose and finds its bounds, or the id of a part that is not valid.
-    pub fn push_checked(&mut self, level: Level, parts: &[Part]) -> Result<(Place, Bounds), (u32, Invalid)> {
-        let place = self.push(parts);
-        let pose = self.pose(place);
-        let (bounds, plausible) = dispatch!(level, simd => measure(simd, pose.blocks));
-        let valid = |&BoxDetail { half, rotation }| Shape::Box { center: [0.0; 3], half, rotation }.validate().is_ok();
-        if !(plausible && pose.boxes.iter().all(valid)) {
-            parts.iter().try_for_each(|part| part.shape.validate().map_err(|cause| (part.id, cause)))?;
-        }
-        Ok((place, bounds))
+    /// Gives back the room that growing by doubling left unused.
+    pub fn trim(&mut self) {
+        self.blocks.shrink_to_fit();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, place: Place) -> Pose<'_> {
         let parts = place.parts as usize;
         Pose {
@@ -117,49 +113,81 @@ impl Shelf {
     }
 }
 
-impl Block {
-    #[inline(always)]
-    fn set(&mut self, lane: usize, part: &Part, a: [f32; 3], b: [f32; 3], radius: f32, form: u32) {
-        for axis in 0..3 {
-            (self.a[axis][lane], self.b[axis][lane]) = (a[axis], b[axis]);
-        }
-        (self.radius[lane], self.form[lane]) = (radius, form);
-        (self.id[lane], self.zone[lane]) = (part.id, part.zone);
-    }
-
-    /// Repeats the first part in the spare lanes, where it changes neither the bounds nor which lanes pair up.
-    #[inline]
-    fn fill_from(&mut self, used: usize) {
-        for lane in used..LANES {
-            for row in self.a.iter_mut().chain(&mut self.b).chain([&mut self.radius]) {
-                row[lane] = row[0];
-            }
-            (self.id[lane], self.form[lane]) = (self.id[0], self.form[0]);
-        }
-    }
+/// Turns parts into lanes, four at a time, and measures them on the way.
+struct Packer<'a> {
+    boxes: &'a mut Vec<BoxDetail>,
+    first_box: usize,
+    low: Vec4,
+    high: Vec4,
+    /// The sum of every coordinate and radius, which keeps a NaN where a minimum may drop it.
+    sum: Vec4,
+    smallest_size: Vec4,
+    rotations_are_unit: bool,
 }
 
-/// The bounds of the blocks, and whether every number in them is surely in range.
-#[inline(always)]
-fn measure<S: Simd>(simd: S, blocks: &[Block]) -> (Bounds, bool) {
-    let mut low = [f32x8::splat(simd, f32::INFINITY); 3];
-    let mut high = [f32x8::splat(simd, f32::NEG_INFINITY); 3];
-    let mut plausible = true;
-    for block in blocks {
-        let radius = f32x8::load_array_ref(simd, &block.radius);
-        // A sum keeps a NaN, where a minimum may drop it.
-        let mut total = radius;
-        for axis in 0..3 {
-            let (a, b) = (f32x8::load_array_ref(simd, &block.a[axis]), f32x8::load_array_ref(simd, &block.b[axis]));
-            low[axis] = low[axis].min(a.min(b) - radius);
-            high[axis] = high[axis].max(a.max(b) + radius);
-            total += a.abs() + b.abs();
-        }
-        plausible &= (total.simd_le(MAX_COORDINATE) & radius.simd_ge(0.0)).all_true();
+impl<'a> Packer<'a> {
+    #[inline]
+    fn new(boxes: &'a mut Vec<BoxDetail>) -> Self {
+        let (low, high, first_box) = (Vec4::INFINITY, Vec4::NEG_INFINITY, boxes.len());
+        Self { boxes, first_box, low, high, sum: Vec4::ZERO, smallest_size: Vec4::ZERO, rotations_are_unit: true }
     }
-    let min = [low[0].reduce_min(), low[1].reduce_min(), low[2].reduce_min()];
-    let max = [high[0].reduce_max(), high[1].reduce_max(), high[2].reduce_max()];
-    (Bounds::new(min, max), plausible)
+
+    #[inline(always)]
+    fn fill(&mut self, block: &mut Block, parts: &[Part; LANES]) {
+        self.fill_four(block, parts, 0);
+        self.fill_four(block, parts, 4);
+    }
+
+    #[inline(always)]
+    fn fill_four(&mut self, block: &mut Block, parts: &[Part; LANES], first: usize) {
+        let (a0, b0) = self.ends(block, parts, first);
+        let (a1, b1) = self.ends(block, parts, first + 1);
+        let (a2, b2) = self.ends(block, parts, first + 2);
+        let (a3, b3) = self.ends(block, parts, first + 3);
+        let (a, b) = (Mat4::from_cols(a0, a1, a2, a3).transpose(), Mat4::from_cols(b0, b1, b2, b3).transpose());
+        for axis in 0..3 {
+            a.col(axis).write_to_slice(&mut block.a[axis][first..]);
+            b.col(axis).write_to_slice(&mut block.b[axis][first..]);
+        }
+        b.w_axis.write_to_slice(&mut block.radius[first..]);
+        self.smallest_size = self.smallest_size.min(b.w_axis);
+    }
+
+    /// Labels one lane, and returns its capsule's ends with the radius after the second.
+    #[inline(always)]
+    fn ends(&mut self, block: &mut Block, parts: &[Part; LANES], lane: usize) -> (Vec4, Vec4) {
+        let part = &parts[lane];
+        let (a, b, form) = match part.shape {
+            // The first end's spare number is the one that follows it in memory, so that each end is a single load.
+            Shape::Capsule { ref a, ref b, radius } => {
+                (Vec4::new(a[0], a[1], a[2], b[0]), Vec4::new(b[0], b[1], b[2], radius), CAPSULE)
+            }
+            Shape::Sphere { center: [x, y, z], radius } => {
+                (Vec4::new(x, y, z, radius), Vec4::new(x, y, z, radius), SPHERE)
+            }
+            Shape::Box { center: [x, y, z], half, rotation } => {
+                self.smallest_size = self.smallest_size.min(Vec4::new(half[0], half[1], half[2], 0.0));
+                self.rotations_are_unit &= Rotation::from(rotation).is_unit();
+                let (ball, form) = (Vec4::new(x, y, z, Shape::box_radius(half)), self.boxes.len() - self.first_box);
+                self.boxes.push(BoxDetail { half, rotation });
+                (ball, ball, form as u32)
+            }
+        };
+        (block.id[lane], block.zone[lane], block.form[lane]) = (part.id, part.zone, form);
+        let radius = b.wwww();
+        self.low = self.low.min(a.min(b) - radius);
+        self.high = self.high.max(a.max(b) + radius);
+        self.sum += a + b;
+        (a, b)
+    }
+
+    #[inline]
+    fn bounds(&self) -> Option<Aabb> {
+        let limit = Vec4::splat(MAX_COORDINATE);
+        let in_range = self.low.cmpge(-limit) & self.high.cmple(limit) & self.smallest_size.cmpge(Vec4::ZERO);
+        (in_range.all() && !self.sum.is_nan() && self.rotations_are_unit)
+            .then(|| Aabb { min: Vec3A::from_vec4(self.low), max: Vec3A::from_vec4(self.high) })
+    }
 }
 
 /// A ray as the axis of a frame of reference. Seen along it, the ray is a point and a capsule is a thick line.
@@ -172,7 +200,7 @@ pub(super) struct Sight {
 }
 
 impl Sight {
-    #[inline]
+    #[inline(always)]
     pub fn new(ray: &Ray, radius: f32) -> Self {
         let (across, up) = ray.direction.any_orthonormal_pair();
         Self { origin: ray.origin, axes: [across, up, ray.direction], radius }
@@ -192,21 +220,23 @@ impl Sight {
         ]
     }
 
-    /// The lanes that the ray may touch within `limit`, and those whose partner is not in the same lane of `other`.
+    /// The lanes whose partner is in the same lane of `other`, and whose blend the ray cannot touch within `limit`.
     #[inline(always)]
-    fn test<S: Simd>(&self, simd: S, block: &Block, other: &Block, weight: f32, limit: f32) -> u64 {
+    fn ruled_out<S: Simd>(&self, simd: S, block: &Block, other: &Block, weight: f32, limit: f32) -> u64 {
         let [ax, ay, a_depth] = self.see(simd, &block.a, &other.a, weight);
         let [bx, by, b_depth] = self.see(simd, &block.b, &other.b, weight);
         let radius = mix(simd, &block.radius, &other.radius, weight.max(0.0)) + self.radius;
         let (dx, dy) = (ax - bx, ay - by);
-        let share = (ax.mul_add(dx, ay * dy) / dx.mul_add(dx, dy.mul_add(dy, 1e-20))).max(0.0).min(1.0);
-        let (x, y) = (ax - dx * share, ay - dy * share);
-        let touched = x.mul_add(x, y * y).simd_le(radius * radius)
+        // The nearest point of the line is `share / whole` of the way along. Scaling by `whole` spares the division.
+        let whole = dx.mul_add(dx, dy.mul_add(dy, 1e-12));
+        let share = ax.mul_add(dx, ay * dy).max(0.0).min(whole);
+        let (x, y, reach) = (dx.mul_sub(share, ax * whole), dy.mul_sub(share, ay * whole), radius * whole);
+        let touched = x.mul_add(x, y * y).simd_le(reach * reach)
             & (a_depth.min(b_depth) - radius).simd_le(limit)
             & (a_depth.max(b_depth) + radius).simd_ge(0.0);
         let paired = u32x8::load_array_ref(simd, &block.id).simd_eq(u32x8::load_array_ref(simd, &other.id))
             & u32x8::load_array_ref(simd, &block.form).simd_eq(u32x8::load_array_ref(simd, &other.form));
-        (touched | !paired).to_bitmask()
+        (paired & !touched).to_bitmask()
     }
 }
 
@@ -221,7 +251,7 @@ impl Pose<'_> {
         self.parts
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn part(&self, index: usize) -> Part {
         let (block, lane) = (&self.blocks[index / LANES], index % LANES);
         let end = |rows: &[[f32; LANES]; 3]| [rows[0][lane], rows[1][lane], rows[2][lane]];
@@ -237,34 +267,34 @@ impl Pose<'_> {
     }
 
     /// The index of the part with this id, which is most likely `guess`.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, id: u32, guess: usize) -> Option<usize> {
         let matches = |index: usize| self.blocks[index / LANES].id[index % LANES] == id;
         if guess < self.parts && matches(guess) { Some(guess) } else { (0..self.parts).find(|&index| matches(index)) }
     }
 
     /// One bit for each part from `first` on that the ray may touch, when it is `weight` of the way to `other`.
-    #[inline]
-    pub fn near(&self, level: Level, other: &Self, weight: f32, sight: &Sight, limit: f32, first: usize) -> u64 {
-        let count = (self.parts - first).min(BATCH);
-        let mut near = u64::MAX >> (BATCH - count);
+    #[inline(always)]
+    pub fn near<S: Simd>(&self, simd: S, other: &Self, weight: f32, sight: &Sight, limit: f32, first: usize) -> u64 {
+        let mut near = u64::MAX >> (BATCH - (self.parts - first).min(BATCH));
+        let blocks = self.blocks.iter().zip(other.blocks).skip(first / LANES).take(BATCH / LANES);
+        for (index, (block, theirs)) in blocks.enumerate() {
+            near &= !(sight.ruled_out(simd, block, theirs, weight, limit) << (index * LANES));
+        }
+        // Reading the boxes now brings them into the cache alongside the blocks, rather than after them.
+        black_box([
+            self.boxes.first().map(|detail| detail.rotation[3]),
+            other.boxes.first().map(|detail| detail.rotation[3]),
+        ]);
         // A part past the end of the other pose may have its partner anywhere, so it stays in.
-        let shared = count.min(other.parts.saturating_sub(first));
-        if shared > 0 {
-            let blocks = first / LANES..(first + shared).div_ceil(LANES);
-            let (ours, theirs) = (&self.blocks[blocks.clone()], &other.blocks[blocks]);
-            let touched = dispatch!(level, simd => test_blocks(simd, sight, ours, theirs, weight, limit));
-            near &= touched | !(u64::MAX >> (BATCH - shared));
+        if other.parts < self.parts {
+            near |= unmatched(other.parts.saturating_sub(first), self.parts - first);
         }
         near
     }
 }
 
-#[inline(always)]
-fn test_blocks<S: Simd>(simd: S, sight: &Sight, ours: &[Block], theirs: &[Block], weight: f32, limit: f32) -> u64 {
-    let mut touched = 0;
-    for (index, (block, other)) in ours.iter().zip(theirs).enumerate() {
-        touched |= sight.test(simd, block, other, weight, limit) << (index * LANES);
-    }
-    touched
+/// The bits from `start` up to `end`, as far as there are bits.
+fn unmatched(start: usize, end: usize) -> u64 {
+    (start..end.min(BATCH)).fold(0, |bits, bit| bits | 1 << bit)
 }

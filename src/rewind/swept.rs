@@ -1,15 +1,15 @@
 //! One box for each body that holds it at every tick of the history, and one tree over them all.
 
+use super::aabb::Aabb;
 use super::frame::Frame;
 use super::tree::Tree;
 use super::{BodyId, bytes_of};
-use crate::geometry::Bounds;
 
 #[derive(Clone, Default)]
 pub(super) struct Swept {
     /// Sorted, with `bounds` in the same order.
     pub ids: Vec<BodyId>,
-    pub bounds: Vec<Bounds>,
+    pub bounds: Vec<Aabb>,
     pub tree: Tree,
     frames_since_trim: usize,
 }
@@ -41,7 +41,7 @@ impl Swept {
                 rank += 1;
             }
             if self.ids.get(rank) == Some(&id) {
-                self.bounds[rank] = self.bounds[rank].union(&bounds);
+                self.bounds[rank] = self.bounds[rank].union(bounds);
             } else {
                 self.ids.insert(rank, id);
                 self.bounds.insert(rank, bounds);

@@ -2,15 +2,19 @@
 //!
 //! The tree is complete, so it needs no pointers: level by level from the leaves, node `n` is lane `n % 8` of node
 //! `n / 8` above. Fitting it to new bounds is cheap, and grouping the items by place is needed only now and then.
+//!
+//! A search tests up to eight nodes of a level before it looks at any result, and the top level has up to eight nodes
+//! rather than one. Their loads overlap that way, and there are few branches to mispredict.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
-use glam::Vec3;
+use fearless_simd::{f32x8, prelude::*};
+use glam::{Mat4, Vec3A, Vec4};
 
-use super::{LANES, bytes_of, set_bits};
-use crate::geometry::{Bounds, Ray};
+use super::aabb::Aabb;
+use super::{LANES, bytes_of};
+use crate::geometry::Ray;
 
 /// Enough for 2³² items.
-const MAX_LEVELS: usize = 11;
+const MAX_LEVELS: usize = 10;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
@@ -34,25 +38,27 @@ pub(super) struct Tree {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Growth {
     /// Meters on each side, for each axis.
-    pub margin: Vec3,
+    pub margin: Vec3A,
     /// A share of the bounds' own size on each side.
     pub stretch: f32,
 }
 
 impl Growth {
-    pub fn applied(&self, bounds: &Bounds) -> Bounds {
-        let (min, max) = (Vec3::from(bounds.min), Vec3::from(bounds.max));
-        let growth = self.margin + (max - min) * self.stretch;
-        Bounds::new((min - growth).into(), (max + growth).into())
+    pub fn applied(&self, bounds: Aabb) -> Aabb {
+        let growth = self.margin + (bounds.max - bounds.min) * self.stretch;
+        Aabb { min: bounds.min - growth, max: bounds.max + growth }
     }
 }
 
 impl Tree {
     /// Puts items that are near each other under the same nodes.
-    pub fn regroup(&mut self, bounds: &[Bounds]) {
+    pub fn regroup(&mut self, bounds: &[Aabb]) {
         self.order.clear();
         self.order.extend(0..bounds.len() as u32);
-        split(&mut self.order, bounds);
+        // Every search tests the whole top level, so where that is all there is, the order does not matter.
+        if bounds.len() > LANES * LANES {
+            split(&mut self.order, bounds);
+        }
     }
 
     pub fn group_like(&mut self, other: &Self) {
@@ -60,12 +66,12 @@ impl Tree {
     }
 
     /// Builds the nodes over the items' bounds, keeping their groups.
-    pub fn fit(&mut self, bounds: &[Bounds]) {
+    pub fn fit(&mut self, bounds: &[Aabb]) {
         self.nodes.clear();
         self.nodes.extend(self.order.chunks(LANES).map(|items| Node::over(items.iter().map(|&i| bounds[i as usize]))));
         self.top = 0;
         let mut level = 0..self.nodes.len();
-        while level.len() > 1 {
+        while level.len() > LANES {
             for first in level.clone().step_by(LANES) {
                 let children = &self.nodes[first..level.end.min(first + LANES)];
                 self.nodes.push(Node::over(children.iter().map(Node::bounds)));
@@ -74,8 +80,7 @@ impl Tree {
             self.top += 1;
             self.level_starts[self.top] = level.start as u32;
         }
-        let all = self.nodes.last().map(Node::bounds).filter(|all| !all.is_empty());
-        self.extent = all.map_or(0.0, |all| Vec3::from(all.min).abs().max(Vec3::from(all.max).abs()).max_element());
+        self.extent = bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union).extent();
     }
 
     pub fn extent(&self) -> f32 {
@@ -86,50 +91,96 @@ impl Tree {
         bytes_of(&self.order) + bytes_of(&self.nodes)
     }
 
-    /// Visits each item whose grown bounds the ray touches within `limit`. `visit` returns the limit from then on.
-    pub fn search(&self, level: Level, ray: &Ray, growth: Growth, limit: f32, visit: &mut dyn FnMut(usize) -> f32) {
-        if !self.nodes.is_empty() {
-            dispatch!(level, simd => self.walk(&Slabs::new(simd, ray, growth), limit, visit));
+    /// Starts a search for the items whose grown bounds the ray touches.
+    #[inline(always)]
+    pub fn search<S: Simd>(&self, simd: S, ray: &Ray, growth: Growth, limit: f32) -> Search<'_, S> {
+        let mut search = Search {
+            tree: self,
+            slabs: Slabs::new(simd, ray, growth),
+            level: self.top,
+            open: [[0; LANES]; MAX_LEVELS],
+            waiting: [0; MAX_LEVELS],
+            distances: [[0.0; LANES]; LANES],
+        };
+        let top = &self.nodes[self.level_starts[self.top] as usize..];
+        let mut touched = 0;
+        for (slot, node) in (0..LANES).zip(top) {
+            touched |= search.slabs.test(node, limit, &mut search.distances[slot]) << (slot * LANES);
+        }
+        (search.open[self.top], search.waiting[self.top]) = ([0, 1, 2, 3, 4, 5, 6, 7], touched);
+        search
+    }
+}
+
+pub(super) struct Search<'a, S: Simd> {
+    tree: &'a Tree,
+    slabs: Slabs<S>,
+    level: usize,
+    /// For each level, the nodes tested last, and a bit for each of their touched children that is yet to be opened.
+    open: [[u32; LANES]; MAX_LEVELS],
+    waiting: [u64; MAX_LEVELS],
+    /// How far along the ray the children of the nodes tested last are.
+    distances: [[f32; LANES]; LANES],
+}
+
+impl<S: Simd> Search<'_, S> {
+    /// The next item within `limit`. With `near_first` it spends a little on taking the nearest of those at hand.
+    #[inline(always)]
+    pub fn next(&mut self, limit: f32, near_first: bool) -> Option<usize> {
+        loop {
+            let waiting = self.waiting[self.level];
+            if waiting == 0 {
+                if self.level == self.tree.top {
+                    return None;
+                }
+                self.level += 1;
+            } else if self.level > 0 {
+                self.descend(limit);
+            } else {
+                let distances = self.distances.as_flattened();
+                let bit = if near_first { nearest(waiting, distances) } else { waiting.trailing_zeros() as usize };
+                self.waiting[0] ^= 1 << bit;
+                if distances[bit] <= limit {
+                    // A tree of one level is in the items' own order, which spares a load that everything else waits for.
+                    return Some(if self.tree.top == 0 { bit } else { self.tree.order[self.child(0, bit)] as usize });
+                }
+            }
         }
     }
 
     #[inline(always)]
-    fn walk<S: Simd>(&self, slabs: &Slabs<S>, mut limit: f32, visit: &mut dyn FnMut(usize) -> f32) {
-        // For each level, the children still to open of the node that is open there.
-        let mut waiting = [0_u8; MAX_LEVELS];
-        let (mut level, mut index) = (self.top, 0);
-        loop {
-            let (touched, distances) = slabs.test(&self.nodes[self.level_starts[level] as usize + index], limit);
-            if level == 0 {
-                for lane in set_bits(touched) {
-                    if distances[lane] <= limit {
-                        limit = visit(self.order[index * LANES + lane] as usize);
-                    }
-                }
-            } else {
-                waiting[level] = touched as u8;
-            }
-            while waiting[level] == 0 {
-                if level == self.top {
-                    return;
-                }
-                (level, index) = (level + 1, index / LANES);
-            }
-            let lane = waiting[level].trailing_zeros() as usize;
-            waiting[level] &= waiting[level] - 1;
-            (level, index) = (level - 1, index * LANES + lane);
+    fn child(&self, level: usize, bit: usize) -> usize {
+        self.open[level][bit / LANES % LANES] as usize * LANES + bit % LANES
+    }
+
+    /// Tests up to eight of the nodes that wait on this level.
+    #[inline(always)]
+    fn descend(&mut self, limit: f32) {
+        let (above, below) = (self.level, self.level - 1);
+        let nodes = &self.tree.nodes[self.tree.level_starts[below] as usize..];
+        let (mut waiting, mut touched, mut slot) = (self.waiting[above], 0, 0);
+        while waiting != 0 && slot < LANES {
+            let index = self.child(above, waiting.trailing_zeros() as usize);
+            self.open[below][slot] = index as u32;
+            touched |= self.slabs.test(&nodes[index], limit, &mut self.distances[slot]) << (slot * LANES);
+            (waiting, slot) = (waiting & (waiting - 1), slot + 1);
         }
+        (self.waiting[above], self.waiting[below], self.level) = (waiting, touched, below);
     }
 }
 
+fn nearest(bits: u64, distances: &[f32]) -> usize {
+    super::set_bits(bits).min_by(|&a, &b| distances[a].total_cmp(&distances[b])).unwrap_or(0)
+}
+
 /// Halves the items along their widest axis, again and again, always at the edge of a node.
-fn split(items: &mut [u32], bounds: &[Bounds]) {
+fn split(items: &mut [u32], bounds: &[Aabb]) {
     if items.len() <= LANES {
         return;
     }
     let corner = |item: u32| bounds[item as usize].min;
-    let spread = items.iter().fold(Bounds::EMPTY, |all, &item| all.union(&Bounds::new(corner(item), corner(item))));
-    let axis = (Vec3::from(spread.max) - Vec3::from(spread.min)).max_position();
+    let spread = items.iter().fold(Aabb::EMPTY, |all, &item| all.union(Aabb { min: corner(item), max: corner(item) }));
+    let axis = (spread.max - spread.min).max_position();
     let per_child = LANES.pow((items.len() - 1).ilog(LANES));
     let middle = items.len().div_ceil(per_child) / 2 * per_child;
     items.select_nth_unstable_by(middle, |&a, &b| corner(a)[axis].total_cmp(&corner(b)[axis]));
@@ -139,79 +190,79 @@ fn split(items: &mut [u32], bounds: &[Bounds]) {
 }
 
 impl Node {
-    #[inline]
-    fn over(children: impl Iterator<Item = Bounds>) -> Self {
-        let (low, high) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
-        let mut faces = [low, low, low, high, high, high];
-        for (lane, child) in (0..LANES).zip(children) {
+    #[inline(always)]
+    fn over(mut children: impl Iterator<Item = Aabb>) -> Self {
+        let mut faces = [[0.0; LANES]; 6];
+        for half in 0..2 {
+            let mut next = || children.next().unwrap_or(Aabb::EMPTY);
+            let four = [next(), next(), next(), next()];
+            let rows =
+                |[a, b, c, d]: [Vec3A; 4]| Mat4::from_cols(a.extend(0.0), b.extend(0.0), c.extend(0.0), d.extend(0.0));
+            let (low, high) =
+                (rows(four.map(|child| child.min)).transpose(), rows(four.map(|child| child.max)).transpose());
             for axis in 0..3 {
-                faces[axis][lane] = child.min[axis];
-                faces[axis + 3][lane] = child.max[axis];
+                low.col(axis).write_to_slice(&mut faces[axis][half * 4..]);
+                high.col(axis).write_to_slice(&mut faces[axis + 3][half * 4..]);
             }
         }
         Self { faces }
     }
 
     #[inline]
-    fn bounds(&self) -> Bounds {
-        let lowest = |axis: usize| self.faces[axis].into_iter().fold(f32::INFINITY, |a, b| if a < b { a } else { b });
-        let highest =
-            |axis: usize| self.faces[axis].into_iter().fold(f32::NEG_INFINITY, |a, b| if a > b { a } else { b });
-        Bounds::new([lowest(0), lowest(1), lowest(2)], [highest(3), highest(4), highest(5)])
+    fn bounds(&self) -> Aabb {
+        let halves = |face: usize| (Vec4::from_slice(&self.faces[face]), Vec4::from_slice(&self.faces[face][4..]));
+        let lowest = |face| halves(face).0.min(halves(face).1).min_element();
+        let highest = |face| halves(face).0.max(halves(face).1).max_element();
+        Aabb { min: Vec3A::new(lowest(0), lowest(1), lowest(2)), max: Vec3A::new(highest(3), highest(4), highest(5)) }
     }
 }
 
-/// A ray, made ready to cross pairs of faces.
+/// A ray, made ready to cross pairs of faces: it reaches one after `face * per_meter + offset`.
 struct Slabs<S: Simd> {
     simd: S,
-    axes: [Slab; 3],
+    /// One bit for each axis along which the ray meets the highest face first.
+    backward: u32,
+    per_meter: Vec3A,
+    near_offset: Vec3A,
+    far_offset: Vec3A,
     stretch: f32,
-}
-
-#[derive(Clone, Copy)]
-struct Slab {
-    near_face: usize,
-    far_face: usize,
-    /// The origin, shifted so that the faces seem moved out by the margin.
-    near_origin: f32,
-    far_origin: f32,
-    per_meter: f32,
 }
 
 impl<S: Simd> Slabs<S> {
     #[inline(always)]
     fn new(simd: S, ray: &Ray, growth: Growth) -> Self {
-        let slab = |axis: usize| {
-            let (origin, direction) = (ray.origin[axis], ray.direction[axis]);
-            let backward = usize::from(direction.is_sign_negative());
-            let margin = growth.margin[axis].copysign(direction);
-            Slab {
-                near_face: axis + 3 * backward,
-                far_face: axis + 3 * (1 - backward),
-                near_origin: origin + margin,
-                far_origin: origin - margin,
-                // Finite even along a face, where infinity times zero would be NaN.
-                per_meter: (1.0 / direction).clamp(-1e20, 1e20),
-            }
-        };
-        Self { simd, axes: [slab(0), slab(1), slab(2)], stretch: growth.stretch }
+        let (origin, direction) = (Vec3A::from(ray.origin), Vec3A::from(ray.direction));
+        // Finite even along a face, where infinity times zero would be NaN.
+        let per_meter = direction.recip().min(Vec3A::splat(1e20)).max(Vec3A::splat(-1e20));
+        let margin = growth.margin.copysign(direction);
+        let (near_offset, far_offset) = (-(origin + margin) * per_meter, (margin - origin) * per_meter);
+        Self {
+            simd,
+            backward: direction.is_negative_bitmask(),
+            per_meter,
+            near_offset,
+            far_offset,
+            stretch: growth.stretch,
+        }
     }
 
     /// Which children the ray touches within `limit`, and how far along it.
     #[inline(always)]
-    fn test(&self, node: &Node, limit: f32) -> (u64, [f32; LANES]) {
+    fn test(&self, node: &Node, limit: f32, distances: &mut [f32; LANES]) -> u64 {
         let (mut enter, mut leave) = (f32x8::splat(self.simd, 0.0), f32x8::splat(self.simd, limit));
-        for slab in &self.axes {
-            let mut near =
-                (f32x8::load_array_ref(self.simd, &node.faces[slab.near_face]) - slab.near_origin) * slab.per_meter;
-            let mut far =
-                (f32x8::load_array_ref(self.simd, &node.faces[slab.far_face]) - slab.far_origin) * slab.per_meter;
+        for axis in 0..3 {
+            let flip = (self.backward as usize >> axis & 1) * 3;
+            let near = f32x8::load_array_ref(self.simd, &node.faces[axis + flip]);
+            let far = f32x8::load_array_ref(self.simd, &node.faces[axis + 3 - flip]);
+            let mut near = near.mul_add(self.per_meter[axis], self.near_offset[axis]);
+            let mut far = far.mul_add(self.per_meter[axis], self.far_offset[axis]);
             if self.stretch > 0.0 {
                 let extra = (far - near) * self.stretch;
                 (near, far) = (near - extra, far + extra);
             }
             (enter, leave) = (enter.max(near), leave.min(far));
         }
-        (enter.simd_le(leave).to_bitmask(), enter.to_array())
+        enter.store_array(distances);
+        enter.simd_le(leave).to_bitmask()
     }
 }

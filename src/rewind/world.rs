@@ -1,5 +1,6 @@
 //! The shapes that never move, which are the same at every moment.
 
+use super::body::validate;
 use super::tree::Tree;
 use super::{BodyId, Part, RecordError, bytes_of};
 
@@ -11,10 +12,8 @@ pub(super) struct World {
 
 impl World {
     pub fn new(parts: Vec<Part>) -> Result<Self, RecordError> {
-        for part in &parts {
-            part.shape.validate().map_err(|cause| RecordError::Shape { body: BodyId::WORLD, part: part.id, cause })?;
-        }
-        let bounds: Vec<_> = parts.iter().map(|part| part.shape.resting_bounds()).collect();
+        validate(BodyId::WORLD, &parts)?;
+        let bounds: Vec<_> = parts.iter().map(|part| part.shape.resting_bounds().into()).collect();
         let mut tree = Tree::default();
         tree.regroup(&bounds);
         tree.fit(&bounds);

@@ -1,1 +1,8 @@
-//! Tests of rewind.
+//! Hit shapes and the history of poses.
+
+mod allocations;
+mod dice;
+mod history;
+mod oracles;
+mod queries;
+mod shapes;

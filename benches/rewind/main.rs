@@ -1,0 +1,166 @@
+//! Rewound rays and recorded ticks beside two baselines on parry3d, on the same ready-made poses and rays.
+//!
+//! `cargo bench --bench rewind --no-default-features [-- BODIES…]`. The contestants take turns, and each keeps its
+//! quickest turn, so that a busy machine slows them alike.
+
+mod parry;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use hitlab::geometry::Ray;
+use hitlab::internal::bench::rewind::{Crowd, TICKS_KEPT, measure, there_and_back};
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::platform::stopwatch;
+use hitlab::rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Strategy};
+
+const SEED: Seed = Seed(1);
+/// Too many for the branch predictor to learn.
+const SHOTS: usize = 16_384;
+const TICKS_A_TURN: u32 = 64;
+/// A game records poses that it has just worked out, so they come from the cache.
+const TICKS_REPLAYED: u32 = 3;
+const TIME_A_TABLE_ROW: Duration = Duration::from_millis(1500);
+
+/// A history under test, with the poses of every tick in the form that it takes.
+trait Contestant {
+    fn record(&mut self, tick: u32, poses_of: usize);
+    fn cast(&self, moment: Moment, ray: &Ray) -> Option<(u64, f32)>;
+
+    fn cast_all(&self, shots: &[(Moment, Ray)]) {
+        for (moment, ray) in shots {
+            black_box(self.cast(*moment, ray));
+        }
+    }
+}
+
+struct Ours(History, Vec<Vec<Part>>, usize);
+
+impl Contestant for Ours {
+    fn record(&mut self, tick: u32, poses_of: usize) {
+        let bodies = (0..).zip(self.1[poses_of].chunks(self.2)).map(|(id, parts)| Body::new(BodyId(id), parts));
+        self.0.record_poses(tick, bodies).expect("the poses are valid");
+    }
+
+    fn cast(&self, moment: Moment, ray: &Ray) -> Option<(u64, f32)> {
+        let hit = self.0.at(moment).expect("the moment is recorded").cast_ray(ray);
+        black_box(&hit).as_ref().map(|hit| (hit.body.0, hit.distance))
+    }
+}
+
+struct Parry<const TUNED: bool>(parry::History<TUNED>, Vec<Vec<parry::Collider>>);
+
+impl<const TUNED: bool> Contestant for Parry<TUNED> {
+    fn record(&mut self, tick: u32, poses_of: usize) {
+        self.0.record(tick, &self.1[poses_of]);
+    }
+
+    fn cast(&self, moment: Moment, ray: &Ray) -> Option<(u64, f32)> {
+        let hit = self.0.cast_ray(moment, ray);
+        black_box(&hit).as_ref().map(|(body, hit)| (u64::from(*body), hit.time_of_impact))
+    }
+}
+
+/// Ours, ours without wide vectors, the baseline, and the tuned baseline.
+fn contestants(crowd: &Crowd, bodies: usize) -> [Box<dyn Contestant>; 4] {
+    let pose_all = |tick| {
+        let mut parts = Vec::new();
+        crowd.bodies(tick).for_each(|body| crowd.soldier.pose(&body.state, &mut parts));
+        parts
+    };
+    let poses: Vec<Vec<Part>> = (0..TICKS_KEPT).map(pose_all).collect();
+    let colliders: Vec<Vec<_>> = poses.iter().map(|parts| parts.iter().map(Into::into).collect()).collect();
+    let each = poses[0].len() / bodies;
+    let history = || History::of_poses(Capacity::ticks(TICKS_KEPT));
+    let mut all: [Box<dyn Contestant>; 4] = [
+        Box::new(Ours(history(), poses.clone(), each)),
+        Box::new(Ours(history().with_baseline_instructions(), poses, each)),
+        Box::new(Parry(parry::History::<false>::new(TICKS_KEPT, each), colliders.clone())),
+        Box::new(Parry(parry::History::<true>::new(TICKS_KEPT, each), colliders)),
+    ];
+    all.iter_mut().for_each(|one| (0..TICKS_KEPT).for_each(|tick| one.record(tick, tick as usize)));
+    all
+}
+
+/// The share of shots that hit. Panics if the contestants differ on more than the few that graze.
+fn agreed_hit_rate(all: &[Box<dyn Contestant>], shots: &[(Moment, Ray)]) -> f64 {
+    let verdicts = |one: &dyn Contestant| shots.iter().map(|(moment, ray)| one.cast(*moment, ray)).collect::<Vec<_>>();
+    let ours = verdicts(all[0].as_ref());
+    for other in &all[1..] {
+        let differ = ours.iter().zip(verdicts(other.as_ref())).filter(|(ours, theirs)| match (ours, theirs) {
+            (Some(ours), Some(theirs)) => ours.0 != theirs.0 || (ours.1 - theirs.1).abs() > 0.02,
+            _ => ours.is_some() != theirs.is_some(),
+        });
+        let differ = differ.count();
+        assert!(differ * 200 <= shots.len(), "the contestants differ on {differ} of {} shots", shots.len());
+    }
+    ours.iter().flatten().count() as f64 / shots.len() as f64
+}
+
+/// Each contestant's quickest turn, in seconds.
+fn race(all: &mut [Box<dyn Contestant>; 4], mut turn: impl FnMut(&mut dyn Contestant, u32)) -> [f64; 4] {
+    let (mut best, started) = ([f64::INFINITY; 4], Instant::now());
+    for round in (0..).take_while(|&round| round < 10 || started.elapsed() < TIME_A_TABLE_ROW) {
+        for (one, best) in all.iter_mut().zip(&mut best) {
+            let turn_started = Instant::now();
+            turn(one.as_mut(), round);
+            *best = best.min(turn_started.elapsed().as_secs_f64());
+        }
+    }
+    best
+}
+
+struct Row {
+    bodies: usize,
+    hit_rate: f64,
+    ray_ns: [f64; 4],
+    record_us: [f64; 4],
+}
+
+fn compare(bodies: usize) -> Row {
+    let crowd = Crowd::new(bodies, SEED);
+    let (mut all, shots) = (contestants(&crowd, bodies), crowd.shots(SHOTS));
+    let hit_rate = agreed_hit_rate(&all, &shots);
+    let ray_ns = race(&mut all, |one, _| one.cast_all(&shots)).map(|seconds| seconds * 1e9 / SHOTS as f64);
+    let record = |one: &mut dyn Contestant, round: u32| {
+        let first = TICKS_KEPT + round * TICKS_A_TURN;
+        (first..first + TICKS_A_TURN).for_each(|tick| one.record(tick, there_and_back(tick, TICKS_REPLAYED)));
+    };
+    let record_us = race(&mut all, record).map(|seconds| seconds * 1e6 / f64::from(TICKS_A_TURN));
+    Row { bodies, hit_rate, ray_ns, record_us }
+}
+
+fn print_table(title: &str, rows: &[Row], figures: impl Fn(&Row) -> [f64; 4]) {
+    println!("\n{title}\nbodies    hitlab  (narrow)    parry3d     tuned  parry3d/hitlab  tuned/hitlab");
+    for row in rows {
+        let [ours, narrow, plain, tuned] = figures(row);
+        let (bodies, over_plain, over_tuned) = (row.bodies, plain / ours, tuned / ours);
+        println!("{bodies:6} {ours:9.2} {narrow:9.2} {plain:10.2} {tuned:9.2} {over_plain:15.2} {over_tuned:13.2}");
+    }
+}
+
+fn main() {
+    let asked: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).filter(|&n| n > 0).collect();
+    let sizes = if asked.is_empty() { vec![2, 10, 64, 128, 640, 1280] } else { asked };
+    let rows: Vec<Row> = sizes.iter().map(|&bodies| compare(bodies)).collect();
+    println!("(narrow) is hitlab held to the instructions that every processor of this kind has: SSE2 on x86-64.");
+    print_table("Nanoseconds a rewound ray, stored poses", &rows, |row| row.ray_ns);
+    print_table("Microseconds to record a tick of ready-made poses", &rows, |row| row.record_us);
+    println!();
+    for row in &rows {
+        let tenfold = rows.iter().find(|larger| larger.bodies == row.bodies * 10);
+        let growth = tenfold.map(|larger| {
+            format!("; ten times the bodies cost {:.2} times as much a ray", larger.ray_ns[0] / row.ray_ns[0])
+        });
+        println!("{:6} bodies: {:.0}% of rays hit{}", row.bodies, row.hit_rate * 100.0, growth.unwrap_or_default());
+    }
+
+    println!("\nStrategies, with the skeleton posed as each needs\nbodies  strategy  ns a ray  µs a tick        KiB");
+    for &bodies in &sizes {
+        for &strategy in Strategy::ALL {
+            let cost = measure(bodies, strategy, SEED, &stopwatch::start());
+            let (name, kib) = (strategy.name(), cost.bytes as f64 / 1024.0);
+            println!("{bodies:6}  {name:8} {:9.0} {:10.2} {kib:10.1}", cost.ray_ns, cost.record_us);
+        }
+    }
+}
