@@ -30,6 +30,15 @@ pub struct Decoded {
     pub encoding: Encoding,
 }
 
+impl Decoded {
+    /// Whether the bytes were no text at all, as in a picture or an archive. A few stray control characters are no proof.
+    pub fn is_binary(&self) -> bool {
+        let head = || self.text.chars().take(4096);
+        let odd = head().filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1b}').count();
+        odd >= 8 && odd * 20 > head().count()
+    }
+}
+
 pub fn decode(bytes: &[u8]) -> Decoded {
     let charset = detect(bytes);
     let mark = Encoding { charset, marks: 1 }.marks();

@@ -11,7 +11,6 @@ use crate::assets::link::Link;
 use crate::assets::recording::Recording;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
-use crate::assets::text::decode;
 use crate::platform::disk::{self, DiskError};
 use crate::platform::setup::{self, LoadError};
 
@@ -104,7 +103,10 @@ fn examine(path: &Path) -> Finding {
         Ok(bytes) => bytes,
         Err(error) => return (None, Err(error.to_string())),
     };
-    let text = decode(&bytes).text;
+    let text = match disk::as_text(path, &bytes) {
+        Ok(decoded) => decoded.text,
+        Err(error) => return (None, Err(error.to_string())),
+    };
     let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
     let named = named_kind(&text);
     match FileKind::identify(&text, path) {

@@ -214,6 +214,7 @@ impl<'a> Parser<'a> {
             '{' => "; RON puts fields in round brackets",
             '#' => "; a comment starts with `//`",
             '=' => "; a field is written `name: value`",
+            '\u{1b}' => "; the text holds a terminal's color codes",
             '%' => "; write a plain number",
             _ => "",
         };

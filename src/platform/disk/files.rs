@@ -36,7 +36,14 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, DiskError> {
 }
 
 pub fn read_decoded(path: &Path, max_bytes: usize) -> Result<Decoded, DiskError> {
-    Ok(decode(&read_up_to(path, max_bytes)?))
+    as_text(path, &read_up_to(path, max_bytes)?)
+}
+
+/// Decodes the bytes that were read from `path`, unless they are no text.
+pub fn as_text(path: &Path, bytes: &[u8]) -> Result<Decoded, DiskError> {
+    Some(decode(bytes))
+        .filter(|decoded| !decoded.is_binary())
+        .ok_or_else(|| DiskError::of("read", path)(io::Error::other("it is not a text file")))
 }
 
 fn read_up_to(path: &Path, max_bytes: usize) -> Result<Vec<u8>, DiskError> {

@@ -47,6 +47,7 @@ fn a_bad_file_fails_with_its_place_and_cause() {
             &[("a.ron", scenario), ("mine.ron", "(fire: Auto(rpm: 0))")],
             "mine.ron:1:18: fire.rpm is 0; it must be between",
         ),
+        (&[("a.png", "PNG\0\0\0\rIHDR\0\0\u{2}\u{8}\0\0 time=1 ms")], "a.png: cannot read: it is not a text file"),
         (&[("a.txt", "hello")], "a.txt:"),
     ] {
         let ran = check(files);
