@@ -57,7 +57,7 @@ impl Snapping {
 
 /// The bend from the turned crosshair toward the target's axis. It is never more than the profile's bound.
 pub fn magnetism(profile: &AimProfile, frame: &Frame, target: &Bearing, turn_deg: Vec2) -> Vec2 {
-    let cone_deg = frame.magnetism_cone_deg.unwrap_or(profile.magnetism.cone_deg).max(0.0);
+    let cone_deg = profile.magnetism.cone_within(frame.magnetism_cone_deg);
     if !profile.magnetism.enabled || target.gap_deg > cone_deg + turn_deg.length() {
         return Vec2::ZERO;
     }

@@ -24,7 +24,7 @@ pub struct Frame {
     pub assist_range_m: Option<f32>,
     /// A weapon's own limit on the distance at which shots bend.
     pub magnetism_range_m: Option<f32>,
-    /// A weapon's own magnetism cone, in place of the profile's.
+    /// A weapon's own magnetism cone. The narrower of it and the profile's applies.
     pub magnetism_cone_deg: Option<f32>,
 }
 

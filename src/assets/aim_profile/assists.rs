@@ -6,21 +6,17 @@ use crate::assets::schema::{Problems, record};
 /// Which of a profile's assists a measurement leaves on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Assist {
+    Full,
     Off,
     Slowdown,
     Pull,
     Snap,
     Magnetism,
-    Full,
 }
 
 impl Assist {
-    pub const ALL: [Self; 6] = [Self::Off, Self::Slowdown, Self::Pull, Self::Snap, Self::Magnetism, Self::Full];
-    pub const NAMES: [&'static str; 6] = ["off", "slowdown", "pull", "snap", "magnetism", "full"];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
+    pub const ALL: [Self; 6] = [Self::Full, Self::Off, Self::Slowdown, Self::Pull, Self::Snap, Self::Magnetism];
+    pub const NAMES: [&'static str; 6] = ["full", "off", "slowdown", "pull", "snap", "magnetism"];
 }
 
 record! {
@@ -141,7 +137,7 @@ record! {
     pub struct Magnetism {
         /// Magnetism bends shots, and never moves the view.
         enabled: bool = true => ("Enabled"),
-        /// How far from the target's outline a shot is still bent, and the most that it bends. A weapon may have its own.
+        /// How far from the target's outline a shot is still bent, and the most that it bends. A weapon may narrow it.
         cone_deg: f32 = 0.4 => ("Cone", "°", 0.0..=15.0),
         /// The share of the bend that is applied.
         strength: f32 = 0.6 => ("Strength", "", 0.0..=1.0),
@@ -151,6 +147,10 @@ record! {
 impl Magnetism {
     /// The most that a shot may leave the crosshair, which is what a server allows.
     pub fn bound_deg(&self, weapon_cone_deg: Option<f32>) -> f32 {
-        if self.enabled { weapon_cone_deg.unwrap_or(self.cone_deg) * self.strength } else { 0.0 }
+        if self.enabled { self.cone_within(weapon_cone_deg) * self.strength } else { 0.0 }
+    }
+
+    pub fn cone_within(&self, weapon_cone_deg: Option<f32>) -> f32 {
+        weapon_cone_deg.map_or(self.cone_deg, |limit| self.cone_deg.min(limit).max(0.0))
     }
 }

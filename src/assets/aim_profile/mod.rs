@@ -2,6 +2,7 @@
 
 mod assists;
 pub mod curves;
+pub mod export;
 mod stick;
 
 pub use assists::{Assist, AtAngle, AtDistance, Magnetism, Margin, Pull, Slowdown, Snap, Targeting, ZoneShares};
