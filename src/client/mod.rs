@@ -1,1 +1,3 @@
 //! Prediction, reconciliation and interpolation.
+
+pub mod aiming;
