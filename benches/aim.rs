@@ -1,1 +1,62 @@
-fn main() {}
+//! What the aim chain and the result card cost on one core.
+//!
+//! The card follows a drag only if a comparison of two profiles over 50 trials takes under 50 ms.
+
+use std::hint::black_box;
+use std::sync::Arc;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use hitlab::aim::{Chain, Frame, Profile, Target};
+use hitlab::internal::assets::aim_profile::Assist;
+use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::bench::aim::experiments::{AIM, tally};
+use hitlab::internal::bench::aim::{Drill, Shooter, Task, play_trials, trial_seed};
+use hitlab::internal::bench::lab::Difference;
+use hitlab::internal::bots::hand::{Device, Model, Skill};
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::time::Span;
+
+fn chain(criterion: &mut Criterion) {
+    let profile = Profile::default();
+    let mut frame = Frame::new(1.0 / 144.0, [0.0, 1.66, 0.0], [0.0, 0.0, -1.0]);
+    frame.stick = [0.4, 0.1];
+    for count in [0, 1, 16] {
+        let target = |id: u64| Target::new(id, [id as f32, 0.95, -20.0], [id as f32, 1.66, -20.0], 0.25);
+        let (targets, mut chain): (Vec<_>, _) = ((0..count).map(target).collect(), Chain::default());
+        criterion.bench_function(&format!("chain step/{count} targets"), |bencher| {
+            bencher.iter(|| chain.step(black_box(&profile), black_box(&frame), black_box(&targets)));
+        });
+    }
+}
+
+/// All that the card does after an edit, with nothing kept from the edit before: staging, play and statistics.
+fn comparison(criterion: &mut Criterion) {
+    let setup = Setup::standard();
+    let thumb = |assist| Shooter {
+        profile: Arc::new(setup.profile.keeping(assist)),
+        model: Model::new(Device::Thumb, Skill::Average),
+        input_lag: Span::ZERO,
+    };
+    let shooters = [thumb(Assist::Off), thumb(Assist::Full)];
+    let mut group = criterion.benchmark_group("50-trial comparison");
+    group.sample_size(20);
+    for (task, name) in Task::ALL.into_iter().zip(Task::NAMES) {
+        let drill = Drill::new(&setup, task, task.usual_distance_m());
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                let outcomes = play_trials(&drill, &shooters, (0..50).map(|trial| trial_seed(Seed(1), trial)));
+                let [off, full] = [tally(&outcomes[0]), tally(&outcomes[1])];
+                let figures = AIM.metrics.iter().map(|metric| {
+                    let difference =
+                        Difference::between(metric, off.samples(metric.key), full.samples(metric.key), true);
+                    (off.estimate(metric), full.estimate(metric), difference)
+                });
+                figures.collect::<Vec<_>>()
+            });
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, chain, comparison);
+criterion_main!(benches);

@@ -1,12 +1,271 @@
-//! Commands.
+//! `hitlab aim`: how far a stick turns, auto-tune, and export.
 
-use super::output::{Failure, Outcome};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+
+use super::output::{Failure, Outcome, note, print_json, print_table};
+use crate::aim::{Chain, Frame};
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::aim_profile::curves::CurveKind;
+use crate::assets::aim_profile::export::Format;
+use crate::assets::document;
+use crate::assets::schema::Asset;
+use crate::assets::setup::Setup;
+use crate::bench::aim::experiments::{self, ACQUIRE, ACQUIRED, AIM, HIT_RATE, TRACKING, named};
+use crate::bench::aim::tune::{self, CHECK_TRIALS, Goal, Knob, Request, Tuned};
+use crate::bench::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task};
+use crate::bench::lab::{Metric, Tally};
+use crate::bots::hand::{Device, Model, Skill};
+use crate::game::random::Seed;
+use crate::platform::disk;
+use crate::time::Span;
 
 #[derive(clap::Args)]
-pub struct AimCommand {}
+pub struct AimCommand {
+    #[command(subcommand)]
+    action: Action,
+    /// Print one JSON document.
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Hold the stick with no target in view, and report how far the view turned.
+    Turn(Turn),
+    /// Find the least assist that reaches a goal.
+    Tune(Tune),
+    /// Write a profile's curves for an engine, or the whole profile as JSON.
+    Export(Export),
+}
+
+#[derive(clap::Args)]
+struct Turn {
+    /// A built-in profile or a file.
+    name: PathBuf,
+    /// The raw deflection; right and up are positive.
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = stick)]
+    stick: [f32; 2],
+    /// How long it is held.
+    #[arg(long, default_value = "1", value_parser = within(0.0..=3600.0))]
+    seconds: f64,
+    /// The frame rate.
+    #[arg(long, default_value = "144", value_parser = within(1.0..=10000.0))]
+    fps: f64,
+    /// With the sights up, at no zoom.
+    #[arg(long)]
+    sights: bool,
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("goal").required(true))]
+struct Tune {
+    /// A built-in profile or a file.
+    name: PathBuf,
+    /// The goal: at least this share of time on target, from 0 to 1.
+    #[arg(long, group = "goal", value_name = "SHARE", value_parser = within(0.0..=1.0))]
+    tracking: Option<f64>,
+    /// The goal: a median time to acquire of at most this.
+    #[arg(long, group = "goal", value_name = "MS", value_parser = within(1.0..=12000.0))]
+    acquire: Option<f64>,
+    /// The fields that may change, or groups such as `pull.hip` [default: the shares of pull and slowdown].
+    #[arg(long, value_name = "PATH,…", value_delimiter = ',')]
+    free: Vec<String>,
+    /// Where the tuned profile goes, comments kept. Nothing is written if the goal is not reached.
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// What the thumb is asked to do.
+    #[arg(long, default_value = "strafe", value_parser = one_of(Task::NAMES, Task::ALL))]
+    task: Task,
+    /// To where the targets start [default: the task's usual one].
+    #[arg(long, value_name = "M", value_parser = within(DISTANCE_M))]
+    distance: Option<f64>,
+    /// How quick and steady the thumb is.
+    #[arg(long, default_value = "average", value_parser = one_of(Skill::NAMES, Skill::ALL))]
+    skill: Skill,
+    /// From the thumb to the game.
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = within(INPUT_LAG_MS))]
+    input_lag: f64,
+    /// The root of the search's seeds and of the fresh ones.
+    #[arg(long, default_value = "1")]
+    seed: u64,
+}
+
+#[derive(clap::Args)]
+struct Export {
+    /// A built-in profile or a file.
+    name: PathBuf,
+    /// The engine's format, or `json` for the whole profile.
+    #[arg(long, value_parser = one_of(Format::NAMES, Format::ALL))]
+    format: Format,
+    /// The curve of a Godot resource, which holds only one. The other formats hold all three.
+    #[arg(long, default_value = "response", value_parser = one_of(CurveKind::NAMES, CurveKind::ALL))]
+    curve: CurveKind,
+    /// The file to write.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    names: [&'static str; N],
+    values: [T; N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).map(move |word| named(&word, names, values))
+}
+
+fn stick(text: &str) -> Result<[f32; 2], String> {
+    let axis = |text| within(-1.0..=1.0)(text).ok().map(|value| value as f32);
+    let pair = text.split_once(',').and_then(|(x, y)| Some([axis(x)?, axis(y)?]));
+    pair.ok_or_else(|| "it must be two numbers from -1 to 1, as in 0.5,0".to_owned())
+}
 
 impl AimCommand {
     pub fn run(self) -> Outcome {
-        Err(Failure::usage("this command is not built yet"))
+        match self.action {
+            Action::Turn(turn) => turn.run(self.json),
+            Action::Tune(tune) => tune.run(self.json),
+            Action::Export(export) => export.run(self.json),
+        }
     }
+}
+
+impl Turn {
+    fn run(self, as_json: bool) -> Outcome {
+        let profile: AimProfile = disk::load(&self.name)?;
+        let (mut chain, mut total_deg) = (Chain::default(), [0.0; 2]);
+        for number in 0..(self.seconds * self.fps).ceil() as u32 {
+            // The last frame is cut short, so that every frame rate holds the stick for as long.
+            let dt_s = (self.seconds - f64::from(number) / self.fps).min(1.0 / self.fps);
+            let mut frame = Frame::new(dt_s as f32, [0.0; 3], [0.0, 0.0, -1.0]);
+            (frame.stick, frame.sights) = (self.stick, self.sights.into());
+            let turn_deg = chain.run(&profile, &frame, &[]).turn_deg;
+            total_deg = [0, 1].map(|axis| total_deg[axis] + f64::from(turn_deg[axis]));
+        }
+        if as_json {
+            return print_json(&json!({ "yaw_deg": total_deg[0], "pitch_deg": total_deg[1] }));
+        }
+        print_table(&["Yaw (°)", "Pitch (°)"], &[total_deg.map(|degrees| format!("{degrees:.2}")).to_vec()])
+    }
+}
+
+impl Export {
+    fn run(self, as_json: bool) -> Outcome {
+        let profile: AimProfile = disk::load(&self.name)?;
+        if self.out.canonicalize().is_ok_and(|out| self.name.canonicalize().is_ok_and(|name| name == out)) {
+            return Err(Failure::usage(format!(
+                "{} is the profile itself; export to another file",
+                self.out.display()
+            )));
+        }
+        disk::save(&self.out, self.format.write(&profile, self.curve))?;
+        note(format!("Wrote {}", self.out.display()));
+        if as_json { print_json(&json!({ "out": self.out.to_string_lossy() })) } else { Ok(()) }
+    }
+}
+
+impl Tune {
+    fn run(self, as_json: bool) -> Outcome {
+        let request = self.request()?;
+        let bar = indicatif::ProgressBar::new(100);
+        let tuned = tune::tune(&request, &|share| {
+            bar.set_position(bar.position().max((share * 100.0) as u64));
+            true
+        });
+        bar.finish_and_clear();
+        let tuned = tuned.ok_or_else(|| Failure::failed("the search was cancelled"))?;
+        if as_json {
+            print_json(&self.document(&request, &tuned))?
+        } else {
+            print_tables(&request, &tuned)?
+        }
+        if !tuned.reached {
+            let advice =
+                "the nearest is shown, and nothing was written. Free more fields with --free, or lower the goal";
+            return Err(Failure::failed(format!("the goal cannot be reached with these fields: {advice}")));
+        }
+        let Some(out) = &self.out else { return Ok(()) };
+        let source = match self.name.to_str().and_then(AimProfile::built_in_text) {
+            Some(built_in) if !self.name.is_file() => built_in.to_owned(),
+            _ => disk::read_text(&self.name)?,
+        };
+        if out.canonicalize().is_ok_and(|out| self.name.canonicalize().is_ok_and(|name| name == out)) {
+            disk::save_asset(out, &tuned.profile)?;
+        } else {
+            disk::save(out, document::patch(&source, &tuned.profile)?)?;
+        }
+        note(format!("Wrote {}", out.display()));
+        Ok(())
+    }
+
+    fn request(&self) -> Result<Request, Failure> {
+        let free = match self.free.as_slice() {
+            [] => Knob::usual(self.task.brief().sights),
+            paths => Knob::under(paths).map_err(Failure::usage)?,
+        };
+        let distance_m = self.distance.map_or(self.task.usual_distance_m(), |meters| meters as f32);
+        Ok(Request {
+            shooter: Shooter {
+                profile: Arc::new(disk::load(&self.name)?),
+                model: Model::new(Device::Thumb, self.skill),
+                input_lag: Span::from_ms(self.input_lag),
+            },
+            drill: Drill::new(&Setup::standard(), self.task, distance_m),
+            goal: self
+                .acquire
+                .map_or(Goal::Tracking(self.tracking.unwrap_or_default()), |ms| Goal::Acquire(Span::from_ms(ms))),
+            free,
+            seed: Seed(self.seed),
+        })
+    }
+
+    fn document(&self, request: &Request, tuned: &Tuned) -> serde_json::Value {
+        let row = |profile: &PathBuf, outcomes| {
+            let mut row = json!({
+                "profile": profile.to_string_lossy(), "assist": "full", "task": Task::NAMES[self.task as usize],
+                "distance_m": request.drill.distance_m, "hand": "thumb", "skill": Skill::NAMES[self.skill as usize],
+                "input_lag_ms": self.input_lag,
+            });
+            experiments::tally(outcomes).json(&AIM).into_iter().for_each(|(key, value)| row[key] = value);
+            row
+        };
+        let value = |profile: &AimProfile, knob: &Knob| profile.get(knob.path).and_then(|value| value.as_f64());
+        let field = |knob: &Knob| json!({ "path": knob.path, "before": value(&request.shooter.profile, knob), "after": value(&tuned.profile, knob) });
+        json!({
+            "reached": tuned.reached,
+            "trials": CHECK_TRIALS,
+            "fields": request.free.iter().map(field).collect::<Vec<_>>(),
+            "before": row(&self.name, &tuned.before),
+            "after": row(self.out.as_ref().unwrap_or(&self.name), &tuned.after),
+        })
+    }
+}
+
+fn print_tables(request: &Request, tuned: &Tuned) -> Outcome {
+    let field = |knob: &Knob| {
+        vec![knob.path.to_owned(), knob.of(&request.shooter.profile).to_string(), knob.of(&tuned.profile).to_string()]
+    };
+    let tallies = [&tuned.before, &tuned.after].map(|outcomes| experiments::tally(outcomes));
+    let figure = |metric: &Metric| {
+        let cell = |tally: &Tally| match tally.estimate(metric).map(|estimate| (estimate.value, estimate.ci95)) {
+            Some((value, Some([low, high]))) => {
+                format!("{} [{}, {}]", metric.figure(value), metric.figure(low), metric.figure(high))
+            }
+            _ => "-".to_owned(),
+        };
+        vec![metric.heading(), cell(&tallies[0]), cell(&tallies[1])]
+    };
+    let rows: Vec<_> =
+        request.free.iter().map(field).chain([TRACKING, ACQUIRE, ACQUIRED, HIT_RATE].iter().map(figure)).collect();
+    print_table(&[&format!("On {CHECK_TRIALS} fresh trials"), "Before", "After"], &rows)
 }

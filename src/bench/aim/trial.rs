@@ -1,0 +1,203 @@
+//! One trial without packets: input in, a [`View`] out, through the client's aim chain and the game's movement and gun.
+//!
+//! The targets ignore the shooter, so a connection would only show their path later. A shot counts when it hits on
+//! the screen, and is traced as a ray whatever the weapon. A test holds the results to those of the full simulation.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::score::{Outcome, Score};
+use super::stage::{Cursor, Stage};
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::zone::Zone;
+use crate::client::aiming::{self, Aiming};
+use crate::game::angles::Angles;
+use crate::game::body::{BodyState, SHOOTER, Vitals};
+use crate::game::effect::{EffectKind, MarkerState};
+use crate::game::gun::{self, FireClock, Gun, Sway};
+use crate::game::input::{Command, Input};
+use crate::game::movement;
+use crate::game::view::{Me, View};
+use crate::geometry::Ray;
+use crate::time::{Instant, Span, ms};
+
+pub struct Trial {
+    stage: Arc<Stage>,
+    profile: Arc<AimProfile>,
+    view: View,
+    /// Whether a person is watching. A simulated hand needs only the shapes that it aims at, and no tracers.
+    drawn: bool,
+    aimed_shapes: [usize; 2],
+    cursor: Cursor,
+    aiming: Aiming,
+    look: Angles,
+    /// The shooter at the ticks before and after this frame.
+    ticks: [BodyState; 2],
+    next_tick: Instant,
+    gun: Gun,
+    clock: FireClock,
+    shots: u32,
+    vitals: Vec<Vitals>,
+    score: Score,
+}
+
+impl Trial {
+    pub fn new(stage: Arc<Stage>, profile: Arc<AimProfile>) -> Self {
+        let (drill, rules) = (&stage.drill, &stage.drill.rules);
+        let (zone, mut body) = (drill.task.brief().zone, drill.spawned(0));
+        body.motion.look = Angles::new(drill.task.start_yaw_deg(stage.seed), 0.0);
+        let gun = Gun::drawn(&rules.weapon, Instant::ZERO - ms(60_000));
+        let vitals = Vitals::full(&rules.character);
+
+        let mut view = View::empty(rules.clone());
+        view.bodies = stage.bodies();
+        view.camera.eye = body.motion.eye(&rules.character);
+        view.camera.aim = body.motion.look;
+        view.camera.fov_deg = drill.fov_deg;
+        let ammo = gun.ammo(&rules.weapon, Instant::ZERO);
+        view.me = Some(Me { body, vitals, ammo, spread_deg: 0.0, sway: Sway::default(), ready: true });
+        Self {
+            drawn: false,
+            aimed_shapes: [Zone::Head, zone].map(|zone| rules.character.shape_of(zone)),
+            cursor: Cursor::default(),
+            aiming: Aiming::default(),
+            look: body.motion.look,
+            ticks: [body; 2],
+            next_tick: Instant::ZERO,
+            gun,
+            clock: FireClock::default(),
+            shots: 0,
+            vitals: vec![vitals; view.bodies.len()],
+            score: Score::new(drill.task, &view),
+            view,
+            profile,
+            stage,
+        }
+    }
+
+    /// A trial whose view is whole, for a person to play.
+    pub fn drawn(self) -> Self {
+        Self { drawn: true, ..self }
+    }
+
+    /// Takes effect on the next frame.
+    pub fn set_profile(&mut self, profile: Arc<AimProfile>) {
+        self.profile = profile;
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.score.is_over()
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.score.outcome()
+    }
+
+    /// Plays one frame. The task does the walking, so of `input` only the aim and the triggers count.
+    pub fn step(&mut self, input: &Input, dt: Span) {
+        let now = self.view.time + dt;
+        let footwork = self.stage.footwork.at(now - Instant::ZERO);
+        let input = Input { look: input.look, stick: input.stick, fire: input.fire, sights: input.sights, ..footwork };
+        (self.view.time, self.view.drawn_time) = (now, now);
+        self.view.effects.begin_frame(now);
+        self.stage.seek(&mut self.cursor, now);
+        if self.drawn {
+            self.pose_every_shape();
+        } else {
+            let [head, aimed] = self.aimed_shapes;
+            self.stage.pose(
+                self.cursor,
+                std::iter::once(head).chain((aimed != head).then_some(aimed)),
+                &mut self.view.bodies,
+            );
+        }
+        self.walk(&input, now);
+
+        self.view.aim = self.aiming.step(&self.profile, &self.view, &input, dt);
+        self.look = (self.look + input.look + aiming::turn(&self.view.aim)).normalized();
+        self.shoot(input.fire, now);
+        self.view.camera.aim = self.look + self.gun.recoil(&self.view.rules.weapon, now);
+        self.score.watch(&self.view);
+    }
+
+    fn pose_every_shape(&mut self) {
+        self.stage.pose(self.cursor, 0..self.view.rules.character.shapes.len(), &mut self.view.bodies);
+    }
+
+    fn walk(&mut self, input: &Input, now: Instant) {
+        let (rules, motion) = (&*self.view.rules, &self.ticks[0].motion);
+        let at_rest =
+            input.walk == glam::Vec2::ZERO && !input.sights && motion.sights == 0.0 && motion.velocity == Vec3::ZERO;
+        if at_rest && self.ticks[0] == self.ticks[1] {
+            self.next_tick = now;
+            return;
+        }
+        let tick = rules.netcode.tick();
+        while self.next_tick < now {
+            self.next_tick += tick;
+            self.ticks[0] = self.ticks[1];
+            movement::step(&mut self.ticks[1], Command::new(input, self.look, 0), rules, self.next_tick);
+        }
+        let motion = self.ticks[0].motion.blend(&self.ticks[1].motion, 1.0 - (self.next_tick - now).ratio(tick) as f32);
+        self.view.camera.eye = motion.eye(&rules.character);
+        if let Some(me) = &mut self.view.me {
+            me.body.motion = motion;
+            me.spread_deg = self.gun.spread_deg(&rules.weapon, now, motion.posture());
+        }
+        let half_width = libm::tanf(self.stage.drill.fov_deg.to_radians() / 2.0) / aiming::frame(&self.view, tick).zoom;
+        self.view.camera.fov_deg = 2.0 * libm::atanf(half_width).to_degrees();
+    }
+
+    fn shoot(&mut self, held: bool, now: Instant) {
+        let posture = self.ticks[1].motion.posture();
+        while let Some(at) = self.clock.poll(&self.view.rules.weapon, posture, now, held, Some(Instant::ZERO)) {
+            let rules = self.view.rules.clone();
+            let seed = self.stage.seed.named("shot").nth(self.shots.into());
+            let Ok(discharge) = self.gun.discharge(&rules.weapon, at, posture, seed) else { return };
+            self.pose_every_shape();
+            self.view.effects.add(now, EffectKind::Muzzle { player: SHOOTER });
+            let aim = (self.look + discharge.recoil + aiming::bend(&self.view.aim)).direction();
+            let pellets =
+                (0..rules.weapon.damage.pellets).map(|pellet| gun::scatter(aim, discharge.spread_deg, seed, pellet));
+            let hit = pellets
+                .filter_map(|direction| self.trace(direction))
+                .reduce(|(zone, sum), (_, more)| (zone, sum + more));
+            if let Some((zone, damage)) = hit {
+                let marker = EffectKind::Marker { shot: self.shots, zone, state: MarkerState::Predicted, damage };
+                self.view.effects.add(now, marker);
+            }
+            self.shots += 1;
+        }
+    }
+
+    /// Sends one pellet, and returns the zone that it hit and its damage.
+    fn trace(&mut self, direction: Vec3) -> Option<(Zone, f32)> {
+        let (rules, eye) = (&*self.view.rules, self.view.camera.eye);
+        let ray = Ray::new(eye.into(), direction.into(), rules.weapon.reach_m()).ok()?;
+        let living = self.view.bodies.iter().enumerate().filter(|(_, body)| body.state.alive);
+        let contacts = living.flat_map(|(target, body)| {
+            let shapes = body.shapes.iter().zip(&rules.character.shapes);
+            shapes.filter_map(move |(shape, part)| Some((shape.cast_ray(&ray)?.distance, target, part.zone)))
+        });
+        let nearest = contacts.min_by(|a, b| a.0.total_cmp(&b.0));
+        if self.drawn {
+            let to =
+                eye + direction * nearest.map_or(self.stage.drill.distance_m + 15.0, |(distance_m, ..)| distance_m);
+            self.view.effects.add(self.view.time, EffectKind::Tracer { player: SHOOTER, from: eye, to });
+        }
+        let (distance_m, target, zone) = nearest?;
+        let damage = gun::damage(&rules.weapon, distance_m, zone, rules.character.armored, 1.0);
+        self.vitals[target].take(damage);
+        if rules.play.lethal && self.vitals[target].health <= 0.0 {
+            let body = &mut self.view.bodies[target];
+            body.state.alive = false;
+            body.shapes.clear();
+        }
+        Some((zone, damage))
+    }
+}

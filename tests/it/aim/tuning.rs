@@ -1,0 +1,60 @@
+use hitlab::internal::assets::aim_profile::{AimProfile, Assist};
+use hitlab::internal::assets::schema::Asset;
+use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::bench::aim::tune::{Goal, KNOBS, Knob, Request, tune};
+use hitlab::internal::bench::aim::{Drill, Outcome, Task};
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::time::ms;
+
+use super::hands::thumb;
+use crate::program::{hitlab, hitlab_json};
+
+/// At a low frame rate, to keep the test quick.
+fn request(goal: Goal, free: &str) -> Request {
+    let mut setup = Setup::standard();
+    (setup.scenario.shooter.fps, setup.scenario.netcode.tick_hz) = (30.0, 16.0);
+    let (drill, free) = (Drill::new(&setup, Task::Strafe, 20.0), Knob::under(&[free]).unwrap());
+    Request { drill, shooter: thumb(Assist::Off), goal, free, seed: Seed(1) }
+}
+
+#[test]
+fn tuning_reaches_the_goal_on_fresh_seeds_with_little_to_spare() {
+    let tuned = tune(&request(Goal::Tracking(0.17), "pull.hip"), &|_| true).unwrap();
+    let tracking =
+        |outcomes: &[Outcome]| outcomes.iter().map(|outcome| outcome.tracking).sum::<f64>() / outcomes.len() as f64;
+    assert!(tuned.reached && tracking(&tuned.before) < 0.14);
+    assert!((0.17..0.2).contains(&tracking(&tuned.after)), "{}", tracking(&tuned.after));
+    let mut expected = AimProfile::clone(&thumb(Assist::Off).profile);
+    (expected.pull.enabled, expected.pull.hip) = (true, tuned.profile.pull.hip);
+    assert_eq!(tuned.profile, expected, "only the free fields change");
+}
+
+#[test]
+fn tuning_says_when_the_goal_is_out_of_reach_and_stops_when_cancelled() {
+    let hopeless = request(Goal::Acquire(ms(150)), "slowdown.hip.inner");
+    assert!(!tune(&hopeless, &|_| true).unwrap().reached);
+    assert!(tune(&hopeless, &|_| false).is_none());
+}
+
+#[test]
+fn every_tunable_field_exists_and_may_take_its_highest_value() {
+    let mut profile = AimProfile::default();
+    for knob in KNOBS {
+        profile.set(knob.path, &knob.most.to_string()).unwrap();
+        assert_eq!(knob.of(&profile), knob.most);
+    }
+}
+
+#[test]
+fn aim_tune_writes_the_profile_with_its_comments() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("tuned.ron");
+    let arguments = ["aim", "tune", "default", "--tracking", "0.02", "--out", out.to_str().unwrap(), "--free"];
+    let report = hitlab_json(&[&arguments[..], &["pull.hip.inner"]].concat());
+    assert!(report["after"]["tracking"].as_f64().unwrap() < report["before"]["tracking_ci95"][0].as_f64().unwrap());
+    let expected = AimProfile::built_in_text("default").unwrap().replace("inner: 0.55", "inner: 0.0");
+    assert_eq!(std::fs::read_to_string(&out).unwrap().replace("inner: 0,", "inner: 0.0,"), expected);
+
+    let refused = hitlab(&[&arguments[..], &["pull.hip.iner"]].concat());
+    assert!(refused.code == Some(2) && refused.stderr.contains("did you mean `pull.hip.inner`"), "{}", refused.stderr);
+}
