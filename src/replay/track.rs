@@ -1,0 +1,135 @@
+//! One viewer's recorded frames, and the view at any time as a pure function of them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::blend::blend;
+use super::sample::{Precision, Sample};
+use crate::game::body::PlayerId;
+use crate::game::effect::{Effect, Effects};
+use crate::game::view::{BodyView, View};
+use crate::geometry::Shape;
+use crate::time::{Instant, Span, ms};
+
+/// Frames further apart than this were a frozen screen, and play as one.
+const LONGEST_BLEND: Span = ms(300);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Track {
+    /// `None` for the server.
+    pub viewer: Option<PlayerId>,
+    /// Rounded frames. Like the other lists, it is in order of time.
+    pub samples: VecDeque<Sample>,
+    pub exact: VecDeque<Arc<ExactFrame>>,
+    /// With the true time of the frame that first showed each.
+    pub effects: VecDeque<(Instant, Effect)>,
+}
+
+/// The frame of a shot, with the very shapes that it drew.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExactFrame {
+    pub sample: Sample,
+    /// For each body but the viewer's, by player.
+    pub shapes: Vec<Vec<Shape>>,
+    pub doors: Vec<Shape>,
+}
+
+#[derive(Clone, Copy)]
+enum Key<'a> {
+    Rounded(&'a Sample),
+    Exact(&'a ExactFrame),
+}
+
+impl ExactFrame {
+    pub fn of(at: Instant, view: &View) -> Self {
+        let mut bodies: Vec<&BodyView> = view.bodies.iter().collect();
+        bodies.sort_by_key(|body| body.state.key.player);
+        let shapes = bodies.into_iter().map(|body| body.shapes.clone()).collect();
+        Self { sample: Sample::of(at, view, Precision::Exact), shapes, doors: view.doors.clone() }
+    }
+}
+
+impl Key<'_> {
+    fn at(self) -> Instant {
+        match self {
+            Self::Rounded(sample) => sample.at,
+            Self::Exact(frame) => frame.sample.at,
+        }
+    }
+
+    fn view(self, viewer: Option<PlayerId>) -> View {
+        match self {
+            Self::Rounded(sample) => {
+                let mut view = sample.bare_view(viewer);
+                for body in &mut view.bodies {
+                    *body = BodyView::posed(&view.rules, body.state, view.drawn_time);
+                }
+                view.doors = view.rules.world.doors(view.drawn_time).map(|door| door.shape()).collect();
+                view
+            }
+            Self::Exact(frame) => {
+                let mut view = frame.sample.bare_view(viewer);
+                for (body, shapes) in view.bodies.iter_mut().zip(&frame.shapes) {
+                    body.shapes.clone_from(shapes);
+                }
+                view.doors.clone_from(&frame.doors);
+                view
+            }
+        }
+    }
+}
+
+impl Track {
+    /// The recorded frames on either side of `at`. One exactly at it counts as before.
+    fn keys_around(&self, at: Instant) -> (Option<Key<'_>>, Option<Key<'_>>) {
+        let rounded = self.samples.partition_point(|sample| sample.at <= at);
+        let exact = self.exact.partition_point(|frame| frame.sample.at <= at);
+        let rounded_at = |index: Option<usize>| self.samples.get(index?).map(Key::Rounded);
+        let exact_at = |index: Option<usize>| self.exact.get(index?).map(|frame| Key::Exact(frame));
+        // The order of each pair lets the exact frame win a tie.
+        let before = [rounded_at(rounded.checked_sub(1)), exact_at(exact.checked_sub(1))];
+        let after = [exact_at(Some(exact)), rounded_at(Some(rounded))];
+        (
+            before.into_iter().flatten().max_by_key(|key| key.at()),
+            after.into_iter().flatten().min_by_key(|key| key.at()),
+        )
+    }
+
+    /// What was on screen at a true time. Outside the recording its first or last frame holds.
+    pub fn view(&self, at: Instant) -> Option<View> {
+        let mut view = match self.keys_around(at) {
+            (Some(before), Some(after)) if at > before.at() && after.at() - before.at() <= LONGEST_BLEND => {
+                let alpha = (at - before.at()).ratio(after.at() - before.at());
+                blend(before.view(self.viewer), &after.view(self.viewer), alpha)
+            }
+            (before, after) => before.or(after)?.view(self.viewer),
+        };
+        let first = self.effects.partition_point(|(seen, _)| *seen < at - Effects::LIFETIME);
+        for (_, effect) in self.effects.range(first..).take_while(|(seen, _)| *seen <= at) {
+            view.effects.add(effect.at.min(view.time), effect.kind);
+        }
+        view.effects.begin_frame(view.time);
+        Some(view)
+    }
+
+    /// The true times of the first and the last frame.
+    pub fn extent(&self) -> Option<(Instant, Instant)> {
+        Some((self.samples.front()?.at, self.samples.back()?.at))
+    }
+
+    /// All that it takes to play from `start` to `end` exactly as this track does.
+    pub fn between(&self, start: Instant, end: Instant) -> Self {
+        let first = self.samples.partition_point(|sample| sample.at <= start).saturating_sub(1);
+        let last = self.samples.partition_point(|sample| sample.at < end);
+        let samples: VecDeque<Sample> = self.samples.iter().take(last + 1).skip(first).cloned().collect();
+        let covered = samples.front().map_or(start, |first| first.at.min(start))
+            ..=samples.back().map_or(end, |last| last.at.max(end));
+        let shown = start - Effects::LIFETIME..=end;
+        Self {
+            viewer: self.viewer,
+            samples,
+            exact: self.exact.iter().filter(|frame| covered.contains(&frame.sample.at)).cloned().collect(),
+            effects: self.effects.iter().filter(|(seen, _)| shown.contains(seen)).copied().collect(),
+        }
+    }
+}
