@@ -1,1 +1,133 @@
-//! The 3D viewport widget.
+//! The 3D viewport that every workspace uses, and the user's hands on it.
+//!
+//! A [`Viewport`] shows a [`Scene`]. A [`Controller`] turns mouse, keys and gamepads into the game's input.
+
+mod control;
+mod hud;
+mod labels;
+mod offscreen;
+mod orbit;
+mod scene;
+mod screen;
+mod shot;
+mod zones;
+
+pub use control::{Controller, KEYS, device_picker, drift_meter, on_screen_stick, zoomed};
+use eframe::egui::{Align2, Color32, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use eframe::egui_wgpu::RenderState;
+use glam::Vec3;
+pub use offscreen::Offscreen;
+use orbit::Orbit;
+pub use scene::Scene;
+use screen::Screen;
+pub use shot::marks as shot_marks;
+
+use super::ui::{self, Icon, color, font, space};
+use crate::judge::record::ShotRecord;
+use crate::render::{self, Lens, Picture};
+
+/// Keep one for each pane: it holds that pane's image and its orbiting camera.
+#[derive(Default)]
+pub struct Viewport {
+    screen: Screen,
+    orbit: Orbit,
+}
+
+pub struct Shown {
+    pub response: Response,
+    pub lens: Lens,
+}
+
+impl Shown {
+    /// Where a point of the world is on screen. `None` if it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let (rect, at) = (self.response.rect, self.lens.project(point)?);
+        Some(rect.center() + vec2(at.x, -at.y) * rect.size() / 2.0)
+    }
+
+    /// How far from the middle of the screen a direction this far off the line of sight falls.
+    fn spread_px(&self, angle_deg: f32) -> f32 {
+        angle_deg.clamp(0.0, 85.0).to_radians().tan() / self.lens.slope.y * self.response.rect.height() / 2.0
+    }
+}
+
+impl Viewport {
+    /// Fills what is left of `ui`. Without a graphics adapter it shows all but the 3D image.
+    pub fn show(&mut self, ui: &mut Ui, gpu: Option<&RenderState>, mut scene: Scene) -> Shown {
+        let (view, orbiting) = (scene.view, scene.is_orbiting());
+        let sense = if orbiting { Sense::CLICK | Sense::DRAG } else { Sense::CLICK };
+        let (rect, response) = ui.allocate_exact_size(ui.available_size().max(vec2(8.0, 8.0)), sense);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, scene.name()));
+
+        let mut picture = if orbiting {
+            self.orbit.steer(ui, &response, view);
+            Picture::from(view, self.orbit.camera(view, rect.aspect_ratio()))
+        } else {
+            Picture::own(view)
+        };
+        picture.marks = std::mem::take(&mut scene.marks);
+        picture.marks.extend(scene.shot.into_iter().flat_map(|record| shot::marks(record, picture.camera.eye)));
+
+        let painter = ui.painter_at(rect);
+        match gpu {
+            Some(gpu) => self.screen.paint(&painter, gpu, rect, &picture),
+            None => {
+                painter.rect_filled(rect, 0.0, color::WELL);
+                let place = rect.center() - vec2(0.0, rect.height() / 4.0);
+                painter.text(place, Align2::CENTER_CENTER, "No graphics adapter", font::body(), color::TEXT_WEAK);
+            }
+        }
+        let shown = Shown { response, lens: Lens::new(&picture.camera, rect.aspect_ratio()) };
+        if let Some(profile) = scene.zones.filter(|_| !orbiting) {
+            zones::paint(&painter, &shown, view, profile);
+        }
+        if scene.hud {
+            if orbiting {
+                labels::paint_names(&painter, &shown, &picture);
+            }
+            hud::paint(&painter, &shown, view, !orbiting);
+        }
+        if let Some(record) = scene.shot {
+            shot::paint_legend(&painter, rect, record);
+        }
+        labels::paint_hint(&painter, rect, scene.hint, scene.hud && !orbiting);
+        if orbiting && !self.orbit.is_following() && ui.is_enabled() {
+            self.follow_button(ui, rect);
+        }
+        shown
+    }
+
+    /// Turns the orbiting camera to a point, with `radius_m` around it in view.
+    pub fn frame(&mut self, point: Vec3, radius_m: f32) {
+        self.orbit.frame(point, radius_m, None);
+    }
+
+    /// Shows a shot's ghosts close up, from nearly where it came.
+    pub fn frame_shot(&mut self, record: &ShotRecord) {
+        if let Some((center, radius_m)) = shot::extent(record) {
+            self.orbit.frame(center, radius_m, record.claim().map(|claim| claim.origin));
+        }
+    }
+
+    /// Keeps every player in view, until the user moves the camera.
+    pub fn frame_players(&mut self) {
+        self.orbit = Orbit::default();
+    }
+
+    fn follow_button(&mut self, ui: &mut Ui, rect: Rect) {
+        let place = Align2::RIGHT_BOTTOM
+            .align_size_within_rect(eframe::egui::Vec2::splat(space::CONTROL), rect.shrink(space::GAP));
+        ui.painter().rect_filled(place, space::RADIUS, labels::BACKING);
+        if ui::icon_button(&mut ui.new_child(UiBuilder::new().max_rect(place)), Icon::Focus, "Frame the players")
+            .clicked()
+        {
+            self.frame_players();
+        }
+    }
+}
+
+/// A player's color, as their figure wears it.
+pub fn player_color(player: crate::game::body::PlayerId) -> Color32 {
+    let [red, green, blue, _] = render::color::player(player).0;
+    Color32::from_rgb(red, green, blue)
+}

@@ -1,0 +1,117 @@
+//! The middle of the screen: crosshair, hit markers, damage numbers and where damage came from.
+
+use std::f32::consts::FRAC_PI_2;
+
+use eframe::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
+
+use super::{Hud, fade};
+use crate::assets::zone::Zone;
+use crate::editor::ui::{color, font};
+use crate::editor::viewport::labels::shadowed;
+use crate::game::angles::Angles;
+use crate::game::effect::{EffectKind, MarkerState};
+use crate::game::view::Me;
+
+const MARKER_S: f32 = 0.35;
+const NUMBER_S: f32 = 0.9;
+const HURT_S: f32 = 1.2;
+const MOST_NUMBERS: usize = 5;
+const DIAGONALS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
+
+impl Hud<'_> {
+    /// The ticks begin at the edge of the cone that the next shot falls in.
+    pub(super) fn crosshair(&self, me: &Me) {
+        let (center, gap) = (self.pane.center(), self.shown.spread_px(me.spread_deg));
+        let ink = Color32::WHITE.gamma_multiply(if me.ready { 1.0 } else { 0.4 });
+        let length = 7.0 * self.scale * (1.0 - 0.5 * me.body.motion.sights);
+        for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
+            self.edged_line([gap, gap + length].map(|reach| center + direction * reach), 1.5, ink);
+        }
+        self.painter.circle(center, 1.1, ink, Stroke::new(0.8, Color32::from_black_alpha(150)));
+    }
+
+    /// The newest marker, and the damage of the last few shots. A verdict replaces its shot's prediction.
+    pub(super) fn markers(&self) {
+        let mut shots = Vec::new();
+        for effect in self.view.effects.iter().rev() {
+            let EffectKind::Marker { shot, zone, state, damage } = effect.kind else { continue };
+            let Some(age) = self.age(effect, NUMBER_S).filter(|_| !shots.contains(&shot)) else { continue };
+            let ink = match (state, zone) {
+                (MarkerState::Retracted, _) => color::TEXT_WEAK,
+                (MarkerState::Killed, _) => color::BAD,
+                (_, Zone::Head) => color::WARN,
+                _ => Color32::WHITE,
+            };
+            if let Some(age) = self.age(effect, MARKER_S).filter(|_| shots.is_empty()) {
+                self.marker(state, zone, ink.gamma_multiply(fade(age)), age);
+            }
+            if state != MarkerState::Predicted {
+                self.number(state, damage, ink.gamma_multiply(fade(age)), shots.len());
+            }
+            shots.push(shot);
+            if shots.len() == MOST_NUMBERS {
+                break;
+            }
+        }
+    }
+
+    /// Thin while predicted, bold once confirmed, doubled on a head, long on a kill, and a barred ring if retracted.
+    fn marker(&self, state: MarkerState, zone: Zone, ink: Color32, age: f32) {
+        let (center, scale) = (self.pane.center(), self.scale * (1.0 + 0.25 * (1.0 - age).powi(4)));
+        let (width, end) = match state {
+            MarkerState::Predicted => (1.2, 11.0),
+            MarkerState::Confirmed => (2.4, 13.0),
+            MarkerState::Killed => (3.0, 17.0),
+            MarkerState::Retracted => {
+                let ink = color::BAD.gamma_multiply(fade(age));
+                self.painter.circle_stroke(center, 15.0 * scale, Stroke::new(2.0, ink));
+                return self.edged_line([-1.0, 1.0].map(|side| center + vec2(10.6, -10.6) * side * scale), 2.0, ink);
+            }
+        };
+        let sides: &[f32] = if zone == Zone::Head { &[-1.8, 1.8] } else { &[0.0] };
+        for (diagonal, side) in
+            DIAGONALS.into_iter().flat_map(|diagonal| sides.iter().map(move |side| (diagonal, side)))
+        {
+            let ends = [7.0, end].map(|reach| center + (diagonal * reach + diagonal.rot90() * *side) * scale);
+            self.edged_line(ends, width * self.scale.min(1.0) / (sides.len() as f32).sqrt(), ink);
+        }
+    }
+
+    fn number(&self, state: MarkerState, damage: f32, ink: Color32, row: usize) {
+        let size = self.text_size(if row == 0 { 17.0 } else { 13.0 });
+        let at = self.pane.center() + vec2(44.0, -22.0 - 17.0 * row as f32) * self.scale;
+        let (text, ink) = match state {
+            MarkerState::Retracted => ("retracted".to_owned(), color::BAD.gamma_multiply(f32::from(ink.a()) / 255.0)),
+            _ => (format!("{damage:.0}"), ink),
+        };
+        shadowed(self.painter, at, Align2::LEFT_CENTER, &text, font::semibold(size), ink);
+    }
+
+    /// An arc toward each recent attacker: up is ahead.
+    pub(super) fn damage_directions(&self) {
+        let (camera, radius) = (&self.view.camera, self.pane.size().min_elem() * 0.3);
+        let hurts = self.view.effects.iter().rev().filter_map(|effect| match effect.kind {
+            EffectKind::Hurt { from } => Some((from, self.age(effect, HURT_S)?)),
+            _ => None,
+        });
+        for (from, age) in hurts.take(3) {
+            let toward = camera.aim.turn_to(Angles::of(from - camera.eye)).yaw.to_radians() - FRAC_PI_2;
+            let at =
+                |turn: f32, out: f32| self.pane.center() + Vec2::angled(toward + turn) * (radius + out * self.scale);
+            let ink = color::BAD.gamma_multiply(0.75 * fade(age));
+            let arc = (-6..=6_i8).map(|step| at(f32::from(step) * 0.05, 0.0)).collect();
+            self.painter.add(Shape::line(arc, Stroke::new(3.5 * self.scale, ink)));
+            let half = 7.0 * self.scale / radius;
+            self.painter.add(Shape::convex_polygon(
+                vec![at(-half, 1.5), at(0.0, 10.0), at(half, 1.5)],
+                ink,
+                Stroke::NONE,
+            ));
+        }
+    }
+
+    fn edged_line(&self, ends: [Pos2; 2], width: f32, ink: Color32) {
+        self.painter.line_segment(ends, Stroke::new(width + 1.6, Color32::from_black_alpha(ink.a() / 2)));
+        self.painter.line_segment(ends, Stroke::new(width, ink));
+    }
+}

@@ -1,0 +1,74 @@
+//! A viewport with its HUD, drawn to pixels with no window. It shares only the device, so any thread may use it.
+
+use std::sync::Arc;
+
+use eframe::egui::{self, Pos2, RawInput, Rect, mutex::RwLock, vec2};
+use eframe::egui_wgpu::{self, RenderState, RendererOptions, ScreenDescriptor};
+use eframe::wgpu;
+
+use super::{Scene, Viewport};
+use crate::editor::ui::theme;
+use crate::render::{self, ReadError};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+pub struct Offscreen {
+    /// To frame something with its orbiting camera.
+    pub viewport: Viewport,
+    gpu: RenderState,
+    context: egui::Context,
+    image: wgpu::TextureView,
+}
+
+impl Offscreen {
+    /// Each side is held to what the adapter allows.
+    pub fn new(gpu: &RenderState, size: [u32; 2]) -> Self {
+        let renderer = egui_wgpu::Renderer::new(&gpu.device, FORMAT, RendererOptions::default());
+        let context = egui::Context::default();
+        theme::install(&context);
+        Self {
+            viewport: Viewport::default(),
+            gpu: RenderState { target_format: FORMAT, renderer: Arc::new(RwLock::new(renderer)), ..gpu.clone() },
+            context,
+            image: render::attachment(&gpu.device, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC),
+        }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.image.texture().width(), self.image.texture().height()]
+    }
+
+    /// RGBA rows, top first.
+    pub fn rgba(&mut self, scene: Scene) -> Result<Vec<u8>, ReadError> {
+        let (gpu, size) = (&self.gpu, self.size());
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(size[0] as f32, size[1] as f32)));
+        let mut output = self.context.run_ui(RawInput { screen_rect, ..RawInput::default() }, |ui| {
+            // A picture has no use for buttons.
+            ui.visuals_mut().disabled_alpha = 1.0;
+            ui.disable();
+            self.viewport.show(ui, Some(gpu), scene.clone());
+        });
+        let mut renderer = gpu.renderer.write();
+        for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
+            deltas.iter().for_each(|delta| renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
+        }
+        output.textures_delta.free.clear();
+        let primitives = self.context.tessellate(output.shapes, 1.0);
+        let screen = ScreenDescriptor { size_in_pixels: size, pixels_per_point: 1.0 };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let uploads = renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &primitives, &screen);
+        let target = wgpu::RenderPassColorAttachment {
+            view: &self.image,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(target)],
+            ..Default::default()
+        });
+        renderer.render(&mut pass.forget_lifetime(), &primitives, &screen);
+        gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        render::read_texture(&gpu.device, &gpu.queue, self.image.texture())
+    }
+}

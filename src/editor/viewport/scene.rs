@@ -1,0 +1,72 @@
+//! What a viewport is asked to show in one frame.
+
+use crate::assets::aim_profile::AimProfile;
+use crate::game::view::View;
+use crate::geometry::Shape;
+use crate::judge::record::ShotRecord;
+use crate::render::{Mark, color};
+
+#[derive(Clone)]
+#[must_use]
+pub struct Scene<'a> {
+    pub(super) view: &'a View,
+    orbit: bool,
+    pub(super) hud: bool,
+    pub(super) shot: Option<&'a ShotRecord>,
+    pub(super) zones: Option<&'a AimProfile>,
+    pub(super) marks: Vec<Mark>,
+    pub(super) hint: &'a str,
+}
+
+impl<'a> Scene<'a> {
+    /// The view through its own camera, with its HUD.
+    pub fn new(view: &'a View) -> Self {
+        Self { view, orbit: false, hud: true, shot: None, zones: None, marks: Vec::new(), hint: "" }
+    }
+
+    /// Through the orbiting camera, as a view with no player of its own always is.
+    pub fn orbit(self, orbit: bool) -> Self {
+        Self { orbit, ..self }
+    }
+
+    pub fn hud(self, hud: bool) -> Self {
+        Self { hud, ..self }
+    }
+
+    /// What the shooter saw, what the server tested and where the target really was, with a legend.
+    pub fn shot(self, shot: Option<&'a ShotRecord>) -> Self {
+        Self { shot, ..self }
+    }
+
+    /// The boxes that the server's history keeps around each body.
+    pub fn bounds(mut self, bounds: impl IntoIterator<Item = Shape>) -> Self {
+        self.marks.extend(bounds.into_iter().map(|shape| Mark::Wire { shape, color: color::TESTED.faded(0.75) }));
+        self
+    }
+
+    /// The inner and outer assist zones of this profile, around each target that it could act on.
+    pub fn zones(self, profile: &'a AimProfile) -> Self {
+        Self { zones: Some(profile), ..self }
+    }
+
+    pub fn mark(mut self, mark: Mark) -> Self {
+        self.marks.push(mark);
+        self
+    }
+
+    /// One line near the bottom edge.
+    pub fn hint(self, hint: &'a str) -> Self {
+        Self { hint, ..self }
+    }
+
+    pub(super) fn is_orbiting(&self) -> bool {
+        self.orbit || self.view.me.is_none()
+    }
+
+    pub(super) fn name(&self) -> String {
+        match &self.view.me {
+            Some(me) => format!("{}'s viewport", me.body.key.player.name()),
+            None => "Server's viewport".to_owned(),
+        }
+    }
+}

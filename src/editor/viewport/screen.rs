@@ -1,0 +1,49 @@
+//! A renderer's canvas, shown as an egui image.
+
+use eframe::egui::{Color32, Painter, Rect, TextureId, emath::GuiRounding, pos2};
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::FilterMode;
+
+use crate::render::{Canvas, Picture, Renderer};
+
+#[derive(Default)]
+pub struct Screen(Option<Registered>);
+
+struct Registered {
+    canvas: Canvas,
+    /// The size asked for, in pixels, and the pixels to a point.
+    wanted: ([u32; 2], f32),
+    texture: TextureId,
+    gpu: RenderState,
+}
+
+impl Screen {
+    pub fn paint(&mut self, painter: &Painter, gpu: &RenderState, rect: Rect, picture: &Picture) {
+        let scale = painter.pixels_per_point();
+        let rect = rect.round_to_pixels(scale);
+        let wanted = ([rect.width(), rect.height()].map(|side| (side * scale).round() as u32), scale);
+        let mut egui = gpu.renderer.write();
+        // Every viewport of a window shares one renderer, with its pipelines and shadow maps.
+        let kept = egui.callback_resources.remove::<Renderer>();
+        let mut renderer = kept.unwrap_or_else(|| Renderer::new(&gpu.device, &gpu.queue));
+        let registered = self.0.get_or_insert_with(|| {
+            let canvas = renderer.canvas(wanted.0).scaled(scale);
+            let texture = egui.register_native_texture(&gpu.device, canvas.image(), FilterMode::Nearest);
+            Registered { canvas, wanted, texture, gpu: gpu.clone() }
+        });
+        if registered.wanted != wanted {
+            (registered.canvas, registered.wanted) = (renderer.canvas(wanted.0).scaled(scale), wanted);
+            let image = registered.canvas.image();
+            egui.update_egui_texture_from_wgpu_texture(&gpu.device, image, FilterMode::Nearest, registered.texture);
+        }
+        renderer.draw(&mut registered.canvas, picture);
+        egui.callback_resources.insert(renderer);
+        painter.image(registered.texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+}
+
+impl Drop for Registered {
+    fn drop(&mut self) {
+        self.gpu.renderer.write().free_texture(&self.texture);
+    }
+}

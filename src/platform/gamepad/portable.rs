@@ -1,0 +1,48 @@
+//! Reads gamepads through gilrs, with its filters off because they add a dead zone.
+
+use std::time::Duration;
+
+use gilrs::{Axis, Gamepad, GamepadId, GilrsBuilder};
+use glam::Vec2;
+
+use super::{Button, Buttons, Feed, PadId, PadState};
+
+/// How soon the thread notices that nobody listens.
+const PATIENCE: Duration = Duration::from_millis(500);
+const BUTTONS: [(gilrs::Button, Button); 7] = [
+    (gilrs::Button::South, Button::South),
+    (gilrs::Button::East, Button::East),
+    (gilrs::Button::West, Button::West),
+    (gilrs::Button::North, Button::North),
+    (gilrs::Button::LeftTrigger, Button::LeftShoulder),
+    (gilrs::Button::RightTrigger, Button::RightShoulder),
+    (gilrs::Button::Start, Button::Start),
+];
+
+pub fn run(mut feed: Feed) {
+    let Ok(mut gilrs) = GilrsBuilder::new().with_default_filters(false).build() else { return };
+    let mut pads: Vec<(GamepadId, PadId)> = Vec::new();
+    while feed.is_heard() {
+        pads.extract_if(.., |(pad, _)| gilrs.connected_gamepad(*pad).is_none()).for_each(|(_, id)| feed.unplug(id));
+        for (pad, gamepad) in gilrs.gamepads() {
+            let known = pads.iter().find(|(other, _)| *other == pad).map(|(_, id)| *id);
+            let id = known.unwrap_or_else(|| feed.plug(gamepad.name()));
+            pads.extend(known.is_none().then_some((pad, id)));
+            feed.report(id, state(&gamepad));
+        }
+        gilrs.next_event_blocking(Some(PATIENCE));
+    }
+}
+
+fn state(gamepad: &Gamepad) -> PadState {
+    let pull = |trigger| gamepad.button_data(trigger).map_or(0.0, |data| data.value());
+    let mut buttons = Buttons::default();
+    BUTTONS.into_iter().for_each(|(theirs, ours)| buttons.set(ours, gamepad.is_pressed(theirs)));
+    PadState {
+        left: Vec2::new(gamepad.value(Axis::LeftStickX), gamepad.value(Axis::LeftStickY)),
+        right: Vec2::new(gamepad.value(Axis::RightStickX), gamepad.value(Axis::RightStickY)),
+        left_trigger: pull(gilrs::Button::LeftTrigger2),
+        right_trigger: pull(gilrs::Button::RightTrigger2),
+        buttons,
+    }
+}

@@ -1,0 +1,124 @@
+//! The first-person weapon: where it sits before the camera, and the hands on it.
+
+use std::f32::consts::TAU;
+
+use glam::{EulerRot, Quat, Vec3, vec3};
+
+use super::draw_list::{DrawList, Mesh, Solid};
+use super::effects::Muzzle;
+use super::weapon_model::WeaponModel;
+use super::{Lens, color};
+use crate::assets::weapon::{Model, Silhouette, Weapon};
+use crate::game::body::PlayerId;
+use crate::game::view::{Me, View};
+use crate::game::world::cycle;
+
+/// The weapon has a field of view of its own, which zoom does not change. This is the tangent of half its height.
+const SLOPE: f32 = 0.52;
+const BOB_PERIOD_S: f64 = 0.56;
+
+/// The weapon's place in the camera's frame: right, up and backward.
+#[derive(Clone, Copy, Debug)]
+pub struct Held<'a> {
+    pub grip: Vec3,
+    pub rotation: Quat,
+    weapon: &'a Weapon,
+    player: PlayerId,
+    /// How far a reload has drawn the magazine out.
+    magazine_out: f32,
+}
+
+impl<'a> Held<'a> {
+    /// `None` in the server's view, and for the dead.
+    pub fn of(view: &'a View, aspect: f32) -> Option<Self> {
+        let me = view.me.as_ref().filter(|me| me.body.alive)?;
+        let (weapon, motion) = (view.weapon(), &me.body.motion);
+        let aimed = if weapon.model.silhouette == Silhouette::Knife { 0.0 } else { ease(motion.sights) };
+        let socket = Vec3::from(weapon.model.socket());
+        let (hip, relief_m) = stance(&weapon.model);
+        // A narrow pane would cut the weapon off at its edge.
+        let hip = hip * vec3((aspect / 1.6).clamp(0.4, 1.0), 1.0, 1.0);
+        let reload = me.ammo.reloading.unwrap_or(0.0);
+        let (tipped, lowered) = (plateau(reload, 0.18), 1.0 - ease(drawn(me)));
+
+        let (sin, cos) = (TAU * cycle(view.time, BOB_PERIOD_S)).sin_cos();
+        let pace = if motion.grounded { (motion.velocity.with_y(0.0).length() / 5.0).min(1.0) } else { 0.0 };
+        let bob = vec3(0.006 * sin, -0.005 * cos * cos, 0.0) * pace * (1.0 - aimed);
+
+        let turn = vec3(0.035, 0.015, 0.0) * (1.0 - aimed) + vec3(0.45, 0.3, -0.5) * tipped - Vec3::Y * 0.9 * lowered;
+        let rotation = me.sway.tilt.rotation() * Quat::from_euler(EulerRot::YXZ, turn.x, turn.y, turn.z);
+        let rest = hip.lerp(Vec3::NEG_Z * relief_m - socket, aimed * (1.0 - tipped));
+        let grip = rest + me.sway.offset + bob + vec3(0.0, 0.02, -0.03) * tipped - Vec3::Y * 0.2 * lowered;
+        let magazine_out = plateau(((reload - 0.15) / 0.65).clamp(0.0, 1.0), 0.4);
+        Some(Self { grip, rotation, weapon, player: me.body.key.player, magazine_out })
+    }
+
+    /// Where the sight is, in the camera's frame.
+    pub fn socket(&self) -> Vec3 {
+        self.grip + self.rotation * Vec3::from(self.weapon.model.socket())
+    }
+
+    pub(super) fn lens(world: &Lens) -> Lens {
+        Lens { slope: world.slope * (SLOPE / world.slope.y), ..*world }
+    }
+
+    pub(super) fn draw(&self, list: &mut DrawList) -> Muzzle {
+        let (model, lens) = (WeaponModel::of(self.weapon), list.lens);
+        let (origin, rotation) = (lens.eye + lens.rotation * self.grip, lens.rotation * self.rotation);
+        let pulled = vec3(-0.03, -0.3, 0.05) * self.magazine_out;
+        let magazine = model.magazine.iter().map(|(mesh, part)| (*mesh, part.placed(pulled, Quat::IDENTITY)));
+        let well = model.magazine.first().map_or(Vec3::ZERO, |(_, part)| Vec3::from(part.center) - Vec3::Y * 0.04);
+        let left = model.support.map(|hand| hand.lerp(well + pulled, (self.magazine_out * 4.0).min(1.0)));
+        let arms = [(Some(vec3(0.006, -0.018, 0.014)), vec3(0.3, -0.5, 0.8)), (left, vec3(-0.5, -0.62, 0.6))];
+        let arms = arms.into_iter().filter_map(|(hand, elbow)| Some(self.arm(hand?, elbow))).flatten();
+        for (mesh, part) in model.body.iter().copied().chain(magazine).chain(arms) {
+            list.details.add(mesh, Solid { layer: 1.0, ..part.placed(origin, rotation) });
+        }
+        // Effects are drawn through the world's lens, so the muzzle is moved to where that lens shows it.
+        let squeeze = lens.slope.y / SLOPE;
+        let in_world = |local: Vec3| lens.rotation * (local * vec3(squeeze, squeeze, 1.0));
+        Muzzle {
+            player: self.player,
+            point: lens.eye + in_world(self.grip + self.rotation * model.muzzle),
+            eye: lens.eye,
+            direction: in_world(self.rotation * Vec3::NEG_Z),
+            flash_m: model.flash_m * squeeze * 0.8,
+        }
+    }
+
+    fn arm(&self, hand: Vec3, toward_elbow: Vec3) -> [(Mesh, Solid); 3] {
+        let sleeve = color::player(self.player).mixed(color::CHARCOAL, 0.25);
+        let glove = color::CHARCOAL.mixed(color::WHITE, 0.13);
+        let along = |meters: f32| hand + toward_elbow * meters;
+        [
+            (Mesh::Smooth, Solid::cuboid(hand, vec3(0.027, 0.031, 0.04), 0.021, glove)),
+            (Mesh::Smooth, Solid::rod(along(0.02), along(0.09), 0.023, glove)),
+            (Mesh::Smooth, Solid::rod(along(0.1), along(0.5), 0.032, sleeve)),
+        ]
+    }
+}
+
+/// The grip's place at the hip, and how far the sight is from the eye when aiming.
+fn stance(model: &Model) -> (Vec3, f32) {
+    let (hip, relief_m) = match model.silhouette {
+        Silhouette::Pistol => (vec3(0.14, -0.155, -0.38), 0.38),
+        Silhouette::Knife => (vec3(0.19, -0.17, -0.38), 0.38),
+        Silhouette::Launcher => (vec3(0.14, -0.19, -0.33), 0.2),
+        _ => (vec3(0.15, -0.175, -0.33), 0.19),
+    };
+    (hip, if model.optic.is_some() { 0.062 } else { relief_m })
+}
+
+fn drawn(_me: &Me) -> f32 {
+    1.0
+}
+
+fn ease(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// Rises from 0 over the first `edge` of a motion, holds at 1, and falls over the last.
+fn plateau(share: f32, edge: f32) -> f32 {
+    ease(share.min(1.0 - share) / edge)
+}

@@ -1,0 +1,56 @@
+//! What to draw, and from where.
+
+use std::borrow::Cow;
+
+use super::draw_list::{DrawList, Solids};
+use super::{Held, Lens, Mark, effects, figure, marks, scenery};
+use crate::game::view::{BodyView, Camera, View};
+
+#[derive(Clone, Debug)]
+pub struct Picture<'a> {
+    pub view: &'a View,
+    pub camera: Camera,
+    /// Whether the viewer is a weapon in hand, and not a figure.
+    pub first_person: bool,
+    pub marks: Vec<Mark>,
+}
+
+impl<'a> Picture<'a> {
+    /// The screen of the view's own player.
+    pub fn own(view: &'a View) -> Self {
+        Self { first_person: true, ..Self::from(view, view.camera) }
+    }
+
+    /// The same world from outside.
+    pub fn from(view: &'a View, camera: Camera) -> Self {
+        Self { view, camera, first_person: false, marks: Vec::new() }
+    }
+
+    /// Everyone who is drawn as a figure.
+    pub fn figures(&self) -> impl Iterator<Item = Cow<'a, BodyView>> + use<'a> {
+        let view = self.view;
+        let me = view.me.as_ref().filter(|_| !self.first_person);
+        let me = me.map(|me| Cow::Owned(BodyView::posed(&view.rules, me.body, view.time)));
+        view.bodies.iter().map(Cow::Borrowed).chain(me)
+    }
+
+    pub fn draw_list(&self, aspect: f32) -> DrawList {
+        let lens = Lens::new(&self.camera, aspect);
+        let mut list = DrawList {
+            lens,
+            held_lens: Held::lens(&lens),
+            casters: Solids::default(),
+            details: Solids::default(),
+            ghosts: Vec::new(),
+            strokes: Vec::new(),
+        };
+        let mut muzzles: Vec<_> = self.figures().filter_map(|body| figure::draw(&mut list, self.view, &body)).collect();
+        if let Some(held) = Held::of(self.view, aspect).filter(|_| self.first_person) {
+            muzzles.push(held.draw(&mut list));
+        }
+        self.view.doors.iter().for_each(|door| scenery::draw_door(&mut list, door));
+        effects::draw(&mut list, self.view, &muzzles);
+        marks::draw(&mut list, &self.marks);
+        list
+    }
+}

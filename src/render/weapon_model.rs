@@ -1,0 +1,216 @@
+//! Each silhouette as a handful of solids. The origin is the grip, and the barrel runs along −Z.
+
+use glam::{Quat, Vec3, vec3};
+
+use super::Color;
+use super::draw_list::{Mesh, Solid};
+use crate::assets::weapon::{Model, Silhouette, Weapon};
+
+const STEEL: Color = Color::hex(0x565c66);
+const BLACK: Color = Color::hex(0x30333a);
+const SAND: Color = Color::hex(0x9c9178);
+const OLIVE: Color = Color::hex(0x66704f);
+const WOOD: Color = Color::hex(0x805a3a);
+const BRIGHT: Color = Color::hex(0xc4cad2);
+const SIGHT_DOT: Color = Color::hex(0x7dffa0);
+
+#[derive(Clone, Debug, Default)]
+pub struct WeaponModel {
+    pub body: Vec<(Mesh, Solid)>,
+    /// What a reload takes out and puts back.
+    pub magazine: Vec<(Mesh, Solid)>,
+    pub muzzle: Vec3,
+    /// The radius of the muzzle flash.
+    pub flash_m: f32,
+    /// Where the left hand holds it.
+    pub support: Option<Vec3>,
+    /// The height of its top, and how far forward its front sight stands.
+    rail: Option<(f32, f32)>,
+}
+
+impl WeaponModel {
+    pub fn of(weapon: &Weapon) -> Self {
+        let mut model = Self { flash_m: 0.09, ..Self::default() };
+        match weapon.model.silhouette {
+            Silhouette::Rifle => model.rifle(),
+            Silhouette::Pistol => model.pistol(),
+            Silhouette::Smg => model.smg(),
+            Silhouette::Shotgun => model.shotgun(),
+            Silhouette::Sniper => model.sniper(),
+            Silhouette::Heavy => model.heavy(),
+            Silhouette::Launcher => model.launcher(),
+            Silhouette::Knife => model.knife(),
+        }
+        if let Some((top, front)) = model.rail {
+            model.sights(&weapon.model, top, front);
+            if weapon.handling.suppressed {
+                model.barrel(model.muzzle.y, [model.muzzle.z + 0.03, model.muzzle.z - 0.13], 0.018, BLACK);
+                model.flash_m *= 0.3;
+            }
+        }
+        model
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = (Mesh, Solid)> {
+        self.body.iter().chain(&self.magazine).copied()
+    }
+
+    fn rifle(&mut self) {
+        self.handle(BLACK);
+        self.slab(0.019, [0.015, 0.064], [0.05, -0.17], STEEL);
+        self.slab(0.022, [0.02, 0.062], [-0.17, -0.38], SAND);
+        self.ribs(0.064, [-0.09, -0.36], 12);
+        self.vents(0.022, 0.043, [-0.2, -0.35]);
+        self.barrel(0.044, [0.05, 0.16], 0.013, BLACK);
+        self.slab(0.017, [-0.035, 0.055], [0.13, 0.26], SAND);
+        self.barrel(0.044, [-0.38, -0.5], 0.008, BLACK);
+        self.barrel(0.044, [-0.49, -0.54], 0.012, STEEL);
+        self.magazine.push(leaning(vec3(0.0, -0.055, -0.125), vec3(0.012, 0.08, 0.03), 12.0, BLACK));
+        (self.support, self.rail) = (Some(vec3(0.0, 0.005, -0.27)), Some((0.064, -0.37)));
+    }
+
+    fn pistol(&mut self) {
+        self.handle(BLACK);
+        self.slab(0.014, [0.025, 0.052], [0.025, -0.16], BLACK);
+        self.slab(0.015, [0.05, 0.081], [0.02, -0.19], STEEL);
+        self.vents(0.015, 0.066, [0.008, -0.04]);
+        self.barrel(0.066, [-0.18, -0.2], 0.007, BLACK);
+        self.magazine.push(leaning(vec3(0.0, -0.03, 0.013), vec3(0.011, 0.055, 0.017), -15.0, STEEL));
+        (self.support, self.rail, self.flash_m) = (Some(vec3(-0.012, -0.03, -0.005)), Some((0.081, -0.18)), 0.06);
+    }
+
+    fn smg(&mut self) {
+        self.handle(BLACK);
+        self.slab(0.02, [0.015, 0.068], [0.06, -0.24], STEEL);
+        self.slab(0.023, [0.005, 0.05], [-0.14, -0.26], BLACK);
+        self.ribs(0.068, [-0.08, -0.21], 7);
+        self.barrel(0.045, [0.06, 0.2], 0.007, BLACK);
+        self.slab(0.014, [-0.03, 0.055], [0.19, 0.21], BLACK);
+        self.barrel(0.045, [-0.24, -0.33], 0.011, BLACK);
+        self.magazine.push(leaning(vec3(0.0, -0.08, -0.1), vec3(0.01, 0.11, 0.017), 5.0, BLACK));
+        (self.support, self.rail, self.flash_m) = (Some(vec3(0.0, -0.008, -0.2)), Some((0.068, -0.23)), 0.07);
+    }
+
+    fn shotgun(&mut self) {
+        self.handle(WOOD);
+        self.slab(0.02, [0.012, 0.07], [0.04, -0.17], STEEL);
+        self.body.push(leaning(vec3(0.0, 0.005, 0.16), vec3(0.018, 0.035, 0.125), 10.0, WOOD));
+        self.barrel(0.026, [-0.17, -0.53], 0.012, STEEL);
+        self.magazine.push((Mesh::Cylinder, Solid::rod(vec3(0.0, 0.02, -0.07), vec3(0.0, 0.02, -0.13), 0.01, SAND)));
+        self.slab(0.026, [0.0, 0.046], [-0.23, -0.4], WOOD);
+        self.vents(0.026, 0.024, [-0.26, -0.37]);
+        self.barrel(0.056, [-0.17, -0.6], 0.014, BLACK);
+        (self.support, self.rail, self.flash_m) = (Some(vec3(0.0, -0.012, -0.3)), Some((0.069, -0.58)), 0.14);
+    }
+
+    fn sniper(&mut self) {
+        self.handle(OLIVE);
+        self.slab(0.022, [0.005, 0.048], [0.06, -0.42], OLIVE);
+        self.slab(0.018, [-0.04, 0.05], [0.08, 0.29], OLIVE);
+        self.barrel(0.052, [0.04, -0.18], 0.018, STEEL);
+        self.vents(0.022, 0.028, [-0.24, -0.39]);
+        self.body.push((Mesh::Round, Solid::rod(vec3(0.0, 0.055, 0.0), vec3(0.045, 0.04, 0.005), 0.006, BRIGHT)));
+        self.barrel(0.052, [-0.18, -0.76], 0.01, BLACK);
+        self.barrel(0.052, [-0.74, -0.8], 0.016, STEEL);
+        self.magazine.push(leaning(vec3(0.0, -0.015, -0.11), vec3(0.013, 0.04, 0.04), 0.0, BLACK));
+        (self.support, self.rail, self.flash_m) = (Some(vec3(0.0, -0.008, -0.28)), Some((0.062, -0.72)), 0.13);
+    }
+
+    fn heavy(&mut self) {
+        self.handle(BLACK);
+        self.slab(0.032, [0.0, 0.068], [0.07, -0.24], STEEL);
+        self.slab(0.02, [-0.04, 0.055], [0.07, 0.26], BLACK);
+        self.ribs(0.068, [-0.08, -0.22], 7);
+        self.slab(0.027, [0.008, 0.064], [-0.24, -0.47], BLACK);
+        self.vents(0.027, 0.04, [-0.27, -0.44]);
+        self.barrel(0.04, [-0.47, -0.62], 0.013, STEEL);
+        self.barrel(0.04, [-0.6, -0.66], 0.018, BLACK);
+        self.magazine.push(leaning(vec3(-0.025, -0.05, -0.14), vec3(0.06, 0.055, 0.045), 0.0, OLIVE));
+        (self.support, self.rail, self.flash_m) = (Some(vec3(0.0, -0.006, -0.31)), Some((0.064, -0.46)), 0.12);
+    }
+
+    /// The tube rides to the right of the sights, as one on a shoulder does.
+    fn launcher(&mut self) {
+        let axis = |z: f32| vec3(0.075, 0.06, z);
+        self.handle(BLACK);
+        self.slab(0.03, [0.02, 0.06], [0.03, -0.3], BLACK);
+        self.body.push((Mesh::Cylinder, Solid::rod(axis(0.3), axis(-0.5), 0.052, OLIVE)));
+        for (from, to, color) in [(0.34, 0.26, BLACK), (-0.18, -0.2, SAND), (-0.46, -0.56, BLACK)] {
+            self.body.push((Mesh::Tube, Solid::rod(axis(from), axis(to), 0.059, color)));
+        }
+        self.magazine.push((Mesh::Round, Solid::rod(axis(-0.45), axis(-0.56), 0.042, SAND)));
+        (self.muzzle, self.flash_m) = (axis(-0.6), 0.2);
+        (self.support, self.rail) = (Some(vec3(0.0, 0.0, -0.25)), Some((0.06, -0.28)));
+    }
+
+    fn knife(&mut self) {
+        let along = |meters: f32| vec3(0.0, 0.64, -0.77) * meters;
+        self.body.push((Mesh::Round, Solid::rod(along(-0.05), along(0.05), 0.015, BLACK)));
+        self.body.push(leaning(along(0.06), vec3(0.012, 0.032, 0.005), 40.0, STEEL));
+        self.body.push(leaning(along(0.15), vec3(0.003, 0.018, 0.09), 40.0, BRIGHT));
+        self.body.push(leaning(along(0.24), vec3(0.0028, 0.0135, 0.0135), 85.0, BRIGHT));
+        (self.muzzle, self.flash_m) = (along(0.25), 0.0);
+    }
+
+    /// The line of sight runs through the socket, so the sights are built up from the rail to meet it.
+    fn sights(&mut self, model: &Model, top: f32, front: f32) {
+        let socket = Vec3::from(model.socket());
+        let mut post = |at: Vec3, half_width: f32, half_length: f32| {
+            let half = vec3(half_width, ((at.y - top) / 2.0 + 0.002).max(0.002), half_length);
+            self.body.push((Mesh::Block, Solid::cuboid(at - Vec3::Y * half.y, half, 0.0006, BLACK)));
+        };
+        if model.optic.is_some() {
+            post(socket - Vec3::Y * 0.023, 0.008, 0.022);
+            for (from, to, radius) in [(0.03, -0.03, 0.024), (0.036, 0.022, 0.026), (-0.02, -0.05, 0.029)] {
+                let tube = Solid::rod(socket + Vec3::Z * from, socket + Vec3::Z * to, radius, BLACK);
+                self.body.push((Mesh::Tube, tube.with_finish(0.5)));
+            }
+            return;
+        }
+        post(socket - Vec3::Y * 0.007, 0.011, 0.005);
+        post(socket + Vec3::X * 0.008, 0.003, 0.003);
+        post(socket - Vec3::X * 0.008, 0.003, 0.003);
+        post(socket.with_z(front), 0.0022, 0.004);
+        let dot = socket.with_z(front + 0.004) - Vec3::Y * 0.0018;
+        self.body.push((Mesh::Round, Solid::rod(dot, dot, 0.0017, SIGHT_DOT).with_finish(-1.0)));
+    }
+
+    fn handle(&mut self, color: Color) {
+        self.body.push(leaning(vec3(0.0, -0.018, 0.01), vec3(0.014, 0.055, 0.021), -15.0, color));
+        self.slab(0.004, [-0.012, -0.006], [0.0, -0.065], BLACK);
+        self.slab(0.004, [-0.012, 0.03], [-0.06, -0.066], BLACK);
+    }
+
+    fn slab(&mut self, half_width: f32, [low, high]: [f32; 2], [back, front]: [f32; 2], color: Color) {
+        let (min, max) = (vec3(-half_width, low, back.min(front)), vec3(half_width, high, back.max(front)));
+        self.body.push(leaning(min.midpoint(max), (max - min) / 2.0, 0.0, color));
+    }
+
+    /// The last one added ends at the muzzle.
+    fn barrel(&mut self, height: f32, [back, front]: [f32; 2], radius: f32, color: Color) {
+        self.muzzle = vec3(0.0, height, front);
+        self.body
+            .push((Mesh::Cylinder, Solid::rod(self.muzzle.with_z(back), self.muzzle, radius, color).with_finish(0.6)));
+    }
+
+    fn ribs(&mut self, height: f32, [back, front]: [f32; 2], count: u8) {
+        for rib in 0..count {
+            let center = vec3(0.0, height, back + (front - back) * f32::from(rib) / f32::from(count));
+            self.body.push((Mesh::Block, Solid::cuboid(center, vec3(0.009, 0.004, 0.006), 0.001, BLACK)));
+        }
+    }
+
+    fn vents(&mut self, half_width: f32, height: f32, [back, front]: [f32; 2]) {
+        for vent in 0..4_u8 {
+            let center = vec3(0.0, height, back + (front - back) * f32::from(vent) / 3.0);
+            let half = vec3(half_width + 0.0005, 0.005, (back - front) / 10.0);
+            self.body.push((Mesh::Block, Solid::cuboid(center, half, 0.0, Color::hex(0x1a1c20))));
+        }
+    }
+}
+
+/// A box whose lower end swings forward by `lean_deg`.
+fn leaning(center: Vec3, half: Vec3, lean_deg: f32, color: Color) -> (Mesh, Solid) {
+    let solid = Solid::cuboid(center, half, 0.005, color).turned(Quat::from_rotation_x(lean_deg.to_radians()));
+    (Mesh::Block, solid.with_finish(0.45))
+}
