@@ -3,5 +3,6 @@
 pub mod disk;
 #[cfg(feature = "editor")]
 pub mod gamepad;
+pub mod runs;
 pub mod setup;
 pub mod stopwatch;

@@ -3,7 +3,10 @@
 use std::fmt;
 
 use super::experiment::Cell;
+use super::tally::json_number;
 use crate::assets::document::suggestion;
+use crate::assets::scenario::Scenario;
+use crate::assets::setup::Setup;
 
 /// The common axes that a benchmark of server, clients and links heeds.
 pub const NETCODE_AXES: &[&str] = &[
@@ -48,7 +51,21 @@ pub enum Takes {
         most: u32,
         default: u32,
     },
+    /// Names of files, whose text the plan carries. Only common axes take these.
+    Files(FileKind),
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Link,
+    Recording,
+    Weapon,
+    Character,
+    Profile,
+}
+
+/// The value of the recording axis that replays nothing.
+pub const NO_RECORDING: &str = "none";
 
 /// One value of an axis.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +77,13 @@ pub enum Level {
 impl Level {
     pub fn number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        match self {
+            Self::Number(number) => json_number(*number),
+            Self::Word(word) => word.parse::<bool>().map_or_else(|_| word.as_str().into(), Into::into),
+        }
     }
 }
 
@@ -88,6 +112,7 @@ impl Takes {
                 Ok(number) if (least..=most).contains(&number) => Ok(Level::Number(number.into())),
                 _ => Err(format!("`{text}` is not a whole number from {least} to {most}")),
             },
+            Self::Files(_) => Ok(Level::Word(text.to_owned())),
         }
     }
 
@@ -96,6 +121,39 @@ impl Takes {
             Self::Words(words) => Level::Word(words.first().copied().unwrap_or_default().to_owned()),
             Self::Numbers { default, .. } => Level::Number(default(cell)),
             Self::Whole { default, .. } => Level::Number(default.into()),
+            Self::Files(kind) => Level::Word(kind.name_in(&cell.setup).to_owned()),
         }
     }
+}
+
+impl FileKind {
+    /// What the setup calls its file of this kind.
+    fn name_in(self, setup: &Setup) -> &str {
+        let Scenario { shooter, weapon, character, profile, .. } = &setup.scenario;
+        match self {
+            Self::Link => &shooter.link.name,
+            Self::Recording => shooter.link.recording.as_deref().unwrap_or(NO_RECORDING),
+            Self::Weapon => weapon,
+            Self::Character => character,
+            Self::Profile => profile,
+        }
+    }
+}
+
+/// The values of a comma list. Commas within brackets or quotes belong to a value, as in `Auto(rpm: 600),Semi(rpm: 300)`.
+pub fn split_list(list: &str) -> Vec<String> {
+    let (mut depth, mut quoted, mut escaped) = (0u32, false, false);
+    let ends_value = |letter: char| {
+        match letter {
+            _ if std::mem::take(&mut escaped) => {}
+            '\\' if quoted => escaped = true,
+            '"' => quoted = !quoted,
+            '(' | '[' if !quoted => depth += 1,
+            ')' | ']' if !quoted => depth = depth.saturating_sub(1),
+            ',' => return depth == 0 && !quoted,
+            _ => {}
+        }
+        false
+    };
+    list.split(ends_value).map(str::trim).filter(|value| !value.is_empty()).map(str::to_owned).collect()
 }

@@ -1,7 +1,8 @@
 //! What a benchmark is to the lab: a description, and a way to run one independent trial of one cell.
 
 use super::axis::{Axis, Level};
-use super::metric::Metric;
+use super::common::Common;
+use super::metric::{Metric, Role};
 use super::tally::Measured;
 use crate::assets::setup::Setup;
 use crate::game::random::Seed;
@@ -43,6 +44,25 @@ pub struct About {
 impl About {
     pub fn metric(&self, key: &str) -> Option<&'static Metric> {
         self.metrics.iter().find(|metric| metric.key == key)
+    }
+
+    /// Its own axis of this key, or else the common one.
+    pub fn axis(&self, key: &str) -> Option<&'static Axis> {
+        self.axes.iter().find(|axis| axis.key == key).or_else(|| Common::named(key).map(|common| &common.axis))
+    }
+
+    /// The metric of its first plot of lines.
+    pub fn lead_metric(&self) -> Option<&'static Metric> {
+        let lined = self.plots.iter().find_map(|plot| match plot {
+            Headline::Lines { metric, .. } => self.metric(metric),
+            _ => None,
+        });
+        lined.or(self.metrics.first())
+    }
+
+    /// The metrics that add up to `whole`.
+    pub fn parts(&self, whole: &Metric) -> impl Iterator<Item = &'static Metric> {
+        self.metrics.iter().filter(move |metric| metric.role == Role::PartOf(whole.key))
     }
 }
 

@@ -1,21 +1,9 @@
-//! Commands.
+//! `hitlab bench` and `hitlab compare`.
 
-use super::output::{Failure, Outcome};
+mod arguments;
+mod compare;
+mod exports;
+mod measure;
 
-#[derive(clap::Args)]
-pub struct Bench {}
-
-impl Bench {
-    pub fn run(self) -> Outcome {
-        Err(Failure::usage("this command is not built yet"))
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Compare {}
-
-impl Compare {
-    pub fn run(self) -> Outcome {
-        Err(Failure::usage("this command is not built yet"))
-    }
-}
+pub use arguments::Bench;
+pub use compare::Compare;

@@ -1,0 +1,57 @@
+//! A metric over two axes, as colored tiles.
+
+use super::{Chart, Form, Point, Scale, Shown, Trace};
+use crate::bench::lab::{Metric, Swept};
+
+#[derive(Clone, Debug)]
+pub struct Heat {
+    /// For each point of the chart's one trace, its value's place from the lowest, 0, to the highest, 1.
+    pub levels: Vec<f64>,
+}
+
+impl Chart {
+    /// Any further axis stays at the value that it has in the cell `through`.
+    pub fn heat(Shown { run, .. }: Shown, metric: &Metric, axes: [&Swept; 2], through: usize) -> Self {
+        let sweep = &run.sweep;
+        let others = sweep.varied().filter(|axis| axes.iter().all(|shown| shown.key != axis.key));
+        let in_slice =
+            |row: &usize| others.clone().all(|axis| sweep.position(*row, axis) == sweep.position(through, axis));
+        let tile = |row: usize| {
+            let value = run.rows[row].estimate(metric)?.value;
+            let at = axes.map(|axis| sweep.position(row, axis) as f64);
+            Some((Point { at, interval: None, note: metric.figure(value), run: 0, row }, value))
+        };
+        let (points, values): (Vec<Point>, Vec<f64>) = (0..run.rows.len()).filter(in_slice).filter_map(tile).unzip();
+        let low = values.iter().copied().fold(f64::MAX, f64::min);
+        let range = values.iter().map(|value| value - low).fold(0.0, f64::max);
+        let levels = values.iter().map(|value| if range < metric.resolution() { 0.5 } else { (value - low) / range });
+        let slice: String =
+            others.clone().map(|axis| format!(", {}", axis.phrase(sweep.position(through, axis)))).collect();
+        let [x, y] = axes.map(|axis| Scale {
+            label: axis.label.clone(),
+            unit: axis.unit,
+            categories: axis.names.clone(),
+            ..Scale::default()
+        });
+        Self {
+            title: format!("{} by {} and {}{slice}", metric.heading(), x.label.to_lowercase(), y.label.to_lowercase()),
+            x,
+            y,
+            form: Form::Heat(Heat { levels: levels.collect() }),
+            traces: vec![Trace { name: String::new(), style: 0, dashed: false, points }],
+            groups: Vec::new(),
+        }
+    }
+}
+
+/// A tile's color in sRGB, and whether text on it must be dark. It follows viridis, whose lightness rises evenly.
+pub fn ramp(level: f64) -> ([u8; 3], bool) {
+    const STOPS: [[f64; 3]; 5] =
+        [[68.0, 1.0, 84.0], [59.0, 82.0, 139.0], [33.0, 145.0, 140.0], [94.0, 201.0, 98.0], [253.0, 231.0, 37.0]];
+    let place = level.clamp(0.0, 1.0) * 4.0;
+    let below = (place as usize).min(3);
+    let mix = |channel: usize| {
+        STOPS[below][channel] + (STOPS[below + 1][channel] - STOPS[below][channel]) * (place - below as f64)
+    };
+    ([0, 1, 2].map(|channel| mix(channel).round() as u8), level > 0.6)
+}

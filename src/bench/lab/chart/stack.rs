@@ -1,0 +1,63 @@
+//! The named counts or the parts of a metric, as a stacked bar for each row.
+
+use super::{Chart, Form, Point, Scale, Shown, Trace, across, families, name_on};
+use crate::bench::lab::report::words;
+use crate::bench::lab::{Combine, Metric, Row};
+
+impl Chart {
+    pub fn stack(runs: &[Shown], metric: &Metric, along: &str) -> Option<Self> {
+        let about = runs.first()?.run.about();
+        let across = across(runs, along);
+        let pieces = |row: &Row| -> Vec<(String, f64)> {
+            let counts = row.tally.counts(metric).into_iter().map(|(name, count)| (words(name), count));
+            let part = |part: &Metric| Some((part.label.to_owned(), row.estimate(part)?.value * part.scale()));
+            counts.chain(about.parts(metric).filter_map(part)).collect()
+        };
+        let mut x = across.map_or_else(Scale::default, |axis| Scale {
+            label: axis.label.clone(),
+            unit: axis.unit,
+            ..Scale::default()
+        });
+        let (mut traces, mut groups): (Vec<Trace>, _) = (Vec::new(), Vec::new());
+        for family in families(runs, across) {
+            let Shown { run, name } = runs[family.run];
+            if across.is_some() && !x.categories.is_empty() {
+                x.categories.push(String::new());
+            }
+            let first = x.categories.len() as f64;
+            for row in family.rows {
+                let place = x.categories.len() as f64;
+                x.categories.push(across.map_or(name.to_owned(), |axis| name_on(run, row, axis)));
+                for (name, value) in run.rows.get(row).map(|row| pieces(row)).unwrap_or_default() {
+                    let style = traces.iter().position(|trace| trace.name == name).unwrap_or(traces.len());
+                    if style == traces.len() {
+                        traces.push(Trace { name, style, dashed: false, points: Vec::new() });
+                    }
+                    let point = Point { at: [place, value], interval: None, note: String::new(), run: family.run, row };
+                    traces[style].points.push(point);
+                }
+            }
+            if across.is_some() && !family.name.is_empty() {
+                groups.push((family.name, [first - 0.5, x.categories.len() as f64 - 0.5]));
+            }
+        }
+        let (title, y) = match metric.combine {
+            Combine::Counts => {
+                (metric.label.to_owned(), Scale { label: "Count".to_owned(), ..Scale::of_metric(metric) })
+            }
+            _ => (format!("{}, split into its parts", metric.label), Scale::of_metric(metric)),
+        };
+        (!traces.is_empty()).then_some(Self { title, x, y, form: Form::Bars, traces, groups })
+    }
+
+    /// Each bar's bottom and top, by trace and point.
+    pub fn stacked(&self) -> Vec<Vec<[f64; 2]>> {
+        let mut heights = vec![[0.0; 2]; self.x.categories.len()];
+        let mut span = |point: &Point| {
+            let height = &mut heights[point.at[0] as usize][usize::from(point.at[1] < 0.0)];
+            *height += point.at[1];
+            [*height - point.at[1], *height]
+        };
+        self.traces.iter().map(|trace| trace.points.iter().map(&mut span).collect()).collect()
+    }
+}

@@ -1,0 +1,62 @@
+//! `bench rewind`: the cost of lag compensation, as an experiment.
+
+use super::{About, Amount, Axis, Experiment, Headline, Measured, Metric, Takes, Trial};
+use crate::bench::rewind::measure;
+use crate::rewind::Strategy;
+
+pub struct RewindCost;
+
+static ABOUT: About = About {
+    name: "rewind",
+    title: "Rewind cost",
+    question: "What does lag compensation cost in time and memory on this machine?",
+    common: &[],
+    axes: &[
+        Axis {
+            key: "bodies",
+            flag: "bodies",
+            label: "Bodies",
+            unit: "",
+            help: "How many running soldiers the history holds",
+            takes: Takes::Whole { least: 1, most: 20_000, default: 64 },
+        },
+        Axis {
+            key: "strategy",
+            flag: "strategy",
+            label: "Strategy",
+            unit: "",
+            help: "How the past is stored",
+            takes: Takes::Words(&["poses", "state", "swept"]),
+        },
+    ],
+    usual: &[("bodies", "2,10,64,128,1280"), ("strategy", "poses,state,swept")],
+    amount: Amount::Trials(3),
+    // A trial takes as long as simulating this much play does.
+    seconds_each: 100.0,
+    metrics: &[
+        Metric::mean("ray_ns", "Time for a ray", "ns").lower_is_better().decimals(0),
+        Metric::mean("record_us", "Time to record a tick", "µs").lower_is_better().decimals(2),
+        Metric::max("bytes", "Memory", "bytes").lower_is_better().decimals(0),
+    ],
+    plots: &[
+        Headline::Lines { metric: "ray_ns", along: "bodies" },
+        Headline::Lines { metric: "record_us", along: "bodies" },
+        Headline::Lines { metric: "bytes", along: "bodies" },
+    ],
+    real_time: true,
+};
+
+impl Experiment for RewindCost {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn run(&self, trial: &Trial<'_>) -> Measured {
+        let named = Strategy::ALL.iter().find(|strategy| strategy.name() == trial.cell.word("strategy"));
+        let bodies = trial.cell.number("bodies") as usize;
+        let cost = measure(bodies, named.copied().unwrap_or_default(), trial.seed, trial.stopwatch);
+        let mut measured = Measured::default();
+        measured.set("ray_ns", cost.ray_ns).set("record_us", cost.record_us).set("bytes", cost.bytes as f64);
+        measured
+    }
+}

@@ -1,0 +1,148 @@
+//! The flags of `hitlab bench`, which are built from each benchmark's description.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+
+use super::exports::Exports;
+use super::measure::measure;
+use crate::bench::lab::{
+    About, Axis, COMMON, FileKind, Plan, PlannedAxis, Run, Sweep, Takes, USUAL_SEED, check_size, registry, split_list,
+};
+use crate::cli::output::{Failure, Outcome, note};
+use crate::platform::{runs, setup};
+
+const RERUN: &str = "rerun";
+const AXES: &str = "Axes (comma lists; the run is their product)";
+
+pub struct Bench {
+    kind: String,
+    matches: ArgMatches,
+}
+
+#[derive(Args)]
+struct Start {
+    /// The scenario to start from: built-in, or a file.
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    preset: PathBuf,
+    /// The same seed gives the same numbers.
+    #[arg(long, value_name = "N", default_value_t = USUAL_SEED)]
+    seed: u64,
+    /// Which column of a --trace table holds the latency: its name, or its number from 1.
+    #[arg(long, value_name = "COLUMN")]
+    trace_column: Option<String>,
+    /// Any field of the scenario, link, weapon, character or profile, such as `shooter.link.up.loss_percent=0,5`.
+    #[arg(long, value_name = "PATH=A,B", help_heading = AXES)]
+    set: Vec<String>,
+}
+
+impl Bench {
+    pub fn run(self) -> Outcome {
+        let mut exports = Exports::from_arg_matches(&self.matches)?;
+        let Some(experiment) = registry::find(&self.kind) else { return self.rerun(&exports) };
+        let about = experiment.about();
+        let start = Start::from_arg_matches(&self.matches)?;
+        let mut plan = Plan::new(about, &setup::load(&start.preset)?);
+        plan.seed = start.seed;
+        plan.amount = self.matches.get_one("amount").copied().unwrap_or(plan.amount);
+        plan.axes = self.axes(about, &start.set)?;
+        check_size(about, &plan).map_err(Failure::usage)?;
+        runs::embed_files(about, &mut plan, start.trace_column.as_deref())?;
+        exports.inputs = plan.files.iter().map(|file| PathBuf::from(&file.name)).collect();
+        measure(Run::new(Sweep::new(plan).map_err(Failure::usage)?.into()), &exports).map(drop)
+    }
+
+    fn rerun(&self, exports: &Exports) -> Outcome {
+        let saved = runs::load(self.matches.get_one::<PathBuf>("run").unwrap_or(&PathBuf::new()))?;
+        let (name, notes) = (saved.name.clone(), saved.notes.clone());
+        let again = measure(Run { name, notes, ..Run::new(saved.sweep.clone()) }, exports)?;
+        let changed = saved.rows.iter().zip(&again.rows).filter(|(saved, again)| saved != again).count();
+        note(match changed {
+            0 => "Every number is the same as in the saved run.".to_owned(),
+            _ => {
+                format!("{changed} of {} rows differ from the run saved by Hitlab {}.", saved.rows.len(), saved.version)
+            }
+        });
+        Ok(())
+    }
+
+    /// In the order that they were typed.
+    fn axes(&self, about: &About, sets: &[String]) -> Result<Vec<PlannedAxis>, Failure> {
+        let mut found: Vec<(usize, PlannedAxis)> = Vec::new();
+        for axis in flags(about) {
+            let Some(lists) = self.matches.get_many::<String>(axis.key) else { continue };
+            let whole = matches!(axis.takes, Takes::Files(FileKind::Recording));
+            let values = lists.flat_map(|list| if whole { vec![list.clone()] } else { split_list(list) }).collect();
+            found
+                .push((self.matches.index_of(axis.key).unwrap_or(0), PlannedAxis { key: axis.key.to_owned(), values }));
+        }
+        for (set, index) in sets.iter().zip(self.matches.indices_of("set").into_iter().flatten()) {
+            let split = set.split_once('=').filter(|(path, _)| !path.trim().is_empty());
+            let (path, list) = split.ok_or_else(|| Failure::usage(format!("--set takes PATH=A,B, not `{set}`")))?;
+            found.push((index, PlannedAxis::new(path.trim(), list)));
+        }
+        found.sort_by_key(|(index, _)| *index);
+        Ok(if found.is_empty() { PlannedAxis::usual(about) } else { found.into_iter().map(|(_, axis)| axis).collect() })
+    }
+}
+
+fn flags(about: &About) -> impl Iterator<Item = &'static Axis> {
+    let common = COMMON.iter().map(|common| &common.axis);
+    about.axes.iter().chain(common.filter(|common| about.axes.iter().all(|own| own.key != common.key)))
+}
+
+fn subcommand(about: &'static About) -> Command {
+    let noun = about.amount.noun();
+    let amount = Arg::new("amount")
+        .long(noun)
+        .value_name("N")
+        .value_parser(value_parser!(u64).range(1..))
+        .help(format!("How many {noun} in each cell [default: {}]", about.amount.usual()));
+    let axes = flags(about).map(|axis| {
+        let (name, choices) = match axis.takes {
+            Takes::Words(words) => ("LIST", format!(" [{}]", words.join(", "))),
+            Takes::Files(FileKind::Recording) => ("FILE", "; repeat the flag for several".to_owned()),
+            Takes::Files(_) => ("NAMES", String::new()),
+            _ if axis.unit.is_empty() => ("LIST", String::new()),
+            _ => ("LIST", format!(" [{}]", axis.unit)),
+        };
+        let heeded = about.common.contains(&axis.key) || about.axes.iter().any(|own| own.key == axis.key);
+        let flag = Arg::new(axis.key).long(axis.flag).value_name(name).action(ArgAction::Append);
+        flag.allow_negative_numbers(true)
+            .help(format!("{}{choices}", axis.help.trim_end_matches('.')))
+            .help_heading(AXES)
+            .hide(!heeded)
+    });
+    let usual = about.usual.iter().map(|(key, list)| match about.axis(key) {
+        Some(axis) => format!(" --{} {list}", axis.flag),
+        None => format!(" --set {key}={list}"),
+    });
+    let command = Start::augment_args(Exports::augment_args(Command::new(about.name).arg(amount).args(axes)));
+    command.about(about.question).after_help(format!("With no axis given, it runs:{}", usual.collect::<String>()))
+}
+
+impl Args for Bench {
+    fn augment_args(command: Command) -> Command {
+        let run = Arg::new("run").value_name("RUN.ron").required(true).value_parser(value_parser!(PathBuf));
+        let rerun = Exports::augment_args(Command::new(RERUN).arg(run)).about("Measure a saved run again");
+        let kinds = registry::all().map(|experiment| subcommand(experiment.about()));
+        let command = command.subcommands(kinds).subcommand(rerun).subcommand_required(true);
+        command.arg_required_else_help(true).subcommand_value_name("KIND").subcommand_help_heading("Kinds")
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Bench {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let (kind, matches) =
+            matches.subcommand().ok_or(clap::Error::new(clap::error::ErrorKind::MissingSubcommand))?;
+        Ok(Self { kind: kind.to_owned(), matches: matches.clone() })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|parsed| *self = parsed)
+    }
+}

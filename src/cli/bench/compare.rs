@@ -1,0 +1,78 @@
+//! `hitlab compare`: saved runs against the first of them.
+
+use std::path::PathBuf;
+
+use serde_json::{Map, json};
+
+use super::exports::Pictures;
+use crate::bench::lab::report::Sheet;
+use crate::bench::lab::{Comparison, Run, Shown, Verdict};
+use crate::cli::output::{Failure, Outcome, print, print_json, print_table};
+use crate::platform::runs;
+
+#[derive(clap::Args)]
+pub struct Compare {
+    /// The run to compare against.
+    #[arg(value_name = "A.ron")]
+    baseline: PathBuf,
+    /// One or more runs of the same benchmark.
+    #[arg(value_name = "B.ron", required = true)]
+    others: Vec<PathBuf>,
+    /// Print one JSON document.
+    #[arg(long)]
+    json: bool,
+    /// Exit with 1 if a result is significantly worse in B, at 1% over all results together.
+    #[arg(long)]
+    fail_on_regression: bool,
+    /// List the changes that are within noise too.
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    pictures: Pictures,
+}
+
+impl Compare {
+    pub fn run(self) -> Outcome {
+        let paths: Vec<PathBuf> = std::iter::once(&self.baseline).chain(&self.others).cloned().collect();
+        let runs: Vec<Run> = paths.iter().map(|path| runs::load(path)).collect::<Result<_, _>>()?;
+        let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+        let shown: Vec<Shown> = runs.iter().zip(&names).map(|(run, name)| Shown { run, name }).collect();
+        let (a, others) = (shown[0], &shown[1..]);
+        self.pictures.check(a.run, &[], &paths)?;
+        let compare = |b: &Shown| {
+            Comparison::of(a.run, b.run).map_err(|error| Failure::failed(format!("{} and {}: {error}", a.name, b.name)))
+        };
+        let comparisons: Vec<Comparison> = others.iter().map(compare).collect::<Result<_, _>>()?;
+        let worse: usize = comparisons.iter().map(|comparison| comparison.count(Verdict::Worse)).sum();
+
+        let written = self.pictures.write(&shown, a.run.about().title);
+        let mut each = others.iter().zip(&comparisons);
+        let printed = if self.json {
+            let named = |(b, comparison): (&Shown, &Comparison)| {
+                let names = [("a".to_owned(), json!(a.name)), ("b".to_owned(), json!(b.name))];
+                names.into_iter().chain(comparison.json()).collect::<Map<_, _>>()
+            };
+            let comparisons: Vec<_> = each.map(named).collect();
+            print_json(&json!({ "bench": a.run.about().name, "regression": worse > 0, "comparisons": comparisons }))
+        } else {
+            each.try_for_each(|(b, comparison)| self.print(a, *b, comparison))
+        };
+        // The gate comes first, so that a reader that leaves early cannot open it.
+        if self.fail_on_regression && worse > 0 {
+            return Err(Failure::failed(format!("regression: results that are significantly worse: {worse}")));
+        }
+        written.and(printed)
+    }
+
+    fn print(&self, a: Shown, b: Shown, comparison: &Comparison) -> Outcome {
+        print(format_args!("A: {} ({})\nB: {} ({})\n", a.name, a.run.name, b.name, b.run.name))?;
+        let listed = comparison.changes.iter().filter(|change| self.all || change.verdict.is_real());
+        for sheet in [Sheet::of_settings(comparison), Sheet::of_changes(a.run, comparison, listed)] {
+            if !sheet.rows.is_empty() {
+                print_table(&sheet.header, &sheet.texts())?;
+                print("")?;
+            }
+        }
+        print(format_args!("{} {}", comparison.summary(), comparison.method()))
+    }
+}

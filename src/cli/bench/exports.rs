@@ -1,0 +1,119 @@
+//! The files that a benchmark or a comparison writes.
+
+use std::path::{Path, PathBuf};
+
+use crate::assets::document::named_kind;
+use crate::assets::document::suggestion;
+use crate::assets::schema::Asset;
+use crate::bench::lab::{Chart, Combine, Run, RunFile, Shown, report};
+use crate::cli::output::{Failure, Outcome};
+use crate::platform::disk;
+
+#[derive(clap::Args)]
+pub struct Exports {
+    /// How many threads to use [default: one for each core].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Print one JSON document.
+    #[arg(long)]
+    pub json: bool,
+    /// Add the results that the table leaves out.
+    #[arg(long)]
+    pub all: bool,
+    /// Save the run, to compare, rerun or open in the editor.
+    #[arg(long, value_name = "RUN.ron")]
+    out: Option<PathBuf>,
+    /// The saved run's name.
+    #[arg(long, value_name = "TEXT")]
+    pub name: Option<String>,
+    /// Write every row as CSV.
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    pictures: Pictures,
+    /// Write each shot as a line of JSON.
+    #[arg(long, value_name = "F.jsonl")]
+    pub shot_log: Option<PathBuf>,
+    /// Files that were read, which no export may replace.
+    #[arg(skip)]
+    pub inputs: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Pictures {
+    /// Draw the headline plot.
+    #[arg(long, value_name = "F.svg")]
+    plot: Option<PathBuf>,
+    /// Plot this result instead, by its JSON key. With `:parts` after it, as stacked bars.
+    #[arg(long, value_name = "KEY", requires = "plot")]
+    metric: Option<String>,
+    /// Write a self-contained report.
+    #[arg(long, value_name = "F.html")]
+    html: Option<PathBuf>,
+}
+
+impl Exports {
+    /// Finds what is wrong with the flags before the work is done.
+    pub fn check(&self, run: &Run) -> Outcome {
+        self.pictures.check(run, &[self.out.as_ref(), self.csv.as_ref(), self.shot_log.as_ref()], &self.inputs)?;
+        let Some(out) = self.out.as_ref().filter(|out| out.is_file()) else { return Ok(()) };
+        match named_kind(&disk::read_text(out).unwrap_or_default()) {
+            Some(kind) if kind != RunFile::KIND => {
+                Err(Failure::failed(format!("{}: it holds a {kind}, which a run would replace", out.display())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes all that can be written, and returns the first failure.
+    pub fn write(&self, run: &Run) -> Outcome {
+        let written = [
+            save(self.out.as_deref(), || Ok(run.to_text())),
+            save(self.csv.as_deref(), || Ok(report::csv(run))),
+            self.pictures.write(&[Shown { run, name: &run.name }], &run.sweep.conditions()),
+        ];
+        written.into_iter().collect()
+    }
+}
+
+impl Pictures {
+    pub fn check(&self, run: &Run, others: &[Option<&PathBuf>], inputs: &[PathBuf]) -> Outcome {
+        let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
+        let mut taken: Vec<PathBuf> = inputs.iter().filter(|input| input.is_file()).map(real).collect();
+        for path in others.iter().copied().flatten().chain(&self.plot).chain(&self.html) {
+            if taken.contains(&real(path)) {
+                return Err(Failure::usage(format!(
+                    "{}: this command already reads or writes that file",
+                    path.display()
+                )));
+            }
+            taken.push(real(path));
+        }
+        match self.metric.as_deref().map(|key| key.trim_end_matches(":parts")) {
+            Some(key) if run.about().metric(key).is_none() => {
+                let hint = suggestion(key, run.about().metrics.iter().map(|metric| metric.key));
+                Err(Failure::usage(format!("--metric: unknown result `{key}`{hint}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn write(&self, runs: &[Shown], caption: &str) -> Outcome {
+        let plot = save(self.plot.as_deref(), || match self.chart(runs) {
+            Some(chart) => Ok(report::svg(&chart, caption)),
+            None => Err(Failure::failed("--plot: the results hold nothing for this plot")),
+        });
+        save(self.html.as_deref(), || Ok(report::html(runs))).and(plot)
+    }
+
+    fn chart(&self, runs: &[Shown]) -> Option<Chart> {
+        let Some(key) = &self.metric else { return Chart::headlines(runs).into_iter().next() };
+        let metric = runs.first()?.run.about().metric(key.trim_end_matches(":parts"))?;
+        let stacked = metric.combine == Combine::Counts || key.ends_with(":parts");
+        if stacked { Chart::stack(runs, metric, "") } else { Chart::lines(runs, metric, "") }
+    }
+}
+
+fn save(path: Option<&Path>, text: impl FnOnce() -> Result<String, Failure>) -> Outcome {
+    path.map_or(Ok(()), |path| Ok(disk::save(path, text()?)?))
+}

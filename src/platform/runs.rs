@@ -1,0 +1,50 @@
+//! Benchmark runs on disk, and the files that a plan's axes name.
+
+use std::path::Path;
+
+use super::disk::{self, DiskError, Source};
+use super::setup::{LoadError, load_recording};
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::character::Character;
+use crate::assets::link::Link;
+use crate::assets::schema::Asset;
+use crate::assets::weapon::Weapon;
+use crate::bench::lab::{About, AxisFile, FileKind, NO_RECORDING, Plan, Run, Takes};
+
+pub fn load(path: &Path) -> Result<Run, DiskError> {
+    Ok(Run::from_file(disk::load_file(path)?).map_err(|error| error.in_file(path.display()))?)
+}
+
+/// Reads into the plan each file that its axes name and that it does not hold yet. `column` is for recordings.
+pub fn embed_files(about: &About, plan: &mut Plan, column: Option<&str>) -> Result<(), LoadError> {
+    for axis in &plan.axes {
+        let Some(Takes::Files(kind)) = about.axis(&axis.key).map(|known| known.takes) else { continue };
+        for name in axis.values.iter().filter(|name| kind != FileKind::Recording || *name != NO_RECORDING) {
+            if !plan.files.iter().any(|file| file.axis == axis.key && file.name == *name) {
+                let (text, recording) = read(kind, Path::new(name), column)?;
+                plan.files.push(AxisFile { axis: axis.key.clone(), name: name.clone(), text, recording });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn read(kind: FileKind, name: &Path, column: Option<&str>) -> Result<(String, Option<String>), LoadError> {
+    Ok(match kind {
+        FileKind::Recording => (load_recording(name, column)?.to_text(), None),
+        FileKind::Weapon => (disk::load::<Weapon>(name)?.to_text(), None),
+        FileKind::Character => (disk::load::<Character>(name)?.to_text(), None),
+        FileKind::Profile => (disk::load::<AimProfile>(name)?.to_text(), None),
+        FileKind::Link => {
+            let link: Link = disk::load(name)?;
+            let beside = match disk::locate::<Link>(Path::new(""), name)? {
+                Source::File(path) => path,
+                Source::BuiltIn(_) => name.to_owned(),
+            };
+            let folder = beside.parent().unwrap_or(Path::new(""));
+            let replayed =
+                link.recording.as_ref().map(|path| load_recording(&folder.join(path), link.column.as_deref()));
+            (link.to_text(), replayed.transpose()?.map(|recording| recording.to_text()))
+        }
+    })
+}
