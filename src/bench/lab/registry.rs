@@ -2,9 +2,11 @@
 
 use super::experiment::Experiment;
 use super::rewind_cost::RewindCost;
+use crate::bench::aim;
 
 pub fn all() -> impl Iterator<Item = &'static dyn Experiment> {
-    [&RewindCost as &dyn Experiment].into_iter()
+    let lists: [&[&dyn Experiment]; _] = [aim::EXPERIMENTS, &[&RewindCost]];
+    lists.into_iter().flatten().copied()
 }
 
 pub fn find(name: &str) -> Option<&'static dyn Experiment> {
