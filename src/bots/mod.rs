@@ -1,3 +1,42 @@
-//! Scripted players: a view and the map in, an input out.
+//! Scripted players: a view in, an input out. They know nothing that a person at the same screen would not.
 
+mod duelist;
 pub mod hand;
+mod marksman;
+mod mover;
+mod trigger;
+
+use crate::assets::scenario::{Bot, Seat};
+use crate::game::input::Input;
+use crate::game::random::Seed;
+use crate::game::view::View;
+use crate::time::Span;
+
+pub use duelist::Duelist;
+pub use marksman::{Mark, Marksman};
+pub use mover::{Antic, Mover, walk_toward};
+pub use trigger::TriggerFinger;
+
+/// Whoever is at a client's controls.
+pub trait Pilot: Send {
+    /// Called once for each frame, with that frame's bodies and before its turn and shots.
+    fn input(&mut self, view: &View) -> Input;
+}
+
+impl<F: FnMut(&View) -> Input + Send> Pilot for F {
+    fn input(&mut self, view: &View) -> Input {
+        self(view)
+    }
+}
+
+pub fn for_seat(seat: &Seat, seed: Seed) -> Box<dyn Pilot> {
+    match seat.bot {
+        Bot::Duelist => Box::new(Duelist::new(seed, Span::from_ms(seat.display_latency_ms))),
+        Bot::Marksman => Box::new(Marksman::new(Mark::Center, seed).tapping(Span::from_secs(0.4))),
+        Bot::Still => Box::new(|_: &View| Input::default()),
+        Bot::Strafe => Box::new(Mover::new(Antic::None, seed)),
+        Bot::Jump => Box::new(Mover::new(Antic::Jump, seed)),
+        Bot::Crouch => Box::new(Mover::new(Antic::Crouch, seed)),
+        Bot::Spin => Box::new(Mover::new(Antic::Spin, seed)),
+    }
+}

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::angles::Angles;
-use super::body::PackedAngles;
+use super::body::{BodyState, PackedAngles};
 
 /// Buttons are levels: true while held.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -62,6 +62,11 @@ impl Command {
                 | flag(input.sights, Self::SIGHTS)
                 | slot << Self::SLOT_SHIFT,
         }
+    }
+
+    /// Standing still, and looking where `body` looks.
+    pub fn at_rest(body: &BodyState) -> Self {
+        Self::new(&Input::default(), body.motion.look, body.slot)
     }
 
     /// Never longer than 1, whatever a packet said.

@@ -1,9 +1,10 @@
 //! What server and clients must agree on. The server sends it as text, and numbers each edit.
 
+use super::body::PlayerId;
 use super::random::Seed;
 use super::world::World;
 use crate::assets::character::Character;
-use crate::assets::map::Map;
+use crate::assets::map::{Map, Spawn};
 use crate::assets::netcode::Netcode;
 use crate::assets::scenario::Play;
 use crate::assets::setup::Setup;
@@ -51,6 +52,10 @@ impl Rules {
     /// An empty slot gives the first weapon.
     pub fn weapon(&self, slot: u8) -> &Weapon {
         self.sidearm.as_ref().filter(|_| slot == 1).unwrap_or(&self.weapon)
+    }
+
+    pub fn spawn(&self, player: PlayerId) -> &Spawn {
+        &self.map.spawns[player.index() % self.map.spawns.len()]
     }
 
     pub fn has_slot(&self, slot: u8) -> bool {

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::body::BodyKey;
+use super::body::{BodyKey, PlayerId};
 use super::effect::EffectKind;
 use super::gun::{self, Flight};
 use super::rules::Rules;
@@ -115,6 +115,10 @@ impl Volley {
             nearest_m: Some(f32::INFINITY),
             outcome: Outcome { spread_deg, ..Outcome::default() },
         }
+    }
+
+    pub fn shooter(&self) -> PlayerId {
+        self.id.player
     }
 
     /// The time from the shot to the next step.

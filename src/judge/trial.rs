@@ -6,7 +6,6 @@ use super::past::Past;
 use super::record::{Compensation, Judged, Void};
 use crate::assets::netcode::{PastCap, Policy};
 use crate::game::body::{Blend, BodyKey, WorldState};
-use crate::game::effect::EffectKind;
 use crate::game::rules::Rules;
 use crate::game::shot::{Claim, Outcome, ShotId};
 use crate::game::sight;
@@ -82,7 +81,7 @@ impl Trial {
         self.volley.is_over()
     }
 
-    pub fn step(&mut self, past: &Past, show: impl FnMut(EffectKind)) {
+    pub fn step(&mut self, past: &Past) {
         let (now, shooter) = (self.next_step(), self.judged.id.player);
         let live = past.live(now).map(|state| Blend::at(state.tick));
         let blend = match self.judged.compensation.policy {
@@ -93,8 +92,8 @@ impl Trial {
         };
         self.judged.ended_at = now;
         let scene = blend.and_then(|blend| past.scene(blend, shooter));
-        let Some(scene) = scene else { return self.volley.step(&self.rules, &Drawn::default(), show) };
-        self.volley.step(&self.rules, &scene, show);
+        let Some(scene) = scene else { return self.volley.step(&self.rules, &Drawn::default(), |_| {}) };
+        self.volley.step(&self.rules, &scene, |_| {});
         if self.volley.decided_at() == scene.time() {
             self.judged.live =
                 live.and_then(|live| past.scene(live, shooter)).map(|live| live.bodies()).unwrap_or_default();
@@ -158,7 +157,7 @@ pub fn what_if(judged: &Judged, states: &[WorldState], rules: &Arc<Rules>, compe
     again.void = judged.void.filter(|void| matches!(void, Void::Refused(_) | Void::ShooterDead));
     let mut trial = Trial::open(again, rules.clone(), &past);
     while !trial.is_over() {
-        trial.step(&past, |_| {});
+        trial.step(&past);
     }
     let live = past.live(trial.judged.ended_at);
     let died_first = judged.outcome.best_hit().filter(|_| judged.void == Some(Void::TargetDead)).map(|hit| hit.body);

@@ -1,1 +1,7 @@
-//! Messages, the simulated link and clock sync.
+//! What crosses between server and client, and the simulated link that carries it. No game is played here.
+
+pub mod clock;
+pub mod edition;
+pub mod link;
+pub mod message;
+pub mod ordered;

@@ -1,1 +1,81 @@
-//! A host or a seated client, driven by time and bytes alone.
+//! A machine as `receive(now, bytes)`, `advance(now)`, `poll_send()` and `next_wake()`. Whatever runs a game drives
+//! only these. The server has that shape already; a client gets it here, with a frame rate and someone at the controls.
+
+use crate::bots::Pilot;
+use crate::client::{Client, Preferences};
+use crate::game::angles::Angles;
+use crate::game::input::Input;
+use crate::time::{Instant, Span};
+
+pub use crate::server::Server as Host;
+
+pub struct Seated {
+    pub client: Client,
+    pilot: Box<dyn Pilot>,
+    person: Option<Person>,
+    frame: Span,
+    next_frame: Instant,
+}
+
+/// The controls of someone who has taken over from the bot. They come at another rate than this client's frames.
+#[derive(Default)]
+struct Person {
+    latest: Input,
+    unread: Option<Input>,
+}
+
+impl Seated {
+    pub fn new(preferences: Preferences, pilot: Box<dyn Pilot>, first_frame: Instant) -> Self {
+        Self {
+            frame: preferences.frame,
+            client: Client::new(preferences),
+            pilot,
+            person: None,
+            next_frame: first_frame,
+        }
+    }
+
+    pub fn set_preferences(&mut self, preferences: Preferences) {
+        self.frame = preferences.frame;
+        self.client.set_preferences(preferences);
+    }
+
+    pub fn set_pilot(&mut self, pilot: Box<dyn Pilot>) {
+        self.pilot = pilot;
+    }
+
+    /// `None` hands the controls back to the bot.
+    pub fn control(&mut self, input: Option<Input>) {
+        let unread = self.person.take().and_then(|person| person.unread);
+        self.person =
+            input.map(|latest| Person { latest, unread: Some(unread.map_or(latest, |unread| unread.merged(latest))) });
+    }
+
+    pub fn receive(&mut self, now: Instant, bytes: &[u8]) {
+        self.client.receive(now, bytes);
+    }
+
+    /// Runs a frame if one is due, and returns whether it did. Frames that were missed are not made up.
+    pub fn advance(&mut self, now: Instant) -> bool {
+        if now < self.next_frame {
+            return false;
+        }
+        self.next_frame += self.frame;
+        if self.next_frame <= now {
+            self.next_frame = now + self.frame;
+        }
+        self.client.frame(now, |view| match &mut self.person {
+            Some(person) => person.unread.take().unwrap_or(Input { look: Angles::ZERO, ..person.latest }),
+            None => self.pilot.input(view),
+        });
+        true
+    }
+
+    pub fn poll_send(&mut self) -> Option<Vec<u8>> {
+        self.client.poll_send()
+    }
+
+    pub fn next_wake(&self) -> Instant {
+        self.next_frame
+    }
+}

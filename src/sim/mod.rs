@@ -1,6 +1,278 @@
-//! One virtual clock over a host, its clients and their links.
+//! One virtual clock over a host, its clients and their links. It is the only place that sees both sides, and it
+//! passes nothing between them but bytes. True time is the host's clock.
 
 pub mod clips;
+mod machine;
 mod observer;
 
+use std::sync::{Arc, LazyLock};
+
+use crate::assets::setup::Setup;
+use crate::bots::{self, Pilot};
+use crate::game::body::{PlayerId, WorldState};
+use crate::game::input::Input;
+use crate::game::random::Seed;
+use crate::game::rules::Rules;
+use crate::game::view::View;
+use crate::geometry::Shape;
+use crate::judge::record::Refusal;
+use crate::net::link::Traffic;
+use crate::node::Host;
+use crate::time::{Instant, Span};
+use crate::{client, server};
+use machine::Machine;
+
+pub use machine::Interceptor;
 pub use observer::{Direction, Event, Observer, Sent};
+
+pub struct Sim {
+    setup: Setup,
+    seed: Seed,
+    now: Instant,
+    host: Host,
+    host_stalled_until: Instant,
+    /// By player number.
+    machines: Vec<Machine>,
+}
+
+/// One player's connection. Counts run from the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct NetStats {
+    /// As the client measures it: the median of the last second.
+    pub round_trip: Span,
+    /// The interpolation delay aimed for.
+    pub interpolation: Span,
+    /// The interpolation delay that the last frame really had.
+    pub drawn_behind: Span,
+    /// The newest snapshot's time minus the drawn time. Below zero the client is extrapolating.
+    pub buffered: Span,
+    /// How much input is waiting on the server.
+    pub input_margin: Span,
+    /// The client's idea of the server's time, minus the truth.
+    pub clock_error: Span,
+    pub corrections: u64,
+    pub frames: u64,
+    pub extrapolated: u64,
+    pub ticks: u64,
+    pub starved: u64,
+    pub up: Traffic,
+    pub down: Traffic,
+    /// In the order of [`Refusal::ALL`].
+    pub refusals: [u32; Refusal::ALL.len()],
+}
+
+impl Sim {
+    /// With the bots that the scenario names.
+    pub fn new(setup: &Setup, seed: Seed) -> Self {
+        Self::with_pilots(setup, seed, [0, 1].map(|index| scripted(setup, seed, index)))
+    }
+
+    pub fn with_pilots(setup: &Setup, seed: Seed, pilots: [Box<dyn Pilot>; 2]) -> Self {
+        let mut host = Host::new(Rules::new(setup, seed.named("shots")), Instant::ZERO);
+        let seats = setup.scenario.seats().into_iter().zip(&setup.recordings).zip(pilots);
+        let machines = seats
+            .map(|((seat, recording), pilot)| {
+                Machine::new(setup, seat, recording, pilot, seed.named("machine").nth(host.seat().0.into()))
+            })
+            .collect();
+        Self { setup: setup.clone(), seed, now: Instant::ZERO, host, host_stalled_until: Instant::ZERO, machines }
+    }
+
+    /// Changes anything while running. The host takes the new rules, and its clients get them in packets.
+    pub fn apply(&mut self, setup: &Setup) {
+        self.host.edit(Rules::new(setup, self.rules().seed), self.now);
+        let seats = setup.scenario.seats().into_iter().zip(self.setup.scenario.seats());
+        for (index, (machine, (seat, old))) in self.machines.iter_mut().zip(seats).enumerate() {
+            machine.configure(self.now, setup, seat, &setup.recordings[index]);
+            if (seat.bot, seat.display_latency_ms) != (old.bot, old.display_latency_ms) {
+                machine.node.set_pilot(scripted(setup, self.seed, index));
+            }
+        }
+        self.setup = setup.clone();
+    }
+
+    /// Plays a seat in its bot's place; `None` hands it back.
+    pub fn control(&mut self, player: PlayerId, input: Option<Input>) {
+        self.machines[player.index()].node.control(input);
+    }
+
+    pub fn run_for(&mut self, span: Span, observer: &mut impl Observer) {
+        self.run_until(self.now + span, observer);
+    }
+
+    /// The same happens however the time is cut into calls.
+    pub fn run_until(&mut self, end: Instant, observer: &mut impl Observer) {
+        loop {
+            let uplinks = self.machines.iter().map(|machine| machine.pipes[Direction::Up as usize].next_arrival());
+            let host_wake = uplinks.fold(self.host.next_wake(), Instant::min).max(self.host_stalled_until);
+            let first = self.machines.iter().map(Machine::next_wake).enumerate().min_by_key(|(_, wake)| *wake);
+            let machine = first.filter(|(_, wake)| *wake < host_wake);
+            let wake = machine.map_or(host_wake, |(_, wake)| wake);
+            if wake > end {
+                self.now = self.now.max(end);
+                return;
+            }
+            self.now = self.now.max(wake);
+            match machine {
+                Some((index, _)) => self.wake_machine(PlayerId(index as u8), observer),
+                None => self.wake_host(observer),
+            }
+        }
+    }
+
+    pub fn now(&self) -> Instant {
+        self.now
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// The host's.
+    pub fn rules(&self) -> &Arc<Rules> {
+        self.host.rules()
+    }
+
+    /// A client's last frame, or `None` while it is joining.
+    pub fn view(&self, player: PlayerId) -> Option<&View> {
+        self.machines.get(player.index())?.node.client.view()
+    }
+
+    /// The host's newest tick.
+    pub fn world(&self) -> &WorldState {
+        static NOTHING_YET: LazyLock<WorldState> = LazyLock::new(WorldState::default);
+        self.host.world().unwrap_or(&NOTHING_YET)
+    }
+
+    pub fn server_view(&self) -> View {
+        View::of_world(self.rules().clone(), self.world())
+    }
+
+    /// The boxes that the host's history tests before any shape.
+    pub fn history_bounds(&self) -> Vec<Shape> {
+        self.host.history_bounds()
+    }
+
+    pub fn net(&self, player: PlayerId) -> NetStats {
+        let machine = &self.machines[player.index()];
+        let client::ClientStats {
+            round_trip,
+            interpolation,
+            drawn_behind,
+            buffered,
+            corrections,
+            frames,
+            extrapolated,
+        } = machine.node.client.stats();
+        let server::PeerStats { ticks, starved, input_margin, refusals } = self.host.stats(player);
+        let ([up, down], clock_error) = (machine.pipes.each_ref().map(|pipe| pipe.traffic()), machine.clock_error);
+        NetStats {
+            round_trip,
+            interpolation,
+            drawn_behind,
+            buffered,
+            input_margin,
+            clock_error,
+            corrections,
+            frames,
+            extrapolated,
+            ticks,
+            starved,
+            up,
+            down,
+            refusals,
+        }
+    }
+
+    /// Starts every latency recording this share of the way in.
+    pub fn set_recording_phase(&mut self, phase: f64) {
+        self.machines
+            .iter_mut()
+            .flat_map(|machine| &mut machine.pipes)
+            .for_each(|pipe| pipe.set_recording_phase(phase));
+    }
+
+    /// The host does nothing for a while. Packets wait for it.
+    pub fn stall_host(&mut self, span: Span) {
+        self.host_stalled_until = self.now + span;
+    }
+
+    /// A client does nothing for a while, as when its window is hidden. Packets wait for it.
+    pub fn stall_client(&mut self, player: PlayerId, span: Span) {
+        self.machines[player.index()].asleep_until = self.now + span;
+    }
+
+    pub fn jump_clock(&mut self, player: PlayerId, by: Span) {
+        let machine = &mut self.machines[player.index()];
+        machine.clock.jump(by);
+        machine.schedule_frame();
+    }
+
+    pub fn intercept(&mut self, player: PlayerId, direction: Direction, interceptor: Interceptor) {
+        self.machines[player.index()].interceptors[direction as usize] = Some(interceptor);
+    }
+
+    fn wake_host(&mut self, observer: &mut impl Observer) {
+        let now = self.now;
+        self.host.advance(now);
+        for (machine, number) in self.machines.iter_mut().zip(0..) {
+            while let Some(bytes) = machine.pipe(Direction::Up).take(now) {
+                self.host.receive(now, PlayerId(number), &bytes);
+            }
+        }
+        while let Some(report) = self.host.poll_report() {
+            match report {
+                server::Report::Tick(state) => observer.tick(&state),
+                server::Report::Judged(judged) => observer.event(now, Event::Judged(&judged)),
+                server::Report::Kill(kill) => observer.event(now, Event::Kill(kill)),
+            }
+        }
+        while let Some((player, bytes)) = self.host.poll_send() {
+            self.send(player, Direction::Down, bytes, observer);
+        }
+    }
+
+    fn wake_machine(&mut self, player: PlayerId, observer: &mut impl Observer) {
+        let (now, machine) = (self.now, &mut self.machines[player.index()]);
+        let local = machine.clock.read(now);
+        while let Some(bytes) = machine.pipe(Direction::Down).take(now) {
+            machine.node.receive(local, &bytes);
+        }
+        let drew = machine.next_frame <= now && machine.node.advance(local);
+        while let Some(report) = machine.node.client.poll_report() {
+            match report {
+                client::Report::Seen(seen) => observer.event(now, Event::Seen(&seen)),
+                client::Report::Answered(answer) => observer.event(now, Event::Answered(&answer)),
+            }
+        }
+        if drew {
+            machine.schedule_frame();
+            if let Some(view) = machine.node.client.view() {
+                machine.clock_error = view.time - now;
+                observer.frame(now, player, view);
+            }
+        }
+        while let Some(bytes) = self.machines[player.index()].node.poll_send() {
+            self.send(player, Direction::Up, bytes, observer);
+        }
+    }
+
+    fn send(&mut self, player: PlayerId, direction: Direction, mut bytes: Vec<u8>, observer: &mut impl Observer) {
+        let machine = &mut self.machines[player.index()];
+        let passes =
+            machine.interceptors[direction as usize].as_mut().is_none_or(|interceptor| interceptor(&mut bytes));
+        let delay = machine.pipe(direction).admit(self.now, bytes.len()).filter(|_| passes);
+        observer.event(self.now, Event::Sent(Sent { player, direction, bytes: &bytes, delay }));
+        if let Some(delay) = delay {
+            machine.pipe(direction).carry(self.now + delay, bytes);
+        }
+    }
+}
+
+fn scripted(setup: &Setup, seed: Seed, index: usize) -> Box<dyn Pilot> {
+    bots::for_seat(setup.scenario.seats()[index], seed.named("bot").nth(index as u64))
+}

@@ -1,0 +1,112 @@
+//! How the rules reach a client: as the RON text of the parts that changed, cut into chunks.
+
+use serde::{Deserialize, Serialize};
+
+use crate::assets::document::DocumentError;
+use crate::assets::schema::Asset;
+use crate::game::random::Seed;
+use crate::game::rules::Rules;
+use crate::game::world::World;
+
+const CHUNK_BYTES: usize = 1100;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Chunk {
+    pub revision: u32,
+    pub index: u16,
+    pub count: u16,
+    pub bytes: Vec<u8>,
+}
+
+/// `None` is a part that the client already has.
+#[derive(Serialize, Deserialize)]
+struct Edition {
+    seed: Seed,
+    netcode: Option<String>,
+    play: Option<String>,
+    character: Option<String>,
+    map: Option<String>,
+    weapon: Option<String>,
+    has_sidearm: bool,
+    sidearm: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadEdition {
+    #[error("the server's rules arrived damaged")]
+    Damaged,
+    #[error("the server's rules cannot be read: {0}")]
+    Unreadable(#[from] DocumentError),
+}
+
+/// What a client that holds `old` needs to make `new`.
+pub fn chunks(old: Option<&Rules>, new: &Rules) -> Vec<Chunk> {
+    fn changed<A: Asset>(old: Option<&A>, new: &A) -> Option<String> {
+        (old != Some(new)).then(|| new.to_text())
+    }
+    let edition = Edition {
+        seed: new.seed,
+        netcode: changed(old.map(|old| &old.netcode), &new.netcode),
+        play: changed(old.map(|old| &old.play), &new.play),
+        character: changed(old.map(|old| &old.character), &new.character),
+        map: changed(old.map(|old| &old.map), &new.map),
+        weapon: changed(old.map(|old| &old.weapon), &new.weapon),
+        has_sidearm: new.sidearm.is_some(),
+        sidearm: new.sidearm.as_ref().and_then(|new| changed(old.and_then(|old| old.sidearm.as_ref()), new)),
+    };
+    let bytes = postcard::to_stdvec(&edition).unwrap_or_default();
+    let count = bytes.len().div_ceil(CHUNK_BYTES) as u16;
+    let chunk = |(bytes, index): (&[u8], u16)| Chunk { revision: new.revision, index, count, bytes: bytes.to_vec() };
+    bytes.chunks(CHUNK_BYTES).zip(0..).map(chunk).collect()
+}
+
+/// Collects the chunks of one revision.
+#[derive(Debug, Default)]
+pub struct Assembly {
+    revision: u32,
+    chunks: Vec<Option<Vec<u8>>>,
+}
+
+impl Assembly {
+    /// The revision that is arriving, and its first missing chunk.
+    pub fn wanted(&self) -> (u32, u16) {
+        (self.revision, self.chunks.iter().take_while(|chunk| chunk.is_some()).count() as u16)
+    }
+
+    /// Returns the new rules once their last chunk is in.
+    pub fn add(&mut self, chunk: Chunk, old: Option<&Rules>) -> Option<Result<Rules, BadEdition>> {
+        if chunk.revision > self.revision {
+            *self = Self { revision: chunk.revision, chunks: vec![None; usize::from(chunk.count)] };
+        }
+        let slot = self.chunks.get_mut(usize::from(chunk.index)).filter(|_| chunk.revision == self.revision)?;
+        *slot = Some(chunk.bytes);
+        if !self.chunks.iter().all(Option::is_some) {
+            return None;
+        }
+        let bytes: Vec<u8> = self.chunks.drain(..).flatten().flatten().collect();
+        Some(assemble(self.revision, &bytes, old))
+    }
+}
+
+fn assemble(revision: u32, bytes: &[u8], old: Option<&Rules>) -> Result<Rules, BadEdition> {
+    fn part<A: Asset>(text: Option<String>, old: Option<&A>) -> Result<A, BadEdition> {
+        match text {
+            Some(text) => Ok(A::from_text(&text)?),
+            None => old.cloned().ok_or(BadEdition::Damaged),
+        }
+    }
+    let edition: Edition = postcard::from_bytes(bytes).map_err(|_| BadEdition::Damaged)?;
+    let map = part(edition.map, old.map(|old| &old.map))?;
+    let sidearm = || part(edition.sidearm, old.and_then(|old| old.sidearm.as_ref()));
+    Ok(Rules {
+        revision,
+        seed: edition.seed,
+        netcode: part(edition.netcode, old.map(|old| &old.netcode))?,
+        play: part(edition.play, old.map(|old| &old.play))?,
+        character: part(edition.character, old.map(|old| &old.character))?,
+        world: World::new(&map),
+        map,
+        weapon: part(edition.weapon, old.map(|old| &old.weapon))?,
+        sidearm: edition.has_sidearm.then(sidearm).transpose()?,
+    })
+}

@@ -1,0 +1,158 @@
+//! From a client's action to damage and a verdict. A shot is judged when it arrives, not at the next tick.
+
+use super::checks::Case;
+use super::player::{Death, Player};
+use super::{Report, Server};
+use crate::game::arms::Action;
+use crate::game::body::{BodyKey, PlayerId};
+use crate::game::effect::Kill;
+use crate::game::shot::{Claim, ShotId};
+use crate::judge::Trial;
+use crate::judge::record::{Compensation, Judged, Refusal, Void};
+use crate::net::message::{self, Downstream, Gunfire, Notice};
+use crate::time::{Instant, Span, ms};
+
+/// Where a dead player's shots count, they do so for no longer than this.
+const LONGEST_AFTERLIFE: Span = ms(1000);
+
+impl Server {
+    /// Carries out a player's actions in order, for as long as their verdicts have room to be sent.
+    pub(super) fn act(&mut self, now: Instant, id: PlayerId) {
+        loop {
+            let (player, peer) = &mut self.seats[id.index()];
+            if peer.notices.room() <= peer.in_flight {
+                return;
+            }
+            let Some((action, arrived_at)) = peer.actions.take() else { return };
+            let rules = peer.rules_of(action.revision()).unwrap_or(&self.rules).clone();
+            let inspector = &mut peer.inspector;
+            match action {
+                Action::Draw { at, life, slot, .. } => {
+                    let at = inspector.admit_time(at, now);
+                    if life <= player.body.key.life && Some(life) >= inspector.arms.life() {
+                        inspector.arms.draw(&rules, life, slot, at);
+                    }
+                }
+                Action::Reload { at, .. } => {
+                    let (at, weapon) = (inspector.admit_time(at, now), rules.weapon(inspector.arms.slot()));
+                    inspector.arms.gun_mut().reload(weapon, at);
+                }
+                Action::Fire(claim) => {
+                    self.open_trial(ShotId { player: id, number: claim.number }, claim, arrived_at, now)
+                }
+            }
+        }
+    }
+
+    fn open_trial(&mut self, id: ShotId, claim: Claim, arrived_at: Instant, now: Instant) {
+        let (player, peer) = &mut self.seats[id.player.index()];
+        let named_rules = peer.rules_of(claim.revision).cloned();
+        let round_trip = peer.round_trip.unwrap_or_default();
+        let (spread_deg, refusal) = peer.inspector.inspect(&Case {
+            id,
+            claim: &claim,
+            now,
+            named_rules: named_rules.as_deref(),
+            rules: &self.rules,
+            past: &self.past,
+            commands: &peer.commands,
+            acknowledged: peer.acknowledged,
+            round_trip,
+        });
+        let mut judged = Judged::opened(id, claim, arrived_at, now, Compensation::of(&self.rules.netcode));
+        (judged.round_trip, judged.outcome.spread_deg) = (round_trip, spread_deg);
+        let dead = !may_fire(player, &claim, now, self.rules.netcode.dead_shots_count);
+        judged.void = match refusal {
+            None | Some(Refusal::Late) if dead => Some(Void::ShooterDead),
+            refusal => refusal.map(Void::Refused),
+        };
+        peer.in_flight += 1;
+        if refusal == Some(Refusal::Malformed) {
+            return self.conclude(judged);
+        }
+        if judged.void.is_none() {
+            let Claim { number, slot, origin, direction, .. } = claim;
+            let gunfire = Gunfire { player: id.player, number, slot, origin, direction, spread_deg };
+            let others = self.seats.iter_mut().filter(|(player, _)| player.body.key.player != id.player);
+            others.for_each(|(_, peer)| peer.tell_of(gunfire));
+        }
+        let trial = Trial::open(judged, named_rules.unwrap_or_else(|| self.rules.clone()), &self.past);
+        self.run_step(trial);
+    }
+
+    pub(super) fn next_trial_step(&self) -> Instant {
+        self.trials.iter().map(Trial::next_step).min().unwrap_or(Instant::NEVER)
+    }
+
+    /// Steps the projectile that is due first.
+    pub(super) fn step_trial(&mut self) {
+        if let Some(index) = (0..self.trials.len()).min_by_key(|&index| self.trials[index].next_step()) {
+            let trial = self.trials.remove(index);
+            self.run_step(trial);
+        }
+    }
+
+    fn run_step(&mut self, mut trial: Trial) {
+        trial.step(&self.past);
+        if trial.is_over() {
+            let is_alive = |key: BodyKey| {
+                self.seats
+                    .get(key.player.index())
+                    .is_some_and(|(player, _)| player.body.key == key && player.body.alive)
+            };
+            let judged = trial.close(is_alive);
+            self.conclude(judged);
+        } else {
+            self.trials.push(trial);
+        }
+    }
+
+    fn conclude(&mut self, judged: Judged) {
+        let kills = if judged.void.is_none() { self.apply_damage(&judged) } else { Vec::new() };
+        let hit = judged.verdict().map(|zone| (zone, judged.outcome.damage()));
+        let shooter = judged.id.player;
+        let (player, peer) = &mut self.seats[shooter.index()];
+        if !kills.is_empty() && self.rules.play.heal_on_kill {
+            player.heal(&self.rules);
+        }
+        peer.in_flight -= 1;
+        peer.notices.push(Notice::Verdict { shot: judged.id.number, hit, killed: !kills.is_empty() });
+        for (player, peer) in &mut self.seats {
+            // A client that has been silent for hundreds of kills loses lines of the feed, and nothing else.
+            for kill in kills.iter().take(peer.notices.room().saturating_sub(peer.in_flight)) {
+                peer.notices.push(Notice::Kill(*kill));
+            }
+            if player.body.key.player == shooter {
+                self.outgoing.push_back((shooter, message::encode(&Downstream::Notices(peer.notices.batch()))));
+            }
+        }
+        self.reports.push_back(Report::Judged(Box::new(judged)));
+        self.reports.extend(kills.into_iter().map(Report::Kill));
+    }
+
+    fn apply_damage(&mut self, judged: &Judged) -> Vec<Kill> {
+        let (ShotId { player: killer, number: shot }, time) = (judged.id, judged.ended_at);
+        let mut kills = Vec::new();
+        for hit in &judged.outcome.hits {
+            let (victim, peer) = &mut self.seats[hit.body.player.index()];
+            peer.hurt_from = Some(judged.claim.origin);
+            if self.rules.play.lethal && victim.hurt(hit.damage, Death { time, tick: self.tick }) {
+                kills.push(Kill {
+                    killer,
+                    victim: hit.body.player,
+                    shot,
+                    slot: judged.claim.slot,
+                    zone: hit.zone,
+                    time,
+                });
+            }
+        }
+        kills
+    }
+}
+
+fn may_fire(player: &Player, claim: &Claim, now: Instant, dead_shots_count: bool) -> bool {
+    let unaware =
+        |death: Death| dead_shots_count && claim.newest <= death.tick && now - death.time <= LONGEST_AFTERLIFE;
+    claim.life == player.body.key.life && player.death.is_none_or(unaware)
+}

@@ -1,0 +1,93 @@
+//! One client's inputs, waiting for their ticks.
+
+use crate::game::input::Command;
+use crate::net::message::MAX_TICKS_AHEAD;
+use crate::time::{Instant, Span, Tick, ms};
+
+/// A client that is silent for longer stops, rather than run on with its last input.
+const LONGEST_GUESS: Span = ms(1000);
+
+pub struct Commands {
+    /// Indexed by tick.
+    ring: Vec<Option<(Tick, Command)>>,
+    /// The newest input that is not for a future tick, and when it was used or came.
+    latest: Option<(Tick, Command, Instant)>,
+    /// The tick that the server last stepped.
+    stepped: Tick,
+    /// The last tick of the latest packet.
+    received: Tick,
+    /// The last time that the server may have moved the player otherwise than the client predicted.
+    doubted_at: Option<Instant>,
+    pub ticks: u64,
+    pub starved: u64,
+}
+
+impl Default for Commands {
+    fn default() -> Self {
+        let (stepped, received) = Default::default();
+        Self {
+            ring: vec![None; MAX_TICKS_AHEAD],
+            latest: None,
+            stepped,
+            received,
+            doubted_at: None,
+            ticks: 0,
+            starved: 0,
+        }
+    }
+}
+
+impl Commands {
+    /// `commands` end at `last`. Each tick takes one, so a client cannot move faster by sending more.
+    pub fn receive(&mut self, now: Instant, last: Tick, commands: &[Command]) {
+        if commands.is_empty() || last.since(self.stepped) > MAX_TICKS_AHEAD as i64 {
+            return;
+        }
+        self.received = last;
+        for (back, command) in (0..).zip(commands.iter().rev()) {
+            let tick = last.offset(-back);
+            if tick <= self.stepped {
+                if self.latest.is_none_or(|(latest, ..)| tick > latest) {
+                    self.latest = Some((tick, *command, now));
+                }
+                break;
+            }
+            self.ring[tick.0 as usize % MAX_TICKS_AHEAD] = Some((tick, *command));
+        }
+    }
+
+    pub fn get(&self, tick: Tick) -> Option<Command> {
+        self.ring[tick.0 as usize % MAX_TICKS_AHEAD].filter(|(held, _)| *held == tick).map(|(_, command)| command)
+    }
+
+    /// The input for `tick`, or else the latest one again.
+    pub fn take(&mut self, tick: Tick, time: Instant) -> Option<Command> {
+        self.stepped = tick;
+        match self.get(tick) {
+            Some(command) => self.latest = Some((tick, command, time)),
+            None => {
+                self.cast_doubt(time);
+                self.starved += u64::from(self.latest.is_some());
+            }
+        }
+        self.ticks += u64::from(self.latest.is_some());
+        self.latest.filter(|(.., at)| time - *at <= LONGEST_GUESS).map(|(_, command, _)| command)
+    }
+
+    pub fn received(&self) -> Tick {
+        self.received
+    }
+
+    /// How many ticks of input are waiting; below zero they come late.
+    pub fn buffered(&self) -> i64 {
+        if self.latest.is_some() { self.received.since(self.stepped) } else { 0 }
+    }
+
+    pub fn cast_doubt(&mut self, now: Instant) {
+        self.doubted_at = Some(now);
+    }
+
+    pub fn is_doubted_since(&self, time: Instant) -> bool {
+        self.doubted_at.is_some_and(|doubted| doubted >= time)
+    }
+}
