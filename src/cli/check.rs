@@ -11,8 +11,10 @@ use crate::assets::link::Link;
 use crate::assets::recording::Recording;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
+use crate::bench::lab::{Run, RunFile};
 use crate::platform::disk::{self, DiskError};
 use crate::platform::setup::{self, LoadError};
+use crate::replay::file as clip_file;
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -103,13 +105,23 @@ fn examine(path: &Path) -> Finding {
         Ok(bytes) => bytes,
         Err(error) => return (None, Err(error.to_string())),
     };
+    let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    if bytes.starts_with(clip_file::MAGIC) || has_extension(clip_file::EXTENSION) {
+        return (
+            Some("Clip"),
+            clip_file::read(&bytes).map(drop).map_err(|error| format!("{}: {error}", path.display())),
+        );
+    }
     let text = match disk::as_text(path, &bytes) {
         Ok(decoded) => decoded.text,
         Err(error) => return (None, Err(error.to_string())),
     };
-    let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    let named = named_kind(&text);
+    let (is_ron, named) = (has_extension("ron"), named_kind(&text));
     match FileKind::identify(&text, path) {
+        None if named == Some(RunFile::KIND) => (
+            Some(RunFile::KIND),
+            Run::from_text(&text).map(drop).map_err(|error| error.in_file(path.display()).to_string()),
+        ),
         Some(kind) if is_ron || named.is_some() => (Some(kind.name), examine_asset(kind, &text, path)),
         None if is_ron => {
             (None, Err(unknown_kind(named.unwrap_or_default(), &text).in_file(path.display()).to_string()))
@@ -122,7 +134,7 @@ fn examine(path: &Path) -> Finding {
 }
 
 fn unknown_kind(name: &str, text: &str) -> DocumentError {
-    let hint = suggestion(name, FileKind::ALL.map(|kind| kind.name));
+    let hint = suggestion(name, FileKind::ALL.iter().map(|kind| kind.name).chain([RunFile::KIND]));
     DocumentError::at(text, name, format!("unknown kind of file{hint}"))
 }
 

@@ -48,6 +48,8 @@ fn a_bad_file_fails_with_its_place_and_cause() {
             "mine.ron:1:18: fire.rpm is 0; it must be between",
         ),
         (&[("a.png", "PNG\0\0\0\rIHDR\0\0\u{2}\u{8}\0\0 time=1 ms")], "a.png: cannot read: it is not a text file"),
+        (&[("a.hitreplay", "hello")], "a.hitreplay: "),
+        (&[("a.ron", "Run(format: 9)")], "a.ron:1:13: this Run has format 9, from a newer Hitlab"),
         (&[("a.txt", "hello")], "a.txt:"),
     ] {
         let ran = check(files);
