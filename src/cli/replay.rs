@@ -1,12 +1,189 @@
-//! Commands.
+//! `hitlab replay`: records a kill, sums a replay file up, and exports it as JSON.
 
-use super::output::{Failure, Outcome};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::output::{Failure, Outcome, print, print_json, print_table};
+use crate::game::random::Seed;
+use crate::platform::{disk, setup};
+use crate::replay::{Clip, DEFAULT_WINDOW, LONGEST_WINDOW, Role, Source, file, json};
+use crate::sim::clips::{LONGEST_DUEL, first_kill};
+use crate::time::Span;
 
 #[derive(clap::Args)]
-pub struct ReplayCommand {}
+pub struct ReplayCommand {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Let bots duel to the first kill, and save its clip
+    Record(Record),
+    /// Sum up a replay file, and compare its views at the kill
+    Info {
+        file: PathBuf,
+        /// Print one JSON document
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a replay's frames, shots and notes as JSON
+    Export {
+        file: PathBuf,
+        /// Where to write it; without this, stdout
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        /// Accepted as by every command; the export is always JSON
+        #[arg(long, hide = true)]
+        json: bool,
+    },
+}
+
+#[derive(clap::Args)]
+struct Record {
+    /// A built-in scenario, or a path
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    preset: String,
+    /// Both clients' round trip, half each way
+    #[arg(long, value_name = "MS", value_parser = within(0.0, 10_000.0), allow_negative_numbers = true)]
+    rtt: Option<f64>,
+    /// The same seed gives the same file
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The most that the clip holds
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_WINDOW.secs(), value_parser = within(2.0, LONGEST_WINDOW.secs()))]
+    seconds: f64,
+    /// Keep only what this client could record alone
+    #[arg(long, value_name = "CLIENT")]
+    only: Option<Client>,
+    /// The replay file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Print the summary as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Client {
+    Killer,
+    Victim,
+}
+
+#[derive(Serialize)]
+struct ViewInfo {
+    bytes: usize,
+    error_deg: Option<f64>,
+    bytes_per_player_s: f64,
+    /// Set if this is another's recording, seen from the killer's eyes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caveat: Option<String>,
+}
+
+fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("it must be a number between {least} and {most}"))
+    }
+}
 
 impl ReplayCommand {
     pub fn run(self) -> Outcome {
-        Err(Failure::usage("this command is not built yet"))
+        match self.action {
+            Action::Record(record) => record.run(),
+            Action::Info { file, json } => {
+                let (clip, format) = open(&file)?;
+                summarize(&clip, format, json)
+            }
+            Action::Export { file, out, .. } => {
+                let document = json::document(&open(&file)?.0);
+                match out {
+                    Some(out) if is_same_file(&out, &file) => Err(Failure::usage("--out names the replay itself")),
+                    Some(out) => Ok(disk::save(out, document.to_string())?),
+                    None => print(document),
+                }
+            }
+        }
     }
+}
+
+impl Record {
+    fn run(self) -> Outcome {
+        let mut setup = setup::load(&self.preset)?;
+        if let Some(rtt) = self.rtt {
+            setup.recordings = [None, None];
+            setup.each_link(|link| {
+                (link.up.latency_ms, link.down.latency_ms, link.recording) = (rtt as f32 / 2.0, rtt as f32 / 2.0, None);
+            });
+        }
+        let clip = first_kill(&setup, Seed(self.seed), Span::from_secs(self.seconds)).and_then(|mut clips| {
+            let whole = clips.take_finished().into_iter().next()?;
+            match self.only {
+                Some(Client::Killer) => clips.clip_alone(whole.killer),
+                Some(Client::Victim) => clips.clip_alone(whole.victim),
+                None => Some(whole),
+            }
+        });
+        let clip = clip.ok_or_else(|| {
+            Failure::failed(format!(
+                "{}: nobody died in {} s of play, so there is no kill to record",
+                self.preset,
+                LONGEST_DUEL.secs()
+            ))
+        })?;
+        disk::save(&self.out, file::write(&clip))?;
+        summarize(&clip, file::FORMAT, self.json)
+    }
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+fn open(path: &Path) -> Result<(Clip, u16), Failure> {
+    let bytes = disk::read_bytes(path)?;
+    let read = file::read(&bytes).and_then(|clip| Ok((clip, file::format_of(&bytes)?)));
+    read.map_err(|error| Failure::failed(format!("{}: {error}", path.display())))
+}
+
+fn view_info(clip: &Clip, role: Role) -> Option<ViewInfo> {
+    let source = clip.source(role)?;
+    let bytes = clip.track(clip.viewer(role)).map_or(0, file::motion_bytes);
+    let rate = bytes as f64 / clip.duration().secs() / clip.players().len().max(1) as f64;
+    let error_deg = clip.error_deg(role).map(|error| (f64::from(error) * 1e6).round() / 1e6);
+    Some(ViewInfo {
+        bytes,
+        error_deg,
+        bytes_per_player_s: (rate * 10.0).round() / 10.0,
+        caveat: Source::caveat(source),
+    })
+}
+
+fn summarize(clip: &Clip, format: u16, as_json: bool) -> Outcome {
+    let [killer, victim, server] = Role::ALL.map(|role| view_info(clip, role));
+    let (duration_s, players, shots) = (clip.duration().secs(), clip.players().len(), clip.events.shots.len());
+    if as_json {
+        return print_json(&json!({
+            "format": format,
+            "title": clip.title,
+            "duration_s": duration_s,
+            "players": players,
+            "shots": shots,
+            "kills": clip.events.kills.len(),
+            "views": {"killer": killer, "victim": victim, "server": server},
+        }));
+    }
+    let title: String = clip.title.chars().filter(|letter| !letter.is_control()).collect();
+    print(format!("{title}: format {format}, {duration_s:.2} s, {players} players, {shots} shots"))?;
+    clip.focused_shot().map(|shot| print(shot.sentence())).transpose()?;
+    let rows = Role::ALL.iter().zip([&killer, &victim, &server]).filter_map(|(role, info)| {
+        let info = info.as_ref()?;
+        let error = info.error_deg.map_or("-".to_owned(), |error| format!("{error:.3}"));
+        Some(vec![role.name().to_owned(), info.bytes.to_string(), format!("{:.0}", info.bytes_per_player_s), error])
+    });
+    print("")?;
+    print_table(&["view", "motion bytes", "a player-second", "error °"], &rows.collect::<Vec<_>>())?;
+    killer.and_then(|info| info.caveat).map_or(Ok(()), print)
 }

@@ -13,6 +13,8 @@ use crate::time::{Instant, Span, ms};
 
 /// Frames further apart than this were a frozen screen, and play as one.
 const LONGEST_BLEND: Span = ms(300);
+/// The rounded and the exact record of one frame are closer in time than this.
+const SAME_FRAME: Span = Span::from_nanos(100_000);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Track {
@@ -110,6 +112,15 @@ impl Track {
         }
         view.effects.begin_frame(view.time);
         Some(view)
+    }
+
+    /// The true time of the first recorded frame after `at`.
+    pub fn frame_after(&self, at: Instant) -> Option<Instant> {
+        self.keys_around(at + SAME_FRAME).1.map(Key::at)
+    }
+
+    pub fn frame_before(&self, at: Instant) -> Option<Instant> {
+        self.keys_around(at - SAME_FRAME).0.map(Key::at)
     }
 
     /// The true times of the first and the last frame.

@@ -3,11 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::Sim;
 use super::observer::{Direction, Event, Observer, Sent};
 use crate::assets::scenario::Scenario;
 use crate::assets::setup::Setup;
 use crate::game::body::{PlayerId, WorldState};
 use crate::game::effect::Kill;
+use crate::game::random::Seed;
 use crate::game::rules::Rules;
 use crate::game::view::View;
 use crate::judge::record::ShotRecord;
@@ -18,6 +20,7 @@ use crate::time::{Instant, Span, ms};
 
 /// How long a clip runs on after its kill.
 const TAIL: Span = ms(600);
+pub const LONGEST_DUEL: Span = ms(300_000);
 const MAX_FINISHED: usize = 64;
 const MAX_REVISIONS: usize = 1024;
 
@@ -40,6 +43,15 @@ struct Client {
     recorder: Recorder,
     /// The delay of the last packet that came down, which the next one up completes to a round trip.
     downlink: Option<Span>,
+}
+
+/// Lets the scenario's bots play until a kill has been clipped. `None` if nobody dies within [`LONGEST_DUEL`].
+pub fn first_kill(setup: &Setup, seed: Seed, window: Span) -> Option<Clips> {
+    let (mut sim, mut clips) = (Sim::new(setup, seed), Clips::with_window(setup, window));
+    while clips.finished.is_empty() && sim.now() < Instant::ZERO + LONGEST_DUEL {
+        sim.run_for(setup.scenario.netcode.tick(), &mut clips);
+    }
+    (!clips.finished.is_empty()).then_some(clips)
 }
 
 impl Clips {

@@ -1,5 +1,17 @@
 //! The Replay workspace.
 
+mod caption;
+mod inspector;
+mod kill_cam;
+mod timeline;
+mod transport;
+mod verdict;
+
+pub use inspector::ShotInspector;
+pub use kill_cam::KillCam;
+pub use timeline::{Playhead, Timeline, TimelineOutput};
+pub use verdict::Verdict;
+
 use eframe::egui::Ui;
 
 use crate::editor::shell::{Context, Layout, Workspace};

@@ -1,0 +1,157 @@
+//! The shot inspector: why one shot hit or missed, and what it would have done under other settings.
+
+mod age_bar;
+mod what_if;
+
+use std::sync::Arc;
+
+use eframe::egui::{Align, Label, Layout, RichText, Ui, vec2};
+
+use super::verdict::{Verdict, shot_name};
+use crate::editor::shell::Context;
+use crate::editor::ui::{self, Icon, Stat, color, space};
+use crate::editor::viewport::{Scene, Viewport};
+use crate::game::view::{Posed, View};
+use crate::judge::record::ShotRecord;
+use crate::replay::Evidence;
+use what_if::WhatIf;
+
+/// From this width the picture stands beside the figures.
+const TWO_COLUMNS: f32 = 640.0;
+
+#[derive(Default)]
+pub struct ShotInspector {
+    poses: Poses,
+    what_if: WhatIf,
+}
+
+/// A shot's three poses in 3D, framed anew for each shot.
+#[derive(Default)]
+pub struct Poses {
+    viewport: Viewport,
+    framed: Option<Arc<ShotRecord>>,
+}
+
+impl ShotInspector {
+    /// Fills a pane, and scrolls.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, evidence: Option<&Evidence>) {
+        let Some(evidence) = evidence else {
+            let purpose = "Click a shot on the timeline to see what the shooter saw, what the server tested, and why.";
+            ui::empty_state(ui, Icon::Crosshair, "No shot selected", purpose, None);
+            return;
+        };
+        self.what_if.follow(evidence);
+        let pane_height = ui.available_height();
+        ui::scrolled(ui, |ui| {
+            summary(ui, &evidence.shot);
+            ui.add_space(space::TIGHT);
+            if ui.available_width() < TWO_COLUMNS {
+                self.picture(ui, cx, evidence, (pane_height - 490.0).clamp(150.0, 340.0));
+                self.figures(ui, evidence);
+            } else {
+                ui.columns(2, |columns| {
+                    self.picture(&mut columns[0], cx, evidence, (pane_height - 80.0).clamp(150.0, 480.0));
+                    self.figures(&mut columns[1], evidence);
+                });
+            }
+        });
+    }
+
+    /// The shot as "what if" judged it, while its settings are not the real ones.
+    pub fn supposed(&self) -> Option<&ShotRecord> {
+        self.what_if.supposed()
+    }
+
+    fn picture(&mut self, ui: &mut Ui, cx: &mut Context, evidence: &Evidence, height: f32) {
+        let supposed = self.what_if.supposed();
+        ui.allocate_ui(vec2(ui.available_width(), height), |ui| self.poses.show(ui, cx, evidence, supposed));
+        ui.add_space(space::TIGHT);
+    }
+
+    fn figures(&mut self, ui: &mut Ui, evidence: &Evidence) {
+        distances(ui, &evidence.shot);
+        age_bar::show(ui, &evidence.shot);
+        self.what_if.show(ui, evidence);
+        ui::section_with(ui, "Record", false, |_| (), |ui| record(ui, evidence));
+    }
+}
+
+impl Poses {
+    /// `supposed` is drawn in place of the shot as it was judged.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, evidence: &Evidence, supposed: Option<&ShotRecord>) {
+        let shot = &evidence.shot;
+        if self.framed.as_ref().is_none_or(|framed| !Arc::ptr_eq(framed, shot)) {
+            self.viewport.frame_shot(shot);
+            self.framed = Some(Arc::clone(shot));
+        }
+        let drawn = supposed.unwrap_or(shot);
+        let outcome =
+            drawn.judged.as_ref().map(|judged| &judged.outcome).or(drawn.seen.as_ref().map(|seen| &seen.outcome));
+        let doors = outcome.into_iter().flat_map(|outcome| evidence.rules.world.doors(outcome.time));
+        let view = View { doors: doors.map(|door| door.shape()).collect(), ..View::empty(Arc::clone(&evidence.rules)) };
+        let scene = Scene::new(&view).shot(Some(drawn));
+        self.viewport.show(ui, cx.gpu, if supposed.is_some() { scene.hint("What if") } else { scene });
+    }
+}
+
+fn summary(ui: &mut Ui, shot: &ShotRecord) {
+    let verdict = Verdict::of(shot);
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui::chip(ui, &verdict.label, verdict.color);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(ui::strong(shot_name(shot))).truncate())
+            });
+        });
+    });
+    ui.add(Label::new(RichText::new(shot.sentence()).color(color::TEXT_STRONG)).wrap());
+}
+
+fn centimeters(meters: f32) -> String {
+    if meters < 0.1 { format!("{:.1}", meters * 100.0) } else { format!("{:.0}", meters * 100.0) }
+}
+
+fn distances(ui: &mut Ui, shot: &ShotRecord) {
+    let stat = |label: &str, meters: Option<f32>| match meters {
+        Some(meters) => Stat::new(label, centimeters(meters), "cm"),
+        None => Stat::new(label, "–", ""),
+    };
+    let apart = |from: &Posed, to: &Posed| {
+        from.shapes.iter().zip(&to.shapes).map(|(a, b)| a.farthest_shift(b)).reduce(f32::max)
+    };
+    let truth = shot.drawn().zip(shot.live()).and_then(|(drawn, live)| apart(drawn, live));
+    let stats = [
+        stat("Missed by", shot.miss_m())
+            .help("From the ray to the nearest tested shape. Zero if it passed through one."),
+        stat("Tested off", shot.error_m())
+            .color(color::TESTED)
+            .help("How far the tested pose was from the one that the shooter saw, at its furthest point."),
+        stat("Truth off", truth)
+            .color(color::TRUTH)
+            .help("How far the target really was from the pose that the shooter saw, at its furthest point."),
+    ];
+    Stat::row(ui, &stats);
+}
+
+fn record(ui: &mut Ui, evidence: &Evidence) {
+    let shot = &evidence.shot;
+    if let Some(claim) = shot.claim() {
+        ui::fact(ui, "Weapon", &evidence.rules.weapon(claim.slot).name);
+        let blend = claim.blend;
+        ui::fact(ui, "Ticks drawn", &format!("{}–{} at {:.2}", blend.from.0, blend.to.0, blend.alpha.get()));
+    }
+    if let Some(seen) = &shot.seen {
+        ui::fact(ui, "On screen", shot.seen_zone().map_or("miss", |zone| zone.name()));
+        ui::fact(ui, "Spread", &ui::quantity(seen.outcome.spread_deg.into(), "°"));
+    }
+    if let Some(judged) = &shot.judged {
+        let blend = judged.blend;
+        ui::fact(ui, "Ticks tested", &format!("{}–{} at {:.2}", blend.from.0, blend.to.0, blend.alpha.get()));
+        ui::fact(ui, "Policy", judged.compensation.policy.name());
+        ui::fact(ui, "Rewind needed", &ui::quantity(judged.needed.ms(), "ms"));
+        ui::fact(ui, "Damage", &ui::quantity(judged.verdict().map_or(0.0, |_| judged.outcome.damage().into()), "HP"));
+    }
+    if let Some(answer) = shot.answer {
+        ui::fact(ui, "Answered after", &ui::quantity(answer.waited.ms(), "ms"));
+    }
+}

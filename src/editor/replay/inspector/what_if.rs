@@ -1,0 +1,130 @@
+//! Judges the inspected shot again, under each policy at a cap of the user's choosing.
+
+use std::sync::Arc;
+
+use eframe::egui::{Label, RichText, Ui};
+
+use super::centimeters;
+use crate::assets::netcode::{PastCap, Policy};
+use crate::editor::replay::verdict::Verdict;
+use crate::editor::ui::{self, Icon, ListRow, Number, Property, color};
+use crate::judge::record::{Compensation, ShotRecord};
+use crate::replay::Evidence;
+use crate::time::Span;
+
+#[derive(Default)]
+pub struct WhatIf(Option<Trials>);
+
+struct Trials {
+    shot: Arc<ShotRecord>,
+    actual: Compensation,
+    chosen: Compensation,
+    /// One for each policy, with the rest of `chosen`.
+    results: Vec<(Policy, ShotRecord)>,
+}
+
+impl WhatIf {
+    /// Starts from the real settings whenever the shot changes.
+    pub fn follow(&mut self, evidence: &Evidence) {
+        if self.0.as_ref().is_some_and(|trials| trials.shot.judged == evidence.shot.judged) {
+            return;
+        }
+        let judged = evidence.shot.judged.as_ref().filter(|_| !evidence.worlds.is_empty());
+        self.0 = judged.map(|judged| {
+            let actual = judged.compensation;
+            Trials { shot: Arc::clone(&evidence.shot), actual, chosen: actual, results: Vec::new() }
+        });
+    }
+
+    /// The shot under the chosen settings, if they are not the real ones.
+    pub fn supposed(&self) -> Option<&ShotRecord> {
+        let trials = self.0.as_ref().filter(|trials| trials.chosen != trials.actual)?;
+        trials.results.iter().find(|(policy, _)| *policy == trials.chosen.policy).map(|(_, shot)| shot)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, evidence: &Evidence) {
+        let changed = self.supposed().is_some();
+        let mut resets = false;
+        let reset = |ui: &mut Ui| {
+            resets = changed && ui::icon_button(ui, Icon::RotateCcw, "Back to the real settings").clicked()
+        };
+        ui::section_with(ui, "What if", true, reset, |ui| {
+            let Some(trials) = &mut self.0 else {
+                ui::hint(ui, "Judging a shot again takes the server's record of it.");
+                return;
+            };
+            trials.show(ui, evidence);
+            if let Some(supposed) = self.supposed() {
+                let ink = if supposed.verdict().is_some() { color::GOOD } else { color::TEXT };
+                ui.add(Label::new(RichText::new(supposed.sentence()).color(ink)).wrap());
+            }
+        });
+        if let Some(trials) = self.0.as_mut().filter(|_| resets) {
+            trials.chosen = trials.actual;
+            trials.results.clear();
+        }
+    }
+}
+
+impl Trials {
+    fn show(&mut self, ui: &mut Ui, evidence: &Evidence) {
+        let before = self.chosen;
+        self.settings(ui);
+        if self.results.is_empty() || self.chosen != before {
+            let under = |policy| Some((policy, evidence.what_if(Compensation { policy, ..self.chosen })?));
+            self.results = Policy::ALL.into_iter().rev().filter_map(under).collect();
+        }
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (policy, shot) in &self.results {
+                if policy_row(ui, *policy, shot, *policy == self.chosen.policy) {
+                    self.chosen.policy = *policy;
+                }
+            }
+        });
+    }
+
+    fn settings(&mut self, ui: &mut Ui) {
+        let (chosen, actual) = (&mut self.chosen, self.actual);
+        let mut cap_ms = chosen.cap.ms();
+        let needed = self.shot.judged.as_ref().map(|judged| Span::from_ms(judged.needed.ms().ceil()));
+        let enough = needed.filter(|needed| *needed > chosen.cap && *needed <= Evidence::LONGEST_CAP);
+        let row = Property::new("Rewind cap")
+            .help("The furthest the server would look back.")
+            .changed(chosen.cap != actual.cap);
+        let shown = row.show(ui, |ui| {
+            ui.add(Number::new("What-if cap", &mut cap_ms, 0.0..=Evidence::LONGEST_CAP.ms()).unit("ms").whole(true))
+                .changed()
+        });
+        if shown.reset {
+            chosen.cap = actual.cap;
+        } else if shown.inner {
+            chosen.cap = Span::from_ms(cap_ms);
+        }
+        if self.results.iter().any(|(_, shot)| shot.judged.as_ref().is_some_and(|judged| judged.capped)) {
+            let row = Property::new("Past the cap").help("What would happen to a shot that needs more.");
+            let options = [(PastCap::Clamp, "Clamp"), (PastCap::NoRewind, "No rewind")];
+            let row = row.changed(chosen.past_cap != actual.past_cap);
+            if row.show(ui, |ui| ui::segmented(ui, "What-if past the cap", &mut chosen.past_cap, &options)).reset {
+                chosen.past_cap = actual.past_cap;
+            }
+        }
+        if let Some(enough) = enough
+            && ui.add(ui::Button::new(&format!("Try a cap of {:.0} ms", enough.ms())).wide()).clicked()
+        {
+            chosen.cap = enough;
+        }
+    }
+}
+
+/// Returns whether it was clicked.
+fn policy_row(ui: &mut Ui, policy: Policy, shot: &ShotRecord, selected: bool) -> bool {
+    let verdict = Verdict::of(shot);
+    let (icon, result) = match (shot.verdict(), shot.miss_m()) {
+        (Some(zone), _) => (Icon::Check, format!("hits {}", zone.name())),
+        (None, Some(miss)) if miss > 0.0 => (Icon::X, format!("misses by {} cm", centimeters(miss))),
+        (None, _) => (Icon::X, verdict.label.to_lowercase()),
+    };
+    let row = ListRow::new(policy.name()).icon(icon, verdict.color).trailing(&result).selected(selected);
+    ui.add(row).on_hover_text(shot.sentence()).clicked()
+}

@@ -1,0 +1,195 @@
+//! The timeline's rows, and what is drawn in each.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use eframe::egui::{Align, Align2, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
+
+use super::scale::Scale;
+use crate::editor::replay::verdict::Verdict;
+use crate::editor::ui::{self, Icon, color, font, space};
+use crate::editor::viewport::player_color;
+use crate::game::body::{PlayerId, SHOOTER};
+use crate::judge::record::ShotRecord;
+use crate::replay::{Events, fired_at};
+use crate::time::{Instant, Span, ms};
+
+/// How near the pointer must be to a mark, in points.
+const REACH: f32 = 7.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Lane {
+    ShooterShots,
+    VictimShots,
+    Verdicts,
+    Kills,
+    RoundTrip,
+    Losses,
+}
+
+/// Each lane's name, share of the height, and what its marks mean.
+const LANES: [(Lane, &str, f32, &str); 6] = [
+    (Lane::ShooterShots, "Shooter fires", 1.0, "Tall and blue: a hit on the shooter's own screen"),
+    (Lane::VictimShots, "Victim fires", 1.0, "Tall and blue: a hit on the victim's own screen"),
+    (
+        Lane::Verdicts,
+        "Verdicts",
+        1.0,
+        "At judgment. Green dot: hit. Red cross: lost. Yellow diamond: phantom. Ring: miss",
+    ),
+    (Lane::Kills, "Kills", 1.0, "Deaths on the server"),
+    (Lane::RoundTrip, "Round trip", 2.2, "Up plus down on each player's link, in that player's color"),
+    (Lane::Losses, "Lost packets", 1.0, "Above the middle: to the server. Below: from it"),
+];
+
+pub struct Lanes<'a> {
+    area: Rect,
+    scale: Scale,
+    events: &'a Events,
+}
+
+fn verdict_time(shot: &ShotRecord) -> Option<Instant> {
+    let answered = shot.answer.map(|answer| fired_at(shot) + answer.waited);
+    shot.judged.as_ref().map(|judged| judged.ended_at).or(answered)
+}
+
+impl<'a> Lanes<'a> {
+    pub fn new(area: Rect, scale: Scale, events: &'a Events) -> Self {
+        Self { area, scale, events }
+    }
+
+    fn rect(&self, lane: Lane) -> Rect {
+        let unit = self.area.height() / LANES.iter().map(|(_, _, share, _)| share).sum::<f32>();
+        let above: f32 = LANES[..lane as usize].iter().map(|(_, _, share, _)| share).sum();
+        let top = self.area.top() + above * unit;
+        Rect::from_x_y_ranges(self.scale.across, top..=top + LANES[lane as usize].2 * unit)
+    }
+
+    fn place(&self, lane: Lane, at: Instant) -> Pos2 {
+        pos2(self.scale.x(at), self.rect(lane).center().y)
+    }
+
+    fn shows(&self, at: Instant) -> bool {
+        self.scale.across.expand(REACH).contains(self.scale.x(at))
+    }
+
+    /// Where a shot was fired, and where it was judged.
+    fn marks(&self, shot: &ShotRecord) -> (Pos2, Option<Pos2>) {
+        let lane = if shot.id.player == SHOOTER { Lane::ShooterShots } else { Lane::VictimShots };
+        (self.place(lane, fired_at(shot)), verdict_time(shot).map(|at| self.place(Lane::Verdicts, at)))
+    }
+
+    pub fn shot_near(&self, pointer: Pos2) -> Option<&'a Arc<ShotRecord>> {
+        let distances =
+            self.events.shots.iter().filter(|_| self.scale.across.expand(REACH).contains(pointer.x)).map(|shot| {
+                let (fired, judged) = self.marks(shot);
+                let killed =
+                    self.events.kills.iter().find(|kill| (kill.killer, kill.shot) == (shot.id.player, shot.id.number));
+                let marks = [Some(fired), judged, killed.map(|kill| self.place(Lane::Kills, kill.time))];
+                (shot, marks.into_iter().flatten().map(|mark| mark.distance(pointer)).fold(f32::MAX, f32::min))
+            });
+        distances.filter(|(_, distance)| *distance <= REACH).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(shot, _)| shot)
+    }
+
+    /// A lane's legend over its name, or the round trips under the pointer.
+    pub fn readout(&self, pointer: Pos2) -> Option<String> {
+        let (lane, _, _, help) = LANES.into_iter().find(|(lane, ..)| self.rect(*lane).y_range().contains(pointer.y))?;
+        if pointer.x < self.scale.across.min {
+            return Some(help.to_owned());
+        }
+        let at = self.scale.time(pointer.x);
+        let near =
+            self.events.round_trips.iter().filter(|trip| lane == Lane::RoundTrip && (at - trip.at).abs() < ms(60));
+        let latest: BTreeMap<PlayerId, Span> = near.map(|trip| (trip.player, trip.took)).collect();
+        let lines: Vec<String> =
+            latest.iter().map(|(player, took)| format!("{}: {:.0} ms", player.name(), took.ms())).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    pub fn paint_backs(&self, painter: &Painter) {
+        for (lane, name, ..) in LANES {
+            let rect = self.rect(lane);
+            painter.rect_filled(rect.shrink2(vec2(0.0, 0.5)), 0.0, color::WELL);
+            let label =
+                Rect::from_x_y_ranges(self.area.left() + space::PAD..=rect.left() - space::TIGHT, rect.y_range());
+            ui::paint_text(painter, label, Align::Min, name, font::small(), color::TEXT_WEAK);
+        }
+    }
+
+    pub fn paint(&self, painter: &Painter, selected: Option<&ShotRecord>, hovered: Option<&ShotRecord>) {
+        self.paint_round_trips(painter);
+        self.paint_losses(painter);
+        for (shot, ink) in [(hovered, color::TEXT_FAINT), (selected, color::ACCENT_LIGHT)] {
+            let Some((fired, judged)) = shot.map(|shot| self.marks(shot)) else { continue };
+            judged.inspect(|judged| drop(painter.line_segment([fired, *judged], (1.0, ink))));
+            for mark in [Some(fired), judged].into_iter().flatten() {
+                painter.circle(mark, REACH, color::SELECTED, (1.0, ink));
+            }
+        }
+        let half = (self.rect(Lane::Kills).height() / 2.0 - 2.0).clamp(2.0, 8.0);
+        for shot in &self.events.shots {
+            let (fired, judged) = self.marks(shot);
+            if self.shows(fired_at(shot)) {
+                let (reach, ink) =
+                    if shot.seen_zone().is_some() { (half, color::SAW) } else { (half / 2.0, color::TEXT_FAINT) };
+                painter.vline(fired.x, fired.y - reach..=fired.y + reach, (2.0, ink));
+            }
+            if let Some(mark) = judged.filter(|mark| self.scale.across.contains(mark.x)) {
+                let verdict = Verdict::of(shot);
+                verdict.marker.paint(painter, mark, 3.2, verdict.color);
+            }
+        }
+        self.paint_kills(painter);
+    }
+
+    fn paint_kills(&self, painter: &Painter) {
+        let mut kills = self.events.kills.iter().filter(|kill| self.shows(kill.time)).peekable();
+        while let Some(kill) = kills.next() {
+            let mark = self.place(Lane::Kills, kill.time);
+            ui::paint_icon(painter, mark, Icon::Skull, 12.0, color::TEXT_STRONG);
+            let limit = kills.peek().map_or(self.scale.across.max, |next| self.scale.x(next.time) - space::GAP);
+            let room = self.rect(Lane::Kills).with_min_x(mark.x + 10.0).with_max_x(limit);
+            if room.width() > 60.0 {
+                let text = format!("{} died", kill.victim.name());
+                ui::paint_text(painter, room, Align::Min, &text, font::small(), color::TEXT);
+            }
+        }
+    }
+
+    fn paint_round_trips(&self, painter: &Painter) {
+        let rect = self.rect(Lane::RoundTrip).shrink2(vec2(0.0, 3.0));
+        let near = self.scale.start - ms(200)..=self.scale.start + self.scale.span + ms(200);
+        let trips = || self.events.round_trips.iter().filter(|trip| near.contains(&trip.at));
+        let Some(longest) = trips().map(|trip| trip.took.ms()).reduce(f64::max) else { return };
+        let top_ms = ((longest * 1.1 / 50.0).ceil() * 50.0).max(50.0);
+        let mut lines: BTreeMap<PlayerId, (Vec<Pos2>, Span)> = BTreeMap::new();
+        for trip in trips() {
+            let (points, last) = lines.entry(trip.player).or_default();
+            points.push(pos2(self.scale.x(trip.at), rect.bottom() - (trip.took.ms() / top_ms) as f32 * rect.height()));
+            *last = trip.took;
+        }
+        let labels: Vec<_> = lines.iter().map(|(player, (_, last))| (*player, *last)).collect();
+        // The first player's line is the wider, so that it shows around an equal one.
+        for (player, (points, _)) in lines {
+            painter
+                .add(Shape::line(points, Stroke::new(if player == SHOOTER { 2.5 } else { 1.0 }, player_color(player))));
+        }
+        let mut corner = rect.right_bottom() + vec2(-space::TIGHT, 2.0);
+        for (player, last) in labels.into_iter().rev() {
+            let text = format!("{} {:.0} ms", player.name(), last.ms());
+            let label = painter.layout_no_wrap(text, font::small_figure(), player_color(player));
+            let place = Align2::RIGHT_BOTTOM.anchor_size(corner, label.size());
+            painter.rect_filled(place.expand2(vec2(space::TIGHT, 0.0)), 0.0, color::WELL);
+            painter.galley(place.min, label, color::TEXT);
+            corner.x = place.left() - space::GAP;
+        }
+    }
+
+    fn paint_losses(&self, painter: &Painter) {
+        let rect = self.rect(Lane::Losses).shrink2(vec2(0.0, 2.0));
+        for loss in self.events.losses.iter().filter(|loss| self.shows(loss.at)) {
+            let half = if loss.uplink { rect.top()..=rect.center().y } else { rect.center().y..=rect.bottom() };
+            painter.vline(self.scale.x(loss.at), half, (1.0, player_color(loss.player)));
+        }
+    }
+}
