@@ -7,6 +7,7 @@ use eframe::egui::{self, Align2, Color32, Id, LayerId, Order, StrokeKind};
 
 use super::{Command, Editor, Tab};
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
 use crate::assets::weapon::Weapon;
 use crate::assets::{document, text};
@@ -87,6 +88,7 @@ impl Editor {
             _ if matches!(file.kind, FileKind::Clip | FileKind::Other) => None,
             Weapon::KIND => Some((Tab::Weapons, session.weapons.open(&file.path))),
             AimProfile::KIND => Some((Tab::Aim, session.profiles.open(&file.path))),
+            Scenario::KIND => Some((Tab::Range, session.scenarios.open(&file.path))),
             _ => None,
         }
         .ok_or_else(|| format!("{}: this is no kind of file that Hitlab opens", file.path.display()))?;

@@ -1,0 +1,236 @@
+//! The link pane: presets, the three figures that matter most, a recording, and each direction in full.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use super::recording::{Outline, RecordingPicker};
+use crate::assets::link::{Leg, Link};
+use crate::assets::recording::Recording;
+use crate::assets::scenario::Scenario;
+use crate::assets::schema::Asset;
+use crate::editor::documents::{PathPrompt, Picked, Properties};
+use crate::editor::shell::{Command, Context};
+use crate::editor::ui::{self, Button, Icon, Number, Property};
+use crate::platform::disk;
+
+const SEATS: [&str; 2] = ["shooter", "victim"];
+
+/// A figure that stands for one field of both directions.
+struct BothWays {
+    label: &'static str,
+    unit: &'static str,
+    help: &'static str,
+    most: f64,
+    /// The figure over the mean of the two directions' values.
+    factor: f32,
+    field: fn(&mut Leg) -> &mut f32,
+}
+
+const BOTH_WAYS: [BothWays; 3] = [
+    BothWays {
+        label: "Round trip",
+        unit: "ms",
+        help: "The latency of both directions together. Changing it gives each direction half.",
+        most: 2000.0,
+        factor: 2.0,
+        field: |leg| &mut leg.latency_ms,
+    },
+    BothWays {
+        label: "Jitter",
+        unit: "ms",
+        help: "The standard deviation of each packet's delay, each way.",
+        most: 200.0,
+        factor: 1.0,
+        field: |leg| &mut leg.jitter_ms,
+    },
+    BothWays {
+        label: "Loss",
+        unit: "%",
+        help: "The share of packets lost, each way.",
+        most: 100.0,
+        factor: 1.0,
+        field: |leg| &mut leg.loss_percent,
+    },
+];
+
+impl BothWays {
+    fn get(&self, link: &Link) -> f32 {
+        [link.up, link.down].iter_mut().map(|leg| *(self.field)(leg)).sum::<f32>() * self.factor / 2.0
+    }
+
+    fn legs(&self, link: &Link) -> [f32; 2] {
+        [link.up, link.down].map(|mut leg| *(self.field)(&mut leg))
+    }
+
+    fn set_legs(&self, link: &mut Link, [up, down]: [f32; 2]) {
+        (*(self.field)(&mut link.up), *(self.field)(&mut link.down)) = (up, down);
+    }
+}
+
+#[derive(Default)]
+pub struct LinkPane {
+    seat: usize,
+    picker: Option<RecordingPicker>,
+    saving: Option<PathPrompt>,
+    /// Of the recording in use, which is kept to know when it changes.
+    outline: Option<(Arc<Recording>, Outline)>,
+}
+
+impl LinkPane {
+    pub fn controls(&mut self, ui: &mut Ui) {
+        ui::segmented(ui, "Whose link", &mut self.seat, &[(0, "Shooter"), (1, "Victim")]);
+    }
+
+    pub fn choose_recording(&mut self, cx: &Context) {
+        let current = self.link(cx).recording.as_ref().map(|name| cx.session.scenario_folder().join(name));
+        self.picker = Some(RecordingPicker::browse(current.as_deref().and_then(Path::parent).unwrap_or(Path::new("."))));
+    }
+
+    pub fn preview_recording(&mut self, path: &Path) {
+        self.picker = Some(RecordingPicker::preview(path, None));
+    }
+
+    /// Gives the chosen seat a built-in link, or the one in a file.
+    pub fn load(&self, name: &Path, cx: &mut Context) -> Result<(), String> {
+        let mut link: Link = disk::load(name).map_err(|error| error.to_string())?;
+        let folder = name.parent().unwrap_or(Path::new(""));
+        link.recording = link.recording.map(|recording| super::named_from_scenario(&folder.join(recording), cx));
+        self.edit(cx, |own| *own = link);
+        Ok(())
+    }
+
+    pub fn show_dialogs(&mut self, cx: &mut Context) {
+        if let Some(chosen) = RecordingPicker::finish(&mut self.picker, cx) {
+            let name = super::named_from_scenario(&chosen.path, cx);
+            self.edit(cx, |link| (link.recording, link.column) = (Some(name), chosen.column));
+        }
+        let Some(mut prompt) = self.saving.take() else { return };
+        match prompt.show(cx.egui) {
+            Some(Picked::Cancelled) => return,
+            Some(Picked::Path(path)) => match self.save(&path, cx) {
+                Ok(()) => return cx.remember(path),
+                Err(error) => prompt.refuse(error),
+            },
+            None => {}
+        }
+        self.saving = Some(prompt);
+    }
+
+    fn save(&self, path: &Path, cx: &Context) -> Result<(), disk::DiskError> {
+        let mut link = self.link(cx).clone();
+        link.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        link.recording = link.recording.map(|name| cx.session.scenario_folder().join(name).display().to_string());
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder).map_err(disk::DiskError::of("create", folder))?;
+        }
+        disk::save(path, link.to_text())
+    }
+
+    fn link<'a>(&self, cx: &'a Context) -> &'a Link {
+        &cx.session.scenarios.value().seats()[self.seat].link
+    }
+
+    fn edit(&self, cx: &mut Context, change: impl FnOnce(&mut Link)) {
+        cx.session.scenarios.edit(|scenario| change(&mut scenario.seats_mut()[self.seat].link));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        ui::scrolled(ui, |ui| {
+            let link = self.link(cx).clone();
+            let saved = cx.session.scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());
+            let saved = saved.unwrap_or_else(|| link.clone());
+            self.preset_row(ui, cx, &link);
+            for figure in &BOTH_WAYS {
+                let replaced = link.recording.is_some() && figure.factor == 2.0;
+                ui.add_enabled_ui(!replaced, |ui| self.figure_row(ui, cx, figure, &link, &saved));
+            }
+            self.recording_row(ui, cx, &link, &saved);
+            ui.add_space(ui::space::TIGHT);
+            for (title, leg) in [("Uplink", "up"), ("Downlink", "down")] {
+                let path = format!("{}.link.{leg}", SEATS[self.seat]);
+                let rows = |ui: &mut Ui| Properties::only(&[&path]).show(ui, &mut cx.session.scenarios);
+                if let Some(sweep) = ui::section_with(ui, title, true, |_| (), rows).flatten() {
+                    cx.emit(Command::Sweep(Scenario::KIND, sweep));
+                }
+            }
+        });
+    }
+
+    fn preset_row(&mut self, ui: &mut Ui, cx: &mut Context, link: &Link) {
+        let mut picked: Option<PathBuf> = None;
+        Property::new("Preset").help("A typical connection to start from. Its file gives its assumptions.").show(ui, |ui| {
+            ui::dropdown(ui, "Link preset", &link.name, |ui| {
+                for (name, preset) in Link::BUILT_IN.iter().filter_map(|(name, _)| Some((name, Link::built_in(name)?))) {
+                    let round_trip = ui::quantity(preset.round_trip_ms().into(), "ms");
+                    if ui::menu_item(ui, (preset == *link).then_some(Icon::Check), &preset.name, &round_trip).clicked() {
+                        picked = Some(name.into());
+                    }
+                }
+                let own = disk::list_files(Path::new(Link::FOLDER)).unwrap_or_default();
+                for path in own {
+                    let (name, text) = (path.file_stem().unwrap_or_default().to_string_lossy(), disk::read_text(&path).ok());
+                    let shipped = Link::built_in_text(&name).is_some_and(|built_in| text.as_deref() == Some(built_in));
+                    if !shipped && ui::menu_item(ui, Some(Icon::File), &name, "").clicked() {
+                        picked = Some(path.clone());
+                    }
+                }
+                ui.separator();
+                if ui::menu_item(ui, Some(Icon::Copy), &format!("Copy to the {}", SEATS[1 - self.seat]), "").clicked() {
+                    cx.session.scenarios.edit(|scenario| scenario.seats_mut()[1 - self.seat].link = link.clone());
+                }
+                if ui::menu_item(ui, Some(Icon::Save), "Save as a preset…", "").clicked() {
+                    self.saving = Some(PathPrompt::save("Save link", &Path::new(Link::FOLDER).join("my-link.ron")));
+                }
+            });
+        });
+        if let Some(Err(error)) = picked.map(|name| self.load(&name, cx)) {
+            cx.notify(ui::Tone::Error, error);
+        }
+    }
+
+    fn figure_row(&self, ui: &mut Ui, cx: &mut Context, figure: &BothWays, link: &Link, saved: &Link) {
+        let mut value = figure.get(link);
+        let row = Property::new(figure.label).help(figure.help).changed(figure.legs(link) != figure.legs(saved));
+        let name = format!("{}, both ways", figure.label);
+        let row = row.show(ui, |ui| ui.add(Number::new(&name, &mut value, 0.0..=figure.most).unit(figure.unit)));
+        if row.reset {
+            self.edit(cx, |link| figure.set_legs(link, figure.legs(saved)));
+        } else if row.inner.changed() {
+            self.edit(cx, |link| figure.set_legs(link, [value / figure.factor; 2]));
+        }
+    }
+
+    fn recording_row(&mut self, ui: &mut Ui, cx: &mut Context, link: &Link, saved: &Link) {
+        let help = "Replays a real connection, from ping output or a table of latencies, in place of the round trip.";
+        let row = Property::new("Recording").help(help).changed(link.recording != saved.recording).show(ui, |ui| {
+            let Some(name) = &link.recording else {
+                if ui.add(Button::new("Choose…").icon(Icon::Activity).wide()).clicked() {
+                    self.choose_recording(cx);
+                }
+                return;
+            };
+            let path = cx.session.scenario_folder().join(name);
+            ui::dropdown(ui, "Recording", &path.file_name().unwrap_or_default().to_string_lossy(), |ui| {
+                if ui::menu_item(ui, Some(Icon::ChartLine), "Show it", "").clicked() {
+                    self.picker = Some(RecordingPicker::preview(&path, link.column.clone()));
+                }
+                if ui::menu_item(ui, Some(Icon::FolderOpen), "Choose another…", "").clicked() {
+                    self.choose_recording(cx);
+                }
+                if ui::menu_item(ui, Some(Icon::X), "Stop using it", "").clicked() {
+                    self.edit(cx, |link| (link.recording, link.column) = (None, None));
+                }
+            });
+        });
+        if row.reset {
+            self.edit(cx, |link| (link.recording, link.column) = (saved.recording.clone(), saved.column.clone()));
+        }
+        if let Some(recording) = &cx.session.setup().recordings[self.seat] {
+            self.outline.take_if(|(outlined, _)| !Arc::ptr_eq(outlined, recording));
+            let (_, outline) = self.outline.get_or_insert_with(|| (Arc::clone(recording), Outline::of(recording)));
+            outline.plot().compact().height(96.0).show(ui);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The files that a scenario names, read once and again only when a name changes.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::assets::recording::Recording;
+use crate::assets::schema::Asset;
+use crate::assets::setup::Setup;
+use crate::editor::documents::Library;
+use crate::platform::disk::{self, Source};
+use crate::platform::setup::load_recording;
+
+/// What was last asked for, and why it could not be had.
+#[derive(Default)]
+struct Named<K> {
+    name: Option<K>,
+    problem: Option<String>,
+}
+
+impl<K: PartialEq> Named<K> {
+    fn follow<E: ToString>(&mut self, name: K, load: impl FnOnce(&K) -> Result<(), E>) {
+        if self.name.as_ref() != Some(&name) {
+            self.problem = load(&name).err().map(|error| error.to_string());
+            self.name = Some(name);
+        }
+    }
+}
+
+/// A part that cannot be read leaves the one before it in the setup.
+#[derive(Default)]
+pub struct Parts {
+    map: Named<(PathBuf, String)>,
+    character: Named<(PathBuf, String)>,
+    sidearm: Named<(PathBuf, Option<String>)>,
+    recordings: [Named<Option<(PathBuf, Option<String>)>>; 2],
+    weapon: Named<String>,
+    profile: Named<String>,
+}
+
+impl Parts {
+    /// Brings the rest of `setup` in line with its scenario, whose paths start at `folder`.
+    pub fn read(&mut self, setup: &mut Setup, folder: &Path) {
+        let Setup { scenario, map, character, sidearm, recordings, .. } = setup;
+        let beside = |name: &String| (folder.to_owned(), name.clone());
+        self.map.follow(beside(&scenario.map), |(_, name)| disk::load_beside(folder, name).map(|read| *map = read));
+        self.character.follow(beside(&scenario.character), |(_, name)| {
+            disk::load_beside(folder, name).map(|read| *character = read)
+        });
+        self.sidearm.follow((folder.to_owned(), scenario.sidearm.clone()), |(_, name)| {
+            name.as_ref().map(|name| disk::load_beside(folder, name)).transpose().map(|read| *sidearm = read)
+        });
+        for ((named, recording), seat) in self.recordings.iter_mut().zip(recordings).zip(scenario.seats()) {
+            let source = seat.link.recording.as_ref().map(|name| (folder.join(name), seat.link.column.clone()));
+            named.follow(source, |source| {
+                let read = source.as_ref().map(|(path, column)| load_recording(path, column.as_deref())).transpose();
+                // A link must not go on replaying a recording that it no longer names.
+                *recording = None;
+                read.map(|read| *recording = read.map(Arc::<Recording>::new))
+            });
+        }
+    }
+
+    /// Selects the weapon and aim profile that the scenario names, each time that it names another.
+    pub fn select<W: Asset, P: Asset>(&mut self, setup: &Setup, folder: &Path, weapons: &mut Library<W>, profiles: &mut Library<P>) {
+        self.weapon.follow(setup.scenario.weapon.clone(), |name| select(weapons, folder, name));
+        self.profile.follow(setup.scenario.profile.clone(), |name| select(profiles, folder, name));
+    }
+
+    /// Has the next [`Self::read`] go to the disk again.
+    pub fn forget_files(&mut self) {
+        *self = Self { weapon: std::mem::take(&mut self.weapon), profile: std::mem::take(&mut self.profile), ..Self::default() };
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &str> {
+        let [shooter, victim] = &self.recordings;
+        let files = [&self.map.problem, &self.character.problem, &self.sidearm.problem, &shooter.problem, &victim.problem];
+        files.into_iter().chain([&self.weapon.problem, &self.profile.problem]).filter_map(Option::as_deref)
+    }
+}
+
+fn select<A: Asset>(library: &mut Library<A>, folder: &Path, name: &str) -> Result<(), disk::DiskError> {
+    match disk::locate::<A>(folder, Path::new(name)) {
+        Ok(Source::File(path)) => library.open(&path),
+        found => if library.select_named(name) { Ok(()) } else { found.map(drop) },
+    }
+}
