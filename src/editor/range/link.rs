@@ -85,7 +85,8 @@ impl LinkPane {
 
     pub fn choose_recording(&mut self, cx: &Context) {
         let current = self.link(cx).recording.as_ref().map(|name| cx.session.scenario_folder().join(name));
-        self.picker = Some(RecordingPicker::browse(current.as_deref().and_then(Path::parent).unwrap_or(Path::new("."))));
+        self.picker =
+            Some(RecordingPicker::browse(current.as_deref().and_then(Path::parent).unwrap_or(Path::new("."))));
     }
 
     pub fn preview_recording(&mut self, path: &Path) {
@@ -139,7 +140,8 @@ impl LinkPane {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         ui::scrolled(ui, |ui| {
             let link = self.link(cx).clone();
-            let saved = cx.session.scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());
+            let saved =
+                cx.session.scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());
             let saved = saved.unwrap_or_else(|| link.clone());
             self.preset_row(ui, cx, &link);
             for figure in &BOTH_WAYS {
@@ -160,31 +162,42 @@ impl LinkPane {
 
     fn preset_row(&mut self, ui: &mut Ui, cx: &mut Context, link: &Link) {
         let mut picked: Option<PathBuf> = None;
-        Property::new("Preset").help("A typical connection to start from. Its file gives its assumptions.").show(ui, |ui| {
-            ui::dropdown(ui, "Link preset", &link.name, |ui| {
-                for (name, preset) in Link::BUILT_IN.iter().filter_map(|(name, _)| Some((name, Link::built_in(name)?))) {
-                    let round_trip = ui::quantity(preset.round_trip_ms().into(), "ms");
-                    if ui::menu_item(ui, (preset == *link).then_some(Icon::Check), &preset.name, &round_trip).clicked() {
-                        picked = Some(name.into());
+        Property::new("Preset").help("A typical connection to start from. Its file gives its assumptions.").show(
+            ui,
+            |ui| {
+                ui::dropdown(ui, "Link preset", &link.name, |ui| {
+                    for (name, preset) in
+                        Link::BUILT_IN.iter().filter_map(|(name, _)| Some((name, Link::built_in(name)?)))
+                    {
+                        let round_trip = ui::quantity(preset.round_trip_ms().into(), "ms");
+                        if ui::menu_item(ui, (preset == *link).then_some(Icon::Check), &preset.name, &round_trip)
+                            .clicked()
+                        {
+                            picked = Some(name.into());
+                        }
                     }
-                }
-                let own = disk::list_files(Path::new(Link::FOLDER)).unwrap_or_default();
-                for path in own {
-                    let (name, text) = (path.file_stem().unwrap_or_default().to_string_lossy(), disk::read_text(&path).ok());
-                    let shipped = Link::built_in_text(&name).is_some_and(|built_in| text.as_deref() == Some(built_in));
-                    if !shipped && ui::menu_item(ui, Some(Icon::File), &name, "").clicked() {
-                        picked = Some(path.clone());
+                    let own = disk::list_files(Path::new(Link::FOLDER)).unwrap_or_default();
+                    for path in own {
+                        let (name, text) =
+                            (path.file_stem().unwrap_or_default().to_string_lossy(), disk::read_text(&path).ok());
+                        let shipped =
+                            Link::built_in_text(&name).is_some_and(|built_in| text.as_deref() == Some(built_in));
+                        if !shipped && ui::menu_item(ui, Some(Icon::File), &name, "").clicked() {
+                            picked = Some(path.clone());
+                        }
                     }
-                }
-                ui.separator();
-                if ui::menu_item(ui, Some(Icon::Copy), &format!("Copy to the {}", SEATS[1 - self.seat]), "").clicked() {
-                    cx.session.scenarios.edit(|scenario| scenario.seats_mut()[1 - self.seat].link = link.clone());
-                }
-                if ui::menu_item(ui, Some(Icon::Save), "Save as a preset…", "").clicked() {
-                    self.saving = Some(PathPrompt::save("Save link", &Path::new(Link::FOLDER).join("my-link.ron")));
-                }
-            });
-        });
+                    ui.separator();
+                    if ui::menu_item(ui, Some(Icon::Copy), &format!("Copy to the {}", SEATS[1 - self.seat]), "")
+                        .clicked()
+                    {
+                        cx.session.scenarios.edit(|scenario| scenario.seats_mut()[1 - self.seat].link = link.clone());
+                    }
+                    if ui::menu_item(ui, Some(Icon::Save), "Save as a preset…", "").clicked() {
+                        self.saving = Some(PathPrompt::save("Save link", &Path::new(Link::FOLDER).join("my-link.ron")));
+                    }
+                });
+            },
+        );
         if let Some(Err(error)) = picked.map(|name| self.load(&name, cx)) {
             cx.notify(ui::Tone::Error, error);
         }

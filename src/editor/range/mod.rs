@@ -92,7 +92,8 @@ impl Workspace for Range {
         } else if file.names(Map::KIND) {
             Some(play_on::<Map>(&file.path, cx, |scenario| &mut scenario.map))
         } else {
-            file.names(Character::KIND).then(|| play_on::<Character>(&file.path, cx, |scenario| &mut scenario.character))
+            file.names(Character::KIND)
+                .then(|| play_on::<Character>(&file.path, cx, |scenario| &mut scenario.character))
         }
     }
 }

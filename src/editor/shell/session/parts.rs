@@ -61,19 +61,30 @@ impl Parts {
     }
 
     /// Selects the weapon and aim profile that the scenario names, each time that it names another.
-    pub fn select<W: Asset, P: Asset>(&mut self, setup: &Setup, folder: &Path, weapons: &mut Library<W>, profiles: &mut Library<P>) {
+    pub fn select<W: Asset, P: Asset>(
+        &mut self,
+        setup: &Setup,
+        folder: &Path,
+        weapons: &mut Library<W>,
+        profiles: &mut Library<P>,
+    ) {
         self.weapon.follow(setup.scenario.weapon.clone(), |name| select(weapons, folder, name));
         self.profile.follow(setup.scenario.profile.clone(), |name| select(profiles, folder, name));
     }
 
     /// Has the next [`Self::read`] go to the disk again.
     pub fn forget_files(&mut self) {
-        *self = Self { weapon: std::mem::take(&mut self.weapon), profile: std::mem::take(&mut self.profile), ..Self::default() };
+        *self = Self {
+            weapon: std::mem::take(&mut self.weapon),
+            profile: std::mem::take(&mut self.profile),
+            ..Self::default()
+        };
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &str> {
         let [shooter, victim] = &self.recordings;
-        let files = [&self.map.problem, &self.character.problem, &self.sidearm.problem, &shooter.problem, &victim.problem];
+        let files =
+            [&self.map.problem, &self.character.problem, &self.sidearm.problem, &shooter.problem, &victim.problem];
         files.into_iter().chain([&self.weapon.problem, &self.profile.problem]).filter_map(Option::as_deref)
     }
 }
@@ -81,6 +92,12 @@ impl Parts {
 fn select<A: Asset>(library: &mut Library<A>, folder: &Path, name: &str) -> Result<(), disk::DiskError> {
     match disk::locate::<A>(folder, Path::new(name)) {
         Ok(Source::File(path)) => library.open(&path),
-        found => if library.select_named(name) { Ok(()) } else { found.map(drop) },
+        found => {
+            if library.select_named(name) {
+                Ok(())
+            } else {
+                found.map(drop)
+            }
+        }
     }
 }
