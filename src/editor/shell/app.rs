@@ -157,7 +157,8 @@ impl Editor {
         let context = &ui.ctx().clone();
         self.shared.jobs.forget_finished();
         self.guard_closing(context);
-        self.take_shortcuts(context);
+        self.shared.session.poll_input(context);
+self.take_shortcuts(context);
         self.take_dropped_files(context);
         for (tone, message) in self.shared.session.update(context) {
             self.notices.push(tone, message);
@@ -165,7 +166,8 @@ impl Editor {
         for tab in Tab::ALL {
             self.with(tab, context, |workspace, cx| workspace.update(cx));
         }
-        self.show_panels(ui);
+        self.shared.session.advance(context, self.tab.shows_game());
+self.show_panels(ui);
         self.show_overlay(context);
         self.show_open_prompt(context);
         self.notices.show(context);

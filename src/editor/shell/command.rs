@@ -1,12 +1,15 @@
 //! The one command enum behind menus, shortcuts, the palette and requests between workspaces.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use serde::{Deserialize, Serialize};
 
 use crate::editor::documents::{Action, DocumentId, Sweep};
 use crate::editor::ui::{Icon, Tone};
+use crate::replay::{Clip, Evidence};
+use crate::sim::Sim;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Tab {
@@ -25,7 +28,10 @@ impl Tab {
         ["Range", "Weapons", "Aim", "Replay", "Bench"][self as usize]
     }
 
-    pub fn icon(self) -> Icon {
+    /// The live game waits while a workspace that does not show it is in front.
+pub fn shows_game(self) -> bool { matches!(self, Self::Range | Self::Weapons | Self::Aim) }
+
+pub fn icon(self) -> Icon {
         [Icon::Target, Icon::Swords, Icon::Gamepad2, Icon::Clapperboard, Icon::ChartLine][self as usize]
     }
 }
@@ -60,8 +66,18 @@ pub enum Command {
     Step(u32),
     Speed(f32),
     Restart,
+/// Adds the last seconds to the clip list.
+ClipRecent,
+/// Opens the last seconds in Replay, where time can run backward.
+LookBack,
+/// Shows a benchmark's trial in the Range, in the live duel's place.
+Watch { title: String, sim: Box<Sim> },
 
-    /// To Bench: sweep a field of the asset of this `Asset::KIND`.
+/// To Replay.
+OpenClip(Arc<Clip>),
+/// To Replay.
+InspectShot(Evidence),
+/// To Bench: sweep a field of the asset of this `Asset::KIND`.
     Sweep(&'static str, Sweep),
 }
 
@@ -70,6 +86,7 @@ impl Command {
     pub fn addressee(&self) -> Option<Tab> {
         match self {
             Self::Sweep(..) => Some(Tab::Bench),
+Self::OpenClip(_) | Self::InspectShot(_) => Some(Tab::Replay),
             _ => None,
         }
     }

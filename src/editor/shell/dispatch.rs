@@ -1,5 +1,7 @@
 //! Carries commands out, and stands between unsaved work and a closing window.
 
+use std::sync::Arc;
+
 use eframe::egui::{self, ViewportCommand};
 
 use super::app::Overlay;
@@ -66,7 +68,11 @@ impl Editor {
             Command::Step(ticks) => session.step(ticks),
             Command::Speed(speed) => session.set_speed(speed),
             Command::Restart => session.restart(),
-            Command::Sweep(..) => {}
+            Command::ClipRecent => self.clip_recent(false),
+Command::LookBack => self.clip_recent(true),
+Command::Watch { title, sim } => { session.watch(title, *sim); self.go_to(Tab::Range); }
+// These have an addressee.
+Command::Sweep(..) | Command::OpenClip(_) | Command::InspectShot(_) => {}
         }
     }
 
@@ -80,9 +86,18 @@ impl Editor {
 
     pub(super) fn go_to(&mut self, tab: Tab) {
         if tab != self.tab {
-            (self.tab, self.full_screen_pane) = (tab, None);
-        }
-    }
+            (self.tab, self.full_screen_pane) = (tab, None); }
+// Edits would not show in a watched trial.
+if matches!(tab, Tab::Weapons | Tab::Aim) { self.shared.session.stop_watching(); } }
+
+fn clip_recent(&mut self, open: bool) {
+match self.shared.session.clip_recent().map(Arc::new) {
+None => self.notices.push(Tone::Info, "Nothing has been recorded yet.".into()),
+Some(clip) if open => self.emit(Command::OpenClip(clip)),
+Some(clip) => {
+self.notices.push(Tone::Success, format!("The last {:.0} seconds are in Replay's clip list.", clip.duration().secs()));
+self.shared.session.keep_clip(clip);
+} } }
 
     /// The names of the work that would be lost in this workspace.
     pub(super) fn unsaved_in(&self, tab: Tab) -> Vec<String> {

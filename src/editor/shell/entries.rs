@@ -98,23 +98,25 @@ impl Editor {
         let speed = |label, speed: Option<f32>| {
             Entry::new(label, Command::Speed(speed.unwrap_or(1.0))).enabled(speed.is_some())
         };
-        vec![
-            Entry::new(label, Command::TogglePause).icon(icon).keys(Modifiers::NONE, Key::Space),
+        let entries = [ Entry::new(label, Command::TogglePause).icon(icon).keys(Modifiers::NONE, Key::Space),
             Entry::new("Step one tick", Command::Step(1)).icon(Icon::StepForward).keys(Modifiers::NONE, Key::Period),
-            speed("Slower", slower).icon(Icon::Snail).keys(Modifiers::NONE, Key::OpenBracket).starts_group(),
+            Entry::new("Step back, in Replay", Command::LookBack).icon(Icon::StepBack).keys(Modifiers::NONE, Key::Comma),
+speed("Slower", slower).icon(Icon::Snail).keys(Modifiers::NONE, Key::OpenBracket).starts_group(),
             speed("Faster", faster).icon(Icon::Rabbit).keys(Modifiers::NONE, Key::CloseBracket),
             speed("Real time", Some(1.0)).icon(Icon::Timer),
             Entry::new("Restart the duel", Command::Restart).icon(Icon::RefreshCw).keys(CTRL, Key::R).starts_group(),
-        ]
+Entry::new("Clip the last seconds", Command::ClipRecent).icon(Icon::Scissors).keys(Modifiers::NONE, Key::F8), ];
+entries.into_iter().map(|entry| Entry { enabled: entry.enabled && self.tab.shows_game(), ..entry }).collect()
     }
 
-    /// Takes the keys of enabled entries out of this frame's input, and queues their commands.
+    /// Takes the keys of enabled entries out of this frame's input, and queues their commands. While the user plays,
+/// the controller has taken the game's keys before this.
     pub(super) fn take_shortcuts(&mut self, context: &egui::Context) {
         if context.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
         }
         let typing = context.text_edit_focused();
-        let plain_keys_taken = typing || self.shared.session.is_controlled();
+        
         let pressed =
             context.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { pressed: true, .. })));
         if !pressed {
@@ -126,10 +128,8 @@ impl Editor {
             let Some(shortcut) = entry.shortcut else { continue };
             let function_key = (Key::F1..=Key::F12).contains(&shortcut.logical_key);
             let plain = !shortcut.modifiers.command && !shortcut.modifiers.ctrl && !function_key;
-            // Ctrl is the crouch key, so a player presses it together with others.
-            let playing = self.shared.session.is_controlled() && !function_key;
             let fields_own = typing && matches!(entry.command, Command::File(Action::Undo | Action::Redo));
-            if !(plain && plain_keys_taken || playing || fields_own) && take_key(context, shortcut) {
+            if !(plain && typing || fields_own) && take_key(context, shortcut) {
                 self.shared.commands.push(entry.command);
             }
         }

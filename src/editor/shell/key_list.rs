@@ -4,17 +4,7 @@ use eframe::egui::{self, Align, Key, Label, Layout, ScrollArea, Ui};
 
 use super::entries::Menu;
 use crate::editor::ui::{self, space};
-
-const PLAYING: &[(&str, &str)] = &[
-    ("Click", "Take control in a player's viewport"),
-    ("Esc", "Release the mouse"),
-    ("W A S D", "Move"),
-    ("Space", "Jump"),
-    ("C", "Crouch"),
-    ("Left button", "Fire"),
-    ("Right button", "Aim down sights"),
-    ("R", "Reload"),
-];
+use crate::editor::viewport;
 
 const PANES: &[(&str, &str)] = &[
     ("Drag a tab", "Move its pane"),
@@ -39,7 +29,7 @@ pub fn show(context: &egui::Context, menus: &[Menu], name: &str, gestures: &[(&s
             ui.spacing_mut().item_spacing = egui::vec2(2.0 * space::PAD, 0.0);
             ui.columns_const(|[editor, general, own]| {
                 group(editor, "Editor", &keyed(false));
-                group(general, "Playing", PLAYING);
+                group(general, "Playing", viewport::KEYS);
                 group(general, "Panes, fields and plots", PANES);
                 let mut keys = keyed(true);
                 keys.extend(gestures.iter().map(|&(keys, meaning)| (keys.to_owned(), meaning)));

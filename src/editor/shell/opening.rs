@@ -22,7 +22,7 @@ const HEAD_BYTES: u64 = 256 << 10;
 pub enum FileKind {
     Folder,
     Clip,
-    /// With the kind that it names, such as `Weapon`, if it names one.
+    /// With the kind that it names, such as `Weapon`, or that its fields suggest.
     Ron(Option<String>),
     /// Anything else, which may be a latency recording.
     Other,
@@ -47,10 +47,12 @@ impl Opened {
         }
         let mut head = Vec::new();
         std::fs::File::open(&path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).map_err(&failed)?;
-        let kind = if head.starts_with(b"HITLABRP") {
+        let kind = if head.starts_with(crate::replay::file::MAGIC) {
             FileKind::Clip
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
-            FileKind::Ron(document::named_kind(&text::decode(&head).text).map(str::to_owned))
+            let text = text::decode(&head).text;
+let by_fields = || document::FileKind::identify(&text, &path).map(|kind| kind.name);
+FileKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
         } else {
             FileKind::Other
         };

@@ -1,35 +1,50 @@
 //! The live game and the open documents that it is played with.
 
+mod game;
+mod network;
 mod parts;
+mod play;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui;
 
+use self::game::Game;
+pub use self::network::{NetHistory, NetReading};
 use self::parts::Parts;
+pub use self::play::SPEEDS;
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::scenario::Scenario;
 use crate::assets::setup::Setup;
 use crate::assets::weapon::Weapon;
 use crate::editor::documents::{Library, Places};
 use crate::editor::ui::Tone;
+use crate::editor::viewport::Controller;
+use crate::game::body::{PlayerId, SHOOTER};
+use crate::game::input::Input;
+use crate::replay::Clip;
 
-pub const SPEEDS: [f32; 7] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
+
 
 /// The selected document of each library is what the game is played with, from the frame after any edit.
 pub struct Session {
     pub weapons: Library<Weapon>,
     pub profiles: Library<AimProfile>,
     pub scenarios: Library<Scenario>,
-    setup: Setup,
-    setup_revision: u64,
+    pub controller: Controller,
+ setup: Setup,
+ setup_revision: u64,
     /// The revisions of the three libraries that `setup` was made from.
     made_from: Option<[u64; 3]>,
     parts: Parts,
     stand_in_profile: Option<Arc<AimProfile>>,
-    paused: bool,
-    speed: f32,
+    game: Game,
+/// The title of the trial on screen, and the live duel that waits behind it.
+watching: Option<(String, Box<Game>)>,
+paused: bool, was_running: bool, speed: f32,
+/// Whom the user plays when they do.
+seat: PlayerId, input: Option<Input>, diverted: bool, new_clips: Vec<Arc<Clip>>, fresh_kills: Vec<Arc<Clip>>,
 }
 
 impl Session {
@@ -43,10 +58,7 @@ impl Session {
             made_from: None,
             parts: Parts::default(),
             stand_in_profile: None,
-            paused: false,
-            speed: 1.0,
-        };
-        session.follow_documents();
+            controller: Controller::default(), game: play::start(&Setup::standard()), watching: None, paused: false, was_running: false, speed: 1.0, seat: SHOOTER, input: None, diverted: false, new_clips: Vec::new(), fresh_kills: Vec::new(), }; session.restart();
         session
     }
 
@@ -77,35 +89,6 @@ impl Session {
         }
     }
 
-    pub fn is_paused(&self) -> bool {
-        self.paused
-    }
-
-    pub fn speed(&self) -> f32 {
-        self.speed
-    }
-
-    pub fn is_controlled(&self) -> bool {
-        false
-    }
-
-    pub fn set_paused(&mut self, paused: bool) {
-        self.paused = paused;
-    }
-
-    pub(super) fn set_speed(&mut self, speed: f32) {
-        self.speed = speed;
-    }
-
-    pub(super) fn step(&mut self, _ticks: u32) {
-        self.paused = true;
-    }
-
-    pub(super) fn restart(&mut self) {
-        self.parts.forget_files();
-        self.made_from = None;
-    }
-
     pub(super) fn update(&mut self, context: &egui::Context) -> Vec<(Tone, String)> {
         self.weapons.update(context);
         self.profiles.update(context);
@@ -118,11 +101,8 @@ impl Session {
         Some([self.scenarios.revision(), self.weapons.revision(), self.profiles.revision()])
     }
 
-    /// Returns whether the setup was made anew.
-    fn follow_documents(&mut self) -> bool {
-        if self.made_from == self.revisions() {
-            return false;
-        }
+    /// Makes the setup anew if a document changed, and hands it to the live game.
+ fn follow_documents(&mut self) { if self.made_from == self.revisions() { return; }
         let folder = self.scenario_folder().to_owned();
         self.setup.scenario = Scenario::clone(self.scenarios.value());
         self.parts.read(&mut self.setup, &folder);
@@ -130,6 +110,7 @@ impl Session {
         self.setup.weapon = Weapon::clone(self.weapons.value());
         self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(self.profiles.value()));
         (self.made_from, self.setup_revision) = (self.revisions(), self.setup_revision + 1);
-        true
+let live = self.watching.as_mut().map_or(&mut self.game, |(_, live)| live);
+if *live.sim.setup() != self.setup { live.sim.apply(&self.setup); live.clips.set_scenario(&self.setup.scenario); }
     }
 }

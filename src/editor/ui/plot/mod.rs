@@ -35,7 +35,8 @@ pub struct Plot {
     guides: Vec<Guide>,
     handles: Option<Handles>,
     headline: String,
-    height: Option<f32>,
+help: String,
+height: Option<f32>,
     compact: bool,
     equal_scales: bool,
 }
@@ -95,7 +96,7 @@ impl Plot {
     /// `title` says what is measured, and is the plot's id within its pane.
     pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
         let title = title.into();
-        let (series, guides, headline) = Default::default();
+        let (series, guides, headline, help) = Default::default();
         let salt = Id::unique(&title);
         Self {
             title,
@@ -104,8 +105,7 @@ impl Plot {
             y,
             series,
             guides,
-            handles: None,
-            headline,
+            handles: None, headline, help,
             height: None,
             compact: false,
             equal_scales: false,
@@ -143,7 +143,10 @@ impl Plot {
         Self { headline: headline.into(), ..self }
     }
 
-    /// Of the whole plot, title and legend included. Without this it takes the rest of the pane.
+    /// What is measured and how, as the title's tooltip.
+pub fn help(self, help: impl Into<String>) -> Self { Self { help: help.into(), ..self } }
+
+/// Of the whole plot, title and legend included. Without this it takes the rest of the pane.
     pub fn height(self, height: f32) -> Self {
         Self { height: Some(height), ..self }
     }
@@ -266,7 +269,11 @@ impl Plot {
         let (headline, _) = paint_text(painter, line, Align::Max, &self.headline, font::figure(), color::TEXT_STRONG);
         let line = line.with_max_x(headline.left() - space::GAP);
         let title_font = if self.compact { font::body() } else { font::strong() };
-        let (title, _) = paint_text(painter, line, Align::Min, &self.title, title_font, color::TEXT);
+        let (title, cut) = paint_text(painter, line, Align::Min, &self.title, title_font, color::TEXT);
+if cut || !self.help.is_empty() {
+let help = format!("{}\n{}", if cut { &self.title } else { "" }, self.help);
+ui.interact(title, ui.make_persistent_id("title"), Sense::hover()).on_hover_text(help.trim());
+}
         let rest = line.with_min_x(title.right() + 6.0);
         let (aside, align) = match &self.handles {
             _ if self.compact => (self.y.unit.as_str(), Align::Min),

@@ -1,0 +1,116 @@
+//! The list of recent shots, newest first, with how many of the hits on screen registered.
+
+use std::sync::Arc;
+
+use eframe::egui::{RichText, Ui};
+
+use crate::editor::replay::Verdict;
+use crate::editor::shell::{Command, Context, Session};
+use crate::editor::ui::{self, Cell, Column, Icon, Table, color, font};
+use crate::editor::viewport::player_color;
+use crate::judge::Finding;
+use crate::judge::record::ShotRecord;
+use crate::replay::fired_at;
+use crate::time::{Span, ms};
+
+/// A shot with no verdict is listed once it is this old. Until then it is taken to be on its way.
+const OVERDUE: Span = ms(2000);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Filter {
+    #[default]
+    All,
+    Hits,
+    /// The screen and the server disagree.
+    Disputed,
+}
+
+#[derive(Default)]
+pub struct ShotList {
+    filter: Filter,
+    /// As last listed. They hold still under the pointer, so that a row can be clicked.
+    rows: Vec<Arc<ShotRecord>>,
+}
+
+impl Filter {
+    fn passes(self, shot: &ShotRecord) -> bool {
+        match self {
+            Self::All => true,
+            Self::Hits => shot.verdict().is_some(),
+            Self::Disputed => matches!(shot.finding(), Finding::Lost(_) | Finding::Phantom(_)),
+        }
+    }
+}
+
+fn settled(session: &Session) -> impl Iterator<Item = &Arc<ShotRecord>> {
+    let now = session.sim().now();
+    session.events().shots.iter().rev().filter(move |shot| shot.judged.is_some() || now - fired_at(shot) > OVERDUE)
+}
+
+impl ShotList {
+    pub fn controls(&mut self, ui: &mut Ui) {
+        let options = [(Filter::All, "All"), (Filter::Hits, "Hits"), (Filter::Disputed, "Disputed")];
+        ui::segmented(ui, "Shots to list", &mut self.filter, &options);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if self.rows.is_empty() || !ui.rect_contains_pointer(ui.max_rect()) {
+            self.rows = settled(cx.session).filter(|shot| self.filter.passes(shot)).cloned().collect();
+        }
+        tally(ui, cx.session);
+        if self.rows.is_empty() {
+            return self.show_empty(ui, cx);
+        }
+        let columns = [
+            Column::number("Time").help("When the shot was fired, on the server's clock"),
+            Column::text("By"),
+            Column::text("Verdict"),
+            Column::number("Rewind").help("How far back the server needed to look"),
+        ];
+        let inspected = cx.session.inspected().map(|evidence| evidence.shot.id);
+        let table = Table::new("Shots", &columns).selected(self.rows.iter().position(|shot| Some(shot.id) == inspected));
+        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column));
+        if let Some(row) = shown.clicked {
+            cx.session.pin_shot(Some(&self.rows[row]));
+        }
+        if shown.double_clicked.is_some() {
+            super::open_inspected_in_replay(cx);
+        }
+    }
+
+    fn show_empty(&self, ui: &mut Ui, cx: &mut Context) {
+        let (title, purpose) = match self.filter {
+            Filter::Disputed => ("No disputed shots", "Raise the round trip past the cap, or pick another rewind policy, to lose some."),
+            Filter::All | Filter::Hits => ("No shots yet", "Each shot is listed here with the server's verdict."),
+        };
+        if ui::empty_state(ui, Icon::Crosshair, title, purpose, cx.session.is_paused().then_some("Resume")) {
+            cx.emit(Command::TogglePause);
+        }
+    }
+}
+
+fn tally(ui: &mut Ui, session: &Session) {
+    let seen = || settled(session).filter(|shot| shot.seen_zone().is_some());
+    let (hits, confirmed) = (seen().count(), seen().filter(|shot| shot.verdict().is_some()).count());
+    ui::toolbar(ui, |ui| {
+        ui.add_space(2.0);
+        ui.label(ui::figure(format!("{confirmed}/{hits}")).color(if confirmed == hits { color::GOOD } else { color::BAD }));
+        ui.label(RichText::new("hits on screen registered, last minute").font(font::small()).color(color::TEXT_WEAK));
+    });
+}
+
+fn cell(shot: &ShotRecord, column: usize) -> Cell {
+    match (column, &shot.judged) {
+        (0, _) => Cell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK),
+        (1, _) => Cell::text(shot.id.player.name()).color(player_color(shot.id.player).lerp_to_gamma(color::TEXT_STRONG, 0.35)),
+        (2, _) => {
+            let verdict = Verdict::of(shot);
+            Cell::text(verdict.label).color(verdict.color)
+        }
+        (_, Some(judged)) => {
+            let needed_ms = judged.needed.ms();
+            Cell::number(needed_ms, format!("{needed_ms:.0} ms")).color(if judged.capped { color::WARN } else { color::TEXT })
+        }
+        (_, None) => Cell::text("–"),
+    }
+}

@@ -1,0 +1,188 @@
+//! Running the session's game: its clock, the user's hands on it, and what it leaves to look at.
+
+use std::sync::Arc;
+
+use eframe::egui;
+
+use super::game::Game;
+use super::{NetHistory, Session};
+use crate::assets::setup::Setup;
+use crate::editor::viewport;
+use crate::game::body::{PlayerId, SHOOTER, VICTIM};
+use crate::game::input::Input;
+use crate::game::random::Seed;
+use crate::judge::record::ShotRecord;
+use crate::replay::{Clip, Events, Evidence};
+use crate::sim::Sim;
+use crate::time::{Span, ms};
+
+pub const SPEEDS: [f32; 7] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
+
+/// A slower frame slows the game, and does not make it jump.
+const LONGEST_FRAME: Span = ms(250);
+/// Long enough for both clients to join over most links, so that the first frame shows a game.
+const HEAD_START: Span = ms(600);
+/// Of the clips that nobody has taken yet, this many are kept.
+const MOST_CLIPS: usize = 16;
+
+pub(super) fn start(setup: &Setup) -> Game {
+    let mut game = Game::new(Sim::new(setup, Seed(1)));
+    game.run_for(HEAD_START, false);
+    game
+}
+
+impl Session {
+    /// The game on screen: the live duel, or a trial that is being watched.
+    pub fn sim(&self) -> &Sim {
+        &self.game.sim
+    }
+
+    /// The last minute's shots, kills, round trips and lost packets.
+    pub fn events(&self) -> &Events {
+        self.game.clips.events()
+    }
+
+    pub fn network(&self, player: PlayerId) -> &NetHistory {
+        &self.game.network[player.index()]
+    }
+
+    /// The shot that the user picked, or else a recent one worth a look.
+    pub fn inspected(&self) -> Option<&Evidence> {
+        self.game.inspected.as_ref()
+    }
+
+    pub fn is_shot_pinned(&self) -> bool {
+        self.game.pinned
+    }
+
+    /// Keeps a shot inspected. With `None` the inspector follows the play again.
+    pub fn pin_shot(&mut self, shot: Option<&Arc<ShotRecord>>) {
+        self.game.pin(shot);
+    }
+
+    /// The clips made since the last call.
+    pub fn take_clips(&mut self) -> Vec<Arc<Clip>> {
+        std::mem::take(&mut self.new_clips)
+    }
+
+    /// The clips of the kills that ended since the last frame.
+    pub fn fresh_kills(&self) -> &[Arc<Clip>] {
+        &self.fresh_kills
+    }
+
+    /// The last seconds, whether or not anyone died in them.
+    pub fn clip_recent(&self) -> Option<Clip> {
+        self.game.clips.clip_recent()
+    }
+
+    pub(in crate::editor::shell) fn keep_clip(&mut self, clip: Arc<Clip>) {
+        self.new_clips.drain(..self.new_clips.len().saturating_sub(MOST_CLIPS - 1));
+        self.new_clips.push(clip);
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, speed: f32) {
+        self.speed = speed;
+    }
+
+    /// Pauses, and runs this many server ticks.
+    pub fn step(&mut self, ticks: u32) {
+        self.paused = true;
+        self.run_for(self.sim().setup().scenario.netcode.tick() * ticks.into());
+    }
+
+    /// Runs the game on at once, paused or not, with the documents as they are now.
+    pub fn run_for(&mut self, span: Span) {
+        self.follow_documents();
+        self.game.run_for(span, self.paused || self.speed < 0.25);
+        for clip in self.game.clips.take_finished().into_iter().map(Arc::new) {
+            self.fresh_kills.push(Arc::clone(&clip));
+            self.keep_clip(clip);
+        }
+    }
+
+    /// Starts the duel over, and reads the files that its scenario names again.
+    pub fn restart(&mut self) {
+        self.stop_watching();
+        self.parts.forget_files();
+        self.made_from = None;
+        self.follow_documents();
+        self.game = start(&self.setup);
+    }
+
+    /// Puts another simulation on screen. The live duel waits until [`Self::stop_watching`].
+    pub fn watch(&mut self, title: String, sim: Sim) {
+        self.stop_watching();
+        self.watching = Some((title, Box::new(std::mem::replace(&mut self.game, Game::new(sim)))));
+        self.paused = false;
+    }
+
+    /// The title of what is being watched in the live duel's place.
+    pub fn watched(&self) -> Option<&str> {
+        self.watching.as_ref().map(|(title, _)| title.as_str())
+    }
+
+    pub fn stop_watching(&mut self) {
+        if let Some((_, live)) = self.watching.take() {
+            self.game = *live;
+        }
+    }
+
+    /// The player whom the user plays, if any.
+    pub fn controlled(&self) -> Option<PlayerId> {
+        (self.controller.is_playing() && self.watching.is_none() && !self.diverted).then_some(self.seat)
+    }
+
+    /// Gives this player to the mouse and keyboard.
+    pub fn take_control(&mut self, player: PlayerId, context: &egui::Context) {
+        if self.watching.is_none() {
+            (self.seat, self.paused) = (player, false);
+            self.controller.grab(context);
+        }
+    }
+
+    /// What the user's hands did in this frame, while they play.
+    pub fn input(&self) -> Option<Input> {
+        self.input
+    }
+
+    /// Keeps this frame's input from the live game, for a workspace that plays something of its own with it.
+    pub fn divert_input(&mut self) {
+        self.diverted = true;
+    }
+
+    pub(in crate::editor::shell) fn poll_input(&mut self, context: &egui::Context) {
+        (self.input, self.diverted) = (self.controller.poll(context), false);
+    }
+
+    /// Runs the game for as long as the last frame took.
+    pub(in crate::editor::shell) fn advance(&mut self, context: &egui::Context, shown: bool) {
+        self.fresh_kills.clear();
+        let running = shown && !self.paused;
+        // After a rest, the time since the last frame is the length of the rest.
+        let was_running = std::mem::replace(&mut self.was_running, running);
+        if self.watching.is_none() {
+            for player in [SHOOTER, VICTIM] {
+                let input = self.input.filter(|_| self.controlled() == Some(player)).map(|input| if running { input } else { Input::default() });
+                let input = input.zip(self.sim().view(player)).map(|(input, view)| viewport::zoomed(input, view));
+                self.game.sim.control(player, input);
+            }
+        }
+        if running {
+            context.request_repaint();
+            let elapsed = Span::from_secs(if was_running { context.input(|input| input.unstable_dt) } else { 0.0 });
+            self.run_for(elapsed.min(LONGEST_FRAME).scaled(self.speed));
+        }
+    }
+}
