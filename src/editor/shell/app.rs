@@ -12,7 +12,7 @@ use super::notices::Notices;
 use super::palette::{Outcome, Palette};
 use super::{Command, Context, Session, Settings, Tab, Workspace, key_list};
 use crate::editor::documents::{PathPrompt, Places};
-use crate::editor::ui::{Tone, color, theme};
+use crate::editor::ui::{self, Tone, color, theme};
 use crate::editor::{aim, bench, range, replay, weapons};
 
 /// Where the editor reads and writes. The default is nowhere.
@@ -58,8 +58,7 @@ pub(super) enum Overlay {
     #[default]
     None,
     Palette(Palette),
-    Keys,
-    AskingToQuit,
+    Keys, Preferences, AskingToQuit,
 }
 
 pub struct Editor {
@@ -75,7 +74,7 @@ pub struct Editor {
     pub(super) open_prompt: Option<PathPrompt>,
     pub(super) full_screen_pane: Option<&'static str>,
     pub(super) may_close: bool,
-    /// The time that drawing a frame takes, smoothed.
+    /// From one frame to the next, smoothed. Only a real window has one.
     pub(super) frame_ms: Option<f32>,
 }
 
@@ -96,7 +95,8 @@ impl Editor {
         };
         let mut shared =
             Shared { session: Session::new(&places), folders, jobs: Jobs::default(), commands: Vec::new(), gpu };
-        let makers = [range::workspace, weapons::workspace, aim::workspace, replay::workspace, bench::workspace];
+        shared.session.preferences = settings.preferences;
+let makers = [range::workspace, weapons::workspace, aim::workspace, replay::workspace, bench::workspace];
         let workspaces = makers.map(|make| make(&mut shared.context(context, false)));
         let docks = Tab::ALL.map(|tab| {
             let default = workspaces[tab as usize].layout();
@@ -218,12 +218,19 @@ self.show_panels(ui);
             {
                 Overlay::Keys
             }
-            Overlay::AskingToQuit if self.ask_to_quit(context) => Overlay::AskingToQuit,
+            Overlay::Preferences if self.show_preferences(context) => Overlay::Preferences,
+Overlay::AskingToQuit if self.ask_to_quit(context) => Overlay::AskingToQuit,
             _ => Overlay::None,
         };
     }
 
-    fn palette_menus(&self) -> Vec<Menu> {
+    /// Returns whether the dialog is still open.
+fn show_preferences(&mut self, context: &egui::Context) -> bool {
+let (closed, dismissed) = ui::dialog(context, "Preferences", 380.0, |ui| { self.shared.session.preferences.show(ui); ui::close_button(ui) });
+!(closed || dismissed)
+}
+
+fn palette_menus(&self) -> Vec<Menu> {
         let mut menus = self.menus();
         menus.retain(|menu| menu.title != "Tools");
         menus.insert(0, Menu { title: self.tab.name(), entries: self.own_entries(self.tab) });
@@ -244,7 +251,8 @@ self.show_panels(ui);
         } else if self.settings.layouts.get(name).is_some_and(|saved| saved != layout) {
             self.settings.layouts.remove(name);
         }
-        if self.settings != self.saved_settings {
+        self.settings.preferences = self.shared.session.preferences;
+if self.settings != self.saved_settings {
             self.saved_settings = self.settings.clone();
             if let Some(Err(error)) = self.shared.folders.settings.as_deref().map(|folder| self.settings.save(folder)) {
                 self.notices.push(Tone::Warning, format!("The layout and recent files were not saved. {error}"));

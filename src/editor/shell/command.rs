@@ -10,6 +10,7 @@ use crate::editor::documents::{Action, DocumentId, Sweep};
 use crate::editor::ui::{Icon, Tone};
 use crate::replay::{Clip, Evidence};
 use crate::sim::Sim;
+use crate::time::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Tab {
@@ -48,6 +49,7 @@ pub enum Command {
     Zoom(Option<f32>),
     ShowPalette,
     ShowKeys,
+ShowPreferences,
     Notify(Tone, String),
     Quit,
 
@@ -71,7 +73,7 @@ ClipRecent,
 /// Opens the last seconds in Replay, where time can run backward.
 LookBack,
 /// Shows a benchmark's trial in the Range, in the live duel's place.
-Watch { title: String, sim: Box<Sim> },
+Watch { title: String, sim: Box<Sim>, length: Span },
 
 /// To Replay.
 OpenClip(Arc<Clip>),

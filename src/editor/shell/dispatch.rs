@@ -46,7 +46,8 @@ impl Editor {
             }
             Command::ShowPalette => self.overlay = Overlay::Palette(Default::default()),
             Command::ShowKeys => self.overlay = Overlay::Keys,
-            Command::Notify(tone, message) => self.notices.push(tone, message),
+            Command::ShowPreferences => self.overlay = Overlay::Preferences,
+Command::Notify(tone, message) => self.notices.push(tone, message),
             Command::Quit => self.quit(context),
             Command::Open(path) => {
                 if let Err(error) = self.open(&path, context) {
@@ -70,7 +71,7 @@ impl Editor {
             Command::Restart => session.restart(),
             Command::ClipRecent => self.clip_recent(false),
 Command::LookBack => self.clip_recent(true),
-Command::Watch { title, sim } => { session.watch(title, *sim); self.go_to(Tab::Range); }
+Command::Watch { title, sim, length } => { session.watch(title, *sim, length); self.go_to(Tab::Range); }
 // These have an addressee.
 Command::Sweep(..) | Command::OpenClip(_) | Command::InspectShot(_) => {}
         }

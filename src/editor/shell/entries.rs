@@ -87,6 +87,7 @@ impl Editor {
             self.action("Redo", Icon::Redo2, Action::Redo).keys(CTRL_SHIFT, Key::Z),
             self.action("Duplicate", Icon::Copy, Action::Duplicate).keys(CTRL, Key::D).starts_group(),
             self.action("Rename…", Icon::PencilLine, Action::Rename).keys(Modifiers::NONE, Key::F2),
+Entry::new("Preferences…", Command::ShowPreferences).icon(Icon::Settings).keys(CTRL, Key::Comma).starts_group(),
         ]
     }
 

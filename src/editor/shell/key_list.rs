@@ -36,9 +36,7 @@ pub fn show(context: &egui::Context, menus: &[Menu], name: &str, gestures: &[(&s
                 group(own, name, &keys);
             });
         });
-        let close =
-            ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui::button(ui, "Close")));
-        close.inner.inner.clicked() || ui.input(|input| input.key_pressed(Key::F1))
+ui::close_button(ui) || ui.input(|input| input.key_pressed(Key::F1))
     });
     !(closed || dismissed)
 }

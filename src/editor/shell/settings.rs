@@ -1,11 +1,11 @@
-//! What the editor remembers between runs: layouts, recent files and zoom.
+//! What the editor remembers between runs: layouts, recent files and preferences.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Layout;
+use super::{Layout, Preferences};
 use crate::platform::disk::{self, DiskError};
 
 const FILE: &str = "settings.json";
@@ -18,6 +18,7 @@ pub const ZOOM: std::ops::RangeInclusive<f32> = 0.6..=2.5;
 pub struct Settings {
     format: u32,
     pub zoom: f32,
+pub preferences: Preferences,
     /// The latest first.
     pub recent: Vec<PathBuf>,
     /// By workspace, for those that the user has rearranged.
@@ -29,7 +30,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { format: FORMAT, zoom: 1.0, recent: Vec::new(), layouts: BTreeMap::new(), unknown: Default::default() }
+        Self { format: FORMAT, zoom: 1.0, preferences: Preferences::default(), recent: Vec::new(), layouts: BTreeMap::new(), unknown: Default::default() }
     }
 }
 
@@ -40,7 +41,8 @@ impl Settings {
         let cause = match disk::read_text(&path).map(|text| serde_json::from_str::<Self>(&text)) {
             Ok(Ok(mut settings)) => {
                 settings.zoom = settings.zoom.clamp(*ZOOM.start(), *ZOOM.end());
-                settings.recent.truncate(MOST_RECENT);
+                settings.preferences = settings.preferences.bounded();
+settings.recent.truncate(MOST_RECENT);
                 return Ok(settings);
             }
             Err(error) if error.is_missing() => return Ok(Self::default()),

@@ -13,7 +13,7 @@ impl Editor {
         ui.horizontal_centered(|ui| {
 self.vital_signs(ui);
             if let Some(frame_ms) = self.frame_ms {
-                reading(ui, "Frame", &format!("{frame_ms:4.1} ms"), "The processor's time for one frame of the editor");
+                reading(ui, "Frame", &format!("{frame_ms:4.1} ms"), "From one frame of this window to the next");
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.jobs(ui));
         });

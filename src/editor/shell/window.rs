@@ -1,8 +1,11 @@
 //! The native window around the editor.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use eframe::egui::{self, IconData, ViewportBuilder};
+use eframe::egui_wgpu::SurfaceConfig;
+use eframe::wgpu::PresentMode;
 
 use super::{Command, Editor, Folders};
 use crate::editor::ui::color;
@@ -40,7 +43,7 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), WindowError> {
     let create: eframe::AppCreator = Box::new(|creation| {
         let mut editor = Editor::new(&creation.egui_ctx, creation.wgpu_render_state.clone(), Folders::user());
         files.into_iter().for_each(|file| editor.emit(Command::Open(file)));
-        Ok(Box::new(editor))
+        Ok(Box::new(Window { editor, last_frame: Instant::now() }))
     });
     eframe::run_native("hitlab", options, create).map_err(|error| match error {
         eframe::Error::Wgpu(error) => WindowError::NoAdapter(error.to_string()),
@@ -49,18 +52,30 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), WindowError> {
     })
 }
 
-impl eframe::App for Editor {
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        // A minimized window can be closed too, and is given no frame to object in.
-        self.guard_closing(context);
-    }
+struct Window { editor: Editor, last_frame: Instant }
 
-    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-        if let Some(ms) = frame.info().cpu_usage.map(|seconds| seconds * 1e3) {
-            self.frame_ms = Some(self.frame_ms.map_or(ms, |smoothed| smoothed + (ms - smoothed) * 0.1));
-        }
-        self.frame(ui);
-    }
+impl eframe::App for Window {
+fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+// A minimized window can be closed too, and is given no frame to object in.
+self.editor.guard_closing(context);
+}
+
+fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+let preferences = self.editor.session().preferences;
+let present_mode = if preferences.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+let surface = SurfaceConfig { present_mode, ..SurfaceConfig::LOW_LATENCY };
+if frame.wgpu_surface_config() != Some(surface) { frame.set_wgpu_surface_config(surface); }
+if let Some(fps) = preferences.frame_cap_fps {
+std::thread::sleep((Duration::from_secs(1) / fps).saturating_sub(self.last_frame.elapsed()));
+}
+let took_ms = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32() * 1e3;
+// After a rest, the time since the last frame says nothing of how long a frame takes.
+if ui.ctx().requested_repaint_last_pass() {
+let smoothed = self.editor.frame_ms.get_or_insert(took_ms);
+*smoothed += (took_ms - *smoothed) * 0.1;
+}
+self.editor.frame(ui);
+}
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
         color::PANEL.to_normalized_gamma_f32()

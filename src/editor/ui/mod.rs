@@ -25,7 +25,7 @@ pub use lucide_icons::Icon;
 pub use number::Number;
 pub use plot::{Axis, Guide, HandleEdit, Handles, Plot, PlotOutput, Series};
 pub use property::{Property, PropertyOutput};
-pub use question::{Answer, dialog, question};
+pub use question::{Answer, close_button, dialog, question};
 pub use readout::{Stat, chip, fact, key_cap, swatch};
 pub use structure::{card, heading, padded, scrolled, section, section_with, toolbar};
 pub use table::{Cell, Column, Table, TableOutput};

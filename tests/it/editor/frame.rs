@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, RawInput, ViewportCommand, ViewportEvent, ViewportId};
 use hitlab::internal::assets::weapon::Weapon;
-use hitlab::internal::editor::shell::{Command, Editor, Layout, Settings, Side, Tab};
+use hitlab::internal::editor::shell::{Command, Editor, Layout, Preferences, Settings, Side, Tab};
 use hitlab::internal::platform::disk;
 use proptest::prelude::*;
 
@@ -136,7 +136,8 @@ fn settings_of_format_1_open_with_or_without_a_byte_order_mark() {
         std::fs::write(folder.path().join("settings.json"), text).unwrap();
         let settings = Settings::load(folder.path()).unwrap();
         assert_eq!((settings.zoom, settings.recent.len()), (1.25, 1));
-        assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Shooter"]);
+        assert_eq!(settings.preferences, Preferences { vsync: false, frame_cap_fps: Some(120), mouse_sensitivity: 0.022 });
+assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Shooter"]);
     }
 }
 

@@ -14,6 +14,7 @@ use self::game::Game;
 pub use self::network::{NetHistory, NetReading};
 use self::parts::Parts;
 pub use self::play::SPEEDS;
+use super::Preferences;
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::scenario::Scenario;
 use crate::assets::setup::Setup;
@@ -33,6 +34,7 @@ pub struct Session {
     pub profiles: Library<AimProfile>,
     pub scenarios: Library<Scenario>,
     pub controller: Controller,
+pub preferences: Preferences,
  setup: Setup,
  setup_revision: u64,
     /// The revisions of the three libraries that `setup` was made from.
@@ -58,7 +60,7 @@ impl Session {
             made_from: None,
             parts: Parts::default(),
             stand_in_profile: None,
-            controller: Controller::default(), game: play::start(&Setup::standard()), watching: None, paused: false, was_running: false, speed: 1.0, seat: SHOOTER, input: None, diverted: false, new_clips: Vec::new(), fresh_kills: Vec::new(), }; session.restart();
+            controller: Controller::default(), preferences: Preferences::default(), game: play::start(&Setup::standard()), watching: None, paused: false, was_running: false, speed: 1.0, seat: SHOOTER, input: None, diverted: false, new_clips: Vec::new(), fresh_kills: Vec::new(), }; session.restart();
         session
     }
 

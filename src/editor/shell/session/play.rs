@@ -14,7 +14,7 @@ use crate::game::random::Seed;
 use crate::judge::record::ShotRecord;
 use crate::replay::{Clip, Events, Evidence};
 use crate::sim::Sim;
-use crate::time::{Span, ms};
+use crate::time::{Instant, Span, ms};
 
 pub const SPEEDS: [f32; 7] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 
@@ -105,7 +105,9 @@ impl Session {
     /// Runs the game on at once, paused or not, with the documents as they are now.
     pub fn run_for(&mut self, span: Span) {
         self.follow_documents();
-        self.game.run_for(span, self.paused || self.speed < 0.25);
+        let left = self.game.pauses_at - self.sim().now();
+self.game.run_for(span.min(left), self.paused || self.speed < 0.25);
+if span >= left { (self.game.pauses_at, self.paused) = (Instant::NEVER, true); }
         for clip in self.game.clips.take_finished().into_iter().map(Arc::new) {
             self.fresh_kills.push(Arc::clone(&clip));
             self.keep_clip(clip);
@@ -121,11 +123,10 @@ impl Session {
         self.game = start(&self.setup);
     }
 
-    /// Puts another simulation on screen. The live duel waits until [`Self::stop_watching`].
-    pub fn watch(&mut self, title: String, sim: Sim) {
-        self.stop_watching();
-        self.watching = Some((title, Box::new(std::mem::replace(&mut self.game, Game::new(sim)))));
-        self.paused = false;
+    /// Puts another simulation on screen, to pause after `length`. The live duel waits until [`Self::stop_watching`].
+    pub fn watch(&mut self, title: String, sim: Sim, length: Span) { self.stop_watching();
+let end = sim.now() + length;
+        self.watching = Some((title, Box::new(std::mem::replace(&mut self.game, Game::new(sim))))); (self.game.pauses_at, self.paused) = (end, false);
     }
 
     /// The title of what is being watched in the live duel's place.
@@ -135,7 +136,7 @@ impl Session {
 
     pub fn stop_watching(&mut self) {
         if let Some((_, live)) = self.watching.take() {
-            self.game = *live;
+            (self.game, self.paused) = (*live, false);
         }
     }
 
@@ -163,7 +164,8 @@ impl Session {
     }
 
     pub(in crate::editor::shell) fn poll_input(&mut self, context: &egui::Context) {
-        (self.input, self.diverted) = (self.controller.poll(context), false);
+        self.preferences.apply_to(&mut self.controller);
+(self.input, self.diverted) = (self.controller.poll(context), false);
     }
 
     /// Runs the game for as long as the last frame took.
