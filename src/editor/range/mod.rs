@@ -21,9 +21,9 @@ use crate::assets::map::Map;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
 use crate::editor::documents::{self, Action, Document, Properties};
+use crate::editor::replay::{Playhead, ShotInspector, Timeline};
 use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Tab, Workspace};
 use crate::editor::ui::{self, Icon};
-use crate::editor::replay::{Playhead, ShotInspector, Timeline};
 use crate::game::body::{SHOOTER, VICTIM};
 use crate::platform::disk;
 use crate::time::ms;
@@ -39,10 +39,25 @@ const SHOTS: &str = "Shots";
 const TIMELINE: &str = "Timeline";
 
 pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::new(Range { link: LinkPane::default(), shooter: PlayerScreen::new(SHOOTER), victim: PlayerScreen::new(VICTIM), server: ServerScreen::default(), inspector: ShotInspector::default(), shots: ShotList::default(), timeline: Timeline::default() })
+    Box::new(Range {
+        link: LinkPane::default(),
+        shooter: PlayerScreen::new(SHOOTER),
+        victim: PlayerScreen::new(VICTIM),
+        server: ServerScreen::default(),
+        inspector: ShotInspector::default(),
+        shots: ShotList::default(),
+        timeline: Timeline::default(),
+    })
 }
 
-struct Range { link: LinkPane, shooter: PlayerScreen, victim: PlayerScreen, server: ServerScreen, inspector: ShotInspector, shots: ShotList, timeline: Timeline,
+struct Range {
+    link: LinkPane,
+    shooter: PlayerScreen,
+    victim: PlayerScreen,
+    server: ServerScreen,
+    inspector: ShotInspector,
+    shots: ShotList,
+    timeline: Timeline,
 }
 
 impl Workspace for Range {
@@ -60,82 +75,112 @@ impl Workspace for Range {
         match title {
             SCENARIO => scenario_pane(ui, cx),
             LINK => self.link.show(ui, cx),
-SHOOTER_SCREEN => { watching_bar(ui, cx); self.shooter.show(ui, cx); }
-VICTIM_SCREEN => self.victim.show(ui, cx),
-SERVER => self.server.show(ui, cx),
-NETWORK => network::show(ui, cx.session),
-INSPECTOR => {
-let evidence = cx.session.inspected().cloned();
-// Whoever works in the inspector wants its shot to stay.
-if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed()) && !cx.session.is_shot_pinned() {
-cx.session.pin_shot(evidence.as_ref().map(|evidence| &evidence.shot));
-}
-self.inspector.show(ui, cx, evidence.as_ref());
-}
-SHOTS => self.shots.show(ui, cx),
-TIMELINE => {
-let (now, inspected) = (cx.session.sim().now(), cx.session.inspected().map(|evidence| &*evidence.shot));
-if let Some(shot) = self.timeline.show(ui, cx.session.events(), Playhead::Live(now), inspected).picked { cx.session.pin_shot(Some(&shot)); }
-}
+            SHOOTER_SCREEN => {
+                watching_bar(ui, cx);
+                self.shooter.show(ui, cx);
+            }
+            VICTIM_SCREEN => self.victim.show(ui, cx),
+            SERVER => self.server.show(ui, cx),
+            NETWORK => network::show(ui, cx.session),
+            INSPECTOR => {
+                let evidence = cx.session.inspected().cloned();
+                // Whoever works in the inspector wants its shot to stay.
+                if ui.rect_contains_pointer(ui.max_rect())
+                    && ui.input(|input| input.pointer.any_pressed())
+                    && !cx.session.is_shot_pinned()
+                {
+                    cx.session.pin_shot(evidence.as_ref().map(|evidence| &evidence.shot));
+                }
+                self.inspector.show(ui, cx, evidence.as_ref());
+            }
+            SHOTS => self.shots.show(ui, cx),
+            TIMELINE => {
+                let (now, inspected) = (cx.session.sim().now(), cx.session.inspected().map(|evidence| &*evidence.shot));
+                if let Some(shot) = self.timeline.show(ui, cx.session.events(), Playhead::Live(now), inspected).picked {
+                    cx.session.pin_shot(Some(&shot));
+                }
+            }
             _ => {}
         }
     }
 
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) { match title {
-LINK => self.link.controls(ui),
-SHOOTER_SCREEN => { self.shooter.controls(ui, cx, SHOOTER_SCREEN); weapon_picker(ui, cx); }
-VICTIM_SCREEN => self.victim.controls(ui, cx, VICTIM_SCREEN),
-SERVER => self.server.controls(ui, cx),
-NETWORK => network::controls(ui, cx.session),
-INSPECTOR => inspector_controls(ui, cx),
-SHOTS => self.shots.controls(ui),
-_ => {} } }
+    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
+        match title {
+            LINK => self.link.controls(ui),
+            SHOOTER_SCREEN => {
+                self.shooter.controls(ui, cx, SHOOTER_SCREEN);
+                weapon_picker(ui, cx);
+            }
+            VICTIM_SCREEN => self.victim.controls(ui, cx, VICTIM_SCREEN),
+            SERVER => self.server.controls(ui, cx),
+            NETWORK => network::controls(ui, cx.session),
+            INSPECTOR => inspector_controls(ui, cx),
+            SHOTS => self.shots.controls(ui),
+            _ => {}
+        }
+    }
 
     fn update(&mut self, cx: &mut Context) {
         self.link.show_dialogs(cx);
-self.shooter.update(cx);
-self.victim.update(cx);
+        self.shooter.update(cx);
+        self.victim.update(cx);
     }
 
-fn entries(&self, session: &Session) -> Vec<Entry> {
-let live = session.watched().is_none();
-vec![
-Entry::own("Play as the shooter", "shooter").icon(Icon::MousePointerClick).enabled(live),
-Entry::own("Play as the victim", "victim").enabled(live),
-Entry::own("Back to the live duel", "live").icon(Icon::ArrowLeft).enabled(!live),
-Entry::own("Replay a latency recording…", "recording").icon(Icon::Activity).starts_group(),
-Entry::own("Open the inspected shot in Replay", "replay").icon(Icon::Clapperboard).enabled(session.inspected().is_some()),
-] }
+    fn entries(&self, session: &Session) -> Vec<Entry> {
+        let live = session.watched().is_none();
+        vec![
+            Entry::own("Play as the shooter", "shooter").icon(Icon::MousePointerClick).enabled(live),
+            Entry::own("Play as the victim", "victim").enabled(live),
+            Entry::own("Back to the live duel", "live").icon(Icon::ArrowLeft).enabled(!live),
+            Entry::own("Replay a latency recording…", "recording").icon(Icon::Activity).starts_group(),
+            Entry::own("Open the inspected shot in Replay", "replay")
+                .icon(Icon::Clapperboard)
+                .enabled(session.inspected().is_some()),
+        ]
+    }
 
-fn act(&mut self, id: &str, cx: &mut Context) { match id {
-"shooter" => cx.session.take_control(SHOOTER, cx.egui),
-"victim" => cx.session.take_control(VICTIM, cx.egui),
-"live" => cx.session.stop_watching(),
-"recording" => self.link.choose_recording(cx),
-_ => open_inspected_in_replay(cx),
-} }
+    fn act(&mut self, id: &str, cx: &mut Context) {
+        match id {
+            "shooter" => cx.session.take_control(SHOOTER, cx.egui),
+            "victim" => cx.session.take_control(VICTIM, cx.egui),
+            "live" => cx.session.stop_watching(),
+            "recording" => self.link.choose_recording(cx),
+            _ => open_inspected_in_replay(cx),
+        }
+    }
 
-fn gestures(&self) -> &'static [(&'static str, &'static str)] { &[
-("Click a shot", "Keep it in the inspector"),
-("Double-click a shot", "Open it in Replay"),
-("Drag", "Orbit the server's camera"),
-("Wheel", "Zoom the server's camera or the timeline"),
-("Right-click a field", "Sweep it in Bench"),
-] }
+    fn gestures(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("Click a shot", "Keep it in the inspector"),
+            ("Double-click a shot", "Open it in Replay"),
+            ("Drag", "Orbit the server's camera"),
+            ("Wheel", "Zoom the server's camera or the timeline"),
+            ("Right-click a field", "Sweep it in Bench"),
+        ]
+    }
 
-/// Plays until the charts are full, then on to a moment when both players live and a shot has just hit.
-fn stage(&mut self, cx: &mut Context) {
-cx.session.run_for(ms(20_000));
-for _ in 0..600 {
-cx.session.run_for(ms(50));
-let (sim, newest) = (cx.session.sim(), cx.session.events().shots.iter().rfind(|shot| shot.id.player == SHOOTER && shot.answer.is_some()));
-let healthy = sim.world().bodies.iter().all(|body| body.alive);
-if let Some(shot) = newest.filter(|shot| healthy && shot.seen_zone().is_some() && sim.now() - crate::replay::fired_at(shot) < ms(400)).cloned() {
-cx.session.pin_shot(Some(&shot));
-break;
-} }
-cx.session.set_paused(true);
-}
+    /// Plays until the charts are full, then on to a moment when both players live and a shot has just hit.
+    fn stage(&mut self, cx: &mut Context) {
+        cx.session.run_for(ms(20_000));
+        for _ in 0..600 {
+            cx.session.run_for(ms(50));
+            let (sim, newest) = (
+                cx.session.sim(),
+                cx.session.events().shots.iter().rfind(|shot| shot.id.player == SHOOTER && shot.answer.is_some()),
+            );
+            let healthy = sim.world().bodies.iter().all(|body| body.alive);
+            if let Some(shot) = newest
+                .filter(|shot| {
+                    healthy && shot.seen_zone().is_some() && sim.now() - crate::replay::fired_at(shot) < ms(400)
+                })
+                .cloned()
+            {
+                cx.session.pin_shot(Some(&shot));
+                break;
+            }
+        }
+        cx.session.set_paused(true);
+    }
 
     fn can(&self, action: Action, session: &Session) -> bool {
         session.scenarios.can(action)
@@ -174,45 +219,53 @@ fn scenario_pane(ui: &mut Ui, cx: &mut Context) {
 }
 
 fn watching_bar(ui: &mut Ui, cx: &mut Context) {
-let Some(title) = cx.session.watched().map(str::to_owned) else { return };
-ui::toolbar(ui, |ui| {
-if ui::primary_button(ui, Icon::ArrowLeft, "Back to the live duel").clicked() { cx.session.stop_watching(); }
-ui.label(format!("Watching {title}"));
-});
+    let Some(title) = cx.session.watched().map(str::to_owned) else { return };
+    ui::toolbar(ui, |ui| {
+        if ui::primary_button(ui, Icon::ArrowLeft, "Back to the live duel").clicked() {
+            cx.session.stop_watching();
+        }
+        ui.label(format!("Watching {title}"));
+    });
 }
 
 fn weapon_picker(ui: &mut Ui, cx: &mut Context) {
-let weapons = &cx.session.weapons;
-let picked = ui.add_enabled_ui(cx.session.watched().is_none(), |ui| {
-ui::dropdown(ui, "Weapon in play", &cx.session.sim().setup().weapon.name, |ui| {
-let clicked = weapons.documents().iter().filter(|document| {
-let tick = (document.id() == weapons.selected().id()).then_some(Icon::Check);
-ui::menu_item(ui, tick, document.name(), "").clicked()
-});
-clicked.last().map(Document::id)
-}).inner.flatten()
-});
-if let Some(id) = picked.inner { cx.emit(Command::Select(Tab::Weapons, id)); }
+    let weapons = &cx.session.weapons;
+    let picked = ui.add_enabled_ui(cx.session.watched().is_none(), |ui| {
+        ui::dropdown(ui, "Weapon in play", &cx.session.sim().setup().weapon.name, |ui| {
+            let clicked = weapons.documents().iter().filter(|document| {
+                let tick = (document.id() == weapons.selected().id()).then_some(Icon::Check);
+                ui::menu_item(ui, tick, document.name(), "").clicked()
+            });
+            clicked.last().map(Document::id)
+        })
+        .inner
+        .flatten()
+    });
+    if let Some(id) = picked.inner {
+        cx.emit(Command::Select(Tab::Weapons, id));
+    }
 }
 
 /// Laid out from the right.
 fn inspector_controls(ui: &mut Ui, cx: &mut Context) {
-let Some(shot) = cx.session.inspected().map(|evidence| Arc::clone(&evidence.shot)) else { return };
-if ui::icon_button(ui, Icon::Clapperboard, "Open this shot in Replay").clicked() { open_inspected_in_replay(cx); }
-let mut pinned = cx.session.is_shot_pinned();
-if ui::segmented(ui, "Inspected shot", &mut pinned, &[(false, "Follow"), (true, "Keep")]).changed() {
-cx.session.pin_shot(pinned.then_some(&shot));
-}
+    let Some(shot) = cx.session.inspected().map(|evidence| Arc::clone(&evidence.shot)) else { return };
+    if ui::icon_button(ui, Icon::Clapperboard, "Open this shot in Replay").clicked() {
+        open_inspected_in_replay(cx);
+    }
+    let mut pinned = cx.session.is_shot_pinned();
+    if ui::segmented(ui, "Inspected shot", &mut pinned, &[(false, "Follow"), (true, "Keep")]).changed() {
+        cx.session.pin_shot(pinned.then_some(&shot));
+    }
 }
 
 /// With all three screens around it while they are still recorded, and alone after that.
 fn open_inspected_in_replay(cx: &mut Context) {
-let Some(evidence) = cx.session.inspected().cloned() else { return };
-let clip = cx.session.clip_recent().filter(|clip| clip.events.shot(evidence.shot.id).is_some());
-cx.emit(match clip {
-Some(clip) => Command::OpenClip(Arc::new(clip.focused_on(&evidence.shot))),
-None => Command::InspectShot(evidence),
-});
+    let Some(evidence) = cx.session.inspected().cloned() else { return };
+    let clip = cx.session.clip_recent().filter(|clip| clip.events.shot(evidence.shot.id).is_some());
+    cx.emit(match clip {
+        Some(clip) => Command::OpenClip(Arc::new(clip.focused_on(&evidence.shot))),
+        None => Command::InspectShot(evidence),
+    });
 }
 
 /// Has the scenario name this file in the field given, if it reads.

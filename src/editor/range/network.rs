@@ -44,7 +44,10 @@ const CHARTS: [Chart; 6] = [
         help: "Solid: how far the newest snapshot is ahead of what is drawn; below zero the client extrapolates. \
                Dashed: how much input is waiting on the server.",
         reach: [0.0, 50.0],
-        lines: &[(" snapshots", |reading| reading.stats.buffered.ms()), (" input", |reading| reading.stats.input_margin.ms())],
+        lines: &[
+            (" snapshots", |reading| reading.stats.buffered.ms()),
+            (" input", |reading| reading.stats.input_margin.ms()),
+        ],
     },
     Chart {
         title: "Corrections",
@@ -74,7 +77,8 @@ const CHARTS: [Chart; 6] = [
 
 /// The legend of all the charts, and the count of refused shots. Laid out from the right.
 pub fn controls(ui: &mut Ui, session: &Session) {
-    let counts = |refusal: Refusal| [SHOOTER, VICTIM].map(|player| session.sim().net(player).refusals[refusal as usize]);
+    let counts =
+        |refusal: Refusal| [SHOOTER, VICTIM].map(|player| session.sim().net(player).refusals[refusal as usize]);
     let total: u32 = Refusal::ALL.into_iter().flat_map(counts).sum();
     let ink = if total == 0 { color::TEXT_WEAK } else { color::WARN };
     ui::chip(ui, &format!("Shots refused: {total}"), ink).on_hover_ui(|ui| {
@@ -97,13 +101,15 @@ pub fn show(ui: &mut Ui, session: &Session) {
     let tall_enough = |across: &usize| room.y / (CHARTS.len() / across) as f32 >= LOWEST;
     let wide = room.x > 5.0 * room.y;
     let choices: &[usize] = if wide { &[6, 3, 2] } else { &[3, 2, 6] };
-    let across = choices.iter().copied().filter(fits).find(tall_enough).or(choices.iter().copied().find(fits)).unwrap_or(1);
+    let across =
+        choices.iter().copied().filter(fits).find(tall_enough).or(choices.iter().copied().find(fits)).unwrap_or(1);
     let rows = CHARTS.len() / across;
     let cell = vec2((room.x + space::PAD) / across as f32, (room.y / rows as f32).max(LOWEST));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let (_, grid) = ui.allocate_space(vec2(room.x, cell.y * rows as f32 + space::TIGHT));
         for (index, chart) in CHARTS.iter().enumerate() {
-            let corner = grid.min + vec2(space::PAD, 5.0) + cell * vec2((index % across) as f32, (index / across) as f32);
+            let corner =
+                grid.min + vec2(space::PAD, 5.0) + cell * vec2((index % across) as f32, (index / across) as f32);
             let rect = Rect::from_min_size(corner.round(), (cell - vec2(space::PAD, 2.0)).floor());
             chart.show(&mut ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect)), session);
         }
@@ -116,10 +122,17 @@ impl Chart {
         let y = Axis::new(self.title, self.unit).include(self.reach[0]).include(self.reach[1]);
         // The shooter's lines go on top.
         let series = [VICTIM, SHOOTER].into_iter().flat_map(|player| self.series(session, player));
-        let latest = session.network(session.controlled().unwrap_or(SHOOTER)).latest().map(|reading| self.lines[0].1(&reading));
+        let latest =
+            session.network(session.controlled().unwrap_or(SHOOTER)).latest().map(|reading| self.lines[0].1(&reading));
         let headline = latest.map_or_else(String::new, |value| format!("{value:.1}").replace("-0.0", "0.0"));
         let height = ui.available_height();
-        Plot::new(self.title, x, y).compact().help(self.help).headline(headline).all_series(series).height(height).show(ui);
+        Plot::new(self.title, x, y)
+            .compact()
+            .help(self.help)
+            .headline(headline)
+            .all_series(series)
+            .height(height)
+            .show(ui);
     }
 
     fn series(&self, session: &Session, player: PlayerId) -> impl Iterator<Item = Series> {

@@ -39,7 +39,12 @@ impl PlayerScreen {
             cx.emit(Command::FullScreen(Some(title)));
         }
         ui::icon_toggle(ui, Icon::Clapperboard, &format!("{title}: kill cam on death"), &mut self.shows_kill_cam);
-        ui::icon_toggle(ui, Icon::Layers, &format!("{title}: the inspected shot's poses"), &mut self.live.overlays.shot);
+        ui::icon_toggle(
+            ui,
+            Icon::Layers,
+            &format!("{title}: the inspected shot's poses"),
+            &mut self.live.overlays.shot,
+        );
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -69,7 +74,10 @@ impl ServerScreen {
         ui::icon_toggle(ui, Icon::Box, "Server: the history's bounds", &mut self.shows_bounds);
         ui::icon_toggle(ui, Icon::Layers, "Server: the inspected shot's poses", &mut self.shows_shot);
         let inspected = cx.session.inspected();
-        let focus = ui.add_enabled(inspected.is_some(), ui::Button::icon_only(Icon::ScanSearch, "Server: go to the inspected shot"));
+        let focus = ui.add_enabled(
+            inspected.is_some(),
+            ui::Button::icon_only(Icon::ScanSearch, "Server: go to the inspected shot"),
+        );
         if let Some(evidence) = inspected.filter(|_| focus.clicked()) {
             self.viewport.frame_shot(&evidence.shot);
         }

@@ -68,7 +68,8 @@ impl ShotList {
             Column::number("Rewind").help("How far back the server needed to look"),
         ];
         let inspected = cx.session.inspected().map(|evidence| evidence.shot.id);
-        let table = Table::new("Shots", &columns).selected(self.rows.iter().position(|shot| Some(shot.id) == inspected));
+        let table =
+            Table::new("Shots", &columns).selected(self.rows.iter().position(|shot| Some(shot.id) == inspected));
         let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column));
         if let Some(row) = shown.clicked {
             cx.session.pin_shot(Some(&self.rows[row]));
@@ -80,7 +81,9 @@ impl ShotList {
 
     fn show_empty(&self, ui: &mut Ui, cx: &mut Context) {
         let (title, purpose) = match self.filter {
-            Filter::Disputed => ("No disputed shots", "Raise the round trip past the cap, or pick another rewind policy, to lose some."),
+            Filter::Disputed => {
+                ("No disputed shots", "Raise the round trip past the cap, or pick another rewind policy, to lose some.")
+            }
             Filter::All | Filter::Hits => ("No shots yet", "Each shot is listed here with the server's verdict."),
         };
         if ui::empty_state(ui, Icon::Crosshair, title, purpose, cx.session.is_paused().then_some("Resume")) {
@@ -94,22 +97,33 @@ fn tally(ui: &mut Ui, session: &Session) {
     let (hits, confirmed) = (seen().count(), seen().filter(|shot| shot.verdict().is_some()).count());
     ui::toolbar(ui, |ui| {
         ui.add_space(2.0);
-        ui.label(ui::figure(format!("{confirmed}/{hits}")).color(if confirmed == hits { color::GOOD } else { color::BAD }));
+        ui.label(ui::figure(format!("{confirmed}/{hits}")).color(if confirmed == hits {
+            color::GOOD
+        } else {
+            color::BAD
+        }));
         ui.label(RichText::new("hits on screen registered, last minute").font(font::small()).color(color::TEXT_WEAK));
     });
 }
 
 fn cell(shot: &ShotRecord, column: usize) -> Cell {
     match (column, &shot.judged) {
-        (0, _) => Cell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK),
-        (1, _) => Cell::text(shot.id.player.name()).color(player_color(shot.id.player).lerp_to_gamma(color::TEXT_STRONG, 0.35)),
+        (0, _) => {
+            Cell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK)
+        }
+        (1, _) => Cell::text(shot.id.player.name())
+            .color(player_color(shot.id.player).lerp_to_gamma(color::TEXT_STRONG, 0.35)),
         (2, _) => {
             let verdict = Verdict::of(shot);
             Cell::text(verdict.label).color(verdict.color)
         }
         (_, Some(judged)) => {
             let needed_ms = judged.needed.ms();
-            Cell::number(needed_ms, format!("{needed_ms:.0} ms")).color(if judged.capped { color::WARN } else { color::TEXT })
+            Cell::number(needed_ms, format!("{needed_ms:.0} ms")).color(if judged.capped {
+                color::WARN
+            } else {
+                color::TEXT
+            })
         }
         (_, None) => Cell::text("–"),
     }

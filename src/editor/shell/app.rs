@@ -58,7 +58,9 @@ pub(super) enum Overlay {
     #[default]
     None,
     Palette(Palette),
-    Keys, Preferences, AskingToQuit,
+    Keys,
+    Preferences,
+    AskingToQuit,
 }
 
 pub struct Editor {
@@ -96,7 +98,7 @@ impl Editor {
         let mut shared =
             Shared { session: Session::new(&places), folders, jobs: Jobs::default(), commands: Vec::new(), gpu };
         shared.session.preferences = settings.preferences;
-let makers = [range::workspace, weapons::workspace, aim::workspace, replay::workspace, bench::workspace];
+        let makers = [range::workspace, weapons::workspace, aim::workspace, replay::workspace, bench::workspace];
         let workspaces = makers.map(|make| make(&mut shared.context(context, false)));
         let docks = Tab::ALL.map(|tab| {
             let default = workspaces[tab as usize].layout();
@@ -158,7 +160,7 @@ let makers = [range::workspace, weapons::workspace, aim::workspace, replay::work
         self.shared.jobs.forget_finished();
         self.guard_closing(context);
         self.shared.session.poll_input(context);
-self.take_shortcuts(context);
+        self.take_shortcuts(context);
         self.take_dropped_files(context);
         for (tone, message) in self.shared.session.update(context) {
             self.notices.push(tone, message);
@@ -167,7 +169,7 @@ self.take_shortcuts(context);
             self.with(tab, context, |workspace, cx| workspace.update(cx));
         }
         self.shared.session.advance(context, self.tab.shows_game());
-self.show_panels(ui);
+        self.show_panels(ui);
         self.show_overlay(context);
         self.show_open_prompt(context);
         self.notices.show(context);
@@ -219,18 +221,21 @@ self.show_panels(ui);
                 Overlay::Keys
             }
             Overlay::Preferences if self.show_preferences(context) => Overlay::Preferences,
-Overlay::AskingToQuit if self.ask_to_quit(context) => Overlay::AskingToQuit,
+            Overlay::AskingToQuit if self.ask_to_quit(context) => Overlay::AskingToQuit,
             _ => Overlay::None,
         };
     }
 
     /// Returns whether the dialog is still open.
-fn show_preferences(&mut self, context: &egui::Context) -> bool {
-let (closed, dismissed) = ui::dialog(context, "Preferences", 380.0, |ui| { self.shared.session.preferences.show(ui); ui::close_button(ui) });
-!(closed || dismissed)
-}
+    fn show_preferences(&mut self, context: &egui::Context) -> bool {
+        let (closed, dismissed) = ui::dialog(context, "Preferences", 380.0, |ui| {
+            self.shared.session.preferences.show(ui);
+            ui::close_button(ui)
+        });
+        !(closed || dismissed)
+    }
 
-fn palette_menus(&self) -> Vec<Menu> {
+    fn palette_menus(&self) -> Vec<Menu> {
         let mut menus = self.menus();
         menus.retain(|menu| menu.title != "Tools");
         menus.insert(0, Menu { title: self.tab.name(), entries: self.own_entries(self.tab) });
@@ -252,7 +257,7 @@ fn palette_menus(&self) -> Vec<Menu> {
             self.settings.layouts.remove(name);
         }
         self.settings.preferences = self.shared.session.preferences;
-if self.settings != self.saved_settings {
+        if self.settings != self.saved_settings {
             self.saved_settings = self.settings.clone();
             if let Some(Err(error)) = self.shared.folders.settings.as_deref().map(|folder| self.settings.save(folder)) {
                 self.notices.push(Tone::Warning, format!("The layout and recent files were not saved. {error}"));

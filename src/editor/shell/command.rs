@@ -30,9 +30,11 @@ impl Tab {
     }
 
     /// The live game waits while a workspace that does not show it is in front.
-pub fn shows_game(self) -> bool { matches!(self, Self::Range | Self::Weapons | Self::Aim) }
+    pub fn shows_game(self) -> bool {
+        matches!(self, Self::Range | Self::Weapons | Self::Aim)
+    }
 
-pub fn icon(self) -> Icon {
+    pub fn icon(self) -> Icon {
         [Icon::Target, Icon::Swords, Icon::Gamepad2, Icon::Clapperboard, Icon::ChartLine][self as usize]
     }
 }
@@ -49,7 +51,7 @@ pub enum Command {
     Zoom(Option<f32>),
     ShowPalette,
     ShowKeys,
-ShowPreferences,
+    ShowPreferences,
     Notify(Tone, String),
     Quit,
 
@@ -68,18 +70,22 @@ ShowPreferences,
     Step(u32),
     Speed(f32),
     Restart,
-/// Adds the last seconds to the clip list.
-ClipRecent,
-/// Opens the last seconds in Replay, where time can run backward.
-LookBack,
-/// Shows a benchmark's trial in the Range, in the live duel's place.
-Watch { title: String, sim: Box<Sim>, length: Span },
+    /// Adds the last seconds to the clip list.
+    ClipRecent,
+    /// Opens the last seconds in Replay, where time can run backward.
+    LookBack,
+    /// Shows a benchmark's trial in the Range, in the live duel's place.
+    Watch {
+        title: String,
+        sim: Box<Sim>,
+        length: Span,
+    },
 
-/// To Replay.
-OpenClip(Arc<Clip>),
-/// To Replay.
-InspectShot(Evidence),
-/// To Bench: sweep a field of the asset of this `Asset::KIND`.
+    /// To Replay.
+    OpenClip(Arc<Clip>),
+    /// To Replay.
+    InspectShot(Evidence),
+    /// To Bench: sweep a field of the asset of this `Asset::KIND`.
     Sweep(&'static str, Sweep),
 }
 
@@ -88,7 +94,7 @@ impl Command {
     pub fn addressee(&self) -> Option<Tab> {
         match self {
             Self::Sweep(..) => Some(Tab::Bench),
-Self::OpenClip(_) | Self::InspectShot(_) => Some(Tab::Replay),
+            Self::OpenClip(_) | Self::InspectShot(_) => Some(Tab::Replay),
             _ => None,
         }
     }

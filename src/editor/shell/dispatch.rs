@@ -47,7 +47,7 @@ impl Editor {
             Command::ShowPalette => self.overlay = Overlay::Palette(Default::default()),
             Command::ShowKeys => self.overlay = Overlay::Keys,
             Command::ShowPreferences => self.overlay = Overlay::Preferences,
-Command::Notify(tone, message) => self.notices.push(tone, message),
+            Command::Notify(tone, message) => self.notices.push(tone, message),
             Command::Quit => self.quit(context),
             Command::Open(path) => {
                 if let Err(error) = self.open(&path, context) {
@@ -70,10 +70,13 @@ Command::Notify(tone, message) => self.notices.push(tone, message),
             Command::Speed(speed) => session.set_speed(speed),
             Command::Restart => session.restart(),
             Command::ClipRecent => self.clip_recent(false),
-Command::LookBack => self.clip_recent(true),
-Command::Watch { title, sim, length } => { session.watch(title, *sim, length); self.go_to(Tab::Range); }
-// These have an addressee.
-Command::Sweep(..) | Command::OpenClip(_) | Command::InspectShot(_) => {}
+            Command::LookBack => self.clip_recent(true),
+            Command::Watch { title, sim, length } => {
+                session.watch(title, *sim, length);
+                self.go_to(Tab::Range);
+            }
+            // These have an addressee.
+            Command::Sweep(..) | Command::OpenClip(_) | Command::InspectShot(_) => {}
         }
     }
 
@@ -87,18 +90,27 @@ Command::Sweep(..) | Command::OpenClip(_) | Command::InspectShot(_) => {}
 
     pub(super) fn go_to(&mut self, tab: Tab) {
         if tab != self.tab {
-            (self.tab, self.full_screen_pane) = (tab, None); }
-// Edits would not show in a watched trial.
-if matches!(tab, Tab::Weapons | Tab::Aim) { self.shared.session.stop_watching(); } }
+            (self.tab, self.full_screen_pane) = (tab, None);
+        }
+        // Edits would not show in a watched trial.
+        if matches!(tab, Tab::Weapons | Tab::Aim) {
+            self.shared.session.stop_watching();
+        }
+    }
 
-fn clip_recent(&mut self, open: bool) {
-match self.shared.session.clip_recent().map(Arc::new) {
-None => self.notices.push(Tone::Info, "Nothing has been recorded yet.".into()),
-Some(clip) if open => self.emit(Command::OpenClip(clip)),
-Some(clip) => {
-self.notices.push(Tone::Success, format!("The last {:.0} seconds are in Replay's clip list.", clip.duration().secs()));
-self.shared.session.keep_clip(clip);
-} } }
+    fn clip_recent(&mut self, open: bool) {
+        match self.shared.session.clip_recent().map(Arc::new) {
+            None => self.notices.push(Tone::Info, "Nothing has been recorded yet.".into()),
+            Some(clip) if open => self.emit(Command::OpenClip(clip)),
+            Some(clip) => {
+                self.notices.push(
+                    Tone::Success,
+                    format!("The last {:.0} seconds are in Replay's clip list.", clip.duration().secs()),
+                );
+                self.shared.session.keep_clip(clip);
+            }
+        }
+    }
 
     /// The names of the work that would be lost in this workspace.
     pub(super) fn unsaved_in(&self, tab: Tab) -> Vec<String> {

@@ -87,7 +87,10 @@ impl Editor {
             self.action("Redo", Icon::Redo2, Action::Redo).keys(CTRL_SHIFT, Key::Z),
             self.action("Duplicate", Icon::Copy, Action::Duplicate).keys(CTRL, Key::D).starts_group(),
             self.action("Rename…", Icon::PencilLine, Action::Rename).keys(Modifiers::NONE, Key::F2),
-Entry::new("Preferences…", Command::ShowPreferences).icon(Icon::Settings).keys(CTRL, Key::Comma).starts_group(),
+            Entry::new("Preferences…", Command::ShowPreferences)
+                .icon(Icon::Settings)
+                .keys(CTRL, Key::Comma)
+                .starts_group(),
         ]
     }
 
@@ -99,25 +102,31 @@ Entry::new("Preferences…", Command::ShowPreferences).icon(Icon::Settings).keys
         let speed = |label, speed: Option<f32>| {
             Entry::new(label, Command::Speed(speed.unwrap_or(1.0))).enabled(speed.is_some())
         };
-        let entries = [ Entry::new(label, Command::TogglePause).icon(icon).keys(Modifiers::NONE, Key::Space),
+        let entries = [
+            Entry::new(label, Command::TogglePause).icon(icon).keys(Modifiers::NONE, Key::Space),
             Entry::new("Step one tick", Command::Step(1)).icon(Icon::StepForward).keys(Modifiers::NONE, Key::Period),
-            Entry::new("Step back, in Replay", Command::LookBack).icon(Icon::StepBack).keys(Modifiers::NONE, Key::Comma),
-speed("Slower", slower).icon(Icon::Snail).keys(Modifiers::NONE, Key::OpenBracket).starts_group(),
+            Entry::new("Step back, in Replay", Command::LookBack)
+                .icon(Icon::StepBack)
+                .keys(Modifiers::NONE, Key::Comma),
+            speed("Slower", slower).icon(Icon::Snail).keys(Modifiers::NONE, Key::OpenBracket).starts_group(),
             speed("Faster", faster).icon(Icon::Rabbit).keys(Modifiers::NONE, Key::CloseBracket),
             speed("Real time", Some(1.0)).icon(Icon::Timer),
             Entry::new("Restart the duel", Command::Restart).icon(Icon::RefreshCw).keys(CTRL, Key::R).starts_group(),
-Entry::new("Clip the last seconds", Command::ClipRecent).icon(Icon::Scissors).keys(Modifiers::NONE, Key::F8), ];
-entries.into_iter().map(|entry| Entry { enabled: entry.enabled && self.tab.shows_game(), ..entry }).collect()
+            Entry::new("Clip the last seconds", Command::ClipRecent)
+                .icon(Icon::Scissors)
+                .keys(Modifiers::NONE, Key::F8),
+        ];
+        entries.into_iter().map(|entry| Entry { enabled: entry.enabled && self.tab.shows_game(), ..entry }).collect()
     }
 
     /// Takes the keys of enabled entries out of this frame's input, and queues their commands. While the user plays,
-/// the controller has taken the game's keys before this.
+    /// the controller has taken the game's keys before this.
     pub(super) fn take_shortcuts(&mut self, context: &egui::Context) {
         if context.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
         }
         let typing = context.text_edit_focused();
-        
+
         let pressed =
             context.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { pressed: true, .. })));
         if !pressed {

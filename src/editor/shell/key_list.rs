@@ -36,7 +36,7 @@ pub fn show(context: &egui::Context, menus: &[Menu], name: &str, gestures: &[(&s
                 group(own, name, &keys);
             });
         });
-ui::close_button(ui) || ui.input(|input| input.key_pressed(Key::F1))
+        ui::close_button(ui) || ui.input(|input| input.key_pressed(Key::F1))
     });
     !(closed || dismissed)
 }

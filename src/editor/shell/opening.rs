@@ -51,8 +51,8 @@ impl Opened {
             FileKind::Clip
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
             let text = text::decode(&head).text;
-let by_fields = || document::FileKind::identify(&text, &path).map(|kind| kind.name);
-FileKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
+            let by_fields = || document::FileKind::identify(&text, &path).map(|kind| kind.name);
+            FileKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
         } else {
             FileKind::Other
         };

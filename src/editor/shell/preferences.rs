@@ -44,7 +44,8 @@ impl Preferences {
     pub fn show(&mut self, ui: &mut Ui) {
         let help = "Waits for the display before showing a frame. Off, input shows sooner and the picture may tear.";
         Property::new("Vertical sync").help(help).show(ui, |ui| ui::toggle(ui, "Vertical sync", &mut self.vsync));
-        let help = "The most frames a second that the window draws. Each simulated client keeps its scenario's frame rate.";
+        let help =
+            "The most frames a second that the window draws. Each simulated client keeps its scenario's frame rate.";
         Property::new("Frame cap").help(help).show(ui, |ui| {
             let mut capped = self.frame_cap_fps.is_some();
             if ui::toggle(ui, "Cap the frame rate", &mut capped).changed() {

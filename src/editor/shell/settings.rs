@@ -18,7 +18,7 @@ pub const ZOOM: std::ops::RangeInclusive<f32> = 0.6..=2.5;
 pub struct Settings {
     format: u32,
     pub zoom: f32,
-pub preferences: Preferences,
+    pub preferences: Preferences,
     /// The latest first.
     pub recent: Vec<PathBuf>,
     /// By workspace, for those that the user has rearranged.
@@ -30,7 +30,14 @@ pub preferences: Preferences,
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { format: FORMAT, zoom: 1.0, preferences: Preferences::default(), recent: Vec::new(), layouts: BTreeMap::new(), unknown: Default::default() }
+        Self {
+            format: FORMAT,
+            zoom: 1.0,
+            preferences: Preferences::default(),
+            recent: Vec::new(),
+            layouts: BTreeMap::new(),
+            unknown: Default::default(),
+        }
     }
 }
 
@@ -42,7 +49,7 @@ impl Settings {
             Ok(Ok(mut settings)) => {
                 settings.zoom = settings.zoom.clamp(*ZOOM.start(), *ZOOM.end());
                 settings.preferences = settings.preferences.bounded();
-settings.recent.truncate(MOST_RECENT);
+                settings.recent.truncate(MOST_RECENT);
                 return Ok(settings);
             }
             Err(error) if error.is_missing() => return Ok(Self::default()),

@@ -11,7 +11,7 @@ const JOBS_SHOWN: usize = 2;
 impl Editor {
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {
         ui.horizontal_centered(|ui| {
-self.vital_signs(ui);
+            self.vital_signs(ui);
             if let Some(frame_ms) = self.frame_ms {
                 reading(ui, "Frame", &format!("{frame_ms:4.1} ms"), "From one frame of this window to the next");
             }
@@ -20,26 +20,32 @@ self.vital_signs(ui);
     }
 
     fn vital_signs(&self, ui: &mut Ui) {
-let session = &self.shared.session;
-let (ink, state) = match session.controlled() {
-_ if !self.tab.shows_game() => (color::TEXT_FAINT, "Duel on hold"),
-_ if session.is_paused() => (color::WARN, "Paused"),
-_ if session.watched().is_some() => (color::ACCENT_LIGHT, "Watching a trial"),
-Some(_) => (color::GOOD, "Playing"),
-None => (color::GOOD, "Live"),
-};
-ui::swatch(ui, ink, state);
-ui.add_space(space::GAP);
-let (sim, player) = (session.sim(), session.controlled().unwrap_or(SHOOTER));
-if let Some(network) = session.network(player).latest() {
-reading(ui, "Round trip", &format!("{:3.0} ms", network.stats.round_trip.ms()), &format!("As the {} measures it", player.name().to_lowercase()));
-reading(ui, "Loss", &format!("{:4.1}%", network.loss_percent()), "Of the last second's packets, both ways");
-}
-let tick = format!("{} at {}", sim.world().tick.0, ui::quantity(sim.setup().scenario.netcode.tick_hz.into(), "Hz"));
-reading(ui, "Tick", &tick, "The server's newest tick");
-}
+        let session = &self.shared.session;
+        let (ink, state) = match session.controlled() {
+            _ if !self.tab.shows_game() => (color::TEXT_FAINT, "Duel on hold"),
+            _ if session.is_paused() => (color::WARN, "Paused"),
+            _ if session.watched().is_some() => (color::ACCENT_LIGHT, "Watching a trial"),
+            Some(_) => (color::GOOD, "Playing"),
+            None => (color::GOOD, "Live"),
+        };
+        ui::swatch(ui, ink, state);
+        ui.add_space(space::GAP);
+        let (sim, player) = (session.sim(), session.controlled().unwrap_or(SHOOTER));
+        if let Some(network) = session.network(player).latest() {
+            reading(
+                ui,
+                "Round trip",
+                &format!("{:3.0} ms", network.stats.round_trip.ms()),
+                &format!("As the {} measures it", player.name().to_lowercase()),
+            );
+            reading(ui, "Loss", &format!("{:4.1}%", network.loss_percent()), "Of the last second's packets, both ways");
+        }
+        let tick =
+            format!("{} at {}", sim.world().tick.0, ui::quantity(sim.setup().scenario.netcode.tick_hz.into(), "Hz"));
+        reading(ui, "Tick", &tick, "The server's newest tick");
+    }
 
-fn jobs(&self, ui: &mut Ui) {
+    fn jobs(&self, ui: &mut Ui) {
         let jobs: Vec<_> = self.shared.jobs.noticeable().collect();
         for job in jobs.iter().take(JOBS_SHOWN) {
             ui.allocate_ui(vec2(240.0, space::CONTROL), |ui| {

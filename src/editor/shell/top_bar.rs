@@ -122,8 +122,10 @@ impl Editor {
         let mut on_click = |response: egui::Response, command| commands.extend(response.clicked().then_some(command));
         on_click(ui::icon_button(ui, Icon::Search, "Command palette (Ctrl+P)"), Command::ShowPalette);
         ui.add_space(space::GAP);
-        if !self.tab.shows_game() { ui.disable(); }
-ui::dropdown(ui, "Speed", &format!("{}×", session.speed()), |ui| {
+        if !self.tab.shows_game() {
+            ui.disable();
+        }
+        ui::dropdown(ui, "Speed", &format!("{}×", session.speed()), |ui| {
             for speed in SPEEDS {
                 let tick = (speed == session.speed()).then_some(Icon::Check);
                 on_click(ui::menu_item(ui, tick, &format!("{speed}×"), ""), Command::Speed(speed));

@@ -52,30 +52,35 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), WindowError> {
     })
 }
 
-struct Window { editor: Editor, last_frame: Instant }
+struct Window {
+    editor: Editor,
+    last_frame: Instant,
+}
 
 impl eframe::App for Window {
-fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-// A minimized window can be closed too, and is given no frame to object in.
-self.editor.guard_closing(context);
-}
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        // A minimized window can be closed too, and is given no frame to object in.
+        self.editor.guard_closing(context);
+    }
 
-fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-let preferences = self.editor.session().preferences;
-let present_mode = if preferences.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
-let surface = SurfaceConfig { present_mode, ..SurfaceConfig::LOW_LATENCY };
-if frame.wgpu_surface_config() != Some(surface) { frame.set_wgpu_surface_config(surface); }
-if let Some(fps) = preferences.frame_cap_fps {
-std::thread::sleep((Duration::from_secs(1) / fps).saturating_sub(self.last_frame.elapsed()));
-}
-let took_ms = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32() * 1e3;
-// After a rest, the time since the last frame says nothing of how long a frame takes.
-if ui.ctx().requested_repaint_last_pass() {
-let smoothed = self.editor.frame_ms.get_or_insert(took_ms);
-*smoothed += (took_ms - *smoothed) * 0.1;
-}
-self.editor.frame(ui);
-}
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let preferences = self.editor.session().preferences;
+        let present_mode = if preferences.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        let surface = SurfaceConfig { present_mode, ..SurfaceConfig::LOW_LATENCY };
+        if frame.wgpu_surface_config() != Some(surface) {
+            frame.set_wgpu_surface_config(surface);
+        }
+        if let Some(fps) = preferences.frame_cap_fps {
+            std::thread::sleep((Duration::from_secs(1) / fps).saturating_sub(self.last_frame.elapsed()));
+        }
+        let took_ms = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32() * 1e3;
+        // After a rest, the time since the last frame says nothing of how long a frame takes.
+        if ui.ctx().requested_repaint_last_pass() {
+            let smoothed = self.editor.frame_ms.get_or_insert(took_ms);
+            *smoothed += (took_ms - *smoothed) * 0.1;
+        }
+        self.editor.frame(ui);
+    }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
         color::PANEL.to_normalized_gamma_f32()

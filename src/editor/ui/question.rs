@@ -27,9 +27,10 @@ pub fn dialog<R>(context: &Context, title: &str, width: f32, contents: impl FnOn
 
 /// The last line of a dialog that only needs closing. Returns whether it was clicked.
 pub fn close_button(ui: &mut Ui) -> bool {
-ui.add_space(space::GAP);
-let size = eframe::egui::vec2(ui.available_width(), space::CONTROL);
-ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| ui.add(Button::new("Close")).clicked()).inner
+    ui.add_space(space::GAP);
+    let size = eframe::egui::vec2(ui.available_width(), space::CONTROL);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| ui.add(Button::new("Close")).clicked())
+        .inner
 }
 
 /// Asks each frame until it is answered. The first choice is the primary one, and Cancel is always offered.

@@ -65,7 +65,6 @@ fn the_palette_runs_commands_and_a_space_typed_in_it_does_not_pause() {
 }
 
 #[test]
-#[ignore = "needs the panes"]
 fn undo_redo_and_save_go_to_the_shown_workspace() {
     let folder = tempfile::tempdir().unwrap();
     let mut desk = with_edited_rifle(folder.path());
@@ -103,7 +102,6 @@ fn a_file_that_cannot_be_opened_is_named_with_its_cause() {
 }
 
 #[test]
-#[ignore = "needs the panes"]
 fn recent_files_and_a_moved_pane_survive_a_restart_until_the_layout_is_reset() {
     let folder = tempfile::tempdir().unwrap();
     let mut desk = with_edited_rifle(folder.path());
@@ -136,8 +134,11 @@ fn settings_of_format_1_open_with_or_without_a_byte_order_mark() {
         std::fs::write(folder.path().join("settings.json"), text).unwrap();
         let settings = Settings::load(folder.path()).unwrap();
         assert_eq!((settings.zoom, settings.recent.len()), (1.25, 1));
-        assert_eq!(settings.preferences, Preferences { vsync: false, frame_cap_fps: Some(120), mouse_sensitivity: 0.022 });
-assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Shooter"]);
+        assert_eq!(
+            settings.preferences,
+            Preferences { vsync: false, frame_cap_fps: Some(120), mouse_sensitivity: 0.022 }
+        );
+        assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Shooter"]);
     }
 }
 

@@ -22,13 +22,22 @@ pub struct Game {
     /// Whether the user picked the inspected shot. Otherwise it follows the play.
     pub pinned: bool,
     followed_at: Instant,
-/// The end of a trial.
-pub pauses_at: Instant, }
+    /// The end of a trial.
+    pub pauses_at: Instant,
+}
 
 impl Game {
     pub fn new(sim: Sim) -> Self {
         let (clips, network) = (Clips::new(sim.setup()), Default::default());
-        Self { sim, clips, network, inspected: None, pinned: false, followed_at: Instant::ZERO, pauses_at: Instant::NEVER }
+        Self {
+            sim,
+            clips,
+            network,
+            inspected: None,
+            pinned: false,
+            followed_at: Instant::ZERO,
+            pauses_at: Instant::NEVER,
+        }
     }
 
     /// `eager` follows to a new shot at once, as suits stepping and slow motion.

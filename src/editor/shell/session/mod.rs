@@ -26,27 +26,31 @@ use crate::game::body::{PlayerId, SHOOTER};
 use crate::game::input::Input;
 use crate::replay::Clip;
 
-
-
 /// The selected document of each library is what the game is played with, from the frame after any edit.
 pub struct Session {
     pub weapons: Library<Weapon>,
     pub profiles: Library<AimProfile>,
     pub scenarios: Library<Scenario>,
     pub controller: Controller,
-pub preferences: Preferences,
- setup: Setup,
- setup_revision: u64,
+    pub preferences: Preferences,
+    setup: Setup,
+    setup_revision: u64,
     /// The revisions of the three libraries that `setup` was made from.
     made_from: Option<[u64; 3]>,
     parts: Parts,
     stand_in_profile: Option<Arc<AimProfile>>,
     game: Game,
-/// The title of the trial on screen, and the live duel that waits behind it.
-watching: Option<(String, Box<Game>)>,
-paused: bool, was_running: bool, speed: f32,
-/// Whom the user plays when they do.
-seat: PlayerId, input: Option<Input>, diverted: bool, new_clips: Vec<Arc<Clip>>, fresh_kills: Vec<Arc<Clip>>,
+    /// The title of the trial on screen, and the live duel that waits behind it.
+    watching: Option<(String, Box<Game>)>,
+    paused: bool,
+    was_running: bool,
+    speed: f32,
+    /// Whom the user plays when they do.
+    seat: PlayerId,
+    input: Option<Input>,
+    diverted: bool,
+    new_clips: Vec<Arc<Clip>>,
+    fresh_kills: Vec<Arc<Clip>>,
 }
 
 impl Session {
@@ -60,7 +64,20 @@ impl Session {
             made_from: None,
             parts: Parts::default(),
             stand_in_profile: None,
-            controller: Controller::default(), preferences: Preferences::default(), game: play::start(&Setup::standard()), watching: None, paused: false, was_running: false, speed: 1.0, seat: SHOOTER, input: None, diverted: false, new_clips: Vec::new(), fresh_kills: Vec::new(), }; session.restart();
+            controller: Controller::default(),
+            preferences: Preferences::default(),
+            game: play::start(&Setup::standard()),
+            watching: None,
+            paused: false,
+            was_running: false,
+            speed: 1.0,
+            seat: SHOOTER,
+            input: None,
+            diverted: false,
+            new_clips: Vec::new(),
+            fresh_kills: Vec::new(),
+        };
+        session.restart();
         session
     }
 
@@ -104,7 +121,10 @@ impl Session {
     }
 
     /// Makes the setup anew if a document changed, and hands it to the live game.
- fn follow_documents(&mut self) { if self.made_from == self.revisions() { return; }
+    fn follow_documents(&mut self) {
+        if self.made_from == self.revisions() {
+            return;
+        }
         let folder = self.scenario_folder().to_owned();
         self.setup.scenario = Scenario::clone(self.scenarios.value());
         self.parts.read(&mut self.setup, &folder);
@@ -112,7 +132,10 @@ impl Session {
         self.setup.weapon = Weapon::clone(self.weapons.value());
         self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(self.profiles.value()));
         (self.made_from, self.setup_revision) = (self.revisions(), self.setup_revision + 1);
-let live = self.watching.as_mut().map_or(&mut self.game, |(_, live)| live);
-if *live.sim.setup() != self.setup { live.sim.apply(&self.setup); live.clips.set_scenario(&self.setup.scenario); }
+        let live = self.watching.as_mut().map_or(&mut self.game, |(_, live)| live);
+        if *live.sim.setup() != self.setup {
+            live.sim.apply(&self.setup);
+            live.clips.set_scenario(&self.setup.scenario);
+        }
     }
 }

@@ -106,8 +106,10 @@ impl Session {
     pub fn run_for(&mut self, span: Span) {
         self.follow_documents();
         let left = self.game.pauses_at - self.sim().now();
-self.game.run_for(span.min(left), self.paused || self.speed < 0.25);
-if span >= left { (self.game.pauses_at, self.paused) = (Instant::NEVER, true); }
+        self.game.run_for(span.min(left), self.paused || self.speed < 0.25);
+        if span >= left {
+            (self.game.pauses_at, self.paused) = (Instant::NEVER, true);
+        }
         for clip in self.game.clips.take_finished().into_iter().map(Arc::new) {
             self.fresh_kills.push(Arc::clone(&clip));
             self.keep_clip(clip);
@@ -124,9 +126,11 @@ if span >= left { (self.game.pauses_at, self.paused) = (Instant::NEVER, true); }
     }
 
     /// Puts another simulation on screen, to pause after `length`. The live duel waits until [`Self::stop_watching`].
-    pub fn watch(&mut self, title: String, sim: Sim, length: Span) { self.stop_watching();
-let end = sim.now() + length;
-        self.watching = Some((title, Box::new(std::mem::replace(&mut self.game, Game::new(sim))))); (self.game.pauses_at, self.paused) = (end, false);
+    pub fn watch(&mut self, title: String, sim: Sim, length: Span) {
+        self.stop_watching();
+        let end = sim.now() + length;
+        self.watching = Some((title, Box::new(std::mem::replace(&mut self.game, Game::new(sim)))));
+        (self.game.pauses_at, self.paused) = (end, false);
     }
 
     /// The title of what is being watched in the live duel's place.
@@ -165,7 +169,7 @@ let end = sim.now() + length;
 
     pub(in crate::editor::shell) fn poll_input(&mut self, context: &egui::Context) {
         self.preferences.apply_to(&mut self.controller);
-(self.input, self.diverted) = (self.controller.poll(context), false);
+        (self.input, self.diverted) = (self.controller.poll(context), false);
     }
 
     /// Runs the game for as long as the last frame took.
@@ -176,7 +180,10 @@ let end = sim.now() + length;
         let was_running = std::mem::replace(&mut self.was_running, running);
         if self.watching.is_none() {
             for player in [SHOOTER, VICTIM] {
-                let input = self.input.filter(|_| self.controlled() == Some(player)).map(|input| if running { input } else { Input::default() });
+                let input = self
+                    .input
+                    .filter(|_| self.controlled() == Some(player))
+                    .map(|input| if running { input } else { Input::default() });
                 let input = input.zip(self.sim().view(player)).map(|(input, view)| viewport::zoomed(input, view));
                 self.game.sim.control(player, input);
             }

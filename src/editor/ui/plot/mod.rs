@@ -35,8 +35,8 @@ pub struct Plot {
     guides: Vec<Guide>,
     handles: Option<Handles>,
     headline: String,
-help: String,
-height: Option<f32>,
+    help: String,
+    height: Option<f32>,
     compact: bool,
     equal_scales: bool,
 }
@@ -105,7 +105,9 @@ impl Plot {
             y,
             series,
             guides,
-            handles: None, headline, help,
+            handles: None,
+            headline,
+            help,
             height: None,
             compact: false,
             equal_scales: false,
@@ -144,9 +146,11 @@ impl Plot {
     }
 
     /// What is measured and how, as the title's tooltip.
-pub fn help(self, help: impl Into<String>) -> Self { Self { help: help.into(), ..self } }
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
 
-/// Of the whole plot, title and legend included. Without this it takes the rest of the pane.
+    /// Of the whole plot, title and legend included. Without this it takes the rest of the pane.
     pub fn height(self, height: f32) -> Self {
         Self { height: Some(height), ..self }
     }
@@ -270,10 +274,10 @@ pub fn help(self, help: impl Into<String>) -> Self { Self { help: help.into(), .
         let line = line.with_max_x(headline.left() - space::GAP);
         let title_font = if self.compact { font::body() } else { font::strong() };
         let (title, cut) = paint_text(painter, line, Align::Min, &self.title, title_font, color::TEXT);
-if cut || !self.help.is_empty() {
-let help = format!("{}\n{}", if cut { &self.title } else { "" }, self.help);
-ui.interact(title, ui.make_persistent_id("title"), Sense::hover()).on_hover_text(help.trim());
-}
+        if cut || !self.help.is_empty() {
+            let help = format!("{}\n{}", if cut { &self.title } else { "" }, self.help);
+            ui.interact(title, ui.make_persistent_id("title"), Sense::hover()).on_hover_text(help.trim());
+        }
         let rest = line.with_min_x(title.right() + 6.0);
         let (aside, align) = match &self.handles {
             _ if self.compact => (self.y.unit.as_str(), Align::Min),

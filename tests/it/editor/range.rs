@@ -1,0 +1,148 @@
+//! The Range workspace and the live game behind it.
+
+use eframe::egui::{Key, Modifiers};
+use hitlab::internal::assets::scenario::Scenario;
+use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::editor::shell::{Command, Editor, Tab};
+use hitlab::internal::game::body::{SHOOTER, VICTIM};
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::judge::{Cause, Finding};
+use hitlab::internal::platform::disk;
+use hitlab::internal::sim::Sim;
+use hitlab::internal::time::{Instant, Span, ms};
+
+use super::desk::Desk;
+
+fn play(desk: &mut Desk<Editor>, span: Span) {
+    desk.state.session().run_for(span);
+    desk.send([]);
+}
+
+fn now(desk: &mut Desk<Editor>) -> Instant {
+    desk.state.session().sim().now()
+}
+
+fn round_trips_ms(desk: &mut Desk<Editor>) -> [f64; 2] {
+    [SHOOTER, VICTIM].map(|player| desk.state.session().network(player).latest().unwrap().stats.round_trip.ms())
+}
+
+#[test]
+fn it_opens_on_two_bots_fighting() {
+    let mut desk = Desk::editor();
+    play(&mut desk, ms(4000));
+    let session = desk.state.session();
+    assert!([SHOOTER, VICTIM].iter().all(|player| session.events().shots.iter().any(|shot| shot.id.player == *player)));
+    assert!(session.inspected().is_some());
+    assert_eq!(desk.state.tab(), Tab::Range);
+}
+
+#[test]
+fn the_game_pauses_steps_and_slows() {
+    let mut desk = Desk::editor();
+    desk.key(Modifiers::NONE, Key::Space);
+    let paused_at = now(&mut desk);
+    desk.wait(0.2);
+    desk.key(Modifiers::NONE, Key::Period);
+    assert_eq!(now(&mut desk) - paused_at, Span::from_hz(64));
+
+    desk.emit(Command::Speed(0.1));
+    desk.key(Modifiers::NONE, Key::Space);
+    let resumed_at = now(&mut desk);
+    desk.wait(0.5);
+    assert!(((now(&mut desk) - resumed_at).ms() - 50.0).abs() < 4.0);
+}
+
+#[test]
+fn a_longer_round_trip_reaches_the_running_game_and_loses_shots_to_the_cap() {
+    let mut desk = Desk::editor();
+    desk.set("Round trip, both ways", "400");
+    play(&mut desk, ms(15_000));
+    let [shooter, victim] = round_trips_ms(&mut desk);
+    assert!((shooter - 400.0).abs() < 10.0 && (victim - 60.0).abs() < 10.0, "{shooter} {victim}");
+    let shots = &desk.state.session().events().shots;
+    let capped = shots.iter().find(|shot| shot.finding() == Finding::Lost(Cause::RewindCapped)).unwrap().clone();
+    desk.state.session().pin_shot(Some(&capped));
+    play(&mut desk, ms(3000));
+    assert_eq!(desk.state.session().inspected().unwrap().shot.id, capped.id);
+}
+
+#[test]
+fn a_weapon_edit_reaches_both_clients_and_an_invalid_one_does_not() {
+    let mut desk = Desk::editor();
+    desk.state.session().weapons.edit(|weapon| weapon.damage.base = 7.0);
+    desk.send([]);
+    desk.state.session().weapons.set_text("Weapon(damage: (base: -5))".into());
+    play(&mut desk, ms(500));
+    for player in [SHOOTER, VICTIM] {
+        assert_eq!(desk.state.session().sim().view(player).unwrap().weapon().damage.base, 7.0);
+    }
+}
+
+#[test]
+fn an_ambiguous_recording_is_previewed_by_column_then_replayed_and_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let [table, scenario] = ["pings.csv", "mine.ron"].map(|name| folder.path().join(name));
+    std::fs::write(&table, format!("home (ms),office (ms)\n{}", "20,140\n".repeat(20))).unwrap();
+    std::fs::write(&scenario, "Scenario(name: \"Mine\")").unwrap();
+    let mut desk = Desk::editor_in(folder.path());
+    desk.emit(Command::Open(scenario.clone()));
+    desk.emit(Command::Open(table));
+    desk.finish_jobs();
+    assert!(desk.shows("More than one column"));
+    desk.click("office (ms)");
+    desk.finish_jobs();
+    assert!(desk.shows("Median: 140 ms") && desk.state.session().setup().recordings[0].is_none());
+    desk.click("Use this recording");
+    play(&mut desk, ms(3000));
+    assert!((round_trips_ms(&mut desk)[0] - 140.0).abs() < 10.0);
+    desk.key(Modifiers::COMMAND, Key::S);
+    assert_eq!(disk::load::<Scenario>(scenario).unwrap().shooter.link.recording.as_deref(), Some("pings.csv"));
+}
+
+#[test]
+fn a_scenario_that_names_a_missing_map_says_so_and_the_game_goes_on() {
+    let mut desk = Desk::editor();
+    desk.state.session().scenarios.edit(|scenario| scenario.map = "nowhere.ron".into());
+    play(&mut desk, ms(100));
+    assert!(desk.state.session().problems().any(|problem| problem.contains("nowhere.ron")));
+    assert_eq!(desk.state.session().sim().setup().map, Setup::standard().map);
+}
+
+#[test]
+fn a_click_takes_control_and_escape_gives_it_back() {
+    let mut desk = Desk::editor();
+    desk.click("Victim's viewport");
+    assert_eq!(desk.state.session().controlled(), Some(VICTIM));
+    desk.key(Modifiers::NONE, Key::Space);
+    assert!(!desk.state.session().is_paused(), "Space jumps while the user plays");
+    desk.key(Modifiers::NONE, Key::Escape);
+    assert_eq!(desk.state.session().controlled(), None);
+}
+
+#[test]
+fn a_watched_trial_pauses_at_its_end_and_the_duel_comes_back_where_it_was() {
+    let mut desk = Desk::editor();
+    play(&mut desk, ms(5000));
+    let sim = Box::new(Sim::new(&Setup::standard(), Seed(9)));
+    desk.emit(Command::Watch { title: "trial 3".into(), sim, length: ms(2000) });
+    desk.state.session().weapons.edit(|weapon| weapon.damage.base = 7.0);
+    play(&mut desk, ms(3000));
+    assert_eq!((now(&mut desk), desk.state.session().is_paused()), (Instant::ZERO + ms(2000), true));
+    assert_eq!(desk.state.session().sim().setup(), &Setup::standard());
+    desk.click("Back to the live duel");
+    assert!((5.0..7.0).contains(&now(&mut desk).secs()));
+    assert_eq!(desk.state.session().sim().setup().weapon.damage.base, 7.0);
+}
+
+#[test]
+fn a_death_plays_the_kill_cam() {
+    let mut desk = Desk::editor();
+    let killed = (0..300).any(|_| {
+        desk.state.session().run_for(ms(100));
+        !desk.state.session().fresh_kills().is_empty()
+    });
+    desk.send([]);
+    assert!(killed && desk.shows("Kill cam time"));
+    desk.click("Skip");
+    assert!(!desk.shows("Kill cam time"));
+}
