@@ -6,6 +6,8 @@ use super::metric::{Metric, Role};
 use super::tally::Measured;
 use crate::assets::setup::Setup;
 use crate::game::random::Seed;
+use crate::game::view::View;
+use crate::sim::Sim;
 use crate::time::Span;
 
 pub trait Experiment: Sync {
@@ -18,6 +20,23 @@ pub trait Experiment: Sync {
 
     /// The same trial must give the same numbers, on any thread.
     fn run(&self, trial: &Trial<'_>) -> Measured;
+
+    /// That same trial at its start, with its pilots inside, and how long it runs.
+    fn watch(&self, _trial: &Trial<'_>) -> Option<(Sim, Span)> {
+        None
+    }
+
+    /// As [`Self::watch`], for a trial that plays one screen with no server.
+    fn screen(&self, _trial: &Trial<'_>) -> Option<Box<dyn Screen>> {
+        None
+    }
+}
+
+pub trait Screen: Send {
+    fn view(&self) -> &View;
+
+    /// Plays one frame, or returns false if the trial is over.
+    fn step(&mut self) -> bool;
 }
 
 pub struct About {
@@ -58,6 +77,14 @@ impl About {
             _ => None,
         });
         lined.or(self.metrics.first())
+    }
+
+    /// A metric's label, after that of the whole if it is a part.
+    pub fn full_label(&self, metric: &Metric) -> String {
+        match metric.role {
+            Role::PartOf(whole) if let Some(whole) = self.metric(whole) => format!("{}: {}", whole.label, metric.label),
+            _ => metric.label.to_owned(),
+        }
     }
 
     /// The metrics that add up to `whole`.
@@ -132,6 +159,16 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// `given` has the value of each own axis that does not take its default.
+    pub fn new(about: &About, setup: Setup, given: impl Fn(&str) -> Option<Level>) -> Self {
+        let mut cell = Self { setup, own: Vec::new() };
+        for axis in about.axes {
+            let level = given(axis.key).unwrap_or_else(|| axis.takes.default_in(&cell));
+            cell.own.push((axis.key, level));
+        }
+        cell
+    }
+
     /// The value of one of the experiment's own numeric axes.
     pub fn number(&self, key: &str) -> f64 {
         self.level(key).and_then(Level::number).unwrap_or(f64::NAN)

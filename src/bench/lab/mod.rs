@@ -26,13 +26,13 @@ pub use axis::{Axis, FileKind, Level, NETCODE_AXES, NO_RECORDING, Takes, split_l
 pub use chart::{Chart, Form, Heat, Point, Scale, Shown, Trace, ramp};
 pub use common::{COMMON, Common};
 pub use compare::{Change, CompareError, Comparison, Verdict};
-pub use experiment::{About, Amount, Cell, Experiment, Headline, Trial};
+pub use experiment::{About, Amount, Cell, Experiment, Headline, Screen, Trial};
 pub use metric::{Better, Combine, Metric, Role, SHARE, heading};
 pub use plan::{AxisFile, Plan, PlannedAxis, USUAL_SEED};
 pub use run::{Row, Run, RunFile};
 pub use runner::{Event, NoThreads, Runner};
 pub use settings::Setting;
 pub use statistics::{Difference, Estimate, Sample, holm};
-pub use sweep::{Sweep, SweepError, check_size, grouped};
+pub use sweep::{Sweep, SweepError, check_size, grouped, size_text};
 pub use swept::{Swept, describe_axis};
 pub use tally::{Column, Measured, Samples, Tally, json_number};

@@ -12,3 +12,8 @@ pub fn all() -> impl Iterator<Item = &'static dyn Experiment> {
 pub fn find(name: &str) -> Option<&'static dyn Experiment> {
     all().find(|experiment| experiment.about().name == name)
 }
+
+/// The one to offer before the user has chosen.
+pub fn first() -> &'static dyn Experiment {
+    all().next().unwrap_or(&RewindCost)
+}

@@ -34,7 +34,7 @@ pub enum SweepError {
     Setup(#[from] SetupError),
     #[error("{key}: {cause}")]
     Axis { key: String, cause: String },
-    #[error("{at}{cause}")]
+    #[error("{at}: {cause}")]
     Cell { at: String, cause: String },
     #[error("the number of {0} must be at least 1")]
     NoAmount(&'static str),
@@ -68,10 +68,7 @@ impl Sweep {
     /// Builds every cell once, so that a bad one is found before any trial runs.
     pub fn vet(&self) -> Result<(), SweepError> {
         (0..self.cells()).try_for_each(|index| match self.experiment.refusal(&self.cell(index)?) {
-            Some(cause) => {
-                let at = Some(self.describe(index)).filter(|at| !at.is_empty());
-                Err(SweepError::Cell { at: at.map(|at| format!("at {at}: ")).unwrap_or_default(), cause })
-            }
+            Some(cause) => Err(SweepError::Cell { at: self.name_of(index), cause }),
             None => Ok(()),
         })
     }
@@ -123,18 +120,14 @@ impl Sweep {
     }
 
     pub fn cell(&self, index: usize) -> Result<Cell, SweepError> {
-        let mut cell = Cell { setup: self.base.clone(), own: Vec::new() };
+        let mut setup = self.base.clone();
         let mut axes: Vec<&Swept> = self.axes.iter().collect();
         axes.sort_by_key(|axis| axis.order());
         for axis in axes {
-            let applied = axis.apply(self.position(index, axis), &mut cell.setup);
+            let applied = axis.apply(self.position(index, axis), &mut setup);
             applied.map_err(|cause| SweepError::Axis { key: axis.key.clone(), cause })?;
         }
-        for axis in self.about().axes {
-            let level = self.given(index, axis.key).unwrap_or_else(|| axis.takes.default_in(&cell));
-            cell.own.push((axis.key, level));
-        }
-        Ok(cell)
+        Ok(Cell::new(self.about(), setup, |key| self.given(index, key)))
     }
 
     pub fn trial<'a>(
@@ -147,6 +140,17 @@ impl Sweep {
         let (count, whole) = (self.trials(), self.plan.amount);
         let amount = whole / count + u64::from(index < whole % count);
         Trial { cell, index, count, seed: Seed(self.plan.seed).nth(index), amount, keeps_shots, stopwatch }
+    }
+
+    /// Sets up one trial as it was measured, with its shots kept, for a look at it. It has no clock.
+    pub fn with_trial<R>(
+        &self,
+        cell: usize,
+        index: u64,
+        look: impl FnOnce(&dyn Experiment, &Trial<'_>) -> R,
+    ) -> Option<R> {
+        let cell = self.cell(cell).ok()?;
+        Some(look(self.experiment, &self.trial(&cell, index, true, &|| Span::ZERO)))
     }
 
     fn given(&self, cell: usize, key: &str) -> Option<Level> {
@@ -172,9 +176,10 @@ impl Sweep {
         spelled.map(|(planned, axis)| planned.values[self.position(cell, axis)].clone()).collect()
     }
 
-    /// What tells a cell from the others.
-    pub fn describe(&self, cell: usize) -> String {
-        self.varied().map(|axis| axis.phrase(self.position(cell, axis))).collect::<Vec<_>>().join(", ")
+    /// What tells a cell from the others, or the benchmark's title if it is the only one.
+    pub fn name_of(&self, cell: usize) -> String {
+        let phrases: Vec<String> = self.varied().map(|axis| axis.phrase(self.position(cell, axis))).collect();
+        if phrases.is_empty() { self.about().title.to_owned() } else { phrases.join(", ") }
     }
 
     /// A name for a run of it.
@@ -193,9 +198,8 @@ impl Sweep {
         parts.collect::<Vec<_>>().join(" · ")
     }
 
-    /// Such as `12 cells × 2,000 shots`.
     pub fn size(&self) -> String {
-        size(self.about(), self.cells() as f64, self.plan.amount)
+        size_text(self.about(), &self.plan)
     }
 
     /// The axes that were given but that this benchmark does not heed.
@@ -215,10 +219,10 @@ fn slots(kind: Amount, amount: u64) -> u64 {
 /// Looks at counts alone, so that it answers at once.
 pub fn check_size(about: &About, plan: &Plan) -> Result<(), SweepError> {
     let noun = about.amount.noun();
-    let cells: f64 = plan.axes.iter().map(|axis| axis.values.len() as f64).product();
+    let cells = count_cells(plan);
     let simulated_s = cells * plan.amount as f64 * about.seconds_each;
     let values = cells * slots(about.amount, plan.amount) as f64 * about.metrics.len() as f64;
-    let size = size(about, cells, plan.amount);
+    let size = size_text(about, plan);
     let hours = |seconds: f64| format!("{} hours", grouped(seconds / 3600.0));
     let (size, limit) = match () {
         () if plan.amount == 0 => return Err(SweepError::NoAmount(noun)),
@@ -232,9 +236,15 @@ pub fn check_size(about: &About, plan: &Plan) -> Result<(), SweepError> {
     Err(SweepError::TooLarge { size, limit, noun })
 }
 
-fn size(about: &About, cells: f64, amount: u64) -> String {
+fn count_cells(plan: &Plan) -> f64 {
+    plan.axes.iter().map(|axis| axis.values.len() as f64).product()
+}
+
+/// Such as `12 cells × 2,000 shots`.
+pub fn size_text(about: &About, plan: &Plan) -> String {
+    let cells = count_cells(plan);
     let plural = if cells == 1.0 { "" } else { "s" };
-    format!("{} cell{plural} × {} {}", grouped(cells), grouped(amount as f64), about.amount.noun())
+    format!("{} cell{plural} × {} {}", grouped(cells), grouped(plan.amount as f64), about.amount.noun())
 }
 
 /// A whole number with commas between the thousands.

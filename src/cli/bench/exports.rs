@@ -107,7 +107,7 @@ impl Pictures {
     }
 
     fn chart(&self, runs: &[Shown]) -> Option<Chart> {
-        let Some(key) = &self.metric else { return Chart::headlines(runs).into_iter().next() };
+        let Some(key) = &self.metric else { return Chart::headlines(runs, "").into_iter().next() };
         let metric = runs.first()?.run.about().metric(key.trim_end_matches(":parts"))?;
         let stacked = metric.combine == Combine::Counts || key.ends_with(":parts");
         if stacked { Chart::stack(runs, metric, "") } else { Chart::lines(runs, metric, "") }

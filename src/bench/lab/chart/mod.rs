@@ -73,20 +73,17 @@ pub struct Shown<'a> {
 }
 
 impl Chart {
-    /// `None` if these runs have nothing for that plot. They are all of one benchmark.
-    pub fn headline(runs: &[Shown], headline: Headline) -> Option<Self> {
-        let about = runs.first()?.run.about();
-        match headline {
-            Headline::Lines { metric, along } => Self::lines(runs, about.metric(metric)?, along),
-            Headline::Stack { metric } => Self::stack(runs, about.metric(metric)?, ""),
-            Headline::Tradeoff { x, y, along } => Self::tradeoff(runs, [about.metric(x)?, about.metric(y)?], along),
-        }
-    }
-
-    /// The benchmark's headline plots that these runs have something for.
-    pub fn headlines(runs: &[Shown]) -> Vec<Self> {
-        let plots = runs.first().map_or(&[][..], |shown| shown.run.about().plots);
-        plots.iter().filter_map(|headline| Self::headline(runs, *headline)).collect()
+    /// The headline plots that these runs, all of one benchmark, have something for. `along` is the axis to put across
+    /// them, or empty for the benchmark's own choice.
+    pub fn headlines(runs: &[Shown], along: &str) -> Vec<Self> {
+        let Some(about) = runs.first().map(|shown| shown.run.about()) else { return Vec::new() };
+        let or = |usual: &'static str| if along.is_empty() { usual } else { along };
+        let chart = |headline: &Headline| match *headline {
+            Headline::Lines { metric, along } => Self::lines(runs, about.metric(metric)?, or(along)),
+            Headline::Stack { metric } => Self::stack(runs, about.metric(metric)?, along),
+            Headline::Tradeoff { x, y, along } => Self::tradeoff(runs, [about.metric(x)?, about.metric(y)?], or(along)),
+        };
+        about.plots.iter().filter_map(chart).collect()
     }
 
     pub fn points(&self) -> impl Iterator<Item = &Point> {

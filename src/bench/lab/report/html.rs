@@ -16,7 +16,7 @@ pub fn html(runs: &[Shown]) -> String {
     let mut body = format!("<h1>{title}</h1>\n<p class=lead>{}</p>\n", escaped(about.question));
     body.extend(runs.iter().map(|shown| introduction(*shown, runs.len() > 1)));
 
-    let mut charts = Chart::headlines(runs);
+    let mut charts = Chart::headlines(runs, "");
     let varied: Vec<_> = first.run.sweep.varied().collect();
     if let ([_], [x, y, ..], Some(metric)) = (runs, varied.as_slice(), about.lead_metric()) {
         charts.push(Chart::heat(first, metric, [x, y], 0));

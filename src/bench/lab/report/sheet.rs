@@ -42,7 +42,7 @@ impl Sheet {
         let has_interval = |metric: &Metric| metric.has_interval() && metric.role == Role::Main;
         let mut header: Vec<String> = sweep.varied().map(|axis| axis.heading()).collect();
         for metric in &metrics {
-            header.push(metric.heading());
+            header.push(heading(&run.about().full_label(metric), metric.unit));
             header.extend(has_interval(metric).then(|| "95% interval".to_owned()));
         }
         let entries = |(cell, row): (usize, &std::sync::Arc<Row>)| {
@@ -69,13 +69,11 @@ impl Sheet {
             let figure = |value: f64| Entry::number(Some(value), metric.figure(value));
             let signed =
                 format!("{}{}", if difference.change() > 0.0 { "+" } else { "" }, metric.figure(difference.change()));
-            let whole = if let Role::PartOf(whole) = metric.role { a.about().metric(whole) } else { None };
-            let within = whole.map(|whole| format!("{}: ", whole.label)).unwrap_or_default();
             let each = if change.per_amount { ", each" } else { "" };
             let p_text = p.map_or("-".to_owned(), |p| if p < 1e-4 { "0.0001".to_owned() } else { format!("{p:.4}") });
             let levels = change.levels.iter().map(|level| Entry::number(level.number(), level.to_string()));
             let results = [
-                Entry::text(format!("{within}{}{each}", metric.heading())),
+                Entry::text(heading(&(a.about().full_label(metric) + each), metric.unit)),
                 figure(difference.a),
                 figure(difference.b),
                 Entry { verdict: Some(*verdict), ..Entry::number(Some(difference.change()), signed) },
