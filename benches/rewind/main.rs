@@ -1,7 +1,7 @@
 //! Rewound rays and recorded ticks beside two baselines on parry3d, on the same ready-made poses and rays.
 //!
-//! `cargo bench --bench rewind --no-default-features [-- BODIES…]`. The contestants take turns, and each keeps its
-//! quickest turn, so that a busy machine slows them alike.
+//! `cargo bench --bench rewind --no-default-features [-- BODIES…]`. The contestants take turns, so that a busy
+//! machine slows them alike.
 
 mod parry;
 
@@ -17,7 +17,9 @@ use hitlab::rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, S
 const SEED: Seed = Seed(1);
 /// Too many for the branch predictor to learn.
 const SHOTS: usize = 16_384;
-const TICKS_A_TURN: u32 = 64;
+const LEGS: usize = 8;
+/// Enough that the work done only now and then falls in every leg.
+const TICKS_A_LEG: u32 = 32;
 /// A game records poses that it has just worked out, so they come from the cache.
 const TICKS_REPLAYED: u32 = 3;
 const TIME_A_TABLE_ROW: Duration = Duration::from_millis(1500);
@@ -63,9 +65,10 @@ impl<const TUNED: bool> Contestant for Parry<TUNED> {
 
 /// Ours, ours without wide vectors, the baseline, and the tuned baseline.
 fn contestants(crowd: &Crowd, bodies: usize) -> [Box<dyn Contestant>; 4] {
+    let rig = crowd.rig();
     let pose_all = |tick| {
         let mut parts = Vec::new();
-        crowd.bodies(tick).for_each(|body| crowd.soldier.pose(&body.state, &mut parts));
+        crowd.bodies(tick).for_each(|body| rig.pose(&body.state, &mut parts));
         parts
     };
     let poses: Vec<Vec<Part>> = (0..TICKS_KEPT).map(pose_all).collect();
@@ -97,17 +100,20 @@ fn agreed_hit_rate(all: &[Box<dyn Contestant>], shots: &[(Moment, Ray)]) -> f64 
     ours.iter().flatten().count() as f64 / shots.len() as f64
 }
 
-/// Each contestant's quickest turn, in seconds.
-fn race(all: &mut [Box<dyn Contestant>; 4], mut turn: impl FnMut(&mut dyn Contestant, u32)) -> [f64; 4] {
-    let (mut best, started) = ([f64::INFINITY; 4], Instant::now());
+/// The seconds that each contestant needs for a turn. A turn is timed in legs, each short enough to run undisturbed at
+/// least once, and the quickest time of each leg counts.
+fn race(all: &mut [Box<dyn Contestant>; 4], mut leg: impl FnMut(&mut dyn Contestant, usize, usize)) -> [f64; 4] {
+    let (mut best, started) = ([[f64::INFINITY; LEGS]; 4], Instant::now());
     for round in (0..).take_while(|&round| round < 10 || started.elapsed() < TIME_A_TABLE_ROW) {
         for (one, best) in all.iter_mut().zip(&mut best) {
-            let turn_started = Instant::now();
-            turn(one.as_mut(), round);
-            *best = best.min(turn_started.elapsed().as_secs_f64());
+            for (index, best) in best.iter_mut().enumerate() {
+                let leg_started = Instant::now();
+                leg(one.as_mut(), round, index);
+                *best = best.min(leg_started.elapsed().as_secs_f64());
+            }
         }
     }
-    best
+    best.map(|legs| legs.iter().sum())
 }
 
 struct Row {
@@ -121,12 +127,13 @@ fn compare(bodies: usize) -> Row {
     let crowd = Crowd::new(bodies, SEED);
     let (mut all, shots) = (contestants(&crowd, bodies), crowd.shots(SHOTS));
     let hit_rate = agreed_hit_rate(&all, &shots);
-    let ray_ns = race(&mut all, |one, _| one.cast_all(&shots)).map(|seconds| seconds * 1e9 / SHOTS as f64);
-    let record = |one: &mut dyn Contestant, round: u32| {
-        let first = TICKS_KEPT + round * TICKS_A_TURN;
-        (first..first + TICKS_A_TURN).for_each(|tick| one.record(tick, there_and_back(tick, TICKS_REPLAYED)));
+    let cast = |one: &mut dyn Contestant, _, leg: usize| one.cast_all(&shots[leg * SHOTS / LEGS..][..SHOTS / LEGS]);
+    let ray_ns = race(&mut all, cast).map(|seconds| seconds * 1e9 / SHOTS as f64);
+    let record = |one: &mut dyn Contestant, round: usize, leg: usize| {
+        let first = TICKS_KEPT + (round * LEGS + leg) as u32 * TICKS_A_LEG;
+        (first..first + TICKS_A_LEG).for_each(|tick| one.record(tick, there_and_back(tick, TICKS_REPLAYED)));
     };
-    let record_us = race(&mut all, record).map(|seconds| seconds * 1e6 / f64::from(TICKS_A_TURN));
+    let record_us = race(&mut all, record).map(|seconds| seconds * 1e6 / (f64::from(TICKS_A_LEG) * LEGS as f64));
     Row { bodies, hit_rate, ray_ns, record_us }
 }
 

@@ -2,17 +2,18 @@
 
 use std::f32::consts::TAU;
 use std::hint::black_box;
+use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::assets::character::Character;
-use crate::assets::schema::Asset;
+use crate::assets::setup::Setup;
 use crate::game::angles::Angles;
-use crate::game::body::{Motion, PackedMotion};
+use crate::game::body::Motion;
 use crate::game::random::Seed;
-use crate::game::skeleton;
-use crate::geometry::{Bounds, Ray};
-use crate::rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Strategy};
+use crate::game::rules::Rules;
+use crate::geometry::Ray;
+use crate::judge::{Figure, Rig};
+use crate::rewind::{Body, BodyId, Capacity, History, Moment, Strategy};
 use crate::time::{Instant, Span, ms};
 
 /// A 200 ms cap at 64 Hz, with snapshot pairs up to 4 ticks apart.
@@ -40,9 +41,9 @@ pub struct Cost {
 pub fn measure(bodies: usize, strategy: Strategy, seed: Seed, stopwatch: &dyn Fn() -> Span) -> Cost {
     let crowd = Crowd::new(bodies, seed);
     let states: Vec<Vec<_>> = (0..TICKS_KEPT).map(|tick| crowd.bodies(tick).collect()).collect();
-    let mut history = History::new(crowd.soldier.clone(), strategy, Capacity::ticks(TICKS_KEPT));
+    let mut history = History::new(crowd.rig(), strategy, Capacity::ticks(TICKS_KEPT));
     let mut tick = 0;
-    let mut record = |history: &mut History<Soldier>, ticks: u32| {
+    let mut record = |history: &mut History<Rig>, ticks: u32| {
         for _ in 0..ticks {
             let recorded = history.record(tick, states[there_and_back(tick, TICKS_KEPT)].iter().copied());
             debug_assert_eq!(recorded, Ok(()));
@@ -84,31 +85,9 @@ pub fn there_and_back(tick: u32, length: u32) -> usize {
     phase.min(2 * length - 2 - phase) as usize
 }
 
-/// The built-in character, animated by the game's skeleton.
-#[derive(Clone)]
-pub struct Soldier {
-    character: Character,
-    reach: f32,
-}
-
-impl Animation for Soldier {
-    type State = (PackedMotion, Instant);
-
-    fn pose(&self, (motion, time): &Self::State, parts: &mut Vec<Part>) {
-        let motion = motion.get();
-        let shapes = skeleton::pose(&self.character, &motion, *time).zip(&self.character.shapes);
-        parts.extend((0..).zip(shapes).map(|(id, (shape, spec))| Part::new(id, shape, spec.zone as u32)));
-    }
-
-    fn bounds(&self, (motion, _): &Self::State) -> Bounds {
-        let hips = skeleton::hips(&self.character, &motion.get()).into();
-        Bounds::new(hips, hips).grown(self.reach)
-    }
-}
-
 /// Soldiers spread over a square field, each running round a circle of its own.
 pub struct Crowd {
-    pub soldier: Soldier,
+    rules: Arc<Rules>,
     runners: Vec<Runner>,
     seed: Seed,
 }
@@ -122,7 +101,6 @@ struct Runner {
 
 impl Crowd {
     pub fn new(bodies: usize, seed: Seed) -> Self {
-        let character = Character::built_in("soldier").unwrap_or_default();
         let half = (bodies as f32 * SQUARE_METERS_EACH).sqrt() / 2.0;
         let mut random = seed.named("crowd").stream();
         let mut runner = || Runner {
@@ -131,14 +109,19 @@ impl Crowd {
             phase: random.between(0.0, TAU),
         };
         let runners = (0..bodies).map(|_| runner()).collect();
-        Self { soldier: Soldier { reach: skeleton::reach(&character), character }, runners, seed }
+        Self { rules: Arc::new(Rules::new(&Setup::standard(), seed)), runners, seed }
     }
 
-    pub fn bodies(&self, tick: u32) -> impl Iterator<Item = Body<(PackedMotion, Instant)>> {
+    /// The server's own animation, with the built-in character.
+    pub fn rig(&self) -> Rig {
+        Rig::new(Arc::clone(&self.rules))
+    }
+
+    pub fn bodies(&self, tick: u32) -> impl Iterator<Item = Body<Figure>> {
         (0..).zip(&self.runners).map(move |(id, runner)| {
             // Each has its own clock, or all would run in step.
             let time = Instant::ZERO + TICK * i64::from(tick) + Span::from_secs(runner.phase);
-            Body::new(BodyId(id), (runner.motion(tick).packed(), time))
+            Body::new(BodyId(id), Figure::Player(runner.motion(tick), time))
         })
     }
 

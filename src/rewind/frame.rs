@@ -53,6 +53,7 @@ impl Frame {
         self.bounds.push(bounds);
     }
 
+    #[inline(never)]
     pub fn add_posed(&mut self, body: Body<()>, parts: &[Part]) -> Result<(), RecordError> {
         match self.shelf.push(parts) {
             (place, Some(bounds)) => self.add(body, place, bounds),

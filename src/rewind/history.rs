@@ -216,13 +216,13 @@ impl<A: Animation> History<A> {
         if moment.from > moment.to || !(0.0..=Moment::MAX_ALPHA).contains(&moment.alpha) {
             return Err(OutOfHistory::Malformed);
         }
-        let (from, to) = (self.slot_of(moment.from)?, self.slot_of(moment.to)?);
-        let slots = if moment.alpha < 1.0 { [from, to] } else { [to, from] };
+        let (from, to) = (self.frame_of(moment.from)?, self.frame_of(moment.to)?);
+        let (base, other) = if moment.alpha < 1.0 { (from, to) } else { (to, from) };
         Ok(Rewound::new(Scene {
-            base: &self.slots[slots[0]].frame,
-            other: &self.slots[slots[1]].frame,
-            slots,
-            alpha: if from == to { 0.0 } else { moment.alpha },
+            base: base.1,
+            other: other.1,
+            slots: [base.0, other.0],
+            alpha: if moment.from == moment.to { 0.0 } else { moment.alpha },
             poser: (self.strategy != Strategy::StoredPoses).then_some(self),
             swept: (self.strategy == Strategy::SweptBounds).then_some(&self.swept),
             world: &self.world,
@@ -230,18 +230,24 @@ impl<A: Animation> History<A> {
         }))
     }
 
+    /// The frame of a tick, and its slot. Unless ticks were skipped, that is a matter of counting.
     #[inline]
-    fn slot_of(&self, tick: u32) -> Result<usize, OutOfHistory> {
+    fn frame_of(&self, tick: u32) -> Result<(usize, &Frame), OutOfHistory> {
+        let guess = tick.wrapping_sub(self.oldest().unwrap_or(0)) as usize;
+        match self.slots.get(guess) {
+            Some(slot) if slot.frame.tick == tick => Ok((guess, &slot.frame)),
+            _ => self.search(tick).map(|slot| (slot, &self.slots[slot].frame)),
+        }
+    }
+
+    #[cold]
+    fn search(&self, tick: u32) -> Result<usize, OutOfHistory> {
         let (oldest, newest) = self.oldest().zip(self.newest()).ok_or(OutOfHistory::Empty)?;
         if tick < oldest {
             return Err(OutOfHistory::TooOld { tick, oldest });
         }
         if tick > newest {
             return Err(OutOfHistory::TooNew { tick, newest });
-        }
-        let guess = (tick - oldest) as usize;
-        if self.slots.get(guess).is_some_and(|slot| slot.frame.tick == tick) {
-            return Ok(guess);
         }
         self.slots.binary_search_by_key(&tick, |slot| slot.frame.tick).map_err(|_| OutOfHistory::Skipped { tick })
     }

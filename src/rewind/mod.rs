@@ -44,6 +44,7 @@ mod query;
 mod scene;
 mod search;
 mod shelf;
+mod sight;
 mod swept;
 mod tree;
 mod world;

@@ -7,7 +7,8 @@ use std::cell::Cell;
 use fearless_simd::{Level, Simd};
 
 use super::frame::Frame;
-use super::shelf::{BATCH, Place, Pose, Shelf, Sight};
+use super::shelf::{Place, Pose, Shelf};
+use super::sight::{BATCH, Sight};
 use super::swept::Swept;
 use super::tree::{Growth, Search, Tree};
 use super::world::World;
@@ -112,9 +113,11 @@ impl Scene<'_> {
                 ([&scratch.shelf; 2], places)
             }
         };
-        let base = shelves[0].pose(places.0);
+        let base = Pose { shelf: shelves[0], place: places.0 };
         match places.1 {
-            Some(place) => Blend { base, other: shelves[1].pose(place), alpha: self.alpha, weight: self.weight() },
+            Some(place) => {
+                Blend { base, other: Pose { shelf: shelves[1], place }, alpha: self.alpha, weight: self.weight() }
+            }
             None => Blend { base, other: base, alpha: 0.0, weight: 0.0 },
         }
     }
@@ -152,10 +155,10 @@ impl Blend<'_> {
         part
     }
 
-    /// One bit for each of up to [`BATCH`] parts, from `first` on, that the ray may touch within `limit`.
+    /// One bit for each of up to [`BATCH`] parts, from `first` on, that the ray may touch.
     #[inline(always)]
-    pub fn near<S: Simd>(&self, simd: S, sight: &Sight, limit: f32, first: usize) -> u64 {
-        self.base.near(simd, &self.other, self.weight, sight, limit, first)
+    pub fn near<S: Simd>(&self, simd: S, sight: &Sight, first: usize) -> u64 {
+        sight.near(simd, [&self.base, &self.other], self.weight, first)
     }
 }
 
@@ -195,6 +198,7 @@ impl Drop for Workspace {
 }
 
 impl Scratch {
+    #[inline(never)]
     fn pose(
         &mut self,
         poser: &dyn Poser,

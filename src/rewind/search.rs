@@ -1,13 +1,13 @@
 //! Runs one query: the tree picks bodies, a quick test on eight parts at a time picks parts, and `geometry` decides.
 //!
-//! The first two steps only rule out what the third would miss, so their rounding never shows in a verdict. They are
+//! The first two steps only rule out what the third would miss, so their rounding never shows in a verdict. All are
 //! compiled for each set of vector instructions, and the processor's best is chosen once for each query.
 
 use fearless_simd::{Simd, dispatch};
 use glam::{Vec3, Vec3A};
 
-use super::scene::{Blend, Scene, Workspace, slack};
-use super::shelf::{BATCH, Sight};
+use super::scene::{Scene, Workspace, slack};
+use super::sight::{BATCH, Sight};
 use super::tree::Growth;
 use super::{BodyId, Hit, Part, set_bits};
 use crate::geometry::{Contact, Ray, Shape};
@@ -97,8 +97,8 @@ impl Search<'_> {
             let blend = scene.blend(body, &mut workspace);
             let mut first = 0;
             while first < blend.len() {
-                for bit in set_bits(blend.near(simd, &sight, findings.limit, first)) {
-                    self.decide_part(entry.id, &blend, [body, first + bit], findings);
+                for bit in set_bits(blend.near(simd, &sight, first)) {
+                    self.decide(entry.id, &blend.part(first + bit), [body, first + bit], findings);
                 }
                 first += BATCH;
             }
@@ -108,11 +108,6 @@ impl Search<'_> {
     #[inline(never)]
     fn decide_world(&self, index: usize, findings: &mut Findings) {
         self.decide(BodyId::WORLD, &self.scene.world.parts[index], [WORLD_RANK, index], findings);
-    }
-
-    #[inline(never)]
-    fn decide_part(&self, body: BodyId, blend: &Blend, rank: [usize; 2], findings: &mut Findings) {
-        self.decide(body, &blend.part(rank[1]), rank, findings);
     }
 
     #[inline(always)]

@@ -1,31 +1,28 @@
-//! Poses laid out for vector instructions, and the test that picks the few parts worth an exact cast.
+//! Poses laid out for vector instructions.
 //!
 //! Every part is kept as a capsule, eight to a block: a sphere has both ends at its center, and a box is the sphere
 //! around it, with its size and rotation kept aside. Nothing is rounded, so a part comes back out bit for bit.
 
 use std::hint::black_box;
 
-use fearless_simd::{f32x8, prelude::*, u32x8};
-use glam::{Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec3A, Vec4, Vec4Swizzles};
 
 use super::aabb::Aabb;
 use super::{LANES, Part, bytes_of};
-use crate::geometry::{MAX_COORDINATE, Ray, Rotation, Shape};
+use crate::geometry::{MAX_COORDINATE, Rotation, Shape};
 
 const SPHERE: u32 = u32::MAX;
 const CAPSULE: u32 = u32::MAX - 1;
-/// How many parts one call of [`Pose::near`] covers.
-pub(super) const BATCH: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-struct Block {
-    a: [[f32; LANES]; 3],
-    b: [[f32; LANES]; 3],
-    radius: [f32; LANES],
-    id: [u32; LANES],
+pub(super) struct Block {
+    pub a: [[f32; LANES]; 3],
+    pub b: [[f32; LANES]; 3],
+    pub radius: [f32; LANES],
+    pub id: [u32; LANES],
     /// [`SPHERE`], [`CAPSULE`], or which of the pose's boxes this is.
-    form: [u32; LANES],
+    pub form: [u32; LANES],
     zone: [u32; LANES],
 }
 
@@ -54,9 +51,8 @@ pub(super) struct Place {
 
 #[derive(Clone, Copy)]
 pub(super) struct Pose<'a> {
-    blocks: &'a [Block],
-    boxes: &'a [BoxDetail],
-    parts: usize,
+    pub shelf: &'a Shelf,
+    pub place: Place,
 }
 
 impl Shelf {
@@ -70,7 +66,7 @@ impl Shelf {
     }
 
     /// Adds a pose, and finds its bounds unless a number in it is out of range, or nearly so.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, parts: &[Part]) -> (Place, Option<Aabb>) {
         let (first_block, first_box) = (self.used, self.boxes.len());
         self.used += parts.len().div_ceil(LANES);
@@ -96,16 +92,6 @@ impl Shelf {
     /// Gives back the room that growing by doubling left unused.
     pub fn trim(&mut self) {
         self.blocks.shrink_to_fit();
-    }
-
-    #[inline(always)]
-    pub fn pose(&self, place: Place) -> Pose<'_> {
-        let parts = place.parts as usize;
-        Pose {
-            blocks: &self.blocks[place.first_block as usize..][..parts.div_ceil(LANES)],
-            boxes: &self.boxes[place.first_box as usize..],
-            parts,
-        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -190,76 +176,40 @@ impl<'a> Packer<'a> {
     }
 }
 
-/// A ray as the axis of a frame of reference. Seen along it, the ray is a point and a capsule is a thick line.
-#[derive(Clone, Copy)]
-pub(super) struct Sight {
-    origin: Vec3,
-    /// Two directions across the ray, then the one along it.
-    axes: [Vec3; 3],
-    radius: f32,
-}
-
-impl Sight {
-    #[inline(always)]
-    pub fn new(ray: &Ray, radius: f32) -> Self {
-        let (across, up) = ray.direction.any_orthonormal_pair();
-        Self { origin: ray.origin, axes: [across, up, ray.direction], radius }
-    }
-
-    /// Where one end of eight capsules is, `weight` of the way to where it is in the other pose.
-    #[inline(always)]
-    fn see<S: Simd>(&self, simd: S, end: &[[f32; LANES]; 3], other: &[[f32; LANES]; 3], weight: f32) -> [f32x8<S>; 3] {
-        let x = mix(simd, &end[0], &other[0], weight) - self.origin.x;
-        let y = mix(simd, &end[1], &other[1], weight) - self.origin.y;
-        let z = mix(simd, &end[2], &other[2], weight) - self.origin.z;
-        let [across, up, along] = self.axes;
-        [
-            x.mul_add(across.x, y.mul_add(across.y, z * across.z)),
-            x.mul_add(up.x, y.mul_add(up.y, z * up.z)),
-            x.mul_add(along.x, y.mul_add(along.y, z * along.z)),
-        ]
-    }
-
-    /// The lanes whose partner is in the same lane of `other`, and whose blend the ray cannot touch within `limit`.
-    #[inline(always)]
-    fn ruled_out<S: Simd>(&self, simd: S, block: &Block, other: &Block, weight: f32, limit: f32) -> u64 {
-        let [ax, ay, a_depth] = self.see(simd, &block.a, &other.a, weight);
-        let [bx, by, b_depth] = self.see(simd, &block.b, &other.b, weight);
-        let radius = mix(simd, &block.radius, &other.radius, weight.max(0.0)) + self.radius;
-        let (dx, dy) = (ax - bx, ay - by);
-        // The nearest point of the line is `share / whole` of the way along. Scaling by `whole` spares the division.
-        let whole = dx.mul_add(dx, dy.mul_add(dy, 1e-12));
-        let share = ax.mul_add(dx, ay * dy).max(0.0).min(whole);
-        let (x, y, reach) = (dx.mul_sub(share, ax * whole), dy.mul_sub(share, ay * whole), radius * whole);
-        let touched = x.mul_add(x, y * y).simd_le(reach * reach)
-            & (a_depth.min(b_depth) - radius).simd_le(limit)
-            & (a_depth.max(b_depth) + radius).simd_ge(0.0);
-        let paired = u32x8::load_array_ref(simd, &block.id).simd_eq(u32x8::load_array_ref(simd, &other.id))
-            & u32x8::load_array_ref(simd, &block.form).simd_eq(u32x8::load_array_ref(simd, &other.form));
-        (paired & !touched).to_bitmask()
-    }
-}
-
-#[inline(always)]
-fn mix<S: Simd>(simd: S, from: &[f32; LANES], to: &[f32; LANES], weight: f32) -> f32x8<S> {
-    let from = f32x8::load_array_ref(simd, from);
-    (f32x8::load_array_ref(simd, to) - from).mul_add(weight, from)
-}
-
 impl Pose<'_> {
+    #[inline(always)]
     pub fn len(&self) -> usize {
-        self.parts
+        self.place.parts as usize
+    }
+
+    /// The block that holds this part, and those after it on the shelf.
+    #[inline(always)]
+    pub fn blocks_from(&self, index: usize) -> &[Block] {
+        &self.shelf.blocks[self.place.first_block as usize + index / LANES..]
+    }
+
+    #[inline(always)]
+    fn block(&self, index: usize) -> &Block {
+        &self.shelf.blocks[self.place.first_block as usize + index / LANES]
+    }
+
+    /// Starts bringing the boxes into the cache, so that they arrive with the blocks rather than after them.
+    #[inline(always)]
+    pub fn warm_boxes(&self) {
+        if let Some(detail) = self.shelf.boxes.get(self.place.first_box as usize) {
+            black_box(detail.rotation[3]);
+        }
     }
 
     #[inline(always)]
     pub fn part(&self, index: usize) -> Part {
-        let (block, lane) = (&self.blocks[index / LANES], index % LANES);
+        let (block, lane) = (self.block(index), index % LANES);
         let end = |rows: &[[f32; LANES]; 3]| [rows[0][lane], rows[1][lane], rows[2][lane]];
         let shape = match block.form[lane] {
             CAPSULE => Shape::Capsule { a: end(&block.a), b: end(&block.b), radius: block.radius[lane] },
             SPHERE => Shape::Sphere { center: end(&block.a), radius: block.radius[lane] },
             detail => {
-                let BoxDetail { half, rotation } = self.boxes[detail as usize];
+                let BoxDetail { half, rotation } = self.shelf.boxes[self.place.first_box as usize + detail as usize];
                 Shape::Box { center: end(&block.a), half, rotation }
             }
         };
@@ -269,32 +219,7 @@ impl Pose<'_> {
     /// The index of the part with this id, which is most likely `guess`.
     #[inline(always)]
     pub fn find(&self, id: u32, guess: usize) -> Option<usize> {
-        let matches = |index: usize| self.blocks[index / LANES].id[index % LANES] == id;
-        if guess < self.parts && matches(guess) { Some(guess) } else { (0..self.parts).find(|&index| matches(index)) }
+        let matches = |index: usize| self.block(index).id[index % LANES] == id;
+        if guess < self.len() && matches(guess) { Some(guess) } else { (0..self.len()).find(|&index| matches(index)) }
     }
-
-    /// One bit for each part from `first` on that the ray may touch, when it is `weight` of the way to `other`.
-    #[inline(always)]
-    pub fn near<S: Simd>(&self, simd: S, other: &Self, weight: f32, sight: &Sight, limit: f32, first: usize) -> u64 {
-        let mut near = u64::MAX >> (BATCH - (self.parts - first).min(BATCH));
-        let blocks = self.blocks.iter().zip(other.blocks).skip(first / LANES).take(BATCH / LANES);
-        for (index, (block, theirs)) in blocks.enumerate() {
-            near &= !(sight.ruled_out(simd, block, theirs, weight, limit) << (index * LANES));
-        }
-        // Reading the boxes now brings them into the cache alongside the blocks, rather than after them.
-        black_box([
-            self.boxes.first().map(|detail| detail.rotation[3]),
-            other.boxes.first().map(|detail| detail.rotation[3]),
-        ]);
-        // A part past the end of the other pose may have its partner anywhere, so it stays in.
-        if other.parts < self.parts {
-            near |= unmatched(other.parts.saturating_sub(first), self.parts - first);
-        }
-        near
-    }
-}
-
-/// The bits from `start` up to `end`, as far as there are bits.
-fn unmatched(start: usize, end: usize) -> u64 {
-    (start..end.min(BATCH)).fold(0, |bits, bit| bits | 1 << bit)
 }

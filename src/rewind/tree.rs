@@ -6,6 +6,8 @@
 //! A search tests up to eight nodes of a level before it looks at any result, and the top level has up to eight nodes
 //! rather than one. Their loads overlap that way, and there are few branches to mispredict.
 
+use std::hint::black_box;
+
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat4, Vec3A, Vec4};
 
@@ -162,6 +164,10 @@ impl<S: Simd> Search<'_, S> {
         while waiting != 0 && slot < LANES {
             let index = self.child(above, waiting.trailing_zeros() as usize);
             self.open[below][slot] = index as u32;
+            if below == 0 {
+                // Reading the leaf's items now brings them into the cache alongside it, rather than after it.
+                black_box(self.tree.order[index * LANES]);
+            }
             touched |= self.slabs.test(&nodes[index], limit, &mut self.distances[slot]) << (slot * LANES);
             (waiting, slot) = (waiting & (waiting - 1), slot + 1);
         }
@@ -219,13 +225,15 @@ impl Node {
 
 /// A ray, made ready to cross pairs of faces: it reaches one after `face * per_meter + offset`.
 struct Slabs<S: Simd> {
-    simd: S,
-    /// One bit for each axis along which the ray meets the highest face first.
-    backward: u32,
-    per_meter: Vec3A,
-    near_offset: Vec3A,
-    far_offset: Vec3A,
+    axes: [Slab<S>; 3],
     stretch: f32,
+}
+
+struct Slab<S: Simd> {
+    /// The rows of a node that hold the face which the ray meets first, and the one it meets last.
+    rows: [usize; 2],
+    per_meter: f32x8<S>,
+    offsets: [f32x8<S>; 2],
 }
 
 impl<S: Simd> Slabs<S> {
@@ -235,34 +243,46 @@ impl<S: Simd> Slabs<S> {
         // Finite even along a face, where infinity times zero would be NaN.
         let per_meter = direction.recip().min(Vec3A::splat(1e20)).max(Vec3A::splat(-1e20));
         let margin = growth.margin.copysign(direction);
-        let (near_offset, far_offset) = (-(origin + margin) * per_meter, (margin - origin) * per_meter);
-        Self {
-            simd,
-            backward: direction.is_negative_bitmask(),
-            per_meter,
-            near_offset,
-            far_offset,
-            stretch: growth.stretch,
-        }
+        let (near, far) = (-(origin + margin) * per_meter, (margin - origin) * per_meter);
+        let axes = [
+            Slab::new(simd, 0, per_meter.x, [near.x, far.x]),
+            Slab::new(simd, 1, per_meter.y, [near.y, far.y]),
+            Slab::new(simd, 2, per_meter.z, [near.z, far.z]),
+        ];
+        Self { axes, stretch: growth.stretch }
     }
 
     /// Which children the ray touches within `limit`, and how far along it.
     #[inline(always)]
     fn test(&self, node: &Node, limit: f32, distances: &mut [f32; LANES]) -> u64 {
-        let (mut enter, mut leave) = (f32x8::splat(self.simd, 0.0), f32x8::splat(self.simd, limit));
-        for axis in 0..3 {
-            let flip = (self.backward as usize >> axis & 1) * 3;
-            let near = f32x8::load_array_ref(self.simd, &node.faces[axis + flip]);
-            let far = f32x8::load_array_ref(self.simd, &node.faces[axis + 3 - flip]);
-            let mut near = near.mul_add(self.per_meter[axis], self.near_offset[axis]);
-            let mut far = far.mul_add(self.per_meter[axis], self.far_offset[axis]);
-            if self.stretch > 0.0 {
-                let extra = (far - near) * self.stretch;
-                (near, far) = (near - extra, far + extra);
+        let mut spans = [self.axes[0].cross(node), self.axes[1].cross(node), self.axes[2].cross(node)];
+        if self.stretch > 0.0 {
+            std::hint::cold_path();
+            for (near, far) in &mut spans {
+                let extra = (*far - *near) * self.stretch;
+                (*near, *far) = (*near - extra, *far + extra);
             }
-            (enter, leave) = (enter.max(near), leave.min(far));
         }
+        let [x, y, z] = spans;
+        let (enter, leave) = (x.0.max(y.0).max(z.0.max(0.0)), x.1.min(y.1).min(z.1.min(limit)));
         enter.store_array(distances);
         enter.simd_le(leave).to_bitmask()
+    }
+}
+
+impl<S: Simd> Slab<S> {
+    #[inline(always)]
+    fn new(simd: S, axis: usize, per_meter: f32, [near, far]: [f32; 2]) -> Self {
+        let flip = usize::from(per_meter.is_sign_negative()) * 3;
+        let offsets = [f32x8::splat(simd, near), f32x8::splat(simd, far)];
+        Self { rows: [axis + flip, axis + 3 - flip], per_meter: f32x8::splat(simd, per_meter), offsets }
+    }
+
+    /// Where the ray goes in between each child's two faces, and where it comes out.
+    #[inline(always)]
+    fn cross(&self, node: &Node) -> (f32x8<S>, f32x8<S>) {
+        let near = f32x8::load_array_ref(self.per_meter.simd, &node.faces[self.rows[0]]);
+        let far = f32x8::load_array_ref(self.per_meter.simd, &node.faces[self.rows[1]]);
+        (near.mul_add(self.per_meter, self.offsets[0]), far.mul_add(self.per_meter, self.offsets[1]))
     }
 }

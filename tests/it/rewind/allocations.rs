@@ -49,7 +49,7 @@ fn a_query_and_a_steady_tick_allocate_nothing() {
     let shots = crowd.shots(200);
     let (mut hits, mut parts) = (Vec::with_capacity(1024), Vec::with_capacity(16));
     for &strategy in Strategy::ALL {
-        let mut history = History::new(crowd.soldier.clone(), strategy, Capacity::ticks(TICKS_KEPT));
+        let mut history = History::new(crowd.rig(), strategy, Capacity::ticks(TICKS_KEPT));
         history.set_world([Part::new(0, Shape::cuboid([0.0, -1.0, 0.0], [99.0, 1.0, 99.0]), 0)]).unwrap();
         let record = |history: &mut History<_>, ticks: std::ops::Range<u32>| {
             // One body is replaced by a new life every few ticks, as in a match.

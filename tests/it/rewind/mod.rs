@@ -1,6 +1,6 @@
 //! Hit shapes and the history of poses.
 
-mod allocations;
+pub mod allocations;
 mod dice;
 mod history;
 mod oracles;
