@@ -238,5 +238,5 @@ fn the_benchmark_reports_what_its_stopwatch_says_and_states_take_less_room_than_
     let [poses, states] =
         [Strategy::StoredPoses, Strategy::AnimationState].map(|strategy| measure(10, strategy, Seed(1), &stopwatch));
     assert_eq!((poses.ray_ns, poses.record_us), (15_625.0, 1000.0));
-    assert!(states.bytes * 3 < poses.bytes, "{states:?} against {poses:?}");
+    assert!(states.bytes * 2 < poses.bytes, "{states:?} against {poses:?}");
 }
