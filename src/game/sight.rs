@@ -2,12 +2,16 @@
 
 use glam::{Quat, Vec3};
 
-use super::world::World;
-use crate::geometry::Shape;
+use super::world::{Slab, World};
+use crate::geometry::{Bounds, Shape};
 
 /// Whether a line from `eye` reaches any of `shapes`. It tries the corners of boxes, and eight points around
 /// the outline of each ball and capsule end: behind an upright or level edge that is exact.
 pub fn reaches(world: &World, doors: &[Shape], eye: Vec3, shapes: &[Shape]) -> bool {
+    let Bounds { min, max, .. } = Bounds::around(shapes.iter().copied());
+    if world.one_block_hides(eye, &Slab { min: min.into(), max: max.into() }) {
+        return false;
+    }
     let clear = |point: Vec3| world.is_clear(eye, point, doors);
     let ball = |center: [f32; 3], radius: f32| outline(eye, center.into(), radius).into_iter().any(clear);
     shapes.iter().any(|shape| match *shape {

@@ -1,6 +1,6 @@
 //! The map as solid boxes: what stops a shot, a line of sight or a step.
 
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 
 use crate::assets::map::{Door, Map};
 use crate::geometry::{Ray, Shape};
@@ -69,9 +69,18 @@ impl World {
 
     /// Every block that a line passes through within `reach`, in no order. `direction` has length 1.
     pub fn crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
-        // A huge finite inverse keeps 0 × ∞ out of the test for a line that runs along a face.
-        let inverse = direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
+        let inverse = inverse(direction);
         self.blocks.iter().filter_map(move |block| block.crossing(origin, inverse, reach))
+    }
+
+    /// Whether all of `space` lies in one block's shadow. A shadow is convex, so its corners decide.
+    pub fn one_block_hides(&self, eye: Vec3, space: &Slab) -> bool {
+        let corner = |index: usize| {
+            Vec3::select(BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), space.max, space.min)
+        };
+        self.blocks
+            .iter()
+            .any(|block| (0..8).all(|index| block.crossing(eye, inverse(corner(index) - eye), 1.0).is_some()))
     }
 
     /// Whether no block and none of `doors` lies between two points.
@@ -81,6 +90,11 @@ impl World {
         self.crossings(from, direction, length).next().is_none()
             && doors.iter().all(|door| door.cast_ray(&ray).is_none())
     }
+}
+
+/// A huge finite inverse keeps 0 × ∞ out of the test for a line that runs along a face.
+fn inverse(direction: Vec3) -> Vec3 {
+    direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30))
 }
 
 /// A door eases out and back, and rests for a moment at each end.
