@@ -10,7 +10,7 @@ use super::weapon_model::WeaponModel;
 use super::{Lens, color};
 use crate::assets::weapon::{Model, Silhouette, Weapon};
 use crate::game::body::PlayerId;
-use crate::game::view::{Me, View};
+use crate::game::view::View;
 use crate::game::world::cycle;
 
 /// The weapon has a field of view of its own, which zoom does not change. This is the tangent of half its height.
@@ -29,8 +29,8 @@ pub struct Held<'a> {
 }
 
 impl<'a> Held<'a> {
-    /// `None` in the server's view, and for the dead.
-    pub fn of(view: &'a View, aspect: f32) -> Option<Self> {
+    /// `None` in the server's view, and for the dead. `drawn` is as in [`super::Picture`].
+    pub fn of(view: &'a View, aspect: f32, drawn: f32) -> Option<Self> {
         let me = view.me.as_ref().filter(|me| me.body.alive)?;
         let (weapon, motion) = (view.weapon(), &me.body.motion);
         let aimed = if weapon.model.silhouette == Silhouette::Knife { 0.0 } else { ease(motion.sights) };
@@ -39,7 +39,7 @@ impl<'a> Held<'a> {
         // A narrow pane would cut the weapon off at its edge.
         let hip = hip * vec3((aspect / 1.6).clamp(0.4, 1.0), 1.0, 1.0);
         let reload = me.ammo.reloading.unwrap_or(0.0);
-        let (tipped, lowered) = (plateau(reload, 0.18), 1.0 - ease(drawn(me)));
+        let (tipped, lowered) = (plateau(reload, 0.18), 1.0 - ease(drawn));
 
         let (sin, cos) = (TAU * cycle(view.time, BOB_PERIOD_S)).sin_cos();
         let pace = if motion.grounded { (motion.velocity.with_y(0.0).length() / 5.0).min(1.0) } else { 0.0 };
@@ -107,10 +107,6 @@ fn stance(model: &Model) -> (Vec3, f32) {
         _ => (vec3(0.15, -0.175, -0.33), 0.19),
     };
     (hip, if model.optic.is_some() { 0.062 } else { relief_m })
-}
-
-fn drawn(_me: &Me) -> f32 {
-    1.0
 }
 
 fn ease(share: f32) -> f32 {

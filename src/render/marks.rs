@@ -9,6 +9,8 @@ use super::{Color, color};
 use crate::geometry::Shape;
 
 const RING_PX: f32 = 1.6;
+/// The shader rounds a ghost's depth to these steps.
+const DEPTH_STEPS: f32 = 16384.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
@@ -49,6 +51,7 @@ fn ghost(list: &mut DrawList, shapes: &[Shape], color: Color, ring: u8, depth: f
     let mut solids: Vec<_> = shapes.iter().map(|shape| Solid::of_shape(shape, color, &list.lens)).collect();
     let distance = |solid: &Solid| list.lens.eye.distance_squared(solid.center.into());
     solids.sort_by(|(_, one), (_, other)| distance(one).total_cmp(&distance(other)));
+    let depth = (depth * DEPTH_STEPS).round() / DEPTH_STEPS;
     let gap_px = f32::from(ring) * RING_PX;
     for (grow_px, opacity) in [(0.0, 0.3), (gap_px, 0.0), (gap_px + RING_PX, 1.0)] {
         let coat = |solid: Solid| Solid { finish: grow_px, color: color.faded(opacity), layer: depth, ..solid };

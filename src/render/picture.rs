@@ -12,6 +12,8 @@ pub struct Picture<'a> {
     pub camera: Camera,
     /// Whether the viewer is a weapon in hand, and not a figure.
     pub first_person: bool,
+    /// How much of the draw of that weapon is done, from 0 to 1.
+    pub drawn: f32,
     pub marks: Vec<Mark>,
 }
 
@@ -23,7 +25,7 @@ impl<'a> Picture<'a> {
 
     /// The same world from outside.
     pub fn from(view: &'a View, camera: Camera) -> Self {
-        Self { view, camera, first_person: false, marks: Vec::new() }
+        Self { view, camera, first_person: false, drawn: 1.0, marks: Vec::new() }
     }
 
     /// Everyone who is drawn as a figure.
@@ -45,7 +47,7 @@ impl<'a> Picture<'a> {
             strokes: Vec::new(),
         };
         let mut muzzles: Vec<_> = self.figures().filter_map(|body| figure::draw(&mut list, self.view, &body)).collect();
-        if let Some(held) = Held::of(self.view, aspect).filter(|_| self.first_person) {
+        if let Some(held) = Held::of(self.view, aspect, self.drawn).filter(|_| self.first_person) {
             muzzles.push(held.draw(&mut list));
         }
         self.view.doors.iter().for_each(|door| scenery::draw_door(&mut list, door));

@@ -17,20 +17,25 @@ use eframe::egui::{Align2, Color32, Pos2, Rect, Response, Role, Sense, Ui, UiBui
 use eframe::egui_wgpu::RenderState;
 use glam::Vec3;
 pub use offscreen::Offscreen;
-use orbit::Orbit;
+pub use orbit::Orbit;
 pub use scene::Scene;
 use screen::Screen;
 pub use shot::marks as shot_marks;
 
 use super::ui::{self, Icon, color, font, space};
+use crate::game::body::PlayerId;
+use crate::game::view::View;
 use crate::judge::record::ShotRecord;
 use crate::render::{self, Lens, Picture};
+use crate::time::Instant;
 
 /// Keep one for each pane: it holds that pane's image and its orbiting camera.
 #[derive(Default)]
 pub struct Viewport {
     screen: Screen,
-    orbit: Orbit,
+    pub orbit: Orbit,
+    /// The weapon slot that is being drawn, and when that began.
+    drawing: Option<(u8, Instant)>,
 }
 
 pub struct Shown {
@@ -63,7 +68,7 @@ impl Viewport {
             self.orbit.steer(ui, &response, view);
             Picture::from(view, self.orbit.camera(view, rect.aspect_ratio()))
         } else {
-            Picture::own(view)
+            Picture { drawn: self.drawn(view), ..Picture::own(view) }
         };
         picture.marks = std::mem::take(&mut scene.marks);
         picture.marks.extend(scene.shot.into_iter().flat_map(|record| shot::marks(record, picture.camera.eye)));
@@ -114,6 +119,17 @@ impl Viewport {
         self.orbit = Orbit::default();
     }
 
+    /// A view says only that a loaded weapon is not ready yet, so its draw is timed from when that was first seen.
+    fn drawn(&mut self, view: &View) -> f32 {
+        let loaded = view.me.as_ref().filter(|me| me.ammo.reloading.is_none() && me.ammo.magazine != Some(0));
+        self.drawing = loaded.filter(|me| me.body.alive && !me.ready).map(|me| {
+            let same = self.drawing.filter(|(slot, since)| *slot == me.body.slot && *since <= view.time);
+            same.unwrap_or((me.body.slot, view.time))
+        });
+        let draw_ms = view.weapon().handling.draw_ms;
+        self.drawing.filter(|_| draw_ms > 0.0).map_or(1.0, |(_, since)| (view.time - since).ms() as f32 / draw_ms)
+    }
+
     fn follow_button(&mut self, ui: &mut Ui, rect: Rect) {
         let place = Align2::RIGHT_BOTTOM
             .align_size_within_rect(eframe::egui::Vec2::splat(space::CONTROL), rect.shrink(space::GAP));
@@ -127,7 +143,7 @@ impl Viewport {
 }
 
 /// A player's color, as their figure wears it.
-pub fn player_color(player: crate::game::body::PlayerId) -> Color32 {
+pub fn player_color(player: PlayerId) -> Color32 {
     let [red, green, blue, _] = render::color::player(player).0;
     Color32::from_rgb(red, green, blue)
 }

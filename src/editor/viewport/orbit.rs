@@ -26,7 +26,7 @@ struct Pose {
     distance_m: f32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Orbit {
     pose: Option<Pose>,
     mode: Mode,
@@ -161,7 +161,7 @@ impl Orbit {
                 pose.distance_m = (pose.distance_m * (-scroll / 300.0).exp() / pinch).clamp(NEAREST_M, FARTHEST_M);
             }
         }
-        if pose != before && drag != eframe::egui::Vec2::ZERO || pose.distance_m != before.distance_m {
+        if drag != eframe::egui::Vec2::ZERO || pose.distance_m != before.distance_m {
             (self.pose, self.mode) = (Some(pose), Mode::Held);
         }
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {

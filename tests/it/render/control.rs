@@ -1,0 +1,192 @@
+//! Taking control, with mouse and keys, a gamepad or the on-screen stick.
+
+use eframe::egui::{self, CursorGrab, Event, Key, Modifiers, PointerButton, Ui, ViewportCommand};
+use glam::{Vec2, vec2};
+use hitlab::internal::editor::{
+    ui,
+    viewport::{self, Controller},
+};
+use hitlab::internal::game::angles::Angles;
+use hitlab::internal::game::input::Input;
+use hitlab::internal::platform::gamepad::{Feed, Gamepads, PadState};
+
+use super::stage;
+use crate::editor::desk::Desk;
+
+struct Seat {
+    controller: Controller,
+    feed: Feed,
+    /// One for each frame of play.
+    inputs: Vec<Input>,
+    /// The keys that reached the rest of the editor.
+    shortcuts: Vec<Key>,
+    clicks: u32,
+    dead_zone: Option<f32>,
+}
+
+fn draw(seat: &mut Seat, ui: &mut Ui) {
+    seat.inputs.extend(seat.controller.poll(ui.ctx()));
+    seat.shortcuts.extend(Key::ALL.iter().filter(|key| ui.input(|input| input.key_pressed(**key))));
+    if ui::button(ui, "Play").clicked() {
+        seat.controller.grab(ui.ctx());
+    }
+    seat.clicks += u32::from(ui::button(ui, "Other").clicked());
+    viewport::device_picker(ui, &mut seat.controller);
+    viewport::on_screen_stick(ui, &mut seat.controller, 120.0);
+    seat.dead_zone = viewport::drift_meter(ui, &mut seat.controller).or(seat.dead_zone);
+}
+
+fn desk() -> Desk<Seat> {
+    let (gamepads, feed) = Gamepads::fed(|| ());
+    let controller = Controller::with_gamepads(gamepads);
+    Desk::showing(
+        Seat { controller, feed, inputs: Vec::new(), shortcuts: Vec::new(), clicks: 0, dead_zone: None },
+        draw,
+    )
+}
+
+fn playing() -> Desk<Seat> {
+    let mut desk = desk();
+    desk.click("Play");
+    desk
+}
+
+fn down(key: Key, physical_key: Key) -> Event {
+    Event::Key { key, physical_key: Some(physical_key), pressed: true, repeat: false, modifiers: Modifiers::NONE }
+}
+
+fn tilted(right: Vec2) -> PadState {
+    PadState { right, ..PadState::default() }
+}
+
+fn last(desk: &Desk<Seat>) -> Input {
+    *desk.state.inputs.last().unwrap()
+}
+
+#[test]
+fn the_mouse_turns_by_its_counts_and_gets_no_assist() {
+    let mut desk = playing();
+    desk.state.controller.sensitivity = 0.25;
+    desk.send([Event::MouseMoved(egui::vec2(40.0, 8.0)), Event::MouseMoved(egui::vec2(4.0, 0.0))]);
+    let turn = desk.state.inputs.iter().fold(Angles::ZERO, |turn, input| turn + input.look);
+    assert_eq!(turn, Angles::new(11.0, -2.0));
+    assert!(desk.state.inputs.iter().all(|input| input.stick.is_none() && !input.fire));
+}
+
+#[test]
+fn while_playing_neither_plain_keys_nor_clicks_reach_the_editor() {
+    let mut desk = playing();
+    [Key::Space, Key::Comma, Key::Tab, Key::F1].into_iter().for_each(|key| desk.key(Modifiers::NONE, key));
+    desk.key(Modifiers::COMMAND, Key::S);
+    desk.click("Other");
+    assert_eq!((&desk.state.shortcuts[..], desk.state.clicks), (&[Key::F1][..], 0));
+    assert!(desk.state.inputs.iter().any(|input| input.jump) && desk.state.inputs.iter().any(|input| input.fire));
+}
+
+#[test]
+fn escape_gives_back_the_pointer_and_the_keys_and_leaves_none_held() {
+    let mut desk = playing();
+    desk.send([down(Key::W, Key::W)]);
+    desk.key(Modifiers::NONE, Key::Escape);
+    assert_eq!(desk.window_commands.last(), Some(&ViewportCommand::CursorGrab(CursorGrab::None)));
+    desk.key(Modifiers::NONE, Key::Space);
+    assert_eq!(desk.state.shortcuts, [Key::Space]);
+    desk.click("Play");
+    assert_eq!(last(&desk), Input::default());
+}
+
+#[test]
+fn losing_the_window_ends_play() {
+    let mut desk = playing();
+    let mut input = egui::RawInput::default();
+    input.viewports.entry(egui::ViewportId::ROOT).or_default().focused = Some(false);
+    desk.frame(input);
+    assert!(!desk.state.controller.is_playing());
+}
+
+#[test]
+fn keys_go_by_their_place_and_a_diagonal_is_no_faster() {
+    let mut desk = playing();
+    desk.send([down(Key::Z, Key::W), down(Key::D, Key::D)]);
+    assert!(last(&desk).walk.abs_diff_eq(Vec2::ONE.normalize(), 1e-6));
+}
+
+#[test]
+fn a_click_shorter_than_a_frame_still_fires() {
+    let mut desk = playing();
+    let (pos, button, modifiers) = (egui::Pos2::ZERO, PointerButton::Primary, Modifiers::NONE);
+    let events = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers }).into();
+    desk.frame(egui::RawInput { events, ..Default::default() });
+    desk.send([]);
+    assert_eq!(desk.state.inputs.iter().filter(|input| input.fire).count(), 1);
+}
+
+#[test]
+fn sights_slow_the_mouse_by_their_zoom() {
+    let mut view = stage::duel("sniper-rifle", 20.0);
+    let turn = Input { look: Angles::new(8.0, 0.0), ..Input::default() };
+    assert_eq!(viewport::zoomed(turn, &view), turn);
+    view.me.as_mut().unwrap().body.motion.sights = 1.0;
+    let sights = &view.weapon().sights;
+    assert!(sights.zoom > 2.0);
+    assert!((viewport::zoomed(turn, &view).look.yaw - 8.0 * sights.sensitivity / sights.zoom).abs() < 1e-5);
+}
+
+#[test]
+fn the_on_screen_stick_starts_play_and_springs_back() {
+    let mut desk = desk();
+    desk.drag("On-screen stick", egui::vec2(0.0, -200.0));
+    assert!(desk.state.inputs.iter().any(|input| input.stick == Some(Vec2::Y)));
+    assert_eq!(last(&desk).stick, Some(Vec2::ZERO));
+    assert!(!desk.state.controller.is_grabbed());
+
+    desk.send([down(Key::ArrowLeft, Key::ArrowLeft)]);
+    assert!((0.3..0.6).contains(&-last(&desk).stick.unwrap().x));
+    desk.wait(1.0);
+    assert_eq!(last(&desk).stick, Some(Vec2::NEG_X));
+}
+
+#[test]
+fn a_pad_starts_play_when_pushed_and_its_look_stick_arrives_raw() {
+    let mut desk = desk();
+    let id = desk.state.feed.plug("Worn pad");
+    desk.state.feed.report(id, tilted(vec2(0.15, 0.0)));
+    desk.send([]);
+    assert!(desk.shows("Worn pad") && desk.state.inputs.is_empty());
+
+    desk.state.feed.report(id, tilted(Vec2::X));
+    desk.send([]);
+    desk.state.feed.report(id, PadState { left: vec2(0.1, 0.0), ..tilted(vec2(0.03, -0.01)) });
+    desk.send([]);
+    assert_eq!((last(&desk).stick, last(&desk).walk), (Some(vec2(0.03, -0.01)), Vec2::ZERO));
+
+    desk.state.feed.unplug(id);
+    desk.send([]);
+    assert_eq!(last(&desk).stick, Some(Vec2::ZERO));
+}
+
+#[test]
+fn only_the_picked_pad_is_heard() {
+    let mut desk = desk();
+    for (name, x) in [("First", 0.1), ("Second", 0.2)] {
+        let id = desk.state.feed.plug(name);
+        desk.state.feed.report(id, tilted(Vec2::X * x));
+    }
+    desk.send([]);
+    assert_eq!(desk.state.controller.stick().x, 0.1);
+    desk.click("Input device");
+    desk.click("Second");
+    assert_eq!(desk.state.controller.stick().x, 0.2);
+}
+
+#[test]
+fn measured_drift_becomes_a_dead_zone() {
+    let mut desk = desk();
+    let id = desk.state.feed.plug("Worn pad");
+    desk.state.feed.report(id, tilted(vec2(0.07, 0.0)));
+    desk.send([]);
+    desk.click("Measure drift");
+    desk.wait(3.2);
+    desk.click("Use a dead zone of 11 %");
+    assert_eq!(desk.state.dead_zone, Some(0.11));
+}
