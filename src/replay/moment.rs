@@ -14,6 +14,7 @@ use crate::time::{Instant, Span, ms};
 
 /// How long after its judgment a shot is looked for on another player's screen.
 const LONGEST_NEWS: Span = ms(2000);
+const SAME_LINE_DEG: f32 = 0.01;
 
 impl Clip {
     /// The true time of the frame that fired a shot. The record has only the shooter's estimate of it.
@@ -38,17 +39,21 @@ impl Clip {
         }
     }
 
-    /// Effects carry no shot number, so the shot is told by where its tracer ends.
+    /// Effects carry no shot number, so the shot is told by the line that its tracer starts along.
     fn shown_at(&self, shot: &ShotRecord, viewer: PlayerId) -> Option<Instant> {
         let judged = shot.judged.as_ref()?;
-        let end = judged.outcome.paths.first()?.to;
+        let origin = judged.claim.origin;
+        let straight = judged.outcome.paths.first().filter(|path| path.from == origin);
+        let direction = straight.map_or(judged.claim.direction, |path| path.to - path.from);
         let range = judged.judged_at..=judged.judged_at + LONGEST_NEWS;
         let effects = self.track(Some(viewer))?.effects.iter().filter(|(seen, _)| range.contains(seen));
         let tracers = effects.filter_map(|(seen, effect)| match effect.kind {
-            EffectKind::Tracer { player, to, .. } if player == shot.id.player => Some((*seen, to.distance(end))),
+            EffectKind::Tracer { from, to, .. } | EffectKind::Trail { from, to, .. } if from == origin => {
+                Some((*seen, (degrees_between(to - from, direction) / SAME_LINE_DEG) as u32))
+            }
             _ => None,
         });
-        tracers.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(seen, _)| seen)
+        tracers.min_by_key(|(_, unlike)| *unlike).map(|(seen, _)| seen)
     }
 
     /// The true time around which a kill cam slows down.

@@ -8,7 +8,7 @@ use crate::editor::ui::{self, color, font, space};
 pub fn caption(ui: &mut Ui, ink: Color32, title: &str, detail: &str, figure: &str) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), space::CONTROL), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{title}: {detail}")));
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{title}: {detail} {figure}")));
     let painter = ui.painter();
     painter.rect_filled(rect, 0.0, color::HEADER);
     painter.circle_filled(pos2(rect.left() + space::PAD, rect.center().y), 3.5, ink);

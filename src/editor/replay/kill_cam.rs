@@ -104,7 +104,7 @@ impl Showing {
         let skipped = ui.add(Button::new("Skip").icon(Icon::SkipForward)).on_hover_text("Enter").clicked() || keyed;
         let opened = ui::icon_button(ui, Icon::Clapperboard, "Open in Replay").clicked();
         if opened {
-            cx.emit(Command::GoTo(crate::editor::shell::Tab::Replay));
+            cx.emit(Command::OpenClip(Arc::clone(&self.clip)));
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let (icon, name) =

@@ -1,31 +1,18 @@
-//! The Replay workspace.
+//! The Replay workspace, and its widgets that also work on live play: kill cam, shot inspector and timeline.
 
 mod caption;
+mod export;
 mod inspector;
 mod kill_cam;
+mod screens;
+mod shelf;
 mod timeline;
 mod transport;
 mod verdict;
+mod workspace;
 
 pub use inspector::ShotInspector;
 pub use kill_cam::KillCam;
 pub use timeline::{Playhead, Timeline, TimelineOutput};
 pub use verdict::Verdict;
-
-use eframe::egui::Ui;
-
-use crate::editor::shell::{Context, Layout, Workspace};
-
-pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::new(Replay)
-}
-
-struct Replay;
-
-impl Workspace for Replay {
-    fn layout(&self) -> Layout {
-        Layout::pane("Replay")
-    }
-
-    fn pane(&mut self, _title: &str, _ui: &mut Ui, _cx: &mut Context) {}
-}
+pub use workspace::workspace;

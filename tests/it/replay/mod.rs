@@ -1,1 +1,51 @@
-//! Tests of replay.
+//! Recording, playback, the replay file, and the workspace that shows them.
+
+mod commands;
+mod file;
+mod recording;
+mod shots;
+#[cfg(feature = "editor")]
+mod workspace;
+
+use std::sync::LazyLock;
+
+use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::game::view::View;
+use hitlab::internal::platform::setup;
+use hitlab::internal::replay::{Clip, DEFAULT_WINDOW};
+use hitlab::internal::sim::Sim;
+use hitlab::internal::sim::clips::{Clips, first_kill};
+use hitlab::internal::time::{Instant, Span, ms};
+
+/// The first kill of the default duel at 150 ms.
+static KILL: LazyLock<Clip> = LazyLock::new(|| kill_in(&duel_at(150.0), 1));
+/// Five seconds of a marksman who needs more rewind than the cap.
+static PAST_THE_CAP: LazyLock<Clip> =
+    LazyLock::new(|| played(&setup::load("past-the-cap").unwrap(), ms(5000)).clip_recent().unwrap());
+
+fn duel_at(round_trip_ms: f32) -> Setup {
+    let mut setup = Setup::standard();
+    setup.each_link(|link| (link.up.latency_ms, link.down.latency_ms) = (round_trip_ms / 2.0, round_trip_ms / 2.0));
+    setup
+}
+
+fn kill_in(setup: &Setup, seed: u64) -> Clip {
+    first_kill(setup, Seed(seed), DEFAULT_WINDOW).unwrap().take_finished().remove(0)
+}
+
+fn played(setup: &Setup, length: Span) -> Clips {
+    let mut clips = Clips::new(setup);
+    Sim::new(setup, Seed(1)).run_for(length, &mut clips);
+    clips
+}
+
+/// Times across a clip that fall on no recorded frame.
+fn times_in(clip: &Clip, count: i64) -> impl DoubleEndedIterator<Item = Instant> {
+    (0..=count).map(move |step| clip.start + clip.duration() * step / count)
+}
+
+/// All of a view that is drawn.
+fn picture(view: View) -> impl PartialEq + std::fmt::Debug {
+    (view.time, view.drawn_time, view.camera, view.me, view.bodies, view.doors, view.effects, view.rules)
+}

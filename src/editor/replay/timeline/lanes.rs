@@ -121,7 +121,7 @@ impl<'a> Lanes<'a> {
         self.paint_losses(painter);
         for (shot, ink) in [(hovered, color::TEXT_FAINT), (selected, color::ACCENT_LIGHT)] {
             let Some((fired, judged)) = shot.map(|shot| self.marks(shot)) else { continue };
-            judged.inspect(|judged| drop(painter.line_segment([fired, *judged], (1.0, ink))));
+            painter.line_segment([fired, judged.unwrap_or(fired)], (1.0, ink));
             for mark in [Some(fired), judged].into_iter().flatten() {
                 painter.circle(mark, REACH, color::SELECTED, (1.0, ink));
             }

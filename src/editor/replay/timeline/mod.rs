@@ -78,7 +78,8 @@ impl Timeline {
     ) -> TimelineOutput {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(vec2(GUTTER + 40.0, 60.0)), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
+        let name = if matches!(playhead, Playhead::Live(_)) { "Live timeline" } else { "Clip timeline" };
+        response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, name));
         let plot = Rect::from_min_max(rect.min + vec2(GUTTER, 0.0), rect.max - vec2(ui::space::PAD, 2.0));
         self.navigate(ui, &response, plot, playhead);
         let scale = self.scale(plot, playhead);

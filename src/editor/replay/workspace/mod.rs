@@ -1,0 +1,273 @@
+//! The Replay workspace: the clip list, the screens, the inspector and the timeline, on one playhead.
+
+mod controls;
+mod files;
+mod lists;
+
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use super::export::Export;
+use super::inspector::{Poses, ShotInspector};
+use super::screens::Screens;
+use super::shelf::{Item, ItemId, Shelf};
+use super::timeline::{Playhead, Timeline};
+use super::transport::{Transport, frame_time};
+use crate::assets::setup::Setup;
+use crate::editor::documents::Action;
+use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Workspace};
+use crate::editor::ui::{self, Icon, Tone};
+use crate::game::random::Seed;
+use crate::judge::record::ShotRecord;
+use crate::replay::{Clip, DEFAULT_WINDOW, Evidence, file};
+use crate::sim::clips::first_kill;
+use controls::Control;
+use files::Dialog;
+
+const CLIPS: &str = "Clips";
+const DETAILS: &str = "Clip";
+const SCREENS: &str = "Screens";
+const INSPECTOR: &str = "Shot inspector";
+const TIMELINE: &str = "Timeline";
+
+pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
+    Box::<Replay>::default()
+}
+
+#[derive(Default)]
+struct Replay {
+    shelf: Shelf,
+    transport: Transport,
+    screens: Screens,
+    timeline: Timeline,
+    inspector: ShotInspector,
+    /// The selected shot. One sent from a benchmark may have no clip.
+    evidence: Option<Evidence>,
+    /// Stands in for the screens when there is a shot and no clip.
+    lone_shot: Poses,
+    dialog: Option<Dialog>,
+    export: Export,
+    /// The note that was just added, and wants the keyboard.
+    new_note: Option<usize>,
+}
+
+impl Replay {
+    fn clip(&self) -> Option<Arc<Clip>> {
+        self.shelf.selected().map(|item| Arc::clone(&item.clip))
+    }
+
+    /// Stops on the clip's shot, which is what it was opened for.
+    fn select(&mut self, id: Option<ItemId>) {
+        self.shelf.select(id);
+        self.transport =
+            Transport { speed: self.transport.speed, looping: self.transport.looping, ..Transport::default() };
+        self.timeline.reset();
+        self.screens.reset_cameras();
+        (self.evidence, self.screens.framing.shot) = (None, None);
+        let Some(clip) = self.clip() else { return };
+        self.transport.seek(&clip, clip.climax().unwrap_or(clip.start));
+        if let Some(shot) = clip.focused_shot() {
+            self.pick(&clip, shot);
+        }
+    }
+
+    fn pick(&mut self, clip: &Clip, shot: &Arc<ShotRecord>) {
+        self.evidence = clip.evidence(shot);
+        self.screens.framing.shot = Some(Arc::clone(shot));
+        self.transport.seek(clip, clip.fired_at(shot));
+        self.timeline.reveal(self.transport.at);
+    }
+
+    /// After a trim or an undo, nothing may point outside the clip.
+    fn fit_to_clip(&mut self) {
+        let Some(clip) = self.clip() else { return };
+        self.transport.seek(&clip, self.transport.at);
+        self.transport.range = None;
+        if self.evidence.as_ref().is_some_and(|evidence| clip.events.shot(evidence.shot.id).is_none()) {
+            (self.evidence, self.screens.framing.shot) = (None, None);
+        }
+    }
+
+    fn inspect(&mut self, evidence: Evidence) {
+        let is_same =
+            |shot: &&Arc<ShotRecord>| shot.claim() == evidence.shot.claim() && shot.judged == evidence.shot.judged;
+        let holder = self.shelf.items().iter().rev().find_map(|item| {
+            Some((
+                item.id,
+                Arc::clone(&item.clip),
+                Arc::clone(item.clip.events.shot(evidence.shot.id).filter(is_same)?),
+            ))
+        });
+        self.select(holder.as_ref().map(|(id, ..)| *id));
+        match holder {
+            Some((_, clip, shot)) => self.pick(&clip, &shot),
+            None => self.evidence = Some(evidence),
+        }
+    }
+
+    fn screens_pane(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if let Some(clip) = self.clip() {
+            self.screens.toolbar(ui, &clip);
+            self.screens.show(ui, cx, &clip, self.transport.at);
+        } else if let Some(evidence) = &self.evidence {
+            self.lone_shot.show(ui, cx, evidence, self.inspector.supposed());
+        } else {
+            let purpose =
+                "A clip shows one moment three ways: on the killer's screen, on the victim's and on the server.";
+            if ui::empty_state(ui, Icon::Clapperboard, "No clip yet", purpose, Some("Clip the last seconds")) {
+                cx.emit(Command::ClipRecent);
+            }
+        }
+    }
+
+    fn timeline_pane(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if let Some(clip) = self.clip() {
+            self.transport_bar(ui, cx, &clip);
+        }
+        // The bar may have trimmed it.
+        let Some(clip) = self.clip() else {
+            ui::empty_state(
+                ui,
+                Icon::ChartGantt,
+                "No timeline",
+                "A clip's shots, verdicts and packets appear here.",
+                None,
+            );
+            return;
+        };
+        let playhead = Playhead::Clip { clip: &clip, at: self.transport.at, range: self.transport.range };
+        let output = self.timeline.show(ui, &clip.events, playhead, self.screens.framing.shot.as_deref());
+        if let Some(shot) = &output.picked {
+            self.pick(&clip, shot);
+        } else if let Some(at) = output.seek {
+            self.transport.seek(&clip, at);
+        } else if let Some((from, to)) = output.range {
+            self.transport.set_range(&clip, from, to);
+        } else {
+            return;
+        }
+        ui.ctx().request_repaint();
+    }
+}
+
+impl Workspace for Replay {
+    fn layout(&self) -> Layout {
+        let lists = Layout::column([(0.42, Layout::pane(CLIPS)), (0.58, Layout::pane(DETAILS))]);
+        let top = Layout::row([(0.23, lists), (0.77, Layout::pane(SCREENS))]);
+        let main = Layout::column([(0.71, top), (0.29, Layout::pane(TIMELINE))]);
+        Layout::row([(0.76, main), (0.24, Layout::pane(INSPECTOR))])
+    }
+
+    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
+        match title {
+            CLIPS => self.clips_pane(ui, cx),
+            DETAILS => self.details_pane(ui, cx),
+            SCREENS => self.screens_pane(ui, cx),
+            INSPECTOR => self.inspector.show(ui, cx, self.evidence.as_ref()),
+            _ => self.timeline_pane(ui, cx),
+        }
+    }
+
+    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
+        match title {
+            CLIPS => self.list_buttons(ui, cx),
+            DETAILS => self.file_buttons(ui, cx),
+            _ => {}
+        }
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        for clip in cx.session.take_clips() {
+            let asked_for = clip.kill.is_none();
+            let id = self.shelf.add(clip, None, asked_for);
+            if asked_for || (self.shelf.selected().is_none() && self.evidence.is_none()) {
+                self.select(Some(id));
+            }
+        }
+        if let Some(clip) = self.clip().filter(|_| cx.shown && self.transport.playing.is_some()) {
+            self.transport.advance(&clip, frame_time(cx.egui));
+            self.timeline.reveal(self.transport.at);
+            cx.egui.request_repaint();
+        }
+        self.show_dialog(cx);
+        self.export.update(cx);
+    }
+
+    fn entries(&self, _session: &Session) -> Vec<Entry> {
+        Control::entries(self)
+    }
+
+    fn act(&mut self, id: &str, cx: &mut Context) {
+        if let Some(control) = Control::named(id) {
+            self.control(control, cx);
+        }
+    }
+
+    fn gestures(&self) -> &'static [(&'static str, &'static str)] {
+        Timeline::GESTURES
+    }
+
+    fn can(&self, action: Action, _session: &Session) -> bool {
+        self.shelf.selected().is_some_and(|item| match action {
+            Action::Save | Action::SaveAs | Action::Close => true,
+            Action::Revert => item.is_edited(),
+            Action::Undo => item.can_undo(),
+            Action::Redo => item.can_redo(),
+            _ => false,
+        })
+    }
+
+    fn run(&mut self, action: Action, cx: &mut Context) {
+        let Some(item) = self.shelf.selected_mut() else { return };
+        let id = item.id;
+        match action {
+            Action::Save => {
+                self.save(id, cx);
+                return;
+            }
+            Action::SaveAs => return self.ask_where(id),
+            Action::Close => return self.close(id),
+            Action::Revert => item.revert(),
+            Action::Undo => item.undo(),
+            Action::Redo => item.redo(),
+            _ => return,
+        }
+        self.fit_to_clip();
+    }
+
+    fn open(&mut self, opened: &Opened, _cx: &mut Context) -> Option<Result<(), String>> {
+        let named_so = opened.path.extension().is_some_and(|extension| extension == file::EXTENSION);
+        (opened.kind == FileKind::Clip || named_so).then(|| self.open_file(&opened.path))
+    }
+
+    fn receive(&mut self, command: Command, _cx: &mut Context) {
+        match command {
+            Command::OpenClip(clip) => {
+                let id = self.shelf.add(clip, None, true);
+                self.select(Some(id));
+            }
+            Command::InspectShot(evidence) => self.inspect(evidence),
+            _ => {}
+        }
+    }
+
+    fn unsaved(&self) -> Vec<String> {
+        self.shelf.items().iter().filter(|item| item.is_edited()).map(Item::name).collect()
+    }
+
+    fn save_all(&mut self, cx: &mut Context) -> bool {
+        let edited: Vec<ItemId> =
+            self.shelf.items().iter().filter(|item| item.is_edited()).map(|item| item.id).collect();
+        edited.into_iter().all(|id| self.save(id, cx))
+    }
+
+    fn stage(&mut self, cx: &mut Context) {
+        let mut setup = Setup::standard();
+        setup.each_link(|link| (link.up.latency_ms, link.down.latency_ms) = (75.0, 75.0));
+        match first_kill(&setup, Seed(1), DEFAULT_WINDOW).and_then(|mut clips| clips.take_finished().pop()) {
+            Some(clip) => self.receive(Command::OpenClip(Arc::new(clip)), cx),
+            None => cx.notify(Tone::Warning, "Nobody died in the staged duel"),
+        }
+    }
+}

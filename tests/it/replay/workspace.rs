@@ -1,0 +1,99 @@
+//! The Replay workspace, driven as a user would.
+
+use std::sync::Arc;
+
+use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use hitlab::internal::editor::shell::{Command, Editor};
+use hitlab::internal::replay::file;
+
+use super::*;
+use crate::editor::desk::Desk;
+
+fn opened(mut desk: Desk<Editor>, clip: &Clip) -> Desk<Editor> {
+    desk.emit(Command::TogglePause);
+    desk.emit(Command::OpenClip(Arc::new(clip.clone())));
+    desk
+}
+
+fn press(desk: &mut Desk<Editor>, keys: &[Key]) {
+    keys.iter().for_each(|key| desk.key(Modifiers::NONE, *key));
+}
+
+#[track_caller]
+fn assert_at(desk: &Desk<Editor>, clip: &Clip, at: Instant) {
+    let time = format!("{:.3} s of", (at - clip.start).secs());
+    assert!(desk.shows(&time), "the playhead is not at {time}");
+}
+
+#[test]
+fn the_keys_step_jump_play_and_reverse() {
+    let clip = &*PAST_THE_CAP;
+    let mut desk = opened(Desk::editor(), clip);
+    let (first, track) = (clip.fired_at(&clip.events.shots[0]), &clip.tracks[0]);
+    desk.drag_between(
+        PointerButton::Primary,
+        desk.place("Clip timeline").center(),
+        desk.place("Clip timeline").left_center(),
+    );
+    assert_at(&desk, clip, clip.start);
+    press(&mut desk, &[Key::N]);
+    assert_at(&desk, clip, first);
+    press(&mut desk, &[Key::Period, Key::Period, Key::Comma]);
+    assert_at(&desk, clip, track.frame_after(first).unwrap());
+    press(&mut desk, &[Key::CloseBracket, Key::CloseBracket, Key::Space]);
+    desk.wait(1.5);
+    assert_at(&desk, clip, clip.end);
+    press(&mut desk, &[Key::R]);
+    desk.wait(1.5);
+    assert_at(&desk, clip, clip.start);
+    assert!(desk.repaint_in.as_secs() > 1, "it has stopped, and must not repaint");
+}
+
+#[test]
+fn a_clip_is_trimmed_noted_saved_reopened_and_exported() {
+    let folder = tempfile::tempdir().unwrap();
+    let (saved, exported) = (folder.path().join("kill.hitreplay"), folder.path().join("kill.json"));
+    let mut desk = opened(Desk::editor_in(folder.path()), &KILL);
+    press(&mut desk, &[Key::I, Key::T, Key::M]);
+    desk.enter("He was behind the wall");
+    desk.key(Modifiers::COMMAND, Key::S);
+    desk.key(Modifiers::COMMAND, Key::A);
+    desk.enter(saved.to_str().unwrap());
+    let clip = file::read(&std::fs::read(&saved).unwrap()).unwrap();
+    assert_eq!((clip.start, clip.notes[0].text.as_str()), (KILL.climax().unwrap(), "He was behind the wall"));
+
+    desk.key(Modifiers::COMMAND, Key::Z);
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert!(desk.shows(&format!("of {:.3} s", KILL.duration().secs())) && !desk.shows("behind the wall"));
+
+    let mut desk = Desk::editor_in(folder.path());
+    desk.emit(Command::Open(saved));
+    assert!(desk.shows("He was behind the wall"));
+    desk.key(Modifiers::COMMAND, Key::E);
+    assert!(desk.shows("Pictures need a graphics adapter"));
+    desk.click("JSON");
+    desk.click("Choose file…");
+    desk.key(Modifiers::NONE, Key::Enter);
+    desk.finish_jobs();
+    assert!(std::fs::read_to_string(exported).unwrap().contains("He was behind the wall"));
+}
+
+#[test]
+fn aligned_by_the_shot_the_servers_screen_runs_one_uplink_ahead() {
+    let mut desk = opened(Desk::editor(), &KILL);
+    assert!(!desk.shows("+75 ms"));
+    desk.click("The shot");
+    assert!(desk.shows("Server: Live poses +75 ms"));
+    desk.drag("Clip timeline", vec2(30.0, 0.0));
+    assert!(desk.shows("Server: Live poses +75 ms"));
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_its_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cut.hitreplay");
+    std::fs::write(&path, &file::write(&KILL)[..999]).unwrap();
+    let mut desk = Desk::editor();
+    desk.emit(Command::Open(path));
+    assert!(desk.shows("cut.hitreplay: this replay is cut short after 999 bytes"));
+}
