@@ -2,12 +2,14 @@
 //!
 //! These functions take a weapon with its attachments applied, except for the table, which applies them.
 
+mod dummy;
 mod firing;
 mod kill;
 mod practical;
 mod spray;
 mod table;
 
+pub use dummy::Dummy;
 pub use firing::{Firing, Shot};
 pub use kill::{Breakpoint, Kill, KillTimer, Target, breakpoints, shot_damage};
 pub use practical::{Marksman, Practical, PracticalKill};

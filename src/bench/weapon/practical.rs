@@ -2,12 +2,10 @@
 
 use glam::Vec3;
 
-use super::{Firing, Shot, Target, shot_damage};
-use crate::assets::weapon::{Delivery, Weapon};
-use crate::assets::zone::Zone;
+use super::{Dummy, Firing, Shot, Target, shot_damage};
+use crate::assets::weapon::Weapon;
 use crate::game::gun::{self, Posture, SLIVER_HP};
 use crate::game::random::Seed;
-use crate::geometry::{Ray, Shape};
 use crate::time::{Span, ms};
 
 /// A trial that has not killed this long after its first shot has failed.
@@ -41,32 +39,23 @@ pub struct Practical {
     posture: Posture,
     marksman: Marksman,
     seed: Seed,
-    body: Vec<(Shape, Zone)>,
-    /// The point aimed at, and the radius about it that holds the whole body.
-    aim_point: Vec3,
-    body_radius_m: f32,
+    dummy: Dummy,
     /// For each range, the times of the trials that killed, sorted.
     lanes: Vec<(Target, Vec<Span>)>,
     trials: u32,
 }
 
 impl Practical {
-    /// `body` faces +Z, and `aim_point` is the center of the targets' zone on it. The shooter's eye is level with that.
     pub fn new(
         weapon: &Weapon,
         posture: Posture,
         marksman: Marksman,
-        (body, aim_point): (Vec<(Shape, Zone)>, Vec3),
+        dummy: &Dummy,
         targets: impl IntoIterator<Item = Target>,
         seed: Seed,
     ) -> Self {
-        let farthest = |(shape, _): &(Shape, Zone)| {
-            let bounds = shape.bounds();
-            (Vec3::from(bounds.min) - aim_point).abs().max((Vec3::from(bounds.max) - aim_point).abs()).length()
-        };
-        let body_radius_m = body.iter().map(farthest).fold(0.0, f32::max);
         let lanes = targets.into_iter().map(|target| (target, Vec::new())).collect();
-        Self { weapon: weapon.clone(), posture, marksman, seed, body, aim_point, body_radius_m, lanes, trials: 0 }
+        Self { weapon: weapon.clone(), posture, marksman, seed, dummy: dummy.clone(), lanes, trials: 0 }
     }
 
     pub fn trials(&self) -> u32 {
@@ -122,20 +111,7 @@ impl Practical {
     }
 
     fn damage(&self, target: Target, direction: Vec3) -> f64 {
-        let radius_m = if let Delivery::Melee { radius_m, .. } = self.weapon.delivery { radius_m } else { 0.0 };
-        // Even at 0 m the shot starts outside the body.
-        let back = Vec3::Z * (target.range_m as f32).max(0.5);
-        if back.cross(direction).length() > self.body_radius_m + radius_m {
-            return 0.0;
-        }
-        let Ok(ray) = Ray::new((self.aim_point + back).into(), direction.into(), back.z + self.body_radius_m) else {
-            return 0.0;
-        };
-        let cast =
-            |shape: &Shape| if radius_m > 0.0 { shape.cast_sphere(&ray, radius_m) } else { shape.cast_ray(&ray) };
-        let hits = self.body.iter().filter_map(|(shape, zone)| Some((cast(shape)?.distance, *zone)));
-        let nearest = hits.min_by(|a, b| a.0.total_cmp(&b.0));
-        nearest
-            .map_or(0.0, |(_, zone)| gun::pellet_damage(&self.weapon.damage, target.range_m, zone, target.armored, 1.0))
+        let zone = self.dummy.zone_hit(&self.weapon, target.range_m as f32, direction);
+        zone.map_or(0.0, |zone| gun::pellet_damage(&self.weapon.damage, target.range_m, zone, target.armored, 1.0))
     }
 }

@@ -6,7 +6,7 @@ use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::assets::zone::Zone;
 use hitlab::internal::bench::weapon::{
-    KillTimer, Marksman, Practical, PracticalKill, Spray, Table, Target, breakpoints, spread_over_time,
+    Dummy, KillTimer, Marksman, Practical, PracticalKill, Spray, Table, Target, breakpoints, spread_over_time,
 };
 use hitlab::internal::game::random::Seed;
 use hitlab::internal::time::ms;
@@ -18,8 +18,14 @@ const CHEST: Target = Target { range_m: 10.0, zone: Zone::Chest, health: 100.0, 
 /// Against a ball of half a meter, at 10 m.
 fn practical(weapon: &Weapon, accuracy: f32, recoil_control: f32) -> PracticalKill {
     let body = vec![(Shape::Sphere { center: [0.0; 3], radius: 0.5 }, Zone::Chest)];
-    let mut trials =
-        Practical::new(weapon, HIP, Marksman { accuracy, recoil_control }, (body, Vec3::ZERO), [CHEST], Seed(1));
+    let mut trials = Practical::new(
+        weapon,
+        HIP,
+        Marksman { accuracy, recoil_control },
+        &Dummy::new(body, Vec3::ZERO),
+        [CHEST],
+        Seed(1),
+    );
     for _ in 0..1000 {
         trials.run_trial();
     }

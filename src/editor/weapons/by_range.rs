@@ -1,0 +1,182 @@
+//! Time to kill and damage by range: each zone of one weapon, or one zone of several.
+
+use eframe::egui::{Align2, Ui, vec2};
+
+use super::falloff;
+use super::memo::Memo;
+use super::study::{Study, StudyKey};
+use crate::assets::weapon::Weapon;
+use crate::assets::zone::Zone;
+use crate::bench::weapon::{Breakpoint, Kill, KillTimer, Target, breakpoints};
+use crate::editor::documents::Library;
+use crate::editor::ui::{self, Axis, Guide, Plot, PlotOutput, Series, Stat, color, font, number_text, quantity};
+
+const SAMPLES: u32 = 120;
+/// With more breakpoints than this, guides would hide the curves.
+const MOST_GUIDES: usize = 5;
+
+#[derive(Default)]
+pub struct ByRange(Memo<StudyKey, Curves>);
+
+struct Curves {
+    /// The first is the selected weapon at the selected zone.
+    all: Vec<Curve>,
+    breakpoints: Vec<Breakpoint>,
+    kill: Kill,
+    saved_kill: Option<Kill>,
+}
+
+struct Curve {
+    name: String,
+    kills: Vec<(f64, Kill)>,
+    is_saved: bool,
+}
+
+impl Curve {
+    fn of(name: &str, study: &Study, weapon: &Weapon, zone: Zone) -> Self {
+        let (posture, farthest_m) = (study.posture(weapon), study.farthest_m());
+        let target = Target { zone, ..study.conditions.target };
+        let breaks = breakpoints(weapon, posture, target, farthest_m).into_iter().map(|stretch| stretch.from_m);
+        let edges = breaks.chain(weapon.damage.falloff.corners().into_iter().map(|[range_m, _]| range_m));
+        let grid = (0..=SAMPLES).map(|step| farthest_m * f64::from(step) / f64::from(SAMPLES));
+        // A point on each side of an edge makes a step upright.
+        let mut ranges: Vec<f64> = edges.flat_map(|edge| [edge - 1e-3, edge + 1e-3]).chain(grid).collect();
+        ranges.retain(|range_m| (0.0..=farthest_m).contains(range_m));
+        ranges.sort_by(f64::total_cmp);
+        let mut timer = KillTimer::new(weapon, posture);
+        let kills = ranges.into_iter().map(|range_m| (range_m, timer.kill(Target { range_m, ..target }))).collect();
+        Self { name: name.to_owned(), kills, is_saved: false }
+    }
+
+    fn points(&self, figure: fn(&Kill) -> f64) -> impl Iterator<Item = [f64; 2]> {
+        self.kills.iter().map(move |(range_m, kill)| [*range_m, figure(kill)])
+    }
+}
+
+impl Curves {
+    fn of(study: &Study) -> Self {
+        let (weapon, target) = (&study.weapon, study.conditions.target);
+        let mut all = if study.overlays.is_empty() {
+            zone_curves(study)
+        } else {
+            study.compared().map(|weapon| Curve::of(&weapon.name, study, weapon, target.zone)).collect()
+        };
+        let saved = study.saved.iter().map(|saved| Curve::of("as saved", study, saved, target.zone));
+        let saved = saved.map(|curve| Curve { is_saved: true, ..curve }).find(|curve| curve.kills != all[0].kills);
+        all.extend(saved);
+        let kill = |weapon| KillTimer::new(weapon, study.posture(weapon)).kill(target);
+        let breakpoints = breakpoints(weapon, study.posture(weapon), target, study.farthest_m());
+        Self { all, breakpoints, kill: kill(weapon), saved_kill: study.saved.as_ref().map(kill) }
+    }
+
+    /// The selected curve comes last, so that it is drawn over the others.
+    fn series(&self, figure: fn(&Kill) -> f64) -> impl Iterator<Item = Series> {
+        self.all.iter().enumerate().rev().map(move |(index, curve)| {
+            let line = Series::line(&curve.name, curve.points(figure)).style(ui::series(index));
+            match (index, curve.is_saved) {
+                (0, _) => line.size(2.4),
+                (_, true) => line.color(color::TEXT_WEAK).dashed().size(1.2),
+                (_, false) => line.size(1.2),
+            }
+        })
+    }
+
+    fn guides(&self, plot: Plot) -> Plot {
+        let inner = self.breakpoints.iter().skip(1).take(MOST_GUIDES);
+        inner.fold(plot, |plot, stretch| plot.guide(Guide::at_x(stretch.from_m, quantity(stretch.from_m, "m"))))
+    }
+}
+
+/// A curve for each zone, the selected one first. Zones that take the same damage share one.
+fn zone_curves(study: &Study) -> Vec<Curve> {
+    let selected = study.conditions.target.zone;
+    let mut curves: Vec<Curve> = Vec::new();
+    for zone in std::iter::once(selected).chain(Zone::ALL.into_iter().filter(|&zone| zone != selected)) {
+        let curve = Curve::of(zone.name(), study, &study.weapon, zone);
+        match curves.iter_mut().find(|other| other.kills == curve.kills) {
+            Some(same) => same.name = format!("{}, {}", same.name, curve.name),
+            None => curves.push(curve),
+        }
+    }
+    curves
+}
+
+pub fn range_axis(study: &Study) -> Axis {
+    Axis::new("Range", "m").range(0.0, study.farthest_m())
+}
+
+impl ByRange {
+    pub fn show_time_to_kill(&mut self, ui: &mut Ui, study: &mut Study) {
+        ui::toolbar(ui, |ui| {
+            study.conditions.target_controls(ui);
+            study.conditions.range_control(ui);
+            study.conditions.sights_control(ui);
+        });
+        let curves = self.0.get(study.key(), || Curves::of(study));
+        ui::padded(ui, |ui| {
+            Stat::row(ui, &stats(&curves.kill, curves.saved_kill.as_ref(), study.conditions.target));
+            let ttk = |kill: &Kill| kill.ttk_ms.unwrap_or(f64::NAN);
+            // Room above the highest line for its label. Where damage fades out, the far end would flatten the rest.
+            let highest = curves.all[0].points(ttk).map(|[_, ttk_ms]| ttk_ms).fold(100.0, f64::max);
+            let time = Axis::new("Time", "ms").include(0.0).include(highest * 1.2);
+            let ceiling = curves.breakpoints.iter().find_map(|stretch| stretch.ttk_ms).unwrap_or(0.0) + 4000.0;
+            let time = if highest > ceiling { time.range(0.0, ceiling) } else { time };
+            let plot = Plot::new("Time to kill when every shot hits", range_axis(study), time);
+            label_shots(&curves.guides(plot.all_series(curves.series(ttk))).show(ui), &curves.breakpoints);
+        });
+    }
+
+    pub fn show_damage(&mut self, ui: &mut Ui, study: &Study, library: &mut Library<Weapon>) {
+        let curves = self.0.get(study.key(), || Curves::of(study));
+        let scale = falloff::scale(&study.weapon.damage, study.conditions.target);
+        let plot = Plot::new("Damage of a shot", range_axis(study), Axis::new("Damage", "HP").include(0.0));
+        let mut plot = curves.guides(plot.all_series(curves.series(|kill| kill.damage)));
+        if scale > 0.0 {
+            plot = plot.handles(falloff::handles(&library.value().damage, scale));
+        }
+        if let Some(edit) = ui::padded(ui, |ui| plot.show(ui).edit) {
+            library.edit(|weapon| falloff::apply(&mut weapon.damage, edit, scale));
+        }
+    }
+}
+
+fn stats(kill: &Kill, saved: Option<&Kill>, target: Target) -> [Stat; 3] {
+    let stat = |label: &str, unit: &str, figure: fn(&Kill) -> Option<f64>, usual_note: String| {
+        let text = |kill| figure(kill).map_or("–".to_owned(), |figure| number_text(figure, 3));
+        let stat = Stat::new(label, text(kill), unit);
+        match saved.filter(|saved| text(saved) != text(kill)) {
+            Some(saved) => stat.note(format!("saved: {}", text(saved)), color::WARN),
+            None => stat.note(usual_note, color::TEXT_WEAK),
+        }
+    };
+    let timing = match (kill.shots, kill.ttk_ms) {
+        (None, _) => "does no damage".to_owned(),
+        (_, None) => "runs dry first".to_owned(),
+        _ if kill.windup_ms > 0.0 => format!("after {}", quantity(kill.windup_ms, "ms")),
+        _ if kill.reloads > 0 => "with reloading".to_owned(),
+        _ => format!("at {}", quantity(target.range_m, "m")),
+    };
+    let victim = format!("{}{}", quantity(target.health, "HP"), if target.armored { ", armor" } else { "" });
+    [
+        stat("Time to kill", "ms", |kill| kill.ttk_ms, timing)
+            .help("From the first shot to the last, with any reloads. A charge and travel time come on top."),
+        stat("Shots to kill", "", |kill| kill.shots.map(|shots| shots as f64), victim),
+        stat("Damage", "HP", |kill| Some(kill.damage), format!("to the {}", target.zone.name()))
+            .help("One shot, with all its pellets."),
+    ]
+}
+
+/// Writes the shots to kill over each stretch that has room for them.
+fn label_shots(plot: &PlotOutput, stretches: &[Breakpoint]) {
+    for stretch in stretches {
+        let (Some(shots), Some(ttk_ms)) = (stretch.shots, stretch.ttk_ms) else { continue };
+        let [from, to] = [stretch.from_m, stretch.to_m].map(|range_m| plot.to_screen([range_m, ttk_ms]));
+        let text = match to.x - from.x {
+            ..14.0 => continue,
+            ..56.0 => shots.to_string(),
+            _ => format!("{shots} {}", if shots == 1 { "shot" } else { "shots" }),
+        };
+        let above = from.lerp(to, 0.5) - vec2(0.0, 3.0);
+        plot.painter.text(above, Align2::CENTER_BOTTOM, text, font::small_figure(), color::TEXT_STRONG);
+    }
+}

@@ -1,0 +1,90 @@
+//! Practical time to kill. Trials run a few to a frame, so the plot follows a drag and then sharpens.
+
+use eframe::egui::Ui;
+
+use super::by_range::range_axis;
+use super::memo::Memo;
+use super::study::{Study, StudyKey};
+use crate::bench::weapon::{KillTimer, Marksman, Practical, Target};
+use crate::editor::ui::{self, Axis, Number, Plot, Series, color};
+use crate::game::random::Seed;
+
+const TRIALS: u32 = 400;
+const RANGES: u32 = 12;
+/// A few milliseconds of work.
+const PELLETS_A_FRAME: usize = 12_000;
+
+pub struct PracticalPane {
+    accuracy_percent: f32,
+    control_percent: f32,
+    runs: Memo<(StudyKey, Marksman), Vec<Practical>>,
+}
+
+impl Default for PracticalPane {
+    fn default() -> Self {
+        Self { accuracy_percent: 70.0, control_percent: 80.0, runs: Memo::default() }
+    }
+}
+
+fn targets(study: &Study) -> impl Iterator<Item = Target> {
+    let ranges = (0..=RANGES).map(|step| (study.farthest_m() * f64::from(step) / f64::from(RANGES)).max(1.0));
+    ranges.map(|range_m| Target { range_m, ..study.conditions.target })
+}
+
+impl PracticalPane {
+    pub fn show(&mut self, ui: &mut Ui, study: &mut Study) {
+        ui::toolbar(ui, |ui| self.controls(ui, study));
+        let marksman =
+            Marksman { accuracy: self.accuracy_percent / 100.0, recoil_control: self.control_percent / 100.0 };
+        let runs = self.runs.get((study.key(), marksman), || {
+            let dummy = study.dummy();
+            let start =
+                |weapon| Practical::new(weapon, study.posture(weapon), marksman, &dummy, targets(study), Seed(1));
+            study.compared().map(start).collect()
+        });
+        let mut work = 0;
+        while runs[0].trials() < TRIALS && work < PELLETS_A_FRAME {
+            work += runs.iter_mut().map(Practical::run_trial).sum::<usize>();
+            ui.ctx().request_repaint();
+        }
+        let plot = Plot::new("Simulated time to kill", range_axis(study), Axis::new("Time", "ms").include(0.0));
+        let plot = plot.headline(format!("{} trials", runs[0].trials())).all_series(series(study, runs));
+        ui::padded(ui, |ui| {
+            ui::hint(
+                ui,
+                "Medians, against a body standing still. The band holds 80% of trials; a line ends where half take over 8 s.",
+            );
+            plot.show(ui);
+        });
+    }
+
+    fn controls(&mut self, ui: &mut Ui, study: &mut Study) {
+        study.conditions.target_controls(ui);
+        study.conditions.stance_control(ui);
+        study.conditions.sights_control(ui);
+        ui.end_row();
+        for (label, percent, help) in [
+            (
+                "Accuracy",
+                &mut self.accuracy_percent,
+                "The share of shots fired with the crosshair on the zone's center",
+            ),
+            ("Recoil control", &mut self.control_percent, "The share of the recoil that the shooter pulls back out"),
+        ] {
+            ui.label(label).on_hover_text(help);
+            ui.add(Number::new(label, percent, 0.0..=100.0).whole(true).unit("%").width(60.0)).on_hover_text(help);
+        }
+    }
+}
+
+fn series(study: &Study, runs: &[Practical]) -> Vec<Series> {
+    let simulated = study.compared().zip(runs).enumerate().map(|(index, (weapon, run))| {
+        let results = run.results();
+        let medians = results.iter().map(|result| [result.range_m, result.median_ms.unwrap_or(f64::NAN)]);
+        let band = results.iter().filter_map(|result| Some([result.range_m, result.p10_ms?, result.p90_ms?]));
+        Series::line(&weapon.name, medians).style(ui::series(index)).markers().band(band.filter(|_| index == 0))
+    });
+    let mut timer = KillTimer::new(&study.weapon, study.posture(&study.weapon));
+    let ideal = targets(study).map(|target| [target.range_m, timer.kill(target).ttk_ms.unwrap_or(f64::NAN)]);
+    simulated.chain([Series::line("every shot hits", ideal).color(color::TEXT_WEAK).dashed()]).collect()
+}

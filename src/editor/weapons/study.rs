@@ -1,0 +1,117 @@
+//! What the plots are of: the selected weapon, its saved self and any overlaid ones, under shared conditions.
+
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use super::conditions::Conditions;
+use crate::assets::character::Character;
+use crate::assets::schema::Asset;
+use crate::assets::weapon::{Delivery, Weapon};
+use crate::bench::weapon::Dummy;
+use crate::editor::documents::{DocumentId, Library};
+use crate::editor::shell::Session;
+use crate::editor::ui::{self, Icon};
+use crate::game::gun::Posture;
+
+/// Weapons here have their attachments applied.
+#[derive(Default)]
+pub struct Study {
+    pub conditions: Conditions,
+    pub weapon: Weapon,
+    /// The selected weapon as its file has it, while the two differ.
+    pub saved: Option<Weapon>,
+    pub overlays: Vec<Weapon>,
+    character: Character,
+    overlaid: Vec<DocumentId>,
+    sources: Option<Sources>,
+    generation: u64,
+}
+
+#[derive(PartialEq)]
+struct Sources {
+    weapon: Arc<Weapon>,
+    saved: Option<Weapon>,
+    overlays: Vec<Arc<Weapon>>,
+}
+
+/// Differs whenever anything that a plot is made from does.
+pub type StudyKey = (u64, Conditions);
+
+impl Study {
+    pub fn key(&self) -> StudyKey {
+        (self.generation, self.conditions)
+    }
+
+    pub fn refresh(&mut self, session: &Session) {
+        let library = &session.weapons;
+        let others = library.documents().iter().filter(|document| document.id() != library.selected().id());
+        let overlays = others.filter(|document| self.overlaid.contains(&document.id()));
+        let sources = Sources {
+            weapon: library.value().clone(),
+            saved: library.selected().saved_value().filter(|saved| **saved != **library.value()).cloned(),
+            overlays: overlays.filter_map(|document| document.value().cloned()).collect(),
+        };
+        if self.sources.is_none() {
+            self.character = Character::built_in("soldier").unwrap_or_default();
+        }
+        if self.sources.as_ref() != Some(&sources) {
+            self.weapon = sources.weapon.fitted();
+            self.saved = sources.saved.as_ref().map(Weapon::fitted);
+            self.overlays = sources.overlays.iter().map(|weapon| weapon.fitted()).collect();
+            self.sources = Some(sources);
+            self.generation += 1;
+        }
+    }
+
+    /// The selected weapon, then the overlaid ones.
+    pub fn compared(&self) -> impl Iterator<Item = &Weapon> {
+        std::iter::once(&self.weapon).chain(&self.overlays)
+    }
+
+    pub fn posture(&self, weapon: &Weapon) -> Posture {
+        self.posture_under(self.conditions, weapon)
+    }
+
+    pub fn posture_under(&self, conditions: Conditions, weapon: &Weapon) -> Posture {
+        conditions.posture(self.character.movement.run_mps * weapon.move_speed(conditions.sights.into()))
+    }
+
+    pub fn dummy(&self) -> Dummy {
+        Dummy::standing(&self.character, self.conditions.target.zone)
+    }
+
+    /// How far the plots by range reach: past the last change of any weapon on them, in round steps.
+    pub fn farthest_m(&self) -> f64 {
+        let needed = |weapon: &Weapon| match weapon.delivery {
+            Delivery::Melee { reach_m, radius_m } => f64::from(reach_m + radius_m).ceil() + 1.0,
+            _ => {
+                let last = weapon.damage.falloff.corners().last().map_or(0.0, |[range_m, _]| range_m * 1.1);
+                (last.max(self.conditions.target.range_m).max(60.0) / 20.0).ceil() * 20.0
+            }
+        };
+        self.compared().map(needed).fold(0.0, f64::max)
+    }
+
+    pub fn choose_overlays(&mut self, ui: &mut Ui, library: &Library<Weapon>) {
+        let label = match self.overlays.len() {
+            0 => "Compare".to_owned(),
+            count => format!("Compare ({count})"),
+        };
+        ui::dropdown(ui, "Weapons to compare with", &label, |ui| {
+            if ui::menu_item(ui, self.overlays.is_empty().then_some(Icon::Check), "None: show every zone", "").clicked()
+            {
+                self.overlaid.clear();
+            }
+            for document in library.documents().iter().filter(|document| document.id() != library.selected().id()) {
+                let shown = self.overlaid.contains(&document.id());
+                if document.value().is_some()
+                    && ui::menu_item(ui, shown.then_some(Icon::Check), document.name(), "").clicked()
+                {
+                    self.overlaid.retain(|id| *id != document.id());
+                    self.overlaid.extend((!shown).then_some(document.id()));
+                }
+            }
+        });
+    }
+}
