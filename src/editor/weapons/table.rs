@@ -93,7 +93,7 @@ impl TablePane {
         match prompt.show(cx.egui) {
             Some(Picked::Cancelled) => return,
             Some(Picked::Path(path)) => match write(self.table(&cx.session.weapons, conditions), format, &path) {
-                Ok(()) => return cx.notify(Tone::Good, format!("Exported {}", path.display())),
+                Ok(()) => return cx.notify(Tone::Success, format!("Exported {}", path.display())),
                 Err(error) => prompt.refuse(error),
             },
             None => {}
