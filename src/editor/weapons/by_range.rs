@@ -11,7 +11,7 @@ use crate::bench::weapon::{Breakpoint, Kill, KillTimer, Target, breakpoints};
 use crate::editor::documents::Library;
 use crate::editor::ui::{self, Axis, Guide, Plot, PlotOutput, Series, Stat, color, font, number_text, quantity};
 
-const SAMPLES: u32 = 120;
+const SAMPLES: u32 = 60;
 /// With more breakpoints than this, guides would hide the curves.
 const MOST_GUIDES: usize = 5;
 
@@ -69,16 +69,13 @@ impl Curves {
         Self { all, breakpoints, kill: kill(weapon), saved_kill: study.saved.as_ref().map(kill) }
     }
 
-    /// The selected curve comes last, so that it is drawn over the others.
     fn series(&self, figure: fn(&Kill) -> f64) -> impl Iterator<Item = Series> {
-        self.all.iter().enumerate().rev().map(move |(index, curve)| {
-            let line = Series::line(&curve.name, curve.points(figure)).style(ui::series(index));
-            match (index, curve.is_saved) {
-                (0, _) => line.size(2.4),
-                (_, true) => line.color(color::TEXT_WEAK).dashed().size(1.2),
-                (_, false) => line.size(1.2),
-            }
-        })
+        let named = self.all.iter().enumerate().map(move |(index, curve)| {
+            let line = Series::line(&curve.name, curve.points(figure)).style(ui::series(index)).size(1.3);
+            if curve.is_saved { line.color(color::TEXT_WEAK).dashed() } else { line }
+        });
+        // The selected curve leads the legend, and is drawn again over the others.
+        named.chain([Series::line("", self.all[0].points(figure)).style(ui::series(0)).size(2.4)])
     }
 
     fn guides(&self, plot: Plot) -> Plot {
@@ -117,8 +114,8 @@ impl ByRange {
             Stat::row(ui, &stats(&curves.kill, curves.saved_kill.as_ref(), study.conditions.target));
             let ttk = |kill: &Kill| kill.ttk_ms.unwrap_or(f64::NAN);
             // Room above the highest line for its label. Where damage fades out, the far end would flatten the rest.
-            let highest = curves.all[0].points(ttk).map(|[_, ttk_ms]| ttk_ms).fold(100.0, f64::max);
-            let time = Axis::new("Time", "ms").include(0.0).include(highest * 1.2);
+            let highest = curves.all.iter().flat_map(|curve| curve.points(ttk)).map(|[_, ms]| ms).fold(100.0, f64::max);
+            let time = Axis::new("Time", "ms").include(0.0).include(highest * 1.15);
             let ceiling = curves.breakpoints.iter().find_map(|stretch| stretch.ttk_ms).unwrap_or(0.0) + 4000.0;
             let time = if highest > ceiling { time.range(0.0, ceiling) } else { time };
             let plot = Plot::new("Time to kill when every shot hits", range_axis(study), time);
@@ -177,6 +174,9 @@ fn label_shots(plot: &PlotOutput, stretches: &[Breakpoint]) {
             _ => format!("{shots} {}", if shots == 1 { "shot" } else { "shots" }),
         };
         let above = from.lerp(to, 0.5) - vec2(0.0, 3.0);
-        plot.painter.text(above, Align2::CENTER_BOTTOM, text, font::small_figure(), color::TEXT_STRONG);
+        let label = plot.painter.layout_no_wrap(text, font::small_figure(), color::TEXT_STRONG);
+        let place = Align2::CENTER_BOTTOM.anchor_size(above, label.size());
+        plot.painter.rect_filled(place.expand2(vec2(2.0, 0.0)), 2.0, color::WELL);
+        plot.painter.galley(place.min, label, color::TEXT_STRONG);
     }
 }

@@ -52,7 +52,7 @@ struct Weapons {
 impl Workspace for Weapons {
     fn layout(&self) -> Layout {
         let accuracy = Layout::row([(0.5, Layout::tabs(&[SPRAY, SPREAD])), (0.5, Layout::pane(RECOIL))]);
-        let play = Layout::column([(0.48, Layout::tabs(&[VIEWPORT, TABLE])), (0.52, accuracy)]);
+        let play = Layout::column([(0.46, Layout::tabs(&[VIEWPORT, TABLE])), (0.54, accuracy)]);
         let damage = Layout::column([(0.58, Layout::tabs(&[TIME_TO_KILL, PRACTICAL])), (0.42, Layout::pane(DAMAGE))]);
         Layout::row([(0.125, Layout::pane(FILES)), (0.205, Layout::pane(PROPERTIES)), (0.395, play), (0.275, damage)])
     }
@@ -83,6 +83,7 @@ impl Workspace for Weapons {
     fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
             TIME_TO_KILL | PRACTICAL => self.study.choose_overlays(ui, &cx.session.weapons),
+            SPRAY => self.spray.magazines_control(ui),
             TABLE => self.table.export_buttons(ui),
             _ => {}
         }

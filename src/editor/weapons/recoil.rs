@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, study: &Study, library: &mut Library<Weapon>) {
     ui::toolbar(ui, |ui| controls(ui, &mut recoil, &study.weapon));
     let whose = if own { " in sights" } else { "" };
     ui::padded(ui, |ui| match recoil.mode {
-        RecoilMode::Pattern => edit_pattern(ui, &format!("Pattern{whose}"), &mut recoil),
+        RecoilMode::Pattern => edit_pattern(ui, &format!("Bullets{whose}"), &mut recoil),
         RecoilMode::Procedural => {
             let sprays = (0..SAMPLE_SPRAYS).map(|seed| sample(&study.weapon, &recoil, seed));
             show_samples(ui, &format!("{SAMPLE_SPRAYS} sample sprays{whose}"), sprays);
@@ -54,7 +54,7 @@ fn controls(ui: &mut Ui, recoil: &mut Recoil, weapon: &Weapon) {
     if ui::icon_button(ui, Icon::Plus, "Add a bullet at the end").clicked() {
         recoil.pattern.push(recoil.pattern.last().copied().unwrap_or(Kick { pitch_deg: 0.5, ..Kick::default() }));
     }
-    if ui::icon_button(ui, Icon::FlipHorizontal2, "Mirror the pattern").clicked() {
+    if ui::icon_button(ui, Icon::ArrowLeftRight, "Mirror the pattern").clicked() {
         recoil.pattern.iter_mut().for_each(|kick| kick.yaw_deg = 0.0 - kick.yaw_deg);
     }
 }
@@ -69,7 +69,7 @@ fn sample(weapon: &Weapon, recoil: &Recoil, seed: u64) -> Vec<DVec2> {
 fn frame(title: &str) -> Plot {
     let (across, up) =
         (Axis::new("Right", "°").include(-1.0).include(1.0), Axis::new("Up", "°").include(-0.2).include(3.0));
-    Plot::new(title, across, up).id("recoil").equal_scales()
+    Plot::new(title, across, up).id("recoil")
 }
 
 fn show_samples(ui: &mut Ui, title: &str, sprays: impl Iterator<Item = Vec<DVec2>>) {

@@ -113,24 +113,28 @@ fn outline(shape: &Shape, dummy: &Dummy) -> Vec<[f64; 2]> {
 }
 
 impl SprayWall {
+    pub fn magazines_control(&mut self, ui: &mut Ui) {
+        ui.add(Number::new("Magazines", &mut self.magazines, 1.0..=200.0).unit("mags").width(70.0))
+            .on_hover_text("How many magazines are fired at the wall");
+    }
+
     pub fn show(&mut self, ui: &mut Ui, study: &mut Study) {
         ui::toolbar(ui, |ui| {
             study.conditions.sights_control(ui);
             study.conditions.stance_control(ui);
             study.conditions.range_control(ui);
-            ui.add(Number::new("Magazines", &mut self.magazines, 1.0..=200.0).unit("mags").width(70.0))
-                .on_hover_text("How many magazines are fired at the wall");
         });
         let wall = self.wall.get((study.key(), self.magazines), || Wall::of(study, self.magazines));
         let range = quantity(study.conditions.target.range_m.min(study.weapon.reach_m().into()), "m");
-        let plot = Plot::new(format!("{} × at {range}", wall.magazines), wall.axis("Right", 0), wall.axis("Up", 1))
-            .id("spray")
-            .headline(format!("{:.0}% hit", wall.hits * 100.0))
-            .equal_scales()
-            .series(Series::scatter("first", []).color(FIRST_BULLET))
-            .series(Series::scatter("early", []).color(ui::series(0).color))
-            .series(Series::scatter("late", []).color(ui::series(1).color))
-            .series(Series::line("mean", wall.path.iter().copied()).color(color::TEXT_FAINT).size(1.0));
+        let plot =
+            Plot::new(format!("{} magazines at {range}", wall.magazines), wall.axis("Right", 0), wall.axis("Up", 1))
+                .id("spray")
+                .headline(format!("{:.0}% hit", wall.hits * 100.0))
+                .equal_scales()
+                .series(Series::scatter("first", []).color(FIRST_BULLET))
+                .series(Series::scatter("early", []).color(ui::series(0).color))
+                .series(Series::scatter("late", []).color(ui::series(1).color))
+                .series(Series::line("mean", wall.path.iter().copied()).color(color::TEXT_FAINT).size(1.0));
         ui::padded(ui, |ui| wall.paint(&plot.show(ui)));
     }
 }

@@ -6,6 +6,8 @@ mod damage;
 mod files;
 mod firing;
 mod measures;
+#[cfg(feature = "editor")]
+mod workspace;
 
 use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::weapon::Weapon;

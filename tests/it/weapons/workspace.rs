@@ -1,0 +1,124 @@
+//! The Weapons workspace, driven with pointer and keys.
+
+use std::fs;
+
+use eframe::egui::{Key, Modifiers, PointerButton, Pos2, vec2};
+use hitlab::internal::assets::weapon::{Falloff, Weapon};
+use hitlab::internal::editor::shell::{Command, Editor, Tab};
+
+use super::shipped;
+use crate::editor::desk::Desk;
+
+fn workspace() -> Desk<Editor> {
+    let mut desk = Desk::editor();
+    desk.emit(Command::TogglePause);
+    desk.emit(Command::GoTo(Tab::Weapons));
+    desk
+}
+
+/// One pane over the whole window, so that its points are the only ones.
+fn alone(pane: &'static str) -> Desk<Editor> {
+    let mut desk = workspace();
+    desk.emit(Command::FullScreen(Some(pane)));
+    desk
+}
+
+fn weapon(desk: &Desk<Editor>) -> Weapon {
+    Weapon::clone(desk.state.session().weapons.value())
+}
+
+fn point(desk: &Desk<Editor>, number: usize) -> Pos2 {
+    desk.place(&format!("Point {number}")).center()
+}
+
+fn remove_point(desk: &mut Desk<Editor>, number: usize) {
+    let at = point(desk, number);
+    desk.drag_between(PointerButton::Secondary, at, at);
+}
+
+/// Where each bullet after the first lands, in thousandths of a degree.
+fn bullets(weapon: &Weapon) -> Vec<[i32; 2]> {
+    let landing = weapon.recoil.pattern.iter().scan([0.0; 2], |sum, kick| {
+        *sum = [sum[0] + kick.yaw_deg, sum[1] + kick.pitch_deg];
+        Some(sum.map(|degrees| (degrees * 1000.0).round() as i32))
+    });
+    landing.collect()
+}
+
+#[test]
+fn the_figures_follow_the_weapon_and_the_target() {
+    let mut desk = workspace();
+    assert!(desk.shows("Time to kill: 300 ms"));
+    desk.set("Base damage", "20");
+    desk.set("Range", "1");
+    assert!(desk.shows("Shots to kill: 5"));
+    desk.set("Target's health", "150");
+    assert!(desk.shows("Time to kill: 700 ms"));
+}
+
+#[test]
+fn a_falloff_point_stops_short_of_its_neighbor_and_the_drag_is_one_undo_step() {
+    let mut desk = alone("Damage");
+    desk.drag("Point 2", vec2(600.0, 100.0));
+    let corners = weapon(&desk).damage.falloff.corners();
+    assert!(corners[0][0] == 49.9 && corners[0][1] < 29.0 && corners[1] == [50.0, 22.0], "{corners:?}");
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!(weapon(&desk), shipped("carbine"));
+}
+
+#[test]
+fn removing_every_point_makes_damage_flat_and_adding_one_makes_it_linear() {
+    let mut desk = alone("Damage");
+    remove_point(&mut desk, 3);
+    remove_point(&mut desk, 2);
+    assert_eq!(weapon(&desk).damage.falloff, Falloff::Flat);
+    desk.double_click_at(point(&desk, 1) + vec2(400.0, 80.0));
+    assert!(matches!(weapon(&desk).damage.falloff, Falloff::Linear(points) if points.len() == 1));
+}
+
+#[test]
+fn a_bullet_is_moved_inserted_and_removed_without_moving_the_others() {
+    let mut desk = alone("Recoil");
+    let before = bullets(&weapon(&desk));
+    desk.double_click_at(point(&desk, 3).lerp(point(&desk, 4), 0.5));
+    desk.drag("Point 4", vec2(-80.0, 0.0));
+    let mut after = bullets(&weapon(&desk));
+    assert!(after.remove(2)[0] < -300);
+    assert_eq!((after, weapon(&desk).recoil.loop_from), (before, Some(10)));
+    remove_point(&mut desk, 4);
+    assert_eq!(weapon(&desk), shipped("carbine"));
+}
+
+#[test]
+fn procedural_recoil_becomes_a_pattern_as_long_as_the_magazine() {
+    let mut desk = alone("Recoil");
+    desk.click("Procedural");
+    desk.click("Replace the pattern with the first of these sprays");
+    let recoil = weapon(&desk).recoil;
+    assert!(recoil.follows_pattern() && recoil.pattern.len() == 29);
+}
+
+#[test]
+fn every_pane_draws_every_shipped_weapon() {
+    let mut desk = workspace();
+    let ids: Vec<_> = desk.state.session().weapons.documents().iter().map(|document| document.id()).collect();
+    for panes in [["Viewport", "Spray wall", "Time to kill"], ["All weapons", "Spread", "Practical"]] {
+        panes.into_iter().for_each(|pane| desk.emit(Command::ShowPane(pane)));
+        for &id in &ids {
+            desk.emit(Command::Select(Tab::Weapons, id));
+            assert_eq!(desk.unnamed_controls(), []);
+        }
+    }
+    assert!(desk.shows("Simulated time to kill"));
+}
+
+#[test]
+fn the_table_is_exported_where_the_user_says() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("guns.csv");
+    let mut desk = workspace();
+    desk.palette("weapon table as CSV");
+    desk.key(Modifiers::COMMAND, Key::A);
+    desk.enter(file.to_str().unwrap());
+    assert!(fs::read_to_string(file).unwrap().contains("\nCarbine,auto,600,30,4,300,"));
+}
