@@ -1,0 +1,94 @@
+//! The figures on paper against the real server.
+
+use hitlab::internal::assets::schema::Asset;
+use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::assets::weapon::{Delivery, Weapon};
+use hitlab::internal::assets::zone::Zone;
+use hitlab::internal::bench::weapon::{KillTimer, Target};
+use hitlab::internal::bots::{Mark, Marksman, Pilot};
+use hitlab::internal::game::input::Input;
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::game::view::View;
+use hitlab::internal::sim::{Event, Observer, Sim};
+use hitlab::internal::time::{Instant, ms};
+
+use super::{HIP, assert_near, at, shipped};
+use crate::program::hitlab_json;
+
+struct Still;
+
+impl Pilot for Still {
+    fn input(&mut self, _: &View) -> Input {
+        Input::default()
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    /// When each shot was fired, by its number.
+    fired: Vec<(u32, Instant)>,
+    killing_shot: Option<u32>,
+}
+
+impl Observer for Tally {
+    fn event(&mut self, _: Instant, event: Event) {
+        match event {
+            Event::Seen(seen) => self.fired.push((seen.claim.number, seen.claim.fired_at)),
+            Event::Kill(kill) => self.killing_shot = self.killing_shot.or(Some(kill.shot)),
+            _ => {}
+        }
+    }
+}
+
+/// The shots, and the time from the first to the last, that a perfect bot needs over a 60 ms round trip.
+fn duel(name: &str, target: Target) -> (u64, f64) {
+    let mut setup = Setup::standard();
+    setup.weapon = shipped(name).steadied();
+    (setup.character.health, setup.character.armored) = (target.health as f32, target.armored);
+    setup.map.spawns[1].position = [0.0, 0.0, -target.range_m as f32];
+    let shooter = Marksman::new(Mark::Zone(target.zone), Seed(1)).starting(at(2000));
+    let (mut sim, mut tally) = (Sim::with_pilots(&setup, Seed(1), [Box::new(shooter), Box::new(Still)]), Tally::default());
+    while tally.killing_shot.is_none() && sim.now() < at(8000) {
+        sim.run_for(ms(250), &mut tally);
+    }
+    let killing_shot = tally.killing_shot.unwrap_or_else(|| panic!("{name} made no kill"));
+    let times: Vec<Instant> = tally.fired.iter().filter(|shot| shot.0 <= killing_shot).map(|shot| shot.1).collect();
+    (times.len() as u64, (*times.iter().max().unwrap() - *times.iter().min().unwrap()).ms())
+}
+
+#[test]
+fn a_duel_on_the_server_takes_the_published_shots_and_time() {
+    let chest = |range_m, health, armored| Target { range_m, zone: Zone::Chest, health, armored };
+    for (name, target, published) in [
+        ("battle-rifle", chest(3.0, 100.0, true), (4, 300.0)),
+        ("battle-rifle", Target { zone: Zone::Head, ..chest(3.0, 100.0, true) }, (1, 0.0)),
+        ("suppressed-rifle", chest(3.0, 150.0, false), (4, 273.0)),
+        ("suppressed-rifle", chest(20.0, 150.0, false), (5, 364.0)),
+    ] {
+        let (shots, ttk_ms) = duel(name, target);
+        assert_eq!((shots, ttk_ms.round()), published, "{name} against {target:?}");
+    }
+}
+
+#[test]
+fn every_shipped_weapon_kills_on_the_server_as_it_does_on_paper() {
+    for (name, _) in Weapon::BUILT_IN {
+        let weapon = shipped(name).steadied();
+        let range_m = if matches!(weapon.delivery, Delivery::Melee { .. }) { 1.5 } else { 8.0 };
+        let target = Target { range_m, zone: Zone::Head, health: 200.0, armored: true };
+        let (paper, (shots, ttk_ms)) = (KillTimer::new(&weapon, HIP).kill(target), duel(name, target));
+        assert_eq!(Some(shots), paper.shots, "{name}");
+        assert_near(ttk_ms, paper.ttk_ms.unwrap(), 0.01);
+    }
+}
+
+#[test]
+fn every_on_screen_hit_of_every_shipped_weapon_is_confirmed_at_100_ms() {
+    let names: Vec<&str> = Weapon::BUILT_IN.iter().map(|(name, _)| *name).collect();
+    let run = hitlab_json(&["bench", "hitreg", "--rtt", "100", "--shots", "20", "--weapon", &names.join(",")]);
+    let rows = run["rows"].as_array().unwrap();
+    assert_eq!(rows.len(), names.len());
+    for row in rows {
+        assert!(row["seen_hits"].as_u64() >= Some(10) && row["confirmed"] == row["seen_hits"] && row["phantom"] == 0, "{row}");
+    }
+}
