@@ -47,7 +47,8 @@ fn duel(name: &str, target: Target) -> (u64, f64) {
     (setup.character.health, setup.character.armored) = (target.health as f32, target.armored);
     setup.map.spawns[1].position = [0.0, 0.0, -target.range_m as f32];
     let shooter = Marksman::new(Mark::Zone(target.zone), Seed(1)).starting(at(2000));
-    let (mut sim, mut tally) = (Sim::with_pilots(&setup, Seed(1), [Box::new(shooter), Box::new(Still)]), Tally::default());
+    let (mut sim, mut tally) =
+        (Sim::with_pilots(&setup, Seed(1), [Box::new(shooter), Box::new(Still)]), Tally::default());
     while tally.killing_shot.is_none() && sim.now() < at(8000) {
         sim.run_for(ms(250), &mut tally);
     }
@@ -89,6 +90,9 @@ fn every_on_screen_hit_of_every_shipped_weapon_is_confirmed_at_100_ms() {
     let rows = run["rows"].as_array().unwrap();
     assert_eq!(rows.len(), names.len());
     for row in rows {
-        assert!(row["seen_hits"].as_u64() >= Some(10) && row["confirmed"] == row["seen_hits"] && row["phantom"] == 0, "{row}");
+        assert!(
+            row["seen_hits"].as_u64() >= Some(10) && row["confirmed"] == row["seen_hits"] && row["phantom"] == 0,
+            "{row}"
+        );
     }
 }

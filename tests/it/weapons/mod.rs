@@ -3,6 +3,7 @@
 mod accuracy;
 mod commands;
 mod damage;
+mod duels;
 mod files;
 mod firing;
 mod measures;

@@ -23,7 +23,7 @@ fn alone(pane: &'static str) -> Desk<Editor> {
     desk
 }
 
-fn weapon(desk: &Desk<Editor>) -> Weapon {
+fn weapon(desk: &mut Desk<Editor>) -> Weapon {
     Weapon::clone(desk.state.session().weapons.value())
 }
 
@@ -60,10 +60,10 @@ fn the_figures_follow_the_weapon_and_the_target() {
 fn a_falloff_point_stops_short_of_its_neighbor_and_the_drag_is_one_undo_step() {
     let mut desk = alone("Damage");
     desk.drag("Point 2", vec2(600.0, 100.0));
-    let corners = weapon(&desk).damage.falloff.corners();
+    let corners = weapon(&mut desk).damage.falloff.corners();
     assert!(corners[0][0] == 49.9 && corners[0][1] < 29.0 && corners[1] == [50.0, 22.0], "{corners:?}");
     desk.key(Modifiers::COMMAND, Key::Z);
-    assert_eq!(weapon(&desk), shipped("carbine"));
+    assert_eq!(weapon(&mut desk), shipped("carbine"));
 }
 
 #[test]
@@ -71,22 +71,22 @@ fn removing_every_point_makes_damage_flat_and_adding_one_makes_it_linear() {
     let mut desk = alone("Damage");
     remove_point(&mut desk, 3);
     remove_point(&mut desk, 2);
-    assert_eq!(weapon(&desk).damage.falloff, Falloff::Flat);
+    assert_eq!(weapon(&mut desk).damage.falloff, Falloff::Flat);
     desk.double_click_at(point(&desk, 1) + vec2(400.0, 80.0));
-    assert!(matches!(weapon(&desk).damage.falloff, Falloff::Linear(points) if points.len() == 1));
+    assert!(matches!(weapon(&mut desk).damage.falloff, Falloff::Linear(points) if points.len() == 1));
 }
 
 #[test]
 fn a_bullet_is_moved_inserted_and_removed_without_moving_the_others() {
     let mut desk = alone("Recoil");
-    let before = bullets(&weapon(&desk));
+    let before = bullets(&weapon(&mut desk));
     desk.double_click_at(point(&desk, 3).lerp(point(&desk, 4), 0.5));
     desk.drag("Point 4", vec2(-80.0, 0.0));
-    let mut after = bullets(&weapon(&desk));
+    let mut after = bullets(&weapon(&mut desk));
     assert!(after.remove(2)[0] < -300);
-    assert_eq!((after, weapon(&desk).recoil.loop_from), (before, Some(10)));
+    assert_eq!((after, weapon(&mut desk).recoil.loop_from), (before, Some(10)));
     remove_point(&mut desk, 4);
-    assert_eq!(weapon(&desk), shipped("carbine"));
+    assert_eq!(weapon(&mut desk), shipped("carbine"));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn procedural_recoil_becomes_a_pattern_as_long_as_the_magazine() {
     let mut desk = alone("Recoil");
     desk.click("Procedural");
     desk.click("Replace the pattern with the first of these sprays");
-    let recoil = weapon(&desk).recoil;
+    let recoil = weapon(&mut desk).recoil;
     assert!(recoil.follows_pattern() && recoil.pattern.len() == 29);
 }
 
