@@ -22,8 +22,9 @@ use self::table::{Export, TablePane};
 use crate::assets::schema::Asset;
 use crate::assets::weapon::Weapon;
 use crate::editor::documents::{self, Action, Properties};
-use crate::editor::shell::{Command, Context, Entry, Layout, Session, Workspace};
+use crate::editor::shell::{Command, Context, Entry, Layout, LiveView, Session, Workspace};
 use crate::editor::ui::Icon;
+use crate::game::body::SHOOTER;
 
 const FILES: &str = "Weapons";
 const PROPERTIES: &str = "Properties";
@@ -43,6 +44,7 @@ pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
 #[derive(Default)]
 struct Weapons {
     study: Study,
+    live: LiveView,
     by_range: ByRange,
     practical: PracticalPane,
     spray: SprayWall,
@@ -68,7 +70,9 @@ impl Workspace for Weapons {
                     cx.emit(Command::Sweep(Weapon::KIND, sweep));
                 }
             }
-            VIEWPORT => {}
+            VIEWPORT => {
+                self.live.show(ui, cx, SHOOTER);
+            }
             TABLE => self.table.show(ui, &mut self.study.conditions, library),
             SPRAY => self.spray.show(ui, &mut self.study),
             SPREAD => spread::show(ui, &mut self.study),

@@ -6,7 +6,6 @@ use eframe::egui::Ui;
 
 use super::conditions::Conditions;
 use crate::assets::character::Character;
-use crate::assets::schema::Asset;
 use crate::assets::weapon::{Delivery, Weapon};
 use crate::bench::weapon::Dummy;
 use crate::editor::documents::{DocumentId, Library};
@@ -52,10 +51,9 @@ impl Study {
             saved: library.selected().saved_value().filter(|saved| **saved != **library.value()).cloned(),
             overlays: overlays.filter_map(|document| document.value().cloned()).collect(),
         };
-        if self.sources.is_none() {
-            self.character = Character::built_in("soldier").unwrap_or_default();
-        }
-        if self.sources.as_ref() != Some(&sources) {
+        let character = &session.setup().character;
+        if self.sources.as_ref() != Some(&sources) || self.character != *character {
+            self.character.clone_from(character);
             self.weapon = sources.weapon.fitted();
             self.saved = sources.saved.as_ref().map(Weapon::fitted);
             self.overlays = sources.overlays.iter().map(|weapon| weapon.fitted()).collect();

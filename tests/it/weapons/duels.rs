@@ -45,6 +45,7 @@ fn duel(name: &str, target: Target) -> (u64, f64) {
     let mut setup = Setup::standard();
     setup.weapon = shipped(name).steadied();
     (setup.character.health, setup.character.armored) = (target.health as f32, target.armored);
+    setup.character.shield = 0.0;
     setup.map.spawns[1].position = [0.0, 0.0, -target.range_m as f32];
     let shooter = Marksman::new(Mark::Zone(target.zone), Seed(1)).starting(at(2000));
     let (mut sim, mut tally) =

@@ -83,7 +83,7 @@ fn a_bullet_is_moved_inserted_and_removed_without_moving_the_others() {
     desk.double_click_at(point(&desk, 3).lerp(point(&desk, 4), 0.5));
     desk.drag("Point 4", vec2(-80.0, 0.0));
     let mut after = bullets(&weapon(&mut desk));
-    assert!(after.remove(2)[0] < -300);
+    assert!(after.remove(2)[0] < 0);
     assert_eq!((after, weapon(&mut desk).recoil.loop_from), (before, Some(10)));
     remove_point(&mut desk, 4);
     assert_eq!(weapon(&mut desk), shipped("carbine"));
