@@ -33,7 +33,7 @@ pub const TESTED: Color = Color::hex(0xffb02e);
 /// Where the target really was.
 pub const TRUTH: Color = Color::hex(0xe879d9);
 pub const WHITE: Color = Color::hex(0xffffff);
-/// Gloves, visors and the boards of signs.
+/// Gloves, visors and the rims of dots.
 pub(super) const CHARCOAL: Color = Color::hex(0x23262c);
 
 /// None of these is close to one of the three meanings.

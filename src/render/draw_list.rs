@@ -145,4 +145,6 @@ pub struct DrawList {
     /// In the order in which they are drawn.
     pub(super) ghosts: Vec<(Mesh, Solid)>,
     pub(super) strokes: Vec<Stroke>,
+    /// Drawn over the ghosts.
+    pub(super) dots: Vec<Stroke>,
 }

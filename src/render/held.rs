@@ -26,6 +26,7 @@ pub struct Held<'a> {
     player: PlayerId,
     /// How far a reload has drawn the magazine out.
     magazine_out: f32,
+    eye_at_sight: bool,
 }
 
 impl<'a> Held<'a> {
@@ -33,7 +34,8 @@ impl<'a> Held<'a> {
     pub fn of(view: &'a View, aspect: f32, drawn: f32) -> Option<Self> {
         let me = view.me.as_ref().filter(|me| me.body.alive)?;
         let (weapon, motion) = (view.weapon(), &me.body.motion);
-        let aimed = if weapon.model.silhouette == Silhouette::Knife { 0.0 } else { ease(motion.sights) };
+        let is_blade = weapon.model.silhouette == Silhouette::Knife;
+        let aimed = if is_blade { 0.0 } else { ease(motion.sights) };
         let socket = Vec3::from(weapon.model.socket());
         let (hip, relief_m) = stance(&weapon.model);
         // A narrow pane would cut the weapon off at its edge.
@@ -45,12 +47,13 @@ impl<'a> Held<'a> {
         let pace = if motion.grounded { (motion.velocity.with_y(0.0).length() / 5.0).min(1.0) } else { 0.0 };
         let bob = vec3(0.006 * sin, -0.005 * cos * cos, 0.0) * pace * (1.0 - aimed);
 
-        let turn = vec3(0.035, 0.015, 0.0) * (1.0 - aimed) + vec3(0.45, 0.3, -0.5) * tipped - Vec3::Y * 0.9 * lowered;
+        let cant = if is_blade { vec3(0.75, -0.1, 0.0) } else { vec3(0.035, 0.015, 0.0) };
+        let turn = cant * (1.0 - aimed) + vec3(0.4, 0.16, -0.5) * tipped - Vec3::Y * 0.9 * lowered;
         let rotation = me.sway.tilt.rotation() * Quat::from_euler(EulerRot::YXZ, turn.x, turn.y, turn.z);
         let rest = hip.lerp(Vec3::NEG_Z * relief_m - socket, aimed * (1.0 - tipped));
-        let grip = rest + me.sway.offset + bob + vec3(0.0, 0.02, -0.03) * tipped - Vec3::Y * 0.2 * lowered;
+        let grip = rest + me.sway.offset + bob + vec3(0.02, 0.01, -0.03) * tipped - Vec3::Y * 0.2 * lowered;
         let magazine_out = plateau(((reload - 0.15) / 0.65).clamp(0.0, 1.0), 0.4);
-        Some(Self { grip, rotation, weapon, player: me.body.key.player, magazine_out })
+        Some(Self { grip, rotation, weapon, player: me.body.key.player, magazine_out, eye_at_sight: aimed * (1.0 - tipped) > 0.93 })
     }
 
     /// Where the sight is, in the camera's frame.
@@ -71,7 +74,11 @@ impl<'a> Held<'a> {
         let left = model.support.map(|hand| hand.lerp(well + pulled, (self.magazine_out * 4.0).min(1.0)));
         let arms = [(Some(vec3(0.006, -0.018, 0.014)), vec3(0.3, -0.5, 0.8)), (left, vec3(-0.5, -0.62, 0.6))];
         let arms = arms.into_iter().filter_map(|(hand, elbow)| Some(self.arm(hand?, elbow))).flatten();
-        for (mesh, part) in model.body.iter().copied().chain(magazine).chain(arms) {
+        let parts: Vec<_> = match model.eyepiece.filter(|_| self.eye_at_sight) {
+            Some(eyepiece) => vec![(Mesh::Tube, eyepiece)],
+            None => model.body.iter().copied().chain(magazine).chain(arms).collect(),
+        };
+        for (mesh, part) in parts {
             list.details.add(mesh, Solid { layer: 1.0, ..part.placed(origin, rotation) });
         }
         // Effects are drawn through the world's lens, so the muzzle is moved to where that lens shows it.
@@ -103,10 +110,10 @@ fn stance(model: &Model) -> (Vec3, f32) {
     let (hip, relief_m) = match model.silhouette {
         Silhouette::Pistol => (vec3(0.14, -0.155, -0.38), 0.38),
         Silhouette::Knife => (vec3(0.19, -0.17, -0.38), 0.38),
-        Silhouette::Launcher => (vec3(0.14, -0.19, -0.33), 0.2),
-        _ => (vec3(0.15, -0.175, -0.33), 0.19),
+        Silhouette::Launcher => (vec3(0.14, -0.19, -0.38), 0.23),
+        _ => (vec3(0.165, -0.19, -0.38), 0.23),
     };
-    (hip, if model.optic.is_some() { 0.062 } else { relief_m })
+    (hip, if model.optic.is_some() { 0.042 } else { relief_m })
 }
 
 fn ease(share: f32) -> f32 {

@@ -39,7 +39,7 @@ pub(super) fn draw(list: &mut DrawList, marks: &[Mark]) {
             Mark::Wire { shape, color } => wire(list, &shape, color),
             Mark::Dot { at, color, radius_px } => {
                 for (radius_px, color) in [(radius_px + 1.2, color::CHARCOAL), (radius_px, color)] {
-                    list.strokes.push(Stroke { on_top: 1.0, ..Stroke::line(at, at, radius_px * 2.0, color) });
+                    list.dots.push(Stroke { on_top: 1.0, ..Stroke::line(at, at, radius_px * 2.0, color) });
                 }
             }
         }

@@ -5,11 +5,12 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Quat, Vec3, vec3};
 
 use super::draw_list::{DrawList, Mesh, Solid, Solids};
-use super::{Color, color, numerals};
+use super::{Color, numerals};
 use crate::assets::map::{Block, Map, Surface};
 use crate::geometry::Shape;
 
 const PAINT: Color = Color::hex(0xd9dde3);
+const BOARD: Color = Color::hex(0x4b525d);
 const DOOR: Color = Color::hex(0x4f8f8a);
 /// Signs stand this far to each side of the line that the markers measure.
 const LANE_M: f32 = 4.6;
@@ -51,7 +52,7 @@ impl Scenery {
         let height_m = 0.16 + distance_m.min(150.0) * 0.011;
         let half = vec3((numerals::width(&text) + 0.7) * height_m / 2.0, height_m * 0.85, 0.015);
         let center = spot + vec3(side * (LANE_M + half.x), half.y, 0.0);
-        self.markers.add(Mesh::Block, Solid::cuboid(center, half, 0.01, color::CHARCOAL));
+        self.markers.add(Mesh::Block, Solid::cuboid(center, half, 0.01, BOARD));
         for facing in [Quat::IDENTITY, Quat::from_rotation_y(PI)] {
             self.write(&text, height_m, center + facing * Vec3::Z * 0.02, facing);
         }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec3};
 
 use super::Color;
 use super::draw_list::{Mesh, Solid};
-use crate::assets::weapon::{Model, Silhouette, Weapon};
+use crate::assets::weapon::{Silhouette, Weapon};
 
 const STEEL: Color = Color::hex(0x565c66);
 const BLACK: Color = Color::hex(0x30333a);
@@ -13,12 +13,16 @@ const OLIVE: Color = Color::hex(0x66704f);
 const WOOD: Color = Color::hex(0x805a3a);
 const BRIGHT: Color = Color::hex(0xc4cad2);
 const SIGHT_DOT: Color = Color::hex(0x7dffa0);
+/// An optic that magnifies this much is a scope.
+const SCOPE_ZOOM: f32 = 2.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct WeaponModel {
     pub body: Vec<(Mesh, Solid)>,
     /// What a reload takes out and puts back.
     pub magazine: Vec<(Mesh, Solid)>,
+    /// All that is seen of a weapon with a scope, once the eye is behind it.
+    pub eyepiece: Option<Solid>,
     pub muzzle: Vec3,
     /// The radius of the muzzle flash.
     pub flash_m: f32,
@@ -42,7 +46,7 @@ impl WeaponModel {
             Silhouette::Knife => model.knife(),
         }
         if let Some((top, front)) = model.rail {
-            model.sights(&weapon.model, top, front);
+            model.sights(weapon, top, front);
             if weapon.handling.suppressed {
                 model.barrel(model.muzzle.y, [model.muzzle.z + 0.03, model.muzzle.z - 0.13], 0.018, BLACK);
                 model.flash_m *= 0.3;
@@ -118,9 +122,9 @@ impl WeaponModel {
 
     fn heavy(&mut self) {
         self.handle(BLACK);
-        self.slab(0.032, [0.0, 0.068], [0.07, -0.24], STEEL);
+        self.slab(0.027, [0.0, 0.06], [0.07, -0.24], STEEL);
         self.slab(0.02, [-0.04, 0.055], [0.07, 0.26], BLACK);
-        self.ribs(0.068, [-0.08, -0.22], 7);
+        self.ribs(0.06, [-0.08, -0.22], 7);
         self.slab(0.027, [0.008, 0.064], [-0.24, -0.47], BLACK);
         self.vents(0.027, 0.04, [-0.27, -0.44]);
         self.barrel(0.04, [-0.47, -0.62], 0.013, STEEL);
@@ -131,9 +135,9 @@ impl WeaponModel {
 
     /// The tube rides to the right of the sights, as one on a shoulder does.
     fn launcher(&mut self) {
-        let axis = |z: f32| vec3(0.075, 0.06, z);
+        let axis = |z: f32| vec3(0.08, 0.03, z);
         self.handle(BLACK);
-        self.slab(0.03, [0.02, 0.06], [0.03, -0.3], BLACK);
+        self.slab(0.018, [0.02, 0.06], [0.03, -0.3], BLACK);
         self.body.push((Mesh::Cylinder, Solid::rod(axis(0.3), axis(-0.5), 0.052, OLIVE)));
         for (from, to, color) in [(0.34, 0.26, BLACK), (-0.18, -0.2, SAND), (-0.46, -0.56, BLACK)] {
             self.body.push((Mesh::Tube, Solid::rod(axis(from), axis(to), 0.059, color)));
@@ -153,24 +157,27 @@ impl WeaponModel {
     }
 
     /// The line of sight runs through the socket, so the sights are built up from the rail to meet it.
-    fn sights(&mut self, model: &Model, top: f32, front: f32) {
-        let socket = Vec3::from(model.socket());
+    fn sights(&mut self, weapon: &Weapon, top: f32, front: f32) {
+        let socket = Vec3::from(weapon.model.socket());
         let mut post = |at: Vec3, half_width: f32, half_length: f32| {
             let half = vec3(half_width, ((at.y - top) / 2.0 + 0.002).max(0.002), half_length);
             self.body.push((Mesh::Block, Solid::cuboid(at - Vec3::Y * half.y, half, 0.0006, BLACK)));
         };
-        if model.optic.is_some() {
-            post(socket - Vec3::Y * 0.023, 0.008, 0.022);
-            for (from, to, radius) in [(0.03, -0.03, 0.024), (0.036, 0.022, 0.026), (-0.02, -0.05, 0.029)] {
-                let tube = Solid::rod(socket + Vec3::Z * from, socket + Vec3::Z * to, radius, BLACK);
-                self.body.push((Mesh::Tube, tube.with_finish(0.5)));
+        let ring = |back: f32, front: f32, radius: f32| {
+            Solid::rod(socket + Vec3::Z * back, socket + Vec3::Z * front, radius, BLACK).with_finish(0.5)
+        };
+        if weapon.model.optic.is_some() {
+            post(socket - Vec3::Y * 0.023, 0.008, 0.012);
+            self.body.push((Mesh::Tube, ring(0.02, -0.015, 0.025)));
+            if weapon.sights.zoom >= SCOPE_ZOOM {
+                self.eyepiece = Some(ring(0.02, -0.015, 0.025));
+                self.body.extend([ring(-0.01, -0.13, 0.02), ring(-0.11, -0.17, 0.028)].map(|part| (Mesh::Tube, part)));
             }
             return;
         }
-        post(socket - Vec3::Y * 0.007, 0.011, 0.005);
-        post(socket + Vec3::X * 0.008, 0.003, 0.003);
-        post(socket - Vec3::X * 0.008, 0.003, 0.003);
+        post(socket - Vec3::Y * 0.0085, 0.003, 0.003);
         post(socket.with_z(front), 0.0022, 0.004);
+        self.body.push((Mesh::Tube, ring(0.002, -0.002, 0.0095)));
         let dot = socket.with_z(front + 0.004) - Vec3::Y * 0.0018;
         self.body.push((Mesh::Round, Solid::rod(dot, dot, 0.0017, SIGHT_DOT).with_finish(-1.0)));
     }

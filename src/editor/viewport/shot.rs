@@ -24,8 +24,8 @@ pub fn marks(record: &ShotRecord, eye: Vec3) -> Vec<Mark> {
     });
     let target = extent(record).map(|(center, _)| center);
     // The wider line goes under the narrower, so both show when client and server agree.
-    let seen = record.seen.iter().flat_map(|seen| paths(&seen.outcome, target, SAW, 3.6));
-    let judged = record.judged.iter().flat_map(|judged| paths(&judged.outcome, target, TESTED, 1.4));
+    let seen = record.seen.iter().flat_map(|seen| paths(&seen.outcome, target, SAW, 4.2));
+    let judged = record.judged.iter().flat_map(|judged| paths(&judged.outcome, target, TESTED, 1.8));
     ghosts.chain(seen).chain(judged).collect()
 }
 

@@ -16,7 +16,7 @@ use meshes::Meshes;
 use pipelines::Pipelines;
 use shadow::{Coverage, SUN, ShadowMap};
 
-use super::draw_list::{HELD_DEPTHS, Mesh, Solid, Solids, WORLD_DEPTHS};
+use super::draw_list::{HELD_DEPTHS, Mesh, Solid, Solids, Stroke, WORLD_DEPTHS};
 use super::lens::NEAR_M;
 use super::scenery::Scenery;
 use super::{DrawList, Picture};
@@ -155,15 +155,14 @@ impl Renderer {
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
 
-        let (on_top, within): (Vec<_>, Vec<_>) = list.strokes.iter().copied().partition(|stroke| stroke.on_top > 0.0);
-        let strokes = |pass: &mut wgpu::RenderPass, strokes: &[super::draw_list::Stroke]| {
+        let strokes = |pass: &mut wgpu::RenderPass, strokes: &[Stroke]| {
             pass.set_pipeline(&self.pipelines.stroke);
             pass.set_vertex_buffer(0, self.upload(strokes).slice(..));
             pass.draw(0..6, 0..strokes.len() as u32);
         };
-        strokes(&mut pass, &within);
+        strokes(&mut pass, &list.strokes);
         self.paint(&mut pass, &self.pipelines.ghost, &self.batch(list.ghosts.iter().copied()));
-        strokes(&mut pass, &on_top);
+        strokes(&mut pass, &list.dots);
     }
 
     fn begin<'a>(&self, mut pass: wgpu::RenderPass<'a>) -> wgpu::RenderPass<'a> {

@@ -6,8 +6,8 @@ use glam::{Mat4, Vec3};
 use super::pipelines::DEPTH;
 use crate::render::draw_list::Solid;
 
-/// Toward the sun: high, behind the firing line and to its right.
-pub const SUN: Vec3 = Vec3::new(0.48, 0.8, 0.36);
+/// Toward the sun: high, behind the firing line and to its left.
+pub const SUN: Vec3 = Vec3::new(-0.64, 0.68, 0.358);
 /// A shadow map covers whole multiples of this, so that its texels hold still while figures move.
 const STEP_M: f32 = 3.0;
 

@@ -80,11 +80,11 @@ fn all_three_ghosts_show_when_they_coincide_and_through_a_wall() {
 fn a_figure_and_a_block_throw_shadows() {
     let (mut renderer, view) = (renderer(), duel("carbine", 12.4));
     let mut lightness = |spot: Vec3| {
-        let pixels = pixels(&mut renderer, &Picture::from(&view, looking(spot + vec3(-1.0, 2.0, -1.0), spot)));
+        let pixels = pixels(&mut renderer, &Picture::from(&view, looking(spot + vec3(1.0, 2.0, -1.0), spot)));
         f32::from(pixels[(SIZE[1] / 2 * SIZE[0] + SIZE[0] / 2) as usize][1])
     };
-    let sunlit = lightness(vec3(2.5, 0.0, -12.5));
-    assert!(lightness(vec3(-0.78, 0.0, -12.98)) < sunlit * 0.8);
+    let sunlit = lightness(vec3(-2.5, 0.0, -12.5));
+    assert!(lightness(vec3(1.22, 0.0, -13.08)) < sunlit * 0.8);
     assert!(lightness(vec3(-8.5, 0.0, -10.7)) < sunlit * 0.8);
 }
 
