@@ -53,7 +53,14 @@ impl<'a> Held<'a> {
         let rest = hip.lerp(Vec3::NEG_Z * relief_m - socket, aimed * (1.0 - tipped));
         let grip = rest + me.sway.offset + bob + vec3(0.02, 0.01, -0.03) * tipped - Vec3::Y * 0.2 * lowered;
         let magazine_out = plateau(((reload - 0.15) / 0.65).clamp(0.0, 1.0), 0.4);
-        Some(Self { grip, rotation, weapon, player: me.body.key.player, magazine_out, eye_at_sight: aimed * (1.0 - tipped) > 0.93 })
+        Some(Self {
+            grip,
+            rotation,
+            weapon,
+            player: me.body.key.player,
+            magazine_out,
+            eye_at_sight: aimed * (1.0 - tipped) > 0.93,
+        })
     }
 
     /// Where the sight is, in the camera's frame.

@@ -45,7 +45,7 @@ impl<'a> Picture<'a> {
             details: Solids::default(),
             ghosts: Vec::new(),
             strokes: Vec::new(),
-dots: Vec::new(),
+            dots: Vec::new(),
         };
         let mut muzzles: Vec<_> = self.figures().filter_map(|body| figure::draw(&mut list, self.view, &body)).collect();
         if let Some(held) = Held::of(self.view, aspect, self.drawn).filter(|_| self.first_person) {

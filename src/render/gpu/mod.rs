@@ -64,7 +64,7 @@ struct Batch {
 impl Renderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let pipelines = Pipelines::new(device);
-        let (still_shadows, moving_shadows) = (ShadowMap::new(device, 4096), ShadowMap::new(device, 1024));
+        let (still_shadows, moving_shadows) = (ShadowMap::new(device, 4096), ShadowMap::new(device, 2048));
         let globals = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("globals"),
             size: size_of::<Globals>() as u64,

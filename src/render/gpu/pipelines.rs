@@ -7,6 +7,7 @@ use crate::render::draw_list::{Solid, Stroke};
 
 pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const SHADOW: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 pub const SAMPLES: u32 = 4;
 
 const SOLIDS: [Option<wgpu::VertexBufferLayout>; 2] = [
@@ -121,7 +122,7 @@ impl Recipe<'_> {
             }),
             primitive: wgpu::PrimitiveState { cull_mode: self.cull, ..Default::default() },
             depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH,
+                format: self.fragment.map_or(SHADOW, |_| DEPTH),
                 depth_write_enabled: Some(self.writes_depth),
                 depth_compare: Some(self.compare),
                 stencil: Default::default(),

@@ -3,7 +3,7 @@
 use eframe::wgpu;
 use glam::{Mat4, Vec3};
 
-use super::pipelines::DEPTH;
+use super::pipelines::SHADOW;
 use crate::render::draw_list::Solid;
 
 /// Toward the sun: high, behind the firing line and to its left.
@@ -28,7 +28,7 @@ impl ShadowMap {
     pub fn new(device: &wgpu::Device, side: u32) -> Self {
         let side = side.min(device.limits().max_texture_dimension_2d);
         let usage = wgpu::TextureUsages::TEXTURE_BINDING;
-        Self { view: super::canvas::attachment(device, [side; 2], DEPTH, 1, usage), side }
+        Self { view: super::canvas::attachment(device, [side; 2], SHADOW, 1, usage), side }
     }
 
     pub fn covering<'a>(&self, casters: impl IntoIterator<Item = &'a Solid>) -> Coverage {
