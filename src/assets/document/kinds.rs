@@ -42,6 +42,17 @@ impl FileKind {
         }
     }
 
+    /// The kind of file whose name the text field at `path` holds, in an asset of the kind `owner`.
+    pub fn named_by(owner: &str, path: &str) -> Option<Self> {
+        match (owner, path) {
+            (Scenario::KIND, "weapon" | "sidearm") => Some(Self::of::<Weapon>()),
+            (Scenario::KIND, "profile") => Some(Self::of::<AimProfile>()),
+            (Scenario::KIND, "character") => Some(Self::of::<Character>()),
+            (Scenario::KIND, "map") => Some(Self::of::<Map>()),
+            _ => None,
+        }
+    }
+
     /// The kind that `text` names, or `None` if it names an unknown one. A text that names none is of the kind that has
     /// most of its fields, and among equals of the kind that its folder is for.
     pub fn identify(text: &str, path: &Path) -> Option<Self> {

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
+use hitlab::internal::assets::scenario::Scenario;
 use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::editor::documents::{Action, Library, Properties, Sweep, inspector};
+use hitlab::internal::editor::documents::{Action, Library, Places, Properties, Sweep, inspector};
 
 use super::library::Project;
 use super::sample::*;
@@ -118,6 +119,20 @@ fn a_new_document_is_renamed_and_closed_only_on_request() {
     assert_eq!(desk.state.library.unsaved(), ["sketch"]);
     desk.click("Discard");
     assert!(desk.state.library.unsaved().is_empty());
+}
+
+#[test]
+fn a_scenario_names_a_file_from_a_menu_or_once_its_name_is_typed_out() {
+    let mut desk = Desk::showing(Library::<Scenario>::new(&Places::default(), "default"), |library, ui| {
+        inspector(ui, library, Properties::only(&["weapon", "map"]));
+    });
+    desk.click("Weapon: pick a built-in");
+    desk.click("smg");
+    desk.click("Weapon");
+    desk.send([Event::Text("-mk".into())]);
+    assert_eq!(desk.state.value().weapon, "smg");
+    desk.enter("2");
+    assert_eq!(desk.state.value().weapon, "smg-mk2");
 }
 
 #[test]

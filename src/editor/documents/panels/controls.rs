@@ -1,9 +1,10 @@
 //! The control that edits each kind of value, and its context menu.
 
-use eframe::egui::{Response, Ui};
+use eframe::egui::{Align, Key, Layout, Popup, Response, Ui};
 
 use super::rows::{Rows, Slot};
 use super::{Sweep, spaced};
+use crate::assets::document::FileKind;
 use crate::assets::schema::{Choice, Kind, Value};
 use crate::editor::ui::{self as widgets, Icon, Number};
 
@@ -15,7 +16,10 @@ impl Rows<'_> {
         let name = &slot.name();
         match (slot.kind, &mut *value) {
             (_, Value::Bool(on)) => drop(widgets::toggle(ui, name, on)),
-            (_, Value::Text(text)) => drop(widgets::text_field(ui, name, text, "")),
+            (_, Value::Text(text)) => match FileKind::named_by(self.owner, &slot.path) {
+                Some(kind) => file_name(ui, name, kind, text),
+                None => drop(widgets::text_field(ui, name, text, "")),
+            },
             (Kind::Optional(_), _) => self.option(ui, slot, value),
             (Kind::Choice(choice), _) => self.choice(ui, slot, choice, value),
             (Kind::Tuple(item, count), _) if item.is_number() => {
@@ -55,14 +59,16 @@ impl Rows<'_> {
         if widgets::toggle(ui, &format!("Use {}", slot.field.label), &mut on).changed() {
             let is_some = |value: &Value| matches!(value, Value::Optional(Some(_)));
             let first = || slot.saved.cloned().filter(is_some).or_else(|| Some((slot.field.default)()).filter(is_some));
-            let blank = || Value::some(slot.kind.required().blank(slot.field.range));
+            let named = FileKind::named_by(self.owner, &slot.path).and_then(|kind| kind.built_in.first());
+            let named = named.map(|(name, _)| Value::Text((*name).to_owned()));
+            let blank = || Value::some(named.unwrap_or_else(|| slot.kind.required().blank(slot.field.range)));
             let fresh = if on { first().unwrap_or_else(blank) } else { Value::Optional(None) };
             self.switch(ui, slot, value, (usize::from(!on), usize::from(on)), fresh);
         }
         let inner = slot.child(value, 0);
         match value.children_mut() {
             [content] => self.control(ui, &inner, content),
-            _ => drop(widgets::hint(ui, "None")),
+            _ => drop(widgets::hint(ui, "Not set")),
         }
     }
 
@@ -115,6 +121,30 @@ impl Rows<'_> {
             }
         });
     }
+}
+
+/// A typed name or path, with a menu of the built-ins. Half a name leads nowhere, so typing counts only once it ends.
+fn file_name(ui: &mut Ui, label: &str, kind: FileKind, name: &mut String) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let button = widgets::icon_button(ui, Icon::ChevronDown, &format!("{label}: pick a built-in"));
+        Popup::menu(&button).show(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (built_in, _) in kind.built_in {
+                if widgets::menu_item(ui, (built_in == name).then_some(Icon::Check), built_in, "").clicked() {
+                    *name = (*built_in).to_owned();
+                }
+            }
+        });
+        let id = ui.make_persistent_id("typed");
+        let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| name.clone());
+        let field = widgets::text_field(ui, label, &mut typed, "Name or path");
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, typed));
+        } else if field.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape)) {
+            *name = typed;
+        }
+    });
 }
 
 /// `fresh` with the numbers that `old` holds under the same names, so that a rate survives a change of fire mode.

@@ -1,6 +1,6 @@
 //! The property panel of any asset, built from its schema.
 
-use eframe::egui::{Id, Ui};
+use eframe::egui::Ui;
 
 use super::lists::grown;
 use super::rows::{Rows, Slot};
@@ -54,7 +54,7 @@ impl<'a> Properties<'a> {
         };
         let mut draft = before.clone();
         let search = self.search.trim().to_lowercase();
-        let mut rows = Rows::new(Id::unique((A::KIND, document.id())), document.faults(), self.except, &search);
+        let mut rows = Rows::new(A::KIND, document.id(), document.faults(), self.except, &search);
         let saved = document.saved_draft();
         let top = ui.cursor().top();
         match self.only {

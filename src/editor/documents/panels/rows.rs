@@ -5,6 +5,7 @@ use eframe::egui::{Align, Id, Rect, Response, Role, Sense, Ui, UiBuilder, Widget
 use super::Sweep;
 use crate::assets::document::Fault;
 use crate::assets::schema::{Field, Kind, Value, join_path};
+use crate::editor::documents::DocumentId;
 use crate::editor::ui::{self as widgets, Icon, Property, color, font, space};
 
 const SWITCH: &str = "enabled";
@@ -14,6 +15,8 @@ const SHORT_LIST: usize = 8;
 pub struct Rows<'a> {
     /// Tells one document's controls from another's, so that half-typed text never lands in the wrong one.
     pub document: Id,
+    /// The asset's kind.
+    pub owner: &'static str,
     faults: &'a [Fault],
     hidden: &'a [&'a str],
     search: &'a str,
@@ -82,8 +85,15 @@ fn has_body(kind: Kind) -> bool {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(document: Id, faults: &'a [Fault], hidden: &'a [&'a str], search: &'a str) -> Self {
-        Self { document, faults, hidden, search, in_header: None, sweep: None, growth: None }
+    pub fn new(
+        owner: &'static str,
+        document: DocumentId,
+        faults: &'a [Fault],
+        hidden: &'a [&'a str],
+        search: &'a str,
+    ) -> Self {
+        let document = Id::unique((owner, document));
+        Self { document, owner, faults, hidden, search, in_header: None, sweep: None, growth: None }
     }
 
     /// A record's plain fields, and then a section for each of the others.
