@@ -28,6 +28,7 @@ use crate::game::body::{SHOOTER, VICTIM};
 use crate::platform::disk;
 use crate::time::ms;
 
+const NETCODE: &str = "Netcode";
 const SCENARIO: &str = "Scenario";
 const LINK: &str = "Link";
 const SHOOTER_SCREEN: &str = "Shooter";
@@ -62,7 +63,7 @@ struct Range {
 
 impl Workspace for Range {
     fn layout(&self) -> Layout {
-        let settings = Layout::column([(0.62, Layout::pane(SCENARIO)), (0.38, Layout::pane(LINK))]);
+        let settings = Layout::column([(0.5, Layout::tabs(&[NETCODE, SCENARIO])), (0.5, Layout::pane(LINK))]);
         let others = Layout::column([(0.5, Layout::pane(VICTIM_SCREEN)), (0.5, Layout::pane(SERVER))]);
         let screens = Layout::row([(0.62, Layout::pane(SHOOTER_SCREEN)), (0.38, others)]);
         let game = Layout::column([(0.72, screens), (0.28, Layout::pane(NETWORK))]);
@@ -73,7 +74,8 @@ impl Workspace for Range {
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
-            SCENARIO => scenario_pane(ui, cx),
+            NETCODE => scenario_pane(ui, cx, Properties::only(&["netcode"])),
+SCENARIO => scenario_pane(ui, cx, Properties::except(&["netcode", "shooter.link", "victim.link"])),
             LINK => self.link.show(ui, cx),
             SHOOTER_SCREEN => {
                 watching_bar(ui, cx);
@@ -179,7 +181,8 @@ impl Workspace for Range {
                 break;
             }
         }
-        cx.session.set_paused(true);
+        // Frames would otherwise move it on, and the tracers would fade.
+cx.session.hold();
     }
 
     fn can(&self, action: Action, session: &Session) -> bool {
@@ -205,14 +208,14 @@ impl Workspace for Range {
     }
 }
 
-fn scenario_pane(ui: &mut Ui, cx: &mut Context) {
+fn scenario_pane(ui: &mut Ui, cx: &mut Context, properties: Properties) {
     // In a scope of its own, so that a field being typed in keeps its id as these come and go.
     ui.scope(|ui| {
         for problem in cx.session.problems() {
             ui::padded(ui, |ui| ui::inline_error(ui, problem));
         }
     });
-    let properties = Properties::except(&["shooter.link", "victim.link"]);
+    
     if let Some(sweep) = documents::inspector(ui, &mut cx.session.scenarios, properties) {
         cx.emit(Command::Sweep(Scenario::KIND, sweep));
     }

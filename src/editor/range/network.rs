@@ -8,8 +8,8 @@ use crate::editor::viewport::player_color;
 use crate::game::body::{PlayerId, SHOOTER, VICTIM};
 use crate::judge::record::Refusal;
 
-const NARROWEST: f32 = 170.0;
-const LOWEST: f32 = 62.0;
+const NARROWEST: f32 = 160.0;
+const LOWEST: f32 = 56.0;
 
 type Measure = fn(&NetReading) -> f64;
 
@@ -42,11 +42,11 @@ const CHARTS: [Chart; 6] = [
         title: "Buffers",
         unit: "ms",
         help: "Solid: how far the newest snapshot is ahead of what is drawn; below zero the client extrapolates. \
-               Dashed: how much input is waiting on the server.",
+               Dashed: how much input is waiting on the server. Each is the least of the last second's ten samples.",
         reach: [0.0, 50.0],
         lines: &[
-            (" snapshots", |reading| reading.stats.buffered.ms()),
-            (" input", |reading| reading.stats.input_margin.ms()),
+            (" snapshots", |reading| reading.lowest(|stats| stats.buffered).ms()),
+            (" input", |reading| reading.lowest(|stats| stats.input_margin).ms()),
         ],
     },
     Chart {
@@ -99,10 +99,8 @@ pub fn show(ui: &mut Ui, session: &Session) {
     let room = ui.available_size() - vec2(2.0 * space::PAD, space::GAP);
     let fits = |across: &usize| room.x / *across as f32 >= NARROWEST;
     let tall_enough = |across: &usize| room.y / (CHARTS.len() / across) as f32 >= LOWEST;
-    let wide = room.x > 5.0 * room.y;
-    let choices: &[usize] = if wide { &[6, 3, 2] } else { &[3, 2, 6] };
-    let across =
-        choices.iter().copied().filter(fits).find(tall_enough).or(choices.iter().copied().find(fits)).unwrap_or(1);
+let choices = [3, 6, 2].into_iter().filter(fits);
+let across = choices.clone().find(tall_enough).or(choices.max()).unwrap_or(1);
     let rows = CHARTS.len() / across;
     let cell = vec2((room.x + space::PAD) / across as f32, (room.y / rows as f32).max(LOWEST));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -7,6 +7,10 @@ use crate::editor::shell::{Command, Context, LiveView};
 use crate::editor::ui::{self, Icon};
 use crate::editor::viewport::{Scene, Viewport};
 use crate::game::body::{PlayerId, SHOOTER};
+use crate::time::{Span, ms};
+
+/// A death that the game has run this far past gets no kill cam.
+const STALE: Span = ms(1000);
 
 pub struct PlayerScreen {
     player: PlayerId,
@@ -23,7 +27,8 @@ impl PlayerScreen {
     }
 
     pub fn update(&mut self, cx: &Context) {
-        let death = cx.session.fresh_kills().iter().rfind(|clip| clip.victim == self.player);
+        let now = cx.session.sim().now();
+let death = cx.session.fresh_kills().iter().rfind(|clip| clip.victim == self.player && now - clip.end < STALE);
         if let Some(clip) = death.filter(|_| self.shows_kill_cam && cx.shown) {
             self.kill_cam.play(clip.clone());
         }

@@ -2,5 +2,6 @@
 
 pub mod desk;
 mod frame;
+mod range;
 mod widgets;
 mod window;

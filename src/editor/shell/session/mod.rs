@@ -43,7 +43,7 @@ pub struct Session {
     /// The title of the trial on screen, and the live duel that waits behind it.
     watching: Option<(String, Box<Game>)>,
     paused: bool,
-    was_running: bool,
+    held: bool, was_running: bool,
     speed: f32,
     /// Whom the user plays when they do.
     seat: PlayerId,
@@ -69,7 +69,7 @@ impl Session {
             game: play::start(&Setup::standard()),
             watching: None,
             paused: false,
-            was_running: false,
+            held: false, was_running: false,
             speed: 1.0,
             seat: SHOOTER,
             input: None,

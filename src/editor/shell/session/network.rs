@@ -14,13 +14,13 @@ pub struct NetHistory {
     samples: VecDeque<(Instant, NetStats)>,
 }
 
-/// One sample, beside the one a second before it.
+/// One sample, with the second before it.
 #[derive(Clone, Copy)]
 pub struct NetReading<'a> {
     pub at: Instant,
     pub stats: &'a NetStats,
-    before: &'a NetStats,
-    seconds: f64,
+    history: &'a NetHistory,
+index: usize,
 }
 
 impl NetHistory {
@@ -41,10 +41,7 @@ impl NetHistory {
 
     /// Oldest first, from the client's first frame on.
     pub fn readings(&self) -> impl DoubleEndedIterator<Item = NetReading<'_>> {
-        let readings = self.samples.iter().enumerate().skip(1).map(|(index, (at, stats))| {
-            let (earlier, before) = &self.samples[index.saturating_sub(RATE_WINDOW)];
-            NetReading { at: *at, stats, before, seconds: (*at - *earlier).secs() }
-        });
+let readings = self.samples.iter().enumerate().skip(1).map(|(index, (at, stats))| NetReading { at: *at, stats, history: self, index });
         readings.filter(|reading| reading.stats.frames > 0)
     }
 
@@ -56,8 +53,14 @@ impl NetHistory {
 impl NetReading<'_> {
     /// How fast a count grew over the last second.
     pub fn per_second(&self, count: fn(&NetStats) -> u64) -> f64 {
-        count(self.stats).saturating_sub(count(self.before)) as f64 / self.seconds
-    }
+        let (earlier, before) = &self.history.samples[self.index.saturating_sub(RATE_WINDOW)];
+count(self.stats).saturating_sub(count(before)) as f64 / (self.at - *earlier).secs() }
+
+/// The least of the last second's samples. A buffer fills and drains with each packet, and its low point is what counts.
+pub fn lowest(&self, level: fn(&NetStats) -> Span) -> Span {
+let second = self.history.samples.range(self.index.saturating_sub(RATE_WINDOW - 1)..=self.index);
+second.filter(|(_, stats)| stats.frames > 0).map(|(_, stats)| level(stats)).min().unwrap_or_default()
+}
 
     /// Of the last second's packets, both ways together.
     pub fn loss_percent(&self) -> f64 {

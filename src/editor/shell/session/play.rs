@@ -96,7 +96,10 @@ impl Session {
         self.speed = speed;
     }
 
-    /// Pauses, and runs this many server ticks.
+    /// Keeps frames from running the game, without showing it as paused. For a still picture.
+pub fn hold(&mut self) { self.held = true; }
+
+/// Pauses, and runs this many server ticks.
     pub fn step(&mut self, ticks: u32) {
         self.paused = true;
         self.run_for(self.sim().setup().scenario.netcode.tick() * ticks.into());
@@ -175,7 +178,7 @@ impl Session {
     /// Runs the game for as long as the last frame took.
     pub(in crate::editor::shell) fn advance(&mut self, context: &egui::Context, shown: bool) {
         self.fresh_kills.clear();
-        let running = shown && !self.paused;
+        let running = shown && !self.paused && !self.held;
         // After a rest, the time since the last frame is the length of the rest.
         let was_running = std::mem::replace(&mut self.was_running, running);
         if self.watching.is_none() {

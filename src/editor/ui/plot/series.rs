@@ -165,8 +165,9 @@ impl Series {
             if let Some(last) = path.last().filter(|_| self.stepped) {
                 path.push(pos2(point.x, last.y));
             }
-            path.push(point);
-        }
+            // A level stretch is one segment: many short ones would each be snapped to pixels, and leave gaps.
+if let [.., a, b] = path[..] && a.y == b.y && b.y == point.y && (b.x - a.x) * (point.x - b.x) >= 0.0 { path.pop(); }
+path.push(point); }
         path.dedup();
         if self.filled {
             let zero = mapping.to_screen([1.0, 0.0]).y.min(mapping.frame().bottom());
