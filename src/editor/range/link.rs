@@ -1,7 +1,7 @@
 //! The link pane: presets, the three figures that matter most, a recording, and each direction in full.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use eframe::egui::Ui;
 
@@ -69,6 +69,18 @@ impl BothWays {
     }
 }
 
+/// A preset's name is not shown for a link that has since been changed.
+fn shown_name(link: &Link) -> String {
+    static PRESETS: LazyLock<Vec<Link>> = LazyLock::new(|| {
+        Link::BUILT_IN.iter().filter_map(|(name, _)| Link::built_in(name)).chain([Link::default()]).collect()
+    });
+    if PRESETS.iter().any(|preset| preset.name == link.name && preset != link) {
+        "Custom".to_owned()
+    } else {
+        link.name.clone()
+    }
+}
+
 #[derive(Default)]
 pub struct LinkPane {
     seat: usize,
@@ -105,6 +117,7 @@ impl LinkPane {
     pub fn show_dialogs(&mut self, cx: &mut Context) {
         if let Some(chosen) = RecordingPicker::finish(&mut self.picker, cx) {
             let name = super::named_from_scenario(&chosen.path, cx);
+            cx.session.provide_recording(&name, chosen.column.clone(), chosen.recording);
             self.edit(cx, |link| (link.recording, link.column) = (Some(name), chosen.column));
         }
         let Some(mut prompt) = self.saving.take() else { return };
@@ -165,7 +178,7 @@ impl LinkPane {
         Property::new("Preset").help("A typical connection to start from. Its file gives its assumptions.").show(
             ui,
             |ui| {
-                ui::dropdown(ui, "Link preset", &link.name, |ui| {
+                ui::dropdown(ui, "Link preset", &shown_name(link), |ui| {
                     for (name, preset) in
                         Link::BUILT_IN.iter().filter_map(|(name, _)| Some((name, Link::built_in(name)?)))
                     {

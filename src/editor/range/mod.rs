@@ -63,19 +63,20 @@ struct Range {
 
 impl Workspace for Range {
     fn layout(&self) -> Layout {
-        let settings = Layout::column([(0.5, Layout::tabs(&[NETCODE, SCENARIO])), (0.5, Layout::pane(LINK))]);
+        let settings = Layout::column([(0.56, Layout::tabs(&[NETCODE, SCENARIO])), (0.44, Layout::pane(LINK))]);
         let others = Layout::column([(0.5, Layout::pane(VICTIM_SCREEN)), (0.5, Layout::pane(SERVER))]);
         let screens = Layout::row([(0.62, Layout::pane(SHOOTER_SCREEN)), (0.38, others)]);
         let game = Layout::column([(0.72, screens), (0.28, Layout::pane(NETWORK))]);
         let shots = Layout::column([(0.64, Layout::pane(INSPECTOR)), (0.36, Layout::pane(SHOTS))]);
-        let lab = Layout::column([(0.82, Layout::row([(0.73, game), (0.27, shots)])), (0.18, Layout::pane(TIMELINE))]);
-        Layout::row([(0.195, settings), (0.805, lab)])
+        let lab =
+            Layout::column([(0.795, Layout::row([(0.72, game), (0.28, shots)])), (0.205, Layout::pane(TIMELINE))]);
+        Layout::row([(0.2, settings), (0.8, lab)])
     }
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
             NETCODE => scenario_pane(ui, cx, Properties::only(&["netcode"])),
-SCENARIO => scenario_pane(ui, cx, Properties::except(&["netcode", "shooter.link", "victim.link"])),
+            SCENARIO => scenario_pane(ui, cx, Properties::except(&["netcode", "shooter.link", "victim.link"])),
             LINK => self.link.show(ui, cx),
             SHOOTER_SCREEN => {
                 watching_bar(ui, cx);
@@ -155,8 +156,7 @@ SCENARIO => scenario_pane(ui, cx, Properties::except(&["netcode", "shooter.link"
         &[
             ("Click a shot", "Keep it in the inspector"),
             ("Double-click a shot", "Open it in Replay"),
-            ("Drag", "Orbit the server's camera"),
-            ("Wheel", "Zoom the server's camera or the timeline"),
+            ("Wheel", "Zoom the timeline"),
             ("Right-click a field", "Sweep it in Bench"),
         ]
     }
@@ -182,7 +182,7 @@ SCENARIO => scenario_pane(ui, cx, Properties::except(&["netcode", "shooter.link"
             }
         }
         // Frames would otherwise move it on, and the tracers would fade.
-cx.session.hold();
+        cx.session.hold();
     }
 
     fn can(&self, action: Action, session: &Session) -> bool {
@@ -215,7 +215,7 @@ fn scenario_pane(ui: &mut Ui, cx: &mut Context, properties: Properties) {
             ui::padded(ui, |ui| ui::inline_error(ui, problem));
         }
     });
-    
+
     if let Some(sweep) = documents::inspector(ui, &mut cx.session.scenarios, properties) {
         cx.emit(Command::Sweep(Scenario::KIND, sweep));
     }

@@ -1,15 +1,15 @@
 //! The network panel: strip charts of both players' connections.
 
-use eframe::egui::{Rect, ScrollArea, Ui, UiBuilder, vec2};
+use eframe::egui::{Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
 
 use crate::editor::shell::{NetHistory, NetReading, Session};
-use crate::editor::ui::{self, Axis, Plot, Series, color, space};
+use crate::editor::ui::{self, Axis, Plot, Series, color, font, space};
 use crate::editor::viewport::player_color;
 use crate::game::body::{PlayerId, SHOOTER, VICTIM};
 use crate::judge::record::Refusal;
 
 const NARROWEST: f32 = 160.0;
-const LOWEST: f32 = 56.0;
+const LOWEST: f32 = 50.0;
 
 type Measure = fn(&NetReading) -> f64;
 
@@ -93,14 +93,18 @@ pub fn controls(ui: &mut Ui, session: &Session) {
         ui.add_space(space::GAP);
         ui::swatch(ui, player_color(player), &player.name());
     }
+    ui.add_space(space::GAP);
+    ui.label(
+        RichText::new(format!("Last {} s", NetHistory::LENGTH.secs())).font(font::small()).color(color::TEXT_WEAK),
+    );
 }
 
 pub fn show(ui: &mut Ui, session: &Session) {
     let room = ui.available_size() - vec2(2.0 * space::PAD, space::GAP);
     let fits = |across: &usize| room.x / *across as f32 >= NARROWEST;
     let tall_enough = |across: &usize| room.y / (CHARTS.len() / across) as f32 >= LOWEST;
-let choices = [3, 6, 2].into_iter().filter(fits);
-let across = choices.clone().find(tall_enough).or(choices.max()).unwrap_or(1);
+    let choices = [3, 6, 2].into_iter().filter(fits);
+    let across = choices.clone().find(tall_enough).or(choices.max()).unwrap_or(1);
     let rows = CHARTS.len() / across;
     let cell = vec2((room.x + space::PAD) / across as f32, (room.y / rows as f32).max(LOWEST));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

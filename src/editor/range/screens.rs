@@ -28,7 +28,7 @@ impl PlayerScreen {
 
     pub fn update(&mut self, cx: &Context) {
         let now = cx.session.sim().now();
-let death = cx.session.fresh_kills().iter().rfind(|clip| clip.victim == self.player && now - clip.end < STALE);
+        let death = cx.session.fresh_kills().iter().rfind(|clip| clip.victim == self.player && now - clip.end < STALE);
         if let Some(clip) = death.filter(|_| self.shows_kill_cam && cx.shown) {
             self.kill_cam.play(clip.clone());
         }
@@ -89,8 +89,8 @@ impl ServerScreen {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &Context) {
-        let (sim, shot) = (cx.session.sim(), cx.session.inspected().filter(|_| self.shows_shot));
+        let (sim, shot) = (cx.session.sim(), cx.session.overlaid_shot().filter(|_| self.shows_shot));
         let (view, bounds) = (sim.server_view(), if self.shows_bounds { sim.history_bounds() } else { Vec::new() });
-        self.viewport.show(ui, cx.gpu, Scene::new(&view).shot(shot.map(|evidence| &*evidence.shot)).bounds(bounds));
+        self.viewport.show(ui, cx.gpu, Scene::new(&view).shot(shot).bounds(bounds));
     }
 }

@@ -70,7 +70,8 @@ impl ShotList {
         let inspected = cx.session.inspected().map(|evidence| evidence.shot.id);
         let table =
             Table::new("Shots", &columns).selected(self.rows.iter().position(|shot| Some(shot.id) == inspected));
-        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column));
+        let narrow = ui.available_width() < 340.0;
+        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column, narrow));
         if let Some(row) = shown.clicked {
             cx.session.pin_shot(Some(&self.rows[row]));
         }
@@ -106,13 +107,15 @@ fn tally(ui: &mut Ui, session: &Session) {
     });
 }
 
-fn cell(shot: &ShotRecord, column: usize) -> Cell {
+fn cell(shot: &ShotRecord, column: usize, narrow: bool) -> Cell {
     match (column, &shot.judged) {
         (0, _) => {
             Cell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK)
         }
-        (1, _) => Cell::text(shot.id.player.name())
-            .color(player_color(shot.id.player).lerp_to_gamma(color::TEXT_STRONG, 0.35)),
+        (1, _) => {
+            Cell::text(shot.id.player.name().chars().take(if narrow { 1 } else { usize::MAX }).collect::<String>())
+                .color(player_color(shot.id.player).lerp_to_gamma(color::TEXT_STRONG, 0.35))
+        }
         (2, _) => {
             let verdict = Verdict::of(shot);
             Cell::text(verdict.label).color(verdict.color)

@@ -157,6 +157,7 @@ impl Editor {
 
     pub fn frame(&mut self, ui: &mut Ui) {
         let context = &ui.ctx().clone();
+        let files_before = self.shared.session.selected_files();
         self.shared.jobs.forget_finished();
         self.guard_closing(context);
         self.shared.session.poll_input(context);
@@ -174,6 +175,12 @@ impl Editor {
         self.show_open_prompt(context);
         self.notices.show(context);
         self.run_commands(context);
+        // The same document at another path was saved under a new name.
+        for (before, (id, path)) in files_before.into_iter().zip(self.shared.session.selected_files()) {
+            if let Some(path) = path.filter(|path| before.0 == id && before.1.as_ref() != Some(path)) {
+                self.settings.remember(&path);
+            }
+        }
         if !context.input(|input| input.pointer.any_down()) {
             self.save_settings();
         }

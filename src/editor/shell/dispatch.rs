@@ -60,7 +60,11 @@ impl Editor {
             Command::Select(Tab::Aim, id) => session.profiles.select(id),
             Command::Select(_, id) => session.scenarios.select(id),
             Command::File(Action::Open) => self.ask_what_to_open(),
-            Command::File(action) => self.with(self.tab, context, |workspace, cx| workspace.run(action, cx)),
+            Command::File(action) => self.with(self.tab, context, |workspace, cx| {
+                if workspace.can(action, cx.session) {
+                    workspace.run(action, cx);
+                }
+            }),
             Command::Own(tab, id) => {
                 self.go_to(tab);
                 self.with(tab, context, |workspace, cx| workspace.act(id, cx));

@@ -134,12 +134,15 @@ impl Editor {
         }
         let mut menus = self.menus();
         menus.sort_by_key(|menu| menu.title != "Tools");
-        for entry in menus.into_iter().flat_map(|menu| menu.entries).filter(|entry| entry.enabled) {
-            let Some(shortcut) = entry.shortcut else { continue };
+        for entry in menus.into_iter().flat_map(|menu| menu.entries) {
+            // A number that is being typed may be the edit that there is to save.
+            let enabled = entry.enabled || typing && matches!(entry.command, Command::File(Action::Save));
+            let Some(shortcut) = entry.shortcut.filter(|_| enabled) else { continue };
             let function_key = (Key::F1..=Key::F12).contains(&shortcut.logical_key);
             let plain = !shortcut.modifiers.command && !shortcut.modifiers.ctrl && !function_key;
             let fields_own = typing && matches!(entry.command, Command::File(Action::Undo | Action::Redo));
             if !(plain && typing || fields_own) && take_key(context, shortcut) {
+                crate::editor::ui::accept_typed_number(context);
                 self.shared.commands.push(entry.command);
             }
         }

@@ -16,8 +16,8 @@ const PANES: &[(&str, &str)] = &[
 
 /// Returns false once it is closed. `gestures` are those of the workspace called `name`.
 pub fn show(context: &egui::Context, menus: &[Menu], name: &str, gestures: &[(&str, &str)]) -> bool {
-    let keyed = |own: bool| -> Vec<(String, &str)> {
-        let entries = menus.iter().filter(|menu| (menu.title == "Tools") == own).flat_map(|menu| &menu.entries);
+    let keyed = |titles: &[&str]| -> Vec<(String, &str)> {
+        let entries = menus.iter().filter(|menu| titles.contains(&menu.title)).flat_map(|menu| &menu.entries);
         entries
             .filter(|entry| entry.shortcut.is_some())
             .map(|entry| (entry.keys_text(context), entry.label.as_str()))
@@ -28,12 +28,13 @@ pub fn show(context: &egui::Context, menus: &[Menu], name: &str, gestures: &[(&s
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::vec2(2.0 * space::PAD, 0.0);
             ui.columns_const(|[editor, general, own]| {
-                group(editor, "Editor", &keyed(false));
+                group(editor, "Editor", &keyed(&["File", "Edit", "View", "Help"]));
                 group(general, "Playing", viewport::KEYS);
                 group(general, "Panes, fields and plots", PANES);
-                let mut keys = keyed(true);
+                let mut keys = keyed(&["Tools"]);
                 keys.extend(gestures.iter().map(|&(keys, meaning)| (keys.to_owned(), meaning)));
                 group(own, name, &keys);
+                group(own, "The live game", &keyed(&["Play"]));
             });
         });
         ui::close_button(ui) || ui.input(|input| input.key_pressed(Key::F1))

@@ -35,10 +35,7 @@ impl LiveView {
             session.watched().is_some() || session.controlled().is_some_and(|controlled| controlled != player);
         let quiet = self.overlays.quiet && session.controlled().is_none() && !ui.rect_contains_pointer(ui.max_rect());
         // The poses of a shot at this player would stand around the camera.
-        let shot = session
-            .inspected()
-            .map(|evidence| &*evidence.shot)
-            .filter(|shot| self.overlays.shot && shot.id.player == player);
+        let shot = session.overlaid_shot().filter(|shot| self.overlays.shot && shot.id.player == player);
         let scene = Scene::new(view).shot(shot).hint(if elsewhere || quiet { "" } else { session.controller.hint() });
         let scene = if self.overlays.zones { scene.zones(&session.sim().setup().profile) } else { scene };
         let shown = self.viewport.show(ui, cx.gpu, scene);

@@ -22,7 +22,7 @@ pub use choose::{dropdown, search_field, segmented, select, text_field, toggle};
 pub use feedback::{Tone, banner, empty_state, inline_error, progress};
 pub use list::ListRow;
 pub use lucide_icons::Icon;
-pub use number::Number;
+pub use number::{Number, accept_typed_number};
 pub use plot::{Axis, Guide, HandleEdit, Handles, Plot, PlotOutput, Series};
 pub use property::{Property, PropertyOutput};
 pub use question::{Answer, close_button, dialog, question};

@@ -151,6 +151,14 @@ impl<N: Numeric> Widget for Number<'_, N> {
     }
 }
 
+/// Ends typing in a number field, if there is any, so that the field takes its value in this frame.
+pub fn accept_typed_number(context: &eframe::egui::Context) {
+    let focused = context.memory(|memory| memory.focused());
+    if let Some(id) = focused.filter(|id| context.data(|data| data.get_temp::<String>(*id).is_some())) {
+        context.memory_mut(|memory| memory.surrender_focus(id));
+    }
+}
+
 /// Reads a typed number, with or without its unit, and with a decimal point or comma.
 fn parse(text: &str, unit: &str) -> Option<f64> {
     let text = text.trim();

@@ -49,7 +49,9 @@ impl<'a> Property<'a> {
 
     /// Numbers, dropdowns and text fields inside `control` fill its column.
     pub fn show<R>(self, ui: &mut Ui, control: impl FnOnce(&mut Ui) -> R) -> PropertyOutput<R> {
-        let (id, row) = ui.allocate_space(vec2(ui.available_width(), space::CONTROL));
+        // Short by the gap that follows it, so that rows stand a row height apart.
+        let (id, row) = ui.allocate_space(vec2(ui.available_width(), space::ROW - space::TIGHT));
+        let row = row.expand2(vec2(0.0, (space::CONTROL - row.height()) / 2.0));
         // Measured from the right, so that indented rows keep the column.
         let pane = row.right() - ui.clip_rect().left().max(row.left() - 3.0 * space::PAD);
         let split = (row.right() - (pane * 0.47).clamp(96.0, 300.0)).max(row.left() + 40.0);

@@ -57,7 +57,7 @@ pub struct Stat {
 }
 
 impl Stat {
-    const MIN_WIDTH: f32 = 92.0;
+    const MIN_WIDTH: f32 = 64.0;
 
     pub fn new(label: impl Into<String>, value: impl Into<String>, unit: impl Into<String>) -> Self {
         let (label, value, unit) = (label.into(), value.into(), unit.into());

@@ -37,7 +37,7 @@ fn every_workspace_draws_with_named_controls_and_no_missing_glyph() {
         assert_eq!(desk.state.tab(), tab);
         assert_eq!(desk.unnamed_controls(), [], "in {tab:?}");
         desk.key(Modifiers::NONE, Key::F1);
-        assert!(desk.shows("Release the mouse"));
+        assert!(desk.shows("Release control"));
         desk.key(Modifiers::NONE, Key::Escape);
     }
 }

@@ -1,6 +1,6 @@
 //! The Range workspace and the live game behind it.
 
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Event, Key, Modifiers};
 use hitlab::internal::assets::scenario::Scenario;
 use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
@@ -97,6 +97,19 @@ fn an_ambiguous_recording_is_previewed_by_column_then_replayed_and_saved() {
     assert!((round_trips_ms(&mut desk)[0] - 140.0).abs() < 10.0);
     desk.key(Modifiers::COMMAND, Key::S);
     assert_eq!(disk::load::<Scenario>(scenario).unwrap().shooter.link.recording.as_deref(), Some("pings.csv"));
+}
+
+#[test]
+fn saving_takes_a_number_that_is_still_being_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.ron");
+    std::fs::write(&path, "Scenario(name: \"Mine\")").unwrap();
+    let mut desk = Desk::editor_in(folder.path());
+    desk.emit(Command::Open(path.clone()));
+    desk.click("Tick rate");
+    desk.send([Event::Text("128".into())]);
+    desk.key(Modifiers::COMMAND, Key::S);
+    assert_eq!(disk::load::<Scenario>(path).unwrap().netcode.tick_hz, 128.0);
 }
 
 #[test]

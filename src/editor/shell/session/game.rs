@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::network::NetHistory;
-use crate::game::body::{SHOOTER, VICTIM};
+use crate::game::body::{PlayerId, SHOOTER, VICTIM};
 use crate::judge::Finding;
 use crate::judge::record::ShotRecord;
 use crate::replay::{Evidence, fired_at};
@@ -21,6 +21,8 @@ pub struct Game {
     pub inspected: Option<Evidence>,
     /// Whether the user picked the inspected shot. Otherwise it follows the play.
     pub pinned: bool,
+    /// Only this player's shots are followed.
+    pub followed_player: Option<PlayerId>,
     followed_at: Instant,
     /// The end of a trial.
     pub pauses_at: Instant,
@@ -35,6 +37,7 @@ impl Game {
             network,
             inspected: None,
             pinned: false,
+            followed_player: None,
             followed_at: Instant::ZERO,
             pauses_at: Instant::NEVER,
         }
@@ -57,7 +60,13 @@ impl Game {
     /// Goes to the most telling shot since the last one followed: a disagreement, else a hit, else the newest.
     fn follow(&mut self) {
         let since = self.inspected.as_ref().map_or(Instant::ZERO, |inspected| fired_at(&inspected.shot));
-        let newer = self.clips.events().shots.iter().filter(|shot| fired_at(shot) > since && shot.answer.is_some());
+        let newer = self
+            .clips
+            .events()
+            .shots
+            .iter()
+            .filter(|shot| fired_at(shot) > since && shot.answer.is_some())
+            .filter(|shot| self.followed_player.is_none_or(|player| player == shot.id.player));
         let telling = newer.max_by_key(|shot| match shot.finding() {
             Finding::Lost(_) | Finding::Phantom(_) => 2,
             Finding::Confirmed(_) => 1,

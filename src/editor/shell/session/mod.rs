@@ -5,7 +5,7 @@ mod network;
 mod parts;
 mod play;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui;
@@ -16,10 +16,12 @@ use self::parts::Parts;
 pub use self::play::SPEEDS;
 use super::Preferences;
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::recording::Recording;
 use crate::assets::scenario::Scenario;
+use crate::assets::schema::Asset;
 use crate::assets::setup::Setup;
 use crate::assets::weapon::Weapon;
-use crate::editor::documents::{Library, Places};
+use crate::editor::documents::{DocumentId, Library, Places};
 use crate::editor::ui::Tone;
 use crate::editor::viewport::Controller;
 use crate::game::body::{PlayerId, SHOOTER};
@@ -43,7 +45,8 @@ pub struct Session {
     /// The title of the trial on screen, and the live duel that waits behind it.
     watching: Option<(String, Box<Game>)>,
     paused: bool,
-    held: bool, was_running: bool,
+    held: bool,
+    was_running: bool,
     speed: f32,
     /// Whom the user plays when they do.
     seat: PlayerId,
@@ -69,7 +72,8 @@ impl Session {
             game: play::start(&Setup::standard()),
             watching: None,
             paused: false,
-            held: false, was_running: false,
+            held: false,
+            was_running: false,
             speed: 1.0,
             seat: SHOOTER,
             input: None,
@@ -99,6 +103,19 @@ impl Session {
     /// Where the paths in the selected scenario start.
     pub fn scenario_folder(&self) -> &Path {
         self.scenarios.selected().path().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// Spares reading a recording again when the scenario next names it.
+    pub fn provide_recording(&mut self, name: &str, column: Option<String>, recording: Arc<Recording>) {
+        self.parts.provided = Some(((self.scenario_folder().join(name), column), recording));
+    }
+
+    /// The selected documents and their paths.
+    pub(super) fn selected_files(&self) -> [(DocumentId, Option<PathBuf>); 3] {
+        fn file<A: Asset>(library: &Library<A>) -> (DocumentId, Option<PathBuf>) {
+            (library.selected().id(), library.selected().path().map(Path::to_owned))
+        }
+        [file(&self.scenarios), file(&self.weapons), file(&self.profiles)]
     }
 
     /// Plays with this aim profile in place of the selected one, until it is given `None`.

@@ -20,7 +20,7 @@ pub struct NetReading<'a> {
     pub at: Instant,
     pub stats: &'a NetStats,
     history: &'a NetHistory,
-index: usize,
+    index: usize,
 }
 
 impl NetHistory {
@@ -41,7 +41,12 @@ impl NetHistory {
 
     /// Oldest first, from the client's first frame on.
     pub fn readings(&self) -> impl DoubleEndedIterator<Item = NetReading<'_>> {
-let readings = self.samples.iter().enumerate().skip(1).map(|(index, (at, stats))| NetReading { at: *at, stats, history: self, index });
+        let readings = self.samples.iter().enumerate().skip(1).map(|(index, (at, stats))| NetReading {
+            at: *at,
+            stats,
+            history: self,
+            index,
+        });
         readings.filter(|reading| reading.stats.frames > 0)
     }
 
@@ -54,13 +59,14 @@ impl NetReading<'_> {
     /// How fast a count grew over the last second.
     pub fn per_second(&self, count: fn(&NetStats) -> u64) -> f64 {
         let (earlier, before) = &self.history.samples[self.index.saturating_sub(RATE_WINDOW)];
-count(self.stats).saturating_sub(count(before)) as f64 / (self.at - *earlier).secs() }
+        count(self.stats).saturating_sub(count(before)) as f64 / (self.at - *earlier).secs()
+    }
 
-/// The least of the last second's samples. A buffer fills and drains with each packet, and its low point is what counts.
-pub fn lowest(&self, level: fn(&NetStats) -> Span) -> Span {
-let second = self.history.samples.range(self.index.saturating_sub(RATE_WINDOW - 1)..=self.index);
-second.filter(|(_, stats)| stats.frames > 0).map(|(_, stats)| level(stats)).min().unwrap_or_default()
-}
+    /// The least of the last second's samples. A buffer fills and drains with each packet, and its low point is what counts.
+    pub fn lowest(&self, level: fn(&NetStats) -> Span) -> Span {
+        let second = self.history.samples.range(self.index.saturating_sub(RATE_WINDOW - 1)..=self.index);
+        second.filter(|(_, stats)| stats.frames > 0).map(|(_, stats)| level(stats)).min().unwrap_or_default()
+    }
 
     /// Of the last second's packets, both ways together.
     pub fn loss_percent(&self) -> f64 {

@@ -10,6 +10,9 @@ use crate::editor::documents::Library;
 use crate::platform::disk::{self, Source};
 use crate::platform::setup::load_recording;
 
+/// A file, and the column of it to use.
+type RecordingSource = (PathBuf, Option<String>);
+
 /// What was last asked for, and why it could not be had.
 #[derive(Default)]
 struct Named<K> {
@@ -32,7 +35,9 @@ pub struct Parts {
     map: Named<(PathBuf, String)>,
     character: Named<(PathBuf, String)>,
     sidearm: Named<(PathBuf, Option<String>)>,
-    recordings: [Named<Option<(PathBuf, Option<String>)>>; 2],
+    recordings: [Named<Option<RecordingSource>>; 2],
+    /// One that has just been read off the frame loop.
+    pub provided: Option<(RecordingSource, Arc<Recording>)>,
     weapon: Named<String>,
     profile: Named<String>,
 }
@@ -52,10 +57,15 @@ impl Parts {
         for ((named, recording), seat) in self.recordings.iter_mut().zip(recordings).zip(scenario.seats()) {
             let source = seat.link.recording.as_ref().map(|name| (folder.join(name), seat.link.column.clone()));
             named.follow(source, |source| {
-                let read = source.as_ref().map(|(path, column)| load_recording(path, column.as_deref())).transpose();
                 // A link must not go on replaying a recording that it no longer names.
-                *recording = None;
-                read.map(|read| *recording = read.map(Arc::<Recording>::new))
+                *recording =
+                    self.provided.take_if(|(provided, _)| Some(&*provided) == source.as_ref()).map(|(_, read)| read);
+                match source {
+                    Some((path, column)) if recording.is_none() => {
+                        load_recording(path, column.as_deref()).map(|read| *recording = Some(Arc::new(read)))
+                    }
+                    _ => Ok(()),
+                }
             });
         }
     }

@@ -12,7 +12,7 @@ use crate::game::body::{PlayerId, SHOOTER, VICTIM};
 use crate::game::input::Input;
 use crate::game::random::Seed;
 use crate::judge::record::ShotRecord;
-use crate::replay::{Clip, Events, Evidence};
+use crate::replay::{Clip, Events, Evidence, fired_at};
 use crate::sim::Sim;
 use crate::time::{Instant, Span, ms};
 
@@ -22,6 +22,7 @@ pub const SPEEDS: [f32; 7] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 const LONGEST_FRAME: Span = ms(250);
 /// Long enough for both clients to join over most links, so that the first frame shows a game.
 const HEAD_START: Span = ms(600);
+const OVERLAY_LIFE: Span = ms(4000);
 /// Of the clips that nobody has taken yet, this many are kept.
 const MOST_CLIPS: usize = 16;
 
@@ -49,6 +50,12 @@ impl Session {
     /// The shot that the user picked, or else a recent one worth a look.
     pub fn inspected(&self) -> Option<&Evidence> {
         self.game.inspected.as_ref()
+    }
+
+    /// The inspected shot, unless the play has long moved on from it and its poses would only be in the way.
+    pub fn overlaid_shot(&self) -> Option<&ShotRecord> {
+        let shot = &*self.inspected()?.shot;
+        (self.game.pinned || self.sim().now() - fired_at(shot) < OVERLAY_LIFE).then_some(shot)
     }
 
     pub fn is_shot_pinned(&self) -> bool {
@@ -97,9 +104,11 @@ impl Session {
     }
 
     /// Keeps frames from running the game, without showing it as paused. For a still picture.
-pub fn hold(&mut self) { self.held = true; }
+    pub fn hold(&mut self) {
+        self.held = true;
+    }
 
-/// Pauses, and runs this many server ticks.
+    /// Pauses, and runs this many server ticks.
     pub fn step(&mut self, ticks: u32) {
         self.paused = true;
         self.run_for(self.sim().setup().scenario.netcode.tick() * ticks.into());
@@ -178,6 +187,7 @@ pub fn hold(&mut self) { self.held = true; }
     /// Runs the game for as long as the last frame took.
     pub(in crate::editor::shell) fn advance(&mut self, context: &egui::Context, shown: bool) {
         self.fresh_kills.clear();
+        self.game.followed_player = self.controlled();
         let running = shown && !self.paused && !self.held;
         // After a rest, the time since the last frame is the length of the rest.
         let was_running = std::mem::replace(&mut self.was_running, running);

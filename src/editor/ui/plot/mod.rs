@@ -223,13 +223,19 @@ impl Plot {
         [self.x.extent(corners().map(|[x, _]| x), room / 2.0), self.y.extent(corners().map(|[_, y]| y), room)]
     }
 
+    /// A low strip chart gives the room of its x labels to the data.
+    fn labels_x(&self, area: Rect) -> bool {
+        !self.compact || area.height() >= 64.0
+    }
+
     /// The part of `area` left for the data, once the axes have their gutters.
     fn frame(&self, ui: &Ui, area: Rect, extent: [[f64; 2]; 2]) -> Rect {
         let titles = if self.compact { 0.0 } else { LINE };
         let ticks = self.y.ticks(extent[1], area.height() / 36.0);
         let labels = ticks.iter().map(|(_, label)| width_of(ui, label, font::small_figure())).fold(26.0, f32::max);
         let min = pos2(area.left() + titles + labels.min(area.width() * 0.3) + 6.0, area.top() + 2.0);
-        let max = pos2(area.right() - space::TIGHT, area.bottom() - titles - LINE);
+        let max =
+            pos2(area.right() - space::TIGHT, area.bottom() - titles - if self.labels_x(area) { LINE } else { 6.0 });
         Rect::from_min_max(min, max.max(min + Vec2::splat(16.0)))
     }
 
@@ -335,6 +341,9 @@ impl Plot {
         for (index, (place, label)) in ticks.iter().enumerate() {
             let x = painter.round_to_pixel_center(mapping.transform.position_from_point_x(*place));
             painter.vline(x, frame.y_range(), rule(*place));
+            if whole.bottom() - frame.bottom() < LINE - 1.0 {
+                continue;
+            }
             let last = self.compact && index + 1 == ticks.len();
             let label = if last { super::text::with_unit(label, &self.x.unit) } else { label.clone() };
             let width = width_of(ui, &label, font::small_figure()).min(room.max(24.0));

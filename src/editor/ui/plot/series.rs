@@ -166,9 +166,16 @@ impl Series {
                 path.push(pos2(point.x, last.y));
             }
             // A level stretch is one segment: many short ones would each be snapped to pixels, and leave gaps.
-if let [.., a, b] = path[..] && a.y == b.y && b.y == point.y && (b.x - a.x) * (point.x - b.x) >= 0.0 { path.pop(); }
-path.push(point); }
-        path.dedup();
+            if let [.., a, b] = path[..]
+                && a.y == b.y
+                && b.y == point.y
+                && (b.x - a.x) * (point.x - b.x) >= 0.0
+            {
+                path.pop();
+            }
+            path.push(point);
+        }
+        path.dedup_by(|next, kept| next.distance_sq(*kept) < 0.04);
         if self.filled {
             let zero = mapping.to_screen([1.0, 0.0]).y.min(mapping.frame().bottom());
             let inks = [self.ink().gamma_multiply(0.2), self.ink().gamma_multiply(0.04)];
@@ -177,9 +184,6 @@ path.push(point); }
         let stroke = Stroke::new(self.size.unwrap_or(1.6), self.ink());
         if self.dashed {
             painter.extend(Shape::dashed_line(&path, stroke, 5.0, 4.0));
-        } else if path.len() as f32 > mapping.frame().width() / 4.0 {
-            // The mitered joins of a dense, jagged line would spike past the data.
-            painter.extend(path.windows(2).map(|pair| Shape::line_segment([pair[0], pair[1]], stroke)));
         } else {
             painter.line(path, stroke);
         }
