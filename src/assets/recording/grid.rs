@@ -150,7 +150,7 @@ fn spaced(text: &str) -> Vec<Row> {
             end = at + word.chars().count();
             match cells.last_mut() {
                 Some(last) if last == "#" || adjacent && (aligned || belongs_with(last, &word)) => {
-                    *last = format!("{last} {word}")
+                    last.extend([" ", &word])
                 }
                 _ => cells.push(word),
             }
@@ -161,24 +161,25 @@ fn spaced(text: &str) -> Vec<Row> {
 }
 
 fn belongs_with(cell: &str, word: &str) -> bool {
-    let is_date = cell.starts_with(|c: char| c.is_ascii_digit()) && cell.matches(['-', '/', '.']).count() == 2;
-    word.starts_with(['(', '['])
-        || Unit::named(word).is_some() && Number::read(cell).is_some()
-        || is_date && Stamp::of_cell(word).is_some()
-        || matches!(word, "AM" | "PM" | "am" | "pm" | "UTC")
+    let is_date = || cell.starts_with(|c: char| c.is_ascii_digit()) && cell.matches(['-', '/', '.']).count() == 2;
+    cell.len() < 64
+        && (word.starts_with(['(', '['])
+            || Unit::named(word).is_some() && Number::read(cell).is_some()
+            || is_date() && Stamp::of_cell(word).is_some()
+            || matches!(word, "AM" | "PM" | "am" | "pm" | "UTC"))
 }
 
 /// A table whose headings are each underlined, as PowerShell prints one. Its cells may be empty or hold spaces, and its
 /// headings may take two lines.
 fn ruled(text: &str) -> Option<Vec<Row>> {
     let lines: Vec<&str> = text.lines().collect();
-    let ruler = lines.iter().take(SAMPLE).position(|line| is_ruler(line) && words(line).len() > 1)?;
+    let ruler = lines.iter().take(SAMPLE).position(|line| is_ruler(line) && (2..=64).contains(&words(line).len()))?;
     let spans: Vec<_> = words(lines[ruler]).iter().map(|(at, dashes)| *at..at + dashes.chars().count()).collect();
     let fill = |cells: &mut Vec<String>, line: &str| {
         for (at, word) in words(line) {
             let under = spans.iter().position(|span| at < span.end && span.start < at + word.chars().count());
             let cell = &mut cells[under.or_else(|| spans.iter().rposition(|span| span.start <= at)).unwrap_or(0)];
-            *cell = format!("{cell} {word}").trim_start().to_owned();
+            cell.extend([if cell.is_empty() { "" } else { " " }, &word]);
         }
     };
     let row = |line: usize, parts: &[&str]| {

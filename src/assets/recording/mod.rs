@@ -7,6 +7,7 @@ mod clock;
 mod columns;
 mod error;
 mod grid;
+mod header;
 mod names;
 mod number;
 mod ping;

@@ -183,8 +183,7 @@ fn round_trip(text: &str) -> Option<Span> {
         (Some(_), Some(_)) => None,
         // A console's code page, read as another, garbles the unit. On Windows it is always milliseconds.
         _ => values()
-            .filter(|(_, rest)| rest.starts_with(|c: char| !c.is_ascii() && !c.is_whitespace()))
-            .last()
+            .rfind(|(_, rest)| rest.starts_with(|c: char| !c.is_ascii() && !c.is_whitespace()))
             .map(|(amount, _)| Span::from_ms(amount)),
     }
 }

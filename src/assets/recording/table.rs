@@ -4,15 +4,12 @@ use super::clock::Stamp;
 use super::columns::{self, Column, Content};
 use super::error::excerpt;
 use super::grid::{self, Row, Separator};
+use super::header::{self, MAX_COLUMNS};
 use super::names::Name;
 use super::number::{DecimalMark, Number, Unit, means_lost, tells_of_loss};
 use super::timeline::{Probe, Probes, Unwrapper};
 use super::{Cause, RecordingError, plausible};
 use crate::time::Span;
-
-/// How far down the header is looked for, and how many columns are looked at.
-const MAX_PREAMBLE: usize = 100;
-const MAX_COLUMNS: usize = 256;
 
 struct Table<'a> {
     text: &'a str,
@@ -24,10 +21,10 @@ pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) ->
     let (mut rows, separator) = grid::rows(text);
     let plotter = rows.iter().position(|row| row.cell(0).eq_ignore_ascii_case("Sample Information"));
     let header = match plotter {
-        Some(start) => take_hops(&mut rows, start),
-        None => take_header(&mut rows, separator),
+        Some(start) => header::take_hops(&mut rows, start),
+        None => header::take(&mut rows, separator),
     };
-    let width = usual_width(&rows).max(header.len()).min(MAX_COLUMNS);
+    let width = header::usual_width(&rows).max(header.len()).min(MAX_COLUMNS);
     let columns = Column::all(&header, &rows, width);
     let mut table = Table { text, rows, columns };
     let trip = match wanted {
@@ -41,79 +38,6 @@ pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) ->
     }
     table.fit_rows(separator, trip, !header.is_empty())?;
     Ok(Probes { list: table.probes(&table.columns[trip], notes)?, interval: None })
-}
-
-/// The most common width among the rows that hold a number.
-fn usual_width(rows: &[Row]) -> usize {
-    let numeric = rows.iter().filter(|row| row.cells.iter().any(|cell| Number::read(cell).is_some()));
-    let mut widths: Vec<usize> = numeric.take(1000).map(|row| row.cells.len()).collect();
-    widths.sort_unstable();
-    widths.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0])
-}
-
-/// Leaves PingPlotter's samples, and names their columns: a time, then one for each hop, the target last.
-fn take_hops(rows: &mut Vec<Row>, start: usize) -> Vec<String> {
-    rows.drain(..=start);
-    rows.retain(|row| Stamp::of_cell(row.cell(0)).is_some());
-    (0..usual_width(rows)).map(|hop| if hop == 0 { "time".into() } else { format!("hop {hop}") }).collect()
-}
-
-/// Removes all that stands above the data, and returns the headings among it.
-fn take_header(rows: &mut Vec<Row>, separator: Separator) -> Vec<String> {
-    let width = usual_width(rows).min(MAX_COLUMNS);
-    let contents: Vec<Content> = (0..width).map(|column| columns::content(rows, column)).collect();
-    let fits = |cell: &str, content: Content| match content {
-        Content::Numbers => Number::read(cell).is_some() || means_lost(cell),
-        Content::Stamps => Stamp::of_cell(cell).is_some(),
-        Content::Losses | Content::Text => true,
-    };
-    let is_value = |cell: &String| Number::read(cell).is_some() || Stamp::of_cell(cell).is_some();
-    let is_data = |row: &Row| {
-        let says_something = row.cells.iter().any(is_value) || row.cells.iter().all(|cell| means_lost(cell));
-        says_something && (0..).zip(&contents).all(|(column, &content)| fits(row.cell(column), content))
-    };
-    let is_heading = |row: &Row| !row.cells.iter().any(is_value) && !is_data(row);
-    let spans_table = |row: &Row| row.cells.len() >= width && is_heading(row);
-    let first_data = rows.iter().position(is_data).unwrap_or(rows.len().min(1));
-    // A preamble such as `Interval,5` can pass for data, but then a heading that names the round trip comes after it.
-    let names_trip = |row: &Row| spans_table(row) && row.cells.iter().any(|cell| Name::new(cell).is_round_trip());
-    let above = || rows[..first_data].iter();
-    let below = rows
-        .iter()
-        .take(MAX_PREAMBLE.min(rows.len() / 2))
-        .position(names_trip)
-        .filter(|&at| at > first_data && width > 1);
-    let is_units = |row: &Row| {
-        row.cells.iter().all(|cell| cell.len() < 2 || Unit::named(cell.trim_matches(['(', ')', '[', ']'])).is_some())
-    };
-    let at = below
-        .or_else(|| above().rposition(|row| spans_table(row) && !is_units(row)))
-        .or_else(|| above().rposition(is_heading));
-    let Some(at) = at else {
-        // A spoiled first row is data, to be reported. A title has fewer cells than the table, or more.
-        let title = above()
-            .take_while(|row| {
-                row.cells.len() != width || separator == Separator::Spaces && width > 1 && !is_value(&row.cells[0])
-            })
-            .count();
-        rows.drain(..title);
-        return Vec::new();
-    };
-    let mut header = rows[at].cells.clone();
-    rows.drain(..=at);
-    rows.retain(|row| row.cells != header);
-    if rows.first().is_some_and(|row| is_units(row) && is_heading(row)) {
-        header
-            .iter_mut()
-            .zip(rows.remove(0).cells)
-            .for_each(|(name, unit)| *name = format!("{name} {unit}").trim().into());
-    }
-    if separator == Separator::Spaces && header.len() > width && width > 0 && contents.last() != Some(&Content::Text) {
-        // More words than columns: the last heading has several, as in `Round trip time`.
-        let last = header.split_off(width - 1).join(" ");
-        header.push(last);
-    }
-    header
 }
 
 impl Table<'_> {
@@ -203,24 +127,30 @@ impl Table<'_> {
     }
 
     fn times(&self, column: &Column, notes: &mut Vec<String>) -> Result<Vec<Option<Span>>, RecordingError> {
-        let mut read: Box<dyn FnMut(&str) -> Option<Span>> = if column.content == Content::Stamps {
+        if column.content == Content::Stamps {
             notes.push(format!("Times are from column `{}`.", column.label));
             let mut last = None;
-            Box::new(move |cell| Some(*last.insert(Stamp::of_cell(cell)?.after(last))))
-        } else {
-            let (unit, scale) = column.name.unit().map_or_else(|| column.clock_unit(), |unit| (unit, 1.0));
-            let how = if column.name.unit().is_some() { "in" } else { "taken as" };
-            let symbol = if scale == 1.0 { unit.symbol() } else { "days" };
-            notes.push(format!("Times are from column `{}`, {how} {symbol}.", column.label));
-            let mark = self.decimal_mark(column)?;
-            Box::new(move |cell| {
-                let number = Number::read(cell)?;
-                let amount = number.value(mark)?;
-                // A spreadsheet's day number is good to a millisecond.
-                let amount = if scale == 1.0 { amount } else { (amount * scale * 1000.0).round() / 1000.0 };
-                Some(without_noise(number.unit.unwrap_or(unit).span(amount)))
-            })
-        };
+            return self.times_by(column, |cell| Some(*last.insert(Stamp::of_cell(cell)?.after(last))));
+        }
+        let (unit, scale) = column.name.unit().map_or_else(|| column.clock_unit(), |unit| (unit, 1.0));
+        let how = if column.name.unit().is_some() { "in" } else { "taken as" };
+        let symbol = if scale == 1.0 { unit.symbol() } else { "days" };
+        notes.push(format!("Times are from column `{}`, {how} {symbol}.", column.label));
+        let mark = self.decimal_mark(column)?;
+        self.times_by(column, |cell| {
+            let number = Number::read(cell)?;
+            let amount = number.value(mark)?;
+            // A spreadsheet's day number is good to a millisecond.
+            let amount = if scale == 1.0 { amount } else { (amount * scale * 1000.0).round() / 1000.0 };
+            Some(without_noise(number.unit.unwrap_or(unit).span(amount)))
+        })
+    }
+
+    fn times_by(
+        &self,
+        column: &Column,
+        mut read: impl FnMut(&str) -> Option<Span>,
+    ) -> Result<Vec<Option<Span>>, RecordingError> {
         let time = |row: &Row| match row.cell(column.index) {
             cell if means_lost(cell) => Ok(None),
             cell => read(cell).map(Some).ok_or_else(|| self.odd_cell(row, column, "a time")),
