@@ -135,6 +135,7 @@ impl Pilot for Duelist {
             walk: walk_toward(run, view.camera.aim.yaw),
             look: error * (HAND_RATE * elapsed).min(1.0),
             fire: self.finger.pull(view, wanted && (self.whim.firing || needs_holding)),
+            sights: in_reach && view.weapon().spread.base_deg.to_radians() * range_m > WANDER_M * 2.0,
             jump: self.whim.jump,
             ..Input::default()
         }

@@ -48,10 +48,6 @@ impl LocalClock {
     fn reaches(&self, local: Instant) -> Instant {
         self.anchor.0 + (local - self.anchor.1).scaled(1.0 / (1.0 + self.drift)) + Span::from_nanos(2)
     }
-
-    pub fn jump(&mut self, by: Span) {
-        self.anchor.1 += by;
-    }
 }
 
 impl Machine {

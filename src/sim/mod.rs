@@ -206,12 +206,6 @@ impl Sim {
         self.machines[player.index()].asleep_until = self.now + span;
     }
 
-    pub fn jump_clock(&mut self, player: PlayerId, by: Span) {
-        let machine = &mut self.machines[player.index()];
-        machine.clock.jump(by);
-        machine.schedule_frame();
-    }
-
     pub fn intercept(&mut self, player: PlayerId, direction: Direction, interceptor: Interceptor) {
         self.machines[player.index()].interceptors[direction as usize] = Some(interceptor);
     }

@@ -1,1 +1,12 @@
-//! Tests of netcode.
+//! The server, the clients and their links, played out as stories.
+
+mod cheating;
+mod edits;
+mod experiments;
+mod layers;
+mod links;
+mod movement;
+mod rewinding;
+mod shots;
+mod story;
+mod timing;
