@@ -105,6 +105,13 @@ impl Past {
         }
     }
 
+    /// The same states as `rules` would pose them, if that is not how they are posed here.
+    pub fn posed_by(&self, rules: &Arc<Rules>) -> Option<Self> {
+        let own = &self.history.animation().rules;
+        let same = Arc::ptr_eq(own, rules) || (own.character == rules.character && own.map.doors == rules.map.doors);
+        (!same).then(|| Self::of(rules.clone(), &Vec::from(self.states.clone())))
+    }
+
     /// Poses the same states again under edited rules.
     pub fn set_rules(&mut self, rules: Arc<Rules>) {
         let old = std::mem::replace(self, Self::new(rules));

@@ -82,6 +82,9 @@ impl Trial {
     }
 
     pub fn step(&mut self, past: &Past) {
+        // A shot that crossed an edit on its way is tested against the shapes that its shooter had.
+        let as_fired = past.posed_by(&self.rules);
+        let past = as_fired.as_ref().unwrap_or(past);
         let (now, shooter) = (self.next_step(), self.judged.id.player);
         let live = past.live(now).map(|state| Blend::at(state.tick));
         let blend = match self.judged.compensation.policy {

@@ -40,15 +40,15 @@ static ABOUT: About = About {
     metrics: &[
         Metric::sum("hits", "Hits"),
         Metric::sum("behind_cover", "Behind cover").lower_is_better(),
-        Metric::rate("unfair_rate", "Hits that land behind cover").lower_is_better(),
-        Metric::rate("lost_rate", "Seen hits that are lost").lower_is_better(),
+        Metric::rate("unfair_rate", "Unfair hits").lower_is_better(),
+        Metric::rate("lost_rate", "Lost hits").lower_is_better(),
         Metric::max("late_ms_max", "Latest", "ms").lower_is_better(),
         Metric::max("depth_m_max", "Deepest", "m").lower_is_better().decimals(2),
         Metric::max("speed_mps", "Victim's speed", "m/s").detail(),
         Metric::sum("screen_behind_cover", "Behind cover on the victim's screen").lower_is_better().detail(),
         Metric::max("screen_late_ms_max", "Latest on the victim's screen", "ms").lower_is_better().detail(),
         Metric::max("screen_depth_m_max", "Deepest on the victim's screen", "m").lower_is_better().detail().decimals(2),
-        Metric::counts("causes", "Lost hits").detail(),
+        Metric::counts("causes", "Causes of lost hits").detail(),
     ],
     plots: &[
         Headline::Tradeoff { x: "unfair_rate", y: "lost_rate", along: "max_rewind_ms" },
@@ -136,7 +136,7 @@ fn score(ledger: &Ledger, tracks: &Tracks, rules: &Arc<Rules>, measured: &mut Me
     let speed = tracks.server.0.iter().map(|(_, motion)| motion.velocity.length()).fold(0.0, f32::max);
     measured
         .set("hits", hits.len() as u32)
-        .ratio("unfair_rate", on_server.len() as u32, hits.len() as u32)
+        .ratio("unfair_rate", on_server.len() as u32, seen_hits.max(on_server.len() as u32))
         .ratio("lost_rate", lost, seen_hits)
         .set("speed_mps", speed);
     for (covered, [count, late, depth]) in [

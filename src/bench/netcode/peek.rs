@@ -75,8 +75,8 @@ static ABOUT: About = About {
     amount: Amount::Trials(40),
     seconds_each: 2.5,
     metrics: &[
-        Metric::mean("advantage_ms", "Peeker sees first by", "ms").lower_is_better(),
-        Metric::mean("margin_ms", "Holder must react faster by", "ms").lower_is_better(),
+        Metric::mean("advantage_ms", "Peeker's advantage", "ms").lower_is_better(),
+        Metric::mean("margin_ms", "Reaction margin", "ms").lower_is_better(),
         Metric::mean("riot_advantage_ms", "Riot's first-sight formula", "ms").reference_for("advantage_ms"),
         Metric::mean("riot_margin_ms", "Riot's reaction formula", "ms").reference_for("margin_ms"),
         Metric::mean("advantage_uplink_ms", "Peeker's uplink", "ms").part_of("advantage_ms"),
