@@ -32,7 +32,10 @@ impl<F: FnMut(&View) -> Input + Send> Pilot for F {
 pub fn for_seat(seat: &Seat, seed: Seed) -> Box<dyn Pilot> {
     match seat.bot {
         Bot::Duelist => Box::new(Duelist::new(seed, Span::from_ms(seat.display_latency_ms))),
-        Bot::Marksman => Box::new(Marksman::new(Mark::Center, seed).tapping(Span::from_secs(0.4))),
+        Bot::Marksman => {
+            let mut marksman = Marksman::new(Mark::Center, seed).tapping(Span::from_secs(0.4));
+            Box::new(move |view: &View| Input { sights: true, ..marksman.input(view) })
+        }
         Bot::Still => Box::new(|_: &View| Input::default()),
         Bot::Strafe => Box::new(Mover::new(Antic::None, seed)),
         Bot::Jump => Box::new(Mover::new(Antic::Jump, seed)),

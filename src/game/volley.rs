@@ -174,7 +174,7 @@ impl Volley {
                 ((pellet.flight.position - from).normalize_and_length(), 0.0, 0.0, flown < Span::from_ms(lifetime_ms))
             }
         };
-        let stop = trace(rules, scene, from, way, radius_m, (cover_m, weapon.penetration.keeps as f32));
+        let stop = trace(rules, scene, from, way, radius_m, (cover_m, weapon.penetration.keeps));
         pellet.traveled_m += stop.path.to.distance(from);
         pellet.flying = goes_on && stop.path.end == End::Air;
         Some(stop)

@@ -50,7 +50,6 @@ pub struct Upstream {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "the large one is the usual one, and a box would allocate for each")]
 pub enum Downstream {
     Snapshot(Snapshot),
     /// Verdicts, without waiting for the next snapshot.
