@@ -15,3 +15,4 @@ pub use document::{Document, DocumentId};
 pub use library::{Action, Library, Places, Side};
 pub use panels::{Properties, Sweep, file_list, file_list_with, inspector, text_editor};
 pub use path_prompt::{PathPrompt, Picked};
+pub use recovery::Journal;

@@ -6,6 +6,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::document::Origin;
@@ -36,7 +37,7 @@ impl Journal {
     }
 
     /// The entries of each abandoned journal, or why it cannot be read. A damaged one is set aside, not removed.
-    pub fn adopt_abandoned(&mut self) -> Vec<Result<Vec<Unsaved>, String>> {
+    pub fn adopt_abandoned<T: DeserializeOwned>(&mut self) -> Vec<Result<Vec<T>, String>> {
         let prefix = format!("{}-", self.kind);
         let mut journals: Vec<PathBuf> = (fs::read_dir(&self.folder).into_iter().flatten().flatten())
             .filter(|entry| {
@@ -48,7 +49,7 @@ impl Journal {
         journals.iter().filter_map(|path| self.adopt(path)).collect()
     }
 
-    fn adopt(&mut self, path: &Path) -> Option<Result<Vec<Unsaved>, String>> {
+    fn adopt<T: DeserializeOwned>(&mut self, path: &Path) -> Option<Result<Vec<T>, String>> {
         let lock_path = path.with_extension("lock");
         let lock = File::options().append(true).create(true).open(&lock_path).ok()?;
         lock.try_lock().ok()?;
@@ -65,7 +66,8 @@ impl Journal {
         })
     }
 
-    pub fn write(&mut self, unsaved: &[Unsaved]) -> Result<(), DiskError> {
+    /// Replaces this editor's entries. With none, its journal is removed.
+    pub fn write<T: Serialize>(&mut self, unsaved: &[T]) -> Result<(), DiskError> {
         if unsaved.is_empty() {
             self.adopted.extend(self.lock.take());
         } else {

@@ -67,7 +67,7 @@ impl<A: Asset> Library<A> {
     /// Lists the built-ins and the project's files, brings back edits lost in a crash, and selects `first` if it is there.
     pub fn new(places: &Places, first: &str) -> Self {
         let mut journal = places.recovery.as_deref().map(|folder| Journal::new(folder, A::KIND));
-        let abandoned = journal.as_mut().map(Journal::adopt_abandoned).unwrap_or_default();
+        let abandoned = journal.as_mut().map(Journal::adopt_abandoned::<Unsaved>).unwrap_or_default();
         let mut library = Self {
             documents: Vec::new(),
             selected: DocumentId(0),
