@@ -5,7 +5,7 @@ use eframe::egui::{Align2, Ui, vec2};
 use super::falloff;
 use super::memo::Memo;
 use super::study::{Study, StudyKey};
-use crate::assets::weapon::Weapon;
+use crate::assets::weapon::{Falloff, Weapon};
 use crate::assets::zone::Zone;
 use crate::bench::weapon::{Breakpoint, Kill, KillTimer, Target, breakpoints};
 use crate::editor::documents::Library;
@@ -131,7 +131,18 @@ impl ByRange {
         if scale > 0.0 {
             plot = plot.handles(falloff::handles(&library.value().damage, scale));
         }
-        if let Some(edit) = ui::padded(ui, |ui| plot.show(ui).edit) {
+        let shown = ui::padded(ui, |ui| plot.show(ui));
+        if scale > 0.0 && library.value().damage.falloff == Falloff::Flat {
+            let at = shown.response.rect.center_bottom() - vec2(0.0, 6.0);
+            shown.painter.text(
+                at,
+                Align2::CENTER_BOTTOM,
+                "Double-click to add falloff",
+                font::small(),
+                color::TEXT_WEAK,
+            );
+        }
+        if let Some(edit) = shown.edit {
             library.edit(|weapon| falloff::apply(&mut weapon.damage, edit, scale));
         }
     }

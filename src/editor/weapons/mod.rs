@@ -19,11 +19,12 @@ use self::practical::PracticalPane;
 use self::spray::SprayWall;
 use self::study::Study;
 use self::table::{Export, TablePane};
+use crate::assets::scenario::{Bot, Scenario};
 use crate::assets::schema::Asset;
 use crate::assets::weapon::Weapon;
-use crate::editor::documents::{self, Action, Properties};
+use crate::editor::documents::{self, Action, Library, Properties};
 use crate::editor::shell::{Command, Context, Entry, Layout, LiveView, Session, Workspace};
-use crate::editor::ui::Icon;
+use crate::editor::ui::{self, Icon};
 use crate::game::body::SHOOTER;
 
 const FILES: &str = "Weapons";
@@ -87,6 +88,7 @@ impl Workspace for Weapons {
     fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
             TIME_TO_KILL | PRACTICAL => self.study.choose_overlays(ui, &cx.session.weapons),
+            VIEWPORT => choose_opponent(ui, &mut cx.session.scenarios),
             SPRAY => self.spray.magazines_control(ui),
             TABLE => self.table.export_buttons(ui),
             _ => {}
@@ -124,5 +126,22 @@ impl Workspace for Weapons {
 
     fn run(&mut self, action: Action, cx: &mut Context) {
         cx.session.weapons.run(action);
+    }
+}
+
+/// A gun is easier to judge against someone who does not shoot back.
+fn choose_opponent(ui: &mut Ui, scenarios: &mut Library<Scenario>) {
+    let opponents = [
+        (Bot::Duelist, "Target fights back"),
+        (Bot::Marksman, "Target never misses"),
+        (Bot::Still, "Target stands still"),
+        (Bot::Strafe, "Target strafes"),
+        (Bot::Jump, "Target jumps"),
+        (Bot::Crouch, "Target crouches"),
+        (Bot::Spin, "Target spins"),
+    ];
+    let mut bot = scenarios.value().victim.bot;
+    if ui::select(ui, "Opponent", &mut bot, &opponents).on_hover_text("The victim's bot, in the scenario").changed() {
+        scenarios.edit(|scenario| scenario.victim.bot = bot);
     }
 }

@@ -52,8 +52,14 @@ impl Study {
             overlays: overlays.filter_map(|document| document.value().cloned()).collect(),
         };
         let character = &session.setup().character;
-        if self.sources.as_ref() != Some(&sources) || self.character != *character {
+        if self.sources.is_none() || self.character != *character {
+            // The plots start from the body in the game, so that the two agree until the user picks another target.
+            let target = &mut self.conditions.target;
+            (target.health, target.armored) = ((character.health + character.shield).into(), character.armored);
             self.character.clone_from(character);
+            self.generation += 1;
+        }
+        if self.sources.as_ref() != Some(&sources) {
             self.weapon = sources.weapon.fitted();
             self.saved = sources.saved.as_ref().map(Weapon::fitted);
             self.overlays = sources.overlays.iter().map(|weapon| weapon.fitted()).collect();

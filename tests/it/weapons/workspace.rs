@@ -48,12 +48,12 @@ fn bullets(weapon: &Weapon) -> Vec<[i32; 2]> {
 #[test]
 fn the_figures_follow_the_weapon_and_the_target() {
     let mut desk = workspace();
-    assert!(desk.shows("Time to kill: 300 ms"));
+    assert!(desk.shows("Time to kill: 400 ms"), "the game's soldier has 150 HP with its shield");
     desk.set("Base damage", "20");
     desk.set("Range", "1");
-    assert!(desk.shows("Shots to kill: 5"));
-    desk.set("Target's health", "150");
-    assert!(desk.shows("Time to kill: 700 ms"));
+    assert!(desk.shows("Shots to kill: 8"));
+    desk.set("Target's health", "40");
+    assert!(desk.shows("Time to kill: 100 ms"));
 }
 
 #[test]
@@ -120,5 +120,5 @@ fn the_table_is_exported_where_the_user_says() {
     desk.palette("weapon table as CSV");
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(file.to_str().unwrap());
-    assert!(fs::read_to_string(file).unwrap().contains("\nCarbine,auto,600,30,4,300,"));
+    assert!(fs::read_to_string(file).unwrap().contains("\nCarbine,auto,600,30,5,400,"));
 }
