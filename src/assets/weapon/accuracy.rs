@@ -1,6 +1,9 @@
 //! Why a shot does not go where the player looks: spread and recoil.
 
+use super::fits;
 use crate::assets::schema::{Problems, choice, record};
+
+const MOST_KICKS: usize = 1000;
 
 record! {
     /// The cone that shots scatter evenly in. Angles run from its center to its edge.
@@ -58,7 +61,7 @@ record! {
         /// Kicks made by a rule.
         procedural: Procedural = Procedural::default() => ("Procedural"),
     }
-    check = check_loop;
+    check = check_pattern;
 }
 
 impl Recoil {
@@ -67,7 +70,8 @@ impl Recoil {
     }
 }
 
-fn check_loop(recoil: &Recoil, problems: &mut Problems) {
+fn check_pattern(recoil: &Recoil, problems: &mut Problems) {
+    fits("pattern", &recoil.pattern, MOST_KICKS, problems);
     let bullets = recoil.pattern.len();
     if let Some(bullet) = recoil.loop_from.filter(|&bullet| bullet as usize > bullets) {
         problems.add("loop_from", format!("the pattern cannot loop from bullet {bullet}; it has {bullets}"));

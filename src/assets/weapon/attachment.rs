@@ -1,8 +1,11 @@
 //! Attachments: data that changes a weapon's other fields, by path.
 
-use super::{Optic, Weapon};
+use super::{Optic, Weapon, fits};
 use crate::assets::document;
 use crate::assets::schema::{Asset, Kind, Problems, Reflect, Value, choice, path_segments, record};
+
+const MOST_ATTACHMENTS: usize = 128;
+const MOST_CHANGES: usize = 64;
 
 record! {
     /// A part that changes other fields while it is fitted.
@@ -98,7 +101,7 @@ impl Weapon {
 
 /// Tries each attachment on top of the fitted ones before it, so that a spare's mistake shows before it is fitted.
 pub(super) fn check_attachments(weapon: &Weapon, problems: &mut Problems) {
-    if weapon.attachments.is_empty() {
+    if weapon.attachments.is_empty() || !fits("attachments", &weapon.attachments, MOST_ATTACHMENTS, problems) {
         return;
     }
     let bare = Weapon { attachments: Vec::new(), ..weapon.clone() };
@@ -107,6 +110,9 @@ pub(super) fn check_attachments(weapon: &Weapon, problems: &mut Problems) {
     }
     let mut so_far = bare.to_value();
     for (index, part) in weapon.attachments.iter().enumerate() {
+        if !fits(&format!("attachments.{index}.changes"), &part.changes, MOST_CHANGES, problems) {
+            continue;
+        }
         let mut with_part = so_far.clone();
         for (number, change) in part.changes.iter().enumerate() {
             if let Err(cause) = change.apply(&mut with_part) {

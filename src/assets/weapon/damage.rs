@@ -1,7 +1,10 @@
 //! What a hit takes, by range, zone, armor and cover.
 
+use super::fits;
 use crate::assets::schema::{Problems, choice, record};
 use crate::assets::zone::Zone;
+
+const MOST_CORNERS: usize = 1000;
 
 record! {
     /// What a hit takes from its victim.
@@ -108,6 +111,7 @@ impl Falloff {
 }
 
 fn check_falloff(damage: &Damage, problems: &mut Problems) {
+    fits("falloff", &damage.falloff.corners(), MOST_CORNERS, problems);
     let field = if matches!(damage.falloff, Falloff::Steps(_)) { "from_m" } else { "at_m" };
     for (index, pair) in damage.falloff.corners().windows(2).enumerate() {
         let (before, range) = (pair[0][0], pair[1][0]);

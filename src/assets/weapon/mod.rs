@@ -15,7 +15,7 @@ pub use fire::{Delivery, Fire};
 pub use handling::{Ammunition, Assist, Handling, Sights};
 pub use looks::{Model, Motion, Optic, Silhouette};
 
-use super::schema::{Asset, record};
+use super::schema::{Asset, Problems, record};
 
 /// How far a shot is traced when nothing else limits it.
 const LONGEST_SHOT_M: f32 = 1000.0;
@@ -53,6 +53,14 @@ record! {
         attachments: Vec<Attachment> = Vec::new() => ("Attachments"),
     }
     check = attachment::check_attachments;
+}
+
+/// Refuses a list so long that checking or plotting it would stall the editor. Returns whether it fits.
+fn fits<T>(path: &str, list: &[T], most: usize, problems: &mut Problems) -> bool {
+    if list.len() > most {
+        problems.add(path, format_args!("has {} items; the limit is {most}", list.len()));
+    }
+    list.len() <= most
 }
 
 macro_rules! shipped {

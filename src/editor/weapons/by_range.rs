@@ -80,7 +80,7 @@ impl Curves {
 
     fn guides(&self, plot: Plot) -> Plot {
         let inner = self.breakpoints.iter().skip(1).take(MOST_GUIDES);
-        inner.fold(plot, |plot, stretch| plot.guide(Guide::at_x(stretch.from_m, quantity(stretch.from_m, "m"))))
+        inner.fold(plot, |plot, stretch| plot.guide(Guide::at_x(stretch.from_m, number_text(stretch.from_m, 3))))
     }
 }
 
@@ -94,6 +94,9 @@ fn zone_curves(study: &Study) -> Vec<Curve> {
             Some(same) => same.name = format!("{}, {}", same.name, curve.name),
             None => curves.push(curve),
         }
+    }
+    if let [only] = &mut curves[..] {
+        only.name = "every zone".to_owned();
     }
     curves
 }

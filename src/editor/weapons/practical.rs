@@ -1,6 +1,6 @@
 //! Practical time to kill. Trials run a few to a frame, so the plot follows a drag and then sharpens.
 
-use eframe::egui::Ui;
+use eframe::egui::{Label, Ui};
 
 use super::by_range::range_axis;
 use super::memo::Memo;
@@ -33,7 +33,12 @@ fn targets(study: &Study) -> impl Iterator<Item = Target> {
 
 impl PracticalPane {
     pub fn show(&mut self, ui: &mut Ui, study: &mut Study) {
-        ui::toolbar(ui, |ui| self.controls(ui, study));
+        ui::toolbar(ui, |ui| {
+            study.conditions.target_controls(ui);
+            study.conditions.stance_control(ui);
+            study.conditions.sights_control(ui);
+        });
+        ui::toolbar(ui, |ui| self.skill_controls(ui));
         let marksman =
             Marksman { accuracy: self.accuracy_percent / 100.0, recoil_control: self.control_percent / 100.0 };
         let runs = self.runs.get((study.key(), marksman), || {
@@ -58,11 +63,7 @@ impl PracticalPane {
         });
     }
 
-    fn controls(&mut self, ui: &mut Ui, study: &mut Study) {
-        study.conditions.target_controls(ui);
-        study.conditions.stance_control(ui);
-        study.conditions.sights_control(ui);
-        ui.end_row();
+    fn skill_controls(&mut self, ui: &mut Ui) {
         for (label, percent, help) in [
             (
                 "Accuracy",
@@ -71,7 +72,7 @@ impl PracticalPane {
             ),
             ("Recoil control", &mut self.control_percent, "The share of the recoil that the shooter pulls back out"),
         ] {
-            ui.label(label).on_hover_text(help);
+            ui.add(Label::new(label).extend()).on_hover_text(help);
             ui.add(Number::new(label, percent, 0.0..=100.0).whole(true).unit("%").width(60.0)).on_hover_text(help);
         }
     }

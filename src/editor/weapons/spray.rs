@@ -73,6 +73,7 @@ impl Wall {
             plot.painter.add(egui::Shape::convex_polygon(points, color::PRESSED, (1.0, color::TEXT_FAINT)));
         }
         let mut mesh = Mesh::default();
+        let size = egui::Vec2::splat(if plot.response.rect.height() > 280.0 { 3.0 } else { 2.0 });
         for (bullet, marks) in self.marks.iter().enumerate().rev() {
             let lateness = bullet as f32 / self.marks.len() as f32;
             let ink = if bullet == 0 {
@@ -81,7 +82,7 @@ impl Wall {
                 ui::series(0).color.lerp_to_gamma(ui::series(1).color, lateness)
             };
             for &mark in marks {
-                let dot = Rect::from_center_size(plot.to_screen(mark).round(), egui::Vec2::splat(2.0));
+                let dot = Rect::from_center_size(plot.to_screen(mark).round(), size);
                 mesh.add_colored_rect(dot, ink.gamma_multiply(0.8));
             }
         }

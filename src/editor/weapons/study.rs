@@ -46,9 +46,10 @@ impl Study {
         let library = &session.weapons;
         let others = library.documents().iter().filter(|document| document.id() != library.selected().id());
         let overlays = others.filter(|document| self.overlaid.contains(&document.id()));
+        let has_file = library.selected().path().is_some() || library.selected().is_built_in();
         let sources = Sources {
             weapon: library.value().clone(),
-            saved: library.selected().saved_value().filter(|saved| **saved != **library.value()).cloned(),
+            saved: library.selected().saved_value().filter(|saved| has_file && **saved != **library.value()).cloned(),
             overlays: overlays.filter_map(|document| document.value().cloned()).collect(),
         };
         let character = &session.setup().character;

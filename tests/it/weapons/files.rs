@@ -74,3 +74,15 @@ fn a_mistake_in_an_attachment_is_refused_even_while_it_is_spare() {
         assert!(message.starts_with("gun.ron:2:") && message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn lists_have_limits() {
+    for (fields, item, limit) in [
+        ("recoil: (pattern: [#])", "(),", 1000),
+        ("attachments: [#]", "(),", 128),
+        ("attachments: [(changes: [#])]", "Scale,", 64),
+    ] {
+        weapon(&fields.replace('#', &item.repeat(limit)));
+        assert!(refusal(&fields.replace('#', &item.repeat(limit + 1))).contains(&format!("the limit is {limit}")));
+    }
+}
