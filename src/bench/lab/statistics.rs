@@ -64,7 +64,8 @@ impl Difference {
         };
         let ci95 = test.zip(scale).map(|(test, scale)| {
             let reach = student::critical_95(test.freedom) * test.error * scale;
-            [to - from - reach, to - from + reach]
+            let most = if metric.combine == Combine::Rate { 1.0 } else { f64::MAX };
+            [to - from - reach, to - from + reach].map(|end| end.clamp(-most, most))
         });
         let consistent = test.is_some_and(|test| test.change * (to - from) > 0.0);
         Some(Self { a: from, b: to, ci95, p: test.map(Test::p), consistent })
@@ -136,6 +137,8 @@ impl Pooled {
 struct Test {
     change: f64,
     error: f64,
+    /// The standard error if nothing had changed.
+    null_error: f64,
     freedom: f64,
 }
 
@@ -153,11 +156,12 @@ impl Test {
         };
         // McNemar's variance if every attempt that differed went the same way, which is the least there can be.
         let least = if counted { change.abs() / from.weight.min(to.weight) } else { 0.0 };
-        (trials >= 2.0).then(|| Self { change, error: variance.max(least).sqrt(), freedom })
+        let [error, null_error] = [least * (1.0 - change.abs()), least].map(|least| variance.max(least).sqrt());
+        (trials >= 2.0).then_some(Self { change, error, null_error, freedom })
     }
 
     fn p(self) -> f64 {
-        if self.change == 0.0 { 1.0 } else { student::two_sided_p(self.change / self.error, self.freedom) }
+        if self.change == 0.0 { 1.0 } else { student::two_sided_p(self.change / self.null_error, self.freedom) }
     }
 }
 

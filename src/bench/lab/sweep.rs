@@ -189,12 +189,16 @@ impl Sweep {
         format!("{}{by}", self.about().title)
     }
 
+    /// The axes that have one value, in words.
+    pub fn fixed(&self) -> impl Iterator<Item = String> {
+        self.axes.iter().filter(|axis| axis.levels.len() == 1).map(|axis| axis.phrase(0))
+    }
+
     /// What holds in every cell, as a line under a title.
     pub fn conditions(&self) -> String {
-        let fixed = self.axes.iter().filter(|axis| axis.levels.len() == 1).map(|axis| axis.phrase(0));
         let scenario = (!self.about().common.is_empty()).then(|| format!("Scenario “{}”", self.base.scenario.name));
         let amount = format!("{} {} each", grouped(self.plan.amount as f64), self.about().amount.noun());
-        let parts = scenario.into_iter().chain(fixed).chain([amount, format!("seed {}", self.plan.seed)]);
+        let parts = scenario.into_iter().chain(self.fixed()).chain([amount, format!("seed {}", self.plan.seed)]);
         parts.collect::<Vec<_>>().join(" · ")
     }
 

@@ -44,10 +44,10 @@ impl Chart {
     }
 }
 
-/// A tile's color in sRGB, and whether text on it must be dark. It follows viridis, whose lightness rises evenly.
+/// A tile's color in sRGB, and whether text on it must be dark. Lightness rises evenly, so it reads in grey too.
 pub fn ramp(level: f64) -> ([u8; 3], bool) {
     const STOPS: [[f64; 3]; 5] =
-        [[68.0, 1.0, 84.0], [59.0, 82.0, 139.0], [33.0, 145.0, 140.0], [94.0, 201.0, 98.0], [253.0, 231.0, 37.0]];
+        [[38.0, 34.0, 72.0], [56.0, 74.0, 134.0], [52.0, 120.0, 160.0], [72.0, 168.0, 170.0], [156.0, 214.0, 186.0]];
     let place = level.clamp(0.0, 1.0) * 4.0;
     let below = (place as usize).min(3);
     let mix = |channel: usize| {

@@ -70,7 +70,7 @@ impl Sheet {
             let signed =
                 format!("{}{}", if difference.change() > 0.0 { "+" } else { "" }, metric.figure(difference.change()));
             let each = if change.per_amount { ", each" } else { "" };
-            let p_text = p.map_or("-".to_owned(), |p| if p < 1e-4 { "0.0001".to_owned() } else { format!("{p:.4}") });
+            let p_text = p.map_or("-".to_owned(), |p| if p < 1e-4 { "<0.0001".to_owned() } else { format!("{p:.4}") });
             let levels = change.levels.iter().map(|level| Entry::number(level.number(), level.to_string()));
             let results = [
                 Entry::text(heading(&(a.about().full_label(metric) + each), metric.unit)),

@@ -1,0 +1,193 @@
+//! The sweep that is being set up, and how it becomes a plan.
+
+use super::fields;
+use super::questions::Question;
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::schema::Asset;
+use crate::assets::setup::Setup;
+use crate::assets::weapon::Weapon;
+use crate::bench::lab::{
+    About, AxisFile, COMMON, Experiment, NO_RECORDING, Plan, PlannedAxis, Run, Takes, USUAL_SEED, registry, split_list,
+};
+use crate::editor::documents::{Library, Sweep};
+use crate::editor::range::ChosenRecording;
+use crate::editor::shell::Session;
+use crate::platform;
+
+pub const RECORDINGS: &str = "trace";
+
+#[derive(Clone)]
+pub struct Draft {
+    pub experiment: &'static dyn Experiment,
+    pub start: Start,
+    pub axes: Vec<DraftAxis>,
+    pub amount: u64,
+    pub seed: u64,
+    /// Recordings that were previewed, and the files of a run whose settings were reused.
+    files: Vec<AxisFile>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Start {
+    /// The scenario, weapon and aim profile in play.
+    Live,
+    Preset(&'static str),
+    /// A run's own copy.
+    Saved(Box<Setup>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct DraftAxis {
+    pub key: String,
+    /// A comma list as typed, or for recordings, whose paths may hold commas, one on each line.
+    pub list: String,
+}
+
+impl DraftAxis {
+    pub fn values(&self) -> Vec<String> {
+        if self.key == RECORDINGS { self.list.lines().map(str::to_owned).collect() } else { split_list(&self.list) }
+    }
+
+    fn of(key: &str, values: &[String]) -> Self {
+        Self { key: key.to_owned(), list: values.join(if key == RECORDINGS { "\n" } else { ", " }) }
+    }
+
+    /// Adds a value, or removes it if it is there.
+    pub fn toggle(&mut self, value: &str) {
+        let mut values = self.values();
+        match values.iter().position(|known| known == value) {
+            Some(index) => drop(values.remove(index)),
+            None => values.push(value.to_owned()),
+        }
+        *self = Self::of(&self.key, &values);
+    }
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        let (axes, files) = Default::default();
+        let mut draft =
+            Self { experiment: registry::first(), start: Start::Live, axes, amount: 1, seed: USUAL_SEED, files };
+        draft.choose(draft.experiment);
+        draft
+    }
+}
+
+impl Draft {
+    pub fn of(run: &Run) -> Self {
+        let Plan { seed, amount, axes, files, .. } = run.sweep.plan().clone();
+        let axes = axes.iter().map(|axis| DraftAxis::of(&axis.key, &axis.values)).collect();
+        let start = Start::Saved(run.sweep.base().clone().into());
+        Self { experiment: run.sweep.experiment(), start, axes, amount, seed, files }
+    }
+
+    pub fn about(&self) -> &'static About {
+        self.experiment.about()
+    }
+
+    /// Changes the benchmark, and takes its usual sweep.
+    pub fn choose(&mut self, experiment: &'static dyn Experiment) {
+        (self.experiment, self.amount) = (experiment, experiment.about().amount.usual());
+        self.set_axes(experiment.about().usual);
+    }
+
+    pub fn ask(&mut self, question: &Question) {
+        self.choose(registry::find(question.bench).unwrap_or(self.experiment));
+        self.set_axes(question.axes);
+    }
+
+    fn set_axes(&mut self, axes: &[(&str, &str)]) {
+        self.axes = axes.iter().map(|(key, list)| DraftAxis::of(key, &split_list(list))).collect();
+    }
+
+    /// Does nothing if the axis is there already.
+    pub fn add(&mut self, key: &str, values: &[String]) {
+        if self.axes.iter().all(|axis| axis.key != key) {
+            self.axes.push(DraftAxis::of(key, values));
+        }
+    }
+
+    pub fn add_recording(&mut self, chosen: &ChosenRecording) {
+        let column = chosen.column.as_ref().map(|column| format!(" ({column})")).unwrap_or_default();
+        let name = format!("{}{column}", chosen.path.display()).replace(['\n', '\r'], " ");
+        self.files.retain(|file| file.axis != RECORDINGS || file.name != name);
+        let text = chosen.recording.to_text();
+        self.files.push(AxisFile { axis: RECORDINGS.to_owned(), name: name.clone(), text, recording: None });
+        self.add(RECORDINGS, &[NO_RECORDING.to_owned()]);
+        let axis = self.axes.iter_mut().filter(|axis| axis.key == RECORDINGS && !axis.values().contains(&name));
+        axis.for_each(|axis| axis.toggle(&name));
+    }
+
+    /// Sweeps a field of the live game alone, around its value, with a benchmark that it bears on.
+    pub fn sweep(&mut self, kind: &str, sweep: &Sweep, live: &Setup) {
+        let path = match kind {
+            Weapon::KIND => format!("weapon.{}", sweep.path),
+            AimProfile::KIND => format!("profile.{}", sweep.path),
+            _ => sweep.path.clone(),
+        };
+        let heeds = |axis: &str| self.about().common.contains(&axis);
+        let better = match kind {
+            AimProfile::KIND if !heeds("profile") => registry::find("aim"),
+            Weapon::KIND if self.about().name != "aim" => registry::find("duel"),
+            Weapon::KIND | AimProfile::KIND => None,
+            _ => (!heeds("rtt_ms")).then(registry::first),
+        };
+        better.inspect(|experiment| self.choose(*experiment));
+        let common = COMMON.iter().find(|common| common.paths == [path.as_str()]);
+        let key = common.map_or(path.as_str(), |common| common.axis.key);
+        (self.start, self.axes) = (Start::Live, Vec::new());
+        self.add(key, &fields::suggested(self.about(), live, key));
+    }
+
+    pub fn setup(&self, session: &Session) -> Result<Setup, String> {
+        match &self.start {
+            Start::Live => Ok(session.setup().clone()),
+            Start::Preset(name) => platform::setup::load(name).map_err(|error| error.to_string()),
+            Start::Saved(setup) => Ok(Setup::clone(setup)),
+        }
+    }
+
+    /// The plan's counts, without its setup and files.
+    pub fn outline(&self) -> Plan {
+        let axes = self.axes.iter().map(|axis| PlannedAxis { key: axis.key.clone(), values: axis.values() }).collect();
+        Plan { bench: self.about().name.to_owned(), seed: self.seed, amount: self.amount, axes, ..Plan::default() }
+    }
+
+    /// Files that are open in the editor are taken as they stand there. Others are left to be read from disk.
+    pub fn plan(&self, session: &Session) -> Result<Plan, String> {
+        let mut plan = Plan { setup: self.setup(session)?.to_text(), ..self.outline() };
+        for PlannedAxis { key, values } in &plan.axes {
+            for name in values {
+                let open = match key.as_str() {
+                    "weapon" => open_text(&session.weapons, name),
+                    "profile" => open_text(&session.profiles, name),
+                    _ => None,
+                };
+                let open = open.map(|text| AxisFile { axis: key.clone(), name: name.clone(), text, recording: None });
+                let held = self.files.iter().find(|file| file.axis == *key && file.name == *name).cloned();
+                let is_copy = matches!(self.start, Start::Saved(_));
+                plan.files.extend(if is_copy { held.or(open) } else { open.or(held) });
+            }
+        }
+        Ok(plan)
+    }
+
+    /// What is wrong with an axis, as far as can be told without reading a file.
+    pub fn fault(&self, axis: &DraftAxis, setup: &Setup) -> Option<String> {
+        let values = axis.values();
+        let fault = |value: &String| match self.about().axis(&axis.key).map(|known| known.takes) {
+            Some(Takes::Files(_)) => None,
+            Some(takes) => takes.parse(value).err(),
+            None => setup.clone().set(&axis.key, value).err().map(|error| error.to_string()),
+        };
+        if values.is_empty() {
+            Some("Give it at least one value.".to_owned())
+        } else {
+            values.iter().take(200).find_map(fault)
+        }
+    }
+}
+
+fn open_text<A: Asset>(library: &Library<A>, name: &str) -> Option<String> {
+    Some(library.documents().iter().find(|document| document.name() == name)?.value()?.to_text())
+}

@@ -1,0 +1,124 @@
+//! A chart, drawn with the editor's plot.
+
+use eframe::egui::{Align, Align2, Color32, CursorIcon, Pos2, Rect, StrokeKind, Ui, pos2, vec2};
+
+use crate::bench::lab::{Chart, Form, Heat, Point, Scale, Trace, ramp};
+use crate::editor::ui::{self, Axis, Plot, PlotOutput, Series, color, font};
+
+const BAR_WIDTH: f64 = 0.76;
+
+/// `marked` is the run and row to ring. Returns those of a clicked point.
+pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
+    let mut y = axis(&chart.y);
+    if !chart.groups.is_empty() {
+        // Room for the groups' names.
+        y = y.include(1.1 * chart.stacked().iter().flatten().map(|[_, top]| *top).fold(0.0, f64::max));
+    }
+    let plotted = chart.traces.iter().filter_map(|trace| series(chart, trace));
+    let plot = Plot::new(&chart.title, axis(&chart.x), y).all_series(plotted).height(height).show(ui);
+    let is_marked = |point: &&Point| Some((point.run, point.row)) == marked;
+    let mut hovered = plot.hovered.and_then(|(trace, index)| chart.traces[trace].points.get(index));
+    match &chart.form {
+        Form::Heat(heat) => {
+            hovered = tiles(&plot, chart, heat);
+            chart.points().filter(is_marked).for_each(|point| outline(&plot, tile(&plot, point)));
+        }
+        Form::Bars => {
+            groups(&plot, chart);
+            if let Some(Point { at: [x, _], .. }) = chart.points().find(is_marked) {
+                let [left, right] = [-0.5, 0.5].map(|side| plot.to_screen([x + side, 0.0]).x);
+                let column = Rect::from_x_y_ranges(left..=right, plot.painter.clip_rect().y_range());
+                plot.painter.rect_filled(column, 0.0, color::tint(color::ACCENT_LIGHT));
+            }
+        }
+        Form::Lines | Form::Points => {
+            notes(&plot, chart);
+            let measured = chart.traces.iter().filter(|trace| !trace.dashed).flat_map(|trace| &trace.points);
+            for point in measured.filter(is_marked) {
+                ui.painter_at(plot.painter.clip_rect().expand(9.0)).circle_stroke(
+                    plot.to_screen(point.at),
+                    8.0,
+                    (1.5, color::TEXT_STRONG),
+                );
+            }
+        }
+    }
+    hovered.inspect(|_| ui.ctx().set_cursor_icon(CursorIcon::PointingHand));
+    hovered.filter(|_| plot.response.clicked()).map(|point| (point.run, point.row))
+}
+
+fn axis(scale: &Scale) -> Axis {
+    if !scale.categories.is_empty() {
+        return Axis::categories(scale.heading(), scale.categories.clone());
+    }
+    let axis = scale.reaches.iter().fold(Axis::new(&scale.label, scale.unit), |axis, value| axis.include(*value));
+    if scale.log { axis.log() } else { axis }
+}
+
+fn series(chart: &Chart, trace: &Trace) -> Option<Series> {
+    let (name, points) = (&trace.name, trace.points.iter().map(|point| point.at));
+    let band = trace.points.iter().filter_map(|point| point.interval.map(|[low, high]| [point.at[0], low, high]));
+    let series = match chart.form {
+        Form::Lines if trace.dashed => Series::line(name, points).dashed().size(1.0),
+        // A curve that may double back has no band to fill.
+        Form::Lines if trace.points.iter().any(|point| !point.note.is_empty()) => Series::line(name, points).markers(),
+        Form::Lines => Series::line(name, points).markers().band(band),
+        Form::Points => Series::scatter(name, points).size(if trace.dashed { 2.5 } else { 4.5 }).band(band),
+        // Bars stack only at exactly the same x, so the least shift hangs negative parts from zero.
+        Form::Bars => Series::bars(name, points.map(|[x, y]| [if y < 0.0 { x.next_up() } else { x }, y]), BAR_WIDTH),
+        Form::Heat(_) => return None,
+    };
+    Some(series.style(ui::series(trace.style)))
+}
+
+fn notes(plot: &PlotOutput, chart: &Chart) {
+    let mut taken: Vec<Rect> = Vec::new();
+    for point in chart.points().filter(|point| !point.note.is_empty()) {
+        let galley = plot.painter.layout_no_wrap(point.note.clone(), font::small_figure(), color::TEXT_WEAK);
+        let beside =
+            |(anchor, by): (Align2, [f32; 2])| anchor.anchor_size(plot.to_screen(point.at) + by.into(), galley.size());
+        let places = [(Align2::LEFT_BOTTOM, [6.0, -4.0]), (Align2::RIGHT_BOTTOM, [-6.0, -4.0])].map(beside);
+        let fits = places.into_iter().find(|place| plot.painter.clip_rect().contains_rect(*place));
+        if let Some(place) = fits.filter(|place| taken.iter().all(|other| !other.intersects(*place))) {
+            taken.push(place);
+            plot.painter.galley(place.min, galley, color::TEXT_WEAK);
+        }
+    }
+}
+
+fn groups(plot: &PlotOutput, chart: &Chart) {
+    let top = plot.painter.clip_rect().top();
+    for (name, span) in &chart.groups {
+        let [left, right] = span.map(|end| plot.to_screen([end, 0.0]).x);
+        let place = Rect::from_min_max(pos2(left, top), pos2(right, top + 18.0));
+        plot.painter.rect_filled(place.shrink(1.0), 2.0, color::FIELD);
+        ui::paint_text(&plot.painter, place, Align::Center, name, font::small(), color::TEXT);
+    }
+}
+
+/// Returns the tile under the pointer.
+fn tiles<'a>(plot: &PlotOutput, chart: &'a Chart, heat: &Heat) -> Option<&'a Point> {
+    for (point, level) in chart.points().zip(&heat.levels) {
+        let (([red, green, blue], light), rect) = (ramp(*level), tile(plot, point));
+        plot.painter.rect_filled(rect, 2.0, Color32::from_rgb(red, green, blue));
+        if rect.height() >= 13.0 && rect.width() >= 8.0 * point.note.len() as f32 {
+            let ink = if light { color::PANEL } else { color::TEXT_STRONG };
+            plot.painter.text(rect.center(), Align2::CENTER_CENTER, &point.note, font::figure(), ink);
+        }
+    }
+    let pointer: Pos2 = plot.response.hover_pos()?;
+    let point = chart.points().find(|point| tile(plot, point).contains(pointer))?;
+    let [across, up] = [(&chart.x, point.at[0]), (&chart.y, point.at[1])]
+        .map(|(scale, at)| format!("{}: {}", scale.heading(), scale.categories[at as usize]));
+    plot.response.clone().on_hover_text_at_pointer(format!("{across}\n{up}\n{}", point.note));
+    Some(point)
+}
+
+fn tile(plot: &PlotOutput, Point { at: [x, y], .. }: &Point) -> Rect {
+    Rect::from_two_pos(plot.to_screen([x - 0.5, y - 0.5]), plot.to_screen([x + 0.5, y + 0.5])).shrink2(vec2(0.5, 0.5))
+}
+
+fn outline(plot: &PlotOutput, rect: Rect) {
+    plot.painter.rect_stroke(rect, 2.0, (2.0, color::TEXT_STRONG), StrokeKind::Inside);
+    plot.painter.rect_stroke(rect.shrink(2.0), 0.0, (1.0, color::PANEL), StrokeKind::Inside);
+}

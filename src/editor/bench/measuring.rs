@@ -1,0 +1,107 @@
+//! The sweep that is running, off the frame loop. Its rows reach the shelf as they finish.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use super::shelf::{RunId, Shelf};
+use crate::bench::lab::{Event, Plan, Row, Run, Runner, Sweep, registry};
+use crate::editor::shell::{Context, Job, Progress};
+use crate::platform::{runs, stopwatch};
+
+#[derive(Default)]
+pub struct Measuring {
+    active: Option<Active>,
+    error: Option<String>,
+}
+
+struct Active {
+    job: Job<Result<(), String>>,
+    news: Receiver<News>,
+    name: Option<String>,
+    run: Option<RunId>,
+    /// Finished, and in all.
+    cells: [usize; 2],
+}
+
+enum News {
+    Started(Arc<Sweep>),
+    Row(Arc<Row>),
+}
+
+impl Measuring {
+    /// Does nothing while another is running. Without a `name`, the run is named after its axes.
+    pub fn start(&mut self, plan: Result<Plan, String>, name: Option<String>, cx: &mut Context) {
+        if self.is_busy() {
+            return;
+        }
+        self.error = plan.as_ref().err().cloned();
+        let Ok(plan) = plan else { return };
+        let (sender, news) = channel();
+        let job =
+            cx.spawn("Benchmark", move |progress| measure(plan, &sender, progress).map_err(|error| error.to_string()));
+        self.active = Some(Active { job, news, name, run: None, cells: [0; 2] });
+    }
+
+    pub fn update(&mut self, shelf: &mut Shelf) {
+        let Some(active) = &mut self.active else { return };
+        // Polled first, so that no row is sent after the last look at the news.
+        let ended = active.job.poll();
+        for news in active.news.try_iter() {
+            match (news, active.run) {
+                (News::Started(sweep), _) => {
+                    active.cells[1] = sweep.cells();
+                    let run = Run::new(sweep);
+                    active.run = Some(shelf.begin(Run { name: active.name.take().unwrap_or(run.name), ..run }));
+                }
+                (News::Row(row), Some(id)) => {
+                    active.cells[0] += 1;
+                    shelf.edit(id, |run| run.rows.push(row));
+                }
+                (News::Row(_), None) => {}
+            }
+        }
+        if let Some(ended) = ended {
+            self.error = ended.map_or_else(|panic| Some(panic.to_string()), Result::err);
+            active.run.inspect(|id| shelf.end(*id));
+            self.active = None;
+        }
+    }
+
+    pub fn cancel(&self) {
+        self.active.as_ref().inspect(|active| active.job.cancel());
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.active.is_some()
+    }
+
+    pub fn run(&self) -> Option<RunId> {
+        self.active.as_ref()?.run
+    }
+
+    pub fn progress(&self) -> Option<(String, Option<f32>)> {
+        let Active { job, cells: [done, all], .. } = self.active.as_ref()?;
+        Some((if *all == 0 { "Preparing".to_owned() } else { format!("{done} of {all} cells") }, job.share()))
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        self.error.as_deref()
+    }
+}
+
+fn measure(mut plan: Plan, news: &Sender<News>, progress: &Progress) -> Result<(), Box<dyn std::error::Error>> {
+    if let Some(experiment) = registry::find(&plan.bench) {
+        runs::embed_files(experiment.about(), &mut plan, None)?;
+    }
+    let sweep = Arc::new(Sweep::new(plan)?);
+    sweep.vet()?;
+    news.send(News::Started(Arc::clone(&sweep)))?;
+    let runner =
+        Runner { threads: None, keeps_shots: false, cancel: progress.cancel_flag(), stopwatch: &stopwatch::start() };
+    runner.run(&sweep, |event| match event {
+        Event::Trial { share_done, .. } => progress.set(share_done),
+        // Nobody listens once the window has closed.
+        Event::Row(row) => drop(news.send(News::Row(row))),
+    })?;
+    Ok(())
+}

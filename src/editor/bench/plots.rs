@@ -1,0 +1,187 @@
+//! The Plots pane: the benchmark's headline plots, or any result as lines, stacked bars or a heat map.
+
+use eframe::egui::{Label, RichText, ScrollArea, Ui, UiBuilder, vec2};
+
+use super::Request;
+use super::drawing::draw;
+use super::shelf::Shelf;
+use crate::bench::lab::{About, Chart, Combine, Metric, Role, Run, Shown, Swept};
+use crate::editor::ui::{self, Icon, color, space};
+
+/// A plot of an overview is at least this large; more of them scroll.
+const SMALLEST: [f32; 2] = [330.0, 230.0];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum View {
+    #[default]
+    Overview,
+    Lines,
+    Stack,
+    Heat,
+}
+
+/// Keys that the shown run lacks fall back to its own first.
+#[derive(Clone, Default, PartialEq)]
+struct Choice {
+    view: View,
+    metric: &'static str,
+    along: String,
+    up: String,
+}
+
+#[derive(Default)]
+pub struct Plots {
+    choice: Choice,
+    /// What `charts` was made from: the choice, the shelf's revision, and the row that a heat map passes through.
+    made_from: Option<(Choice, u64, usize)>,
+    charts: Vec<Chart>,
+}
+
+impl Plots {
+    pub fn charts(&self) -> &[Chart] {
+        &self.charts
+    }
+
+    pub fn lead_with(&mut self, along: &str) {
+        self.choice = Choice { along: along.to_owned(), ..Choice::default() };
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shelf: &Shelf) -> Option<Request> {
+        let Some(current) = shelf.current() else {
+            self.charts.clear();
+            let explanation =
+                "Ask one of the questions, or choose a benchmark and its axes. Results fill in as they finish.";
+            return ui::empty_state(ui, Icon::ChartLine, "Nothing measured yet", explanation, Some("Run"))
+                .then_some(Request::Run);
+        };
+        let choice = ui::toolbar(ui, |ui| self.choice.edit(ui, &current.run));
+        let picked = shelf.picked_row();
+        let through =
+            picked.filter(|(kept, _)| kept.id == current.id && choice.view == View::Heat).map_or(0, |(_, row)| row);
+        let source = Some((choice.clone(), shelf.revision(), through));
+        if self.made_from != source {
+            (self.charts, self.made_from) = (shelf.with_shown(|runs| choice.charts(runs, through)), source);
+        }
+        if self.charts.is_empty() {
+            let title = if current.run.rows.is_empty() { "Measuring" } else { "Nothing to stack" };
+            ui::empty_state(ui, Icon::ChartColumnStacked, title, "No finished row has a value for this plot.", None);
+            return None;
+        }
+        // A heat map is of the selected run alone.
+        let shown = if choice.view == View::Heat { vec![current] } else { shelf.shown() };
+        let marked = picked.and_then(|(picked, row)| Some((shown.iter().position(|kept| kept.id == picked.id)?, row)));
+        let clicked = ui::padded(ui, |ui| {
+            let caption = RichText::new(current.run.sweep.conditions()).size(11.5).color(color::TEXT_WEAK);
+            ui.add(Label::new(caption).truncate());
+            grid(ui, &self.charts, marked)
+        });
+        clicked.and_then(|(run, row)| Some(Request::Pick(shown.get(run)?.id, row)))
+    }
+}
+
+impl Choice {
+    /// Returns the choice as it applies to this run.
+    fn edit(&mut self, ui: &mut Ui, run: &Run) -> Self {
+        let varied: Vec<&Swept> = run.sweep.varied().collect();
+        let views = [
+            (View::Overview, "Overview", true),
+            (View::Lines, "One result", true),
+            (View::Stack, "Stacked", !metrics(run.about(), View::Stack).is_empty()),
+            (View::Heat, "Heat map", varied.len() >= 2),
+        ];
+        let views: Vec<(View, &str)> = views.into_iter().filter(|view| view.2).map(|view| (view.0, view.1)).collect();
+        let view = pick(ui, "", &mut self.view, &views);
+        let mut applied = Self { view, ..Self::default() };
+        if view != View::Overview {
+            let offered = metrics(run.about(), view);
+            let labels: Vec<String> = offered.iter().map(|metric| run.about().full_label(metric)).collect();
+            let options: Vec<(&'static str, &str)> =
+                offered.iter().zip(&labels).map(|(m, label)| (m.key, &**label)).collect();
+            applied.metric = pick(ui, "Result", &mut self.metric, &options);
+        }
+        if varied.len() >= 2 {
+            let mut axes: Vec<(String, &str)> =
+                varied.iter().map(|axis| (axis.key.clone(), axis.label.as_str())).collect();
+            if view != View::Heat {
+                axes.insert(0, (String::new(), "Automatic"));
+            }
+            applied.along = pick(ui, "Across", &mut self.along, &axes);
+            axes.retain(|(key, _)| *key != applied.along);
+            if view == View::Heat {
+                applied.up = pick(ui, "Up", &mut self.up, &axes);
+            }
+        }
+        applied
+    }
+
+    fn charts(&self, runs: &[Shown], through: usize) -> Vec<Chart> {
+        let Some(current) = runs.last() else { return Vec::new() };
+        let axis = |key: &str| current.run.sweep.varied().find(|axis| axis.key == key);
+        let chart = match (self.view, current.run.about().metric(self.metric)) {
+            (View::Overview, _) | (_, None) => return Chart::headlines(runs, &self.along),
+            (View::Lines, Some(metric)) => Chart::lines(runs, metric, &self.along),
+            (View::Stack, Some(metric)) => Chart::stack(runs, metric, &self.along),
+            (View::Heat, Some(metric)) => {
+                axis(&self.along).zip(axis(&self.up)).map(|(x, y)| Chart::heat(*current, metric, [x, y], through))
+            }
+        };
+        chart.into_iter().collect()
+    }
+}
+
+/// A labeled menu, or segments without a label. `kept` changes only when the user picks.
+fn pick<T: Clone + Default + PartialEq>(ui: &mut Ui, label: &str, kept: &mut T, options: &[(T, &str)]) -> T {
+    let applies = options.iter().find(|(option, _)| option == kept).or(options.first());
+    let mut value = applies.map(|(option, _)| option.clone()).unwrap_or_default();
+    let before = value.clone();
+    if label.is_empty() {
+        ui::segmented(ui, "View", &mut value, options);
+    } else {
+        ui::dropdown(ui, label, &format!("{label}: {}", applies.map_or("", |(_, name)| name)), |ui| {
+            for (option, name) in options {
+                if ui::menu_item(ui, (*option == before).then_some(Icon::Check), name, "").clicked() {
+                    value = option.clone();
+                }
+            }
+        });
+    }
+    if value != before {
+        *kept = value.clone();
+    }
+    value
+}
+
+/// The ones that a view can show, with the benchmark's lead metric first.
+fn metrics(about: &About, view: View) -> Vec<&'static Metric> {
+    let fits = |metric: &&Metric| match view {
+        View::Stack => metric.combine == Combine::Counts || about.parts(metric).next().is_some(),
+        _ => metric.combine != Combine::Counts && !matches!(metric.role, Role::ReferenceFor(_)),
+    };
+    let mut metrics: Vec<&Metric> = about.metrics.iter().filter(fits).collect();
+    metrics.sort_by_key(|metric| Some(*metric) != about.lead_metric());
+    metrics
+}
+
+/// Returns the run and row of a clicked point.
+fn grid(ui: &mut Ui, charts: &[Chart], marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
+    const GAP: f32 = 2.0 * space::GAP;
+    let room = ui.available_size() + vec2(GAP, GAP - space::TIGHT);
+    let columns = ((room.x / SMALLEST[0]) as usize).clamp(1, charts.len().min(2));
+    let rows = charts.len().div_ceil(columns).min((room.y / SMALLEST[1]) as usize).max(1);
+    let mut clicked = None;
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = GAP;
+        for (line, charts) in charts.chunks(columns).enumerate() {
+            let (_, band) = ui.allocate_space(vec2(ui.available_width(), room.y / rows as f32 - GAP));
+            let pitch = (band.width() + GAP) / charts.len() as f32;
+            for (column, chart) in charts.iter().enumerate() {
+                let left = band.left() + column as f32 * pitch;
+                let place = UiBuilder::new()
+                    .id_salt((line, column))
+                    .max_rect(band.with_min_x(left).with_max_x(left + pitch - GAP));
+                clicked = draw(&mut ui.new_child(place), chart, band.height(), marked).or(clicked);
+            }
+        }
+    });
+    clicked
+}

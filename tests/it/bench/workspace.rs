@@ -1,0 +1,77 @@
+//! The Bench workspace, driven with no window.
+
+use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use hitlab::internal::assets::scenario::Scenario;
+use hitlab::internal::assets::schema::Asset;
+use hitlab::internal::editor::documents::Sweep;
+use hitlab::internal::editor::shell::{Command, Editor, Tab};
+
+use crate::editor::desk::Desk;
+
+/// Jobs start one another: a run is measured, then saved, then compared.
+fn settle(desk: &mut Desk<Editor>) {
+    for _ in 0..3 {
+        desk.send([]);
+        desk.finish_jobs();
+    }
+}
+
+fn retype(desk: &mut Desk<Editor>, field: &str, text: &str) {
+    desk.click(field);
+    desk.key(Modifiers::COMMAND, Key::A);
+    desk.enter(text);
+}
+
+/// With one axis, the cap, at these values.
+fn measure(desk: &mut Desk<Editor>, caps: &str) {
+    let path = "netcode.max_rewind_ms";
+    let sweep = Sweep { path: path.to_owned(), value: 200.0, field: Scenario::default().field(path).unwrap() };
+    desk.emit(Command::Sweep(Scenario::KIND, sweep));
+    assert!(desk.shows("Run 5 cells"));
+    desk.set("Shots", "40");
+    retype(desk, "Rewind cap (ms)", caps);
+    desk.palette("Run the benchmark");
+    settle(desk);
+}
+
+#[test]
+fn a_named_run_survives_a_restart_and_is_compared_with_the_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = Desk::editor_in(folder.path());
+    measure(&mut desk, "200");
+    retype(&mut desk, "Run name", "Shipping");
+    settle(&mut desk);
+
+    let mut desk = Desk::editor_in(folder.path());
+    desk.emit(Command::GoTo(Tab::Bench));
+    settle(&mut desk);
+    desk.click("Pin to compare: Shipping");
+    measure(&mut desk, "0");
+    desk.emit(Command::ShowPane("Compare"));
+    settle(&mut desk);
+    assert!(desk.shows("Rewind cap 200 → 0 ms") && desk.shows("worse"));
+    assert_eq!(desk.unnamed_controls(), []);
+}
+
+#[test]
+fn a_picked_row_lists_its_failed_shots_and_one_opens_in_replay() {
+    let mut desk = Desk::editor();
+    measure(&mut desk, "7, 200");
+    let header = desk.place("Sort by Shots");
+    let first_row = header.center() + vec2(0.0, header.height());
+    desk.drag_between(PointerButton::Primary, first_row, first_row);
+    assert!(desk.shows("Rewind cap 7 ms") && desk.shows("Pause the trial"));
+    desk.emit(Command::ShowPane("Failed shots"));
+    settle(&mut desk);
+    desk.click("Rewind capped");
+    settle(&mut desk);
+    assert!(desk.shows("the cap is 7 ms") && !desk.shows("Ask a question"));
+}
+
+#[test]
+fn a_bad_value_is_shown_beside_its_axis() {
+    let mut desk = Desk::editor();
+    desk.emit(Command::GoTo(Tab::Bench));
+    retype(&mut desk, "Round trip (ms)", "50, slow");
+    assert!(desk.shows("`slow` is not a number"));
+}
