@@ -8,7 +8,8 @@ use super::draw_list::{DrawList, GHOST_DEPTHS, Solid, Stroke};
 use super::{Color, color};
 use crate::geometry::Shape;
 
-const RING_PX: f32 = 1.6;
+/// The width of an outline on a small figure, and on one that fills the screen.
+const RING_PX: [f32; 2] = [1.15, 2.0];
 /// The shader rounds a ghost's depth to these steps.
 const DEPTH_STEPS: f32 = 16384.0;
 
@@ -52,8 +53,10 @@ fn ghost(list: &mut DrawList, shapes: &[Shape], color: Color, ring: u8, depth: f
     let distance = |solid: &Solid| list.lens.eye.distance_squared(solid.center.into());
     solids.sort_by(|(_, one), (_, other)| distance(one).total_cmp(&distance(other)));
     let depth = (depth * DEPTH_STEPS).round() / DEPTH_STEPS;
-    let gap_px = f32::from(ring) * RING_PX;
-    for (grow_px, opacity) in [(0.0, 0.3), (gap_px, 0.0), (gap_px + RING_PX, 1.0)] {
+    let nearest_m = solids.first().map_or(1.0, |(_, solid)| distance(solid).sqrt());
+    let ring_px = (5.0 / (nearest_m * list.lens.slope.y)).clamp(RING_PX[0], RING_PX[1]);
+    let gap_px = f32::from(ring) * ring_px;
+    for (grow_px, opacity) in [(0.0, 0.3), (gap_px, 0.0), (gap_px + ring_px, 1.0)] {
         let coat = |solid: Solid| Solid { finish: grow_px, color: color.faded(opacity), layer: depth, ..solid };
         list.ghosts.extend(solids.iter().map(|(mesh, solid)| (*mesh, coat(*solid))));
     }

@@ -96,8 +96,8 @@ impl Viewport {
             shot::paint_legend(&painter, rect, record);
         }
         labels::paint_hint(&painter, rect, scene.hint, scene.hud && !orbiting);
-        if orbiting && !self.orbit.is_following() && ui.is_enabled() {
-            self.follow_button(ui, rect);
+        if orbiting && self.orbit.has_strayed(view) && ui.is_enabled() {
+            self.reset_button(ui, rect, view);
         }
         shown
     }
@@ -130,14 +130,14 @@ impl Viewport {
         self.drawing.filter(|_| draw_ms > 0.0).map_or(1.0, |(_, since)| (view.time - since).ms() as f32 / draw_ms)
     }
 
-    fn follow_button(&mut self, ui: &mut Ui, rect: Rect) {
+    fn reset_button(&mut self, ui: &mut Ui, rect: Rect, view: &View) {
         let place = Align2::RIGHT_BOTTOM
             .align_size_within_rect(eframe::egui::Vec2::splat(space::CONTROL), rect.shrink(space::GAP));
         ui.painter().rect_filled(place, space::RADIUS, labels::BACKING);
-        if ui::icon_button(&mut ui.new_child(UiBuilder::new().max_rect(place)), Icon::Focus, "Frame the players")
+        if ui::icon_button(&mut ui.new_child(UiBuilder::new().max_rect(place)), Icon::Focus, "Reset the camera")
             .clicked()
         {
-            self.frame_players();
+            self.orbit.reset(view);
         }
     }
 }

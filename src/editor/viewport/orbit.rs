@@ -30,6 +30,8 @@ struct Pose {
 pub struct Orbit {
     pose: Option<Pose>,
     mode: Mode,
+    /// The pose that the last framing gave.
+    framed: Option<Pose>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -96,8 +98,23 @@ impl Pose {
 }
 
 impl Orbit {
-    pub fn is_following(&self) -> bool {
+    fn is_following(&self) -> bool {
         matches!(self.mode, Mode::Starting | Mode::Following { .. })
+    }
+
+    /// Whether [`Self::reset`] would change anything.
+    pub fn has_strayed(&self, view: &View) -> bool {
+        !self.is_following() && self.pose != self.home(view)
+    }
+
+    /// Back to following the players or, with nobody in view, to what was last framed.
+    pub fn reset(&mut self, view: &View) {
+        self.pose = self.home(view);
+        self.mode = if self.pose.is_some() { Mode::Held } else { Mode::Starting };
+    }
+
+    fn home(&self, view: &View) -> Option<Pose> {
+        self.framed.filter(|_| view.bodies.is_empty() && view.me.is_none())
     }
 
     /// `from` is a place to look from, roughly. Without it the camera keeps its direction.
@@ -112,7 +129,7 @@ impl Orbit {
             (Mode::Held, Some(pose)) => pose,
             (Mode::Framing { center, radius_m, from }, before) => {
                 self.mode = Mode::Held;
-                match (from, before) {
+                *self.framed.insert(match (from, before) {
                     (None, Some(before)) => Pose::fitting(&[center], radius_m, before.look, aspect),
                     _ => Pose::showing(
                         view,
@@ -121,7 +138,7 @@ impl Orbit {
                         from.map_or(0.0, |from| Angles::of(center - from).yaw),
                         aspect,
                     ),
-                }
+                })
             }
             (mode, before) => {
                 self.mode = Mode::Following { at: view.time };
@@ -176,7 +193,7 @@ impl Orbit {
                 .filter(|center| off(center) < 0.4)
             {
                 Some(center) => self.frame(center, 1.2, None),
-                None => self.mode = Mode::Starting,
+                None => self.reset(view),
             }
         }
     }

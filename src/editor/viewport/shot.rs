@@ -1,9 +1,9 @@
 //! One shot, laid over the scene: three poses of its target, its path, and a legend.
 
-use eframe::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, vec2};
+use eframe::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, TextFormat, Vec2, text::LayoutJob, vec2};
 use glam::Vec3;
 
-use super::labels::BACKING;
+use super::labels::{BACKING, tag};
 use crate::editor::ui::{color, font, space};
 use crate::game::shot::{End, Outcome};
 use crate::game::view::Posed;
@@ -54,6 +54,9 @@ pub fn extent(record: &ShotRecord) -> Option<(Vec3, f32)> {
 }
 
 pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) {
+    if pane.height() < 200.0 && pane.width() >= 170.0 {
+        return paint_strip(painter, pane);
+    }
     let roomy = pane.width() >= 460.0 && pane.height() >= 240.0;
     let apart = |posed: Option<&Posed>| match (posed, record.drawn()) {
         (None, _) => "no record".to_owned(),
@@ -98,6 +101,17 @@ pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) {
             Color32::WHITE,
         );
     }
+}
+
+/// The legend in one line, for a low pane.
+fn paint_strip(painter: &Painter, pane: Rect) {
+    let mut job = LayoutJob::default();
+    for (gap, word, ink) in
+        [(0.0, "Saw", color::SAW), (8.0, "Tested", color::TESTED), (8.0, "Really was", color::TRUTH)]
+    {
+        job.append(word, gap, TextFormat::simple(font::semibold(11.0), ink));
+    }
+    tag(painter, pane.min + Vec2::splat(space::TIGHT), Align2::LEFT_TOP, job);
 }
 
 fn length_text(meters: f32) -> String {

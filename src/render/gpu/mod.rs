@@ -64,7 +64,9 @@ struct Batch {
 impl Renderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let pipelines = Pipelines::new(device);
-        let (still_shadows, moving_shadows) = (ShadowMap::new(device, 4096), ShadowMap::new(device, 2048));
+        let in_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let still_shadows = ShadowMap::new(device, 4096);
+        let moving_shadows = ShadowMap::new(device, if in_software { 1536 } else { 2048 });
         let globals = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("globals"),
             size: size_of::<Globals>() as u64,

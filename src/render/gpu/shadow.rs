@@ -36,7 +36,9 @@ impl ShadowMap {
         let corners = casters.into_iter().flat_map(Solid::corners).map(|corner| to_sun.transform_point3(corner));
         let bounds = corners.map(|corner| (corner, corner)).reduce(|(min, max), (at, _)| (min.min(at), max.max(at)));
         let (min, max) = bounds.unwrap_or_default();
-        let (min, max) = (((min - 0.3) / STEP_M).floor() * STEP_M, ((max + 0.3) / STEP_M).ceil() * STEP_M);
+        // The border stays empty however coarse the texels are, since all that lies outside samples it.
+        let border = 0.3 + (max - min) * 2.0 / self.side as f32;
+        let (min, max) = (((min - border) / STEP_M).floor() * STEP_M, ((max + border) / STEP_M).ceil() * STEP_M);
         let (size, origin) = (max - min, min.with_z(max.z));
         let matrix = Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0) / size) * Mat4::from_translation(-origin) * to_sun;
         Coverage { matrix, texel_m: size.x.max(size.y) / self.side as f32 }

@@ -74,6 +74,17 @@ fn the_mouse_turns_by_its_counts_and_gets_no_assist() {
 }
 
 #[test]
+fn a_motion_that_an_x_server_sends_twice_turns_once() {
+    for (echoed, yaw) in [(true, 7.0), (false, 14.0)] {
+        let mut desk = playing();
+        (desk.state.controller.sensitivity, desk.state.controller.motion_is_echoed) = (1.0, echoed);
+        desk.send([]);
+        desk.send([1.0, 1.0, 1.0, 1.0, 5.0, 5.0].map(|x| Event::MouseMoved(egui::vec2(x, 0.0))));
+        assert_eq!(desk.state.inputs.iter().map(|input| input.look.yaw).sum::<f32>(), yaw);
+    }
+}
+
+#[test]
 fn while_playing_neither_plain_keys_nor_clicks_reach_the_editor() {
     let mut desk = playing();
     [Key::Space, Key::Comma, Key::Tab, Key::F1].into_iter().for_each(|key| desk.key(Modifiers::NONE, key));

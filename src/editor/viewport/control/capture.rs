@@ -1,6 +1,6 @@
 //! Takes the game's events out of the window's input before egui sees them, so no widget or shortcut reacts.
 
-use eframe::egui::{Context, Event, Key, Plugin, RawInput};
+use eframe::egui::{Context, Event, Key, Plugin, RawInput, Vec2};
 
 use super::keys;
 
@@ -17,11 +17,30 @@ pub enum Takes {
 pub struct Capture {
     takes: Takes,
     taken: Vec<Event>,
+    echo: Echo,
+}
+
+/// An X server sends each raw mouse motion twice to a window that has grabbed the pointer.
+#[derive(Default)]
+struct Echo {
+    expected: bool,
+    of: Option<Vec2>,
+}
+
+impl Echo {
+    fn is(&mut self, event: &Event) -> bool {
+        let Event::MouseMoved(counts) = *event else { return false };
+        let is_echo = self.expected && self.of == Some(counts);
+        self.of = (!is_echo).then_some(counts);
+        is_echo
+    }
 }
 
 impl Capture {
-    pub fn set(context: &Context, takes: Takes) {
-        context.plugin_or_default::<Self>().lock().takes = takes;
+    pub fn set(context: &Context, takes: Takes, echoes: bool) {
+        let plugin = context.plugin_or_default::<Self>();
+        let mut capture = plugin.lock();
+        (capture.takes, capture.echo.expected) = (takes, echoes);
     }
 
     pub fn drain(context: &Context) -> Vec<Event> {
@@ -62,6 +81,6 @@ impl Plugin for Capture {
         // egui hears releases too, or a key that was down when play began would stay down.
         let releases = taken.iter().filter(|event| matches!(event, Event::Key { pressed: false, .. }));
         input.events = releases.cloned().chain(left).collect();
-        self.taken.extend(taken);
+        self.taken.extend(taken.into_iter().filter(|event| !self.echo.is(event)));
     }
 }

@@ -21,6 +21,8 @@ use crate::platform::gamepad::{Button, Gamepads, Pad, PadId};
 pub struct Controller {
     /// Degrees of turn for each count of the mouse.
     pub sensitivity: f32,
+    /// Whether the window system sends each motion of a grabbed mouse twice, as an X server does.
+    pub motion_is_echoed: bool,
     mode: Mode,
     keys: Keys,
     /// Started by the first poll, which has a window to wake.
@@ -57,6 +59,7 @@ impl Default for Controller {
     fn default() -> Self {
         Self {
             sensitivity: 0.06,
+            motion_is_echoed: is_on_x11(),
             mode: Mode::Watching,
             keys: Keys::default(),
             gamepads: None,
@@ -75,7 +78,7 @@ impl Default for Controller {
 impl Controller {
     /// Listens to these and not to the machine's.
     pub fn with_gamepads(gamepads: Gamepads) -> Self {
-        Self { gamepads: Some(gamepads), ..Self::default() }
+        Self { gamepads: Some(gamepads), motion_is_echoed: false, ..Self::default() }
     }
 
     /// Call it once a frame, before shortcuts are read. Returns the user's input while they play.
@@ -190,7 +193,7 @@ impl Controller {
             Mode::Stick if !typing => Takes::GameKeys,
             Mode::Stick | Mode::Watching => Takes::Nothing,
         };
-        Capture::set(context, takes);
+        Capture::set(context, takes, self.motion_is_echoed);
         if self.is_grabbed() {
             context.set_cursor_icon(CursorIcon::None);
             if self.grabbed_at.is_none() {
@@ -204,6 +207,12 @@ impl Controller {
             context.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::None));
         }
     }
+}
+
+/// The window library prefers Wayland where there is one.
+fn is_on_x11() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(target_os = "linux") && is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
 }
 
 /// Slows a mouse's turn in sights, so that it moves the picture as far as it does from the hip.

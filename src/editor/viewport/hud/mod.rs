@@ -27,8 +27,10 @@ pub fn paint(painter: &Painter, shown: &Shown, view: &View, first_person: bool) 
         hud.damage_directions();
         if me.body.alive {
             hud.crosshair(me);
-            hud.vitals(me);
-            hud.ammunition(me);
+            if pane.width() >= 220.0 && pane.height() >= 130.0 {
+                hud.vitals(me);
+                hud.ammunition(me);
+            }
         } else {
             hud.death();
         }

@@ -49,7 +49,7 @@ impl Hud<'_> {
                 self.number(state, damage, ink.gamma_multiply(fade(age)), shots.len());
             }
             shots.push(shot);
-            if shots.len() == MOST_NUMBERS {
+            if shots.len() == MOST_NUMBERS.min(1 + self.pane.height() as usize / 100) {
                 break;
             }
         }
@@ -79,7 +79,8 @@ impl Hud<'_> {
 
     fn number(&self, state: MarkerState, damage: f32, ink: Color32, row: usize) {
         let size = self.text_size(if row == 0 { 17.0 } else { 13.0 });
-        let at = self.pane.center() + vec2(44.0, -22.0 - 17.0 * row as f32) * self.scale;
+        let at =
+            self.pane.center() + vec2(44.0, -22.0) * self.scale - Vec2::Y * self.text_size(13.0) * 1.25 * row as f32;
         let (text, ink) = match state {
             MarkerState::Retracted => ("retracted".to_owned(), color::BAD.gamma_multiply(f32::from(ink.a()) / 255.0)),
             _ => (format!("{damage:.0}"), ink),
@@ -94,7 +95,8 @@ impl Hud<'_> {
             EffectKind::Hurt { from } => Some((from, self.age(effect, HURT_S)?)),
             _ => None,
         });
-        for (from, age) in hurts.take(3) {
+        let mut shown: Vec<f32> = Vec::new();
+        for (from, age) in hurts {
             let toward = camera.aim.turn_to(Angles::of(from - camera.eye)).yaw.to_radians() - FRAC_PI_2;
             let at =
                 |turn: f32, out: f32| self.pane.center() + Vec2::angled(toward + turn) * (radius + out * self.scale);
