@@ -49,6 +49,7 @@ impl Offscreen {
             self.viewport.show(ui, Some(gpu), scene.clone());
         });
         let mut renderer = gpu.renderer.write();
+        #[expect(clippy::iter_over_hash_type, reason = "textures do not depend on each other")]
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
             deltas.iter().for_each(|delta| renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
         }

@@ -98,6 +98,10 @@ impl Hud<'_> {
         let mut shown: Vec<f32> = Vec::new();
         for (from, age) in hurts {
             let toward = camera.aim.turn_to(Angles::of(from - camera.eye)).yaw.to_radians() - FRAC_PI_2;
+            if shown.iter().any(|newer| (newer - toward).cos() > 0.85) {
+                continue;
+            }
+            shown.push(toward);
             let at =
                 |turn: f32, out: f32| self.pane.center() + Vec2::angled(toward + turn) * (radius + out * self.scale);
             let ink = color::BAD.gamma_multiply(0.75 * fade(age));
