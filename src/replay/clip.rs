@@ -9,6 +9,7 @@ use super::track::Track;
 use crate::assets::scenario::Scenario;
 use crate::game::body::{PlayerId, SHOOTER, VICTIM, WorldState};
 use crate::game::effect::{EffectKind, Kill};
+use crate::game::random::Seed;
 use crate::game::rules::Rules;
 use crate::game::shot::ShotId;
 use crate::game::view::View;
@@ -32,6 +33,8 @@ pub struct Clip {
     pub focus: Option<ShotId>,
     /// The players' machines and connections, for reference. Playback reads only the rules in each frame.
     pub scenario: Option<Scenario>,
+    /// With the scenario, it repeats a duel of bots that nobody edited or joined.
+    pub seed: Option<Seed>,
     /// At least one.
     pub tracks: Vec<Track>,
     pub events: Events,
@@ -96,6 +99,7 @@ impl Clip {
             kill: None,
             focus: None,
             scenario: None,
+            seed: None,
             ticks: ticks.cloned().collect(),
             tracks,
             events,
@@ -146,6 +150,7 @@ impl Clip {
             kill: self.kill.filter(|kill| cut.events.kills.contains(kill)),
             focus: self.focus.filter(|id| cut.events.shot(*id).is_some()),
             scenario: self.scenario.clone(),
+            seed: self.seed,
             ..cut
         })
     }

@@ -25,6 +25,7 @@ pub fn document(clip: &Clip) -> Value {
         "killer": clip.killer,
         "victim": clip.victim,
         "notes": list(&clip.notes, |note| json!({"time_ms": note.at.ms(), "text": note.text})),
+        "seed": clip.seed,
         "scenario": clip.scenario.as_ref().map(Asset::to_text),
         "rules": clip.rules(clip.focused_shot().map(|shot| &**shot)).map(|last| rules(last)),
         "kills": list(&events.kills, kill),
@@ -59,7 +60,7 @@ fn angles(angles: Angles) -> Value {
 fn rules(rules: &Rules) -> Value {
     json!({
         "revision": rules.revision,
-        "seed": rules.seed,
+        "spread_seed": rules.seed,
         "netcode": rules.netcode.to_text(),
         "map": rules.map.to_text(),
         "character": rules.character.to_text(),

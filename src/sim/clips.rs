@@ -27,6 +27,7 @@ const MAX_REVISIONS: usize = 1024;
 pub struct Clips {
     window: Span,
     scenario: Scenario,
+    seed: Option<Seed>,
     now: Instant,
     /// By player.
     clients: Vec<Client>,
@@ -47,7 +48,7 @@ struct Client {
 
 /// Lets the scenario's bots play until a kill has been clipped. `None` if nobody dies within [`LONGEST_DUEL`].
 pub fn first_kill(setup: &Setup, seed: Seed, window: Span) -> Option<Clips> {
-    let (mut sim, mut clips) = (Sim::new(setup, seed), Clips::with_window(setup, window));
+    let (mut sim, mut clips) = (Sim::new(setup, seed), Clips::with_window(setup, window).seeded(seed));
     while clips.finished.is_empty() && sim.now() < Instant::ZERO + LONGEST_DUEL {
         sim.run_for(setup.scenario.netcode.tick(), &mut clips);
     }
@@ -65,6 +66,7 @@ impl Clips {
         Self {
             window,
             scenario: setup.scenario.clone(),
+            seed: None,
             now: Instant::ZERO,
             clients: Vec::new(),
             server: ServerRecorder::new(window),
@@ -73,6 +75,11 @@ impl Clips {
             pending: VecDeque::new(),
             finished: VecDeque::new(),
         }
+    }
+
+    /// Has each clip name the seed of the simulation.
+    pub fn seeded(self, seed: Seed) -> Self {
+        Self { seed: Some(seed), ..self }
     }
 
     /// Keeps the links and frame rates that later clips name in step with a live edit.
@@ -121,7 +128,7 @@ impl Clips {
     fn cut(&self) -> Option<Clip> {
         let tracks = self.clients.iter().map(|client| client.recorder.track()).chain([self.server.track()]);
         let clip = Clip::cut(tracks, &self.events, self.server.ticks(), (self.now - self.window, self.now))?;
-        Some(Clip { scenario: Some(self.scenario.clone()), ..clip })
+        Some(Clip { scenario: Some(self.scenario.clone()), seed: self.seed, ..clip })
     }
 
     fn client(&mut self, player: PlayerId) -> &mut Client {

@@ -119,7 +119,7 @@ impl Screens {
             ui::segmented(ui, "Screens shown", &mut framing.only, &[&[(None, "All")][..], &alone].concat());
             ui.add_space(space::TIGHT);
             ui.add_enabled_ui(framing.shot.is_some(), |ui| {
-                ui::segmented(ui, "Align by", &mut framing.by_shot, &[(false, "True time"), (true, "The shot")])
+                ui::segmented(ui, "Align by", &mut framing.by_shot, &[(false, "By true time"), (true, "By the shot")])
                     .on_hover_text(
                         "Show one instant on all screens, or shift each so that all meet the selected shot at once",
                     );

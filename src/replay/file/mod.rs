@@ -29,11 +29,13 @@ use super::events::{Events, Loss, RoundTrip};
 use super::track::Track;
 use crate::assets::scenario::Scenario;
 use crate::game::body::{PlayerId, WorldState};
+use crate::game::random::Seed;
 use crate::time::{Instant, Span, ms};
 
 pub const EXTENSION: &str = "hitreplay";
 const CLIP: &Tag = b"CLIP";
 const SCENARIO: &Tag = b"SCEN";
+const SEED: &Tag = b"SEED";
 const NOTE: &Tag = b"NOTE";
 const KILL: &Tag = b"KILL";
 const NETWORK: &Tag = b"NETW";
@@ -65,6 +67,7 @@ struct Parts<'a> {
     allowance: Allowance,
     clip: Option<StoredClip>,
     scenario: Option<Scenario>,
+    seed: Option<Seed>,
     notes: Vec<Note>,
     tracks: Vec<Track>,
     events: Events,
@@ -81,6 +84,9 @@ pub fn write(clip: &Clip) -> Vec<u8> {
         let text = rules.text(scenario, &mut file);
         file.chunk(SCENARIO, &text);
     }
+    if let Some(Seed(seed)) = clip.seed {
+        file.chunk(SEED, &seed);
+    }
     clip.tracks.iter().for_each(|track| tracks::write(track, &mut rules, &mut file));
     file.chunk(tracks::TICKS, &StoredTicks::of(&clip.ticks));
     clip.events.shots.iter().for_each(|shot| shots::write(shot, &mut file));
@@ -94,7 +100,7 @@ pub fn write(clip: &Clip) -> Vec<u8> {
 pub fn read(file: &[u8]) -> Result<Clip, ClipError> {
     let mut parts = Parts::default();
     chunks::read_each(file, |chunk| parts.add(chunk))?;
-    let Parts { clip, scenario, mut notes, tracks, events, ticks, .. } = parts;
+    let Parts { clip, scenario, seed, mut notes, tracks, events, ticks, .. } = parts;
     let stored = clip.ok_or(ClipError::Missing("CLIP chunk"))?;
     if tracks.is_empty() {
         return Err(ClipError::Missing("view"));
@@ -110,6 +116,7 @@ pub fn read(file: &[u8]) -> Result<Clip, ClipError> {
         kill: stored.kill.map(Into::into),
         focus: stored.focus.map(shots::shot_id),
         scenario,
+        seed,
         tracks,
         events,
         ticks,
@@ -127,6 +134,7 @@ impl<'a> Parts<'a> {
             CLIP => self.clip = Some(chunk.stored::<StoredClip>()?.checked()?),
             NOTE => self.notes.push(chunk.stored::<(Nanos, String)>().map(|(at, text)| Note { at: at.into(), text })?),
             SCENARIO => self.scenario = Some(self.rules.asset(chunk.stored()?)?),
+            SEED => self.seed = Some(Seed(chunk.stored()?)),
             rules::TEXT => self.rules.add_text(chunk.stored()?),
             rules::RULE => self.rules.add_rules(&chunk.stored()?)?,
             tracks::VIEW => {

@@ -26,6 +26,18 @@ fn assert_at(desk: &Desk<Editor>, clip: &Clip, at: Instant) {
 }
 
 #[test]
+fn a_shot_lost_to_the_cap_is_explained_and_hits_under_what_if() {
+    let mut desk = opened(Desk::editor(), &PAST_THE_CAP);
+    let shot = PAST_THE_CAP.focused_shot().unwrap();
+    assert!(desk.shows(&shot.sentence()) && desk.shows("cap 200 ms") && !desk.shows("confirmed the hit"));
+    desk.click(&format!("Try a cap of {:.0} ms", shot.judged.as_ref().unwrap().needed.ms().ceil()));
+    assert!(desk.shows(&format!("confirmed the hit on the {}", shot.seen_zone().unwrap().name())));
+    desk.click("Back to the real settings");
+    assert!(!desk.shows("confirmed the hit"));
+    assert_eq!(desk.unnamed_controls(), []);
+}
+
+#[test]
 fn the_keys_step_jump_play_and_reverse() {
     let clip = &*PAST_THE_CAP;
     let mut desk = opened(Desk::editor(), clip);
@@ -82,7 +94,7 @@ fn a_clip_is_trimmed_noted_saved_reopened_and_exported() {
 fn aligned_by_the_shot_the_servers_screen_runs_one_uplink_ahead() {
     let mut desk = opened(Desk::editor(), &KILL);
     assert!(!desk.shows("+75 ms"));
-    desk.click("The shot");
+    desk.click("By the shot");
     assert!(desk.shows("Server: Live poses +75 ms"));
     desk.drag("Clip timeline", vec2(30.0, 0.0));
     assert!(desk.shows("Server: Live poses +75 ms"));

@@ -18,6 +18,8 @@ use what_if::WhatIf;
 
 /// From this width the picture stands beside the figures.
 const TWO_COLUMNS: f32 = 640.0;
+/// Below this width the distances are rows.
+const THREE_TILES: f32 = 290.0;
 
 #[derive(Default)]
 pub struct ShotInspector {
@@ -46,7 +48,7 @@ impl ShotInspector {
             summary(ui, &evidence.shot);
             ui.add_space(space::TIGHT);
             if ui.available_width() < TWO_COLUMNS {
-                self.picture(ui, cx, evidence, (pane_height - 490.0).clamp(150.0, 340.0));
+                self.picture(ui, cx, evidence, (pane_height - 510.0).clamp(140.0, 460.0));
                 self.figures(ui, evidence);
             } else {
                 ui.columns(2, |columns| {
@@ -112,25 +114,32 @@ fn centimeters(meters: f32) -> String {
 }
 
 fn distances(ui: &mut Ui, shot: &ShotRecord) {
-    let stat = |label: &str, meters: Option<f32>| match meters {
-        Some(meters) => Stat::new(label, centimeters(meters), "cm"),
-        None => Stat::new(label, "–", ""),
-    };
     let apart = |from: &Posed, to: &Posed| {
         from.shapes.iter().zip(&to.shapes).map(|(a, b)| a.farthest_shift(b)).reduce(f32::max)
     };
     let truth = shot.drawn().zip(shot.live()).and_then(|(drawn, live)| apart(drawn, live));
-    let stats = [
-        stat("Missed by", shot.miss_m())
-            .help("From the ray to the nearest tested shape. Zero if it passed through one."),
-        stat("Tested off", shot.error_m())
-            .color(color::TESTED)
-            .help("How far the tested pose was from the one that the shooter saw, at its furthest point."),
-        stat("Truth off", truth)
-            .color(color::TRUTH)
-            .help("How far the target really was from the pose that the shooter saw, at its furthest point."),
+    let figures = [
+        ("Missed by", shot.miss_m(), color::TEXT_STRONG, "From the ray to the nearest tested shape. Zero for a hit."),
+        (
+            "Saw to tested",
+            shot.error_m(),
+            color::TESTED,
+            "From the pose seen to the pose tested, at the furthest point.",
+        ),
+        ("Saw to real", truth, color::TRUTH, "From the pose seen to where the target was, at the furthest point."),
     ];
-    Stat::row(ui, &stats);
+    if ui.available_width() < THREE_TILES {
+        for (label, meters, _, help) in figures {
+            let value = meters.map_or("–".to_owned(), |meters| format!("{} cm", centimeters(meters)));
+            ui::fact(ui, label, &value).on_hover_text(help);
+        }
+        return;
+    }
+    let tile = |(label, meters, ink, help): (&str, Option<f32>, _, &str)| {
+        let (value, unit) = meters.map_or(("–".to_owned(), ""), |meters| (centimeters(meters), "cm"));
+        Stat::new(label, value, unit).color(ink).help(help)
+    };
+    Stat::row(ui, &figures.map(tile));
 }
 
 fn record(ui: &mut Ui, evidence: &Evidence) {

@@ -7,7 +7,7 @@ use eframe::egui::{Label, RichText, Ui};
 use super::centimeters;
 use crate::assets::netcode::{PastCap, Policy};
 use crate::editor::replay::verdict::Verdict;
-use crate::editor::ui::{self, Icon, ListRow, Number, Property, color};
+use crate::editor::ui::{self, Button, Icon, ListRow, Number, Property, color};
 use crate::judge::record::{Compensation, ShotRecord};
 use crate::replay::Evidence;
 use crate::time::Span;
@@ -38,41 +38,49 @@ impl WhatIf {
 
     /// The shot under the chosen settings, if they are not the real ones.
     pub fn supposed(&self) -> Option<&ShotRecord> {
-        let trials = self.0.as_ref().filter(|trials| trials.chosen != trials.actual)?;
-        trials.results.iter().find(|(policy, _)| *policy == trials.chosen.policy).map(|(_, shot)| shot)
+        self.0.as_ref()?.supposed()
     }
 
     pub fn show(&mut self, ui: &mut Ui, evidence: &Evidence) {
         let changed = self.supposed().is_some();
         let mut resets = false;
         let reset = |ui: &mut Ui| {
-            resets = changed && ui::icon_button(ui, Icon::RotateCcw, "Back to the real settings").clicked()
+            resets = changed && ui::icon_button(ui, Icon::RotateCcw, "Back to the real settings").clicked();
         };
-        ui::section_with(ui, "What if", true, reset, |ui| {
-            let Some(trials) = &mut self.0 else {
+        ui::section_with(ui, "What if", true, reset, |ui| match &mut self.0 {
+            Some(trials) => trials.show(ui, evidence),
+            None => {
                 ui::hint(ui, "Judging a shot again takes the server's record of it.");
-                return;
-            };
-            trials.show(ui, evidence);
-            if let Some(supposed) = self.supposed() {
-                let ink = if supposed.verdict().is_some() { color::GOOD } else { color::TEXT };
-                ui.add(Label::new(RichText::new(supposed.sentence()).color(ink)).wrap());
             }
         });
         if let Some(trials) = self.0.as_mut().filter(|_| resets) {
             trials.chosen = trials.actual;
-            trials.results.clear();
+            trials.judge(evidence);
         }
     }
 }
 
 impl Trials {
+    fn supposed(&self) -> Option<&ShotRecord> {
+        let mut results = self.results.iter().filter(|_| self.chosen != self.actual);
+        results.find(|(policy, _)| *policy == self.chosen.policy).map(|(_, shot)| shot)
+    }
+
+    fn judge(&mut self, evidence: &Evidence) {
+        let under = |policy| Some((policy, evidence.what_if(Compensation { policy, ..self.chosen })?));
+        self.results = Policy::ALL.into_iter().rev().filter_map(under).collect();
+    }
+
     fn show(&mut self, ui: &mut Ui, evidence: &Evidence) {
+        if self.results.is_empty() {
+            self.judge(evidence);
+        }
         let before = self.chosen;
-        self.settings(ui);
-        if self.results.is_empty() || self.chosen != before {
-            let under = |policy| Some((policy, evidence.what_if(Compensation { policy, ..self.chosen })?));
-            self.results = Policy::ALL.into_iter().rev().filter_map(under).collect();
+        self.cap_row(ui);
+        self.suggestion(ui);
+        if let Some(supposed) = self.supposed() {
+            let ink = if supposed.verdict().is_some() { color::GOOD } else { color::TEXT };
+            ui.add(Label::new(RichText::new(supposed.sentence()).color(ink)).wrap());
         }
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -82,37 +90,45 @@ impl Trials {
                 }
             }
         });
+        self.past_cap_row(ui);
+        if self.chosen != before {
+            self.judge(evidence);
+            ui.ctx().request_repaint();
+        }
     }
 
-    fn settings(&mut self, ui: &mut Ui) {
-        let (chosen, actual) = (&mut self.chosen, self.actual);
-        let mut cap_ms = chosen.cap.ms();
-        let needed = self.shot.judged.as_ref().map(|judged| Span::from_ms(judged.needed.ms().ceil()));
-        let enough = needed.filter(|needed| *needed > chosen.cap && *needed <= Evidence::LONGEST_CAP);
-        let row = Property::new("Rewind cap")
-            .help("The furthest the server would look back.")
-            .changed(chosen.cap != actual.cap);
-        let shown = row.show(ui, |ui| {
-            ui.add(Number::new("What-if cap", &mut cap_ms, 0.0..=Evidence::LONGEST_CAP.ms()).unit("ms").whole(true))
-                .changed()
-        });
+    fn cap_row(&mut self, ui: &mut Ui) {
+        let mut cap_ms = self.chosen.cap.ms();
+        let number = Number::new("What-if cap", &mut cap_ms, 0.0..=Evidence::LONGEST_CAP.ms()).unit("ms").whole(true);
+        let row = Property::new("Rewind cap").help("The furthest the server would look back.");
+        let shown = row.changed(self.chosen.cap != self.actual.cap).show(ui, |ui| ui.add(number).changed());
         if shown.reset {
-            chosen.cap = actual.cap;
+            self.chosen.cap = self.actual.cap;
         } else if shown.inner {
-            chosen.cap = Span::from_ms(cap_ms);
+            self.chosen.cap = Span::from_ms(cap_ms);
         }
-        if self.results.iter().any(|(_, shot)| shot.judged.as_ref().is_some_and(|judged| judged.capped)) {
-            let row = Property::new("Past the cap").help("What would happen to a shot that needs more.");
-            let options = [(PastCap::Clamp, "Clamp"), (PastCap::NoRewind, "No rewind")];
-            let row = row.changed(chosen.past_cap != actual.past_cap);
-            if row.show(ui, |ui| ui::segmented(ui, "What-if past the cap", &mut chosen.past_cap, &options)).reset {
-                chosen.past_cap = actual.past_cap;
-            }
-        }
-        if let Some(enough) = enough
-            && ui.add(ui::Button::new(&format!("Try a cap of {:.0} ms", enough.ms())).wide()).clicked()
+    }
+
+    /// Offers the least cap that reaches what the shot needed.
+    fn suggestion(&mut self, ui: &mut Ui) {
+        let needed = self.shot.judged.as_ref().map(|judged| Span::from_ms(judged.needed.ms().ceil()));
+        let enough = needed.filter(|needed| *needed > self.chosen.cap && *needed <= Evidence::LONGEST_CAP);
+        if let Some(enough) = enough.filter(|_| self.chosen == self.actual)
+            && ui.add(Button::new(&format!("Try a cap of {:.0} ms", enough.ms())).primary().wide()).clicked()
         {
-            chosen.cap = enough;
+            self.chosen.cap = enough;
+        }
+    }
+
+    fn past_cap_row(&mut self, ui: &mut Ui) {
+        if !self.results.iter().any(|(_, shot)| shot.judged.as_ref().is_some_and(|judged| judged.capped)) {
+            return;
+        }
+        let options = [(PastCap::Clamp, "Clamp"), (PastCap::NoRewind, "No rewind")];
+        let row = Property::new("Past the cap").help("What would happen to a shot that needs more.");
+        let row = row.changed(self.chosen.past_cap != self.actual.past_cap);
+        if row.show(ui, |ui| ui::segmented(ui, "What-if past the cap", &mut self.chosen.past_cap, &options)).reset {
+            self.chosen.past_cap = self.actual.past_cap;
         }
     }
 }

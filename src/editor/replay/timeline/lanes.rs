@@ -27,20 +27,20 @@ enum Lane {
     Losses,
 }
 
-/// Each lane's name, share of the height, and what its marks mean.
-const LANES: [(Lane, &str, f32, &str); 6] = [
-    (Lane::ShooterShots, "Shooter fires", 1.0, "Tall and blue: a hit on the shooter's own screen"),
-    (Lane::VictimShots, "Victim fires", 1.0, "Tall and blue: a hit on the victim's own screen"),
-    (
-        Lane::Verdicts,
-        "Verdicts",
-        1.0,
-        "At judgment. Green dot: hit. Red cross: lost. Yellow diamond: phantom. Ring: miss",
-    ),
-    (Lane::Kills, "Kills", 1.0, "Deaths on the server"),
-    (Lane::RoundTrip, "Round trip", 2.2, "Up plus down on each player's link, in that player's color"),
-    (Lane::Losses, "Lost packets", 1.0, "Above the middle: to the server. Below: from it"),
+/// Each lane's name, and what its marks mean.
+const LANES: [(Lane, &str, &str); 6] = [
+    (Lane::ShooterShots, "Shooter fires", "Tall and blue: a hit on the shooter's own screen"),
+    (Lane::VictimShots, "Victim fires", "Tall and blue: a hit on the victim's own screen"),
+    (Lane::Verdicts, "Verdicts", "At judgment. Green dot: hit. Red cross: lost. Yellow diamond: phantom. Ring: miss"),
+    (Lane::Kills, "Kills", "Deaths on the server"),
+    (Lane::RoundTrip, "Round trip", "Up plus down on each player's link, in that player's color"),
+    (Lane::Losses, "Lost packets", "Above the middle: to the server. Below: from it"),
 ];
+
+const SHARES: [f32; 6] = [1.0, 1.0, 1.0, 1.0, 2.2, 1.0];
+/// In a low pane the two players' shots share one line and one name.
+const COMPACT_SHARES: [f32; 6] = [0.55, 0.55, 1.0, 1.0, 1.3, 1.0];
+const COMPACT_BELOW: f32 = 96.0;
 
 pub struct Lanes<'a> {
     area: Rect,
@@ -58,11 +58,15 @@ impl<'a> Lanes<'a> {
         Self { area, scale, events }
     }
 
+    fn is_compact(&self) -> bool {
+        self.area.height() < COMPACT_BELOW
+    }
+
     fn rect(&self, lane: Lane) -> Rect {
-        let unit = self.area.height() / LANES.iter().map(|(_, _, share, _)| share).sum::<f32>();
-        let above: f32 = LANES[..lane as usize].iter().map(|(_, _, share, _)| share).sum();
-        let top = self.area.top() + above * unit;
-        Rect::from_x_y_ranges(self.scale.across, top..=top + LANES[lane as usize].2 * unit)
+        let shares = if self.is_compact() { COMPACT_SHARES } else { SHARES };
+        let unit = self.area.height() / shares.iter().sum::<f32>();
+        let top = self.area.top() + shares[..lane as usize].iter().sum::<f32>() * unit;
+        Rect::from_x_y_ranges(self.scale.across, top..=top + shares[lane as usize] * unit)
     }
 
     fn place(&self, lane: Lane, at: Instant) -> Pos2 {
@@ -93,7 +97,7 @@ impl<'a> Lanes<'a> {
 
     /// A lane's legend over its name, or the round trips under the pointer.
     pub fn readout(&self, pointer: Pos2) -> Option<String> {
-        let (lane, _, _, help) = LANES.into_iter().find(|(lane, ..)| self.rect(*lane).y_range().contains(pointer.y))?;
+        let (lane, _, help) = LANES.into_iter().find(|(lane, ..)| self.rect(*lane).y_range().contains(pointer.y))?;
         if pointer.x < self.scale.across.min {
             return Some(help.to_owned());
         }
@@ -108,7 +112,13 @@ impl<'a> Lanes<'a> {
 
     pub fn paint_backs(&self, painter: &Painter) {
         for (lane, name, ..) in LANES {
-            let rect = self.rect(lane);
+            let (rect, name) = match lane {
+                Lane::ShooterShots if self.is_compact() => {
+                    (self.rect(lane).union(self.rect(Lane::VictimShots)), "Shots")
+                }
+                Lane::VictimShots if self.is_compact() => continue,
+                _ => (self.rect(lane), name),
+            };
             painter.rect_filled(rect.shrink2(vec2(0.0, 0.5)), 0.0, color::WELL);
             let label =
                 Rect::from_x_y_ranges(self.area.left() + space::PAD..=rect.left() - space::TIGHT, rect.y_range());
@@ -126,7 +136,7 @@ impl<'a> Lanes<'a> {
                 painter.circle(mark, REACH, color::SELECTED, (1.0, ink));
             }
         }
-        let half = (self.rect(Lane::Kills).height() / 2.0 - 2.0).clamp(2.0, 8.0);
+        let half = (self.rect(Lane::ShooterShots).height() / 2.0 - 1.0).clamp(3.5, 8.0);
         for shot in &self.events.shots {
             let (fired, judged) = self.marks(shot);
             if self.shows(fired_at(shot)) {
@@ -169,10 +179,14 @@ impl<'a> Lanes<'a> {
             *last = trip.took;
         }
         let labels: Vec<_> = lines.iter().map(|(player, (_, last))| (*player, *last)).collect();
-        // The first player's line is the wider, so that it shows around an equal one.
+        // All but the first player's line are dashed, so that equal ones both show.
         for (player, (points, _)) in lines {
-            painter
-                .add(Shape::line(points, Stroke::new(if player == SHOOTER { 2.5 } else { 1.0 }, player_color(player))));
+            let stroke = Stroke::new(2.0, player_color(player));
+            if player == SHOOTER {
+                painter.add(Shape::line(points, stroke));
+            } else {
+                painter.extend(Shape::dashed_line(&points, stroke, 7.0, 7.0));
+            }
         }
         let mut corner = rect.right_bottom() + vec2(-space::TIGHT, 2.0);
         for (player, last) in labels.into_iter().rev() {

@@ -155,7 +155,7 @@ fn offsets(ui: &mut Ui, clip: &Clip) {
     }
     let help = "At the clip's own shot: the angle between where this screen has the target's head, relative to the \
                 shooter's crosshair, and where the shooter saw it.";
-    ui::section(ui, "Off the shooter's picture", |ui| {
+    ui::section(ui, "Error at the shot", |ui| {
         for (role, error) in errors {
             ui::fact(ui, role_name(clip, role), &format!("{error:.2}°")).on_hover_text(help);
         }
@@ -171,5 +171,7 @@ fn settings(ui: &mut Ui, clip: &Clip) {
     ui::fact(ui, "Interpolation", &ui::quantity(netcode.interpolation().ms(), "ms"));
     ui::fact(ui, "Rewind policy", netcode.rewind.name());
     ui::fact(ui, "Rewind cap", &ui::quantity(netcode.max_rewind_ms.into(), "ms"));
-    ui::fact(ui, "Seed", &rules.seed.0.to_string());
+    if let Some(seed) = clip.seed {
+        ui::fact(ui, "Seed", &seed.0.to_string());
+    }
 }

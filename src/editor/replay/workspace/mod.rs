@@ -156,7 +156,7 @@ impl Workspace for Replay {
         let lists = Layout::column([(0.42, Layout::pane(CLIPS)), (0.58, Layout::pane(DETAILS))]);
         let top = Layout::row([(0.23, lists), (0.77, Layout::pane(SCREENS))]);
         let main = Layout::column([(0.71, top), (0.29, Layout::pane(TIMELINE))]);
-        Layout::row([(0.76, main), (0.24, Layout::pane(INSPECTOR))])
+        Layout::row([(0.74, main), (0.26, Layout::pane(INSPECTOR))])
     }
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
