@@ -10,10 +10,12 @@ pub(super) struct Layout<'a> {
     /// One level of indentation.
     pub step: &'a str,
     pub newline: &'a str,
+    /// Gives each record of a list a line even where all would fit on one, since a list being edited will grow.
+    pub stacks_records: bool,
 }
 
 pub fn print_file(name: &str, format: u32, root: &Value) -> String {
-    let layout = Layout { step: "    ", newline: "\n" };
+    let layout = Layout { step: "    ", newline: "\n", stacks_records: false };
     let mut out = format!("{name}(\n");
     if root.fields().iter().all(|field| field.name != "format") {
         out += &format!("{}format: {format},\n", layout.step);
@@ -28,7 +30,7 @@ impl Layout<'_> {
     pub fn write(self, value: &Value, implied: Option<&Value>, indent: &str, used: usize, out: &mut String) {
         let start = out.len();
         let fits = write_line(value, implied, start + LINE_WIDTH.saturating_sub(indent.len() + used), out);
-        if fits || value.children().is_empty() {
+        if (fits && !(self.stacks_records && holds_records(value, implied))) || value.children().is_empty() {
             return;
         }
         out.truncate(start);
@@ -51,6 +53,12 @@ impl Layout<'_> {
             out.extend([",", self.newline]);
         }
     }
+}
+
+/// Whether what would be written has a list of records in it.
+fn holds_records(value: &Value, implied: Option<&Value>) -> bool {
+    matches!(value, Value::List(items) if items.iter().any(|item| !item.fields().is_empty()))
+        || spelled(value, implied).any(|(_, child, implied)| holds_records(child, implied))
 }
 
 /// Writes on one line, and gives up with `false` once `out` is longer than `limit`.

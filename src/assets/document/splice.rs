@@ -27,6 +27,12 @@ pub struct Addition {
     pub implied: Option<Value>,
 }
 
+impl Addition {
+    fn is_record_item(&self) -> bool {
+        self.key.is_none() && !self.value.fields().is_empty()
+    }
+}
+
 /// The start of the nearest line above a node before which a comment can stand.
 #[derive(Clone, Copy, Default)]
 pub struct Anchor(usize);
@@ -34,8 +40,12 @@ pub struct Anchor(usize);
 impl<'a> Splicer<'a> {
     pub fn new(text: &'a str, root: &Node) -> Self {
         let line_starts = text.match_indices(LINE_END).map(|(end, _)| end + 1).collect();
-        let mut splicer =
-            Self { text, layout: Layout { step: "    ", newline: line_end(text) }, line_starts, edits: Vec::new() };
+        let mut splicer = Self {
+            text,
+            layout: Layout { step: "    ", newline: line_end(text), stacks_records: true },
+            line_starts,
+            edits: Vec::new(),
+        };
         if let Some(entry) = root.entries().iter().find(|entry| splicer.own_line(entry.start).is_some()) {
             splicer.layout.step = splicer.indent(entry.start);
         }
@@ -96,7 +106,9 @@ impl<'a> Splicer<'a> {
             }
             (None, None) => match neighbor {
                 Some(first) => self.overwrite(first.start..first.start, texts.join(", ") + ", "),
-                None if texts.len() == 1 && !texts[0].contains(LINE_END) => self.overwrite(inside..inside, &texts[0]),
+                None if texts.len() == 1 && !texts[0].contains(LINE_END) && !additions[0].is_record_item() => {
+                    self.overwrite(inside..inside, &texts[0])
+                }
                 None => self.overwrite(inside..inside, [&lines, self.layout.newline, self.indent(inside)].concat()),
             },
         }

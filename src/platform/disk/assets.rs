@@ -85,11 +85,3 @@ pub fn list_files(folder: &Path) -> Result<Vec<PathBuf>, DiskError> {
     files.sort_by_cached_key(|path| (path.file_stem().map(|stem| stem.to_ascii_lowercase()), path.clone()));
     Ok(files)
 }
-
-/// A file of a folder, and what it holds.
-pub type Listed<A> = (PathBuf, Result<A, DiskError>);
-
-/// Each file of a folder with its own result, so that a broken one hides no other.
-pub fn list<A: Asset>(folder: &Path) -> Result<Vec<Listed<A>>, DiskError> {
-    Ok(list_files(folder)?.into_iter().map(|path| (path.clone(), load_file(&path))).collect())
-}

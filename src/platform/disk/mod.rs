@@ -6,7 +6,7 @@ mod files;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use assets::{Listed, Source, list, list_files, load, load_beside, load_file, locate, save_asset};
+pub use assets::{Source, list_files, load, load_beside, load_file, locate, save_asset};
 pub use files::{Stamp, as_text, read_bytes, read_decoded, read_text, save};
 
 use crate::assets::document::DocumentError;

@@ -27,10 +27,11 @@ fn one_broken_file_hides_no_other() {
     for (name, text) in [("a.ron", "()"), ("b.ron", "(sed: 1)"), ("C.RON", "()"), ("notes.txt", ""), (".#a.ron", "")] {
         fs::write(folder.path().join(name), text).unwrap();
     }
-    let listed = disk::list::<Gadget>(folder.path()).unwrap();
-    assert_eq!(listed.iter().map(|(_, gadget)| gadget.is_ok()).collect::<Vec<_>>(), [true, false, true]);
+    let listed = disk::list_files(folder.path()).unwrap();
+    let listed: Vec<_> = listed.iter().map(|path| disk::load_file::<Gadget>(path)).collect();
+    assert_eq!(listed.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, false, true]);
     assert!(
-        listed[1].1.as_ref().unwrap_err().to_string().ends_with("b.ron:1:2: unknown field `sed`; did you mean `seed`?")
+        listed[1].as_ref().unwrap_err().to_string().ends_with("b.ron:1:2: unknown field `sed`; did you mean `seed`?")
     );
 }
 

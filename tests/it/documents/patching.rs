@@ -51,6 +51,15 @@ fn list_items_come_and_go_and_comments_stay() {
 }
 
 #[test]
+fn a_list_of_records_grown_from_nothing_has_one_to_a_line() {
+    for start in ["(\n  seed: 1,\n)", "(\n  modes: [],\n  seed: 1,\n)"] {
+        let one = edited(start, "modes", "[Auto(rpm: 1)]");
+        let two = edited(&one, "modes", "[Auto(rpm: 1), Auto(rpm: 2)]");
+        assert_eq!(two, "(\n  modes: [\n    Auto(rpm: 1),\n    Auto(rpm: 2),\n  ],\n  seed: 1,\n)");
+    }
+}
+
+#[test]
 fn a_changed_variant_keeps_the_fields_that_both_have() {
     let text = "(fire: Auto(rpm: 600.0 /* fast */))";
     let burst = edited(text, "fire", "Burst(rpm: 600)");
