@@ -22,9 +22,10 @@ use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
 use crate::editor::documents::{self, Action, Document, Properties};
 use crate::editor::replay::{Playhead, ShotInspector, Timeline};
-use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Tab, Workspace};
+use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, NetHistory, Opened, Session, Tab, Workspace};
 use crate::editor::ui::{self, Icon};
 use crate::game::body::{SHOOTER, VICTIM};
+use crate::judge::{Cause, Finding};
 use crate::platform::disk;
 use crate::time::ms;
 
@@ -161,21 +162,18 @@ impl Workspace for Range {
         ]
     }
 
-    /// Plays until the charts are full, then on to a moment when both players live and a shot has just hit.
+    /// Plays a scenario that loses shots until the charts are full, then on to just after one is lost.
     fn stage(&mut self, cx: &mut Context) {
-        cx.session.run_for(ms(20_000));
-        for _ in 0..600 {
+        cx.session.scenarios.select_named("past-the-cap");
+        cx.session.restart();
+        cx.session.run_for(NetHistory::LENGTH);
+        for _ in 0..1200 {
             cx.session.run_for(ms(50));
-            let (sim, newest) = (
-                cx.session.sim(),
-                cx.session.events().shots.iter().rfind(|shot| shot.id.player == SHOOTER && shot.answer.is_some()),
-            );
-            let healthy = sim.world().bodies.iter().all(|body| body.alive);
-            if let Some(shot) = newest
-                .filter(|shot| {
-                    healthy && shot.seen_zone().is_some() && sim.now() - crate::replay::fired_at(shot) < ms(400)
-                })
-                .cloned()
+            let fighting = cx.session.sim().world().bodies.iter().all(|body| body.alive);
+            let newest =
+                cx.session.events().shots.iter().rfind(|shot| shot.id.player == SHOOTER && shot.judged.is_some());
+            if let Some(shot) =
+                newest.filter(|shot| fighting && matches!(shot.finding(), Finding::Lost(Cause::RewindCapped))).cloned()
             {
                 cx.session.pin_shot(Some(&shot));
                 break;

@@ -30,6 +30,9 @@ impl Editor {
         };
         ui::swatch(ui, ink, state);
         ui.add_space(space::GAP);
+        if !self.tab.shows_game() {
+            return;
+        }
         let (sim, player) = (session.sim(), session.controlled().unwrap_or(SHOOTER));
         if let Some(network) = session.network(player).latest() {
             reading(

@@ -58,6 +58,7 @@ pub fn section_with<R>(
 ) -> Option<R> {
     let id = ui.make_persistent_id(("section", title));
     let (_, row) = ui.allocate_space(vec2(ui.available_width(), space::ROW + 2.0));
+    let row = row.with_min_y(row.top() + 2.0);
     let band = row.expand2(vec2(space::TIGHT + 2.0, 0.0));
     let response = ui.interact(band, id, Sense::click());
     let open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) != response.clicked();

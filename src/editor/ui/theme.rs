@@ -28,6 +28,11 @@ fn fonts() -> FontDefinitions {
     fonts.font_data.insert("inter-semibold".into(), inter(600.0));
     fonts.font_data.insert("lucide".into(), Arc::new(FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)));
 
+    // Hinting closes up the dotted zero, which then reads as an eight.
+    if let Some(figures) = fonts.font_data.get_mut("Hack") {
+        Arc::make_mut(figures).tweak.hinting = Some(false);
+    }
+
     let monospace = fonts.families.get(&FontFamily::Monospace).cloned().unwrap_or_default();
     let led_by = |first: &str| std::iter::once(first.to_owned()).chain(monospace.iter().cloned()).collect();
     fonts.families.insert(FontFamily::Proportional, led_by("inter"));

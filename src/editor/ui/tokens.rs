@@ -98,7 +98,7 @@ pub mod font {
     }
 
     pub fn figure() -> FontId {
-        FontId::monospace(12.0)
+        FontId::monospace(12.5)
     }
 
     pub fn small_figure() -> FontId {

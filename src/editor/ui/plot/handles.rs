@@ -1,7 +1,7 @@
 //! Points of a plot that the user can drag, add and remove.
 
 use eframe::egui::emath::smart_aim::best_in_range_f64;
-use eframe::egui::{Align2, Color32, CursorIcon, Key, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
+use eframe::egui::{Align2, Color32, CursorIcon, Key, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 
 use super::Mapping;
 use crate::editor::ui::{color, font};
@@ -54,6 +54,20 @@ impl Handles {
         if self.growable { "Drag a point · double-click adds · right-click removes" } else { "Drag a point" }
     }
 
+    /// The direction, square to the path through the points, in which a point's number stands clear of it.
+    fn beside(&self, index: usize, mapping: &Mapping) -> Vec2 {
+        let [before, after] = [index.saturating_sub(1), (index + 1).min(self.points.len() - 1)]
+            .map(|index| mapping.to_screen(self.points[index]));
+        let across = (after - before).normalized().rot90();
+        if across == Vec2::ZERO {
+            Vec2::X
+        } else if across.x - across.y < 0.0 {
+            -across
+        } else {
+            across
+        }
+    }
+
     /// Returns the edit, and the index of the point that is hovered or held.
     pub(super) fn show(&self, ui: &Ui, plot: &Response, mapping: &Mapping) -> (Option<HandleEdit>, Option<usize>) {
         let (mut edit, mut active) = (None, None);
@@ -76,8 +90,8 @@ impl Handles {
             let fill = if lit { color::TEXT_STRONG } else { color::PANEL };
             ui.painter().circle(center, if lit { 5.5 } else { 4.0 }, fill, (2.0, self.color));
             if self.numbered && last_number.is_none_or(|last| last.distance(center) > 15.0) {
-                let (at, number) = (center + vec2(8.0, 0.0), index + 1);
-                ui.painter().text(at, Align2::LEFT_CENTER, number, font::small_figure(), color::TEXT_WEAK);
+                let at = center + self.beside(index, mapping) * 12.0;
+                ui.painter().text(at, Align2::CENTER_CENTER, index + 1, font::small_figure(), color::TEXT_WEAK);
                 last_number = Some(center);
             }
             if lit {
