@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::Vec3;
 
@@ -77,32 +78,33 @@ pub struct Past {
 }
 
 impl Past {
-    /// Sized for the cap, plus the widest pair of snapshots that a client may blend.
     pub fn new(rules: Arc<Rules>) -> Self {
-        let span = rules.netcode.cap() + WIDEST_PAIR;
-        let ticks = span.ratio(rules.netcode.tick()) as usize + 3;
-        Self::sized(rules, span, ticks)
+        Self::with_room_for(rules, 0)
+    }
+
+    /// Sized for the cap plus the widest pair of snapshots that a client may blend, and for at least `ticks`.
+    fn with_room_for(rules: Arc<Rules>, ticks: u32) -> Self {
+        let (cap, tick) = (rules.netcode.cap(), rules.netcode.tick());
+        let [max_rewind, interval] = [cap, tick].map(|span| Duration::from_nanos(span.nanos().unsigned_abs()));
+        let needed = Capacity::covering(max_rewind, interval, WIDEST_PAIR.ratio(tick) as u32 + 1);
+        Self::sized(rules, cap + WIDEST_PAIR, needed.get().max(ticks))
     }
 
     /// A past that holds all of `states`, which are in order.
     pub fn of(rules: Arc<Rules>, states: &[WorldState]) -> Self {
         let ticks = states.first().zip(states.last()).map_or(0, |(first, last)| last.tick.since(first.tick));
-        let mut past = Self::sized(rules, Span::from_nanos(i64::MAX), ticks.clamp(0, 1 << 16) as usize + 1);
+        let mut past = Self::sized(rules, Span::from_nanos(i64::MAX), ticks.clamp(0, 1 << 16) as u32 + 1);
         states.iter().for_each(|state| past.record(state.clone()));
         past
     }
 
-    fn sized(rules: Arc<Rules>, span: Span, ticks: usize) -> Self {
+    fn sized(rules: Arc<Rules>, span: Span, ticks: u32) -> Self {
         let strategy = match rules.netcode.strategy {
             Storage::Poses => Strategy::StoredPoses,
             Storage::Animation => Strategy::AnimationState,
             Storage::Swept => Strategy::SweptBounds,
         };
-        Self {
-            states: VecDeque::new(),
-            history: History::new(Rig::new(rules), strategy, Capacity::ticks(ticks as u32)),
-            span,
-        }
+        Self { states: VecDeque::new(), history: History::new(Rig::new(rules), strategy, Capacity::ticks(ticks)), span }
     }
 
     /// The same states as `rules` would pose them, if that is not how they are posed here.
@@ -114,15 +116,9 @@ impl Past {
 
     /// Poses the same states again under edited rules.
     pub fn set_rules(&mut self, rules: Arc<Rules>) {
-        let old = std::mem::replace(self, Self::new(rules));
         // Ticks from before a fall in the tick rate lie closer together, and must still span the cap.
-        let ticks = self.history_ticks().max(old.states.len() + 1);
-        self.history.set_capacity(Capacity::ticks(ticks as u32));
+        let old = std::mem::replace(self, Self::with_room_for(rules, self.states.len() as u32));
         old.states.into_iter().for_each(|state| self.record(state));
-    }
-
-    fn history_ticks(&self) -> usize {
-        self.span.ratio(self.history.animation().rules.netcode.tick()) as usize + 3
     }
 
     pub fn record(&mut self, state: WorldState) {

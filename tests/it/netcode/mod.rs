@@ -3,6 +3,7 @@
 mod cheating;
 mod edits;
 mod experiments;
+mod formats;
 mod layers;
 mod links;
 mod movement;
