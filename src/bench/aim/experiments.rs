@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::{DISTANCE_M, Drill, INPUT_LAG_MS, Outcome, Shooter, Stage, Task, fitts};
 use crate::assets::aim_profile::Assist;
 use crate::bench::lab::{
-    About, Amount, Axis, Cell, Experiment, Headline, Measured, Metric, SHARE, Takes, Tally, Trial,
+    About, Amount, Axis, Cell, Experiment, Headline, Measured, Metric, SHARE, Screen, Takes, Tally, Trial,
 };
-use crate::bots::hand::{Device, Model, Skill};
+use crate::bots::hand::{Device, Hand, Model, Skill};
+use crate::game::view::View;
 use crate::time::Span;
 
 pub struct Aim;
@@ -128,8 +129,30 @@ impl Experiment for Aim {
     }
 
     fn run(&self, trial: &Trial<'_>) -> Measured {
-        let drill = Drill::new(&trial.cell.setup, task(trial.cell), trial.cell.number(DISTANCE.key) as f32);
-        shooter(trial.cell).play(&Arc::new(Stage::new(&drill, trial.seed))).measured()
+        shooter(trial.cell).play(&stage(trial)).measured()
+    }
+
+    fn screen(&self, trial: &Trial<'_>) -> Option<Box<dyn Screen>> {
+        let (shooter, stage) = (shooter(trial.cell), stage(trial));
+        let (hand, frame) = (shooter.hand(&stage.drill, stage.seed), stage.drill.frame);
+        Some(Box::new(Watched { trial: super::Trial::new(stage, shooter.profile).drawn(), hand, frame }))
+    }
+}
+
+struct Watched {
+    trial: super::Trial,
+    hand: Hand,
+    frame: Span,
+}
+
+impl Screen for Watched {
+    fn view(&self) -> &View {
+        self.trial.view()
+    }
+
+    fn step(&mut self) -> bool {
+        self.trial.step(self.frame, &mut self.hand);
+        !self.trial.is_over()
     }
 }
 
@@ -155,6 +178,11 @@ pub fn named<T: Copy, const N: usize>(word: &str, names: [&str; N], values: [T; 
 
 fn task(cell: &Cell) -> Task {
     named(cell.word(TASK.key), Task::NAMES, Task::ALL)
+}
+
+fn stage(trial: &Trial<'_>) -> Arc<Stage> {
+    let drill = Drill::new(&trial.cell.setup, task(trial.cell), trial.cell.number(DISTANCE.key) as f32);
+    Arc::new(Stage::new(&drill, trial.seed))
 }
 
 fn shooter(cell: &Cell) -> Shooter {

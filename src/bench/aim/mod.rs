@@ -47,8 +47,7 @@ impl Shooter {
         let mut hand = self.hand(&stage.drill, stage.seed);
         let mut trial = Trial::new(stage.clone(), self.profile.clone());
         while !trial.is_over() {
-            let input = hand.act(trial.view());
-            trial.step(&input, stage.drill.frame);
+            trial.step(stage.drill.frame, &mut hand);
         }
         trial.outcome()
     }

@@ -128,6 +128,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// This footwork, with the aim and the triggers of `aiming`.
+    pub fn guide(&self, aiming: &Input, elapsed: Span) -> Input {
+        Input { look: aiming.look, stick: aiming.stick, fire: aiming.fire, sights: aiming.sights, ..self.at(elapsed) }
+    }
+
     pub fn at(&self, elapsed: Span) -> Input {
         let elapsed_s = elapsed.secs_f32();
         let turns = self.turns_s.partition_point(|turn_s| *turn_s <= elapsed_s);

@@ -11,6 +11,7 @@ use super::score::{Outcome, Score};
 use super::stage::{Cursor, Stage};
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::zone::Zone;
+use crate::bots::Pilot;
 use crate::client::aiming::{self, Aiming};
 use crate::game::angles::Angles;
 use crate::game::body::{BodyState, SHOOTER, Vitals};
@@ -32,6 +33,8 @@ pub struct Trial {
     cursor: Cursor,
     aiming: Aiming,
     look: Angles,
+    /// The last frame's input, which the next ticks move by.
+    held: Input,
     /// The shooter at the ticks before and after this frame.
     ticks: [BodyState; 2],
     next_tick: Instant,
@@ -63,6 +66,7 @@ impl Trial {
             cursor: Cursor::default(),
             aiming: Aiming::default(),
             look: body.motion.look,
+            held: Input::default(),
             ticks: [body; 2],
             next_tick: Instant::ZERO,
             gun,
@@ -98,11 +102,9 @@ impl Trial {
         self.score.outcome()
     }
 
-    /// Plays one frame. The task does the walking, so of `input` only the aim and the triggers count.
-    pub fn step(&mut self, input: &Input, dt: Span) {
+    /// Plays one frame. As on a client, the pilot sees this frame's bodies before its turn.
+    pub fn step(&mut self, dt: Span, pilot: &mut impl Pilot) {
         let now = self.view.time + dt;
-        let footwork = self.stage.footwork.at(now - Instant::ZERO);
-        let input = Input { look: input.look, stick: input.stick, fire: input.fire, sights: input.sights, ..footwork };
         (self.view.time, self.view.drawn_time) = (now, now);
         self.view.effects.begin_frame(now);
         self.stage.seek(&mut self.cursor, now);
@@ -116,8 +118,10 @@ impl Trial {
                 &mut self.view.bodies,
             );
         }
-        self.walk(&input, now);
+        self.walk(now);
 
+        let input = self.stage.footwork.guide(&pilot.input(&self.view), now - Instant::ZERO);
+        self.held = input;
         self.view.aim = self.aiming.step(&self.profile, &self.view, &input, dt);
         self.look = (self.look + input.look + aiming::turn(&self.view.aim)).normalized();
         self.shoot(input.fire, now);
@@ -129,8 +133,8 @@ impl Trial {
         self.stage.pose(self.cursor, 0..self.view.rules.character.shapes.len(), &mut self.view.bodies);
     }
 
-    fn walk(&mut self, input: &Input, now: Instant) {
-        let (rules, motion) = (&*self.view.rules, &self.ticks[0].motion);
+    fn walk(&mut self, now: Instant) {
+        let (rules, input, motion) = (&*self.view.rules, &self.held, &self.ticks[0].motion);
         let at_rest =
             input.walk == glam::Vec2::ZERO && !input.sights && motion.sights == 0.0 && motion.velocity == Vec3::ZERO;
         if at_rest && self.ticks[0] == self.ticks[1] {

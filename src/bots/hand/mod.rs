@@ -12,11 +12,11 @@ use glam::{Vec2, Vec3};
 pub use model::{Device, Model, Skill};
 pub use motor::{Action, Motor, Sighting};
 
+use super::{Pilot, TriggerFinger};
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::zone::Zone;
 use crate::client::aiming;
 use crate::game::angles::Angles;
-use crate::game::effect::EffectKind;
 use crate::game::input::Input;
 use crate::game::random::Seed;
 use crate::game::view::{BodyView, View};
@@ -41,6 +41,7 @@ pub struct Brief {
 #[derive(Clone, Debug)]
 pub struct Hand {
     motor: Motor,
+    finger: TriggerFinger,
     device: Device,
     brief: Brief,
     last_frame: Option<Instant>,
@@ -52,35 +53,20 @@ pub struct Hand {
 impl Hand {
     pub fn new(model: Model, profile: Arc<AimProfile>, brief: Brief, input_lag: Span, seed: Seed) -> Self {
         let motor = Motor::new(model, profile, input_lag.secs(), seed);
-        Self { motor, device: model.device, brief, last_frame: None, target: None, nearest: f32::INFINITY }
+        Self {
+            motor,
+            finger: TriggerFinger::default(),
+            device: model.device,
+            brief,
+            last_frame: None,
+            target: None,
+            nearest: f32::INFINITY,
+        }
     }
 
     /// The hand knows the new response at once.
     pub fn learn(&mut self, profile: Arc<AimProfile>) {
         self.motor.learn(profile);
-    }
-
-    pub fn act(&mut self, view: &View) -> Input {
-        let dt = self.last_frame.replace(view.time).map_or(Span::ZERO, |last| view.time - last);
-        let frame = aiming::frame(view, dt.clamp(Span::ZERO, LONGEST_FRAME));
-        let sighting = self.look(view);
-        let action = self.motor.step(&frame, sighting);
-
-        self.nearest = action.off_by.map_or(f32::INFINITY, |off_by| off_by.min(self.nearest));
-        let aimed = view.me.as_ref().is_some_and(|me| me.body.motion.posture().aimed());
-        let must_release = !view.weapon().fire_mode(aimed).repeats() && view.effects.fresh().any(|effect| {
-            matches!((effect.kind, &view.me), (EffectKind::Muzzle { player }, Some(me)) if player == me.body.key.player)
-        });
-        let mut input = Input {
-            fire: self.nearest <= FIRE_WITHIN && !must_release,
-            sights: self.brief.sights && self.nearest <= SIGHTS_WITHIN,
-            ..Input::default()
-        };
-        match self.device {
-            Device::Thumb => input.stick = Some(action.push),
-            Device::Mouse => input.look = Angles::new(action.push.x, action.push.y) * frame.dt_s,
-        }
-        input
     }
 
     /// The target that it was already after, while that is on the screen, or else the one nearest the crosshair.
@@ -94,6 +80,27 @@ impl Hand {
         let sighting = on_screen.min_by(|a, b| rank(a).total_cmp(&rank(b)));
         self.target = sighting.map(|sighting| sighting.id);
         sighting
+    }
+}
+
+impl Pilot for Hand {
+    fn input(&mut self, view: &View) -> Input {
+        let dt = self.last_frame.replace(view.time).map_or(Span::ZERO, |last| view.time - last);
+        let frame = aiming::frame(view, dt.clamp(Span::ZERO, LONGEST_FRAME));
+        let sighting = self.look(view);
+        let action = self.motor.step(&frame, sighting);
+
+        self.nearest = action.off_by.map_or(f32::INFINITY, |off_by| off_by.min(self.nearest));
+        let mut input = Input {
+            fire: self.finger.pull(view, self.nearest <= FIRE_WITHIN),
+            sights: self.brief.sights && self.nearest <= SIGHTS_WITHIN,
+            ..Input::default()
+        };
+        match self.device {
+            Device::Thumb => input.stick = Some(action.push),
+            Device::Mouse => input.look = Angles::new(action.push.x, action.push.y) * frame.dt_s,
+        }
+        input
     }
 }
 

@@ -1,19 +1,254 @@
-//! The Aim workspace.
+//! The Aim workspace: a profile's curves and stages, played on a range of its own and measured as they are edited.
 
-use eframe::egui::Ui;
+mod blind;
+mod card;
+mod comparison;
+mod conditions;
+pub mod curve;
+mod exporter;
+mod play;
+mod range;
+mod stages;
+mod traces;
+mod tuner;
 
-use crate::editor::shell::{Context, Layout, Workspace};
+use std::sync::Arc;
 
-pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::new(Aim)
+use eframe::egui::{Color32, Key, Modifiers, Popup, Ui};
+
+use card::{Card, Question};
+use conditions::Conditions;
+use curve::CurveEditor;
+use exporter::{EXPORTS, Exporter};
+use play::Play;
+use tuner::Tuner;
+
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::schema::Asset;
+use crate::assets::setup::Setup;
+use crate::editor::documents::{self, Action, Library, Properties, Sweep};
+use crate::editor::shell::{Command, Context, Entry, Layout, Session, Workspace};
+use crate::editor::ui::{self as widgets, Button, Icon, Property, color, space};
+
+const EDITED: Color32 = color::ACCENT_LIGHT;
+const PINNED: Color32 = color::TEXT_WEAK;
+
+/// Each assist keeps one color in the stages, the chart and the card.
+mod tint {
+    use super::Color32;
+
+    pub const SLOWDOWN: Color32 = Color32::from_rgb(0xee, 0x88, 0x66);
+    pub const PULL: Color32 = Color32::from_rgb(0x44, 0xbb, 0x99);
+    pub const SNAP: Color32 = Color32::from_rgb(0xee, 0xdd, 0x88);
+    pub const MAGNETISM: Color32 = Color32::from_rgb(0xff, 0xaa, 0xbb);
 }
 
-struct Aim;
+const PROFILES: &str = "Profiles";
+const STAGES: &str = "Stages";
+const FILE: &str = "File";
+const CURVE: &str = "Curve";
+const STICK: &str = "Stick";
+const DEVICE: &str = "Device";
+const VIEWPORT: &str = "Viewport";
+const TURN: &str = "Turn";
+const RESULT: &str = "Result";
+const TUNE: &str = "Auto-tune";
+const BLIND: &str = "Blind";
+
+/// A copy of a profile as it was when it was pinned.
+struct Pinned {
+    name: String,
+    profile: Arc<AimProfile>,
+}
+
+struct Aim {
+    pinned: Pinned,
+    conditions: Conditions,
+    /// The game that `question` was made for.
+    setup: Setup,
+    question: Question,
+    curve: CurveEditor,
+    card: Card,
+    tuner: Tuner,
+    exporter: Exporter,
+    play: Play,
+    chart_pitch: bool,
+}
+
+pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
+    let pinned = Pinned { name: "off".to_owned(), profile: Arc::new(AimProfile::built_in("off").unwrap_or_default()) };
+    let (conditions, setup) = (Conditions::default(), cx.session.setup().clone());
+    let question = Question {
+        drill: Arc::new(conditions.drill(&setup)),
+        conditions,
+        pinned: pinned.profile.clone(),
+        edited: cx.session.profiles.value().clone(),
+    };
+    Box::new(Aim {
+        play: Play::new(&question),
+        pinned,
+        conditions,
+        setup,
+        question,
+        curve: CurveEditor::default(),
+        card: Card::default(),
+        tuner: Tuner::default(),
+        exporter: Exporter::default(),
+        chart_pitch: false,
+    })
+}
 
 impl Workspace for Aim {
     fn layout(&self) -> Layout {
-        Layout::pane("Aim")
+        Layout::row([
+            (0.2, Layout::column([(0.31, Layout::pane(PROFILES)), (0.69, Layout::tabs(&[STAGES, FILE]))])),
+            (0.25, Layout::column([(0.6, Layout::pane(CURVE)), (0.4, Layout::tabs(&[STICK, DEVICE]))])),
+            (0.35, Layout::column([(0.6, Layout::pane(VIEWPORT)), (0.4, Layout::pane(TURN))])),
+            (0.2, Layout::tabs(&[RESULT, TUNE, BLIND])),
+        ])
     }
 
-    fn pane(&mut self, _title: &str, _ui: &mut Ui, _cx: &mut Context) {}
+    fn update(&mut self, cx: &mut Context) {
+        self.exporter.update(cx);
+        if self.tuner.update(cx) && cx.shown {
+            cx.emit(Command::ShowPane(TUNE));
+        }
+        if !cx.shown {
+            return self.play.leave(cx);
+        }
+        self.refresh_question(cx.session);
+        self.card.update(self.question.clone(), cx);
+        self.play.update(&self.question, cx);
+    }
+
+    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
+        let (live, library) = (self.play.traces.latest(), &mut cx.session.profiles);
+        match title {
+            PROFILES => documents::file_list(ui, library),
+            STAGES => sweep(widgets::scrolled(ui, |ui| stages::show(ui, library, &live)), cx),
+            FILE => sweep(documents::inspector(ui, library, Properties::all()), cx),
+            CURVE => self.curve.show(ui, library, &self.pinned, &live),
+            STICK => widgets::padded(ui, |ui| self.play.stick(ui, &self.question, cx)),
+            DEVICE => widgets::scrolled(ui, |ui| play::device(ui, cx)),
+            VIEWPORT => self.play.viewport(ui, &self.question, cx),
+            TURN => self.play.traces.chart(ui, self.chart_pitch),
+            RESULT => widgets::scrolled(ui, |ui| self.result(ui, library)),
+            TUNE => widgets::scrolled(ui, |ui| self.tuner.show(ui, &self.question, cx)),
+            BLIND => widgets::scrolled(ui, |ui| self.play.blind_trials(ui, &self.question, &self.pinned.name, cx)),
+            _ => {}
+        }
+    }
+
+    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
+        match title {
+            CURVE => {
+                let export = ui.add(Button::new("Export").icon(Icon::Download).quiet());
+                Popup::menu(&export).show(|ui| {
+                    for (_, id, label, _) in EXPORTS {
+                        if widgets::menu_item(ui, None, label, "").clicked() {
+                            self.act(id, cx);
+                        }
+                    }
+                });
+            }
+            VIEWPORT if widgets::icon_button(ui, Icon::Fullscreen, "Play full screen").clicked() => {
+                self.act("full-screen", cx)
+            }
+            TURN => drop(widgets::segmented(ui, "Axis", &mut self.chart_pitch, &[(false, "Yaw"), (true, "Pitch")])),
+            _ => {}
+        }
+    }
+
+    fn entries(&self, _session: &Session) -> Vec<Entry> {
+        let mut entries = vec![
+            Entry::own("Pin this profile", "pin").icon(Icon::Pin),
+            Entry::own("Swap edited and pinned", "swap").icon(Icon::ArrowLeftRight).keys(Modifiers::COMMAND, Key::E),
+            Entry::own("Play full screen", "full-screen").icon(Icon::Fullscreen),
+            Entry::new("Auto-tune", Command::ShowPane(TUNE)).icon(Icon::WandSparkles),
+            Entry::new("Blind trials", Command::ShowPane(BLIND)).icon(Icon::EyeOff),
+        ];
+        for (index, (_, id, label, _)) in EXPORTS.into_iter().enumerate() {
+            let entry = Entry::own(label, id);
+            entries.push(if index == 0 { entry.icon(Icon::Download).starts_group() } else { entry });
+        }
+        entries
+    }
+
+    fn act(&mut self, id: &str, cx: &mut Context) {
+        match id {
+            "pin" => self.pin(&cx.session.profiles),
+            "swap" => self.play.swap(),
+            "full-screen" => {
+                cx.session.controller.play_with_stick();
+                cx.emit(Command::FullScreen(Some(VIEWPORT)));
+            }
+            export => self.exporter.begin(export, self.curve.kind, cx),
+        }
+    }
+
+    fn gestures(&self) -> &'static [(&'static str, &'static str)] {
+        &[("Double-click a curve", "Add a point"), ("Right-click a point", "Remove it")]
+    }
+
+    fn can(&self, action: Action, session: &Session) -> bool {
+        session.profiles.can(action)
+    }
+
+    fn run(&mut self, action: Action, cx: &mut Context) {
+        cx.session.profiles.run(action);
+    }
+
+    fn stage(&mut self, cx: &mut Context) {
+        self.refresh_question(cx.session);
+        self.play.warm_up(&self.question);
+    }
+}
+
+impl Aim {
+    fn refresh_question(&mut self, session: &Session) {
+        let (setup, asked) = (session.setup(), self.question.conditions);
+        let same_game = (&setup.scenario, &setup.character, &setup.weapon)
+            == (&self.setup.scenario, &self.setup.character, &self.setup.weapon);
+        if !same_game || (asked.task, asked.distance_m) != (self.conditions.task, self.conditions.distance_m) {
+            self.setup = setup.clone();
+            self.question.drill = Arc::new(self.conditions.drill(setup));
+        }
+        self.question.conditions = self.conditions;
+        self.question.pinned = self.pinned.profile.clone();
+        self.question.edited = session.profiles.value().clone();
+    }
+
+    fn pin(&mut self, library: &Library<AimProfile>) {
+        let document = library.selected();
+        let name = format!("{}{}", document.name(), if document.is_unsaved() { " (edited)" } else { "" });
+        self.pinned = Pinned { name, profile: library.value().clone() };
+    }
+
+    fn result(&mut self, ui: &mut Ui, library: &Library<AimProfile>) {
+        let help = "What the edited profile is compared with. It is a copy, which later edits leave alone.";
+        Property::new("Pinned").help(help).show(ui, |ui| {
+            widgets::dropdown(ui, "Pinned", &self.pinned.name.clone(), |ui| {
+                if widgets::menu_item(ui, Some(Icon::Pin), "This profile, as it is now", "").clicked() {
+                    self.pin(library);
+                }
+                ui.separator();
+                for (document, saved) in
+                    library.documents().iter().filter_map(|document| Some((document, document.saved_value()?)))
+                {
+                    if widgets::menu_item(ui, None, document.name(), "").clicked() {
+                        self.pinned = Pinned { name: document.name().to_owned(), profile: Arc::new(saved.clone()) };
+                    }
+                }
+            })
+        });
+        self.conditions.show(ui);
+        ui.add_space(space::TIGHT);
+        self.card.show(ui, &self.pinned.name);
+    }
+}
+
+fn sweep(asked: Option<Sweep>, cx: &mut Context) {
+    if let Some(sweep) = asked {
+        cx.emit(Command::Sweep(AimProfile::KIND, sweep));
+    }
 }

@@ -154,3 +154,11 @@ fn magnetism_bends_toward_the_target_and_never_past_its_bound() {
     }
     assert!(bent > 100);
 }
+
+#[test]
+fn a_step_allocates_nothing() {
+    let (profile, mut chain) = (Profile::built_in("third-person").unwrap(), Chain::default());
+    let (frame, targets) = (frame(FPS, 0.0, [0.5, 0.2]), [body(1, 0.0), body(2, 2.0)]);
+    let steps = || (0..10).for_each(|_| assert!(chain.step(&profile, &frame, &targets).target.is_some()));
+    assert_eq!(crate::rewind::allocations::allocations_in(steps), 0);
+}

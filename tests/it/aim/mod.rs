@@ -3,9 +3,12 @@
 mod assists;
 mod export;
 mod hands;
+mod networked;
 mod profiles;
 mod stick;
 mod tuning;
+#[cfg(feature = "editor")]
+mod workspace;
 
 use hitlab::aim::{Frame, Profile};
 

@@ -1,0 +1,175 @@
+//! One figure under two profiles: both values with their intervals, and whether the difference is real.
+
+use eframe::egui::{Align, Color32, Painter, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+
+use super::{EDITED, PINNED};
+use crate::bench::aim::{Task, experiments};
+use crate::bench::lab::{Better, Combine, Difference, Estimate, Metric, SHARE, Tally};
+use crate::editor::ui::{color, font, paint_text, space};
+
+const SIGNIFICANCE: f64 = 0.05;
+
+#[derive(Debug, PartialEq)]
+pub struct Figure {
+    pub metric: Metric,
+    pub short: &'static str,
+    pub help: &'static str,
+}
+
+pub const TRACKING: Figure = Figure {
+    metric: experiments::TRACKING,
+    short: "On target",
+    help: "The share of time that the crosshair is on the part being aimed at, after a trial's first second.",
+};
+pub const ACQUIRE: Figure = Figure {
+    metric: experiments::ACQUIRE,
+    short: "Acquire",
+    help: "The median time until the crosshair first stays on the target for 100 ms.",
+};
+pub const HIT_RATE: Figure =
+    Figure { metric: experiments::HIT_RATE, short: "Hit rate", help: "The share of shots that hit, in any zone." };
+pub static FIGURES: [Figure; 6] = [
+    TRACKING,
+    ACQUIRE,
+    HIT_RATE,
+    Figure {
+        metric: experiments::KILL,
+        short: "Kill",
+        help: "The median time from a trial's start until its damage is a kill.",
+    },
+    Figure { metric: experiments::OVERSHOOT, short: "Overshoot", help: "How far the first turn goes past the target." },
+    Figure {
+        metric: experiments::ACQUIRED,
+        short: "Acquired",
+        help: "The share of trials in which the target is ever acquired.",
+    },
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    pub figure: &'static Figure,
+    pub before: Option<Estimate>,
+    pub after: Option<Estimate>,
+    difference: Option<Difference>,
+    identical: bool,
+    /// A trial that never gets there counts as this long, so a time this long is only a lower bound.
+    trial_ms: f64,
+}
+
+impl Comparison {
+    /// The two tallies are of the same trials, in the same order.
+    pub fn new(figure: &'static Figure, task: Task, before: &Tally, after: &Tally) -> Self {
+        let metric = &figure.metric;
+        let samples = [before, after].map(|tally| tally.samples(metric.key));
+        Self {
+            figure,
+            before: before.estimate(metric),
+            after: after.estimate(metric),
+            difference: Difference::between(metric, samples[0], samples[1], true),
+            identical: samples[0] == samples[1],
+            trial_ms: task.duration().ms(),
+        }
+    }
+
+    pub fn verdict(&self) -> (&'static str, Color32) {
+        let metric = &self.figure.metric;
+        let is_real = |difference: &Difference| {
+            difference.consistent
+                && difference.p.is_some_and(|p| p < SIGNIFICANCE)
+                && difference.change().abs() >= metric.resolution()
+        };
+        match self.difference.filter(is_real) {
+            None => (if self.identical { "same" } else { "noise" }, color::TEXT_WEAK),
+            Some(real) if (real.change() > 0.0) == (metric.better == Better::Higher) => ("better", color::GOOD),
+            Some(_) => ("worse", color::BAD),
+        }
+    }
+
+    fn value_text(&self, value: f64) -> String {
+        match self.figure.metric {
+            Metric { combine: Combine::Median, .. } if value >= self.trial_ms => {
+                format!(">{} s", self.trial_ms / 1000.0)
+            }
+            metric @ Metric { unit: "ms", .. } => format!("{} ms", metric.figure(value)),
+            metric => format!("{}{}", metric.figure(value), metric.unit),
+        }
+    }
+
+    pub fn text(&self, estimate: Option<Estimate>) -> String {
+        estimate.map_or("none".to_owned(), |estimate| self.value_text(estimate.value))
+    }
+
+    fn signed(&self, change: f64) -> String {
+        let metric = &self.figure.metric;
+        let unit = match metric.unit {
+            SHARE => " pts",
+            "ms" => " ms",
+            unit => unit,
+        };
+        format!("{:+.*}{unit}", metric.decimals, change * metric.scale())
+    }
+
+    pub fn change_text(&self) -> String {
+        self.difference.map(|difference| self.signed(difference.change())).unwrap_or_default()
+    }
+
+    pub fn explanation(&self, [before, after]: [&str; 2]) -> String {
+        let side = |name: &str, estimate: Option<Estimate>| match estimate.and_then(|estimate| estimate.ci95) {
+            Some([low, high]) => {
+                format!("{name}: {} ({} to {})", self.text(estimate), self.value_text(low), self.value_text(high))
+            }
+            None => format!("{name}: {}", self.text(estimate)),
+        };
+        let test = match self.difference.map(|difference| (difference.ci95, difference.p)) {
+            Some((Some([low, high]), _)) => format!(" ({} to {})", self.signed(low), self.signed(high)),
+            Some((None, Some(p))) => format!(" (p = {p:.3}, by rank)"),
+            _ => String::new(),
+        };
+        let (after, before, change) = (side(after, self.after), side(before, self.before), self.change_text());
+        format!("{}\n\nWith 95% intervals:\n{after}\n{before}\nPaired difference: {change}{test}", self.figure.help)
+    }
+
+    pub fn show(&self, ui: &mut Ui, names: [&str; 2]) {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 62.0), Sense::hover());
+        let (label, (verdict, ink), after) = (self.figure.metric.label, self.verdict(), self.text(self.after));
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{label}: {after}, {verdict}")));
+        let painter = ui.painter();
+        painter.rect_filled(rect, space::CARD_RADIUS, color::HEADER);
+        let inside = rect.shrink2(vec2(space::GAP, 0.0));
+        let line = |top: f32, height: f32| {
+            Rect::from_x_y_ranges(inside.x_range(), rect.top() + top..=rect.top() + top + height)
+        };
+
+        paint_text(painter, line(5.0, 14.0), Align::Min, label, font::small(), color::TEXT_WEAK);
+        paint_text(painter, line(5.0, 14.0), Align::Max, verdict, font::small(), ink);
+        let (big, _) =
+            paint_text(painter, line(19.0, 24.0), Align::Min, &after, font::large_figure(), color::TEXT_STRONG);
+        paint_text(
+            painter,
+            line(24.0, 16.0).with_min_x(big.right()),
+            Align::Max,
+            &self.change_text(),
+            font::figure(),
+            ink,
+        );
+        let before = format!("vs {}", self.text(self.before));
+        paint_text(painter, line(44.0, 14.0), Align::Max, &before, font::small_figure(), color::TEXT_WEAK);
+        self.intervals(painter, line(45.0, 12.0).with_max_x(inside.right() - 76.0));
+        response.on_hover_ui(|ui| drop(ui.label(self.explanation(names))));
+    }
+
+    /// Both intervals on one scale that starts at zero.
+    fn intervals(&self, painter: &Painter, rect: Rect) {
+        let span = |estimate: Estimate| estimate.ci95.unwrap_or([estimate.value; 2]);
+        let end =
+            self.before.into_iter().chain(self.after).map(|estimate| 1.1 * span(estimate)[1]).fold(1e-9, f64::max);
+        let x = |value: f64| rect.left() + rect.width() * (value / end).clamp(0.0, 1.0) as f32;
+        for (estimate, y, ink) in [(self.after, rect.top() + 3.0, EDITED), (self.before, rect.bottom() - 3.0, PINNED)] {
+            painter.hline(rect.x_range(), y, (1.0, color::HOVER));
+            let Some(estimate) = estimate else { continue };
+            let [low, high] = span(estimate);
+            painter.hline(x(low)..=x(high), y, (4.0, ink.gamma_multiply(0.5)));
+            painter.circle_filled(pos2(x(estimate.value), y), 2.5, ink);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Playing a profile: the viewport, the stick and its device, the swap between two profiles, and blind trials.
+
+use std::sync::Arc;
+
+use eframe::egui::{Align, Layout, Ui, vec2};
+
+use super::blind::BlindRun;
+use super::card::Question;
+use super::range::Range;
+use super::traces::Traces;
+use crate::assets::aim_profile::AimProfile;
+use crate::editor::shell::{Context, LiveView};
+use crate::editor::ui::{self as widgets, Button, Icon, Number, Property, color, space};
+use crate::editor::viewport::{self, Scene, Viewport};
+use crate::game::body::SHOOTER;
+use crate::game::random::Seed;
+use crate::time::{Span, ms};
+
+/// After a longer frame the range falls behind, rather than jump.
+const LONGEST_FRAME_S: f32 = 0.25;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Trials,
+    LiveGame,
+}
+
+pub struct Play {
+    pub traces: Traces,
+    range: Range,
+    viewport: Viewport,
+    live: LiveView,
+    source: Source,
+    plays_pinned: bool,
+    blind_pairs: u32,
+}
+
+impl Play {
+    pub fn new(question: &Question) -> Self {
+        Self {
+            traces: Traces::default(),
+            range: Range::new(question),
+            viewport: Viewport::default(),
+            live: LiveView::default(),
+            source: Source::Trials,
+            plays_pinned: false,
+            blind_pairs: 6,
+        }
+    }
+
+    pub fn swap(&mut self) {
+        self.plays_pinned = !self.plays_pinned;
+    }
+
+    fn profile<'a>(&self, question: &'a Question) -> &'a Arc<AimProfile> {
+        if self.plays_pinned { &question.pinned } else { &question.edited }
+    }
+
+    /// The other workspaces always play the edited profile.
+    pub fn leave(&mut self, cx: &mut Context) {
+        cx.session.play_with(None);
+    }
+
+    pub fn update(&mut self, question: &Question, cx: &mut Context) {
+        let is_live = self.source == Source::LiveGame;
+        cx.session.play_with((is_live && self.plays_pinned).then(|| question.pinned.clone()));
+        if !is_live {
+            cx.session.divert_input();
+        }
+        let input = cx.session.input().filter(|_| !is_live);
+        let is_blind = self.range.blind_progress().is_some();
+        if cx.session.is_paused() && input.is_none() {
+            return;
+        }
+        let speed = if is_blind { 1.0 } else { cx.session.speed() };
+        let dt = Span::from_secs(cx.egui.input(|input| input.stable_dt).min(LONGEST_FRAME_S) * speed);
+        cx.egui.request_repaint();
+        if is_live {
+            return self.traces.record(dt, cx.session.sim().view(SHOOTER).map(|view| view.aim).unwrap_or_default());
+        }
+        let input = input.map(|input| viewport::zoomed(input, self.range.view()));
+        self.range.advance(dt, input, question, self.profile(question), &mut self.traces);
+        if is_blind && self.range.blind_progress().is_none() {
+            cx.session.controller.release(cx.egui);
+        }
+    }
+
+    /// Plays the thumb until the chart is full.
+    pub fn warm_up(&mut self, question: &Question) {
+        (0..84).for_each(|_| self.range.advance(ms(50), None, question, &question.edited, &mut self.traces));
+    }
+
+    pub fn viewport(&mut self, ui: &mut Ui, question: &Question, cx: &mut Context) {
+        widgets::toolbar(ui, |ui| self.toolbar(ui));
+        let profile = self.profile(question);
+        if self.source == Source::LiveGame {
+            self.live.overlays.zones = true;
+            self.live.show(ui, cx, SHOOTER);
+            return;
+        }
+        let (controller, blind) = (&mut cx.session.controller, self.range.blind_progress().is_some());
+        let hint = match (blind, controller.is_playing()) {
+            (true, true) if self.range.is_getting_ready() => "Get ready",
+            (true, false) => "Paused. Click to go on",
+            (false, false) => "The thumb is playing. Click or move a stick to take over",
+            (_, true) => controller.hint(),
+        };
+        // Zones would give away which profile is in play.
+        let scene = Scene::new(self.range.view()).hint(hint);
+        let shown = self.viewport.show(ui, cx.gpu, if blind { scene } else { scene.zones(profile) });
+        if shown.response.clicked() {
+            controller.play_with_stick();
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui) {
+        if let Some([done, all]) = self.range.blind_progress() {
+            widgets::chip(ui, &format!("Blind trial {} of {all}", done + 1), color::WARN);
+            ui.label(self.range.task().title());
+            return;
+        }
+        widgets::segmented(
+            ui,
+            "Shown",
+            &mut self.source,
+            &[(Source::Trials, "Trials"), (Source::LiveGame, "Live game")],
+        );
+        let label = if self.plays_pinned { "Playing pinned" } else { "Playing edited" };
+        let swap = ui.add(Button::new(label).icon(Icon::ArrowLeftRight).selected(self.plays_pinned));
+        if swap.on_hover_text("Swap between the edited and the pinned profile (Ctrl+E)").clicked() {
+            self.swap();
+        }
+    }
+
+    pub fn stick(&mut self, ui: &mut Ui, question: &Question, cx: &mut Context) {
+        let size = ui.available_size();
+        let side = (size.x * 0.32).min(size.y - space::ROW).clamp(40.0, 132.0);
+        ui.horizontal_top(|ui| {
+            let scope = vec2((size.x - side - space::GAP).max(0.0), size.y);
+            ui.allocate_ui_with_layout(scope, Layout::top_down(Align::Min), |ui| {
+                self.traces.scope(ui, self.profile(question))
+            });
+            ui.vertical_centered(|ui| {
+                ui.add_space((size.y - side - space::ROW).max(0.0));
+                viewport::on_screen_stick(ui, &mut cx.session.controller, side);
+                widgets::hint(ui, "Drag to aim");
+            });
+        });
+    }
+
+    pub fn blind_trials(&mut self, ui: &mut Ui, question: &Question, pinned_name: &str, cx: &mut Context) {
+        if let Some([done, all]) = self.range.blind_progress() {
+            widgets::hint(
+                ui,
+                "Aim with the stick, and hold fire. The task does the walking. Esc pauses; Cancel keeps the pairs that are done.",
+            );
+            if widgets::progress(ui, &format!("Trial {} of {all}", done + 1), Some(done as f32 / all as f32)) {
+                self.range.end_blind();
+                cx.session.controller.release(cx.egui);
+            }
+            return;
+        }
+        widgets::hint(
+            ui,
+            format!(
+                "Play the card's trials yourself, with the edited profile and with {pinned_name}, in an order that you are not told."
+            ),
+        );
+        Property::new("Trials each")
+            .help("How many trials you play with each of the two profiles.")
+            .show(ui, |ui| ui.add(Number::new("Trials each", &mut self.blind_pairs, 2.0..=50.0)));
+        let start = Button::new("Start blind trials").icon(Icon::EyeOff).wide().primary();
+        if ui.add(start).clicked() {
+            let shuffle = Seed(ui.input(|input| input.time).to_bits());
+            self.range.start_blind(BlindRun::new(question.clone(), self.blind_pairs as usize, shuffle));
+            self.source = Source::Trials;
+            cx.session.controller.play_with_stick();
+        }
+        if let Some(result) = &self.range.last_blind {
+            ui.add_space(space::GAP);
+            result.show(ui);
+        }
+    }
+}
+
+pub fn device(ui: &mut Ui, cx: &mut Context) {
+    viewport::device_picker(ui, &mut cx.session.controller);
+    if let Some(inner) = viewport::drift_meter(ui, &mut cx.session.controller) {
+        cx.session
+            .profiles
+            .edit(|profile| (profile.dead_zone.enabled, profile.dead_zone.inner) = (true, inner.min(0.6)));
+    }
+    widgets::heading(ui, "Display and mouse");
+    cx.session.preferences.show(ui);
+}
