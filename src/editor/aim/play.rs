@@ -19,6 +19,9 @@ use crate::time::{Span, ms};
 /// After a longer frame the range falls behind, rather than jump.
 const LONGEST_FRAME_S: f32 = 0.25;
 
+/// How much of the range a magnified view spans, at the targets.
+const WATCHED_WIDTH_M: f32 = 14.0;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Trials,
@@ -32,6 +35,8 @@ pub struct Play {
     live: LiveView,
     source: Source,
     plays_pinned: bool,
+    /// Whether the thumb is watched from close up.
+    magnified: bool,
     blind_pairs: u32,
 }
 
@@ -44,6 +49,7 @@ impl Play {
             live: LiveView::default(),
             source: Source::Trials,
             plays_pinned: false,
+            magnified: true,
             blind_pairs: 6,
         }
     }
@@ -102,11 +108,16 @@ impl Play {
         let hint = match (blind, controller.is_playing()) {
             (true, true) if self.range.is_getting_ready() => "Get ready",
             (true, false) => "Paused. Click to go on",
-            (false, false) => "The thumb is playing. Click or move a stick to take over",
+            (false, false) => "The thumb is playing · click to take over",
             (_, true) => controller.hint(),
         };
+        let mut view = self.range.view().clone();
+        if self.magnified && !blind && !controller.is_playing() {
+            view.camera.fov_deg =
+                view.camera.fov_deg.min(2.0 * (WATCHED_WIDTH_M / 2.0 / question.drill.distance_m).atan().to_degrees());
+        }
         // Zones would give away which profile is in play.
-        let scene = Scene::new(self.range.view()).hint(hint);
+        let scene = Scene::new(&view).hint(hint);
         let shown = self.viewport.show(ui, cx.gpu, if blind { scene } else { scene.zones(profile) });
         if shown.response.clicked() {
             controller.play_with_stick();
@@ -130,9 +141,13 @@ impl Play {
         if swap.on_hover_text("Swap between the edited and the pinned profile (Ctrl+E)").clicked() {
             self.swap();
         }
+        if self.source == Source::Trials {
+            widgets::icon_toggle(ui, Icon::ZoomIn, "Magnify while the thumb plays", &mut self.magnified);
+        }
     }
 
     pub fn stick(&mut self, ui: &mut Ui, question: &Question, cx: &mut Context) {
+        self.traces.scope_legend(ui);
         let size = ui.available_size();
         let side = (size.x * 0.32).min(size.y - space::ROW).clamp(40.0, 132.0);
         ui.horizontal_top(|ui| {

@@ -145,6 +145,7 @@ pub fn show(ui: &mut Ui, library: &mut Library<AimProfile>, live: &Readout) -> O
 
 fn header(ui: &mut Ui, stage: &Stage, on: &mut Option<bool>, metered: bool) {
     let switch_width = 28.0;
+    ui.spacing_mut().item_spacing.x = space::GAP;
     match on {
         Some(on) => drop(widgets::toggle(ui, &format!("{} enabled", stage.title), on)),
         None => drop(ui.allocate_exact_size(vec2(switch_width, space::CONTROL), Sense::hover())),

@@ -45,15 +45,16 @@ impl Traces {
         let title =
             if pitch { "Pitch rate from the stick and each assist" } else { "Yaw rate from the stick and each assist" };
         let (time, rate) = (Axis::new("Time", "s").range(-CHART.secs(), 0.0), Axis::new("Rate", "°/s"));
+        let snapped = self.frames.iter().any(|(_, readout)| readout.snap_dps != [0.0; 2]);
         let plot = Plot::new(title, time, rate.include(-20.0).include(20.0))
             .series(line("Stick", color::TEXT, |readout| readout.stick_dps))
             .series(line("Slowdown", tint::SLOWDOWN, |readout| readout.slowdown_dps))
             .series(line("Pull", tint::PULL, |readout| readout.pull_dps))
-            .series(line("Snap", tint::SNAP, |readout| readout.snap_dps).dashed());
+            .all_series(snapped.then(|| line("Snap", tint::SNAP, |readout| readout.snap_dps)));
         widgets::padded(ui, |ui| plot.show(ui));
     }
 
-    pub fn scope(&self, ui: &mut Ui, profile: &AimProfile) {
+    pub fn scope_legend(&self, ui: &mut Ui) {
         let latest = self.latest();
         ui.horizontal_wrapped(|ui| {
             let length = |stick: [f32; 2]| Vec2::from(stick).length();
@@ -63,6 +64,9 @@ impl Traces {
             ui.label(widgets::figure(format!("{:.2}", length(latest.shaped))));
             widgets::swatch(ui, color::BAD.gamma_multiply(0.5), "Dead zone");
         });
+    }
+
+    pub fn scope(&self, ui: &mut Ui, profile: &AimProfile) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Stick scope"));
         let scope = Scope { center: rect.center(), radius: (rect.size().min_elem() / 2.0 - space::TIGHT).max(1.0) };

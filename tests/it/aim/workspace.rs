@@ -15,7 +15,7 @@ fn workspace() -> Desk<Editor> {
     desk
 }
 
-fn edited(desk: &Desk<Editor>) -> AimProfile {
+fn edited(desk: &mut Desk<Editor>) -> AimProfile {
     AimProfile::clone(desk.state.session().profiles.value())
 }
 
@@ -46,7 +46,7 @@ fn dragging_a_power_curve_sets_its_exponent() {
 #[test]
 fn a_drag_is_measured_against_the_pinned_profile_and_undone_in_one_step() {
     let mut desk = workspace();
-    let before = edited(&desk);
+    let before = edited(&mut desk);
     desk.palette("Pin this profile");
     desk.finish_jobs();
     assert!(desk.shows(", same") && !desk.shows(", worse"));
@@ -56,9 +56,9 @@ fn a_drag_is_measured_against_the_pinned_profile_and_undone_in_one_step() {
     desk.finish_jobs();
     assert!(desk.shows(", worse"));
     desk.key(Modifiers::COMMAND, Key::Z);
-    assert!(edited(&desk).pull.enabled && edited(&desk).response != before.response);
+    assert!(edited(&mut desk).pull.enabled && edited(&mut desk).response != before.response);
     desk.key(Modifiers::COMMAND, Key::Z);
-    assert_eq!(edited(&desk), before);
+    assert_eq!(edited(&mut desk), before);
 }
 
 #[test]
