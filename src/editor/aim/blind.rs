@@ -83,14 +83,15 @@ impl BlindResult {
         for (who, title) in ["You", "The thumb, on the same trials"].into_iter().enumerate() {
             widgets::heading(ui, title);
             let columns = [Column::text("Figure"), Column::number("Pinned"), Column::number("Edited")];
-            Table::new(title, &columns).max_height(200.0).show(ui, self.figures.len(), |row, column| {
+            let cell = |row: usize, column| {
                 let comparison = &self.figures[row][who];
                 match column {
                     0 => Cell::text(comparison.figure.short),
                     1 => Cell::text(comparison.text(comparison.before)),
                     _ => Cell::text(comparison.text(comparison.after)).color(comparison.verdict().1),
                 }
-            });
+            };
+            ui.push_id(who, |ui| Table::new(title, &columns).max_height(200.0).show(ui, self.figures.len(), cell));
         }
         widgets::hint(ui, "Green is better and red is worse. Grey differs by no more than noise.");
     }

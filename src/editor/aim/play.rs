@@ -104,10 +104,12 @@ impl Play {
             self.live.show(ui, cx, SHOOTER);
             return;
         }
+        let paused = cx.session.is_paused();
         let (controller, blind) = (&mut cx.session.controller, self.range.blind_progress().is_some());
         let hint = match (blind, controller.is_playing()) {
             (true, true) if self.range.is_getting_ready() => "Get ready",
             (true, false) => "Paused. Click to go on",
+            (false, false) if paused => "Paused · Space lets the thumb play",
             (false, false) => "The thumb is playing · click to take over",
             (_, true) => controller.hint(),
         };

@@ -87,7 +87,7 @@ impl Tuner {
     }
 
     fn goal(&mut self, ui: &mut Ui) {
-        let goals = [&TRACKING, &ACQUIRE].map(|figure| (figure, figure.metric.label));
+        let goals = [&TRACKING, &ACQUIRE].map(|figure| (figure, figure.short));
         Property::new("Goal")
             .help("The figure to reach.")
             .show(ui, |ui| widgets::select(ui, "Goal", &mut self.figure, &goals));
