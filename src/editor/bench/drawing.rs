@@ -15,7 +15,10 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
         y = y.include(1.1 * chart.stacked().iter().flatten().map(|[_, top]| *top).fold(0.0, f64::max));
     }
     let plotted = chart.traces.iter().filter_map(|trace| series(chart, trace));
-    let plot = Plot::new(&chart.title, axis(&chart.x), y).all_series(plotted).height(height).show(ui);
+    let plot = Plot::new(&chart.title, axis(&thinned(&chart.x, ui.available_width())), y)
+        .all_series(plotted)
+        .height(height)
+        .show(ui);
     let is_marked = |point: &&Point| Some((point.run, point.row)) == marked;
     let mut hovered = plot.hovered.and_then(|(trace, index)| chart.traces[trace].points.get(index));
     match &chart.form {
@@ -45,6 +48,21 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
     }
     hovered.inspect(|_| ui.ctx().set_cursor_icon(CursorIcon::PointingHand));
     hovered.filter(|_| plot.response.clicked()).map(|point| (point.run, point.row))
+}
+
+/// Leaves out the numbers under bars that have no room for them all.
+fn thinned(scale: &Scale, width: f32) -> Scale {
+    const DIGIT: f32 = 6.5;
+    const GUTTER: f32 = 56.0;
+    let numbers = scale.categories.iter().filter(|name| name.parse::<f64>().is_ok());
+    let needed =
+        numbers.map(|name| name.len() as f32 * DIGIT + 4.0).fold(0.0, f32::max) * scale.categories.len() as f32;
+    let every = ((needed / (width - GUTTER).max(1.0)).ceil() as usize).max(1);
+    let mut thinned = scale.clone();
+    for group in thinned.categories.split_mut(String::is_empty) {
+        group.iter_mut().enumerate().filter(|(index, _)| index % every != 0).for_each(|(_, name)| name.clear());
+    }
+    thinned
 }
 
 fn axis(scale: &Scale) -> Axis {

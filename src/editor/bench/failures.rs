@@ -17,7 +17,8 @@ use crate::time::ms;
 const MOST_LISTED: usize = 60;
 /// So that a common cause does not crowd out a rare one.
 const MOST_OF_A_CAUSE: usize = 20;
-const MOST_TRIALS: usize = 200;
+const MOST_OF_A_TRIAL: usize = 5;
+const MOST_TRIALS: usize = 40;
 
 #[derive(Default)]
 pub struct Failures {
@@ -102,7 +103,7 @@ fn search(run: &Run, row: usize, progress: &Progress) -> Vec<Failed> {
         }
         progress.set(done as f32 / trials.len() as f32);
         let shots = sweep.with_trial(row, trial, |experiment, trial| experiment.run(trial).shots).unwrap_or_default();
-        for shot in shots.into_iter().filter(|shot| shot.cause().is_some()) {
+        for shot in shots.into_iter().filter(|shot| shot.cause().is_some()).take(MOST_OF_A_TRIAL) {
             if found.iter().filter(|known| known.shot.cause() == shot.cause()).count() < MOST_OF_A_CAUSE {
                 found.push(Failed { trial, shot: Arc::new(shot) });
             }

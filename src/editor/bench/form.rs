@@ -10,7 +10,7 @@ use super::questions::QUESTIONS;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
 use crate::assets::setup::Setup;
-use crate::bench::lab::report::words;
+use crate::bench::lab::report::capitalized;
 use crate::bench::lab::{About, NO_RECORDING, check_size, describe_axis, heading, registry, size_text};
 use crate::editor::documents::Library;
 use crate::editor::shell::Session;
@@ -99,7 +99,7 @@ fn launcher(ui: &mut Ui, draft: &Draft, checked: &Checked, measuring: &Measuring
         return ui::progress(ui, &label, share).then_some(Request::Cancel);
     }
     let outline = draft.outline();
-    let too_large = check_size(draft.about(), &outline).err().map(|error| words(&format!("{error}.")));
+    let too_large = check_size(draft.about(), &outline).err().map(|error| capitalized(&format!("{error}.")));
     let sound = too_large.is_none() && checked.axes.iter().all(|(_, fault)| fault.is_none());
     let label = format!("Run {}", size_text(draft.about(), &outline));
     let clicked = ui.add_enabled(sound, Button::new(&label).icon(Icon::Play).primary().wide()).clicked();
@@ -130,7 +130,7 @@ fn subject(ui: &mut Ui, draft: &mut Draft, setup: &Setup) {
                     with any unsaved edits.";
         Property::new("Start from").help(help).detail(&detail).show(ui, |ui| start_menu(ui, &mut draft.start));
     }
-    let noun = words(about.amount.noun());
+    let noun = capitalized(about.amount.noun());
     Property::new(&noun).help("In each cell. Four times as many halve the intervals.").show(ui, |ui| {
         ui.add(Number::new(&noun, &mut draft.amount, 1.0..=1e9));
     });

@@ -108,6 +108,11 @@ impl Shelf {
         self.revision += 1;
     }
 
+    pub fn unpin(&mut self, which: impl Fn(&Run) -> bool) {
+        self.kept.iter_mut().filter(|kept| which(&kept.run)).for_each(|kept| kept.pinned = false);
+        self.revision += 1;
+    }
+
     pub fn edit(&mut self, id: RunId, change: impl FnOnce(&mut Run)) {
         if let Some(kept) = self.kept.iter_mut().find(|kept| kept.id == id) {
             change(&mut kept.run);

@@ -4,7 +4,7 @@ use eframe::egui::{Label, RichText, Ui};
 
 use super::Request;
 use super::shelf::{RunId, Shelf, letter};
-use crate::bench::lab::report::{Entry, Sheet, words};
+use crate::bench::lab::report::{Entry, Sheet, capitalized};
 use crate::bench::lab::{CompareError, Comparison, Run, Verdict};
 use crate::editor::shell::{Context, Job};
 use crate::editor::ui::{self, Cell, Column, Icon, Table, Tone, color, space};
@@ -82,7 +82,7 @@ impl Differences {
             Ok(compared) => compared,
             Err(CompareError::Empty) => return None,
             Err(error) => {
-                ui::padded(ui, |ui| ui::banner(ui, Tone::Warning, &words(&format!("{error}.")), &[]));
+                ui::padded(ui, |ui| ui::banner(ui, Tone::Warning, &capitalized(&format!("{error}.")), &[]));
                 return None;
             }
         };

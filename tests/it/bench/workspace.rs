@@ -75,3 +75,14 @@ fn a_bad_value_is_shown_beside_its_axis() {
     retype(&mut desk, "Round trip (ms)", "50, slow");
     assert!(desk.shows("`slow` is not a number"));
 }
+
+#[test]
+fn any_field_becomes_an_axis_around_its_present_value() {
+    let mut desk = Desk::editor();
+    desk.emit(Command::GoTo(Tab::Bench));
+    desk.click("Remove Rewind policy");
+    desk.click("Add an axis");
+    desk.click("Any field…");
+    desk.enter("victim downlink loss_percent");
+    assert!(desk.shows("Victim downlink loss (%)") && desk.shows("Run 30 cells"));
+}

@@ -1,7 +1,7 @@
 //! A metric along an axis, and two metrics against each other.
 
 use super::{Chart, Family, Form, Point, Scale, Shown, Trace, across, by, families, name_on};
-use crate::bench::lab::{Metric, Role, Swept};
+use crate::bench::lab::{Metric, Role, SHARE, Swept};
 
 /// Values that span this ratio get a logarithmic axis.
 const WIDE: f64 = 100.0;
@@ -34,6 +34,10 @@ impl Chart {
         let mut y = Scale::of_metric(metric);
         if x.log && is_wide(traces.iter().flat_map(|trace| &trace.points).map(|point| point.at[1])) {
             (y.log, y.reaches) = (true, Vec::new());
+        }
+        // From zero, the last few percent would be a flat line.
+        if metric.unit == SHARE && traces.iter().flat_map(|trace| &trace.points).all(|point| point.at[1] > 70.0) {
+            y.reaches = vec![98.0, 100.0];
         }
         let form = if x.categories.is_empty() { Form::Lines } else { Form::Points };
         Some(Self { title: by(metric, across), x, y, form, traces, groups: Vec::new() })

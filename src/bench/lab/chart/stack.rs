@@ -2,7 +2,7 @@
 
 use super::{Chart, Form, Point, Scale, Shown, Trace, across, families, name_on};
 use crate::bench::lab::report::words;
-use crate::bench::lab::{Combine, Metric, Row};
+use crate::bench::lab::{Combine, Metric, Role, Row};
 
 impl Chart {
     pub fn stack(runs: &[Shown], metric: &Metric, along: &str) -> Option<Self> {
@@ -18,6 +18,11 @@ impl Chart {
             unit: axis.unit,
             ..Scale::default()
         });
+        // A part that several wholes have keeps one color in all their plots.
+        let mut part_labels: Vec<&str> = Vec::new();
+        for part in about.metrics.iter().filter(|part| matches!(part.role, Role::PartOf(_))) {
+            part_labels.extend((!part_labels.contains(&part.label)).then_some(part.label));
+        }
         let (mut traces, mut groups): (Vec<Trace>, _) = (Vec::new(), Vec::new());
         for family in families(runs, across) {
             let Shown { run, name } = runs[family.run];
@@ -29,12 +34,13 @@ impl Chart {
                 let place = x.categories.len() as f64;
                 x.categories.push(across.map_or(name.to_owned(), |axis| name_on(run, row, axis)));
                 for (name, value) in run.rows.get(row).map(|row| pieces(row)).unwrap_or_default() {
-                    let style = traces.iter().position(|trace| trace.name == name).unwrap_or(traces.len());
-                    if style == traces.len() {
+                    let index = traces.iter().position(|trace| trace.name == name).unwrap_or(traces.len());
+                    if index == traces.len() {
+                        let style = part_labels.iter().position(|label| *label == name).unwrap_or(index);
                         traces.push(Trace { name, style, dashed: false, points: Vec::new() });
                     }
                     let point = Point { at: [place, value], interval: None, note: String::new(), run: family.run, row };
-                    traces[style].points.push(point);
+                    traces[index].points.push(point);
                 }
             }
             if across.is_some() && !family.name.is_empty() {

@@ -9,6 +9,6 @@ mod svg;
 
 pub use data::{csv, json};
 pub use html::html;
-pub use sheet::{Entry, Sheet, words};
+pub use sheet::{Entry, Sheet, capitalized, words};
 pub use shot_log::shot_line;
 pub use svg::svg;

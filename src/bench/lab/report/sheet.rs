@@ -113,6 +113,10 @@ fn result(row: &Row, metric: &Metric) -> Entry {
 
 /// A name from JSON as a label: `rewind_capped` is `Rewind capped`.
 pub fn words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    capitalized(&name.replace('_', " "))
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
