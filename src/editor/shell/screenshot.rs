@@ -8,6 +8,7 @@ use eframe::wgpu;
 
 use super::window::WindowError;
 use super::{Editor, Folders, Tab};
+use crate::render;
 
 /// Frames in a row with no job running, for layouts and fades to settle.
 const SETTLING_FRAMES: u32 = 4;
@@ -20,8 +21,8 @@ pub enum ScreenshotError {
     Window(#[from] WindowError),
     #[error("this graphics adapter draws at most {0} pixels each way")]
     TooLarge(u32),
-    #[error("the image could not be read back from the graphics adapter: {0}")]
-    ReadBack(String),
+    #[error(transparent)]
+    ReadBack(#[from] render::ReadError),
     #[error(transparent)]
     Encoding(#[from] image::ImageError),
 }
@@ -45,6 +46,7 @@ pub fn png(tab: Tab, size: [u32; 2]) -> Result<Vec<u8>, ScreenshotError> {
             }
             editor.frame(ui);
         });
+        #[expect(clippy::iter_over_hash_type, reason = "textures do not depend on each other")]
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
             deltas.iter().for_each(|delta| gpu.renderer.write().update_texture(&gpu.device, &gpu.queue, id, delta));
         }
@@ -55,7 +57,8 @@ pub fn png(tab: Tab, size: [u32; 2]) -> Result<Vec<u8>, ScreenshotError> {
         }
         editor.shared.jobs.wait(PATIENCE.saturating_sub(started.elapsed()));
     };
-    let pixels = read_back(&gpu, &paint(&gpu, &context.tessellate(shapes, 1.0), size))?;
+    let rgba = render::read_texture(&gpu.device, &gpu.queue, &paint(&gpu, &context.tessellate(shapes, 1.0), size))?;
+    let pixels: Vec<u8> = rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
     let mut file = std::io::Cursor::new(Vec::new());
     image::write_buffer_with_format(
         &mut file,
@@ -78,21 +81,12 @@ pub fn headless_gpu() -> Result<RenderState, WindowError> {
 }
 
 fn paint(gpu: &RenderState, primitives: &[egui::ClippedPrimitive], size: [u32; 2]) -> wgpu::Texture {
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("screenshot"),
-        size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: gpu.target_format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-        view_formats: &[],
-    });
+    let view = render::attachment(&gpu.device, size, gpu.target_format, 1, wgpu::TextureUsages::COPY_SRC);
     let screen = ScreenDescriptor { size_in_pixels: size, pixels_per_point: 1.0 };
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     let mut renderer = gpu.renderer.write();
     let uploads = renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, primitives, &screen);
-    let view = texture.create_view(&Default::default());
+
     let target = wgpu::RenderPassColorAttachment {
         view: &view,
         depth_slice: None,
@@ -103,30 +97,5 @@ fn paint(gpu: &RenderState, primitives: &[egui::ClippedPrimitive], size: [u32; 2
         .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
     renderer.render(&mut pass.forget_lifetime(), primitives, &screen);
     gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-    texture
-}
-
-/// The texture's pixels as RGB.
-fn read_back(gpu: &RenderState, texture: &wgpu::Texture) -> Result<Vec<u8>, ScreenshotError> {
-    let failed = |error: &dyn std::fmt::Display| ScreenshotError::ReadBack(error.to_string());
-    let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("screenshot"),
-        size: u64::from(stride) * u64::from(texture.height()),
-        usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-        mapped_at_creation: false,
-    });
-    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-        texture.size(),
-    );
-    gpu.queue.submit([encoder.finish()]);
-    buffer.map_async(wgpu::MapMode::Read, .., drop);
-    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
-    let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
-    let pixels = bytes.chunks(stride as usize).flat_map(|row| row.chunks(4).take(texture.width() as usize));
-    Ok(pixels.flat_map(|pixel| &pixel[..3]).copied().collect())
+    view.texture().clone()
 }

@@ -103,7 +103,7 @@ impl Stat {
     fn show(&self, ui: &mut Ui, width: f32, height: f32) {
         let (rect, response) = labeled(ui, width, height, || format!("{}: {} {}", self.label, self.value, self.unit));
         let painter = ui.painter();
-        painter.rect_filled(rect, space::CARD_RADIUS, color::HEADER);
+        painter.rect_filled(rect, space::CARD_RADIUS, color::RAISED);
         let line = |top: f32, height: f32| {
             Rect::from_min_size(rect.min + vec2(space::GAP, top), vec2(width - 2.0 * space::GAP, height))
         };

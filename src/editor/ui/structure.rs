@@ -89,7 +89,7 @@ pub fn section_with<R>(
 
 /// A raised block, as wide as the space it is in.
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let frame = Frame::NONE.fill(color::HEADER).corner_radius(space::CARD_RADIUS).inner_margin(10);
+    let frame = Frame::NONE.fill(color::RAISED).corner_radius(space::CARD_RADIUS).inner_margin(10);
     frame
         .show(ui, |ui| {
             ui.take_available_width();

@@ -17,6 +17,8 @@ pub mod color {
     pub const FIELD: Color32 = hex(0x212121);
     pub const HOVER: Color32 = hex(0x2c2c2c);
     pub const PRESSED: Color32 = hex(0x383838);
+    /// A card or tile. It lightens what is under it, so that it also shows in a dialog.
+    pub const RAISED: Color32 = Color32::from_rgba_premultiplied(11, 11, 11, 11);
     pub const LINE: Color32 = hex(0x272727);
 
     pub const TEXT_FAINT: Color32 = hex(0x6b6969);

@@ -67,6 +67,15 @@ fn a_longer_round_trip_reaches_the_running_game_and_loses_shots_to_the_cap() {
 }
 
 #[test]
+fn picking_another_scenario_starts_a_new_duel() {
+    let mut desk = Desk::editor();
+    play(&mut desk, ms(5000));
+    desk.palette("scenario tactical-128");
+    assert!(now(&mut desk).secs() < 2.0);
+    assert_eq!(desk.state.session().sim().setup().scenario.netcode.tick_hz, 128.0);
+}
+
+#[test]
 fn a_weapon_edit_reaches_both_clients_and_an_invalid_one_does_not() {
     let mut desk = Desk::editor();
     desk.state.session().weapons.edit(|weapon| weapon.damage.base = 7.0);

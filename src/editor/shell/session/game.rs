@@ -30,7 +30,7 @@ pub struct Game {
 
 impl Game {
     pub fn new(sim: Sim) -> Self {
-        let (clips, network) = (Clips::new(sim.setup()), Default::default());
+        let (clips, network) = (Clips::new(sim.setup()).seeded(sim.seed()), Default::default());
         Self {
             sim,
             clips,

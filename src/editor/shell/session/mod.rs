@@ -42,6 +42,8 @@ pub struct Session {
     parts: Parts,
     stand_in_profile: Option<Arc<AimProfile>>,
     game: Game,
+    /// The scenario that the live duel began with.
+    started_on: Option<DocumentId>,
     /// The title of the trial on screen, and the live duel that waits behind it.
     watching: Option<(String, Box<Game>)>,
     paused: bool,
@@ -70,6 +72,7 @@ impl Session {
             controller: Controller::default(),
             preferences: Preferences::default(),
             game: play::start(&Setup::standard()),
+            started_on: None,
             watching: None,
             paused: false,
             held: false,
@@ -129,6 +132,10 @@ impl Session {
         self.weapons.update(context);
         self.profiles.update(context);
         self.scenarios.update(context);
+        // An edit changes the running duel. Another scenario starts a new one, so that no figure mixes the two.
+        if self.started_on != Some(self.scenarios.selected().id()) {
+            self.restart();
+        }
         self.follow_documents();
         [self.weapons.take_notices(), self.profiles.take_notices(), self.scenarios.take_notices()].concat()
     }

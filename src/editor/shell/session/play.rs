@@ -134,7 +134,7 @@ impl Session {
         self.parts.forget_files();
         self.made_from = None;
         self.follow_documents();
-        self.game = start(&self.setup);
+        (self.game, self.started_on) = (start(&self.setup), Some(self.scenarios.selected().id()));
     }
 
     /// Puts another simulation on screen, to pause after `length`. The live duel waits until [`Self::stop_watching`].

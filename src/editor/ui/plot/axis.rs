@@ -78,7 +78,13 @@ impl Axis {
     }
 
     /// Round places between `low` and `high`, at most about `most` of them, with their labels.
-    pub(super) fn ticks(&self, [low, high]: [f64; 2], most: f32) -> Vec<(f64, String)> {
+    pub(super) fn ticks(&self, extent: [f64; 2], most: f32) -> Vec<(f64, String)> {
+        let ticks = self.round_places(extent, most);
+        // One tick alone gives no scale.
+        if ticks.len() < 2 { self.round_places(extent, most.max(2.0) * 1.6) } else { ticks }
+    }
+
+    fn round_places(&self, [low, high]: [f64; 2], most: f32) -> Vec<(f64, String)> {
         let most = f64::from(most.clamp(2.0, 40.0));
         if !self.categories.is_empty() {
             let named = self.categories.iter().enumerate().map(|(index, name)| (index as f64, name.clone()));
