@@ -109,3 +109,22 @@ fn a_damaged_file_is_refused_with_its_cause() {
     desk.emit(Command::Open(path));
     assert!(desk.shows("cut.hitreplay: this replay is cut short after 999 bytes"));
 }
+
+#[test]
+fn an_unsaved_note_comes_back_after_a_crash_and_not_after_an_orderly_exit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = opened(Desk::editor_in(folder.path()), &KILL);
+    press(&mut desk, &[Key::M]);
+    desk.enter("Nearly lost");
+    desk.wait(2.2);
+    let crash = std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || {
+        let _open = desk;
+        std::panic::resume_unwind(Box::new(()));
+    }));
+    assert!(crash.is_err());
+    for recovers in [true, false] {
+        let mut desk = Desk::editor_in(folder.path());
+        desk.palette("Go to Replay");
+        assert_eq!(desk.shows("Nearly lost"), recovers);
+    }
+}

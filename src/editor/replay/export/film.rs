@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
 use image::codecs::gif::{GifEncoder, Repeat};
-use image::{Delay, Frame, ImageFormat, RgbaImage, imageops};
+use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage, imageops};
 
 use crate::editor::replay::screens::{Framing, provenance, role_name};
 use crate::editor::shell::Progress;
@@ -17,6 +17,8 @@ use crate::time::{Instant, Span};
 
 /// Of every this many pixels, one is used to choose a GIF frame's palette.
 const PALETTE_STRIDE: i32 = 20;
+/// Pixels between two screens.
+const SEAM: u32 = 4;
 
 #[derive(Clone)]
 pub struct Film {
@@ -88,12 +90,13 @@ impl Film {
                 return Err(ExportError::Cancelled);
             }
             let at = self.range.0 + self.step() * index as i64;
-            let mut image = RgbaImage::new(width * screens.len() as u32, height);
+            let mut image =
+                RgbaImage::from_pixel((width + SEAM) * screens.len() as u32 - SEAM, height, Rgba([0, 0, 0, 255]));
             for (column, (role, screen)) in (0..).zip(&mut screens) {
                 let Some(take) = self.framing.take(&self.clip, *role, at) else { continue };
                 let pixels = screen.rgba(take.scene().hint(&self.label(*role, at)))?;
                 let tile = RgbaImage::from_raw(width, height, pixels).unwrap_or_default();
-                imageops::replace(&mut image, &tile, column * i64::from(width), 0);
+                imageops::replace(&mut image, &tile, column * i64::from(width + SEAM), 0);
             }
             write(index, image)?;
             progress.set((index + 1) as f32 / self.frames() as f32);

@@ -10,7 +10,7 @@ use crate::editor::replay::shelf::{Item, ItemId};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Answer, Tone};
 use crate::platform::disk::{self, DiskError};
-use crate::replay::file;
+use crate::replay::{Clip, file};
 
 pub enum Dialog {
     SaveAs(ItemId, Box<PathPrompt>),
@@ -24,11 +24,14 @@ impl Item {
     }
 }
 
+pub fn read_clip(path: &Path) -> Result<Clip, String> {
+    let bytes = disk::read_bytes(path).map_err(|error| error.to_string())?;
+    file::read(&bytes).map_err(|error| format!("{}: {error}", path.display()))
+}
+
 impl Replay {
     pub(super) fn open_file(&mut self, path: &Path) -> Result<(), String> {
-        let bytes = disk::read_bytes(path).map_err(|error| error.to_string())?;
-        let clip = file::read(&bytes).map_err(|error| format!("{}: {error}", path.display()))?;
-        let id = self.shelf.add(Arc::new(clip), Some(path.to_owned()), true);
+        let id = self.shelf.add(Arc::new(read_clip(path)?), Some(path.to_owned()), true);
         self.select(Some(id));
         Ok(())
     }

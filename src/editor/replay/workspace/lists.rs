@@ -122,6 +122,7 @@ impl Replay {
                     let deletes = ui::icon_button(ui, Icon::X, "Delete the note").clicked();
                     let mut text = note.text.clone();
                     let field = ui::text_field(ui, "Note", &mut text, "What happens here");
+                    let field = if text.is_empty() { field } else { field.on_hover_text(&text) };
                     if self.new_note.take_if(|new| *new == index).is_some() {
                         field.request_focus();
                         field.scroll_to_me(None);

@@ -3,6 +3,7 @@
 mod controls;
 mod files;
 mod lists;
+mod recovery;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ use crate::replay::{Clip, DEFAULT_WINDOW, Evidence, file};
 use crate::sim::clips::first_kill;
 use controls::Control;
 use files::Dialog;
+use recovery::Recovery;
 
 const CLIPS: &str = "Clips";
 const DETAILS: &str = "Clip";
@@ -31,8 +33,10 @@ const SCREENS: &str = "Screens";
 const INSPECTOR: &str = "Shot inspector";
 const TIMELINE: &str = "Timeline";
 
-pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::<Replay>::default()
+pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
+    let mut replay = Box::<Replay>::default();
+    replay.recover(cx);
+    replay
 }
 
 #[derive(Default)]
@@ -48,6 +52,7 @@ struct Replay {
     lone_shot: Poses,
     dialog: Option<Dialog>,
     export: Export,
+    recovery: Option<Recovery>,
     /// The note that was just added, and wants the keyboard.
     new_note: Option<usize>,
 }
@@ -192,6 +197,9 @@ impl Workspace for Replay {
         }
         self.show_dialog(cx);
         self.export.update(cx);
+        if let Some(recovery) = &mut self.recovery {
+            recovery.update(&self.shelf, cx);
+        }
     }
 
     fn entries(&self, _session: &Session) -> Vec<Entry> {

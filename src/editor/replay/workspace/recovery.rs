@@ -1,0 +1,90 @@
+//! Keeps edited clips on disk, so that they come back after a crash.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Replay;
+use super::files::read_clip;
+use crate::editor::documents::Journal;
+use crate::editor::replay::shelf::Shelf;
+use crate::editor::shell::Context;
+use crate::editor::ui::Tone;
+use crate::replay::{Clip, file};
+
+/// Typing a note is not written out letter by letter.
+const DELAY_S: f64 = 2.0;
+
+pub struct Recovery {
+    journal: Journal,
+    written: Vec<Arc<Clip>>,
+    due_s: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Edited {
+    path: Option<PathBuf>,
+    file: Vec<u8>,
+}
+
+impl Replay {
+    pub(super) fn recover(&mut self, cx: &mut Context) {
+        let Some(folder) = cx.data_folder else { return };
+        let mut journal = Journal::new(&folder.join("recovery"), "Clip");
+        for abandoned in journal.adopt_abandoned::<Edited>() {
+            for Edited { path, file } in abandoned.map_err(|error| cx.notify(Tone::Error, error)).unwrap_or_default() {
+                match file::read(&file) {
+                    Ok(clip) => {
+                        cx.notify(Tone::Info, format!("Recovered unsaved edits to {}", clip.title));
+                        self.restore(clip, path);
+                    }
+                    Err(error) => cx.notify(Tone::Error, format!("An edited clip could not be recovered: {error}")),
+                }
+            }
+        }
+        self.recovery = Some(Recovery { journal, written: Vec::new(), due_s: None });
+    }
+
+    /// The edits come back as one step on top of the saved file, if there still is one.
+    fn restore(&mut self, edited: Clip, path: Option<PathBuf>) {
+        let saved = path.as_deref().and_then(|path| read_clip(path).ok()).unwrap_or_else(|| edited.clone());
+        let id = self.shelf.add(Arc::new(saved), path, true);
+        if let Some(item) = self.shelf.get_mut(id) {
+            item.edit(None, |clip| *clip = edited);
+        }
+        self.select(Some(id));
+    }
+}
+
+impl Recovery {
+    pub fn update(&mut self, shelf: &Shelf, cx: &mut Context) {
+        let edited = || shelf.items().iter().filter(|item| item.is_edited());
+        if edited().map(|item| Arc::as_ptr(&item.clip)).eq(self.written.iter().map(Arc::as_ptr)) {
+            self.due_s = None;
+            return;
+        }
+        let now_s = cx.egui.input(|input| input.time);
+        let wait_s = *self.due_s.get_or_insert(now_s + DELAY_S) - now_s;
+        if wait_s > 0.0 {
+            return cx.egui.request_repaint_after(Duration::from_secs_f64(wait_s));
+        }
+        self.written = edited().map(|item| Arc::clone(&item.clip)).collect();
+        let entries: Vec<_> =
+            edited().map(|item| Edited { path: item.path.clone(), file: file::write(&item.clip) }).collect();
+        if let Err(error) = self.journal.write(&entries) {
+            cx.notify(Tone::Warning, error);
+        }
+    }
+}
+
+impl Drop for Recovery {
+    /// An editor that closes in order has asked about its unsaved clips.
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            // With nothing to write, only removals are tried, and they cannot fail it.
+            let _ = self.journal.write::<Edited>(&[]);
+        }
+    }
+}
