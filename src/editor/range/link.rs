@@ -139,7 +139,7 @@ impl LinkPane {
         if let Some(folder) = path.parent() {
             std::fs::create_dir_all(folder).map_err(disk::DiskError::of("create", folder))?;
         }
-        disk::save(path, link.to_text())
+        disk::save_asset(path, &link)
     }
 
     fn link<'a>(&self, cx: &'a Context) -> &'a Link {

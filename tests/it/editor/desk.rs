@@ -55,7 +55,7 @@ impl Desk<Editor> {
     /// Runs frames until no job is left.
     pub fn finish_jobs(&mut self) {
         while !self.state.is_idle() {
-            std::thread::sleep(Duration::from_millis(2));
+            std::thread::sleep(Duration::from_millis(25));
             self.frame(RawInput::default());
         }
         self.send([]);
