@@ -197,7 +197,7 @@ impl Sweep {
     /// What holds in every cell, as a line under a title.
     pub fn conditions(&self) -> String {
         let scenario = (!self.about().common.is_empty()).then(|| format!("Scenario “{}”", self.base.scenario.name));
-        let amount = format!("{} {} each", grouped(self.plan.amount as f64), self.about().amount.noun());
+        let amount = format!("{} each", counted(self.plan.amount as f64, self.about().amount.noun()));
         let parts = scenario.into_iter().chain(self.fixed()).chain([amount, format!("seed {}", self.plan.seed)]);
         parts.collect::<Vec<_>>().join(" · ")
     }
@@ -246,9 +246,11 @@ fn count_cells(plan: &Plan) -> f64 {
 
 /// Such as `12 cells × 2,000 shots`.
 pub fn size_text(about: &About, plan: &Plan) -> String {
-    let cells = count_cells(plan);
-    let plural = if cells == 1.0 { "" } else { "s" };
-    format!("{} cell{plural} × {} {}", grouped(cells), grouped(plan.amount as f64), about.amount.noun())
+    format!("{} × {}", counted(count_cells(plan), "cells"), counted(plan.amount as f64, about.amount.noun()))
+}
+
+fn counted(count: f64, plural: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1.0 { plural.trim_end_matches('s') } else { plural })
 }
 
 /// A whole number with commas between the thousands.

@@ -95,7 +95,9 @@ fn notes(plot: &PlotOutput, chart: &Chart) {
         let galley = plot.painter.layout_no_wrap(point.note.clone(), font::small_figure(), color::TEXT_WEAK);
         let beside =
             |(anchor, by): (Align2, [f32; 2])| anchor.anchor_size(plot.to_screen(point.at) + by.into(), galley.size());
-        let places = [(Align2::LEFT_BOTTOM, [6.0, -4.0]), (Align2::RIGHT_BOTTOM, [-6.0, -4.0])].map(beside);
+        let places =
+            [(Align2::LEFT_BOTTOM, [6.0, -4.0]), (Align2::RIGHT_BOTTOM, [-6.0, -4.0]), (Align2::LEFT_TOP, [8.0, 0.0])]
+                .map(beside);
         let fits = places.into_iter().find(|place| plot.painter.clip_rect().contains_rect(*place));
         if let Some(place) = fits.filter(|place| taken.iter().all(|other| !other.intersects(*place))) {
             taken.push(place);

@@ -116,8 +116,9 @@ fn search(run: &Run, row: usize, progress: &Progress) -> Vec<Failed> {
 /// The seconds around the shot, as all three sides recorded them.
 fn clip(sweep: &Sweep, row: usize, Failed { trial, shot }: &Failed) -> Option<Clip> {
     let (mut sim, _) = sweep.with_trial(row, *trial, |experiment, trial| experiment.watch(trial))??;
-    let mut clips = Clips::new(sim.setup());
+    let mut clips = Clips::new(sim.setup()).seeded(sim.seed());
     let ended = shot.judged.as_ref().map_or(shot.claim()?.sent_at, |judged| judged.ended_at);
     sim.run_until(ended + ms(600), &mut clips);
-    Some(clips.clip_recent()?.focused_on(shot))
+    let title = format!("{}, trial {}", sweep.name_of(row), trial + 1);
+    Some(Clip { title, ..clips.clip_recent()?.focused_on(shot) })
 }

@@ -108,8 +108,9 @@ impl Bench {
     fn answer(&mut self, question: &Question, cx: &mut Context) {
         // A pinned answer to the same question is worth overlaying; a sweep of other axes would bury this one.
         let keys = || question.axes.iter().map(|(key, _)| *key);
-        self.shelf
-            .unpin(|run| run.about().name == question.bench && !run.sweep.varied().map(|axis| &axis.key).eq(keys()));
+        self.shelf.unpin(|run| {
+            run.about().name == question.bench && !run.sweep.axes().iter().map(|axis| &axis.key).eq(keys())
+        });
         self.plots.lead_with(question.along);
         cx.emit(Command::ShowPane(RESULTS));
         self.measuring.start(self.draft.plan(cx.session), Some(question.text.to_owned()), cx);

@@ -23,7 +23,12 @@ pub const QUESTIONS: &[Question] = &[
         text: "What cap should we ship?",
         how: "Lost hits against hits behind cover",
         bench: "cover",
-        axes: &[("rtt_ms", "60, 120, 200"), ("max_rewind_ms", "0, 50, 100, 150, 200, 250, 300")],
+        // On a perfectly steady link every shot needs the same rewind, and the curve is a single step.
+        axes: &[
+            ("jitter_ms", "15"),
+            ("rtt_ms", "60, 120, 200"),
+            ("max_rewind_ms", "50, 75, 100, 125, 150, 200, 250, 300"),
+        ],
         along: "max_rewind_ms",
         needs_recording: false,
     },

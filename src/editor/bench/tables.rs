@@ -59,7 +59,7 @@ struct Compared {
 impl Compared {
     fn of(a: &Run, b: &Run) -> Result<Self, CompareError> {
         let mut comparison = Comparison::of(a, b)?;
-        comparison.changes.sort_by_key(|change| change.verdict);
+        comparison.changes.sort_by_key(|change| (change.verdict, Some(&change.metric) != a.about().lead_metric()));
         let real = comparison.changes.iter().filter(|change| change.verdict.is_real());
         let sheets = [
             Sheet::of_changes(a, &comparison, real),

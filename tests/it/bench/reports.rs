@@ -57,6 +57,6 @@ fn csv_holds_what_json_does() {
         ("heads_ci95_high", &row["heads_ci95"][1]),
         ("causes.bad_luck", &row["causes"]["bad_luck"]),
     ] {
-        assert!(value.is_number() && rows[1][column] == value.to_string(), "{column}");
+        assert!(value.as_f64() == Some(rows[1][column].parse::<f64>().unwrap()), "{column}");
     }
 }

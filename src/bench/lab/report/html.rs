@@ -51,7 +51,7 @@ fn introduction(Shown { run, name }: Shown, named: bool) -> String {
 }
 
 fn comparison(a: Shown, b: Shown) -> String {
-    let heading = format!("<h2>{} against {}</h2>\n", escaped(a.name), escaped(b.name));
+    let heading = format!("<h2>{} (A) against {} (B)</h2>\n", escaped(a.name), escaped(b.name));
     let comparison = match Comparison::of(a.run, b.run) {
         Ok(comparison) => comparison,
         Err(error) => return format!("{heading}<p>Not compared: {}.</p>\n", escaped(&error.to_string())),

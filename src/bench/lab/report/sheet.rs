@@ -62,7 +62,7 @@ impl Sheet {
     /// A row for each of `changes`, which belong to `comparison`, whose first run is `a`.
     pub fn of_changes<'a>(a: &Run, comparison: &Comparison, changes: impl Iterator<Item = &'a Change>) -> Self {
         let described = comparison.matched_on.iter().map(|key| describe_axis(a.about(), a.sweep.base(), key));
-        let fixed = ["Result", "A", "B", "B - A", "95% interval", "p", "Verdict"].map(str::to_owned);
+        let fixed = ["Result", "A", "B", "B - A", "95% interval", "Adjusted p", "Verdict"].map(str::to_owned);
         let header = described.map(|(label, unit)| heading(&label, unit)).chain(fixed).collect();
         let entries = |change: &Change| {
             let Change { metric, difference, verdict, p, .. } = change;
