@@ -33,6 +33,7 @@ pub struct Duelist {
     glimpses: VecDeque<Glimpse>,
     /// Both lives in the present fight.
     fight: Option<(BodyKey, BodyKey)>,
+    /// In drawn time.
     fires_from: Instant,
     /// The agreed start of the first fight.
     signal: Instant,
@@ -73,7 +74,7 @@ impl Duelist {
         }
     }
 
-    /// Holds fire until it has reacted to a signal at that server time.
+    /// Holds fire until it has reacted to a signal that the server gives at that time, and its screen shows later.
     pub fn starting(self, signal: Instant) -> Self {
         Self { signal, ..self }
     }
@@ -84,7 +85,7 @@ impl Duelist {
         if self.fight.replace((me, enemy.state.key)) != Some((me, enemy.state.key)) {
             self.glimpses.clear();
             // On the range it waits a moment, so that a fight can be watched from its start.
-            let start = if self.signal > view.time { self.signal } else { view.time + ms(500) };
+            let start = if self.signal > view.drawn_time { self.signal } else { view.drawn_time + ms(500) };
             self.fires_from = start + self.delay + Span::from_ms(self.random.between(80.0, 230.0));
         }
         let point = view.aim_point(enemy, Zone::Chest) + Vec3::Y * 0.05;
@@ -129,7 +130,7 @@ impl Pilot for Duelist {
             run = toward.with_y(0.0).normalize_or_zero();
         }
         let on_target = error.length().to_radians() * range_m <= CONFIDENCE_M + ahead.length();
-        let wanted = on_target && in_reach && self.whim.in_sight && view.time >= self.fires_from;
+        let wanted = on_target && in_reach && self.whim.in_sight && view.drawn_time >= self.fires_from;
         let needs_holding = !matches!(view.weapon().fire, Fire::Auto { .. });
         Input {
             walk: walk_toward(run, view.camera.aim.yaw),

@@ -34,7 +34,7 @@ static ABOUT: About = About {
     question: "What does a rewind cap trade: the shooter's lost hits against the victim's hits behind cover?",
     common: NETCODE_AXES,
     axes: &[],
-    usual: &[("max_rewind_ms", "0,50,100,150,200,250,300,400"), ("rtt_ms", "60,150,250")],
+    usual: &[("max_rewind_ms", "0,50,100,150,200,250,300,400"), ("rtt_ms", "60,150,250"), ("jitter_ms", "15")],
     amount: Amount::Trials(60),
     seconds_each: 2.5,
     metrics: &[

@@ -41,7 +41,7 @@ static ABOUT: About = About {
     amount: Amount::Trials(200),
     seconds_each: 3.0,
     metrics: &[
-        Metric::rate("win_rate", "First player's share of the wins"),
+        Metric::rate("win_rate", "First player's wins"),
         Metric::rate("trade_rate", "Both die"),
         Metric::mean("duration_ms", "Length of a fight", "ms").decimals(0),
         Metric::sum("unfinished", "Fights that nobody won").detail(),

@@ -14,12 +14,13 @@ use crate::game::random::Seed;
 use crate::game::sight;
 use crate::game::view::View;
 use crate::sim::{Event, Observer, Sim};
-use crate::time::{Instant, Span, ms};
+use crate::time::{Instant, Span};
 
 const PEEKER: PlayerId = SHOOTER;
 const HOLDER: PlayerId = VICTIM;
-/// Both players take this long from first sight to the trigger, so it drops out of every difference.
-const REACTION: Span = ms(200);
+/// From first sight to the trigger. Within a trial both players take as long, so it drops out of every difference.
+/// It varies between trials, because a whole number of frames would round one player up and the other down.
+const REACTION_MS: (f32, f32) = (150.0, 250.0);
 const WALL_THICKNESS_M: f32 = 0.02;
 
 pub struct Peek;
@@ -165,7 +166,8 @@ struct Sentry {
 impl Sentry {
     fn new(seat: &Seat, seed: Seed) -> Self {
         let marksman = Marksman::new(Mark::Center, seed).limited_to(1);
-        Self { delay: REACTION + Span::from_ms(seat.display_latency_ms), fires_at: None, marksman }
+        let reaction_ms = seed.named("reaction").stream().between(REACTION_MS.0, REACTION_MS.1);
+        Self { delay: Span::from_ms(reaction_ms + seat.display_latency_ms), fires_at: None, marksman }
     }
 
     fn input(&mut self, view: &View) -> Input {

@@ -69,6 +69,13 @@ fn first_sight_follows_both_round_trips_and_the_margin_only_the_holders() {
 }
 
 #[test]
+fn on_equal_links_the_margin_is_the_advantage_at_any_frame_rate() {
+    for row in rows("peek --fps 30,60 --trials 8") {
+        assert!((number(&row, "margin_ms") - number(&row, "advantage_ms")).abs() < 5.0, "{row}");
+    }
+}
+
+#[test]
 fn the_rewind_policy_does_not_change_who_sees_first_but_display_latency_does() {
     let rows = rows("peek --rewind none,exact --set victim.display_latency_ms=0,30 --trials 4");
     let advantage = |rewind: &str, display| {
