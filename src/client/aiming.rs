@@ -69,7 +69,7 @@ pub fn frame(view: &View, dt: Span) -> Frame {
 pub fn targets(view: &View) -> impl Iterator<Item = Target> {
     view.targets().filter_map(|body| {
         let mut target = target(view, body);
-        match (view.can_see(target.hips.into()), view.can_see(target.head.into())) {
+        match (sees(view, target.hips.into()), sees(view, target.head.into())) {
             (true, true) => return Some(target),
             (false, false) => return None,
             (false, true) => (target.hips, target.id) = (target.head, target.id | HEAD_ONLY),
@@ -77,6 +77,11 @@ pub fn targets(view: &View) -> impl Iterator<Item = Target> {
         }
         Some(target)
     })
+}
+
+/// [`View::can_see`], at no cost where there is nothing to hide behind.
+pub fn sees(view: &View, point: Vec3) -> bool {
+    (view.rules.world.blocks().is_empty() && view.doors.is_empty()) || view.can_see(point)
 }
 
 // A capsule that shrinks has not moved, so it takes another id.

@@ -108,17 +108,16 @@ fn spline(count: usize, point: impl Fn(usize) -> [f32; 2], x: f32) -> f32 {
     if y0 == y1 {
         return y0;
     }
-    let piece = |right: usize| {
-        let ([x0, y0], [x1, y1]) = (point(right - 1), point(right));
-        (x1 - x0, (y1 - y0) / (x1 - x0))
-    };
-    let slope = |index: usize| {
-        let ((before_width, before), (after_width, after)) = (piece(index.max(1)), piece((index + 1).min(last)));
+    let piece = |[x0, y0]: [f32; 2], [x1, y1]: [f32; 2]| (x1 - x0, (y1 - y0) / (x1 - x0));
+    let own = piece([x0, y0], [x1, y1]);
+    let before = if right > 1 { piece(point(right - 2), [x0, y0]) } else { own };
+    let after = if right < last { piece([x1, y1], point(right + 1)) } else { own };
+    let slope = |(before_width, before): (f32, f32), (after_width, after): (f32, f32)| {
         let (early, late) = (before_width + 2.0 * after_width, 2.0 * before_width + after_width);
         if before * after > 0.0 { (early + late) / (early / before + late / after) } else { 0.0 }
     };
     let (width, t) = (x1 - x0, (x - x0) / (x1 - x0));
-    let bend = width * t * (1.0 - t) * (slope(right - 1) * (1.0 - t) - slope(right) * t);
+    let bend = width * t * (1.0 - t) * (slope(before, own) * (1.0 - t) - slope(own, after) * t);
     (y0 + (y1 - y0) * t * t * (3.0 - 2.0 * t) + bend).clamp(y0.min(y1), y0.max(y1))
 }
 
@@ -133,7 +132,7 @@ pub(super) fn check_rising(list: &str, field: &str, inputs: impl Iterator<Item =
     for (index, pair) in inputs.windows(2).enumerate() {
         if pair[1] - pair[0] < LEAST_STEP {
             let cause = format!("{field} is {}; it must be more than the {} before it", pair[1], pair[0]);
-            problems.add(&format!("{list}.{}.{field}", index + 1), cause);
+            problems.add(format!("{list}.{}.{field}", index + 1), cause);
         }
     }
 }

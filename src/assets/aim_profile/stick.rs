@@ -83,7 +83,7 @@ fn check_response(response: &Response, problems: &mut Problems) {
     for (index, pair) in points.windows(2).enumerate() {
         if pair[1].output < pair[0].output {
             let cause = format!("the response falls from {} to {}; it may only rise", pair[0].output, pair[1].output);
-            problems.add(&format!("curve.{}.output", index + 1), cause);
+            problems.add(format!("curve.{}.output", index + 1), cause);
         }
     }
 }

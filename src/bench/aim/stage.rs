@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::task::{Script, Task};
+use crate::assets::map::Map;
 use crate::assets::setup::Setup;
 use crate::game::angles::Angles;
 use crate::game::body::{BodyKey, BodyState, Motion, PlayerId};
@@ -10,6 +11,7 @@ use crate::game::input::Command;
 use crate::game::random::Seed;
 use crate::game::rules::Rules;
 use crate::game::view::BodyView;
+use crate::game::world::World;
 use crate::game::{movement, skeleton};
 use crate::geometry::Shape;
 use crate::time::{Instant, Span};
@@ -20,6 +22,8 @@ pub struct Drill {
     pub task: Task,
     pub distance_m: f32,
     pub rules: Arc<Rules>,
+    /// The same without the floor and the backdrop, which hide no target: what a simulated hand is shown.
+    pub(super) bare_rules: Arc<Rules>,
     pub frame: Span,
     pub fov_deg: f32,
     pub display_latency: Span,
@@ -27,11 +31,16 @@ pub struct Drill {
 
 impl Drill {
     pub fn new(setup: &Setup, task: Task, distance_m: f32) -> Self {
+        let rules = Rules::new(&task.arrange(setup, distance_m), Seed::default());
         let seat = &setup.scenario.shooter;
         Self {
             task,
             distance_m,
-            rules: Arc::new(Rules::new(&task.arrange(setup, distance_m), Seed::default())),
+            bare_rules: Arc::new(Rules {
+                world: World::new(&Map { blocks: Vec::new(), ..Map::default() }),
+                ..rules.clone()
+            }),
+            rules: Arc::new(rules),
             frame: Span::from_hz(seat.fps),
             fov_deg: seat.fov_deg,
             display_latency: Span::from_ms(seat.display_latency_ms),

@@ -53,7 +53,7 @@ impl Trial {
         let gun = Gun::drawn(&rules.weapon, Instant::ZERO - ms(60_000));
         let vitals = Vitals::full(&rules.character);
 
-        let mut view = View::empty(rules.clone());
+        let mut view = View::empty(drill.bare_rules.clone());
         view.bodies = stage.bodies();
         view.camera.eye = body.motion.eye(&rules.character);
         view.camera.aim = body.motion.look;
@@ -81,7 +81,8 @@ impl Trial {
     }
 
     /// A trial whose view is whole, for a person to play.
-    pub fn drawn(self) -> Self {
+    pub fn drawn(mut self) -> Self {
+        self.view.rules = self.stage.drill.rules.clone();
         Self { drawn: true, ..self }
     }
 
@@ -134,10 +135,10 @@ impl Trial {
     }
 
     fn walk(&mut self, now: Instant) {
-        let (rules, input, motion) = (&*self.view.rules, &self.held, &self.ticks[0].motion);
+        let (rules, input, motion) = (&*self.stage.drill.rules, &self.held, &self.ticks[0].motion);
         let at_rest =
             input.walk == glam::Vec2::ZERO && !input.sights && motion.sights == 0.0 && motion.velocity == Vec3::ZERO;
-        if at_rest && self.ticks[0] == self.ticks[1] {
+        if at_rest && self.ticks[1].motion.sights == 0.0 && self.ticks[1].motion.velocity == Vec3::ZERO {
             self.next_tick = now;
             return;
         }

@@ -120,7 +120,8 @@ impl Motor {
         let follow = 1.0 - libm::expf(-frame.dt_s / self.model.follow_s);
         self.push = [0, 1].map(|which| self.push[which].lerp(self.plan[which], follow));
 
-        let tremor = Vec2::from(libm::sincosf(TAU * (self.now_s * f64::from(self.tremor_hz) % 1.0) as f32));
+        let cycles = self.now_s * f64::from(self.tremor_hz);
+        let tremor = Vec2::from(libm::sincosf(TAU * (cycles - f64::from(cycles as u32)) as f32));
         let push = (self.push[1] + tremor * self.model.tremor).clamp_length_max(self.model.limit);
         let off_by = seen.zip(self.off_by).map(|(seen, expected)| expected.max(seen.error.length() / seen.radius_deg));
         if let Some(newest) = self.memory.back_mut() {

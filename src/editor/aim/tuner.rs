@@ -1,5 +1,6 @@
 //! The auto-tune pane: a goal, the fields that may change, and the result offered as one edit.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use eframe::egui::Ui;
@@ -9,7 +10,7 @@ use super::comparison::{ACQUIRE, Comparison, Figure, TRACKING};
 use crate::assets::aim_profile::AimProfile;
 use crate::bench::aim::experiments;
 use crate::bench::aim::tune::{self, CHECK_TRIALS, Goal, KNOBS, Knob, Request};
-use crate::editor::documents::{DocumentId, Library};
+use crate::editor::documents::Library;
 use crate::editor::shell::{Context, Job, Progress};
 use crate::editor::ui::{self as widgets, Button, Icon, Number, Property, Tone, space};
 use crate::time::Span;
@@ -25,7 +26,8 @@ pub struct Tuner {
 }
 
 struct Offer {
-    document: DocumentId,
+    /// The profile that the search began from. The result holds for no other.
+    start: Arc<AimProfile>,
     conditions: String,
     reached: bool,
     /// Each free field, before and after.
@@ -105,14 +107,14 @@ impl Tuner {
         };
         let shooter = question.conditions.thumb(question.edited.clone());
         let request = Request { drill: (*question.drill).clone(), shooter, goal, free, seed: SEED };
-        let (document, conditions) = (cx.session.profiles.selected().id(), question.conditions.summary());
+        let conditions = question.conditions.summary();
         self.offer = None;
-        self.job = Some(cx.spawn("Auto-tune", move |progress| Offer::find(&request, document, conditions, progress)));
+        self.job = Some(cx.spawn("Auto-tune", move |progress| Offer::find(&request, conditions, progress)));
     }
 }
 
 impl Offer {
-    fn find(request: &Request, document: DocumentId, conditions: String, progress: &Progress) -> Option<Self> {
+    fn find(request: &Request, conditions: String, progress: &Progress) -> Option<Self> {
         let percent = AtomicU32::new(0);
         let tuned = tune::tune(request, &|share| {
             percent.fetch_max((share * 100.0) as u32, Relaxed);
@@ -123,7 +125,7 @@ impl Offer {
         let [before, after] = [&tuned.before, &tuned.after].map(|outcomes| experiments::tally(outcomes));
         let figures = [&TRACKING, &ACQUIRE].map(|figure| Comparison::new(figure, request.drill.task, &before, &after));
         Some(Self {
-            document,
+            start: request.shooter.profile.clone(),
             conditions,
             reached: tuned.reached,
             changes: request.free.iter().map(change).collect(),
@@ -145,13 +147,11 @@ impl Offer {
         }
         let (apply, discard) = ui
             .horizontal(|ui| {
-                let apply = ui.add_enabled(
-                    library.selected().id() == self.document,
-                    Button::new("Apply").icon(Icon::Check).primary(),
-                );
+                let apply =
+                    ui.add_enabled(*library.value() == self.start, Button::new("Apply").icon(Icon::Check).primary());
                 let apply = apply
                     .on_hover_text("One edit, which Undo takes back")
-                    .on_disabled_hover_text("It was found for another profile");
+                    .on_disabled_hover_text("The profile has changed since this search");
                 (apply.clicked(), widgets::button(ui, "Discard").clicked())
             })
             .inner;

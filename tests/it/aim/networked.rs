@@ -102,7 +102,7 @@ fn only_living_bodies_that_the_client_can_see_are_assisted() {
             ..Block::default()
         });
         rules.world = hitlab::internal::game::world::World::new(&rules.map);
-        Trial::new(Arc::new(Stage::new(&drill, Seed(1))), thumb(Assist::Full).profile).view().clone()
+        Trial::new(Arc::new(Stage::new(&drill, Seed(1))), thumb(Assist::Full).profile).drawn().view().clone()
     };
     let targets = |view: &View| aiming::targets(view).collect::<Vec<_>>();
     let (mut open, peeking) = (behind(0.1), targets(&behind(1.4)));
