@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, RawInput, Rect, vec2};
-use eframe::egui_wgpu::{RenderState, RendererOptions, ScreenDescriptor, WgpuConfiguration};
+use eframe::egui_wgpu::{RenderState, RendererOptions, WgpuConfiguration};
 use eframe::wgpu;
 
 use super::window::WindowError;
 use super::{Editor, Folders, Tab};
+use crate::editor::ui::headless;
 use crate::render;
 
 /// Frames in a row with no job running, for layouts and fades to settle.
@@ -46,18 +47,15 @@ pub fn png(tab: Tab, size: [u32; 2]) -> Result<Vec<u8>, ScreenshotError> {
             }
             editor.frame(ui);
         });
-        #[expect(clippy::iter_over_hash_type, reason = "textures do not depend on each other")]
-        for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
-            deltas.iter().for_each(|delta| gpu.renderer.write().update_texture(&gpu.device, &gpu.queue, id, delta));
-        }
-        output.textures_delta.free.clear();
+        headless::upload_textures(&gpu, &mut output);
         (frames, settled) = (frames + 1, if editor.is_idle() { settled + 1 } else { 0 });
         if settled >= SETTLING_FRAMES || started.elapsed() > PATIENCE {
             break output.shapes;
         }
         editor.shared.jobs.wait(PATIENCE.saturating_sub(started.elapsed()));
     };
-    let rgba = render::read_texture(&gpu.device, &gpu.queue, &paint(&gpu, &context.tessellate(shapes, 1.0), size))?;
+    let image = render::attachment(&gpu.device, size, gpu.target_format, 1, wgpu::TextureUsages::COPY_SRC);
+    let rgba = headless::paint(&gpu, &context.tessellate(shapes, 1.0), &image)?;
     let pixels: Vec<u8> = rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
     let mut file = std::io::Cursor::new(Vec::new());
     image::write_buffer_with_format(
@@ -78,24 +76,4 @@ pub fn headless_gpu() -> Result<RenderState, WindowError> {
         RenderState::create(&configuration, &instance, None, RendererOptions::default()).await
     })
     .map_err(|error| WindowError::NoAdapter(error.to_string()))
-}
-
-fn paint(gpu: &RenderState, primitives: &[egui::ClippedPrimitive], size: [u32; 2]) -> wgpu::Texture {
-    let view = render::attachment(&gpu.device, size, gpu.target_format, 1, wgpu::TextureUsages::COPY_SRC);
-    let screen = ScreenDescriptor { size_in_pixels: size, pixels_per_point: 1.0 };
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut renderer = gpu.renderer.write();
-    let uploads = renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, primitives, &screen);
-
-    let target = wgpu::RenderPassColorAttachment {
-        view: &view,
-        depth_slice: None,
-        resolve_target: None,
-        ops: Default::default(),
-    };
-    let pass = encoder
-        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
-    renderer.render(&mut pass.forget_lifetime(), primitives, &screen);
-    gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-    view.texture().clone()
 }

@@ -5,6 +5,7 @@
 mod button;
 mod choose;
 mod feedback;
+pub mod headless;
 mod list;
 mod number;
 mod plot;

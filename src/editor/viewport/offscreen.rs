@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, Pos2, RawInput, Rect, mutex::RwLock, vec2};
-use eframe::egui_wgpu::{self, RenderState, RendererOptions, ScreenDescriptor};
+use eframe::egui_wgpu::{self, RenderState, RendererOptions};
 use eframe::wgpu;
 
 use super::{Scene, Viewport};
-use crate::editor::ui::theme;
+use crate::editor::ui::{headless, theme};
 use crate::render::{self, ReadError};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -48,28 +48,7 @@ impl Offscreen {
             ui.disable();
             self.viewport.show(ui, Some(gpu), scene.clone());
         });
-        let mut renderer = gpu.renderer.write();
-        #[expect(clippy::iter_over_hash_type, reason = "textures do not depend on each other")]
-        for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
-            deltas.iter().for_each(|delta| renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
-        }
-        output.textures_delta.free.clear();
-        let primitives = self.context.tessellate(output.shapes, 1.0);
-        let screen = ScreenDescriptor { size_in_pixels: size, pixels_per_point: 1.0 };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let uploads = renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &primitives, &screen);
-        let target = wgpu::RenderPassColorAttachment {
-            view: &self.image,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(target)],
-            ..Default::default()
-        });
-        renderer.render(&mut pass.forget_lifetime(), &primitives, &screen);
-        gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        render::read_texture(&gpu.device, &gpu.queue, self.image.texture())
+        headless::upload_textures(gpu, &mut output);
+        headless::paint(gpu, &self.context.tessellate(output.shapes, 1.0), &self.image)
     }
 }
