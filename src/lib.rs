@@ -19,6 +19,7 @@ mod client;
 mod editor;
 mod game;
 mod judge;
+mod lobby;
 mod net;
 mod node;
 mod platform;
@@ -37,11 +38,12 @@ pub mod internal {
     macro_rules! expose {
         ($($module:ident),*) => {$(
             pub mod $module {
+                #[allow(unused_imports)]
                 pub use crate::$module::*;
             }
         )*};
     }
-    expose!(assets, bench, bots, client, game, judge, net, node, platform, replay, server, sim, time);
+    expose!(assets, bench, bots, client, game, judge, lobby, net, node, platform, replay, server, sim, time);
     #[cfg(feature = "editor")]
     expose!(editor, render);
 }

@@ -15,6 +15,8 @@ record! {
         health: f32 = 100.0 => ("Health", "HP", 1.0..=100000.0),
         /// Damage absorbed before health.
         shield: f32 = 0.0 => ("Shield", "HP", 0.0..=100000.0),
+        /// How health and shield come back.
+        regeneration: Regeneration = Regeneration::default() => ("Regeneration"),
         /// Armor covers all but the legs, and lets through a weapon's `armor_passes` share.
         armored: bool = false => ("Armored"),
         /// Height of the camera above the feet, standing.
@@ -29,6 +31,18 @@ record! {
         shapes: Vec<HitShape> = vec![HitShape::default()] => ("Hit shapes"),
     }
     check = check_character;
+}
+
+record! {
+    /// How health and shield come back.
+    pub struct Regeneration {
+        /// From the last damage taken until anything comes back.
+        delay_s: f32 = 5.0 => ("Delay", "s", 0.0..=600.0),
+        /// Health regained each second.
+        health_per_s: f32 = 0.0 => ("Health rate", "HP/s", 0.0..=100000.0),
+        /// Shield regained each second.
+        shield_per_s: f32 = 0.0 => ("Shield rate", "HP/s", 0.0..=100000.0),
+    }
 }
 
 record! {
@@ -186,6 +200,9 @@ fn check_character(character: &Character, problems: &mut Problems) {
 impl Asset for Character {
     const KIND: &'static str = "Character";
     const FOLDER: &'static str = "presets/characters";
-    const BUILT_IN: &'static [(&'static str, &'static str)] =
-        &[("soldier", include_str!("../../presets/characters/soldier.ron"))];
+    const BUILT_IN: &'static [(&'static str, &'static str)] = &[
+        ("soldier", include_str!("../../presets/characters/soldier.ron")),
+        ("scout", include_str!("../../presets/characters/scout.ron")),
+        ("heavy", include_str!("../../presets/characters/heavy.ron")),
+    ];
 }

@@ -2,7 +2,9 @@
 
 pub mod aim_profile;
 pub mod character;
+pub mod contest;
 pub mod document;
+pub mod hud;
 pub mod link;
 pub mod map;
 pub mod netcode;
@@ -10,6 +12,7 @@ pub mod recording;
 pub mod scenario;
 pub mod schema;
 pub mod setup;
+pub mod shot_log;
 pub mod text;
 pub mod weapon;
 pub mod zone;

@@ -4,4 +4,5 @@ pub mod aim;
 pub mod lab;
 pub mod netcode;
 pub mod rewind;
+pub mod shots;
 pub mod weapon;

@@ -3,8 +3,13 @@
 mod aim;
 mod bench;
 mod check;
+mod contest;
+mod init;
+mod online;
 mod output;
 mod replay;
+mod shots;
+mod soak;
 mod trace;
 mod weapon;
 mod window;
@@ -43,6 +48,20 @@ enum Command {
     Aim(aim::AimCommand),
     /// Record or describe a kill cam.
     Replay(replay::ReplayCommand),
+    /// Judge the shots of any engine's log again.
+    Shots(shots::Shots),
+    /// Let bots play a match to its end.
+    Match(contest::Match),
+    /// Run a dedicated server.
+    Serve(online::Serve),
+    /// Open the editor and join a server.
+    Join(online::Join),
+    /// Join a server as a scripted player.
+    Bot(online::Bot),
+    /// Put the netcode through a storm of faults, and check what must always hold.
+    Soak(soak::Soak),
+    /// Write out the built-in weapons and presets, to edit.
+    Init(init::Init),
     /// Draw a workspace of the editor to a PNG file.
     Screenshot(window::Screenshot),
 }
@@ -64,6 +83,13 @@ fn dispatch(arguments: Arguments) -> Outcome {
         Some(Command::Weapon(command)) => command.run(),
         Some(Command::Aim(command)) => command.run(),
         Some(Command::Replay(command)) => command.run(),
+        Some(Command::Shots(command)) => command.run(),
+        Some(Command::Match(command)) => command.run(),
+        Some(Command::Serve(command)) => command.run(),
+        Some(Command::Join(command)) => command.run(),
+        Some(Command::Bot(command)) => command.run(),
+        Some(Command::Soak(command)) => command.run(),
+        Some(Command::Init(command)) => command.run(),
         Some(Command::Screenshot(command)) => command.run(),
     }
 }

@@ -11,6 +11,7 @@ const LARGEST: [u32; 2] = [7680, 4320];
 enum Workspace {
     Range,
     Weapons,
+    Character,
     Aim,
     Replay,
     Bench,

@@ -2,7 +2,10 @@
 
 pub mod aim;
 pub mod bench;
+pub mod character;
 pub mod documents;
+pub mod loadouts;
+pub mod online;
 pub mod range;
 pub mod replay;
 pub mod shell;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::angles::{Angles, wrap_deg};
 use super::gun::{Posture, SLIVER_HP};
 use crate::assets::character::Character;
-use crate::time::{Fraction, Instant, Tick};
+use crate::time::{Fraction, Instant, Span, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u8);
@@ -204,6 +204,12 @@ pub struct Vitals {
 impl Vitals {
     pub fn full(character: &Character) -> Self {
         Self { health: character.health, shield: character.shield }
+    }
+
+    pub fn regenerate(&mut self, character: &Character, elapsed: Span) {
+        let (rates, seconds) = (&character.regeneration, elapsed.secs_f32());
+        self.health = (self.health + rates.health_per_s * seconds).min(character.health);
+        self.shield = (self.shield + rates.shield_per_s * seconds).min(character.shield);
     }
 
     pub fn take(&mut self, damage: f32) {

@@ -19,6 +19,7 @@ pub struct Input {
     pub sights: bool,
     pub jump: bool,
     pub crouch: bool,
+    pub sprint: bool,
     pub reload: bool,
     /// A weapon to swap to.
     pub slot: Option<u8>,
@@ -50,6 +51,7 @@ impl Command {
     const JUMP: u8 = 1;
     const CROUCH: u8 = 2;
     const SIGHTS: u8 = 4;
+    const SPRINT: u8 = 8;
     const SLOT_SHIFT: u8 = 5;
 
     pub fn new(input: &Input, look: Angles, slot: u8) -> Self {
@@ -60,6 +62,7 @@ impl Command {
             flags: flag(input.jump, Self::JUMP)
                 | flag(input.crouch, Self::CROUCH)
                 | flag(input.sights, Self::SIGHTS)
+                | flag(input.sprint, Self::SPRINT)
                 | slot << Self::SLOT_SHIFT,
         }
     }
@@ -88,6 +91,10 @@ impl Command {
 
     pub fn sights(self) -> bool {
         self.flags & Self::SIGHTS != 0
+    }
+
+    pub fn sprint(self) -> bool {
+        self.flags & Self::SPRINT != 0
     }
 
     pub fn slot(self) -> u8 {

@@ -5,3 +5,4 @@ pub mod edition;
 pub mod link;
 pub mod message;
 pub mod ordered;
+pub mod transport;

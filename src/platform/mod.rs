@@ -5,4 +5,7 @@ pub mod disk;
 pub mod gamepad;
 pub mod runs;
 pub mod setup;
+#[cfg(feature = "editor")]
+pub mod sound;
 pub mod stopwatch;
+pub mod udp;

@@ -11,6 +11,7 @@ pub struct Player {
     pub body: BodyState,
     pub vitals: Vitals,
     pub death: Option<Death>,
+    hurt_at: Instant,
 }
 
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ impl Player {
         let look = Angles::new(spawn.yaw_deg, 0.0);
         let motion = Motion { position: spawn.position.into(), look, grounded: true, ..Motion::default() }.quantized();
         let body = BodyState { key: BodyKey { player, life }, motion, slot: 0, alive: true };
-        Self { body, vitals: Vitals::full(&rules.character), death: None }
+        Self { body, vitals: Vitals::full(&rules.character), death: None, hurt_at: Instant::ZERO }
     }
 
     /// Without a command the player stands still.
@@ -37,11 +38,15 @@ impl Player {
         }
         let command = command.unwrap_or_else(|| Command::at_rest(&self.body));
         movement::step(&mut self.body, command, rules, time);
+        if self.body.alive && time - self.hurt_at >= Span::from_secs(rules.character.regeneration.delay_s) {
+            self.vitals.regenerate(&rules.character, rules.netcode.tick());
+        }
     }
 
     /// Returns whether this damage killed.
     pub fn hurt(&mut self, damage: f32, death: Death) -> bool {
         self.vitals.take(damage);
+        self.hurt_at = death.time;
         let killed = self.body.alive && self.vitals.health <= 0.0;
         if killed {
             (self.body.alive, self.death) = (false, Some(death));

@@ -3,15 +3,20 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
 mod aim;
+mod arena;
 mod bench;
+mod contest;
 mod documents;
 #[cfg(feature = "editor")]
 mod editor;
 mod netcode;
+mod online;
 mod program;
 mod recordings;
 #[cfg(feature = "editor")]
 mod render;
 mod replay;
 mod rewind;
+mod robustness;
+mod studio;
 mod weapons;

@@ -13,7 +13,7 @@ use super::palette::{Outcome, Palette};
 use super::{Command, Context, Session, Settings, Tab, Workspace, key_list};
 use crate::editor::documents::{PathPrompt, Places};
 use crate::editor::ui::{self, Tone, color, theme};
-use crate::editor::{aim, bench, range, replay, weapons};
+use crate::editor::{aim, bench, character, range, replay, weapons};
 
 /// Where the editor reads and writes. The default is nowhere.
 #[derive(Clone, Debug, Default)]
@@ -66,8 +66,8 @@ pub(super) enum Overlay {
 pub struct Editor {
     pub(super) shared: Shared,
     /// In the order of [`Tab::ALL`], as are the docks.
-    pub(super) workspaces: [Box<dyn Workspace>; 5],
-    pub(super) docks: [Dock; 5],
+    pub(super) workspaces: [Box<dyn Workspace>; 6],
+    pub(super) docks: [Dock; 6],
     pub(super) tab: Tab,
     pub(super) settings: Settings,
     saved_settings: Settings,
@@ -98,7 +98,14 @@ impl Editor {
         let mut shared =
             Shared { session: Session::new(&places), folders, jobs: Jobs::default(), commands: Vec::new(), gpu };
         shared.session.preferences = settings.preferences;
-        let makers = [range::workspace, weapons::workspace, aim::workspace, replay::workspace, bench::workspace];
+        let makers = [
+            range::workspace,
+            weapons::workspace,
+            character::workspace,
+            aim::workspace,
+            replay::workspace,
+            bench::workspace,
+        ];
         let workspaces = makers.map(|make| make(&mut shared.context(context, false)));
         let docks = Tab::ALL.map(|tab| {
             let default = workspaces[tab as usize].layout();

@@ -17,25 +17,27 @@ pub enum Tab {
     #[default]
     Range,
     Weapons,
+    Character,
     Aim,
     Replay,
     Bench,
 }
 
 impl Tab {
-    pub const ALL: [Self; 5] = [Self::Range, Self::Weapons, Self::Aim, Self::Replay, Self::Bench];
+    pub const ALL: [Self; 6] = [Self::Range, Self::Weapons, Self::Character, Self::Aim, Self::Replay, Self::Bench];
 
     pub fn name(self) -> &'static str {
-        ["Range", "Weapons", "Aim", "Replay", "Bench"][self as usize]
+        ["Range", "Weapons", "Character", "Aim", "Replay", "Bench"][self as usize]
     }
 
     /// The live game waits while a workspace that does not show it is in front.
     pub fn shows_game(self) -> bool {
-        matches!(self, Self::Range | Self::Weapons | Self::Aim)
+        matches!(self, Self::Range | Self::Weapons | Self::Character | Self::Aim)
     }
 
     pub fn icon(self) -> Icon {
-        [Icon::Target, Icon::Swords, Icon::Gamepad2, Icon::Clapperboard, Icon::ChartLine][self as usize]
+        [Icon::Target, Icon::Swords, Icon::PersonStanding, Icon::Gamepad2, Icon::Clapperboard, Icon::ChartLine]
+            [self as usize]
     }
 }
 

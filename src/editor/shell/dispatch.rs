@@ -57,6 +57,7 @@ impl Editor {
             }
             Command::Remember(path) => self.settings.remember(&path),
             Command::Select(Tab::Weapons, id) => session.weapons.select(id),
+            Command::Select(Tab::Character, id) => session.characters.select(id),
             Command::Select(Tab::Aim, id) => session.profiles.select(id),
             Command::Select(_, id) => session.scenarios.select(id),
             Command::File(Action::Open) => self.ask_what_to_open(),
@@ -97,7 +98,7 @@ impl Editor {
             (self.tab, self.full_screen_pane) = (tab, None);
         }
         // Edits would not show in a watched trial.
-        if matches!(tab, Tab::Weapons | Tab::Aim) {
+        if matches!(tab, Tab::Weapons | Tab::Character | Tab::Aim) {
             self.shared.session.stop_watching();
         }
     }
@@ -122,6 +123,7 @@ impl Editor {
         let documents = match tab {
             Tab::Range => session.scenarios.unsaved(),
             Tab::Weapons => session.weapons.unsaved(),
+            Tab::Character => session.characters.unsaved(),
             Tab::Aim => session.profiles.unsaved(),
             Tab::Replay | Tab::Bench => Vec::new(),
         };
@@ -168,6 +170,7 @@ impl Editor {
         let session = &mut self.shared.session;
         session.scenarios.save_all()
             && session.weapons.save_all()
+            && session.characters.save_all()
             && session.profiles.save_all()
             && Tab::ALL.into_iter().all(|tab| self.with(tab, context, |workspace, cx| workspace.save_all(cx)))
     }
@@ -176,6 +179,7 @@ impl Editor {
         let session = &mut self.shared.session;
         session.scenarios.discard_unsaved();
         session.weapons.discard_unsaved();
+        session.characters.discard_unsaved();
         session.profiles.discard_unsaved();
         self.may_close = true;
         context.send_viewport_cmd(ViewportCommand::Close);

@@ -7,6 +7,7 @@ use eframe::egui::{self, Align2, Color32, Id, LayerId, Order, StrokeKind};
 
 use super::{Command, Editor, Tab};
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::character::Character;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
 use crate::assets::weapon::Weapon;
@@ -84,11 +85,13 @@ impl Editor {
         let kind = match &file.kind {
             FileKind::Ron(Some(kind)) => kind,
             _ if self.tab == Tab::Aim => AimProfile::KIND,
+            _ if self.tab == Tab::Character => Character::KIND,
             _ => Weapon::KIND,
         };
         let (tab, outcome) = match kind {
             _ if matches!(file.kind, FileKind::Clip | FileKind::Other) => None,
             Weapon::KIND => Some((Tab::Weapons, session.weapons.open(&file.path))),
+            Character::KIND => Some((Tab::Character, session.characters.open(&file.path))),
             AimProfile::KIND => Some((Tab::Aim, session.profiles.open(&file.path))),
             Scenario::KIND => Some((Tab::Range, session.scenarios.open(&file.path))),
             _ => None,
@@ -101,6 +104,7 @@ impl Editor {
         let project = self.shared.folders.project.clone().unwrap_or_default();
         let usual = match self.tab {
             Tab::Weapons => Some(project.join(Weapon::FOLDER)),
+            Tab::Character => Some(project.join(Character::FOLDER)),
             Tab::Aim => Some(project.join(AimProfile::FOLDER)),
             _ => None,
         };

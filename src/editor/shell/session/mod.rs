@@ -16,6 +16,7 @@ use self::parts::Parts;
 pub use self::play::SPEEDS;
 use super::Preferences;
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::character::Character;
 use crate::assets::recording::Recording;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
@@ -31,14 +32,15 @@ use crate::replay::Clip;
 /// The selected document of each library is what the game is played with, from the frame after any edit.
 pub struct Session {
     pub weapons: Library<Weapon>,
+    pub characters: Library<Character>,
     pub profiles: Library<AimProfile>,
     pub scenarios: Library<Scenario>,
     pub controller: Controller,
     pub preferences: Preferences,
     setup: Setup,
     setup_revision: u64,
-    /// The revisions of the three libraries that `setup` was made from.
-    made_from: Option<[u64; 3]>,
+    /// The revisions of the libraries that `setup` was made from.
+    made_from: Option<[u64; 4]>,
     parts: Parts,
     stand_in_profile: Option<Arc<AimProfile>>,
     game: Game,
@@ -62,6 +64,7 @@ impl Session {
     pub fn new(places: &Places) -> Self {
         let mut session = Self {
             weapons: Library::new(places, "carbine"),
+            characters: Library::new(places, "soldier"),
             profiles: Library::new(places, "default"),
             scenarios: Library::new(places, "default"),
             setup: Setup::standard(),
@@ -88,7 +91,7 @@ impl Session {
         session
     }
 
-    /// The selected scenario with its files, the selected weapon, and the aim profile in play.
+    /// The selected scenario with its files, the selected weapon and character, and the aim profile in play.
     pub fn setup(&self) -> &Setup {
         &self.setup
     }
@@ -114,11 +117,11 @@ impl Session {
     }
 
     /// The selected documents and their paths.
-    pub(super) fn selected_files(&self) -> [(DocumentId, Option<PathBuf>); 3] {
+    pub(super) fn selected_files(&self) -> [(DocumentId, Option<PathBuf>); 4] {
         fn file<A: Asset>(library: &Library<A>) -> (DocumentId, Option<PathBuf>) {
             (library.selected().id(), library.selected().path().map(Path::to_owned))
         }
-        [file(&self.scenarios), file(&self.weapons), file(&self.profiles)]
+        [file(&self.scenarios), file(&self.weapons), file(&self.characters), file(&self.profiles)]
     }
 
     /// Plays with this aim profile in place of the selected one, until it is given `None`.
@@ -130,6 +133,7 @@ impl Session {
 
     pub(super) fn update(&mut self, context: &egui::Context) -> Vec<(Tone, String)> {
         self.weapons.update(context);
+        self.characters.update(context);
         self.profiles.update(context);
         self.scenarios.update(context);
         // An edit changes the running duel. Another scenario starts a new one, so that no figure mixes the two.
@@ -137,11 +141,17 @@ impl Session {
             self.restart();
         }
         self.follow_documents();
-        [self.weapons.take_notices(), self.profiles.take_notices(), self.scenarios.take_notices()].concat()
+        [
+            self.weapons.take_notices(),
+            self.characters.take_notices(),
+            self.profiles.take_notices(),
+            self.scenarios.take_notices(),
+        ]
+        .concat()
     }
 
-    fn revisions(&self) -> Option<[u64; 3]> {
-        Some([self.scenarios.revision(), self.weapons.revision(), self.profiles.revision()])
+    fn revisions(&self) -> Option<[u64; 4]> {
+        Some([self.scenarios.revision(), self.weapons.revision(), self.characters.revision(), self.profiles.revision()])
     }
 
     /// Makes the setup anew if a document changed, and hands it to the live game.
@@ -152,8 +162,9 @@ impl Session {
         let folder = self.scenario_folder().to_owned();
         self.setup.scenario = Scenario::clone(self.scenarios.value());
         self.parts.read(&mut self.setup, &folder);
-        self.parts.select(&self.setup, &folder, &mut self.weapons, &mut self.profiles);
+        self.parts.select(&self.setup, &folder, &mut self.weapons, &mut self.characters, &mut self.profiles);
         self.setup.weapon = Weapon::clone(self.weapons.value());
+        self.setup.character = Character::clone(self.characters.value());
         self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(self.profiles.value()));
         (self.made_from, self.setup_revision) = (self.revisions(), self.setup_revision + 1);
         let live = self.watching.as_mut().map_or(&mut self.game, |(_, live)| live);

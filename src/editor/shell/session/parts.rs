@@ -33,7 +33,7 @@ impl<K: PartialEq> Named<K> {
 #[derive(Default)]
 pub struct Parts {
     map: Named<(PathBuf, String)>,
-    character: Named<(PathBuf, String)>,
+    character: Named<String>,
     sidearm: Named<(PathBuf, Option<String>)>,
     recordings: [Named<Option<RecordingSource>>; 2],
     /// One that has just been read off the frame loop.
@@ -45,12 +45,9 @@ pub struct Parts {
 impl Parts {
     /// Brings the rest of `setup` in line with its scenario, whose paths start at `folder`.
     pub fn read(&mut self, setup: &mut Setup, folder: &Path) {
-        let Setup { scenario, map, character, sidearm, recordings, .. } = setup;
+        let Setup { scenario, map, sidearm, recordings, .. } = setup;
         let beside = |name: &String| (folder.to_owned(), name.clone());
         self.map.follow(beside(&scenario.map), |(_, name)| disk::load_beside(folder, name).map(|read| *map = read));
-        self.character.follow(beside(&scenario.character), |(_, name)| {
-            disk::load_beside(folder, name).map(|read| *character = read)
-        });
         self.sidearm.follow((folder.to_owned(), scenario.sidearm.clone()), |(_, name)| {
             name.as_ref().map(|name| disk::load_beside(folder, name)).transpose().map(|read| *sidearm = read)
         });
@@ -70,15 +67,17 @@ impl Parts {
         }
     }
 
-    /// Selects the weapon and aim profile that the scenario names, each time that it names another.
-    pub fn select<W: Asset, P: Asset>(
+    /// Selects the weapon, character and aim profile that the scenario names, each time that it names another.
+    pub fn select<W: Asset, C: Asset, P: Asset>(
         &mut self,
         setup: &Setup,
         folder: &Path,
         weapons: &mut Library<W>,
+        characters: &mut Library<C>,
         profiles: &mut Library<P>,
     ) {
         self.weapon.follow(setup.scenario.weapon.clone(), |name| select(weapons, folder, name));
+        self.character.follow(setup.scenario.character.clone(), |name| select(characters, folder, name));
         self.profile.follow(setup.scenario.profile.clone(), |name| select(profiles, folder, name));
     }
 
@@ -86,6 +85,7 @@ impl Parts {
     pub fn forget_files(&mut self) {
         *self = Self {
             weapon: std::mem::take(&mut self.weapon),
+            character: std::mem::take(&mut self.character),
             profile: std::mem::take(&mut self.profile),
             ..Self::default()
         };

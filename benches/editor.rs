@@ -1,0 +1,3 @@
+//! The editor's own work for a frame.
+
+fn main() {}

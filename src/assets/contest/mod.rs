@@ -1,0 +1,1 @@
+//! The rules of a match as data: its mode, times, prices and loadouts.

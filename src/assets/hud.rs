@@ -1,0 +1,1 @@
+//! The HUD file: which widgets show, and how.

@@ -1,0 +1,1 @@
+//! A shot log from any engine.

@@ -1,0 +1,1 @@
+//! Judges the shots of another engine's log again.

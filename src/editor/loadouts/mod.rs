@@ -1,0 +1,1 @@
+//! Building loadouts outside a match.

@@ -1,0 +1,1 @@
+//! Who is here, on which team, and whether they are ready.

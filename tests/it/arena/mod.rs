@@ -1,0 +1,1 @@
+//! Movement, the arena and its bots.

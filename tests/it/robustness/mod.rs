@@ -1,0 +1,1 @@
+//! Limits, damaged files and installing.
