@@ -68,6 +68,48 @@ record! {
         height_m: f32 = 1.8 => ("Collision height", "m", 0.2..=6.0),
         /// The highest ledge that is walked onto without a jump.
         step_m: f32 = 0.35 => ("Step height", "m", 0.0..=2.0),
+        /// Running faster, forward only, with the weapon lowered.
+        sprint: Sprint = Sprint::default() => ("Sprint"),
+        /// Crouching at a full sprint.
+        slide: Slide = Slide::default() => ("Slide"),
+        /// Jumping at a ledge while moving forward.
+        mantle: Mantle = Mantle::default() => ("Mantle"),
+    }
+}
+
+record! {
+    /// Running faster, forward only, with the weapon lowered.
+    pub struct Sprint {
+        /// Multiplies the run speed. At 1 there is no sprint, and so no slide.
+        speed: f32 = 1.35 => ("Speed", "×", 1.0..=2.0),
+        /// Time to reach a full sprint, or to come out of one.
+        time_ms: f32 = 220.0 => ("Time", "ms", 1.0..=2000.0),
+    }
+}
+
+record! {
+    /// Crouching at a full sprint. It lasts while crouch is held, until friction has slowed it to the crouch speed.
+    pub struct Slide {
+        /// Multiplies the sprint speed as the slide begins. At 0 there is no slide.
+        boost: f32 = 1.2 => ("Boost", "×", 0.0..=2.0),
+        /// How fast it slows on level ground.
+        friction_mps2: f32 = 7.5 => ("Friction", "m/s²", 0.5..=200.0),
+        /// How fast it can be turned.
+        steering_mps2: f32 = 4.0 => ("Steering", "m/s²", 0.0..=200.0),
+        /// Multiplies the crouched eye height. The body and its collision box are lowered as far.
+        eye: f32 = 0.75 => ("Eye height", "×", 0.5..=1.0),
+        /// Time to drop into it, or to get up.
+        time_ms: f32 = 160.0 => ("Time", "ms", 1.0..=2000.0),
+    }
+}
+
+record! {
+    /// Jumping at a ledge while moving forward.
+    pub struct Mantle {
+        /// The highest ledge above the feet that can be climbed, in a jump too. At 0 there is no mantle.
+        reach_m: f32 = 1.3 => ("Reach", "m", 0.0..=5.0),
+        /// How fast the body rises, and then moves onto the ledge.
+        speed_mps: f32 = 3.2 => ("Speed", "m/s", 0.5..=30.0),
     }
 }
 
@@ -181,6 +223,11 @@ impl Joint {
 }
 
 impl Character {
+    /// How far the eye is below its standing height, with these shares of a crouch and of a slide.
+    pub fn stoop_m(&self, crouch: f32, slide: f32) -> f32 {
+        (self.eye_m - self.crouched_eye_m) * crouch + self.crouched_eye_m * (1.0 - self.movement.slide.eye) * slide
+    }
+
     /// The index of the shape that a shooter aims at to hit `zone`, or of the first shape if it has none.
     pub fn shape_of(&self, zone: Zone) -> usize {
         self.shapes.iter().position(|shape| shape.zone == zone).unwrap_or(0)

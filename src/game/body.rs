@@ -49,7 +49,46 @@ pub struct Motion {
     pub tuck: f32,
     /// How far a dead body has fallen over.
     pub fall: f32,
+    /// How far the body has leaned into a sprint, and lowered its weapon.
+    pub sprint: f32,
+    /// How far it has dropped from a crouch into a slide.
+    pub slide: f32,
     pub grounded: bool,
+    pub action: Action,
+}
+
+/// What the body is doing besides walking. It takes two bits on the wire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Action {
+    #[default]
+    None,
+    Sprint,
+    Slide,
+    Mantle,
+}
+
+/// One word for a [`Motion`], as a HUD shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    Standing,
+    Crouched,
+    Sprinting,
+    Sliding,
+    Airborne,
+    Mantling,
+}
+
+impl Stance {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Standing => "Standing",
+            Self::Crouched => "Crouched",
+            Self::Sprinting => "Sprinting",
+            Self::Sliding => "Sliding",
+            Self::Airborne => "Airborne",
+            Self::Mantling => "Mantling",
+        }
+    }
 }
 
 /// A [`Motion`] as the wire carries it: positions to 1/8 mm.
@@ -58,8 +97,8 @@ pub struct PackedMotion {
     position: [i32; 3],
     velocity: [i16; 3],
     look: PackedAngles,
-    shares: [u8; 4],
-    grounded: bool,
+    shares: [u8; 6],
+    flags: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,7 +130,7 @@ impl PackedAngles {
 
 impl PackedMotion {
     pub fn get(self) -> Motion {
-        let [crouch, sights, tuck, fall] = self.shares.map(|share| f32::from(share) / STEPS_PER_SHARE);
+        let [crouch, sights, tuck, fall, sprint, slide] = self.shares.map(|share| f32::from(share) / STEPS_PER_SHARE);
         Motion {
             position: Vec3::from(self.position.map(|steps| steps as f32 / STEPS_PER_METER)),
             velocity: Vec3::from(self.velocity.map(|steps| f32::from(steps) / STEPS_PER_MPS)),
@@ -100,8 +139,11 @@ impl PackedMotion {
             sights,
             tuck,
             fall,
-            grounded: self.grounded,
+            sprint,
+            slide,
+            ..Motion::default()
         }
+        .with_flags(self.flags)
     }
 }
 
@@ -111,8 +153,30 @@ impl Motion {
             position: self.position.to_array().map(|meters| steps(meters, STEPS_PER_METER)),
             velocity: self.velocity.to_array().map(|mps| short_steps(mps, STEPS_PER_MPS)),
             look: PackedAngles::new(self.look),
-            shares: [self.crouch, self.sights, self.tuck, self.fall].map(|share| steps(share, STEPS_PER_SHARE) as u8),
-            grounded: self.grounded,
+            shares: [self.crouch, self.sights, self.tuck, self.fall, self.sprint, self.slide]
+                .map(|share| steps(share, STEPS_PER_SHARE) as u8),
+            flags: self.flags(),
+        }
+    }
+
+    /// `grounded` in the lowest bit, and `action` in the next two.
+    pub fn flags(&self) -> u8 {
+        u8::from(self.grounded) | (self.action as u8) << 1
+    }
+
+    pub fn with_flags(self, flags: u8) -> Self {
+        let action = [Action::None, Action::Sprint, Action::Slide, Action::Mantle][usize::from(flags >> 1 & 3)];
+        Self { grounded: flags & 1 != 0, action, ..self }
+    }
+
+    pub fn stance(&self) -> Stance {
+        match self.action {
+            Action::Mantle => Stance::Mantling,
+            Action::Slide => Stance::Sliding,
+            _ if !self.grounded => Stance::Airborne,
+            Action::Sprint => Stance::Sprinting,
+            Action::None if self.crouch >= 0.5 => Stance::Crouched,
+            Action::None => Stance::Standing,
         }
     }
 
@@ -122,7 +186,7 @@ impl Motion {
     }
 
     pub fn eye(&self, character: &Character) -> Vec3 {
-        self.position + Vec3::Y * (character.eye_m + (character.crouched_eye_m - character.eye_m) * self.crouch)
+        self.position + Vec3::Y * (character.eye_m - character.stoop_m(self.crouch, self.slide))
     }
 
     pub fn posture(&self) -> Posture {
@@ -133,6 +197,7 @@ impl Motion {
     /// For cameras, labels and recordings. Hit shapes are never posed from this: they are blended themselves.
     pub fn blend(&self, other: &Self, alpha: f32) -> Self {
         let share = |from: f32, to: f32| (from + (to - from) * alpha).clamp(0.0, 1.0);
+        let nearer = if alpha < 0.5 { self } else { other };
         Self {
             position: self.position + (other.position - self.position) * alpha,
             velocity: self.velocity + (other.velocity - self.velocity) * alpha.min(1.0),
@@ -141,7 +206,10 @@ impl Motion {
             sights: share(self.sights, other.sights),
             tuck: share(self.tuck, other.tuck),
             fall: share(self.fall, other.fall),
-            grounded: if alpha < 0.5 { self.grounded } else { other.grounded },
+            sprint: share(self.sprint, other.sprint),
+            slide: share(self.slide, other.slide),
+            grounded: nearer.grounded,
+            action: nearer.action,
         }
     }
 }

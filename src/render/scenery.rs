@@ -71,6 +71,7 @@ fn solid(block: &Block) -> Solid {
         Surface::Wall => 0xa3a6ab,
         Surface::Cover => 0xa8957a,
         Surface::Panel => 0x86a08c,
+        Surface::Deck => 0x7d8ea3,
     });
     Solid::cuboid(block.center.into(), Vec3::from(block.size) / 2.0, 0.0, color)
 }

@@ -46,12 +46,11 @@ pub fn arena(name: &str, shooter: Vec3, victim: Vec3, walls: &[Block]) -> Map {
     Map {
         name: name.to_owned(),
         blocks: [&[Block::floor(), backstop], walls].concat(),
-        doors: Vec::new(),
         spawns: vec![
             Spawn { position: shooter.into(), yaw_deg: 0.0 },
             Spawn { position: victim.into(), yaw_deg: 180.0 },
         ],
-        markers_m: Vec::new(),
+        ..Map::default()
     }
 }
 
