@@ -47,7 +47,7 @@ impl Editor {
     }
 
     /// The open scenarios, weapons and aim profiles, to be picked by name.
-    pub(super) fn document_menus(&self) -> [Menu; 3] {
+    pub(super) fn document_menus(&self) -> [Menu; 4] {
         fn menu<A: Asset>(title: &'static str, tab: Tab, library: &Library<A>) -> Menu {
             let entry = |document: &Document<A>| Entry::new(document.name(), Command::Select(tab, document.id()));
             Menu {
