@@ -15,7 +15,6 @@ use self::link::LinkPane;
 pub use self::recording::{ChosenRecording, Outline, RecordingPicker};
 use self::screens::{PlayerScreen, ServerScreen};
 use self::shots::ShotList;
-use crate::assets::character::Character;
 use crate::assets::link::Link;
 use crate::assets::map::Map;
 use crate::assets::scenario::Scenario;
@@ -197,11 +196,8 @@ impl Workspace for Range {
             Some(Ok(()))
         } else if file.names(Link::KIND) {
             Some(self.link.load(&file.path, cx))
-        } else if file.names(Map::KIND) {
-            Some(play_on::<Map>(&file.path, cx, |scenario| &mut scenario.map))
         } else {
-            file.names(Character::KIND)
-                .then(|| play_on::<Character>(&file.path, cx, |scenario| &mut scenario.character))
+            file.names(Map::KIND).then(|| play_on(&file.path, cx))
         }
     }
 }
@@ -269,11 +265,11 @@ fn open_inspected_in_replay(cx: &mut Context) {
     });
 }
 
-/// Has the scenario name this file in the field given, if it reads.
-fn play_on<A: Asset>(path: &Path, cx: &mut Context, field: fn(&mut Scenario) -> &mut String) -> Result<(), String> {
-    disk::load_file::<A>(path).map_err(|error| error.to_string())?;
+/// Has the scenario name this map, if it reads.
+fn play_on(path: &Path, cx: &mut Context) -> Result<(), String> {
+    disk::load_file::<Map>(path).map_err(|error| error.to_string())?;
     let name = named_from_scenario(path, cx);
-    cx.session.scenarios.edit(|scenario| *field(scenario) = name);
+    cx.session.scenarios.edit(|scenario| scenario.map = name);
     Ok(())
 }
 

@@ -1,9 +1,13 @@
 //! A simulation and all that is recorded of it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::network::NetHistory;
+use super::screen::previewed;
+use crate::assets::setup::Setup;
 use crate::game::body::{PlayerId, SHOOTER, VICTIM};
+use crate::game::view::View;
 use crate::judge::Finding;
 use crate::judge::record::ShotRecord;
 use crate::replay::{Evidence, fired_at};
@@ -17,6 +21,8 @@ const DWELL: Span = ms(2000);
 pub struct Game {
     pub sim: Sim,
     pub clips: Clips,
+    /// Frames that stand in for the clients' own while the game rests with an edit on its way.
+    pub previews: BTreeMap<PlayerId, View>,
     pub network: [NetHistory; 2],
     pub inspected: Option<Evidence>,
     /// Whether the user picked the inspected shot. Otherwise it follows the play.
@@ -34,6 +40,7 @@ impl Game {
         Self {
             sim,
             clips,
+            previews: BTreeMap::new(),
             network,
             inspected: None,
             pinned: false,
@@ -43,9 +50,25 @@ impl Game {
         }
     }
 
+    pub fn apply(&mut self, setup: &Setup) {
+        self.sim.apply(setup);
+        self.clips.set_scenario(&setup.scenario);
+        self.previews.clear();
+    }
+
+    pub fn preview_edits(&mut self) {
+        let rules = self.sim.rules();
+        for player in self.sim.world().bodies.iter().map(|body| body.key.player) {
+            if let Some(frame) = self.sim.view(player).filter(|frame| frame.rules.revision != rules.revision) {
+                self.previews.entry(player).or_insert_with(|| previewed(frame, rules));
+            }
+        }
+    }
+
     /// `eager` follows to a new shot at once, as suits stepping and slow motion.
     pub fn run_for(&mut self, span: Span, eager: bool) {
         let end = self.sim.now() + span;
+        self.previews.clear();
         while self.sim.now() < end {
             self.sim.run_until(end.min(self.network[0].next_sample()), &mut self.clips);
             for (history, player) in self.network.iter_mut().zip([SHOOTER, VICTIM]) {

@@ -4,6 +4,7 @@ mod game;
 mod network;
 mod parts;
 mod play;
+mod screen;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use super::Preferences;
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::character::Character;
 use crate::assets::recording::Recording;
-use crate::assets::scenario::Scenario;
+use crate::assets::scenario::{Bot, Scenario};
 use crate::assets::schema::Asset;
 use crate::assets::setup::Setup;
 use crate::assets::weapon::Weapon;
@@ -43,6 +44,7 @@ pub struct Session {
     made_from: Option<[u64; 4]>,
     parts: Parts,
     stand_in_profile: Option<Arc<AimProfile>>,
+    practice_target: Option<Bot>,
     game: Game,
     /// The scenario that the live duel began with.
     started_on: Option<DocumentId>,
@@ -72,6 +74,7 @@ impl Session {
             made_from: None,
             parts: Parts::default(),
             stand_in_profile: None,
+            practice_target: None,
             controller: Controller::default(),
             preferences: Preferences::default(),
             game: play::start(&Setup::standard()),
@@ -131,6 +134,13 @@ impl Session {
         }
     }
 
+    /// Has this bot play the local duel's victim, until it is given `None`.
+    pub fn practice_on(&mut self, target: Option<Bot>) {
+        if target != self.practice_target {
+            (self.practice_target, self.made_from) = (target, None);
+        }
+    }
+
     pub(super) fn update(&mut self, context: &egui::Context) -> Vec<(Tone, String)> {
         self.weapons.update(context);
         self.characters.update(context);
@@ -168,9 +178,15 @@ impl Session {
         self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(self.profiles.value()));
         (self.made_from, self.setup_revision) = (self.revisions(), self.setup_revision + 1);
         let live = self.watching.as_mut().map_or(&mut self.game, |(_, live)| live);
-        if *live.sim.setup() != self.setup {
-            live.sim.apply(&self.setup);
-            live.clips.set_scenario(&self.setup.scenario);
+        let local = practiced(&self.setup, self.practice_target);
+        if *live.sim.setup() != local {
+            live.apply(&local);
         }
     }
+}
+
+fn practiced(setup: &Setup, target: Option<Bot>) -> Setup {
+    let mut setup = setup.clone();
+    setup.scenario.victim.bot = target.unwrap_or(setup.scenario.victim.bot);
+    setup
 }

@@ -134,7 +134,8 @@ impl Session {
         self.parts.forget_files();
         self.made_from = None;
         self.follow_documents();
-        (self.game, self.started_on) = (start(&self.setup), Some(self.scenarios.selected().id()));
+        self.game = start(&super::practiced(&self.setup, self.practice_target));
+        self.started_on = Some(self.scenarios.selected().id());
     }
 
     /// Puts another simulation on screen, to pause after `length`. The live duel waits until [`Self::stop_watching`].
@@ -205,6 +206,8 @@ impl Session {
             context.request_repaint();
             let elapsed = Span::from_secs(if was_running { context.input(|input| input.unstable_dt) } else { 0.0 });
             self.run_for(elapsed.min(LONGEST_FRAME).scaled(self.speed));
+        } else {
+            self.game.preview_edits();
         }
     }
 }
