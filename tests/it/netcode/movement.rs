@@ -41,6 +41,7 @@ const FORWARD: Input = Input {
     sights: false,
     jump: false,
     crouch: false,
+    sprint: false,
     reload: false,
     slot: None,
 };
