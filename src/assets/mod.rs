@@ -4,6 +4,7 @@ pub mod aim_profile;
 pub mod character;
 pub mod contest;
 pub mod document;
+pub mod flaws;
 pub mod hud;
 pub mod link;
 pub mod map;

@@ -1,5 +1,6 @@
 //! The settings that a game's server and clients agree on: rates, buffers and lag compensation.
 
+use super::flaws::Flaws;
 use super::schema::{Asset, choice, record};
 use crate::time::Span;
 
@@ -30,6 +31,8 @@ record! {
         dead_shots_count: bool = false => ("Dead players' shots count"),
         /// How the server stores the past. All three give the same verdicts at different costs.
         strategy: Storage = Storage::Poses => ("History strategy"),
+        /// Faults of real engines, to stand in for a game that has them.
+        flaws: Flaws = Flaws::default() => ("Engine flaws"),
     }
 }
 

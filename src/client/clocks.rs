@@ -1,6 +1,7 @@
 //! A client's three timelines, all in server time: the present, the past that others are drawn in, and the
 //! future that its own player is predicted in.
 
+use super::flaws;
 use crate::assets::netcode::{Buffers, Netcode};
 use crate::net::clock::{ClockSync, Delays, Ping, Slewed};
 use crate::net::message::{CLOCK_JUMP, Snapshot};
@@ -27,6 +28,10 @@ pub struct Targets {
     pub arriving: Instant,
     pub interpolation: Span,
     pub predicted: Instant,
+    /// When a packet that is sent now arrives.
+    pub delivered: Instant,
+    /// How far ahead a flawed clock stamps shots.
+    pub skew: Span,
 }
 
 #[derive(Debug)]
@@ -64,6 +69,8 @@ impl Timing {
             arriving: now - self.down.typical()?,
             interpolation: netcode.interpolation() + allowance(&self.down),
             predicted: now + self.up.typical()? + frame + input_buffer,
+            delivered: now + self.up.typical()?,
+            skew: flaws::skew(&netcode.flaws, self.sync.stray()),
         })
     }
 }

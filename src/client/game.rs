@@ -10,7 +10,7 @@ use super::clocks::{Clocks, Targets, Timing};
 use super::gunnery::{Gunnery, Trigger};
 use super::prediction::Prediction;
 use super::snapshots::Snapshots;
-use super::{ClientStats, Preferences, Report};
+use super::{ClientStats, Preferences, Report, flaws};
 use crate::game::angles::Angles;
 use crate::game::arms::Action;
 use crate::game::body::BodyState;
@@ -163,6 +163,7 @@ impl Game {
                 tick: self.prediction.tick(),
                 newest: snapshots.newest().map(|newest| newest.tick).unwrap_or_default(),
                 interpolation: self.targets.interpolation,
+                view_time: self.view.drawn_time + self.targets.skew,
                 ..Claim::default()
             },
         };
@@ -182,6 +183,10 @@ impl Game {
             self.clocks.drawn.jump_forward_to(pair.time);
             snapshots.draw(pair, rules, &mut view.bodies, &mut view.doors);
             (view.blend, view.drawn_time) = (pair.blend, pair.time.max(view.drawn_time));
+        }
+        if let Some(state) = snapshots.newest().filter(|_| rules.netcode.flaws.predict_others) {
+            // A shot will be tested against the newest tick, which is half a tick old on average.
+            flaws::predict_others(view, state, snapshots.me(), self.targets.delivered - rules.netcode.tick() / 2);
         }
         self.clocks.present.jump_forward_to(view.drawn_time);
         view.time = self.clocks.present.time();

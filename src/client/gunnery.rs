@@ -215,7 +215,6 @@ fn claim(trigger: &Trigger, view: &View, id: ShotId, slot: u8, at: Instant, cros
         crosshair: crosshair.direction(),
         direction: (crosshair + aiming::bend(&view.aim)).direction(),
         blend: view.blend,
-        view_time: view.drawn_time,
         ..trigger.claim
     }
 }

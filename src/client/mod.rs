@@ -3,6 +3,7 @@
 
 pub mod aiming;
 mod clocks;
+mod flaws;
 mod game;
 mod gunnery;
 mod prediction;
@@ -156,7 +157,10 @@ impl Client {
 
     fn receive_snapshot(&mut self, now: Instant, snapshot: Snapshot) {
         let bodies = snapshot.bodies.iter().map(|body| body.get()).collect();
-        let state = WorldState { tick: snapshot.tick, time: snapshot.time, sent: true, bodies };
+        let mut state = WorldState { tick: snapshot.tick, time: snapshot.time, sent: true, bodies };
+        if let Some(rules) = &self.rules {
+            flaws::coarsen(&mut state, snapshot.you, &rules.netcode.flaws);
+        }
         if !self.snapshots.insert(state, snapshot.you, snapshot.vitals) {
             return;
         }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::record::{Judged, Refusal, Seen, ShotRecord, Void};
+use crate::assets::flaws::Flaw;
 use crate::assets::netcode::{PastCap, Policy};
 use crate::assets::zone::Zone;
 use crate::game::shot::{End, Outcome};
@@ -36,6 +37,7 @@ pub enum Cause {
     ShooterDead,
     CoverProtected,
     Refused(Refusal),
+    Flaw(Flaw),
     /// The server's half is missing: the shot never arrived, or only a client's record is at hand.
     NotJudged,
 }
@@ -74,6 +76,9 @@ impl Cause {
             Self::Refused(Refusal::View) => "refused_view",
             Self::Refused(Refusal::Magnetism) => "refused_magnetism",
             Self::Refused(Refusal::Late) => "too_late",
+            Self::Refused(Refusal::Repeat) => "refused_repeat",
+            Self::Refused(Refusal::Speed) => "refused_speed",
+            Self::Flaw(flaw) => flaw.name(),
         }
     }
 
@@ -107,6 +112,7 @@ impl ShotRecord {
         match (judged.void, self.tested()) {
             (Some(void), _) => void.into(),
             (None, None) => Cause::TargetDead,
+            _ if let Some(flaw) = judged.flaw => Cause::Flaw(flaw),
             _ if judged.capped => Cause::RewindCapped,
             (None, Some(tested)) if is_blocked(&judged.outcome, tested) => Cause::BlockedByWorld,
             _ if judged.outcome.spread_deg != seen.outcome.spread_deg && self.error_m() < Some(0.001) => Cause::Spread,
@@ -178,7 +184,9 @@ impl ShotRecord {
                 _ => format!("The server confirmed the hit on the {}.", zone.name()),
             },
             (Finding::Phantom(zone), _) => {
-                format!("A miss on screen hit the {} on the server; {}.", zone.name(), self.moved())
+                let flaw = self.judged.as_ref().and_then(|judged| judged.flaw);
+                let why = flaw.map_or(String::new(), |flaw| format!(" {}.", flaw.reason()));
+                format!("A miss on screen hit the {} on the server; {}.{why}", zone.name(), self.moved())
             }
             (Finding::Missed(None), _) => format!("The aim was off: the shot missed{miss}."),
             (Finding::Missed(Some(Cause::Spread)), _) => {
@@ -212,6 +220,8 @@ impl ShotRecord {
             }
             Cause::CoverProtected => "The victim had reached cover on the server, and cover protection denied the hit.".to_owned(),
             Cause::Refused(refusal) => format!("The server refused the shot: {}.", refusal.reason()),
+            Cause::Flaw(Flaw::PredictedOthers) => format!("{}; {}. Rewinding would test what the shooter saw.", Flaw::PredictedOthers.reason(), self.moved()),
+            Cause::Flaw(flaw) => format!("{}; {}. Without the engine's flaws the shot hits.", flaw.reason(), self.moved()),
             Cause::NotJudged => "The server never judged this shot.".to_owned(),
         }
     }
@@ -251,13 +261,15 @@ impl Refusal {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Malformed => "it held a number that is not finite",
-            Self::Timestamp => "its time or number was out of order, or ahead of the server's clock",
+            Self::Timestamp => "its time was out of order, or ahead of the server's clock",
             Self::Rate => "it came faster than the weapon can fire",
             Self::Ammunition => "the weapon was empty, being reloaded or not in hand",
             Self::Origin => "it did not start at the shooter's eye",
             Self::View => "the client cannot have drawn the snapshots that it named",
             Self::Magnetism => "it was bent further than the weapon's magnetism allows",
             Self::Late => "too much of the shooter's input was lost or late to check it",
+            Self::Repeat => "its number had been claimed before",
+            Self::Speed => "the shooter's input came faster than the server's ticks",
         }
     }
 }

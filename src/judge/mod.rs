@@ -2,12 +2,14 @@
 //! so the server, the inspector's "what if" and the benchmarks all call the same functions.
 
 mod explain;
+mod flaws;
 mod ledger;
 mod past;
 pub mod record;
 mod trial;
 
 pub use explain::{Age, Cause, Finding};
+pub use flaws::blame;
 pub use ledger::Ledger;
 pub use past::{Figure, Past, Rig};
 pub use trial::{Trial, what_if};

@@ -1,5 +1,6 @@
 //! The two halves of a shot's story: what the client drew, and what the server tested.
 
+use crate::assets::flaws::Flaw;
 use crate::assets::netcode::{Netcode, PastCap, Policy};
 use crate::assets::zone::Zone;
 use crate::game::body::{Blend, BodyKey};
@@ -49,6 +50,8 @@ pub struct Judged {
     pub outcome: Outcome,
     /// Where the others really were when `outcome`'s poses were tested.
     pub live: Vec<Posed>,
+    /// The engine flaw without which the shot would have hit something else.
+    pub flaw: Option<Flaw>,
 }
 
 /// The settings that decide which past a shot is tested against.
@@ -74,7 +77,7 @@ pub enum Void {
 pub enum Refusal {
     /// A number in it is not finite, or a direction has no length.
     Malformed,
-    /// Its time or number does not follow the shot before, or its time leads the server's clock.
+    /// Its time does not follow the shot before, or its time leads the server's clock.
     Timestamp,
     Rate,
     /// The gun was empty, being reloaded or not in hand.
@@ -86,6 +89,10 @@ pub enum Refusal {
     Magnetism,
     /// So much was lost or delayed that it cannot be checked. This is no sign of cheating.
     Late,
+    /// Its number was claimed before. It gets no second verdict.
+    Repeat,
+    /// Not a shot: a second of input that came faster than the server's ticks, which use one input each.
+    Speed,
 }
 
 /// The server's verdict, as the shooter heard it.
@@ -101,7 +108,7 @@ pub struct Answer {
 impl Compensation {
     pub fn of(netcode: &Netcode) -> Self {
         Self {
-            policy: netcode.rewind,
+            policy: netcode.flaws.policy(netcode.rewind),
             cap: netcode.cap(),
             past_cap: netcode.past_cap,
             protect_cover: netcode.protect_cover,
@@ -110,7 +117,7 @@ impl Compensation {
 }
 
 impl Refusal {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Malformed,
         Self::Timestamp,
         Self::Rate,
@@ -119,10 +126,12 @@ impl Refusal {
         Self::View,
         Self::Magnetism,
         Self::Late,
+        Self::Repeat,
+        Self::Speed,
     ];
 
     pub fn name(self) -> &'static str {
-        ["malformed", "timestamp", "rate", "ammunition", "origin", "view", "magnetism", "late"][self as usize]
+        ["malformed", "timestamp", "rate", "ammunition", "origin", "view", "magnetism", "late", "repeat", "speed"][self as usize]
     }
 
     pub fn is_cheating(self) -> bool {

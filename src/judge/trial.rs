@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::flaws::{self, Distortion};
 use super::past::Past;
 use super::record::{Compensation, Judged, Void};
 use crate::assets::netcode::{PastCap, Policy};
@@ -20,6 +21,7 @@ pub struct Trial {
     volley: Volley,
     /// The server time that the first step was tested at.
     first_time: Instant,
+    distortion: Distortion,
 }
 
 impl Judged {
@@ -45,13 +47,27 @@ impl Judged {
             void: None,
             outcome: Outcome::default(),
             live: Vec::new(),
+            flaw: None,
         }
+    }
+
+    /// The same shot, about to be traced once more.
+    pub(super) fn reopened(&self, compensation: Compensation) -> Self {
+        let mut again = Self::opened(self.id, self.claim, self.arrived_at, self.judged_at, compensation);
+        (again.round_trip, again.outcome.spread_deg) = (self.round_trip, self.outcome.spread_deg);
+        again.void = self.void.filter(|void| matches!(void, Void::Refused(_) | Void::ShooterDead));
+        again
     }
 }
 
 impl Trial {
     /// Of `judged`, the claim, the time, the round trip, the compensation and the spread are read.
-    pub fn open(mut judged: Judged, rules: Arc<Rules>, past: &Past) -> Self {
+    pub fn open(judged: Judged, rules: Arc<Rules>, past: &Past) -> Self {
+        let distortion = Distortion::of(&rules.netcode.flaws);
+        Self::distorted(judged, rules, past, distortion)
+    }
+
+    pub(super) fn distorted(mut judged: Judged, rules: Arc<Rules>, past: &Past, distortion: Distortion) -> Self {
         let (now, Compensation { cap, past_cap, policy, .. }) = (judged.judged_at, judged.compensation);
         let live = past.live(now).map(|state| Blend::at(state.tick));
         let (wanted, blend) = wanted(&judged, past);
@@ -62,13 +78,14 @@ impl Trial {
             PastCap::Clamp => past.blend_at(now - cap, now, false),
             PastCap::NoRewind => live,
         };
-        judged.blend = blend.or(live).unwrap_or_default();
+        judged.blend = distortion.moment(blend.or(live).unwrap_or_default(), past, now);
         let first_time = past.time_of(judged.blend).unwrap_or(now);
         Self {
             volley: Volley::new(&rules, judged.id, &judged.claim, judged.outcome.spread_deg),
             judged,
             rules,
             first_time,
+            distortion,
         }
     }
 
@@ -96,10 +113,20 @@ impl Trial {
         self.judged.ended_at = now;
         let scene = blend.and_then(|blend| past.scene(blend, shooter));
         let Some(scene) = scene else { return self.volley.step(&self.rules, &Drawn::default(), |_| {}) };
-        self.volley.step(&self.rules, &scene, |_| {});
+        match blend.and_then(|blend| self.distortion.scene(blend, now, shooter, past, &self.rules)) {
+            Some(flawed) => self.volley.step(&self.rules, &flawed, |_| {}),
+            None => self.volley.step(&self.rules, &scene, |_| {}),
+        }
         if self.volley.decided_at() == scene.time() {
             self.judged.live =
                 live.and_then(|live| past.scene(live, shooter)).map(|live| live.bodies()).unwrap_or_default();
+        }
+    }
+
+    /// Takes every remaining step at once.
+    pub(super) fn finish(&mut self, past: &Past) {
+        while !self.is_over() {
+            self.step(past);
         }
     }
 
@@ -135,7 +162,7 @@ fn wanted(judged: &Judged, past: &Past) -> (Instant, Option<Blend>) {
     let at = |time| (time, past.blend_at(time, now, false));
     match judged.compensation.policy {
         Policy::None => at(now),
-        Policy::Ping => at(judged.arrived_at - judged.round_trip - claim.interpolation),
+        Policy::Ping => at(now - judged.round_trip - claim.interpolation),
         Policy::ViewTime => at(claim.view_time),
         Policy::NearestTick => {
             let (time, between) = at(claim.view_time);
@@ -154,18 +181,13 @@ fn wanted(judged: &Judged, past: &Past) -> (Instant, Option<Blend>) {
 /// that the new cap reaches until the shot's end.
 pub fn what_if(judged: &Judged, states: &[WorldState], rules: &Arc<Rules>, compensation: Compensation) -> Judged {
     let past = Past::of(rules.clone(), states);
-    let mut again = Judged::opened(judged.id, judged.claim, judged.arrived_at, judged.judged_at, compensation);
-    again.round_trip = judged.round_trip;
-    again.outcome.spread_deg = judged.outcome.spread_deg;
-    again.void = judged.void.filter(|void| matches!(void, Void::Refused(_) | Void::ShooterDead));
-    let mut trial = Trial::open(again, rules.clone(), &past);
-    while !trial.is_over() {
-        trial.step(&past);
-    }
+    let mut trial = Trial::open(judged.reopened(compensation), rules.clone(), &past);
+    trial.finish(&past);
     let live = past.live(trial.judged.ended_at);
     let died_first = judged.outcome.best_hit().filter(|_| judged.void == Some(Void::TargetDead)).map(|hit| hit.body);
-    trial.close(|key| {
+    let again = trial.close(|key| {
         Some(key) != died_first
             && live.and_then(|live| live.body(key.player)).is_some_and(|body| body.key == key && body.alive)
-    })
+    });
+    Judged { flaw: flaws::blame(&again, rules, &past, again.round_trip), ..again }
 }

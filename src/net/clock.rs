@@ -29,6 +29,7 @@ impl Ping {
 #[derive(Debug, Default)]
 pub struct ClockSync {
     best: Option<Ping>,
+    latest: Option<Ping>,
 }
 
 impl ClockSync {
@@ -42,7 +43,13 @@ impl ClockSync {
         self.best.map(|ping| ping.offset())
     }
 
+    /// How far the latest ping alone would set the clock ahead.
+    pub fn stray(&self) -> Span {
+        self.latest.zip(self.best).map_or(Span::ZERO, |(latest, best)| latest.offset() - best.offset())
+    }
+
     pub fn add(&mut self, ping: Ping) {
+        self.latest = Some(ping);
         let replaces = self.best.is_none_or(|best| {
             let age_s = (ping.received - best.received).secs();
             // The true offset is within half a round trip of each ping's. If two disagree, a clock has jumped.

@@ -58,6 +58,11 @@ impl<T: Copy> Outbox<T> {
         self.waiting.push_back(item);
     }
 
+    /// Takes back the last `count` items, which must not have been sent yet.
+    pub fn withdraw(&mut self, count: usize) -> Vec<T> {
+        self.waiting.split_off(self.waiting.len().saturating_sub(count)).into()
+    }
+
     /// The other side has the first `count` items.
     pub fn acknowledge(&mut self, count: u32) {
         while self.first < count && self.waiting.pop_front().is_some() {
@@ -88,6 +93,10 @@ impl<T> Inbox<T> {
                 self.early.entry(number).or_insert(item);
             }
         }
+    }
+
+    pub fn peek(&self) -> Option<&T> {
+        self.early.get(&self.next)
     }
 
     pub fn take(&mut self) -> Option<T> {

@@ -82,6 +82,14 @@ impl Inspector {
         self.last_action
     }
 
+    /// Whether this number has been claimed before, which is counted.
+    pub fn is_repeat(&mut self, number: u32) -> bool {
+        let repeats = self.last_number.is_some_and(|last| number <= last);
+        self.last_number = self.last_number.max(Some(number));
+        self.refusals[Refusal::Repeat as usize] += u32::from(repeats);
+        repeats
+    }
+
     /// Returns the shot's spread, and the first check that it failed. A refused shot still uses its round.
     pub fn inspect(&mut self, case: &Case) -> (f32, Option<Refusal>) {
         let (spread_deg, verdict) =
@@ -116,14 +124,12 @@ impl Inspector {
         (discharge.map_or(0.0, |discharge| discharge.spread_deg), verdict)
     }
 
-    fn check_timestamp(&mut self, case: &Case) -> Result<(), Refusal> {
+    fn check_timestamp(&self, case: &Case) -> Result<(), Refusal> {
         let claim = case.claim;
-        let is_next = self.last_number.is_none_or(|last| claim.number > last);
-        self.last_number = self.last_number.max(Some(claim.number));
         // Without the second test a client could wait, and then spend the time it saved on one burst.
         let in_order =
             claim.fired_at >= self.last_action && claim.fired_at + LONGEST_FRAME + ROUNDING >= claim.view_time;
-        passes(is_next && in_order, Refusal::Timestamp)?;
+        passes(in_order, Refusal::Timestamp)?;
         // A clock is only good to half a round trip.
         let leading = if case.round_trip > MAX_LEAD * 2 { Refusal::Late } else { Refusal::Timestamp };
         passes(claim.fired_at <= case.now + MAX_LEAD, leading)

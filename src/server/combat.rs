@@ -7,7 +7,7 @@ use crate::game::arms::Action;
 use crate::game::body::{BodyKey, PlayerId};
 use crate::game::effect::Kill;
 use crate::game::shot::{Claim, ShotId};
-use crate::judge::Trial;
+use crate::judge::{self, Trial};
 use crate::judge::record::{Compensation, Judged, Refusal, Void};
 use crate::net::message::{self, Downstream, Gunfire, Notice};
 use crate::time::{Instant, Span, ms};
@@ -20,7 +20,9 @@ impl Server {
     pub(super) fn act(&mut self, now: Instant, id: PlayerId) {
         loop {
             let (player, peer) = &mut self.seats[id.index()];
-            if peer.notices.room() <= peer.in_flight {
+            let is_early = |(action, _): &(Action, _)| matches!(action, Action::Fire(claim) if claim.tick > self.tick);
+            let is_held = self.rules.netcode.flaws.shots_wait_for_input && peer.actions.peek().is_some_and(is_early);
+            if is_held || peer.notices.room() <= peer.in_flight {
                 return;
             }
             let Some((action, arrived_at)) = peer.actions.take() else { return };
@@ -37,6 +39,7 @@ impl Server {
                     let (at, weapon) = (inspector.admit_time(at, now), rules.weapon(inspector.arms.slot()));
                     inspector.arms.gun_mut().reload(weapon, at);
                 }
+                Action::Fire(claim) if inspector.is_repeat(claim.number) => {}
                 Action::Fire(claim) => {
                     self.open_trial(ShotId { player: id, number: claim.number }, claim, arrived_at, now)
                 }
@@ -60,7 +63,8 @@ impl Server {
             round_trip,
         });
         let mut judged = Judged::opened(id, claim, arrived_at, now, Compensation::of(&self.rules.netcode));
-        (judged.round_trip, judged.outcome.spread_deg) = (round_trip, spread_deg);
+        judged.round_trip = if self.rules.netcode.flaws.latest_ping { peer.latest_round_trip } else { round_trip };
+        judged.outcome.spread_deg = spread_deg;
         let dead = !may_fire(player, &claim, now, self.rules.netcode.dead_shots_count);
         judged.void = match refusal {
             None | Some(Refusal::Late) if dead => Some(Void::ShooterDead),
@@ -101,7 +105,8 @@ impl Server {
                     .is_some_and(|(player, _)| player.body.key == key && player.body.alive)
             };
             let judged = trial.close(is_alive);
-            self.conclude(judged);
+            let round_trip = self.seats[judged.id.player.index()].1.round_trip.unwrap_or_default();
+            self.conclude(Judged { flaw: judge::blame(&judged, &self.rules, &self.past, round_trip), ..judged });
         } else {
             self.trials.push(trial);
         }

@@ -1,11 +1,14 @@
 //! One client's inputs, waiting for their ticks.
 
+use crate::assets::netcode::Netcode;
 use crate::game::input::Command;
-use crate::net::message::MAX_TICKS_AHEAD;
+use crate::net::message::{LONGEST_FRAME, MAX_JITTER_ALLOWANCE, MAX_TICKS_AHEAD};
 use crate::time::{Instant, Span, Tick, ms};
 
 /// A client that is silent for longer stops, rather than run on with its last input.
 const LONGEST_GUESS: Span = ms(1000);
+/// An honest client is back in step well within this, after its connection or the tick rate has changed.
+const LONGEST_LEAD: Span = ms(3000);
 
 pub struct Commands {
     /// Indexed by tick.
@@ -18,6 +21,12 @@ pub struct Commands {
     received: Tick,
     /// The last time that the server may have moved the player otherwise than the client predicted.
     doubted_at: Option<Instant>,
+    /// The last tick that the latest packet named, however far off.
+    claimed: Tick,
+    /// When the next second of running ahead will be counted.
+    hurried_at: Option<Instant>,
+    /// For how many seconds the client has run ahead of the server.
+    pub hurried_s: u32,
     pub ticks: u64,
     pub starved: u64,
 }
@@ -31,6 +40,9 @@ impl Default for Commands {
             stepped,
             received,
             doubted_at: None,
+            claimed: Tick(0),
+            hurried_at: None,
+            hurried_s: 0,
             ticks: 0,
             starved: 0,
         }
@@ -40,6 +52,7 @@ impl Default for Commands {
 impl Commands {
     /// `commands` end at `last`. Each tick takes one, so a client cannot move faster by sending more.
     pub fn receive(&mut self, now: Instant, last: Tick, commands: &[Command]) {
+        self.claimed = last;
         if commands.is_empty() || last.since(self.stepped) > MAX_TICKS_AHEAD as i64 {
             return;
         }
@@ -72,6 +85,16 @@ impl Commands {
         }
         self.ticks += u64::from(self.latest.is_some());
         self.latest.filter(|(.., at)| time - *at <= LONGEST_GUESS).map(|(_, command, _)| command)
+    }
+
+    /// Counts the time for which input has run further ahead of the ticks than any buffer explains.
+    pub fn watch_pace(&mut self, time: Instant, netcode: &Netcode) {
+        let lead_s = (self.claimed.since(self.stepped) as f32 - netcode.input_buffer) / netcode.tick_hz;
+        if lead_s <= (LONGEST_FRAME + MAX_JITTER_ALLOWANCE).secs_f32() {
+            self.hurried_at = None;
+        } else if *self.hurried_at.get_or_insert(time + LONGEST_LEAD) <= time {
+            (self.hurried_at, self.hurried_s) = (Some(time + ms(1000)), self.hurried_s + 1);
+        }
     }
 
     pub fn received(&self) -> Tick {

@@ -149,6 +149,7 @@ impl Server {
             if peer.revision() != self.rules.revision {
                 peer.commands.cast_doubt(time);
             }
+            peer.commands.watch_pace(time, &self.rules.netcode);
             player.step(peer.commands.take(self.tick, time), &self.rules, time);
         }
         let netcode = &self.rules.netcode;
@@ -163,6 +164,9 @@ impl Server {
         }
         self.past.record(state.clone());
         self.reports.push_back(Report::Tick(state));
+        if self.rules.netcode.flaws.shots_wait_for_input {
+            (0..self.seats.len()).for_each(|seat| self.act(time, PlayerId(seat as u8)));
+        }
     }
 
     fn send_snapshots(&mut self, now: Instant, state: &WorldState) {

@@ -44,6 +44,7 @@ pub struct Peer {
     pub inspector: Inspector,
     pub acknowledged: Acknowledged,
     pub round_trip: Option<Span>,
+    pub latest_round_trip: Span,
     pub hurt_from: Option<Vec3>,
     /// Verdicts that will need room among the notices.
     pub in_flight: usize,
@@ -70,6 +71,7 @@ impl Peer {
         if let Some((sent, waited)) = packet.snapshot.and_then(|(tick, waited)| Some((past.state(tick)?.time, waited)))
         {
             let sample = (now - sent - waited.max(Span::ZERO)).max(Span::ZERO);
+            self.latest_round_trip = sample;
             self.round_trip = Some(self.round_trip.map_or(sample, |old| old + (sample - old).scaled(SMOOTHING)));
         }
         if let Some(transfer) = self.transfer.take_if(|transfer| transfer.rules.revision == packet.revision) {
@@ -142,11 +144,13 @@ impl Peer {
     }
 
     pub fn stats(&self, rules: &Rules) -> PeerStats {
+        let mut refusals = self.inspector.refusals;
+        refusals[Refusal::Speed as usize] = self.commands.hurried_s;
         PeerStats {
             ticks: self.commands.ticks,
             starved: self.commands.starved,
             input_margin: rules.netcode.tick() * self.commands.buffered(),
-            refusals: self.inspector.refusals,
+            refusals,
         }
     }
 }

@@ -160,6 +160,12 @@ impl<'a> Parts<'a> {
                 let judged = chunk.stored::<StoredJudged>()?.restore()?;
                 self.events.shot_mut(judged.id).judged.replace(judged);
             }
+            shots::FLAW => {
+                let shots::StoredBlame { id, flaw } = chunk.stored()?;
+                if let Some(judged) = &mut self.events.shot_mut(shots::shot_id(id)).judged {
+                    judged.flaw = Some(flaw.into());
+                }
+            }
             shots::ANSWER => {
                 let answer = chunk.stored::<StoredAnswer>()?.restore();
                 self.events.shot_mut(answer.id).answer = Some(answer);

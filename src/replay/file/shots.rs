@@ -1,10 +1,11 @@
-//! A shot's record as it is stored: three chunks, one for each part, so that each can gain fields at its end.
+//! A shot's record as it is stored: one chunk for each part, so that each can gain fields at its end.
 
 use serde::{Deserialize, Serialize};
 
 use super::chunks::{Tag, Writer};
 use super::error::Damage;
 use super::values::{Nanos, Point, Real, StoredShape, StoredZone, restore_shapes, store_shapes, stored_choice};
+use crate::assets::flaws::Flaw;
 use crate::assets::netcode::{PastCap, Policy};
 use crate::game::body::{Blend, BodyKey, PlayerId};
 use crate::game::shot::{Claim, End, Hit, Outcome, Path, ShotId};
@@ -15,11 +16,13 @@ use crate::time::{Fraction, Tick};
 pub const SEEN: &Tag = b"SEEN";
 pub const JUDGED: &Tag = b"JUDG";
 pub const ANSWER: &Tag = b"ANSW";
+pub const FLAW: &Tag = b"FLAW";
 
 stored_choice!(StoredEnd for End { Air, World, Door, Body });
 stored_choice!(StoredPolicy for Policy { None, Ping, NearestTick, ViewTime, Exact });
 stored_choice!(StoredPastCap for PastCap { Clamp, NoRewind });
-stored_choice!(StoredRefusal for Refusal { Malformed, Timestamp, Rate, Ammunition, Origin, View, Magnetism, Late });
+stored_choice!(StoredRefusal for Refusal { Malformed, Timestamp, Rate, Ammunition, Origin, View, Magnetism, Late, Repeat, Speed });
+stored_choice!(StoredFlaw for Flaw { AnimationOffset, LimbsNotRewound, ClockBias, NaiveClock, CoarsePositions, SnappedToTick, HeldInBuffer, LatestPing, PredictedOthers });
 
 /// A player and a number: of a shot, or of a life.
 type Numbered = (u8, u32);
@@ -61,6 +64,12 @@ pub struct StoredAnswer {
     zone: Option<StoredZone>,
     killed: bool,
     waited: Nanos,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredBlame {
+    pub id: Numbered,
+    pub flaw: StoredFlaw,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,6 +115,9 @@ pub fn write(shot: &ShotRecord, file: &mut Writer) {
     }
     if let Some(judged) = &shot.judged {
         file.chunk(JUDGED, &StoredJudged::of(id, judged));
+        if let Some(flaw) = judged.flaw {
+            file.chunk(FLAW, &StoredBlame { id, flaw: flaw.into() });
+        }
     }
     if let Some(Answer { zone, killed, waited, .. }) = shot.answer {
         file.chunk(ANSWER, &StoredAnswer { id, zone: zone.map(Into::into), killed, waited: waited.into() });
@@ -207,6 +219,7 @@ impl StoredJudged {
             }),
             outcome: self.outcome.restore()?,
             live: restore_poses(&self.live)?,
+            flaw: None,
         })
     }
 }

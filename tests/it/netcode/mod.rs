@@ -3,6 +3,7 @@
 mod cheating;
 mod edits;
 mod experiments;
+mod flaws;
 mod formats;
 mod layers;
 mod links;
