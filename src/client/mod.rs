@@ -14,11 +14,11 @@ use std::sync::Arc;
 
 use crate::assets::aim_profile::AimProfile;
 use crate::game::arms::Action;
-use crate::game::body::WorldState;
 use crate::game::input::Input;
 use crate::game::rules::Rules;
 use crate::game::view::View;
 use crate::judge::record::{Answer, Seen};
+use crate::net::delta::Baselines;
 use crate::net::edition::Assembly;
 use crate::net::message::{self, Downstream, Notice, Snapshot, Upstream};
 use crate::net::ordered::{Batch, Inbox, Outbox};
@@ -68,6 +68,7 @@ pub struct Client {
     rules: Option<Arc<Rules>>,
     assembly: Assembly,
     timing: Timing,
+    baselines: Baselines,
     snapshots: Snapshots,
     /// The newest snapshot's tick, and when it came.
     newest: Option<(Tick, Instant)>,
@@ -88,6 +89,7 @@ impl Client {
             rules: None,
             assembly: Assembly::default(),
             timing: Timing::default(),
+            baselines: Baselines::default(),
             snapshots: Snapshots::default(),
             newest: None,
             commands_received: Tick(0),
@@ -156,8 +158,7 @@ impl Client {
     }
 
     fn receive_snapshot(&mut self, now: Instant, snapshot: Snapshot) {
-        let bodies = snapshot.bodies.iter().map(|body| body.get()).collect();
-        let mut state = WorldState { tick: snapshot.tick, time: snapshot.time, sent: true, bodies };
+        let Some(mut state) = self.baselines.decode(snapshot.tick, snapshot.time, &snapshot.bodies) else { return };
         if let Some(rules) = &self.rules {
             flaws::coarsen(&mut state, snapshot.you, &rules.netcode.flaws);
         }

@@ -92,7 +92,7 @@ impl Stance {
 }
 
 /// A [`Motion`] as the wire carries it: positions to 1/8 mm.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PackedMotion {
     position: [i32; 3],
     velocity: [i16; 3],
@@ -129,6 +129,33 @@ impl PackedAngles {
 }
 
 impl PackedMotion {
+    pub fn words(self) -> [i32; 15] {
+        let ([x, y, z], [vx, vy, vz], [yaw, pitch]) =
+            (self.position, self.velocity.map(i32::from), self.look.0.map(i32::from));
+        let [crouch, sights, tuck, fall, sprint, slide] = self.shares.map(i32::from);
+        [x, y, z, vx, vy, vz, yaw, pitch, crouch, sights, tuck, fall, sprint, slide, self.flags.into()]
+    }
+
+    pub fn from_words([x, y, z, vx, vy, vz, yaw, pitch, shares @ .., flags]: [i32; 15]) -> Self {
+        Self {
+            position: [x, y, z],
+            velocity: [vx, vy, vz].map(|word| word as i16),
+            look: PackedAngles([yaw as i16, pitch as i16]),
+            shares: shares.map(|word| word as u8),
+            flags: flags as u8,
+        }
+    }
+
+    /// Moved on at its velocity. It is done in whole numbers, so that every machine gets the same.
+    pub fn carried_on(mut self, elapsed: Span) -> Self {
+        let micros = (elapsed.nanos() / 1000).clamp(0, 60_000_000);
+        for (position, velocity) in self.position.iter_mut().zip(self.velocity) {
+            let steps = i64::from(velocity) * (STEPS_PER_METER / STEPS_PER_MPS) as i64 * micros / 1_000_000;
+            *position = position.wrapping_add(steps as i32);
+        }
+        self
+    }
+
     pub fn get(self) -> Motion {
         let [crouch, sights, tuck, fall, sprint, slide] = self.shares.map(|share| f32::from(share) / STEPS_PER_SHARE);
         Motion {

@@ -6,11 +6,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::delta::Delta;
 use super::edition::Chunk;
 use super::ordered::Batch;
 use crate::assets::zone::Zone;
 use crate::game::arms::Action;
-use crate::game::body::{BodyKey, BodyState, PackedMotion, PlayerId, Vitals};
+use crate::game::body::{PlayerId, Vitals};
 use crate::game::effect::Kill;
 use crate::game::input::Command;
 use crate::time::{Instant, Span, Tick, ms};
@@ -66,7 +67,7 @@ pub struct Snapshot {
     /// The last tick of the latest packet of inputs.
     pub commands_received: Tick,
     pub actions_received: u32,
-    pub bodies: SmallVec<[PackedBody; 2]>,
+    pub bodies: Delta,
     pub vitals: Vitals,
     pub hurt_from: Option<Vec3>,
     pub gunfire: Vec<Gunfire>,
@@ -82,14 +83,6 @@ pub struct Echo {
     pub held: Span,
     /// From the snapshot's time to its sending. It is zero unless the server stalled.
     pub late: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PackedBody {
-    key: BodyKey,
-    motion: PackedMotion,
-    slot: u8,
-    alive: bool,
 }
 
 /// Enough of another player's shot to draw it.
@@ -117,15 +110,18 @@ pub enum BadPacket {
     Damaged,
 }
 
-impl From<&BodyState> for PackedBody {
-    fn from(body: &BodyState) -> Self {
-        Self { key: body.key, motion: body.motion.packed(), slot: body.slot, alive: body.alive }
-    }
-}
-
-impl PackedBody {
-    pub fn get(&self) -> BodyState {
-        BodyState { key: self.key, motion: self.motion.get(), slot: self.slot, alive: self.alive }
+impl Snapshot {
+    /// The datagram. In a crowd it sheds others' gunfire, which is only drawn, and then the notices, which repeat.
+    pub fn encode(mut self) -> Vec<u8> {
+        let size = |snapshot: &Self| postcard::experimental::serialized_size(snapshot).unwrap_or(0);
+        let has_extras = |snapshot: &Self| !snapshot.gunfire.is_empty() || !snapshot.notices.items.is_empty();
+        // The version and the kind of message take a byte each.
+        while has_extras(&self) && size(&self) + 2 > MAX_DATAGRAM {
+            if self.gunfire.pop().is_none() {
+                self.notices.items.pop();
+            }
+        }
+        encode(&Downstream::Snapshot(self))
     }
 }
 

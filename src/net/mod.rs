@@ -1,6 +1,7 @@
 //! What crosses between server and client, and the simulated link that carries it. No game is played here.
 
 pub mod clock;
+pub mod delta;
 pub mod edition;
 pub mod link;
 pub mod message;

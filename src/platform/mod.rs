@@ -9,3 +9,4 @@ pub mod setup;
 pub mod sound;
 pub mod stopwatch;
 pub mod udp;
+pub mod weapon_tables;

@@ -16,6 +16,7 @@ use crate::game::rules::Rules;
 use crate::geometry::Shape;
 use crate::judge::record::Judged;
 use crate::judge::{Past, Trial};
+use crate::net::delta::Baselines;
 use crate::net::message::{self, Downstream, Upstream};
 use crate::time::{Instant, Span, Tick, ms};
 use peer::Peer;
@@ -37,6 +38,7 @@ pub enum Report {
 pub struct Server {
     rules: Arc<Rules>,
     past: Past,
+    baselines: Baselines,
     tick: Tick,
     next_tick_at: Instant,
     /// Snapshots owed, in snapshots. It lets their rate be any share of the tick rate.
@@ -55,6 +57,7 @@ impl Server {
         Self {
             past: Past::new(rules.clone()),
             rules,
+            baselines: Baselines::default(),
             tick: Tick(0),
             next_tick_at: now,
             snapshots_due: 1.0,
@@ -170,9 +173,10 @@ impl Server {
     }
 
     fn send_snapshots(&mut self, now: Instant, state: &WorldState) {
+        self.baselines.record(state);
         for (player, peer) in &mut self.seats {
-            if let Some(snapshot) = peer.snapshot(now, state, player) {
-                self.outgoing.push_back((player.body.key.player, message::encode(&Downstream::Snapshot(snapshot))));
+            if let Some(snapshot) = peer.snapshot(now, state, &self.baselines, player) {
+                self.outgoing.push_back((player.body.key.player, snapshot.encode()));
             }
         }
     }

@@ -13,10 +13,11 @@ use crate::game::body::WorldState;
 use crate::game::rules::Rules;
 use crate::judge::Past;
 use crate::judge::record::Refusal;
+use crate::net::delta::Baselines;
 use crate::net::edition::{self, Chunk};
 use crate::net::message::{Echo, Gunfire, MAX_GUNFIRE, Notice, Snapshot, Upstream};
 use crate::net::ordered::{Inbox, Outbox};
-use crate::time::{Instant, Span, ms};
+use crate::time::{Instant, Span, Tick, ms};
 
 /// The weight of a new sample in the round-trip estimate, as TCP has it.
 const SMOOTHING: f64 = 0.125;
@@ -24,7 +25,7 @@ const CHUNKS_AT_ONCE: usize = 32;
 /// How many revisions of the rules a shot on its way can still name.
 const REVISIONS_KEPT: usize = 16;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct PeerStats {
     pub ticks: u64,
     /// Ticks whose input had not arrived.
@@ -50,6 +51,8 @@ pub struct Peer {
     pub in_flight: usize,
     gunfire: Vec<Gunfire>,
     heard: bool,
+    /// The newest snapshot that the client is known to have.
+    baseline: Option<Tick>,
     /// The latest packet's own time, and its arrival.
     ping: Option<(Instant, Instant)>,
     /// The revisions that the client has held, oldest first.
@@ -90,6 +93,7 @@ impl Peer {
         if packet.actions.made <= self.actions.count() {
             self.acknowledged.raise(packet.snapshot.map(|(tick, _)| tick), packet.revision);
         }
+        self.baseline = self.baseline.max(packet.snapshot.map(|(tick, _)| tick));
         self.notices.acknowledge(packet.notices_received);
         self.commands.receive(now, packet.tick, &packet.commands);
         self.actions.receive(packet.actions.items.into_iter().map(|(number, action)| (number, (action, now))));
@@ -123,7 +127,7 @@ impl Peer {
     }
 
     /// Nothing is sent to an address that has not spoken.
-    pub fn snapshot(&mut self, now: Instant, state: &WorldState, player: &Player) -> Option<Snapshot> {
+    pub fn snapshot(&mut self, now: Instant, state: &WorldState, baselines: &Baselines, player: &Player) -> Option<Snapshot> {
         self.heard.then(|| Snapshot {
             tick: state.tick,
             time: state.time,
@@ -135,7 +139,7 @@ impl Peer {
             }),
             commands_received: self.commands.received(),
             actions_received: self.actions.count(),
-            bodies: state.bodies.iter().map(Into::into).collect(),
+            bodies: baselines.encode(self.baseline),
             vitals: player.vitals,
             hurt_from: self.hurt_from.take(),
             gunfire: std::mem::take(&mut self.gunfire),

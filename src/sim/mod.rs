@@ -61,6 +61,14 @@ pub struct NetStats {
     pub refusals: [u32; Refusal::ALL.len()],
 }
 
+impl NetStats {
+    pub fn of(client: client::ClientStats, peer: server::PeerStats, [up, down]: [Traffic; 2], clock_error: Span) -> Self {
+        let client::ClientStats { round_trip, interpolation, drawn_behind, buffered, corrections, frames, extrapolated } = client;
+        let server::PeerStats { ticks, starved, input_margin, refusals } = peer;
+        Self { round_trip, interpolation, drawn_behind, buffered, input_margin, clock_error, corrections, frames, extrapolated, ticks, starved, up, down, refusals }
+    }
+}
+
 impl Sim {
     /// With the bots that the scenario names.
     pub fn new(setup: &Setup, seed: Seed) -> Self {
@@ -159,33 +167,8 @@ impl Sim {
 
     pub fn net(&self, player: PlayerId) -> NetStats {
         let machine = &self.machines[player.index()];
-        let client::ClientStats {
-            round_trip,
-            interpolation,
-            drawn_behind,
-            buffered,
-            corrections,
-            frames,
-            extrapolated,
-        } = machine.node.client.stats();
-        let server::PeerStats { ticks, starved, input_margin, refusals } = self.host.stats(player);
-        let ([up, down], clock_error) = (machine.pipes.each_ref().map(|pipe| pipe.traffic()), machine.clock_error);
-        NetStats {
-            round_trip,
-            interpolation,
-            drawn_behind,
-            buffered,
-            input_margin,
-            clock_error,
-            corrections,
-            frames,
-            extrapolated,
-            ticks,
-            starved,
-            up,
-            down,
-            refusals,
-        }
+        let traffic = machine.pipes.each_ref().map(|pipe| pipe.traffic());
+        NetStats::of(machine.node.client.stats(), self.host.stats(player), traffic, machine.clock_error)
     }
 
     /// Starts every latency recording this share of the way in.

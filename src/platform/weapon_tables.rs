@@ -1,0 +1,1 @@
+//! Weapon tables on disk.
