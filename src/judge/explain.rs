@@ -198,7 +198,7 @@ impl ShotRecord {
 
     fn reason(&self, cause: Cause) -> String {
         let Some(judged) = &self.judged else {
-            return "The server denied the hit; only its own record could say why.".to_owned();
+            return "The server found no hit. Only its half of the record could say why, and that is not on this machine.".to_owned();
         };
         match cause {
             Cause::RewindCapped => {
