@@ -52,7 +52,9 @@ impl Distortion {
         let posed = |body: &BodyState| {
             let at = |state: &WorldState| Some(self.pose(living(state, body)?, state.time, live, rules));
             let shapes = match (at(from), at(to)) {
-                (Some(start), Some(end)) => start.iter().zip(&end).map(|(start, end)| start.blend(end, alpha)).collect(),
+                (Some(start), Some(end)) => {
+                    start.iter().zip(&end).map(|(start, end)| start.blend(end, alpha)).collect()
+                }
                 (start, end) => start.or(end).unwrap_or_default(),
             };
             Posed { key: body.key, shapes }
@@ -127,7 +129,9 @@ impl Flaw {
             Self::AnimationOffset => "The server's animation was out of phase with the client's",
             Self::LimbsNotRewound => "The server rewound the body's place but not its pose",
             Self::ClockBias => "The shooter's clock is biased, so the server rewound to the wrong moment",
-            Self::NaiveClock => "The shooter's clock followed one stray ping, so the server rewound to the wrong moment",
+            Self::NaiveClock => {
+                "The shooter's clock followed one stray ping, so the server rewound to the wrong moment"
+            }
             Self::CoarsePositions => "The client drew a rounded position and the server tested the true one",
             Self::SnappedToTick => "The shot was moved to the next whole tick",
             Self::HeldInBuffer => "The shot waited in the input buffer until it was too old",

@@ -131,7 +131,8 @@ impl Refusal {
     ];
 
     pub fn name(self) -> &'static str {
-        ["malformed", "timestamp", "rate", "ammunition", "origin", "view", "magnetism", "late", "repeat", "speed"][self as usize]
+        ["malformed", "timestamp", "rate", "ammunition", "origin", "view", "magnetism", "late", "repeat", "speed"]
+            [self as usize]
     }
 
     pub fn is_cheating(self) -> bool {

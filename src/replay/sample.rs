@@ -14,7 +14,7 @@ use crate::game::rules::Rules;
 use crate::game::view::{BodyView, Camera, Me, View};
 use crate::time::{Fraction, Instant, Span, Tick};
 
-pub const BODY_COLUMNS: usize = 16;
+pub const BODY_COLUMNS: usize = 18;
 pub const SCREEN_COLUMNS: usize = 26;
 const CLOCK_COLUMNS: usize = 5;
 
@@ -98,16 +98,19 @@ impl Precision {
         let [x, y, z] = motion.position.to_array().map(|meters| self.steps(meters, METER));
         let [vx, vy, vz] = motion.velocity.to_array().map(|mps| self.steps(mps, METER_A_SECOND));
         let [yaw, pitch] = [motion.look.yaw, motion.look.pitch].map(|degrees| self.steps(degrees, AIM_DEGREE));
-        let [crouch, sights, tuck, fall] =
-            [motion.crouch, motion.sights, motion.tuck, motion.fall].map(|share| self.steps(share, SHARE));
-        let (grounded, alive, slot, life) =
-            (motion.grounded.into(), body.alive.into(), body.slot.into(), body.key.life.into());
-        [x, y, z, vx, vy, vz, yaw, pitch, crouch, sights, tuck, fall, grounded, alive, slot, life]
+        let [crouch, sights, tuck, fall, sprint, slide] =
+            [motion.crouch, motion.sights, motion.tuck, motion.fall, motion.sprint, motion.slide]
+                .map(|share| self.steps(share, SHARE));
+        let (flags, alive, slot, life) =
+            (motion.flags().into(), body.alive.into(), body.slot.into(), body.key.life.into());
+        [x, y, z, vx, vy, vz, yaw, pitch, crouch, sights, tuck, fall, flags, alive, slot, life, sprint, slide]
     }
 
     pub fn unpack_body(self, player: PlayerId, row: &BodyRow) -> BodyState {
-        let [x, y, z, vx, vy, vz, yaw, pitch, crouch, sights, tuck, fall, grounded, alive, slot, life] = *row;
-        let [crouch, sights, tuck, fall] = [crouch, sights, tuck, fall].map(|steps| self.value(steps, SHARE));
+        let [x, y, z, vx, vy, vz, yaw, pitch, crouch, sights, tuck, fall, flags, alive, slot, life, sprint, slide] =
+            *row;
+        let [crouch, sights, tuck, fall, sprint, slide] =
+            [crouch, sights, tuck, fall, sprint, slide].map(|steps| self.value(steps, SHARE));
         let motion = Motion {
             position: self.vector([x, y, z], METER),
             velocity: self.vector([vx, vy, vz], METER_A_SECOND),
@@ -116,8 +119,11 @@ impl Precision {
             sights,
             tuck,
             fall,
-            grounded: grounded != 0,
-        };
+            sprint,
+            slide,
+            ..Motion::default()
+        }
+        .with_flags(flags as u8);
         BodyState { key: BodyKey { player, life: life as u32 }, motion, slot: slot as u8, alive: alive != 0 }
     }
 

@@ -7,8 +7,8 @@ use crate::game::arms::Action;
 use crate::game::body::{BodyKey, PlayerId};
 use crate::game::effect::Kill;
 use crate::game::shot::{Claim, ShotId};
-use crate::judge::{self, Trial};
 use crate::judge::record::{Compensation, Judged, Refusal, Void};
+use crate::judge::{self, Trial};
 use crate::net::message::{self, Downstream, Gunfire, Notice};
 use crate::time::{Instant, Span, ms};
 

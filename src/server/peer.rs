@@ -127,7 +127,13 @@ impl Peer {
     }
 
     /// Nothing is sent to an address that has not spoken.
-    pub fn snapshot(&mut self, now: Instant, state: &WorldState, baselines: &Baselines, player: &Player) -> Option<Snapshot> {
+    pub fn snapshot(
+        &mut self,
+        now: Instant,
+        state: &WorldState,
+        baselines: &Baselines,
+        player: &Player,
+    ) -> Option<Snapshot> {
         self.heard.then(|| Snapshot {
             tick: state.tick,
             time: state.time,

@@ -62,10 +62,38 @@ pub struct NetStats {
 }
 
 impl NetStats {
-    pub fn of(client: client::ClientStats, peer: server::PeerStats, [up, down]: [Traffic; 2], clock_error: Span) -> Self {
-        let client::ClientStats { round_trip, interpolation, drawn_behind, buffered, corrections, frames, extrapolated } = client;
+    pub fn of(
+        client: client::ClientStats,
+        peer: server::PeerStats,
+        [up, down]: [Traffic; 2],
+        clock_error: Span,
+    ) -> Self {
+        let client::ClientStats {
+            round_trip,
+            interpolation,
+            drawn_behind,
+            buffered,
+            corrections,
+            frames,
+            extrapolated,
+        } = client;
         let server::PeerStats { ticks, starved, input_margin, refusals } = peer;
-        Self { round_trip, interpolation, drawn_behind, buffered, input_margin, clock_error, corrections, frames, extrapolated, ticks, starved, up, down, refusals }
+        Self {
+            round_trip,
+            interpolation,
+            drawn_behind,
+            buffered,
+            input_margin,
+            clock_error,
+            corrections,
+            frames,
+            extrapolated,
+            ticks,
+            starved,
+            up,
+            down,
+            refusals,
+        }
     }
 }
 

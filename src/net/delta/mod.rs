@@ -56,7 +56,9 @@ impl Baselines {
             writer.number(i32::from(row.player.0) - index as i32);
             let guess = Row::guess(base, row.player, newest.time);
             let motion = row.motion.words().into_iter().zip(guess.motion.words());
-            motion.chain(row.status.into_iter().zip(guess.status)).for_each(|(word, guess)| writer.number(word.wrapping_sub(guess)));
+            motion
+                .chain(row.status.into_iter().zip(guess.status))
+                .for_each(|(word, guess)| writer.number(word.wrapping_sub(guess)));
         }
         Delta { age: base.map_or(0, |base| newest.tick.0 - base.tick.0), bits: writer.finish() }
     }

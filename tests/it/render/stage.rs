@@ -52,6 +52,7 @@ pub fn shot(view: &View, tested_m: f32, live_m: f32) -> ShotRecord {
     let outcome = |right_m| Outcome { paths: paths.clone(), bodies: posed(right_m), ..Outcome::default() };
     let (id, claim) = (ShotId::default(), Claim { origin: from, ..Claim::default() });
     let judged = Judged {
+        flaw: None,
         id,
         claim,
         arrived_at: view.time,
