@@ -1,12 +1,59 @@
-//! `hitlab init`.
+//! `hitlab init`: the built-in files, written out as a project to edit.
 
-use super::output::{Failure, Outcome};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::output::{Failure, Outcome, print, print_json, print_table};
+use crate::assets::document::FileKind;
+use crate::platform::disk::{self, DiskError};
 
 #[derive(clap::Args)]
-pub struct Init {}
+pub struct Init {
+    /// The project's folder, which is made if it is missing. A file that is already there is never changed.
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Print one JSON document instead of a table.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Folder {
+    path: String,
+    kind: &'static str,
+    written: Vec<&'static str>,
+    kept: Vec<&'static str>,
+}
 
 impl Init {
     pub fn run(self) -> Outcome {
-        Err(Failure::usage("not built yet"))
+        let project = self.folder.display();
+        if self.folder.exists() && !self.folder.is_dir() {
+            return Err(Failure::failed(format!("{project}: it is a file, not a folder")));
+        }
+        let kinds = FileKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty());
+        let folders = kinds.map(|kind| write(kind, &self.folder)).collect::<Result<Vec<_>, _>>()?;
+        if self.json {
+            return print_json(&serde_json::json!({ "folders": folders }));
+        }
+        let row = |Folder { path, kind, written, kept }: &Folder| {
+            vec![path.clone(), (*kind).to_owned(), written.len().to_string(), kept.len().to_string()]
+        };
+        print_table(&["folder", "kind", "written", "already there"], &folders.iter().map(row).collect::<Vec<_>>())?;
+        print(format_args!(
+            "\nOpen it with `hitlab {project}`. In a command, name your file by its path: `carbine` alone is the built-in."
+        ))
     }
+}
+
+fn write(kind: FileKind, project: &Path) -> Result<Folder, DiskError> {
+    let home: PathBuf = project.join(kind.folder).components().collect();
+    let mut folder = Folder { path: home.display().to_string(), kind: kind.name, written: Vec::new(), kept: Vec::new() };
+    for (name, text) in kind.built_in {
+        let is_new = disk::create(&home.join(format!("{name}.ron")), text)?;
+        let list = if is_new { &mut folder.written } else { &mut folder.kept };
+        list.push(name);
+    }
+    Ok(folder)
 }

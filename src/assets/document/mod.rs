@@ -11,7 +11,7 @@ mod syntax;
 pub use error::{DocumentError, Fault, SetError, suggestion};
 pub use kinds::FileKind;
 pub use print::print_file;
-pub use syntax::comment_length;
+pub use syntax::{MAX_DEPTH, MAX_VALUES, comment_length};
 
 use super::schema::{Asset, Kind, Value};
 use error::Flaw;

@@ -7,7 +7,9 @@ use super::error::{Flaw, excerpt, line_and_column};
 use crate::assets::schema::path_segments;
 
 /// No schema is half as deep, and the limit bounds the recursion of all that walks the tree.
-const MAX_DEPTH: usize = 48;
+pub const MAX_DEPTH: usize = 48;
+/// A value takes two bytes of text and over a hundred of tree, so the size of a file does not bound its memory.
+pub const MAX_VALUES: usize = 4_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -111,7 +113,7 @@ fn decimal_comma(node: &Node, text: &str) -> Option<Flaw> {
 }
 
 pub fn parse(text: &str, dialect: Dialect) -> Result<Node<'_>, Flaw> {
-    let mut parser = Parser { text, at: 0, dialect };
+    let mut parser = Parser { text, at: 0, dialect, values: 0 };
     parser.skip_preamble()?;
     if parser.peek().is_none() {
         let cause = if dialect == Dialect::File { "the file is empty" } else { "the value is missing" };
@@ -126,7 +128,7 @@ pub fn parse(text: &str, dialect: Dialect) -> Result<Node<'_>, Flaw> {
 }
 
 pub fn opening_name(text: &str) -> Option<&str> {
-    let mut parser = Parser { text, at: 0, dialect: Dialect::File };
+    let mut parser = Parser { text, at: 0, dialect: Dialect::File, values: 0 };
     parser.skip_preamble().ok()?;
     let name = parser.word()?;
     parser.skip_trivia().ok()?;
@@ -154,6 +156,7 @@ struct Parser<'a> {
     text: &'a str,
     at: usize,
     dialect: Dialect,
+    values: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -294,6 +297,10 @@ impl<'a> Parser<'a> {
 
     fn entry(&mut self, depth: usize) -> Result<Entry<'a>, Flaw> {
         let start = self.at;
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            return Err(Flaw::new(start..start, format!("the file holds more than {MAX_VALUES} values")));
+        }
         let (mut key, mut value) = (None, self.value(depth)?);
         self.skip_trivia()?;
         match value.form {

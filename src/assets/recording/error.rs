@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MAX_ROUND_TRIP, MAX_SAMPLES};
+use super::{MAX_CELLS, MAX_ROUND_TRIP, MAX_SAMPLES};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Cause {
@@ -31,6 +31,8 @@ pub enum Cause {
     Implausible { ms: f64 },
     #[error("the recording has more than {MAX_SAMPLES} probes, counting the gaps in its sequence numbers")]
     TooLong,
+    #[error("the table has more than {MAX_CELLS} cells; keep only its time and round trip columns")]
+    TooLarge,
     #[error("the samples' times must increase")]
     OutOfOrder,
 }

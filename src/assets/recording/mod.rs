@@ -22,6 +22,8 @@ use crate::time::{Span, ms};
 
 /// Eight weeks of one ping a second.
 pub const MAX_SAMPLES: usize = 5_000_000;
+/// Of a table, counting each word as one. A cell takes far more memory than text.
+pub const MAX_CELLS: usize = 20_000_000;
 /// Anything slower is a column of something else, or in another unit.
 pub const MAX_ROUND_TRIP: Span = ms(600_000);
 /// The time between probes when a file does not say, which is `ping`'s own default.

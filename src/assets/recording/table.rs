@@ -8,7 +8,7 @@ use super::header::{self, MAX_COLUMNS};
 use super::names::Name;
 use super::number::{DecimalMark, Number, Unit, means_lost, tells_of_loss};
 use super::timeline::{Probe, Probes, Unwrapper};
-use super::{Cause, RecordingError, plausible};
+use super::{Cause, MAX_CELLS, MAX_SAMPLES, RecordingError, plausible};
 use crate::time::Span;
 
 struct Table<'a> {
@@ -18,6 +18,7 @@ struct Table<'a> {
 }
 
 pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) -> Result<Probes, RecordingError> {
+    check_size(text)?;
     let (mut rows, separator) = grid::rows(text);
     let plotter = rows.iter().position(|row| row.cell(0).eq_ignore_ascii_case("Sample Information"));
     let header = match plotter {
@@ -38,6 +39,25 @@ pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) ->
     }
     table.fit_rows(separator, trip, !header.is_empty())?;
     Ok(Probes { list: table.probes(&table.columns[trip], notes)?, interval: None })
+}
+
+/// Refuses a table that is too large before it is cut into cells.
+fn check_size(text: &str) -> Result<(), Cause> {
+    // For titles, headings and totals.
+    const SPARE_ROWS: usize = 1000;
+    let (mut rows, mut cells, mut last) = (0, 0, b'\n');
+    for byte in text.bytes() {
+        let ends_row = byte == b'\n' && last != b'\n';
+        rows += usize::from(ends_row);
+        cells += usize::from(matches!(byte, b',' | b';' | b'|' | b'\t' | b'\n') || (byte == b' ' && last != b' '));
+        if rows > MAX_SAMPLES + SPARE_ROWS {
+            return Err(Cause::TooLong);
+        } else if cells > MAX_CELLS {
+            return Err(Cause::TooLarge);
+        }
+        last = byte;
+    }
+    Ok(())
 }
 
 impl Table<'_> {

@@ -9,6 +9,7 @@ use super::history::History;
 use crate::assets::document::{self, DocumentError, Fault};
 use crate::assets::schema::{Asset, Value};
 use crate::assets::text::{Decoded, Encoding};
+use crate::platform::disk;
 
 /// Stays the same through a rename or a save under another name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,6 +104,11 @@ impl<A: Asset> Document<A> {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The text for a copy in `folder`, naming the same files. Without a file, paths start at the working directory.
+    pub(super) fn text_in(&self, folder: &Path) -> String {
+        disk::moved::<A>(&self.text, self.path().and_then(Path::parent).unwrap_or(Path::new("")), folder)
     }
 
     /// The last value that was valid. `None` for a file that has been broken since it was opened.

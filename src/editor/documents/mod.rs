@@ -13,6 +13,6 @@ mod watcher;
 
 pub use document::{Document, DocumentId};
 pub use library::{Action, Library, Places, Side};
-pub use panels::{Properties, Sweep, file_list, file_list_with, inspector, text_editor};
+pub use panels::{Properties, Sweep, file_list, file_list_with, inspector};
 pub use path_prompt::{PathPrompt, Picked};
 pub use recovery::Journal;

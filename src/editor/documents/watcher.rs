@@ -62,14 +62,17 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 
 fn watch(shared: &Mutex<Shared>, stopped: &Receiver<()>, mut journal: Option<Journal>) {
     let mut stamps = BTreeMap::new();
-    let mut journal_failed = false;
+    let (mut unwritten, mut journal_failed) = (None::<Vec<Unsaved>>, false);
     loop {
         let stopping = stopped.recv_timeout(PERIOD) != Err(RecvTimeoutError::Timeout);
         let (files, folders, unsaved) = {
             let mut shared = lock(shared);
             (shared.files.clone(), shared.folders.clone(), shared.unsaved.take())
         };
-        let error = journal.as_mut().zip(unsaved).and_then(|(journal, unsaved)| journal.write(&unsaved).err());
+        let unsaved = unsaved.or(unwritten.take());
+        let error = journal.as_mut().zip(unsaved.as_ref()).and_then(|(journal, unsaved)| journal.write(unsaved).err());
+        // It is tried again, since a full disk may have room by the time of a crash.
+        unwritten = unsaved.filter(|_| error.is_some());
         if stopping {
             return;
         }

@@ -66,8 +66,8 @@ pub(super) enum Overlay {
 pub struct Editor {
     pub(super) shared: Shared,
     /// In the order of [`Tab::ALL`], as are the docks.
-    pub(super) workspaces: [Box<dyn Workspace>; 6],
-    pub(super) docks: [Dock; 6],
+    pub(super) workspaces: [Box<dyn Workspace>; Tab::ALL.len()],
+    pub(super) docks: [Dock; Tab::ALL.len()],
     pub(super) tab: Tab,
     pub(super) settings: Settings,
     saved_settings: Settings,
@@ -85,7 +85,7 @@ impl Editor {
         theme::install(context);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let mut notices = Notices::default();
-        let settings =
+        let mut settings =
             folders.settings.as_deref().map_or(Ok(Settings::default()), Settings::load).unwrap_or_else(|error| {
                 notices.push(Tone::Warning, error);
                 Settings::default()
@@ -107,17 +107,22 @@ impl Editor {
             bench::workspace,
         ];
         let workspaces = makers.map(|make| make(&mut shared.context(context, false)));
+        let saved_settings = settings.clone();
         let docks = Tab::ALL.map(|tab| {
             let default = workspaces[tab as usize].layout();
-            let saved = settings.layouts.get(tab.name()).filter(|saved| saved.can_replace(&default));
-            Dock::new(tab.name(), saved.cloned().unwrap_or(default))
+            if settings.layouts.get(tab.name()).is_some_and(|saved| !saved.can_replace(&default)) {
+                settings.layouts.remove(tab.name());
+                let cause = "the saved one is damaged, or has other panes than this release";
+                notices.push(Tone::Warning, format!("{} has its default layout: {cause}.", tab.name()));
+            }
+            Dock::new(tab.name(), settings.layouts.get(tab.name()).cloned().unwrap_or(default))
         });
         Self {
             shared,
             workspaces,
             docks,
             tab: Tab::Range,
-            saved_settings: settings.clone(),
+            saved_settings,
             settings,
             notices,
             overlay: Overlay::None,

@@ -30,6 +30,17 @@ impl Tab {
         ["Range", "Weapons", "Character", "Aim", "Replay", "Bench"][self as usize]
     }
 
+    pub fn purpose(self) -> &'static str {
+        match self {
+            Self::Range => "Watch and play a duel under any netcode and connection",
+            Self::Weapons => "Edit a weapon and plot what it does",
+            Self::Character => "Shape a character's hit boxes and movement",
+            Self::Aim => "Tune gamepad aim and measure the result",
+            Self::Replay => "Scrub a kill cam and follow a shot from screen to server",
+            Self::Bench => "Sweep settings, keep runs and compare them",
+        }
+    }
+
     /// The live game waits while a workspace that does not show it is in front.
     pub fn shows_game(self) -> bool {
         matches!(self, Self::Range | Self::Weapons | Self::Character | Self::Aim)

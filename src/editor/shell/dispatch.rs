@@ -56,10 +56,9 @@ impl Editor {
                 }
             }
             Command::Remember(path) => self.settings.remember(&path),
-            Command::Select(Tab::Weapons, id) => session.weapons.select(id),
-            Command::Select(Tab::Character, id) => session.characters.select(id),
-            Command::Select(Tab::Aim, id) => session.profiles.select(id),
-            Command::Select(_, id) => session.scenarios.select(id),
+            Command::Select(tab, id) => {
+                session.libraries_mut().filter(|(own, _)| *own == tab).for_each(|(_, library)| library.select(id));
+            }
             Command::File(Action::Open) => self.ask_what_to_open(),
             Command::File(action) => self.with(self.tab, context, |workspace, cx| {
                 if workspace.can(action, cx.session) {
@@ -119,14 +118,7 @@ impl Editor {
 
     /// The names of the work that would be lost in this workspace.
     pub(super) fn unsaved_in(&self, tab: Tab) -> Vec<String> {
-        let session = &self.shared.session;
-        let documents = match tab {
-            Tab::Range => session.scenarios.unsaved(),
-            Tab::Weapons => session.weapons.unsaved(),
-            Tab::Character => session.characters.unsaved(),
-            Tab::Aim => session.profiles.unsaved(),
-            Tab::Replay | Tab::Bench => Vec::new(),
-        };
+        let documents = self.shared.session.library(tab).map(|library| library.unsaved()).unwrap_or_default();
         [documents, self.workspaces[tab as usize].unsaved()].concat()
     }
 
@@ -167,20 +159,12 @@ impl Editor {
     }
 
     fn save_all(&mut self, context: &egui::Context) -> bool {
-        let session = &mut self.shared.session;
-        session.scenarios.save_all()
-            && session.weapons.save_all()
-            && session.characters.save_all()
-            && session.profiles.save_all()
+        self.shared.session.libraries_mut().all(|(_, library)| library.save_all())
             && Tab::ALL.into_iter().all(|tab| self.with(tab, context, |workspace, cx| workspace.save_all(cx)))
     }
 
     fn close(&mut self, context: &egui::Context) {
-        let session = &mut self.shared.session;
-        session.scenarios.discard_unsaved();
-        session.weapons.discard_unsaved();
-        session.characters.discard_unsaved();
-        session.profiles.discard_unsaved();
+        self.shared.session.libraries_mut().for_each(|(_, library)| library.discard_unsaved());
         self.may_close = true;
         context.send_viewport_cmd(ViewportCommand::Close);
     }

@@ -4,8 +4,7 @@ use eframe::egui::{self, Event, Key, Modifiers};
 
 use super::session::SPEEDS;
 use super::{Command, Editor, Entry, Tab};
-use crate::assets::schema::Asset;
-use crate::editor::documents::{Action, Document, Library};
+use crate::editor::documents::Action;
 use crate::editor::ui::Icon;
 
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -46,48 +45,41 @@ impl Editor {
         self.settings.recent.iter().map(|path| entry(path).icon(Icon::FileClock)).collect()
     }
 
-    /// The open scenarios, weapons and aim profiles, to be picked by name.
-    pub(super) fn document_menus(&self) -> [Menu; 4] {
-        fn menu<A: Asset>(title: &'static str, tab: Tab, library: &Library<A>) -> Menu {
-            let entry = |document: &Document<A>| Entry::new(document.name(), Command::Select(tab, document.id()));
-            Menu {
-                title,
-                entries: library.documents().iter().map(|document| entry(document).icon(tab.icon())).collect(),
-            }
-        }
-        let session = &self.shared.session;
-        [
-            menu("Scenario", Tab::Range, &session.scenarios),
-            menu("Weapon", Tab::Weapons, &session.weapons),
-            menu("Character", Tab::Character, &session.characters),
-            menu("Aim profile", Tab::Aim, &session.profiles),
-        ]
+    /// The open documents, to be picked by name.
+    pub(super) fn document_menus(&self) -> impl Iterator<Item = Menu> {
+        Tab::ALL.into_iter().filter_map(|tab| {
+            let library = self.shared.session.library(tab)?;
+            let entry = |(id, name)| Entry::new(name, Command::Select(tab, id)).icon(tab.icon());
+            let title = if tab == Tab::Aim { "Aim profile" } else { library.kind() };
+            Some(Menu { title, entries: library.names().into_iter().map(entry).collect() })
+        })
     }
 
-    fn action(&self, label: &str, icon: Icon, action: Action) -> Entry {
+    fn action(&self, action: Action) -> Entry {
+        let (icon, label) = action.face();
         let can = action == Action::Open || self.workspaces[self.tab as usize].can(action, &self.shared.session);
         Entry::new(label, Command::File(action)).icon(icon).enabled(can)
     }
 
     fn file_entries(&self) -> Vec<Entry> {
         vec![
-            self.action("New", Icon::FilePlus, Action::New).keys(CTRL, Key::N),
-            self.action("Open…", Icon::FileInput, Action::Open).keys(CTRL, Key::O),
-            self.action("Open folder…", Icon::FolderOpen, Action::OpenFolder).keys(CTRL_SHIFT, Key::O),
-            self.action("Save", Icon::Save, Action::Save).keys(CTRL, Key::S).starts_group(),
-            self.action("Save as…", Icon::SaveAll, Action::SaveAs).keys(CTRL_SHIFT, Key::S),
-            self.action("Revert to saved", Icon::RotateCcw, Action::Revert),
-            self.action("Close", Icon::X, Action::Close),
+            self.action(Action::New).keys(CTRL, Key::N),
+            self.action(Action::Open).keys(CTRL, Key::O),
+            self.action(Action::OpenFolder).keys(CTRL_SHIFT, Key::O),
+            self.action(Action::Save).keys(CTRL, Key::S).starts_group(),
+            self.action(Action::SaveAs).keys(CTRL_SHIFT, Key::S),
+            self.action(Action::Revert),
+            self.action(Action::Close),
             Entry::new("Quit", Command::Quit).icon(Icon::LogOut).keys(CTRL, Key::Q).starts_group(),
         ]
     }
 
     fn edit_entries(&self) -> Vec<Entry> {
         vec![
-            self.action("Undo", Icon::Undo2, Action::Undo).keys(CTRL, Key::Z),
-            self.action("Redo", Icon::Redo2, Action::Redo).keys(CTRL_SHIFT, Key::Z),
-            self.action("Duplicate", Icon::Copy, Action::Duplicate).keys(CTRL, Key::D).starts_group(),
-            self.action("Rename…", Icon::PencilLine, Action::Rename).keys(Modifiers::NONE, Key::F2),
+            self.action(Action::Undo).keys(CTRL, Key::Z),
+            self.action(Action::Redo).keys(CTRL_SHIFT, Key::Z),
+            self.action(Action::Duplicate).keys(CTRL, Key::D).starts_group(),
+            self.action(Action::Rename).keys(Modifiers::NONE, Key::F2),
             Entry::new("Preferences…", Command::ShowPreferences)
                 .icon(Icon::Settings)
                 .keys(CTRL, Key::Comma)
@@ -163,7 +155,7 @@ fn take_key(context: &egui::Context, shortcut: egui::KeyboardShortcut) -> bool {
 }
 
 fn view_entries() -> Vec<Entry> {
-    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6];
+    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7];
     let tabs = Tab::ALL.into_iter().zip(keys);
     let tabs = tabs.map(|(tab, key)| {
         Entry::new(format!("Go to {}", tab.name()), Command::GoTo(tab)).icon(tab.icon()).keys(CTRL, key)

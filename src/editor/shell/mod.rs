@@ -9,6 +9,7 @@ mod dock;
 mod entries;
 mod jobs;
 mod key_list;
+mod libraries;
 mod live_view;
 mod notices;
 mod opening;

@@ -6,14 +6,9 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Align2, Color32, Id, LayerId, Order, StrokeKind};
 
 use super::{Command, Editor, Tab};
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::character::Character;
-use crate::assets::scenario::Scenario;
-use crate::assets::schema::Asset;
-use crate::assets::weapon::Weapon;
 use crate::assets::{document, text};
 use crate::editor::documents::{PathPrompt, Picked};
-use crate::editor::ui::{color, font};
+use crate::editor::ui::{Tone, color, font};
 use crate::platform::disk::DiskError;
 
 /// Enough to get past any comment at the top of a file.
@@ -69,45 +64,53 @@ impl Opened {
 impl Editor {
     pub(super) fn open(&mut self, path: &Path, context: &egui::Context) -> Result<(), String> {
         let file = Opened::inspect(path).map_err(|error| error.to_string())?;
-        let shown = self.tab;
-        let mut offered = std::iter::once(shown).chain(Tab::ALL.into_iter().filter(|tab| *tab != shown));
-        let taken =
-            offered.find_map(|tab| Some((tab, self.with(tab, context, |workspace, cx| workspace.open(&file, cx))?)));
-        let (tab, outcome) = taken.map_or_else(|| self.open_document(&file), Ok)?;
-        outcome?;
+        let tab = if self.is_project(&file.path) {
+            self.open_project(&file.path).map(|()| self.tab).map_err(|error| error.to_string())?
+        } else {
+            self.offer(&file, context).unwrap_or_else(|| self.open_document(&file))?
+        };
         self.go_to(tab);
         self.settings.remember(&file.path);
         Ok(())
     }
 
-    fn open_document(&mut self, file: &Opened) -> Result<(Tab, Result<(), String>), String> {
-        let session = &mut self.shared.session;
-        let kind = match &file.kind {
-            FileKind::Ron(Some(kind)) => kind,
-            _ if self.tab == Tab::Aim => AimProfile::KIND,
-            _ if self.tab == Tab::Character => Character::KIND,
-            _ => Weapon::KIND,
-        };
-        let (tab, outcome) = match kind {
-            _ if matches!(file.kind, FileKind::Clip | FileKind::Other) => None,
-            Weapon::KIND => Some((Tab::Weapons, session.weapons.open(&file.path))),
-            Character::KIND => Some((Tab::Character, session.characters.open(&file.path))),
-            AimProfile::KIND => Some((Tab::Aim, session.profiles.open(&file.path))),
-            Scenario::KIND => Some((Tab::Range, session.scenarios.open(&file.path))),
-            _ => None,
-        }
-        .ok_or_else(|| format!("{}: this is no kind of file that Hitlab opens", file.path.display()))?;
-        Ok((tab, outcome.map_err(|error| error.to_string())))
+    /// Whether it is laid out as `hitlab init` leaves a folder.
+    fn is_project(&self, folder: &Path) -> bool {
+        let mut libraries = Tab::ALL.into_iter().filter_map(|tab| self.shared.session.library(tab));
+        libraries.any(|library| folder.join(library.folder()).is_dir())
+    }
+
+    fn open_project(&mut self, project: &Path) -> Result<(), DiskError> {
+        self.shared.session.libraries_mut().try_for_each(|(_, library)| library.open_project(project))?;
+        self.shared.folders.project = Some(project.to_owned());
+        self.notices.push(Tone::Success, format!("Opened the project in {}", project.display()));
+        Ok(())
+    }
+
+    /// Offers a file to each workspace, the shown one first, until one takes it.
+    fn offer(&mut self, file: &Opened, context: &egui::Context) -> Option<Result<Tab, String>> {
+        let shown = self.tab;
+        let mut tabs = std::iter::once(shown).chain(Tab::ALL.into_iter().filter(|tab| *tab != shown));
+        tabs.find_map(|tab| Some(self.with(tab, context, |workspace, cx| workspace.open(file, cx))?.map(|()| tab)))
+    }
+
+    fn open_document(&mut self, file: &Opened) -> Result<Tab, String> {
+        let unsure = if matches!(self.tab, Tab::Character | Tab::Aim) { self.tab } else { Tab::Weapons };
+        let mut libraries = self.shared.session.libraries_mut();
+        let taker = libraries.find(|(tab, library)| match &file.kind {
+            FileKind::Ron(Some(kind)) => kind == library.kind(),
+            FileKind::Ron(None) | FileKind::Folder => *tab == unsure,
+            FileKind::Clip | FileKind::Other => false,
+        });
+        let (tab, library) =
+            taker.ok_or_else(|| format!("{}: this is no kind of file that Hitlab opens", file.path.display()))?;
+        library.open(&file.path).map(|()| tab).map_err(|error| error.to_string())
     }
 
     pub(super) fn ask_what_to_open(&mut self) {
         let project = self.shared.folders.project.clone().unwrap_or_default();
-        let usual = match self.tab {
-            Tab::Weapons => Some(project.join(Weapon::FOLDER)),
-            Tab::Character => Some(project.join(Character::FOLDER)),
-            Tab::Aim => Some(project.join(AimProfile::FOLDER)),
-            _ => None,
-        };
+        let library = self.shared.session.library(self.tab).filter(|_| self.tab != Tab::Range);
+        let usual = library.map(|library| project.join(library.folder()));
         let latest = self.settings.recent.first().and_then(|path| path.parent()).map(Path::to_owned);
         let folder = usual.into_iter().chain(latest).find(|folder| folder.is_dir()).unwrap_or(project);
         self.open_prompt = Some(PathPrompt::open("Open", &folder, &[]));
@@ -137,7 +140,7 @@ impl Editor {
             let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop")));
             let rect = context.content_rect().shrink(8.0);
             painter.rect(rect, 8.0, Color32::from_black_alpha(190), (2.0, color::ACCENT), StrokeKind::Inside);
-            let text = "Drop a weapon, profile, scenario, clip, run or latency recording";
+            let text = "Drop a project folder, or any file that Hitlab reads";
             painter.text(rect.center(), Align2::CENTER_CENTER, text, font::title(), color::TEXT_STRONG);
         }
     }

@@ -7,7 +7,8 @@ use super::session::SPEEDS;
 use super::{Command, Editor, Entry, Tab};
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 
-const TAB_WIDTH: f32 = 92.0;
+/// An icon, and the gap before its name.
+const TAB_ICON: f32 = space::ICON + 6.0;
 
 impl Editor {
     pub(super) fn top_bar(&mut self, ui: &mut Ui) {
@@ -20,16 +21,27 @@ impl Editor {
         self.transport(&mut right);
 
         let free = menus_end + space::GAP..=right.min_rect().left() - space::GAP;
-        let width = ((free.end() - free.start()) / Tab::ALL.len() as f32).clamp(30.0, TAB_WIDTH);
-        let all = width * Tab::ALL.len() as f32;
-        let start = (bar.center().x - all / 2.0).min(free.end() - all).max(*free.start()).round();
-        for (index, tab) in Tab::ALL.into_iter().enumerate() {
-            let rect = egui::Rect::from_min_size(
-                pos2(start + width * index as f32, bar.center().y - 14.0),
-                vec2(width - 2.0, 28.0),
-            );
-            self.workspace_tab(ui, tab, rect);
+        let widths = self.tab_widths(ui, free.end() - free.start());
+        let all: f32 = widths.iter().map(|(width, _)| width).sum();
+        let mut left = (bar.center().x - all / 2.0).min(free.end() - all).max(*free.start()).round();
+        for (tab, (width, named)) in Tab::ALL.into_iter().zip(widths) {
+            let rect = egui::Rect::from_min_size(pos2(left, bar.center().y - 14.0), vec2(width - 2.0, 28.0));
+            self.workspace_tab(ui, tab, rect, named);
+            left += width;
         }
+    }
+
+    /// Each tab's width, and whether it shows its name. Short of room the padding shrinks, and then only the shown tab
+    /// keeps its name.
+    fn tab_widths(&self, ui: &Ui, room: f32) -> [(f32, bool); Tab::ALL.len()] {
+        let content = |tab: Tab| TAB_ICON + ui::width_of(ui, tab.name(), font::strong());
+        let spare = room - Tab::ALL.into_iter().map(content).sum::<f32>();
+        let padding = (spare / Tab::ALL.len() as f32).floor().min(2.0 * space::PAD + 2.0);
+        Tab::ALL.map(|tab| match padding >= space::PAD {
+            true => (content(tab) + padding, true),
+            false if tab == self.tab => (content(tab) + 2.0 * space::GAP, true),
+            false => (30.0, false),
+        })
     }
 
     /// Returns where the menus end.
@@ -80,7 +92,7 @@ impl Editor {
         });
     }
 
-    fn workspace_tab(&mut self, ui: &Ui, tab: Tab, rect: egui::Rect) {
+    fn workspace_tab(&mut self, ui: &Ui, tab: Tab, rect: egui::Rect, named: bool) {
         let response = ui.interact(rect, ui.make_persistent_id(tab.name()), Sense::click());
         let (shown, painter) = (tab == self.tab, ui.painter());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, shown, format!("{} workspace", tab.name())));
@@ -90,8 +102,7 @@ impl Editor {
         }
         let ink = if shown || lit { color::TEXT_STRONG } else { color::TEXT_WEAK };
         let name = painter.layout_no_wrap(tab.name().to_owned(), font::strong(), ink);
-        let named = name.size().x + 26.0 <= rect.width();
-        let left = rect.center().x - if named { name.size().x / 2.0 + 10.0 } else { 7.0 };
+        let left = rect.center().x - if named { name.size().x + TAB_ICON } else { space::ICON } / 2.0;
         ui::paint_icon(
             painter,
             pos2(left + 7.0, rect.center().y),
@@ -100,7 +111,7 @@ impl Editor {
             if shown { color::ACCENT_LIGHT } else { ink },
         );
         if named {
-            painter.galley(pos2(left + 20.0, rect.center().y - name.size().y / 2.0), name, ink);
+            painter.galley(pos2(left + TAB_ICON, rect.center().y - name.size().y / 2.0), name, ink);
         }
         let unsaved = self.unsaved_in(tab);
         if !unsaved.is_empty() {
@@ -109,9 +120,13 @@ impl Editor {
         if response.clicked() {
             self.emit(Command::GoTo(tab));
         }
-        if !unsaved.is_empty() {
-            response.on_hover_text(format!("Unsaved: {}", unsaved.join(", ")));
-        }
+        response.on_hover_ui(|ui| {
+            ui.label(ui::strong(format!("{} (Ctrl+{})", tab.name(), tab as usize + 1)));
+            ui.label(tab.purpose());
+            if !unsaved.is_empty() {
+                ui::hint(ui, format!("Unsaved: {}", unsaved.join(", ")));
+            }
+        });
     }
 
     /// Laid out from the right.

@@ -75,6 +75,6 @@ fn one_line(painter: &Painter, text: &str, font: FontId, color: Color32, width: 
     painter.layout_job(job)
 }
 
-pub(super) fn width_of(ui: &Ui, text: &str, font: FontId) -> f32 {
+pub fn width_of(ui: &Ui, text: &str, font: FontId) -> f32 {
     ui.painter().layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER).size().x.ceil()
 }

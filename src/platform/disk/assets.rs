@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{DiskError, read_decoded, save};
+use super::{DiskError, names, read_decoded, save};
 use crate::assets::document::{patch, suggestion};
 use crate::assets::schema::Asset;
 use crate::assets::text::Decoded;
@@ -22,12 +22,8 @@ pub fn locate<A: Asset>(folder: &Path, name: &Path) -> Result<Source, DiskError>
     if let Some(text) = A::built_in_text(&typed) {
         return Ok(Source::BuiltIn(text));
     }
-    // A file written on Windows may name another with backslashes.
-    let (portable, usual) = (typed.replace('\\', "/"), folder.join(A::FOLDER));
     let exact = folder.join(name);
-    let file = format!("{portable}.ron");
-    let candidates = [exact.clone(), folder.join(&portable), folder.join(&file), usual.join(&file)];
-    if let Some(path) = candidates.into_iter().find(|path| path.exists() && !path.is_dir()) {
+    if let Some(path) = names::find(folder, name, A::FOLDER) {
         return Ok(Source::File(path));
     } else if exact.is_dir() && !typed.is_empty() {
         return Ok(Source::File(exact));

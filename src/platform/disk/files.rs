@@ -5,10 +5,13 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use tempfile::NamedTempFile;
+
 use super::DiskError;
 use crate::assets::text::{Decoded, decode};
 
-const MAX_FILE_BYTES: usize = 256 << 20;
+/// For a kind of file that has no lower limit of its own.
+pub const MAX_BYTES: usize = 256 << 20;
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -27,12 +30,12 @@ impl Stamp {
 }
 
 pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>, DiskError> {
-    read_up_to(path.as_ref(), MAX_FILE_BYTES)
+    read_up_to(path.as_ref(), MAX_BYTES)
 }
 
 /// The text in any encoding that [`decode`] knows, with its line ends as they are.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String, DiskError> {
-    Ok(read_decoded(path.as_ref(), MAX_FILE_BYTES)?.text)
+    Ok(read_decoded(path.as_ref(), MAX_BYTES)?.text)
 }
 
 pub fn read_decoded(path: &Path, max_bytes: usize) -> Result<Decoded, DiskError> {
@@ -46,7 +49,8 @@ pub fn as_text(path: &Path, bytes: &[u8]) -> Result<Decoded, DiskError> {
         .ok_or_else(|| DiskError::of("read", path)(io::Error::other("it is not a text file")))
 }
 
-fn read_up_to(path: &Path, max_bytes: usize) -> Result<Vec<u8>, DiskError> {
+/// Refuses a longer file unread.
+pub fn read_up_to(path: &Path, max_bytes: usize) -> Result<Vec<u8>, DiskError> {
     let read = || {
         let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", max_bytes >> 20));
         let metadata = fs::metadata(path)?;
@@ -80,18 +84,34 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         _ => {}
     }
     let target = follow_links(path)?;
+    staged(&target, bytes, existing.map(|metadata| metadata.permissions()))?.persist(&target)?;
+    Ok(())
+}
+
+/// Makes a whole new file in one step. Returns false, and leaves it alone, if anything is at `path` already.
+pub fn create(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, DiskError> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    let failed = DiskError::of("create", path);
+    staged(path, bytes.as_ref(), None).map_err(&failed)?.persist_noclobber(path).map_err(|error| failed(error.error))?;
+    Ok(true)
+}
+
+/// A hidden file beside `target` with all of `bytes` on the disk. Dropping it removes it.
+fn staged(target: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<NamedTempFile> {
     let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Made as any new file is, so that it has the user's usual permissions.
-    let mut temporary =
+    let temporary =
         tempfile::Builder::new().prefix(".hitlab-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
-    if let Some(metadata) = existing {
-        temporary.as_file().set_permissions(metadata.permissions())?;
+    let mut file = temporary.as_file();
+    if let Some(permissions) = permissions {
+        file.set_permissions(permissions)?;
     }
-    temporary.write_all(bytes)?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(&target)?;
-    Ok(())
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    Ok(temporary)
 }
 
 /// The path at the end of any symbolic links, whether or not a file is there yet.

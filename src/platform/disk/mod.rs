@@ -2,12 +2,14 @@
 
 mod assets;
 mod files;
+mod names;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub use assets::{Source, list_files, load, load_beside, load_file, locate, save_asset};
-pub use files::{Stamp, as_text, read_bytes, read_decoded, read_text, save};
+pub use files::{MAX_BYTES, Stamp, as_text, create, read_bytes, read_decoded, read_text, read_up_to, save};
+pub use names::{beside, moved, name_from, resolved};
 
 use crate::assets::document::DocumentError;
 

@@ -1,29 +1,47 @@
-//! A user at a desk: pointer and keyboard in, accessible names out. A missing glyph panics.
+//! A user at a desk, on egui_kittest: pointer and keyboard in, accessible names out. A missing glyph panics, and so does
+//! a control with no name.
 
+use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::time::Duration;
 
-use eframe::egui::accesskit::{Node, Role};
-use eframe::egui::epaint::text::MissingGlyphPolicy;
+use eframe::egui::accesskit::{Action, Role};
 use eframe::egui::{
-    Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Ui, Vec2, ViewportCommand, ViewportId, pos2,
-    vec2,
+    self, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Ui, UiBuilder, Vec2, ViewportCommand, ViewportId,
 };
-use hitlab::internal::editor::shell::{Command, Editor, Folders};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node};
+use hitlab::internal::editor::shell::{Command, Context, Editor, Folders, Tab, Workspace};
 use hitlab::internal::editor::ui::theme;
 
 const FRAME_S: f64 = 1.0 / 30.0;
 
 pub struct Desk<S> {
-    pub state: S,
-    pub context: Context,
-    draw: fn(&mut S, &mut Ui),
-    size: Vec2,
-    time_s: f64,
-    nodes: Vec<Node>,
+    /// Its state is made once it has an egui context to give.
+    harness: Harness<'static, Option<Shown<S>>>,
+    pub context: egui::Context,
     pub repaint_in: Duration,
     /// All that the window has been asked to do.
     pub window_commands: Vec<ViewportCommand>,
+}
+
+/// What is on the desk. It is reached as `desk.state`.
+pub struct Shown<S> {
+    pub state: S,
+}
+
+impl<S> Deref for Desk<S> {
+    type Target = Shown<S>;
+
+    fn deref(&self) -> &Shown<S> {
+        self.harness.state().as_ref().unwrap()
+    }
+}
+
+impl<S> DerefMut for Desk<S> {
+    fn deref_mut(&mut self) -> &mut Shown<S> {
+        self.harness.state_mut().as_mut().unwrap()
+    }
 }
 
 impl Desk<Editor> {
@@ -43,8 +61,13 @@ impl Desk<Editor> {
     }
 
     fn editor_with(folders: Folders) -> Self {
-        let context = Context::default();
-        Self::start(Editor::new(&context, None, folders), context, Editor::frame)
+        Self::start(|context| Editor::new(context, None, folders), Editor::frame)
+    }
+
+    /// Calls on a workspace with its context.
+    pub fn with<R>(&mut self, tab: Tab, call: impl FnOnce(&mut dyn Workspace, &mut Context) -> R) -> R {
+        let context = self.context.clone();
+        self.state.with(tab, &context, call)
     }
 
     pub fn emit(&mut self, command: Command) {
@@ -68,73 +91,95 @@ impl Desk<Editor> {
     }
 }
 
-impl<S> Desk<S> {
+impl<S: 'static> Desk<S> {
     /// Widgets alone, under the editor's theme.
     pub fn showing(state: S, draw: fn(&mut S, &mut Ui)) -> Self {
-        let context = Context::default();
-        theme::install(&context);
-        Self::start(state, context, draw)
+        let themed = |context: &egui::Context| {
+            theme::install(context);
+            state
+        };
+        Self::start(themed, draw)
     }
 
-    fn start(state: S, context: Context, draw: fn(&mut S, &mut Ui)) -> Self {
-        context.enable_accesskit();
-        context.set_missing_glyph_policy(MissingGlyphPolicy::Panic);
-        let (nodes, repaint_in, window_commands) = Default::default();
-        let mut desk =
-            Self { state, context, draw, size: vec2(1280.0, 720.0), time_s: 0.0, nodes, repaint_in, window_commands };
+    fn start(make: impl FnOnce(&egui::Context) -> S, draw: fn(&mut S, &mut Ui)) -> Self {
+        let whole_window = move |ui: &mut Ui, shown: &mut Option<Shown<S>>| {
+            let window = ui.ctx().content_rect();
+            let mut ui = ui.new_child(UiBuilder::new().max_rect(window));
+            ui.set_clip_rect(window);
+            shown.iter_mut().for_each(|shown| draw(&mut shown.state, &mut ui));
+        };
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(FRAME_S as f32);
+        let mut harness = builder.build_ui_state(whole_window, None);
+        let context = harness.ctx.clone();
+        *harness.state_mut() = Some(Shown { state: make(&context) });
+        let mut desk = Self { harness, context, repaint_in: Duration::ZERO, window_commands: Vec::new() };
         desk.send([]);
         desk
     }
 
+    pub fn resize(&mut self, size: Vec2) {
+        self.frame(RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)), ..RawInput::default() });
+        self.send([]);
+    }
+
     pub fn frame(&mut self, input: RawInput) {
-        self.time_s += FRAME_S;
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size));
-        let input = RawInput { screen_rect, time: Some(self.time_s), predicted_dt: FRAME_S as f32, ..input };
-        let mut output = self.context.run_ui(input, |ui| (self.draw)(&mut self.state, ui));
-        self.nodes =
-            output.platform_output.accesskit_update.take().unwrap().nodes.into_iter().map(|(_, node)| node).collect();
-        let window = &output.viewport_output[&ViewportId::ROOT];
+        let screen_rect = input.screen_rect.or(Some(self.context.viewport_rect()));
+        *self.harness.input_mut() = RawInput { screen_rect, ..input };
+        self.harness.step();
+        let window = &self.harness.output().viewport_output[&ViewportId::ROOT];
         self.repaint_in = window.repaint_delay;
         self.window_commands.extend(window.commands.iter().cloned());
-        output.drop_without_applying_deltas();
     }
 
     /// One frame for each event, and three more for commands to run and the layout to settle.
+    #[track_caller]
     pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         for events in events.into_iter().map(|event| vec![event]).chain([Vec::new(), Vec::new(), Vec::new()]) {
             self.frame(RawInput { events, ..RawInput::default() });
         }
+        self.harness.check_accessibility();
     }
 
     pub fn wait(&mut self, seconds: f64) {
         (0..(seconds / FRAME_S).ceil() as usize).for_each(|_| self.frame(RawInput::default()));
     }
 
+    /// The names and values of all labels and controls.
+    pub fn texts(&self) -> impl Iterator<Item = String> {
+        let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
+        nodes.flat_map(|node| node.label().into_iter().chain(node.value()))
+    }
+
     /// Whether any label or control's name holds `text`.
     pub fn shows(&self, text: &str) -> bool {
-        self.nodes.iter().flat_map(|node| node.label().into_iter().chain(node.value())).any(|name| name.contains(text))
+        self.texts().any(|name| name.contains(text))
     }
 
-    /// The controls that a screen reader could not name.
-    pub fn unnamed_controls(&self) -> Vec<(Role, Option<Rect>)> {
-        use Role::{Button, CheckBox, ComboBox, RadioButton, Slider, SpinButton, Tab, TextInput};
-        let controls = [Button, CheckBox, ComboBox, RadioButton, Slider, SpinButton, Tab, TextInput];
-        let unnamed = |node: &&Node| node.label().is_none_or(str::is_empty) && node.labelled_by().is_empty();
-        self.nodes
-            .iter()
-            .filter(|node| controls.contains(&node.role()))
-            .filter(unnamed)
-            .map(|node| (node.role(), bounds(node)))
-            .collect()
+    /// All that takes a click and that a screen reader could not name, whatever its role.
+    pub fn unnamed_controls(&self) -> Vec<(Role, Rect)> {
+        let unnamed = self.harness.query_all_by(|node| {
+            let name = if node.role() == Role::Label { node.value() } else { node.label() };
+            let data = node.data();
+            data.supports_action(Action::Click)
+                && data.supports_action(Action::Focus)
+                && name.is_none_or(|name| name.trim().is_empty())
+        });
+        unnamed.map(|node| (node.accesskit_node().role(), node.rect())).collect()
     }
 
-    /// Where the topmost control with exactly this name is.
+    /// The topmost control with exactly this name.
+    #[track_caller]
+    fn control<'a>(&'a self, name: &'a str) -> Node<'a> {
+        let named = self.harness.query_all_by_label(name).filter(|node| node.accesskit_node().role() != Role::Label);
+        let placed = named.filter(|node| node.accesskit_node().has_bounds());
+        let topmost = placed.min_by(|a, b| a.rect().top().total_cmp(&b.rect().top()));
+        let Some(control) = topmost else { panic!("no control is called {name}") };
+        control
+    }
+
     #[track_caller]
     pub fn place(&self, name: &str) -> Rect {
-        let named = self.nodes.iter().filter(|node| node.role() != Role::Label && node.label() == Some(name));
-        let topmost = named.filter_map(bounds).min_by(|a, b| a.top().total_cmp(&b.top()));
-        let Some(place) = topmost else { panic!("no control is called {name}") };
-        place
+        self.control(name).rect()
     }
 
     pub fn drag_between(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
@@ -152,14 +197,16 @@ impl<S> Desk<S> {
 
     #[track_caller]
     pub fn click(&mut self, name: &str) {
-        self.drag(name, Vec2::ZERO);
+        self.control(name).click();
+        self.frame(RawInput::default());
+        self.send([]);
     }
 
     pub fn double_click_at(&mut self, pos: Pos2) {
         let press =
             |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
         // Long enough after any earlier click not to count as its third.
-        self.time_s += 1.0;
+        self.frame(RawInput { time: Some(self.context.input(|input| input.time) + 1.0), ..RawInput::default() });
         self.send([Event::PointerMoved(pos), press(true), press(false), press(true), press(false)]);
     }
 
@@ -184,9 +231,4 @@ impl<S> Desk<S> {
         self.click(field);
         self.enter(text);
     }
-}
-
-fn bounds(node: &Node) -> Option<Rect> {
-    let bounds = node.bounds()?;
-    Some(Rect::from_min_max(pos2(bounds.x0 as f32, bounds.y0 as f32), pos2(bounds.x1 as f32, bounds.y1 as f32)))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, RawInput, ViewportCommand, ViewportEvent, ViewportId};
 use hitlab::internal::assets::weapon::Weapon;
-use hitlab::internal::editor::shell::{Command, Editor, Layout, Preferences, Settings, Side, Tab};
+use hitlab::internal::editor::shell::{Command, Editor, Layout, Settings, Side, Tab};
 use hitlab::internal::platform::disk;
 use proptest::prelude::*;
 
@@ -135,8 +135,8 @@ fn settings_of_format_1_open_with_or_without_a_byte_order_mark() {
         let settings = Settings::load(folder.path()).unwrap();
         assert_eq!((settings.zoom, settings.recent.len()), (1.25, 1));
         assert_eq!(
-            settings.preferences,
-            Preferences { vsync: false, frame_cap_fps: Some(120), mouse_sensitivity: 0.022 }
+            (settings.preferences.vsync, settings.preferences.frame_cap_fps, settings.preferences.mouse_sensitivity),
+            (false, Some(120), 0.022)
         );
         assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Shooter"]);
     }
@@ -145,7 +145,7 @@ fn settings_of_format_1_open_with_or_without_a_byte_order_mark() {
 #[test]
 fn a_panic_in_a_job_becomes_an_error() {
     let mut desk = Desk::editor();
-    let mut job = desk.state.with(Tab::Range, &desk.context, |_, cx| cx.spawn("Sweep", |_| panic!("out of range")));
+    let mut job = desk.with(Tab::Range, |_, cx| cx.spawn("Sweep", |_| panic!("out of range")));
     desk.finish_jobs();
     let error: Result<(), _> = job.poll().unwrap();
     assert_eq!(error.unwrap_err().to_string(), "Sweep stopped on an internal error: out of range");
@@ -154,7 +154,7 @@ fn a_panic_in_a_job_becomes_an_error() {
 #[test]
 fn a_long_job_is_cancelled_from_the_status_bar_and_keeps_what_it_has() {
     let mut desk = Desk::editor();
-    let mut job = desk.state.with(Tab::Range, &desk.context, |_, cx| {
+    let mut job = desk.with(Tab::Range, |_, cx| {
         cx.spawn("Sweep", |progress| {
             while !progress.is_cancelled() {
                 std::thread::sleep(Duration::from_millis(1));

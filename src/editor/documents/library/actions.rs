@@ -1,5 +1,7 @@
 //! What menus, shortcuts and buttons can ask of a library.
 
+use std::path::Path;
+
 use super::{Dialog, Library, Side};
 use crate::assets::document;
 use crate::assets::schema::{Asset, Value};
@@ -7,6 +9,7 @@ use crate::assets::text::Decoded;
 use crate::editor::documents::document::{Document, OnDisk, Origin};
 use crate::editor::documents::history::History;
 use crate::editor::documents::path_prompt::PathPrompt;
+use crate::editor::ui::Icon;
 
 /// All but the first three act on the selected document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +25,25 @@ pub enum Action {
     Close,
     Undo,
     Redo,
+}
+
+impl Action {
+    /// How it looks on a button or in a menu.
+    pub fn face(self) -> (Icon, &'static str) {
+        match self {
+            Self::New => (Icon::FilePlus, "New"),
+            Self::Open => (Icon::FileInput, "Open…"),
+            Self::OpenFolder => (Icon::FolderOpen, "Open folder…"),
+            Self::Save => (Icon::Save, "Save"),
+            Self::SaveAs => (Icon::SaveAll, "Save as…"),
+            Self::Duplicate => (Icon::Copy, "Duplicate"),
+            Self::Rename => (Icon::PencilLine, "Rename…"),
+            Self::Revert => (Icon::RotateCcw, "Revert to saved"),
+            Self::Close => (Icon::X, "Close"),
+            Self::Undo => (Icon::Undo2, "Undo"),
+            Self::Redo => (Icon::Redo2, "Redo"),
+        }
+    }
 }
 
 impl<A: Asset> Library<A> {
@@ -95,7 +117,7 @@ impl<A: Asset> Library<A> {
 
     fn duplicate(&mut self) {
         let original = self.selected();
-        let text = titled::<A>(original.text().to_owned(), |title| format!("{title} copy"));
+        let text = titled::<A>(original.text_in(Path::new("")), |title| format!("{title} copy"));
         self.add_text(&format!("{}-copy", original.name()), Decoded { text, encoding: original.encoding });
     }
 

@@ -10,23 +10,13 @@ use crate::assets::text::Decoded;
 use crate::editor::documents::document::{Document, DocumentId, OnDisk, Origin};
 use crate::editor::documents::recovery::Unsaved;
 use crate::editor::ui::Tone;
-use crate::platform::disk::{self, DiskError};
+use crate::platform::disk::{self, DiskError, resolved};
 
 /// Whose version to keep when both changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Editor,
     Disk,
-}
-
-/// One spelling for each path, whether or not it exists. A file that is a symbolic link keeps its own name.
-pub(super) fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    match (path.canonicalize(), path.parent(), path.file_name()) {
-        (Ok(folder), ..) if folder.is_dir() => folder,
-        (_, Some(parent), Some(name)) => resolved(parent).join(name),
-        _ => path,
-    }
 }
 
 impl<A: Asset> Library<A> {
@@ -51,9 +41,19 @@ impl<A: Asset> Library<A> {
         Ok(())
     }
 
-    /// The folders whose files are all listed.
-    pub fn folders(&self) -> &[PathBuf] {
-        &self.folders
+    /// Takes the project's folder for this kind as its own: its files are listed, and stand in for the built-ins.
+    pub fn open_project(&mut self, project: &Path) -> Result<(), DiskError> {
+        let (home, shown) = (resolved(&project.join(A::FOLDER)), self.selected());
+        let untouched = (shown.is_built_in() && !shown.is_edited()).then(|| home.join(format!("{}.ron", shown.name())));
+        self.home = Some(home.clone());
+        if home.is_dir() {
+            self.list_folder(&home)?;
+        }
+        if let Some(index) = untouched.and_then(|own| self.index_of_file(&own)) {
+            self.selected = self.documents[index].id();
+        }
+        self.arrange();
+        Ok(())
     }
 
     /// Stops listing a folder. Its documents with unsaved work stay open.
@@ -92,7 +92,9 @@ impl<A: Asset> Library<A> {
             )));
         }
         let document = &mut self.documents[index];
-        disk::save(&path, document.encoding.encode(document.text()))?;
+        let text = document.text_in(path.parent().unwrap_or(&path));
+        disk::save(&path, document.encoding.encode(&text))?;
+        document.replace_text(text);
         let former = std::mem::replace(&mut document.origin, Origin::File(path.clone()));
         document.set_saved(document.text().to_owned());
         let (name, broken) = (document.name().to_owned(), !document.faults().is_empty());

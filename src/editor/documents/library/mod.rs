@@ -33,17 +33,6 @@ pub struct Places {
     pub recovery: Option<PathBuf>,
 }
 
-impl Places {
-    /// The working directory, and the user's data folder.
-    pub fn user() -> Self {
-        let folders = directories::ProjectDirs::from("", "", "hitlab");
-        Self {
-            project: std::env::current_dir().ok(),
-            recovery: folders.map(|folders| folders.data_local_dir().join("recovery")),
-        }
-    }
-}
-
 pub struct Library<A: Asset> {
     /// Never empty.
     documents: Vec<Document<A>>,
@@ -73,7 +62,7 @@ impl<A: Asset> Library<A> {
             selected: DocumentId(0),
             next_id: 1,
             folders: Vec::new(),
-            home: places.project.as_ref().map(|project| files::resolved(&project.join(A::FOLDER))),
+            home: None,
             live: Arc::default(),
             revision: 0,
             dialog: None,
@@ -82,12 +71,10 @@ impl<A: Asset> Library<A> {
             changed: true,
             last_change_s: 0.0,
         };
-        if let Some(Err(error)) =
-            library.home.clone().filter(|home| home.is_dir()).map(|home| library.list_folder(&home))
-        {
+        library.arrange();
+        if let Some(Err(error)) = places.project.as_deref().map(|project| library.open_project(project)) {
             library.notify(Tone::Error, error);
         }
-        library.arrange();
         library.select_named(first);
         for entries in abandoned {
             match entries {

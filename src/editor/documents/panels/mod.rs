@@ -14,7 +14,6 @@ use eframe::egui::Ui;
 pub use files::{file_list, file_list_with};
 pub use inspector::inspector;
 pub use properties::{Properties, Sweep};
-pub use text::text_editor;
 
 use super::{Action, Library};
 use crate::assets::schema::Asset;
@@ -34,24 +33,8 @@ pub(super) fn spaced(name: &str) -> String {
     words
 }
 
-fn face(action: Action) -> (Icon, &'static str) {
-    match action {
-        Action::New => (Icon::FilePlus, "New"),
-        Action::Open => (Icon::FileInput, "Open file…"),
-        Action::OpenFolder => (Icon::FolderOpen, "Open folder…"),
-        Action::Save => (Icon::Save, "Save"),
-        Action::SaveAs => (Icon::SaveAll, "Save as…"),
-        Action::Duplicate => (Icon::Copy, "Duplicate"),
-        Action::Rename => (Icon::Pencil, "Rename…"),
-        Action::Revert => (Icon::RotateCcw, "Revert to saved"),
-        Action::Close => (Icon::X, "Close"),
-        Action::Undo => (Icon::Undo2, "Undo"),
-        Action::Redo => (Icon::Redo2, "Redo"),
-    }
-}
-
 fn action_button<A: Asset>(ui: &mut Ui, library: &mut Library<A>, action: Action) {
-    let (icon, label) = face(action);
+    let (icon, label) = action.face();
     if ui.add_enabled(library.can(action), Button::icon_only(icon, label)).clicked() {
         library.run(action);
     }
@@ -61,7 +44,7 @@ fn action_button<A: Asset>(ui: &mut Ui, library: &mut Library<A>, action: Action
 fn document_menu<A: Asset>(ui: &mut Ui, library: &mut Library<A>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for action in [Action::Save, Action::SaveAs, Action::Duplicate, Action::Rename, Action::Revert, Action::Close] {
-        let (icon, label) = face(action);
+        let (icon, label) = action.face();
         if ui.add_enabled_ui(library.can(action), |ui| menu_item(ui, Some(icon), label, "")).inner.clicked() {
             library.run(action);
         }

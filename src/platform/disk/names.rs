@@ -1,0 +1,77 @@
+//! How one file names another: by a path that reads the same on every system, and follows the two when they move.
+
+use std::path::{Path, PathBuf};
+
+use crate::assets::document::{self, FileKind};
+use crate::assets::schema::{Asset, Value, join_path};
+
+/// One spelling for each path, whether or not it exists. A file that is a symbolic link keeps its own name.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Ok(folder), ..) if folder.is_dir() => folder,
+        (_, Some(parent), Some(name)) => resolved(parent).join(name),
+        _ => path,
+    }
+}
+
+/// Where a path in a file in `folder` leads. One that was written on Windows may have backslashes.
+pub fn beside(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
+    let exact = folder.join(&name);
+    let portable = folder.join(name.as_ref().to_string_lossy().replace('\\', "/"));
+    if !exact.exists() && portable.exists() { portable } else { exact }
+}
+
+/// How a file in `folder` names `path`: from there, with forward slashes. It stays absolute where the two have only the
+/// root in common, or lie on different drives.
+pub fn name_from(folder: &Path, path: &Path) -> String {
+    let (folder, path) = (resolved(folder), resolved(path));
+    let mut shared = folder.ancestors().enumerate().filter(|(_, ancestor)| ancestor.parent().is_some());
+    let Some((up, rest)) = shared.find_map(|(up, ancestor)| Some((up, path.strip_prefix(ancestor).ok()?))) else {
+        return path.display().to_string();
+    };
+    let steps = std::iter::repeat_n("..".into(), up).chain(rest.iter().map(|step| step.to_string_lossy()));
+    steps.collect::<Vec<_>>().join("/")
+}
+
+/// The file that `name` stands for: a path from `folder` with or without `.ron`, or a name in the kind's `usual` folder.
+pub(super) fn find(folder: &Path, name: &Path, usual: &str) -> Option<PathBuf> {
+    let mut file = name.as_os_str().to_owned();
+    file.push(".ron");
+    let candidates = [beside(folder, name), beside(folder, &file), beside(&folder.join(usual), &file)];
+    candidates.into_iter().find(|path| path.exists() && !path.is_dir())
+}
+
+/// The `text` of a file in the folder `from`, changed so that it names the same files from the folder `to`. A text that
+/// cannot be read stays as it is, and so does a name that leads nowhere.
+pub fn moved<A: Asset>(text: &str, from: &Path, to: &Path) -> String {
+    let renamed = || {
+        let mut draft = document::read::<A>(text).draft?;
+        each_text(&mut draft, "", &mut |field, name| {
+            let leads_to = |folder: &Path| match FileKind::named_by(A::KIND, field) {
+                Some(kind) if kind.built_in.iter().any(|(built_in, _)| built_in == name) => None,
+                Some(kind) => find(folder, Path::new(name), kind.folder).map(|path| resolved(&path)),
+                None if field.rsplit('.').next() == Some("recording") => {
+                    Some(resolved(&beside(folder, &name))).filter(|path| path.is_file())
+                }
+                None => None,
+            };
+            if let Some(file) = leads_to(from).filter(|file| leads_to(to).as_ref() != Some(file)) {
+                *name = name_from(to, &file);
+            }
+        });
+        document::patch_draft::<A>(text, &draft).ok()
+    };
+    renamed().unwrap_or_else(|| text.to_owned())
+}
+
+fn each_text(value: &mut Value, path: &str, visit: &mut dyn FnMut(&str, &mut String)) {
+    if let Value::Text(text) = value {
+        return visit(path, text);
+    }
+    let (fields, is_wrapper) = (value.fields(), value.is_wrapper());
+    for (index, child) in value.children_mut().iter_mut().enumerate() {
+        let step = fields.get(index).map_or_else(|| index.to_string(), |field| field.name.to_owned());
+        each_text(child, &join_path(path, if is_wrapper { "" } else { &step }), visit);
+    }
+}
