@@ -3,6 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::platform::disk;
+
+/// What a shell reports for a program that Ctrl+C ended.
+const INTERRUPTED: u8 = 130;
 
 pub type Outcome = Result<(), Failure>;
 
@@ -15,6 +22,8 @@ pub enum Failure {
     Usage(String),
     /// The reader of stdout left, as `head` does. That is no fault.
     PipeClosed,
+    /// Ctrl+C, with what was and was not done.
+    Interrupted(String),
 }
 
 impl Failure {
@@ -38,9 +47,26 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
         Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
         Err(Failure::Failed(message)) => (message, 1),
         Err(Failure::Usage(message)) => (message, 2),
+        Err(Failure::Interrupted(message)) => (message, INTERRUPTED),
     };
     note(message);
     ExitCode::from(code)
+}
+
+/// From the first call on, Ctrl+C or a request to terminate sets this flag, for the command to stop in good order. A
+/// second one ends the process at once.
+pub fn interrupted() -> &'static AtomicBool {
+    static ASKED: AtomicBool = AtomicBool::new(false);
+    static LISTENING: Once = Once::new();
+    LISTENING.call_once(|| {
+        // Without a handler, the signal ends the process as it always would.
+        let _ = ctrlc::set_handler(|| {
+            if ASKED.swap(true, Relaxed) {
+                std::process::exit(INTERRUPTED.into());
+            }
+        });
+    });
+    &ASKED
 }
 
 /// Writes a line to stderr, where progress, timing and errors go.
@@ -53,7 +79,7 @@ pub fn note(message: impl Display) {
 pub fn print(text: impl Display) -> Outcome {
     match writeln!(io::stdout().lock(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::PipeClosed),
-        other => Ok(other?),
+        other => other.map_err(|error| Failure::failed(format!("cannot write the output: {}", disk::plainly(&error)))),
     }
 }
 

@@ -57,7 +57,9 @@ impl Editor {
             }
             Command::Remember(path) => self.settings.remember(&path),
             Command::Select(tab, id) => {
-                session.libraries_mut().filter(|(own, _)| *own == tab).for_each(|(_, library)| library.select(id));
+                if let Some((_, library)) = session.libraries_mut().find(|(own, _)| *own == tab) {
+                    library.select(id);
+                }
             }
             Command::File(Action::Open) => self.ask_what_to_open(),
             Command::File(action) => self.with(self.tab, context, |workspace, cx| {
@@ -118,8 +120,8 @@ impl Editor {
 
     /// The names of the work that would be lost in this workspace.
     pub(super) fn unsaved_in(&self, tab: Tab) -> Vec<String> {
-        let documents = self.shared.session.library(tab).map(|library| library.unsaved()).unwrap_or_default();
-        [documents, self.workspaces[tab as usize].unsaved()].concat()
+        let libraries = self.shared.session.libraries().filter(|(own, _)| *own == tab);
+        libraries.flat_map(|(_, library)| library.unsaved()).chain(self.workspaces[tab as usize].unsaved()).collect()
     }
 
     fn unsaved(&self) -> Vec<String> {

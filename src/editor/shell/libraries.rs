@@ -58,25 +58,29 @@ impl<A: Asset> AnyLibrary for Library<A> {
     }
 }
 
+/// Each library with the workspace that edits it, borrowed as `&` or `&mut`.
+macro_rules! listed {
+    ($session:ident, $($borrow:tt)+) => {
+        [
+            (Tab::Range, $($borrow)+ $session.scenarios as $($borrow)+ dyn AnyLibrary),
+            (Tab::Weapons, $($borrow)+ $session.weapons),
+            (Tab::Character, $($borrow)+ $session.characters),
+            (Tab::Aim, $($borrow)+ $session.profiles),
+        ]
+    };
+}
+
 impl Session {
-    /// The library that this workspace edits.
-    pub(super) fn library(&self, tab: Tab) -> Option<&dyn AnyLibrary> {
-        match tab {
-            Tab::Range => Some(&self.scenarios),
-            Tab::Weapons => Some(&self.weapons),
-            Tab::Character => Some(&self.characters),
-            Tab::Aim => Some(&self.profiles),
-            _ => None,
-        }
+    pub(super) fn libraries(&self) -> impl Iterator<Item = (Tab, &dyn AnyLibrary)> {
+        listed!(self, &).into_iter()
     }
 
     pub(super) fn libraries_mut(&mut self) -> impl Iterator<Item = (Tab, &mut dyn AnyLibrary)> {
-        let libraries: [(Tab, &mut dyn AnyLibrary); 4] = [
-            (Tab::Range, &mut self.scenarios),
-            (Tab::Weapons, &mut self.weapons),
-            (Tab::Character, &mut self.characters),
-            (Tab::Aim, &mut self.profiles),
-        ];
-        libraries.into_iter()
+        listed!(self, &mut).into_iter()
+    }
+
+    /// The first library that this workspace edits.
+    pub(super) fn library(&self, tab: Tab) -> Option<&dyn AnyLibrary> {
+        self.libraries().find(|(own, _)| *own == tab).map(|(_, library)| library)
     }
 }

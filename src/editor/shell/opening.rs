@@ -76,8 +76,7 @@ impl Editor {
 
     /// Whether it is laid out as `hitlab init` leaves a folder.
     fn is_project(&self, folder: &Path) -> bool {
-        let mut libraries = Tab::ALL.into_iter().filter_map(|tab| self.shared.session.library(tab));
-        libraries.any(|library| folder.join(library.folder()).is_dir())
+        self.shared.session.libraries().any(|(_, library)| folder.join(library.folder()).is_dir())
     }
 
     fn open_project(&mut self, project: &Path) -> Result<(), DiskError> {

@@ -3,13 +3,15 @@
 mod assets;
 mod files;
 mod names;
+mod saving;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub use assets::{Source, list_files, load, load_beside, load_file, locate, save_asset};
-pub use files::{MAX_BYTES, Stamp, as_text, create, read_bytes, read_decoded, read_text, read_up_to, save};
+pub use files::{MAX_BYTES, Stamp, as_text, read_bytes, read_decoded, read_text, read_up_to};
 pub use names::{beside, moved, name_from, resolved};
+pub use saving::{Replacement, create, save};
 
 use crate::assets::document::DocumentError;
 
@@ -35,7 +37,7 @@ impl DiskError {
 }
 
 /// The system's words, without an error number or the name of a temporary file.
-fn plainly(error: &io::Error) -> String {
+pub fn plainly(error: &io::Error) -> String {
     let words = error.to_string();
     let words = words.split(" (os error").next().unwrap_or_default();
     let mut letters = words.chars();

@@ -9,10 +9,16 @@ use crate::assets::schema::{Asset, Value, join_path};
 pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
     match (path.canonicalize(), path.parent(), path.file_name()) {
-        (Ok(folder), ..) if folder.is_dir() => folder,
+        (Ok(folder), ..) if folder.is_dir() => as_typed(folder),
         (_, Some(parent), Some(name)) => resolved(parent).join(name),
         _ => path,
     }
+}
+
+/// Windows gives a canonical path as `\\?\C:\…`, which no user would type.
+fn as_typed(path: PathBuf) -> PathBuf {
+    let plain = path.to_str().and_then(|text| text.strip_prefix(r"\\?\")).filter(|rest| rest.get(1..2) == Some(":"));
+    plain.map(PathBuf::from).unwrap_or(path)
 }
 
 /// Where a path in a file in `folder` leads. One that was written on Windows may have backslashes.
