@@ -6,6 +6,7 @@ use super::syntax::{self, Dialect};
 use super::{DocumentError, named_kind};
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::character::Character;
+use crate::assets::hud::Hud;
 use crate::assets::link::Link;
 use crate::assets::map::Map;
 use crate::assets::scenario::Scenario;
@@ -23,13 +24,14 @@ pub struct FileKind {
 }
 
 impl FileKind {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::of::<Weapon>(),
         Self::of::<AimProfile>(),
         Self::of::<Scenario>(),
         Self::of::<Link>(),
         Self::of::<Character>(),
         Self::of::<Map>(),
+        Self::of::<Hud>(),
     ];
 
     const fn of<A: Asset>() -> Self {
