@@ -2,6 +2,7 @@
 
 pub mod aim_profile;
 pub mod character;
+pub mod cheat;
 pub mod contest;
 pub mod document;
 pub mod flaws;

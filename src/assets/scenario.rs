@@ -1,5 +1,6 @@
 //! The scenario file: a game's netcode, two players with their connections, and what they play with.
 
+use super::cheat::Cheat;
 use super::link::Link;
 use super::netcode::Netcode;
 use super::schema::{Asset, choice, record};
@@ -43,6 +44,8 @@ record! {
         fov_deg: f32 = 90.0 => ("Field of view", "°", 30.0..=140.0),
         /// How much faster this machine's clock runs than the server's.
         clock_drift_ppm: f32 = 40.0 => ("Clock drift", "ppm", -2000.0..=2000.0),
+        /// Makes this client lie. The network panel counts what the server refuses.
+        cheat: Cheat = Cheat::None => ("Dishonest client"),
         /// Its connection to the server.
         link: Link = Link::default() => ("Link"),
     }

@@ -2,6 +2,7 @@
 //! it is given is on its own clock.
 
 pub mod aiming;
+mod cheat;
 mod clocks;
 mod flaws;
 mod game;
@@ -13,6 +14,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::cheat::Cheat;
 use crate::game::arms::Action;
 use crate::game::input::Input;
 use crate::game::rules::Rules;
@@ -23,6 +25,7 @@ use crate::net::edition::Assembly;
 use crate::net::message::{self, Downstream, Notice, Snapshot, Upstream};
 use crate::net::ordered::{Batch, Inbox, Outbox};
 use crate::time::{Instant, Span, Tick, ms};
+use cheat::Cheater;
 use clocks::Timing;
 use game::Game;
 use snapshots::Snapshots;
@@ -37,6 +40,7 @@ pub struct Preferences {
     /// The time between frames, which is how long an input may wait to be sent.
     pub frame: Span,
     pub profile: AimProfile,
+    pub cheat: Cheat,
 }
 
 /// What the client tells whoever runs it.
@@ -66,6 +70,7 @@ pub struct ClientStats {
 pub struct Client {
     preferences: Preferences,
     rules: Option<Arc<Rules>>,
+    cheater: Cheater,
     assembly: Assembly,
     timing: Timing,
     baselines: Baselines,
@@ -87,6 +92,7 @@ impl Client {
         Self {
             preferences,
             rules: None,
+            cheater: Cheater::default(),
             assembly: Assembly::default(),
             timing: Timing::default(),
             baselines: Baselines::default(),
@@ -125,6 +131,7 @@ impl Client {
     pub fn frame(&mut self, now: Instant, play: impl FnOnce(&View) -> Input) {
         let (mut has_news, room) = (false, self.actions.room());
         if let Some(rules) = &self.rules {
+            let rules = &self.cheater.rules(self.preferences.cheat, rules);
             if self.game.is_none() {
                 self.game = Game::join(now, rules, &self.timing, &self.snapshots, &self.preferences);
             }
@@ -132,6 +139,8 @@ impl Client {
                 has_news = game.begin_frame(now, rules, &self.timing, &mut self.snapshots, &self.preferences);
                 let input = play(game.view());
                 game.finish_frame(&input, &mut self.snapshots, &self.preferences, &mut self.actions, &mut self.reports);
+                let made = room - self.actions.room();
+                self.cheater.forge(&mut self.actions, made, rules);
             }
         }
         if has_news || self.actions.room() != room || self.last_sent.is_none_or(|sent| now - sent >= LONGEST_SILENCE) {
@@ -189,7 +198,7 @@ impl Client {
         let (tick, commands) =
             self.game.as_ref().map(|game| game.commands_after(self.commands_received)).unwrap_or_default();
         self.last_sent = Some(now);
-        self.outgoing.push_back(message::encode(&Upstream {
+        let mut packet = Upstream {
             sent_at: now,
             snapshot: self.newest.map(|(tick, arrived)| (tick, now - arrived)),
             revision: self.rules.as_ref().map_or(0, |rules| rules.revision),
@@ -198,6 +207,8 @@ impl Client {
             tick,
             commands,
             actions: self.actions.batch(),
-        }));
+        };
+        self.cheater.hurry(&mut packet);
+        self.outgoing.push_back(message::encode(&packet));
     }
 }

@@ -98,5 +98,10 @@ impl Machine {
 }
 
 fn preferences(setup: &Setup, seat: &Seat) -> Preferences {
-    Preferences { fov_deg: seat.fov_deg, frame: Span::from_hz(seat.fps), profile: setup.profile.clone() }
+    Preferences {
+        fov_deg: seat.fov_deg,
+        frame: Span::from_hz(seat.fps),
+        profile: setup.profile.clone(),
+        cheat: seat.cheat,
+    }
 }

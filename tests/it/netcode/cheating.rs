@@ -8,11 +8,12 @@ use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::bots::{Antic, Mark};
 use hitlab::internal::game::arms::Action;
 use hitlab::internal::game::body::{SHOOTER, VICTIM};
+use hitlab::internal::game::input::Input;
 use hitlab::internal::game::random::Seed;
 use hitlab::internal::game::shot::Claim;
+use hitlab::internal::game::view::View;
 use hitlab::internal::judge::Cause;
 use hitlab::internal::judge::record::Refusal;
-use hitlab::internal::net::message::{self, Downstream};
 use hitlab::internal::sim::{Direction, Sim};
 use hitlab::internal::time::ms;
 
@@ -20,16 +21,8 @@ use super::story::{Story, marksman, mover, setup, still};
 
 #[test]
 fn a_client_at_double_rate_gains_no_more_than_the_bucket_allows() {
-    let mut story = Story::new(&setup(&[("weapon.fire.rpm", "400")]), marksman(Mark::Center, 134), still());
-    let edit_weapon = |bytes: &mut Vec<u8>| {
-        if let Ok(Downstream::Rules(_)) = message::decode(bytes)
-            && let Some(at) = bytes.windows(8).position(|window| window == b"rpm: 400")
-        {
-            bytes[at + 5] = b'8';
-        }
-        true
-    };
-    story.sim.intercept(SHOOTER, Direction::Down, Box::new(edit_weapon));
+    let setup = setup(&[("weapon.fire.rpm", "400"), ("shooter.cheat", "DoubleRate")]);
+    let mut story = Story::new(&setup, marksman(Mark::Center, 134), still());
     let shots = story.run(12_000).shots();
     let seconds = (shots[133].claim().unwrap().fired_at - shots[0].claim().unwrap().fired_at).secs();
     assert!((seconds - 133.0 * 60.0 / 800.0).abs() < 0.001, "the client did not fire at double rate");
@@ -60,6 +53,46 @@ fn each_forged_shot_is_refused_by_the_check_for_it() {
         assert_eq!((story.hits(), story.causes()), (0, vec![Cause::Refused(refusal)]));
         assert_eq!(story.sim.net(SHOOTER).refusals[refusal as usize], 5);
     }
+}
+
+fn counted(story: &Story) -> Vec<(Refusal, u32)> {
+    Refusal::ALL.into_iter().zip(story.sim.net(SHOOTER).refusals).filter(|(_, count)| *count > 0).collect()
+}
+
+#[test]
+fn each_dishonest_client_is_counted_under_its_own_reason_and_lands_no_extra_hit() {
+    let cheats = [
+        ("None", 9, vec![]),
+        ("ForgedOrigin", 0, vec![(Refusal::Origin, 9)]),
+        ("FutureTimestamps", 0, vec![(Refusal::Timestamp, 9)]),
+        ("StaleView", 0, vec![(Refusal::View, 9)]),
+        ("DoubleClaim", 9, vec![(Refusal::Repeat, 9)]),
+        ("NoAmmunition", 5, vec![(Refusal::Ammunition, 4)]),
+        ("Magnetism", 0, vec![(Refusal::Magnetism, 9)]),
+        ("NotANumber", 0, vec![(Refusal::Malformed, 9)]),
+    ];
+    for (cheat, hits, refusals) in cheats {
+        let setup = setup(&[("weapon.ammo.magazine", "5"), ("weapon.ammo.reload_ms", "300"), ("shooter.cheat", cheat)]);
+        let mut story = Story::new(&setup, marksman(Mark::Center, 9), still());
+        story.run(4000);
+        assert_eq!((story.hits(), story.log.judgments, counted(&story)), (hits, 9, refusals), "{cheat}");
+    }
+}
+
+#[test]
+fn a_client_that_sends_double_input_runs_no_faster_and_is_counted() {
+    let top_speed = |cheat| {
+        let runner = |view: &View| Input {
+            walk: glam::Vec2::X * (view.time.secs() % 2.0 - 1.0).signum() as f32,
+            ..Input::default()
+        };
+        let mut story = Story::new(&setup(&[("shooter.cheat", cheat)]), Box::new(runner), still());
+        let places: Vec<_> = story.run(7000).log.worlds.iter().map(|world| world.bodies[0].motion.position).collect();
+        (places.windows(2).map(|pair| pair[0].distance(pair[1]) * 64.0).fold(0.0, f32::max), counted(&story))
+    };
+    let ((honest, none), (hurried, counted)) = (top_speed("None"), top_speed("Speed"));
+    assert!(honest > 5.0 && hurried <= honest + 0.01, "{hurried} against {honest} m/s");
+    assert!(none.is_empty() && matches!(counted[..], [(Refusal::Speed, 2..)]), "{counted:?}");
 }
 
 #[test]

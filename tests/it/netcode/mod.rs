@@ -1,6 +1,7 @@
 //! The server, the clients and their links, played out as stories.
 
 mod cheating;
+mod deltas;
 mod edits;
 mod experiments;
 mod flaws;

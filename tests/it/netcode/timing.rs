@@ -135,7 +135,12 @@ fn a_scenario_and_a_seed_give_the_same_packets_however_time_is_cut() {
 #[test]
 fn a_client_fed_its_recorded_packets_draws_the_same_views_with_no_server() {
     let setup = Setup::standard();
-    let preferences = Preferences { fov_deg: 90.0, frame: ms(8), profile: setup.profile.clone() };
+    let preferences = Preferences {
+        fov_deg: 90.0,
+        frame: ms(8),
+        profile: setup.profile.clone(),
+        cheat: setup.scenario.shooter.cheat,
+    };
     let mut server = Server::new(Rules::new(&setup, SEED), Instant::ZERO);
     let (me, _) = (server.seat(), server.seat());
     let (mut client, mut bot) = (Client::new(preferences.clone()), Duelist::new(SEED, Span::ZERO));
