@@ -22,6 +22,7 @@ mod judge;
 mod lobby;
 mod net;
 mod node;
+mod online;
 mod platform;
 #[cfg(feature = "editor")]
 mod render;
@@ -43,7 +44,7 @@ pub mod internal {
             }
         )*};
     }
-    expose!(assets, bench, bots, client, game, judge, lobby, net, node, platform, replay, server, sim, time);
+    expose!(assets, bench, bots, client, game, judge, lobby, net, node, online, platform, replay, server, sim, time);
     #[cfg(feature = "editor")]
     expose!(editor, render);
 }

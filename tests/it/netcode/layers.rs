@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 /// Each imports only from those before it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "time", "geometry", "rewind", "assets", "aim", "game", "judge", "replay", "net", "lobby", "server", "client",
-    "bots", "node", "sim", "bench", "platform", "render", "editor", "cli",
+    "bots", "node", "sim", "online", "bench", "platform", "render", "editor", "cli",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

@@ -1,0 +1,1 @@
+//! A room of players and the guests who join it, with no I/O.
