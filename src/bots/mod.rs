@@ -5,6 +5,7 @@ pub mod hand;
 mod marksman;
 mod mover;
 mod trigger;
+pub mod way;
 
 use crate::assets::scenario::{Bot, Seat};
 use crate::game::input::Input;

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::Pilot;
 use crate::game::angles::Angles;
+use crate::game::body::Action;
 use crate::game::input::Input;
 use crate::game::random::{Random, Seed};
 use crate::game::view::View;
@@ -18,6 +19,8 @@ pub enum Antic {
     Jump,
     Crouch,
     Spin,
+    /// Faces the way it runs, sprints, and slides to each end of its lane.
+    Slide,
 }
 
 /// Runs left and right of its spawn at full speed, and turns back at random times or at the end of its lane.
@@ -57,22 +60,48 @@ impl Mover {
 
     /// The direction to run in, in the world.
     pub fn strafe(&mut self, view: &View) -> Vec3 {
+        self.pace_lane(view, true)
+    }
+
+    fn pace_lane(&mut self, view: &View, turns_early: bool) -> Vec3 {
         let Some(me) = &view.me else { return Vec3::ZERO };
         let spawn = view.rules.spawn(me.body.key.player);
         let (sin, cos) = libm::sincosf(spawn.yaw_deg.to_radians());
         let (right, away) =
             (Vec3::new(cos, 0.0, sin), (me.body.motion.position - Vec3::from(spawn.position)).with_y(0.0));
-        if view.time >= self.turn_at || away.dot(right) * self.heading > self.half_lane_m {
+        if turns_early && view.time >= self.turn_at || away.dot(right) * self.heading > self.half_lane_m {
             self.heading = -self.heading;
             self.turn_at = view.time + Span::from_secs(self.path.between(0.4, 1.4));
         }
         // Steers back onto the lane after a person, or a spin, has led it off.
         (right * self.heading - away.reject_from_normalized(right).clamp_length_max(2.0)).normalize_or_zero()
     }
+
+    /// A slide is held for a random time, or to the end of the lane, so that it is seen to begin, last and end.
+    fn slide(&mut self, view: &View) -> Input {
+        let Some(motion) = view.me.as_ref().map(|me| me.body.motion) else { return Input::default() };
+        let run = self.pace_lane(view, false);
+        if motion.action == Action::Sprint && motion.sprint >= 1.0 && view.time >= self.switch_at {
+            self.switch_at = view.time + Span::from_secs(self.antics.between(0.4, 0.9));
+        }
+        if motion.velocity.dot(run) <= 0.0 {
+            self.switch_at = view.time;
+        }
+        Input {
+            walk: Vec2::Y,
+            look: view.camera.aim.turn_to(Angles::of(run)),
+            sprint: true,
+            crouch: view.time < self.switch_at,
+            ..Input::default()
+        }
+    }
 }
 
 impl Pilot for Mover {
     fn input(&mut self, view: &View) -> Input {
+        if self.antic == Antic::Slide {
+            return self.slide(view);
+        }
         let elapsed = self.last_frame.replace(view.time).map_or(Span::ZERO, |last| view.time - last);
         if view.time >= self.switch_at {
             self.acting = !self.acting;

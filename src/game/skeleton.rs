@@ -24,7 +24,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    fn point(&self, local: Vec3) -> Vec3 {
+    pub fn point(&self, local: Vec3) -> Vec3 {
         self.origin + self.axes * local
     }
 
@@ -86,14 +86,20 @@ pub fn reach(character: &Character) -> f32 {
 
 /// The point between a living body's hips, without the small motions that depend on time.
 pub fn hips(character: &Character, motion: &Motion) -> Vec3 {
-    motion.position + Vec3::Y * hip_height(character, motion.crouch)
+    motion.position + Vec3::Y * hip_height(character, motion)
 }
 
-fn hip_height(character: &Character, crouch: f32) -> f32 {
+/// Every joint, by `Joint as usize`.
+pub fn joints(character: &Character, motion: &Motion, time: Instant) -> [Frame; Joint::COUNT] {
+    Joints::new(character, motion, time).frames
+}
+
+fn hip_height(character: &Character, motion: &Motion) -> f32 {
     let bones = &character.skeleton;
     let standing = bones.ankle_m + (bones.thigh_m + bones.shin_m) * 0.975;
-    // Leaning forward supplies the rest of the drop.
-    (standing - (character.eye_m - character.crouched_eye_m) * 0.92 * crouch).max(bones.ankle_m)
+    // Leaning supplies the rest of the drop.
+    let crouched = standing - (character.eye_m - character.crouched_eye_m) * 0.92 * motion.crouch;
+    (crouched - character.stoop_m(0.0, motion.slide) * 0.92).max(bones.ankle_m)
 }
 
 struct Joints {
@@ -127,8 +133,8 @@ impl Joints {
         let bounce =
             (0.03 * gait.sin * gait.sin + 0.035) * gait.effort + 0.006 * breath * breath * (3.0 - 2.0 * breath);
         let pelvis = Frame {
-            origin: root.point(Vec3::new(0.0, hip_height(character, motion.crouch) - bounce, 0.0)),
-            axes: root.axes * Mat3::from_rotation_x(-0.3 * motion.crouch),
+            origin: root.point(Vec3::new(0.0, hip_height(character, motion) - bounce, 0.0)),
+            axes: root.axes * Mat3::from_rotation_x(-0.3 * motion.crouch + 0.9 * motion.slide - 0.1 * motion.sprint),
         };
         let mut joints = Self { frames: [pelvis; Joint::COUNT], grip: pelvis };
         joints.upper_body(bones, &root, motion);
@@ -139,7 +145,8 @@ impl Joints {
     fn upper_body(&mut self, bones: &Skeleton, root: &Frame, motion: &Motion) {
         let pitch = motion.look.pitch.to_radians() * (1.0 - motion.fall);
         let aim = root.axes * Mat3::from_rotation_x(pitch);
-        let lean = root.axes * Mat3::from_rotation_x(0.3 * pitch - 0.06 - 0.4 * motion.crouch);
+        let backward = 0.88 * motion.slide - 0.24 * motion.sprint;
+        let lean = root.axes * Mat3::from_rotation_x(0.3 * pitch - 0.06 - 0.4 * motion.crouch + backward);
         let chest = Frame {
             origin: self.frames[Joint::Pelvis as usize].point(Vec3::Y * bones.waist_m),
             axes: lean * Mat3::from_rotation_y(BLADE_RAD),
@@ -152,6 +159,11 @@ impl Joints {
         let arm = bones.upper_arm_m + bones.forearm_m;
         let hold = Vec3::new(0.2 - 0.1 * motion.sights, -0.36 + 0.2 * motion.sights, -0.42) * arm;
         self.grip = Frame { origin: neck.origin + aim * hold, axes: aim };
+        if motion.sprint > 0.0 {
+            // The weapon is carried low across the chest.
+            self.grip.axes *= Mat3::from_rotation_y(0.8 * motion.sprint) * Mat3::from_rotation_x(-0.4 * motion.sprint);
+            self.grip.origin += aim * Vec3::new(0.0, -0.12, 0.08) * arm * motion.sprint;
+        }
         let hands =
             [(Joint::LeftUpperArm, -1.0, Vec3::new(-0.04, 0.03, -0.36) * arm), (Joint::RightUpperArm, 1.0, Vec3::ZERO)];
         for (joint, side, on_weapon) in hands {
@@ -170,10 +182,18 @@ impl Joints {
                 + (0.26 + 0.06 * side) * motion.tuck * (1.0 - 0.7 * motion.crouch);
             let stance = Vec3::new(side * bones.hips_m * 0.7, bones.ankle_m + lift * leg, side * 0.1 * leg);
             let hip = self.frames[Joint::Pelvis as usize].point(Vec3::X * side * bones.hips_m / 2.0);
-            let wanted = root.point(stance + gait.stride * side * gait.sin);
-            let knee_toward = root.axes * Vec3::new(side * 0.25, 0.2, -1.0);
-            let ankle = self.limb(thigh, hip, wanted, [bones.thigh_m, bones.shin_m], knee_toward);
-            self.frames[foot as usize] = Frame { origin: ankle, axes: root.axes };
+            let (mut wanted, mut knee_toward, mut sole) =
+                (stance + gait.stride * side * gait.sin, Vec3::new(side * 0.25, 0.2, -1.0), root.axes);
+            if motion.slide > 0.0 {
+                // The left leg leads on its heel, and the right is drawn up.
+                let ahead = Vec3::new(stance.x, bones.ankle_m, (0.2 * side - 0.74) * leg);
+                wanted = wanted.lerp(ahead, motion.slide);
+                knee_toward = knee_toward.lerp(Vec3::new(0.3 + 0.4 * side, 1.0, -0.2), motion.slide);
+                sole *= Mat3::from_rotation_x((0.6 - 0.45 * side) * motion.slide);
+            }
+            let ankle =
+                self.limb(thigh, hip, root.point(wanted), [bones.thigh_m, bones.shin_m], root.axes * knee_toward);
+            self.frames[foot as usize] = Frame { origin: ankle, axes: sole };
         }
     }
 
@@ -196,7 +216,7 @@ impl Gait {
     fn new(bones: &Skeleton, velocity: Vec3, motion: &Motion, time: Instant) -> Self {
         let (sin, cos) = libm::sincosf(TAU * cycle(time, STRIDE_PERIOD_S));
         let leg = bones.thigh_m + bones.shin_m;
-        let planted = 1.0 - motion.tuck;
+        let planted = (1.0 - motion.tuck) * (1.0 - motion.slide);
         // Sideways steps are short, so that the legs do not pass through each other.
         let stride = (velocity * Vec3::new(0.04, 0.0, 0.085)).clamp_length_max(0.45 * leg) * planted;
         Self { sin, cos, stride, effort: (velocity.length() / 4.0).min(1.0) * planted }

@@ -37,7 +37,7 @@ static ABOUT: About = About {
             label: "Target",
             unit: "",
             help: "What the target does as it runs left and right",
-            takes: Takes::Words(&["strafe", "jump", "crouch", "spin"]),
+            takes: Takes::Words(&["strafe", "jump", "crouch", "spin", "slide"]),
         },
     ],
     usual: &[("rtt_ms", "0,50,100,150,200,250"), ("rewind", "none,ping,exact")],
@@ -108,6 +108,7 @@ fn stage(trial: &Trial) -> (Sim, Span) {
         "jump" => Antic::Jump,
         "crouch" => Antic::Crouch,
         "spin" => Antic::Spin,
+        "slide" => Antic::Slide,
         _ => Antic::None,
     };
     let half_lane_m = if matches!(setup.weapon.delivery, Delivery::Melee { .. }) { range_m * 0.4 } else { 3.0 };

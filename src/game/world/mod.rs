@@ -1,10 +1,19 @@
-//! The map as solid boxes: what stops a shot, a line of sight or a step.
+//! The map as solid boxes and ramps: what stops a shot, a line of sight or a step.
+
+mod strips;
+mod wedge;
 
 use glam::{BVec3, Vec3};
 
 use crate::assets::map::{Door, Map};
 use crate::geometry::{Ray, Shape};
 use crate::time::Instant;
+
+use strips::Strips;
+pub use wedge::Wedge;
+
+/// No line need be followed further than this to leave the largest map.
+const LONGEST_LINE_M: f32 = 10_000.0;
 
 /// A box aligned with the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,9 +30,18 @@ pub struct Crossing {
     pub normal: Vec3,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Solid<'a> {
+    Block(&'a Slab),
+    Ramp(&'a Wedge),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct World {
     blocks: Vec<Slab>,
+    ramps: Vec<Wedge>,
+    /// Over the blocks, and then the ramps.
+    strips: Strips,
     doors: Vec<Door>,
 }
 
@@ -35,6 +53,10 @@ impl Slab {
     pub fn shape(&self) -> Shape {
         let (center, half) = ((self.min + self.max) / 2.0, (self.max - self.min) / 2.0);
         Shape::Box { center: center.into(), half: half.into(), rotation: [0.0, 0.0, 0.0, 1.0] }
+    }
+
+    pub fn moved(&self, by: Vec3) -> Self {
+        Self { min: self.min + by, max: self.max + by }
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -54,8 +76,23 @@ impl Slab {
 
 impl World {
     pub fn new(map: &Map) -> Self {
-        let blocks = map.blocks.iter().map(|block| Slab::around(block.center.into(), block.size.into())).collect();
-        Self { blocks, doors: map.doors.clone() }
+        let blocks: Vec<_> =
+            map.blocks.iter().map(|block| Slab::around(block.center.into(), block.size.into())).collect();
+        let ramps: Vec<_> = map.ramps.iter().map(Wedge::new).collect();
+        let bounds: Vec<_> = blocks.iter().copied().chain(ramps.iter().map(|ramp| ramp.bounds)).collect();
+        Self { blocks, ramps, strips: Strips::new(&bounds), doors: map.doors.clone() }
+    }
+
+    pub fn ramps(&self) -> &[Wedge] {
+        &self.ramps
+    }
+
+    /// Every solid that overlaps `space` as seen from above, and a few that are only near it.
+    pub fn near(&self, space: &Slab) -> impl Iterator<Item = Solid<'_>> + use<'_> {
+        self.strips.near(space).map(|index| match self.blocks.get(index) {
+            Some(block) => Solid::Block(block),
+            None => Solid::Ramp(&self.ramps[index - self.blocks.len()]),
+        })
     }
 
     pub fn blocks(&self) -> &[Slab] {
@@ -67,10 +104,15 @@ impl World {
         self.doors.iter().map(move |door| door_at(door, time))
     }
 
-    /// Every block that a line passes through within `reach`, in no order. `direction` has length 1.
+    /// Every solid that a line passes through within `reach`, in no order. `direction` has length 1.
     pub fn crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
-        let inverse = inverse(direction);
-        self.blocks.iter().filter_map(move |block| block.crossing(origin, inverse, reach))
+        let (inverse, end) = (inverse(direction), origin + direction * reach.min(LONGEST_LINE_M));
+        // The margin covers the rounding of `end`.
+        let space = Slab { min: origin.min(end) - 0.01, max: origin.max(end) + 0.01 };
+        self.near(&space).filter_map(move |solid| match solid {
+            Solid::Block(block) => block.crossing(origin, inverse, reach),
+            Solid::Ramp(ramp) => ramp.crossing(origin, direction, inverse, reach),
+        })
     }
 
     /// Whether all of `space` lies in one block's shadow. A shadow is convex, so its corners decide.
@@ -83,7 +125,7 @@ impl World {
             .any(|block| (0..8).all(|index| block.crossing(eye, inverse(corner(index) - eye), 1.0).is_some()))
     }
 
-    /// Whether no block and none of `doors` lies between two points.
+    /// Whether no solid and none of `doors` lies between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3, doors: &[Shape]) -> bool {
         let (direction, length) = (to - from).normalize_and_length();
         let Ok(ray) = Ray::new(from.into(), direction.into(), length) else { return true };
