@@ -9,7 +9,7 @@ mod error;
 mod grid;
 mod header;
 mod names;
-mod number;
+pub(super) mod number;
 mod ping;
 mod table;
 mod timeline;

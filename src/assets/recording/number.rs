@@ -3,7 +3,7 @@
 use crate::time::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unit {
+pub enum Unit {
     Seconds,
     Millis,
     Micros,
@@ -36,14 +36,14 @@ impl Unit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum DecimalMark {
+pub enum DecimalMark {
     Point,
     Comma,
 }
 
 /// A cell that holds a number, whose value still depends on the decimal mark.
 #[derive(Clone, Copy)]
-pub(super) struct Number<'a> {
+pub struct Number<'a> {
     digits: &'a str,
     /// It was written `<1`, and is taken as half of that.
     below: bool,
