@@ -1,6 +1,7 @@
 //! The scenario file: a game's netcode, two players with their connections, and what they play with.
 
 use super::cheat::Cheat;
+use super::contest::Contest;
 use super::link::Link;
 use super::netcode::Netcode;
 use super::schema::{Asset, choice, record};
@@ -28,6 +29,8 @@ record! {
         sidearm: Option<String> = None => ("Sidearm"),
         /// The aim profile of a player on a gamepad: built-in, or a path from this file.
         profile: String = "default".to_owned() => ("Aim profile"),
+        /// Makes this a match, with teams, rounds and money. Without it, two players duel for ever.
+        contest: Option<Contest> = None => ("Match"),
     }
 }
 
@@ -118,6 +121,10 @@ impl Asset for Scenario {
         "battle-royale-20",
         "large-battle",
         "military-60",
-        "arena-no-rewind"
+        "arena-no-rewind",
+        "tdm",
+        "ffa",
+        "snd",
+        "ctf"
     ];
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::aim_profile::AimProfile;
 use super::character::Character;
+use super::contest::{Armory, Mode, Shop};
 use super::document::{DocumentError, SetError};
 use super::link::Link;
 use super::map::Map;
@@ -21,6 +22,8 @@ pub struct Setup {
     pub weapon: Weapon,
     pub sidearm: Option<Weapon>,
     pub profile: AimProfile,
+    /// For a match. `weapon` stands in for the one here that has its name.
+    pub armory: Armory,
     /// What each seat's link replays, if anything.
     pub recordings: [Option<Arc<Recording>>; 2],
 }
@@ -44,6 +47,10 @@ record! {
         shooter_recording: Option<String> = None => ("Shooter's recording"),
         /// The latency recording of the victim's link.
         victim_recording: Option<String> = None => ("Victim's recording"),
+        /// A match's shop file.
+        shop: Option<String> = None => ("Shop"),
+        /// The file of each weapon that the shop offers.
+        armory: Vec<String> = Vec::new() => ("Shop's weapons"),
     }
 }
 
@@ -53,6 +60,8 @@ pub enum SetupError {
     Document(#[from] DocumentError),
     #[error(transparent)]
     Recording(#[from] RecordingError),
+    #[error("the stored Shop offers {offers} weapons, and {stored} are stored with it")]
+    Armory { offers: usize, stored: usize },
 }
 
 /// The file that a path leads into.
@@ -91,11 +100,19 @@ impl Setup {
                 weapon: Weapon::built_in(&scenario.weapon).unwrap_or_default(),
                 sidearm: None,
                 profile: AimProfile::built_in(&scenario.profile).unwrap_or_default(),
+                armory: Armory::default(),
                 recordings: [None, None],
                 scenario,
             }
         });
         STANDARD.clone()
+    }
+
+    /// The built-in scenario of a mode.
+    pub fn of_mode(mode: Mode) -> Self {
+        let scenario = Scenario::built_in(mode.key()).unwrap_or_default();
+        let map = Map::built_in(&scenario.map).unwrap_or_default();
+        Self { scenario, map, armory: Armory::standard(), ..Self::standard() }
     }
 
     /// Changes both seats' links.
@@ -160,6 +177,8 @@ impl Setup {
             profile: self.profile.to_text(),
             shooter_recording,
             victim_recording,
+            shop: (!self.armory.weapons.is_empty()).then(|| self.armory.shop.to_text()),
+            armory: self.armory.weapons.iter().map(Asset::to_text).collect(),
         }
     }
 
@@ -169,7 +188,14 @@ impl Setup {
         }
         let recording =
             |text: &Option<String>| text.as_deref().map(|text| Recording::parse(text, None).map(Arc::new)).transpose();
+        let shop: Option<Shop> = text.shop.as_deref().map(part).transpose()?;
+        let (offers, stored) = (shop.as_ref().map_or(0, |shop| shop.offers.len()), text.armory.len());
+        if offers != stored {
+            return Err(SetupError::Armory { offers, stored });
+        }
+        let weapons = text.armory.iter().map(|text| part(text)).collect::<Result<_, _>>()?;
         Ok(Self {
+            armory: Armory { shop: shop.unwrap_or_default(), weapons },
             scenario: part(&text.scenario)?,
             map: part(&text.map)?,
             character: part(&text.character)?,

@@ -77,6 +77,16 @@ pub struct Kill {
     pub time: Instant,
 }
 
+impl Kill {
+    /// The `slot` of kills that no shot made.
+    pub const FRAG: u8 = u8::MAX;
+    pub const FALL: u8 = u8::MAX - 1;
+
+    pub fn is_by_shot(&self) -> bool {
+        self.slot < Self::FALL
+    }
+}
+
 /// The effects of the last few seconds, oldest first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Effects {

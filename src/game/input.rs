@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::angles::Angles;
 use super::body::{BodyState, PackedAngles};
+use super::contest::Request;
 
 /// Buttons are levels: true while held.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,8 +22,12 @@ pub struct Input {
     pub crouch: bool,
     pub sprint: bool,
     pub reload: bool,
-    /// A weapon to swap to.
+    /// A weapon to swap to. In a match it is a slot of the inventory.
     pub slot: Option<u8>,
+    /// The use key: a press picks up, and holding it plants or defuses.
+    pub interact: bool,
+    /// Asked of the server once for each input that holds it.
+    pub request: Option<Request>,
 }
 
 impl Input {
@@ -33,6 +38,8 @@ impl Input {
             fire: self.fire || later.fire,
             jump: self.jump || later.jump,
             reload: self.reload || later.reload,
+            interact: self.interact || later.interact,
+            request: self.request.or(later.request),
             slot: later.slot.or(self.slot),
             ..later
         }
@@ -44,26 +51,28 @@ impl Input {
 pub struct Command {
     walk: [i8; 2],
     look: PackedAngles,
-    flags: u8,
+    flags: u16,
 }
 
 impl Command {
-    const JUMP: u8 = 1;
-    const CROUCH: u8 = 2;
-    const SIGHTS: u8 = 4;
-    const SPRINT: u8 = 8;
-    const SLOT_SHIFT: u8 = 5;
+    const JUMP: u16 = 1;
+    const CROUCH: u16 = 2;
+    const SIGHTS: u16 = 4;
+    const SPRINT: u16 = 8;
+    const INTERACT: u16 = 16;
+    const SLOT_SHIFT: u16 = 5;
 
     pub fn new(input: &Input, look: Angles, slot: u8) -> Self {
-        let flag = |held: bool, bit: u8| if held { bit } else { 0 };
+        let flag = |held: bool, bit: u16| if held { bit } else { 0 };
         Self {
             walk: input.walk.to_array().map(|axis| (axis * 127.0) as i8),
             look: PackedAngles::new(look),
             flags: flag(input.jump, Self::JUMP)
                 | flag(input.crouch, Self::CROUCH)
                 | flag(input.sights, Self::SIGHTS)
-                | flag(input.sprint, Self::SPRINT)
-                | slot << Self::SLOT_SHIFT,
+                | flag(input.sprint && !input.fire, Self::SPRINT)
+                | flag(input.interact && !input.fire, Self::INTERACT)
+                | u16::from(slot) << Self::SLOT_SHIFT,
         }
     }
 
@@ -98,6 +107,19 @@ impl Command {
     }
 
     pub fn slot(self) -> u8 {
-        self.flags >> Self::SLOT_SHIFT
+        (self.flags >> Self::SLOT_SHIFT) as u8
+    }
+
+    pub fn interact(self) -> bool {
+        self.flags & Self::INTERACT != 0
+    }
+
+    /// The same with no step and no jump: all that a frozen player may do.
+    pub fn rooted(self) -> Self {
+        Self { walk: [0; 2], flags: self.flags & !(Self::JUMP | Self::SPRINT), ..self }
+    }
+
+    pub fn with_slot(self, slot: u8) -> Self {
+        Self { flags: self.flags & ((1 << Self::SLOT_SHIFT) - 1) | u16::from(slot) << Self::SLOT_SHIFT, ..self }
     }
 }

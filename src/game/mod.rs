@@ -3,6 +3,7 @@
 pub mod angles;
 pub mod arms;
 pub mod body;
+pub mod contest;
 pub mod effect;
 pub mod gun;
 pub mod input;

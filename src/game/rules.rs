@@ -1,9 +1,11 @@
 //! What server and clients must agree on. The server sends it as text, and numbers each edit.
 
 use super::body::PlayerId;
+use super::effect::Kill;
 use super::random::Seed;
 use super::world::World;
 use crate::assets::character::Character;
+use crate::assets::contest::{Armory, Contest};
 use crate::assets::map::{Map, Spawn};
 use crate::assets::netcode::Netcode;
 use crate::assets::scenario::Play;
@@ -24,6 +26,10 @@ pub struct Rules {
     /// By slot, with attachments fitted.
     pub weapon: Weapon,
     pub sidearm: Option<Weapon>,
+    /// `None` on the range.
+    pub contest: Option<Contest>,
+    /// In a match these weapons take the place of the two above, and a `slot` is a number among them.
+    pub armory: Armory,
 }
 
 impl Rules {
@@ -36,7 +42,17 @@ impl Rules {
             }
             weapon
         };
+        let mut armory = match &setup.scenario.contest {
+            None => Armory::default(),
+            Some(_) if setup.armory.weapons.is_empty() => Armory::standard(),
+            Some(_) => setup.armory.clone(),
+        };
+        for weapon in &mut armory.weapons {
+            *weapon = issued(if weapon.name == setup.weapon.name { &setup.weapon } else { weapon });
+        }
         Self {
+            contest: setup.scenario.contest.clone(),
+            armory,
             revision: 1,
             seed,
             netcode: setup.scenario.netcode.clone(),
@@ -51,7 +67,22 @@ impl Rules {
 
     /// An empty slot gives the first weapon.
     pub fn weapon(&self, slot: u8) -> &Weapon {
-        self.sidearm.as_ref().filter(|_| slot == 1).unwrap_or(&self.weapon)
+        let bought = self.armory.weapons.get(usize::from(slot));
+        bought.or(self.sidearm.as_ref().filter(|_| slot == 1)).unwrap_or(&self.weapon)
+    }
+
+    /// Every weapon, by slot.
+    pub fn weapons(&self) -> impl Iterator<Item = &Weapon> {
+        (0..u8::MAX).take_while(|slot| self.has_slot(*slot)).map(|slot| self.weapon(slot))
+    }
+
+    /// What a kill was made with.
+    pub fn means_of(&self, kill: &Kill) -> &str {
+        match kill.slot {
+            Kill::FRAG => "Frag",
+            Kill::FALL => "Fall",
+            slot => &self.weapon(slot).name,
+        }
     }
 
     pub fn spawn(&self, player: PlayerId) -> &Spawn {
@@ -59,6 +90,9 @@ impl Rules {
     }
 
     pub fn has_slot(&self, slot: u8) -> bool {
-        slot <= u8::from(self.sidearm.is_some())
+        match self.armory.weapons.len() {
+            0 => slot <= u8::from(self.sidearm.is_some()),
+            count => usize::from(slot) < count,
+        }
     }
 }

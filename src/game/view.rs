@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::angles::Angles;
 use super::body::{Blend, BodyKey, BodyState, PlayerId, Vitals, WorldState};
+use super::contest::{Board, ContestView, Team};
 use super::effect::Effects;
 use super::gun::{Ammo, Sway};
 use super::rules::Rules;
@@ -35,6 +36,8 @@ pub struct View {
     pub effects: Effects,
     /// What each stage of the aim chain did in this frame.
     pub aim: Readout,
+    /// `None` on the range.
+    pub contest: Option<ContestView>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,6 +98,7 @@ impl View {
             doors: Vec::new(),
             effects: Effects::default(),
             aim: Readout::default(),
+            contest: None,
         }
     }
 
@@ -116,9 +120,30 @@ impl View {
         self.bodies.iter().find(|body| body.state.key.player == player)
     }
 
-    /// The bodies that can be hit.
+    /// Shows a match's board, if the rules are a match's.
+    pub fn follow_board(&mut self, board: &Arc<Board>) {
+        let mut contest = self.rules.contest.is_some().then(|| self.contest.take().unwrap_or_default());
+        contest.iter_mut().for_each(|contest| contest.follow(board, self));
+        self.contest = contest;
+    }
+
+    pub fn name(&self, player: PlayerId) -> String {
+        let standing = self.contest.as_ref().and_then(|contest| contest.board.standing(player));
+        standing.map_or_else(|| player.name(), |standing| standing.name.clone())
+    }
+
+    pub fn team(&self, player: PlayerId) -> Option<Team> {
+        self.contest.as_ref()?.board.team_of(player)
+    }
+
+    /// Whether `player` is the viewer or on the viewer's team, in a match.
+    pub fn is_ally(&self, player: PlayerId) -> bool {
+        self.contest.as_ref().is_some_and(|seen| seen.viewer.is_some_and(|me| seen.board.are_allies(me, player)))
+    }
+
+    /// The living enemies.
     pub fn targets(&self) -> impl Iterator<Item = &BodyView> {
-        self.bodies.iter().filter(|body| body.state.alive)
+        self.bodies.iter().filter(|body| body.state.alive && !self.is_ally(body.state.key.player))
     }
 
     /// The weapon in the viewer's hands.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::assets::contest::Armory;
 use crate::assets::document::DocumentError;
 use crate::assets::schema::Asset;
 use crate::game::random::Seed;
@@ -29,6 +30,14 @@ struct Edition {
     weapon: Option<String>,
     has_sidearm: bool,
     sidearm: Option<String>,
+    contest: Option<ContestEdition>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ContestEdition {
+    contest: Option<String>,
+    shop: Option<String>,
+    weapons: Vec<Option<String>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -53,6 +62,13 @@ pub fn chunks(old: Option<&Rules>, new: &Rules) -> Vec<Chunk> {
         weapon: changed(old.map(|old| &old.weapon), &new.weapon),
         has_sidearm: new.sidearm.is_some(),
         sidearm: new.sidearm.as_ref().and_then(|new| changed(old.and_then(|old| old.sidearm.as_ref()), new)),
+        contest: new.contest.as_ref().map(|contest| ContestEdition {
+            contest: changed(old.and_then(|old| old.contest.as_ref()), contest),
+            shop: changed(old.map(|old| &old.armory.shop), &new.armory.shop),
+            weapons: (new.armory.weapons.iter().enumerate())
+                .map(|(index, new)| changed(old.and_then(|old| old.armory.weapons.get(index)), new))
+                .collect(),
+        }),
     };
     let bytes = postcard::to_stdvec(&edition).unwrap_or_default();
     let count = bytes.len().div_ceil(CHUNK_BYTES) as u16;
@@ -98,7 +114,20 @@ fn assemble(revision: u32, bytes: &[u8], old: Option<&Rules>) -> Result<Rules, B
     let edition: Edition = postcard::from_bytes(bytes).map_err(|_| BadEdition::Damaged)?;
     let map = part(edition.map, old.map(|old| &old.map))?;
     let sidearm = || part(edition.sidearm, old.and_then(|old| old.sidearm.as_ref()));
+    let (mut contest, mut armory) = (None, Armory::default());
+    if let Some(edition) = edition.contest {
+        contest = Some(part(edition.contest, old.and_then(|old| old.contest.as_ref()))?);
+        armory.shop = part(edition.shop, old.map(|old| &old.armory.shop))?;
+        if edition.weapons.len() != armory.shop.offers.len() {
+            return Err(BadEdition::Damaged);
+        }
+        for (index, text) in edition.weapons.into_iter().enumerate() {
+            armory.weapons.push(part(text, old.and_then(|old| old.armory.weapons.get(index)))?);
+        }
+    }
     Ok(Rules {
+        contest,
+        armory,
         revision,
         seed: edition.seed,
         netcode: part(edition.netcode, old.map(|old| &old.netcode))?,

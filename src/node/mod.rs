@@ -65,7 +65,9 @@ impl Seated {
             self.next_frame = now + self.frame;
         }
         self.client.frame(now, |view| match &mut self.person {
-            Some(person) => person.unread.take().unwrap_or(Input { look: Angles::ZERO, ..person.latest }),
+            Some(person) => {
+                person.unread.take().unwrap_or(Input { look: Angles::ZERO, request: None, ..person.latest })
+            }
             None => self.pilot.input(view),
         });
         true

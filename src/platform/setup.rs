@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::disk::{self, DiskError, Source};
+use crate::assets::contest::{Armory, Shop};
 use crate::assets::link::Link;
+use crate::assets::map::Map;
 use crate::assets::recording::{Recording, RecordingError};
 use crate::assets::scenario::Scenario;
 use crate::assets::setup::Setup;
@@ -15,6 +17,8 @@ pub enum LoadError {
     Disk(#[from] DiskError),
     #[error(transparent)]
     Recording(#[from] RecordingError),
+    #[error("the map {map} has no {lacks}, which {mode} needs")]
+    Unplayable { map: String, lacks: &'static str, mode: &'static str },
 }
 
 /// `name` is a built-in scenario or a path.
@@ -27,8 +31,16 @@ pub fn load(name: impl AsRef<Path>) -> Result<Setup, LoadError> {
 
 /// Reads what `scenario` names. Its paths start at `folder`.
 pub fn resolve(scenario: Scenario, folder: &Path) -> Result<Setup, LoadError> {
+    let map = disk::load_beside(folder, &scenario.map)?;
+    check_playable(&scenario, &map)?;
     Ok(Setup {
-        map: disk::load_beside(folder, &scenario.map)?,
+        map,
+        armory: scenario
+            .contest
+            .as_ref()
+            .map(|contest| load_armory(folder, &contest.shop))
+            .transpose()?
+            .unwrap_or_default(),
         character: disk::load_beside(folder, &scenario.character)?,
         weapon: disk::load_beside(folder, &scenario.weapon)?,
         sidearm: scenario.sidearm.as_ref().map(|name| disk::load_beside(folder, name)).transpose()?,
@@ -36,6 +48,23 @@ pub fn resolve(scenario: Scenario, folder: &Path) -> Result<Setup, LoadError> {
         recordings: [recording_of(&scenario.shooter.link, folder)?, recording_of(&scenario.victim.link, folder)?],
         scenario,
     })
+}
+
+/// Whether `map` has the places that the scenario's mode needs.
+pub fn check_playable(scenario: &Scenario, map: &Map) -> Result<(), LoadError> {
+    match scenario.contest.as_ref().and_then(|contest| Some((contest.mode.name(), contest.mode.lacks(map)?))) {
+        Some((mode, lacks)) => Err(LoadError::Unplayable { map: scenario.map.clone(), lacks, mode }),
+        None => Ok(()),
+    }
+}
+
+/// Reads the shop that `name` means from `folder`, and its weapons, whose paths start at the shop's own file.
+pub fn load_armory(folder: &Path, name: &str) -> Result<Armory, LoadError> {
+    let source = disk::locate::<Shop>(folder, Path::new(name))?;
+    let shop: Shop = disk::load_beside(folder, name)?;
+    let folder = if let Source::File(path) = &source { path.parent().unwrap_or(folder) } else { folder };
+    let weapons = shop.offers.iter().map(|offer| disk::load_beside(folder, &offer.weapon)).collect::<Result<_, _>>()?;
+    Ok(Armory { shop, weapons })
 }
 
 fn recording_of(link: &Link, folder: &Path) -> Result<Option<Arc<Recording>>, LoadError> {

@@ -92,6 +92,8 @@ impl<'a> RulesReader<'a> {
         };
         self.bulk = Some((bulk, character.clone(), map.clone()));
         let rules = Rules {
+            contest: None,
+            armory: Default::default(),
             revision: stored.revision,
             seed: Seed(stored.seed),
             netcode: self.asset(stored.netcode)?,
