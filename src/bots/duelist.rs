@@ -1,10 +1,9 @@
 //! A bot that fights as a fair player with a mouse might: it strafes, reacts late and aims imperfectly.
 
-use std::collections::VecDeque;
-
 use glam::Vec3;
 
 use super::marksman::lead;
+use super::tracking::{Glimpse, Tracking};
 use super::{Antic, Mover, Pilot, TriggerFinger, walk_toward};
 use crate::assets::weapon::Fire;
 use crate::assets::zone::Zone;
@@ -14,8 +13,6 @@ use crate::game::random::{Random, Seed};
 use crate::game::view::View;
 use crate::time::{Instant, Span, ms};
 
-/// How old the picture is that it tracks by. It carries that picture forward, so only a change of direction fools it.
-const TRACKING_DELAY: Span = ms(120);
 /// The hand closes this share of its error in a second, were it to keep its first speed.
 const HAND_RATE: f32 = 22.0;
 /// It fires when it believes that the crosshair is within this of the target.
@@ -28,9 +25,7 @@ pub struct Duelist {
     mover: Mover,
     random: Random,
     finger: TriggerFinger,
-    delay: Span,
-    /// What recent frames showed of the enemy.
-    glimpses: VecDeque<Glimpse>,
+    tracking: Tracking,
     /// Both lives in the present fight.
     fight: Option<(BodyKey, BodyKey)>,
     /// In drawn time.
@@ -39,13 +34,6 @@ pub struct Duelist {
     signal: Instant,
     whim: Whim,
     last_frame: Option<Instant>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Glimpse {
-    at: Instant,
-    point: Vec3,
-    velocity: Vec3,
 }
 
 /// What it has settled on for the next fraction of a second.
@@ -64,8 +52,7 @@ impl Duelist {
             mover: Mover::new(Antic::None, seed),
             random: seed.named("whims").stream(),
             finger: TriggerFinger::default(),
-            delay: TRACKING_DELAY + display_latency,
-            glimpses: VecDeque::new(),
+            tracking: Tracking::new(display_latency),
             fight: None,
             fires_from: Instant::ZERO,
             signal: Instant::ZERO,
@@ -83,18 +70,13 @@ impl Duelist {
     fn perceive(&mut self, view: &View, me: BodyKey) -> Option<Glimpse> {
         let enemy = view.targets().next()?;
         if self.fight.replace((me, enemy.state.key)) != Some((me, enemy.state.key)) {
-            self.glimpses.clear();
+            self.tracking.clear();
             // On the range it waits a moment, so that a fight can be watched from its start.
             let start = if self.signal > view.drawn_time { self.signal } else { view.drawn_time + ms(500) };
-            self.fires_from = start + self.delay + Span::from_ms(self.random.between(80.0, 230.0));
+            self.fires_from = start + self.tracking.delay + Span::from_ms(self.random.between(80.0, 230.0));
         }
         let point = view.aim_point(enemy, Zone::Chest) + Vec3::Y * 0.05;
-        self.glimpses.push_back(Glimpse { at: view.time, point, velocity: enemy.state.motion.velocity });
-        while self.glimpses.get(1).is_some_and(|next| view.time - next.at >= self.delay) || self.glimpses.len() > 1024 {
-            self.glimpses.pop_front();
-        }
-        let seen = self.glimpses.front()?;
-        Some(Glimpse { point: seen.point + seen.velocity * (view.time - seen.at).secs_f32(), ..*seen })
+        Some(self.tracking.see(Glimpse { at: view.time, point, velocity: enemy.state.motion.velocity }))
     }
 
     fn reconsider(&mut self, view: &View, enemy: Vec3) {

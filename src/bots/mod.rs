@@ -4,6 +4,7 @@ mod duelist;
 pub mod hand;
 mod marksman;
 mod mover;
+mod tracking;
 mod trigger;
 pub mod way;
 

@@ -25,10 +25,13 @@ pub(super) enum Mesh {
     Tube,
     /// One face, toward +Z.
     Quad,
+    /// The sides and back of a ramp that rises toward −Z. Its slope is a quad, whose normal can follow its size.
+    Wedge,
 }
 
 impl Mesh {
-    pub const ALL: [Self; 6] = [Self::Block, Self::Round, Self::Smooth, Self::Cylinder, Self::Tube, Self::Quad];
+    pub const ALL: [Self; 7] =
+        [Self::Block, Self::Round, Self::Smooth, Self::Cylinder, Self::Tube, Self::Quad, Self::Wedge];
 }
 
 /// A box-shaped core, grown by a radius.

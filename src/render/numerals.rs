@@ -1,4 +1,4 @@
-//! Stencil digits made of flat bars, for the distance markers.
+//! Stencil digits and site letters, made of flat bars.
 
 use glam::{Quat, Vec2, Vec3};
 
@@ -23,6 +23,10 @@ fn path(glyph: char) -> &'static str {
         '7' => "08 48 47 10",
         '8' => "14 05 07 18 38 47 45 34 14 03 01 10 30 41 43 34",
         '9' => "10 30 41 47 38 18 07 04 13 43",
+        'A' => "00 06 18 38 46 40 43 03",
+        'B' => "04 34 45 47 38 08 00 30 41 43 34",
+        'C' => "47 38 18 07 01 10 30 41",
+        'D' => "00 08 28 46 42 20 00",
         _ => "20 20",
     }
 }

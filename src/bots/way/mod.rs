@@ -22,6 +22,8 @@ const GLANCE: Span = ms(100);
 const LOOK_AHEAD_M: f32 = 7.0;
 /// A point this near has been reached.
 const ARRIVED_M: f32 = 0.25;
+/// A body this far from the end that it had reached goes back.
+const STRAYED_M: f32 = 1.0;
 /// A body that has not come [`HEADWAY_M`] in this time is stuck.
 const PATIENCE: Span = ms(1500);
 const HEADWAY_M: f32 = 0.5;
@@ -54,7 +56,7 @@ pub struct Navigator {
 }
 
 impl Navigator {
-    /// To be called when the body has been moved, or has gone its own way.
+    /// To be called when the body has been put somewhere else.
     pub fn forget(&mut self) {
         self.goal = None;
     }
@@ -75,6 +77,9 @@ impl Navigator {
         let edited = self.graph.as_ref().is_none_or(|(revision, _)| *revision != rules.revision);
         if edited || self.goal.is_none_or(moved) || now - self.headway.1 > PATIENCE {
             self.plan(rules, feet, goal, now);
+        }
+        if self.next == self.legs.len() && self.legs.last().is_some_and(|leg| leg.to.distance(feet) > STRAYED_M) {
+            self.next -= 1;
         }
         let reached = |leg: &Leg| leg.to.xz().distance(feet.xz()) < ARRIVED_M && feet.y > leg.to.y - 0.5;
         let before = self.next;

@@ -36,6 +36,7 @@ impl Meshes {
                 Mesh::Cylinder => builder.turned(0.0, 14),
                 Mesh::Tube => builder.turned(0.88, 40),
                 Mesh::Quad => builder.face(Vec3::Z),
+                Mesh::Wedge => builder.wedge(),
             }
             start..builder.indices.len() as u32
         });
@@ -75,6 +76,19 @@ impl Builder {
         self.sheet(2, 2, |column, row| {
             [vec3((column as f32 * 2.0 - 1.0) * normal.z, row as f32 * 2.0 - 1.0, normal.z), normal, normal]
         });
+    }
+
+    fn wedge(&mut self) {
+        for normal in [Vec3::X, Vec3::NEG_X] {
+            self.sheet(2, 2, |column, row| {
+                let z = if row == 0 { (1.0 - column as f32 * 2.0) * normal.x } else { -1.0 };
+                [vec3(normal.x, row as f32 * 2.0 - 1.0, z), normal, normal]
+            });
+        }
+        self.sheet(2, 2, |column, row| {
+            [vec3(column as f32 * 2.0 - 1.0, -1.0, row as f32 * 2.0 - 1.0), Vec3::NEG_Y, Vec3::NEG_Y]
+        });
+        self.face(Vec3::NEG_Z);
     }
 
     /// An eighth of a sphere at each corner of the core, with `steps` to a quarter turn.

@@ -49,9 +49,9 @@ pub struct Renderer {
 /// A map, ready to draw.
 struct Stage {
     map: Map,
-    blocks: Batch,
+    standing: Batch,
+    floors: Batch,
     markers: Batch,
-    standing: u32,
     coverage: Coverage,
 }
 
@@ -134,15 +134,13 @@ impl Renderer {
         let scenery = Scenery::of(map);
         let stage = Stage {
             map: map.clone(),
-            blocks: self.batch(scenery.blocks.iter().map(|block| (Mesh::Block, *block))),
+            standing: self.batch(by_mesh(&scenery.standing)),
+            floors: self.batch(by_mesh(&scenery.floors)),
             markers: self.batch(by_mesh(&scenery.markers)),
-            standing: scenery.standing as u32,
-            coverage: self.still_shadows.covering(&scenery.blocks[..scenery.standing]),
+            coverage: self.still_shadows.covering(scenery.standing.0.iter().flatten()),
         };
         let mut pass = self.begin(self.still_shadows.pass(encoder));
-        pass.set_pipeline(&self.pipelines.still_shadow);
-        pass.set_vertex_buffer(0, stage.blocks.buffer.slice(..));
-        pass.draw_indexed(self.meshes.ranges[Mesh::Block as usize].clone(), 0, 0..stage.standing);
+        self.paint(&mut pass, &self.pipelines.still_shadow, &stage.standing);
         drop(pass);
         stage
     }
@@ -153,7 +151,9 @@ impl Renderer {
         for batch in [&self.batch(by_mesh(&list.details)), casters, &stage.markers] {
             self.paint(&mut pass, &self.pipelines.lit, batch);
         }
-        self.paint(&mut pass, &self.pipelines.grid, &stage.blocks);
+        for batch in [&stage.standing, &stage.floors] {
+            self.paint(&mut pass, &self.pipelines.grid, batch);
+        }
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
 

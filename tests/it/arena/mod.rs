@@ -1,6 +1,8 @@
 //! Movement, the arena and its bots.
 
 mod moves;
+#[cfg(feature = "editor")]
+mod pixels;
 mod solids;
 mod ways;
 
