@@ -72,6 +72,10 @@ choice! {
         Crouch,
         /// Strafes while it turns twice a second.
         Spin,
+        /// Sprints and slides from side to side.
+        Slide,
+        /// Finds its way, fights, buys and plays a match's mode.
+        Fighter,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Scripted players: a view in, an input out. They know nothing that a person at the same screen would not.
 
 mod duelist;
+mod fighter;
 pub mod hand;
 mod marksman;
 mod mover;
@@ -15,6 +16,7 @@ use crate::game::view::View;
 use crate::time::Span;
 
 pub use duelist::Duelist;
+pub use fighter::Fighter;
 pub use marksman::{Mark, Marksman};
 pub use mover::{Antic, Mover, walk_toward};
 pub use trigger::TriggerFinger;
@@ -38,6 +40,8 @@ pub fn for_seat(seat: &Seat, seed: Seed) -> Box<dyn Pilot> {
             let mut marksman = Marksman::new(Mark::Center, seed).tapping(Span::from_secs(0.4));
             Box::new(move |view: &View| Input { sights: true, ..marksman.input(view) })
         }
+        Bot::Fighter => Box::new(Fighter::new(seed, Span::from_ms(seat.display_latency_ms))),
+        Bot::Slide => Box::new(Mover::new(Antic::Slide, seed)),
         Bot::Still => Box::new(|_: &View| Input::default()),
         Bot::Strafe => Box::new(Mover::new(Antic::None, seed)),
         Bot::Jump => Box::new(Mover::new(Antic::Jump, seed)),

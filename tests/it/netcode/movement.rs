@@ -44,6 +44,8 @@ const FORWARD: Input = Input {
     sprint: false,
     reload: false,
     slot: None,
+    interact: false,
+    request: None,
 };
 
 #[test]
