@@ -18,6 +18,8 @@ pub use self::play::SPEEDS;
 use super::Preferences;
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::character::Character;
+use crate::assets::contest::Loadout;
+use crate::assets::hud::Hud;
 use crate::assets::recording::Recording;
 use crate::assets::scenario::{Bot, Scenario};
 use crate::assets::schema::Asset;
@@ -36,6 +38,9 @@ pub struct Session {
     pub characters: Library<Character>,
     pub profiles: Library<AimProfile>,
     pub scenarios: Library<Scenario>,
+    /// These two are the player's own, and no part of the setup.
+    pub huds: Library<Hud>,
+    pub loadouts: Library<Loadout>,
     pub controller: Controller,
     pub preferences: Preferences,
     setup: Setup,
@@ -69,6 +74,8 @@ impl Session {
             characters: Library::new(places, "soldier"),
             profiles: Library::new(places, "default"),
             scenarios: Library::new(places, "default"),
+            huds: Library::new(places, "default"),
+            loadouts: Library::new(places, "assault"),
             setup: Setup::standard(),
             setup_revision: 0,
             made_from: None,
@@ -146,6 +153,8 @@ impl Session {
         self.characters.update(context);
         self.profiles.update(context);
         self.scenarios.update(context);
+        self.huds.update(context);
+        self.loadouts.update(context);
         // An edit changes the running duel. Another scenario starts a new one, so that no figure mixes the two.
         if self.started_on != Some(self.scenarios.selected().id()) {
             self.restart();
@@ -156,6 +165,8 @@ impl Session {
             self.characters.take_notices(),
             self.profiles.take_notices(),
             self.scenarios.take_notices(),
+            self.huds.take_notices(),
+            self.loadouts.take_notices(),
         ]
         .concat()
     }
@@ -173,6 +184,7 @@ impl Session {
         self.setup.scenario = Scenario::clone(self.scenarios.value());
         self.parts.read(&mut self.setup, &folder);
         self.parts.select(&self.setup, &folder, &mut self.weapons, &mut self.characters, &mut self.profiles);
+        self.parts.stock(&mut self.setup, &self.weapons);
         self.setup.weapon = Weapon::clone(self.weapons.value());
         self.setup.character = Character::clone(self.characters.value());
         self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(self.profiles.value()));

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::assets::contest::Armory;
 use crate::assets::recording::Recording;
 use crate::assets::schema::Asset;
 use crate::assets::setup::Setup;
+use crate::assets::weapon::Weapon;
 use crate::editor::documents::Library;
 use crate::platform::disk::{self, Source};
-use crate::platform::setup::load_recording;
+use crate::platform::setup::{check_playable, load_armory, load_recording};
 
 /// A file, and the column of it to use.
 type RecordingSource = (PathBuf, Option<String>);
@@ -35,6 +37,10 @@ pub struct Parts {
     map: Named<(PathBuf, String)>,
     character: Named<String>,
     sidearm: Named<(PathBuf, Option<String>)>,
+    shop: Named<Option<(PathBuf, String)>>,
+    /// The shop's weapons as they were read.
+    armory: Armory,
+    unplayable: Option<String>,
     recordings: [Named<Option<RecordingSource>>; 2],
     /// One that has just been read off the frame loop.
     pub provided: Option<(RecordingSource, Arc<Recording>)>,
@@ -51,6 +57,11 @@ impl Parts {
         self.sidearm.follow((folder.to_owned(), scenario.sidearm.clone()), |(_, name)| {
             name.as_ref().map(|name| disk::load_beside(folder, name)).transpose().map(|read| *sidearm = read)
         });
+        self.shop.follow(scenario.contest.as_ref().map(|contest| beside(&contest.shop)), |shop| {
+            let read = shop.as_ref().map(|(_, name)| load_armory(folder, name)).transpose();
+            read.map(|read| self.armory = read.unwrap_or_default())
+        });
+        self.unplayable = check_playable(scenario, map).err().map(|error| error.to_string());
         for ((named, recording), seat) in self.recordings.iter_mut().zip(recordings).zip(scenario.seats()) {
             let source = seat.link.recording.as_ref().map(|name| (folder.join(name), seat.link.column.clone()));
             named.follow(source, |source| {
@@ -64,6 +75,25 @@ impl Parts {
                     _ => Ok(()),
                 }
             });
+        }
+    }
+
+    /// Gives `setup` the shop, with each weapon as it stands in the editor: an edit lasts when another is selected.
+    pub fn stock(&self, setup: &mut Setup, weapons: &Library<Weapon>) {
+        setup.armory.clone_from(&self.armory);
+        for (offer, weapon) in setup.armory.shop.offers.iter().zip(&mut setup.armory.weapons) {
+            let stem = Path::new(&offer.weapon).file_stem().unwrap_or_default();
+            let is_built_in = Weapon::built_in_text(&offer.weapon).is_some();
+            let named = weapons.documents().iter().filter(|document| stem == document.name());
+            // A name alone means a built-in, or the project's copy of it. Two paths can end alike.
+            let mut same = named.filter_map(|document| {
+                document
+                    .value()
+                    .filter(|_| is_built_in || document.saved_value().is_some_and(|saved| saved.name == weapon.name))
+            });
+            if let Some(edited) = same.next().cloned() {
+                *weapon = Weapon::clone(&edited);
+            }
         }
     }
 
@@ -95,7 +125,8 @@ impl Parts {
         let [shooter, victim] = &self.recordings;
         let files =
             [&self.map.problem, &self.character.problem, &self.sidearm.problem, &shooter.problem, &victim.problem];
-        files.into_iter().chain([&self.weapon.problem, &self.profile.problem]).filter_map(Option::as_deref)
+        let others = [&self.weapon.problem, &self.profile.problem, &self.shop.problem, &self.unplayable];
+        files.into_iter().chain(others).filter_map(Option::as_deref)
     }
 }
 
