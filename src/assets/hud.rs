@@ -61,6 +61,12 @@ choice! {
     }
 }
 
+impl Timing {
+    pub fn is_at_once(self) -> bool {
+        self == Self::Predicted
+    }
+}
+
 record! {
     /// Four ticks that stand at the edge of the weapon's spread.
     #[derive(Copy)]

@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::game::body::PlayerId;
+use crate::game::contest::Team;
+use crate::game::view::View;
 
 /// sRGB and opacity, not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -40,4 +42,13 @@ pub(super) const CHARCOAL: Color = Color::hex(0x23262c);
 pub fn player(player: PlayerId) -> Color {
     const PLAYERS: [u32; 6] = [0x5f82f5, 0xe8544a, 0x4fb87a, 0xe4e0d4, 0x8d62d9, 0xa8b84a];
     Color::hex(PLAYERS[player.index() % PLAYERS.len()])
+}
+
+/// What a player wears in this view.
+pub fn worn(view: &View, id: PlayerId) -> Color {
+    view.team(id).map_or(player(id), team)
+}
+
+pub fn team(team: Team) -> Color {
+    player(PlayerId(team as u8))
 }

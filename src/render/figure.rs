@@ -16,7 +16,7 @@ const DEAD: Color = Color::hex(0x55585f);
 /// Returns where a living figure's shots are seen to leave from.
 pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle> {
     let (character, state) = (&view.rules.character, &body.state);
-    let own = color::player(state.key.player);
+    let own = color::worn(view, state.key.player);
     let paint = if state.alive { own } else { own.mixed(DEAD, 0.7) };
     for (shape, part) in body.shapes.iter().zip(&character.shapes) {
         let (mesh, solid) = Solid::of_shape(shape, shade(paint, part.zone), &list.lens);

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::draw_list::{DrawList, Solids};
-use super::{Held, Lens, Mark, effects, figure, marks, scenery};
+use super::{Decals, Held, Lens, Mark, effects, figure, marks, props, scenery};
+use crate::assets::hud::Feedback;
 use crate::game::view::{BodyView, Camera, View};
 
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Picture<'a> {
     pub first_person: bool,
     /// How much of the draw of that weapon is done, from 0 to 1.
     pub drawn: f32,
+    pub feedback: Feedback,
+    pub decals: Option<&'a Decals>,
     pub marks: Vec<Mark>,
 }
 
@@ -25,7 +28,15 @@ impl<'a> Picture<'a> {
 
     /// The same world from outside.
     pub fn from(view: &'a View, camera: Camera) -> Self {
-        Self { view, camera, first_person: false, drawn: 1.0, marks: Vec::new() }
+        Self {
+            view,
+            camera,
+            first_person: false,
+            drawn: 1.0,
+            feedback: Feedback::default(),
+            decals: None,
+            marks: Vec::new(),
+        }
     }
 
     /// Everyone who is drawn as a figure.
@@ -33,7 +44,8 @@ impl<'a> Picture<'a> {
         let view = self.view;
         let me = view.me.as_ref().filter(|_| !self.first_person);
         let me = me.map(|me| Cow::Owned(BodyView::posed(&view.rules, me.body, view.time)));
-        view.bodies.iter().map(Cow::Borrowed).chain(me)
+        let eyes = view.contest.as_ref().and_then(|contest| contest.spectating).filter(|_| self.first_person);
+        view.bodies.iter().filter(move |body| Some(body.state.key.player) != eyes).map(Cow::Borrowed).chain(me)
     }
 
     pub fn draw_list(&self, aspect: f32) -> DrawList {
@@ -49,10 +61,13 @@ impl<'a> Picture<'a> {
         };
         let mut muzzles: Vec<_> = self.figures().filter_map(|body| figure::draw(&mut list, self.view, &body)).collect();
         if let Some(held) = Held::of(self.view, aspect, self.drawn).filter(|_| self.first_person) {
-            muzzles.push(held.draw(&mut list));
+            let held = if self.feedback.lower_near_walls { held.clear_of_walls() } else { held };
+            muzzles.push(held.draw(&mut list, self.feedback.casings));
         }
         self.view.doors.iter().for_each(|door| scenery::draw_door(&mut list, door));
-        effects::draw(&mut list, self.view, &muzzles);
+        self.view.contest.iter().for_each(|contest| props::draw(&mut list, self.view, contest, self.first_person));
+        self.decals.into_iter().flat_map(Decals::iter).for_each(|decal| decal.draw(&mut list));
+        effects::draw(&mut list, self.view, &muzzles, &self.feedback);
         marks::draw(&mut list, &self.marks);
         list
     }

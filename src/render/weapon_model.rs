@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3, vec3};
 
 use super::Color;
+use super::cycling::Cycle;
 use super::draw_list::{Mesh, Solid};
 use crate::assets::weapon::{Silhouette, Weapon};
 
@@ -21,6 +22,9 @@ pub struct WeaponModel {
     pub body: Vec<(Mesh, Solid)>,
     /// What a reload takes out and puts back.
     pub magazine: Vec<(Mesh, Solid)>,
+    /// What runs back after a shot, and how. A blade and a launcher have neither.
+    pub slide: Vec<(Mesh, Solid)>,
+    pub cycle: Option<Cycle>,
     /// All that is seen of a weapon with a scope, once the eye is behind it.
     pub eyepiece: Option<Solid>,
     pub muzzle: Vec3,
@@ -56,7 +60,7 @@ impl WeaponModel {
     }
 
     pub fn parts(&self) -> impl Iterator<Item = (Mesh, Solid)> {
-        self.body.iter().chain(&self.magazine).copied()
+        self.body.iter().chain(&self.magazine).chain(&self.slide).copied()
     }
 
     fn rifle(&mut self) {
@@ -69,6 +73,7 @@ impl WeaponModel {
         self.slab(0.017, [-0.035, 0.055], [0.13, 0.26], SAND);
         self.barrel(0.044, [-0.38, -0.5], 0.008, BLACK);
         self.barrel(0.044, [-0.49, -0.54], 0.012, STEEL);
+        self.bolt(0.019, 0.047, -0.13);
         self.magazine.push(leaning(vec3(0.0, -0.055, -0.125), vec3(0.012, 0.08, 0.03), 12.0, BLACK));
         (self.support, self.rail) = (Some(vec3(0.0, 0.005, -0.27)), Some((0.064, -0.37)));
     }
@@ -76,9 +81,11 @@ impl WeaponModel {
     fn pistol(&mut self) {
         self.handle(BLACK);
         self.slab(0.014, [0.025, 0.052], [0.025, -0.16], BLACK);
-        self.slab(0.015, [0.05, 0.081], [0.02, -0.19], STEEL);
-        self.vents(0.015, 0.066, [0.008, -0.04]);
-        self.barrel(0.066, [-0.18, -0.2], 0.007, BLACK);
+        self.sliding(Cycle::automatic(0.04, vec3(0.01, 0.08, -0.07)), |model| {
+            model.slab(0.015, [0.05, 0.081], [0.02, -0.19], STEEL);
+            model.vents(0.015, 0.066, [0.008, -0.04]);
+        });
+        self.barrel(0.066, [-0.12, -0.2], 0.007, BLACK);
         self.magazine.push(leaning(vec3(0.0, -0.03, 0.013), vec3(0.011, 0.055, 0.017), -15.0, STEEL));
         (self.support, self.rail, self.flash_m) = (Some(vec3(-0.012, -0.03, -0.005)), Some((0.081, -0.18)), 0.06);
     }
@@ -91,6 +98,7 @@ impl WeaponModel {
         self.barrel(0.045, [0.06, 0.2], 0.007, BLACK);
         self.slab(0.014, [-0.03, 0.055], [0.19, 0.21], BLACK);
         self.barrel(0.045, [-0.24, -0.33], 0.011, BLACK);
+        self.bolt(0.02, 0.052, -0.11);
         self.magazine.push(leaning(vec3(0.0, -0.08, -0.1), vec3(0.01, 0.11, 0.017), 5.0, BLACK));
         (self.support, self.rail, self.flash_m) = (Some(vec3(0.0, -0.008, -0.2)), Some((0.068, -0.23)), 0.07);
     }
@@ -101,8 +109,10 @@ impl WeaponModel {
         self.body.push(leaning(vec3(0.0, 0.005, 0.16), vec3(0.018, 0.035, 0.125), 10.0, WOOD));
         self.barrel(0.026, [-0.17, -0.53], 0.012, STEEL);
         self.magazine.push((Mesh::Cylinder, Solid::rod(vec3(0.0, 0.02, -0.07), vec3(0.0, 0.02, -0.13), 0.01, SAND)));
-        self.slab(0.026, [0.0, 0.046], [-0.23, -0.4], WOOD);
-        self.vents(0.026, 0.024, [-0.26, -0.37]);
+        self.sliding(Cycle::by_hand(0.06, vec3(0.02, 0.055, -0.1)), |model| {
+            model.slab(0.026, [0.0, 0.046], [-0.23, -0.4], WOOD);
+            model.vents(0.026, 0.024, [-0.26, -0.37]);
+        });
         self.barrel(0.056, [-0.17, -0.6], 0.014, BLACK);
         (self.support, self.rail, self.flash_m) = (Some(vec3(0.0, -0.012, -0.3)), Some((0.069, -0.58)), 0.14);
     }
@@ -113,7 +123,11 @@ impl WeaponModel {
         self.slab(0.018, [-0.04, 0.05], [0.08, 0.29], OLIVE);
         self.barrel(0.052, [0.04, -0.18], 0.018, STEEL);
         self.vents(0.022, 0.028, [-0.24, -0.39]);
-        self.body.push((Mesh::Round, Solid::rod(vec3(0.0, 0.055, 0.0), vec3(0.045, 0.04, 0.005), 0.006, BRIGHT)));
+        self.sliding(Cycle::by_hand(0.07, vec3(0.015, 0.065, -0.08)), |model| {
+            let bolt = [(vec3(0.045, 0.04, 0.005), 0.006), (vec3(0.0, 0.055, -0.08), 0.01)];
+            let rod = |(end, radius)| (Mesh::Round, Solid::rod(vec3(0.0, 0.055, 0.035), end, radius, BRIGHT));
+            model.body.extend(bolt.map(rod));
+        });
         self.barrel(0.052, [-0.18, -0.76], 0.01, BLACK);
         self.barrel(0.052, [-0.74, -0.8], 0.016, STEEL);
         self.magazine.push(leaning(vec3(0.0, -0.015, -0.11), vec3(0.013, 0.04, 0.04), 0.0, BLACK));
@@ -129,6 +143,7 @@ impl WeaponModel {
         self.vents(0.027, 0.04, [-0.27, -0.44]);
         self.barrel(0.04, [-0.47, -0.62], 0.013, STEEL);
         self.barrel(0.04, [-0.6, -0.66], 0.018, BLACK);
+        self.bolt(0.027, 0.042, -0.19);
         self.magazine.push(leaning(vec3(-0.025, -0.05, -0.14), vec3(0.06, 0.055, 0.045), 0.0, OLIVE));
         (self.support, self.rail, self.flash_m) = (Some(vec3(0.0, -0.006, -0.31)), Some((0.064, -0.46)), 0.12);
     }
@@ -180,6 +195,22 @@ impl WeaponModel {
         self.body.push((Mesh::Tube, ring(0.002, -0.002, 0.0095)));
         let dot = socket.with_z(front + 0.004) - Vec3::Y * 0.0018;
         self.body.push((Mesh::Round, Solid::rod(dot, dot, 0.0017, SIGHT_DOT).with_finish(-1.0)));
+    }
+
+    /// The parts that `build` adds are the slide.
+    fn sliding(&mut self, cycle: Cycle, build: impl FnOnce(&mut Self)) {
+        let fixed = self.body.len();
+        build(self);
+        (self.slide, self.cycle) = (self.body.split_off(fixed), Some(cycle));
+    }
+
+    /// It shows on both sides of the receiver, with its handle on the side that the shooter sees.
+    fn bolt(&mut self, half_width: f32, height: f32, front: f32) {
+        self.sliding(Cycle::automatic(0.055, vec3(half_width, height + 0.01, front + 0.02)), |model| {
+            model.slab(half_width + 0.0012, [height - 0.006, height + 0.006], [front + 0.05, front], BRIGHT);
+            let root = vec3(-half_width, height, front + 0.008);
+            model.body.push((Mesh::Round, Solid::rod(root, root - Vec3::X * 0.016, 0.0045, BRIGHT)));
+        });
     }
 
     fn handle(&mut self, color: Color) {

@@ -14,6 +14,13 @@ const PANES: &[(&str, &str)] = &[
     ("Middle drag", "Pan a plot"),
 ];
 
+const ORBIT: &[(&str, &str)] = &[
+    ("Drag", "Turn it"),
+    ("Right drag, Shift+drag", "Pan it"),
+    ("Wheel", "Zoom it"),
+    ("Double click", "Frame a player, or everyone"),
+];
+
 /// Returns false once it is closed. `gestures` are those of the workspace called `name`.
 pub fn show(context: &egui::Context, menus: &[Menu], name: &str, gestures: &[(&str, &str)]) -> bool {
     let keyed = |titles: &[&str]| -> Vec<(String, &str)> {
@@ -29,12 +36,13 @@ pub fn show(context: &egui::Context, menus: &[Menu], name: &str, gestures: &[(&s
             ui.spacing_mut().item_spacing = egui::vec2(2.0 * space::PAD, 0.0);
             ui.columns_const(|[editor, general, own]| {
                 group(editor, "Editor", &keyed(&["File", "Edit", "View", "Help"]));
-                group(general, "Playing", viewport::KEYS);
-                group(general, "Panes, fields and plots", PANES);
+                group(editor, "Panes, fields and plots", PANES);
+                group(general, "Playing", &viewport::keys(context));
                 let mut keys = keyed(&["Tools"]);
                 keys.extend(gestures.iter().map(|&(keys, meaning)| (keys.to_owned(), meaning)));
                 group(own, name, &keys);
                 group(own, "The live game", &keyed(&["Play"]));
+                group(own, "The orbiting camera", ORBIT);
             });
         });
         ui::close_button(ui) || ui.input(|input| input.key_pressed(Key::F1))

@@ -1,10 +1,13 @@
 //! A viewport on one player's screen in the session's game. A click takes control of that player.
 
-use eframe::egui::Ui;
+use eframe::egui::{Rect, Ui};
 
-use super::Context;
+use super::{Context, Session};
+use crate::editor::loadouts::BuyMenu;
 use crate::editor::viewport::{Scene, Shown, Viewport};
 use crate::game::body::PlayerId;
+use crate::game::view::View;
+use crate::platform::sound::Listener;
 
 /// What is drawn over the game.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +23,8 @@ pub struct Overlays {
 #[derive(Default)]
 pub struct LiveView {
     viewport: Viewport,
+    listener: Listener,
+    buy_menu: BuyMenu,
     pub overlays: Overlays,
 }
 
@@ -27,8 +32,8 @@ impl LiveView {
     /// Fills the pane.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, player: PlayerId) -> Shown {
         let session = &*cx.session;
-        let Some(view) = session.sim().view(player) else {
-            let view = session.sim().server_view();
+        let Some(view) = session.view(player) else {
+            let view = session.server_view();
             return self.viewport.show(ui, cx.gpu, Scene::new(&view).hint("Joining the server…"));
         };
         let elsewhere =
@@ -37,11 +42,29 @@ impl LiveView {
         // The poses of a shot at this player would stand around the camera.
         let shot = session.overlaid_shot().filter(|shot| self.overlays.shot && shot.id.player == player);
         let scene = Scene::new(view).shot(shot).hint(if elsewhere || quiet { "" } else { session.controller.hint() });
+        let (scene, played) = (scene.settings(session.huds.value()), session.controlled() == Some(player));
+        let fov_deg = session.preferences.fov_deg.map(|deg| deg as f32);
+        let scene = if played { scene.played(&session.controller, fov_deg) } else { scene };
         let scene = if self.overlays.zones { scene.zones(&session.sim().setup().profile) } else { scene };
         let shown = self.viewport.show(ui, cx.gpu, scene);
+        if played {
+            self.play(ui, cx, &view.clone(), shown.response.rect);
+        }
         if shown.response.clicked() {
+            cx.session.controller.set_in_menu(false);
             cx.session.take_control(player, ui.ctx());
         }
         shown
+    }
+
+    fn play(&mut self, ui: &Ui, cx: &mut Context, view: &View, pane: Rect) {
+        let Session { controller, loadouts, huds, speaker, preferences, .. } = &mut *cx.session;
+        controller.follow(view);
+        self.buy_menu.show(ui, pane, view, controller, loadouts);
+        let (cues, gain) = (self.listener.hear(view, huds.value()), preferences.gain());
+        // An editor with no graphics adapter is one under test, and stays silent.
+        if gain > 0.0 && cx.gpu.is_some() {
+            speaker.play(cues.into_iter().map(|cue| cue.scaled(gain)).collect());
+        }
     }
 }

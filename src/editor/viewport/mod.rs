@@ -12,10 +12,15 @@ mod screen;
 mod shot;
 mod zones;
 
-pub use control::{Controller, KEYS, device_picker, drift_meter, on_screen_stick, zoomed};
+pub use control::{
+    Bindings, Control, Controller, Device, Switch, bindings_table, device_picker, drift_meter, keys, on_screen_stick,
+    zoomed,
+};
 use eframe::egui::{Align2, Color32, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use eframe::egui_wgpu::RenderState;
 use glam::Vec3;
+use hud::{Hud, KillLog};
+pub use labels::{grenade_icon, money};
 pub use offscreen::Offscreen;
 pub use orbit::Orbit;
 pub use scene::Scene;
@@ -23,10 +28,10 @@ use screen::Screen;
 pub use shot::marks as shot_marks;
 
 use super::ui::{self, Icon, color, font, space};
-use crate::game::body::PlayerId;
-use crate::game::view::View;
+use crate::game::body::{BodyState, PlayerId};
+use crate::game::view::{Camera, View};
 use crate::judge::record::ShotRecord;
-use crate::render::{self, Lens, Picture};
+use crate::render::{self, Decals, Lens, Picture};
 use crate::time::Instant;
 
 /// Keep one for each pane: it holds that pane's image and its orbiting camera.
@@ -34,6 +39,8 @@ use crate::time::Instant;
 pub struct Viewport {
     screen: Screen,
     pub orbit: Orbit,
+    decals: Decals,
+    kills: KillLog,
     /// The weapon slot that is being drawn, and when that began.
     drawing: Option<(u8, Instant)>,
 }
@@ -68,8 +75,12 @@ impl Viewport {
             self.orbit.steer(ui, &response, view);
             Picture::from(view, self.orbit.camera(view, rect.aspect_ratio()))
         } else {
-            Picture { drawn: self.drawn(view), ..Picture::own(view) }
+            let camera = scene.fov_deg.map_or(view.camera, |fov_deg| widened(view, fov_deg));
+            Picture { camera, drawn: self.drawn(view), ..Picture::own(view) }
         };
+        self.decals.follow(view, scene.settings.feedback.decals as usize);
+        self.kills.follow(view, &scene.settings.kill_feed);
+        (picture.feedback, picture.decals) = (scene.settings.feedback, Some(&self.decals));
         picture.marks = std::mem::take(&mut scene.marks);
         picture.marks.extend(scene.shot.into_iter().flat_map(|record| shot::marks(record, picture.camera.eye)));
 
@@ -86,16 +97,14 @@ impl Viewport {
         if let Some(profile) = scene.zones.filter(|_| !orbiting) {
             zones::paint(&painter, &shown, view, profile);
         }
-        if scene.hud {
-            if orbiting {
-                labels::paint_names(&painter, &shown, &picture);
-            }
-            hud::paint(&painter, &shown, view, !orbiting);
+        let hud = scene.hud.then(|| Hud::new(&painter, &shown, &scene));
+        let corner = hud.as_ref().map_or(rect, Hud::below_the_corner);
+        let legend = scene.shot.map(|record| shot::paint_legend(&painter, corner, record));
+        if scene.hud && orbiting {
+            labels::paint_names(&painter, &shown, &picture, legend.into_iter().collect());
         }
-        if let Some(record) = scene.shot {
-            shot::paint_legend(&painter, rect, record);
-        }
-        labels::paint_hint(&painter, rect, scene.hint, scene.hud && !orbiting);
+        labels::paint_hint(&painter, rect, scene.hint, hud.as_ref().and_then(Hud::corner_size));
+        hud.iter().for_each(|hud| hud.paint(&self.kills));
         if orbiting && self.orbit.has_strayed(view) && ui.is_enabled() {
             self.reset_button(ui, rect, view);
         }
@@ -140,6 +149,13 @@ impl Viewport {
             self.orbit.reset(view);
         }
     }
+}
+
+/// The view's camera with another field of view from the hip. Sights magnify as much as before.
+fn widened(view: &View, fov_deg: f32) -> Camera {
+    let zoomed = |body: &BodyState| 1.0 + (view.rules.weapon(body.slot).sights.zoom - 1.0) * body.motion.sights;
+    let zoom = render::behind_the_eyes(view).map_or(1.0, zoomed);
+    Camera { fov_deg: 2.0 * ((fov_deg.to_radians() / 2.0).tan() / zoom).atan().to_degrees(), ..view.camera }
 }
 
 /// A player's color, as their figure wears it.

@@ -1,10 +1,16 @@
 //! What a viewport is asked to show in one frame.
 
+use std::sync::LazyLock;
+
+use super::Controller;
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::hud::Hud;
 use crate::game::view::View;
 use crate::geometry::Shape;
 use crate::judge::record::ShotRecord;
 use crate::render::{Mark, color};
+
+static DEFAULT_HUD: LazyLock<Hud> = LazyLock::new(Hud::default);
 
 #[derive(Clone)]
 #[must_use]
@@ -12,6 +18,9 @@ pub struct Scene<'a> {
     pub(super) view: &'a View,
     orbit: bool,
     pub(super) hud: bool,
+    pub(super) settings: &'a Hud,
+    pub(super) hands: Option<&'a Controller>,
+    pub(super) fov_deg: Option<f32>,
     pub(super) shot: Option<&'a ShotRecord>,
     pub(super) zones: Option<&'a AimProfile>,
     pub(super) marks: Vec<Mark>,
@@ -21,7 +30,18 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The view through its own camera, with its HUD.
     pub fn new(view: &'a View) -> Self {
-        Self { view, orbit: false, hud: true, shot: None, zones: None, marks: Vec::new(), hint: "" }
+        Self {
+            view,
+            orbit: false,
+            hud: true,
+            settings: &DEFAULT_HUD,
+            hands: None,
+            fov_deg: None,
+            shot: None,
+            zones: None,
+            marks: Vec::new(),
+            hint: "",
+        }
     }
 
     /// Through the orbiting camera, as a view with no player of its own always is.
@@ -31,6 +51,16 @@ impl<'a> Scene<'a> {
 
     pub fn hud(self, hud: bool) -> Self {
         Self { hud, ..self }
+    }
+
+    /// Which widgets the HUD has, and which feedback waits for the server.
+    pub fn settings(self, settings: &'a Hud) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// The user plays this screen: prompts name their keys, and `fov_deg` takes the place of the view's from the hip.
+    pub fn played(self, hands: &'a Controller, fov_deg: Option<f32>) -> Self {
+        Self { hands: Some(hands), fov_deg, ..self }
     }
 
     /// What the shooter saw, what the server tested and where the target really was, with a legend.
@@ -65,7 +95,7 @@ impl<'a> Scene<'a> {
 
     pub(super) fn name(&self) -> String {
         match &self.view.me {
-            Some(me) => format!("{}'s viewport", me.body.key.player.name()),
+            Some(me) => format!("{}'s viewport", self.view.name(me.body.key.player)),
             None => "Server's viewport".to_owned(),
         }
     }

@@ -53,7 +53,8 @@ pub fn extent(record: &ShotRecord) -> Option<(Vec3, f32)> {
     Some((min.midpoint(max), (max - min).max_element() / 2.0 + 0.15))
 }
 
-pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) {
+/// Returns where it went.
+pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) -> Rect {
     if pane.height() < 200.0 && pane.width() >= 170.0 {
         return paint_strip(painter, pane);
     }
@@ -101,17 +102,18 @@ pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) {
             Color32::WHITE,
         );
     }
+    card
 }
 
 /// The legend in one line, for a low pane.
-fn paint_strip(painter: &Painter, pane: Rect) {
+fn paint_strip(painter: &Painter, pane: Rect) -> Rect {
     let mut job = LayoutJob::default();
     for (gap, word, ink) in
         [(0.0, "Saw", color::SAW), (8.0, "Tested", color::TESTED), (8.0, "Really was", color::TRUTH)]
     {
         job.append(word, gap, TextFormat::simple(font::semibold(11.0), ink));
     }
-    tag(painter, pane.min + Vec2::splat(space::TIGHT), Align2::LEFT_TOP, job);
+    tag(painter, pane.min + Vec2::splat(space::TIGHT), Align2::LEFT_TOP, job)
 }
 
 fn length_text(meters: f32) -> String {

@@ -45,10 +45,19 @@ pub enum Button {
     LeftShoulder,
     RightShoulder,
     Start,
+    Select,
+    /// A stick, pressed in.
+    LeftStick,
+    RightStick,
+    /// The directional pad.
+    Up,
+    Down,
+    Left,
+    Right,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Buttons(u8);
+pub struct Buttons(u16);
 
 impl Buttons {
     pub fn has(self, button: Button) -> bool {
@@ -60,7 +69,7 @@ impl Buttons {
     }
 
     pub fn set(&mut self, button: Button, down: bool) {
-        self.0 = self.0 & !(1 << button as u8) | u8::from(down) << button as u8;
+        self.0 = self.0 & !(1 << button as u8) | u16::from(down) << button as u8;
     }
 }
 

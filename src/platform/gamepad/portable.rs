@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{Axis, Gamepad, GamepadId, GilrsBuilder};
 use glam::Vec2;
 
@@ -9,7 +10,7 @@ use super::{Button, Buttons, Feed, PadId, PadState};
 
 /// How soon the thread notices that nobody listens.
 const PATIENCE: Duration = Duration::from_millis(500);
-const BUTTONS: [(gilrs::Button, Button); 7] = [
+const BUTTONS: [(gilrs::Button, Button); 14] = [
     (gilrs::Button::South, Button::South),
     (gilrs::Button::East, Button::East),
     (gilrs::Button::West, Button::West),
@@ -17,6 +18,13 @@ const BUTTONS: [(gilrs::Button, Button); 7] = [
     (gilrs::Button::LeftTrigger, Button::LeftShoulder),
     (gilrs::Button::RightTrigger, Button::RightShoulder),
     (gilrs::Button::Start, Button::Start),
+    (gilrs::Button::Select, Button::Select),
+    (gilrs::Button::LeftThumb, Button::LeftStick),
+    (gilrs::Button::RightThumb, Button::RightStick),
+    (gilrs::Button::DPadUp, Button::Up),
+    (gilrs::Button::DPadDown, Button::Down),
+    (gilrs::Button::DPadLeft, Button::Left),
+    (gilrs::Button::DPadRight, Button::Right),
 ];
 
 pub fn run(mut feed: Feed) {
@@ -30,7 +38,10 @@ pub fn run(mut feed: Feed) {
             pads.extend(known.is_none().then_some((pad, id)));
             feed.report(id, state(&gamepad));
         }
-        gilrs.next_event_blocking(Some(PATIENCE));
+        // The one filter that is wanted: it makes buttons of a directional pad that is reported as axes.
+        if let Some(event) = gilrs.next_event_blocking(Some(PATIENCE)).filter_ev(&axis_dpad_to_button, &mut gilrs) {
+            gilrs.update(&event);
+        }
     }
 }
 

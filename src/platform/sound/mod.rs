@@ -1,1 +1,123 @@
-//! Sound output.
+//! Sound, made from arithmetic and played on a thread of its own: PulseAudio's protocol on Linux, rodio elsewhere.
+//!
+//! A [`Listener`] turns views into [`Cue`]s, and a [`Mixer`] turns cues into samples. Neither does any I/O.
+
+mod listener;
+mod mixer;
+mod synth;
+#[cfg_attr(target_os = "linux", path = "pulse.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod system;
+
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
+use std::thread::JoinHandle;
+
+pub use listener::Listener;
+pub use mixer::{Cue, Mixer};
+pub use synth::{SAMPLE_RATE, Sound};
+
+/// Frames of cues that may wait for the device. Later ones are dropped, so a stalled device never stalls a frame.
+const MOST_WAITING: usize = 64;
+/// The device is let go after this many sample pairs with no call to [`Speaker::play`].
+const IDLE_PAIRS: usize = 5 * SAMPLE_RATE as usize;
+
+/// Why there is no sound, in words for the user.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("There is no sound: {0}.")]
+pub struct Silence(pub String);
+
+type Device = fn(Tap) -> Result<(), Silence>;
+
+pub struct Speaker {
+    device: Device,
+    state: State,
+}
+
+enum State {
+    Closed,
+    Open(SyncSender<Vec<Cue>>, JoinHandle<Result<(), Silence>>),
+    Failed(Silence),
+}
+
+/// The end that a device draws samples from.
+pub struct Tap {
+    cues: Receiver<Vec<Cue>>,
+    mixer: Mixer,
+    idle_pairs: usize,
+}
+
+impl Default for Speaker {
+    /// The machine's own. Nothing is opened until something is played.
+    fn default() -> Self {
+        Self::on(system::run)
+    }
+}
+
+impl Speaker {
+    /// `device` runs on a thread of its own, until the tap runs dry.
+    pub fn on(device: Device) -> Self {
+        Self { device, state: State::Closed }
+    }
+
+    /// Call it in every frame that could make a sound, which keeps the device open. It never blocks.
+    pub fn play(&mut self, cues: Vec<Cue>) {
+        self.collect();
+        if matches!(self.state, State::Closed) {
+            let (sender, cues) = sync_channel(MOST_WAITING);
+            let (device, tap) = (self.device, Tap { cues, mixer: Mixer::default(), idle_pairs: 0 });
+            self.state = match std::thread::Builder::new().name("sound".into()).spawn(move || device(tap)) {
+                Ok(thread) => State::Open(sender, thread),
+                Err(error) => State::Failed(Silence(error.to_string())),
+            };
+        }
+        if let State::Open(sender, _) = &self.state {
+            drop(sender.try_send(cues));
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.state, State::Open(..))
+    }
+
+    /// A device that failed is left alone until [`Self::try_again`].
+    pub fn silence(&mut self) -> Option<&Silence> {
+        self.collect();
+        if let State::Failed(silence) = &self.state { Some(silence) } else { None }
+    }
+
+    pub fn try_again(&mut self) {
+        if self.silence().is_some() {
+            self.state = State::Closed;
+        }
+    }
+
+    fn collect(&mut self) {
+        self.state = match std::mem::replace(&mut self.state, State::Closed) {
+            State::Open(_, thread) if thread.is_finished() => match thread.join() {
+                Ok(Ok(())) => State::Closed,
+                Ok(Err(silence)) => State::Failed(silence),
+                Err(_) => State::Failed(Silence("its thread stopped on an internal error".to_owned())),
+            },
+            state => state,
+        };
+    }
+}
+
+impl Tap {
+    /// Left and right samples. Returns false once the device should close.
+    pub fn fill(&mut self, pairs: &mut [[f32; 2]]) -> bool {
+        self.idle_pairs += pairs.len();
+        loop {
+            match self.cues.try_recv() {
+                Ok(cues) => {
+                    self.idle_pairs = 0;
+                    cues.into_iter().for_each(|cue| self.mixer.play(cue));
+                }
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => return false,
+            }
+        }
+        self.mixer.fill(pairs);
+        self.idle_pairs < IDLE_PAIRS
+    }
+}

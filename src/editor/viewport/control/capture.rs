@@ -2,20 +2,25 @@
 
 use eframe::egui::{Context, Event, Key, Plugin, RawInput, Vec2};
 
-use super::keys;
+use super::bindings::{Bindings, Switch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Takes {
     #[default]
     Nothing,
     GameKeys,
-    /// The pointer too, and every key but function keys and chords.
+    /// Every key but function keys and chords.
+    Keys,
+    /// Those, and the pointer.
     Everything,
+    /// Whatever could be bound, and whatever could not.
+    NextPress,
 }
 
 #[derive(Default)]
 pub struct Capture {
     takes: Takes,
+    bindings: Bindings,
     taken: Vec<Event>,
     echo: Echo,
 }
@@ -37,10 +42,14 @@ impl Echo {
 }
 
 impl Capture {
-    pub fn set(context: &Context, takes: Takes, echoes: bool) {
+    pub fn set(context: &Context, takes: Takes, bindings: Bindings, echoes: bool) {
         let plugin = context.plugin_or_default::<Self>();
         let mut capture = plugin.lock();
-        (capture.takes, capture.echo.expected) = (takes, echoes);
+        (capture.takes, capture.bindings, capture.echo.expected) = (takes, bindings, echoes);
+    }
+
+    pub fn bindings(context: &Context) -> Bindings {
+        context.plugin_or_default::<Self>().lock().bindings
     }
 
     pub fn drain(context: &Context) -> Vec<Event> {
@@ -51,13 +60,15 @@ impl Capture {
         let everything = self.takes == Takes::Everything;
         match event {
             _ if self.takes == Takes::Nothing => false,
+            _ if self.takes == Takes::NextPress => matches!(event, Event::Text(_)) || Switch::of(event).is_some(),
             Event::Key { key, physical_key, modifiers, pressed, .. } => {
                 let chord = *pressed && (modifiers.command || modifiers.alt);
-                if keys::is_bound(physical_key.unwrap_or(*key)) {
-                    // With the mouse held, Ctrl is a reflex to crouch and must not turn S into Save.
+                if *key == Key::Escape || self.bindings.control_of(Switch::Key(physical_key.unwrap_or(*key))).is_some()
+                {
+                    // With the mouse held, Ctrl slides, and must not turn S into Save.
                     everything || !chord
                 } else {
-                    everything && !chord && !(Key::F1..=Key::F35).contains(key)
+                    self.takes != Takes::GameKeys && !chord && !(Key::F1..=Key::F35).contains(key)
                 }
             }
             Event::Text(_)

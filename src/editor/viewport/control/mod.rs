@@ -1,30 +1,61 @@
 //! The user's hands: mouse, keys, gamepads and the on-screen stick, as the game's input.
 
+mod bindings;
 mod capture;
-mod keys;
 mod pad;
+mod rebinding;
+mod switches;
 mod widgets;
 
+use std::collections::VecDeque;
+
+pub use bindings::{Bindings, Control, Device, Switch};
 use capture::{Capture, Takes};
-use eframe::egui::{Context, CursorGrab, CursorIcon, Key, Pos2, ViewportCommand};
-use glam::Vec2;
-pub use keys::KEYS;
-use keys::Keys;
+use eframe::egui::{Context, CursorGrab, CursorIcon, Event, Key, Pos2, ViewportCommand};
+use glam::{IVec2, Vec2};
+use rebinding::Rebinding;
+pub use rebinding::bindings_table;
+use switches::{Switches, Worked};
 use widgets::Drift;
 pub use widgets::{device_picker, drift_meter, on_screen_stick};
 
 use crate::game::angles::Angles;
+use crate::game::contest::{ContestView, Grenade, Request};
 use crate::game::input::Input;
 use crate::game::view::View;
-use crate::platform::gamepad::{Button, Gamepads, Pad, PadId};
+use crate::platform::gamepad::{Button, Gamepads, Pad, PadId, PadState};
+
+const WALK: [Control; 4] = [Control::Right, Control::Left, Control::Forward, Control::Back];
+const LOOK: [Control; 4] = [Control::LookRight, Control::LookLeft, Control::LookUp, Control::LookDown];
+const REQUESTS: [(Control, Request); 4] = [
+    (Control::Drop, Request::Drop),
+    (Control::Frag, Request::Throw(Grenade::Frag)),
+    (Control::Flash, Request::Throw(Grenade::Flashbang)),
+    (Control::Sensor, Request::Throw(Grenade::Sensor)),
+];
+/// A key tilts the look stick this far at once and the rest of the way over `TILT_S`, so a tap is a small push.
+const FIRST_TILT: f32 = 0.3;
+const TILT_S: f32 = 0.6;
 
 pub struct Controller {
     /// Degrees of turn for each count of the mouse.
     pub sensitivity: f32,
+    pub invert_mouse: bool,
+    pub invert_stick: bool,
+    pub bindings: Bindings,
     /// Whether the window system sends each motion of a grabbed mouse twice, as an X server does.
     pub motion_is_echoed: bool,
     mode: Mode,
-    keys: Keys,
+    /// A menu of the game has the pointer and the buttons.
+    in_menu: bool,
+    keys: Switches,
+    buttons: Switches,
+    tilted_s: f32,
+    /// A thumb cannot hold a stick in, so a pad's sprint lasts until the stick is let go.
+    sprint_latched: bool,
+    next_slot: u8,
+    requests: VecDeque<Request>,
+    rebinding: Rebinding,
     /// Started by the first poll, which has a window to wake.
     gamepads: Option<Gamepads>,
     pads: Vec<Pad>,
@@ -38,6 +69,15 @@ pub struct Controller {
     drift: Drift,
     /// Where the pointer was when the window took it.
     grabbed_at: Option<Pos2>,
+}
+
+/// Moves through a menu without a pointer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Steering {
+    /// Right and down.
+    pub step: IVec2,
+    pub accept: bool,
+    pub back: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +101,17 @@ impl Default for Controller {
             sensitivity: 0.06,
             motion_is_echoed: is_on_x11(),
             mode: Mode::Watching,
-            keys: Keys::default(),
+            invert_mouse: false,
+            invert_stick: false,
+            bindings: Bindings::default(),
+            in_menu: false,
+            keys: Switches::default(),
+            buttons: Switches::default(),
+            tilted_s: 0.0,
+            sprint_latched: false,
+            next_slot: 0,
+            requests: VecDeque::new(),
+            rebinding: Rebinding::default(),
             gamepads: None,
             pads: Vec::new(),
             source: Source::First,
@@ -83,35 +133,71 @@ impl Controller {
 
     /// Call it once a frame, before shortcuts are read. Returns the user's input while they play.
     pub fn poll(&mut self, context: &Context) -> Option<Input> {
-        self.keys.read(&Capture::drain(context), context.input(|input| input.stable_dt));
+        let events = Capture::drain(context);
+        self.keys.change(events.iter().filter_map(Switch::of));
         let pad = self.read_pad(context);
+        self.rebinding.hear(self.keys.pressed().first().or(self.buttons.pressed().first()).copied());
         let (typing, asked) =
             (context.text_edit_focused(), context.memory(|memory| memory.top_modal_layer().is_some()));
         let unfocused = context.input(|input| input.viewport().focused == Some(false));
-        if self.keys.pressed(Key::Escape) || asked || unfocused || (typing && self.is_grabbed()) {
+        let escaped = self.pressed(Key::Escape) && !std::mem::take(&mut self.in_menu);
+        if escaped || asked || unfocused || (typing && self.mode == Mode::Mouse) {
             self.mode = Mode::Watching;
         }
         if !self.is_playing() || typing {
-            self.keys = Keys::default();
+            (self.keys, self.in_menu) = (Switches::default(), false);
+            self.requests.clear();
         }
         self.sync_window(context, typing);
 
-        let keyed = self.keys.input();
-        let by_hand = self.dragged.take().or(keyed.stick);
-        self.stick = by_hand.or(pad.stick).unwrap_or_default();
-        let moved = self.keys.mouse_counts();
+        let counts = |event: &Event| if let Event::MouseMoved(by) = event { Vec2::new(by.x, by.y) } else { Vec2::ZERO };
+        let moved: Vec2 = events.iter().map(counts).sum();
+        let by_hand = self.dragged.take().or(self.keyed_stick(context.input(|input| input.stable_dt)));
+        self.stick = by_hand.unwrap_or(pad.right * Vec2::new(1.0, if self.invert_stick { -1.0 } else { 1.0 }));
         self.on_stick = by_hand.is_some() || self.pad_was_used || (self.on_stick && moved == Vec2::ZERO);
         self.is_playing().then(|| {
             context.request_repaint();
-            Input {
-                walk: (keyed.walk + pad.walk).clamp_length_max(1.0),
-                look: Angles::new(moved.x, -moved.y) * self.sensitivity,
-                stick: self.on_stick.then_some(self.stick),
-                sights: keyed.sights || pad.sights,
-                crouch: keyed.crouch || pad.crouch,
-                ..keyed.merged(pad)
-            }
+            self.input(&pad, moved)
         })
+    }
+
+    fn keyed_stick(&mut self, dt_s: f32) -> Option<Vec2> {
+        let toward = Some(self.worked().axes(LOOK)).filter(|toward| *toward != Vec2::ZERO);
+        let tilt = (FIRST_TILT + (1.0 - FIRST_TILT) * self.tilted_s / TILT_S).min(1.0);
+        self.tilted_s = if toward.is_some() { self.tilted_s + dt_s } else { 0.0 };
+        toward.map(|toward| toward * tilt)
+    }
+
+    /// `moved` is the mouse's counts, right and down.
+    fn input(&mut self, pad: &PadState, moved: Vec2) -> Input {
+        self.sprint_latched = pad::walk(pad).y > 0.0 && (self.sprint_latched || self.worked().pressed(Control::Sprint));
+        let pressed = REQUESTS.map(|(control, request)| (!self.in_menu && self.worked_now(control)).then_some(request));
+        self.requests.extend(pressed.into_iter().flatten());
+        let (request, worked) = (self.requests.pop_front(), self.worked());
+        let walk = (worked.axes(WALK) + pad::walk(pad)).clamp_length_max(1.0);
+        if self.in_menu {
+            return Input { walk, request, ..Input::default() };
+        }
+        let mut slots = (0..).zip(Control::SLOTS).chain([(self.next_slot, Control::Swap)]);
+        Input {
+            walk,
+            look: Angles::new(moved.x, if self.invert_mouse { moved.y } else { -moved.y }) * self.sensitivity,
+            stick: self.on_stick.then_some(self.stick),
+            fire: worked.is_down(Control::Fire),
+            sights: worked.is_down(Control::Sights),
+            jump: worked.is_down(Control::Jump),
+            // A slide is a crouch out of a sprint.
+            crouch: worked.is_down(Control::Crouch) || worked.is_down(Control::Slide),
+            sprint: worked.is_down(Control::Sprint) || self.sprint_latched,
+            reload: worked.is_down(Control::Reload),
+            slot: slots.find_map(|(slot, control)| worked.pressed(control).then_some(slot)),
+            interact: worked.is_down(Control::Use),
+            request,
+        }
+    }
+
+    fn worked(&self) -> Worked<'_> {
+        Worked { switches: [&self.keys, &self.buttons], bindings: &self.bindings }
     }
 
     /// Starts play with mouse and keyboard. The pointer is hidden until Esc.
@@ -129,7 +215,7 @@ impl Controller {
     }
 
     pub fn release(&mut self, context: &Context) {
-        (self.mode, self.keys) = (Mode::Watching, Keys::default());
+        (self.mode, self.keys, self.in_menu) = (Mode::Watching, Switches::default(), false);
         self.sync_window(context, false);
     }
 
@@ -138,7 +224,7 @@ impl Controller {
     }
 
     pub fn is_grabbed(&self) -> bool {
-        self.mode == Mode::Mouse
+        self.mode == Mode::Mouse && !self.in_menu
     }
 
     /// The raw look stick, also while the user only watches.
@@ -148,17 +234,81 @@ impl Controller {
 
     /// Whether a key went down in this frame of play, when the editor's shortcuts do not hear it.
     pub fn pressed(&self, key: Key) -> bool {
-        self.keys.pressed(key)
+        self.keys.pressed().contains(&Switch::Key(key))
+    }
+
+    /// Whether a control was pressed in this frame of play.
+    pub fn worked_now(&self, control: Control) -> bool {
+        self.is_playing() && self.worked().pressed(control)
+    }
+
+    pub fn holds(&self, control: Control) -> bool {
+        self.is_playing() && self.worked().is_down(control)
+    }
+
+    pub fn is_in_menu(&self) -> bool {
+        self.in_menu
+    }
+
+    /// While a menu is open the pointer is free, and the player can only walk. Esc closes it.
+    pub fn set_in_menu(&mut self, in_menu: bool) {
+        self.in_menu = in_menu && self.is_playing();
+    }
+
+    /// What the arrows and Enter, or the pad's like of them, did in this frame.
+    pub fn steering(&self) -> Steering {
+        let either = |key, button| self.pressed(key) || self.buttons.pressed().contains(&Switch::Pad(button));
+        let axis = |more: bool, less: bool| i32::from(more) - i32::from(less);
+        Steering {
+            step: IVec2::new(
+                axis(either(Key::ArrowRight, Button::Right), either(Key::ArrowLeft, Button::Left)),
+                axis(either(Key::ArrowDown, Button::Down), either(Key::ArrowUp, Button::Up)),
+            ),
+            accept: either(Key::Enter, Button::South),
+            back: either(Key::Backspace, Button::East),
+        }
+    }
+
+    /// The switch for a control, on the device that is in the user's hands.
+    pub fn label(&self, control: Control) -> Option<&'static str> {
+        let is_in_hand = |switch: &Switch| match self.mode {
+            Mode::Stick if self.pad().is_some() => switch.device() == Device::Gamepad,
+            Mode::Stick => matches!(switch, Switch::Key(_)),
+            Mode::Mouse | Mode::Watching => switch.device() == Device::Desk,
+        };
+        self.bindings.switches(control).find(is_in_hand).map(Switch::label)
+    }
+
+    /// Goes to the server with one of the next inputs.
+    pub fn ask(&mut self, request: Request) {
+        self.requests.push_back(request);
+    }
+
+    /// Call it in every frame of play, with the player's view: it tells which weapon is the next.
+    pub fn follow(&mut self, view: &View) {
+        let in_hand = view.me.as_ref().map_or(0, |me| me.body.slot);
+        self.next_slot = match view.contest.as_ref().and_then(ContestView::standing) {
+            Some(own) => {
+                let (slots, now) = (&own.inventory.weapons, own.inventory.slot_of(in_hand).unwrap_or(0));
+                (1..=slots.len())
+                    .map(|step| (now + step) % slots.len())
+                    .find(|slot| slots[*slot].is_some())
+                    .unwrap_or(0) as u8
+            }
+            None => u8::from(in_hand == 0),
+        };
     }
 
     /// What the user can do now, for [`Scene::hint`](super::Scene::hint).
     pub fn hint(&self) -> &'static str {
+        let is_rebound = self.bindings != Bindings::default();
         match (self.mode, self.pad().is_some()) {
             (Mode::Watching, false) => "Click to take control",
             (Mode::Watching, true) => "Click or push a stick to take control",
-            (Mode::Mouse, _) => "WASD to move · Esc to release",
-            (Mode::Stick, false) => "Arrows aim · F fires · E for sights · Esc to release",
             (Mode::Stick, true) => "Start or Esc to release",
+            _ if is_rebound => "F1 lists the keys · Esc to release",
+            (Mode::Mouse, _) => "WASD to move · Esc to release",
+            (Mode::Stick, false) => "Arrows aim · F fires · Q for sights · Esc to release",
         }
     }
 
@@ -169,7 +319,7 @@ impl Controller {
     }
 
     /// A push or a press starts play, and Start ends it.
-    fn read_pad(&mut self, context: &Context) -> Input {
+    fn read_pad(&mut self, context: &Context) -> PadState {
         let gamepads = self.gamepads.get_or_insert_with(|| {
             let context = context.clone();
             Gamepads::watch(move || context.request_repaint())
@@ -177,23 +327,26 @@ impl Controller {
         self.pads = gamepads.read();
         let state = self.pad().map(|pad| pad.state);
         let used = state.as_ref().is_some_and(pad::is_in_use);
-        if used && !self.pad_was_used && !self.drift.is_measuring() {
+        if used && !self.pad_was_used && !self.drift.is_measuring() && !self.rebinding.is_listening() {
             self.play_with_stick();
         }
         if state.is_some_and(|state| state.buttons.has(Button::Start)) {
             self.mode = Mode::Watching;
         }
         self.pad_was_used = used;
-        state.as_ref().map_or_else(Input::default, pad::input)
+        self.buttons.replace(state.iter().flat_map(Switch::down_on).collect());
+        state.unwrap_or_default()
     }
 
     fn sync_window(&mut self, context: &Context, typing: bool) {
         let takes = match self.mode {
+            _ if self.rebinding.is_listening() => Takes::NextPress,
+            _ if self.in_menu => Takes::Keys,
             Mode::Mouse => Takes::Everything,
             Mode::Stick if !typing => Takes::GameKeys,
             Mode::Stick | Mode::Watching => Takes::Nothing,
         };
-        Capture::set(context, takes, self.motion_is_echoed);
+        Capture::set(context, takes, self.bindings, self.motion_is_echoed);
         if self.is_grabbed() {
             context.set_cursor_icon(CursorIcon::None);
             if self.grabbed_at.is_none() {
@@ -207,6 +360,20 @@ impl Controller {
             context.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::None));
         }
     }
+}
+
+/// For the key list, as `(keys, what they do)`, by the bindings in force in this window.
+pub fn keys(context: &Context) -> Vec<(String, &'static str)> {
+    let bindings = Capture::bindings(context);
+    let places = |control| bindings.places(control, Device::Desk).into_iter().flatten().map(Switch::label);
+    let four = |[right, left, up, down]: [Control; 4]| {
+        [up, left, down, right].map(|control| places(control).next().unwrap_or("–")).join(" ")
+    };
+    let others = Control::ALL.into_iter().filter(|control| !WALK.contains(control) && !LOOK.contains(control));
+    let others = others.map(|control| (places(control).collect::<Vec<_>>().join(", "), control.label()));
+    let first = [("Click".to_owned(), "Take control of a player's viewport"), (four(WALK), "Move")];
+    let last = [(four(LOOK), "Look stick, with aim assist"), ("Esc".to_owned(), "Release control")];
+    first.into_iter().chain(others.filter(|(keys, _)| !keys.is_empty())).chain(last).collect()
 }
 
 /// The window library prefers Wayland where there is one.

@@ -1,32 +1,109 @@
 //! The kill feed.
 
+use std::collections::VecDeque;
+
 use eframe::egui::{Align2, Color32, FontId, TextFormat, text::LayoutJob, vec2};
 
-use super::Hud;
+use super::{Hud, MARGIN, fade};
+use crate::assets::hud::KillFeed;
 use crate::assets::zone::Zone;
-use crate::editor::ui::color;
-use crate::editor::viewport::{labels, player_color};
-use crate::game::body::PlayerId;
-use crate::game::effect::{EffectKind, Effects};
+use crate::editor::ui::{Icon, color, font};
+use crate::editor::viewport::labels;
+use crate::game::effect::{EffectKind, Kill};
+use crate::game::view::View;
+use crate::time::{Instant, Span};
+
+const MOST_KEPT: usize = 64;
+
+/// The kills that a screen has seen, oldest first. Each keeps the name that its weapon had then.
+#[derive(Debug, Default)]
+pub struct KillLog(VecDeque<Line>);
+
+#[derive(Debug)]
+struct Line {
+    at: Instant,
+    kill: Kill,
+    weapon: String,
+    /// How many kills in quick succession this one makes.
+    run: u32,
+}
+
+impl KillLog {
+    /// A view that went back in time loses its future.
+    pub fn follow(&mut self, view: &View, settings: &KillFeed) {
+        self.0.retain(|line| line.at <= view.time);
+        for effect in view.effects.iter().filter(|effect| effect.at <= view.time) {
+            let EffectKind::Kill(kill) = effect.kind else { continue };
+            if self.0.iter().any(|line| line.kill == kill) {
+                continue;
+            }
+            let last = self.0.iter().rfind(|line| line.kill.killer == kill.killer || line.kill.victim == kill.killer);
+            let last = last.filter(|line| line.kill.victim != kill.killer && kill.victim != kill.killer);
+            let run = last.filter(|line| kill.time - line.kill.time <= Span::from_ms(settings.multi_kill_ms));
+            let (weapon, run) = (view.rules.means_of(&kill).to_owned(), run.map_or(1, |line| line.run + 1));
+            self.0.push_back(Line { at: effect.at, kill, weapon, run });
+        }
+        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+    }
+}
 
 impl Hud<'_> {
-    pub(super) fn kill_feed(&self) {
-        let kills = self.view.effects.iter().rev().filter_map(|effect| match effect.kind {
-            EffectKind::Kill(kill) => self.age(effect, Effects::LIFETIME.secs_f32()).map(|_| kill),
-            _ => None,
-        });
-        let named = |player: PlayerId| (player.name(), player_color(player).lerp_to_gamma(Color32::WHITE, 0.35));
-        let mut at = self.pane.right_top() + vec2(-8.0, 8.0) * self.scale;
-        for kill in kills.take(if self.scale < 0.8 { 2 } else { 4 }) {
-            let weapon = if self.pane.width() < 560.0 { "→" } else { &self.view.rules.weapon(kill.slot).name };
-            let head = (kill.zone == Zone::Head).then(|| ("head".to_owned(), color::WARN));
-            let words = [named(kill.killer), (weapon.chars().take(24).collect(), color::TEXT), named(kill.victim)];
-            let mut job = LayoutJob::default();
-            for (index, (text, ink)) in words.into_iter().chain(head).enumerate() {
-                let gap = if index == 0 { 0.0 } else { 7.0 * self.scale };
-                job.append(&text, gap, TextFormat::simple(FontId::proportional(self.text_size(12.0)), ink));
+    pub(super) fn kill_feed(&self, log: &KillLog, top: f32) {
+        let (settings, me) = (&self.settings.kill_feed, self.view.me.as_ref().map(|me| me.body.key.player));
+        let lines = log.0.iter().rev().filter_map(|line| Some((line, self.age(line.at, settings.show_ms)?)));
+        let mut at = self.pane.with_min_y(top).right_top() + vec2(-MARGIN, 8.0) * self.scale;
+        for (line, age) in lines.take(settings.lines.min(if self.scale < 0.8 { 2 } else { u32::MAX }) as usize) {
+            let mut faded = self.painter.clone();
+            faded.multiply_opacity(fade(age));
+            let tag = labels::tag(&faded, at, Align2::RIGHT_TOP, self.words(line));
+            if me == Some(line.kill.killer) || me == Some(line.kill.victim) {
+                let ink = if me == Some(line.kill.victim) { color::BAD } else { Color32::WHITE };
+                faded.vline(tag.left() + 1.0, tag.y_range().shrink(2.0), (2.0, ink));
             }
-            at.y = labels::tag(self.painter, at, Align2::RIGHT_TOP, job).bottom() + 3.0;
+            at.y = tag.bottom() + 3.0;
         }
+    }
+
+    fn words(&self, line: &Line) -> LayoutJob {
+        let (size, kill, mut job) = (self.text_size(12.0), &line.kill, LayoutJob::default());
+        let mut add = |text: &str, font: FontId, color: Color32| {
+            let gap = if job.is_empty() { 0.0 } else { 6.0 * self.scale };
+            job.append(
+                text,
+                gap,
+                TextFormat { valign: eframe::egui::Align::Center, ..TextFormat::simple(font, color) },
+            );
+        };
+        if line.run > 1 {
+            add(&format!("{}×", line.run), font::semibold(size), color::WARN);
+        }
+        if kill.killer != kill.victim {
+            add(&labels::name(self.view, kill.killer), FontId::proportional(size), labels::ink(self.view, kill.killer));
+        }
+        let weapon = if self.pane.width() < 560.0 && kill.is_by_shot() {
+            "→".to_owned()
+        } else {
+            line.weapon.chars().take(24).collect()
+        };
+        add(&weapon, FontId::proportional(size), color::TEXT);
+        if kill.zone == Zone::Head {
+            add(&Icon::Crosshair.unicode().to_string(), font::icon(size), color::WARN);
+        }
+        add(&labels::name(self.view, kill.victim), FontId::proportional(size), labels::ink(self.view, kill.victim));
+        job
+    }
+
+    /// Under the crosshair, for the player's own.
+    pub(super) fn multi_kill(&self, log: &KillLog) {
+        let me = self.view.me.as_ref().map(|me| me.body.key.player);
+        let Some(line) = log.0.iter().rfind(|line| Some(line.kill.killer) == me && line.run > 1) else { return };
+        let Some(age) = self.age(line.at, self.settings.kill_feed.show_ms / 2.0) else { return };
+        let text = match line.run {
+            2 => "Double kill".to_owned(),
+            3 => "Triple kill".to_owned(),
+            run => format!("{run} kills in a row"),
+        };
+        let (at, font) = (self.pane.center() + vec2(0.0, 52.0) * self.scale, font::semibold(self.text_size(17.0)));
+        labels::shadowed(self.painter, at, Align2::CENTER_CENTER, &text, font, color::WARN.gamma_multiply(fade(age)));
     }
 }

@@ -1,58 +1,146 @@
 //! What a player's screen shows over the world. All of it is read from the view, so a replay shows the same.
 
+mod compass;
 mod feed;
+mod inventory;
+mod minimap;
+mod notices;
+mod objectives;
 mod reticle;
+mod score;
+mod scoreboard;
 mod status;
 
-use eframe::egui::{Painter, Rect, Vec2, vec2};
+use eframe::egui::{Color32, Painter, Rect, Vec2};
 
-use super::Shown;
-use crate::game::effect::Effect;
-use crate::game::view::View;
+pub use self::feed::KillLog;
+use super::{Control, Controller, Scene, Shown};
+use crate::assets::contest::Contest;
+use crate::assets::hud::Hud as Settings;
+use crate::game::contest::{ContestView, Phase};
+use crate::game::view::{Me, View};
+use crate::time::Instant;
+
+/// From the pane's edge to a widget.
+const MARGIN: f32 = 12.0;
 
 /// One frame's HUD.
-struct Hud<'a> {
+pub struct Hud<'a> {
     painter: &'a Painter,
     shown: &'a Shown,
     view: &'a View,
+    settings: &'a Settings,
+    /// While the user plays this screen.
+    hands: Option<&'a Controller>,
+    /// `None` through the orbiting camera.
+    me: Option<&'a Me>,
     pane: Rect,
     /// Sizes are given for a large pane, and multiplied by this.
     scale: f32,
 }
 
-pub fn paint(painter: &Painter, shown: &Shown, view: &View, first_person: bool) {
-    let pane = shown.response.rect;
-    let hud = Hud { painter, shown, view, pane, scale: scale(pane) };
-    if let Some(me) = view.me.as_ref().filter(|_| first_person) {
-        hud.damage_directions();
-        if me.body.alive {
-            hud.crosshair(me);
-            if pane.width() >= 220.0 && pane.height() >= 130.0 {
-                hud.vitals(me);
-                hud.ammunition(me);
-            }
-        } else {
-            hud.death();
-        }
-        hud.markers();
-    }
-    hud.kill_feed();
+/// Whether a widget is wanted, and what paints it.
+type Widget<'a> = (bool, &'a dyn Fn());
+
+fn paint_wanted(widgets: &[Widget]) {
+    widgets.iter().filter(|(wanted, _)| *wanted).for_each(|(_, paint)| paint());
 }
 
-/// What health takes of one bottom corner, and ammunition of the other, margins included.
-pub fn corner_size(pane: Rect) -> Vec2 {
-    (status::CARD + vec2(status::MARGIN, status::MARGIN)) * scale(pane)
+impl<'a> Hud<'a> {
+    pub fn new(painter: &'a Painter, shown: &'a Shown, scene: &Scene<'a>) -> Self {
+        let (pane, &Scene { view, settings, hands, .. }) = (shown.response.rect, scene);
+        let me = view.me.as_ref().filter(|_| !scene.is_orbiting());
+        Self { painter, shown, view, settings, hands, me, pane, scale: scale(pane, settings.scale) }
+    }
+
+    pub fn paint(&self, kills: &KillLog) {
+        let contest = self.view.contest.as_ref().zip(self.view.rules.contest.as_ref());
+        let objectives = contest.map(|(contest, _)| objectives::of(self.view, contest)).unwrap_or_default();
+        if let Some((contest, _)) = contest.filter(|_| self.me.is_some()) {
+            paint_wanted(&[
+                (self.settings.show.name_tags, &|| self.teammate_tags(contest)),
+                (self.settings.show.objectives, &|| self.objective_marks(&objectives)),
+                (contest.flash > 0.0, &|| self.veil(Color32::WHITE.gamma_multiply(contest.flash))),
+            ]);
+        }
+        self.me.into_iter().for_each(|me| self.paint_own(me, kills));
+        if self.settings.kill_feed.enabled {
+            self.kill_feed(kills, if self.has_map() { self.compass_rect().bottom() } else { self.pane.top() });
+        }
+        if let Some((contest, rules)) = contest {
+            self.paint_match(contest, rules, &objectives);
+        }
+    }
+
+    fn paint_own(&self, me: &Me, kills: &KillLog) {
+        let (settings, alive) = (self.settings, me.body.alive);
+        let carded = alive && self.pane.width() >= 220.0 && self.pane.height() >= 130.0;
+        paint_wanted(&[
+            (settings.damage_direction.enabled, &|| self.damage_directions()),
+            (settings.crosshair.enabled && alive, &|| self.crosshair(me)),
+            (settings.show.health && carded, &|| self.vitals(me)),
+            (settings.show.ammunition && carded, &|| self.ammunition(me)),
+            (settings.show.stance && carded, &|| self.stance(me)),
+            (!alive, &|| self.death()),
+            (settings.markers.enabled, &|| self.marker()),
+            (settings.damage_numbers.enabled, &|| self.damage_numbers()),
+            (settings.kill_feed.enabled && carded, &|| self.multi_kill(kills)),
+        ]);
+    }
+
+    fn paint_match(&self, contest: &ContestView, rules: &Contest, objectives: &[objectives::Objective]) {
+        let (settings, has_map) = (self.settings, self.has_map());
+        let has_compass = settings.compass.enabled && has_map;
+        let score_top = if has_compass { self.compass_rect().bottom() + 4.0 } else { self.compass_rect().top() };
+        let asked = self.hands.is_some_and(|hands| hands.holds(Control::Scoreboard));
+        let has_board = asked || (contest.board.flow.phase == Phase::MatchEnd && self.me.is_some());
+        let living = self.me.filter(|me| me.body.alive && has_map && settings.show.inventory);
+        paint_wanted(&[
+            (settings.minimap.enabled && has_map, &|| self.minimap(contest, objectives)),
+            (has_compass, &|| self.compass(contest, objectives)),
+            (settings.show.score && self.pane.height() >= 130.0, &|| self.score(contest, rules, score_top)),
+            (true, &|| living.into_iter().for_each(|me| self.inventory(contest, me))),
+            (has_map && !has_board, &|| self.banner(contest, rules)),
+            (self.me.is_some() && !has_board, &|| self.prompts(contest)),
+            (has_board, &|| self.scoreboard(contest, rules)),
+        ]);
+    }
+
+    /// Whether this is a player's screen in a match, with room for a minimap and a compass side by side.
+    fn has_map(&self) -> bool {
+        let fits = self.minimap_rect().right() < self.compass_rect().left() && self.pane.height() >= 230.0;
+        self.me.is_some() && self.view.contest.is_some() && fits
+    }
+
+    /// The pane, from below what the HUD has in its top left corner.
+    pub fn below_the_corner(&self) -> Rect {
+        let top = match self.view.contest {
+            Some(_) if self.has_map() && self.settings.minimap.enabled => self.minimap_rect().bottom(),
+            Some(_) if self.pane.width() < 560.0 => self.pane.top() + 48.0,
+            _ => self.pane.top(),
+        };
+        self.pane.with_min_y(top)
+    }
+
+    /// What health takes of one bottom corner, and ammunition of the other, margins included.
+    pub fn corner_size(&self) -> Option<Vec2> {
+        self.me.map(|_| (status::CARD + Vec2::splat(MARGIN)) * self.scale)
+    }
+
+    fn veil(&self, tint: Color32) {
+        self.painter.rect_filled(self.pane, 0.0, tint);
+    }
 }
 
 /// In steps, because each font size is a set of glyphs to draw and keep.
-fn scale(pane: Rect) -> f32 {
-    ((pane.width() / 860.0).min(pane.height() / 480.0).clamp(0.6, 1.3) * 10.0).round() / 10.0
+fn scale(pane: Rect, factor: f32) -> f32 {
+    ((pane.width() / 860.0).min(pane.height() / 480.0).clamp(0.6, 1.3) * factor * 10.0).round() / 10.0
 }
 
 impl Hud<'_> {
-    /// How far through `lifetime_s` an effect is, if it has begun and not ended.
-    fn age(&self, effect: &Effect, lifetime_s: f32) -> Option<f32> {
-        Some((self.view.time - effect.at).secs_f32() / lifetime_s).filter(|age| (0.0..1.0).contains(age))
+    /// How far through `show_ms` something is, if it has begun and not ended.
+    fn age(&self, began: Instant, show_ms: f32) -> Option<f32> {
+        Some((self.view.time - began).ms() as f32 / show_ms).filter(|age| (0.0..1.0).contains(age))
     }
 
     /// A font size, never too small to read.

@@ -11,59 +11,71 @@ use crate::editor::viewport::labels::shadowed;
 use crate::game::angles::Angles;
 use crate::game::effect::{EffectKind, MarkerState};
 use crate::game::view::Me;
+use crate::time::Instant;
 
-const MARKER_S: f32 = 0.35;
-const NUMBER_S: f32 = 0.9;
-const HURT_S: f32 = 1.2;
-const MOST_NUMBERS: usize = 5;
 const DIAGONALS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
+
+/// The latest word on one of the player's shots.
+#[derive(Clone, Copy)]
+struct Hit {
+    at: Instant,
+    zone: Zone,
+    state: MarkerState,
+    damage: f32,
+}
+
+impl Hit {
+    fn ink(self, age: f32) -> Color32 {
+        let ink = match (self.state, self.zone) {
+            (MarkerState::Retracted | MarkerState::Killed, _) => color::BAD,
+            (_, Zone::Head) => color::WARN,
+            _ => Color32::WHITE,
+        };
+        ink.gamma_multiply(fade(age))
+    }
+}
 
 impl Hud<'_> {
     /// The ticks begin at the edge of the cone that the next shot falls in.
     pub(super) fn crosshair(&self, me: &Me) {
-        let (center, gap) = (self.pane.center(), self.shown.spread_px(me.spread_deg));
-        let ink = Color32::WHITE.gamma_multiply(if me.ready { 1.0 } else { 0.4 });
-        let length = 7.0 * self.scale * (1.0 - 0.5 * me.body.motion.sights);
-        for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
-            self.edged_line([gap, gap + length].map(|reach| center + direction * reach), 1.5, ink);
+        let (center, gap, style) = (self.pane.center(), self.shown.spread_px(me.spread_deg), &self.settings.crosshair);
+        let [red, green, blue] = style.color.map(|share| (share * 255.0) as u8);
+        let ink = Color32::from_rgb(red, green, blue).gamma_multiply(if me.ready { 1.0 } else { 0.4 });
+        let length = style.length_px * self.scale * (1.0 - 0.5 * me.body.motion.sights);
+        for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].into_iter().filter(|_| length > 0.0) {
+            self.edged_line([gap, gap + length].map(|reach| center + direction * reach), style.width_px, ink);
         }
-        self.painter.circle(center, 1.1, ink, Stroke::new(0.8, Color32::from_black_alpha(150)));
+        if style.dot {
+            self.painter.circle(center, style.width_px * 0.75, ink, Stroke::new(0.8, Color32::from_black_alpha(150)));
+        }
     }
 
-    /// The newest marker, and the damage of the last few shots. A verdict replaces its shot's prediction.
-    pub(super) fn markers(&self) {
-        let mut shots = Vec::new();
-        for effect in self.view.effects.iter().rev() {
-            let EffectKind::Marker { shot, zone, state, damage } = effect.kind else { continue };
-            let Some(age) = self.age(effect, NUMBER_S).filter(|_| !shots.contains(&shot)) else { continue };
-            let ink = match (state, zone) {
-                (MarkerState::Retracted, _) => color::TEXT_WEAK,
-                (MarkerState::Killed, _) => color::BAD,
-                (_, Zone::Head) => color::WARN,
-                _ => Color32::WHITE,
-            };
-            if let Some(age) = self.age(effect, MARKER_S).filter(|_| shots.is_empty()) {
-                self.marker(state, zone, ink.gamma_multiply(fade(age)), age);
+    /// Newest first. A verdict replaces its shot's prediction, and what was never shown is not taken back.
+    fn hits(&self) -> impl Iterator<Item = Hit> {
+        let (mut shots, at_once) = (Vec::new(), self.settings.feedback.markers.is_at_once());
+        let hits = self.view.effects.iter().rev().filter_map(move |effect| match effect.kind {
+            EffectKind::Marker { shot, zone, state, damage }
+                if effect.at <= self.view.time && !shots.contains(&shot) =>
+            {
+                shots.push(shot);
+                Some(Hit { at: effect.at, zone, state, damage })
             }
-            if state != MarkerState::Predicted {
-                self.number(state, damage, ink.gamma_multiply(fade(age)), shots.len());
-            }
-            shots.push(shot);
-            if shots.len() == MOST_NUMBERS.min(1 + self.pane.height() as usize / 100) {
-                break;
-            }
-        }
+            _ => None,
+        });
+        hits.filter(move |hit| at_once || matches!(hit.state, MarkerState::Confirmed | MarkerState::Killed))
     }
 
     /// Thin while predicted, bold once confirmed, doubled on a head, long on a kill, and a barred ring if retracted.
-    fn marker(&self, state: MarkerState, zone: Zone, ink: Color32, age: f32) {
+    pub(super) fn marker(&self) {
+        let Some(hit @ Hit { state, zone, .. }) = self.hits().next() else { return };
+        let Some(age) = self.age(hit.at, self.settings.markers.show_ms) else { return };
+        let ink = hit.ink(age);
         let (center, scale) = (self.pane.center(), self.scale * (1.0 + 0.25 * (1.0 - age).powi(4)));
         let (width, end) = match state {
             MarkerState::Predicted => (1.2, 11.0),
             MarkerState::Confirmed => (2.4, 13.0),
             MarkerState::Killed => (3.0, 17.0),
             MarkerState::Retracted => {
-                let ink = color::BAD.gamma_multiply(fade(age));
                 self.painter.circle_stroke(center, 15.0 * scale, Stroke::new(2.0, ink));
                 return self.edged_line([-1.0, 1.0].map(|side| center + vec2(10.6, -10.6) * side * scale), 2.0, ink);
             }
@@ -77,22 +89,28 @@ impl Hud<'_> {
         }
     }
 
-    fn number(&self, state: MarkerState, damage: f32, ink: Color32, row: usize) {
-        let size = self.text_size(if row == 0 { 17.0 } else { 13.0 });
-        let at =
-            self.pane.center() + vec2(44.0, -22.0) * self.scale - Vec2::Y * self.text_size(13.0) * 1.25 * row as f32;
-        let (text, ink) = match state {
-            MarkerState::Retracted => ("retracted".to_owned(), color::BAD.gamma_multiply(f32::from(ink.a()) / 255.0)),
-            _ => (format!("{damage:.0}"), ink),
-        };
-        shadowed(self.painter, at, Align2::LEFT_CENTER, &text, font::semibold(size), ink);
+    /// The newest is lowest and largest, and pushes the others up.
+    pub(super) fn damage_numbers(&self) {
+        let style = &self.settings.damage_numbers;
+        let answered = self.hits().filter(|hit| hit.state != MarkerState::Predicted);
+        let shown = answered.map_while(|hit| Some((hit, self.age(hit.at, style.show_ms)?)));
+        for (row, (hit, age)) in
+            shown.take((style.lines as usize).min(1 + self.pane.height() as usize / 70)).enumerate()
+        {
+            let font = font::semibold(self.text_size(if row == 0 { 17.0 } else { 13.0 }));
+            let rise = Vec2::Y * self.text_size(13.0) * 1.25 * row as f32;
+            let text =
+                if hit.state == MarkerState::Retracted { "retracted".to_owned() } else { format!("{:.0}", hit.damage) };
+            let at = self.pane.center() + vec2(44.0, -22.0) * self.scale - rise;
+            shadowed(self.painter, at, Align2::LEFT_CENTER, &text, font, hit.ink(age));
+        }
     }
 
     /// An arc toward each recent attacker: up is ahead.
     pub(super) fn damage_directions(&self) {
         let (camera, radius) = (&self.view.camera, self.pane.size().min_elem() * 0.3);
         let hurts = self.view.effects.iter().rev().filter_map(|effect| match effect.kind {
-            EffectKind::Hurt { from } => Some((from, self.age(effect, HURT_S)?)),
+            EffectKind::Hurt { from } => Some((from, self.age(effect.at, self.settings.damage_direction.show_ms)?)),
             _ => None,
         });
         let mut shown: Vec<f32> = Vec::new();

@@ -1,14 +1,14 @@
-//! The bottom corners: health, shield and ammunition.
+//! The bottom corners: health, shield, stance and ammunition.
 
 use eframe::egui::{Align, Align2, Color32, FontId, Rect, Vec2, pos2, vec2};
 
-use super::Hud;
-use crate::editor::ui::{color, font, paint_text, space};
-use crate::editor::viewport::labels::{BACKING, shadowed};
+use super::{Hud, MARGIN};
+use crate::editor::ui::{Icon, color, font, paint_text, space};
+use crate::editor::viewport::labels::{BACKING, iconed, shadowed, tag};
+use crate::game::body::Stance;
 use crate::game::view::Me;
 
 pub const CARD: Vec2 = vec2(164.0, 46.0);
-pub const MARGIN: f32 = 12.0;
 /// Health or ammunition below this share is shown in red.
 const LOW: f32 = 0.3;
 
@@ -62,8 +62,29 @@ impl Hud<'_> {
         self.bar(Rect::from_center_size(bottom.center(), vec2(bottom.width(), 3.0 * self.scale)), share, fill);
     }
 
+    /// Over the health. Standing goes without saying.
+    pub(super) fn stance(&self, me: &Me) {
+        let stance = me.body.motion.stance();
+        let icon = match stance {
+            Stance::Standing => return,
+            Stance::Crouched => Icon::ChevronDown,
+            Stance::Sprinting => Icon::ChevronsRight,
+            Stance::Sliding => Icon::ChevronsDown,
+            Stance::Airborne => Icon::ChevronUp,
+            Stance::Mantling => Icon::ChevronsUp,
+        };
+        let at = self.pane.left_bottom() + vec2(MARGIN, -MARGIN - CARD.y - space::TIGHT) * self.scale;
+        tag(self.painter, at, Align2::LEFT_BOTTOM, iconed(icon, stance.name(), self.text_size(12.0), color::TEXT));
+    }
+
+    /// A match has more to say, among its prompts.
     pub(super) fn death(&self) {
-        self.painter.rect_filled(self.pane, 0.0, Color32::from_rgba_unmultiplied(40, 6, 6, 110));
+        if self.view.contest.as_ref().is_none_or(|contest| contest.spectating.is_none()) {
+            self.veil(Color32::from_rgba_unmultiplied(40, 6, 6, 110));
+        }
+        if self.view.contest.is_some() {
+            return;
+        }
         let at = self.pane.center() + vec2(0.0, self.pane.height() * 0.2);
         shadowed(
             self.painter,
@@ -82,7 +103,7 @@ impl Hud<'_> {
         card.shrink2(vec2(9.0, 5.0) * self.scale)
     }
 
-    fn bar(&self, track: Rect, share: f32, ink: Color32) {
+    pub(super) fn bar(&self, track: Rect, share: f32, ink: Color32) {
         self.painter.rect_filled(track, 1.5, Color32::from_white_alpha(36));
         if share > 0.0 {
             self.painter.rect_filled(track.with_max_x(track.left() + track.width() * share.min(1.0)), 1.5, ink);

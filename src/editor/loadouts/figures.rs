@@ -1,0 +1,49 @@
+//! The few figures that a weapon is chosen by, measured as the Weapons workspace measures them.
+
+use crate::assets::character::Character;
+use crate::assets::contest::Shop;
+use crate::assets::weapon::Weapon;
+use crate::assets::zone::Zone;
+use crate::bench::weapon::{KillTimer, Target};
+use crate::editor::ui::quantity;
+use crate::game::contest::{Grenade, Kit};
+use crate::game::gun::Posture;
+use crate::game::rules::Rules;
+
+const RANGE_M: f32 = 15.0;
+
+/// One line, such as `Auto · 30 HP · kills in 4, 300 ms · 30 in a magazine`.
+pub fn summary(weapon: &Weapon, victim: &Character) -> String {
+    let (health, range_m) = ((victim.health + victim.shield).into(), RANGE_M.min(weapon.reach_m()).into());
+    let target = Target { range_m, zone: Zone::Chest, health, armored: victim.armored };
+    let kill = KillTimer::new(weapon, Posture::default()).kill(target);
+    let to_kill = match (kill.shots, kill.ttk_ms) {
+        (Some(1), _) => "kills in one".to_owned(),
+        (Some(shots), Some(ms)) => format!("kills in {shots}, {}", quantity(ms, "ms")),
+        _ => "cannot kill".to_owned(),
+    };
+    let rounds = weapon.ammo.magazine.map(|rounds| format!(" · {rounds} in a magazine")).unwrap_or_default();
+    format!("{} · {} · {to_kill}{rounds}", weapon.fire.label(), quantity(kill.damage, "HP"))
+}
+
+pub fn conditions() -> String {
+    format!("Figures are for the chest at {}, or at a blade's reach.", quantity(RANGE_M.into(), "m"))
+}
+
+pub fn effect(grenade: Grenade, shop: &Shop) -> String {
+    let (rules, reach) = (&shop.grenades, quantity(grenade.rule(shop).radius_m.into(), "m"));
+    match grenade {
+        Grenade::Frag => format!("Up to {} within {reach}", quantity(rules.frag_damage.into(), "HP")),
+        Grenade::Flashbang => format!("Blinds for up to {} within {reach}", quantity(rules.blind_s.into(), "s")),
+        Grenade::Sensor => format!("Shows enemies within {reach} on the minimap, {} times", rules.pulses),
+    }
+}
+
+pub fn contents(kit: Kit, rules: &Rules) -> String {
+    let weapons = kit.weapons.into_iter().flatten().map(|number| rules.weapon(number).name.clone());
+    let grenades = Grenade::ALL.into_iter().zip(kit.grenades).filter(|(_, count)| *count > 0);
+    weapons
+        .chain(grenades.map(|(grenade, count)| format!("{} × {count}", grenade.name())))
+        .collect::<Vec<_>>()
+        .join(" · ")
+}

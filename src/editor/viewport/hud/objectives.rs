@@ -1,0 +1,105 @@
+//! The places that a mode is played for, and the marks over them and over teammates.
+
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, vec2};
+use glam::Vec3;
+
+use super::Hud;
+use crate::assets::contest::Mode;
+use crate::assets::map::SITE_LETTERS;
+use crate::editor::ui::{self, Icon, color, font};
+use crate::editor::viewport::labels::{self, BACKING, shadowed};
+use crate::game::contest::{ContestView, Flag};
+use crate::game::view::View;
+use crate::render;
+
+/// A teammate who is farther than this has a mark and no name.
+const NAMED_WITHIN_M: f32 = 25.0;
+
+pub struct Objective {
+    pub position: Vec3,
+    sign: Sign,
+    ink: Color32,
+    /// What to do there.
+    verb: &'static str,
+}
+
+enum Sign {
+    Letter(char),
+    Icon(Icon),
+}
+
+pub fn of(view: &View, contest: &ContestView) -> Vec<Objective> {
+    let (flow, team) = (&contest.board.flow, contest.standing().and_then(|own| own.team));
+    let either = |ours: bool, own, other| if team.is_none() { "" } else { [other, own][usize::from(ours)] };
+    let attacks = team == Some(flow.attackers);
+    if let Some(bomb) = flow.bomb {
+        let verb = either(attacks, "Defend", "Defuse");
+        return vec![Objective { position: bomb.position, sign: Sign::Icon(Icon::Bomb), ink: color::BAD, verb }];
+    }
+    let has_sites = view.rules.contest.as_ref().is_some_and(|rules| rules.mode == Mode::SearchAndDestroy);
+    let sites = view.rules.map.sites.iter().zip(SITE_LETTERS).filter(|_| has_sites).map(|(site, letter)| Objective {
+        position: site.center.into(),
+        sign: Sign::Letter(letter),
+        ink: color::WARN,
+        verb: either(attacks, "Plant", "Defend"),
+    });
+    let is_mine = |state: Flag| contest.viewer.is_some_and(|me| state == Flag::Carried(me));
+    let carrying = contest.flags.iter().any(|flag| is_mine(flag.state));
+    let flags = contest.flags.iter().filter(|flag| !is_mine(flag.state)).map(|flag| {
+        let (own, other) = match flag.state {
+            Flag::Home => (if carrying { "Capture" } else { "Defend" }, "Take"),
+            Flag::Carried(_) => ("Stop", "Escort"),
+            Flag::Dropped { .. } => ("Return", "Take"),
+        };
+        let (ink, verb) =
+            (labels::lightened(render::color::team(flag.team)), either(team == Some(flag.team), own, other));
+        Objective { position: flag.position, sign: Sign::Icon(Icon::Flag), ink, verb }
+    });
+    sites.chain(flags).collect()
+}
+
+impl Objective {
+    pub fn paint(&self, painter: &Painter, at: Pos2, radius: f32) {
+        painter.circle(at, radius, BACKING, Stroke::new(1.2, self.ink));
+        let size = (radius * 1.2).round();
+        match self.sign {
+            Sign::Icon(icon) => ui::paint_icon(painter, at, icon, size, self.ink),
+            Sign::Letter(letter) => {
+                painter.text(at, Align2::CENTER_CENTER, letter, font::semibold(size), self.ink);
+            }
+        }
+    }
+}
+
+impl Hud<'_> {
+    /// They show through walls, and fade near the crosshair so that they hide no target.
+    pub(super) fn objective_marks(&self, objectives: &[Objective]) {
+        for objective in objectives {
+            let Some(at) = self.shown.project(objective.position + Vec3::Y * 2.7) else { continue };
+            let (mut faded, radius) = (self.painter.clone(), self.text_size(11.0));
+            faded.multiply_opacity((at.distance(self.pane.center()) / (90.0 * self.scale)).clamp(0.35, 1.0));
+            objective.paint(&faded, at, radius);
+            let text = format!("{} {:.0} m", objective.verb, objective.position.distance(self.shown.lens.eye));
+            let font = FontId::proportional(self.text_size(11.0));
+            shadowed(&faded, at + vec2(0.0, radius + 2.0), Align2::CENTER_TOP, text.trim(), font, Color32::WHITE);
+        }
+    }
+
+    /// Enemies have none: a tag would give them away.
+    pub(super) fn teammate_tags(&self, contest: &ContestView) {
+        let mut named: Vec<Pos2> = Vec::new();
+        for state in self.view.bodies.iter().map(|body| &body.state).filter(|state| state.alive) {
+            let (player, over) = (state.key.player, state.motion.eye(&self.view.rules.character) + Vec3::Y * 0.35);
+            let is_mate = self.view.is_ally(player) && contest.spectating != Some(player);
+            let Some(at) = self.shown.project(over).filter(|_| is_mate) else { continue };
+            let ink = labels::ink(self.view, player);
+            ui::Marker::Down.paint(self.painter, at, 3.0, ink);
+            let crowded = named.iter().any(|other| (other.x - at.x).abs() < 56.0 && (other.y - at.y).abs() < 14.0);
+            if !crowded && over.distance(self.shown.lens.eye) < NAMED_WITHIN_M {
+                let (name, font) = (labels::name(self.view, player), FontId::proportional(self.text_size(11.0)));
+                shadowed(self.painter, at - vec2(0.0, 5.0), Align2::CENTER_BOTTOM, &name, font, ink);
+                named.push(at);
+            }
+        }
+    }
+}
