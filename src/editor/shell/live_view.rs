@@ -45,7 +45,7 @@ impl LiveView {
         let (scene, played) = (scene.settings(session.huds.value()), session.controlled() == Some(player));
         let fov_deg = session.preferences.fov_deg.map(|deg| deg as f32);
         let scene = if played { scene.played(&session.controller, fov_deg) } else { scene };
-        let scene = if self.overlays.zones { scene.zones(&session.sim().setup().profile) } else { scene };
+        let scene = if self.overlays.zones { scene.zones(&session.setup().profile) } else { scene };
         let shown = self.viewport.show(ui, cx.gpu, scene);
         if played {
             self.play(ui, cx, &view.clone(), shown.response.rect);

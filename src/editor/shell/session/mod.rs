@@ -30,6 +30,7 @@ use crate::editor::ui::Tone;
 use crate::editor::viewport::Controller;
 use crate::game::body::{PlayerId, SHOOTER};
 use crate::game::input::Input;
+use crate::platform::sound::Speaker;
 use crate::replay::Clip;
 
 /// The selected document of each library is what the game is played with, from the frame after any edit.
@@ -42,6 +43,7 @@ pub struct Session {
     pub huds: Library<Hud>,
     pub loadouts: Library<Loadout>,
     pub controller: Controller,
+    pub speaker: Speaker,
     pub preferences: Preferences,
     setup: Setup,
     setup_revision: u64,
@@ -83,6 +85,7 @@ impl Session {
             stand_in_profile: None,
             practice_target: None,
             controller: Controller::default(),
+            speaker: Speaker::default(),
             preferences: Preferences::default(),
             game: play::start(&Setup::standard()),
             started_on: None,
