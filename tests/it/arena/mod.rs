@@ -3,6 +3,7 @@
 mod moves;
 #[cfg(feature = "editor")]
 mod pixels;
+mod senses;
 mod solids;
 mod ways;
 
