@@ -9,6 +9,7 @@ pub mod online;
 pub mod range;
 pub mod replay;
 pub mod shell;
+pub mod shots;
 pub mod ui;
 pub mod viewport;
 pub mod weapons;

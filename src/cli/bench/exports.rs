@@ -6,10 +6,10 @@ use crate::assets::document::named_kind;
 use crate::assets::document::suggestion;
 use crate::assets::schema::Asset;
 use crate::bench::lab::{Chart, Combine, Run, RunFile, Shown, report};
-use crate::cli::output::{Failure, Outcome};
+use crate::cli::output::{Failure, Outcome, note};
 use crate::platform::disk;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Exports {
     /// How many threads to use [default: one for each core].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -39,7 +39,7 @@ pub struct Exports {
     pub inputs: Vec<PathBuf>,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Pictures {
     /// Draw the headline plot.
     #[arg(long, value_name = "F.svg")]
@@ -63,6 +63,16 @@ impl Exports {
             }
             _ => Ok(()),
         }
+    }
+
+    /// The same without the files that exist, each of which is named on stderr.
+    pub fn only_new_files(&self) -> Self {
+        let mut new = self.clone();
+        let paths = [&mut new.out, &mut new.csv, &mut new.pictures.plot, &mut new.pictures.html];
+        for path in paths.into_iter().filter_map(|path| path.take_if(|path| path.is_file())) {
+            note(format_args!("{} is left as it was.", path.display()));
+        }
+        new
     }
 
     /// Writes all that can be written, and returns the first failure.

@@ -28,6 +28,7 @@ use failures::Failures;
 use form::Form;
 use measuring::Measuring;
 use plots::Plots;
+pub use plots::chart_grid;
 use questions::{QUESTIONS, Question};
 use run_list::RunList;
 use shelf::{RunId, Shelf};

@@ -73,7 +73,7 @@ impl Plots {
         let clicked = ui::padded(ui, |ui| {
             let caption = RichText::new(current.run.sweep.conditions()).size(11.5).color(color::TEXT_WEAK);
             ui.add(Label::new(caption).truncate());
-            grid(ui, &self.charts, marked)
+            chart_grid(ui, &self.charts, marked)
         });
         clicked.and_then(|(run, row)| Some(Request::Pick(shown.get(run)?.id, row)))
     }
@@ -163,10 +163,10 @@ fn metrics(about: &About, view: View) -> Vec<&'static Metric> {
 }
 
 /// Returns the run and row of a clicked point.
-fn grid(ui: &mut Ui, charts: &[Chart], marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
+pub fn chart_grid(ui: &mut Ui, charts: &[Chart], marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
     const GAP: f32 = 2.0 * space::GAP;
     let room = ui.available_size() + vec2(GAP, GAP - space::TIGHT);
-    let columns = ((room.x / SMALLEST[0]) as usize).clamp(1, charts.len().min(2));
+    let columns = ((room.x / SMALLEST[0]) as usize).clamp(1, if charts.len() == 4 { 2 } else { charts.len().clamp(1, 3) });
     let rows = charts.len().div_ceil(columns).min((room.y / SMALLEST[1]) as usize).max(1);
     let mut clicked = None;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

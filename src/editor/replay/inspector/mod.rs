@@ -5,7 +5,7 @@ mod what_if;
 
 use std::sync::Arc;
 
-use eframe::egui::{Align, Label, Layout, RichText, Ui, vec2};
+use eframe::egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
 
 use super::verdict::{Verdict, shot_name};
 use crate::editor::shell::Context;
@@ -45,8 +45,8 @@ impl ShotInspector {
         self.what_if.follow(evidence);
         let pane_height = ui.available_height();
         ui::scrolled(ui, |ui| {
-            summary(ui, &evidence.shot);
-            ui.add_space(space::TIGHT);
+            let (shot, verdict) = (&evidence.shot, Verdict::of(&evidence.shot));
+            shot_summary(ui, &shot_name(shot), (&verdict.label, verdict.color), &shot.sentence());
             if ui.available_width() < TWO_COLUMNS {
                 self.picture(ui, cx, evidence, (pane_height - 510.0).clamp(140.0, 460.0));
                 self.figures(ui, evidence);
@@ -96,20 +96,20 @@ impl Poses {
     }
 }
 
-fn summary(ui: &mut Ui, shot: &ShotRecord) {
-    let verdict = Verdict::of(shot);
+pub fn shot_summary(ui: &mut Ui, name: &str, (verdict, ink): (&str, Color32), sentence: &str) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui::chip(ui, &verdict.label, verdict.color);
+            ui::chip(ui, verdict, ink);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(ui::strong(shot_name(shot))).truncate())
+                ui.add(Label::new(ui::strong(name)).truncate())
             });
         });
     });
-    ui.add(Label::new(RichText::new(shot.sentence()).color(color::TEXT_STRONG)).wrap());
+    ui.add(Label::new(RichText::new(sentence).color(color::TEXT_STRONG)).wrap());
+    ui.add_space(space::TIGHT);
 }
 
-fn centimeters(meters: f32) -> String {
+pub fn centimeters(meters: f32) -> String {
     if meters < 0.1 { format!("{:.1}", meters * 100.0) } else { format!("{:.0}", meters * 100.0) }
 }
 

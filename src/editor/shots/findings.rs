@@ -1,0 +1,68 @@
+//! The Diagnosis pane: what the errors look like, the totals, and the charts.
+
+use std::sync::Arc;
+
+use eframe::egui::{Label, RichText, Ui};
+
+use super::logs::Log;
+use crate::bench::lab::{Chart, Metric, grouped};
+use crate::bench::shots::{Diagnosis, Fault, Review};
+use crate::editor::bench::chart_grid;
+use crate::editor::ui::{self, Icon, Stat, color, font, space};
+
+#[derive(Default)]
+pub struct Findings {
+    made_from: Option<(Arc<Review>, Option<usize>)>,
+    charts: Vec<Chart>,
+}
+
+impl Findings {
+    pub fn show(&mut self, ui: &mut Ui, log: &mut Log) {
+        if self.made_from.as_ref().is_none_or(|(review, row)| !Arc::ptr_eq(review, &log.review) || *row != log.row) {
+            (self.charts, self.made_from) = (log.review.charts(log.row), Some((Arc::clone(&log.review), log.row)));
+        }
+        let diagnosis = log.review.diagnosis_of(log.row);
+        let clicked = ui::padded(ui, |ui| {
+            headline(ui, diagnosis);
+            Stat::row(ui, &totals(diagnosis));
+            chart_grid(ui, &self.charts, log.shot.map(|shot| (0, shot)))
+        });
+        log.shot = clicked.map(|(_, shot)| shot).or(log.shot);
+    }
+}
+
+fn headline(ui: &mut Ui, diagnosis: &Diagnosis) {
+    let (icon, ink) = match diagnosis.fault {
+        None if diagnosis.error_m_max.is_some() => (Icon::CircleCheck, color::GOOD),
+        Some(Fault::TimeOffset) => (Icon::Clock, color::WARN),
+        Some(Fault::Cap) => (Icon::ArrowRightToLine, color::WARN),
+        Some(Fault::PoseMismatch) => (Icon::PersonStanding, color::WARN),
+        _ => (Icon::Info, color::TEXT_WEAK),
+    };
+    ui.horizontal(|ui| {
+        ui.label(ui::icon(icon).size(17.0).color(ink));
+        ui.add(Label::new(RichText::new(diagnosis.title()).font(font::title()).color(color::TEXT_STRONG)).truncate());
+    });
+    ui.add(Label::new(diagnosis.explanation()).wrap());
+    ui.add_space(space::TIGHT);
+}
+
+pub fn rate_text(diagnosis: &Diagnosis) -> String {
+    diagnosis.rate().map_or("–".to_owned(), |rate| Metric::rate("", "").figure(rate))
+}
+
+fn totals(diagnosis: &Diagnosis) -> Vec<Stat> {
+    let count = |label: &str, count: usize, help: &str| Stat::new(label, grouped(count as f64), "").help(help);
+    let lost = diagnosis.seen_hits - diagnosis.confirmed;
+    let worst = diagnosis.error_m_max.map_or("–".to_owned(), |error_m| format!("{:.1}", error_m * 100.0));
+    let mut totals = vec![
+        count("Seen hits", diagnosis.seen_hits, "Shots whose ray meets the drawn pose."),
+        Stat::new("Register", rate_text(diagnosis), "%").help("Of the seen hits, those whose ray meets the tested pose too."),
+        count("Lost", lost, "Seen hits that miss the tested pose.").color(if lost > 0 { color::BAD } else { color::GOOD }),
+        count("Phantom", diagnosis.phantom, "Misses on screen that hit the tested pose."),
+        Stat::new("Worst error", worst, "cm").color(color::TESTED).help("The furthest that a tested shape is from the drawn one."),
+    ];
+    let help = "Shots whose own hit or miss, as the log states it, is not what its shapes give.";
+    totals.extend((diagnosis.disputed > 0).then(|| count("Disputed", diagnosis.disputed, help).color(color::WARN)));
+    totals
+}

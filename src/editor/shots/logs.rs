@@ -1,0 +1,249 @@
+//! The open logs: reading them off the frame loop, and the pane that lists them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use crate::assets::setup::Setup;
+use crate::assets::shot_log::ShotLog;
+use crate::bench::lab::grouped;
+use crate::bench::shots::{Outcome, Review, simulated_log};
+use crate::editor::documents::Action;
+use crate::editor::shell::{Command, Context, Job, Progress};
+use crate::editor::ui::{self, Button, Icon, ListRow, Number, Property, Tone, color, space};
+use crate::platform::disk;
+
+const USUAL_CAP_MS: f64 = 200.0;
+
+#[derive(Clone, PartialEq)]
+pub enum Source {
+    File(PathBuf),
+    Simulated(Arc<Setup>),
+}
+
+#[derive(Default)]
+pub struct Logs {
+    items: Vec<Item>,
+    selected: usize,
+}
+
+struct Item {
+    source: Source,
+    /// The user's, in place of the log's.
+    cap_ms: Option<f64>,
+    /// The cap that the last job was given.
+    read_with: Option<f64>,
+    job: Option<Job<Result<Review, String>>>,
+    read: Option<Result<Log, String>>,
+}
+
+/// A review, and what the user is looking at in it.
+pub struct Log {
+    pub review: Arc<Review>,
+    pub row: Option<usize>,
+    pub shot: Option<usize>,
+}
+
+impl Log {
+    /// Starts on the lost hit with the usual error among those that have the main fault.
+    fn show_row(&mut self, row: Option<usize>) {
+        let (review, shots) = (&self.review, self.review.shots_of(row));
+        let main = review.diagnosis_of(row).fault.map(Outcome::Lost);
+        let mut lost: Vec<usize> = shots.iter().copied().filter(|at| Some(review.retrials[*at].outcome()) == main).collect();
+        lost.sort_by(|a, b| review.retrials[*a].error_m.unwrap_or(0.0).total_cmp(&review.retrials[*b].error_m.unwrap_or(0.0)));
+        (self.row, self.shot) = (row, lost.get(lost.len() / 2).or(shots.first()).copied());
+    }
+}
+
+impl Source {
+    fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+            Self::Simulated(setup) => format!("Hitlab: {}", setup.scenario.name),
+        }
+    }
+
+    fn review(&self, cap_ms: Option<f64>, progress: &Progress) -> Result<Review, String> {
+        let text = match self {
+            Self::File(path) => disk::read_text(path).map_err(|error| error.to_string())?,
+            Self::Simulated(setup) => simulated_log(setup, |share| {
+                progress.set(share);
+                !progress.is_cancelled()
+            }),
+        };
+        if progress.is_cancelled() {
+            return Err("Reading was cancelled.".to_owned());
+        }
+        let mut log = ShotLog::parse(&text).map_err(|error| error.in_file(self.name()))?;
+        log.shots.iter_mut().for_each(|shot| shot.max_rewind_ms = cap_ms.or(shot.max_rewind_ms));
+        Ok(Review::of(log))
+    }
+}
+
+impl Item {
+    fn start(&mut self, cx: &mut Context) {
+        let (source, cap_ms) = (self.source.clone(), self.cap_ms);
+        self.read_with = cap_ms;
+        self.job = Some(cx.spawn(format!("Judging {}", source.name()), move |progress| source.review(cap_ms, progress)));
+    }
+
+    fn log(&self) -> Option<&Log> {
+        self.read.as_ref()?.as_ref().ok()
+    }
+
+    fn take(&mut self, review: Review) -> Log {
+        let row = self.log().and_then(|log| log.row).filter(|row| *row < review.rows.len());
+        let mut log = Log { review: Arc::new(review), row: None, shot: None };
+        log.show_row(row);
+        log
+    }
+
+    fn details(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(Ok(log)) = &mut self.read else { return };
+        let review = Arc::clone(&log.review);
+        let mut rereads = false;
+        let reread = |ui: &mut Ui| rereads = ui::icon_button(ui, Icon::RefreshCw, "Read the log again").clicked();
+        ui::section_with(ui, "This log", true, reread, |ui| {
+            if let Some(title) = &review.log.title {
+                ui.label(title);
+            }
+            ui::hint(ui, format!("{} shots, read as {}.", grouped(review.whole.shots as f64), review.log.space));
+            cap_row(ui, &mut self.cap_ms, review.whole.cap_ms);
+            for note in &review.log.notes {
+                ui::banner(ui, Tone::Warning, note, &[]);
+            }
+        });
+        if !review.rows.is_empty() {
+            ui::section(ui, "Rows", |ui| rows(ui, log));
+        }
+        if rereads {
+            self.start(cx);
+        }
+    }
+}
+
+impl Logs {
+    pub fn has_any(&self) -> bool {
+        !self.items.is_empty()
+    }
+
+    pub fn shown(&self) -> Option<&Log> {
+        self.items.get(self.selected)?.log()
+    }
+
+    pub fn shown_mut(&mut self) -> Option<&mut Log> {
+        self.items.get_mut(self.selected)?.read.as_mut()?.as_mut().ok()
+    }
+
+    /// One that is already open is read again.
+    pub fn add(&mut self, source: Source, cx: &mut Context) {
+        self.selected = self.items.iter().position(|item| item.source == source).unwrap_or(self.items.len());
+        if self.selected == self.items.len() {
+            self.items.push(Item { source, cap_ms: None, read_with: None, job: None, read: None });
+        }
+        self.items[self.selected].start(cx);
+    }
+
+    pub fn close_selected(&mut self) {
+        if self.selected < self.items.len() {
+            self.items.remove(self.selected);
+            self.selected = self.selected.saturating_sub(1);
+        }
+    }
+
+    pub fn update(&mut self, cx: &mut Context) {
+        for item in &mut self.items {
+            if let Some(result) = Job::finish(&mut item.job) {
+                let review = result.map_err(|panic| panic.to_string()).flatten();
+                item.read = Some(review.map(|review| item.take(review)));
+            }
+            if item.job.is_none() && item.read_with != item.cap_ms {
+                item.start(cx);
+            }
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if self.items.is_empty() {
+            let purpose = "Hitlab can log its own engine too, with the scenario's flaws, to hold beside yours.";
+            if ui::empty_state(ui, Icon::ScrollText, "No logs", purpose, Some("Log the live scenario")) {
+                self.add(Source::Simulated(cx.session.setup().clone().into()), cx);
+            }
+            return;
+        }
+        let mut closes = false;
+        ui::scrolled(ui, |ui| {
+            for (index, item) in self.items.iter().enumerate() {
+                let (icon, ink, state) = match &item.read {
+                    None => (Icon::Hourglass, color::TEXT_WEAK, "Reading…".to_owned()),
+                    Some(Err(_)) => (Icon::CircleAlert, color::BAD, "It could not be read".to_owned()),
+                    Some(Ok(log)) => (Icon::ScrollText, color::TEXT_WEAK, log.review.whole.title()),
+                };
+                let name = item.source.name();
+                let row = ListRow::new(&name).subtitle(&state).icon(icon, ink).selected(index == self.selected);
+                let response = ui.push_id(index, |ui| ui.add(row)).inner;
+                if response.clicked() || response.secondary_clicked() {
+                    self.selected = index;
+                }
+                response.context_menu(|ui| closes |= ui::menu_item(ui, Some(Icon::X), "Close", "").clicked());
+            }
+            ui.add_space(space::TIGHT);
+            if let Some(item) = self.items.get_mut(self.selected) {
+                item.details(ui, cx);
+            }
+        });
+        if closes {
+            self.close_selected();
+        }
+    }
+
+    /// Fills the main pane while there is no review to show.
+    pub fn show_absence(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(item) = self.items.get_mut(self.selected) else {
+            let purpose = "Open or drop a log that your engine wrote. Hitlab judges each shot again, and says whether the \
+                           error looks like a time offset, a pose mismatch or the rewind cap.";
+            if ui::empty_state(ui, Icon::ScanSearch, "Why do your game's shots miss?", purpose, Some("Open a shot log")) {
+                cx.emit(Command::File(Action::Open));
+            }
+            return;
+        };
+        ui::padded(ui, |ui| match (&item.job, &item.read) {
+            (Some(job), _) => drop(ui::progress(ui, "Judging the shots", job.share()).then(|| job.cancel())),
+            (None, Some(Err(error))) => {
+                ui::inline_error(ui, error);
+                if ui.add(Button::new("Read it again").icon(Icon::RefreshCw)).clicked() {
+                    item.start(cx);
+                }
+            }
+            _ => {}
+        });
+    }
+}
+
+fn cap_row(ui: &mut Ui, chosen_ms: &mut Option<f64>, logged_ms: Option<f64>) {
+    let help = "The server's cap. Shots of one age cannot tell a cap from a time offset without it.";
+    let shown = Property::new("Rewind cap").help(help).changed(chosen_ms.is_some()).show(ui, |ui| {
+        match chosen_ms.or(logged_ms) {
+            Some(mut cap_ms) => {
+                let number = Number::new("Rewind cap", &mut cap_ms, 0.0..=2000.0).unit("ms").whole(true);
+                ui.add(number).changed().then_some(cap_ms)
+            }
+            None => ui.add(Button::new("State it").wide()).clicked().then_some(USUAL_CAP_MS),
+        }
+    });
+    *chosen_ms = shown.inner.or(*chosen_ms).filter(|_| !shown.reset);
+}
+
+fn rows(ui: &mut Ui, log: &mut Log) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let review = Arc::clone(&log.review);
+    for row in [None].into_iter().chain((0..review.rows.len()).map(Some)) {
+        let name = row.map_or("All rows".to_owned(), |row| format!("Row {}", review.rows[row].label));
+        let diagnosis = review.diagnosis_of(row);
+        let (title, rate) = (diagnosis.title(), super::findings::rate_text(diagnosis) + "%");
+        if ui.add(ListRow::new(&name).subtitle(&title).trailing(&rate).selected(log.row == row)).clicked() {
+            log.show_row(row);
+        }
+    }
+}
