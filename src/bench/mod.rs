@@ -5,4 +5,5 @@ pub mod lab;
 pub mod netcode;
 pub mod rewind;
 pub mod shots;
+pub mod size;
 pub mod weapon;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::assets::character::Character;
 use crate::assets::setup::Setup;
 use crate::game::angles::Angles;
 use crate::game::body::Motion;
@@ -37,9 +38,12 @@ pub struct Cost {
     pub bytes: usize,
 }
 
-/// Times one strategy. Run one measurement at a time, since they use real time.
+/// Times one strategy on soldiers. Run one measurement at a time, since they use real time.
 pub fn measure(bodies: usize, strategy: Strategy, seed: Seed, stopwatch: &dyn Fn() -> Span) -> Cost {
-    let crowd = Crowd::new(bodies, seed);
+    measure_crowd(&Crowd::new(bodies, seed), strategy, stopwatch)
+}
+
+pub fn measure_crowd(crowd: &Crowd, strategy: Strategy, stopwatch: &dyn Fn() -> Span) -> Cost {
     let states: Vec<Vec<_>> = (0..TICKS_KEPT).map(|tick| crowd.bodies(tick).collect()).collect();
     let mut history = History::new(crowd.rig(), strategy, Capacity::ticks(TICKS_KEPT));
     let mut tick = 0;
@@ -101,6 +105,11 @@ struct Runner {
 
 impl Crowd {
     pub fn new(bodies: usize, seed: Seed) -> Self {
+        Self::wearing(&Setup::standard().character, bodies, seed)
+    }
+
+    pub fn wearing(character: &Character, bodies: usize, seed: Seed) -> Self {
+        let setup = Setup { character: character.clone(), ..Setup::standard() };
         let half = (bodies as f32 * SQUARE_METERS_EACH).sqrt() / 2.0;
         let mut random = seed.named("crowd").stream();
         let mut runner = || Runner {
@@ -109,10 +118,10 @@ impl Crowd {
             phase: random.between(0.0, TAU),
         };
         let runners = (0..bodies).map(|_| runner()).collect();
-        Self { rules: Arc::new(Rules::new(&Setup::standard(), seed)), runners, seed }
+        Self { rules: Arc::new(Rules::new(&setup, seed)), runners, seed }
     }
 
-    /// The server's own animation, with the built-in character.
+    /// The server's own animation.
     pub fn rig(&self) -> Rig {
         Rig::new(Arc::clone(&self.rules))
     }

@@ -6,6 +6,7 @@ mod shot;
 mod space;
 
 use std::fmt;
+use std::path::Path;
 
 use glam::DVec3;
 use serde_json::{Map, Value};
@@ -90,11 +91,12 @@ impl LoggedShot {
     }
 }
 
-/// Whether the start of a file is that of a shot log, whatever the file is called.
-pub fn looks_like(head: &str) -> bool {
+/// Whether a file is a shot log, by its name or by how it starts.
+pub fn is_one(path: &Path, head: &str) -> bool {
+    let is_named_so = path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
     let head = head.get(..head.floor_char_boundary(1 << 16)).unwrap_or_default().to_ascii_lowercase();
     // A clip's JSON export has shots of this form too, after its views.
-    head.contains("\"origin\"") && head.contains("\"drawn\"") && !head.contains("\"views\"")
+    is_named_so || (head.contains("\"origin\"") && head.contains("\"drawn\"") && !head.contains("\"views\""))
 }
 
 impl ShotLog {

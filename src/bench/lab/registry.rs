@@ -2,10 +2,10 @@
 
 use super::experiment::Experiment;
 use super::rewind_cost::RewindCost;
-use crate::bench::{aim, netcode};
+use crate::bench::{aim, netcode, size};
 
 pub fn all() -> impl Iterator<Item = &'static dyn Experiment> {
-    let lists: [&[&dyn Experiment]; _] = [netcode::EXPERIMENTS, aim::EXPERIMENTS, &[&RewindCost]];
+    let lists: [&[&dyn Experiment]; _] = [netcode::EXPERIMENTS, aim::EXPERIMENTS, &[&size::Size, &RewindCost]];
     lists.into_iter().flatten().copied()
 }
 

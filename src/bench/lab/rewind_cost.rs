@@ -1,7 +1,7 @@
 //! `bench rewind`: the cost of lag compensation, as an experiment.
 
 use super::{About, Amount, Axis, Experiment, Headline, Measured, Metric, Takes, Trial};
-use crate::bench::rewind::measure;
+use crate::bench::rewind::{Crowd, measure_crowd};
 use crate::rewind::Strategy;
 
 pub struct RewindCost;
@@ -10,14 +10,14 @@ static ABOUT: About = About {
     name: "rewind",
     title: "Rewind cost",
     question: "What does lag compensation cost in time and memory on this machine?",
-    common: &[],
+    common: &["character"],
     axes: &[
         Axis {
             key: "bodies",
             flag: "bodies",
             label: "Bodies",
             unit: "",
-            help: "How many running soldiers the history holds",
+            help: "How many running characters the history holds",
             takes: Takes::Whole { least: 1, most: 20_000, default: 64 },
         },
         Axis {
@@ -54,7 +54,8 @@ impl Experiment for RewindCost {
     fn run(&self, trial: &Trial<'_>) -> Measured {
         let named = Strategy::ALL.iter().find(|strategy| strategy.name() == trial.cell.word("strategy"));
         let bodies = trial.cell.number("bodies") as usize;
-        let cost = measure(bodies, named.copied().unwrap_or_default(), trial.seed, trial.stopwatch);
+        let crowd = Crowd::wearing(&trial.cell.setup.character, bodies, trial.seed);
+        let cost = measure_crowd(&crowd, named.copied().unwrap_or_default(), trial.stopwatch);
         let mut measured = Measured::default();
         measured.set("ray_ns", cost.ray_ns).set("record_us", cost.record_us).set("bytes", cost.bytes as f64);
         measured

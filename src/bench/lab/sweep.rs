@@ -210,9 +210,9 @@ impl Sweep {
     pub fn idle_axes(&self) -> impl Iterator<Item = &Swept> {
         let About { common, axes, .. } = self.about();
         let heeded = |key: &str| common.contains(&key) || axes.iter().any(|axis| axis.key == key);
-        self.axes
-            .iter()
-            .filter(move |axis| !heeded(&axis.key) && (common.is_empty() || Common::named(&axis.key).is_some()))
+        // A benchmark of bodies alone plays no scenario, so of the fields only a character's reach it.
+        let is_unplayed = move |key: &str| *common == ["character"] && !key.starts_with("character.");
+        self.axes.iter().filter(move |axis| !heeded(&axis.key) && (is_unplayed(&axis.key) || Common::named(&axis.key).is_some()))
     }
 }
 

@@ -1,0 +1,223 @@
+//! How often each build is hit by the same shots, as `bench size` measures it. It follows every edit.
+
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use crate::assets::character::Character;
+use crate::bench::lab::{Estimate, Tally, USUAL_SEED};
+use crate::bench::size::{ABOUT, Exposure, HIT_RATE, Pose, Side, USUAL_ERROR_DEG};
+use crate::editor::documents::{DocumentId, Library};
+use crate::editor::shell::{Context, Job};
+use crate::editor::ui::{self, Axis, Cell, Column, Guide, Number, Plot, Property, Series, Stat, Table, Tone, color, space};
+use crate::game::random::Seed;
+
+const DISTANCES_M: [f32; 8] = [3.0, 6.0, 10.0, 15.0, 20.0, 30.0, 40.0, 60.0];
+const MOST_BUILDS: usize = 8;
+/// The outline changes little through a stride, and costs the most.
+const OUTLINES: usize = 4;
+
+pub struct ExposurePane {
+    conditions: Conditions,
+    /// The build that the others are held against.
+    reference: Option<DocumentId>,
+    builds: Vec<Build>,
+    job: Option<Job<Vec<Build>>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Conditions {
+    pose: Pose,
+    side: Side,
+    error_deg: f32,
+    distance_m: f32,
+}
+
+#[derive(Clone)]
+struct Build {
+    document: DocumentId,
+    character: Arc<Character>,
+    conditions: Conditions,
+    height_m: f32,
+    area_m2: f32,
+    /// At the chosen distance.
+    rate: Option<Estimate>,
+    curve: Vec<(f64, Estimate)>,
+}
+
+impl Default for ExposurePane {
+    fn default() -> Self {
+        let conditions = Conditions { pose: Pose::Stand, side: Side::Front, error_deg: USUAL_ERROR_DEG, distance_m: 20.0 };
+        Self { conditions, reference: None, builds: Vec::new(), job: None }
+    }
+}
+
+impl Build {
+    fn measure(document: DocumentId, character: Arc<Character>, conditions: Conditions) -> Self {
+        let expose = |trial| Exposure::new(&character, conditions.pose, conditions.side, Seed(USUAL_SEED).nth(trial));
+        let trials: Vec<Exposure> = (0..ABOUT.amount.usual()).map(expose).collect();
+        let rate = |distance_m: f32| {
+            Tally::of(&ABOUT, trials.iter().map(|trial| trial.shoot(distance_m, conditions.error_deg))).estimate(&HIT_RATE)
+        };
+        let outlined = if conditions.side == Side::Any { &trials[..] } else { &trials[..OUTLINES] };
+        Self {
+            height_m: trials.iter().map(Exposure::height_m).fold(0.0, f32::max),
+            area_m2: outlined.iter().map(Exposure::area_m2).sum::<f32>() / outlined.len() as f32,
+            rate: rate(conditions.distance_m),
+            curve: DISTANCES_M.into_iter().filter_map(|distance_m| Some((distance_m.into(), rate(distance_m)?))).collect(),
+            document,
+            character,
+            conditions,
+        }
+    }
+
+    fn is_of(&self, (document, character): &(DocumentId, Arc<Character>), conditions: Conditions) -> bool {
+        self.document == *document && Arc::ptr_eq(&self.character, character) && self.conditions == conditions
+    }
+
+    fn share(&self) -> f64 {
+        self.rate.map_or(f64::NAN, |rate| rate.value)
+    }
+}
+
+impl ExposurePane {
+    pub fn update(&mut self, cx: &mut Context) {
+        match Job::finish(&mut self.job) {
+            Some(Ok(builds)) => self.builds = builds,
+            Some(Err(panic)) => cx.notify(Tone::Error, panic),
+            None => {}
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, pose: Pose) {
+        self.conditions.pose = pose;
+        let (selected, pane_height) = (cx.session.characters.selected().id(), ui.available_height());
+        let picked = ui::scrolled(ui, |ui| {
+            let top = ui.cursor().top();
+            self.headline(ui, selected);
+            self.controls(ui, selected);
+            let picked = self.table(ui, selected);
+            ui.add_space(space::GAP);
+            self.plot(ui, selected, (pane_height - (ui.cursor().top() - top) - 2.0 * space::PAD).clamp(200.0, 520.0));
+            picked
+        });
+        picked.into_iter().for_each(|document| cx.session.characters.select(document));
+        self.measure(cx);
+    }
+
+    /// One job at a time, and only for the builds that changed, so the figures follow a drag.
+    fn measure(&mut self, cx: &mut Context) {
+        let (wanted, conditions) = (compared(&cx.session.characters), self.conditions);
+        let is_current = |(build, wanted): (&Build, _)| build.is_of(wanted, conditions);
+        if self.job.is_some() || (self.builds.len() == wanted.len() && self.builds.iter().zip(&wanted).all(is_current)) {
+            return;
+        }
+        let known = self.builds.clone();
+        self.job = Some(cx.spawn("Measuring the builds", move |_| {
+            let build = |wanted: (DocumentId, Arc<Character>)| {
+                let same = known.iter().find(|build| build.is_of(&wanted, conditions)).cloned();
+                same.unwrap_or_else(|| Build::measure(wanted.0, wanted.1, conditions))
+            };
+            wanted.into_iter().map(build).collect()
+        }));
+    }
+
+    fn build(&self, document: DocumentId) -> Option<&Build> {
+        self.builds.iter().find(|build| build.document == document)
+    }
+
+    /// The chosen one, or else the first that is not selected.
+    fn reference(&self, selected: DocumentId) -> Option<&Build> {
+        let mut others = self.builds.iter().filter(|build| build.document != selected);
+        others.clone().find(|build| Some(build.document) == self.reference).or_else(|| others.next())
+    }
+
+    fn headline(&self, ui: &mut Ui, selected: DocumentId) {
+        let (Some(own), reference) = (self.build(selected), self.reference(selected)) else {
+            return Stat::row(ui, &[Stat::new("Measuring", "–", "").note("", color::TEXT_WEAK)]);
+        };
+        let interval = own.rate.and_then(|rate| rate.ci95).map(|ends| ends.map(|end| HIT_RATE.figure(end)));
+        let rate = Stat::new(format!("Hit at {} m", own.conditions.distance_m), HIT_RATE.figure(own.share()), "%")
+            .note(interval.map_or(String::new(), |[low, high]| format!("{low} to {high}")), color::TEXT_WEAK)
+            .help("Of shots aimed at the middle of the chest, with its 95% interval.");
+        let ratio = reference.map(|other| {
+            let tough = |build: &Build| f64::from(build.character.health + build.character.shield) / build.share();
+            Stat::new("Against the other", ratio_text(own.share() / other.share()), "×")
+                .color(color::ACCENT_LIGHT)
+                .note(format!("lasts {}× as long", ratio_text(tough(own) / tough(other))), color::TEXT_WEAK)
+                .help(format!(
+                    "How much more often it is hit than {}, by the very same shots. How long it lasts is its health and \
+                     shield over its hit rate, if every hit does the same damage.",
+                    other.character.name
+                ))
+        });
+        Stat::row(ui, &[rate].into_iter().chain(ratio).collect::<Vec<_>>());
+    }
+
+    fn controls(&mut self, ui: &mut Ui, selected: DocumentId) {
+        if let Some(mut reference) = self.reference(selected).map(|build| build.document) {
+            let others = self.builds.iter().filter(|build| build.document != selected);
+            let others: Vec<_> = others.map(|build| (build.document, build.character.name.as_str())).collect();
+            if Property::new("The other").show(ui, |ui| ui::select(ui, "The other build", &mut reference, &others)).inner.changed() {
+                self.reference = Some(reference);
+            }
+        }
+        let Conditions { side, error_deg, distance_m, .. } = &mut self.conditions;
+        Property::new("Distance").show(ui, |ui| ui.add(Number::new("Distance", distance_m, 1.0..=60.0).unit("m").whole(true)));
+        Property::new("Aim error")
+            .help("The standard deviation of each shot's error, across and up.")
+            .show(ui, |ui| ui.add(Number::new("Aim error", error_deg, 0.05..=5.0).unit("°")));
+        let sides = [(Side::Front, "Front"), (Side::Flank, "Flank"), (Side::Any, "Any side")];
+        Property::new("Seen from").show(ui, |ui| ui::select(ui, "Seen from", side, &sides));
+        ui.add_space(space::GAP);
+    }
+
+    fn table(&self, ui: &mut Ui, selected: DocumentId) -> Option<DocumentId> {
+        let columns = [
+            Column::text("Build"),
+            Column::number("Height").help("In this stance."),
+            Column::number("Area").help("Inside its outline, seen from far away."),
+            Column::number("Hit").help("At the chosen distance."),
+        ];
+        let table = Table::new("Builds", &columns).selected(self.builds.iter().position(|build| build.document == selected));
+        let height = space::ROW * (self.builds.len().max(3) + 1) as f32 + space::TIGHT;
+        let shown = table.max_height(height).show(ui, self.builds.len(), |row, column| {
+            let build = &self.builds[row];
+            match column {
+                0 => Cell::text(&build.character.name).color(ui::series(row).color),
+                1 => Cell::number(build.height_m.into(), format!("{:.2} m", build.height_m)),
+                2 => Cell::number(build.area_m2.into(), format!("{:.2} m²", build.area_m2)),
+                _ => Cell::number(build.share(), format!("{}%", HIT_RATE.figure(build.share()))),
+            }
+        });
+        shown.clicked.map(|row| self.builds[row].document)
+    }
+
+    fn plot(&self, ui: &mut Ui, selected: DocumentId, height: f32) {
+        let Some(first) = self.builds.first() else { return };
+        let series = self.builds.iter().enumerate().map(|(index, build)| {
+            let points = build.curve.iter().map(|(distance_m, rate)| [*distance_m, 100.0 * rate.value]);
+            let band = build.curve.iter().filter_map(|(at, rate)| rate.ci95.map(|[low, high]| [*at, 100.0 * low, 100.0 * high]));
+            let line = Series::line(&build.character.name, points).style(ui::series(index)).markers().band(band);
+            if build.document == selected { line.size(2.5) } else { line }
+        });
+        let title = format!("Shots that hit, stance: {}", Pose::NAMES[first.conditions.pose as usize]);
+        Plot::new(title, Axis::new("Distance", "m").include(0.0), Axis::new("Hit", "%").range(0.0, 102.0))
+            .id("hit rate")
+            .all_series(series)
+            .guide(Guide::at_x(self.conditions.distance_m.into(), ""))
+            .height(height)
+            .show(ui);
+    }
+}
+
+/// The first few valid documents, and always the selected one.
+fn compared(library: &Library<Character>) -> Vec<(DocumentId, Arc<Character>)> {
+    let valid = library.documents().iter().filter_map(|document| Some((document.id(), Arc::clone(document.value()?))));
+    let kept = valid.enumerate().filter(|(index, (id, _))| *index < MOST_BUILDS - 1 || *id == library.selected().id());
+    kept.map(|(_, build)| build).collect()
+}
+
+fn ratio_text(ratio: f64) -> String {
+    if ratio.is_finite() { format!("{ratio:.2}") } else { "–".to_owned() }
+}

@@ -1,0 +1,97 @@
+//! The list of hit shapes, and the selected one's fields.
+
+use std::sync::Arc;
+
+use eframe::egui::{Color32, Frame, Margin, Popup, ScrollArea, Ui};
+
+use super::edits::Selection;
+use crate::assets::character::{Character, MAX_SHAPES, Solid};
+use crate::assets::zone::Zone;
+use crate::editor::documents::{Library, Properties, Sweep};
+use crate::editor::ui::{self, Button, Icon, ListRow};
+
+/// Each stands in front of its joint, where it can be seen and grabbed.
+const NEW_SHAPES: [(&str, Solid); 3] = [
+    ("Sphere", Solid::Sphere { center: [0.0, 0.0, -0.15], radius: 0.1 }),
+    ("Capsule", Solid::Capsule { a: [0.0, 0.1, -0.15], b: [0.0, -0.1, -0.15], radius: 0.06 }),
+    ("Box", Solid::Box { center: [0.0, 0.0, -0.15], half: [0.08; 3] }),
+];
+
+pub fn zone_color(zone: Zone) -> Color32 {
+    ui::series([1, 3, 2, 0, 6][zone as usize]).color
+}
+
+fn icon(solid: &Solid) -> Icon {
+    match solid {
+        Solid::Sphere { .. } => Icon::Circle,
+        Solid::Capsule { .. } => Icon::Pill,
+        Solid::Box { .. } => Icon::Box,
+    }
+}
+
+pub fn list(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) {
+    let (character, shown_id) = (Arc::clone(library.value()), ui.make_persistent_id("shown shape"));
+    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(shown_id, selection.shape), selection.shape));
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        Frame::NONE.inner_margin(Margin::same(4)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for (index, shape) in character.shapes.iter().enumerate() {
+                let (name, selected) = (if shape.name.is_empty() { "unnamed" } else { &shape.name }, selection.shape == Some(index));
+                let row = ListRow::new(name).icon(icon(&shape.shape), zone_color(shape.zone)).trailing(shape.zone.name());
+                let response = ui.push_id(index, |ui| ui.add(row.selected(selected))).inner;
+                if selected && before != Some(index) {
+                    response.scroll_to_me(None);
+                }
+                if response.clicked() || response.secondary_clicked() {
+                    selection.shape = Some(index);
+                }
+                response.context_menu(|ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    if ui::menu_item(ui, Some(Icon::Copy), "Duplicate", "").clicked() {
+                        selection.duplicate(library);
+                    }
+                    if ui::menu_item(ui, Some(Icon::Trash2), "Remove", "Delete").clicked() {
+                        selection.remove(library);
+                    }
+                });
+            }
+        });
+    });
+}
+
+pub fn add_button(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) {
+    let button = ui.add_enabled(library.value().shapes.len() < MAX_SHAPES, Button::icon_only(Icon::Plus, "Add a hit shape"));
+    Popup::menu(&button).show(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (name, solid) in NEW_SHAPES {
+            if ui::menu_item(ui, Some(icon(&solid)), name, "").clicked() {
+                selection.add(library, &name.to_lowercase(), solid);
+            }
+        }
+    });
+}
+
+pub fn shape_buttons(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) {
+    let (removes, duplicates) = (selection.can_remove(library.value()), selection.can_duplicate(library.value()));
+    if ui.add_enabled(removes, Button::icon_only(Icon::Trash2, "Remove the hit shape")).clicked() {
+        selection.remove(library);
+    }
+    if ui.add_enabled(duplicates, Button::icon_only(Icon::Copy, "Duplicate the hit shape")).clicked() {
+        selection.duplicate(library);
+    }
+    ui::icon_toggle(ui, Icon::FlipHorizontal2, "Mirror edits to the other arm or leg", &mut selection.mirrored);
+}
+
+pub fn properties(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) -> Option<Sweep> {
+    let Some(index) = selection.shape else {
+        ui::empty_state(ui, Icon::MousePointerClick, "No shape selected", "Click one on the figure or in the list.", None);
+        return None;
+    };
+    let form = |library: &Library<Character>| library.value().shapes.get(index).map(|shape| (shape.zone, shape.shape));
+    let (before, path) = (form(library), format!("shapes.{index}"));
+    let sweep = ui::scrolled(ui, |ui| Properties::only(&[&path]).show(ui, library));
+    if form(library) != before {
+        library.edit(|character| selection.mirror(character));
+    }
+    sweep
+}
