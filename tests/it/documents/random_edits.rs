@@ -1,113 +1,62 @@
-//! Seeded storms of edits and of damage.
+//! Seeded storms of edits, which must keep every comment and read back as made.
 
 use hitlab::internal::assets::document::{patch_draft, read};
-use hitlab::internal::assets::schema::{Asset, Kind, Value};
+use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::text::decode;
-use rand::{RngExt, SeedableRng};
+use hitlab::internal::assets::{aim_profile::AimProfile, character::Character, scenario::Scenario, weapon::Weapon};
+use rand::RngExt;
 use rand_pcg::Pcg64;
 
 use super::sample::*;
-
-/// How many seeds to run. `HITLAB_FUZZ_SEEDS` raises it for a long run.
-pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("HITLAB_FUZZ_SEEDS").map_or(usual, |count| count.parse().unwrap())
-}
-
-/// Changes one place in `value`: a number, a text, an option, a variant or the length of a list.
-fn mutate(value: &mut Value, kind: Kind, random: &mut Pcg64) {
-    let here = value.children().is_empty() || random.random_ratio(1, 4);
-    match (kind, &mut *value) {
-        (_, Value::Bool(flag)) => *flag = !*flag,
-        (_, Value::F32(x)) => *x = random.random_range(-4000..4000) as f32 / 10.0,
-        (_, Value::F64(x)) => *x = random.random(),
-        (_, Value::Integer(x)) => *x = random.random_range(0..100),
-        (_, Value::Text(text)) => text.push_str(["//", "/*", "\"", "\\", "\n", "é", ")"][random.random_range(0..7)]),
-        (Kind::Optional(inner), Value::Optional(content)) if here => {
-            *content = content.is_none().then(|| Box::new(inner.blank(None)));
-        }
-        (Kind::List(item), Value::List(items)) if here => match random.random_range(0..2 * items.len() + 1) {
-            at if at <= items.len() => items.insert(at, item.blank(None)),
-            at => drop(items.remove(at - items.len() - 1)),
-        },
-        (Kind::Choice(choice), _) if here => *value = choice.blank(random.random_range(0..choice.variants.len())),
-        (Kind::Optional(item) | Kind::List(item) | Kind::Tuple(item, _), _) => {
-            let index = random.random_range(0..value.children().len());
-            mutate(&mut value.children_mut()[index], *item, random);
-        }
-        _ => {
-            let index = random.random_range(0..value.children().len());
-            let kind = value.fields()[index].kind;
-            mutate(&mut value.children_mut()[index], kind, random);
-        }
-    }
-}
+use crate::robustness::fuzzer::fuzz;
+use crate::robustness::mutation::{change_value, damaged_text, pick};
 
 /// Applies random edits to a text whose comments are `comments`, and checks each result.
-pub fn storm<A: Asset>(original: &str, comments: &[&str], seed: u64) {
-    let mut random = Pcg64::seed_from_u64(seed);
-    let newline = if seed % 2 == 1 && original.contains('\n') { "\r\n" } else { "\n" };
+fn storm<A: Asset>(original: &str, comments: &[&str], random: &mut Pcg64) {
+    let newline = if random.random() && original.contains('\n') { "\r\n" } else { "\n" };
     let mut text = original.replace('\n', newline);
     for _ in 0..12 {
         let mut value = read::<A>(&text).draft.unwrap();
         for _ in 0..random.random_range(1..6) {
-            mutate(&mut value, A::SCHEMA, &mut random);
+            change_value(&mut value, A::SCHEMA, None, random);
         }
-        let patched =
-            patch_draft::<A>(&text, &value).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}\n{value}"));
-        assert_eq!(read::<A>(&patched).draft, Some(value), "seed {seed}");
+        let patched = patch_draft::<A>(&text, &value).unwrap_or_else(|error| panic!("{error}\n{text}\n{value}"));
+        assert_eq!(read::<A>(&patched).draft, Some(value));
         for comment in comments {
-            assert_eq!(
-                patched.matches(comment).count(),
-                text.matches(comment).count(),
-                "seed {seed}: {comment}\n{patched}"
-            );
+            assert_eq!(patched.matches(comment).count(), text.matches(comment).count(), "{comment}\n{patched}");
         }
-        assert!(!patched.replace(newline, "").contains(['\r', '\n']), "seed {seed} mixed line ends");
+        assert!(!patched.replace(newline, "").contains(['\r', '\n']), "the line ends are mixed");
         text = patched;
     }
 }
 
-#[test]
-fn random_edits_keep_every_comment_and_read_back() {
-    let comments: Vec<String> = (1..=19).map(|number| format!("#{number}")).collect();
-    let comments: Vec<&str> = comments.iter().map(String::as_str).collect();
-    for seed in seeds(300) {
-        storm::<Gadget>(COMMENTED, &comments, seed);
-        storm::<Gadget>(
-            ["Gadget()", "(\n)", "(damage:(falloff:Once(damage:1/*#1*/)),kicks:[\n],)"][seed as usize % 3],
-            &["#1"],
-            seed,
-        );
-    }
+fn storm_a_built_in<A: Asset>(random: &mut Pcg64) {
+    let text = pick(A::BUILT_IN, random).1.replace("\r\n", "\n");
+    let comments: Vec<&str> = text.lines().filter_map(|line| line.find("// ").map(|at| &line[at..])).collect();
+    storm::<A>(&text, &comments, random);
 }
 
 #[test]
-fn damaged_files_are_refused_or_read_and_never_panic() {
-    const SPLINTERS: [&[u8]; 14] =
-        [b"(", b")", b"[", b"]", b",", b":", b"\"", b"\\", b"/*", b"//", b"r#\"", b"\r", b"\xc3\xa9", b"\xff"];
-    let (mut refused, mut accepted) = (0, 0);
-    for seed in seeds(5000) {
-        let mut random = Pcg64::seed_from_u64(seed);
-        let mut bytes = COMMENTED.as_bytes().to_vec();
-        for _ in 0..random.random_range(1..4) {
-            let at = random.random_range(0..bytes.len());
-            let end = (at + random.random_range(0..12)).min(bytes.len());
-            bytes.splice(
-                at..end,
-                SPLINTERS.get(random.random_range(0..20)).copied().unwrap_or_default().iter().copied(),
-            );
-        }
-        let text = decode(&bytes).text;
-        match Gadget::from_text(&text) {
-            Ok(_) => {
-                accepted += 1;
-                storm::<Gadget>(&text.replace('\r', "\n"), &[], seed);
-            }
-            Err(error) => {
-                refused += 1;
-                assert!(error.faults.iter().all(|fault| text.get(fault.span.clone()).is_some()), "seed {seed}");
+fn fuzz_ron_editing() {
+    let comments: Vec<String> = (1..=19).map(|number| format!("#{number}")).collect();
+    let comments: Vec<&str> = comments.iter().map(String::as_str).collect();
+    let bare = ["Gadget()", "(\n)", "(damage:(falloff:Once(damage:1/*#1*/)),kicks:[\n],)"];
+    fuzz(600, |random| {
+        match random.random_range(0..40) {
+            0 => storm_a_built_in::<Weapon>(random),
+            1 => storm_a_built_in::<AimProfile>(random),
+            2 => storm_a_built_in::<Scenario>(random),
+            3 => storm_a_built_in::<Character>(random),
+            4..12 => storm::<Gadget>(COMMENTED, &comments, random),
+            12..20 => storm::<Gadget>(pick(&bare, random), &["#1"], random),
+            _ => {
+                let text = decode(&damaged_text(COMMENTED, random)).text.replace('\r', "\n");
+                if read::<Gadget>(&text).draft.is_none() {
+                    return false;
+                }
+                storm::<Gadget>(&text, &[], random);
             }
         }
-    }
-    assert!(refused > 100 && accepted > 100, "{refused} refused, {accepted} accepted");
+        true
+    });
 }

@@ -6,10 +6,8 @@ use std::path::Path;
 
 use hitlab::internal::assets::document::FileKind;
 use hitlab::internal::assets::schema::{Asset, Field, Kind, Value};
-use hitlab::internal::assets::{aim_profile::AimProfile, character::Character, scenario::Scenario, weapon::Weapon};
+use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::platform::disk;
-
-use super::random_edits::{seeds, storm};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -38,21 +36,6 @@ fn files_of_format_1_still_open() {
     let paths = ["name", "fire.rpm", "fire.pause_ms", "damage.legs", "damage.falloff.0.damage", "ammo.magazine"];
     let expected = [r#""The \"Classic\"""#, "600", "1000", "0.5", "25", "Some(30)"];
     assert_eq!(paths.map(|path| weapon.get(path).unwrap().to_string()), expected);
-}
-
-#[test]
-fn random_edits_of_the_built_ins_keep_their_comments() {
-    fn each<A: Asset>() {
-        for (index, (_, text)) in A::BUILT_IN.iter().enumerate() {
-            let text = text.replace("\r\n", "\n");
-            let comments: Vec<&str> = text.lines().filter_map(|line| line.find("// ").map(|at| &line[at..])).collect();
-            seeds(2).for_each(|seed| storm::<A>(&text, &comments, seed * 101 + index as u64));
-        }
-    }
-    each::<Weapon>();
-    each::<AimProfile>();
-    each::<Scenario>();
-    each::<Character>();
 }
 
 #[test]

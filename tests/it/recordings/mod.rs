@@ -1,8 +1,8 @@
 //! Latency recordings, as people really have them.
 
-mod ping;
+pub mod ping;
 mod real;
-mod tables;
+pub mod tables;
 
 use hitlab::internal::assets::recording::{Cause, Recording, Sample};
 use hitlab::internal::game::random::Seed;

@@ -2,14 +2,14 @@
 
 use hitlab::internal::assets::zone::Zone;
 use hitlab::internal::replay::file::{ClipError, read, write};
-use hitlab::internal::replay::{Note, Role, json};
+use hitlab::internal::replay::{Note, Role};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 
-const VERSION_1: &[u8] = include_bytes!("formats/v1.hitreplay");
+pub const VERSION_1: &[u8] = include_bytes!("formats/v1.hitreplay");
 
 /// The same file with its length and checksum made right again.
 fn resealed(mut file: Vec<u8>) -> Vec<u8> {
@@ -21,7 +21,7 @@ fn resealed(mut file: Vec<u8>) -> Vec<u8> {
 }
 
 /// Each chunk's tag and payload.
-fn chunks(file: &[u8]) -> Vec<([u8; 4], Vec<u8>)> {
+pub fn chunks(file: &[u8]) -> Vec<([u8; 4], Vec<u8>)> {
     let (mut rest, mut chunks) = (&file[14..file.len() - 4], Vec::new());
     while let Some((&[tag @ .., a, b, c, d], after)) = rest.split_first_chunk::<8>() {
         let (payload, after) = after.split_at(u32::from_le_bytes([a, b, c, d]) as usize);
@@ -31,7 +31,7 @@ fn chunks(file: &[u8]) -> Vec<([u8; 4], Vec<u8>)> {
     chunks
 }
 
-fn assembled(chunks: &[([u8; 4], Vec<u8>)]) -> Vec<u8> {
+pub fn assembled(chunks: &[([u8; 4], Vec<u8>)]) -> Vec<u8> {
     let body =
         chunks.iter().flat_map(|(tag, payload)| [tag, &(payload.len() as u32).to_le_bytes()[..], payload].concat());
     resealed(VERSION_1[..14].iter().copied().chain(body).chain([0; 4]).collect())
@@ -134,24 +134,5 @@ proptest! {
         }
         prop_assume!(file != VERSION_1);
         prop_assert!(read(&file).is_err());
-    }
-
-    /// As a faulty tool would write it: wrong inside, with a checksum that holds.
-    #[test]
-    fn a_resealed_file_is_refused_or_plays_without_a_panic(chunk: Index, place: Index, byte: u8) {
-        let mut all = chunks(VERSION_1);
-        let mut binary: Vec<_> = all.iter_mut().filter(|(tag, _)| tag != b"TEXT").collect();
-        let payload = &mut chunk.get_mut(&mut binary).1;
-        *place.get_mut(payload) = byte;
-        if let Ok(clip) = read(&assembled(&all)) {
-            for role in Role::ALL {
-                times_in(&clip, 3).for_each(|at| drop(clip.view(role, at)));
-                clip.error_deg(role);
-            }
-            if let Some((shot, judged)) = clip.focused_shot().and_then(|shot| Some((shot, shot.judged.as_ref()?))) {
-                clip.evidence(shot).and_then(|evidence| evidence.what_if(judged.compensation));
-            }
-            prop_assert!(byte % 16 != 0 || json::document(&clip).is_object());
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Recording, playback, the replay file, and the workspace that shows them.
 
 mod commands;
-mod file;
+pub mod file;
 mod recording;
 mod shots;
 #[cfg(feature = "editor")]

@@ -1,1 +1,9 @@
-//! Limits, damaged files and installing.
+//! What must hold whatever a file holds and whatever the machine does: no panic, no hang and no lost work.
+
+pub mod fuzzer;
+mod limits;
+#[cfg(unix)]
+mod lost_work;
+pub mod mutation;
+mod parsers;
+mod project;

@@ -1,0 +1,51 @@
+//! The limits that docs/files.md states. Past one, a file is refused with that limit.
+
+use std::fs::File;
+
+use hitlab::internal::assets::document::{FileKind, MAX_DEPTH};
+use hitlab::internal::assets::recording::{Cause, MAX_CELLS, Recording};
+
+use crate::program::hitlab;
+
+#[test]
+fn a_file_past_its_size_is_refused_by_each_command_that_reads_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for (command, name, mebibytes) in [
+        (&["weapon", "fire"][..], "gun.ron", 2),
+        (&["bench", "hitreg", "--preset"], "scenario.ron", 2),
+        (&["replay", "info"], "kill.hitreplay", 64),
+        (&["bench", "rerun"], "run.ron", 256),
+        (&["trace"], "ping.txt", 256),
+        (&["check"], "anything", 256),
+    ] {
+        let path = folder.path().join(name);
+        // All zeros, which is no text: any other cause would show that it was read.
+        File::create(&path).unwrap().set_len((mebibytes << 20) + 1).unwrap();
+        let ran = hitlab(&[command, &[path.to_str().unwrap()]].concat());
+        assert!(ran.code == Some(1) && ran.stderr.contains(&format!("{mebibytes} MiB")), "{command:?}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn brackets_nested_without_end_are_refused_in_every_kind() {
+    for (kind, opening) in FileKind::ALL.into_iter().flat_map(|kind| ["(", "[", "Some(", "(a:"].map(|open| (kind, open))) {
+        let error = (kind.check)(&opening.repeat(100_000)).unwrap_err().to_string();
+        assert!(error.contains(&MAX_DEPTH.to_string()), "{} {opening}: {error}", kind.name);
+    }
+}
+
+#[test]
+fn comments_nested_without_end_are_refused() {
+    assert!((FileKind::ALL[0].check)(&"/*".repeat(500_000)).is_err());
+}
+
+#[test]
+fn a_gap_in_sequence_numbers_cannot_ask_for_more_probes_than_the_limit() {
+    let error = Recording::parse("seq,rtt_ms\n1,20\n2,21\n4000000000,20\n", None).unwrap_err();
+    assert_eq!(error.cause, Cause::TooLong);
+}
+
+#[test]
+fn a_table_of_too_many_cells_is_refused_before_it_is_cut() {
+    assert_eq!(Recording::parse(&",".repeat(MAX_CELLS + 1), None).unwrap_err().cause, Cause::TooLarge);
+}

@@ -1,0 +1,174 @@
+//! Every reader under the fuzzer. What a reader accepts is then used, as the editor and the commands would use it.
+
+use std::sync::Arc;
+
+use hitlab::internal::assets::document::FileKind;
+use hitlab::internal::assets::recording::Recording;
+use hitlab::internal::assets::schema::Asset;
+use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::assets::text::decode;
+use hitlab::internal::bench::lab::{Comparison, Run, Shown, report};
+use hitlab::internal::game::body::SHOOTER;
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::replay::{Clip, Role, file, json};
+use hitlab::internal::sim::clips::Clips;
+use hitlab::internal::sim::{Direction, Sim};
+use hitlab::internal::time::ms;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::fuzzer::fuzz;
+use super::mutation::{change_value, damage_bytes, damaged_text, pick};
+use crate::recordings::{ping, tables};
+use crate::replay::file::{VERSION_1, assembled, chunks};
+
+/// Both bots fire all the time, at few frames a second so that a case is quick.
+fn quick_duel() -> Setup {
+    let mut setup = Setup::standard();
+    (setup.scenario.shooter.fps, setup.scenario.victim.fps) = (30.0, 30.0);
+    setup
+}
+
+fn play(clip: &Clip) {
+    for role in Role::ALL {
+        (0..=3).for_each(|step| drop(clip.view(role, clip.start + clip.duration() * step / 3)));
+        clip.error_deg(role);
+    }
+    for shot in clip.events.shots.iter().take(4) {
+        shot.sentence();
+        shot.judged.as_ref().and_then(|judged| clip.evidence(shot)?.what_if(judged.compensation));
+    }
+}
+
+/// As a faulty tool would write them: wrong inside, with a checksum that holds.
+#[test]
+fn fuzz_clips() {
+    let mut clips = Clips::new(&quick_duel());
+    Sim::new(&quick_duel(), Seed(1)).run_for(ms(2500), &mut clips);
+    let samples = [chunks(VERSION_1), chunks(&file::write(&clips.clip_recent().unwrap()))];
+    fuzz(300, |random| {
+        let mut all = pick(&samples, random);
+        let (one, other) = (random.random_range(0..all.len()), random.random_range(0..all.len()));
+        match random.random_range(0..12) {
+            0 => drop(all.remove(one)),
+            1 => all.insert(other, all[one].clone()),
+            2 => all.swap(one, other),
+            _ => damage_bytes(&mut all[one].1, random),
+        }
+        let Ok(clip) = file::read(&assembled(&all)) else { return false };
+        play(&clip);
+        if random.random_ratio(1, 16) {
+            assert!(json::document(&clip).is_object());
+            file::read(&file::write(&clip)).unwrap();
+        }
+        true
+    });
+}
+
+/// A whole duel in which a third of one player's packets are damaged. The server must go on ticking.
+fn fuzz_packets(direction: Direction) {
+    let setup = quick_duel();
+    fuzz(24, |random| {
+        let mut sim = Sim::new(&setup, Seed(random.random()));
+        sim.run_for(ms(random.random_range(0..800)), &mut ());
+        let (mut noise, before) = (Pcg64::seed_from_u64(random.random()), sim.world().tick);
+        let damage = move |bytes: &mut Vec<u8>| {
+            if noise.random_ratio(1, 3) {
+                damage_bytes(bytes, &mut noise);
+            }
+            true
+        };
+        sim.intercept(SHOOTER, direction, Box::new(damage));
+        sim.run_for(ms(1500), &mut Clips::new(&setup));
+        assert!(sim.world().tick > before);
+        assert!(sim.world().bodies.iter().all(|body| body.motion.position.is_finite()));
+        sim.view(SHOOTER).is_some()
+    });
+}
+
+#[test]
+fn fuzz_packets_to_the_server() {
+    fuzz_packets(Direction::Up);
+}
+
+#[test]
+fn fuzz_packets_to_a_client() {
+    fuzz_packets(Direction::Down);
+}
+
+#[test]
+fn fuzz_recordings() {
+    let samples = [ping::LINUX, ping::WINDOWS, tables::CLEAN, tables::PING_PLOTTER, tables::TEST_CONNECTION];
+    let mut setup = quick_duel();
+    fuzz(2000, |random| {
+        let text = decode(&damaged_text(pick(&samples, random), random)).text;
+        let Ok(recording) = Recording::parse(&text, pick(&[None, None, None, Some("2")], random)) else { return false };
+        let summary = recording.summary();
+        assert!(summary.min_ms <= summary.median_ms && summary.median_ms <= summary.max_ms, "{text}");
+        if recording.samples().len() < 1000 {
+            assert_eq!(Recording::parse(&recording.to_text(), None).unwrap().summary().replies, summary.replies);
+        }
+        if random.random_ratio(1, 100) {
+            setup.recordings[0] = Some(Arc::new(recording));
+            Sim::new(&setup, Seed(1)).run_for(ms(500), &mut ());
+        }
+        true
+    });
+}
+
+#[test]
+fn fuzz_ron_reading() {
+    let kinds: Vec<FileKind> = FileKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty()).collect();
+    fuzz(1500, |random| {
+        let kind = pick(&kinds, random);
+        let text = decode(&damaged_text(pick(kind.built_in, random).1, random)).text;
+        FileKind::identify(&text, "a.ron".as_ref());
+        let Err(error) = (kind.check)(&text) else { return true };
+        assert!(!error.faults.is_empty() && error.faults.iter().all(|fault| text.get(fault.span.clone()).is_some()));
+        false
+    });
+}
+
+/// One of the kind's built-ins, with each of some changes that leaves it valid.
+fn pushed<A: Asset>(random: &mut Pcg64) -> A {
+    let mut asset = A::from_text(pick(A::BUILT_IN, random).1).unwrap();
+    for _ in 0..random.random_range(1..12) {
+        let mut value = asset.to_value();
+        change_value(&mut value, A::SCHEMA, None, random);
+        asset = A::checked(&value).unwrap_or(asset);
+    }
+    asset
+}
+
+/// A file that passes `hitlab check` must play, and its clip must open again.
+#[test]
+fn fuzz_valid_files_in_play() {
+    fuzz(30, |random| {
+        let mut setup = quick_duel();
+        for _ in 0..random.random_range(1..=2) {
+            match random.random_range(0..5) {
+                0 => setup.weapon = pushed(random),
+                1 => setup.character = pushed(random),
+                2 => setup.map = pushed(random),
+                3 => setup.profile = pushed(random),
+                _ => setup.scenario = pushed(random),
+            }
+        }
+        let (mut sim, mut clips) = (Sim::new(&setup, Seed(1)), Clips::new(&setup));
+        sim.run_for(ms(1500), &mut clips);
+        assert!(sim.world().bodies.iter().all(|body| body.motion.position.is_finite()));
+        clips.clip_recent().inspect(|clip| play(&file::read(&file::write(clip)).unwrap())).is_some()
+    });
+}
+
+#[test]
+fn fuzz_saved_runs() {
+    let sample = include_str!("../bench/formats/1.ron");
+    let original = Run::from_text(sample).unwrap();
+    fuzz(200, |random| {
+        let Ok(run) = Run::from_text(&decode(&damaged_text(sample, random)).text) else { return false };
+        assert!(report::json(&run).is_object() && !report::csv(&run).is_empty());
+        assert!(report::html(&[Shown { run: &run, name: "A" }]).contains("</html>"));
+        Comparison::of(&original, &run).is_ok_and(|comparison| !comparison.summary().is_empty())
+    });
+}
