@@ -6,6 +6,7 @@ use super::syntax::{self, Dialect};
 use super::{DocumentError, named_kind};
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::character::Character;
+use crate::assets::contest::{Loadout, Shop};
 use crate::assets::hud::Hud;
 use crate::assets::link::Link;
 use crate::assets::map::Map;
@@ -24,13 +25,15 @@ pub struct FileKind {
 }
 
 impl FileKind {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::of::<Weapon>(),
         Self::of::<AimProfile>(),
         Self::of::<Scenario>(),
         Self::of::<Link>(),
         Self::of::<Character>(),
         Self::of::<Map>(),
+        Self::of::<Shop>(),
+        Self::of::<Loadout>(),
         Self::of::<Hud>(),
     ];
 
@@ -51,6 +54,9 @@ impl FileKind {
             (Scenario::KIND, "profile") => Some(Self::of::<AimProfile>()),
             (Scenario::KIND, "character") => Some(Self::of::<Character>()),
             (Scenario::KIND, "map") => Some(Self::of::<Map>()),
+            (Scenario::KIND, "contest.shop") => Some(Self::of::<Shop>()),
+            (Shop::KIND, _) if path.ends_with(".weapon") => Some(Self::of::<Weapon>()),
+            (Loadout::KIND, "primary" | "secondary") => Some(Self::of::<Weapon>()),
             _ => None,
         }
     }
