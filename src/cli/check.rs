@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{Failure, Outcome, note, print_json, print_table};
+use crate::assets::contest::Shop;
 use crate::assets::document::{DocumentError, FileKind, named_kind, suggestion};
 use crate::assets::link::Link;
 use crate::assets::recording::Recording;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
+use crate::assets::weapon::Weapon;
 use crate::bench::lab::{Run, RunFile};
 use crate::platform::disk::{self, DiskError};
 use crate::platform::setup::{self, LoadError};
@@ -138,20 +140,24 @@ fn unknown_kind(name: &str, text: &str) -> DocumentError {
     DocumentError::at(text, name, format!("unknown kind of file{hint}"))
 }
 
-/// A scenario or a link is good only if the files that it names are.
+/// A scenario, a link or a shop is good only if the files that it names are.
 fn examine_asset(kind: FileKind, text: &str, path: &Path) -> Result<(), String> {
     let in_file = |error: DocumentError| error.in_file(path.display()).to_string();
     (kind.check)(text).map_err(in_file)?;
-    let scenario = match kind.name {
-        Scenario::KIND => Scenario::from_text(text).map_err(in_file)?,
+    let folder = path.parent().unwrap_or(path);
+    let named = match kind.name {
+        Scenario::KIND => setup::resolve(Scenario::from_text(text).map_err(in_file)?, folder).map(drop),
         Link::KIND => {
             let mut scenario = Scenario::default();
             scenario.shooter.link = Link::from_text(text).map_err(in_file)?;
-            scenario
+            setup::resolve(scenario, folder).map(drop)
         }
-        _ => return Ok(()),
+        Shop::KIND => (Shop::from_text(text).map_err(in_file)?.offers.iter())
+            .try_for_each(|offer| Ok(disk::load_beside::<Weapon>(folder, &offer.weapon).map(drop)?)),
+        _ => Ok(()),
     };
-    setup::resolve(scenario, path.parent().unwrap_or(path)).map(drop).map_err(|error| match &error {
+    named.map_err(|error| match &error {
+        LoadError::Unplayable { map, .. } => in_file(DocumentError::at(text, &format!("\"{map}\""), error.to_string())),
         LoadError::Disk(DiskError::Unknown { name, .. }) => {
             in_file(DocumentError::at(text, &format!("\"{name}\""), error.to_string()))
         }

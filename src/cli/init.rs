@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{Failure, Outcome, print, print_json, print_table};
+use crate::assets::contest::Loadout;
 use crate::assets::document::FileKind;
+use crate::assets::schema::Asset;
 use crate::platform::disk::{self, DiskError};
 
 #[derive(clap::Args)]
@@ -51,6 +53,11 @@ fn write(kind: FileKind, project: &Path) -> Result<Folder, DiskError> {
     let home: PathBuf = project.join(kind.folder).components().collect();
     let mut folder = Folder { path: home.display().to_string(), kind: kind.name, written: Vec::new(), kept: Vec::new() };
     for (name, text) in kind.built_in {
+        // A bare name would go on meaning the built-in, whatever became of the project's copy. A loadout's names are a shop's.
+        let text = (kind.with_texts)(text, &mut |field, name| {
+            let named = FileKind::named_by(kind.name, field).filter(|_| kind.name != Loadout::KIND)?;
+            Some(disk::name_from(&home, &project.join(named.folder).join(format!("{name}.ron"))))
+        });
         let is_new = disk::create(&home.join(format!("{name}.ron")), text)?;
         let list = if is_new { &mut folder.written } else { &mut folder.kept };
         list.push(name);

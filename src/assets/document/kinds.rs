@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::syntax::{self, Dialect};
-use super::{DocumentError, named_kind};
+use super::{DocumentError, Retext, named_kind, with_texts};
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::character::Character;
 use crate::assets::contest::{Loadout, Shop};
@@ -22,6 +22,7 @@ pub struct FileKind {
     pub schema: Kind,
     pub built_in: &'static [(&'static str, &'static str)],
     pub check: fn(&str) -> Result<(), DocumentError>,
+    pub with_texts: fn(&str, Retext) -> String,
 }
 
 impl FileKind {
@@ -44,7 +45,12 @@ impl FileKind {
             schema: A::SCHEMA,
             built_in: A::BUILT_IN,
             check: |text| A::from_text(text).map(drop),
+            with_texts: with_texts::<A>,
         }
+    }
+
+    pub fn has_built_in(&self, name: &str) -> bool {
+        self.built_in.iter().any(|(own, _)| *own == name)
     }
 
     /// The kind of file whose name the text field at `path` holds, in an asset of the kind `owner`.

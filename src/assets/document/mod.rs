@@ -13,7 +13,7 @@ pub use kinds::FileKind;
 pub use print::print_file;
 pub use syntax::{MAX_DEPTH, MAX_VALUES, comment_length};
 
-use super::schema::{Asset, Kind, Value};
+use super::schema::{Asset, Kind, Value, join_path};
 use error::Flaw;
 use reader::Reader;
 use syntax::{Dialect, Form, Node};
@@ -55,6 +55,31 @@ pub fn patch_draft<A: Asset>(text: &str, draft: &Value) -> Result<String, Docume
         Ok(patched)
     } else {
         Err(DocumentError::at_start("the edit could not be written into this text, which is left as it was"))
+    }
+}
+
+/// Is given the path and the content of a text field, and may return another content for it.
+pub type Retext<'a> = &'a mut dyn FnMut(&str, &str) -> Option<String>;
+
+/// `text`, patched with what `retext` makes of each text field. One that cannot be read stays as it is.
+pub fn with_texts<A: Asset>(text: &str, retext: Retext) -> String {
+    let patched = read::<A>(text).draft.and_then(|mut draft| {
+        each_text(&mut draft, "", retext);
+        patch_draft::<A>(text, &draft).ok()
+    });
+    patched.unwrap_or_else(|| text.to_owned())
+}
+
+fn each_text(value: &mut Value, path: &str, retext: Retext) {
+    if let Value::Text(text) = value
+        && let Some(new) = retext(path, text)
+    {
+        *text = new;
+    }
+    let (fields, is_wrapper) = (value.fields(), value.is_wrapper());
+    for (index, child) in value.children_mut().iter_mut().enumerate() {
+        let step = fields.get(index).map_or_else(|| index.to_string(), |field| field.name.to_owned());
+        each_text(child, &join_path(path, if is_wrapper { "" } else { &step }), retext);
     }
 }
 

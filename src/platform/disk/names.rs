@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::assets::document::{self, FileKind};
-use crate::assets::schema::{Asset, Value, join_path};
+use crate::assets::schema::Asset;
 
 /// One spelling for each path, whether or not it exists. A file that is a symbolic link keeps its own name.
 pub fn resolved(path: &Path) -> PathBuf {
@@ -51,33 +51,15 @@ pub(super) fn find(folder: &Path, name: &Path, usual: &str) -> Option<PathBuf> {
 /// The `text` of a file in the folder `from`, changed so that it names the same files from the folder `to`. A text that
 /// cannot be read stays as it is, and so does a name that leads nowhere.
 pub fn moved<A: Asset>(text: &str, from: &Path, to: &Path) -> String {
-    let renamed = || {
-        let mut draft = document::read::<A>(text).draft?;
-        each_text(&mut draft, "", &mut |field, name| {
-            let leads_to = |folder: &Path| match FileKind::named_by(A::KIND, field) {
-                Some(kind) if kind.built_in.iter().any(|(built_in, _)| built_in == name) => None,
-                Some(kind) => find(folder, Path::new(name), kind.folder).map(|path| resolved(&path)),
-                None if field.rsplit('.').next() == Some("recording") => {
-                    Some(resolved(&beside(folder, &name))).filter(|path| path.is_file())
-                }
-                None => None,
-            };
-            if let Some(file) = leads_to(from).filter(|file| leads_to(to).as_ref() != Some(file)) {
-                *name = name_from(to, &file);
+    document::with_texts::<A>(text, &mut |field, name| {
+        let leads_to = |folder: &Path| match FileKind::named_by(A::KIND, field) {
+            Some(kind) if kind.has_built_in(name) => None,
+            Some(kind) => find(folder, Path::new(name), kind.folder).map(|path| resolved(&path)),
+            None if field.rsplit('.').next() == Some("recording") => {
+                Some(resolved(&beside(folder, name))).filter(|path| path.is_file())
             }
-        });
-        document::patch_draft::<A>(text, &draft).ok()
-    };
-    renamed().unwrap_or_else(|| text.to_owned())
-}
-
-fn each_text(value: &mut Value, path: &str, visit: &mut dyn FnMut(&str, &mut String)) {
-    if let Value::Text(text) = value {
-        return visit(path, text);
-    }
-    let (fields, is_wrapper) = (value.fields(), value.is_wrapper());
-    for (index, child) in value.children_mut().iter_mut().enumerate() {
-        let step = fields.get(index).map_or_else(|| index.to_string(), |field| field.name.to_owned());
-        each_text(child, &join_path(path, if is_wrapper { "" } else { &step }), visit);
-    }
+            None => None,
+        };
+        leads_to(from).filter(|file| leads_to(to).as_ref() != Some(file)).map(|file| name_from(to, &file))
+    })
 }

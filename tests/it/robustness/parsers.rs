@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hitlab::internal::assets::contest::Armory;
 use hitlab::internal::assets::document::FileKind;
 use hitlab::internal::assets::recording::Recording;
 use hitlab::internal::assets::schema::Asset;
@@ -10,6 +11,7 @@ use hitlab::internal::assets::text::decode;
 use hitlab::internal::bench::lab::{Comparison, Run, Shown, report};
 use hitlab::internal::game::body::SHOOTER;
 use hitlab::internal::game::random::Seed;
+use hitlab::internal::platform::setup::check_playable;
 use hitlab::internal::replay::{Clip, Role, file, json};
 use hitlab::internal::sim::clips::Clips;
 use hitlab::internal::sim::{Direction, Sim};
@@ -153,6 +155,12 @@ fn fuzz_valid_files_in_play() {
                 3 => setup.profile = pushed(random),
                 _ => setup.scenario = pushed(random),
             }
+        }
+        if let Some(contest) = &mut setup.scenario.contest {
+            (contest.players, setup.armory) = (contest.players.min(4), Armory::standard());
+        }
+        if check_playable(&setup.scenario, &setup.map).is_err() {
+            return false;
         }
         let (mut sim, mut clips) = (Sim::new(&setup, Seed(1)), Clips::new(&setup));
         sim.run_for(ms(1500), &mut clips);

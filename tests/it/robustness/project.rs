@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hitlab::internal::assets::document::FileKind;
 use hitlab::internal::assets::scenario::Scenario;
-use hitlab::internal::platform::disk;
+use hitlab::internal::platform::{disk, setup};
 
 use crate::program::{hitlab, hitlab_json};
 
@@ -22,6 +22,11 @@ fn init_writes_every_built_in_and_never_over_an_edit() {
     fs::remove_file(carbine.with_file_name("smg.ron")).unwrap();
     assert_eq!(hitlab_json(&["init", name])["folders"][0]["written"], serde_json::json!(["smg"]));
     assert_eq!(fs::read_to_string(&carbine).unwrap(), "Weapon(name: \"Mine\")");
+    for scenario in ["default.ron", "tdm.ron"] {
+        let setup = setup::load(project.join("presets").join("scenarios").join(scenario)).unwrap();
+        let mut in_play = setup.armory.weapons.iter().chain([&setup.weapon]);
+        assert!(setup.weapon.name == "Mine" && in_play.all(|weapon| weapon.name != "Carbine"), "{scenario}");
+    }
     assert!(hitlab(&["init", carbine.to_str().unwrap()]).stderr.contains("it is a file, not a folder"));
 }
 
