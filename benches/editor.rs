@@ -1,3 +1,58 @@
-//! The editor's own work for a frame.
+//! The CPU time of the editor's frames at 144 a second: the simulation, every pane, the viewports' draw lists and their
+//! hand-over to the driver, and tessellation. The wait for the GPU is left out. It needs a graphics adapter and no display.
 
-fn main() {}
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{self, Pos2, RawInput, Rect, vec2};
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::PollType;
+use hitlab::internal::editor::shell::{Command, Editor, Folders, NetHistory, Tab, screenshot};
+use hitlab::internal::editor::ui::headless;
+
+const FRAME_S: f64 = 1.0 / 144.0;
+const WARM_UP: u32 = 30;
+const FRAMES: u32 = 400;
+
+/// Sorted.
+fn frame_times(gpu: Option<&RenderState>, tab: Tab, size: egui::Vec2) -> Vec<Duration> {
+    let context = egui::Context::default();
+    let mut editor = Editor::new(&context, gpu.cloned(), Folders::default());
+    editor.emit(Command::GoTo(tab));
+    // Until the charts, the timeline and the shot list are as full as they get.
+    editor.session().run_for(NetHistory::LENGTH * 3);
+    let mut frame = |number: u32| {
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, size));
+        let time = Some(f64::from(number) * FRAME_S);
+        let input = RawInput { screen_rect, time, predicted_dt: FRAME_S as f32, ..RawInput::default() };
+        let started = Instant::now();
+        let mut output = context.run_ui(input, |ui| editor.frame(ui));
+        black_box(context.tessellate(std::mem::take(&mut output.shapes), 1.0));
+        let took = started.elapsed();
+        if let Some(gpu) = gpu {
+            headless::upload_textures(gpu, &mut output);
+            gpu.device.poll(PollType::wait_indefinitely()).expect("the adapter finishes the frame");
+        }
+        output.drop_without_applying_deltas();
+        took
+    };
+    let mut times: Vec<Duration> = (0..WARM_UP + FRAMES).map(&mut frame).collect();
+    let mut measured = times.split_off(WARM_UP as usize);
+    measured.sort_unstable();
+    measured
+}
+
+fn main() {
+    let gpu = screenshot::headless_gpu().inspect_err(|error| eprintln!("{error}")).ok();
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let with_3d = gpu.iter().map(|gpu| ("Range with its three viewports".to_owned(), Tab::Range, Some(gpu)));
+    let live = Tab::ALL.into_iter().filter(|tab| tab.shows_game());
+    println!("{:<34}{:>10}{:>18}", "1920×1080", "median", "99th percentile");
+    for (name, tab, gpu) in with_3d.chain(live.map(|tab| (format!("{} without 3D", tab.name()), tab, None))) {
+        if wanted.iter().all(|word| name.contains(word)) {
+            let times = frame_times(gpu, tab, vec2(1920.0, 1080.0));
+            let ms = |percent: usize| times[times.len() * percent / 100].as_secs_f64() * 1e3;
+            println!("{name:<34}{:>7.2} ms{:>15.2} ms", ms(50), ms(99));
+        }
+    }
+}

@@ -1,12 +1,13 @@
-//! Assets by name or path, and folders of them.
+//! Assets by name or path, folders of them, and clips.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{DiskError, names, read_decoded, save};
+use super::{DiskError, names, read_decoded, read_up_to, save};
 use crate::assets::document::{patch, suggestion};
 use crate::assets::schema::Asset;
 use crate::assets::text::Decoded;
+use crate::replay::{Clip, file as clip_file};
 
 /// Where a name leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +54,13 @@ pub fn load_beside<A: Asset>(folder: &Path, name: impl AsRef<Path>) -> Result<A,
 
 pub fn load_file<A: Asset>(path: &Path) -> Result<A, DiskError> {
     Ok(A::from_text(&read_decoded(path, A::MAX_BYTES)?.text).map_err(|error| error.in_file(path.display()))?)
+}
+
+/// A clip, and the format that its file is in.
+pub fn load_clip(path: &Path) -> Result<(Clip, u16), DiskError> {
+    let bytes = read_up_to(path, clip_file::MAX_BYTES)?;
+    let read = clip_file::read(&bytes).and_then(|clip| Ok((clip, clip_file::format_of(&bytes)?)));
+    read.map_err(|cause| DiskError::Clip { path: path.to_owned(), cause })
 }
 
 /// Writes an asset. In a file that is already there only what differs changes; one that holds something else is refused.

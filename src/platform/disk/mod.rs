@@ -8,12 +8,13 @@ mod saving;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use assets::{Source, list_files, load, load_beside, load_file, locate, save_asset};
+pub use assets::{Source, list_files, load, load_beside, load_clip, load_file, locate, save_asset};
 pub use files::{MAX_BYTES, Stamp, as_text, read_bytes, read_decoded, read_text, read_up_to};
 pub use names::{beside, moved, name_from, resolved};
 pub use saving::{Replacement, create, save};
 
 use crate::assets::document::DocumentError;
+use crate::replay::file::ClipError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiskError {
@@ -21,6 +22,8 @@ pub enum DiskError {
     Io { path: PathBuf, action: &'static str, cause: io::Error },
     #[error("{name}: no such file, and no built-in {kind} of that name{hint}")]
     Unknown { name: String, kind: &'static str, hint: String },
+    #[error("{}: {cause}", path.display())]
+    Clip { path: PathBuf, cause: ClipError },
     #[error(transparent)]
     Document(#[from] DocumentError),
 }

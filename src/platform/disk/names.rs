@@ -11,6 +11,8 @@ pub fn resolved(path: &Path) -> PathBuf {
     match (path.canonicalize(), path.parent(), path.file_name()) {
         (Ok(folder), ..) if folder.is_dir() => as_typed(folder),
         (_, Some(parent), Some(name)) => resolved(parent).join(name),
+        // It ends in `..` and climbs out of a folder that is not there yet.
+        (_, Some(parent), None) => resolved(parent).parent().map_or(path.clone(), Path::to_owned),
         _ => path,
     }
 }

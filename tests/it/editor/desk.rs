@@ -75,13 +75,16 @@ impl Desk<Editor> {
         self.send([]);
     }
 
-    /// Runs frames until no job is left.
+    /// Runs frames until no job is left, nor any that those start.
     pub fn finish_jobs(&mut self) {
+        self.send([]);
         while !self.state.is_idle() {
             std::thread::sleep(Duration::from_millis(25));
             self.frame(RawInput::default());
+            if self.state.is_idle() {
+                self.send([]);
+            }
         }
-        self.send([]);
     }
 
     /// Runs the palette's best match for `query`.
@@ -229,6 +232,14 @@ impl<S: 'static> Desk<S> {
     #[track_caller]
     pub fn set(&mut self, field: &str, text: &str) {
         self.click(field);
+        self.enter(text);
+    }
+
+    /// Replaces all that a text field holds.
+    #[track_caller]
+    pub fn retype(&mut self, field: &str, text: &str) {
+        self.click(field);
+        self.key(Modifiers::COMMAND, Key::A);
         self.enter(text);
     }
 }

@@ -10,6 +10,7 @@ use hitlab::internal::platform::disk;
 use proptest::prelude::*;
 
 use super::desk::Desk;
+use crate::program::hitlab;
 
 const RIFLE: &str = "Weapon(name: \"Rifle\", damage: (base: 31))";
 
@@ -27,19 +28,6 @@ fn close_window(desk: &mut Desk<Editor>) {
     input.viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
     desk.frame(input);
     desk.send([]);
-}
-
-#[test]
-fn every_workspace_draws_with_named_controls_and_no_missing_glyph() {
-    let mut desk = Desk::editor();
-    for tab in Tab::ALL {
-        desk.click(&format!("{} workspace", tab.name()));
-        assert_eq!(desk.state.tab(), tab);
-        assert_eq!(desk.unnamed_controls(), [], "in {tab:?}");
-        desk.key(Modifiers::NONE, Key::F1);
-        assert!(desk.shows("Release control"));
-        desk.key(Modifiers::NONE, Key::Escape);
-    }
 }
 
 #[test]
@@ -125,6 +113,47 @@ fn broken_settings_fall_back_with_a_notice_and_are_kept() {
     std::fs::write(folder.path().join("settings/settings.json"), "{\"zoom\": ").unwrap();
     assert!(Desk::editor_in(folder.path()).shows("The default settings are in use"));
     assert!(folder.path().join("settings/settings.json.bad").exists());
+}
+
+#[test]
+fn a_damaged_layout_falls_back_with_a_notice_and_costs_no_other_setting() {
+    let folder = tempfile::tempdir().unwrap();
+    let usual = Desk::editor().place("Link");
+    let mut settings = Settings::default();
+    settings.remember(Path::new("rifle.ron"));
+    settings.layouts.insert("Range".to_owned(), Layout::row([(-1.0, Layout::pane("Link"))]));
+    settings.save(&folder.path().join("settings")).unwrap();
+    let desk = Desk::editor_in(folder.path());
+    assert!(desk.shows("Range has its default layout") && desk.place("Link") == usual);
+    assert_eq!(Settings::load(&folder.path().join("settings")).unwrap().recent, settings.recent);
+}
+
+#[test]
+fn a_scenario_saved_into_another_folder_plays_with_the_same_files() {
+    let folder = tempfile::tempdir().unwrap();
+    disk::save(folder.path().join("here/rifle.ron"), RIFLE).unwrap();
+    disk::save(folder.path().join("here/duel.ron"), "Scenario(weapon: \"rifle.ron\")").unwrap();
+    let mut desk = Desk::editor_in(folder.path());
+    desk.emit(Command::Open(folder.path().join("here/duel.ron")));
+    desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    desk.key(Modifiers::COMMAND, Key::A);
+    desk.enter("../there/copy");
+    let copy = folder.path().join("there/copy.ron");
+    assert_eq!(disk::read_text(&copy).unwrap(), "Scenario(weapon: \"../here/rifle.ron\")");
+    assert_eq!(desk.state.session().scenarios.selected().path(), Some(&*disk::resolved(&copy)));
+    assert_eq!((desk.state.session().problems().count(), &*desk.state.session().setup().weapon.name), (0, "Rifle"));
+}
+
+#[test]
+fn a_project_folder_opens_with_its_files_in_the_place_of_the_built_ins() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(hitlab(&["init", folder.path().to_str().unwrap()]).code, Some(0));
+    disk::save(folder.path().join("weapons/carbine.ron"), RIFLE).unwrap();
+    let mut desk = Desk::editor();
+    desk.emit(Command::Open(folder.path().to_owned()));
+    let session = desk.state.session();
+    assert_eq!((session.problems().count(), &*session.sim().setup().weapon.name), (0, "Rifle"));
+    assert!(session.weapons.documents().iter().all(|document| !document.is_built_in()));
 }
 
 #[test]

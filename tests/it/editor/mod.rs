@@ -2,6 +2,8 @@
 
 pub mod desk;
 mod frame;
+mod names;
 mod range;
+mod tour;
 mod widgets;
 mod window;
