@@ -94,11 +94,11 @@ impl ReplayCommand {
         match self.action {
             Action::Record(record) => record.run(),
             Action::Info { file, json } => {
-                let (clip, format) = open(&file)?;
+                let (clip, format) = disk::load_clip(&file)?;
                 summarize(&clip, format, json)
             }
             Action::Export { file, out, .. } => {
-                let document = json::document(&open(&file)?.0);
+                let document = json::document(&disk::load_clip(&file)?.0);
                 match out {
                     Some(out) if is_same_file(&out, &file) => Err(Failure::usage("--out names the replay itself")),
                     Some(out) => Ok(disk::save(out, document.to_string())?),
@@ -140,12 +140,6 @@ impl Record {
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
-}
-
-fn open(path: &Path) -> Result<(Clip, u16), Failure> {
-    let bytes = disk::read_bytes(path)?;
-    let read = file::read(&bytes).and_then(|clip| Ok((clip, file::format_of(&bytes)?)));
-    read.map_err(|error| Failure::failed(format!("{}: {error}", path.display())))
 }
 
 fn view_info(clip: &Clip, role: Role) -> Option<ViewInfo> {
