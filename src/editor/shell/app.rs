@@ -10,10 +10,10 @@ use super::entries::Menu;
 use super::jobs::Jobs;
 use super::notices::Notices;
 use super::palette::{Outcome, Palette};
-use super::{Command, Context, Session, Settings, Tab, Workspace, key_list};
+use super::{Command, Context, Session, Settings, Tab, Workspace, key_list, preferences};
 use crate::editor::documents::{PathPrompt, Places};
-use crate::editor::ui::{self, Tone, color, theme};
-use crate::editor::{aim, bench, character, range, replay, weapons};
+use crate::editor::ui::{Tone, color, theme};
+use crate::editor::{aim, bench, character, loadouts, range, replay, weapons};
 
 /// Where the editor reads and writes. The default is nowhere.
 #[derive(Clone, Debug, Default)]
@@ -105,6 +105,7 @@ impl Editor {
             aim::workspace,
             replay::workspace,
             bench::workspace,
+            loadouts::workspace,
         ];
         let workspaces = makers.map(|make| make(&mut shared.context(context, false)));
         let saved_settings = settings.clone();
@@ -239,19 +240,12 @@ impl Editor {
             {
                 Overlay::Keys
             }
-            Overlay::Preferences if self.show_preferences(context) => Overlay::Preferences,
+            Overlay::Preferences if preferences::dialog(context, &mut self.shared.session, &mut self.settings.zoom) => {
+                Overlay::Preferences
+            }
             Overlay::AskingToQuit if self.ask_to_quit(context) => Overlay::AskingToQuit,
             _ => Overlay::None,
         };
-    }
-
-    /// Returns whether the dialog is still open.
-    fn show_preferences(&mut self, context: &egui::Context) -> bool {
-        let (closed, dismissed) = ui::dialog(context, "Preferences", 380.0, |ui| {
-            self.shared.session.preferences.show(ui);
-            ui::close_button(ui)
-        });
-        !(closed || dismissed)
     }
 
     fn palette_menus(&self) -> Vec<Menu> {

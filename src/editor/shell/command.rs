@@ -21,34 +21,40 @@ pub enum Tab {
     Aim,
     Replay,
     Bench,
+    Player,
 }
 
 impl Tab {
-    pub const ALL: [Self; 6] = [Self::Range, Self::Weapons, Self::Character, Self::Aim, Self::Replay, Self::Bench];
+    pub const ALL: [Self; 7] =
+        [Self::Range, Self::Weapons, Self::Character, Self::Aim, Self::Replay, Self::Bench, Self::Player];
+
+    fn face(self) -> (&'static str, Icon, &'static str) {
+        match self {
+            Self::Range => ("Range", Icon::Target, "Watch and play a duel or a match under any netcode and connection"),
+            Self::Weapons => ("Weapons", Icon::Swords, "Edit a weapon and plot what it does"),
+            Self::Character => ("Character", Icon::PersonStanding, "Shape a character's hit boxes and movement"),
+            Self::Aim => ("Aim", Icon::Gamepad2, "Tune gamepad aim and measure the result"),
+            Self::Replay => ("Replay", Icon::Clapperboard, "Scrub a kill cam and follow a shot from screen to server"),
+            Self::Bench => ("Bench", Icon::ChartLine, "Sweep settings, keep runs and compare them"),
+            Self::Player => ("Player", Icon::UserCog, "Build a loadout, and style the crosshair and the HUD"),
+        }
+    }
 
     pub fn name(self) -> &'static str {
-        ["Range", "Weapons", "Character", "Aim", "Replay", "Bench"][self as usize]
+        self.face().0
+    }
+
+    pub fn icon(self) -> Icon {
+        self.face().1
     }
 
     pub fn purpose(self) -> &'static str {
-        match self {
-            Self::Range => "Watch and play a duel under any netcode and connection",
-            Self::Weapons => "Edit a weapon and plot what it does",
-            Self::Character => "Shape a character's hit boxes and movement",
-            Self::Aim => "Tune gamepad aim and measure the result",
-            Self::Replay => "Scrub a kill cam and follow a shot from screen to server",
-            Self::Bench => "Sweep settings, keep runs and compare them",
-        }
+        self.face().2
     }
 
     /// The live game waits while a workspace that does not show it is in front.
     pub fn shows_game(self) -> bool {
-        matches!(self, Self::Range | Self::Weapons | Self::Character | Self::Aim)
-    }
-
-    pub fn icon(self) -> Icon {
-        [Icon::Target, Icon::Swords, Icon::PersonStanding, Icon::Gamepad2, Icon::Clapperboard, Icon::ChartLine]
-            [self as usize]
+        matches!(self, Self::Range | Self::Weapons | Self::Character | Self::Aim | Self::Player)
     }
 }
 

@@ -66,6 +66,8 @@ macro_rules! listed {
             (Tab::Weapons, $($borrow)+ $session.weapons),
             (Tab::Character, $($borrow)+ $session.characters),
             (Tab::Aim, $($borrow)+ $session.profiles),
+            (Tab::Player, $($borrow)+ $session.loadouts),
+            (Tab::Player, $($borrow)+ $session.huds),
         ]
     };
 }

@@ -30,6 +30,7 @@ fn a_weapon_is_edited_in_play_and_saved_with_its_comments() {
     desk.click("Weapons workspace");
     desk.set("Base damage", "40");
     assert_eq!(desk.state.session().sim().setup().weapon.damage.base, 40.0);
+    desk.set("Range", "10");
     assert!(desk.shows("Shots to kill: 4"));
     save_as(&mut desk, "heavy-carbine");
     let saved = disk::read_text(project.path().join("weapons/heavy-carbine.ron")).unwrap();
