@@ -41,7 +41,10 @@ impl Cheater {
         self.tampered.take_if(|(from, _)| !Arc::ptr_eq(from, honest));
         let (_, tampered) = self.tampered.get_or_insert_with(|| {
             let mut rules = Rules::clone(honest);
-            std::iter::once(&mut rules.weapon).chain(&mut rules.sidearm).for_each(tamper);
+            std::iter::once(&mut rules.weapon)
+                .chain(&mut rules.sidearm)
+                .chain(&mut rules.armory.weapons)
+                .for_each(tamper);
             (honest.clone(), Arc::new(rules))
         });
         tampered.clone()

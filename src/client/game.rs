@@ -6,15 +6,17 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::aiming::{self, Aiming};
+use super::attendance::Attendance;
 use super::clocks::{Clocks, Targets, Timing};
 use super::gunnery::{Gunnery, Trigger};
 use super::prediction::Prediction;
 use super::snapshots::Snapshots;
 use super::{ClientStats, Preferences, Report, flaws};
+use crate::assets::zone::Zone;
 use crate::game::angles::Angles;
 use crate::game::arms::Action;
 use crate::game::body::BodyState;
-use crate::game::effect::EffectKind;
+use crate::game::effect::{EffectKind, MarkerState};
 use crate::game::gun::{Feel, Sway};
 use crate::game::input::{Command, Input};
 use crate::game::rules::Rules;
@@ -45,6 +47,7 @@ pub struct Game {
     jump_used: bool,
     aiming: Aiming,
     gunnery: Gunnery,
+    attendance: Attendance,
     feel: Feel,
     sway: Sway,
     stats: ClientStats,
@@ -76,6 +79,7 @@ impl Game {
             jump_used: false,
             aiming: Aiming::default(),
             gunnery: Gunnery::new(snapshots.me()),
+            attendance: Attendance::default(),
             feel: Feel::default(),
             sway: Sway::default(),
             stats: ClientStats::default(),
@@ -94,8 +98,15 @@ impl Game {
         self.prediction.commands_after(received)
     }
 
+    pub fn longest_queue(&self) -> usize {
+        self.gunnery.longest_queue().max(self.prediction.ticks_ahead()).max(self.view.effects.iter().count())
+    }
+
     pub fn hear(&mut self, snapshot: &Snapshot) {
-        snapshot.gunfire.iter().for_each(|gunfire| self.gunnery.hear(gunfire, &self.view.rules));
+        for gunfire in &snapshot.gunfire {
+            self.gunnery.hear(gunfire, &self.view.rules);
+            Attendance::hear(&mut self.view, gunfire);
+        }
         if let Some(from) = snapshot.hurt_from {
             self.gunnery.show_next_frame(EffectKind::Hurt { from });
         }
@@ -103,12 +114,16 @@ impl Game {
 
     pub fn notice(&mut self, now: Instant, notice: Notice) -> Option<Answer> {
         match notice {
-            Notice::Verdict { shot, hit, killed } => self.gunnery.answer(now, shot, hit, killed),
-            Notice::Kill(kill) => {
-                self.gunnery.show_next_frame(EffectKind::Kill(kill));
-                None
+            Notice::Verdict { shot, hit, killed } => return self.gunnery.answer(now, shot, hit, killed),
+            Notice::Kill(kill) => self.gunnery.show_next_frame(EffectKind::Kill(kill)),
+            Notice::Denied(denial) => Attendance::deny(&mut self.view, denial),
+            Notice::Blast { prop, damage, killed } => {
+                let state = if killed { MarkerState::Killed } else { MarkerState::Confirmed };
+                // Counted down from the top, it meets no shot's number.
+                self.gunnery.show_next_frame(EffectKind::Marker { shot: !prop, zone: Zone::Chest, state, damage });
             }
         }
+        None
     }
 
     /// Draws everything but this frame's turn and shots. Returns whether there is new input for the server.
@@ -127,13 +142,16 @@ impl Game {
         self.targets = timing.targets(now, &rules.netcode, preferences.frame).unwrap_or(self.targets);
         let Some(newest) = snapshots.newest() else { return false };
         self.clocks.follow(self.elapsed, &self.targets, newest.time);
+        self.prediction.frozen_until = snapshots.board().flow.frozen_until();
         if let Some(body) = newest.body(snapshots.me()) {
             self.prediction.reconcile(newest, *body, rules);
         }
         self.draw_others(rules, snapshots);
         self.view.effects.begin_frame(self.view.time);
-        let has_news = self.predict(rules);
+        let has_news = self.predict(rules, snapshots);
         self.show_self(snapshots, preferences);
+        self.view.follow_board(snapshots.board());
+        self.attendance.show_blasts(&mut self.view);
         has_news
     }
 
@@ -173,6 +191,8 @@ impl Game {
         self.show_self(snapshots, preferences);
         // The frame that fires shows where the shot went, and the next one its kick.
         self.view.camera.aim = fired_along.unwrap_or(self.view.camera.aim);
+        self.attendance.act(input, &mut self.view, actions);
+        Attendance::watch(&mut self.view, preferences.fov_deg);
         snapshots.forget_before(self.view.drawn_time);
     }
 
@@ -198,10 +218,12 @@ impl Game {
         self.stats.buffered = newest - self.clocks.drawn.time();
     }
 
-    fn predict(&mut self, rules: &Rules) -> bool {
+    fn predict(&mut self, rules: &Rules, snapshots: &Snapshots) -> bool {
         let player = self.body.key.player;
         if self.prediction.body().key != self.body.key {
-            self.look = Angles::new(rules.spawn(player).yaw_deg, 0.0).normalized();
+            let yaw_deg =
+                snapshots.board().standing(player).map_or(rules.spawn(player).yaw_deg, |own| own.spawn_yaw_deg);
+            self.look = Angles::new(yaw_deg, 0.0).normalized();
         }
         let time = self.clocks.predicted.time();
         let command = Command::new(&self.held, self.aim(), self.gunnery.arms().slot());
@@ -220,6 +242,7 @@ impl Game {
         let (aim, rules, time, arms) = (self.aim(), &self.view.rules, self.view.time, self.gunnery.arms());
         let (gun, weapon, mut body) = (arms.gun(), rules.weapon(arms.slot()), self.body);
         body.slot = arms.slot();
+        let thawed = time >= snapshots.board().flow.frozen_until();
         if body.alive {
             body.motion.look = aim;
         }
@@ -236,7 +259,10 @@ impl Game {
             ammo: gun.ammo(weapon, time),
             spread_deg: gun.spread_deg(weapon, time, body.motion.posture()),
             sway: self.sway,
-            ready: body.alive && arms.life().is_some() && gun.ready_at(weapon).is_some_and(|ready| ready <= time),
+            ready: body.alive
+                && thawed
+                && arms.life().is_some()
+                && gun.ready_at(weapon).is_some_and(|ready| ready <= time),
         });
     }
 }

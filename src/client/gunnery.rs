@@ -9,11 +9,12 @@ use crate::assets::zone::Zone;
 use crate::game::angles::Angles;
 use crate::game::arms::{Action, Arms};
 use crate::game::body::{BodyState, PlayerId};
+use crate::game::contest::{Inventory, Item};
 use crate::game::effect::{EffectKind, MarkerState};
 use crate::game::gun::{Feel, FireClock};
 use crate::game::input::Input;
 use crate::game::rules::Rules;
-use crate::game::shot::{Claim, ShotId};
+use crate::game::shot::{Claim, Hit, ShotId};
 use crate::game::view::{BodyView, Posed, View};
 use crate::game::volley::{Drawn, Volley};
 use crate::judge::record::{Answer, Seen};
@@ -39,6 +40,8 @@ pub struct Trigger<'a> {
 pub struct Gunnery {
     me: PlayerId,
     arms: Arms,
+    /// In a match, the inventory as it was when a gun was last chosen.
+    known: Inventory,
     clock: FireClock,
     last_frame: Instant,
     next_number: u32,
@@ -67,6 +70,7 @@ impl Gunnery {
         Self {
             me,
             arms: Arms::default(),
+            known: Inventory::default(),
             clock: FireClock::default(),
             last_frame: Instant::ZERO,
             next_number: 0,
@@ -136,15 +140,17 @@ impl Gunnery {
             self.clock.poll(rules.weapon(self.arms.slot()), body.motion.posture(), now, false, None);
             return None;
         }
-        let slot = [trigger.input.slot, Some(self.arms.slot())]
-            .into_iter()
-            .flatten()
-            .find(|slot| rules.has_slot(*slot))
-            .unwrap_or(0);
-        if !self.arms.holds(&rules, life, slot) {
-            self.arms.draw(&rules, life, slot, now);
-            actions.push(Action::Draw { at: now, revision, life, slot });
+        let inventory = view.contest.as_ref().and_then(|contest| contest.standing()).map(|own| own.inventory);
+        let item = self.choose(trigger.input.slot, inventory, &rules)?;
+        let slot = item.weapon;
+        if !self.arms.holds(&rules, life, item) {
+            self.arms.draw(&rules, life, item, inventory.as_ref(), now);
+            actions.push(match inventory {
+                Some(_) => Action::Equip { at: now, revision, life, item },
+                None => Action::Draw { at: now, revision, life, slot },
+            });
         }
+        let thaws = view.contest.as_ref().map(|contest| contest.board.flow.frozen_until());
         let (weapon, posture) = (rules.weapon(slot), body.motion.posture());
         let mut fired_along = None;
         while let Some(at) = self.clock.poll(
@@ -152,7 +158,11 @@ impl Gunnery {
             posture,
             now,
             trigger.input.fire,
-            self.arms.gun().ready_at(weapon).filter(|_| has_room(self, actions)),
+            self.arms
+                .gun()
+                .ready_at(weapon)
+                .map(|ready| thaws.map_or(ready, |thaws| ready.max(thaws)))
+                .filter(|_| has_room(self, actions)),
         ) {
             let id = ShotId { player: self.me, number: self.next_number };
             let Ok(discharge) = self.arms.gun_mut().discharge(weapon, at, posture, id.seed(rules.seed)) else { break };
@@ -178,6 +188,23 @@ impl Gunnery {
         fired_along
     }
 
+    /// The gun to have in hand. In a match, one that has just been bought or picked up is drawn unasked.
+    fn choose(&mut self, wanted: Option<u8>, inventory: Option<Inventory>, rules: &Rules) -> Option<Item> {
+        if rules.contest.is_none() {
+            let slot = wanted.filter(|slot| rules.has_slot(*slot)).unwrap_or(self.arms.slot());
+            return Some(Item::on_range(slot, rules));
+        }
+        let inventory = inventory?;
+        let known = std::mem::replace(&mut self.known, inventory);
+        let asked = wanted.and_then(|slot| *inventory.weapons.get(usize::from(slot))?);
+        let held = Some(self.arms.item()).filter(|item| inventory.holds(*item));
+        asked.or(inventory.items().find(|item| !known.holds(*item))).or(held).or(inventory.items().next())
+    }
+
+    pub fn longest_queue(&self) -> usize {
+        self.flying.len().max(self.unanswered.len()).max(self.waiting.len())
+    }
+
     /// Steps every shot as far as the drawn time has come, and shows what came since the last frame.
     pub fn fly(&mut self, view: &mut View, me: &BodyState, snapshots: &mut Snapshots, reports: &mut VecDeque<Report>) {
         self.waiting.drain(..).for_each(|effect| view.effects.add(view.time, effect));
@@ -186,7 +213,12 @@ impl Gunnery {
             let Some((claim, downlink)) = own else { continue };
             let (shot, outcome) = (claim.number, volley.into_outcome());
             let unanswered = self.unanswered.iter_mut().rfind(|unanswered| unanswered.number == shot);
-            if let (Some(unanswered), Some(zone)) = (unanswered, outcome.zone()) {
+            let harms = |hit: &Hit| {
+                view.contest.as_ref().is_none_or(|seen| seen.board.can_harm(self.me, hit.body.player, &view.rules))
+            };
+            if let (Some(unanswered), Some(zone)) =
+                (unanswered, outcome.zone().filter(|_| outcome.hits.iter().any(harms)))
+            {
                 unanswered.predicted = Some(zone);
                 view.effects.add(
                     view.time,

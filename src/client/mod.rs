@@ -2,6 +2,7 @@
 //! it is given is on its own clock.
 
 pub mod aiming;
+mod attendance;
 mod cheat;
 mod clocks;
 mod flaws;
@@ -23,7 +24,7 @@ use crate::judge::record::{Answer, Seen};
 use crate::net::delta::Baselines;
 use crate::net::edition::Assembly;
 use crate::net::message::{self, Downstream, Notice, Snapshot, Upstream};
-use crate::net::ordered::{Batch, Inbox, Outbox};
+use crate::net::ordered::{Batch, Inbox, Outbox, WINDOW};
 use crate::time::{Instant, Span, Tick, ms};
 use cheat::Cheater;
 use clocks::Timing;
@@ -166,7 +167,13 @@ impl Client {
         ClientStats { round_trip, ..self.game.as_ref().map(Game::stats).unwrap_or_default() }
     }
 
-    fn receive_snapshot(&mut self, now: Instant, snapshot: Snapshot) {
+    /// The length of the longest list that play can make grow.
+    pub fn longest_queue(&self) -> usize {
+        let own = [self.outgoing.len(), self.reports.len(), WINDOW - self.actions.room(), self.snapshots.count()];
+        own.into_iter().chain(self.game.as_ref().map(Game::longest_queue)).max().unwrap_or(0)
+    }
+
+    fn receive_snapshot(&mut self, now: Instant, mut snapshot: Snapshot) {
         let Some(mut state) = self.baselines.decode(snapshot.tick, snapshot.time, &snapshot.bodies) else { return };
         if let Some(rules) = &self.rules {
             flaws::coarsen(&mut state, snapshot.you, &rules.netcode.flaws);
@@ -178,6 +185,7 @@ impl Client {
         self.actions.acknowledge(snapshot.actions_received);
         if self.newest.is_none_or(|(newest, _)| snapshot.tick > newest) {
             (self.newest, self.commands_received) = (Some((snapshot.tick, now)), snapshot.commands_received);
+            self.snapshots.update_board(std::mem::take(&mut snapshot.board));
         }
         if let Some(game) = &mut self.game {
             game.hear(&snapshot);

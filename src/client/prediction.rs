@@ -28,6 +28,8 @@ pub struct Prediction {
     steps: VecDeque<(Command, BodyState)>,
     /// What is left of past corrections, added to the drawn position.
     error: Vec3,
+    /// Ticks before this take no step, whatever the input.
+    pub frozen_until: Instant,
     pub corrections: u64,
 }
 
@@ -39,12 +41,17 @@ impl Prediction {
             base_time: state.time,
             steps: VecDeque::new(),
             error: Vec3::ZERO,
+            frozen_until: Instant::ZERO,
             corrections: 0,
         }
     }
 
     pub fn tick(&self) -> Tick {
         self.base_tick.offset(self.steps.len() as i64)
+    }
+
+    pub fn ticks_ahead(&self) -> usize {
+        self.steps.len()
     }
 
     pub fn body(&self) -> &BodyState {
@@ -63,6 +70,7 @@ impl Prediction {
         let (mut replayed, mut time) = (body, state.time);
         for (command, result) in &mut self.steps {
             time += rules.netcode.tick();
+            *command = if time < self.frozen_until { command.rooted() } else { *command };
             movement::step(&mut replayed, *command, rules, time);
             *result = replayed;
         }
@@ -83,8 +91,9 @@ impl Prediction {
         }
         let before = self.steps.len();
         while self.steps.len() < due {
-            let mut body = *self.body();
-            movement::step(&mut body, command, rules, self.base_time + period * (self.steps.len() as i64 + 1));
+            let (mut body, time) = (*self.body(), self.base_time + period * (self.steps.len() as i64 + 1));
+            let command = if time < self.frozen_until { command.rooted() } else { command };
+            movement::step(&mut body, command, rules, time);
             self.steps.push_back((command, body));
         }
         self.steps.len() > before

@@ -1,13 +1,16 @@
 //! The snapshots that have arrived, and other players drawn between two of them.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use crate::game::body::{Blend, BodyState, PlayerId, Vitals, WorldState};
+use crate::game::contest::Board;
 use crate::game::rules::Rules;
 use crate::game::shot::WIDEST_PAIR;
 use crate::game::skeleton;
 use crate::game::view::BodyView;
 use crate::geometry::Shape;
+use crate::net::board::Entry;
 use crate::time::{Instant, Span};
 
 const MOST_KEPT: usize = 2048;
@@ -18,6 +21,7 @@ pub struct Snapshots {
     held: VecDeque<Held>,
     me: PlayerId,
     vitals: Vitals,
+    board: Arc<Board>,
 }
 
 #[derive(Debug)]
@@ -61,6 +65,23 @@ impl Snapshots {
 
     pub fn vitals(&self) -> Vitals {
         self.vitals
+    }
+
+    pub fn board(&self) -> &Arc<Board> {
+        &self.board
+    }
+
+    /// Takes the entries of the newest snapshot. Most are repeats, which leave the board the same `Arc`.
+    pub fn update_board(&mut self, entries: Vec<Entry>) {
+        for entry in entries {
+            if !entry.is_on(&self.board) {
+                entry.write_on(Arc::make_mut(&mut self.board));
+            }
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.held.len()
     }
 
     pub fn oldest(&self) -> Option<&WorldState> {

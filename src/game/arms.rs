@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::body::PackedAngles;
+use super::contest::{Inventory, Item, Request};
 use super::gun::Gun;
 use super::rules::Rules;
 use super::shot::Claim;
@@ -10,23 +12,50 @@ use crate::time::Instant;
 /// Something done with a weapon. Actions reach the server once each, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
-    Draw { at: Instant, revision: u32, life: u32, slot: u8 },
-    Reload { at: Instant, revision: u32 },
+    Draw {
+        at: Instant,
+        revision: u32,
+        life: u32,
+        slot: u8,
+    },
+    Reload {
+        at: Instant,
+        revision: u32,
+    },
     Fire(Claim),
+    /// A match's draw.
+    Equip {
+        at: Instant,
+        revision: u32,
+        life: u32,
+        item: Item,
+    },
+    Ask {
+        at: Instant,
+        revision: u32,
+        request: Request,
+        look: PackedAngles,
+    },
 }
 
 impl Action {
     pub fn at(&self) -> Instant {
         match *self {
-            Self::Draw { at, .. } | Self::Reload { at, .. } | Self::Fire(Claim { fired_at: at, .. }) => at,
+            Self::Draw { at, .. }
+            | Self::Equip { at, .. }
+            | Self::Ask { at, .. }
+            | Self::Reload { at, .. }
+            | Self::Fire(Claim { fired_at: at, .. }) => at,
         }
     }
 
     pub fn revision(&self) -> u32 {
         match *self {
-            Self::Draw { revision, .. } | Self::Reload { revision, .. } | Self::Fire(Claim { revision, .. }) => {
-                revision
-            }
+            Self::Draw { revision, .. }
+            | Self::Equip { revision, .. }
+            | Self::Ask { revision, .. }
+            | Self::Reload { revision, .. }
+            | Self::Fire(Claim { revision, .. }) => revision,
         }
     }
 }
@@ -35,14 +64,26 @@ impl Action {
 pub struct Arms {
     /// The life that these guns were issued for.
     life: Option<u32>,
-    slot: u8,
-    /// Each gun, and the name of the weapon that it was issued as.
-    guns: [(Gun, String); 2],
+    held: Carried,
+    stowed: Vec<Carried>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Carried {
+    item: Item,
+    gun: Gun,
+    /// Of the weapon that it was issued as.
+    name: String,
 }
 
 impl Arms {
+    /// Which of the rules' weapons is in hand.
     pub fn slot(&self) -> u8 {
-        self.slot
+        self.held.item.weapon
+    }
+
+    pub fn item(&self) -> Item {
+        self.held.item
     }
 
     pub fn life(&self) -> Option<u32> {
@@ -50,29 +91,37 @@ impl Arms {
     }
 
     pub fn gun(&self) -> &Gun {
-        &self.guns[usize::from(self.slot)].0
+        &self.held.gun
     }
 
     pub fn gun_mut(&mut self) -> &mut Gun {
-        &mut self.guns[usize::from(self.slot)].0
+        &mut self.held.gun
     }
 
-    /// Whether the gun in hand is the one that this life and these rules have in `slot`.
-    pub fn holds(&self, rules: &Rules, life: u32, slot: u8) -> bool {
-        self.life == Some(life) && self.slot == slot && self.guns[usize::from(slot)].1 == rules.weapon(slot).name
+    /// Whether the gun in hand is `item`, as this life and these rules have it.
+    pub fn holds(&self, rules: &Rules, life: u32, item: Item) -> bool {
+        self.life == Some(life) && self.held.item == item && self.held.name == rules.weapon(item.weapon).name
     }
 
-    /// Takes out a gun. A new life, or another weapon in the slot, comes fully loaded.
-    pub fn draw(&mut self, rules: &Rules, life: u32, slot: u8, at: Instant) {
-        if self.life != Some(life) {
-            *self = Self { life: Some(life), ..Self::default() };
-        }
-        self.slot = if rules.has_slot(slot) { slot } else { 0 };
-        let (weapon, (gun, name)) = (rules.weapon(self.slot), &mut self.guns[usize::from(self.slot)]);
-        if *name == weapon.name {
-            gun.redraw(weapon, at);
-        } else {
-            (*gun, *name) = (Gun::drawn(weapon, at), weapon.name.clone());
-        }
+    /// The rounds that a gun's magazine and reserve lack now. A stowed gun has not gone on reloading.
+    pub fn missing_from(&self, item: Item, rules: &Rules, now: Instant) -> [u32; 2] {
+        let carried = std::iter::once(&self.held).chain(&self.stowed).find(|carried| carried.item == item);
+        carried.map_or(item.missing, |carried| carried.gun.missing(rules.weapon(item.weapon), now))
+    }
+
+    /// Takes out a gun. A new life, or another weapon in its place, starts afresh. In a match, guns that have left
+    /// `inventory` are forgotten.
+    pub fn draw(&mut self, rules: &Rules, life: u32, item: Item, inventory: Option<&Inventory>, at: Instant) {
+        let mut old = std::mem::take(&mut self.held);
+        old.gun.redraw(rules.weapon(old.item.weapon), at);
+        self.stowed.push(old);
+        let same_life = self.life.replace(life) == Some(life);
+        self.stowed.retain(|carried| same_life && inventory.is_none_or(|inventory| inventory.holds(carried.item)));
+
+        let weapon = rules.weapon(item.weapon);
+        let known = self.stowed.iter().position(|carried| carried.item == item).map(|at| self.stowed.swap_remove(at));
+        let new = || Carried { item, gun: Gun::lacking(item.missing), name: weapon.name.clone() };
+        self.held = known.filter(|known| known.name == weapon.name).unwrap_or_else(new);
+        self.held.gun.redraw(weapon, at);
     }
 }

@@ -174,6 +174,16 @@ impl Past {
         Some(PastScene { rewound, shooter, time: self.time_of(blend)? })
     }
 
+    /// The nearest point of every part of a body that lies within a ball, at the newest tick.
+    pub fn overlap(&self, center: Vec3, radius_m: f32) -> Vec<(BodyKey, Vec3)> {
+        let mut hits = Vec::new();
+        let rewound = self.newest().and_then(|state| self.history.at(Moment::tick(state.tick.0)).ok());
+        if rewound.is_none_or(|rewound| rewound.overlap_sphere(center.into(), radius_m, &mut hits).is_err()) {
+            return Vec::new();
+        }
+        hits.iter().filter_map(|hit| Some((body_key(hit.body)?, hit.point.into()))).collect()
+    }
+
     /// The boxes that the history's strategy tests before any shape, at the newest tick.
     pub fn bounds(&self) -> Vec<Shape> {
         let Some(Ok(rewound)) = self.newest().map(|state| self.history.at(Moment::tick(state.tick.0))) else {

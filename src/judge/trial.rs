@@ -6,7 +6,7 @@ use super::flaws::{self, Distortion};
 use super::past::Past;
 use super::record::{Compensation, Judged, Void};
 use crate::assets::netcode::{PastCap, Policy};
-use crate::game::body::{Blend, BodyKey, WorldState};
+use crate::game::body::{Blend, BodyKey, PlayerId, WorldState};
 use crate::game::rules::Rules;
 use crate::game::shot::{Claim, Outcome, ShotId};
 use crate::game::sight;
@@ -92,6 +92,10 @@ impl Trial {
     /// When the next step is due. A projectile stays as far behind the present as it began.
     pub fn next_step(&self) -> Instant {
         self.judged.judged_at + self.volley.flown()
+    }
+
+    pub fn shooter(&self) -> PlayerId {
+        self.judged.id.player
     }
 
     pub fn is_over(&self) -> bool {

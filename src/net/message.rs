@@ -6,12 +6,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::board::Entry;
 use super::delta::Delta;
 use super::edition::Chunk;
 use super::ordered::Batch;
 use crate::assets::zone::Zone;
 use crate::game::arms::Action;
 use crate::game::body::{PlayerId, Vitals};
+use crate::game::contest::Denial;
 use crate::game::effect::Kill;
 use crate::game::input::Command;
 use crate::time::{Instant, Span, Tick, ms};
@@ -72,6 +74,7 @@ pub struct Snapshot {
     pub hurt_from: Option<Vec3>,
     pub gunfire: Vec<Gunfire>,
     pub notices: Batch<Notice>,
+    pub board: Vec<Entry>,
 }
 
 /// The answer to a ping.
@@ -98,8 +101,19 @@ pub struct Gunfire {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notice {
-    Verdict { shot: u32, hit: Option<(Zone, f32)>, killed: bool },
+    Verdict {
+        shot: u32,
+        hit: Option<(Zone, f32)>,
+        killed: bool,
+    },
     Kill(Kill),
+    Denied(Denial),
+    /// What the player's frag did to others.
+    Blast {
+        prop: u32,
+        damage: f32,
+        killed: bool,
+    },
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -111,12 +125,16 @@ pub enum BadPacket {
 }
 
 impl Snapshot {
+    /// How many more bytes fit in its datagram.
+    pub fn room(&self) -> usize {
+        // The version and the kind of message take a byte each, and a longer list may need one more for its length.
+        MAX_DATAGRAM.saturating_sub(postcard::experimental::serialized_size(self).unwrap_or(0) + 3)
+    }
+
     /// The datagram. In a crowd it sheds others' gunfire, which is only drawn, and then the notices, which repeat.
     pub fn encode(mut self) -> Vec<u8> {
-        let size = |snapshot: &Self| postcard::experimental::serialized_size(snapshot).unwrap_or(0);
         let has_extras = |snapshot: &Self| !snapshot.gunfire.is_empty() || !snapshot.notices.items.is_empty();
-        // The version and the kind of message take a byte each.
-        while has_extras(&self) && size(&self) + 2 > MAX_DATAGRAM {
+        while has_extras(&self) && self.room() == 0 {
             if self.gunfire.pop().is_none() {
                 self.notices.items.pop();
             }

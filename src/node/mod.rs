@@ -1,13 +1,15 @@
 //! A machine as `receive(now, bytes)`, `advance(now)`, `poll_send()` and `next_wake()`. Whatever runs a game drives
 //! only these. The server has that shape already; a client gets it here, with a frame rate and someone at the controls.
 
-use crate::bots::Pilot;
+use crate::assets::setup::Setup;
+use crate::bots::{self, Pilot};
 use crate::client::{Client, Preferences};
 use crate::game::angles::Angles;
 use crate::game::input::Input;
+use crate::game::random::Seed;
 use crate::time::{Instant, Span};
 
-pub use crate::server::Server as Host;
+pub use crate::server::{Entrant, Server as Host};
 
 pub struct Seated {
     pub client: Client,
@@ -80,4 +82,20 @@ impl Seated {
     pub fn next_wake(&self) -> Instant {
         self.next_frame
     }
+}
+
+/// Those of the scenario's player number `index`.
+pub fn preferences(setup: &Setup, index: usize) -> Preferences {
+    let seat = setup.scenario.seat(index);
+    Preferences {
+        fov_deg: seat.fov_deg,
+        frame: Span::from_hz(seat.fps),
+        profile: setup.profile.clone(),
+        cheat: seat.cheat,
+    }
+}
+
+/// The bot that the scenario names for player number `index`.
+pub fn pilot(setup: &Setup, seed: Seed, index: usize) -> Box<dyn Pilot> {
+    bots::for_seat(setup.scenario.seat(index), seed.named("bot").nth(index as u64))
 }

@@ -54,6 +54,10 @@ pub struct Case<'a> {
     pub commands: &'a Commands,
     pub acknowledged: Acknowledged,
     pub round_trip: Span,
+    /// Whether the gun in hand is the player's.
+    pub owned: bool,
+    /// This life may not fire before then.
+    pub frozen_until: Instant,
 }
 
 /// Follows one player's weapons through their actions.
@@ -117,6 +121,7 @@ impl Inspector {
         let verdict = timestamp
             .and(passes(case.named_rules.is_some(), Refusal::Late))
             .and(rate)
+            .and(passes(case.owned, if shooter.doubted { Refusal::Late } else { Refusal::Ammunition }))
             .and(passes(in_hand && discharge.is_ok(), Refusal::Ammunition))
             .and(passes(!bent, Refusal::Magnetism))
             .and(check_view(case))
@@ -127,8 +132,8 @@ impl Inspector {
     fn check_timestamp(&self, case: &Case) -> Result<(), Refusal> {
         let claim = case.claim;
         // Without the second test a client could wait, and then spend the time it saved on one burst.
-        let in_order =
-            claim.fired_at >= self.last_action && claim.fired_at + LONGEST_FRAME + ROUNDING >= claim.view_time;
+        let in_order = claim.fired_at >= self.last_action.max(case.frozen_until)
+            && claim.fired_at + LONGEST_FRAME + ROUNDING >= claim.view_time;
         passes(in_order, Refusal::Timestamp)?;
         // A clock is only good to half a round trip.
         let leading = if case.round_trip > MAX_LEAD * 2 { Refusal::Late } else { Refusal::Timestamp };

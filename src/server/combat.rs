@@ -5,8 +5,9 @@ use super::player::{Death, Player};
 use super::{Report, Server};
 use crate::game::arms::Action;
 use crate::game::body::{BodyKey, PlayerId};
+use crate::game::contest::Item;
 use crate::game::effect::Kill;
-use crate::game::shot::{Claim, ShotId};
+use crate::game::shot::{Claim, Hit, ShotId};
 use crate::judge::record::{Compensation, Judged, Refusal, Void};
 use crate::judge::{self, Trial};
 use crate::net::message::{self, Downstream, Gunfire, Notice};
@@ -19,7 +20,7 @@ impl Server {
     /// Carries out a player's actions in order, for as long as their verdicts have room to be sent.
     pub(super) fn act(&mut self, now: Instant, id: PlayerId) {
         loop {
-            let (player, peer) = &mut self.seats[id.index()];
+            let Some((player, peer)) = self.seats.get_mut(id) else { return };
             let is_early = |(action, _): &(Action, _)| matches!(action, Action::Fire(claim) if claim.tick > self.tick);
             let is_held = self.rules.netcode.flaws.shots_wait_for_input && peer.actions.peek().is_some_and(is_early);
             if is_held || peer.notices.room() <= peer.in_flight {
@@ -29,15 +30,29 @@ impl Server {
             let rules = peer.rules_of(action.revision()).unwrap_or(&self.rules).clone();
             let inspector = &mut peer.inspector;
             match action {
-                Action::Draw { at, life, slot, .. } => {
+                Action::Draw { at, life, slot, .. }
+                | Action::Equip { at, life, item: Item { weapon: slot, .. }, .. } => {
                     let at = inspector.admit_time(at, now);
+                    let inventory = self.books.board.standing(id).map(|own| &own.inventory);
+                    // Whether a match's gun is the player's is asked when it is fired.
+                    let item = match action {
+                        Action::Equip { item, .. } if inventory.is_some() => item,
+                        _ => Item::on_range(slot, &rules),
+                    };
                     if life <= player.body.key.life && Some(life) >= inspector.arms.life() {
-                        inspector.arms.draw(&rules, life, slot, at);
+                        inspector.arms.draw(&rules, life, item, inventory, at);
                     }
                 }
                 Action::Reload { at, .. } => {
                     let (at, weapon) = (inspector.admit_time(at, now), rules.weapon(inspector.arms.slot()));
                     inspector.arms.gun_mut().reload(weapon, at);
+                }
+                Action::Ask { request, look, .. } => {
+                    let answer =
+                        self.referee(now).map(|mut referee| referee.grant(id, request, look.get().normalized()));
+                    if let (Some(Err(denial)), Some((_, peer))) = (answer, self.seats.get_mut(id)) {
+                        peer.notify(Notice::Denied(denial));
+                    }
                 }
                 Action::Fire(claim) if inspector.is_repeat(claim.number) => {}
                 Action::Fire(claim) => {
@@ -48,7 +63,8 @@ impl Server {
     }
 
     fn open_trial(&mut self, id: ShotId, claim: Claim, arrived_at: Instant, now: Instant) {
-        let (player, peer) = &mut self.seats[id.player.index()];
+        let Some((player, peer)) = self.seats.get_mut(id.player) else { return };
+        let (board, item) = (&self.books.board, peer.inspector.arms.item());
         let named_rules = peer.rules_of(claim.revision).cloned();
         let round_trip = peer.round_trip.unwrap_or_default();
         let (spread_deg, refusal) = peer.inspector.inspect(&Case {
@@ -61,6 +77,10 @@ impl Server {
             commands: &peer.commands,
             acknowledged: peer.acknowledged,
             round_trip,
+            owned: board
+                .standing(id.player)
+                .is_none_or(|own| own.inventory.holds(item) || player.died_with.holds(item)),
+            frozen_until: if claim.life == player.body.key.life { board.flow.frozen_until() } else { Instant::ZERO },
         });
         let mut judged = Judged::opened(id, claim, arrived_at, now, Compensation::of(&self.rules.netcode));
         judged.round_trip = if self.rules.netcode.flaws.latest_ping { peer.latest_round_trip } else { round_trip };
@@ -100,12 +120,10 @@ impl Server {
         trial.step(&self.past);
         if trial.is_over() {
             let is_alive = |key: BodyKey| {
-                self.seats
-                    .get(key.player.index())
-                    .is_some_and(|(player, _)| player.body.key == key && player.body.alive)
+                self.seats.get(key.player).is_some_and(|(player, _)| player.body.key == key && player.body.alive)
             };
             let judged = trial.close(is_alive);
-            let round_trip = self.seats[judged.id.player.index()].1.round_trip.unwrap_or_default();
+            let round_trip = self.seats.get(judged.id.player).and_then(|(_, peer)| peer.round_trip).unwrap_or_default();
             self.conclude(Judged { flaw: judge::blame(&judged, &self.rules, &self.past, round_trip), ..judged });
         } else {
             self.trials.push(trial);
@@ -113,46 +131,42 @@ impl Server {
     }
 
     fn conclude(&mut self, judged: Judged) {
-        let kills = if judged.void.is_none() { self.apply_damage(&judged) } else { Vec::new() };
-        let hit = judged.verdict().map(|zone| (zone, judged.outcome.damage()));
         let shooter = judged.id.player;
-        let (player, peer) = &mut self.seats[shooter.index()];
-        if !kills.is_empty() && self.rules.play.heal_on_kill {
-            player.heal(&self.rules);
-        }
-        peer.in_flight -= 1;
-        peer.notices.push(Notice::Verdict { shot: judged.id.number, hit, killed: !kills.is_empty() });
-        for (player, peer) in &mut self.seats {
-            // A client that has been silent for hundreds of kills loses lines of the feed, and nothing else.
-            for kill in kills.iter().take(peer.notices.room().saturating_sub(peer.in_flight)) {
-                peer.notices.push(Notice::Kill(*kill));
+        let harms =
+            |hit: &&Hit| judged.void.is_none() && self.books.board.can_harm(shooter, hit.body.player, &self.rules);
+        let hits: Vec<Hit> = judged.outcome.hits.iter().filter(harms).copied().collect();
+        let kills: Vec<Kill> = hits.iter().filter_map(|hit| self.apply_damage(&judged, hit)).collect();
+        let damage = hits.iter().fold(0.0, |sum, hit| sum + hit.damage);
+        let hit = hits.iter().map(|hit| hit.zone).min().map(|zone| (zone, damage));
+        if let Some((player, peer)) = self.seats.get_mut(shooter) {
+            if !kills.is_empty() && self.rules.play.heal_on_kill {
+                player.heal(&self.rules);
             }
-            if player.body.key.player == shooter {
-                self.outgoing.push_back((shooter, message::encode(&Downstream::Notices(peer.notices.batch()))));
-            }
+            peer.in_flight -= 1;
+            peer.notices.push(Notice::Verdict { shot: judged.id.number, hit, killed: !kills.is_empty() });
         }
         self.reports.push_back(Report::Judged(Box::new(judged)));
-        self.reports.extend(kills.into_iter().map(Report::Kill));
+        kills.into_iter().for_each(|kill| self.announce(kill));
+        if let Some((_, peer)) = self.seats.get(shooter) {
+            self.outgoing.push_back((shooter, message::encode(&Downstream::Notices(peer.notices.batch()))));
+        }
     }
 
-    fn apply_damage(&mut self, judged: &Judged) -> Vec<Kill> {
+    pub(super) fn announce(&mut self, kill: Kill) {
+        self.seats.iter_mut().for_each(|(_, peer)| peer.notify(Notice::Kill(kill)));
+        self.reports.push_back(Report::Kill(kill));
+    }
+
+    fn apply_damage(&mut self, judged: &Judged, hit: &Hit) -> Option<Kill> {
         let (ShotId { player: killer, number: shot }, time) = (judged.id, judged.ended_at);
-        let mut kills = Vec::new();
-        for hit in &judged.outcome.hits {
-            let (victim, peer) = &mut self.seats[hit.body.player.index()];
-            peer.hurt_from = Some(judged.claim.origin);
-            if self.rules.play.lethal && victim.hurt(hit.damage, Death { time, tick: self.tick }) {
-                kills.push(Kill {
-                    killer,
-                    victim: hit.body.player,
-                    shot,
-                    slot: judged.claim.slot,
-                    zone: hit.zone,
-                    time,
-                });
-            }
+        let (victim, peer) = self.seats.get_mut(hit.body.player).filter(|(victim, _)| victim.body.key == hit.body)?;
+        peer.hurt_from = Some(judged.claim.origin);
+        if !(self.rules.play.lethal && victim.hurt(hit.damage, Death { time, tick: self.tick })) {
+            return None;
         }
-        kills
+        let kill = Kill { killer, victim: hit.body.player, shot, slot: judged.claim.slot, zone: hit.zone, time };
+        self.referee(time).into_iter().for_each(|mut referee| referee.count(kill));
+        Some(kill)
     }
 }
 

@@ -9,18 +9,23 @@ use super::checks::{Acknowledged, Inspector};
 use super::commands::Commands;
 use super::player::Player;
 use crate::game::arms::Action;
-use crate::game::body::WorldState;
+use crate::game::body::{PlayerId, WorldState};
+use crate::game::contest::Board;
+use crate::game::input::Command;
 use crate::game::rules::Rules;
 use crate::judge::Past;
 use crate::judge::record::Refusal;
+use crate::net::board::Unconfirmed;
 use crate::net::delta::Baselines;
 use crate::net::edition::{self, Chunk};
 use crate::net::message::{Echo, Gunfire, MAX_GUNFIRE, Notice, Snapshot, Upstream};
-use crate::net::ordered::{Inbox, Outbox};
+use crate::net::ordered::{Batch, Inbox, Outbox, WINDOW};
 use crate::time::{Instant, Span, Tick, ms};
 
 /// The weight of a new sample in the round-trip estimate, as TCP has it.
 const SMOOTHING: f64 = 0.125;
+/// The most of a snapshot that a match's board may take, so that verdicts still find room.
+const BOARD_BYTES: usize = 600;
 const CHUNKS_AT_ONCE: usize = 32;
 /// How many revisions of the rules a shot on its way can still name.
 const REVISIONS_KEPT: usize = 16;
@@ -42,6 +47,7 @@ pub struct Peer {
     /// Each with the time of its first arrival.
     pub actions: Inbox<(Action, Instant)>,
     pub notices: Outbox<Notice>,
+    pub unconfirmed: Unconfirmed,
     pub inspector: Inspector,
     pub acknowledged: Acknowledged,
     pub round_trip: Option<Span>,
@@ -94,6 +100,7 @@ impl Peer {
             self.acknowledged.raise(packet.snapshot.map(|(tick, _)| tick), packet.revision);
         }
         self.baseline = self.baseline.max(packet.snapshot.map(|(tick, _)| tick));
+        packet.snapshot.into_iter().for_each(|(tick, _)| self.unconfirmed.acknowledge(tick));
         self.notices.acknowledge(packet.notices_received);
         self.commands.receive(now, packet.tick, &packet.commands);
         self.actions.receive(packet.actions.items.into_iter().map(|(number, action)| (number, (action, now))));
@@ -120,6 +127,28 @@ impl Peer {
         &missing[..missing.len().min(CHUNKS_AT_ONCE)]
     }
 
+    /// The input for `tick`, held to what a match allows: no step while frozen, and only a weapon that is carried.
+    pub fn command(&mut self, id: PlayerId, board: &Board, tick: Tick, time: Instant) -> Option<Command> {
+        let mut command = self.commands.take(tick, time)?;
+        let Some(own) = board.standing(id) else { return Some(command) };
+        if own.inventory.slot_of(command.slot()).is_none() {
+            self.commands.cast_doubt(time);
+            command = command.with_slot(own.inventory.items().next().map_or(0, |item| item.weapon));
+        }
+        Some(if time < board.flow.frozen_until() { command.rooted() } else { command })
+    }
+
+    /// For news that can be done without: a client that has been silent for hundreds of them loses some.
+    pub fn notify(&mut self, notice: Notice) {
+        if self.notices.room() > self.in_flight {
+            self.notices.push(notice);
+        }
+    }
+
+    pub fn longest_queue(&self) -> usize {
+        (WINDOW - self.notices.room()).max(self.gunfire.len()).max(self.held.len())
+    }
+
     pub fn tell_of(&mut self, gunfire: Gunfire) {
         if self.gunfire.len() < MAX_GUNFIRE {
             self.gunfire.push(gunfire);
@@ -133,8 +162,9 @@ impl Peer {
         state: &WorldState,
         baselines: &Baselines,
         player: &Player,
+        board: &Board,
     ) -> Option<Snapshot> {
-        self.heard.then(|| Snapshot {
+        let mut snapshot = self.heard.then(|| Snapshot {
             tick: state.tick,
             time: state.time,
             you: player.body.key.player,
@@ -148,9 +178,15 @@ impl Peer {
             bodies: baselines.encode(self.baseline),
             vitals: player.vitals,
             hurt_from: self.hurt_from.take(),
-            gunfire: std::mem::take(&mut self.gunfire),
-            notices: self.notices.batch(),
-        })
+            gunfire: Vec::new(),
+            notices: Batch { made: u32::MAX, items: Vec::new() },
+            board: Vec::new(),
+        })?;
+        // The room is measured before what can be shed is added.
+        if !self.unconfirmed.is_empty() {
+            snapshot.board = self.unconfirmed.due(board, state.tick, snapshot.room().min(BOARD_BYTES));
+        }
+        Some(Snapshot { gunfire: std::mem::take(&mut self.gunfire), notices: self.notices.batch(), ..snapshot })
     }
 
     pub fn stats(&self, rules: &Rules) -> PeerStats {

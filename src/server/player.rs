@@ -1,7 +1,9 @@
 //! A player's body and health on the server: life, death and respawning.
 
+use crate::assets::map::Spawn;
 use crate::game::angles::Angles;
 use crate::game::body::{BodyKey, BodyState, Motion, PlayerId, Vitals};
+use crate::game::contest::Inventory;
 use crate::game::input::Command;
 use crate::game::movement;
 use crate::game::rules::Rules;
@@ -11,6 +13,12 @@ pub struct Player {
     pub body: BodyState,
     pub vitals: Vitals,
     pub death: Option<Death>,
+    /// In a match, what the dead carried: a shot from it may still be on its way.
+    pub died_with: Inventory,
+    /// Whether the use key was down at the last tick.
+    pub interacting: bool,
+    /// When the next grenade can be thrown.
+    pub throws_at: Instant,
     hurt_at: Instant,
 }
 
@@ -22,21 +30,33 @@ pub struct Death {
 }
 
 impl Player {
-    pub fn spawned(player: PlayerId, life: u32, rules: &Rules) -> Self {
-        let spawn = rules.spawn(player);
+    pub fn spawned(player: PlayerId, life: u32, spawn: &Spawn, rules: &Rules) -> Self {
         let look = Angles::new(spawn.yaw_deg, 0.0);
         let motion = Motion { position: spawn.position.into(), look, grounded: true, ..Motion::default() }.quantized();
         let body = BodyState { key: BodyKey { player, life }, motion, slot: 0, alive: true };
-        Self { body, vitals: Vitals::full(&rules.character), death: None, hurt_at: Instant::ZERO }
+        Self {
+            body,
+            vitals: Vitals::full(&rules.character),
+            death: None,
+            died_with: Inventory::default(),
+            interacting: false,
+            throws_at: Instant::ZERO,
+            hurt_at: Instant::ZERO,
+        }
     }
 
-    /// Without a command the player stands still.
+    pub fn id(&self) -> PlayerId {
+        self.body.key.player
+    }
+
+    /// Without a command the player stands still. In a match it is the referee who brings players back.
     pub fn step(&mut self, command: Option<Command>, rules: &Rules, time: Instant) {
         let waited = self.death.is_some_and(|death| time - death.time >= Span::from_secs(rules.play.respawn_s));
-        if waited || self.body.motion.position.y <= movement::BOTTOM_M {
+        if rules.contest.is_none() && (waited || self.body.motion.position.y <= movement::BOTTOM_M) {
             return self.respawn(rules);
         }
         let command = command.unwrap_or_else(|| Command::at_rest(&self.body));
+        self.interacting = command.interact();
         movement::step(&mut self.body, command, rules, time);
         if self.body.alive && time - self.hurt_at >= Span::from_secs(rules.character.regeneration.delay_s) {
             self.vitals.regenerate(&rules.character, rules.netcode.tick());
@@ -61,14 +81,18 @@ impl Player {
     }
 
     pub fn follow_edit(&mut self, old: &Rules, new: &Rules) {
-        if old.map != new.map {
+        if new.contest.is_none() && (old.map != new.map || old.contest.is_some()) {
             self.respawn(new);
         } else if Vitals::full(&old.character) != Vitals::full(&new.character) {
             self.heal(new);
         }
     }
 
+    pub fn respawn_at(&mut self, spawn: &Spawn, rules: &Rules) {
+        *self = Self::spawned(self.id(), self.body.key.life + 1, spawn, rules);
+    }
+
     fn respawn(&mut self, rules: &Rules) {
-        *self = Self::spawned(self.body.key.player, self.body.key.life + 1, rules);
+        self.respawn_at(rules.spawn(self.id()), rules);
     }
 }

@@ -28,6 +28,8 @@ pub struct Clips {
     window: Span,
     scenario: Scenario,
     seed: Option<Seed>,
+    /// Only the kills and deaths of this player are clipped.
+    followed: Option<PlayerId>,
     now: Instant,
     /// By player.
     clients: Vec<Client>,
@@ -67,6 +69,7 @@ impl Clips {
             window,
             scenario: setup.scenario.clone(),
             seed: None,
+            followed: None,
             now: Instant::ZERO,
             clients: Vec::new(),
             server: ServerRecorder::new(window),
@@ -80,6 +83,11 @@ impl Clips {
     /// Has each clip name the seed of the simulation.
     pub fn seeded(self, seed: Seed) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    /// Among more than two, clips only what one player has a part in. Call it again to follow another.
+    pub fn only_for(&mut self, player: PlayerId) {
+        self.followed = Some(player);
     }
 
     /// Keeps the links and frame rates that later clips name in step with a live edit.
@@ -194,7 +202,9 @@ impl Observer for Clips {
             Event::Kill(kill) => {
                 self.events.add_kill(kill);
                 self.server.kill(now, kill);
-                self.pending.push_back(kill);
+                if self.followed.is_none_or(|player| [kill.killer, kill.victim].contains(&player)) {
+                    self.pending.push_back(kill);
+                }
             }
             Event::Sent(sent) => self.packet(now, sent),
         }

@@ -1,22 +1,19 @@
 //! One client's machine in the simulation: its own clock, and its link to the host.
 
-use std::sync::Arc;
-
 use super::Direction;
-use crate::assets::recording::Recording;
-use crate::assets::scenario::Seat;
 use crate::assets::setup::Setup;
 use crate::bots::Pilot;
-use crate::client::Preferences;
+use crate::game::body::PlayerId;
 use crate::game::random::Seed;
 use crate::net::link::Pipe;
-use crate::node::Seated;
+use crate::node::{self, Seated};
 use crate::time::{Instant, Span};
 
 /// Sees each packet before the link does. It may change the bytes, and returns false to drop them.
 pub type Interceptor = Box<dyn FnMut(&mut Vec<u8>) -> bool + Send>;
 
 pub struct Machine {
+    pub player: PlayerId,
     pub node: Seated,
     pub clock: LocalClock,
     /// Up, then down.
@@ -51,19 +48,15 @@ impl LocalClock {
 }
 
 impl Machine {
-    pub fn new(
-        setup: &Setup,
-        seat: &Seat,
-        recording: &Option<Arc<Recording>>,
-        pilot: Box<dyn Pilot>,
-        seed: Seed,
-    ) -> Self {
+    pub fn new(setup: &Setup, player: PlayerId, pilot: Box<dyn Pilot>, seed: Seed, now: Instant) -> Self {
+        let (seat, recording) = (setup.scenario.seat(player.index()), &setup.recordings[player.index().min(1)]);
         let mut random = seed.named("clock").stream();
         let started = Instant::ZERO + Span::from_secs(random.between(1.0, 60.0));
         let first_frame = started + Span::from_hz(seat.fps).scaled(random.unit());
         let mut machine = Self {
-            node: Seated::new(preferences(setup, seat), pilot, first_frame),
-            clock: LocalClock { anchor: (Instant::ZERO, started), drift: f64::from(seat.clock_drift_ppm) / 1e6 },
+            player,
+            node: Seated::new(node::preferences(setup, player.index()), pilot, first_frame),
+            clock: LocalClock { anchor: (now, started), drift: f64::from(seat.clock_drift_ppm) / 1e6 },
             pipes: [(seat.link.up, "up"), (seat.link.down, "down")]
                 .map(|(leg, name)| Pipe::new(leg, recording.clone(), seed.named(name))),
             interceptors: [None, None],
@@ -75,11 +68,18 @@ impl Machine {
         machine
     }
 
-    pub fn configure(&mut self, now: Instant, setup: &Setup, seat: &Seat, recording: &Option<Arc<Recording>>) {
-        self.node.set_preferences(preferences(setup, seat));
+    pub fn configure(&mut self, now: Instant, setup: &Setup) {
+        let (seat, recording) =
+            (setup.scenario.seat(self.player.index()), &setup.recordings[self.player.index().min(1)]);
+        self.node.set_preferences(node::preferences(setup, self.player.index()));
         self.pipe(Direction::Up).configure(seat.link.up, recording.clone());
         self.pipe(Direction::Down).configure(seat.link.down, recording.clone());
         self.clock = LocalClock { anchor: (now, self.clock.read(now)), drift: f64::from(seat.clock_drift_ppm) / 1e6 };
+        self.schedule_frame();
+    }
+
+    pub fn jump_clock(&mut self, span: Span) {
+        self.clock.anchor.1 += span;
         self.schedule_frame();
     }
 
@@ -94,14 +94,5 @@ impl Machine {
     /// The true time at which this machine next has something to do.
     pub fn next_wake(&self) -> Instant {
         self.next_frame.min(self.pipes[Direction::Down as usize].next_arrival()).max(self.asleep_until)
-    }
-}
-
-fn preferences(setup: &Setup, seat: &Seat) -> Preferences {
-    Preferences {
-        fov_deg: seat.fov_deg,
-        frame: Span::from_hz(seat.fps),
-        profile: setup.profile.clone(),
-        cheat: seat.cheat,
     }
 }

@@ -8,8 +8,9 @@ mod observer;
 use std::sync::{Arc, LazyLock};
 
 use crate::assets::setup::Setup;
-use crate::bots::{self, Pilot};
-use crate::game::body::{PlayerId, WorldState};
+use crate::bots::Pilot;
+use crate::game::body::{PlayerId, Vitals, WorldState};
+use crate::game::contest::{Board, Decision};
 use crate::game::input::Input;
 use crate::game::random::Seed;
 use crate::game::rules::Rules;
@@ -17,7 +18,7 @@ use crate::game::view::View;
 use crate::geometry::Shape;
 use crate::judge::record::Refusal;
 use crate::net::link::Traffic;
-use crate::node::Host;
+use crate::node::{self, Entrant, Host};
 use crate::time::{Instant, Span};
 use crate::{client, server};
 use machine::Machine;
@@ -31,7 +32,7 @@ pub struct Sim {
     now: Instant,
     host: Host,
     host_stalled_until: Instant,
-    /// By player number.
+    /// In the order of their players.
     machines: Vec<Machine>,
 }
 
@@ -100,36 +101,65 @@ impl NetStats {
 impl Sim {
     /// With the bots that the scenario names.
     pub fn new(setup: &Setup, seed: Seed) -> Self {
-        Self::with_pilots(setup, seed, [0, 1].map(|index| scripted(setup, seed, index)))
+        Self::with_pilots(setup, seed, [0, 1].map(|index| node::pilot(setup, seed, index)))
     }
 
+    /// With these at the first two players' controls.
     pub fn with_pilots(setup: &Setup, seed: Seed, pilots: [Box<dyn Pilot>; 2]) -> Self {
-        let mut host = Host::new(Rules::new(setup, seed.named("shots")), Instant::ZERO);
-        let seats = setup.scenario.seats().into_iter().zip(&setup.recordings).zip(pilots);
-        let machines = seats
-            .map(|((seat, recording), pilot)| {
-                Machine::new(setup, seat, recording, pilot, seed.named("machine").nth(host.seat().0.into()))
-            })
-            .collect();
-        Self { setup: setup.clone(), seed, now: Instant::ZERO, host, host_stalled_until: Instant::ZERO, machines }
+        let (host, now) = (Host::new(Rules::new(setup, seed.named("shots")), Instant::ZERO), Instant::ZERO);
+        let mut sim = Self { setup: setup.clone(), seed, now, host, host_stalled_until: now, machines: Vec::new() };
+        for pilot in pilots {
+            sim.join_with(|_| pilot);
+        }
+        sim.fill();
+        sim
     }
 
     /// Changes anything while running. The host takes the new rules, and its clients get them in packets.
     pub fn apply(&mut self, setup: &Setup) {
         self.host.edit(Rules::new(setup, self.rules().seed), self.now);
-        let seats = setup.scenario.seats().into_iter().zip(self.setup.scenario.seats());
-        for (index, (machine, (seat, old))) in self.machines.iter_mut().zip(seats).enumerate() {
-            machine.configure(self.now, setup, seat, &setup.recordings[index]);
+        let old = std::mem::replace(&mut self.setup, setup.clone()).scenario;
+        for machine in &mut self.machines {
+            machine.configure(self.now, setup);
+            let index = machine.player.index();
+            let [seat, old] = [&setup.scenario, &old].map(|scenario| scenario.seat(index));
             if (seat.bot, seat.display_latency_ms) != (old.bot, old.display_latency_ms) {
-                machine.node.set_pilot(scripted(setup, self.seed, index));
+                machine.node.set_pilot(node::pilot(setup, self.seed, index));
             }
         }
-        self.setup = setup.clone();
+        if old.players() != setup.scenario.players() {
+            self.players().into_iter().skip(setup.scenario.players()).for_each(|player| self.leave(player));
+            self.fill();
+        }
+    }
+
+    /// Seats one more of the scenario's bots, on a new machine. `None` if the server is full.
+    pub fn join(&mut self) -> Option<PlayerId> {
+        let (setup, seed) = (self.setup.clone(), self.seed);
+        self.join_with(|player| node::pilot(&setup, seed, player.index()))
+    }
+
+    /// Its machine goes, with the packets on its link.
+    pub fn leave(&mut self, player: PlayerId) {
+        self.host.unseat(player);
+        self.machines.retain(|machine| machine.player != player);
+    }
+
+    /// Replaces a player's machine, as when they start the program again and get their seat back.
+    pub fn rejoin(&mut self, player: PlayerId) {
+        self.host.reconnect(player);
+        let machine = self.new_machine(player, node::pilot(&self.setup, self.seed, player.index()));
+        self.machine_mut(player).into_iter().zip([machine]).for_each(|(old, new)| *old = new);
+    }
+
+    /// In order.
+    pub fn players(&self) -> Vec<PlayerId> {
+        self.machines.iter().map(|machine| machine.player).collect()
     }
 
     /// Plays a seat in its bot's place; `None` hands it back.
     pub fn control(&mut self, player: PlayerId, input: Option<Input>) {
-        self.machines[player.index()].node.control(input);
+        self.machine_mut(player).into_iter().for_each(|machine| machine.node.control(input));
     }
 
     pub fn run_for(&mut self, span: Span, observer: &mut impl Observer) {
@@ -150,7 +180,7 @@ impl Sim {
             }
             self.now = self.now.max(wake);
             match machine {
-                Some((index, _)) => self.wake_machine(PlayerId(index as u8), observer),
+                Some((index, _)) => self.wake_machine(index, observer),
                 None => self.wake_host(observer),
             }
         }
@@ -175,7 +205,7 @@ impl Sim {
 
     /// A client's last frame, or `None` while it is joining.
     pub fn view(&self, player: PlayerId) -> Option<&View> {
-        self.machines.get(player.index())?.node.client.view()
+        self.machine(player)?.node.client.view()
     }
 
     /// The host's newest tick.
@@ -185,7 +215,32 @@ impl Sim {
     }
 
     pub fn server_view(&self) -> View {
-        View::of_world(self.rules().clone(), self.world())
+        let mut view = View::of_world(self.rules().clone(), self.world());
+        view.follow_board(self.board());
+        view
+    }
+
+    /// The host's. On the range it is empty.
+    pub fn board(&self) -> &Arc<Board> {
+        self.host.board()
+    }
+
+    /// `Some` from a match's end until the next one warms up.
+    pub fn outcome(&self) -> Option<Decision> {
+        self.host.outcome()
+    }
+
+    /// The host's.
+    pub fn vitals(&self, player: PlayerId) -> Option<Vitals> {
+        self.host.vitals(player)
+    }
+
+    /// The length of the longest list that play can make grow, in the host or any client.
+    pub fn longest_queue(&self) -> usize {
+        self.machines
+            .iter()
+            .map(|machine| machine.node.client.longest_queue())
+            .fold(self.host.longest_queue(), usize::max)
     }
 
     /// The boxes that the host's history tests before any shape.
@@ -194,7 +249,7 @@ impl Sim {
     }
 
     pub fn net(&self, player: PlayerId) -> NetStats {
-        let machine = &self.machines[player.index()];
+        let Some(machine) = self.machine(player) else { return NetStats::default() };
         let traffic = machine.pipes.each_ref().map(|pipe| pipe.traffic());
         NetStats::of(machine.node.client.stats(), self.host.stats(player), traffic, machine.clock_error)
     }
@@ -214,19 +269,50 @@ impl Sim {
 
     /// A client does nothing for a while, as when its window is hidden. Packets wait for it.
     pub fn stall_client(&mut self, player: PlayerId, span: Span) {
-        self.machines[player.index()].asleep_until = self.now + span;
+        let wakes = self.now + span;
+        self.machine_mut(player).into_iter().for_each(|machine| machine.asleep_until = wakes);
+    }
+
+    /// Steps a client's own clock forward.
+    pub fn jump_clock(&mut self, player: PlayerId, span: Span) {
+        self.machine_mut(player).into_iter().for_each(|machine| machine.jump_clock(span));
     }
 
     pub fn intercept(&mut self, player: PlayerId, direction: Direction, interceptor: Interceptor) {
-        self.machines[player.index()].interceptors[direction as usize] = Some(interceptor);
+        if let Some(machine) = self.machine_mut(player) {
+            machine.interceptors[direction as usize] = Some(interceptor);
+        }
+    }
+
+    fn machine(&self, player: PlayerId) -> Option<&Machine> {
+        self.machines.iter().find(|machine| machine.player == player)
+    }
+
+    fn machine_mut(&mut self, player: PlayerId) -> Option<&mut Machine> {
+        self.machines.iter_mut().find(|machine| machine.player == player)
+    }
+
+    fn new_machine(&self, player: PlayerId, pilot: Box<dyn Pilot>) -> Machine {
+        Machine::new(&self.setup, player, pilot, self.seed.named("machine").nth(player.0.into()), self.now)
+    }
+
+    fn join_with(&mut self, pilot: impl FnOnce(PlayerId) -> Box<dyn Pilot>) -> Option<PlayerId> {
+        let player = self.host.seat(Entrant::default())?;
+        let machine = self.new_machine(player, pilot(player));
+        self.machines.insert(self.machines.partition_point(|other| other.player < player), machine);
+        Some(player)
+    }
+
+    fn fill(&mut self) {
+        while self.machines.len() < self.setup.scenario.players() && self.join().is_some() {}
     }
 
     fn wake_host(&mut self, observer: &mut impl Observer) {
         let now = self.now;
         self.host.advance(now);
-        for (machine, number) in self.machines.iter_mut().zip(0..) {
+        for machine in &mut self.machines {
             while let Some(bytes) = machine.pipe(Direction::Up).take(now) {
-                self.host.receive(now, PlayerId(number), &bytes);
+                self.host.receive(now, machine.player, &bytes);
             }
         }
         while let Some(report) = self.host.poll_report() {
@@ -241,9 +327,9 @@ impl Sim {
         }
     }
 
-    fn wake_machine(&mut self, player: PlayerId, observer: &mut impl Observer) {
-        let (now, machine) = (self.now, &mut self.machines[player.index()]);
-        let local = machine.clock.read(now);
+    fn wake_machine(&mut self, index: usize, observer: &mut impl Observer) {
+        let (now, machine) = (self.now, &mut self.machines[index]);
+        let (player, local) = (machine.player, machine.clock.read(now));
         while let Some(bytes) = machine.pipe(Direction::Down).take(now) {
             machine.node.receive(local, &bytes);
         }
@@ -261,13 +347,13 @@ impl Sim {
                 observer.frame(now, player, view);
             }
         }
-        while let Some(bytes) = self.machines[player.index()].node.poll_send() {
+        while let Some(bytes) = self.machines[index].node.poll_send() {
             self.send(player, Direction::Up, bytes, observer);
         }
     }
 
     fn send(&mut self, player: PlayerId, direction: Direction, mut bytes: Vec<u8>, observer: &mut impl Observer) {
-        let machine = &mut self.machines[player.index()];
+        let Some(machine) = self.machines.iter_mut().find(|machine| machine.player == player) else { return };
         let passes =
             machine.interceptors[direction as usize].as_mut().is_none_or(|interceptor| interceptor(&mut bytes));
         let delay = machine.pipe(direction).admit(self.now, bytes.len()).filter(|_| passes);
@@ -276,8 +362,4 @@ impl Sim {
             machine.pipe(direction).carry(self.now + delay, bytes);
         }
     }
-}
-
-fn scripted(setup: &Setup, seed: Seed, index: usize) -> Box<dyn Pilot> {
-    bots::for_seat(setup.scenario.seats()[index], seed.named("bot").nth(index as u64))
 }

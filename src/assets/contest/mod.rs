@@ -7,6 +7,7 @@ pub use loadout::Loadout;
 pub use shop::{Armory, Grenades, MAX_OFFERS, Offer, Shop, Slot, Throwable};
 
 use super::map::Map;
+use super::scenario::{Scenario, Seat};
 use super::schema::{Asset, choice, record};
 
 pub const MAX_PLAYERS: usize = 32;
@@ -140,6 +141,18 @@ impl Mode {
             Self::CaptureTheFlag if map.bases.is_empty() => Some("bases"),
             _ => None,
         }
+    }
+}
+
+impl Scenario {
+    /// How many play, bots included.
+    pub fn players(&self) -> usize {
+        self.contest.as_ref().map_or(2, |contest| contest.players.into())
+    }
+
+    /// Every player after the first has the second one's machine and link.
+    pub fn seat(&self, index: usize) -> &Seat {
+        self.seats()[index.min(1)]
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::assets::contest::{Loadout, Shop, Slot, Throwable};
+use crate::game::rules::Rules;
 
 /// One gun. It never changes: each time that it changes hands it becomes another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +77,13 @@ pub enum Denial {
     Gone,
     #[error("Not now")]
     NotNow,
+}
+
+impl Item {
+    /// The range's gun in `slot`, or its first if that is empty.
+    pub fn on_range(slot: u8, rules: &Rules) -> Self {
+        Self { weapon: if rules.has_slot(slot) { slot } else { 0 }, ..Self::default() }
+    }
 }
 
 impl Grenade {

@@ -245,6 +245,14 @@ impl Board {
         one == other || self.team_of(one).is_some_and(|team| self.team_of(other) == Some(team))
     }
 
+    /// Whether what `attacker` does hurts `victim` now. On the range it always does.
+    pub fn can_harm(&self, attacker: PlayerId, victim: PlayerId, rules: &Rules) -> bool {
+        rules.contest.as_ref().is_none_or(|contest| {
+            let spared = !contest.friendly_fire && attacker != victim && self.are_allies(attacker, victim);
+            !spared && !matches!(self.flow.phase, Phase::PreRound | Phase::MatchEnd)
+        })
+    }
+
     /// Everyone who can win, once each.
     pub fn parties(&self) -> Vec<Party> {
         let mut parties: Vec<Party> = self.players().map(Standing::party).collect();

@@ -65,6 +65,17 @@ impl Gun {
         gun
     }
 
+    /// A gun that lacks these rounds of its magazine and its reserve, and has not been taken out yet.
+    pub fn lacking([spent, taken]: [u32; 2]) -> Self {
+        Self { spent, taken, ..Self::default() }
+    }
+
+    /// The rounds that its magazine and its reserve lack.
+    pub fn missing(&self, weapon: &Weapon, at: Instant) -> [u32; 2] {
+        let Self { spent, taken, .. } = self.settled(weapon, at);
+        [spent, taken]
+    }
+
     /// Takes the gun out again. It keeps its rounds, and loses a reload that was not over.
     pub fn redraw(&mut self, weapon: &Weapon, at: Instant) {
         let Self { spent, taken, .. } = self.settled(weapon, at);

@@ -12,6 +12,8 @@ mod table;
 mod tracks;
 mod values;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use chunks::{Chunk, Tag, Writer};
@@ -30,6 +32,7 @@ use super::track::Track;
 use crate::assets::scenario::Scenario;
 use crate::game::body::{PlayerId, WorldState};
 use crate::game::random::Seed;
+use crate::judge::record::ShotRecord;
 use crate::time::{Instant, Span, ms};
 
 pub const EXTENSION: &str = "hitreplay";
@@ -121,6 +124,19 @@ pub fn read(file: &[u8]) -> Result<Clip, ClipError> {
         events,
         ticks,
     })
+}
+
+/// One shot's record alone, for a machine that lacks a half of it.
+pub fn write_shot(shot: &ShotRecord) -> Vec<u8> {
+    let mut file = Writer::default();
+    shots::write(shot, &mut file);
+    file.finish()
+}
+
+pub fn read_shot(file: &[u8]) -> Result<ShotRecord, ClipError> {
+    let mut parts = Parts::default();
+    chunks::read_each(file, |chunk| parts.add(chunk))?;
+    parts.events.shots.pop_front().map(Arc::unwrap_or_clone).ok_or(ClipError::Missing("shot"))
 }
 
 /// The size of a view's motion in a file: its camera, HUD and poses, without shots, events and assets.

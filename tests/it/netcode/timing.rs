@@ -142,7 +142,7 @@ fn a_client_fed_its_recorded_packets_draws_the_same_views_with_no_server() {
         cheat: setup.scenario.shooter.cheat,
     };
     let mut server = Server::new(Rules::new(&setup, SEED), Instant::ZERO);
-    let (me, _) = (server.seat(), server.seat());
+    let (me, _) = (server.seat(Default::default()).unwrap(), server.seat(Default::default()));
     let (mut client, mut bot) = (Client::new(preferences.clone()), Duelist::new(SEED, Span::ZERO));
     let picture = |client: &Client| {
         client.view().map(|view| (view.camera, view.me.clone(), view.bodies.clone(), view.effects.clone()))
