@@ -3,6 +3,7 @@
 mod assists;
 pub mod curves;
 pub mod export;
+pub mod import;
 mod stick;
 
 pub use assists::{Assist, AtAngle, AtDistance, Magnetism, Margin, Pull, Slowdown, Snap, Targeting, ZoneShares};

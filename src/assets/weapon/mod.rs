@@ -7,6 +7,7 @@ mod damage;
 mod fire;
 mod handling;
 mod looks;
+pub mod table;
 
 pub use accuracy::{Bloom, Kick, Procedural, Recoil, RecoilMode, Spread};
 pub use attachment::{Attachment, Change};

@@ -18,7 +18,7 @@ pub use trial::Trial;
 
 use crate::assets::aim_profile::AimProfile;
 use crate::bench::lab::Experiment;
-use crate::bots::hand::{Hand, Model};
+use crate::bots::hand::{Device, Hand, Model};
 use crate::game::random::Seed;
 use crate::time::Span;
 
@@ -37,6 +37,11 @@ pub struct Shooter {
 }
 
 impl Shooter {
+    /// The same player with a mouse, which gets no assist.
+    pub fn on_mouse(&self) -> Self {
+        Self { model: Model::new(Device::Mouse, self.model.skill), ..self.clone() }
+    }
+
     pub fn hand(&self, drill: &Drill, seed: Seed) -> Hand {
         // A picture that comes late does the same to the loop as a push that does.
         let lag = self.input_lag + drill.display_latency;

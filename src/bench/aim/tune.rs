@@ -29,9 +29,39 @@ pub enum Goal {
     Tracking(f64),
     /// A median time to acquire of at most this.
     Acquire(Span),
+    /// As much time on target as a mouse hand of the same skill has.
+    MouseTracking,
+    /// A median time to acquire as short as a mouse hand's.
+    MouseAcquire,
 }
 
 impl Goal {
+    fn is_parity(self) -> bool {
+        matches!(self, Self::MouseTracking | Self::MouseAcquire)
+    }
+
+    /// The figure to reach. `mouse` is needed only for parity.
+    fn bar(self, mouse: &[Outcome]) -> Bar {
+        match self {
+            Self::Tracking(share) => Bar::Tracking(share),
+            Self::Acquire(limit) => Bar::Acquire(limit),
+            Self::MouseTracking => Bar::Tracking(mouse.iter().map(|it| it.tracking).sum::<f64>() / mouse.len() as f64),
+            Self::MouseAcquire => {
+                let mut times: Vec<Span> = mouse.iter().map(|it| it.acquire.unwrap_or(it.length)).collect();
+                times.sort();
+                Bar::Acquire(times[times.len() / 2])
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Bar {
+    Tracking(f64),
+    Acquire(Span),
+}
+
+impl Bar {
     /// What one trial gives beyond the goal. The goal is reached when the mean of this is not negative.
     fn surplus(self, outcome: &Outcome) -> f64 {
         match self {
@@ -40,13 +70,23 @@ impl Goal {
         }
     }
 
-    /// The mean surplus, less `margin` standard errors.
     fn clearance(self, outcomes: &[Outcome], margin: f64) -> f64 {
-        let count = outcomes.len() as f64;
-        let mean = outcomes.iter().map(|outcome| self.surplus(outcome)).sum::<f64>() / count;
-        let squares: f64 = outcomes.iter().map(|outcome| (self.surplus(outcome) - mean).powi(2)).sum();
-        mean - margin * (squares / (count * (count - 1.0))).sqrt()
+        mean_less(margin, &outcomes.iter().map(|outcome| self.surplus(outcome)).collect::<Vec<_>>())
     }
+
+    /// Whether a pad does as well as a mouse on the same trials, or worse by no more than noise.
+    fn keeps_up(self, pad: &[Outcome], mouse: &[Outcome]) -> bool {
+        let leads: Vec<f64> = pad.iter().zip(mouse).map(|(pad, mouse)| self.surplus(pad) - self.surplus(mouse)).collect();
+        mean_less(-MARGIN, &leads) >= 0.0
+    }
+}
+
+/// The mean, less `margin` standard errors.
+fn mean_less(margin: f64, values: &[f64]) -> f64 {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    mean - margin * (squares / (count * (count - 1.0))).sqrt()
 }
 
 /// A field in which more means more assist.
@@ -156,14 +196,24 @@ pub struct Tuned {
     /// The starting and the tuned profile, on seeds that the search never saw.
     pub before: Vec<Outcome>,
     pub after: Vec<Outcome>,
+    /// For parity, the mouse on those seeds. Otherwise empty.
+    pub mouse: Vec<Outcome>,
 }
 
 type Levels = Vec<u32>;
 
 /// `go_on` hears a share of the work that is at least done, and cancels the rest by returning false.
 pub fn tune(request: &Request, go_on: &(dyn Fn(f32) -> bool + Sync)) -> Option<Tuned> {
-    let batch = |name: &str, trials, margin| Batch { request, seed: request.seed.named(name), trials, margin, go_on };
-    let (search, check) = (batch("search", SEARCH_TRIALS, 0.0), batch("scale", CHECK_TRIALS, MARGIN));
+    let parity = request.goal.is_parity();
+    let mouse = |name: &str| {
+        request.play(&request.shooter.on_mouse(), request.seed.named(name), if parity { CHECK_TRIALS } else { 0 })
+    };
+    go_on(0.0).then_some(())?;
+    let bar = request.goal.bar(&mouse("scale"));
+    let batch = |name: &str, trials, margin| Batch { request, bar, seed: request.seed.named(name), trials, margin, go_on };
+    // Parity is to be met, not cleared.
+    let check = batch("scale", CHECK_TRIALS, if parity { 0.0 } else { MARGIN });
+    let search = batch("search", SEARCH_TRIALS, 0.0);
 
     let directions = directions(&request.free);
     let mut found = Vec::new();
@@ -192,7 +242,9 @@ pub fn tune(request: &Request, go_on: &(dyn Fn(f32) -> bool + Sync)) -> Option<T
     go_on(0.9).then_some(())?;
     let (fresh, profile) = (batch("fresh", CHECK_TRIALS, 0.0), request.profile_at(&best.levels));
     let (before, after) = (fresh.play(&request.shooter.profile)?, fresh.play(&profile)?);
-    Some(Tuned { reached: request.goal.clearance(&after, 0.0) >= 0.0, profile, before, after })
+    let mouse = mouse("fresh");
+    let reached = if parity { bar.keeps_up(&after, &mouse) } else { bar.clearance(&after, 0.0) >= 0.0 };
+    Some(Tuned { reached, profile, before, after, mouse })
 }
 
 /// Every field together, each stage alone, and each field alone.
@@ -211,6 +263,11 @@ fn directions(free: &[Knob]) -> Vec<Vec<bool>> {
 }
 
 impl Request {
+    fn play(&self, shooter: &Shooter, seed: Seed, trials: usize) -> Vec<Outcome> {
+        let trial = |index| shooter.play(&Arc::new(Stage::new(&self.drill, trial_seed(seed, index))));
+        (0..trials).into_par_iter().map(trial).collect()
+    }
+
     fn profile_at(&self, levels: &[u32]) -> AimProfile {
         let mut profile = AimProfile::clone(&self.shooter.profile);
         for (knob, &level) in self.free.iter().zip(levels) {
@@ -241,6 +298,7 @@ impl Point {
 /// One set of seeds. Its methods give `None` once the work is cancelled.
 struct Batch<'a> {
     request: &'a Request,
+    bar: Bar,
     seed: Seed,
     trials: usize,
     margin: f64,
@@ -251,13 +309,12 @@ impl Batch<'_> {
     fn play(&self, profile: &AimProfile) -> Option<Vec<Outcome>> {
         (self.go_on)(0.0).then_some(())?;
         let shooter = Shooter { profile: Arc::new(profile.clone()), ..self.request.shooter.clone() };
-        let trial = |index| shooter.play(&Arc::new(Stage::new(&self.request.drill, trial_seed(self.seed, index))));
-        Some((0..self.trials).into_par_iter().map(trial).collect())
+        Some(self.request.play(&shooter, self.seed, self.trials))
     }
 
     fn at(&self, levels: Levels) -> Option<Point> {
         let outcomes = self.play(&self.request.profile_at(&levels))?;
-        Some(Point { clearance: self.request.goal.clearance(&outcomes, self.margin), levels })
+        Some(Point { clearance: self.bar.clearance(&outcomes, self.margin), levels })
     }
 
     /// The least scale that reaches the goal, or the one that comes nearest. It strides out from `start` before it

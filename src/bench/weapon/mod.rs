@@ -2,6 +2,7 @@
 //!
 //! These functions take a weapon with its attachments applied, except for the table, which applies them.
 
+mod balance;
 mod dummy;
 mod firing;
 mod kill;
@@ -9,6 +10,7 @@ mod practical;
 mod spray;
 mod table;
 
+pub use balance::{Changed, FieldChange, Moved, Patch, Victim};
 pub use dummy::Dummy;
 pub use firing::{Firing, Shot};
 pub use kill::{Breakpoint, Kill, KillTimer, Target, breakpoints, shot_damage};

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Kill, KillTimer, Target, shot_damage};
 use crate::assets::weapon::Weapon;
+use crate::assets::weapon::table::inert;
 use crate::assets::zone::Zone;
 use crate::game::gun::{self, Posture};
 
@@ -101,9 +102,7 @@ impl Entry {
 
     fn csv(&self) -> String {
         match self {
-            // A spreadsheet would run such a name as a formula.
-            Self::Text(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
-            Self::Text(text) => text.clone(),
+            Self::Text(text) => inert(text),
             Self::Number(number) => number.map(|number| number.to_string()).unwrap_or_default(),
         }
     }

@@ -31,6 +31,7 @@ impl Skill {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Model {
     pub device: Device,
+    pub skill: Skill,
     /// From a target's appearing to the first move toward it.
     pub reaction_s: f32,
     /// How old the picture is that a movement in progress is corrected from.
@@ -69,6 +70,7 @@ impl Model {
         };
         Self {
             device,
+            skill,
             reaction_s,
             feedback_s: reaction_s * FEEDBACK_PER_REACTION,
             confirm_s: 2.4 * plan_every_s * pace,

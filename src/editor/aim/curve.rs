@@ -5,7 +5,7 @@ use eframe::egui::{Ui, Vec2};
 use super::{EDITED, PINNED, Pinned};
 use crate::aim::Readout;
 use crate::assets::aim_profile::curves::{CurveKind, MOST_POINTS};
-use crate::assets::aim_profile::{AimProfile, AtAngle, AtDistance, Curve, CurvePoint};
+use crate::assets::aim_profile::{AimProfile, Curve, CurvePoint};
 use crate::editor::documents::Library;
 use crate::editor::ui::{self as widgets, Axis, HandleEdit, Handles, Plot, PlotOutput, Series, color};
 
@@ -154,17 +154,7 @@ pub fn apply(kind: CurveKind, profile: &mut AimProfile, edit: HandleEdit, end: f
         HandleEdit::Remove { index } if index < points.len() && !is_end(index) => drop(points.remove(index)),
         _ => return,
     }
-    let (points, targeting) = (points.into_iter(), &mut profile.targeting);
-    match kind {
-        CurveKind::Response => {
-            profile.response.curve =
-                Curve::Points(points.map(|[input, output]| CurvePoint { input, output }).collect());
-        }
-        CurveKind::ByDistance => {
-            targeting.by_distance = points.map(|[at_m, strength]| AtDistance { at_m, strength }).collect()
-        }
-        CurveKind::ByAngle => targeting.by_angle = points.map(|[at, strength]| AtAngle { at, strength }).collect(),
-    }
+    kind.set(profile, &points);
 }
 
 /// Sets a formula's parameter so that it passes as near to a point as it can. False for a curve that has none.

@@ -1,11 +1,14 @@
 //! `hitlab weapon`: measures weapons, and edits their files in place.
 
+mod exchange;
+
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
+pub(super) use self::exchange::confirm;
 use super::output::{Failure, Outcome, note, print, print_json, print_table};
 use crate::assets::schema::Asset;
 use crate::assets::weapon::Weapon;
@@ -35,6 +38,12 @@ enum Action {
     Set(SetFields),
     /// Many weapons side by side
     Table(Compare),
+    /// Make a weapon file of each row of a CSV or an Unreal DataTable
+    Import(exchange::Import),
+    /// Write a folder of weapons back in the layout of the table that they came from
+    Export(exchange::Export),
+    /// Patch notes: each field and shots-to-kill breakpoint that differs between two folders
+    Diff(exchange::Diff),
 }
 
 impl WeaponCommand {
@@ -44,6 +53,9 @@ impl WeaponCommand {
             Action::Fire(command) => command.run(),
             Action::Set(command) => command.run(),
             Action::Table(command) => command.run(),
+            Action::Import(command) => command.run(),
+            Action::Export(command) => command.run(),
+            Action::Diff(command) => command.run(),
         }
     }
 }

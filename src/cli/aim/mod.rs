@@ -1,7 +1,9 @@
-//! `hitlab aim`: how far a stick turns, auto-tune, and export.
+//! `hitlab aim`: how far a stick turns, auto-tune, export and import.
+
+mod import;
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -41,6 +43,8 @@ enum Action {
     Tune(Tune),
     /// Write a profile's curves for an engine, or the whole profile as JSON.
     Export(Export),
+    /// Read a curve from an engine's file or from x, y points, or a whole profile from JSON.
+    Import(import::Import),
 }
 
 #[derive(clap::Args)]
@@ -72,6 +76,10 @@ struct Tune {
     /// The goal: a median time to acquire of at most this.
     #[arg(long, group = "goal", value_name = "MS", value_parser = within(1.0..=12000.0))]
     acquire: Option<f64>,
+    /// The goal: to do as well at this as a mouse hand of the same skill.
+    #[arg(long, group = "goal", value_name = "FIGURE", num_args = 0..=1, default_missing_value = "tracking",
+        value_parser = one_of(["tracking", "acquire"], [Goal::MouseTracking, Goal::MouseAcquire]))]
+    parity: Option<Goal>,
     /// The fields that may change, or groups such as `pull.hip` [default: the shares of pull and slowdown].
     #[arg(long, value_name = "PATH,…", value_delimiter = ',')]
     free: Vec<String>,
@@ -136,6 +144,7 @@ impl AimCommand {
             Action::Turn(turn) => turn.run(self.json),
             Action::Tune(tune) => tune.run(self.json),
             Action::Export(export) => export.run(self.json),
+            Action::Import(import) => import.run(self.json),
         }
     }
 }
@@ -195,17 +204,7 @@ impl Tune {
             return Err(Failure::failed(format!("the goal cannot be reached with these fields: {advice}")));
         }
         let Some(out) = &self.out else { return Ok(()) };
-        let source = match self.name.to_str().and_then(AimProfile::built_in_text) {
-            Some(built_in) if !self.name.is_file() => built_in.to_owned(),
-            _ => disk::read_text(&self.name)?,
-        };
-        if out.canonicalize().is_ok_and(|out| self.name.canonicalize().is_ok_and(|name| name == out)) {
-            disk::save_asset(out, &tuned.profile)?;
-        } else {
-            disk::save(out, document::patch(&source, &tuned.profile)?)?;
-        }
-        note(format!("Wrote {}", out.display()));
-        Ok(())
+        save_like(&self.name, out, &tuned.profile)
     }
 
     fn request(&self) -> Result<Request, Failure> {
@@ -221,9 +220,8 @@ impl Tune {
                 input_lag: Span::from_ms(self.input_lag),
             },
             drill: Drill::new(&Setup::standard(), self.task, distance_m),
-            goal: self
-                .acquire
-                .map_or(Goal::Tracking(self.tracking.unwrap_or_default()), |ms| Goal::Acquire(Span::from_ms(ms))),
+            goal: (self.parity.or(self.acquire.map(|ms| Goal::Acquire(Span::from_ms(ms)))))
+                .unwrap_or(Goal::Tracking(self.tracking.unwrap_or_default())),
             free,
             seed: Seed(self.seed),
         })
@@ -241,21 +239,42 @@ impl Tune {
         };
         let value = |profile: &AimProfile, knob: &Knob| profile.get(knob.path).and_then(|value| value.as_f64());
         let field = |knob: &Knob| json!({ "path": knob.path, "before": value(&request.shooter.profile, knob), "after": value(&tuned.profile, knob) });
-        json!({
+        let mut document = json!({
             "reached": tuned.reached,
             "trials": CHECK_TRIALS,
             "fields": request.free.iter().map(field).collect::<Vec<_>>(),
             "before": row(&self.name, &tuned.before),
             "after": row(self.out.as_ref().unwrap_or(&self.name), &tuned.after),
-        })
+        });
+        if !tuned.mouse.is_empty() {
+            document["mouse"] = row(&self.name, &tuned.mouse);
+            (document["mouse"]["hand"], document["mouse"]["assist"]) = (json!("mouse"), json!("off"));
+        }
+        document
     }
+}
+
+/// Writes `profile` with the comments and layout of the one called `name`.
+fn save_like(name: &Path, out: &Path, profile: &AimProfile) -> Outcome {
+    let source = match disk::locate::<AimProfile>(Path::new(""), name)? {
+        disk::Source::BuiltIn(text) => text.to_owned(),
+        disk::Source::File(path) => disk::read_text(path)?,
+    };
+    if out.canonicalize().is_ok_and(|out| name.canonicalize().is_ok_and(|name| name == out)) {
+        disk::save_asset(out, profile)?;
+    } else {
+        disk::save(out, document::patch(&source, profile)?)?;
+    }
+    note(format!("Wrote {}", out.display()));
+    Ok(())
 }
 
 fn print_tables(request: &Request, tuned: &Tuned) -> Outcome {
     let field = |knob: &Knob| {
         vec![knob.path.to_owned(), knob.of(&request.shooter.profile).to_string(), knob.of(&tuned.profile).to_string()]
     };
-    let tallies = [&tuned.before, &tuned.after].map(|outcomes| experiments::tally(outcomes));
+    let sets = [&tuned.before, &tuned.after, &tuned.mouse].into_iter().filter(|outcomes| !outcomes.is_empty());
+    let tallies: Vec<Tally> = sets.map(|outcomes| experiments::tally(outcomes)).collect();
     let figure = |metric: &Metric| {
         let cell = |tally: &Tally| match tally.estimate(metric).map(|estimate| (estimate.value, estimate.ci95)) {
             Some((value, Some([low, high]))) => {
@@ -263,9 +282,9 @@ fn print_tables(request: &Request, tuned: &Tuned) -> Outcome {
             }
             _ => "-".to_owned(),
         };
-        vec![metric.heading(), cell(&tallies[0]), cell(&tallies[1])]
+        std::iter::once(metric.heading()).chain(tallies.iter().map(cell)).collect()
     };
     let rows: Vec<_> =
         request.free.iter().map(field).chain([TRACKING, ACQUIRE, ACQUIRED, HIT_RATE].iter().map(figure)).collect();
-    print_table(&[&format!("On {CHECK_TRIALS} fresh trials"), "Before", "After"], &rows)
+    print_table(&[&format!("On {CHECK_TRIALS} fresh trials"), "Before", "After", "Mouse"][..=tallies.len()], &rows)
 }

@@ -1,0 +1,85 @@
+//! `hitlab aim import`: a file's curves into a profile.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{one_of, save_like};
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::aim_profile::curves::CurveKind;
+use crate::assets::aim_profile::import::{self, Found, Traced};
+use crate::assets::document::suggestion;
+use crate::cli::output::{Failure, Outcome, note, print_json, print_table};
+use crate::cli::weapon::confirm;
+use crate::platform::disk;
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// An Unreal CurveTable's CSV, a Godot Curve, Unity keyframes, x, y points, or a profile's JSON.
+    file: PathBuf,
+    /// The profile that gives every other field: a built-in or a file.
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    onto: PathBuf,
+    /// The curve to replace [default: those that the file names, or else the response].
+    #[arg(long, value_parser = one_of(CurveKind::NAMES, CurveKind::ALL))]
+    curve: Option<CurveKind>,
+    /// Which of the file's curves to take, if it has several.
+    #[arg(long, value_name = "NAME")]
+    row: Option<String>,
+    /// The profile to write.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Replace the file without asking.
+    #[arg(long, alias = "force")]
+    overwrite: bool,
+}
+
+impl Import {
+    pub fn run(self, as_json: bool) -> Outcome {
+        let refuse = |error| Failure::failed(format!("{}: {error}", self.file.display()));
+        let mut profile: AimProfile = disk::load(&self.onto)?;
+        let mut taken = Vec::new();
+        match import::read(&disk::read_decoded(&self.file, import::MAX_BYTES)?.text).map_err(refuse)? {
+            Found::Profile(whole) => match self.curve {
+                Some(kind) => {
+                    kind.copy(&whole, &mut profile);
+                    taken.push(kind);
+                }
+                None => (profile, taken) = (*whole, CurveKind::ALL.to_vec()),
+            },
+            Found::Curves(curves) => {
+                for (curve, kind) in self.choose(&curves)? {
+                    curve.apply(kind, &mut profile).map_err(refuse)?.iter().for_each(note);
+                    taken.push(kind);
+                }
+            }
+        }
+        confirm(std::slice::from_ref(&self.out), self.overwrite)?;
+        save_like(&self.onto, &self.out, &profile)?;
+        if as_json {
+            let curves = taken.iter().map(|kind| json!({ "curve": kind.name(), "points": kind.points(&profile).len() }));
+            return print_json(&json!({ "out": self.out.to_string_lossy(), "curves": curves.collect::<Vec<_>>() }));
+        }
+        let rows = taken.iter().map(|kind| vec![kind.name().to_owned(), kind.points(&profile).len().to_string()]);
+        print_table(&["Curve", "Points"], &rows.collect::<Vec<_>>())
+    }
+
+    fn choose<'a>(&self, curves: &'a [Traced]) -> Result<Vec<(&'a Traced, CurveKind)>, Failure> {
+        let (file, names) = (self.file.display(), || curves.iter().map(|curve| curve.name.as_str()));
+        let alone = |curve: &'a Traced| Ok(vec![(curve, self.curve.or(curve.kind()).unwrap_or_default())]);
+        let mut named: Vec<_> = curves.iter().filter_map(|curve| Some((curve, curve.kind()?))).collect();
+        named.retain(|(_, kind)| self.curve.is_none_or(|wanted| wanted == *kind));
+        match (&self.row, curves) {
+            (Some(row), _) => match curves.iter().find(|curve| curve.name.eq_ignore_ascii_case(row)) {
+                Some(curve) => alone(curve),
+                None => Err(Failure::usage(format!("{file} has no curve `{row}`{}", suggestion(row, names())))),
+            },
+            (None, [only]) => alone(only),
+            (None, _) if !named.is_empty() => Ok(named),
+            (None, _) => {
+                let names = names().collect::<Vec<_>>().join(", ");
+                Err(Failure::usage(format!("{file} has several curves; pick one with --row: {names}")))
+            }
+        }
+    }
+}
