@@ -1,13 +1,13 @@
 //! The curve editor: the response, and the strength by distance and by angle, with the live value riding on each.
 
-use eframe::egui::{Ui, Vec2};
+use eframe::egui::{Popup, Ui, Vec2};
 
 use super::{EDITED, PINNED, Pinned};
 use crate::aim::Readout;
 use crate::assets::aim_profile::curves::{CurveKind, MOST_POINTS};
 use crate::assets::aim_profile::{AimProfile, Curve, CurvePoint};
-use crate::editor::documents::Library;
-use crate::editor::ui::{self as widgets, Axis, HandleEdit, Handles, Plot, PlotOutput, Series, color};
+use crate::editor::documents::{DocumentId, Library};
+use crate::editor::ui::{self as widgets, Axis, Button, HandleEdit, Handles, Icon, Plot, PlotOutput, Series, color};
 
 const SAMPLES: u32 = 160;
 /// Points stay this share of the axis apart, so that each can still be picked.
@@ -15,9 +15,16 @@ const LEAST_GAP: f32 = 0.01;
 /// A formula is grabbed at these inputs.
 const FORMULA_GRIPS: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
+pub(super) const KINDS: [(CurveKind, &str); 3] =
+    [(CurveKind::Response, "Response"), (CurveKind::ByDistance, "Distance"), (CurveKind::ByAngle, "Angle")];
+
 #[derive(Default)]
 pub struct CurveEditor {
     pub kind: CurveKind,
+    /// Open profiles that are drawn behind the edited one.
+    ghosts: Vec<DocumentId>,
+    /// Imported ones, each with the only curve that it has, if it is not a whole profile.
+    imported: Vec<(Pinned, Option<CurveKind>)>,
     /// The end of the distance axis, which must not move under a drag.
     distance_end_m: f32,
 }
@@ -25,25 +32,31 @@ pub struct CurveEditor {
 impl CurveEditor {
     pub(super) fn show(&mut self, ui: &mut Ui, library: &mut Library<AimProfile>, pinned: &Pinned, live: &Readout) {
         widgets::toolbar(ui, |ui| {
-            let kinds =
-                [(CurveKind::Response, "Response"), (CurveKind::ByDistance, "Distance"), (CurveKind::ByAngle, "Angle")];
-            widgets::segmented(ui, "Curve", &mut self.kind, &kinds);
+            widgets::segmented(ui, "Curve", &mut self.kind, &KINDS);
             if self.kind == CurveKind::Response {
                 shape_picker(ui, library);
             }
+            self.choose_ghosts(ui, library);
         });
         let (kind, profile) = (self.kind, library.value().clone());
+        let open = library.documents().iter().filter(|it| self.ghosts.contains(&it.id()) && it.id() != library.selected().id());
+        let imported = self.imported.iter().filter(|(_, only)| only.is_none_or(|only| only == kind));
+        let ghosts: Vec<(&str, &AimProfile)> = (open.filter_map(|it| Some((it.name(), &**it.value()?))))
+            .chain(imported.map(|(ghost, _)| (ghost.name.as_str(), &*ghost.profile)))
+            .collect();
         if !ui.input(|input| input.pointer.any_down()) {
-            let furthest_m = CurveKind::ByDistance.end(&profile).max(CurveKind::ByDistance.end(&pinned.profile));
+            let drawn = ghosts.iter().map(|(_, ghost)| *ghost).chain([&*profile, &*pinned.profile]);
+            let furthest_m = drawn.map(|profile| CurveKind::ByDistance.end(profile)).fold(0.0, f32::max);
             self.distance_end_m = ((furthest_m * 1.15 / 20.0).ceil() * 20.0).clamp(40.0, 1000.0);
         }
         let end = if kind == CurveKind::ByDistance { self.distance_end_m } else { 1.0 };
-        let line = |name: &str, profile: &AimProfile| {
-            let inputs = (0..=SAMPLES).map(|step| end * step as f32 / SAMPLES as f32);
-            Series::line(name, inputs.map(|x| [x, kind.at(profile, x)].map(f64::from)))
-        };
+        let line = |name: &str, profile: &AimProfile| line(name, kind, profile, end);
+        let ghosts = ghosts.iter().zip(1..).map(|((name, ghost), index)| {
+            line(name, ghost).color(widgets::series(index).color.gamma_multiply(0.7)).size(1.3)
+        });
         let (title, x, y) = axes(kind);
         let mut plot = Plot::new(title, x.range(-0.03 * f64::from(end), 1.03 * f64::from(end)), y.range(-0.04, 1.04))
+            .all_series(ghosts)
             .series(line(&format!("Pinned: {}", pinned.name), &pinned.profile).color(PINNED).dashed())
             .series(line("Edited", &profile).color(EDITED).size(2.0).filled());
         let points = grips(kind, &profile);
@@ -60,9 +73,36 @@ impl CurveEditor {
             library.edit(|profile| apply(kind, profile, edit, end));
         }
     }
+
+    pub(super) fn add_ghost(&mut self, ghost: Pinned, only: Option<CurveKind>) {
+        self.imported.retain(|(other, kind)| (&other.name, *kind) != (&ghost.name, only));
+        self.imported.push((ghost, only));
+    }
+
+    fn choose_ghosts(&mut self, ui: &mut Ui, library: &Library<AimProfile>) {
+        let any = !(self.ghosts.is_empty() && self.imported.is_empty());
+        let button = ui.add(Button::icon_only(Icon::Ghost, "Draw other profiles behind this one").selected(any));
+        Popup::menu(&button).show(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            self.imported.retain(|(ghost, _)| !widgets::menu_item(ui, Some(Icon::Check), &ghost.name, "imported").clicked());
+            let others = library.documents().iter().filter(|it| it.id() != library.selected().id() && it.value().is_some());
+            for document in others {
+                let shown = self.ghosts.contains(&document.id());
+                if widgets::menu_item(ui, shown.then_some(Icon::Check), document.name(), "").clicked() {
+                    self.ghosts.retain(|id| *id != document.id());
+                    self.ghosts.extend((!shown).then_some(document.id()));
+                }
+            }
+        });
+    }
 }
 
-fn axes(kind: CurveKind) -> (&'static str, Axis, Axis) {
+pub(super) fn line(name: &str, kind: CurveKind, profile: &AimProfile, end: f32) -> Series {
+    let inputs = (0..=SAMPLES).map(|step| end * step as f32 / SAMPLES as f32);
+    Series::line(name, inputs.map(|x| [x, kind.at(profile, x)].map(f64::from)))
+}
+
+pub(super) fn axes(kind: CurveKind) -> (&'static str, Axis, Axis) {
     let strength = || Axis::new("Strength", "");
     match kind {
         CurveKind::Response => (

@@ -6,6 +6,8 @@ mod comparison;
 mod conditions;
 pub mod curve;
 mod exporter;
+mod importer;
+mod parity;
 mod play;
 mod range;
 mod stages;
@@ -20,6 +22,8 @@ use card::{Card, Question};
 use conditions::Conditions;
 use curve::CurveEditor;
 use exporter::{EXPORTS, Exporter};
+use importer::Importer;
+use parity::Parity;
 use play::Play;
 use tuner::Tuner;
 
@@ -27,7 +31,7 @@ use crate::assets::aim_profile::AimProfile;
 use crate::assets::schema::Asset;
 use crate::assets::setup::Setup;
 use crate::editor::documents::{self, Action, Library, Properties, Sweep};
-use crate::editor::shell::{Command, Context, Entry, Layout, Session, Workspace};
+use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Workspace};
 use crate::editor::ui::{self as widgets, Button, Icon, Property, color, space};
 
 const EDITED: Color32 = color::ACCENT_LIGHT;
@@ -51,6 +55,7 @@ const STICK: &str = "Stick";
 const DEVICE: &str = "Device";
 const VIEWPORT: &str = "Viewport";
 const TURN: &str = "Turn";
+const PARITY: &str = "Pad against mouse";
 const RESULT: &str = "Result";
 const TUNE: &str = "Auto-tune";
 const BLIND: &str = "Blind";
@@ -71,6 +76,8 @@ struct Aim {
     card: Card,
     tuner: Tuner,
     exporter: Exporter,
+    importer: Importer,
+    parity: Parity,
     play: Play,
     chart_pitch: bool,
 }
@@ -94,6 +101,8 @@ pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
         card: Card::default(),
         tuner: Tuner::default(),
         exporter: Exporter::default(),
+        importer: Importer::default(),
+        parity: Parity::default(),
         chart_pitch: false,
     })
 }
@@ -103,13 +112,14 @@ impl Workspace for Aim {
         Layout::row([
             (0.2, Layout::column([(0.31, Layout::pane(PROFILES)), (0.69, Layout::tabs(&[STAGES, FILE]))])),
             (0.25, Layout::column([(0.6, Layout::pane(CURVE)), (0.4, Layout::tabs(&[STICK, DEVICE]))])),
-            (0.35, Layout::column([(0.6, Layout::pane(VIEWPORT)), (0.4, Layout::pane(TURN))])),
+            (0.35, Layout::column([(0.6, Layout::pane(VIEWPORT)), (0.4, Layout::tabs(&[TURN, PARITY]))])),
             (0.2, Layout::tabs(&[RESULT, TUNE, BLIND])),
         ])
     }
 
     fn update(&mut self, cx: &mut Context) {
         self.exporter.update(cx);
+        self.importer.update(&mut self.curve, cx);
         if self.tuner.update(cx) && cx.shown {
             cx.emit(Command::ShowPane(TUNE));
         }
@@ -132,6 +142,7 @@ impl Workspace for Aim {
             DEVICE => widgets::scrolled(ui, |ui| play::device(ui, cx)),
             VIEWPORT => self.play.viewport(ui, &self.question, cx),
             TURN => self.play.traces.chart(ui, self.chart_pitch),
+            PARITY => self.parity.show(ui, &self.question, &self.setup, cx),
             RESULT => widgets::scrolled(ui, |ui| self.result(ui, library)),
             TUNE => widgets::scrolled(ui, |ui| self.tuner.show(ui, &self.question, cx)),
             BLIND => widgets::scrolled(ui, |ui| self.play.blind_trials(ui, &self.question, &self.pinned.name, cx)),
@@ -150,6 +161,9 @@ impl Workspace for Aim {
                         }
                     }
                 });
+                if ui.add(Button::new("Import").icon(Icon::Upload).quiet()).clicked() {
+                    self.act("import", cx);
+                }
             }
             VIEWPORT if widgets::icon_button(ui, Icon::Fullscreen, "Play full screen").clicked() => {
                 self.act("full-screen", cx)
@@ -166,10 +180,12 @@ impl Workspace for Aim {
             Entry::own("Play full screen", "full-screen").icon(Icon::Fullscreen),
             Entry::new("Auto-tune", Command::ShowPane(TUNE)).icon(Icon::WandSparkles),
             Entry::new("Blind trials", Command::ShowPane(BLIND)).icon(Icon::EyeOff),
+            Entry::new(PARITY, Command::ShowPane(PARITY)).icon(Icon::Mouse),
+            Entry::own("Import a curve…", "import").icon(Icon::Upload).starts_group(),
         ];
         for (index, (_, id, label, _)) in EXPORTS.into_iter().enumerate() {
             let entry = Entry::own(label, id);
-            entries.push(if index == 0 { entry.icon(Icon::Download).starts_group() } else { entry });
+            entries.push(if index == 0 { entry.icon(Icon::Download) } else { entry });
         }
         entries
     }
@@ -177,6 +193,7 @@ impl Workspace for Aim {
     fn act(&mut self, id: &str, cx: &mut Context) {
         match id {
             "pin" => self.pin(&cx.session.profiles),
+            "import" => self.importer.begin(self.curve.kind),
             "swap" => self.play.swap(),
             "full-screen" => {
                 cx.session.controller.play_with_stick();
@@ -184,6 +201,13 @@ impl Workspace for Aim {
             }
             export => self.exporter.begin(export, self.curve.kind, cx),
         }
+    }
+
+    fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
+        let is_godot = file.path.extension().is_some_and(|extension| extension == "tres");
+        let outcome = (file.kind == FileKind::Other && (cx.shown || is_godot)).then(|| self.importer.open(&file.path, self.curve.kind));
+        // Another workspace may know a file that holds no curve.
+        outcome.filter(|outcome| outcome.is_ok() || is_godot)
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {

@@ -7,6 +7,7 @@ use eframe::egui::Ui;
 
 use super::card::{Question, SEED};
 use super::comparison::{ACQUIRE, Comparison, Figure, TRACKING};
+use super::{EDITED, PINNED};
 use crate::assets::aim_profile::AimProfile;
 use crate::bench::aim::experiments;
 use crate::bench::aim::tune::{self, CHECK_TRIALS, Goal, KNOBS, Knob, Request};
@@ -17,6 +18,8 @@ use crate::time::Span;
 
 pub struct Tuner {
     figure: &'static Figure,
+    /// Whether the goal is what a mouse hand reaches, in place of a figure of the user's.
+    parity: bool,
     tracking_percent: f64,
     acquire_ms: f64,
     /// `None` until the user chooses: the usual fields of whatever task is set.
@@ -33,11 +36,13 @@ struct Offer {
     /// Each free field, before and after.
     changes: Vec<(Knob, f32, f32)>,
     figures: [Comparison; 2],
+    /// Whether the figures are held against a mouse's, or against the starting profile's.
+    parity: bool,
 }
 
 impl Default for Tuner {
     fn default() -> Self {
-        Self { figure: &TRACKING, tracking_percent: 18.0, acquire_ms: 2200.0, free: None, job: None, offer: None }
+        Self { figure: &TRACKING, parity: false, tracking_percent: 18.0, acquire_ms: 2200.0, free: None, job: None, offer: None }
     }
 }
 
@@ -93,6 +98,12 @@ impl Tuner {
         Property::new("Goal")
             .help("The figure to reach.")
             .show(ui, |ui| widgets::select(ui, "Goal", &mut self.figure, &goals));
+        Property::new("Match a mouse")
+            .help("Aims for parity: the figure that a simulated mouse hand of the same skill reaches on the same trials.")
+            .show(ui, |ui| widgets::toggle(ui, "Match a mouse", &mut self.parity));
+        if self.parity {
+            return;
+        }
         let (label, value, range, unit) = match *self.figure == TRACKING {
             true => ("At least", &mut self.tracking_percent, 0.0..=100.0, "%"),
             false => ("At most", &mut self.acquire_ms, 100.0..=5000.0, "ms"),
@@ -101,9 +112,11 @@ impl Tuner {
     }
 
     fn start(&mut self, question: &Question, free: Vec<Knob>, cx: &mut Context) {
-        let goal = match *self.figure == TRACKING {
-            true => Goal::Tracking(self.tracking_percent / 100.0),
-            false => Goal::Acquire(Span::from_ms(self.acquire_ms)),
+        let goal = match (*self.figure == TRACKING, self.parity) {
+            (true, false) => Goal::Tracking(self.tracking_percent / 100.0),
+            (false, false) => Goal::Acquire(Span::from_ms(self.acquire_ms)),
+            (true, true) => Goal::MouseTracking,
+            (false, true) => Goal::MouseAcquire,
         };
         let shooter = question.conditions.thumb(question.edited.clone());
         let request = Request { drill: (*question.drill).clone(), shooter, goal, free, seed: SEED };
@@ -122,7 +135,8 @@ impl Offer {
             !progress.is_cancelled()
         })?;
         let change = |knob: &Knob| (*knob, knob.of(&request.shooter.profile), knob.of(&tuned.profile));
-        let [before, after] = [&tuned.before, &tuned.after].map(|outcomes| experiments::tally(outcomes));
+        let parity = !tuned.mouse.is_empty();
+        let [before, after] = [if parity { &tuned.mouse } else { &tuned.before }, &tuned.after].map(|outcomes| experiments::tally(outcomes));
         let figures = [&TRACKING, &ACQUIRE].map(|figure| Comparison::new(figure, request.drill.task, &before, &after));
         Some(Self {
             start: request.shooter.profile.clone(),
@@ -130,6 +144,7 @@ impl Offer {
             reached: tuned.reached,
             changes: request.free.iter().map(change).collect(),
             figures,
+            parity,
         })
     }
 
@@ -141,7 +156,9 @@ impl Offer {
             false => (Tone::Warning, "These fields cannot reach the goal. This comes nearest.".to_owned()),
         };
         ui.scope(|ui| widgets::banner(ui, tone, &message, &[])).response.on_hover_text(&self.conditions);
-        self.figures.iter().for_each(|comparison| comparison.show(ui, ["Before", "Tuned"]));
+        let names = [if self.parity { "Mouse" } else { "Before" }, "Tuned"];
+        ui.horizontal(|ui| [(EDITED, names[1]), (PINNED, names[0])].map(|(ink, name)| widgets::swatch(ui, ink, name)));
+        self.figures.iter().for_each(|comparison| comparison.show(ui, names));
         for (knob, before, after) in &self.changes {
             widgets::fact(ui, knob.label, &format!("{before} → {after}"));
         }

@@ -55,6 +55,10 @@ impl Conditions {
         let zones: Vec<(Zone, &str)> =
             Zone::ALL.into_iter().zip(["Head", "Chest", "Stomach", "Arms", "Legs"]).collect();
         ui::select(ui, "Zone", &mut self.target.zone, &zones).on_hover_text("Where the shots are aimed");
+        self.body_controls(ui);
+    }
+
+    pub fn body_controls(&mut self, ui: &mut Ui) {
         ui.add(
             Number::new("Target's health", &mut self.target.health, 1.0..=100_000.0).whole(true).unit("HP").width(66.0),
         )

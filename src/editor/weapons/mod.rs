@@ -1,8 +1,12 @@
 //! The Weapons workspace: a weapon's file, the game that it is live in, and plots that follow each edit.
 
+mod batch;
 mod by_range;
+mod changes;
 mod conditions;
+mod exporter;
 mod falloff;
+mod import;
 mod memo;
 mod pattern;
 mod practical;
@@ -12,20 +16,28 @@ mod spread;
 mod study;
 mod table;
 
-use eframe::egui::Ui;
+use std::error::Error;
+use std::path::Path;
+
+use eframe::egui::{Popup, Ui};
 
 use self::by_range::ByRange;
+use self::changes::Changes;
+use self::exporter::Exporter;
+use self::import::Importer;
 use self::practical::PracticalPane;
 use self::spray::SprayWall;
 use self::study::Study;
-use self::table::{Export, TablePane};
-use crate::assets::scenario::{Bot, Scenario};
+use self::table::TablePane;
+use crate::assets::scenario::Bot;
 use crate::assets::schema::Asset;
 use crate::assets::weapon::Weapon;
-use crate::editor::documents::{self, Action, Library, Properties};
-use crate::editor::shell::{Command, Context, Entry, Layout, LiveView, Session, Workspace};
-use crate::editor::ui::{self, Icon};
+use crate::assets::weapon::table::{self as weapon_table, Sheet};
+use crate::editor::documents::{self, Action, Properties};
+use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, LiveView, Opened, Session, Workspace};
+use crate::editor::ui::{self, Button, Icon, Tone};
 use crate::game::body::SHOOTER;
+use crate::platform::disk;
 
 const FILES: &str = "Weapons";
 const PROPERTIES: &str = "Properties";
@@ -36,10 +48,19 @@ const SPREAD: &str = "Spread";
 const RECOIL: &str = "Recoil";
 const TIME_TO_KILL: &str = "Time to kill";
 const PRACTICAL: &str = "Practical";
+const CHANGES: &str = "Changes";
 const DAMAGE: &str = "Damage";
 
+/// Each export's command id and menu entry.
+const EXPORTS: [(&str, &str); 4] = [
+    ("own-layout", "Export in the imported table's layout…"),
+    ("csv", "Export the weapon table as CSV…"),
+    ("json", "Export the weapon table as JSON…"),
+    ("notes", "Export patch notes…"),
+];
+
 pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::<Weapons>::default()
+    Box::new(Weapons { target: Some(Bot::Still), ..Weapons::default() })
 }
 
 #[derive(Default)]
@@ -50,13 +71,19 @@ struct Weapons {
     practical: PracticalPane,
     spray: SprayWall,
     table: TablePane,
+    changes: Changes,
+    importer: Importer,
+    exporter: Exporter,
+    /// What the target does while this workspace is shown, in place of the scenario's own bot.
+    target: Option<Bot>,
+    was_shown: bool,
 }
 
 impl Workspace for Weapons {
     fn layout(&self) -> Layout {
         let accuracy = Layout::row([(0.5, Layout::tabs(&[SPRAY, SPREAD])), (0.5, Layout::pane(RECOIL))]);
         let play = Layout::column([(0.46, Layout::tabs(&[VIEWPORT, TABLE])), (0.54, accuracy)]);
-        let damage = Layout::column([(0.58, Layout::tabs(&[TIME_TO_KILL, PRACTICAL])), (0.42, Layout::pane(DAMAGE))]);
+        let damage = Layout::column([(0.58, Layout::tabs(&[TIME_TO_KILL, PRACTICAL, CHANGES])), (0.42, Layout::pane(DAMAGE))]);
         Layout::row([(0.125, Layout::pane(FILES)), (0.205, Layout::pane(PROPERTIES)), (0.395, play), (0.275, damage)])
     }
 
@@ -80,6 +107,7 @@ impl Workspace for Weapons {
             RECOIL => recoil::show(ui, &self.study, library),
             TIME_TO_KILL => self.by_range.show_time_to_kill(ui, &mut self.study),
             PRACTICAL => self.practical.show(ui, &mut self.study),
+            CHANGES if self.changes.show(ui, &mut self.study.conditions, library) => self.act("notes", cx),
             DAMAGE => self.by_range.show_damage(ui, &self.study, library),
             _ => {}
         }
@@ -88,27 +116,50 @@ impl Workspace for Weapons {
     fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
             TIME_TO_KILL | PRACTICAL => self.study.choose_overlays(ui, &cx.session.weapons),
-            VIEWPORT => choose_opponent(ui, &mut cx.session.scenarios),
+            VIEWPORT => choose_target(ui, &mut self.target),
             SPRAY => self.spray.magazines_control(ui),
-            TABLE => self.table.export_buttons(ui),
+            FILES if ui::icon_button(ui, Icon::Upload, "Import a table").clicked() => self.importer.begin(),
+            TABLE => self.table_buttons(ui, cx),
             _ => {}
         }
     }
 
     fn update(&mut self, cx: &mut Context) {
-        self.table.update(cx, &self.study.conditions);
+        self.exporter.update(cx);
+        if self.importer.update(cx) {
+            cx.emit(Command::ShowPane(TABLE));
+        }
+        if self.changes.update(cx) {
+            cx.emit(Command::ShowPane(CHANGES));
+        }
+        if std::mem::replace(&mut self.was_shown, cx.shown) || cx.shown {
+            cx.session.practice_on(self.target.filter(|_| cx.shown));
+        }
     }
 
     fn entries(&self, _session: &Session) -> Vec<Entry> {
-        vec![
+        let mut entries = vec![
             Entry::new("Show all weapons side by side", Command::ShowPane(TABLE)).icon(Icon::Table),
-            Entry::own("Export the weapon table as CSV…", "csv").icon(Icon::Download),
-            Entry::own("Export the weapon table as JSON…", "json").icon(Icon::Download),
-        ]
+            Entry::new("Show what changed", Command::ShowPane(CHANGES)).icon(Icon::GitCompareArrows),
+            Entry::own("Pin a folder as the baseline…", "baseline").icon(Icon::Pin),
+            Entry::own("Import a weapon table…", "import").icon(Icon::Upload).starts_group(),
+        ];
+        entries.extend(EXPORTS.map(|(id, label)| Entry::own(label, id).icon(Icon::Download)));
+        entries
     }
 
-    fn act(&mut self, id: &str, _cx: &mut Context) {
-        self.table.export(if id == "json" { Export::Json } else { Export::Csv });
+    fn act(&mut self, id: &str, cx: &mut Context) {
+        match id {
+            "import" => self.importer.begin(),
+            "baseline" => self.changes.ask_for_folder(&cx.session.weapons),
+            export => self.export(export, cx).unwrap_or_else(|error| cx.notify(Tone::Error, error)),
+        }
+    }
+
+    fn open(&mut self, file: &Opened, _cx: &mut Context) -> Option<Result<(), String>> {
+        let read = (file.kind == FileKind::Other).then(|| disk::read_decoded(&file.path, weapon_table::MAX_BYTES))?;
+        read.is_ok_and(|read| Sheet::is_of_weapons(&read.text))
+            .then(|| self.importer.open(&file.path).map_err(|error| error.to_string()))
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
@@ -117,31 +168,59 @@ impl Workspace for Weapons {
             ("Shift+Drag", "Move a bullet and all that follow it"),
             ("Double-click", "Add a falloff point or a bullet"),
             ("Right-click", "Remove a falloff point or a bullet"),
+            ("Ctrl+Click, Shift+Click", "Pick several rows of the table"),
+            ("Ctrl+V", "Import cells copied from a spreadsheet"),
         ]
     }
 
     fn can(&self, action: Action, session: &Session) -> bool {
-        session.weapons.can(action)
+        session.weapons.can(action) || self.table.batch.takes(action, &session.weapons)
     }
 
     fn run(&mut self, action: Action, cx: &mut Context) {
-        cx.session.weapons.run(action);
+        self.table.batch.run(action, &mut cx.session.weapons);
+    }
+}
+
+impl Weapons {
+    fn table_buttons(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let export = ui.add(Button::new("Export").icon(Icon::Download).quiet());
+        Popup::menu(&export).show(|ui| {
+            for (id, label) in EXPORTS {
+                if ui::menu_item(ui, None, label, "").clicked() {
+                    self.act(id, cx);
+                }
+            }
+        });
+        if ui.add(Button::new("Import").icon(Icon::Upload).quiet()).clicked() {
+            self.importer.begin();
+        }
+    }
+
+    fn export(&mut self, id: &str, cx: &mut Context) -> Result<(), Box<dyn Error>> {
+        const TITLE: &str = "Export the weapon table";
+        let (library, conditions) = (&cx.session.weapons, &self.study.conditions);
+        let (title, name, bytes) = match id {
+            "csv" => (TITLE, "weapons.csv", self.table.table(library, conditions).to_csv()?),
+            "json" => (TITLE, "weapons.json", serde_json::to_vec_pretty(&self.table.table(library, conditions).to_json())?),
+            "notes" => ("Export patch notes", "patch-notes.md", self.changes.patch(library, conditions).notes().into_bytes()),
+            _ => return Ok(self.exporter.begin_in_own_layout(cx)?),
+        };
+        self.exporter.begin(title, Path::new(name), bytes);
+        Ok(())
     }
 }
 
 /// A gun is easier to judge against someone who does not shoot back.
-fn choose_opponent(ui: &mut Ui, scenarios: &mut Library<Scenario>) {
-    let opponents = [
-        (Bot::Duelist, "Target fights back"),
-        (Bot::Marksman, "Target never misses"),
-        (Bot::Still, "Target stands still"),
-        (Bot::Strafe, "Target strafes"),
-        (Bot::Jump, "Target jumps"),
-        (Bot::Crouch, "Target crouches"),
-        (Bot::Spin, "Target spins"),
+fn choose_target(ui: &mut Ui, target: &mut Option<Bot>) {
+    let targets = [
+        (Some(Bot::Still), "Target stands still"),
+        (Some(Bot::Strafe), "Target strafes"),
+        (Some(Bot::Jump), "Target jumps"),
+        (Some(Bot::Crouch), "Target crouches"),
+        (Some(Bot::Spin), "Target spins"),
+        (Some(Bot::Duelist), "Target fights back"),
+        (None, "As in the scenario"),
     ];
-    let mut bot = scenarios.value().victim.bot;
-    if ui::select(ui, "Opponent", &mut bot, &opponents).on_hover_text("The victim's bot, in the scenario").changed() {
-        scenarios.edit(|scenario| scenario.victim.bot = bot);
-    }
+    ui::select(ui, "Target", target, &targets).on_hover_text("What the target does here. The scenario stays as it is.");
 }

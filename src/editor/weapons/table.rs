@@ -1,33 +1,25 @@
-//! Every open weapon side by side, and its export.
+//! Every open weapon side by side, with several rows to be picked and changed at once.
 
-use std::error::Error;
-use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
 
+use super::batch::Batch;
+use super::changes::folder_of;
 use super::conditions::Conditions;
 use super::memo::Memo;
 use crate::assets::weapon::Weapon;
 use crate::bench::weapon::{COLUMNS, Entry, Table};
-use crate::editor::documents::{Document, Library, PathPrompt, Picked};
-use crate::editor::shell::Context;
-use crate::editor::ui::{self, Button, Cell, Column, Icon, Tone, color, number_text};
+use crate::editor::documents::{Document, DocumentId, Library};
+use crate::editor::ui::{self, Cell, Column, Icon, TableOutput, color, number_text};
 use crate::game::gun::Posture;
-use crate::platform::disk;
-
-#[derive(Clone, Copy)]
-pub enum Export {
-    Csv,
-    Json,
-}
 
 type Named = (String, Arc<Weapon>);
 
 #[derive(Default)]
 pub struct TablePane {
     table: Memo<(Vec<Named>, Conditions), Table>,
-    export: Option<(Export, PathPrompt)>,
+    pub batch: Batch,
 }
 
 /// The documents that have a row: all but those that were never valid.
@@ -36,7 +28,7 @@ fn listed(library: &Library<Weapon>) -> impl Iterator<Item = (&Document<Weapon>,
 }
 
 impl TablePane {
-    fn table(&mut self, library: &Library<Weapon>, conditions: &Conditions) -> &Table {
+    pub fn table(&mut self, library: &Library<Weapon>, conditions: &Conditions) -> &Table {
         let weapons: Vec<Named> =
             listed(library).map(|(file, weapon)| (file.name().to_owned(), weapon.clone())).collect();
         self.table.get((weapons.clone(), *conditions), || {
@@ -50,7 +42,13 @@ impl TablePane {
             conditions.target_controls(ui);
             conditions.range_control(ui);
             conditions.sights_control(ui);
+            if ui::icon_button(ui, Icon::ListChecks, "Pick every row of this weapon's folder").clicked() {
+                let beside = listed(library).filter(|(document, _)| folder_of(document) == folder_of(library.selected()));
+                self.batch.rows = beside.map(|(document, _)| document.id()).collect();
+            }
         });
+        self.batch.follow(library);
+        self.batch.controls(ui, library);
         let table = self.table(library, conditions);
         let columns = COLUMNS.iter().zip(table.rows.first().into_iter().flatten()).map(|(column, entry)| match entry {
             Entry::Text(_) => Column::text(column.title).help(column.help),
@@ -64,48 +62,26 @@ impl TablePane {
             Entry::Number(Some(number)) => Cell::number(*number, number_text(*number, 3)),
             Entry::Number(None) => Cell::text("–").color(color::TEXT_FAINT),
         };
-        if let Some(row) = ui::Table::new("All weapons", &columns).selected(selected).show(ui, ids.len(), cell).clicked
-        {
-            library.select(ids[row]);
-        }
-    }
-
-    pub fn export_buttons(&mut self, ui: &mut Ui) {
-        for (format, label) in [(Export::Json, "JSON"), (Export::Csv, "CSV")] {
-            if ui.add(Button::new(label).icon(Icon::Download).quiet()).on_hover_text("Export the table").clicked() {
-                self.export(format);
+        let shown = ui::Table::new("All weapons", &columns).selected(selected).show(ui, ids.len(), cell);
+        for (row, response) in &shown.rows {
+            if Some(*row) != selected && self.batch.rows.contains(&ids[*row]) {
+                ui.painter().rect_filled(response.interact_rect, 0.0, color::ACCENT.gamma_multiply(0.2));
             }
         }
+        self.pick(ui, &shown, &ids, library);
     }
 
-    /// Asks where the table is to go.
-    pub fn export(&mut self, format: Export) {
-        let name = match format {
-            Export::Csv => "weapons.csv",
-            Export::Json => "weapons.json",
-        };
-        let suggestion = std::env::current_dir().unwrap_or_default().join(name);
-        self.export = Some((format, PathPrompt::save("Export the weapon table", &suggestion)));
-    }
-
-    pub fn update(&mut self, cx: &mut Context, conditions: &Conditions) {
-        let Some((format, mut prompt)) = self.export.take() else { return };
-        match prompt.show(cx.egui) {
-            Some(Picked::Cancelled) => return,
-            Some(Picked::Path(path)) => match write(self.table(&cx.session.weapons, conditions), format, &path) {
-                Ok(()) => return cx.notify(Tone::Success, format!("Exported {}", path.display())),
-                Err(error) => prompt.refuse(error),
-            },
-            None => {}
+    /// A click picks one row, with Ctrl one more or one fewer, and with Shift all that are in view up to it.
+    fn pick(&mut self, ui: &Ui, shown: &TableOutput, ids: &[DocumentId], library: &mut Library<Weapon>) {
+        let Some(clicked) = shown.clicked.map(|row| ids[row]) else { return };
+        let (keys, rows, anchor) = (ui.input(|input| input.modifiers), &mut self.batch.rows, library.selected().id());
+        let in_view: Vec<DocumentId> = shown.rows.iter().map(|(row, _)| ids[*row]).collect();
+        match [anchor, clicked].map(|id| in_view.iter().position(|other| *other == id)) {
+            [Some(from), Some(to)] if keys.shift => *rows = in_view[from.min(to)..=from.max(to)].to_vec(),
+            _ if !(keys.command || keys.shift) => *rows = vec![clicked],
+            _ if !rows.contains(&clicked) => rows.push(clicked),
+            _ => rows.retain(|id| *id != clicked),
         }
-        self.export = Some((format, prompt));
+        library.select(if rows.contains(&anchor) { anchor } else { rows.first().copied().unwrap_or(clicked) });
     }
-}
-
-fn write(table: &Table, format: Export, path: &Path) -> Result<(), Box<dyn Error>> {
-    let bytes = match format {
-        Export::Csv => table.to_csv()?,
-        Export::Json => serde_json::to_vec_pretty(&table.to_json())?,
-    };
-    Ok(disk::save(path, bytes)?)
 }

@@ -83,8 +83,9 @@ impl Traced {
             return Err(refuse(format!("({x}, {y}) is out of range; inputs and outputs start at 0")));
         }
         // A CurveTable's rows share their inputs, so a short curve goes on level to the end of the longest.
-        while kind != CurveKind::ByDistance && matches!(points[..], [.., [1.0.., before], [_, last]] if before == last) {
-            points.pop();
+        let at_one = points.iter().position(|point| point[0] == 1.0).filter(|_| kind != CurveKind::ByDistance);
+        if let Some(end) = at_one.filter(|&end| self.straight && points[end..].iter().all(|it| it[1] == points[end][1])) {
+            points.truncate(end + 1);
         }
         for (axis, name) in ["Inputs", "Outputs"].into_iter().enumerate().skip(usize::from(kind == CurveKind::ByDistance)) {
             let most = points.iter().map(|point| point[axis]).fold(0.0, f32::max);

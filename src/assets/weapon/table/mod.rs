@@ -3,6 +3,7 @@
 //! A [`Sheet`] holds cells and knows nothing of weapons. A [`TableMapping`] says which field and unit each column holds,
 //! and a [`Binding`] of the two turns rows into weapons and weapons into cells.
 
+mod adjustment;
 mod binding;
 mod cell;
 mod data_table;
@@ -14,6 +15,7 @@ mod sheet;
 mod slot;
 mod unit;
 
+pub use adjustment::{Adjustment, Operation};
 pub use binding::Binding;
 pub use delimited::inert;
 pub use exchange::{Export, Filed, Imported, Line, Verdict};

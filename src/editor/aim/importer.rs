@@ -1,0 +1,163 @@
+//! The dialog that takes a curve in, from a file or pasted points: into the edited profile, or as a ghost behind it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use eframe::egui::{Align, Layout, ScrollArea, TextEdit, Ui, vec2};
+
+use super::curve::{CurveEditor, KINDS, axes, line};
+use super::{EDITED, PINNED, Pinned};
+use crate::assets::aim_profile::AimProfile;
+use crate::assets::aim_profile::curves::CurveKind;
+use crate::assets::aim_profile::import::{self, CurveError, Found};
+use crate::editor::documents::{Library, PathPrompt, Picked};
+use crate::editor::shell::Context;
+use crate::editor::ui::{self as widgets, Button, Icon, Plot, Tone, font, space};
+use crate::platform::disk;
+
+#[derive(Default)]
+pub struct Importer {
+    dialog: Option<Dialog>,
+    prompt: Option<PathPrompt>,
+}
+
+#[derive(Default)]
+struct Dialog {
+    typed: String,
+    /// The file's name, or `pasted`.
+    name: String,
+    found: Option<Result<Found, CurveError>>,
+    /// Which of the curves found, and what it is to be.
+    row: usize,
+    kind: CurveKind,
+    /// The edited profile with that curve in it, and what had to be done to fit it.
+    outcome: Option<Result<(AimProfile, Vec<String>), CurveError>>,
+}
+
+impl Importer {
+    pub fn begin(&mut self, kind: CurveKind) {
+        self.dialog = Some(Dialog { kind, ..Dialog::default() });
+    }
+
+    pub fn open(&mut self, path: &Path, kind: CurveKind) -> Result<(), String> {
+        let text = disk::read_decoded(path, import::MAX_BYTES).map_err(|error| error.to_string())?.text;
+        let found = import::read(&text).map_err(|error| format!("{}: {error}", path.display()))?;
+        let mut dialog = Dialog { kind, ..Dialog::default() };
+        dialog.take(&path.file_stem().unwrap_or_default().to_string_lossy(), Ok(found));
+        self.dialog = Some(dialog);
+        Ok(())
+    }
+
+    pub fn update(&mut self, editor: &mut CurveEditor, cx: &mut Context) {
+        if let Some(mut prompt) = self.prompt.take() {
+            match prompt.show(cx.egui) {
+                Some(Picked::Cancelled) => return,
+                Some(Picked::Path(path)) => match self.open(&path, editor.kind) {
+                    Ok(()) => return,
+                    Err(error) => prompt.refuse(error),
+                },
+                None => {}
+            }
+            self.prompt = Some(prompt);
+            return;
+        }
+        let Some(dialog) = &mut self.dialog else { return };
+        let (done, dismissed) = widgets::dialog(cx.egui, "Import a curve", 560.0, |ui| {
+            if dialog.source(ui) {
+                self.prompt = Some(PathPrompt::open("Open a curve", Path::new("."), &["csv", "tres", "json", "txt", "tsv"]));
+            }
+            dialog.preview(ui, cx.session.profiles.value());
+            ui.add_space(space::GAP);
+            let size = vec2(ui.available_width(), space::CONTROL);
+            let buttons = |ui: &mut Ui| dialog.buttons(ui, editor, &mut cx.session.profiles);
+            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), buttons).inner
+        });
+        if done || dismissed {
+            self.dialog = None;
+        }
+    }
+}
+
+impl Dialog {
+    fn take(&mut self, name: &str, found: Result<Found, CurveError>) {
+        if let Ok(Found::Curves(curves)) = &found {
+            self.row = curves.iter().position(|curve| curve.kind() == Some(self.kind)).unwrap_or(0);
+            self.kind = curves[self.row].kind().unwrap_or(self.kind);
+        }
+        (self.name, self.found, self.outcome) = (name.to_owned(), Some(found), None);
+    }
+
+    /// Returns whether a file is asked for.
+    fn source(&mut self, ui: &mut Ui) -> bool {
+        widgets::hint(ui, "An Unreal CurveTable's CSV, a Godot Curve, Unity keyframes as JSON, a profile's JSON, or x, y points.");
+        let edit = TextEdit::multiline(&mut self.typed).font(font::figure()).desired_rows(4).desired_width(f32::INFINITY);
+        let edit = edit.hint_text("Paste points here, one to a line: 0.5, 0.25");
+        if ScrollArea::vertical().max_height(76.0).show(ui, |ui| ui.add(edit)).inner.accessible_name("Pasted points").changed() {
+            self.take("pasted", import::read(&self.typed));
+            self.found.take_if(|_| self.typed.trim().is_empty());
+        }
+        ui.horizontal(|ui| {
+            let asked = ui.add(Button::new("Open a file…").icon(Icon::FolderOpen)).clicked();
+            let before = (self.row, self.kind);
+            if let Some(Ok(Found::Curves(curves))) = &self.found
+                && curves.len() > 1
+            {
+                let names: Vec<(usize, &str)> = curves.iter().map(|curve| curve.name.as_str()).enumerate().collect();
+                if widgets::select(ui, "Curve in the file", &mut self.row, &names).changed() {
+                    self.kind = curves[self.row].kind().unwrap_or(self.kind);
+                }
+            }
+            ui.label("Use as");
+            widgets::segmented(ui, "Use as", &mut self.kind, &KINDS);
+            self.outcome.take_if(|_| before != (self.row, self.kind));
+            asked
+        })
+        .inner
+    }
+
+    fn preview(&mut self, ui: &mut Ui, edited: &AimProfile) {
+        let Some(found) = &self.found else { return };
+        let (row, kind) = (self.row, self.kind);
+        let outcome = self.outcome.get_or_insert_with(|| {
+            let (mut profile, mut notes) = (edited.clone(), Vec::new());
+            match found.as_ref().map_err(CurveError::clone)? {
+                Found::Profile(whole) => kind.copy(whole, &mut profile),
+                Found::Curves(curves) => notes = curves[row].apply(kind, &mut profile)?,
+            }
+            Ok((profile, notes))
+        });
+        match outcome {
+            Ok((imported, notes)) => {
+                let ((title, x, y), end) = (axes(kind), kind.end(edited).max(kind.end(imported)));
+                Plot::new(title, x, y.range(-0.04, 1.04))
+                    .series(line("Edited", kind, edited, end).color(PINNED).dashed())
+                    .series(line(&self.name, kind, imported, end).color(EDITED).size(2.0))
+                    .headline(format!("{} points", kind.points(imported).len()))
+                    .height(240.0)
+                    .show(ui);
+                notes.iter().for_each(|note| _ = widgets::banner(ui, Tone::Info, note, &[]));
+            }
+            Err(error) => widgets::inline_error(ui, &error.to_string()),
+        }
+    }
+
+    /// Returns whether the dialog is done.
+    fn buttons(&self, ui: &mut Ui, editor: &mut CurveEditor, library: &mut Library<AimProfile>) -> bool {
+        let imported = self.outcome.iter().flatten().map(|(profile, _)| profile).next();
+        let whole = self.found.iter().flatten().find_map(|it| if let Found::Profile(whole) = it { Some(&**whole) } else { None });
+        let mut press = |button: Button| ui.add_enabled(imported.is_some(), button).clicked();
+        let (replace, ghost) = (press(Button::new("Replace the curve").primary()), press(Button::new("Show as a ghost")));
+        let add = whole.is_some() && press(Button::new("Add the whole profile"));
+        match (imported, whole) {
+            (Some(imported), _) if replace => library.edit(|profile| self.kind.copy(imported, profile)),
+            (Some(imported), _) if ghost => {
+                let profile = Arc::new(whole.unwrap_or(imported).clone());
+                editor.add_ghost(Pinned { name: self.name.clone(), profile }, whole.is_none().then_some(self.kind));
+            }
+            (_, Some(whole)) if add => _ = library.add(&self.name, whole),
+            _ => return ui.add(Button::new("Cancel").quiet()).clicked(),
+        }
+        editor.kind = self.kind;
+        true
+    }
+}

@@ -1,0 +1,76 @@
+//! A table on its way in: its mapping, where it is to go, and what would come of it.
+
+use std::path::{Path, PathBuf};
+
+use crate::assets::weapon::table::{Line, TableMapping};
+use crate::platform::weapon_tables::{ExchangeError, Source, WeaponFolder};
+
+pub struct Draft {
+    pub source: Source,
+    pub mapping: TableMapping,
+    /// As typed.
+    pub destination: String,
+    folder: WeaponFolder,
+    /// The error says why no row can be imported.
+    pub lines: Result<Vec<Line>, String>,
+    /// The files that the user has been asked about.
+    pub endangered: Vec<PathBuf>,
+}
+
+impl Draft {
+    pub fn new(source: Source, destination: &Path) -> Self {
+        let mut draft = Self {
+            mapping: TableMapping::default().completed(&source.sheet),
+            source,
+            destination: destination.display().to_string(),
+            folder: WeaponFolder::default(),
+            lines: Ok(Vec::new()),
+            endangered: Vec::new(),
+        };
+        draft.look_at_destination();
+        draft
+    }
+
+    /// Reads the folder again. On coming to a new one, it takes the mapping that is saved there.
+    pub fn look_at_destination(&mut self) {
+        let typed = self.destination.trim().trim_matches('"');
+        let path = std::path::absolute(typed).unwrap_or_default();
+        let is_new = path != self.folder.path;
+        match WeaponFolder::read_or_new(&path).and_then(|folder| Ok((folder.mapping()?, folder))) {
+            _ if typed.is_empty() => self.lines = Err("Name the folder that the weapons go to.".to_owned()),
+            Ok((saved, folder)) => {
+                if is_new && !saved.columns.is_empty() {
+                    self.mapping = saved.completed(&self.source.sheet);
+                }
+                self.folder = folder;
+                self.preview();
+            }
+            Err(error) => self.lines = Err(error.to_string()),
+        }
+    }
+
+    fn preview(&mut self) {
+        self.lines = match self.source.bind(&self.mapping) {
+            Ok(binding) => Ok(binding.import(&self.folder.weapons)),
+            Err(ExchangeError::Table { cause, .. }) => Err(format!("Nothing can be imported: {cause}.")),
+            Err(error) => Err(error.to_string()),
+        };
+    }
+
+    pub fn weapons(&self) -> usize {
+        self.lines.iter().flatten().filter_map(Line::imported).count()
+    }
+
+    /// The folder once it is written, or `None` while there are files that the user has yet to give up.
+    pub fn import(&mut self) -> Result<Option<PathBuf>, String> {
+        self.look_at_destination();
+        let lines = self.lines.as_ref()?;
+        let endangered = self.folder.endangered(lines, &self.source, &self.mapping);
+        if !endangered.iter().all(|file| self.endangered.contains(file)) {
+            self.endangered = endangered;
+            return Ok(None);
+        }
+        self.folder.import(lines, &self.source, &self.mapping).map_err(|error| error.to_string())?;
+        Ok(Some(self.folder.path.clone()))
+    }
+}

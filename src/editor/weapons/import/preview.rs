@@ -1,0 +1,93 @@
+//! The two halves of the import dialog: each column with its field and unit, and the weapons that they give.
+
+use eframe::egui::{Align, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
+
+use super::draft::Draft;
+use crate::assets::schema::{Reflect, Value};
+use crate::assets::weapon::table::{Line, MappedColumn, Slot, Unit, Verdict};
+use crate::editor::ui::{self, Cell, Column, color, font, number_text, space};
+use crate::editor::weapons::batch::pick_slot;
+
+/// Heading, first cell, field and unit, as shares of the width.
+const EDGES: [f32; 5] = [0.0, 0.24, 0.38, 0.74, 1.0];
+
+/// Returns whether the mapping changed.
+pub fn columns(ui: &mut Ui, draft: &mut Draft) -> bool {
+    let before = draft.mapping.clone();
+    let [heading, sample, field, unit] = parts(ui);
+    for (rect, title) in [(heading, "Column"), (sample, "First cell"), (field, "Field"), (unit, "Its unit")] {
+        ui::paint_text(ui.painter(), rect, Align::Min, title, font::small(), color::TEXT_WEAK);
+    }
+    ScrollArea::vertical().id_salt("columns").auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        (0..before.columns.len()).for_each(|index| column(ui, draft, index));
+    });
+    draft.mapping != before
+}
+
+fn parts(ui: &mut Ui) -> [Rect; 4] {
+    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), space::ROW), Sense::hover());
+    let x = |edge: usize| row.left() + row.width() * EDGES[edge];
+    [0, 1, 2, 3].map(|part| Rect::from_x_y_ranges(x(part)..=x(part + 1) - space::TIGHT, row.y_range()))
+}
+
+fn column(ui: &mut Ui, draft: &mut Draft, index: usize) {
+    let (sheet, mapped) = (&draft.source.sheet, draft.mapping.columns[index].clone());
+    let Some(first) = sheet.column(index).next().or((!mapped.heading.is_empty()).then_some("")) else { return };
+    let ([heading, sample, field, unit], mut slot) = (parts(ui), mapped.slot());
+    let ink = if slot.is_some() { color::TEXT_STRONG } else { color::TEXT_WEAK };
+    ui::paint_text(ui.painter(), heading, Align::Min, &mapped.heading, font::body(), ink);
+    ui::paint_text(ui.painter(), sample, Align::Min, first, font::small_figure(), color::TEXT_WEAK);
+    let mut within = |rect: Rect, salt: &str| {
+        ui.new_child(UiBuilder::new().id_salt((index, salt)).max_rect(rect).layout(Layout::left_to_right(Align::Center)))
+    };
+    if pick_slot(&mut within(field, "field"), &format!("Field of {}", mapped.heading), &mut slot, "Not read", |_| true) {
+        draft.mapping.assign(sheet, index, slot.map_or("", |slot| &slot.path), None);
+    } else if let Some(slot) = slot {
+        let units: Vec<(Unit, &str)> = Unit::fitting(slot).iter().map(|unit| (*unit, unit.label(slot))).collect();
+        let (mut ui, name) = (within(unit, "unit"), format!("Unit of {}", mapped.heading));
+        if units.len() > 1 {
+            ui::select(&mut ui, &name, &mut draft.mapping.columns[index].unit, &units);
+        } else {
+            ui::hint(&mut ui, slot.unit);
+        }
+    }
+}
+
+/// In Hitlab's own units, so that a wrong guess stands out.
+pub fn weapons(ui: &mut Ui, lines: &[Line], mapped: &[MappedColumn]) {
+    let slots: Vec<&Slot> = mapped.iter().filter_map(MappedColumn::slot).filter(|slot| slot.path != "name").collect();
+    let of_slot = |slot: &&Slot| {
+        let own = slot.label.rsplit(" › ").next().unwrap_or_default();
+        let title = if slot.unit.is_empty() { own.to_owned() } else { format!("{own} {}", slot.unit) };
+        if slot.is_number() { Column::number(title) } else { Column::text(title) }.help(&slot.label)
+    };
+    let columns: Vec<Column> = [Column::text("Weapon"), Column::text("File")].into_iter().chain(slots.iter().map(of_slot)).collect();
+    let weapons: Vec<_> = lines.iter().filter_map(Line::imported).collect();
+    let cell = |row: usize, column: usize| match (column, weapons[row]) {
+        (0, it) => Cell::text(&it.weapon.name),
+        (1, it) if it.before.is_none() => Cell::text("new").color(color::GOOD),
+        (1, it) if it.before.as_ref() == Some(&it.weapon) => Cell::text("same").color(color::TEXT_WEAK),
+        (1, _) => Cell::text("changes").color(color::WARN),
+        (_, it) => match slots[column - 2].read(&it.weapon.to_value()).map(|value| (value.as_f64(), value)) {
+            Some((Some(number), _)) => Cell::number(number, number_text(number, 4)),
+            Some((_, Value::Variant(choice, index, _))) => Cell::text(choice.variants[index].name),
+            Some((_, Value::Optional(None))) | None => Cell::text("–").color(color::TEXT_FAINT),
+            Some((_, other)) => Cell::text(other.to_string()),
+        },
+    };
+    ui::Table::new("Imported weapons", &columns).show(ui, weapons.len(), cell);
+}
+
+/// Names each row that will be left out.
+pub fn left_out(ui: &mut Ui, lines: &[Line]) {
+    let complaint = |line: &Line| match &line.verdict {
+        Verdict::Bad(cause) => Some(format!("{} ({}) is left out: {cause}", line.name, line.place)),
+        Verdict::Weapon(_) | Verdict::NoWeapon => None,
+    };
+    let complaints: Vec<String> = lines.iter().filter_map(complaint).collect();
+    if !complaints.is_empty() {
+        let area = ScrollArea::vertical().id_salt("left out").max_height(96.0);
+        area.show(ui, |ui| ui::banner(ui, ui::Tone::Warning, &complaints.join("\n"), &[]));
+    }
+}
