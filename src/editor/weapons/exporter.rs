@@ -1,6 +1,6 @@
 //! Asks where an export goes, and writes it: the measured table, a studio's own table, or patch notes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::changes::{folder_of, weapons_in};
 use crate::editor::documents::{PathPrompt, Picked};
@@ -27,7 +27,7 @@ impl Exporter {
     /// The selected weapon's folder, or else any open one, in the layout of the table that it was imported from.
     pub fn begin_in_own_layout(&mut self, cx: &mut Context) -> Result<(), ExchangeError> {
         let library = &cx.session.weapons;
-        let folders = folder_of(library.selected()).into_iter().chain(library.folders().iter().map(PathBuf::as_path));
+        let folders = std::iter::once(library.selected()).chain(library.documents()).filter_map(folder_of);
         let mut folders = folders.map(|path| WeaponFolder { path: path.to_owned(), ..WeaponFolder::default() });
         let Some(folder) = folders.find(|folder| folder.mapping_path().exists()) else {
             cx.notify(Tone::Info, "Import a table first. Its weapons can then be exported in its layout.");

@@ -3,6 +3,7 @@
 mod assists;
 mod export;
 mod hands;
+mod import;
 mod networked;
 mod profiles;
 mod stick;

@@ -17,11 +17,13 @@ fn request(goal: Goal, free: &str) -> Request {
     Request { drill, shooter: thumb(Assist::Off), goal, free, seed: Seed(1) }
 }
 
+fn tracking(outcomes: &[Outcome]) -> f64 {
+    outcomes.iter().map(|outcome| outcome.tracking).sum::<f64>() / outcomes.len() as f64
+}
+
 #[test]
 fn tuning_reaches_the_goal_on_fresh_seeds_with_little_to_spare() {
     let tuned = tune(&request(Goal::Tracking(0.17), "pull.hip"), &|_| true).unwrap();
-    let tracking =
-        |outcomes: &[Outcome]| outcomes.iter().map(|outcome| outcome.tracking).sum::<f64>() / outcomes.len() as f64;
     assert!(tuned.reached && tracking(&tuned.before) < 0.14);
     assert!((0.17..0.2).contains(&tracking(&tuned.after)), "{}", tracking(&tuned.after));
     let mut expected = AimProfile::clone(&thumb(Assist::Off).profile);
@@ -34,6 +36,14 @@ fn tuning_says_when_the_goal_is_out_of_reach_and_stops_when_cancelled() {
     let hopeless = request(Goal::Acquire(ms(150)), "slowdown.hip.inner");
     assert!(!tune(&hopeless, &|_| true).unwrap().reached);
     assert!(tune(&hopeless, &|_| false).is_none());
+}
+
+#[test]
+fn tuning_for_parity_brings_the_pad_level_with_the_mouse_and_no_further() {
+    let tuned = tune(&request(Goal::MouseTracking, "pull.hip"), &|_| true).unwrap();
+    let [before, after, mouse] = [&tuned.before, &tuned.after, &tuned.mouse].map(|outcomes| tracking(outcomes));
+    assert!(tuned.reached && before < mouse - 0.04 && (after - mouse).abs() < 0.025, "{before} {after} {mouse}");
+    assert!(!tune(&request(Goal::MouseTracking, "pull.sights.outer"), &|_| true).unwrap().reached);
 }
 
 #[test]

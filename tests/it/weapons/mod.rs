@@ -1,12 +1,14 @@
 //! The weapon file, the rules of firing, and the figures measured from them.
 
 mod accuracy;
+mod balance;
 mod commands;
 mod damage;
 mod duels;
 mod files;
 mod firing;
 mod measures;
+mod tables;
 #[cfg(feature = "editor")]
 mod workspace;
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use eframe::egui::{Key, Modifiers, PointerButton, Pos2, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use hitlab::internal::assets::weapon::{Falloff, Weapon};
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
 
@@ -121,4 +121,42 @@ fn the_table_is_exported_where_the_user_says() {
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(file.to_str().unwrap());
     assert!(fs::read_to_string(file).unwrap().contains("\nCarbine,auto,600,30,5,400,"));
+}
+
+#[test]
+fn a_table_is_imported_rebalanced_in_one_undo_step_and_exported_in_its_own_layout() {
+    let folder = tempfile::tempdir().unwrap();
+    let [table, back] = ["guns.csv", "back.csv"].map(|name| folder.path().join(name));
+    fs::write(&table, super::tables::TABLE).unwrap();
+    let mut desk = workspace();
+    desk.emit(Command::Open(table));
+    desk.click("Import 3 weapons");
+    desk.click("Pick every row of this weapon's folder");
+    desk.click("Apply to 3 rows");
+    desk.emit(Command::ShowPane("Changes"));
+    assert!(desk.shows("Damage › Base damage: 21 → 23.1 HP") && desk.shows("Damage › Base damage: 55 → 60.5 HP"));
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert!(desk.shows("No changes"));
+    desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    desk.palette("imported table's layout");
+    desk.key(Modifiers::COMMAND, Key::A);
+    desk.enter(back.to_str().unwrap());
+    assert!(fs::read_to_string(back).unwrap().contains("\nWasp,SMG,Full Auto,0.075,23.1,34.65,25,1.9,1000,2500,13.2,1600,\n"));
+}
+
+#[test]
+fn pasted_cells_overwrite_a_file_only_after_a_second_click() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, own) = (folder.path().join("wasp.ron"), "Weapon(name: \"Wasp\", damage: (base: 5))");
+    fs::write(&file, own).unwrap();
+    let mut desk = workspace();
+    desk.send([Event::Paste("name\tdamage\nWasp\t21\nDud\tnone\n".to_owned())]);
+    assert!(desk.shows("Dud (line 3) is left out"));
+    desk.click("Folder");
+    desk.key(Modifiers::COMMAND, Key::A);
+    desk.enter(folder.path().to_str().unwrap());
+    desk.click("Import 1 weapon");
+    assert_eq!(fs::read_to_string(&file).unwrap(), own);
+    desk.click("Overwrite");
+    assert_eq!((fs::read_to_string(&file).unwrap(), weapon(&mut desk).damage.base), (own.replace('5', "21"), 21.0));
 }

@@ -1,0 +1,67 @@
+//! A balance pass: one change to many weapons, and the notes on what it moved.
+
+use std::fs;
+
+use hitlab::internal::assets::schema::Asset;
+use hitlab::internal::assets::weapon::table::{Adjustment, Operation, Slot};
+use hitlab::internal::bench::weapon::{Patch, Victim};
+
+use super::{shipped, weapon};
+use crate::program::{hitlab, hitlab_json};
+
+fn notes(before: &str, after: &str) -> Vec<String> {
+    let [before, after] = [before, after].map(|fields| [("gun".to_owned(), weapon(fields))]);
+    let notes = Patch::between(&before, &after, Victim { health: 100.0, armor: false, sights: false }).notes();
+    notes.lines().filter_map(|line| line.strip_prefix("- ")).map(str::to_owned).collect()
+}
+
+#[test]
+fn the_notes_name_each_field_and_each_stretch_where_the_kill_changed() {
+    let gun = |from_m| format!("damage: (base: 25, head: 10, falloff: Steps([(from_m: {from_m}, damage: 20)]))");
+    let expected = [
+        "Damage › Falloff 1 › From: 20 → 35 m",
+        "**Shots to kill**, chest, stomach, arms, legs, 20 to 35 m: 5 → 4 (400 → 300 ms)",
+    ];
+    assert_eq!(notes(&gun(20), &gun(35)), expected);
+    let expected = ["Damage › Base damage: 30 → 34 HP", "**Shots to kill**, any zone, any range: 4 → 3 (300 → 200 ms)"];
+    assert_eq!(notes("damage: (base: 30)", "damage: (base: 34)"), expected);
+}
+
+#[test]
+fn a_change_that_moves_no_breakpoint_lists_only_its_fields() {
+    let expected = ["Fire mode: Auto → Semi", "Damage › Base damage: 30 → 31 HP", "Ammunition › Magazine: none → 9 rounds"];
+    assert_eq!(notes("", "fire: Semi(rpm: 600), damage: (base: 31), ammo: (magazine: 9)"), expected);
+    assert_eq!(notes("", r#"name: "<b>*""#), [r#"Name: "Weapon" → "\<b\>\*""#]);
+}
+
+#[test]
+fn an_adjustment_carries_the_falloff_along_rounds_counts_and_refuses_what_is_out_of_range() {
+    let adjust = |path, operation, amount| Adjustment { slot: Slot::at(path), operation, amount }.applied_to(&shipped("carbine"));
+    let stronger = adjust("", Operation::Scale, 10.0).unwrap().damage;
+    assert_eq!((stronger.base, stronger.falloff.corners()), (33.0, vec![[30.0, 33.0], [50.0, 24.2]]));
+    assert_eq!(adjust("ammo.magazine", Operation::Scale, -12.0).unwrap().ammo.magazine, Some(26));
+    assert!(adjust("fire.rpm", Operation::Add, -600.0).unwrap_err().contains("between 1 and 6000"));
+    assert!(adjust("delivery.speed_mps", Operation::Set, 5.0).is_err());
+}
+
+#[test]
+fn weapon_diff_pairs_renamed_files_and_takes_no_broken_one_for_removed() {
+    let root = tempfile::tempdir().unwrap();
+    let [old, new] = ["old", "new"].map(|name| root.path().join(name).display().to_string());
+    let write = |folder: &str, file: &str, fields: &str| {
+        fs::create_dir_all(folder).unwrap();
+        fs::write(format!("{folder}/{file}.ron"), weapon(fields).to_text()).unwrap();
+    };
+    write(&old, "a", r#"name: "A""#);
+    write(&old, "b", r#"name: "B""#);
+    write(&new, "renamed", r#"name: "A", damage: (base: 50)"#);
+    write(&new, "c", r#"name: "C""#);
+    let patch = hitlab_json(&["weapon", "diff", &old, &new, "--health", "150"]);
+    assert_eq!((&patch["added"][0], &patch["removed"][0]), (&"C".into(), &"B".into()));
+    assert_eq!(patch["changed"][0]["breakpoints"][0]["shots"], serde_json::json!([5, 3]));
+
+    fs::write(format!("{new}/b.ron"), "Weapon(damge: ())").unwrap();
+    let ran = hitlab(&["weapon", "diff", &old, &new]);
+    assert!(ran.code == Some(1) && ran.stderr.contains("b.ron:1:8") && ran.stdout.contains("## A"), "{}", ran.stderr);
+    assert!(!ran.stdout.contains("Removed"));
+}
