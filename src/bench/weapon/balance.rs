@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::{KillTimer, Target, breakpoints};
 use crate::assets::schema::{Field, Kind, Reflect, Value, join_path};
-use crate::assets::weapon::{Falloff, Weapon};
 use crate::assets::weapon::table::Filed;
+use crate::assets::weapon::{Falloff, Weapon};
 use crate::assets::zone::Zone;
 use crate::game::gun::Posture;
 
@@ -106,7 +106,7 @@ impl Patch {
         for (title, names) in [("Added", &self.added), ("Removed", &self.removed)] {
             if !names.is_empty() {
                 let _ = writeln!(out, "\n## {title}\n");
-                names.iter().for_each(|name| drop(writeln!(out, "- {}", literal(name))));
+                names.iter().for_each(|name| _ = writeln!(out, "- {}", literal(name)));
             }
         }
         out
@@ -115,7 +115,8 @@ impl Patch {
 
 impl std::fmt::Display for Victim {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (armor, hold) = (if self.armor { " and armor" } else { "" }, if self.sights { "in sights" } else { "from the hip" });
+        let (armor, hold) =
+            (if self.armor { " and armor" } else { "" }, if self.sights { "in sights" } else { "from the hip" });
         write!(out, "{} HP{armor}, {hold}", self.health)
     }
 }
@@ -162,7 +163,11 @@ impl Moved {
     }
 
     pub fn times(&self) -> String {
-        if let [Some(before), Some(after)] = self.ttk_ms { format!(" ({before:.0} → {after:.0} ms)") } else { String::new() }
+        if let [Some(before), Some(after)] = self.ttk_ms {
+            format!(" ({before:.0} → {after:.0} ms)")
+        } else {
+            String::new()
+        }
     }
 
     pub fn is_buff(&self) -> bool {
@@ -196,7 +201,13 @@ impl Place {
 
 fn compare(old: Option<&Value>, new: Option<&Value>, place: &Place, changes: &mut Vec<FieldChange>) {
     let mut note = |[before, after]: [Option<String>; 2]| {
-        changes.push(FieldChange { path: place.path.clone(), label: place.label.clone(), unit: place.unit, before, after })
+        changes.push(FieldChange {
+            path: place.path.clone(),
+            label: place.label.clone(),
+            unit: place.unit,
+            before,
+            after,
+        })
     };
     match (old, new) {
         _ if old == new => {}
@@ -208,7 +219,10 @@ fn compare(old: Option<&Value>, new: Option<&Value>, place: &Place, changes: &mu
             let [old, new] = [old, new].map(|items| &items[..items.len() - tail]);
             (0..old.len().max(new.len())).for_each(|at| compare(old.get(at), new.get(at), &place.item(at), changes));
         }
-        (Some(old @ (Value::Record(..) | Value::Variant(..))), Some(new @ (Value::Record(..) | Value::Variant(..)))) => {
+        (
+            Some(old @ (Value::Record(..) | Value::Variant(..))),
+            Some(new @ (Value::Record(..) | Value::Variant(..))),
+        ) => {
             let names = [old, new].map(variant_name);
             if names[0] != names[1] {
                 if old.is_wrapper() || new.is_wrapper() {
@@ -245,7 +259,8 @@ fn moved(weapons: &[Weapon; 2], victim: Victim) -> Vec<Moved> {
         edges.sort_by(f64::total_cmp);
         edges.dedup();
         for edge in edges.windows(2) {
-            let kills = timers.each_mut().map(|timer| timer.kill(Target { range_m: (edge[0] + edge[1]) / 2.0, ..target }));
+            let kills =
+                timers.each_mut().map(|timer| timer.kill(Target { range_m: (edge[0] + edge[1]) / 2.0, ..target }));
             let (shots, ttk_ms) = (kills.map(|kill| kill.shots), kills.map(|kill| kill.ttk_ms));
             // Damage that fades without end has breakpoints past any range.
             let fades = weapons.iter().any(|weapon| matches!(weapon.damage.falloff, Falloff::Exponential { .. }));

@@ -71,3 +71,21 @@ fn blind_trials_run_to_a_result_beside_the_thumbs() {
     desk.wait(4.0 * 6.5);
     assert!(desk.shows("The thumb, on the same trials") && desk.shows("2 trials with each profile"));
 }
+
+#[test]
+fn pasted_points_become_a_ghost_or_replace_the_curve_in_one_undo_step() {
+    let mut desk = workspace();
+    let before = edited(&mut desk);
+    for choice in ["Show as a ghost", "Replace the curve"] {
+        assert_eq!(edited(&mut desk), before);
+        desk.click("Import");
+        desk.click("Pasted points");
+        desk.enter("(0, 0) (0.5, 0.1) (1, 1)");
+        desk.click(choice);
+    }
+    assert_eq!(edited(&mut desk).response.at(0.5), 0.1);
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!(edited(&mut desk), before);
+    desk.click("Draw other profiles behind this one");
+    assert!(desk.shows("pasted"));
+}
