@@ -2,13 +2,15 @@
 
 use eframe::egui::{self, CursorGrab, Event, Key, Modifiers, PointerButton, Ui, ViewportCommand};
 use glam::{Vec2, vec2};
+use hitlab::internal::assets::contest::Mode;
 use hitlab::internal::editor::{
     ui,
     viewport::{self, Controller},
 };
 use hitlab::internal::game::angles::Angles;
+use hitlab::internal::game::contest::{Grenade, Request};
 use hitlab::internal::game::input::Input;
-use hitlab::internal::platform::gamepad::{Feed, Gamepads, PadState};
+use hitlab::internal::platform::gamepad::{Button, Feed, Gamepads, PadState};
 
 use super::stage;
 use crate::editor::desk::Desk;
@@ -200,4 +202,43 @@ fn measured_drift_becomes_a_dead_zone() {
     desk.wait(3.2);
     desk.click("Use a dead zone of 11 %");
     assert_eq!(desk.state.dead_zone, Some(0.11));
+}
+
+#[test]
+fn a_held_throw_key_throws_once_and_two_throws_in_a_frame_are_both_asked() {
+    let mut desk = playing();
+    desk.frame(egui::RawInput { events: vec![down(Key::G, Key::G), down(Key::T, Key::T)], ..Default::default() });
+    desk.send([down(Key::G, Key::G), down(Key::E, Key::E), down(Key::ShiftLeft, Key::ShiftLeft)]);
+    let asked: Vec<_> = desk.state.inputs.iter().filter_map(|input| input.request).collect();
+    assert_eq!(asked, [Grenade::Frag, Grenade::Flashbang].map(Request::Throw));
+    assert!(last(&desk).interact && last(&desk).sprint);
+}
+
+#[test]
+fn inverting_turns_the_mouse_and_the_stick_over_each_on_its_own() {
+    for (mouse, stick) in [(true, false), (false, true)] {
+        let mut desk = playing();
+        (desk.state.controller.invert_mouse, desk.state.controller.invert_stick) = (mouse, stick);
+        let id = desk.state.feed.plug("Pad");
+        desk.state.feed.report(id, tilted(Vec2::Y));
+        desk.send([Event::MouseMoved(egui::vec2(0.0, -10.0))]);
+        assert_eq!(desk.state.inputs.iter().map(|input| input.look.pitch).sum::<f32>() < 0.0, mouse);
+        assert_eq!(last(&desk).stick.unwrap().y < 0.0, stick);
+    }
+}
+
+#[test]
+fn a_pads_sprint_lasts_until_the_stick_is_let_go_and_its_swap_skips_an_empty_slot() {
+    let (mut desk, mut view) = (playing(), stage::contest(Mode::TeamDeathmatch, 2));
+    view.me.as_mut().unwrap().body.slot = view.rules.armory.shop.find("knife").unwrap();
+    desk.state.controller.follow(&view);
+    let (id, ahead) = (desk.state.feed.plug("Pad"), PadState { left: Vec2::Y, ..PadState::default() });
+    let mut pressed = ahead;
+    [Button::LeftStick, Button::RightShoulder].into_iter().for_each(|button| pressed.buttons.set(button, true));
+    for (state, sprints) in [(pressed, true), (ahead, true), (PadState::default(), false), (ahead, false)] {
+        desk.state.feed.report(id, state);
+        desk.send([]);
+        assert_eq!(last(&desk).sprint, sprints);
+    }
+    assert_eq!(desk.state.inputs.iter().filter_map(|input| input.slot).collect::<Vec<_>>(), [1]);
 }

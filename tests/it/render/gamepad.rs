@@ -94,3 +94,12 @@ fn the_suggested_dead_zone_covers_the_drift_and_a_touched_stick_gets_none() {
     meter.add(Vec2::Y * 0.8);
     assert_eq!(meter.resting(), None);
 }
+
+#[test]
+fn the_directional_pad_reads_the_same_as_axes_and_as_buttons() {
+    for (press, release) in [((3, 0x11, -1), (3, 0x11, 0)), ((1, 0x220, 1), (1, 0x220, 0))] {
+        let states = play(&mut wired_xbox(), &[press, REPORT, release, REPORT]);
+        assert!(states[0].buttons.has(Button::Up) && !states[0].buttons.has(Button::Down));
+        assert!(states[1].buttons.is_empty());
+    }
+}

@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use eframe::egui::{self, Pos2, Rect};
 use glam::Vec3;
+use hitlab::internal::assets::contest::Mode;
 use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::assets::weapon::Weapon;
+use hitlab::internal::editor::ui::theme;
+use hitlab::internal::editor::viewport::{Scene, Shown, Viewport};
 use hitlab::internal::game::angles::Angles;
 use hitlab::internal::game::body::{Blend, BodyKey, BodyState, Motion, PlayerId, SHOOTER, VICTIM, Vitals};
+use hitlab::internal::game::contest::{Board, Flow, Item, Kit, Phase, Standing, Team};
 use hitlab::internal::game::gun::{Gun, Sway};
 use hitlab::internal::game::random::Seed;
 use hitlab::internal::game::rules::Rules;
@@ -69,4 +74,57 @@ pub fn shot(view: &View, tested_m: f32, live_m: f32) -> ShotRecord {
     };
     let seen = Seen { id, claim, outcome: outcome(0.0), downlink: Span::ZERO };
     ShotRecord { id, seen: Some(seen), judged: Some(judged), answer: None }
+}
+
+/// The first player's view of a live match, far above the map. Teams alternate, and everyone else stands in a row ahead.
+pub fn contest(mode: Mode, players: u8) -> View {
+    let (rules, mut view) = (Arc::new(Rules::new(&Setup::of_mode(mode), Seed(1))), duel("carbine", 10.0));
+    let place = |number: u8| Vec3::new(f32::from(number) * 2.0 - 3.0, 50.0, -10.0);
+    let body = |number| BodyView::posed(&rules, standing(PlayerId(number), place(number), 180.0), view.time);
+    view.bodies = (1..players).map(body).collect();
+    view.camera.eye.y += 50.0;
+    let issued = Kit::issued(&rules.armory.shop).weapons.map(|it| it.map(|weapon| Item { weapon, ..Item::default() }));
+    let standings = (0..players).map(|number| {
+        let (player, team) = (PlayerId(number), mode.has_teams().then_some(Team::ALL[usize::from(number % 2)]));
+        let mut standing = Standing { player, team, name: format!("P{number}"), alive: true, ..Standing::default() };
+        standing.inventory.weapons = issued;
+        Some(standing)
+    });
+    let flow = Flow { phase: Phase::Live, round: 1, until: view.time + ms(61_500), ..Flow::default() };
+    view.rules = rules;
+    view.follow_board(&Arc::new(Board { flow, standings: standings.collect(), props: Vec::new() }));
+    view
+}
+
+pub fn change_board(view: &mut View, change: impl FnOnce(&mut Board)) {
+    let mut board = Board::clone(&view.contest.as_ref().unwrap().board);
+    change(&mut board);
+    view.follow_board(&Arc::new(board));
+}
+
+/// One frame of a viewport in a pane of this size, and what it painted.
+pub fn show(viewport: &mut Viewport, scene: Scene, size: [f32; 2]) -> (Shown, Vec<egui::Shape>) {
+    let context = egui::Context::default();
+    theme::install(&context);
+    context.set_missing_glyph_policy(egui::epaint::text::MissingGlyphPolicy::Panic);
+    let input =
+        egui::RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size.into())), ..Default::default() };
+    let mut shown = None;
+    let mut output = context.run_ui(input, |ui| shown = Some(viewport.show(ui, None, scene.clone())));
+    let shapes = output.shapes.drain(..).map(|clipped| clipped.shape).collect();
+    output.drop_without_applying_deltas();
+    (shown.unwrap(), shapes)
+}
+
+/// Each text that was painted, and where.
+pub fn placed_texts(viewport: &mut Viewport, scene: Scene, size: [f32; 2]) -> Vec<(String, Rect)> {
+    let texts = show(viewport, scene, size).1.into_iter().filter_map(|shape| match shape {
+        egui::Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
+        _ => None,
+    });
+    texts.collect()
+}
+
+pub fn texts(scene: Scene) -> Vec<String> {
+    placed_texts(&mut Viewport::default(), scene, [960.0, 540.0]).into_iter().map(|(text, _)| text).collect()
 }

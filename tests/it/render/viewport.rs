@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use eframe::egui::{self, Pos2, Rect, Ui};
+use eframe::egui::{self, Ui};
 use glam::{Vec2, Vec3, vec3};
 use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::weapon::{Silhouette, Weapon};
 use hitlab::internal::assets::zone::Zone;
-use hitlab::internal::editor::ui::{self, theme};
-use hitlab::internal::editor::viewport::{Scene, Shown, Viewport};
+use hitlab::internal::editor::ui;
+use hitlab::internal::editor::viewport::{Scene, Viewport};
 use hitlab::internal::game::angles::Angles;
 use hitlab::internal::game::body::{SHOOTER, VICTIM};
 use hitlab::internal::game::effect::{EffectKind, Kill, MarkerState};
@@ -16,28 +16,8 @@ use hitlab::internal::game::view::{BodyView, Camera, View};
 use hitlab::internal::render::{Held, Lens, Picture, color};
 use hitlab::internal::time::ms;
 
-use super::stage::{duel, shot, standing};
+use super::stage::{duel, shot, show, standing, texts};
 use crate::editor::desk::Desk;
-
-/// One frame of a viewport in a pane of this size, and what it painted.
-fn show(viewport: &mut Viewport, scene: Scene, size: [f32; 2]) -> (Shown, Vec<egui::Shape>) {
-    let context = egui::Context::default();
-    theme::install(&context);
-    context.set_missing_glyph_policy(egui::epaint::text::MissingGlyphPolicy::Panic);
-    let input =
-        egui::RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size.into())), ..Default::default() };
-    let mut shown = None;
-    let mut output = context.run_ui(input, |ui| shown = Some(viewport.show(ui, None, scene.clone())));
-    let shapes = output.shapes.drain(..).map(|clipped| clipped.shape).collect();
-    output.drop_without_applying_deltas();
-    (shown.unwrap(), shapes)
-}
-
-fn texts(scene: Scene) -> Vec<String> {
-    let (_, shapes) = show(&mut Viewport::default(), scene, [960.0, 540.0]);
-    let text = |shape| if let egui::Shape::Text(text) = shape { Some(text.galley.text().to_owned()) } else { None };
-    shapes.into_iter().filter_map(text).collect()
-}
 
 #[test]
 fn the_scene_and_the_panels_agree_on_the_three_meanings() {

@@ -1,0 +1,97 @@
+//! Loadouts and the buy menu.
+
+use eframe::egui::{Key, Modifiers, Ui};
+use hitlab::internal::assets::contest::{Loadout, Mode};
+use hitlab::internal::editor::documents::{Library, Places};
+use hitlab::internal::editor::loadouts::BuyMenu;
+use hitlab::internal::editor::shell::{Command, Tab};
+use hitlab::internal::editor::viewport::Controller;
+use hitlab::internal::game::contest::{Kit, Phase, Request, Ware};
+use hitlab::internal::game::input::Input;
+use hitlab::internal::game::view::View;
+use hitlab::internal::platform::gamepad::Gamepads;
+
+use super::stage::{change_board, contest};
+use crate::editor::desk::Desk;
+
+struct Shopper {
+    view: View,
+    controller: Controller,
+    loadouts: Library<Loadout>,
+    menu: BuyMenu,
+    inputs: Vec<Input>,
+}
+
+/// In the pre-round, with the menu open.
+fn shopping(money: u32) -> Desk<Shopper> {
+    fn draw(it: &mut Shopper, ui: &mut Ui) {
+        it.inputs.extend(it.controller.poll(ui.ctx()));
+        it.menu.show(ui, ui.max_rect(), &it.view, &mut it.controller, &it.loadouts);
+    }
+    let mut view = contest(Mode::TeamDeathmatch, 2);
+    change_board(&mut view, |board| {
+        (board.flow.phase, board.standings[0].as_mut().unwrap().money) = (Phase::PreRound, money)
+    });
+    let (controller, loadouts) =
+        (Controller::with_gamepads(Gamepads::fed(|| ()).0), Library::new(&Places::default(), ""));
+    let mut desk =
+        Desk::showing(Shopper { view, controller, loadouts, menu: BuyMenu::default(), inputs: Vec::new() }, draw);
+    let context = desk.context.clone();
+    desk.state.controller.grab(&context);
+    desk.key(Modifiers::NONE, Key::B);
+    desk
+}
+
+fn asked(desk: &Desk<Shopper>) -> Vec<Request> {
+    desk.state.inputs.iter().filter_map(|input| input.request).collect()
+}
+
+#[test]
+fn only_what_is_affordable_can_be_bought_and_the_click_does_not_fire() {
+    let mut desk = shopping(2700);
+    for name in ["Sniper rifle", "Burst pistol", "Assault", "Carbine"] {
+        desk.click(name);
+    }
+    let carbine = desk.state.view.rules.armory.shop.find("carbine").unwrap();
+    assert_eq!(asked(&desk), [Request::Buy(Ware::Weapon(carbine))]);
+    assert!(desk.state.inputs.iter().all(|input| !input.fire));
+}
+
+#[test]
+fn a_loadout_is_chosen_without_a_pointer_and_escape_goes_back_to_play() {
+    let mut desk = shopping(9000);
+    [Key::ArrowDown, Key::Enter, Key::Escape].into_iter().for_each(|key| desk.key(Modifiers::NONE, key));
+    let second = desk.state.loadouts.documents()[1].value().unwrap();
+    assert_eq!(asked(&desk), [Request::Buy(Ware::Loadout(Kit::of(second, &desk.state.view.rules.armory.shop)))]);
+    assert!(desk.state.controller.is_grabbed() && !desk.shows("Close the buy menu"));
+}
+
+#[test]
+fn the_menu_closes_with_the_shop_and_then_sells_nothing() {
+    let mut desk = shopping(9000);
+    change_board(&mut desk.state.view, |board| board.flow.phase = Phase::Live);
+    desk.send([]);
+    assert!(!desk.state.controller.is_in_menu());
+    desk.key(Modifiers::NONE, Key::B);
+    desk.click("Carbine");
+    assert!(desk.shows("The shop is closed") && asked(&desk).is_empty());
+}
+
+#[test]
+fn a_loadout_that_is_built_and_saved_is_there_after_a_restart() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = Desk::editor_in(folder.path());
+    desk.emit(Command::GoTo(Tab::Player));
+    assert!(desk.shows("Cost: $3200"));
+    desk.click("Pump shotgun");
+    desk.set("Sensor", "1");
+    assert!(desk.shows("Cost: $1850"));
+    desk.key(Modifiers::COMMAND, Key::S);
+    desk.key(Modifiers::NONE, Key::Enter);
+    drop(desk);
+
+    let mut desk = Desk::editor_in(folder.path());
+    let saved = desk.state.session().loadouts.documents().iter().find(|document| document.path().is_some());
+    let saved = saved.and_then(|document| document.value()).unwrap();
+    assert_eq!((saved.primary.as_deref(), saved.sensors), (Some("pump-shotgun"), 1));
+}
