@@ -61,6 +61,10 @@ pub fn from_eyes_of(mut view: View, player: PlayerId) -> View {
     }
     view.camera = Camera { eye: body.motion.eye(&view.rules.character), aim: body.motion.look, ..Camera::default() };
 
+    if let Some(contest) = view.contest.take() {
+        view.follow_board(&contest.board);
+    }
+
     let mut effects = Effects::default();
     let is_personal = |kind: &EffectKind| matches!(kind, EffectKind::Marker { .. } | EffectKind::Hurt { .. });
     for effect in view.effects.iter().filter(|effect| !is_personal(&effect.kind)) {

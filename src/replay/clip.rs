@@ -121,11 +121,11 @@ impl Clip {
 
     pub fn about(self, kill: Kill) -> Self {
         Self {
-            title: format!("{} killed {}", kill.killer.name(), kill.victim.name()),
+            title: format!("{} killed {}", self.name(kill.killer), self.name(kill.victim)),
             killer: kill.killer,
             victim: kill.victim,
             kill: Some(kill),
-            focus: Some(ShotId { player: kill.killer, number: kill.shot }),
+            focus: kill.is_by_shot().then_some(ShotId { player: kill.killer, number: kill.shot }),
             ..self
         }
     }
@@ -153,6 +153,22 @@ impl Clip {
             seed: self.seed,
             ..cut
         })
+    }
+
+    /// A player's name in the match, or else the seat's.
+    pub fn name(&self, player: PlayerId) -> String {
+        let mut boards = self.tracks.iter().flat_map(|track| track.boards.iter().rev());
+        boards.find_map(|(_, board)| board.standing(player)).map_or_else(|| player.name(), |own| own.name.clone())
+    }
+
+    /// Without the screens, shots and packets of anyone but the killer and the victim.
+    pub fn narrowed(mut self) -> Self {
+        let pair = [self.killer, self.victim];
+        self.tracks.retain(|track| track.viewer.is_none_or(|viewer| pair.contains(&viewer)));
+        self.events.shots.retain(|shot| pair.contains(&shot.id.player));
+        self.events.round_trips.retain(|trip| pair.contains(&trip.player));
+        self.events.losses.retain(|loss| pair.contains(&loss.player));
+        self
     }
 
     pub fn duration(&self) -> Span {

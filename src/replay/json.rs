@@ -64,7 +64,7 @@ fn rules(rules: &Rules) -> Value {
         "netcode": rules.netcode.to_text(),
         "map": rules.map.to_text(),
         "character": rules.character.to_text(),
-        "weapons": list(std::iter::once(&rules.weapon).chain(&rules.sidearm), |weapon| weapon.to_text().into()),
+        "weapons": list(rules.weapons(), |weapon| weapon.to_text().into()),
     })
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::sample::{Precision, Sample};
 use super::track::{ExactFrame, Track};
 use crate::game::body::PlayerId;
+use crate::game::contest::Board;
 use crate::game::effect::{Effect, EffectKind, Effects};
 use crate::game::view::View;
 use crate::time::{Instant, Span, ms};
@@ -39,11 +40,20 @@ impl Recorder {
         if self.is_due(at) {
             self.sample(at, view);
         }
+        view.contest.iter().for_each(|contest| self.board(at, &contest.board));
+        // In a crowd nearly every frame has someone's shot.
+        let (viewer, is_crowd) = (self.track.viewer, view.bodies.len() > 1);
         for effect in view.effects.fresh() {
             self.effect(at, *effect);
-            if matches!(effect.kind, EffectKind::Muzzle { .. }) {
+            if matches!(effect.kind, EffectKind::Muzzle { player } if !is_crowd || Some(player) == viewer) {
                 self.keep_exactly(at, view);
             }
+        }
+    }
+
+    pub(super) fn board(&mut self, at: Instant, board: &Arc<Board>) {
+        if self.track.boards.back().is_none_or(|(_, last)| !Arc::ptr_eq(last, board)) {
+            push_bounded(&mut self.track.boards, (at, Arc::clone(board)), MAX_EXACT_FRAMES);
         }
     }
 
@@ -64,6 +74,9 @@ impl Recorder {
         let oldest = track.samples.front().map_or(at, |first| first.at);
         while track.exact.pop_front_if(|frame| frame.sample.at < oldest).is_some() {}
         while track.effects.pop_front_if(|(seen, _)| *seen < oldest - Effects::LIFETIME).is_some() {}
+        while track.boards.get(1).is_some_and(|(seen, _)| *seen <= oldest) {
+            track.boards.pop_front();
+        }
     }
 
     pub(super) fn keep_exactly(&mut self, at: Instant, view: &View) {

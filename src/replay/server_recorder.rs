@@ -7,6 +7,7 @@ use super::evidence::Evidence;
 use super::recorder::{LONGEST_WINDOW, Recorder, push_bounded};
 use super::track::Track;
 use crate::game::body::WorldState;
+use crate::game::contest::Board;
 use crate::game::effect::{Effect, EffectKind, Kill};
 use crate::game::rules::Rules;
 use crate::game::shot::{End, WIDEST_PAIR};
@@ -43,6 +44,11 @@ impl ServerRecorder {
         let oldest = state.time - LONGEST_WINDOW - Evidence::LONGEST_CAP - WIDEST_PAIR;
         while self.ticks.pop_front_if(|tick| tick.time < oldest).is_some() {}
         push_bounded(&mut self.ticks, state.clone(), MAX_TICKS);
+    }
+
+    /// Takes a match's board, whether or not it has changed.
+    pub fn board(&mut self, now: Instant, board: &Arc<Board>) {
+        self.view.board(now, board);
     }
 
     pub fn judged(&mut self, now: Instant, rules: &Arc<Rules>, judged: &Judged) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::blend::blend;
 use super::sample::{Precision, Sample};
 use crate::game::body::PlayerId;
+use crate::game::contest::Board;
 use crate::game::effect::{Effect, Effects};
 use crate::game::view::{BodyView, View};
 use crate::geometry::Shape;
@@ -15,6 +16,8 @@ use crate::time::{Instant, Span, ms};
 const LONGEST_BLEND: Span = ms(300);
 /// The rounded and the exact record of one frame are closer in time than this.
 const SAME_FRAME: Span = Span::from_nanos(100_000);
+/// A dead player's camera that is this near another's eyes was watching through them.
+const SAME_EYES_M: f32 = 0.1;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Track {
@@ -25,6 +28,8 @@ pub struct Track {
     pub exact: VecDeque<Arc<ExactFrame>>,
     /// With the true time of the frame that first showed each.
     pub effects: VecDeque<(Instant, Effect)>,
+    /// In a match, with the true time of the frame that first showed each.
+    pub boards: VecDeque<(Instant, Arc<Board>)>,
 }
 
 /// The frame of a shot, with the very shapes that it drew.
@@ -111,7 +116,20 @@ impl Track {
             view.effects.add(effect.at.min(view.time), effect.kind);
         }
         view.effects.begin_frame(view.time);
+        if let Some((_, board)) = self.boards.get(self.board_at(at)) {
+            view.follow_board(board);
+            let is_watched =
+                |body: &&BodyView| body.state.motion.eye(&view.rules.character).distance(view.camera.eye) < SAME_EYES_M;
+            let watched =
+                view.me.as_ref().filter(|me| !me.body.alive).and_then(|_| view.bodies.iter().find(is_watched));
+            let watched = watched.map(|body| body.state.key.player);
+            view.contest.iter_mut().for_each(|contest| contest.spectating = watched);
+        }
         Some(view)
+    }
+
+    fn board_at(&self, at: Instant) -> usize {
+        self.boards.partition_point(|(seen, _)| *seen <= at).saturating_sub(1)
     }
 
     /// The true time of the first recorded frame after `at`.
@@ -141,6 +159,7 @@ impl Track {
             samples,
             exact: self.exact.iter().filter(|frame| covered.contains(&frame.sample.at)).cloned().collect(),
             effects: self.effects.iter().filter(|(seen, _)| shown.contains(seen)).copied().collect(),
+            boards: self.boards.iter().take(self.board_at(end) + 1).skip(self.board_at(start)).cloned().collect(),
         }
     }
 }

@@ -8,6 +8,7 @@ use super::observer::{Direction, Event, Observer, Sent};
 use crate::assets::scenario::Scenario;
 use crate::assets::setup::Setup;
 use crate::game::body::{PlayerId, WorldState};
+use crate::game::contest::Board;
 use crate::game::effect::Kill;
 use crate::game::random::Seed;
 use crate::game::rules::Rules;
@@ -112,10 +113,12 @@ impl Clips {
     /// The last seconds, about the last shot in them that did not register, if any.
     pub fn clip_recent(&self) -> Option<Clip> {
         let clip = self.cut()?;
-        let judged = || clip.events.shots.iter().rev().filter(|shot| shot.judged.is_some());
+        let is_followed =
+            |shot: &ShotRecord| self.clients.len() <= 2 || self.followed.is_none_or(|player| player == shot.id.player);
+        let judged = || clip.events.shots.iter().rev().filter(|shot| shot.judged.is_some() && is_followed(shot));
         Some(match judged().find(|shot| shot.cause().is_some()).or(judged().next()).cloned() {
-            Some(shot) => clip.focused_on(&shot),
-            None => clip,
+            Some(shot) => clip.focused_on(&shot).narrowed(),
+            None => clip.narrowed(),
         })
     }
 
@@ -185,8 +188,12 @@ impl Observer for Clips {
             if self.finished.len() == MAX_FINISHED {
                 self.finished.pop_front();
             }
-            self.finished.extend(self.cut().map(|clip| clip.about(kill)));
+            self.finished.extend(self.cut().map(|clip| clip.about(kill).narrowed()));
         }
+    }
+
+    fn board(&mut self, now: Instant, board: &Arc<Board>) {
+        self.server.board(now, board);
     }
 
     fn event(&mut self, now: Instant, event: Event) {
@@ -202,7 +209,9 @@ impl Observer for Clips {
             Event::Kill(kill) => {
                 self.events.add_kill(kill);
                 self.server.kill(now, kill);
-                if self.followed.is_none_or(|player| [kill.killer, kill.victim].contains(&player)) {
+                if self.clients.len() <= 2
+                    || self.followed.is_none_or(|player| [kill.killer, kill.victim].contains(&player))
+                {
                     self.pending.push_back(kill);
                 }
             }

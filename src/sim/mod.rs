@@ -317,7 +317,12 @@ impl Sim {
         }
         while let Some(report) = self.host.poll_report() {
             match report {
-                server::Report::Tick(state) => observer.tick(&state),
+                server::Report::Tick(state) => {
+                    if self.host.rules().contest.is_some() {
+                        observer.board(state.time, self.host.board());
+                    }
+                    observer.tick(&state);
+                }
                 server::Report::Judged(judged) => observer.event(now, Event::Judged(&judged)),
                 server::Report::Kill(kill) => observer.event(now, Event::Kill(kill)),
             }

@@ -1,6 +1,9 @@
 //! How recorders, benchmarks and panels watch a simulation. Watching never changes what happens.
 
+use std::sync::Arc;
+
 use crate::game::body::{PlayerId, WorldState};
+use crate::game::contest::Board;
 use crate::game::effect::Kill;
 use crate::game::view::View;
 use crate::judge::Ledger;
@@ -13,6 +16,8 @@ pub trait Observer {
     fn frame(&mut self, _now: Instant, _player: PlayerId, _view: &View) {}
     /// The server finished a tick.
     fn tick(&mut self, _state: &WorldState) {}
+    /// The server's board after a tick of a match, whether or not it has changed.
+    fn board(&mut self, _now: Instant, _board: &Arc<Board>) {}
     fn event(&mut self, _now: Instant, _event: Event) {}
 }
 
@@ -64,6 +69,11 @@ impl<A: Observer, B: Observer> Observer for (&mut A, &mut B) {
     fn tick(&mut self, state: &WorldState) {
         self.0.tick(state);
         self.1.tick(state);
+    }
+
+    fn board(&mut self, now: Instant, board: &Arc<Board>) {
+        self.0.board(now, board);
+        self.1.board(now, board);
     }
 
     fn event(&mut self, now: Instant, event: Event) {

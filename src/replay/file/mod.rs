@@ -2,6 +2,7 @@
 //!
 //! `docs/replays.md` gives the layout.
 
+mod boards;
 mod chunks;
 mod columns;
 mod effects;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use boards::StoredBoards;
 use chunks::{Chunk, Tag, Writer};
 pub use chunks::{FORMAT, MAGIC, MAX_BYTES, format_of};
 use effects::StoredKill;
@@ -153,6 +155,10 @@ impl<'a> Parts<'a> {
             SEED => self.seed = Some(Seed(chunk.stored()?)),
             rules::TEXT => self.rules.add_text(chunk.stored()?),
             rules::RULE => self.rules.add_rules(&chunk.stored()?)?,
+            rules::MATCH => self.rules.add_contest(&chunk.stored()?)?,
+            tracks::BOARDS => {
+                chunk.stored::<StoredBoards>()?.restore(self.tracks.last_mut().ok_or(Damage::OutOfOrder)?)?;
+            }
             tracks::VIEW => {
                 let track = chunk.stored::<StoredView>()?.restore(&self.rules, &mut self.allowance)?;
                 if self.tracks.iter().any(|known| known.viewer == track.viewer) {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::chunks::{Tag, Writer};
 use super::error::Damage;
 use crate::assets::character::Character;
+use crate::assets::contest::{Armory, Shop};
 use crate::assets::map::Map;
 use crate::assets::schema::Asset;
 use crate::game::random::Seed;
@@ -16,6 +17,7 @@ use crate::game::world::World;
 
 pub const TEXT: &Tag = b"TEXT";
 pub const RULE: &Tag = b"RULE";
+pub const MATCH: &Tag = b"MTCH";
 /// Every revision holds its own copy of what it names, so the sum of their texts is what is limited.
 const MAX_NAMED_BYTES: usize = 128 << 20;
 
@@ -29,6 +31,15 @@ pub struct StoredRules {
     character: usize,
     map: usize,
     /// By slot, with attachments fitted.
+    weapons: Vec<usize>,
+}
+
+/// Belongs to the `RULE` before it.
+#[derive(Serialize, Deserialize)]
+pub struct StoredContest {
+    contest: usize,
+    shop: usize,
+    /// One for each of the shop's offers.
     weapons: Vec<usize>,
 }
 
@@ -63,6 +74,14 @@ impl RulesWriter {
             weapons: std::iter::once(&rules.weapon).chain(&rules.sidearm).map(|gun| self.text(gun, file)).collect(),
         };
         file.chunk(RULE, &stored);
+        if let Some(contest) = &rules.contest {
+            let stored = StoredContest {
+                contest: self.text(contest, file),
+                shop: self.text(&rules.armory.shop, file),
+                weapons: rules.armory.weapons.iter().map(|gun| self.text(gun, file)).collect(),
+            };
+            file.chunk(MATCH, &stored);
+        }
         self.written.push(Arc::clone(rules));
         self.written.len() - 1
     }
@@ -93,7 +112,7 @@ impl<'a> RulesReader<'a> {
         self.bulk = Some((bulk, character.clone(), map.clone()));
         let rules = Rules {
             contest: None,
-            armory: Default::default(),
+            armory: Armory::default(),
             revision: stored.revision,
             seed: Seed(stored.seed),
             netcode: self.asset(stored.netcode)?,
@@ -105,6 +124,17 @@ impl<'a> RulesReader<'a> {
             sidearm: stored.weapons.get(1).map(|text| self.asset(*text)).transpose()?,
         };
         self.read.push(Arc::new(rules));
+        Ok(())
+    }
+
+    pub fn add_contest(&mut self, stored: &StoredContest) -> Result<(), Damage> {
+        let (contest, shop) = (self.asset(stored.contest)?, self.asset::<Shop>(stored.shop)?);
+        if stored.weapons.len() != shop.offers.len() {
+            return Err(Damage::OutOfRange("the number of weapons"));
+        }
+        let weapons = stored.weapons.iter().map(|text| self.asset(*text)).collect::<Result<_, _>>()?;
+        let rules = self.read.last_mut().and_then(Arc::get_mut).ok_or(Damage::OutOfOrder)?;
+        (rules.contest, rules.armory) = (Some(contest), Armory { shop, weapons });
         Ok(())
     }
 

@@ -1,10 +1,11 @@
-//! A view's three chunks (its motion, its exact frames and its effects), and the server's exact ticks.
+//! A view's chunks (its motion, exact frames, effects and boards), and the server's exact ticks.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::boards::StoredBoards;
 use super::chunks::{Tag, Writer};
 use super::effects::StoredEffect;
 use super::error::Damage;
@@ -20,6 +21,7 @@ use crate::time::{Instant, Tick};
 pub const VIEW: &Tag = b"VIEW";
 pub const EXACT: &Tag = b"EXCT";
 pub const EFFECTS: &Tag = b"EFCT";
+pub const BOARDS: &Tag = b"BORD";
 pub const TICKS: &Tag = b"TICK";
 /// The number of the frame's rules, then its screen.
 const FRAME_COLUMNS: usize = 1 + SCREEN_COLUMNS;
@@ -63,6 +65,9 @@ pub fn write(track: &Track, rules: &mut RulesWriter, file: &mut Writer) {
     file.chunk(EXACT, &StoredExact { table, shapes: shapes.collect() });
     let effects = track.effects.iter().map(|&(seen, effect)| (seen.into(), effect.at.into(), effect.kind.into()));
     file.chunk(EFFECTS, &StoredEffects(effects.collect()));
+    if !track.boards.is_empty() {
+        file.chunk(BOARDS, &StoredBoards::of(track));
+    }
 }
 
 fn frame_table<'a>(samples: impl Iterator<Item = &'a Sample>, rules: &mut RulesWriter, file: &mut Writer) -> Vec<u8> {

@@ -37,7 +37,7 @@ impl Referee<'_> {
         let Some((player, peer)) = self.seats.get(id) else { return };
         let item = Item { missing: peer.inspector.arms.missing_from(item, self.rules, self.now), ..item };
         let aside = Angles::new(self.books.random.between(-180.0, 180.0), 0.0).direction();
-        let velocity = look.map_or(aside + Vec3::Y * POP_MPS, |look| look.direction() * TOSS_MPS + Vec3::Y * LOFT_MPS);
+        let velocity = look.map_or(aside + Vec3::Y * POP_MPS, |look| look.direction() * TOSS_MPS + Vec3::Y * POP_MPS);
         let motion = player.body.motion;
         let from = motion.position.lerp(motion.eye(&self.rules.character), 0.75);
         let due_at = if self.contest.mode.respawns() { self.now + WEAPON_LIES } else { Instant::NEVER };

@@ -1,1 +1,11 @@
-//! Matches.
+//! Matches: whole ones between bots, and each rule staged on a bare yard.
+
+mod clips;
+mod files;
+mod grenades;
+mod inventory;
+mod refusals;
+mod rounds;
+mod seats;
+mod stage;
+mod whole;

@@ -1,0 +1,54 @@
+//! Shops, loadouts and match scenarios as files.
+
+use hitlab::internal::assets::contest::{Armory, Loadout, Mode, Shop};
+use hitlab::internal::assets::scenario::Scenario;
+use hitlab::internal::assets::schema::Asset;
+use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::assets::weapon::Weapon;
+use hitlab::internal::game::contest::Kit;
+use hitlab::internal::platform::setup;
+
+#[test]
+fn files_of_the_first_format_still_read() {
+    let shop = Shop::from_text(include_str!("formats/shop-1.ron")).unwrap();
+    let loadout = Loadout::from_text(include_str!("formats/loadout-1.ron")).unwrap();
+    assert_eq!(Kit::of(&loadout, &shop), Kit { weapons: [Some(0), Some(11), None], grenades: [1, 2, 0] });
+    let contest = Scenario::from_text(include_str!("formats/scenario-1.ron")).unwrap().contest.unwrap();
+    assert_eq!((contest.mode, contest.times.pre_round_s, contest.economy.start), (Mode::SearchAndDestroy, 15.0, 800));
+}
+
+#[test]
+fn the_standard_shop_sells_every_shipped_weapon_and_each_mode_loads_and_survives_as_text() {
+    assert!(Weapon::BUILT_IN.iter().all(|(name, _)| Armory::standard().shop.find(name).is_some()));
+    for mode in Mode::ALL {
+        let setup = setup::load(mode.key()).unwrap();
+        assert!(setup == Setup::of_mode(mode) && setup == Setup::from_text(&setup.to_text()).unwrap());
+        assert_eq!(setup.scenario.contest.unwrap().mode, mode);
+    }
+}
+
+#[test]
+fn a_shop_must_issue_a_weapon_and_no_more_than_one_for_a_slot() {
+    for (offers, cause) in [("(issued: false)", "no issued weapon"), ("(issued: true), (issued: true)", "holds one")] {
+        let error = Shop::from_text(&format!("Shop(offers: [{offers}])")).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_shops_weapons_are_found_beside_it_and_a_map_must_suit_the_mode() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, text).unwrap();
+        path
+    };
+    write("store/gun.ron", "Weapon(name: \"Own gun\")");
+    write("store/shop.ron", "Shop(offers: [(weapon: \"gun.ron\", issued: true)])");
+    let own = setup::load(write("own.ron", "Scenario(contest: Some((shop: \"store/shop.ron\")))")).unwrap();
+    assert_eq!((own.armory.weapons[0].name.as_str(), own.armory.shop.find("gun")), ("Own gun", Some(0)));
+
+    let error = setup::load(write("bare.ron", "Scenario(contest: Some((mode: CaptureTheFlag)))")).unwrap_err();
+    assert_eq!(error.to_string(), "the map range has no bases, which Capture the flag needs");
+}
