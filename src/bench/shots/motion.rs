@@ -11,7 +11,7 @@ use crate::geometry::Shape;
 /// Under this speed, an error of time moves a body too little to measure.
 pub const STILL_MPS: f64 = 0.5;
 /// A neighbor nearer in time gives a noisy speed, and one further away may hide a turn.
-const NEIGHBOR_MS: [f64; 2] = [20.0, 520.0];
+const NEIGHBOR_MS: [f64; 2] = [20.0, 340.0];
 /// Pellets may each have a line, so a neighbor is looked for past them, but not for ever.
 const MOST_PASSED: usize = 64;
 /// The speeds before and after a shot may differ by this share.

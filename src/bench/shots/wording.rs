@@ -4,8 +4,8 @@ use super::diagnosis::{Diagnosis, NO_REWIND_MS, Offset};
 use super::retrial::{Fault, Outcome, Retrial, is_same_body};
 use crate::assets::shot_log::LoggedShot;
 
-const NO_MOTION: &str = "the log does not show how the target moved. Log its `velocity`, or fire at least twice a \
-                         second at a target that runs steadily";
+const NO_MOTION: &str = "the log does not show how the target moved. Log its `velocity`, or fire three times a \
+                         second or more at a target that runs steadily";
 
 impl Diagnosis {
     pub fn title(&self) -> String {
@@ -46,7 +46,7 @@ impl Diagnosis {
 
     fn time_offset(&self, offset: Offset) -> String {
         let [low, high] = offset.range_ms.map(|end| end.round() + 0.0);
-        let seen = format!("the tested pose lies {} on the target's path", later(offset.median_ms));
+        let seen = format!("the server tested the target {}", later(offset.median_ms));
         let measured = format!("(80% of {} measured shots: {low:+} to {high:+} ms)", offset.shots);
         match offset.rewound_ms {
             Some(rewound_ms) if rewound_ms.abs() < NO_REWIND_MS && offset.median_ms > 2.0 * rewound_ms.abs() && self.cap_ms.is_none() => {
@@ -54,7 +54,7 @@ impl Diagnosis {
             }
             _ if offset.varies() => format!(
                 "the tested pose lies earlier or later on the target's path {measured}. Look for a rewind by ping, a clock \
-                 that follows each ping, shots snapped to ticks, or rounded positions."
+                 that follows each ping, shots snapped to ticks, or positions that the client rounds or predicts."
             ),
             Some(rewound_ms) if self.cap_ms.is_none() && offset.median_ms > 0.0 => format!(
                 "{seen} {measured}. Look at the clock that stamps shots and at the interpolation delay. A cap of \
@@ -140,5 +140,5 @@ impl Retrial {
 }
 
 fn later(offset_ms: f64) -> String {
-    format!("{:.0} ms {} than the shooter saw", offset_ms.abs(), if offset_ms < 0.0 { "earlier" } else { "later" })
+    format!("{:.0} ms {} on its path than the shooter saw it", offset_ms.abs(), if offset_ms < 0.0 { "earlier" } else { "later" })
 }

@@ -11,6 +11,7 @@ mod transport;
 mod verdict;
 mod workspace;
 
+pub use export::Film;
 pub use inspector::{Poses, ShotInspector, centimeters, shot_summary};
 pub use kill_cam::KillCam;
 pub use timeline::{Playhead, Timeline, TimelineOutput};

@@ -87,8 +87,9 @@ impl Item {
         !Arc::ptr_eq(&self.clip, &self.clean)
     }
 
-    pub fn mark_saved(&mut self, path: &Path) {
-        (self.path, self.clean, self.kept) = (Some(path.to_owned()), Arc::clone(&self.clip), true);
+    /// `written` may be older than the clip, if that was edited while it was being saved.
+    pub fn mark_saved(&mut self, path: &Path, written: Arc<Clip>) {
+        (self.path, self.clean, self.kept) = (Some(path.to_owned()), written, true);
         self.typing = None;
     }
 

@@ -1,6 +1,6 @@
 //! The Bench workspace, driven with no window.
 
-use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use eframe::egui::{PointerButton, vec2};
 use hitlab::internal::assets::scenario::Scenario;
 use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::editor::documents::Sweep;
@@ -9,19 +9,6 @@ use hitlab::internal::editor::shell::{Command, Editor, Tab};
 use crate::editor::desk::Desk;
 
 /// Jobs start one another: a run is measured, then saved, then compared.
-fn settle(desk: &mut Desk<Editor>) {
-    for _ in 0..3 {
-        desk.send([]);
-        desk.finish_jobs();
-    }
-}
-
-fn retype(desk: &mut Desk<Editor>, field: &str, text: &str) {
-    desk.click(field);
-    desk.key(Modifiers::COMMAND, Key::A);
-    desk.enter(text);
-}
-
 /// With one axis, the cap, at these values.
 fn measure(desk: &mut Desk<Editor>, caps: &str) {
     let path = "netcode.max_rewind_ms";
@@ -29,9 +16,9 @@ fn measure(desk: &mut Desk<Editor>, caps: &str) {
     desk.emit(Command::Sweep(Scenario::KIND, sweep));
     assert!(desk.shows("Run 5 cells"));
     desk.set("Shots", "40");
-    retype(desk, "Rewind cap (ms)", caps);
+    desk.retype("Rewind cap (ms)", caps);
     desk.palette("Run the benchmark");
-    settle(desk);
+    desk.finish_jobs();
 }
 
 #[test]
@@ -39,16 +26,16 @@ fn a_named_run_survives_a_restart_and_is_compared_with_the_next() {
     let folder = tempfile::tempdir().unwrap();
     let mut desk = Desk::editor_in(folder.path());
     measure(&mut desk, "200");
-    retype(&mut desk, "Run name", "Shipping");
-    settle(&mut desk);
+    desk.retype("Run name", "Shipping");
+    desk.finish_jobs();
 
     let mut desk = Desk::editor_in(folder.path());
     desk.emit(Command::GoTo(Tab::Bench));
-    settle(&mut desk);
+    desk.finish_jobs();
     desk.click("Pin to compare: Shipping");
     measure(&mut desk, "0");
     desk.emit(Command::ShowPane("Compare"));
-    settle(&mut desk);
+    desk.finish_jobs();
     assert!(desk.shows("Rewind cap 200 → 0 ms") && desk.shows("worse"));
     assert_eq!(desk.unnamed_controls(), []);
 }
@@ -62,9 +49,9 @@ fn a_picked_row_lists_its_failed_shots_and_one_opens_in_replay() {
     desk.drag_between(PointerButton::Primary, first_row, first_row);
     assert!(desk.shows("Rewind cap 7 ms") && desk.shows("Pause the trial"));
     desk.emit(Command::ShowPane("Failed shots"));
-    settle(&mut desk);
+    desk.finish_jobs();
     desk.click("Rewind capped");
-    settle(&mut desk);
+    desk.finish_jobs();
     assert!(desk.shows("the cap is 7 ms") && !desk.shows("Ask a question"));
 }
 
@@ -72,7 +59,7 @@ fn a_picked_row_lists_its_failed_shots_and_one_opens_in_replay() {
 fn a_bad_value_is_shown_beside_its_axis() {
     let mut desk = Desk::editor();
     desk.emit(Command::GoTo(Tab::Bench));
-    retype(&mut desk, "Round trip (ms)", "50, slow");
+    desk.retype("Round trip (ms)", "50, slow");
     assert!(desk.shows("`slow` is not a number"));
 }
 

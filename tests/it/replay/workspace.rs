@@ -3,8 +3,12 @@
 use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
-use hitlab::internal::editor::shell::{Command, Editor};
+use hitlab::internal::editor::replay::Film;
+use hitlab::internal::editor::shell::screenshot::headless_gpu;
+use hitlab::internal::editor::shell::{Command, Editor, Tab};
 use hitlab::internal::replay::file;
+use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
 
 use super::*;
 use crate::editor::desk::Desk;
@@ -71,6 +75,7 @@ fn a_clip_is_trimmed_noted_saved_reopened_and_exported() {
     desk.key(Modifiers::COMMAND, Key::S);
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(saved.to_str().unwrap());
+    desk.finish_jobs();
     let clip = file::read(&std::fs::read(&saved).unwrap()).unwrap();
     assert_eq!((clip.start, clip.notes[0].text.as_str()), (KILL.climax().unwrap(), "He was behind the wall"));
 
@@ -88,6 +93,55 @@ fn a_clip_is_trimmed_noted_saved_reopened_and_exported() {
     desk.key(Modifiers::NONE, Key::Enter);
     desk.finish_jobs();
     assert!(std::fs::read_to_string(exported).unwrap().contains("He was behind the wall"));
+}
+
+#[test]
+fn a_save_that_fails_asks_again_with_its_cause_and_keeps_the_edit() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("taken"), "").unwrap();
+    let mut desk = opened(Desk::editor_in(folder.path()), &KILL);
+    press(&mut desk, &[Key::M]);
+    desk.enter("Worth keeping");
+    desk.key(Modifiers::COMMAND, Key::S);
+    for (name, fails) in [("taken/kill.hitreplay", true), ("kill.hitreplay", false)] {
+        desk.key(Modifiers::COMMAND, Key::A);
+        desk.enter(folder.path().join(name).to_str().unwrap());
+        desk.finish_jobs();
+        assert_eq!(desk.shows("cannot save"), fails);
+        assert_eq!(desk.with(Tab::Replay, |replay, _| replay.unsaved().len()), usize::from(fails));
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_gif_and_png_frames_show_the_same_moving_pictures() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = Desk::editor();
+    let (gpu, start) = (headless_gpu().unwrap(), KILL.climax().unwrap() - ms(400));
+    let clip = Arc::new(KILL.clone());
+    let (framing, cameras, range) = (Default::default(), Default::default(), (start, start + ms(250)));
+    let film = Film { clip, framing, cameras, range, speed: 1.0, fps: 10, size: [160, 90] };
+    let (gif, png) = (folder.path().join("kill.gif"), folder.path().join("kill.png"));
+    let paths = [gif.clone(), png];
+    let mut job = desk.with(Tab::Replay, |_, cx| {
+        cx.spawn("Exporting", move |progress| {
+            film.save_gif(&gpu, &paths[0], progress).and(film.save_frames(&gpu, &paths[1], progress)).unwrap();
+        })
+    });
+    desk.finish_jobs();
+    job.poll().unwrap().unwrap();
+
+    let decoder = GifDecoder::new(std::io::Cursor::new(std::fs::read(gif).unwrap())).unwrap();
+    let frames = decoder.into_frames().collect_frames().unwrap();
+    assert_eq!((frames.len(), std::fs::read_dir(folder.path()).unwrap().count()), (3, 4));
+    let apart = |a: &[u8], b: &[u8]| a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64;
+    let stills = [1, 2, 3].map(|number| image::open(folder.path().join(format!("kill-000{number}.png"))).unwrap().into_rgba8());
+    for (frame, still) in frames.iter().zip(&stills) {
+        // Three screens and two seams.
+        assert_eq!((frame.delay().numer_denom_ms(), still.dimensions()), ((100, 1), (3 * 160 + 8, 90)));
+        assert!(apart(frame.buffer(), still) < 4.0, "the palette is all that may differ");
+    }
+    assert!(apart(&stills[0], &stills[2]) > 0.5, "nothing moved");
 }
 
 #[test]

@@ -1,1 +1,16 @@
-//! Characters and shot logs.
+//! A studio's own game in Hitlab: its characters, and the shot logs of its engine.
+
+mod builds;
+mod diagnosis;
+mod reading;
+#[cfg(feature = "editor")]
+mod workspaces;
+
+use hitlab::internal::assets::shot_log::ShotLog;
+use hitlab::internal::bench::shots::Review;
+
+const LOG_1: &str = include_str!("formats/shot-log-1.jsonl");
+
+fn review(text: &str) -> Review {
+    Review::of(ShotLog::parse(text).unwrap())
+}

@@ -1,19 +1,21 @@
 //! Opening, saving and closing clips.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Replay;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::replay::export::file_name;
 use crate::editor::replay::shelf::{Item, ItemId};
-use crate::editor::shell::Context;
+use crate::editor::shell::{Context, Job};
 use crate::editor::ui::{self, Answer, Tone};
-use crate::platform::disk::{self, DiskError};
+use crate::platform::disk;
 use crate::replay::{Clip, file};
 
 pub enum Dialog {
-    SaveAs(ItemId, Box<PathPrompt>),
+    SaveAs(ItemId, Then, Box<PathPrompt>),
     Close(ItemId),
 }
 
@@ -24,9 +26,35 @@ impl Item {
     }
 }
 
+/// Clips that wait to be written, off the frame loop and one at a time, so that the last save of a file wins.
+#[derive(Default)]
+pub struct Saves {
+    queue: VecDeque<Save>,
+    /// Of the first in the queue.
+    job: Option<Job<Result<(), String>>>,
+}
+
+struct Save {
+    id: ItemId,
+    path: PathBuf,
+    clip: Arc<Clip>,
+    then: Then,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Then {
+    Stay,
+    Close,
+}
+
+impl Saves {
+    pub fn holds(&self, id: ItemId) -> bool {
+        self.queue.iter().any(|save| save.id == id)
+    }
+}
+
 pub fn read_clip(path: &Path) -> Result<Clip, String> {
-    let bytes = disk::read_bytes(path).map_err(|error| error.to_string())?;
-    file::read(&bytes).map_err(|error| format!("{}: {error}", path.display()))
+    disk::load_clip(path).map(|(clip, _)| clip).map_err(|error| error.to_string())
 }
 
 impl Replay {
@@ -50,29 +78,71 @@ impl Replay {
         })
     }
 
-    pub(super) fn ask_where(&mut self, id: ItemId) {
+    pub(super) fn ask_where(&mut self, id: ItemId, then: Then) {
         if self.shelf.selected().is_none_or(|item| item.id != id) {
             self.select(Some(id));
         }
-        self.dialog = Some(Dialog::SaveAs(id, Box::new(PathPrompt::save("Save clip", &self.suggested_path()))));
+        self.dialog = Some(Dialog::SaveAs(id, then, Box::new(PathPrompt::save("Save clip", &self.suggested_path()))));
     }
 
-    /// Returns whether it is saved now. If it has no file yet, this asks for one.
-    pub(super) fn save(&mut self, id: ItemId, cx: &mut Context) -> bool {
-        let Some(path) = self.shelf.get_mut(id).and_then(|item| item.path.clone()) else {
-            self.ask_where(id);
+    /// Returns false if it has no file yet, and asks for one.
+    pub(super) fn save(&mut self, id: ItemId, then: Then) -> bool {
+        let path = self.shelf.get_mut(id).and_then(|item| item.path.clone());
+        match &path {
+            Some(path) => self.queue_save(id, path.clone(), then),
+            None => self.ask_where(id, then),
+        }
+        path.is_some()
+    }
+
+    fn queue_save(&mut self, id: ItemId, path: PathBuf, then: Then) {
+        let save = |item: &mut Item| Save { id, path, clip: Arc::clone(&item.clip), then };
+        self.saves.queue.extend(self.shelf.get_mut(id).map(save));
+    }
+
+    /// Takes in a finished save and starts the next. Returns false if one failed.
+    pub(super) fn advance_saves(&mut self, cx: &mut Context) -> bool {
+        let finished = Job::finish(&mut self.saves.job).and_then(|result| Some((result, self.saves.queue.pop_front()?)));
+        let went_well = finished.is_none_or(|(result, save)| {
+            self.end_save(save, result.map_err(|panic| panic.to_string()).flatten(), cx)
+        });
+        if let Some(Save { path, clip, .. }) = self.saves.queue.front().filter(|_| self.saves.job.is_none()) {
+            let (path, clip) = (path.clone(), Arc::clone(clip));
+            self.saves.job = Some(cx.spawn(format!("Saving {}", file_name(&path)), move |_| {
+                disk::save(&path, file::write(&clip)).map_err(|error| error.to_string())
+            }));
+        }
+        went_well
+    }
+
+    /// For an editor that is about to close. Returns whether all went well.
+    pub(super) fn wait_for_saves(&mut self, cx: &mut Context) -> bool {
+        let mut went_well = true;
+        while !self.saves.queue.is_empty() {
+            went_well &= self.advance_saves(cx);
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        went_well
+    }
+
+    fn end_save(&mut self, Save { id, path, clip, then }: Save, result: Result<(), String>, cx: &mut Context) -> bool {
+        if let Err(error) = result {
+            let mut prompt = PathPrompt::save("Save clip", &path);
+            if self.dialog.is_none() && self.shelf.get_mut(id).is_some() {
+                prompt.refuse(error);
+                self.dialog = Some(Dialog::SaveAs(id, then, Box::new(prompt)));
+            } else {
+                cx.notify(Tone::Error, error);
+            }
             return false;
-        };
-        self.write(id, &path, cx).map_err(|error| cx.notify(Tone::Error, error)).is_ok()
-    }
-
-    fn write(&mut self, id: ItemId, path: &Path, cx: &mut Context) -> Result<(), DiskError> {
-        let Some(item) = self.shelf.get_mut(id) else { return Ok(()) };
-        disk::save(path, file::write(&item.clip))?;
-        item.mark_saved(path);
+        }
+        self.shelf.get_mut(id).into_iter().for_each(|item| item.mark_saved(&path, Arc::clone(&clip)));
+        cx.notify(Tone::Success, format!("Saved {}", file_name(&path)));
         cx.remember(path);
-        cx.notify(Tone::Success, format!("Saved {}", file_name(path)));
-        Ok(())
+        if then == Then::Close {
+            self.close(id);
+        }
+        true
     }
 
     pub(super) fn close(&mut self, id: ItemId) {
@@ -92,15 +162,11 @@ impl Replay {
 
     pub(super) fn show_dialog(&mut self, cx: &mut Context) {
         match self.dialog.take() {
-            Some(Dialog::SaveAs(id, mut prompt)) => {
-                let stays = match prompt.show(cx.egui) {
-                    Some(Picked::Path(path)) => {
-                        self.write(id, &path, cx).map_err(|error| prompt.refuse(error)).is_err()
-                    }
-                    picked => picked.is_none(),
-                };
-                self.dialog = stays.then_some(Dialog::SaveAs(id, prompt));
-            }
+            Some(Dialog::SaveAs(id, then, mut prompt)) => match prompt.show(cx.egui) {
+                Some(Picked::Path(path)) => self.queue_save(id, path, then),
+                Some(Picked::Cancelled) => {}
+                None => self.dialog = Some(Dialog::SaveAs(id, then, prompt)),
+            },
             Some(Dialog::Close(id)) => {
                 let body = "Its notes, title or trim will be lost unless it is saved.";
                 match ui::question(
@@ -111,11 +177,8 @@ impl Replay {
                 ) {
                     None => self.dialog = Some(Dialog::Close(id)),
                     Some(Answer::Cancelled) => {}
-                    Some(Answer::Chose(choice)) => {
-                        if choice == 1 || self.save(id, cx) {
-                            self.discard(id);
-                        }
-                    }
+                    Some(Answer::Chose(0)) => drop(self.save(id, Then::Close)),
+                    Some(Answer::Chose(_)) => self.discard(id),
                 }
             }
             None => {}

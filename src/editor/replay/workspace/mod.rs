@@ -24,7 +24,7 @@ use crate::judge::record::ShotRecord;
 use crate::replay::{Clip, DEFAULT_WINDOW, Evidence, file};
 use crate::sim::clips::first_kill;
 use controls::Control;
-use files::Dialog;
+use files::{Dialog, Saves, Then};
 use recovery::Recovery;
 
 const CLIPS: &str = "Clips";
@@ -51,6 +51,7 @@ struct Replay {
     /// Stands in for the screens when there is a shot and no clip.
     lone_shot: Poses,
     dialog: Option<Dialog>,
+    saves: Saves,
     export: Export,
     recovery: Option<Recovery>,
     /// The note that was just added, and wants the keyboard.
@@ -196,6 +197,7 @@ impl Workspace for Replay {
             cx.egui.request_repaint();
         }
         self.show_dialog(cx);
+        self.advance_saves(cx);
         self.export.update(cx);
         if let Some(recovery) = &mut self.recovery {
             recovery.update(&self.shelf, cx);
@@ -231,10 +233,11 @@ impl Workspace for Replay {
         let id = item.id;
         match action {
             Action::Save => {
-                self.save(id, cx);
+                self.save(id, Then::Stay);
+                self.advance_saves(cx);
                 return;
             }
-            Action::SaveAs => return self.ask_where(id),
+            Action::SaveAs => return self.ask_where(id, Then::Stay),
             Action::Close => return self.close(id),
             Action::Revert => item.revert(),
             Action::Undo => item.undo(),
@@ -261,13 +264,13 @@ impl Workspace for Replay {
     }
 
     fn unsaved(&self) -> Vec<String> {
-        self.shelf.items().iter().filter(|item| item.is_edited()).map(Item::name).collect()
+        self.shelf.items().iter().filter(|item| item.is_edited() || self.saves.holds(item.id)).map(Item::name).collect()
     }
 
     fn save_all(&mut self, cx: &mut Context) -> bool {
         let edited: Vec<ItemId> =
             self.shelf.items().iter().filter(|item| item.is_edited()).map(|item| item.id).collect();
-        edited.into_iter().all(|id| self.save(id, cx))
+        edited.into_iter().all(|id| self.save(id, Then::Stay)) & self.wait_for_saves(cx)
     }
 
     fn stage(&mut self, cx: &mut Context) {

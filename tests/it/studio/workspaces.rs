@@ -1,0 +1,99 @@
+//! The Character and Shots workspaces, driven as a user would.
+
+use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use hitlab::internal::assets::character::{Character, HitShape, Solid};
+use hitlab::internal::editor::shell::{Command, Editor, Tab};
+
+use super::LOG_1;
+use crate::editor::desk::Desk;
+
+fn at_the_figure(mut desk: Desk<Editor>) -> Desk<Editor> {
+    desk.emit(Command::TogglePause);
+    desk.emit(Command::GoTo(Tab::Character));
+    desk
+}
+
+fn in_play(desk: &mut Desk<Editor>) -> Character {
+    desk.state.session().setup().character.clone()
+}
+
+fn named(desk: &mut Desk<Editor>, name: &str) -> HitShape {
+    in_play(desk).shapes.into_iter().find(|shape| shape.name == name).unwrap()
+}
+
+#[test]
+fn a_handle_follows_the_pointer_and_its_drag_is_one_undo_step() {
+    let mut desk = at_the_figure(Desk::editor());
+    let (before, place) = (in_play(&mut desk), desk.place("Move freely").center());
+    desk.drag("Move freely", vec2(40.0, 30.0));
+    assert!((desk.place("Move freely").center() - place - vec2(40.0, 30.0)).length() < 3.0);
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!(in_play(&mut desk), before);
+
+    desk.drag("Move along Y", vec2(25.0, -20.0));
+    desk.key(Modifiers::NONE, Key::R);
+    desk.drag("Radius handle", vec2(15.0, 0.0));
+    let Solid::Sphere { center: [x, y, z], radius } = named(&mut desk, "head").shape else { panic!() };
+    assert!((x, z) == (0.0, -0.01) && y > 0.12 && radius > 0.15, "{x} {y} {z} {radius}");
+}
+
+#[test]
+fn a_click_on_the_figure_picks_the_shape_there() {
+    let mut desk = at_the_figure(Desk::editor());
+    desk.click("left shin");
+    let shin = desk.place("Move freely").center();
+    desk.click("head");
+    desk.drag_between(PointerButton::Primary, shin, shin);
+    assert!(desk.place("Move freely").center().distance(shin) < 0.5);
+}
+
+#[test]
+fn shapes_are_mirrored_added_removed_and_saved_with_the_comments_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = at_the_figure(Desk::editor_in(folder.path()));
+    desk.click("left thigh");
+    desk.set("Radius", "0.12");
+    assert!(matches!(named(&mut desk, "right thigh").shape, Solid::Capsule { radius: 0.12, .. }));
+    desk.click("Add a hit shape");
+    desk.click("Box");
+    assert_eq!(named(&mut desk, "box").joint, named(&mut desk, "left thigh").joint);
+    desk.click("neck");
+    desk.key(Modifiers::NONE, Key::Delete);
+
+    desk.key(Modifiers::COMMAND, Key::S);
+    desk.key(Modifiers::NONE, Key::Enter);
+    let saved = std::fs::read_to_string(folder.path().join("presets/characters/soldier.ron")).unwrap();
+    assert!(saved.starts_with("// A 1.8 m adult") && saved.contains("\"box\"") && !saved.contains("\"neck\""), "{saved}");
+}
+
+#[test]
+fn the_hit_rate_shown_is_the_benchmark_s() {
+    let mut desk = at_the_figure(Desk::editor());
+    desk.click("heavy");
+    desk.finish_jobs();
+    let run = crate::program::hitlab_json(&["bench", "size", "--character", "heavy"]);
+    assert!(desk.shows(&format!("Hit at 20 m: {:.1} %", run["rows"][0]["hit_rate"].as_f64().unwrap() * 100.0)));
+}
+
+#[test]
+fn a_log_opens_in_the_inspector_from_any_workspace_and_a_bad_one_names_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("playtest.log");
+    std::fs::write(&path, LOG_1).unwrap();
+    let mut desk = Desk::editor();
+    desk.emit(Command::Open(path.clone()));
+    desk.finish_jobs();
+    desk.click("Row mobile");
+    assert!(desk.shows("The rewind cap of 200 ms") && desk.shows("Rewind needed 260 ms and the cap is 200 ms"));
+    desk.set("Rewind cap", "300");
+    desk.finish_jobs();
+    assert!(desk.shows("A time offset of +60 ms"));
+    desk.click("Row cable");
+    desk.key(Modifiers::NONE, Key::N);
+    assert!(desk.shows("The log says a miss on the server"));
+
+    std::fs::write(&path, LOG_1.replace("4000", "four")).unwrap();
+    desk.click("Read the log again");
+    desk.finish_jobs();
+    assert!(desk.shows("playtest.log:3:"));
+}
