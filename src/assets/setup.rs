@@ -115,6 +115,13 @@ impl Setup {
         Self { scenario, map, armory: Armory::standard(), ..Self::standard() }
     }
 
+    /// Makes `weapon` the shop's of the same name, so that a shop's own file is not hidden by another that is called alike.
+    pub fn prefer_shop_weapon(&mut self) {
+        if let Some(sold) = self.armory.weapons.iter().find(|sold| sold.name == self.weapon.name) {
+            self.weapon.clone_from(sold);
+        }
+    }
+
     /// Changes both seats' links.
     pub fn each_link(&mut self, change: impl Fn(&mut Link)) {
         self.scenario.seats_mut().into_iter().for_each(|seat| change(&mut seat.link));

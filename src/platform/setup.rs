@@ -33,7 +33,7 @@ pub fn load(name: impl AsRef<Path>) -> Result<Setup, LoadError> {
 pub fn resolve(scenario: Scenario, folder: &Path) -> Result<Setup, LoadError> {
     let map = disk::load_beside(folder, &scenario.map)?;
     check_playable(&scenario, &map)?;
-    Ok(Setup {
+    let mut setup = Setup {
         map,
         armory: scenario
             .contest
@@ -47,7 +47,9 @@ pub fn resolve(scenario: Scenario, folder: &Path) -> Result<Setup, LoadError> {
         profile: disk::load_beside(folder, &scenario.profile)?,
         recordings: [recording_of(&scenario.shooter.link, folder)?, recording_of(&scenario.victim.link, folder)?],
         scenario,
-    })
+    };
+    setup.prefer_shop_weapon();
+    Ok(setup)
 }
 
 /// Whether `map` has the places that the scenario's mode needs.

@@ -6,6 +6,8 @@ use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::game::contest::Kit;
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::game::rules::Rules;
 use hitlab::internal::platform::setup;
 
 #[test]
@@ -44,10 +46,10 @@ fn a_shops_weapons_are_found_beside_it_and_a_map_must_suit_the_mode() {
         std::fs::write(&path, text).unwrap();
         path
     };
-    write("store/gun.ron", "Weapon(name: \"Own gun\")");
+    write("store/gun.ron", "Weapon(name: \"Carbine\", damage: (base: 3))");
     write("store/shop.ron", "Shop(offers: [(weapon: \"gun.ron\", issued: true)])");
     let own = setup::load(write("own.ron", "Scenario(contest: Some((shop: \"store/shop.ron\")))")).unwrap();
-    assert_eq!((own.armory.weapons[0].name.as_str(), own.armory.shop.find("gun")), ("Own gun", Some(0)));
+    assert_eq!((Rules::new(&own, Seed(1)).weapon(0).damage.base, own.armory.shop.find("gun")), (3.0, Some(0)));
 
     let error = setup::load(write("bare.ron", "Scenario(contest: Some((mode: CaptureTheFlag)))")).unwrap_err();
     assert_eq!(error.to_string(), "the map range has no bases, which Capture the flag needs");

@@ -1,7 +1,9 @@
 //! Bots play each mode to its end over a poor connection.
 
 use hitlab::internal::assets::contest::Mode;
+use hitlab::internal::assets::link::Link;
 use hitlab::internal::assets::scenario::Bot;
+use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::game::contest::{Phase, Reason, Standing};
 use hitlab::internal::game::random::Seed;
@@ -86,6 +88,21 @@ fn search_and_destroy_ends_when_a_team_has_its_rounds() {
 fn capture_the_flag_ends_with_a_capture() {
     let sim = play(&shortened(Mode::CaptureTheFlag, 4, 1, 1));
     assert_eq!((sim.outcome().unwrap().reason, total(&sim, |own| own.objectives)), (Reason::Score, 1));
+}
+
+#[test]
+fn honest_bots_on_the_worst_links_are_never_taken_for_cheats() {
+    for (link, mode) in
+        [("satellite", Mode::SearchAndDestroy), ("mobile", Mode::FreeForAll), ("busy-wifi", Mode::TeamDeathmatch)]
+    {
+        let mut setup = shortened(mode, 6, 100, 9);
+        setup.each_link(|own| *own = Link::built_in(link).unwrap());
+        setup.scenario.contest.as_mut().unwrap().economy.start = 4000;
+        let (mut sim, mut tally) = (Sim::new(&setup, Seed(2)), Tally::default());
+        sim.run_for(ms(50_000), &mut tally);
+        assert!(tally.deaths > 0, "{link}");
+        assert_nobody_cheated(&sim);
+    }
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn judged_again_under_its_own_settings_every_shot_meets_the_same_poses() {
     for (weapon, policy) in [("carbine", Policy::Ping), ("pump-shotgun", Policy::Exact), ("spin-up-lmg", Policy::Exact)]
     {
         let mut setup = duel_at(120.0);
+        setup.scenario.play.respawn_s = 0.5;
         setup.each_link(|link| (link.up.jitter_ms, link.down.loss_percent) = (10.0, 5.0));
         (setup.weapon, setup.scenario.netcode.rewind) = (Weapon::built_in(weapon).unwrap(), policy);
         let whole = played(&setup, ms(6000)).clip_recent().unwrap();
