@@ -6,4 +6,5 @@ pub mod netcode;
 pub mod rewind;
 pub mod shots;
 pub mod size;
+pub mod soak;
 pub mod weapon;

@@ -1,12 +1,77 @@
-//! `hitlab soak`.
+//! `hitlab soak`: storms of faults, on every core.
 
-use super::output::{Failure, Outcome};
+use std::panic;
+use std::sync::atomic::Ordering::Relaxed;
+
+use indicatif::ProgressBar;
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+use serde_json::json;
+
+use super::output::{Failure, Outcome, interrupted, note, print_json, print_table};
+use crate::bench::soak::{self, Episode, Findings};
+use crate::time::Span;
 
 #[derive(clap::Args)]
-pub struct Soak {}
+pub struct Soak {
+    /// The seed of the first episode. Each 90 s is an episode with the next seed
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How much play to simulate. No episode is shorter than 30 s. Ctrl+C reports what has finished
+    #[arg(long, default_value_t = 900, value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    seconds: u32,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+/// A violation or a panic, with the command that repeats it.
+#[derive(serde::Serialize)]
+struct Found {
+    seed: u64,
+    invariant: serde_json::Value,
+    at_s: Option<f64>,
+    detail: String,
+    repeat: String,
+}
 
 impl Soak {
     pub fn run(self) -> Outcome {
-        Err(Failure::usage("not built yet"))
+        let episodes: Vec<_> = soak::episodes(self.seed, Span::from_secs(self.seconds)).collect();
+        let (bar, stop) = (ProgressBar::new(episodes.len() as u64), interrupted());
+        let play = |&(seed, length): &(u64, Span)| {
+            let played = (!stop.load(Relaxed)).then(|| play(seed, length))?;
+            played.1.iter().for_each(|found| bar.suspend(|| note(format!("{}; repeat with `{}`", found.detail, found.repeat))));
+            bar.inc(1);
+            Some(played)
+        };
+        let (findings, found): (Vec<Findings>, Vec<Vec<Found>>) = episodes.par_iter().filter_map(play).unzip();
+        bar.finish_and_clear();
+
+        let found: Vec<Found> = found.into_iter().flatten().collect();
+        let total = |part: fn(&Findings) -> u64| findings.iter().map(part).sum::<u64>();
+        let (faults, shots, kills) = (total(|one| one.faults), total(|one| one.shots), total(|one| one.kills));
+        let simulated_s: f64 = findings.iter().map(|one| one.simulated.secs()).sum();
+        if self.json {
+            print_json(&json!({
+                "seed": self.seed, "violations": found.len(), "simulated_s": simulated_s, "episodes": findings.len(),
+                "faults": faults, "shots": shots, "kills": kills, "found": found,
+            }))?;
+        } else {
+            let row = [found.len() as u64, simulated_s as u64, findings.len() as u64, faults, shots, kills];
+            let header = ["violations", "simulated s", "episodes", "faults", "shots", "kills"];
+            print_table(&header, &[row.map(|count| count.to_string()).to_vec()])?;
+        }
+        found.first().map_or(Ok(()), |first| Err(Failure::failed(format!("the soak failed first at seed {}", first.seed))))
     }
+}
+
+fn play(seed: u64, length: Span) -> (Findings, Vec<Found>) {
+    let repeat = format!("hitlab soak --seed {seed} --seconds {:.0}", length.secs());
+    let found = |invariant, at_s, detail: &str| Found { seed, invariant, at_s, detail: detail.to_owned(), repeat: repeat.clone() };
+    let Ok(findings) = panic::catch_unwind(|| Episode::new(seed, length).run()) else {
+        return (Findings::default(), vec![found(json!("no_panic"), None, "the simulation panicked")]);
+    };
+    let violations = findings.violations.iter();
+    let found = violations.map(|one| found(json!(one.invariant), Some(one.at.secs()), &one.detail)).collect();
+    (findings, found)
 }

@@ -11,5 +11,6 @@ mod links;
 mod movement;
 mod rewinding;
 mod shots;
+mod soak;
 mod story;
 mod timing;

@@ -1,0 +1,152 @@
+//! A short soak, and a planted fault for each thing that it checks.
+
+use hitlab::internal::bench::soak::{CALM, Episode, Invariant, Watch};
+use hitlab::internal::game::body::{PlayerId, WorldState};
+use hitlab::internal::game::view::View;
+use hitlab::internal::judge::record::Judged;
+use hitlab::internal::net::message::{self, Downstream, MAX_DATAGRAM};
+use hitlab::internal::sim::{Direction, Event, Observer, Sent, Sim};
+use hitlab::internal::time::{Instant, Span, ms};
+
+/// A duel with hits in it.
+const SEED: u64 = 3;
+const STEP: Span = ms(25);
+
+fn broken(step: impl FnMut(&mut Sim, &mut Watch)) -> Vec<Invariant> {
+    let findings = Episode::new(SEED, CALM * 2).run_with(step);
+    findings.violations.iter().map(|violation| violation.invariant).collect()
+}
+
+/// Stands between the simulation and the watch, as a server or a client with that fault would.
+struct Liar<'a> {
+    watch: &'a mut Watch,
+    frame: fn(&mut Watch, Instant, PlayerId, &View),
+    event: fn(&mut Watch, Instant, Event),
+}
+
+impl Observer for Liar<'_> {
+    fn frame(&mut self, now: Instant, player: PlayerId, view: &View) {
+        (self.frame)(self.watch, now, player, view);
+    }
+
+    fn tick(&mut self, state: &WorldState) {
+        self.watch.tick(state);
+    }
+
+    fn event(&mut self, now: Instant, event: Event) {
+        (self.event)(self.watch, now, event);
+    }
+}
+
+fn broken_by_events(event: fn(&mut Watch, Instant, Event)) -> Vec<Invariant> {
+    broken(|sim, watch| sim.run_for(STEP, &mut Liar { watch, frame: Watch::frame, event }))
+}
+
+/// Rewrites every packet on its way down. `None` drops it.
+fn broken_by_packets(rewrite: fn(Downstream) -> Option<Downstream>, from: Span) -> Vec<Invariant> {
+    broken(|sim, watch| {
+        for player in sim.players().into_iter().filter(|_| sim.now() >= Instant::ZERO + from).collect::<Vec<_>>() {
+            let intercept = move |bytes: &mut Vec<u8>| rewrite(message::decode(bytes).unwrap()).map(|packet| *bytes = message::encode(&packet)).is_some();
+            sim.intercept(player, Direction::Down, Box::new(intercept));
+        }
+        sim.run_for(STEP, watch);
+    })
+}
+
+#[test]
+fn a_short_soak_breaks_nothing() {
+    let episodes: Vec<_> = (1..=10).map(|seed| Episode::new(seed, CALM * 3).run()).collect();
+    for (seed, findings) in (1..).zip(&episodes) {
+        assert_eq!(findings.violations, [], "seed {seed}");
+    }
+    let (faults, kills) = episodes.iter().fold((0, 0), |sum, one| (sum.0 + one.faults, sum.1 + one.kills));
+    assert!(faults > 150 && kills > 10, "{faults} faults, {kills} kills");
+}
+
+#[test]
+fn a_seed_repeats_its_episode() {
+    let run = || Episode::new(SEED, CALM * 2).run();
+    let first = run();
+    assert!(first.shots > 10 && first.violations.is_empty(), "{first:?}");
+    assert_eq!(first, run());
+}
+
+#[test]
+fn a_second_verdict_is_seen() {
+    let twice = |watch: &mut Watch, now, event: Event| (0..1 + u8::from(matches!(event, Event::Judged(_)))).for_each(|_| watch.event(now, event));
+    assert_eq!(broken_by_events(twice), [Invariant::OneVerdict]);
+}
+
+#[test]
+fn a_marker_whose_verdict_never_comes_is_seen() {
+    let silence = |packet| match packet {
+        Downstream::Notices(_) => None,
+        Downstream::Snapshot(mut snapshot) => {
+            snapshot.notices.items.clear();
+            Some(Downstream::Snapshot(snapshot))
+        }
+        other => Some(other),
+    };
+    assert_eq!(broken_by_packets(silence, Span::ZERO), [Invariant::MarkersResolve]);
+}
+
+#[test]
+fn damage_of_twice_the_verdict_is_seen() {
+    let halved = |watch: &mut Watch, now, event: Event| {
+        let Event::Judged(judged) = event else { return watch.event(now, event) };
+        let mut judged = Judged::clone(judged);
+        judged.outcome.hits.iter_mut().for_each(|hit| hit.damage /= 2.0);
+        watch.event(now, Event::Judged(&judged));
+    };
+    assert_eq!(broken_by_events(halved), [Invariant::DamageOnce]);
+}
+
+#[test]
+fn a_server_that_rewinds_past_the_scenario_s_cap_is_seen() {
+    let violations = broken(|sim, watch| {
+        let mut setup = sim.setup().clone();
+        setup.set("netcode.max_rewind_ms", "20").unwrap();
+        watch.follow_edit(&setup);
+        setup.set("netcode.max_rewind_ms", "2000").unwrap();
+        setup.set("netcode.rewind", "Exact").unwrap();
+        sim.apply(&setup);
+        sim.run_for(STEP, watch);
+    });
+    assert_eq!(violations, [Invariant::RewindWithinCap]);
+}
+
+#[test]
+fn a_screen_that_steps_back_in_time_is_seen() {
+    let frame = |watch: &mut Watch, now: Instant, player, view: &View| {
+        let back = if now > Instant::ZERO + ms(20_000) { ms(100) } else { Span::ZERO };
+        watch.frame(now, player, &View { drawn_time: view.drawn_time - back, ..view.clone() });
+    };
+    let violations = broken(|sim, watch| sim.run_for(STEP, &mut Liar { watch, frame, event: Watch::event }));
+    assert_eq!(violations, [Invariant::TimeRunsForward]);
+}
+
+#[test]
+fn a_queue_or_a_packet_that_keeps_growing_is_seen() {
+    let mut leak = 0;
+    let leaking = broken(|sim, watch| {
+        sim.run_for(STEP, watch);
+        leak += 2;
+        watch.check_queue(sim.now(), sim.longest_queue() + leak);
+    });
+    let padded = broken_by_events(|watch, now, event| match event {
+        Event::Sent(sent) => watch.event(now, Event::Sent(Sent { bytes: &[0; MAX_DATAGRAM + 1], ..sent })),
+        other => watch.event(now, other),
+    });
+    assert_eq!([leaking, padded], [[Invariant::QueuesBounded]; 2]);
+}
+
+#[test]
+fn a_client_that_is_left_with_the_wrong_health_is_seen() {
+    let lie = |mut packet| {
+        if let Downstream::Snapshot(snapshot) = &mut packet {
+            snapshot.vitals.shield += 1.0;
+        }
+        Some(packet)
+    };
+    assert_eq!(broken_by_packets(lie, CALM), [Invariant::ClientsConverge]);
+}
