@@ -9,7 +9,7 @@ use crate::time::{Instant, Span};
 
 /// The fire clock runs on the present, so that one is held closest to true speed.
 const PRESENT_SLEW: f64 = 0.01;
-const SLEW: f64 = 0.05;
+const SLEW: f64 = Slewed::FASTEST;
 
 /// What packets have shown. The one-way delays are differences between two clocks, so each holds the offset too;
 /// it cancels where they are used, and a wrong offset therefore moves neither what is drawn nor what is predicted.
@@ -54,6 +54,11 @@ impl Timing {
             self.up.add(now, ping.arrived - ping.sent);
             self.sync.add(ping);
         }
+    }
+
+    /// When a snapshot of this time usually arrives.
+    pub fn due(&self, time: Instant) -> Option<Instant> {
+        Some(time + self.down.typical()?)
     }
 
     pub fn round_trip(&self) -> Span {

@@ -21,6 +21,7 @@ use crate::game::input::Input;
 use crate::game::rules::Rules;
 use crate::game::view::View;
 use crate::judge::record::{Answer, Seen};
+use crate::net::clock::Steady;
 use crate::net::delta::Baselines;
 use crate::net::edition::Assembly;
 use crate::net::message::{self, Downstream, Notice, Snapshot, Upstream};
@@ -73,6 +74,7 @@ pub struct Client {
     rules: Option<Arc<Rules>>,
     cheater: Cheater,
     assembly: Assembly,
+    clock: Steady,
     timing: Timing,
     baselines: Baselines,
     snapshots: Snapshots,
@@ -95,6 +97,7 @@ impl Client {
             rules: None,
             cheater: Cheater::default(),
             assembly: Assembly::default(),
+            clock: Steady::default(),
             timing: Timing::default(),
             baselines: Baselines::default(),
             snapshots: Snapshots::default(),
@@ -115,6 +118,7 @@ impl Client {
 
     /// A packet that cannot be read is dropped, as if the link had lost it.
     pub fn receive(&mut self, now: Instant, bytes: &[u8]) {
+        let now = self.clock.read(now);
         match message::decode(bytes) {
             Ok(Downstream::Snapshot(snapshot)) => self.receive_snapshot(now, snapshot),
             Ok(Downstream::Notices(notices)) => self.receive_notices(now, notices),
@@ -130,6 +134,7 @@ impl Client {
 
     /// Runs one frame. `play` is shown the frame before it turns and fires, so a shot is traced against what it saw.
     pub fn frame(&mut self, now: Instant, play: impl FnOnce(&View) -> Input) {
+        let now = self.clock.read(now);
         let (mut has_news, room) = (false, self.actions.room());
         if let Some(rules) = &self.rules {
             let rules = &self.cheater.rules(self.preferences.cheat, rules);
@@ -181,6 +186,7 @@ impl Client {
         if !self.snapshots.insert(state, snapshot.you, snapshot.vitals) {
             return;
         }
+        let now = self.timing.due(snapshot.time).map_or(now, |due| self.clock.vouch(now, due));
         self.timing.add(now, &snapshot);
         self.actions.acknowledge(snapshot.actions_received);
         if self.newest.is_none_or(|(newest, _)| snapshot.tick > newest) {

@@ -2,8 +2,41 @@
 
 use std::collections::VecDeque;
 
-use super::message::{CLOCK_JUMP, MAX_JITTER_ALLOWANCE};
+use super::message::{CLOCK_JUMP, LONGEST_FRAME, MAX_JITTER_ALLOWANCE};
 use crate::time::{Instant, Span, ms};
+
+/// A machine's clock without its jumps. From inside, a jump and a stall look alike, and a timeline that followed a
+/// jump would have to wait for as long, since it never runs backward. So a gap counts only as far as snapshots show
+/// that the time has passed.
+#[derive(Debug, Default)]
+pub struct Steady {
+    last_read: Option<Instant>,
+    skipped: Span,
+    /// The part of `skipped` that snapshots may still vouch for, and until when.
+    doubted: (Span, Instant),
+}
+
+impl Steady {
+    /// A link that works again has delivered fresh snapshots by then.
+    const DOUBT_LASTS: Span = ms(2000);
+
+    pub fn read(&mut self, raw: Instant) -> Instant {
+        let gap = self.last_read.replace(raw).map_or(Span::ZERO, |last| raw - last);
+        if gap.abs() > LONGEST_FRAME {
+            self.skipped += gap;
+            self.doubted = (gap.max(Span::ZERO), raw - self.skipped + Self::DOUBT_LASTS);
+        }
+        raw - self.skipped
+    }
+
+    /// A snapshot that usually arrives at `due` has come at `now`. Returns the time to go on with.
+    pub fn vouch(&mut self, now: Instant, due: Instant) -> Instant {
+        let (doubted, until) = self.doubted;
+        let passed = if now < until { (due - now).clamp(Span::ZERO, doubted) } else { Span::ZERO };
+        (self.skipped, self.doubted) = (self.skipped - passed, (doubted - passed, until + passed));
+        now + passed
+    }
+}
 
 /// One round trip. `sent` and `received` are on the client's clock, the others on the server's.
 #[derive(Clone, Copy, Debug)]
@@ -118,7 +151,7 @@ impl Delays {
 #[derive(Clone, Copy, Debug)]
 pub struct Slewed {
     time: Instant,
-    /// The most that its speed differs from the local clock's.
+    /// The most that its speed differs from the local clock's while its error is small.
     slew: f64,
     holding: bool,
 }
@@ -126,6 +159,9 @@ pub struct Slewed {
 impl Slewed {
     /// An error fades with this time constant, where the slew limit allows.
     const SETTLING: Span = ms(250);
+    /// An error past this is closed at [`Self::FASTEST`], or it would outlast its cause by half a minute.
+    const SMALL_ERROR: Span = ms(20);
+    pub const FASTEST: f64 = 0.05;
 
     pub fn new(time: Instant, slew: f64) -> Self {
         Self { time, slew, holding: false }
@@ -142,7 +178,8 @@ impl Slewed {
         if error > CLOCK_JUMP {
             self.time = target;
         } else if !self.holding {
-            let (wanted, limit) = (error.scaled(elapsed.ratio(Self::SETTLING).min(1.0)), elapsed.scaled(self.slew));
+            let slew = if error.abs() > Self::SMALL_ERROR { Self::FASTEST } else { self.slew };
+            let (wanted, limit) = (error.scaled(elapsed.ratio(Self::SETTLING).min(1.0)), elapsed.scaled(slew));
             self.time += elapsed + wanted.clamp(-limit, limit);
         }
         self.time

@@ -9,6 +9,7 @@ use crate::game::contest::{Grenade, Thing};
 use crate::game::effect::{EffectKind, MarkerState};
 use crate::game::view::View;
 use crate::judge::record::Judged;
+use crate::net::board;
 use crate::net::message::MAX_DATAGRAM;
 use crate::sim::{Event, Observer, Sim};
 use crate::time::{Instant, Span, Tick, ms};
@@ -108,8 +109,10 @@ impl Watch {
     pub fn conclude(mut self, sim: &Sim) -> Findings {
         for player in sim.players() {
             let (book, name) = (self.books.remove(&player).unwrap_or_default(), player.name());
-            if let Some(shot) = book.open_markers.iter().chain(book.seen.difference(&book.answered)).next() {
-                self.fail(Invariant::MarkersResolve, sim.now(), format!("{name}'s shot {shot} was never resolved"));
+            if let Some(shot) = book.seen.difference(&book.answered).next() {
+                self.fail(Invariant::MarkersResolve, sim.now(), format!("{name}'s shot {shot} was never answered"));
+            } else if let Some(shot) = book.open_markers.first() {
+                self.fail(Invariant::MarkersResolve, sim.now(), format!("{name}'s marker {shot} was never resolved"));
             }
             if let Some(subject) = disagreement(sim, player).filter(|_| !book.converged) {
                 self.fail(Invariant::ClientsConverge, sim.now(), format!("{name} and the server differ on {subject}"));
@@ -219,7 +222,7 @@ fn disagreement(sim: &Sim, player: PlayerId) -> Option<&'static str> {
         ("its own body", is_true(&me.body)),
         ("the others", view.bodies.len() + 1 == world.bodies.len() && view.bodies.iter().all(|body| is_true(&body.state))),
         ("its health", sim.vitals(player).is_some_and(|real| is_regenerating(real.health - me.vitals.health, real.shield - me.vitals.shield))),
-        ("the score, money or inventories", view.contest.as_ref().map(|contest| &contest.board) == sim.rules().contest.as_ref().map(|_| sim.board())),
+        ("the score, money or inventories", view.contest.as_ref().map_or(sim.rules().contest.is_none(), |contest| board::changes(&contest.board, sim.board()).is_empty())),
     ];
     checks.into_iter().find(|(_, holds)| !holds).map(|(subject, _)| subject)
 }
