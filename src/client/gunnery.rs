@@ -85,8 +85,10 @@ impl Gunnery {
     }
 
     pub fn show_next_frame(&mut self, effect: EffectKind) {
-        if self.waiting.len() == MOST_WAITING {
-            self.waiting.remove(0);
+        // Markers are kept, so that each resolves. There is at most one for each unanswered shot.
+        let spare = self.waiting.iter().position(|effect| !matches!(effect, EffectKind::Marker { .. }));
+        if let Some(oldest) = spare.filter(|_| self.waiting.len() >= MOST_WAITING) {
+            self.waiting.remove(oldest);
         }
         self.waiting.push(effect);
     }
@@ -207,8 +209,9 @@ impl Gunnery {
 
     /// Steps every shot as far as the drawn time has come, and shows what came since the last frame.
     pub fn fly(&mut self, view: &mut View, me: &BodyState, snapshots: &mut Snapshots, reports: &mut VecDeque<Report>) {
-        self.waiting.drain(..).for_each(|effect| view.effects.add(view.time, effect));
         self.flying.iter_mut().for_each(|flying| flying.catch_up(view, me, snapshots));
+        // After the tracers, of which a stall can leave so many that they push older effects out.
+        self.waiting.drain(..).for_each(|effect| view.effects.add(view.time, effect));
         for Flying { volley, own, .. } in self.flying.extract_if(.., |flying| flying.volley.is_over()) {
             let Some((claim, downlink)) = own else { continue };
             let (shot, outcome) = (claim.number, volley.into_outcome());
