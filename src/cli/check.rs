@@ -6,21 +6,25 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{Failure, Outcome, note, print_json, print_table};
+use crate::assets::aim_profile::import as curve_import;
 use crate::assets::contest::Shop;
 use crate::assets::document::{DocumentError, FileKind, named_kind, suggestion};
 use crate::assets::link::Link;
 use crate::assets::recording::Recording;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
+use crate::assets::shot_log::{self, ShotLog};
 use crate::assets::weapon::Weapon;
+use crate::assets::weapon::table::{self, Line, Sheet, TableMapping};
 use crate::bench::lab::{Run, RunFile};
 use crate::platform::disk::{self, DiskError};
 use crate::platform::setup::{self, LoadError};
+use crate::platform::weapon_tables::{ExchangeError, Source};
 use crate::replay::file as clip_file;
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Assets, latency recordings, clips or runs. A folder stands for every .ron file under it.
+    /// Any files that Hitlab reads. A folder stands for every .ron file under it.
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Print one JSON document instead of a table.
@@ -128,11 +132,35 @@ fn examine(path: &Path) -> Finding {
         None if is_ron => {
             (None, Err(unknown_kind(named.unwrap_or_default(), &text).in_file(path.display()).to_string()))
         }
+        _ if shot_log::is_one(path, &text) => {
+            (Some("Shot log"), ShotLog::parse(&text).map(drop).map_err(|error| error.in_file(path.display())))
+        }
+        _ if Sheet::is_of_weapons(&text) => {
+            (Some("Weapon table"), examine_table(path).map_err(|error| error.to_string()).flatten())
+        }
         _ => {
-            let recording = Recording::parse(&text, None);
-            (Some("Recording"), recording.map(drop).map_err(|error| error.in_file(path.display()).to_string()))
+            let recording = Recording::parse(&text, None).map(drop);
+            // Any two columns of numbers are points, so a curve goes by its extension.
+            if has_extension("tres") || (has_extension("json") && recording.is_err()) {
+                let curve = curve_import::read(&text).map(drop);
+                return (Some("Curve"), curve.map_err(|error| format!("{}: {error}", path.display())));
+            }
+            (Some("Recording"), recording.map_err(|error| error.in_file(path.display()).to_string()))
         }
     }
+}
+
+/// The inner error names each row that would not be imported.
+fn examine_table(path: &Path) -> Result<Result<(), String>, ExchangeError> {
+    let unmapped = TableMapping::default();
+    let source = Source::read(path, &unmapped)?;
+    let lines = source.bind(&unmapped.completed(&source.sheet))?.import(&[]);
+    let complaint = |line: &Line| match &line.verdict {
+        table::Verdict::Bad(cause) => Some(format!("{}:{}: {cause}", source.name, line.number)),
+        _ => None,
+    };
+    let complaints: Vec<String> = lines.iter().filter_map(complaint).collect();
+    Ok(if complaints.is_empty() { Ok(()) } else { Err(complaints.join("\n")) })
 }
 
 fn unknown_kind(name: &str, text: &str) -> DocumentError {

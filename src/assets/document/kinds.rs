@@ -13,6 +13,7 @@ use crate::assets::map::Map;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::{Asset, Kind};
 use crate::assets::weapon::Weapon;
+use crate::assets::weapon::table::TableMapping;
 
 /// An [`Asset`] without its type.
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ pub struct FileKind {
 }
 
 impl FileKind {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::of::<Weapon>(),
         Self::of::<AimProfile>(),
         Self::of::<Scenario>(),
@@ -36,6 +37,7 @@ impl FileKind {
         Self::of::<Shop>(),
         Self::of::<Loadout>(),
         Self::of::<Hud>(),
+        Self::of::<TableMapping>(),
     ];
 
     const fn of<A: Asset>() -> Self {

@@ -13,7 +13,7 @@ use super::palette::{Outcome, Palette};
 use super::{Command, Context, Session, Settings, Tab, Workspace, key_list, preferences};
 use crate::editor::documents::{PathPrompt, Places};
 use crate::editor::ui::{Tone, color, theme};
-use crate::editor::{aim, bench, character, loadouts, range, replay, weapons};
+use crate::editor::{aim, bench, character, loadouts, range, replay, shots, weapons};
 
 /// Where the editor reads and writes. The default is nowhere.
 #[derive(Clone, Debug, Default)]
@@ -105,6 +105,7 @@ impl Editor {
             aim::workspace,
             replay::workspace,
             bench::workspace,
+            shots::workspace,
             loadouts::workspace,
         ];
         let workspaces = makers.map(|make| make(&mut shared.context(context, false)));

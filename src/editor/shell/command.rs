@@ -21,12 +21,13 @@ pub enum Tab {
     Aim,
     Replay,
     Bench,
+    Shots,
     Player,
 }
 
 impl Tab {
-    pub const ALL: [Self; 7] =
-        [Self::Range, Self::Weapons, Self::Character, Self::Aim, Self::Replay, Self::Bench, Self::Player];
+    pub const ALL: [Self; 8] =
+        [Self::Range, Self::Weapons, Self::Character, Self::Aim, Self::Replay, Self::Bench, Self::Shots, Self::Player];
 
     fn face(self) -> (&'static str, Icon, &'static str) {
         match self {
@@ -36,6 +37,9 @@ impl Tab {
             Self::Aim => ("Aim", Icon::Gamepad2, "Tune gamepad aim and measure the result"),
             Self::Replay => ("Replay", Icon::Clapperboard, "Scrub a kill cam and follow a shot from screen to server"),
             Self::Bench => ("Bench", Icon::ChartLine, "Sweep settings, keep runs and compare them"),
+            Self::Shots => {
+                ("Shots", Icon::ScanSearch, "Judge your own engine's shot log again, and find why shots are lost")
+            }
             Self::Player => ("Player", Icon::UserCog, "Build a loadout, and style the crosshair and the HUD"),
         }
     }

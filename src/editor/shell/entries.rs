@@ -109,7 +109,11 @@ impl Editor {
                 .icon(Icon::Scissors)
                 .keys(Modifiers::NONE, Key::F8),
         ];
-        entries.into_iter().map(|entry| Entry { enabled: entry.enabled && self.tab.shows_game(), ..entry }).collect()
+        let applies = |entry: &Entry| {
+            let only_looks = matches!(entry.command, Command::LookBack | Command::ClipRecent);
+            self.tab.shows_game() && (only_looks || !session.is_online())
+        };
+        entries.into_iter().map(|entry| Entry { enabled: entry.enabled && applies(&entry), ..entry }).collect()
     }
 
     /// Takes the keys of enabled entries out of this frame's input, and queues their commands. While the user plays,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Align2, Color32, Id, LayerId, Order, StrokeKind};
 
 use super::{Command, Editor, Tab};
-use crate::assets::{document, text};
+use crate::assets::{document, shot_log, text};
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{Tone, color, font};
 use crate::platform::disk::DiskError;
@@ -18,6 +18,7 @@ const HEAD_BYTES: u64 = 256 << 10;
 pub enum FileKind {
     Folder,
     Clip,
+    ShotLog,
     /// With the kind that it names, such as `Weapon`, or that its fields suggest.
     Ron(Option<String>),
     /// Anything else, which may be a latency recording.
@@ -49,6 +50,8 @@ impl Opened {
             let text = text::decode(&head).text;
             let by_fields = || document::FileKind::identify(&text, &path).map(|kind| kind.name);
             FileKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
+        } else if shot_log::is_one(&path, &text::decode(&head).text) {
+            FileKind::ShotLog
         } else {
             FileKind::Other
         };
@@ -86,11 +89,13 @@ impl Editor {
         Ok(())
     }
 
-    /// Offers a file to each workspace, the shown one first, until one takes it.
+    /// Offers a file to each workspace, until one takes it. The shown one is first, but the Range is always last, since it
+    /// takes any text for a latency recording.
     fn offer(&mut self, file: &Opened, context: &egui::Context) -> Option<Result<Tab, String>> {
-        let shown = self.tab;
-        let mut tabs = std::iter::once(shown).chain(Tab::ALL.into_iter().filter(|tab| *tab != shown));
-        tabs.find_map(|tab| Some(self.with(tab, context, |workspace, cx| workspace.open(file, cx))?.map(|()| tab)))
+        let mut tabs = Tab::ALL;
+        tabs.sort_by_key(|tab| (*tab == Tab::Range, *tab != self.tab));
+        tabs.into_iter()
+            .find_map(|tab| Some(self.with(tab, context, |workspace, cx| workspace.open(file, cx))?.map(|()| tab)))
     }
 
     fn open_document(&mut self, file: &Opened) -> Result<Tab, String> {
@@ -99,7 +104,7 @@ impl Editor {
         let taker = libraries.find(|(tab, library)| match &file.kind {
             FileKind::Ron(Some(kind)) => kind == library.kind(),
             FileKind::Ron(None) | FileKind::Folder => *tab == unsure,
-            FileKind::Clip | FileKind::Other => false,
+            FileKind::Clip | FileKind::ShotLog | FileKind::Other => false,
         });
         let (tab, library) =
             taker.ok_or_else(|| format!("{}: this is no kind of file that Hitlab opens", file.path.display()))?;
@@ -139,7 +144,7 @@ impl Editor {
             let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop")));
             let rect = context.content_rect().shrink(8.0);
             painter.rect(rect, 8.0, Color32::from_black_alpha(190), (2.0, color::ACCENT), StrokeKind::Inside);
-            let text = "Drop a project folder, or any file that Hitlab reads";
+            let text = "Drop a project folder, a RON file, a clip, a shot log, a ping log, a weapon table or a curve";
             painter.text(rect.center(), Align2::CENTER_CENTER, text, font::title(), color::TEXT_STRONG);
         }
     }

@@ -10,6 +10,13 @@ use crate::editor::ui::{self, Button, Icon, color, font, space};
 /// An icon, and the gap before its name.
 const TAB_ICON: f32 = space::ICON + 6.0;
 
+#[derive(Clone, Copy)]
+struct TabFace {
+    width: f32,
+    icon: bool,
+    name: bool,
+}
+
 impl Editor {
     pub(super) fn top_bar(&mut self, ui: &mut Ui) {
         let bar = ui.max_rect();
@@ -21,26 +28,26 @@ impl Editor {
         self.transport(&mut right);
 
         let free = menus_end + space::GAP..=right.min_rect().left() - space::GAP;
-        let widths = self.tab_widths(ui, free.end() - free.start());
-        let all: f32 = widths.iter().map(|(width, _)| width).sum();
+        let faces = self.tab_faces(ui, free.end() - free.start());
+        let all: f32 = faces.iter().map(|face| face.width).sum();
         let mut left = (bar.center().x - all / 2.0).min(free.end() - all).max(*free.start()).round();
-        for (tab, (width, named)) in Tab::ALL.into_iter().zip(widths) {
-            let rect = egui::Rect::from_min_size(pos2(left, bar.center().y - 14.0), vec2(width - 2.0, 28.0));
-            self.workspace_tab(ui, tab, rect, named);
-            left += width;
+        for (tab, face) in Tab::ALL.into_iter().zip(faces) {
+            let rect = egui::Rect::from_min_size(pos2(left, bar.center().y - 14.0), vec2(face.width - 2.0, 28.0));
+            self.workspace_tab(ui, tab, rect, face);
+            left += face.width;
         }
     }
 
-    /// Each tab's width, and whether it shows its name. Short of room the padding shrinks, and then only the shown tab
-    /// keeps its name.
-    fn tab_widths(&self, ui: &Ui, room: f32) -> [(f32, bool); Tab::ALL.len()] {
-        let content = |tab: Tab| TAB_ICON + ui::width_of(ui, tab.name(), font::strong());
-        let spare = room - Tab::ALL.into_iter().map(content).sum::<f32>();
-        let padding = (spare / Tab::ALL.len() as f32).floor().min(2.0 * space::PAD + 2.0);
-        Tab::ALL.map(|tab| match padding >= space::PAD {
-            true => (content(tab) + padding, true),
-            false if tab == self.tab => (content(tab) + 2.0 * space::GAP, true),
-            false => (30.0, false),
+    /// Short of room the padding shrinks, then the icons go, and last all but the shown tab trade their name for their icon.
+    fn tab_faces(&self, ui: &Ui, room: f32) -> [TabFace; Tab::ALL.len()] {
+        let name = |tab: Tab| ui::width_of(ui, tab.name(), font::strong());
+        let spare = ((room - Tab::ALL.into_iter().map(name).sum::<f32>()) / Tab::ALL.len() as f32).floor();
+        let icon = spare >= TAB_ICON + 2.0 * space::GAP;
+        let around = spare.min(if icon { TAB_ICON } else { 0.0 } + 2.0 * space::PAD + 2.0);
+        Tab::ALL.map(|tab| match spare >= space::PAD {
+            true => TabFace { width: name(tab) + around, icon, name: true },
+            false if tab == self.tab => TabFace { width: name(tab) + 2.0 * space::GAP, icon: false, name: true },
+            false => TabFace { width: 26.0, icon: true, name: false },
         })
     }
 
@@ -92,7 +99,7 @@ impl Editor {
         });
     }
 
-    fn workspace_tab(&mut self, ui: &Ui, tab: Tab, rect: egui::Rect, named: bool) {
+    fn workspace_tab(&mut self, ui: &Ui, tab: Tab, rect: egui::Rect, face: TabFace) {
         let response = ui.interact(rect, ui.make_persistent_id(tab.name()), Sense::click());
         let (shown, painter) = (tab == self.tab, ui.painter());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, shown, format!("{} workspace", tab.name())));
@@ -102,16 +109,14 @@ impl Editor {
         }
         let ink = if shown || lit { color::TEXT_STRONG } else { color::TEXT_WEAK };
         let name = painter.layout_no_wrap(tab.name().to_owned(), font::strong(), ink);
-        let left = rect.center().x - if named { name.size().x + TAB_ICON } else { space::ICON } / 2.0;
-        ui::paint_icon(
-            painter,
-            pos2(left + 7.0, rect.center().y),
-            tab.icon(),
-            space::ICON,
-            if shown { color::ACCENT_LIGHT } else { ink },
-        );
-        if named {
-            painter.galley(pos2(left + TAB_ICON, rect.center().y - name.size().y / 2.0), name, ink);
+        let indent = if face.icon { TAB_ICON } else { 0.0 };
+        let left = rect.center().x - if face.name { indent + name.size().x } else { space::ICON } / 2.0;
+        if face.icon {
+            let tint = if shown { color::ACCENT_LIGHT } else { ink };
+            ui::paint_icon(painter, pos2(left + 7.0, rect.center().y), tab.icon(), space::ICON, tint);
+        }
+        if face.name {
+            painter.galley(pos2(left + indent, rect.center().y - name.size().y / 2.0), name, ink);
         }
         let unsaved = self.unsaved_in(tab);
         if !unsaved.is_empty() {
@@ -140,17 +145,20 @@ impl Editor {
         if !self.tab.shows_game() {
             ui.disable();
         }
-        ui::dropdown(ui, "Speed", &format!("{}×", session.speed()), |ui| {
-            for speed in SPEEDS {
-                let tick = (speed == session.speed()).then_some(Icon::Check);
-                on_click(ui::menu_item(ui, tick, &format!("{speed}×"), ""), Command::Speed(speed));
-            }
+        // Others share the time of an online game.
+        ui.add_enabled_ui(!session.is_online(), |ui| {
+            ui::dropdown(ui, "Speed", &format!("{}×", session.speed()), |ui| {
+                for speed in SPEEDS {
+                    let tick = (speed == session.speed()).then_some(Icon::Check);
+                    on_click(ui::menu_item(ui, tick, &format!("{speed}×"), ""), Command::Speed(speed));
+                }
+            });
+            on_click(ui::icon_button(ui, Icon::StepForward, "Step one tick (.)"), Command::Step(1));
+            let (icon, name) =
+                if session.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
+            on_click(ui.add(Button::icon_only(icon, name).selected(session.is_paused())), Command::TogglePause);
+            on_click(ui::icon_button(ui, Icon::RefreshCw, "Restart the duel (Ctrl+R)"), Command::Restart);
         });
-        on_click(ui::icon_button(ui, Icon::StepForward, "Step one tick (.)"), Command::Step(1));
-        let (icon, name) =
-            if session.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
-        on_click(ui.add(Button::icon_only(icon, name).selected(session.is_paused())), Command::TogglePause);
-        on_click(ui::icon_button(ui, Icon::RefreshCw, "Restart the duel (Ctrl+R)"), Command::Restart);
         ui.add_space(space::GAP);
         let selected = session.scenarios.selected();
         ui.allocate_ui_with_layout(vec2(190.0, space::CONTROL), *ui.layout(), |ui| {

@@ -25,7 +25,7 @@ pub use list::ListRow;
 pub use lucide_icons::Icon;
 pub use number::{Number, accept_typed_number};
 pub use plot::{Axis, Guide, HandleEdit, Handles, Plot, PlotOutput, Series};
-pub use property::{Property, PropertyOutput};
+pub use property::{Property, PropertyOutput, filling};
 pub use question::{Answer, close_button, dialog, question};
 pub use readout::{Stat, chip, fact, key_cap, swatch};
 pub use structure::{card, heading, padded, scrolled, section, section_with, toolbar};

@@ -60,7 +60,7 @@ impl<'a> Property<'a> {
         let label = self.label_ui(ui, label_rect, id);
 
         let mut column = |salt: &str, left: f32, right: f32| {
-            let builder = UiBuilder::new().scope_id(id.with(salt)).ui_stack_info(UiStackInfo::default().with_tag(TAG));
+            let builder = filling(UiBuilder::new().scope_id(id.with(salt)));
             let rect = Rect::from_x_y_ranges(left..=right, row.y_range());
             ui.new_child(builder.max_rect(rect).layout(Layout::left_to_right(Align::Center)))
         };
@@ -109,4 +109,9 @@ impl<'a> Property<'a> {
 
 pub(super) fn is_inside(ui: &Ui) -> bool {
     ui.stack().iter().any(|frame| frame.tags().contains(TAG))
+}
+
+/// Controls in this `Ui` fill its width, as they do in a property row.
+pub fn filling(builder: UiBuilder) -> UiBuilder {
+    builder.ui_stack_info(UiStackInfo::default().with_tag(TAG))
 }

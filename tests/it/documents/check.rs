@@ -28,6 +28,8 @@ fn a_file_with_no_kind_is_known_by_its_fields() {
         ("a.ron", "(name: \"x\", dead_zone: (inner: 0.2))", "AimProfile"),
         ("a.ron", "(health: 150)", "Character"),
         ("a.txt", "Map()", "Map"),
+        ("a.csv", "name,rpm,damage\nRifle,600,30\n", "Weapon table"),
+        ("a.jsonl", include_str!("../studio/formats/shot-log-1.jsonl"), "Shot log"),
         ("a.csv", "rtt_ms\n20\n30\n", "Recording"),
     ] {
         let ran = check(&[(name, text)]);

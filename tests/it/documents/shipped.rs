@@ -13,7 +13,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
 fn every_file_in_a_built_in_folder_is_built_in_and_valid() {
-    for kind in FileKind::ALL {
+    for kind in FileKind::ALL.into_iter().filter(|kind| !kind.folder.is_empty()) {
         let files = disk::list_files(&Path::new(ROOT).join(kind.folder)).unwrap();
         let mut on_disk: Vec<&str> = files.iter().map(|path| path.file_stem().unwrap().to_str().unwrap()).collect();
         let mut listed: Vec<&str> = kind.built_in.iter().map(|(name, _)| *name).collect();
@@ -95,6 +95,7 @@ impl Reference {
         self.owner = kind.name;
         let names: Vec<String> = kind.built_in.iter().map(|(name, _)| format!("`{name}`")).collect();
         let built_in = format!("\n\nBuilt in, from `{}/`: {}.", kind.folder, names.join(", "));
+        let built_in = if names.is_empty() { String::new() } else { built_in };
         self.section(kind.schema, &format!("## {}", kind.name), &built_in);
         while let Some((kind, heading)) = self.waiting.pop_front() {
             self.section(kind, &format!("### {heading}"), "");

@@ -2,13 +2,20 @@
 
 use std::sync::Arc;
 
-use hitlab::internal::assets::contest::Armory;
+use hitlab::internal::assets::aim_profile::AimProfile;
+use hitlab::internal::assets::aim_profile::curves::CurveKind;
+use hitlab::internal::assets::aim_profile::export::Format;
+use hitlab::internal::assets::aim_profile::import::{self, Found};
+use hitlab::internal::assets::contest::{Armory, Mode};
 use hitlab::internal::assets::document::FileKind;
 use hitlab::internal::assets::recording::Recording;
 use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::assets::shot_log::ShotLog;
 use hitlab::internal::assets::text::decode;
+use hitlab::internal::assets::weapon::table::{Binding, Sheet, TableMapping};
 use hitlab::internal::bench::lab::{Comparison, Run, Shown, report};
+use hitlab::internal::bench::shots::Review;
 use hitlab::internal::game::body::SHOOTER;
 use hitlab::internal::game::random::Seed;
 use hitlab::internal::platform::setup::check_playable;
@@ -24,7 +31,7 @@ use super::mutation::{change_value, damage_bytes, damaged_text, pick};
 use crate::recordings::{ping, tables};
 use crate::replay::file::{VERSION_1, assembled, chunks};
 
-/// Both bots fire all the time, at few frames a second so that a case is quick.
+/// At few frames a second, so that a case is quick.
 fn quick_duel() -> Setup {
     let mut setup = Setup::standard();
     (setup.scenario.shooter.fps, setup.scenario.victim.fps) = (30.0, 30.0);
@@ -67,10 +74,20 @@ fn fuzz_clips() {
     });
 }
 
-/// A whole duel in which a third of one player's packets are damaged. The server must go on ticking.
+/// A duel or a small match in which a third of one player's packets are damaged. The server must go on ticking.
 fn fuzz_packets(direction: Direction) {
-    let setup = quick_duel();
+    let mut small_match = Setup::of_mode(Mode::SearchAndDestroy);
+    let quick = [
+        ("contest.players", "3"),
+        ("shooter.fps", "30"),
+        ("victim.fps", "30"),
+        ("contest.times.warm_up_s", "0"),
+        ("contest.times.pre_round_s", "1"),
+    ];
+    small_match.scenario.set_all(&quick).unwrap();
+    let setups = [quick_duel(), quick_duel(), small_match];
     fuzz(24, |random| {
+        let setup = pick(&setups, random);
         let mut sim = Sim::new(&setup, Seed(random.random()));
         sim.run_for(ms(random.random_range(0..800)), &mut ());
         let (mut noise, before) = (Pcg64::seed_from_u64(random.random()), sim.world().tick);
@@ -178,5 +195,66 @@ fn fuzz_saved_runs() {
         assert!(report::json(&run).is_object() && !report::csv(&run).is_empty());
         assert!(report::html(&[Shown { run: &run, name: "A" }]).contains("</html>"));
         Comparison::of(&original, &run).is_ok_and(|comparison| !comparison.summary().is_empty())
+    });
+}
+
+#[test]
+fn fuzz_shot_logs() {
+    let sample = include_str!("../studio/formats/shot-log-1.jsonl");
+    fuzz(400, |random| {
+        let Ok(log) = ShotLog::parse(&decode(&damaged_text(sample, random)).text) else { return false };
+        let review = Review::of(log);
+        assert!(!review.whole.explanation().is_empty() && review.whole.rate().is_none_or(|rate| rate <= 1.0));
+        review.retrials.iter().zip(&review.log.shots).for_each(|(retrial, shot)| drop(retrial.sentence(shot)));
+        review.charts(None).iter().for_each(|chart| drop(report::svg(chart, "")));
+        true
+    });
+}
+
+#[test]
+fn fuzz_weapon_tables() {
+    let json = r#"[{"Name": "Rifle", "RPM": 600, "Damage": 30.5, "Ammo": {"Magazine": 30}},
+        {"Name": "Pistol", "RPM": 400, "Damage": 25}]"#;
+    let samples =
+        [include_str!("../weapons/formats/table-1.csv"), "name;rpm;damage\nRifle;600;30,5\nSMG;900;2\n", json];
+    let unmapped = TableMapping::default();
+    fuzz(200, |random| {
+        let text = decode(&damaged_text(pick(&samples, random), random)).text;
+        let Ok(sheet) = Sheet::parse(&text, &unmapped) else { return false };
+        let Ok(binding) = Binding::new(&sheet, &unmapped.completed(&sheet)) else { return false };
+        let lines = binding.import(&[]);
+        let imported = lines.iter().filter_map(|line| line.imported());
+        let mut weapons: Vec<_> = imported.map(|imported| (imported.file.clone(), imported.weapon.clone())).collect();
+        assert!(weapons.iter().all(|(_, weapon)| weapon.problems().is_empty()), "{text}");
+        weapons.iter_mut().for_each(|(_, weapon)| weapon.damage.base /= 2.0);
+        assert!(!binding.export(&weapons).text.is_empty());
+        true
+    });
+}
+
+#[test]
+fn fuzz_curves() {
+    let exported = Format::ALL.map(|format| format.write(&AimProfile::default(), CurveKind::Response));
+    let samples = [&exported[..], &["0, 0\n0.25, 0.1\n0.5, 0.3\n1, 1\n".to_owned()]].concat();
+    fuzz(300, |random| {
+        let text = decode(&damaged_text(&pick(&samples, random), random)).text;
+        let mut profile = AimProfile::default();
+        let applied = match import::read(&text) {
+            Ok(Found::Curves(curves)) => curves[0].apply(pick(&CurveKind::ALL, random), &mut profile).is_ok(),
+            found => found.is_ok(),
+        };
+        assert_eq!(profile.problems().first(), None, "{text}");
+        applied
+    });
+}
+
+#[test]
+#[should_panic = "HITLAB_FUZZ_FROM"]
+fn a_planted_fault_is_found_and_its_case_named() {
+    fuzz(500, |random| {
+        let mut packet = vec![1, 2, 3, 4];
+        damage_bytes(&mut packet, random);
+        // A reader that trusts a count.
+        packet.get(1).is_none_or(|count| packet[usize::from(*count)] > 0)
     });
 }
