@@ -1,6 +1,8 @@
 //! How much faster than real time the default duel and a match of five against five simulate on one core, beside a
 //! fixed amount of plain arithmetic timed in the same run, so that a slow or busy machine shows in both.
 
+mod server;
+
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -20,6 +22,10 @@ fn seconds(work: impl FnOnce()) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
+fn baseline_seconds() -> f64 {
+    seconds(|| _ = black_box((0..10_000_000).fold(black_box(Seed(1)), Seed::nth)))
+}
+
 fn measure(title: &str, setup: &Setup, rounds: u64) {
     let (mut runs, mut baselines) = (Vec::new(), Vec::new());
     for round in 0..rounds {
@@ -30,7 +36,7 @@ fn measure(title: &str, setup: &Setup, rounds: u64) {
         }
         runs.push(seconds(|| sim.run_for(Span::from_secs(SIMULATED_S), &mut ledger)));
         assert!(ledger.records().iter().any(|record| record.verdict().is_some()), "nobody was hit");
-        baselines.push(seconds(|| _ = black_box((0..10_000_000).fold(Seed(round), Seed::nth))));
+        baselines.push(baseline_seconds());
     }
     let [run, baseline] = [runs, baselines].map(|mut times| {
         times.sort_by(f64::total_cmp);
@@ -51,4 +57,5 @@ fn main() {
         &Setup::of_mode(Mode::TeamDeathmatch),
         9,
     );
+    server::measure();
 }
