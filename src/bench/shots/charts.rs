@@ -95,7 +95,7 @@ fn scale(label: &str, unit: &'static str) -> Scale {
 }
 
 fn point(at: [f64; 2], shot: usize) -> Point {
-    Point { at, interval: None, note: String::new(), run: 0, row: shot }
+    Point { at, row: shot, ..Point::default() }
 }
 
 fn trace(name: &str, style: usize, points: Vec<Point>) -> Trace {

@@ -14,8 +14,14 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
         // Room for the groups' names.
         y = y.include(1.1 * chart.stacked().iter().flatten().map(|[_, top]| *top).fold(0.0, f64::max));
     }
+    let mut x = axis(&thinned(&chart.x, ui.available_width()));
+    for point in chart.points() {
+        if let Some(([_, right], [_, top])) = point.interval_across.zip(point.interval) {
+            (x, y) = (x.include(right), y.include(top));
+        }
+    }
     let plotted = chart.traces.iter().filter_map(|trace| series(chart, trace));
-    let plot = Plot::new(&chart.title, axis(&thinned(&chart.x, ui.available_width())), y)
+    let plot = Plot::new(&chart.title, x, y)
         .all_series(plotted)
         .height(height)
         .show(ui);
@@ -35,6 +41,7 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
             }
         }
         Form::Lines | Form::Points => {
+            crosses(&plot, chart);
             notes(&plot, chart);
             let measured = chart.traces.iter().filter(|trace| !trace.dashed).flat_map(|trace| &trace.points);
             for point in measured.filter(is_marked) {
@@ -87,6 +94,20 @@ fn series(chart: &Chart, trace: &Trace) -> Option<Series> {
         Form::Heat(_) => return None,
     };
     Some(series.style(ui::series(trace.style)))
+}
+
+/// The intervals of points that are measured both ways.
+fn crosses(plot: &PlotOutput, chart: &Chart) {
+    for trace in &chart.traces {
+        let stroke = (1.0, ui::series(trace.style).color.gamma_multiply(0.6));
+        for Point { at: [x, y], interval, interval_across, .. } in &trace.points {
+            let level = interval_across.map(|ends| ends.map(|end| [end, *y]));
+            let upright = level.and(*interval).map(|ends| ends.map(|end| [*x, end]));
+            for whisker in level.into_iter().chain(upright) {
+                plot.painter.line_segment(whisker.map(|end| plot.to_screen(end)), stroke);
+            }
+        }
+    }
 }
 
 fn notes(plot: &PlotOutput, chart: &Chart) {

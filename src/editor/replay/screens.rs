@@ -99,7 +99,7 @@ pub fn role_name(clip: &Clip, role: Role) -> &'static str {
 
 /// Whose picture a role's screen is.
 pub fn provenance(clip: &Clip, role: Role) -> String {
-    let own = || clip.viewer(role).map_or("Live poses".to_owned(), |player| format!("{}'s screen", player.name()));
+    let own = || clip.viewer(role).map_or("Live poses".to_owned(), |player| format!("{}'s screen", clip.name(player)));
     clip.source(role).and_then(Source::caveat).unwrap_or_else(own)
 }
 

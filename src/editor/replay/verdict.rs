@@ -28,6 +28,6 @@ impl Verdict {
     }
 }
 
-pub fn shot_name(shot: &ShotRecord) -> String {
-    format!("{}'s shot {}", shot.id.player.name(), shot.id.number)
+pub fn shot_name(shooter: &str, shot: &ShotRecord) -> String {
+    format!("{shooter}'s shot {}", shot.id.number)
 }

@@ -19,7 +19,7 @@ impl Chart {
         let tile = |row: usize| {
             let value = run.rows[row].estimate(metric)?.value;
             let at = axes.map(|axis| sweep.position(row, axis) as f64);
-            Some((Point { at, interval: None, note: metric.figure(value), run: 0, row }, value))
+            Some((Point { at, note: metric.figure(value), row, ..Point::default() }, value))
         };
         let (points, values): (Vec<Point>, Vec<f64>) = (0..run.rows.len()).filter(in_slice).filter_map(tile).unzip();
         let low = values.iter().copied().fold(f64::MAX, f64::min);

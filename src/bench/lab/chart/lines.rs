@@ -51,7 +51,8 @@ impl Chart {
                 let place = runs[run].run.rows.get(row).and_then(|row| row.estimate(x));
                 let found = place.and_then(|place| point(runs, run, row, place.value * x.scale(), y));
                 let note = format!("{} {}", name_on(runs[run].run, row, across), across.unit).trim_end().to_owned();
-                points.extend(found.map(|point| Point { note, ..point }));
+                let interval_across = place.and_then(|place| place.ci95).map(|ends| ends.map(|end| end * x.scale()));
+                points.extend(found.map(|point| Point { note, interval_across, ..point }));
             }
             Trace { name: if name.is_empty() { "Measured".to_owned() } else { name }, style, dashed: false, points }
         };
@@ -69,7 +70,7 @@ impl Chart {
 fn point(runs: &[Shown], run: usize, row: usize, x: f64, metric: &Metric) -> Option<Point> {
     let estimate = runs[run].run.rows.get(row)?.estimate(metric)?;
     let interval = estimate.ci95.map(|ends| ends.map(|end| end * metric.scale()));
-    Some(Point { at: [x, estimate.value * metric.scale()], interval, note: String::new(), run, row })
+    Some(Point { at: [x, estimate.value * metric.scale()], interval, run, row, ..Point::default() })
 }
 
 /// The x axis, and the place on it of each row of each family.

@@ -54,10 +54,12 @@ pub struct Trace {
 }
 
 /// In the units shown.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Point {
     pub at: [f64; 2],
     pub interval: Option<[f64; 2]>,
+    /// Of its place across, if that is measured too.
+    pub interval_across: Option<[f64; 2]>,
     /// Written beside it.
     pub note: String,
     /// Which of the runs, and which of its rows.

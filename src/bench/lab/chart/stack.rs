@@ -39,7 +39,7 @@ impl Chart {
                         let style = part_labels.iter().position(|label| *label == name).unwrap_or(index);
                         traces.push(Trace { name, style, dashed: false, points: Vec::new() });
                     }
-                    let point = Point { at: [place, value], interval: None, note: String::new(), run: family.run, row };
+                    let point = Point { at: [place, value], run: family.run, row, ..Point::default() };
                     traces[index].points.push(point);
                 }
             }

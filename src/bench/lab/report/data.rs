@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::assets::weapon::table::inert;
 use crate::bench::lab::{COMMON, NO_RECORDING, Run};
 
 pub fn json(run: &Run) -> Json {
@@ -60,9 +61,4 @@ pub fn csv(run: &Run) -> String {
         let _ = writer.write_record(record);
     }
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
-}
-
-/// A spreadsheet would run text that starts like a formula.
-fn inert(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
 }

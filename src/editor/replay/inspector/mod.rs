@@ -13,7 +13,7 @@ use crate::editor::ui::{self, Icon, Stat, color, space};
 use crate::editor::viewport::{Scene, Viewport};
 use crate::game::view::{Posed, View};
 use crate::judge::record::ShotRecord;
-use crate::replay::Evidence;
+use crate::replay::{Clip, Evidence};
 use what_if::WhatIf;
 
 /// From this width the picture stands beside the figures.
@@ -37,6 +37,11 @@ pub struct Poses {
 impl ShotInspector {
     /// Fills a pane, and scrolls.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, evidence: Option<&Evidence>) {
+        self.show_from(ui, cx, evidence, None);
+    }
+
+    /// As [`Self::show`], with the names that the shot's clip has for its players.
+    pub fn show_from(&mut self, ui: &mut Ui, cx: &mut Context, evidence: Option<&Evidence>, clip: Option<&Clip>) {
         let Some(evidence) = evidence else {
             let purpose = "Click a shot on the timeline to see what the shooter saw, what the server tested, and why.";
             ui::empty_state(ui, Icon::Crosshair, "No shot selected", purpose, None);
@@ -46,7 +51,8 @@ impl ShotInspector {
         let pane_height = ui.available_height();
         ui::scrolled(ui, |ui| {
             let (shot, verdict) = (&evidence.shot, Verdict::of(&evidence.shot));
-            shot_summary(ui, &shot_name(shot), (&verdict.label, verdict.color), &shot.sentence());
+            let shooter = clip.map_or_else(|| shot.id.player.name(), |clip| clip.name(shot.id.player));
+            shot_summary(ui, &shot_name(&shooter, shot), (&verdict.label, verdict.color), &shot.sentence());
             if ui.available_width() < TWO_COLUMNS {
                 self.picture(ui, cx, evidence, (pane_height - 510.0).clamp(140.0, 460.0));
                 self.figures(ui, evidence);

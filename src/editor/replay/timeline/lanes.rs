@@ -9,9 +9,9 @@ use super::scale::Scale;
 use crate::editor::replay::verdict::Verdict;
 use crate::editor::ui::{self, Icon, color, font, space};
 use crate::editor::viewport::player_color;
-use crate::game::body::{PlayerId, SHOOTER};
+use crate::game::body::{PlayerId, SHOOTER, VICTIM};
 use crate::judge::record::ShotRecord;
-use crate::replay::{Events, fired_at};
+use crate::replay::{Clip, Events, fired_at};
 use crate::time::{Instant, Span, ms};
 
 /// How near the pointer must be to a mark, in points.
@@ -29,8 +29,8 @@ enum Lane {
 
 /// Each lane's name, and what its marks mean.
 const LANES: [(Lane, &str, &str); 6] = [
-    (Lane::ShooterShots, "Shooter fires", "Tall and blue: a hit on the shooter's own screen"),
-    (Lane::VictimShots, "Victim fires", "Tall and blue: a hit on the victim's own screen"),
+    (Lane::ShooterShots, "fires", "Tall and blue: a hit on that player's own screen"),
+    (Lane::VictimShots, "fires", "Tall and blue: a hit on that player's own screen"),
     (Lane::Verdicts, "Verdicts", "At judgment. Green dot: hit. Red cross: lost. Yellow diamond: phantom. Ring: miss"),
     (Lane::Kills, "Kills", "Deaths on the server"),
     (Lane::RoundTrip, "Round trip", "Up plus down on each player's link, in that player's color"),
@@ -46,6 +46,8 @@ pub struct Lanes<'a> {
     area: Rect,
     scale: Scale,
     events: &'a Events,
+    /// The clip that the events are of, which knows its players' names.
+    clip: Option<&'a Clip>,
 }
 
 fn verdict_time(shot: &ShotRecord) -> Option<Instant> {
@@ -54,8 +56,18 @@ fn verdict_time(shot: &ShotRecord) -> Option<Instant> {
 }
 
 impl<'a> Lanes<'a> {
-    pub fn new(area: Rect, scale: Scale, events: &'a Events) -> Self {
-        Self { area, scale, events }
+    pub fn new(area: Rect, scale: Scale, events: &'a Events, clip: Option<&'a Clip>) -> Self {
+        Self { area, scale, events, clip }
+    }
+
+    pub fn name(&self, player: PlayerId) -> String {
+        self.clip.map_or_else(|| player.name(), |clip| clip.name(player))
+    }
+
+    /// Whose shots are in the first lane and in the second. A clip of a match holds no others.
+    fn pair(&self) -> [PlayerId; 2] {
+        let pair = self.clip.map(|clip| [clip.killer.min(clip.victim), clip.killer.max(clip.victim)]);
+        pair.filter(|[first, second]| first != second).unwrap_or([SHOOTER, VICTIM])
     }
 
     fn is_compact(&self) -> bool {
@@ -79,7 +91,7 @@ impl<'a> Lanes<'a> {
 
     /// Where a shot was fired, and where it was judged.
     fn marks(&self, shot: &ShotRecord) -> (Pos2, Option<Pos2>) {
-        let lane = if shot.id.player == SHOOTER { Lane::ShooterShots } else { Lane::VictimShots };
+        let lane = if shot.id.player == self.pair()[0] { Lane::ShooterShots } else { Lane::VictimShots };
         (self.place(lane, fired_at(shot)), verdict_time(shot).map(|at| self.place(Lane::Verdicts, at)))
     }
 
@@ -106,18 +118,19 @@ impl<'a> Lanes<'a> {
             self.events.round_trips.iter().filter(|trip| lane == Lane::RoundTrip && (at - trip.at).abs() < ms(60));
         let latest: BTreeMap<PlayerId, Span> = near.map(|trip| (trip.player, trip.took)).collect();
         let lines: Vec<String> =
-            latest.iter().map(|(player, took)| format!("{}: {:.0} ms", player.name(), took.ms())).collect();
+            latest.iter().map(|(player, took)| format!("{}: {:.0} ms", self.name(*player), took.ms())).collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
     pub fn paint_backs(&self, painter: &Painter) {
         for (lane, name, ..) in LANES {
+            let fires = self.pair().get(lane as usize).map(|player| format!("{} {name}", self.name(*player)));
             let (rect, name) = match lane {
                 Lane::ShooterShots if self.is_compact() => {
                     (self.rect(lane).union(self.rect(Lane::VictimShots)), "Shots")
                 }
                 Lane::VictimShots if self.is_compact() => continue,
-                _ => (self.rect(lane), name),
+                _ => (self.rect(lane), fires.as_deref().unwrap_or(name)),
             };
             painter.rect_filled(rect.shrink2(vec2(0.0, 0.5)), 0.0, color::WELL);
             let label =
@@ -160,7 +173,7 @@ impl<'a> Lanes<'a> {
             let limit = kills.peek().map_or(self.scale.across.max, |next| self.scale.x(next.time) - space::GAP);
             let room = self.rect(Lane::Kills).with_min_x(mark.x + 10.0).with_max_x(limit);
             if room.width() > 60.0 {
-                let text = format!("{} died", kill.victim.name());
+                let text = format!("{} died", self.name(kill.victim));
                 ui::paint_text(painter, room, Align::Min, &text, font::small(), color::TEXT);
             }
         }
@@ -190,7 +203,7 @@ impl<'a> Lanes<'a> {
         }
         let mut corner = rect.right_bottom() + vec2(-space::TIGHT, 2.0);
         for (player, last) in labels.into_iter().rev() {
-            let text = format!("{} {:.0} ms", player.name(), last.ms());
+            let text = format!("{} {:.0} ms", self.name(player), last.ms());
             let label = painter.layout_no_wrap(text, font::small_figure(), player_color(player));
             let place = Align2::RIGHT_BOTTOM.anchor_size(corner, label.size());
             painter.rect_filled(place.expand2(vec2(space::TIGHT, 0.0)), 0.0, color::WELL);

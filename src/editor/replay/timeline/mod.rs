@@ -84,10 +84,11 @@ impl Timeline {
         self.navigate(ui, &response, plot, playhead);
         let scale = self.scale(plot, playhead);
         let painter = ui.painter_at(rect);
-        let lanes = Lanes::new(rect.with_min_y(rect.top() + RULER).with_max_y(plot.bottom()), scale, events);
+        let clip = if let Playhead::Clip { clip, .. } = playhead { Some(clip) } else { None };
+        let lanes = Lanes::new(rect.with_min_y(rect.top() + RULER).with_max_y(plot.bottom()), scale, events, clip);
         lanes.paint_backs(&painter);
         let inside = painter.with_clip_rect(plot.expand2(vec2(5.0, 0.0)));
-        let origin = if let Playhead::Clip { clip, .. } = playhead { clip.start } else { Instant::ZERO };
+        let origin = clip.map_or(Instant::ZERO, |clip| clip.start);
         scale.paint_ruler(&inside, plot, RULER, origin);
         let pointer = response.hover_pos().filter(|_| !response.dragged());
         let hovered = pointer.and_then(|pointer| lanes.shot_near(pointer));
@@ -104,7 +105,7 @@ impl Timeline {
             ui::paint_text(&painter, corner, Align::Min, text, font::small(), color::TEXT_FAINT);
         }
         if let Some(shot) = hovered {
-            response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui_at_pointer(|ui| describe(ui, shot));
+            response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui_at_pointer(|ui| describe(ui, &lanes.name(shot.id.player), shot));
         } else if let Some(text) =
             pointer.and_then(|pointer| note_near(playhead, scale, plot, pointer).or(lanes.readout(pointer)))
         {
@@ -177,11 +178,11 @@ impl Timeline {
     }
 }
 
-fn describe(ui: &mut Ui, shot: &ShotRecord) {
+fn describe(ui: &mut Ui, shooter: &str, shot: &ShotRecord) {
     let verdict = Verdict::of(shot);
     ui.set_max_width(320.0);
     ui.horizontal(|ui| {
-        ui.label(ui::strong(shot_name(shot)));
+        ui.label(ui::strong(shot_name(shooter, shot)));
         ui::chip(ui, &verdict.label, verdict.color);
     });
     ui.label(shot.sentence());

@@ -170,7 +170,7 @@ impl Workspace for Replay {
             CLIPS => self.clips_pane(ui, cx),
             DETAILS => self.details_pane(ui, cx),
             SCREENS => self.screens_pane(ui, cx),
-            INSPECTOR => self.inspector.show(ui, cx, self.evidence.as_ref()),
+            INSPECTOR => self.inspector.show_from(ui, cx, self.evidence.as_ref(), self.shelf.selected().map(|item| &*item.clip)),
             _ => self.timeline_pane(ui, cx),
         }
     }
