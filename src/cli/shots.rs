@@ -12,7 +12,7 @@ use crate::platform::disk;
 
 #[derive(clap::Args)]
 pub struct Shots {
-    /// One JSON object for each shot, as docs/your-game.md describes
+    /// One JSON object for each shot, as docs/shot-logs.md describes
     #[arg(value_name = "LOG.jsonl")]
     file: PathBuf,
     /// The server's rewind cap, in place of any that the log states

@@ -60,7 +60,7 @@ impl<'a> Objects<'a> {
         while let Some(line) = self.text[self.at..].split_inclusive('\n').next() {
             let is_filler = |letter: char| letter.is_whitespace() || "[],\0\u{1a}\u{feff}".contains(letter);
             let words = line.trim_start_matches(is_filler);
-            let is_comment = words.starts_with('#') || words.starts_with("//");
+            let is_comment = ["#", "//", "```"].iter().any(|mark| words.starts_with(mark));
             match line.find('{') {
                 Some(brace) if !is_comment => {
                     self.advance(brace);

@@ -26,6 +26,17 @@ const HIDDEN_M: f32 = 1.5;
 /// How finely the last instant in the open is searched for.
 const RESOLUTION: Span = Span::from_nanos(500_000);
 
+/// The keys of the results that are measured twice.
+const ON_SERVER: [&str; 6] = ["behind_cover", "unfair_rate", "late_ms", "late_ms_max", "depth_m", "depth_m_max"];
+const ON_SCREEN: [&str; 6] = [
+    "screen_behind_cover",
+    "screen_unfair_rate",
+    "screen_late_ms",
+    "screen_late_ms_max",
+    "screen_depth_m",
+    "screen_depth_m_max",
+];
+
 pub struct Cover;
 
 static ABOUT: About = About {
@@ -44,8 +55,13 @@ static ABOUT: About = About {
         Metric::rate("lost_rate", "Lost hits").lower_is_better(),
         Metric::max("late_ms_max", "Latest", "ms").lower_is_better(),
         Metric::max("depth_m_max", "Deepest", "m").lower_is_better().decimals(2),
+        Metric::mean("late_ms", "Mean lateness", "ms").lower_is_better().detail(),
+        Metric::mean("depth_m", "Mean depth", "m").lower_is_better().detail().decimals(2),
         Metric::max("speed_mps", "Victim's speed", "m/s").detail(),
         Metric::sum("screen_behind_cover", "Behind cover on the victim's screen").lower_is_better().detail(),
+        Metric::rate("screen_unfair_rate", "Unfair hits on the victim's screen").lower_is_better().detail(),
+        Metric::mean("screen_late_ms", "Mean lateness on the victim's screen", "ms").lower_is_better().detail(),
+        Metric::mean("screen_depth_m", "Mean depth on the victim's screen", "m").lower_is_better().detail().decimals(2),
         Metric::max("screen_late_ms_max", "Latest on the victim's screen", "ms").lower_is_better().detail(),
         Metric::max("screen_depth_m_max", "Deepest on the victim's screen", "m").lower_is_better().detail().decimals(2),
         Metric::counts("causes", "Causes of lost hits").detail(),
@@ -134,19 +150,18 @@ fn score(ledger: &Ledger, tracks: &Tracks, rules: &Arc<Rules>, measured: &mut Me
         lost += 1;
     }
     let speed = tracks.server.0.iter().map(|(_, motion)| motion.velocity.length()).fold(0.0, f32::max);
-    measured
-        .set("hits", hits.len() as u32)
-        .ratio("unfair_rate", on_server.len() as u32, seen_hits.max(on_server.len() as u32))
-        .ratio("lost_rate", lost, seen_hits)
-        .set("speed_mps", speed);
-    for (covered, [count, late, depth]) in [
-        (on_server, ["behind_cover", "late_ms_max", "depth_m_max"]),
-        (on_screen, ["screen_behind_cover", "screen_late_ms_max", "screen_depth_m_max"]),
-    ] {
+    measured.set("hits", hits.len() as u32).ratio("lost_rate", lost, seen_hits).set("speed_mps", speed);
+    for (covered, [count, rate, late, latest, depth, deepest]) in [(on_server, ON_SERVER), (on_screen, ON_SCREEN)] {
+        let unfair = covered.len() as u32;
+        let lates = covered.iter().map(|covered| covered.late.ms());
+        let depths = covered.iter().map(|covered| covered.depth_m);
         measured
-            .set(count, covered.len() as u32)
-            .set(late, covered.iter().map(|covered| covered.late.ms()).fold(0.0, f64::max))
-            .set(depth, covered.iter().map(|covered| covered.depth_m).fold(0.0, f32::max));
+            .set(count, unfair)
+            .ratio(rate, unfair, seen_hits.max(unfair))
+            .ratio(late, lates.clone().sum::<f64>(), unfair)
+            .set(latest, lates.fold(0.0, f64::max))
+            .ratio(depth, depths.clone().sum::<f32>(), unfair)
+            .set(deepest, depths.fold(0.0, f32::max));
     }
 }
 

@@ -12,7 +12,6 @@ use self::inspector::Inspector;
 use self::list::ShotList;
 use self::logs::{Logs, Source};
 use crate::assets::setup::Setup;
-use crate::assets::shot_log;
 use crate::editor::documents::Action;
 use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Workspace};
 use crate::editor::ui::{self, Icon};
@@ -96,10 +95,7 @@ impl Workspace for Shots {
     }
 
     fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
-        let extension = file.path.extension().unwrap_or_default();
-        let named_so = shot_log::EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        let is_log = file.kind != FileKind::Folder && named_so;
-        is_log.then(|| self.logs.add(Source::File(file.path.clone()), cx)).map(Ok)
+        (file.kind == FileKind::ShotLog).then(|| self.logs.add(Source::File(file.path.clone()), cx)).map(Ok)
     }
 
     fn stage(&mut self, cx: &mut Context) {
