@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use super::output::Outcome;
+use crate::lobby::Name;
+use crate::net::transport::Invite;
 
 const SMALLEST: [u32; 2] = [640, 360];
 const LARGEST: [u32; 2] = [7680, 4320];
@@ -50,6 +52,9 @@ impl Screenshot {
 
 #[cfg(feature = "editor")]
 pub fn open_editor(files: Vec<PathBuf>) -> Outcome {
+    if let Some(invite) = files.iter().filter_map(|file| file.to_str()).find(|text| Invite::is_meant_by(text)) {
+        return join(super::online::invite(invite)?, None);
+    }
     // A mistyped command would otherwise be taken for a file, and open a window.
     if let Some(missing) = files.iter().find(|file| !file.exists()) {
         let message = format!("{}: no such file or command; see `hitlab --help`", missing.display());
@@ -61,6 +66,21 @@ pub fn open_editor(files: Vec<PathBuf>) -> Outcome {
         });
     }
     Ok(crate::editor::shell::window::run(files)?)
+}
+
+#[cfg(feature = "editor")]
+pub fn join(invite: Invite, name: Option<Name>) -> Outcome {
+    use crate::editor::shell::{Command, Online, window};
+    let (server, name) = (crate::platform::udp::resolve(&invite)?, name.unwrap_or_else(|| Name::new("Guest")));
+    Ok(window::run_with(|editor| match Online::join(editor.session().setup(), name, server, invite) {
+        Ok(online) => editor.session().set_online(Some(online)),
+        Err(error) => editor.emit(Command::Notify(crate::editor::ui::Tone::Error, error.to_string())),
+    })?)
+}
+
+#[cfg(not(feature = "editor"))]
+pub fn join(_invite: Invite, _name: Option<Name>) -> Outcome {
+    open_editor(Vec::new())
 }
 
 #[cfg(not(feature = "editor"))]

@@ -11,7 +11,7 @@ use crate::assets::recording::Recording;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
 use crate::editor::documents::{PathPrompt, Picked, Properties};
-use crate::editor::shell::{Command, Context};
+use crate::editor::shell::{Command, Context, Online};
 use crate::editor::ui::{self, Button, Icon, Number, Property};
 use crate::platform::disk;
 
@@ -91,7 +91,17 @@ pub struct LinkPane {
 }
 
 impl LinkPane {
-    pub fn controls(&mut self, ui: &mut Ui) {
+    /// Laid out from the right.
+    pub fn controls(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if let Some(mut adds_link) = cx.session.online().filter(|_| cx.session.is_online()).map(Online::adds_link) {
+            self.seat = 0;
+            let help = "Puts this simulated link on top of your real connection.";
+            if ui::toggle(ui, "Add to the real link", &mut adds_link).on_hover_text(help).changed() {
+                cx.session.add_link_online(adds_link);
+            }
+            ui::hint(ui, "Add to the real link");
+            return;
+        }
         ui::segmented(ui, "Whose link", &mut self.seat, &[(0, "Shooter"), (1, "Victim")]);
     }
 
@@ -152,6 +162,9 @@ impl LinkPane {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         ui::scrolled(ui, |ui| {
+            if cx.session.is_online() && !cx.session.online().is_some_and(Online::adds_link) {
+                ui.disable();
+            }
             let link = self.link(cx).clone();
             let saved =
                 cx.session.scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());

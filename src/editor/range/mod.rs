@@ -3,6 +3,7 @@
 mod link;
 mod network;
 mod recording;
+mod refusals;
 mod screens;
 mod shots;
 
@@ -20,6 +21,7 @@ use crate::assets::map::Map;
 use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
 use crate::editor::documents::{self, Action, Document, Properties};
+use crate::editor::online::{self, OnlineDialog, Way};
 use crate::editor::replay::{Playhead, ShotInspector, Timeline};
 use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, NetHistory, Opened, Session, Tab, Workspace};
 use crate::editor::ui::{self, Icon};
@@ -48,6 +50,7 @@ pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
         inspector: ShotInspector::default(),
         shots: ShotList::default(),
         timeline: Timeline::default(),
+        online: OnlineDialog::default(),
     })
 }
 
@@ -59,6 +62,7 @@ struct Range {
     inspector: ShotInspector,
     shots: ShotList,
     timeline: Timeline,
+    online: OnlineDialog,
 }
 
 impl Workspace for Range {
@@ -75,13 +79,17 @@ impl Workspace for Range {
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
+            NETCODE | SCENARIO if online::edits_are_the_hosts(cx.session) => online::host_rules(ui, cx.session),
             NETCODE => scenario_pane(ui, cx, Properties::only(&["netcode"])),
             SCENARIO => scenario_pane(ui, cx, Properties::except(&["netcode", "shooter.link", "victim.link"])),
             LINK => self.link.show(ui, cx),
             SHOOTER_SCREEN => {
                 watching_bar(ui, cx);
-                self.shooter.show(ui, cx);
+                if !online::show_absence(ui, cx) {
+                    self.shooter.show(ui, cx);
+                }
             }
+            VICTIM_SCREEN if cx.session.is_online() => self.online.pane(ui, cx),
             VICTIM_SCREEN => self.victim.show(ui, cx),
             SERVER => self.server.show(ui, cx),
             NETWORK => network::show(ui, cx.session),
@@ -98,7 +106,7 @@ impl Workspace for Range {
             }
             SHOTS => self.shots.show(ui, cx),
             TIMELINE => {
-                let (now, inspected) = (cx.session.sim().now(), cx.session.inspected().map(|evidence| &*evidence.shot));
+                let (now, inspected) = (cx.session.now(), cx.session.inspected().map(|evidence| &*evidence.shot));
                 if let Some(shot) = self.timeline.show(ui, cx.session.events(), Playhead::Live(now), inspected).picked {
                     cx.session.pin_shot(Some(&shot));
                 }
@@ -107,16 +115,39 @@ impl Workspace for Range {
         }
     }
 
+    fn caption(&self, title: &str, session: &Session) -> Option<String> {
+        match title {
+            SHOOTER_SCREEN => Some(session.player_name(self.shooter.player(session))),
+            VICTIM_SCREEN if session.is_online() => Some("Lobby".to_owned()),
+            VICTIM_SCREEN => Some(session.player_name(self.victim.player(session))),
+            SERVER if online::edits_are_the_hosts(session) => Some("As drawn here".to_owned()),
+            _ => None,
+        }
+    }
+
+    /// A match needs room for its HUD. Esc gives the mouse back, and the other panes with it.
+    fn spotlight(&self, session: &Session) -> Option<&'static str> {
+        let player = session.controlled().filter(|_| session.rules().contest.is_some())?;
+        Some(if player == self.shooter.player(session) { SHOOTER_SCREEN } else { VICTIM_SCREEN })
+    }
+
     fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
-            LINK => self.link.controls(ui),
+            LINK => self.link.controls(ui, cx),
             SHOOTER_SCREEN => {
                 self.shooter.controls(ui, cx, SHOOTER_SCREEN);
+                let name = if cx.session.online().is_some() { "Lobby" } else { "Play online: host or join" };
+                if ui::icon_button(ui, Icon::Globe, name).clicked() {
+                    self.online.open(None);
+                }
                 weapon_picker(ui, cx);
             }
-            VICTIM_SCREEN => self.victim.controls(ui, cx, VICTIM_SCREEN),
+            VICTIM_SCREEN if !cx.session.is_online() => {
+                self.victim.controls(ui, cx, VICTIM_SCREEN);
+                self.victim.player_picker(ui, cx.session);
+            }
             SERVER => self.server.controls(ui, cx),
-            NETWORK => network::controls(ui, cx.session),
+            NETWORK => network::controls(ui, cx),
             INSPECTOR => inspector_controls(ui, cx),
             SHOTS => self.shots.controls(ui),
             _ => {}
@@ -127,14 +158,19 @@ impl Workspace for Range {
         self.link.show_dialogs(cx);
         self.shooter.update(cx);
         self.victim.update(cx);
+        self.online.show(cx);
     }
 
     fn entries(&self, session: &Session) -> Vec<Entry> {
-        let live = session.watched().is_none();
+        let (live, is_local) = (session.watched().is_none(), session.online().is_none());
         vec![
             Entry::own("Play as the shooter", "shooter").icon(Icon::MousePointerClick).enabled(live),
-            Entry::own("Play as the victim", "victim").enabled(live),
+            Entry::own("Play as the victim", "victim").enabled(live && is_local),
             Entry::own("Back to the live duel", "live").icon(Icon::ArrowLeft).enabled(!live),
+            Entry::own("Host a game…", "host").icon(Icon::RadioTower).enabled(is_local).starts_group(),
+            Entry::own("Join a game…", "join").icon(Icon::LogIn).enabled(is_local),
+            Entry::own("Lobby…", "lobby").icon(Icon::Users).enabled(!is_local),
+            Entry::own("Leave the online game", "leave").icon(Icon::LogOut).enabled(!is_local),
             Entry::own("Replay a latency recording…", "recording").icon(Icon::Activity).starts_group(),
             Entry::own("Open the inspected shot in Replay", "replay")
                 .icon(Icon::Clapperboard)
@@ -145,7 +181,11 @@ impl Workspace for Range {
     fn act(&mut self, id: &str, cx: &mut Context) {
         match id {
             "shooter" => cx.session.take_control(SHOOTER, cx.egui),
-            "victim" => cx.session.take_control(VICTIM, cx.egui),
+            "victim" => cx.session.take_control(self.victim.player(cx.session), cx.egui),
+            "host" => self.online.open(Some(Way::Host)),
+            "join" => self.online.open(Some(Way::Join)),
+            "lobby" => self.online.open(None),
+            "leave" => cx.session.set_online(None),
             "live" => cx.session.stop_watching(),
             "recording" => self.link.choose_recording(cx),
             _ => open_inspected_in_replay(cx),
@@ -227,8 +267,12 @@ fn watching_bar(ui: &mut Ui, cx: &mut Context) {
 
 fn weapon_picker(ui: &mut Ui, cx: &mut Context) {
     let weapons = &cx.session.weapons;
-    let picked = ui.add_enabled_ui(cx.session.watched().is_none(), |ui| {
-        ui::dropdown(ui, "Weapon in play", &cx.session.sim().setup().weapon.name, |ui| {
+    // In a match, players buy their own.
+    if cx.session.rules().contest.is_some() {
+        return;
+    }
+    let picked = ui.add_enabled_ui(cx.session.watched().is_none() && !online::edits_are_the_hosts(cx.session), |ui| {
+        ui::dropdown(ui, "Weapon in play", &cx.session.rules().weapon.name, |ui| {
             let clicked = weapons.documents().iter().filter(|document| {
                 let tick = (document.id() == weapons.selected().id()).then_some(Icon::Check);
                 ui::menu_item(ui, tick, document.name(), "").clicked()

@@ -1,15 +1,16 @@
-//! The network panel: strip charts of both players' connections.
+//! The network panel: strip charts of the players' connections.
 
 use eframe::egui::{Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
 
-use crate::editor::shell::{NetHistory, NetReading, Session};
+use super::refusals;
+use crate::editor::shell::{Context, NetHistory, NetReading, Session};
 use crate::editor::ui::{self, Axis, Plot, Series, color, font, space};
 use crate::editor::viewport::player_color;
-use crate::game::body::{PlayerId, SHOOTER, VICTIM};
-use crate::judge::record::Refusal;
+use crate::game::body::{PlayerId, SHOOTER};
 
 const NARROWEST: f32 = 160.0;
 const LOWEST: f32 = 50.0;
+const CLOCK_ERROR: &str = "Clock error";
 
 type Measure = fn(&NetReading) -> f64;
 
@@ -57,7 +58,7 @@ const CHARTS: [Chart; 6] = [
         lines: &[("", |reading| reading.per_second(|stats| stats.corrections))],
     },
     Chart {
-        title: "Clock error",
+        title: CLOCK_ERROR,
         unit: "ms",
         help: "The client's idea of the server's time, minus the truth.",
         reach: [-1.0, 1.0],
@@ -66,7 +67,8 @@ const CHARTS: [Chart; 6] = [
     Chart {
         title: "Bandwidth",
         unit: "kB/s",
-        help: "Solid: from the server. Dashed: to it. Payload only, without UDP and IP headers.",
+        help: "Solid: from the server. Dashed: to it. Without the 28 bytes of UDP and IP headers in each \
+               packet. Online it counts the cipher's and the lobby's bytes too.",
         reach: [0.0, 5.0],
         lines: &[
             (" down", |reading| reading.per_second(|stats| stats.down.bytes) / 1e3),
@@ -75,23 +77,21 @@ const CHARTS: [Chart; 6] = [
     },
 ];
 
-/// The legend of all the charts, and the count of refused shots. Laid out from the right.
-pub fn controls(ui: &mut Ui, session: &Session) {
-    let counts =
-        |refusal: Refusal| [SHOOTER, VICTIM].map(|player| session.sim().net(player).refusals[refusal as usize]);
-    let total: u32 = Refusal::ALL.into_iter().flat_map(counts).sum();
-    let ink = if total == 0 { color::TEXT_WEAK } else { color::WARN };
-    ui::chip(ui, &format!("Shots refused: {total}"), ink).on_hover_ui(|ui| {
-        ui.set_width(220.0);
-        ui::hint(ui, "Shots that failed a server check, as shooter / victim. A late shot is no sign of cheating.");
-        for refusal in Refusal::ALL {
-            let [shooter, victim] = counts(refusal);
-            ui::fact(ui, refusal.name(), &format!("{shooter} / {victim}"));
-        }
-    });
-    for player in [VICTIM, SHOOTER] {
+/// Online nobody knows the true time, so this takes the clock error's place.
+const INTERPOLATION: Chart = Chart {
+    title: "Drawn behind",
+    unit: "ms",
+    help: "How far behind the snapshots' usual arrival the other players are drawn.",
+    reach: [0.0, 50.0],
+    lines: &[("", |reading| reading.stats.drawn_behind.ms())],
+};
+
+/// The dishonest client's switch, the count of refusals, and the legend of all the charts. Laid out from the right.
+pub fn controls(ui: &mut Ui, cx: &mut Context) {
+    refusals::controls(ui, cx);
+    for (player, _) in cx.session.networks().into_iter().rev() {
         ui.add_space(space::GAP);
-        ui::swatch(ui, player_color(player), &player.name());
+        ui::swatch(ui, player_color(player), &cx.session.player_name(player));
     }
     ui.add_space(space::GAP);
     ui.label(
@@ -100,6 +100,7 @@ pub fn controls(ui: &mut Ui, session: &Session) {
 }
 
 pub fn show(ui: &mut Ui, session: &Session) {
+    refusals::strip(ui, session);
     let room = ui.available_size() - vec2(2.0 * space::PAD, space::GAP);
     let fits = |across: &usize| room.x / *across as f32 >= NARROWEST;
     let tall_enough = |across: &usize| room.y / (CHARTS.len() / across) as f32 >= LOWEST;
@@ -113,6 +114,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
             let corner =
                 grid.min + vec2(space::PAD, 5.0) + cell * vec2((index % across) as f32, (index / across) as f32);
             let rect = Rect::from_min_size(corner.round(), (cell - vec2(space::PAD, 2.0)).floor());
+            let chart = if chart.title == CLOCK_ERROR && session.is_online() { &INTERPOLATION } else { chart };
             chart.show(&mut ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect)), session);
         }
     });
@@ -123,7 +125,8 @@ impl Chart {
         let x = Axis::new("Time", "s").range(-NetHistory::LENGTH.secs(), 0.0);
         let y = Axis::new(self.title, self.unit).include(self.reach[0]).include(self.reach[1]);
         // The shooter's lines go on top.
-        let series = [VICTIM, SHOOTER].into_iter().flat_map(|player| self.series(session, player));
+        let series =
+            session.networks().into_iter().rev().flat_map(|(player, history)| self.series(session, player, history));
         let latest =
             session.network(session.controlled().unwrap_or(SHOOTER)).latest().map(|reading| self.lines[0].1(&reading));
         let headline = latest.map_or_else(String::new, |value| format!("{value:.1}").replace("-0.0", "0.0"));
@@ -137,12 +140,13 @@ impl Chart {
             .show(ui);
     }
 
-    fn series(&self, session: &Session, player: PlayerId) -> impl Iterator<Item = Series> {
-        let now = session.sim().now();
+    fn series(&self, session: &Session, player: PlayerId, history: &NetHistory) -> impl Iterator<Item = Series> {
+        let now = session.now();
         self.lines.iter().enumerate().map(move |(index, (suffix, measure))| {
-            let readings = session.network(player).readings().filter(|reading| now - reading.at <= NetHistory::LENGTH);
+            let readings = history.readings().filter(|reading| now - reading.at <= NetHistory::LENGTH);
             let points = readings.map(|reading| [(reading.at - now).secs(), measure(&reading)]);
-            let line = Series::line(format!("{}{suffix}", player.name()), points).color(player_color(player));
+            let line =
+                Series::line(format!("{}{suffix}", session.player_name(player)), points).color(player_color(player));
             let line = line.size(if player == SHOOTER { 1.3 } else { 1.0 });
             if index > 0 { line.dashed() } else { line }
         })

@@ -1,16 +1,19 @@
 //! The three viewports: each player's screen, with the kill cam when that player dies, and the server's world.
 
-use eframe::egui::Ui;
+use eframe::egui::{Popup, ScrollArea, Ui};
 
 use crate::editor::replay::KillCam;
-use crate::editor::shell::{Command, Context, LiveView};
+use crate::editor::shell::{Command, Context, LiveView, Session};
 use crate::editor::ui::{self, Icon};
 use crate::editor::viewport::{Scene, Viewport};
-use crate::game::body::{PlayerId, SHOOTER};
+use crate::game::body::{PlayerId, SHOOTER, VICTIM};
+use crate::game::contest::Team;
 use crate::time::{Span, ms};
 
 /// A death that the game has run this far past gets no kill cam.
 const STALE: Span = ms(1000);
+/// Online, the killer's view has first to be sent.
+const STALE_ONLINE: Span = ms(4500);
 
 pub struct PlayerScreen {
     player: PlayerId,
@@ -26,15 +29,53 @@ impl PlayerScreen {
         Self { player, live, kill_cam: KillCam::default(), shows_kill_cam: true }
     }
 
+    /// Whose screen this is now.
+    pub fn player(&self, session: &Session) -> PlayerId {
+        let is_seated = session.is_online() || session.players().contains(&self.player);
+        session.on_screen(if is_seated { self.player } else { VICTIM })
+    }
+
     pub fn update(&mut self, cx: &Context) {
-        let now = cx.session.sim().now();
-        let death = cx.session.fresh_kills().iter().rfind(|clip| clip.victim == self.player && now - clip.end < STALE);
-        if let Some(clip) = death.filter(|_| self.shows_kill_cam && cx.shown) {
+        let (now, player) = (cx.session.now(), self.player(cx.session));
+        let stale = if cx.session.is_online() { STALE_ONLINE } else { STALE };
+        let death = cx.session.fresh_kills().iter().rfind(|clip| clip.victim == player && now - clip.end < stale);
+        // Online the second pane lists the lobby.
+        let is_shown = self.shows_kill_cam && (self.player == SHOOTER || !cx.session.is_online());
+        if let Some(clip) = death.filter(|_| is_shown && cx.shown) {
             self.kill_cam.play(clip.clone());
         }
-        let alive = cx.session.sim().world().body(self.player).is_some_and(|body| body.alive);
-        if !self.shows_kill_cam || (alive && cx.session.controlled() == Some(self.player)) {
+        let alive = cx.session.view(player).and_then(|view| view.me.as_ref()).is_some_and(|me| me.body.alive);
+        if !is_shown || (alive && cx.session.controlled() == Some(player)) {
             self.kill_cam.stop();
+        }
+    }
+
+    /// Among more than two, for anyone but the first.
+    pub fn player_picker(&mut self, ui: &mut Ui, session: &Session) {
+        let (others, shown) = (session.players().split_off(1), self.player(session));
+        if others.len() > 1 {
+            Popup::menu(&ui::icon_button(ui, Icon::Users, "Show another player's screen"))
+                .accessible_name("Players")
+                .show(|ui| {
+                    ui.set_min_width(180.0);
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    ScrollArea::vertical().max_height(ui.spacing().combo_height).show(ui, |ui| {
+                        for player in others {
+                            let team = session.view(player).and_then(|view| view.team(player)).map_or("", Team::name);
+                            if ui::menu_item(
+                                ui,
+                                (player == shown).then_some(Icon::Check),
+                                &session.player_name(player),
+                                team,
+                            )
+                            .clicked()
+                            {
+                                self.player = player;
+                                self.kill_cam.stop();
+                            }
+                        }
+                    });
+                });
         }
     }
 
@@ -56,7 +97,7 @@ impl PlayerScreen {
         if self.kill_cam.is_playing() {
             self.kill_cam.show(ui, cx);
         } else {
-            self.live.show(ui, cx, self.player);
+            self.live.show(ui, cx, self.player(cx.session));
         }
     }
 }
@@ -89,8 +130,9 @@ impl ServerScreen {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &Context) {
-        let (sim, shot) = (cx.session.sim(), cx.session.overlaid_shot().filter(|_| self.shows_shot));
-        let (view, bounds) = (sim.server_view(), if self.shows_bounds { sim.history_bounds() } else { Vec::new() });
+        let (session, shot) = (&*cx.session, cx.session.overlaid_shot().filter(|_| self.shows_shot));
+        let (view, bounds) =
+            (session.server_view(), if self.shows_bounds { session.history_bounds() } else { Vec::new() });
         self.viewport.show(ui, cx.gpu, Scene::new(&view).shot(shot).bounds(bounds));
     }
 }

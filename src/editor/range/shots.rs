@@ -8,6 +8,7 @@ use crate::editor::replay::Verdict;
 use crate::editor::shell::{Command, Context, Session};
 use crate::editor::ui::{self, Cell, Column, Icon, Table, color, font};
 use crate::editor::viewport::player_color;
+use crate::game::body::PlayerId;
 use crate::judge::Finding;
 use crate::judge::record::ShotRecord;
 use crate::replay::fired_at;
@@ -43,8 +44,9 @@ impl Filter {
 }
 
 fn settled(session: &Session) -> impl Iterator<Item = &Arc<ShotRecord>> {
-    let now = session.sim().now();
-    session.events().shots.iter().rev().filter(move |shot| shot.judged.is_some() || now - fired_at(shot) > OVERDUE)
+    let now = session.now();
+    let has_verdict = |shot: &ShotRecord| shot.judged.is_some() || shot.answer.is_some();
+    session.events().shots.iter().rev().filter(move |shot| has_verdict(shot) || now - fired_at(shot) > OVERDUE)
 }
 
 impl ShotList {
@@ -71,7 +73,7 @@ impl ShotList {
         let table =
             Table::new("Shots", &columns).selected(self.rows.iter().position(|shot| Some(shot.id) == inspected));
         let narrow = ui.available_width() < 340.0;
-        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column, narrow));
+        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column, narrow, cx.session));
         if let Some(row) = shown.clicked {
             cx.session.pin_shot(Some(&self.rows[row]));
         }
@@ -107,14 +109,24 @@ fn tally(ui: &mut Ui, session: &Session) {
     });
 }
 
-fn cell(shot: &ShotRecord, column: usize, narrow: bool) -> Cell {
+fn cell(shot: &ShotRecord, column: usize, narrow: bool, session: &Session) -> Cell {
     match (column, &shot.judged) {
         (0, _) => {
             Cell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK)
         }
         (1, _) => {
-            Cell::text(shot.id.player.name().chars().take(if narrow { 1 } else { usize::MAX }).collect::<String>())
-                .color(player_color(shot.id.player).lerp_to_gamma(color::TEXT_STRONG, 0.35))
+            let (player, is_match) = (shot.id.player, session.rules().contest.is_some());
+            let letters = if !narrow {
+                usize::MAX
+            } else if is_match {
+                3
+            } else {
+                1
+            };
+            let team = session.view(session.seat()).and_then(|view| view.team(player));
+            Cell::text(session.player_name(player).chars().take(letters).collect::<String>()).color(
+                player_color(team.map_or(player, |team| PlayerId(team as u8))).lerp_to_gamma(color::TEXT_STRONG, 0.35),
+            )
         }
         (2, _) => {
             let verdict = Verdict::of(shot);

@@ -30,6 +30,6 @@ pub use jobs::{Job, Panicked, Progress};
 pub use live_view::{LiveView, Overlays};
 pub use opening::{FileKind, Opened};
 pub use preferences::Preferences;
-pub use session::{NetHistory, NetReading, Session};
+pub use session::{NetHistory, NetReading, Online, Session};
 pub use settings::Settings;
 pub use workspace::{Context, Workspace};

@@ -3,6 +3,7 @@
 use eframe::egui::{Align, Layout, RichText, Ui, vec2};
 
 use super::Editor;
+use crate::editor::online;
 use crate::editor::ui::{self, color, font, space};
 use crate::game::body::SHOOTER;
 
@@ -22,29 +23,28 @@ impl Editor {
     fn vital_signs(&self, ui: &mut Ui) {
         let session = &self.shared.session;
         let (ink, state) = match session.controlled() {
-            _ if !self.tab.shows_game() => (color::TEXT_FAINT, "Duel on hold"),
+            _ if !self.tab.shows_game() => (color::TEXT_FAINT, "Game on hold"),
             _ if session.is_paused() => (color::WARN, "Paused"),
             _ if session.watched().is_some() => (color::ACCENT_LIGHT, "Watching a trial"),
             Some(_) => (color::GOOD, "Playing"),
             None => (color::GOOD, "Live"),
         };
-        ui::swatch(ui, ink, state);
-        ui.add_space(space::GAP);
-        if !self.tab.shows_game() {
+        let local = (!session.is_online()).then(|| (ink, state.to_owned()));
+        for (ink, state) in local.into_iter().chain(session.online().map(online::status)) {
+            ui::swatch(ui, ink, &state);
+            ui.add_space(space::GAP);
+        }
+        if !self.tab.shows_game() || session.view(session.seat()).is_none() && session.is_online() {
             return;
         }
-        let (sim, player) = (session.sim(), session.controlled().unwrap_or(SHOOTER));
+        let player = session.controlled().unwrap_or(session.on_screen(SHOOTER));
         if let Some(network) = session.network(player).latest() {
-            reading(
-                ui,
-                "Round trip",
-                &format!("{:3.0} ms", network.stats.round_trip.ms()),
-                &format!("As the {} measures it", player.name().to_lowercase()),
-            );
+            let help = format!("As {}'s client measures it", session.player_name(player));
+            reading(ui, "Round trip", &format!("{:3.0} ms", network.stats.round_trip.ms()), &help);
             reading(ui, "Loss", &format!("{:4.1}%", network.loss_percent()), "Of the last second's packets, both ways");
         }
         let tick =
-            format!("{} at {}", sim.world().tick.0, ui::quantity(sim.setup().scenario.netcode.tick_hz.into(), "Hz"));
+            format!("{} at {}", session.server_tick().0, ui::quantity(session.rules().netcode.tick_hz.into(), "Hz"));
         reading(ui, "Tick", &tick, "The server's newest tick");
     }
 

@@ -28,6 +28,11 @@ pub enum WindowError {
 
 /// Runs the editor until its window closes, and opens `files` in it.
 pub fn run(files: Vec<PathBuf>) -> Result<(), WindowError> {
+    run_with(|editor| files.into_iter().for_each(|file| editor.emit(Command::Open(file))))
+}
+
+/// Calls `begin` before the first frame.
+pub fn run_with(begin: impl FnOnce(&mut Editor)) -> Result<(), WindowError> {
     let unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
     if cfg!(target_os = "linux") && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().all(unset) {
         return Err(WindowError::NoDisplay("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)".into()));
@@ -42,7 +47,7 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), WindowError> {
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
         let mut editor = Editor::new(&creation.egui_ctx, creation.wgpu_render_state.clone(), Folders::user());
-        files.into_iter().for_each(|file| editor.emit(Command::Open(file)));
+        begin(&mut editor);
         Ok(Box::new(Window { editor, last_frame: Instant::now() }))
     });
     eframe::run_native("hitlab", options, create).map_err(|error| match error {

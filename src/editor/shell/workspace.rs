@@ -18,6 +18,16 @@ pub trait Workspace {
     /// Draws the pane with this title. `ui` has no padding: see `ui::padded`, `ui::scrolled` and `ui::toolbar`.
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context);
 
+    /// What a pane's tab reads, where that is not its title.
+    fn caption(&self, _title: &str, _session: &Session) -> Option<String> {
+        None
+    }
+
+    /// A pane that fills the dock for as long as it is named.
+    fn spotlight(&self, _session: &Session) -> Option<&'static str> {
+        None
+    }
+
     /// Draws small controls in the pane's title bar, from the right.
     fn pane_controls(&mut self, _title: &str, _ui: &mut Ui, _cx: &mut Context) {}
 

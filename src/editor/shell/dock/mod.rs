@@ -40,7 +40,7 @@ impl Dock {
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut dyn Workspace, cx: &mut Context) {
         let rect = ui.max_rect();
-        let alone = self.maximized.clone();
+        let alone = self.maximized.clone().or_else(|| workspace.spotlight(cx.session).map(str::to_owned));
         let mut walk =
             Walk { id: self.id, workspace, cx, maximized: &mut self.maximized, dragged: None, groups: Vec::new() };
         match alone.and_then(|title| self.layout.group_of(&title)) {
@@ -143,7 +143,8 @@ impl Walk<'_, '_> {
         let (bar, body) = rect.split_top_bottom_at_y((rect.top() + TITLE_BAR).min(rect.bottom()));
         ui.painter().rect_filled(bar, 0.0, color::HEADER);
         let mut left = bar.left();
-        let natural = |title: &String| ui.painter().layout_no_wrap(title.clone(), font::strong(), color::TEXT).size().x;
+        let natural =
+            |title: &String| ui.painter().layout_no_wrap(self.caption(title), font::strong(), color::TEXT).size().x;
         let widths: Vec<f32> = panes.iter().map(|title| natural(title).ceil() + 2.0 * space::PAD).collect();
         let squeeze = (bar.width() / widths.iter().sum::<f32>()).min(1.0);
         for (index, (title, width)) in panes.iter().zip(widths).enumerate() {
@@ -167,10 +168,15 @@ impl Walk<'_, '_> {
         self.workspace.pane(title, &mut region(ui, self.id.with(title), body, egui::Layout::default()), self.cx);
     }
 
+    fn caption(&self, title: &str) -> String {
+        self.workspace.caption(title, self.cx.session).unwrap_or_else(|| title.to_owned())
+    }
+
     /// Returns whether it was clicked.
     fn tab(&mut self, ui: &Ui, title: &str, rect: Rect, active: bool, among_others: bool) -> bool {
         let response = ui.interact(rect, self.id.with((title, "tab")), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::selected(Role::Tab, true, active, title));
+        let caption = self.caption(title);
+        response.widget_info(|| WidgetInfo::selected(Role::Tab, true, active, &caption));
         if response.double_clicked() {
             *self.maximized = self.maximized.is_none().then(|| title.to_owned());
         }
@@ -184,7 +190,7 @@ impl Walk<'_, '_> {
         }
         let ink = if active || response.hovered() || response.has_focus() { color::TEXT } else { color::TEXT_WEAK };
         let font = if active { font::strong() } else { font::body() };
-        ui::paint_text(ui.painter(), rect.shrink2(vec2(2.0, 0.0)), Align::Center, title, font, ink);
+        ui::paint_text(ui.painter(), rect.shrink2(vec2(2.0, 0.0)), Align::Center, &caption, font, ink);
         response.clicked()
     }
 }

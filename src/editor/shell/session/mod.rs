@@ -1,7 +1,9 @@
 //! The live game and the open documents that it is played with.
 
 mod game;
+mod inspection;
 mod network;
+mod online;
 mod parts;
 mod play;
 mod screen;
@@ -13,6 +15,7 @@ use eframe::egui;
 
 use self::game::Game;
 pub use self::network::{NetHistory, NetReading};
+pub use self::online::Online;
 use self::parts::Parts;
 pub use self::play::SPEEDS;
 use super::Preferences;
@@ -31,6 +34,7 @@ use crate::editor::viewport::Controller;
 use crate::game::body::{PlayerId, SHOOTER};
 use crate::game::input::Input;
 use crate::platform::sound::Speaker;
+use crate::platform::udp::SocketError;
 use crate::replay::Clip;
 
 /// The selected document of each library is what the game is played with, from the frame after any edit.
@@ -53,6 +57,9 @@ pub struct Session {
     stand_in_profile: Option<Arc<AimProfile>>,
     practice_target: Option<Bot>,
     game: Game,
+    /// While there is one, the local game waits.
+    online: Option<Online>,
+    online_notices: Vec<(Tone, String)>,
     /// The scenario that the live duel began with.
     started_on: Option<DocumentId>,
     /// The title of the trial on screen, and the live duel that waits behind it.
@@ -88,6 +95,8 @@ impl Session {
             speaker: Speaker::default(),
             preferences: Preferences::default(),
             game: play::start(&Setup::standard()),
+            online: None,
+            online_notices: Vec::new(),
             started_on: None,
             watching: None,
             paused: false,
@@ -127,6 +136,25 @@ impl Session {
     /// Spares reading a recording again when the scenario next names it.
     pub fn provide_recording(&mut self, name: &str, column: Option<String>, recording: Arc<Recording>) {
         self.parts.provided = Some(((self.scenario_folder().join(name), column), recording));
+    }
+
+    pub fn online(&self) -> Option<&Online> {
+        self.online.as_ref()
+    }
+
+    /// Plays this game in place of the local one. `None` leaves it, and closes a hosted server.
+    pub fn set_online(&mut self, online: Option<Online>) {
+        self.stop_watching();
+        (self.online, self.paused, self.speed, self.made_from) = (online, false, 1.0, None);
+    }
+
+    pub fn rejoin(&mut self) -> Result<(), SocketError> {
+        self.online.iter_mut().try_for_each(|online| online.rejoin(&self.setup))
+    }
+
+    /// Whether the first seat's simulated link sits on top of the socket.
+    pub fn add_link_online(&mut self, adds_link: bool) {
+        self.online.iter_mut().for_each(|online| online.set_link(&self.setup, adds_link));
     }
 
     /// The selected documents and their paths.
@@ -170,6 +198,7 @@ impl Session {
             self.scenarios.take_notices(),
             self.huds.take_notices(),
             self.loadouts.take_notices(),
+            std::mem::take(&mut self.online_notices),
         ]
         .concat()
     }
@@ -183,15 +212,21 @@ impl Session {
         if self.made_from == self.revisions() {
             return;
         }
+        let edits_rules = self.made_from.zip(self.revisions()).is_some_and(|(old, new)| old[1..3] != new[1..3]);
+        if edits_rules && self.online.as_mut().is_some_and(Online::needs_reminding) {
+            let reminder = "Only the host's weapons and character are in play. Yours apply when you leave.";
+            self.online_notices.push((Tone::Info, reminder.to_owned()));
+        }
         let folder = self.scenario_folder().to_owned();
         self.setup.scenario = Scenario::clone(self.scenarios.value());
         self.parts.read(&mut self.setup, &folder);
         self.parts.select(&self.setup, &folder, &mut self.weapons, &mut self.characters, &mut self.profiles);
-        self.parts.stock(&mut self.setup, &self.weapons);
         self.setup.weapon = Weapon::clone(self.weapons.value());
+        self.parts.stock(&mut self.setup, &self.weapons);
         self.setup.character = Character::clone(self.characters.value());
         self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(self.profiles.value()));
         (self.made_from, self.setup_revision) = (self.revisions(), self.setup_revision + 1);
+        self.online.iter_mut().for_each(|online| online.apply(&self.setup));
         let live = self.watching.as_mut().map_or(&mut self.game, |(_, live)| live);
         let local = practiced(&self.setup, self.practice_target);
         if *live.sim.setup() != local {

@@ -95,6 +95,7 @@ impl Parts {
                 *weapon = Weapon::clone(&edited);
             }
         }
+        setup.prefer_shop_weapon();
     }
 
     /// Selects the weapon, character and aim profile that the scenario names, each time that it names another.

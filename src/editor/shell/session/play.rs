@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use eframe::egui;
 
+use super::Session;
 use super::game::Game;
-use super::{NetHistory, Session};
+use super::inspection::Inspection;
 use crate::assets::setup::Setup;
 use crate::editor::viewport;
-use crate::game::body::{PlayerId, SHOOTER, VICTIM};
+use crate::game::body::{PlayerId, SHOOTER};
 use crate::game::input::Input;
 use crate::game::random::Seed;
 use crate::judge::record::ShotRecord;
@@ -23,48 +24,54 @@ const LONGEST_FRAME: Span = ms(250);
 /// Long enough for both clients to join over most links, so that the first frame shows a game.
 const HEAD_START: Span = ms(600);
 const OVERLAY_LIFE: Span = ms(4000);
+/// How often a hidden online game is looked at, for its news.
+const NEWS_EVERY_S: f32 = 0.25;
 /// Of the clips that nobody has taken yet, this many are kept.
 const MOST_CLIPS: usize = 16;
 
 pub(super) fn start(setup: &Setup) -> Game {
     let mut game = Game::new(Sim::new(setup, Seed(1)));
+    game.clips.only_for(SHOOTER);
     game.run_for(HEAD_START, false);
     game
 }
 
 impl Session {
-    /// The game on screen: the live duel, or a trial that is being watched.
+    /// The local game: the live one, or a trial that is being watched. Online it is not the one on screen.
     pub fn sim(&self) -> &Sim {
         &self.game.sim
     }
 
     /// The last minute's shots, kills, round trips and lost packets.
     pub fn events(&self) -> &Events {
-        self.game.clips.events()
+        self.remote().map_or(self.game.clips.events(), |online| &online.game.events)
     }
 
-    pub fn network(&self, player: PlayerId) -> &NetHistory {
-        &self.game.network[player.index()]
+    fn inspection(&self) -> &Inspection {
+        self.remote().map_or(&self.game.inspection, |online| &online.game.inspection)
     }
 
     /// The shot that the user picked, or else a recent one worth a look.
     pub fn inspected(&self) -> Option<&Evidence> {
-        self.game.inspected.as_ref()
+        self.inspection().evidence.as_ref()
     }
 
     /// The inspected shot, unless the play has long moved on from it and its poses would only be in the way.
     pub fn overlaid_shot(&self) -> Option<&ShotRecord> {
         let shot = &*self.inspected()?.shot;
-        (self.game.pinned || self.sim().now() - fired_at(shot) < OVERLAY_LIFE).then_some(shot)
+        (self.is_shot_pinned() || self.now() - fired_at(shot) < OVERLAY_LIFE).then_some(shot)
     }
 
     pub fn is_shot_pinned(&self) -> bool {
-        self.game.pinned
+        self.inspection().pinned
     }
 
     /// Keeps a shot inspected. With `None` the inspector follows the play again.
     pub fn pin_shot(&mut self, shot: Option<&Arc<ShotRecord>>) {
-        self.game.pin(shot);
+        match self.online.as_mut().filter(|_| self.watching.is_none()) {
+            Some(online) => online.pin(shot),
+            None => self.game.pin(shot),
+        }
     }
 
     /// The clips made since the last call.
@@ -79,7 +86,7 @@ impl Session {
 
     /// The last seconds, whether or not anyone died in them.
     pub fn clip_recent(&self) -> Option<Clip> {
-        self.game.clips.clip_recent()
+        self.remote().map_or_else(|| self.game.clips.clip_recent(), |online| online.clip_recent())
     }
 
     pub(in crate::editor::shell) fn keep_clip(&mut self, clip: Arc<Clip>) {
@@ -92,7 +99,7 @@ impl Session {
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        self.paused = paused;
+        self.paused = paused && !self.is_online();
     }
 
     pub fn speed(&self) -> f32 {
@@ -100,7 +107,7 @@ impl Session {
     }
 
     pub fn set_speed(&mut self, speed: f32) {
-        self.speed = speed;
+        self.speed = if self.is_online() { 1.0 } else { speed };
     }
 
     /// Keeps frames from running the game, without showing it as paused. For a still picture.
@@ -110,8 +117,10 @@ impl Session {
 
     /// Pauses, and runs this many server ticks.
     pub fn step(&mut self, ticks: u32) {
-        self.paused = true;
-        self.run_for(self.sim().setup().scenario.netcode.tick() * ticks.into());
+        if !self.is_online() {
+            self.paused = true;
+            self.run_for(self.rules().netcode.tick() * ticks.into());
+        }
     }
 
     /// Runs the game on at once, paused or not, with the documents as they are now.
@@ -122,7 +131,12 @@ impl Session {
         if span >= left {
             (self.game.pauses_at, self.paused) = (Instant::NEVER, true);
         }
-        for clip in self.game.clips.take_finished().into_iter().map(Arc::new) {
+        let clips = self.game.clips.take_finished();
+        self.keep_kills(clips);
+    }
+
+    fn keep_kills(&mut self, clips: Vec<Clip>) {
+        for clip in clips.into_iter().map(Arc::new) {
             self.fresh_kills.push(Arc::clone(&clip));
             self.keep_clip(clip);
         }
@@ -154,18 +168,19 @@ impl Session {
     pub fn stop_watching(&mut self) {
         if let Some((_, live)) = self.watching.take() {
             (self.game, self.paused) = (*live, false);
+            self.set_speed(self.speed);
         }
     }
 
     /// The player whom the user plays, if any.
     pub fn controlled(&self) -> Option<PlayerId> {
-        (self.controller.is_playing() && self.watching.is_none() && !self.diverted).then_some(self.seat)
+        (self.controller.is_playing() && self.watching.is_none() && !self.diverted).then(|| self.seat())
     }
 
     /// Gives this player to the mouse and keyboard.
     pub fn take_control(&mut self, player: PlayerId, context: &egui::Context) {
         if self.watching.is_none() {
-            (self.seat, self.paused) = (player, false);
+            (self.seat, self.paused) = (if self.is_online() { self.seat } else { player }, false);
             self.controller.grab(context);
         }
     }
@@ -188,19 +203,16 @@ impl Session {
     /// Runs the game for as long as the last frame took.
     pub(in crate::editor::shell) fn advance(&mut self, context: &egui::Context, shown: bool) {
         self.fresh_kills.clear();
-        self.game.followed_player = self.controlled();
         let running = shown && !self.paused && !self.held;
+        self.advance_online(context, shown);
+        let is_local = !self.is_online();
         // After a rest, the time since the last frame is the length of the rest.
-        let was_running = std::mem::replace(&mut self.was_running, running);
+        let was_running = std::mem::replace(&mut self.was_running, running && is_local);
+        if !is_local {
+            return;
+        }
         if self.watching.is_none() {
-            for player in [SHOOTER, VICTIM] {
-                let input = self
-                    .input
-                    .filter(|_| self.controlled() == Some(player))
-                    .map(|input| if running { input } else { Input::default() });
-                let input = input.zip(self.sim().view(player)).map(|(input, view)| viewport::zoomed(input, view));
-                self.game.sim.control(player, input);
-            }
+            self.follow_seat(running);
         }
         if running {
             context.request_repaint();
@@ -209,5 +221,34 @@ impl Session {
         } else {
             self.game.preview_edits();
         }
+    }
+
+    /// Hands this frame's input to the local game, and has its clips and its inspector follow the user's player.
+    fn follow_seat(&mut self, running: bool) {
+        let players = self.players();
+        if !players.contains(&self.seat) {
+            self.seat = SHOOTER;
+        }
+        let is_match = self.rules().contest.is_some();
+        self.game.inspection.followed_player = self.controlled().or(is_match.then_some(self.seat));
+        self.game.clips.only_for(self.seat);
+        for player in players {
+            let input = self.input_for(player, running);
+            self.game.sim.control(player, input);
+        }
+    }
+
+    fn advance_online(&mut self, context: &egui::Context, shown: bool) {
+        let input = self.input_for(self.seat(), shown).filter(|_| self.is_online());
+        let Some(online) = &mut self.online else { return };
+        online.control(input);
+        let clips = online.refresh(&mut self.online_notices);
+        self.keep_kills(clips);
+        context.request_repaint_after_secs(if shown { 0.0 } else { NEWS_EVERY_S });
+    }
+
+    fn input_for(&self, player: PlayerId, running: bool) -> Option<Input> {
+        let input = self.input.filter(|_| self.controlled() == Some(player))?;
+        Some(viewport::zoomed(if running { input } else { Input::default() }, self.view(player)?))
     }
 }

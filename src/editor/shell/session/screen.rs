@@ -2,44 +2,105 @@
 
 use std::sync::Arc;
 
-use super::Session;
-use crate::game::body::PlayerId;
+use super::{NetHistory, Online, Session};
+use crate::game::body::{PlayerId, SHOOTER, VICTIM};
 use crate::game::gun::Gun;
 use crate::game::rules::Rules;
 use crate::game::view::{BodyView, View};
+use crate::geometry::Shape;
+use crate::judge::record::Refusal;
+use crate::lobby::Name;
 use crate::time::{Instant, Tick};
 
 impl Session {
-    /// A player's last frame, or `None` while they join.
-    pub fn view(&self, player: PlayerId) -> Option<&View> {
-        self.game.previews.get(&player).or(self.game.sim.view(player))
+    /// The online game, unless a trial is being watched in its place.
+    pub(super) fn remote(&self) -> Option<&Online> {
+        self.online.as_ref().filter(|_| self.watching.is_none())
     }
 
+    /// Whether the game on screen runs in real time, and cannot be paused, slowed or restarted.
+    pub fn is_online(&self) -> bool {
+        self.remote().is_some()
+    }
+
+    /// Whose screen a pane that asks for this player's gets. Online, this machine has only its own.
+    pub fn on_screen(&self, player: PlayerId) -> PlayerId {
+        if self.is_online() { self.seat() } else { player }
+    }
+
+    /// A player's last frame, or `None` while they join.
+    pub fn view(&self, player: PlayerId) -> Option<&View> {
+        match self.remote() {
+            Some(online) => online.game.view.as_ref().filter(|_| player == self.seat()),
+            None => self.game.previews.get(&player).or(self.game.sim.view(player)),
+        }
+    }
+
+    /// For a guest online, everyone as this machine draws them.
     pub fn server_view(&self) -> View {
-        self.game.sim.server_view()
+        match self.remote() {
+            Some(online) => online.world().unwrap_or_else(|| View::empty(Arc::clone(self.rules()))),
+            None => self.game.sim.server_view(),
+        }
+    }
+
+    pub fn history_bounds(&self) -> Vec<Shape> {
+        self.remote().map_or_else(|| self.game.sim.history_bounds(), Online::history_bounds)
+    }
+
+    /// Those in play. Online they are the host's.
+    pub fn rules(&self) -> &Arc<Rules> {
+        self.remote().and_then(Online::rules).unwrap_or(self.game.sim.rules())
     }
 
     /// On the server's clock.
     pub fn now(&self) -> Instant {
-        self.game.sim.now()
+        self.remote().map_or(self.game.sim.now(), Online::now)
     }
 
     /// The newest that this machine knows of.
     pub fn server_tick(&self) -> Tick {
-        self.game.sim.world().tick
+        match self.remote() {
+            Some(online) => online.game.view.as_ref().map(|view| view.blend.to).unwrap_or_default(),
+            None => self.game.sim.world().tick,
+        }
     }
 
     /// Whom the user plays, or last played.
     pub fn seat(&self) -> PlayerId {
-        self.seat
+        self.remote().map_or(self.seat, |online| online.game.player.unwrap_or(SHOOTER))
+    }
+
+    /// Those whose screens can be shown.
+    pub fn players(&self) -> Vec<PlayerId> {
+        if self.is_online() { vec![self.seat()] } else { self.game.sim.players() }
     }
 
     pub fn player_name(&self, player: PlayerId) -> String {
-        player.name()
+        let name = match self.remote() {
+            Some(online) => online.lobby().and_then(|(roster, _)| roster.name_of(player)).map(Name::to_string),
+            None => self.game.sim.board().standing(player).map(|standing| standing.name.clone()),
+        };
+        name.unwrap_or_else(|| player.name())
     }
 
-    pub fn is_online(&self) -> bool {
-        false
+    /// The connections that are recorded: the scenario's two seats, or online this machine's own.
+    pub fn networks(&self) -> Vec<(PlayerId, &NetHistory)> {
+        match self.remote() {
+            Some(online) => vec![(self.seat(), &online.game.network)],
+            None => [SHOOTER, VICTIM].into_iter().zip(&self.game.network).collect(),
+        }
+    }
+
+    /// A player after the second has the second's link, and is given its history.
+    pub fn network(&self, player: PlayerId) -> &NetHistory {
+        self.remote().map_or(&self.game.network[player.index().min(1)], |online| &online.game.network)
+    }
+
+    /// What the server has refused of each player, in the order of [`Refusal::ALL`].
+    pub fn refusals(&self) -> Vec<(PlayerId, [u32; Refusal::ALL.len()])> {
+        let local = || self.players().into_iter().map(|player| (player, self.game.sim.net(player).refusals)).collect();
+        self.remote().map_or_else(local, Online::refusals)
     }
 }
 

@@ -1,0 +1,91 @@
+//! The dishonest client's switch, and what the server has refused, by reason.
+
+use eframe::egui::{RichText, Ui};
+
+use crate::assets::cheat::Cheat;
+use crate::editor::shell::{Context, Session};
+use crate::editor::ui::{self, Icon, color, font};
+use crate::game::body::PlayerId;
+use crate::judge::record::Refusal;
+
+type Counts = [(PlayerId, [u32; Refusal::ALL.len()])];
+
+const CHEATS: [(Cheat, &str); 10] = [
+    (Cheat::None, "Honest client"),
+    (Cheat::DoubleRate, "Double fire rate"),
+    (Cheat::ForgedOrigin, "Forged origin"),
+    (Cheat::FutureTimestamps, "Future timestamps"),
+    (Cheat::StaleView, "Stale view"),
+    (Cheat::DoubleClaim, "One shot claimed twice"),
+    (Cheat::NoAmmunition, "No ammunition"),
+    (Cheat::Speed, "Sped-up movement"),
+    (Cheat::Magnetism, "Too much magnetism"),
+    (Cheat::NotANumber, "NaN in a field"),
+];
+
+/// Laid out from the right.
+pub fn controls(ui: &mut Ui, cx: &mut Context) {
+    let (mut cheat, who) = (cx.session.scenarios.value().shooter.cheat, cx.session.on_screen(PlayerId(0)));
+    let switch =
+        ui.add_enabled_ui(cx.session.watched().is_none(), |ui| ui::select(ui, "Dishonest client", &mut cheat, &CHEATS));
+    let help = format!("Makes {}'s client lie, to see what the server does about it.", cx.session.player_name(who));
+    if switch.inner.on_hover_text(help).changed() {
+        cx.session.scenarios.edit(|scenario| scenario.shooter.cheat = cheat);
+    }
+    let counts = cx.session.refusals();
+    let total: u32 = Refusal::ALL.into_iter().map(|refusal| sum(&counts, refusal)).sum();
+    let ink = if total == 0 { color::TEXT_WEAK } else { color::WARN };
+    ui::chip(ui, &format!("Refused: {total}"), ink).on_hover_ui(|ui| {
+        ui.set_width(220.0);
+        ui::hint(ui, "What failed a check on the server. A late shot is no sign of cheating.");
+        Refusal::ALL
+            .into_iter()
+            .for_each(|refusal| _ = ui::fact(ui, refusal.name(), &sum(&counts, refusal).to_string()));
+    });
+}
+
+/// A line of the reasons, once there is one or someone cheats.
+pub fn strip(ui: &mut Ui, session: &Session) {
+    let counts = session.refusals();
+    let reasons: Vec<Refusal> = Refusal::ALL.into_iter().filter(|refusal| sum(&counts, *refusal) > 0).collect();
+    if reasons.is_empty() && session.setup().scenario.shooter.cheat == Cheat::None {
+        return;
+    }
+    ui::toolbar(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        ui.label(ui::icon(Icon::ShieldAlert).color(color::TEXT_WEAK));
+        let words = if reasons.is_empty() { "The server has refused nothing yet" } else { "The server refused" };
+        ui.label(RichText::new(words).font(font::small()).color(color::TEXT_WEAK));
+        for refusal in reasons {
+            let ink = if refusal.is_cheating() { color::BAD } else { color::WARN };
+            ui::chip(ui, &format!("{}: {}", refusal.name(), sum(&counts, refusal)), ink).on_hover_ui(|ui| {
+                ui.set_width(240.0);
+                ui::hint(ui, meaning(refusal));
+                for (player, count) in
+                    counts.iter().map(|(player, own)| (*player, own[refusal as usize])).filter(|(_, count)| *count > 0)
+                {
+                    ui::fact(ui, &session.player_name(player), &count.to_string());
+                }
+            });
+        }
+    });
+}
+
+fn sum(counts: &Counts, refusal: Refusal) -> u32 {
+    counts.iter().map(|(_, own)| own[refusal as usize]).sum()
+}
+
+fn meaning(refusal: Refusal) -> &'static str {
+    match refusal {
+        Refusal::Malformed => "Shots with a number that is not finite, or a direction with no length.",
+        Refusal::Timestamp => "Shots stamped before the one before, or ahead of the server's clock.",
+        Refusal::Rate => "Shots that came faster than the weapon fires.",
+        Refusal::Ammunition => "Shots from a gun that was empty, being reloaded or not in hand.",
+        Refusal::Origin => "Shots from somewhere other than the shooter's eye.",
+        Refusal::View => "Shots that claim a view which the client cannot have drawn.",
+        Refusal::Magnetism => "Shots bent further than the weapon's cone.",
+        Refusal::Late => "Shots so delayed that they could not be checked. This is no sign of cheating.",
+        Refusal::Repeat => "Shots claimed a second time. They get no second verdict.",
+        Refusal::Speed => "Seconds in which input came faster than the ticks. The player moves no faster for it.",
+    }
+}

@@ -1,0 +1,306 @@
+//! A game over a real socket, as the editor holds it. The guest, and a host's room, run on threads of their own; each
+//! frame copies from them what the panes read.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use super::inspection::Inspection;
+use super::network::NetHistory;
+use crate::assets::setup::Setup;
+use crate::editor::ui::Tone;
+use crate::game::body::PlayerId;
+use crate::game::input::Input;
+use crate::game::random::Seed;
+use crate::game::rules::Rules;
+use crate::game::view::{BodyView, View};
+use crate::geometry::Shape;
+use crate::judge::record::{Refusal, ShotRecord};
+use crate::lobby::{Member, Name, Request, Roster};
+use crate::net::transport::{Invite, Key};
+use crate::node;
+use crate::online::{Details, Ending, Guest, Hosting, Order, Presence, Room, Rushes, Visitor};
+use crate::platform::udp::{self, Running, SocketError};
+use crate::replay::{Clip, Events, Evidence};
+use crate::time::{Instant, Span, ms};
+
+const REVISIONS_KEPT: usize = 64;
+/// A drag makes a revision in every frame, and is reported once.
+const EDITS_APART: Span = ms(4000);
+
+pub struct Online {
+    /// `None` unless this machine hosts. It is dropped first, so that the others hear why the game ends.
+    room: Option<Running<Room>>,
+    guest: Running<Guest>,
+    /// For the others to join by.
+    invite: Invite,
+    server: SocketAddr,
+    adds_link: bool,
+    was_reminded: bool,
+    presence: Presence,
+    next_news: Option<u32>,
+    pub(super) game: Remote,
+}
+
+/// What has been copied of one game.
+#[derive(Default)]
+pub(super) struct Remote {
+    number: u32,
+    pub player: Option<PlayerId>,
+    pub view: Option<View>,
+    pub events: Events,
+    pub network: NetHistory,
+    pub inspection: Inspection,
+    revisions: VecDeque<Arc<Rules>>,
+    edited_at: Option<Instant>,
+}
+
+impl Online {
+    /// `public` is the address for the invite, where that is not the one listened on.
+    pub fn host(
+        setup: &Setup,
+        name: Name,
+        listen: SocketAddr,
+        public: Option<String>,
+        invite_only: bool,
+    ) -> Result<Self, SocketError> {
+        let visitor = Visitor { details: Details::All, ..Visitor::new(name, node::preferences(setup, 0)) };
+        let key = invite_only.then(Key::random);
+        let hosting = Hosting { key: key.clone(), host: Some(visitor.ticket), places: None, ..Hosting::open(Seed(1)) };
+        let room = udp::host(listen, Room::new(setup, hosting))?;
+        let server = udp::reachable(room.address());
+        let invite = Invite { address: public.unwrap_or_else(|| server.to_string()), key };
+        Self::connect(Some(room), server, invite, visitor)
+    }
+
+    /// `server` is where the invite's address leads.
+    pub fn join(setup: &Setup, name: Name, server: SocketAddr, invite: Invite) -> Result<Self, SocketError> {
+        Self::connect(None, server, invite, Visitor::new(name, node::preferences(setup, 0)))
+    }
+
+    fn connect(
+        room: Option<Running<Room>>,
+        server: SocketAddr,
+        invite: Invite,
+        visitor: Visitor,
+    ) -> Result<Self, SocketError> {
+        Ok(Self {
+            room,
+            guest: udp::join(server, invite.key.clone(), visitor)?,
+            invite,
+            server,
+            adds_link: false,
+            was_reminded: false,
+            presence: Presence::Connecting,
+            next_news: None,
+            game: Remote::default(),
+        })
+    }
+
+    /// With the same ticket, so that a place that was kept is given back.
+    pub fn rejoin(&mut self, setup: &Setup) -> Result<(), SocketError> {
+        let visitor = self.guest.with(|guest| guest.successor(node::preferences(setup, 0)));
+        self.guest = udp::join(self.server, self.invite.key.clone(), visitor)?;
+        (self.presence, self.game) = (Presence::Connecting, Remote::default());
+        self.set_link(setup, self.adds_link);
+        Ok(())
+    }
+
+    pub fn is_host(&self) -> bool {
+        self.room.is_some()
+    }
+
+    pub fn invite(&self) -> &Invite {
+        &self.invite
+    }
+
+    pub fn presence(&self) -> &Presence {
+        &self.presence
+    }
+
+    /// The lobby, and the user in it.
+    pub fn lobby(&self) -> Option<(&Arc<Roster>, &Member)> {
+        let Presence::Present { me, roster } = &self.presence else { return None };
+        Some((roster, roster.member(*me)?))
+    }
+
+    /// The host's, as they reached this machine.
+    pub fn rules(&self) -> Option<&Arc<Rules>> {
+        self.game.revisions.back()
+    }
+
+    pub fn request(&self, request: Request) {
+        self.guest.with(|guest| guest.request(request));
+    }
+
+    /// A guest has no room to give orders to.
+    pub fn order(&self, order: Order) {
+        self.room.iter().for_each(|room| room.with(|room| room.order(order)));
+    }
+
+    pub fn adds_link(&self) -> bool {
+        self.adds_link
+    }
+
+    /// Whether the first seat's simulated link sits on top of the socket.
+    pub fn set_link(&mut self, setup: &Setup, adds_link: bool) {
+        self.adds_link = adds_link;
+        let link = adds_link.then_some(&setup.scenario.shooter.link);
+        self.guest.with(|guest| guest.set_link(link, setup.recordings[0].as_ref()));
+    }
+
+    /// True once, for a guest, who is to be told that their edits are not in play.
+    pub(super) fn needs_reminding(&mut self) -> bool {
+        !self.is_host() && !std::mem::replace(&mut self.was_reminded, true)
+    }
+
+    pub(super) fn apply(&mut self, setup: &Setup) {
+        self.room.iter().for_each(|room| room.with(|room| room.edit(setup)));
+        self.guest.with(|guest| guest.set_preferences(node::preferences(setup, 0)));
+        self.set_link(setup, self.adds_link);
+    }
+
+    pub(super) fn control(&self, input: Option<Input>) {
+        self.guest.with(|guest| guest.control(input));
+    }
+
+    pub(super) fn now(&self) -> Instant {
+        self.game.view.as_ref().map_or(Instant::ZERO, |view| view.time)
+    }
+
+    /// The host is told of everyone, and a guest only of itself.
+    pub(super) fn refusals(&self) -> Vec<(PlayerId, [u32; Refusal::ALL.len()])> {
+        let Some(room) = &self.room else {
+            let own = self.game.network.latest().map(|reading| reading.stats.refusals);
+            return self.game.player.zip(own).into_iter().collect();
+        };
+        room.with(|room| {
+            let people = room.roster().members.iter().filter_map(|member| member.player);
+            let players = people.chain(room.roster().bots.iter().map(|bot| bot.player));
+            players.map(|player| (player, room.table().server().stats(player).refusals)).collect()
+        })
+    }
+
+    /// The server's own world for the host. A guest has only what it draws.
+    pub(super) fn world(&self) -> Option<View> {
+        let Some(room) = &self.room else {
+            let own = self.game.view.as_ref()?;
+            let mut view = View { me: None, ..own.clone() };
+            view.bodies.extend(own.me.iter().map(|me| BodyView::posed(&own.rules, me.body, own.time)));
+            return Some(view);
+        };
+        let (rules, world, board) = room.with(|room| {
+            let server = room.table().server();
+            Some((Arc::clone(server.rules()), server.world()?.clone(), Arc::clone(server.board())))
+        })?;
+        let mut view = View::of_world(rules, &world);
+        view.follow_board(&board);
+        Some(view)
+    }
+
+    pub(super) fn history_bounds(&self) -> Vec<Shape> {
+        self.room.iter().flat_map(|room| room.with(|room| room.table().server().history_bounds())).collect()
+    }
+
+    pub(super) fn clip_recent(&self) -> Option<Clip> {
+        self.guest.with(|guest| guest.film()?.recent())
+    }
+
+    /// Returns the kill cams that have been completed.
+    pub(super) fn refresh(&mut self, notices: &mut Vec<(Tone, String)>) -> Vec<Clip> {
+        let game = &mut self.game;
+        let (presence, stats, rushes) = self.guest.with(|guest| {
+            if guest.games() != game.number {
+                *game = Remote { number: guest.games(), ..Remote::default() };
+            }
+            (game.player, game.view) = (guest.player(), guest.view().cloned());
+            game.events = guest.film().map(|film| film.events().clone()).unwrap_or_default();
+            (guest.presence().clone(), guest.net(), guest.take_rushes())
+        });
+        let has_crashed = self.guest.has_crashed() || self.room.as_ref().is_some_and(Running::has_crashed);
+        self.hear(if has_crashed { Presence::Ended(Ending::Crashed) } else { presence }, notices);
+        if let Some(view) = &self.game.view {
+            self.game.network.sample(view.time, stats);
+        }
+        notices.extend(self.game.follow_rules().filter(|_| !self.is_host()).map(|edit| (Tone::Info, edit)));
+        self.follow_shots(false);
+        rushes.into_iter().map(|rushes| self.titled(rushes)).collect()
+    }
+
+    pub(super) fn pin(&mut self, shot: Option<&Arc<ShotRecord>>) {
+        self.game.inspection.pinned = shot.is_some();
+        match shot {
+            Some(shot) => self.inspect(shot),
+            None => self.follow_shots(true),
+        }
+    }
+
+    fn hear(&mut self, presence: Presence, notices: &mut Vec<(Tone, String)>) {
+        match &presence {
+            Presence::Present { roster, .. } => {
+                let unheard =
+                    roster.news.iter().filter(|(number, _)| self.next_news.is_some_and(|next| *number >= next));
+                notices.extend(unheard.map(|(_, line)| (Tone::Info, line.clone())));
+                self.next_news = roster.news.last().map(|(number, _)| number.saturating_add(1));
+            }
+            Presence::Ended(ending) if self.lobby().is_some() => notices.push((Tone::Warning, ending.to_string())),
+            Presence::Ended(_) | Presence::Connecting => {}
+        }
+        self.presence = presence;
+    }
+
+    fn follow_shots(&mut self, eager: bool) {
+        let (now, Remote { inspection, events, .. }) = (self.now(), &mut self.game);
+        let next = inspection.next(now, eager, events);
+        // The server's half comes a round trip after it is asked for.
+        let shown = inspection.evidence.as_ref().map(|evidence| &evidence.shot).filter(|shot| shot.judged.is_none());
+        let completed = shown.and_then(|shot| events.shot(shot.id)).filter(|shot| shot.judged.is_some());
+        if let Some(shot) = next.or(completed).cloned() {
+            self.inspect(&shot);
+        }
+    }
+
+    fn inspect(&mut self, shot: &Arc<ShotRecord>) {
+        if shot.judged.is_none() {
+            self.guest.with(|guest| guest.request_judgment(shot.id.number));
+        }
+        let revision = shot.claim().map(|claim| claim.revision);
+        let rules = self.game.revisions.iter().rfind(|rules| Some(rules.revision) == revision).or(self.rules());
+        let evidence = |rules: &Arc<Rules>| match &self.room {
+            Some(room) => {
+                room.with(|room| Evidence::new(Arc::clone(shot), Arc::clone(rules), room.table().archive().ticks()))
+            }
+            None => Evidence::new(Arc::clone(shot), Arc::clone(rules), []),
+        };
+        self.game.inspection.evidence = rules.map(evidence);
+    }
+
+    fn titled(&self, rushes: Rushes) -> Clip {
+        let clip = rushes.develop();
+        let name = |player| self.lobby().and_then(|(roster, _)| roster.name_of(player));
+        match name(clip.killer).zip(name(clip.victim)) {
+            Some((killer, victim)) => Clip { title: format!("{killer} killed {victim}"), ..clip },
+            None => clip,
+        }
+    }
+}
+
+impl Remote {
+    /// Says what was edited, unless that was only just said.
+    fn follow_rules(&mut self) -> Option<String> {
+        let view = self.view.as_ref()?;
+        let (new, old) = (&view.rules, self.revisions.back().cloned());
+        if old.as_ref().is_some_and(|old| old.revision == new.revision) {
+            return None;
+        }
+        self.revisions.drain(..self.revisions.len().saturating_sub(REVISIONS_KEPT - 1));
+        self.revisions.push_back(Arc::clone(new));
+        let old = old?;
+        let edited = new.weapons().zip(old.weapons()).find(|(new, old)| new != old).map(|(weapon, _)| weapon);
+        let is_news = self.edited_at.replace(view.time).is_none_or(|last| view.time - last >= EDITS_APART);
+        is_news.then(|| match edited {
+            Some(weapon) => format!("The host changed a weapon: {}", weapon.name),
+            None => "The host changed the rules".to_owned(),
+        })
+    }
+}

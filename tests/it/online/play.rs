@@ -1,0 +1,147 @@
+//! What reaches a guest in play: the host's edits, the views of a kill, and the server's half of a shot.
+
+use hitlab::internal::assets::cheat::Cheat;
+use hitlab::internal::assets::setup::Setup;
+use hitlab::internal::game::random::Seed;
+use hitlab::internal::judge::record::Refusal;
+use hitlab::internal::judge::{Cause, Finding};
+use hitlab::internal::net::transport::Stream;
+use hitlab::internal::online::{Hosting, Visitor};
+use hitlab::internal::replay::{Clip, Role, Source, file};
+use hitlab::internal::time::{Instant, ms};
+
+use super::wires::{Wires, bystander, link, marksman};
+
+fn harmless() -> Setup {
+    let mut setup = Setup::standard();
+    setup.scenario.play.lethal = false;
+    setup
+}
+
+pub fn kill_cam(wires: &mut Wires, who: usize) -> Clip {
+    let mut rushes = Vec::new();
+    wires.run_until(ms(30_000), |wires| {
+        rushes = wires.guest(who).take_rushes();
+        !rushes.is_empty()
+    });
+    rushes.remove(0).develop()
+}
+
+#[test]
+fn the_hosts_edit_reaches_everyone_and_their_shots() {
+    let mut setup = harmless();
+    let mut wires = Wires::private(&setup);
+    let guests =
+        [marksman("Ann"), bystander("Bo")].map(|visitor| wires.join(Visitor { link: link(80.0, 5.0), ..visitor }));
+    setup.weapon.damage.base = 7.0;
+    wires.room.edit(&setup);
+    wires.run_until(ms(5000), |wires| {
+        guests.iter().all(|who| wires.guest(*who).view().unwrap().weapon().damage.base == 7.0)
+    });
+    wires.run_for(ms(4000));
+    let shots = &wires.guest(guests[0]).film().unwrap().events().shots;
+    let hit = shots.iter().rfind(|shot| shot.verdict().is_some()).unwrap().id;
+    let judged = wires.room.table().archive().shot(hit).unwrap().judged.as_ref().unwrap();
+    assert_eq!(judged.claim.revision, 2);
+    assert!(f64::from(judged.outcome.damage()) < Setup::standard().weapon.damage.base);
+}
+
+#[test]
+fn the_victim_is_sent_the_killers_own_screen_and_the_servers_view() {
+    let mut wires = Wires::private(&Setup::standard());
+    let victim = wires.join(Visitor { link: link(100.0, 2.0), ..bystander("Bo") });
+    let killer = wires.join(Visitor { link: link(60.0, 0.0), ..marksman("Ann") });
+    let clip = kill_cam(&mut wires, victim);
+    assert_eq!((Some(clip.killer), Some(clip.victim)), (wires.guest(killer).player(), wires.guest(victim).player()));
+    assert_eq!(Role::ALL.map(|role| clip.source(role)), [Some(Source::Recorded); 3]);
+
+    let shot = clip.focused_shot().unwrap();
+    let own = wires.guest(killer).film().unwrap().events().shot(shot.id).unwrap().seen.clone().unwrap();
+    assert_eq!(shot.seen.as_ref(), Some(&own));
+    assert!(shot.error_m().unwrap() < 0.001, "both halves are there, and agree");
+    let screen = clip.view(Role::Killer, own.claim.sent_at).unwrap();
+    assert_eq!(screen.body(clip.victim).unwrap().shapes, shot.drawn().unwrap().shapes);
+    assert!(file::read(&file::write(&clip)).is_ok());
+}
+
+#[test]
+fn a_bot_of_the_room_sends_its_screen_too() {
+    let mut wires = Wires::new(&Setup::standard(), Hosting { places: Some(2), ..Hosting::open(Seed(1)) });
+    let victim = wires.join(bystander("Bo"));
+    assert_eq!(kill_cam(&mut wires, victim).source(Role::Killer), Some(Source::Recorded));
+}
+
+#[test]
+fn when_the_killer_has_gone_the_kill_cam_says_whose_recording_it_is() {
+    let mut wires = Wires::private(&Setup::standard());
+    let [victim, killer] = [bystander("Bo"), marksman("Ann")].map(|visitor| wires.join(visitor));
+    wires.run_until(ms(10_000), |wires| !wires.guest(victim).film().unwrap().events().kills.is_empty());
+    wires.machines[killer].is_dead = true;
+    let clip = kill_cam(&mut wires, victim);
+    assert_eq!(clip.source(Role::Killer), Some(Source::Borrowed(Some(clip.victim))));
+    assert_eq!(clip.source(Role::Server), Some(Source::Recorded));
+}
+
+#[test]
+fn a_guest_learns_what_was_refused_and_why_each_shot_was_lost() {
+    let mut wires = Wires::private(&harmless());
+    let mut cheater = marksman("Ann");
+    cheater.preferences.cheat = Cheat::ForgedOrigin;
+    let [honest, cheater] = [marksman("Bo"), cheater].map(|visitor| wires.join(visitor));
+    wires.run_for(ms(2000));
+    assert!(wires.guest(cheater).net().refusals[Refusal::Origin as usize] > 5);
+    assert_eq!(wires.guest(honest).net().refusals, [0; Refusal::ALL.len()]);
+    let shots = &wires.guest(cheater).film().unwrap().events().shots;
+    let first_hit = shots.iter().find(|shot| shot.seen_zone().is_some()).unwrap();
+    assert_eq!(first_hit.finding(), Finding::Lost(Cause::Refused(Refusal::Origin)));
+}
+
+#[test]
+fn a_guest_measures_the_link_that_sits_on_its_connection() {
+    let mut wires = Wires::private(&harmless());
+    let ann = wires.join(Visitor { link: link(120.0, 10.0), ..bystander("Ann") });
+    wires.run_for(ms(30_000));
+    let net = wires.guest(ann).net();
+    assert!((net.round_trip.ms() - 120.0).abs() < 2.0, "{:?}", net.round_trip);
+    for way in [net.up, net.down] {
+        // About five standard deviations, since this link's seed is not the test's to choose.
+        assert!((0.05..0.15).contains(&(way.lost as f64 / way.packets as f64)), "{way:?}");
+    }
+}
+
+#[test]
+fn a_duel_at_64_hz_takes_under_8_kb_a_second_down_with_every_header() {
+    let mut wires = Wires::private(&harmless());
+    let strafing = |name| Visitor {
+        pilot: Box::new(|| hitlab::internal::node::pilot(&Setup::standard(), Seed(1), 0)),
+        ..bystander(name)
+    };
+    let [ann, _] = ["Ann", "Bo"].map(|name| wires.join(Visitor { link: link(60.0, 0.0), ..strafing(name) }));
+    let before = wires.guest(ann).net().down;
+    wires.run_for(ms(10_000));
+    let after = wires.guest(ann).net().down;
+    let (bytes, packets) = (after.bytes - before.bytes, after.packets - before.packets);
+    println!("{bytes} bytes in {packets} datagrams in 10 s");
+    assert!(bytes < 80_000);
+}
+
+#[test]
+fn a_stream_delivers_long_messages_whole_and_in_order_through_loss_and_disorder() {
+    let mut random = Seed(5).stream();
+    let messages: Vec<Vec<u8>> =
+        [1, 1150, 1151, 90_000, 7].map(|size| (0..size).map(|_| random.below(256) as u8).collect()).into();
+    let (mut ends, mut flying, mut arrived) = ([Stream::default(), Stream::default()], Vec::new(), Vec::new());
+    messages.iter().for_each(|message| ends[0].push(message));
+    ends[0].push(&vec![0; Stream::LONGEST_MESSAGE + 1]);
+    for step in 0..3000 {
+        for from in [0, 1] {
+            while let Some(piece) = ends[from].poll(Instant::ZERO + ms(20) * step) {
+                flying.extend(std::iter::repeat_n((1 - from, piece), random.below(3)));
+            }
+        }
+        for (to, piece) in flying.extract_if(.., |_| random.chance(0.3)) {
+            arrived.extend(ends[to].receive(piece));
+        }
+    }
+    assert_eq!((arrived, ends[0].backlog()), (messages, 0));
+}

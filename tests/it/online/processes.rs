@@ -1,0 +1,214 @@
+//! `hitlab serve` and `hitlab bot`, as processes on loopback.
+
+use std::io::{BufRead, BufReader, Read};
+use std::net::{SocketAddr, UdpSocket};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use hitlab::internal::game::random::Seed;
+use serde_json::Value;
+
+use super::hostile::{mangled, noise};
+use super::invites::token;
+use super::sockets::{PATIENCE, on_a_calm_machine};
+use crate::program::hitlab;
+
+/// It is killed when the test ends, however that is.
+struct Process(Child);
+
+struct Server {
+    process: Process,
+    address: SocketAddr,
+    lines: Receiver<String>,
+    log: String,
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+fn spawn(arguments: &[&str]) -> Process {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hitlab"));
+    Process(command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
+fn all(mut stream: impl Read) -> String {
+    let mut text = String::new();
+    stream.read_to_string(&mut text).unwrap();
+    text
+}
+
+fn bot(address: impl ToString, arguments: &[&str]) -> Process {
+    spawn(&[&["bot", &address.to_string(), "--json"], arguments].concat())
+}
+
+fn report(mut bot: Process) -> Value {
+    let (stdout, stderr) = (all(bot.0.stdout.take().unwrap()), all(bot.0.stderr.take().unwrap()));
+    assert!(bot.0.wait().unwrap().success(), "{stderr}");
+    serde_json::from_str(&stdout).unwrap()
+}
+
+/// Of the bots' hits on screen, which must be enough to tell 99% from 98%.
+fn confirmed(reports: &[Value]) -> Result<f64, String> {
+    let [seen, confirmed] =
+        ["seen_hits", "confirmed"].map(|key| reports.iter().map(|it| it[key].as_f64().unwrap()).sum::<f64>());
+    println!("{confirmed} of {seen} hits confirmed: {reports:?}");
+    if seen >= 100.0 && confirmed >= 0.99 * seen { Ok(confirmed / seen) } else { Err(format!("{reports:?}")) }
+}
+
+impl Server {
+    fn start(arguments: &[&str]) -> Self {
+        let mut process = spawn(&[&["serve", "--bind", "127.0.0.1:0"], arguments].concat());
+        let (mut log, (sender, lines)) = (String::new(), channel());
+        BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut log).unwrap();
+        let stderr = BufReader::new(process.0.stderr.take().unwrap());
+        std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { process, address: log.trim().strip_prefix("listening on ").unwrap().parse().unwrap(), lines, log }
+    }
+
+    #[track_caller]
+    fn says(&mut self, words: &str) {
+        while !self.log.contains(words) {
+            let Ok(line) = self.lines.recv_timeout(PATIENCE) else { panic!("no `{words}` in:\n{}", self.log) };
+            self.log += &format!("{line}\n");
+        }
+    }
+
+    /// Only Linux tells it so simply.
+    fn resident_kb(&self) -> Option<i64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).ok()?;
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?.parse().ok()
+    }
+}
+
+/// A magazine that needs no reload, so that a few seconds hold enough shots.
+const STEADY_FIRE: &[&str] = &["--set", "weapon.ammo.magazine=500"];
+
+#[test]
+fn two_bots_at_80_ms_have_99_percent_of_their_hits_confirmed() {
+    on_a_calm_machine(|| {
+        let server = Server::start(STEADY_FIRE);
+        let reports = [(); 2].map(|()| bot(server.address, &["--seconds", "8", "--rtt", "80"])).map(report);
+        let is_80 = |report: &Value| (80.0..90.0).contains(&report["rtt_ms"].as_f64().unwrap());
+        confirmed(&reports).and_then(|_| reports.iter().all(is_80).then_some(()).ok_or(format!("{reports:?}")))
+    });
+}
+
+/// Passes one bot's datagrams on. After each it sends bad ones, in the bot's name and from elsewhere.
+fn meddle(proxy: &UdpSocket, server: SocketAddr, stop: &AtomicBool) -> usize {
+    let (mut random, mut buffer, mut client) = (Seed(6).stream(), [0; 2048], None);
+    let (stranger, mut recorded, mut bytes) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Vec::new(), 0);
+    proxy.set_read_timeout(Some(Duration::from_millis(50))).unwrap();
+    while !stop.load(Relaxed) {
+        let Ok((length, from)) = proxy.recv_from(&mut buffer) else { continue };
+        let to = if from == server { client } else { Some(server) };
+        to.into_iter().for_each(|to| _ = proxy.send_to(&buffer[..length], to));
+        if from != server {
+            client = Some(from);
+            recorded.push(buffer[..length].to_vec());
+            recorded.extend(random.chance(0.1).then(|| noise(&mut random, 1200)));
+            for socket in [proxy, &stranger].repeat(8) {
+                let real = &recorded[random.below(recorded.len())];
+                bytes += socket.send_to(&mangled(&mut random, real), server).unwrap_or(0);
+            }
+        }
+    }
+    bytes
+}
+
+#[test]
+fn bad_datagrams_and_a_killed_client_neither_stop_the_server_nor_disturb_the_others() {
+    on_a_calm_machine(|| {
+        let (mut server, proxy, stop) =
+            (Server::start(STEADY_FIRE), UdpSocket::bind("127.0.0.1:0").unwrap(), AtomicBool::new(false));
+        let (address, through) = (server.address, proxy.local_addr().unwrap());
+        let watched = std::thread::scope(|scope| {
+            let meddler = scope.spawn(|| meddle(&proxy, address, &stop));
+            let watched = scope.spawn(|| {
+                let honest =
+                    [(through, "Ann"), (address, "Bo")].map(|(to, name)| bot(to, &["--seconds", "8", "--name", name]));
+                server.says("Ann joined");
+                server.says("Bo joined");
+                let doomed = bot(address, &["--seconds", "60", "--name", "Cy"]);
+                server.says("Cy joined");
+                std::thread::sleep(Duration::from_secs(1));
+                drop(doomed);
+                let before = server.resident_kb();
+                server.says("Cy timed out");
+                (honest.map(report), before.zip(server.resident_kb()))
+            });
+            let watched = watched.join();
+            stop.store(true, Relaxed);
+            (watched.unwrap(), meddler.join().unwrap())
+        });
+        let ((reports, resident_kb), bad_bytes) = watched;
+        println!("{bad_bytes} bad bytes; resident kB {resident_kb:?}");
+        assert!(server.process.0.try_wait().unwrap().is_none());
+        // The minute of shots and ticks that it keeps is still filling.
+        assert!(
+            bad_bytes > 4_000_000 && resident_kb.is_none_or(|(before, after)| after - before < 2000),
+            "{resident_kb:?}"
+        );
+        confirmed(&reports).map(drop)
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn a_private_server_prints_no_token_follows_its_files_and_stops_cleanly() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let [file, weapon] = ["invite.txt", "gun.ron"].map(|name| folder.path().join(name).display().to_string());
+    let save = |base: &str| {
+        std::fs::write(&weapon, format!("Weapon(name: \"Gun\", fire: Auto(rpm: 600), damage: (base: {base}))")).unwrap()
+    };
+    save("30");
+    let mut server = Server::start(&["--invite-file", &file, "--weapon", &weapon]);
+    let invite = std::fs::read_to_string(&file).unwrap();
+    assert_eq!(std::fs::metadata(&file).unwrap().permissions().mode() & 0o077, 0);
+
+    let uninvited = hitlab(&["bot", &server.address.to_string(), "--seconds", "1"]);
+    assert!(
+        uninvited.code == Some(1) && uninvited.stderr.contains("only players with its invite"),
+        "{}",
+        uninvited.stderr
+    );
+    let mistyped = hitlab(&["bot", &invite[..invite.len() - 3], "--seconds", "1"]);
+    assert!(mistyped.code == Some(2) && mistyped.stderr.contains("cut short"), "{}", mistyped.stderr);
+    let mut invited = bot(&file, &["--seconds", "60"]);
+    server.says("Marksman joined");
+    save("oops");
+    server.says("The game goes on as it was");
+    save("12");
+    server.says("The changed files are in play");
+
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {}", server.process.0.id())]).status().unwrap().success()
+    );
+    server.says("The server is closed");
+    assert_eq!((server.process.0.wait().unwrap().code(), invited.0.wait().unwrap().code()), (Some(0), Some(1)));
+    let farewell = all(invited.0.stderr.take().unwrap());
+    assert!(farewell.contains("The host closed the server"), "{farewell}");
+    assert!(!std::path::Path::new(&file).exists());
+    for printed in [&server.log, &farewell, &uninvited.stderr, &mistyped.stderr] {
+        assert!(!printed.contains(&token(&invite)[..12]), "{printed}");
+    }
+}
+
+#[test]
+fn a_server_that_cannot_start_says_why_and_overwrites_nothing() {
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let ran = hitlab(&["serve", "--bind", &taken.local_addr().unwrap().to_string()]);
+    assert!(ran.code == Some(1) && ran.stderr.contains("another program is using that port"), "{}", ran.stderr);
+
+    let folder = tempfile::tempdir().unwrap();
+    let notes = folder.path().join("notes.txt");
+    std::fs::write(&notes, "mine").unwrap();
+    let ran = hitlab(&["serve", "--bind", "127.0.0.1:0", "--invite-file", notes.to_str().unwrap()]);
+    assert_eq!((ran.code, std::fs::read_to_string(&notes).unwrap().as_str()), (Some(1), "mine"));
+    assert!(hitlab(&["serve", "--help"]).stdout.contains("[default: 127.0.0.1:4777]"));
+}
