@@ -47,6 +47,7 @@ fn pasted_points_read_the_same_however_they_are_written() {
         "[(0, 0), (0.5f, 0.25f), (1, 1)]",
         "[[1, 1], [0.5, 0.25], [0, 0]]",
         "x\t0\t0.5\t1\ny\t0\t0.25\t1",
+        "y,,x,note\n0,,0,start\n0.25,,0.5\n1,,1,end",
         "0%, 0\n50%, 90\n100%, 360",
     ];
     for text in spellings {
@@ -68,6 +69,7 @@ fn the_engines_own_curves_bend_by_their_tangents() {
 #[test]
 fn what_is_no_curve_is_refused_with_its_place() {
     let cases = [
+        ("x,y\nNaN,0\n0.5,0.2\n1,1", "line 2: expected a number, found `NaN`"),
         ("0,0\n0.5,half\n1,1", "line 2: expected a number, found `half`"),
         ("0,0\n0,5,0,25\n1,1", "line 2: expected x and y, found 4 numbers"),
         ("0,0\n0.5,0.8\n1,0.6", "a response may only rise"),

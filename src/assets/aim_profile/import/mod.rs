@@ -9,7 +9,7 @@ use crate::assets::schema::Asset;
 
 pub const MAX_BYTES: usize = 2 << 20;
 const MOST_CURVES: usize = 256;
-const MOST_SAMPLES: usize = 10_000;
+const MOST_SAMPLES: usize = 5000;
 /// A list this short is someone's own points, and is kept. A longer one is a sampled curve.
 const FEW_POINTS: usize = 12;
 /// How far a fitted spline may stray, as a share of the curve's value or of [`SMALL`] where that is less.
@@ -132,9 +132,9 @@ impl Traced {
 /// Sets the curve to a spline through as few of the samples as it takes, so that it can still be dragged.
 fn fit(points: &[[f32; 2]], straight: bool, kind: CurveKind, profile: &mut AimProfile) -> Option<String> {
     let (&first, &last) = (points.first()?, points.last()?);
-    let parts = if straight { (1000 / points.len()).clamp(1, 64) } else { 1 };
     let between = |pair: &[[f32; 2]]| {
         let [from, to] = [pair[0], pair[1]];
+        let parts = if straight { (1000.0 * (to[0] - from[0]) / (last[0] - first[0])).ceil() as usize } else { 1 };
         (0..parts).map(move |part| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * part as f32 / parts as f32))
     };
     let samples: Vec<[f32; 2]> = points.windows(2).flat_map(between).chain([last]).collect();

@@ -18,6 +18,18 @@ impl Row {
         self.cells.iter().skip(skip).map(|cell| number(cell).ok_or_else(|| refuse(cell))).collect()
     }
 
+    /// Empty cells and remarks after the two numbers are passed over.
+    fn point(&self) -> Result<[f32; 2], CurveError> {
+        let cells = self.cells.iter().filter(|cell| !cell.is_empty()).enumerate();
+        let cells = cells.filter(|(at, cell)| *at < 2 || number(cell).is_some()).map(|(_, cell)| cell.clone());
+        let cause = match (Self { line: self.line, cells: cells.collect() }).numbers(0)?[..] {
+            [x, y] => return Ok([x, y]),
+            [] | [_] => "expected x and y, found one number".to_owned(),
+            ref more => format!("expected x and y, found {} numbers; with decimal commas, part them by `;`", more.len()),
+        };
+        Err(CurveError::Line { line: self.line, cause })
+    }
+
     fn count(&self) -> usize {
         self.cells.iter().filter(|cell| number(cell).is_some()).count()
     }
@@ -35,9 +47,12 @@ pub fn read(text: &str) -> Result<Vec<Traced>, CurveError> {
     let mut rows = rows(text);
     // Titles and headings stand above the numbers, and notes below.
     let first = rows.iter().position(|row| row.count() > 1).ok_or(CurveError::NoCurve)?;
-    rows.drain(..first);
+    // A row with one number, just above them, is a spoiled point and no title.
+    let first = first - rows[..first].iter().rev().take_while(|row| row.count() == 1 && row.cells.len() <= 2).count();
+    let is_output = |heading: &String| matches!(heading.to_lowercase().as_str(), "y" | "output" | "value" | "strength");
+    let swapped = rows.drain(..first).next_back().is_some_and(|headings| is_output(&headings.cells[0]));
     while rows.pop_if(|row| row.count() == 0).is_some() {}
-    let is_named = number(&rows[0].cells[0]).is_none();
+    let is_named = rows[0].count() > 1 && number(&rows[0].cells[0]).is_none();
     let pairs = |inputs: &[f32], row: &Row, skip: usize| match row.numbers(skip)? {
         outputs if outputs.len() == inputs.len() => Ok(inputs.iter().zip(outputs).map(|(x, y)| [*x, y]).collect()),
         outputs => {
@@ -56,13 +71,7 @@ pub fn read(text: &str) -> Result<Vec<Traced>, CurveError> {
     {
         pasted(pairs(&inputs.numbers(0)?, outputs, 0)?)
     } else {
-        let point = |row: &Row| match row.numbers(0)?[..] {
-            [x, y] => Ok([x, y]),
-            ref other => {
-                let cause = format!("expected x and y, found {} numbers; with decimal commas, part them by `;`", other.len());
-                Err(CurveError::Line { line: row.line, cause })
-            }
-        };
+        let point = |row: &Row| row.point().map(|[a, b]| if swapped { [b, a] } else { [a, b] });
         pasted(rows.iter().map(point).collect::<Result<_, _>>()?)
     }
 }

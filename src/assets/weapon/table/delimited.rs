@@ -127,7 +127,7 @@ fn quoted_length(rest: &str, separator: char) -> Option<usize> {
 }
 
 fn unquoted(cell: &str) -> String {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}'));
     match cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
         Some(inside) => inside.replace("\"\"", "\"").trim().to_owned(),
         None => cell.to_owned(),

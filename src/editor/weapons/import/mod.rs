@@ -187,7 +187,7 @@ impl Importer {
 
 /// Returns whether the mapping changed.
 fn halves(ui: &mut Ui, draft: &mut Draft) -> bool {
-    let needed = (draft.mapping.columns.len().max(draft.source.sheet.rows.len() + 3) + 1) as f32 * (space::ROW + 1.0);
+    let needed = (draft.mapping.columns.len().max(draft.source.sheet.rows.len() + 3) + 1) as f32 * (space::ROW + 2.0);
     let height = needed.min(ui.ctx().content_rect().height() - 260.0).max(160.0);
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     let (left, right) = rect.split_left_right_at_fraction(0.48);
