@@ -18,7 +18,7 @@ use crate::assets::document;
 use crate::assets::schema::Asset;
 use crate::assets::setup::Setup;
 use crate::bench::aim::experiments::{self, ACQUIRE, ACQUIRED, AIM, HIT_RATE, TRACKING, named};
-use crate::bench::aim::tune::{self, CHECK_TRIALS, Goal, Knob, Request, Tuned};
+use crate::bench::aim::tune::{self, CHECK_TRIALS, Figure, Goal, Knob, Request, Tuned};
 use crate::bench::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task};
 use crate::bench::lab::{Metric, Tally};
 use crate::bots::hand::{Device, Model, Skill};
@@ -76,10 +76,13 @@ struct Tune {
     /// The goal: a median time to acquire of at most this.
     #[arg(long, group = "goal", value_name = "MS", value_parser = within(1.0..=12000.0))]
     acquire: Option<f64>,
+    /// The goal: at least this share of shots hitting, from 0 to 1.
+    #[arg(long, group = "goal", value_name = "SHARE", value_parser = within(0.0..=1.0))]
+    hit_rate: Option<f64>,
     /// The goal: to do as well at this as a mouse hand of the same skill.
-    #[arg(long, group = "goal", value_name = "FIGURE", num_args = 0..=1, default_missing_value = "tracking",
-        value_parser = one_of(["tracking", "acquire"], [Goal::MouseTracking, Goal::MouseAcquire]))]
-    parity: Option<Goal>,
+    #[arg(long, group = "goal", value_name = "FIGURE", num_args = 0..=1, default_missing_value = "hit-rate")]
+    #[arg(value_parser = one_of(Figure::NAMES, Figure::ALL))]
+    parity: Option<Figure>,
     /// The fields that may change, or groups such as `pull.hip` [default: the shares of pull and slowdown].
     #[arg(long, value_name = "PATH,…", value_delimiter = ',')]
     free: Vec<String>,
@@ -220,7 +223,7 @@ impl Tune {
                 input_lag: Span::from_ms(self.input_lag),
             },
             drill: Drill::new(&Setup::standard(), self.task, distance_m),
-            goal: (self.parity.or(self.acquire.map(|ms| Goal::Acquire(Span::from_ms(ms)))))
+            goal: (self.parity.map(Goal::Parity).or(self.hit_rate.map(Goal::HitRate)).or(self.acquire.map(|ms| Goal::Acquire(Span::from_ms(ms)))))
                 .unwrap_or(Goal::Tracking(self.tracking.unwrap_or_default())),
             free,
             seed: Seed(self.seed),

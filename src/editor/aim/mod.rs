@@ -16,7 +16,7 @@ mod tuner;
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, Key, Modifiers, Popup, Ui};
+use eframe::egui::{Color32, Key, Label, Modifiers, Popup, Ui};
 
 use card::{Card, Question};
 use conditions::Conditions;
@@ -266,6 +266,10 @@ impl Aim {
             })
         });
         self.conditions.show(ui);
+        let weapon = &self.setup.weapon.name;
+        Property::new("Weapon")
+            .help("The one selected in the Weapons workspace. It sets the rate of fire, the damage, and how far the assists reach.")
+            .show(ui, |ui| ui.add(Label::new(weapon).truncate()));
         ui.add_space(space::TIGHT);
         self.card.show(ui, &self.pinned.name);
     }

@@ -9,6 +9,8 @@ use super::card::Question;
 use super::range::Range;
 use super::traces::Traces;
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::zone::Zone;
+use crate::bots::hand;
 use crate::editor::shell::{Context, LiveView};
 use crate::editor::ui::{self as widgets, Button, Icon, Number, Property, color, space};
 use crate::editor::viewport::{self, Scene, Viewport};
@@ -76,7 +78,8 @@ impl Play {
         let input = cx.session.input().filter(|_| !is_live);
         let is_blind = self.range.blind_progress().is_some();
         if cx.session.is_paused() && input.is_none() {
-            return;
+            // Another task or weapon is shown at once.
+            return self.range.advance(Span::ZERO, None, question, self.profile(question), &mut self.traces);
         }
         let speed = if is_blind { 1.0 } else { cx.session.speed() };
         let dt = Span::from_secs(cx.egui.input(|input| input.stable_dt).min(LONGEST_FRAME_S) * speed);
@@ -115,8 +118,11 @@ impl Play {
         };
         let mut view = self.range.view().clone();
         if self.magnified && !blind && !controller.is_playing() {
-            view.camera.fov_deg =
-                view.camera.fov_deg.min(2.0 * (WATCHED_WIDTH_M / 2.0 / question.drill.distance_m).atan().to_degrees());
+            let usual_deg = (WATCHED_WIDTH_M / 2.0 / question.drill.distance_m).atan().to_degrees();
+            // Wider while the thumb is still turning, so that its target is always in the picture.
+            let sightings = view.targets().filter_map(|body| hand::sight(&view, body, Zone::Chest));
+            let off_deg = sightings.map(|seen| seen.error.x.abs()).reduce(f32::min).unwrap_or(0.0);
+            view.camera.fov_deg = view.camera.fov_deg.min(2.0 * usual_deg.hypot(1.5 * off_deg));
         }
         // Zones would give away which profile is in play.
         let scene = Scene::new(&view).hint(hint);

@@ -6,20 +6,21 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use eframe::egui::Ui;
 
 use super::card::{Question, SEED};
-use super::comparison::{ACQUIRE, Comparison, Figure, TRACKING};
+use super::comparison::{self, ACQUIRE, Comparison, HIT_RATE, TRACKING};
 use super::{EDITED, PINNED};
 use crate::assets::aim_profile::AimProfile;
 use crate::bench::aim::experiments;
-use crate::bench::aim::tune::{self, CHECK_TRIALS, Goal, KNOBS, Knob, Request};
+use crate::bench::aim::tune::{self, CHECK_TRIALS, Figure, Goal, KNOBS, Knob, Request};
 use crate::editor::documents::Library;
 use crate::editor::shell::{Context, Job, Progress};
 use crate::editor::ui::{self as widgets, Button, Icon, Number, Property, Tone, space};
 use crate::time::Span;
 
 pub struct Tuner {
-    figure: &'static Figure,
+    figure: Figure,
     /// Whether the goal is what a mouse hand reaches, in place of a figure of the user's.
     parity: bool,
+    hit_percent: f64,
     tracking_percent: f64,
     acquire_ms: f64,
     /// `None` until the user chooses: the usual fields of whatever task is set.
@@ -35,14 +36,14 @@ struct Offer {
     reached: bool,
     /// Each free field, before and after.
     changes: Vec<(Knob, f32, f32)>,
-    figures: [Comparison; 2],
+    figures: [Comparison; 3],
     /// Whether the figures are held against a mouse's, or against the starting profile's.
     parity: bool,
 }
 
 impl Default for Tuner {
     fn default() -> Self {
-        Self { figure: &TRACKING, parity: false, tracking_percent: 18.0, acquire_ms: 2200.0, free: None, job: None, offer: None }
+        Self { figure: Figure::Tracking, hit_percent: 30.0, parity: false, tracking_percent: 18.0, acquire_ms: 2200.0, free: None, job: None, offer: None }
     }
 }
 
@@ -94,35 +95,43 @@ impl Tuner {
     }
 
     fn goal(&mut self, ui: &mut Ui) {
-        let goals = [&TRACKING, &ACQUIRE].map(|figure| (figure, figure.short));
+        let goals = Figure::ALL.map(|figure| (figure, described(figure).short));
         Property::new("Goal")
             .help("The figure to reach.")
             .show(ui, |ui| widgets::select(ui, "Goal", &mut self.figure, &goals));
         Property::new("Match a mouse")
             .help("Aims for parity: the figure that a simulated mouse hand of the same skill reaches on the same trials.")
             .show(ui, |ui| widgets::toggle(ui, "Match a mouse", &mut self.parity));
-        if self.parity {
-            return;
-        }
-        let (label, value, range, unit) = match *self.figure == TRACKING {
-            true => ("At least", &mut self.tracking_percent, 0.0..=100.0, "%"),
-            false => ("At most", &mut self.acquire_ms, 100.0..=5000.0, "ms"),
+        let (label, value, range, unit) = match self.figure {
+            _ if self.parity => return,
+            Figure::HitRate => ("At least", &mut self.hit_percent, 0.0..=100.0, "%"),
+            Figure::Tracking => ("At least", &mut self.tracking_percent, 0.0..=100.0, "%"),
+            Figure::Acquire => ("At most", &mut self.acquire_ms, 100.0..=5000.0, "ms"),
         };
-        Property::new(label).help(self.figure.help).show(ui, |ui| ui.add(Number::new(label, value, range).unit(unit)));
+        let help = described(self.figure).help;
+        Property::new(label).help(help).show(ui, |ui| ui.add(Number::new(label, value, range).unit(unit)));
     }
 
     fn start(&mut self, question: &Question, free: Vec<Knob>, cx: &mut Context) {
-        let goal = match (*self.figure == TRACKING, self.parity) {
-            (true, false) => Goal::Tracking(self.tracking_percent / 100.0),
-            (false, false) => Goal::Acquire(Span::from_ms(self.acquire_ms)),
-            (true, true) => Goal::MouseTracking,
-            (false, true) => Goal::MouseAcquire,
+        let goal = match self.figure {
+            figure if self.parity => Goal::Parity(figure),
+            Figure::HitRate => Goal::HitRate(self.hit_percent / 100.0),
+            Figure::Tracking => Goal::Tracking(self.tracking_percent / 100.0),
+            Figure::Acquire => Goal::Acquire(Span::from_ms(self.acquire_ms)),
         };
         let shooter = question.conditions.thumb(question.edited.clone());
         let request = Request { drill: (*question.drill).clone(), shooter, goal, free, seed: SEED };
         let conditions = question.conditions.summary();
         self.offer = None;
         self.job = Some(cx.spawn("Auto-tune", move |progress| Offer::find(&request, conditions, progress)));
+    }
+}
+
+fn described(figure: Figure) -> &'static comparison::Figure {
+    match figure {
+        Figure::HitRate => &HIT_RATE,
+        Figure::Tracking => &TRACKING,
+        Figure::Acquire => &ACQUIRE,
     }
 }
 
@@ -137,7 +146,7 @@ impl Offer {
         let change = |knob: &Knob| (*knob, knob.of(&request.shooter.profile), knob.of(&tuned.profile));
         let parity = !tuned.mouse.is_empty();
         let [before, after] = [if parity { &tuned.mouse } else { &tuned.before }, &tuned.after].map(|outcomes| experiments::tally(outcomes));
-        let figures = [&TRACKING, &ACQUIRE].map(|figure| Comparison::new(figure, request.drill.task, &before, &after));
+        let figures = Figure::ALL.map(|figure| Comparison::new(described(figure), request.drill.task, &before, &after));
         Some(Self {
             start: request.shooter.profile.clone(),
             conditions,

@@ -1,7 +1,8 @@
 use hitlab::internal::assets::aim_profile::{AimProfile, Assist};
 use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bench::aim::tune::{Goal, KNOBS, Knob, Request, tune};
+use hitlab::internal::bench::aim::experiments::{HIT_RATE, tally};
+use hitlab::internal::bench::aim::tune::{Figure, Goal, KNOBS, Knob, Request, tune};
 use hitlab::internal::bench::aim::{Drill, Outcome, Task};
 use hitlab::internal::game::random::Seed;
 use hitlab::internal::time::ms;
@@ -40,10 +41,11 @@ fn tuning_says_when_the_goal_is_out_of_reach_and_stops_when_cancelled() {
 
 #[test]
 fn tuning_for_parity_brings_the_pad_level_with_the_mouse_and_no_further() {
-    let tuned = tune(&request(Goal::MouseTracking, "pull.hip"), &|_| true).unwrap();
-    let [before, after, mouse] = [&tuned.before, &tuned.after, &tuned.mouse].map(|outcomes| tracking(outcomes));
-    assert!(tuned.reached && before < mouse - 0.04 && (after - mouse).abs() < 0.025, "{before} {after} {mouse}");
-    assert!(!tune(&request(Goal::MouseTracking, "pull.sights.outer"), &|_| true).unwrap().reached);
+    let tuned = tune(&request(Goal::Parity(Figure::HitRate), "pull.hip"), &|_| true).unwrap();
+    let hit_rate = |outcomes: &Vec<Outcome>| tally(outcomes).estimate(&HIT_RATE).unwrap().value;
+    let [before, after, mouse] = [&tuned.before, &tuned.after, &tuned.mouse].map(hit_rate);
+    assert!(tuned.reached && before < mouse - 0.1 && (after - mouse).abs() < 0.03, "{before} {after} {mouse}");
+    assert!(!tune(&request(Goal::Parity(Figure::HitRate), "pull.sights.outer"), &|_| true).unwrap().reached);
 }
 
 #[test]

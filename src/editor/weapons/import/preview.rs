@@ -39,7 +39,7 @@ fn column(ui: &mut Ui, draft: &mut Draft, index: usize) {
     ui::paint_text(ui.painter(), heading, Align::Min, &mapped.heading, font::body(), ink);
     ui::paint_text(ui.painter(), sample, Align::Min, first, font::small_figure(), color::TEXT_WEAK);
     let mut within = |rect: Rect, salt: &str| {
-        ui.new_child(UiBuilder::new().id_salt((index, salt)).max_rect(rect).layout(Layout::left_to_right(Align::Center)))
+        ui.new_child(ui::filling(UiBuilder::new()).id_salt((index, salt)).max_rect(rect).layout(Layout::left_to_right(Align::Center)))
     };
     if pick_slot(&mut within(field, "field"), &format!("Field of {}", mapped.heading), &mut slot, "Not read", |_| true) {
         draft.mapping.assign(sheet, index, slot.map_or("", |slot| &slot.path), None);

@@ -4,15 +4,18 @@
 //! several directions, keeps the cheapest point that reaches the goal, and lowers each field while it still does. A
 //! search flatters its winner, so that point is then scaled on other seeds, and reported on a third set.
 
+mod goal;
+
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use self::goal::Bar;
+pub use self::goal::{Figure, Goal};
 use super::{Drill, Outcome, Shooter, Stage, trial_seed};
 use crate::assets::aim_profile::AimProfile;
 use crate::assets::document;
 use crate::game::random::Seed;
-use crate::time::Span;
 
 const SEARCH_TRIALS: usize = 80;
 /// For scaling the winner, and again for the report.
@@ -22,72 +25,6 @@ const MARGIN: f64 = 2.5;
 /// Levels are multiples of 1 in this, so that tuned values are round.
 const STEPS: u32 = 100;
 const STRIDE: u32 = 20;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Goal {
-    /// At least this share of time on target.
-    Tracking(f64),
-    /// A median time to acquire of at most this.
-    Acquire(Span),
-    /// As much time on target as a mouse hand of the same skill has.
-    MouseTracking,
-    /// A median time to acquire as short as a mouse hand's.
-    MouseAcquire,
-}
-
-impl Goal {
-    fn is_parity(self) -> bool {
-        matches!(self, Self::MouseTracking | Self::MouseAcquire)
-    }
-
-    /// The figure to reach. `mouse` is needed only for parity.
-    fn bar(self, mouse: &[Outcome]) -> Bar {
-        match self {
-            Self::Tracking(share) => Bar::Tracking(share),
-            Self::Acquire(limit) => Bar::Acquire(limit),
-            Self::MouseTracking => Bar::Tracking(mouse.iter().map(|it| it.tracking).sum::<f64>() / mouse.len() as f64),
-            Self::MouseAcquire => {
-                let mut times: Vec<Span> = mouse.iter().map(|it| it.acquire.unwrap_or(it.length)).collect();
-                times.sort();
-                Bar::Acquire(times[times.len() / 2])
-            }
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Bar {
-    Tracking(f64),
-    Acquire(Span),
-}
-
-impl Bar {
-    /// What one trial gives beyond the goal. The goal is reached when the mean of this is not negative.
-    fn surplus(self, outcome: &Outcome) -> f64 {
-        match self {
-            Self::Tracking(share) => outcome.tracking - share,
-            Self::Acquire(limit) => f64::from(outcome.acquire.is_some_and(|time| time <= limit)) - 0.5,
-        }
-    }
-
-    fn clearance(self, outcomes: &[Outcome], margin: f64) -> f64 {
-        mean_less(margin, &outcomes.iter().map(|outcome| self.surplus(outcome)).collect::<Vec<_>>())
-    }
-
-    /// Whether a pad does as well as a mouse on the same trials, or worse by no more than noise.
-    fn keeps_up(self, pad: &[Outcome], mouse: &[Outcome]) -> bool {
-        let leads: Vec<f64> = pad.iter().zip(mouse).map(|(pad, mouse)| self.surplus(pad) - self.surplus(mouse)).collect();
-        mean_less(-MARGIN, &leads) >= 0.0
-    }
-}
-
-/// The mean, less `margin` standard errors.
-fn mean_less(margin: f64, values: &[f64]) -> f64 {
-    let count = values.len() as f64;
-    let mean = values.iter().sum::<f64>() / count;
-    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-    mean - margin * (squares / (count * (count - 1.0))).sqrt()
-}
 
 /// A field in which more means more assist.
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +59,7 @@ pub const KNOBS: &[Knob] = knobs! {
     pull.max_dps: "Pull cap", 200.0;
     snap.strength: "Snap strength", 1.0;
     snap.cone_deg: "Snap cone", 20.0;
+    magnetism.strength: "Magnetism strength", 1.0;
     targeting.inner.size_m: "Inner zone size", 2.0;
     targeting.inner.at_least_deg: "Inner zone angle", 5.0;
     targeting.outer.size_m: "Outer zone size", 5.0;
@@ -168,6 +106,7 @@ impl Knob {
             "pull" => &mut profile.pull.enabled,
             "slowdown" => &mut profile.slowdown.enabled,
             "snap" => &mut profile.snap.enabled,
+            "magnetism" => &mut profile.magnetism.enabled,
             _ => return,
         };
         *enabled |= value > 0.0;
@@ -204,12 +143,12 @@ type Levels = Vec<u32>;
 
 /// `go_on` hears a share of the work that is at least done, and cancels the rest by returning false.
 pub fn tune(request: &Request, go_on: &(dyn Fn(f32) -> bool + Sync)) -> Option<Tuned> {
-    let parity = request.goal.is_parity();
+    let parity = matches!(request.goal, Goal::Parity(_));
     let mouse = |name: &str| {
         request.play(&request.shooter.on_mouse(), request.seed.named(name), if parity { CHECK_TRIALS } else { 0 })
     };
     go_on(0.0).then_some(())?;
-    let bar = request.goal.bar(&mouse("scale"));
+    let bar = Bar::of(request.goal, &mouse("scale"));
     let batch = |name: &str, trials, margin| Batch { request, bar, seed: request.seed.named(name), trials, margin, go_on };
     // Parity is to be met, not cleared.
     let check = batch("scale", CHECK_TRIALS, if parity { 0.0 } else { MARGIN });
@@ -233,17 +172,20 @@ pub fn tune(request: &Request, go_on: &(dyn Fn(f32) -> bool + Sync)) -> Option<T
         best.levels.iter().map(|level| (level * scale + top / 2).checked_div(top).unwrap_or(scale)).collect()
     };
     let mut best = check.least(top.saturating_sub(STRIDE / 2), scaled)?;
-    if !best.reaches() {
+    if !best.reaches {
         // The cheapest direction had too little in reserve. Every field together may have more.
         go_on(0.75).then_some(())?;
         best = std::cmp::min_by(best, check.least(STRIDE, |scale| vec![scale; request.free.len()])?, Point::rank);
     }
 
     go_on(0.9).then_some(())?;
-    let (fresh, profile) = (batch("fresh", CHECK_TRIALS, 0.0), request.profile_at(&best.levels));
+    let start = &*request.shooter.profile;
+    let is_progress = best.reaches || best.merit > bar.merit(&check.play(start)?);
+    let profile = if is_progress { request.profile_at(&best.levels) } else { start.clone() };
+    let fresh = batch("fresh", CHECK_TRIALS, 0.0);
     let (before, after) = (fresh.play(&request.shooter.profile)?, fresh.play(&profile)?);
     let mouse = mouse("fresh");
-    let reached = if parity { bar.keeps_up(&after, &mouse) } else { bar.clearance(&after, 0.0) >= 0.0 };
+    let reached = if parity { bar.keeps_up(&after, &mouse, MARGIN) } else { bar.is_cleared(&after, 0.0) };
     Some(Tuned { reached, profile, before, after, mouse })
 }
 
@@ -280,18 +222,15 @@ impl Request {
 #[derive(Clone)]
 struct Point {
     levels: Levels,
-    clearance: f64,
+    reaches: bool,
+    merit: f64,
 }
 
 impl Point {
-    fn reaches(&self) -> bool {
-        self.clearance >= 0.0
-    }
-
     /// Those that reach the goal come first, cheapest first; then the rest, nearest first.
     fn rank(a: &Self, b: &Self) -> std::cmp::Ordering {
-        let cost = |point: &Self| if point.reaches() { point.levels.iter().sum() } else { u32::MAX };
-        cost(a).cmp(&cost(b)).then(b.clearance.total_cmp(&a.clearance))
+        let cost = |point: &Self| if point.reaches { point.levels.iter().sum() } else { u32::MAX };
+        cost(a).cmp(&cost(b)).then(b.merit.total_cmp(&a.merit))
     }
 }
 
@@ -314,7 +253,7 @@ impl Batch<'_> {
 
     fn at(&self, levels: Levels) -> Option<Point> {
         let outcomes = self.play(&self.request.profile_at(&levels))?;
-        Some(Point { clearance: self.bar.clearance(&outcomes, self.margin), levels })
+        Some(Point { reaches: self.bar.is_cleared(&outcomes, self.margin), merit: self.bar.merit(&outcomes), levels })
     }
 
     /// The least scale that reaches the goal, or the one that comes nearest. It strides out from `start` before it
@@ -323,7 +262,7 @@ impl Batch<'_> {
         let (mut short, mut scale, mut nearest) = (0, start, None::<Point>);
         loop {
             let point = self.at(levels(scale))?;
-            if point.reaches() {
+            if point.reaches {
                 return self.bisect(short, scale, point, levels);
             }
             nearest = nearest.into_iter().chain([point]).min_by(Point::rank);
@@ -335,7 +274,7 @@ impl Batch<'_> {
     }
 
     fn lower(&self, point: Point, knob: usize) -> Option<Point> {
-        if !point.reaches() {
+        if !point.reaches {
             return Some(point);
         }
         let others = point.levels.clone();
@@ -357,7 +296,7 @@ impl Batch<'_> {
         let mut next = (short == 0 && enough > 0).then_some(0);
         while let Some(scale) = next.take().or((enough - short > 3).then_some((short + enough) / 2)) {
             let point = self.at(levels(scale))?;
-            if point.reaches() {
+            if point.reaches {
                 (enough, best) = (scale, point);
             } else {
                 short = scale;
