@@ -12,7 +12,7 @@ use crate::game::rules::Rules;
 
 const RANGE_M: f32 = 15.0;
 
-/// One line, such as `Auto · 30 HP · kills in 4, 300 ms · 30 in a magazine`.
+/// One line, such as `auto · 30 HP · kills in 4, 300 ms · 30 rounds`.
 pub fn summary(weapon: &Weapon, victim: &Character) -> String {
     let (health, range_m) = ((victim.health + victim.shield).into(), RANGE_M.min(weapon.reach_m()).into());
     let target = Target { range_m, zone: Zone::Chest, health, armored: victim.armored };
@@ -22,12 +22,12 @@ pub fn summary(weapon: &Weapon, victim: &Character) -> String {
         (Some(shots), Some(ms)) => format!("kills in {shots}, {}", quantity(ms, "ms")),
         _ => "cannot kill".to_owned(),
     };
-    let rounds = weapon.ammo.magazine.map(|rounds| format!(" · {rounds} in a magazine")).unwrap_or_default();
+    let rounds = weapon.ammo.magazine.map(|rounds| format!(" · {rounds} rounds")).unwrap_or_default();
     format!("{} · {} · {to_kill}{rounds}", weapon.fire.label(), quantity(kill.damage, "HP"))
 }
 
 pub fn conditions() -> String {
-    format!("Figures are for the chest at {}, or at a blade's reach.", quantity(RANGE_M.into(), "m"))
+    format!("Figures are for every pellet on the chest, at {} or a blade's reach.", quantity(RANGE_M.into(), "m"))
 }
 
 pub fn effect(grenade: Grenade, shop: &Shop) -> String {

@@ -37,7 +37,7 @@ struct Player {
 
 impl Workspace for Player {
     fn layout(&self) -> Layout {
-        let files = Layout::column([(0.45, Layout::pane(LOADOUTS)), (0.55, Layout::pane(LOADOUT_FILE))]);
+        let files = Layout::column([(0.5, Layout::pane(LOADOUTS)), (0.5, Layout::pane(LOADOUT_FILE))]);
         let screen = Layout::column([(0.74, Layout::pane(SCREEN)), (0.26, Layout::pane(HUDS))]);
         Layout::row([(0.17, files), (0.255, Layout::pane(BUILDER)), (0.385, screen), (0.19, Layout::pane(HUD))])
     }
@@ -52,7 +52,7 @@ impl Workspace for Player {
         let (session, builder) = (&mut *cx.session, &self.builder.1);
         match title {
             LOADOUTS => documents::file_list_with(ui, &mut session.loadouts, |loadout| money(builder.price(loadout))),
-            LOADOUT_FILE => drop(documents::inspector(ui, &mut session.loadouts, Properties::all())),
+            LOADOUT_FILE => drop(documents::inspector(ui, &mut session.loadouts, Properties::only(&["name"]))),
             BUILDER => builder.show(ui, &mut session.loadouts),
             HUDS => documents::file_list(ui, &mut session.huds),
             HUD => drop(documents::inspector(ui, &mut session.huds, Properties::all())),

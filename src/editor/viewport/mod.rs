@@ -98,6 +98,7 @@ impl Viewport {
             zones::paint(&painter, &shown, view, profile);
         }
         let hud = scene.hud.then(|| Hud::new(&painter, &shown, &scene));
+        hud.iter().for_each(Hud::paint_behind);
         let corner = hud.as_ref().map_or(rect, Hud::below_the_corner);
         let legend = scene.shot.map(|record| shot::paint_legend(&painter, corner, record));
         if scene.hud && orbiting {

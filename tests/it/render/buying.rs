@@ -6,6 +6,7 @@ use hitlab::internal::editor::documents::{Library, Places};
 use hitlab::internal::editor::loadouts::BuyMenu;
 use hitlab::internal::editor::shell::{Command, Tab};
 use hitlab::internal::editor::viewport::Controller;
+use hitlab::internal::game::body::SHOOTER;
 use hitlab::internal::game::contest::{Kit, Phase, Request, Ware};
 use hitlab::internal::game::input::Input;
 use hitlab::internal::game::view::View;
@@ -94,4 +95,23 @@ fn a_loadout_that_is_built_and_saved_is_there_after_a_restart() {
     let saved = desk.state.session().loadouts.documents().iter().find(|document| document.path().is_some());
     let saved = saved.and_then(|document| document.value()).unwrap();
     assert_eq!((saved.primary.as_deref(), saved.sensors), (Some("pump-shotgun"), 1));
+}
+
+#[test]
+fn a_gun_that_is_bought_in_the_editor_comes_to_hand_and_follows_its_file() {
+    let mut desk = Desk::editor();
+    desk.emit(Command::GoTo(Tab::Player));
+    let (context, session) = (desk.context.clone(), desk.state.session());
+    session.scenarios.select_named("tdm");
+    session.scenarios.edit(|scenario| scenario.contest.as_mut().unwrap().players = 2);
+    desk.send([]);
+    desk.state.session().take_control(SHOOTER, &context);
+    desk.key(Modifiers::NONE, Key::B);
+    desk.click("Spin-up LMG");
+    let session = desk.state.session();
+    session.weapons.select_named("spin-up-lmg");
+    session.weapons.edit(|weapon| weapon.damage.base = 77.0);
+    desk.wait(0.5);
+    let held = desk.state.session().view(SHOOTER).unwrap().weapon();
+    assert_eq!((held.name.as_str(), held.damage.base), ("Spin-up LMG", 77.0));
 }

@@ -5,7 +5,7 @@ use eframe::egui::{Align2, Color32, Rect, pos2, vec2};
 use super::objectives::Objective;
 use super::{Hud, MARGIN};
 use crate::editor::ui::{Marker, color, font, space};
-use crate::editor::viewport::labels::BACKING;
+use crate::editor::viewport::labels::{self, BACKING};
 use crate::game::angles::{Angles, wrap_deg};
 use crate::game::contest::ContestView;
 
@@ -44,8 +44,10 @@ impl Hud<'_> {
                 objective.paint(&painter, at, strip.height() / 2.0 - 1.5);
             }
         }
-        for (at, painter) in contest.pings.iter().filter_map(|ping| place(Angles::of(ping.position - camera.eye).yaw)) {
-            Marker::Diamond.paint(&painter, at, 2.8, color::BAD);
+        for ping in &contest.pings {
+            if let Some((at, painter)) = place(Angles::of(ping.position - camera.eye).yaw) {
+                Marker::Diamond.paint(&painter, at, 2.8, labels::ink(self.view, ping.player));
+            }
         }
         Marker::Down.paint(self.painter, strip.center_top(), 2.6, Color32::WHITE);
     }

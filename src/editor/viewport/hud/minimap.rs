@@ -90,7 +90,10 @@ impl Hud<'_> {
         objectives.iter().for_each(|it| it.paint(&chart.painter, chart.held(it.position, radius + 2.0), radius));
         for ping in &contest.pings {
             let Some(age) = self.age(ping.at, PING_LASTS.ms() as f32) else { continue };
-            let (at, ink) = (chart.held(ping.position, 5.0), if ping.sensed { color::WARN } else { color::BAD });
+            let (at, ink) = (
+                chart.held(ping.position, 5.0),
+                if ping.sensed { color::WARN } else { labels::ink(self.view, ping.player) },
+            );
             let spread = (age * 4.0).min(1.0);
             chart.painter.circle_filled(at, 3.0, ink.gamma_multiply(fade(age)));
             chart.painter.circle_stroke(at, 3.0 + 7.0 * spread, (1.0, ink.gamma_multiply(1.0 - spread)));

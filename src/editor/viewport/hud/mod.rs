@@ -23,6 +23,7 @@ use crate::time::Instant;
 
 /// From the pane's edge to a widget.
 const MARGIN: f32 = 12.0;
+const DEATH_VEIL: Color32 = Color32::from_rgba_premultiplied(17, 3, 3, 110);
 
 /// One frame's HUD.
 pub struct Hud<'a> {
@@ -53,22 +54,28 @@ impl<'a> Hud<'a> {
         Self { painter, shown, view, settings, hands, me, pane, scale: scale(pane, settings.scale) }
     }
 
-    pub fn paint(&self, kills: &KillLog) {
-        let contest = self.view.contest.as_ref().zip(self.view.rules.contest.as_ref());
-        let objectives = contest.map(|(contest, _)| objectives::of(self.view, contest)).unwrap_or_default();
-        if let Some((contest, _)) = contest.filter(|_| self.me.is_some()) {
+    /// What belongs to the world, and goes under the legend and the hint.
+    pub fn paint_behind(&self) {
+        let Some(me) = self.me else { return };
+        if let Some(contest) = &self.view.contest {
             paint_wanted(&[
                 (self.settings.show.name_tags, &|| self.teammate_tags(contest)),
-                (self.settings.show.objectives, &|| self.objective_marks(&objectives)),
+                (self.settings.show.objectives, &|| self.objective_marks(&objectives::of(self.view, contest))),
                 (contest.flash > 0.0, &|| self.veil(Color32::WHITE.gamma_multiply(contest.flash))),
             ]);
         }
+        if !me.body.alive && self.view.contest.as_ref().is_none_or(|contest| contest.spectating.is_none()) {
+            self.veil(DEATH_VEIL);
+        }
+    }
+
+    pub fn paint(&self, kills: &KillLog) {
         self.me.into_iter().for_each(|me| self.paint_own(me, kills));
         if self.settings.kill_feed.enabled {
             self.kill_feed(kills, if self.has_map() { self.compass_rect().bottom() } else { self.pane.top() });
         }
-        if let Some((contest, rules)) = contest {
-            self.paint_match(contest, rules, &objectives);
+        if let Some((contest, rules)) = self.view.contest.as_ref().zip(self.view.rules.contest.as_ref()) {
+            self.paint_match(contest, rules, &objectives::of(self.view, contest));
         }
     }
 
@@ -81,7 +88,7 @@ impl<'a> Hud<'a> {
             (settings.show.health && carded, &|| self.vitals(me)),
             (settings.show.ammunition && carded, &|| self.ammunition(me)),
             (settings.show.stance && carded, &|| self.stance(me)),
-            (!alive, &|| self.death()),
+            (!alive && self.view.contest.is_none(), &|| self.death()),
             (settings.markers.enabled, &|| self.marker()),
             (settings.damage_numbers.enabled, &|| self.damage_numbers()),
             (settings.kill_feed.enabled && carded, &|| self.multi_kill(kills)),

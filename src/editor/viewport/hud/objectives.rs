@@ -1,13 +1,13 @@
 //! The places that a mode is played for, and the marks over them and over teammates.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, text::LayoutJob, vec2};
 use glam::Vec3;
 
 use super::Hud;
 use crate::assets::contest::Mode;
 use crate::assets::map::SITE_LETTERS;
 use crate::editor::ui::{self, Icon, color, font};
-use crate::editor::viewport::labels::{self, BACKING, shadowed};
+use crate::editor::viewport::labels::{self, BACKING, shadowed, tag};
 use crate::game::contest::{ContestView, Flag};
 use crate::game::view::View;
 use crate::render;
@@ -17,6 +17,8 @@ const NAMED_WITHIN_M: f32 = 25.0;
 
 pub struct Objective {
     pub position: Vec3,
+    /// Its mark stands this far over it.
+    height_m: f32,
     sign: Sign,
     ink: Color32,
     /// What to do there.
@@ -34,11 +36,18 @@ pub fn of(view: &View, contest: &ContestView) -> Vec<Objective> {
     let attacks = team == Some(flow.attackers);
     if let Some(bomb) = flow.bomb {
         let verb = either(attacks, "Defend", "Defuse");
-        return vec![Objective { position: bomb.position, sign: Sign::Icon(Icon::Bomb), ink: color::BAD, verb }];
+        return vec![Objective {
+            position: bomb.position,
+            height_m: 0.4,
+            sign: Sign::Icon(Icon::Bomb),
+            ink: color::BAD,
+            verb,
+        }];
     }
     let has_sites = view.rules.contest.as_ref().is_some_and(|rules| rules.mode == Mode::SearchAndDestroy);
     let sites = view.rules.map.sites.iter().zip(SITE_LETTERS).filter(|_| has_sites).map(|(site, letter)| Objective {
         position: site.center.into(),
+        height_m: 2.2,
         sign: Sign::Letter(letter),
         ink: color::WARN,
         verb: either(attacks, "Plant", "Defend"),
@@ -53,7 +62,7 @@ pub fn of(view: &View, contest: &ContestView) -> Vec<Objective> {
         };
         let (ink, verb) =
             (labels::lightened(render::color::team(flag.team)), either(team == Some(flag.team), own, other));
-        Objective { position: flag.position, sign: Sign::Icon(Icon::Flag), ink, verb }
+        Objective { position: flag.position, height_m: 2.7, sign: Sign::Icon(Icon::Flag), ink, verb }
     });
     sites.chain(flags).collect()
 }
@@ -75,13 +84,20 @@ impl Hud<'_> {
     /// They show through walls, and fade near the crosshair so that they hide no target.
     pub(super) fn objective_marks(&self, objectives: &[Objective]) {
         for objective in objectives {
-            let Some(at) = self.shown.project(objective.position + Vec3::Y * 2.7) else { continue };
+            let Some(at) = self.shown.project(objective.position + Vec3::Y * objective.height_m) else { continue };
             let (mut faded, radius) = (self.painter.clone(), self.text_size(11.0));
             faded.multiply_opacity((at.distance(self.pane.center()) / (90.0 * self.scale)).clamp(0.35, 1.0));
-            objective.paint(&faded, at, radius);
+            objective.paint(&faded, at - vec2(0.0, radius), radius);
             let text = format!("{} {:.0} m", objective.verb, objective.position.distance(self.shown.lens.eye));
             let font = FontId::proportional(self.text_size(11.0));
-            shadowed(&faded, at + vec2(0.0, radius + 2.0), Align2::CENTER_TOP, text.trim(), font, Color32::WHITE);
+            shadowed(
+                &faded,
+                at - vec2(0.0, 2.0 * radius + 2.0),
+                Align2::CENTER_BOTTOM,
+                text.trim(),
+                font,
+                Color32::WHITE,
+            );
         }
     }
 
@@ -94,10 +110,15 @@ impl Hud<'_> {
             let Some(at) = self.shown.project(over).filter(|_| is_mate) else { continue };
             let ink = labels::ink(self.view, player);
             ui::Marker::Down.paint(self.painter, at, 3.0, ink);
-            let crowded = named.iter().any(|other| (other.x - at.x).abs() < 56.0 && (other.y - at.y).abs() < 14.0);
+            let crowded = named.iter().any(|other| (other.x - at.x).abs() < 60.0 && (other.y - at.y).abs() < 20.0);
             if !crowded && over.distance(self.shown.lens.eye) < NAMED_WITHIN_M {
                 let (name, font) = (labels::name(self.view, player), FontId::proportional(self.text_size(11.0)));
-                shadowed(self.painter, at - vec2(0.0, 5.0), Align2::CENTER_BOTTOM, &name, font, ink);
+                tag(
+                    self.painter,
+                    at - vec2(0.0, 5.0),
+                    Align2::CENTER_BOTTOM,
+                    LayoutJob::simple_singleline(name, font, ink),
+                );
                 named.push(at);
             }
         }

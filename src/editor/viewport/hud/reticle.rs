@@ -67,8 +67,10 @@ impl Hud<'_> {
 
     /// Thin while predicted, bold once confirmed, doubled on a head, long on a kill, and a barred ring if retracted.
     pub(super) fn marker(&self) {
-        let Some(hit @ Hit { state, zone, .. }) = self.hits().next() else { return };
-        let Some(age) = self.age(hit.at, self.settings.markers.show_ms) else { return };
+        let shown = || self.hits().map_while(|hit| Some((hit, self.age(hit.at, self.settings.markers.show_ms)?)));
+        // The shots that were already on their way must not hide a kill.
+        let kill = shown().find(|(hit, _)| hit.state == MarkerState::Killed);
+        let Some((hit @ Hit { state, zone, .. }, age)) = kill.or_else(|| shown().next()) else { return };
         let ink = hit.ink(age);
         let (center, scale) = (self.pane.center(), self.scale * (1.0 + 0.25 * (1.0 - age).powi(4)));
         let (width, end) = match state {

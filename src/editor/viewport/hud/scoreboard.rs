@@ -33,7 +33,7 @@ impl Hud<'_> {
         let count = headings + groups.iter().map(|group| group.len().min(each)).sum::<usize>();
         let size = vec2(room.width().min((560.0 * self.scale).max(380.0)), height * count as f32);
         let table = Rect::from_center_size(room.center(), size);
-        self.painter.rect_filled(table.expand(space::GAP), space::CARD_RADIUS, color::PANEL.gamma_multiply(0.95));
+        self.painter.rect_filled(table.expand(space::GAP), space::CARD_RADIUS, color::PANEL);
 
         let mut rows =
             Rows { next: table.with_max_y(table.top() + height), size: self.text_size(13.0).min(height - 3.0) };

@@ -79,12 +79,6 @@ impl Hud<'_> {
 
     /// A match has more to say, among its prompts.
     pub(super) fn death(&self) {
-        if self.view.contest.as_ref().is_none_or(|contest| contest.spectating.is_none()) {
-            self.veil(Color32::from_rgba_unmultiplied(40, 6, 6, 110));
-        }
-        if self.view.contest.is_some() {
-            return;
-        }
         let at = self.pane.center() + vec2(0.0, self.pane.height() * 0.2);
         shadowed(
             self.painter,
