@@ -17,6 +17,8 @@ enum Workspace {
     Aim,
     Replay,
     Bench,
+    Shots,
+    Player,
 }
 
 #[derive(clap::Args)]

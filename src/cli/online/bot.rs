@@ -132,6 +132,6 @@ fn strafing_marksman(seed: Seed, holds_fire: Arc<AtomicBool>) -> impl Pilot {
         });
         let input = marksman.input(view);
         let walk = walk_toward(mover.strafe(view), view.camera.aim.yaw + input.look.yaw);
-        Input { walk, fire: input.fire && !holds_fire.load(Relaxed), ..input }
+        Input { walk, sights: true, fire: input.fire && !holds_fire.load(Relaxed), ..input }
     }
 }

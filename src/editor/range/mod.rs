@@ -317,8 +317,6 @@ fn play_on(path: &Path, cx: &mut Context) -> Result<(), String> {
     Ok(())
 }
 
-/// A path as the scenario should hold it: relative if it is in the scenario's folder, so that the two can move together.
 fn named_from_scenario(path: &Path, cx: &Context) -> String {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    whole.strip_prefix(cx.session.scenario_folder()).unwrap_or(&whole).display().to_string()
+    disk::name_from(cx.session.scenario_folder(), path)
 }

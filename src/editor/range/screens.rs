@@ -1,6 +1,6 @@
 //! The three viewports: each player's screen, with the kill cam when that player dies, and the server's world.
 
-use eframe::egui::{Popup, ScrollArea, Ui};
+use eframe::egui::{Align, Layout, Popup, Rect, ScrollArea, Ui, UiBuilder};
 
 use crate::editor::replay::KillCam;
 use crate::editor::shell::{Command, Context, LiveView, Session};
@@ -14,19 +14,23 @@ use crate::time::{Span, ms};
 const STALE: Span = ms(1000);
 /// Online, the killer's view has first to be sent.
 const STALE_ONLINE: Span = ms(4500);
+/// Clear of the kill cam's bar.
+const ABOVE_CONTROLS: f32 = 42.0;
 
 pub struct PlayerScreen {
     player: PlayerId,
     live: LiveView,
     kill_cam: KillCam,
     shows_kill_cam: bool,
+    /// The game that a playing kill cam is of.
+    game: [u32; 2],
 }
 
 impl PlayerScreen {
     pub fn new(player: PlayerId) -> Self {
         let mut live = LiveView::default();
         (live.overlays.shot, live.overlays.quiet) = (player == SHOOTER, player != SHOOTER);
-        Self { player, live, kill_cam: KillCam::default(), shows_kill_cam: true }
+        Self { player, live, kill_cam: KillCam::default(), shows_kill_cam: true, game: [0; 2] }
     }
 
     /// Whose screen this is now.
@@ -36,6 +40,9 @@ impl PlayerScreen {
     }
 
     pub fn update(&mut self, cx: &Context) {
+        if std::mem::replace(&mut self.game, cx.session.game_id()) != self.game {
+            self.kill_cam.stop();
+        }
         let (now, player) = (cx.session.now(), self.player(cx.session));
         let stale = if cx.session.is_online() { STALE_ONLINE } else { STALE };
         let death = cx.session.fresh_kills().iter().rfind(|clip| clip.victim == player && now - clip.end < stale);
@@ -95,9 +102,24 @@ impl PlayerScreen {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         if self.kill_cam.is_playing() {
+            let pane = ui.available_rect_before_wrap();
             self.kill_cam.show(ui, cx);
+            self.offer_control(ui, cx, pane);
         } else {
             self.live.show(ui, cx, self.player(cx.session));
+        }
+    }
+
+    /// A kill cam hides the live screen's line on how to take control.
+    fn offer_control(&mut self, ui: &mut Ui, cx: &mut Context, pane: Rect) {
+        if self.player != SHOOTER || cx.session.controlled().is_some() || cx.session.watched().is_some() {
+            return;
+        }
+        let place = UiBuilder::new().max_rect(pane.with_max_y(pane.bottom() - ABOVE_CONTROLS));
+        let mut over = ui.new_child(place.layout(Layout::bottom_up(Align::Center)));
+        if over.add(ui::Button::new("Take control").icon(Icon::MousePointerClick)).clicked() {
+            self.kill_cam.stop();
+            cx.session.take_control(self.player(cx.session), ui.ctx());
         }
     }
 }

@@ -93,9 +93,9 @@ impl Table {
 
     /// Brings the seats in line with the lobby. Bots make way first, so that there is room.
     pub(super) fn seat(&mut self, roster: &Roster, setup: &Setup, now: Instant) {
-        // Nobody wants to be shot at while they sort out teams.
-        let wanted =
-            if matches!(roster.stage, Stage::FreePlay | Stage::Playing) { roster.bots_wanted() } else { [0, 0] };
+        // Bots wait for the first person, who gets the first seat, and do not shoot at those who are sorting out teams.
+        let is_on = !roster.members.is_empty() && matches!(roster.stage, Stage::FreePlay | Stage::Playing);
+        let wanted = if is_on { roster.bots_wanted() } else { [0, 0] };
         let count = |bots: &[Bot], team| bots.iter().filter(|bot| bot.filler.team == team).count();
         for (team, wanted) in Team::ALL.into_iter().zip(wanted) {
             while count(&self.bots, team) > wanted

@@ -2,9 +2,10 @@
 
 use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::game::random::{Random, Seed};
+use hitlab::internal::lobby::Ticket;
 use hitlab::internal::net::message::PROTOCOL;
 use hitlab::internal::net::transport::Dialer;
-use hitlab::internal::online::{Endpoint, Order};
+use hitlab::internal::online::{Endpoint, Order, Visitor};
 use hitlab::internal::time::{Instant, ms};
 
 use super::wires::{Wires, address, bystander, marksman, quick_match, slowed};
@@ -42,7 +43,7 @@ fn bad_datagrams_change_nothing_for_the_players() {
         let mut setup = Setup::standard();
         setup.scenario.play.lethal = false;
         let (mut wires, mut random) = (Wires::private(&setup), Seed(2).stream());
-        let guests = ["Ann", "Bo"].map(|name| wires.join(marksman(name)));
+        let guests = [1, 2].map(|number| wires.join(Visitor { ticket: Ticket(number), ..marksman("Ann") }));
         for _ in 0..100 {
             pester(&mut wires, &mut random, bad_per_step);
             for _ in 0..bad_per_step / 10 {

@@ -33,7 +33,9 @@ fn the_hosts_edit_reaches_everyone_and_their_shots() {
     let mut wires = Wires::private(&setup);
     let guests =
         [marksman("Ann"), bystander("Bo")].map(|visitor| wires.join(Visitor { link: link(80.0, 5.0), ..visitor }));
-    setup.weapon.damage.base = 7.0;
+    for (field, value) in [("base", "7"), ("head", "1"), ("falloff", "Flat"), ("armor_passes", "1")] {
+        setup.set(&format!("weapon.damage.{field}"), value).unwrap();
+    }
     wires.room.edit(&setup);
     wires.run_until(ms(5000), |wires| {
         guests.iter().all(|who| wires.guest(*who).view().unwrap().weapon().damage.base == 7.0)
@@ -43,7 +45,7 @@ fn the_hosts_edit_reaches_everyone_and_their_shots() {
     let hit = shots.iter().rfind(|shot| shot.verdict().is_some()).unwrap().id;
     let judged = wires.room.table().archive().shot(hit).unwrap().judged.as_ref().unwrap();
     assert_eq!(judged.claim.revision, 2);
-    assert!(f64::from(judged.outcome.damage()) < Setup::standard().weapon.damage.base);
+    assert_eq!(judged.outcome.damage(), 7.0);
 }
 
 #[test]
@@ -92,8 +94,8 @@ fn a_guest_learns_what_was_refused_and_why_each_shot_was_lost() {
     assert!(wires.guest(cheater).net().refusals[Refusal::Origin as usize] > 5);
     assert_eq!(wires.guest(honest).net().refusals, [0; Refusal::ALL.len()]);
     let shots = &wires.guest(cheater).film().unwrap().events().shots;
-    let first_hit = shots.iter().find(|shot| shot.seen_zone().is_some()).unwrap();
-    assert_eq!(first_hit.finding(), Finding::Lost(Cause::Refused(Refusal::Origin)));
+    let last_hit = shots.iter().rfind(|shot| shot.seen_zone().is_some() && shot.judged.is_some()).unwrap();
+    assert_eq!(last_hit.finding(), Finding::Lost(Cause::Refused(Refusal::Origin)));
 }
 
 #[test]
@@ -110,7 +112,7 @@ fn a_guest_measures_the_link_that_sits_on_its_connection() {
 }
 
 #[test]
-fn a_duel_at_64_hz_takes_under_8_kb_a_second_down_with_every_header() {
+fn a_duel_at_64_hz_takes_under_8_kb_a_second_down_with_the_cipher_and_the_lobby() {
     let mut wires = Wires::private(&harmless());
     let strafing = |name| Visitor {
         pilot: Box::new(|| hitlab::internal::node::pilot(&Setup::standard(), Seed(1), 0)),

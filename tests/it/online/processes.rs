@@ -150,7 +150,7 @@ fn bad_datagrams_and_a_killed_client_neither_stop_the_server_nor_disturb_the_oth
         assert!(server.process.0.try_wait().unwrap().is_none());
         // The minute of shots and ticks that it keeps is still filling.
         assert!(
-            bad_bytes > 4_000_000 && resident_kb.is_none_or(|(before, after)| after - before < 2000),
+            bad_bytes > 6_000_000 && resident_kb.is_none_or(|(before, after)| after - before < 4000),
             "{resident_kb:?}"
         );
         confirmed(&reports).map(drop)

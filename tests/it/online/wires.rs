@@ -6,8 +6,10 @@ use std::net::SocketAddr;
 use hitlab::internal::assets::contest::Mode;
 use hitlab::internal::assets::link::Link;
 use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bots::{Mark, Marksman};
+use hitlab::internal::bots::{Mark, Marksman, Pilot};
+use hitlab::internal::game::input::Input;
 use hitlab::internal::game::random::Seed;
+use hitlab::internal::game::view::View;
 use hitlab::internal::lobby::{Member, Name, Request};
 use hitlab::internal::net::transport::Key;
 use hitlab::internal::node;
@@ -62,7 +64,12 @@ pub fn bystander(name: &str) -> Visitor {
 }
 
 pub fn marksman(name: &str) -> Visitor {
-    Visitor { pilot: Box::new(|| Box::new(Marksman::new(Mark::Center, Seed(1)))), ..bystander(name) }
+    Visitor { pilot: Box::new(|| Box::new(aiming_down_sights())), ..bystander(name) }
+}
+
+fn aiming_down_sights() -> impl Pilot {
+    let mut marksman = Marksman::new(Mark::Center, Seed(1));
+    move |view: &View| Input { sights: true, ..marksman.input(view) }
 }
 
 pub fn link(round_trip_ms: f32, loss_percent: f32) -> Option<Link> {

@@ -57,6 +57,8 @@ pub struct Session {
     stand_in_profile: Option<Arc<AimProfile>>,
     practice_target: Option<Bot>,
     game: Game,
+    /// How often another game has been put on screen.
+    replacements: u32,
     /// While there is one, the local game waits.
     online: Option<Online>,
     online_notices: Vec<(Tone, String)>,
@@ -95,6 +97,7 @@ impl Session {
             speaker: Speaker::default(),
             preferences: Preferences::default(),
             game: play::start(&Setup::standard()),
+            replacements: 0,
             online: None,
             online_notices: Vec::new(),
             started_on: None,
@@ -145,6 +148,7 @@ impl Session {
     /// Plays this game in place of the local one. `None` leaves it, and closes a hosted server.
     pub fn set_online(&mut self, online: Option<Online>) {
         self.stop_watching();
+        self.replacements += 1;
         (self.online, self.paused, self.speed, self.made_from) = (online, false, 1.0, None);
     }
 
@@ -237,6 +241,10 @@ impl Session {
 
 fn practiced(setup: &Setup, target: Option<Bot>) -> Setup {
     let mut setup = setup.clone();
-    setup.scenario.victim.bot = target.unwrap_or(setup.scenario.victim.bot);
+    if let Some(target) = target {
+        let scenario = &mut setup.scenario;
+        // A target would otherwise lie dead most of the time.
+        (scenario.victim.bot, scenario.play.respawn_s) = (target, scenario.play.respawn_s.min(1.0));
+    }
     setup
 }

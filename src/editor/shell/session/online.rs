@@ -45,7 +45,7 @@ pub struct Online {
 /// What has been copied of one game.
 #[derive(Default)]
 pub(super) struct Remote {
-    number: u32,
+    pub number: u32,
     pub player: Option<PlayerId>,
     pub view: Option<View>,
     pub events: Events,

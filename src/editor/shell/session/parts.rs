@@ -63,7 +63,8 @@ impl Parts {
         });
         self.unplayable = check_playable(scenario, map).err().map(|error| error.to_string());
         for ((named, recording), seat) in self.recordings.iter_mut().zip(recordings).zip(scenario.seats()) {
-            let source = seat.link.recording.as_ref().map(|name| (folder.join(name), seat.link.column.clone()));
+            let source =
+                seat.link.recording.as_ref().map(|name| (disk::beside(folder, name), seat.link.column.clone()));
             named.follow(source, |source| {
                 // A link must not go on replaying a recording that it no longer names.
                 *recording =

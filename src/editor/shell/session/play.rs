@@ -149,6 +149,7 @@ impl Session {
         self.made_from = None;
         self.follow_documents();
         self.game = start(&super::practiced(&self.setup, self.practice_target));
+        self.replacements += u32::from(self.online.is_none());
         self.started_on = Some(self.scenarios.selected().id());
     }
 
@@ -158,6 +159,7 @@ impl Session {
         let end = sim.now() + length;
         self.watching = Some((title, Box::new(std::mem::replace(&mut self.game, Game::new(sim)))));
         (self.game.pauses_at, self.paused) = (end, false);
+        self.replacements += 1;
     }
 
     /// The title of what is being watched in the live duel's place.
@@ -168,6 +170,7 @@ impl Session {
     pub fn stop_watching(&mut self) {
         if let Some((_, live)) = self.watching.take() {
             (self.game, self.paused) = (*live, false);
+            self.replacements += 1;
             self.set_speed(self.speed);
         }
     }

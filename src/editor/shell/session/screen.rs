@@ -23,6 +23,11 @@ impl Session {
         self.remote().is_some()
     }
 
+    /// Changes whenever another game comes on screen.
+    pub fn game_id(&self) -> [u32; 2] {
+        [self.replacements, self.remote().map_or(0, |online| online.game.number)]
+    }
+
     /// Whose screen a pane that asks for this player's gets. Online, this machine has only its own.
     pub fn on_screen(&self, player: PlayerId) -> PlayerId {
         if self.is_online() { self.seat() } else { player }
