@@ -43,6 +43,7 @@ pub struct Violation {
 
 pub struct Watch {
     cap: Span,
+    had_frag: bool,
     ticks: BTreeMap<Tick, Instant>,
     books: BTreeMap<PlayerId, Book>,
     findings: Findings,
@@ -65,7 +66,12 @@ struct Book {
 
 impl Watch {
     pub fn new(setup: &Setup) -> Self {
-        Self { cap: setup.scenario.netcode.cap(), ticks: BTreeMap::new(), books: BTreeMap::new(), findings: Findings::default() }
+        Self {
+            cap: setup.scenario.netcode.cap(),
+            ticks: BTreeMap::new(),
+            books: BTreeMap::new(),
+            findings: Findings::default(),
+        }
     }
 
     pub fn follow_edit(&mut self, setup: &Setup) {
@@ -79,14 +85,25 @@ impl Watch {
 
     /// Checks what no event tells of.
     pub fn audit(&mut self, sim: &Sim) {
-        // A frag's damage comes with no verdict.
-        let has_frag = sim.board().props.iter().flatten().any(|prop| matches!(prop.thing, Thing::Grenade { kind: Grenade::Frag, .. }));
+        // A frag's damage comes with no verdict. One that was out at the last audit may be gone after a stall.
+        let has_frag = sim
+            .board()
+            .props
+            .iter()
+            .flatten()
+            .any(|prop| matches!(prop.thing, Thing::Grenade { kind: Grenade::Frag, .. }));
+        let may_blast = std::mem::replace(&mut self.had_frag, has_frag) || has_frag;
         for player in sim.players() {
             let hit_points = sim.vitals(player).map_or(0.0, |vitals| vitals.health + vitals.shield);
             let book = self.book(player);
-            let (lost, dealt) = (std::mem::replace(&mut book.hit_points, hit_points) - hit_points, std::mem::take(&mut book.dealt));
-            if lost > dealt + ROUNDING_HP && !has_frag {
-                self.fail(Invariant::DamageOnce, sim.now(), format!("{} lost {lost} HP to hits of {dealt}", player.name()));
+            let (lost, dealt) =
+                (std::mem::replace(&mut book.hit_points, hit_points) - hit_points, std::mem::take(&mut book.dealt));
+            if lost > dealt + ROUNDING_HP && !may_blast {
+                self.fail(
+                    Invariant::DamageOnce,
+                    sim.now(),
+                    format!("{} lost {lost} HP to hits of {dealt}", player.name()),
+                );
             }
         }
         self.check_queue(sim.now(), sim.longest_queue());
@@ -145,10 +162,13 @@ impl Watch {
 
     /// A projectile's later steps keep the first one's distance into the past.
     fn check_rewind(&mut self, now: Instant, judged: &Judged) {
-        let (Some(&from), Some(&to)) = (self.ticks.get(&judged.blend.from), self.ticks.get(&judged.blend.to)) else { return };
+        let (Some(&from), Some(&to)) = (self.ticks.get(&judged.blend.from), self.ticks.get(&judged.blend.to)) else {
+            return;
+        };
         let tested = from + (to - from).scaled(judged.blend.alpha.get());
         // Testing the newest tick is no rewind, however old that tick is.
-        let is_newest = self.ticks.get(&judged.blend.to.next()).is_none_or(|next| *next >= judged.judged_at) && tested + ROUNDING >= to;
+        let is_newest = self.ticks.get(&judged.blend.to.next()).is_none_or(|next| *next >= judged.judged_at)
+            && tested + ROUNDING >= to;
         // A projectile may outlive an edit of the cap.
         let cap = if judged.ended_at > judged.judged_at { self.cap.max(judged.compensation.cap) } else { self.cap };
         let rewound = judged.judged_at - tested;
@@ -172,7 +192,11 @@ impl Observer for Watch {
         let (time, drawn_time) = std::mem::replace(&mut book.clocks, (view.time, view.drawn_time));
         let back = (time - view.time).max(drawn_time - view.drawn_time);
         if back > Span::ZERO {
-            self.fail(Invariant::TimeRunsForward, now, format!("{}'s screen went back {:.3} ms", player.name(), back.ms()));
+            self.fail(
+                Invariant::TimeRunsForward,
+                now,
+                format!("{}'s screen went back {:.3} ms", player.name(), back.ms()),
+            );
         }
     }
 
@@ -211,18 +235,33 @@ fn disagreement(sim: &Sim, player: PlayerId) -> Option<&'static str> {
     let (world, net) = (sim.world(), sim.net(player));
     let is_true = |drawn: &BodyState| {
         world.body(drawn.key.player).is_some_and(|real| {
-            (real.key, real.alive) == (drawn.key, drawn.alive) && real.motion.position.distance(drawn.motion.position) < ROUNDING_M
+            (real.key, real.alive) == (drawn.key, drawn.alive)
+                && real.motion.position.distance(drawn.motion.position) < ROUNDING_M
         })
     };
     let regeneration = &view.rules.character.regeneration;
-    let is_regenerating = |health: f32, shield: f32| (0.0..=regeneration.health_per_s).contains(&health) && (0.0..=regeneration.shield_per_s).contains(&shield);
+    let is_regenerating = |health: f32, shield: f32| {
+        (0.0..=regeneration.health_per_s).contains(&health) && (0.0..=regeneration.shield_per_s).contains(&shield)
+    };
     let checks = [
         ("the rules", view.rules == *sim.rules()),
         ("the time", net.clock_error.abs() <= net.round_trip / 2 + CLOCK_SLACK),
         ("its own body", is_true(&me.body)),
-        ("the others", view.bodies.len() + 1 == world.bodies.len() && view.bodies.iter().all(|body| is_true(&body.state))),
-        ("its health", sim.vitals(player).is_some_and(|real| is_regenerating(real.health - me.vitals.health, real.shield - me.vitals.shield))),
-        ("the score, money or inventories", view.contest.as_ref().map_or(sim.rules().contest.is_none(), |contest| board::changes(&contest.board, sim.board()).is_empty())),
+        (
+            "the others",
+            view.bodies.len() + 1 == world.bodies.len() && view.bodies.iter().all(|body| is_true(&body.state)),
+        ),
+        (
+            "its health",
+            sim.vitals(player)
+                .is_some_and(|real| is_regenerating(real.health - me.vitals.health, real.shield - me.vitals.shield)),
+        ),
+        (
+            "the score, money or inventories",
+            view.contest.as_ref().map_or(sim.rules().contest.is_none(), |contest| {
+                board::changes(&contest.board, sim.board()).is_empty()
+            }),
+        ),
     ];
     checks.into_iter().find(|(_, holds)| !holds).map(|(subject, _)| subject)
 }
