@@ -68,6 +68,7 @@ impl Watch {
     pub fn new(setup: &Setup) -> Self {
         Self {
             cap: setup.scenario.netcode.cap(),
+            had_frag: false,
             ticks: BTreeMap::new(),
             books: BTreeMap::new(),
             findings: Findings::default(),
