@@ -160,7 +160,9 @@ pub struct Cell {
 
 impl Cell {
     /// `given` has the value of each own axis that does not take its default.
-    pub fn new(about: &About, setup: Setup, given: impl Fn(&str) -> Option<Level>) -> Self {
+    pub fn new(about: &About, mut setup: Setup, given: impl Fn(&str) -> Option<Level>) -> Self {
+        // Every experiment stages its own fight, so a match lends only its netcode, links, character and weapon.
+        (setup.scenario.contest, setup.armory) = Default::default();
         let mut cell = Self { setup, own: Vec::new() };
         for axis in about.axes {
             let level = given(axis.key).unwrap_or_else(|| axis.takes.default_in(&cell));

@@ -108,9 +108,10 @@ impl Swept {
     /// One value so that it makes sense alone, such as `Rewind cap 100 ms` or `exact`.
     pub fn phrase(&self, position: usize) -> String {
         let name = &self.names[position];
-        let speaks_for_itself = self.levels[position].number().is_none()
-            && !matches!(self.effect, Effect::Field(_))
-            && (name != NO_RECORDING || self.key != "trace");
+        if name == NO_RECORDING && self.key == "trace" {
+            return "No recording".to_owned();
+        }
+        let speaks_for_itself = self.levels[position].number().is_none() && !matches!(self.effect, Effect::Field(_));
         if speaks_for_itself { name.clone() } else { format!("{} {}", self.label, self.quantity(position)) }
     }
 

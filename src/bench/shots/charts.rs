@@ -32,14 +32,15 @@ impl Review {
         // An empty band on each side keeps a lone bar from filling the plot.
         let [first, last] = [((least / width).floor() - 1.0).max(0.0), (most / width).floor() + 1.0];
         let count = if ages().next().is_some() { (last - first) as usize + 1 } else { 0 };
-        let mut categories: Vec<String> = (0..count).map(|band| format!("{}", (first + band as f64) * width)).collect();
+        let mut categories: Vec<String> =
+            (0..count).map(|band| format!("{}+", (first + band as f64) * width)).collect();
         let mut bars = vec![Vec::new(); count + 1];
         for index in shots {
             let band = self.retrials[*index].age_ms.map(|age| ((age / width - first) as usize).min(count - 1));
             bars[band.unwrap_or(count)].push(*index);
         }
         categories.extend((!bars[count].is_empty()).then(|| "none".to_owned()));
-        (Scale { categories, ..scale("Shot's age, from", "ms") }, bars)
+        (Scale { categories, ..scale("Shot's age", "ms") }, bars)
     }
 
     fn causes(&self, x: Scale, bars: &[Vec<usize>]) -> Option<Chart> {
@@ -73,7 +74,8 @@ impl Review {
 
     fn zones(&self, shots: &[usize]) -> Option<Chart> {
         let errors = |zone| {
-            let error_mm = move |index: &usize| Some((*index, f64::from(self.log.shots[*index].error_in(zone)?) * 1000.0));
+            let error_mm =
+                move |index: &usize| Some((*index, f64::from(self.log.shots[*index].error_in(zone)?) * 1000.0));
             shots.iter().filter_map(error_mm).collect::<Vec<_>>()
         };
         let usual = |(place, zone): (usize, Zone)| {

@@ -29,7 +29,8 @@ impl Diagnosis {
             (None, _) => "In every shot that has both, the drawn and the tested pose are within 2 mm.".to_owned(),
             (Some(Fault::TimeOffset), Some(offset)) => format!("{share} {}", self.time_offset(offset)),
             (Some(Fault::Cap), _) => {
-                let source = if self.cap_is_inferred { " The cap is read from how the offset grows with age." } else { "" };
+                let source =
+                    if self.cap_is_inferred { " The cap is read from how the offset grows with age." } else { "" };
                 format!(
                     "{share} the shot was older than the cap, so the server tested a later pose than the one seen. A cap \
                      of {:.0} ms would reach 95% of them.{source}",
@@ -49,7 +50,11 @@ impl Diagnosis {
         let seen = format!("the server tested the target {}", later(offset.median_ms));
         let measured = format!("(80% of {} measured shots: {low:+} to {high:+} ms)", offset.shots);
         match offset.rewound_ms {
-            Some(rewound_ms) if rewound_ms.abs() < NO_REWIND_MS && offset.median_ms > 2.0 * rewound_ms.abs() && self.cap_ms.is_none() => {
+            Some(rewound_ms)
+                if rewound_ms.abs() < NO_REWIND_MS
+                    && offset.median_ms > 2.0 * rewound_ms.abs()
+                    && self.cap_ms.is_none() =>
+            {
                 format!("{seen} {measured}. That is about the shots' whole age, as if the server did not rewind.")
             }
             _ if offset.varies() => format!(
@@ -85,10 +90,14 @@ impl Retrial {
     pub fn sentence(&self, shot: &LoggedShot) -> String {
         let what = match (self.seen, self.verdict) {
             (Some(seen), Some(zone)) if seen != zone => {
-                format!("The shooter saw a hit on the {}, but the server's pose puts it on the {}.", seen.name(), zone.name())
+                format!(
+                    "The shooter saw a hit on the {}, but the server's pose puts it on the {}.",
+                    seen.name(),
+                    zone.name()
+                )
             }
             (Some(_), Some(zone)) => format!("The shot hits the {} in both poses.", zone.name()),
-            (Some(seen), None) => format!("The shooter saw a hit on the {}, and it is lost.", seen.name()),
+            (Some(seen), None) => format!("The shooter saw a hit on the {}, but it did not register.", seen.name()),
             (None, Some(zone)) => format!("A miss on screen hits the {} on the server.", zone.name()),
             (None, None) => "The shot misses on both sides.".to_owned(),
         };
@@ -112,12 +121,12 @@ impl Retrial {
                 self.age_ms.unwrap_or_default(),
                 self.cap_ms.unwrap_or_default()
             ),
-            (Fault::PoseMismatch, _) if !is_same_body(shot) => format!(
-                "The two sides list other shapes: {} drawn and {} tested.",
-                shot.drawn.len(),
-                shot.tested.len()
-            ),
-            (Fault::PoseMismatch, _) => format!("The poses differ by {off}, and no shift along the target's path explains it."),
+            (Fault::PoseMismatch, _) if !is_same_body(shot) => {
+                format!("The two sides list other shapes: {} drawn and {} tested.", shot.drawn.len(), shot.tested.len())
+            }
+            (Fault::PoseMismatch, _) => {
+                format!("The poses differ by {off}, and no shift along the target's path explains it.")
+            }
             (Fault::NotJudged, _) => "The log has no tested pose, so the server never judged it.".to_owned(),
             (Fault::Unclear, _) => format!("The poses differ by {off}, but {NO_MOTION}."),
             (Fault::Graze, _) => "The poses are within 2 mm, and the ray passes between them.".to_owned(),
@@ -140,5 +149,9 @@ impl Retrial {
 }
 
 fn later(offset_ms: f64) -> String {
-    format!("{:.0} ms {} on its path than the shooter saw it", offset_ms.abs(), if offset_ms < 0.0 { "earlier" } else { "later" })
+    format!(
+        "{:.0} ms {} on its path than the shooter saw it",
+        offset_ms.abs(),
+        if offset_ms < 0.0 { "earlier" } else { "later" }
+    )
 }

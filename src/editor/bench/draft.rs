@@ -3,6 +3,7 @@
 use super::fields;
 use super::questions::Question;
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::character::Character;
 use crate::assets::schema::Asset;
 use crate::assets::setup::Setup;
 use crate::assets::weapon::Weapon;
@@ -29,7 +30,7 @@ pub struct Draft {
 
 #[derive(Clone, PartialEq)]
 pub enum Start {
-    /// The scenario, weapon and aim profile in play.
+    /// The scenario, character, weapon and aim profile in play.
     Live,
     Preset(&'static str),
     /// A run's own copy.
@@ -122,6 +123,7 @@ impl Draft {
     pub fn sweep(&mut self, kind: &str, sweep: &Sweep, live: &Setup) {
         let path = match kind {
             Weapon::KIND => format!("weapon.{}", sweep.path),
+            Character::KIND => format!("character.{}", sweep.path),
             AimProfile::KIND => format!("profile.{}", sweep.path),
             _ => sweep.path.clone(),
         };
@@ -129,7 +131,11 @@ impl Draft {
         let better = match kind {
             AimProfile::KIND if !heeds("profile") => registry::find("aim"),
             Weapon::KIND if self.about().name != "aim" => registry::find("duel"),
-            Weapon::KIND | AimProfile::KIND => None,
+            Character::KIND if self.about().name != "aim" => {
+                let is_form = ["shapes", "skeleton"].iter().any(|part| sweep.path.starts_with(part));
+                registry::find(if is_form { "size" } else { "duel" })
+            }
+            Weapon::KIND | AimProfile::KIND | Character::KIND => None,
             _ => (!heeds("rtt_ms")).then(registry::first),
         };
         better.inspect(|experiment| self.choose(*experiment));
@@ -160,6 +166,7 @@ impl Draft {
             for name in values {
                 let open = match key.as_str() {
                     "weapon" => open_text(&session.weapons, name),
+                    "character" => open_text(&session.characters, name),
                     "profile" => open_text(&session.profiles, name),
                     _ => None,
                 };

@@ -20,11 +20,10 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
             (x, y) = (x.include(right), y.include(top));
         }
     }
+    // A plot of one series has no legend, and a cause must still be named.
+    let lone = if let (Form::Bars, [only]) = (&chart.form, &chart.traces[..]) { only.name.as_str() } else { "" };
     let plotted = chart.traces.iter().filter_map(|trace| series(chart, trace));
-    let plot = Plot::new(&chart.title, x, y)
-        .all_series(plotted)
-        .height(height)
-        .show(ui);
+    let plot = Plot::new(&chart.title, x, y).headline(lone).all_series(plotted).height(height).show(ui);
     let is_marked = |point: &&Point| Some((point.run, point.row)) == marked;
     let mut hovered = plot.hovered.and_then(|(trace, index)| chart.traces[trace].points.get(index));
     match &chart.form {

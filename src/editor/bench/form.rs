@@ -163,6 +163,7 @@ fn axes(ui: &mut Ui, draft: &mut Draft, checked: &Checked, session: &Session, re
         ui.push_id(axis.key.clone(), |ui| {
             let choices = match axis.key.as_str() {
                 "weapon" => names(&session.weapons),
+                "character" => names(&session.characters),
                 "profile" => names(&session.profiles),
                 key => fields::choices(about, &checked.setup, key),
             };

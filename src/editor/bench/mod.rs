@@ -121,9 +121,9 @@ impl Bench {
 impl Workspace for Bench {
     fn layout(&self) -> Layout {
         Layout::row([
-            (0.2, Layout::pane(BENCHMARK)),
-            (0.57, Layout::column([(0.62, Layout::pane(PLOTS)), (0.38, Layout::tabs(&[RESULTS, COMPARE]))])),
-            (0.23, Layout::column([(0.45, Layout::pane(RUNS)), (0.55, Layout::tabs(&[TRIAL, FAILED_SHOTS]))])),
+            (0.22, Layout::pane(BENCHMARK)),
+            (0.555, Layout::column([(0.62, Layout::pane(PLOTS)), (0.38, Layout::tabs(&[RESULTS, COMPARE]))])),
+            (0.225, Layout::column([(0.45, Layout::pane(RUNS)), (0.55, Layout::tabs(&[TRIAL, FAILED_SHOTS]))])),
         ])
     }
 

@@ -9,10 +9,13 @@ use crate::bench::lab::{Estimate, Tally, USUAL_SEED};
 use crate::bench::size::{ABOUT, Exposure, HIT_RATE, Pose, Side, USUAL_ERROR_DEG};
 use crate::editor::documents::{DocumentId, Library};
 use crate::editor::shell::{Context, Job};
-use crate::editor::ui::{self, Axis, Cell, Column, Guide, Number, Plot, Property, Series, Stat, Table, Tone, color, space};
+use crate::editor::ui::{
+    self, Axis, Cell, Column, Guide, Number, Plot, Property, Series, Stat, Table, Tone, color, space,
+};
 use crate::game::random::Seed;
 
 const DISTANCES_M: [f32; 8] = [3.0, 6.0, 10.0, 15.0, 20.0, 30.0, 40.0, 60.0];
+const STANCES: [&str; Pose::ALL.len()] = ["standing", "running", "sprinting", "crouched", "sliding", "jumping"];
 const MOST_BUILDS: usize = 8;
 /// The outline changes little through a stride, and costs the most.
 const OUTLINES: usize = 4;
@@ -47,7 +50,8 @@ struct Build {
 
 impl Default for ExposurePane {
     fn default() -> Self {
-        let conditions = Conditions { pose: Pose::Stand, side: Side::Front, error_deg: USUAL_ERROR_DEG, distance_m: 20.0 };
+        let conditions =
+            Conditions { pose: Pose::Stand, side: Side::Front, error_deg: USUAL_ERROR_DEG, distance_m: 20.0 };
         Self { conditions, reference: None, builds: Vec::new(), job: None }
     }
 }
@@ -57,14 +61,18 @@ impl Build {
         let expose = |trial| Exposure::new(&character, conditions.pose, conditions.side, Seed(USUAL_SEED).nth(trial));
         let trials: Vec<Exposure> = (0..ABOUT.amount.usual()).map(expose).collect();
         let rate = |distance_m: f32| {
-            Tally::of(&ABOUT, trials.iter().map(|trial| trial.shoot(distance_m, conditions.error_deg))).estimate(&HIT_RATE)
+            Tally::of(&ABOUT, trials.iter().map(|trial| trial.shoot(distance_m, conditions.error_deg)))
+                .estimate(&HIT_RATE)
         };
         let outlined = if conditions.side == Side::Any { &trials[..] } else { &trials[..OUTLINES] };
         Self {
             height_m: trials.iter().map(Exposure::height_m).fold(0.0, f32::max),
             area_m2: outlined.iter().map(Exposure::area_m2).sum::<f32>() / outlined.len() as f32,
             rate: rate(conditions.distance_m),
-            curve: DISTANCES_M.into_iter().filter_map(|distance_m| Some((distance_m.into(), rate(distance_m)?))).collect(),
+            curve: DISTANCES_M
+                .into_iter()
+                .filter_map(|distance_m| Some((distance_m.into(), rate(distance_m)?)))
+                .collect(),
             document,
             character,
             conditions,
@@ -109,7 +117,8 @@ impl ExposurePane {
     fn measure(&mut self, cx: &mut Context) {
         let (wanted, conditions) = (compared(&cx.session.characters), self.conditions);
         let is_current = |(build, wanted): (&Build, _)| build.is_of(wanted, conditions);
-        if self.job.is_some() || (self.builds.len() == wanted.len() && self.builds.iter().zip(&wanted).all(is_current)) {
+        if self.job.is_some() || (self.builds.len() == wanted.len() && self.builds.iter().zip(&wanted).all(is_current))
+        {
             return;
         }
         let known = self.builds.clone();
@@ -142,7 +151,7 @@ impl ExposurePane {
             .help("Of shots aimed at the middle of the chest, with its 95% interval.");
         let ratio = reference.map(|other| {
             let tough = |build: &Build| f64::from(build.character.health + build.character.shield) / build.share();
-            Stat::new("Against the other", ratio_text(own.share() / other.share()), "×")
+            Stat::new(format!("Against {}", other.character.name), ratio_text(own.share() / other.share()), "×")
                 .color(color::ACCENT_LIGHT)
                 .note(format!("lasts {}× as long", ratio_text(tough(own) / tough(other))), color::TEXT_WEAK)
                 .help(format!(
@@ -158,12 +167,17 @@ impl ExposurePane {
         if let Some(mut reference) = self.reference(selected).map(|build| build.document) {
             let others = self.builds.iter().filter(|build| build.document != selected);
             let others: Vec<_> = others.map(|build| (build.document, build.character.name.as_str())).collect();
-            if Property::new("The other").show(ui, |ui| ui::select(ui, "The other build", &mut reference, &others)).inner.changed() {
+            if Property::new("Held against")
+                .show(ui, |ui| ui::select(ui, "Held against", &mut reference, &others))
+                .inner
+                .changed()
+            {
                 self.reference = Some(reference);
             }
         }
         let Conditions { side, error_deg, distance_m, .. } = &mut self.conditions;
-        Property::new("Distance").show(ui, |ui| ui.add(Number::new("Distance", distance_m, 1.0..=60.0).unit("m").whole(true)));
+        Property::new("Distance")
+            .show(ui, |ui| ui.add(Number::new("Distance", distance_m, 1.0..=60.0).unit("m").whole(true)));
         Property::new("Aim error")
             .help("The standard deviation of each shot's error, across and up.")
             .show(ui, |ui| ui.add(Number::new("Aim error", error_deg, 0.05..=5.0).unit("°")));
@@ -179,7 +193,8 @@ impl ExposurePane {
             Column::number("Area").help("Inside its outline, seen from far away."),
             Column::number("Hit").help("At the chosen distance."),
         ];
-        let table = Table::new("Builds", &columns).selected(self.builds.iter().position(|build| build.document == selected));
+        let table =
+            Table::new("Builds", &columns).selected(self.builds.iter().position(|build| build.document == selected));
         let height = space::ROW * (self.builds.len().max(3) + 1) as f32 + space::TIGHT;
         let shown = table.max_height(height).show(ui, self.builds.len(), |row, column| {
             let build = &self.builds[row];
@@ -197,13 +212,17 @@ impl ExposurePane {
         let Some(first) = self.builds.first() else { return };
         let series = self.builds.iter().enumerate().map(|(index, build)| {
             let points = build.curve.iter().map(|(distance_m, rate)| [*distance_m, 100.0 * rate.value]);
-            let band = build.curve.iter().filter_map(|(at, rate)| rate.ci95.map(|[low, high]| [*at, 100.0 * low, 100.0 * high]));
+            let band = build
+                .curve
+                .iter()
+                .filter_map(|(at, rate)| rate.ci95.map(|[low, high]| [*at, 100.0 * low, 100.0 * high]));
             let line = Series::line(&build.character.name, points).style(ui::series(index)).markers().band(band);
             if build.document == selected { line.size(2.5) } else { line }
         });
-        let title = format!("Shots that hit, stance: {}", Pose::NAMES[first.conditions.pose as usize]);
+        let title = format!("Hit rate by distance, {}", STANCES[first.conditions.pose as usize]);
         Plot::new(title, Axis::new("Distance", "m").include(0.0), Axis::new("Hit", "%").range(0.0, 102.0))
             .id("hit rate")
+            .headline(if self.job.is_some() { "measuring" } else { "" })
             .all_series(series)
             .guide(Guide::at_x(self.conditions.distance_m.into(), ""))
             .height(height)

@@ -67,9 +67,12 @@ impl Figure {
         self.aim_camera(cx.session.characters.selected().id(), character, &body.shapes, selection.shape);
 
         let view = View { time, drawn_time: time, bodies: vec![body.clone()], ..View::empty(Arc::clone(&rules)) };
-        let scene = self.marks(character, &body.shapes, selection).into_iter().fold(Scene::new(&view).hud(false), Scene::mark);
+        let scene =
+            self.marks(character, &body.shapes, selection).into_iter().fold(Scene::new(&view).hud(false), Scene::mark);
         let hint = self.hovered.or(selection.shape).and_then(|index| character.shapes.get(index));
-        let hint = hint.map_or("Click a shape to edit it".to_owned(), |shape| format!("{} · {}", shape.name, shape.zone.name()));
+        let hint = hint.map_or("Click a shape to edit it".to_owned(), |shape| {
+            format!("{}, in the {} zone", shape.name, shape.zone.name())
+        });
         let shown = self.viewport.show(ui, cx.gpu, scene.hint(&hint));
         self.pick(ui, &shown, &body.shapes, selection);
 
@@ -81,7 +84,7 @@ impl Figure {
     }
 
     fn controls(&mut self, ui: &mut Ui) {
-        for (tool, icon, name) in [(Tool::Move, Icon::Move3d, "Move (W)"), (Tool::Size, Icon::Scale3d, "Size (R)")] {
+        for (tool, icon, name) in [(Tool::Move, Icon::Move3d, "Move (W)"), (Tool::Size, Icon::Scaling, "Size (R)")] {
             if ui.add(Button::icon_only(icon, name).selected(self.gizmo.tool == tool)).clicked() {
                 self.gizmo.tool = tool;
             }
@@ -89,7 +92,12 @@ impl Figure {
         let names = Pose::NAMES.map(capitalized);
         let poses: Vec<(Pose, &str)> = Pose::ALL.into_iter().zip(names.iter().map(String::as_str)).collect();
         ui::select(ui, "Stance", &mut self.pose, &poses).on_hover_text("The stance to preview and to measure");
-        ui::icon_toggle(ui, if self.playing { Icon::Pause } else { Icon::Play }, "Play the animation", &mut self.playing);
+        ui::icon_toggle(
+            ui,
+            if self.playing { Icon::Pause } else { Icon::Play },
+            "Play the animation",
+            &mut self.playing,
+        );
         ui::icon_toggle(ui, Icon::Crosshair, "Aim down sights", &mut self.sights);
         ui.label("Look");
         let pitch = Number::new("Look up or down", &mut self.pitch_deg, -80.0..=80.0).unit("°").whole(true).width(56.0);
@@ -118,7 +126,7 @@ impl Figure {
             self.viewport.frame(shape.center().into(), Vec3::from(min).distance(max.into()) / 2.0 + 0.1);
         } else if self.framed.replace(document) != Some(document) || asked {
             let height_m = if (1.3..1.9).contains(&character.eye_m) { 1.9 } else { character.eye_m * 1.1 };
-            self.viewport.orbit.frame(Vec3::Y * height_m / 2.0, height_m * 0.42, Some(Vec3::new(0.0, 1.0, 5.0)));
+            self.viewport.orbit.frame(Vec3::Y * height_m / 2.0, height_m * 0.46, Some(Vec3::new(0.0, 1.0, 5.0)));
         }
     }
 
@@ -128,9 +136,17 @@ impl Figure {
             let own = shapes.iter().zip(&character.shapes).filter(|(_, declared)| declared.zone == zone);
             Mark::Ghost { shapes: own.map(|(shape, _)| *shape).collect(), color: paint(zone_color(zone)), ring: 0 }
         };
-        let lit = [(self.hovered, color::TEXT_STRONG), (selection.twin(character), color::ACCENT_LIGHT), (selection.shape, color::ACCENT)];
-        let lit = lit.into_iter().filter_map(|(index, ink)| Some(Mark::Ghost { shapes: vec![*shapes.get(index?)?], color: paint(ink), ring: 1 }));
-        [Zone::Legs, Zone::Stomach, Zone::Chest, Zone::Head, Zone::Arms].map(zone).into_iter().chain(lit).collect()
+        let accent = paint(color::ACCENT);
+        let lit =
+            [(self.hovered, render::color::WHITE), (selection.twin(character), accent), (selection.shape, accent)];
+        let lit = lit
+            .into_iter()
+            .filter_map(|(index, color)| Some(Mark::Ghost { shapes: vec![*shapes.get(index?)?], color, ring: 0 }));
+        let mut marks: Vec<Mark> =
+            [Zone::Legs, Zone::Stomach, Zone::Chest, Zone::Head, Zone::Arms].map(zone).into_iter().chain(lit).collect();
+        // A second coat sets the selected shape off from its twin.
+        marks.extend(marks.last().cloned().filter(|_| selection.shape.is_some()));
+        marks
     }
 
     /// A click on the selected shape goes on to the one behind it.
@@ -153,7 +169,8 @@ fn shapes_under(shown: &Shown, pointer: Pos2, shapes: &[Shape]) -> Vec<usize> {
     let at = (pointer - rect.center()) / rect.size() * 2.0;
     let direction = lens.rotation * Vec3::new(at.x * lens.slope.x, -at.y * lens.slope.y, -1.0);
     let Ok(ray) = Ray::new(lens.eye.into(), direction.into(), f32::MAX) else { return Vec::new() };
-    let mut touched: Vec<_> = (0..).zip(shapes).filter_map(|(index, shape)| Some((index, shape.cast_ray(&ray)?.distance))).collect();
+    let mut touched: Vec<_> =
+        (0..).zip(shapes).filter_map(|(index, shape)| Some((index, shape.cast_ray(&ray)?.distance))).collect();
     touched.sort_by(|a, b| a.1.total_cmp(&b.1));
     touched.into_iter().map(|(index, _)| index).collect()
 }

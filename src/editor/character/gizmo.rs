@@ -75,20 +75,24 @@ impl Gizmo {
     pub fn show(&mut self, ui: &Ui, shown: &Shown, joint: &Frame, solid: Solid) -> Option<Solid> {
         let (sight, pane) = (Sight::new(shown, joint, center(solid)), shown.response.rect);
         let (painter, held) = (ui.painter_at(pane), self.drag.take());
-        let (hub, mut edited) = (sight.project(center(solid))?, None);
+        let (hub, mut edited, mut pointed) = (sight.project(center(solid))?, None, None);
         for placed in self.handles(solid, &sight) {
             let is_held = held.as_ref().is_some_and(|drag| drag.handle == placed.handle);
             let is_end_on = placed.rail.is_some_and(|rail| sight.on_screen(rail).length() < LEAST_SHOWN);
-            let Some(at) = sight.project(placed.at).filter(|at| is_held || (pane.contains(*at) && !is_end_on)) else { continue };
+            let Some(at) = sight.project(placed.at).filter(|at| is_held || (pane.contains(*at) && !is_end_on)) else {
+                continue;
+            };
             let grip = Rect::from_center_size(at, Vec2::splat(2.0 * GRIP_PX));
             let response = ui.interact(grip, Id::unique(("gizmo", placed.handle)), Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, placed.handle.name()));
             let lit = response.hovered() || is_held;
-            paint(&painter, placed.handle, [hub, at], lit, solid);
+            paint(&painter, placed.handle, [hub, at], lit);
             if lit {
+                pointed = Some((placed.handle, at));
                 ui.ctx().set_cursor_icon(if is_held { CursorIcon::Grabbing } else { CursorIcon::Grab });
             }
-            let (pressed_at, in_centimeters) = ui.input(|input| (input.pointer.press_origin(), input.modifiers.command));
+            let (pressed_at, in_centimeters) =
+                ui.input(|input| (input.pointer.press_origin(), input.modifiers.command));
             if let Some((from, to)) = pressed_at.zip(response.interact_pointer_pos()).filter(|_| response.dragged()) {
                 let drag = match &held {
                     Some(drag) if is_held => Drag { ..*drag },
@@ -97,6 +101,9 @@ impl Gizmo {
                 edited = Some(drag.result(to - from, if in_centimeters { 100.0 } else { 1000.0 }));
                 self.drag = Some(drag);
             }
+        }
+        if let Some((handle, at)) = pointed {
+            paint_reading(&painter, at, reading(handle, edited.unwrap_or(solid)));
         }
         edited
     }
@@ -193,7 +200,7 @@ fn center(solid: Solid) -> Vec3 {
     }
 }
 
-fn paint(painter: &Painter, handle: Handle, [hub, at]: [Pos2; 2], lit: bool, solid: Solid) {
+fn paint(painter: &Painter, handle: Handle, [hub, at]: [Pos2; 2], lit: bool) {
     let ink = match handle {
         _ if lit => color::WARN,
         Handle::Arrow(axis) | Handle::Half(axis) => AXES[axis].1,
@@ -205,7 +212,8 @@ fn paint(painter: &Painter, handle: Handle, [hub, at]: [Pos2; 2], lit: bool, sol
     match handle {
         Handle::Arrow(_) => {
             let ahead = (at - hub).normalized() * 8.0;
-            let corners = vec![at + ahead, at - ahead * 0.8 + ahead.rot90() * 0.8, at - ahead * 0.8 - ahead.rot90() * 0.8];
+            let corners =
+                vec![at + ahead, at - ahead * 0.8 + ahead.rot90() * 0.8, at - ahead * 0.8 - ahead.rot90() * 0.8];
             painter.add(egui::Shape::convex_polygon(corners, ink, rim));
         }
         Handle::Radius | Handle::Half(_) => {
@@ -213,19 +221,22 @@ fn paint(painter: &Painter, handle: Handle, [hub, at]: [Pos2; 2], lit: bool, sol
         }
         Handle::Center | Handle::End(_) => drop(painter.circle(at, 5.5, ink, rim)),
     }
-    if lit {
-        let galley = painter.layout_no_wrap(reading(handle, solid), font::figure(), color::TEXT_STRONG);
-        let place = egui::Align2::CENTER_BOTTOM.anchor_size(at - Vec2::Y * 18.0, galley.size());
-        painter.rect_filled(place.expand2(Vec2::new(6.0, 3.0)), 4.0, color::PANEL.gamma_multiply(0.85));
-        painter.galley(place.min, galley, color::TEXT_STRONG);
-    }
+}
+
+fn paint_reading(painter: &Painter, handle: Pos2, text: String) {
+    let galley = painter.layout_no_wrap(text, font::figure(), color::TEXT_STRONG);
+    let place = egui::Align2::CENTER_BOTTOM.anchor_size(handle - Vec2::Y * 18.0, galley.size());
+    painter.rect_filled(place.expand2(Vec2::new(6.0, 3.0)), 4.0, color::PANEL.gamma_multiply(0.85));
+    painter.galley(place.min, galley, color::TEXT_STRONG);
 }
 
 /// The value that a handle sets.
 fn reading(handle: Handle, solid: Solid) -> String {
     let point = |[x, y, z]: [f32; 3]| format!("{x:.3}, {y:.3}, {z:.3} m");
     match (handle, solid) {
-        (Handle::Radius, Solid::Sphere { radius, .. } | Solid::Capsule { radius, .. }) => format!("Radius {radius:.3} m"),
+        (Handle::Radius, Solid::Sphere { radius, .. } | Solid::Capsule { radius, .. }) => {
+            format!("Radius {radius:.3} m")
+        }
         (Handle::Half(axis), Solid::Box { half, .. }) => format!("Half {} {:.3} m", AXES[axis].0, half[axis]),
         (Handle::End(end), Solid::Capsule { a, b, .. }) => point([a, b][end]),
         (Handle::Arrow(axis), _) => format!("{} {:.3} m", AXES[axis].0, center(solid)[axis]),

@@ -52,7 +52,9 @@ impl Workspace for Characters {
         self.selection.fit(library);
         let mut sweep = None;
         match title {
-            FILES => documents::file_list_with(ui, library, |character| format!("{} HP", character.health + character.shield)),
+            FILES => documents::file_list_with(ui, library, |character| {
+                format!("{} HP", character.health + character.shield)
+            }),
             SHAPES => shapes::list(ui, library, &mut self.selection),
             FIGURE => self.figure.show(ui, cx, &mut self.selection),
             VIEWPORT => drop(self.live.show(ui, cx, SHOOTER)),
@@ -82,9 +84,12 @@ impl Workspace for Characters {
         let (selection, character) = (&self.selection, session.characters.value());
         vec![
             entry("Move the hit shape", "move", Icon::Move3d, Key::W),
-            entry("Size the hit shape", "size", Icon::Scale3d, Key::R),
+            entry("Size the hit shape", "size", Icon::Scaling, Key::R),
             entry("Frame the hit shape", "frame", Icon::Focus, Key::F),
-            Entry::own("Duplicate the hit shape", "duplicate").icon(Icon::Copy).enabled(selection.can_duplicate(character)).starts_group(),
+            Entry::own("Duplicate the hit shape", "duplicate")
+                .icon(Icon::Copy)
+                .enabled(selection.can_duplicate(character))
+                .starts_group(),
             entry("Remove the hit shape", "remove", Icon::Trash2, Key::Delete).enabled(selection.can_remove(character)),
         ]
     }

@@ -18,7 +18,7 @@ const NEW_SHAPES: [(&str, Solid); 3] = [
 ];
 
 pub fn zone_color(zone: Zone) -> Color32 {
-    ui::series([1, 3, 2, 0, 6][zone as usize]).color
+    ui::series([1, 3, 2, 4, 6][zone as usize]).color
 }
 
 fn icon(solid: &Solid) -> Icon {
@@ -31,13 +31,16 @@ fn icon(solid: &Solid) -> Icon {
 
 pub fn list(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) {
     let (character, shown_id) = (Arc::clone(library.value()), ui.make_persistent_id("shown shape"));
-    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(shown_id, selection.shape), selection.shape));
+    let before =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(shown_id, selection.shape), selection.shape));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         Frame::NONE.inner_margin(Margin::same(4)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (index, shape) in character.shapes.iter().enumerate() {
-                let (name, selected) = (if shape.name.is_empty() { "unnamed" } else { &shape.name }, selection.shape == Some(index));
-                let row = ListRow::new(name).icon(icon(&shape.shape), zone_color(shape.zone)).trailing(shape.zone.name());
+                let (name, selected) =
+                    (if shape.name.is_empty() { "unnamed" } else { &shape.name }, selection.shape == Some(index));
+                let row =
+                    ListRow::new(name).icon(icon(&shape.shape), zone_color(shape.zone)).trailing(shape.zone.name());
                 let response = ui.push_id(index, |ui| ui.add(row.selected(selected))).inner;
                 if selected && before != Some(index) {
                     response.scroll_to_me(None);
@@ -60,7 +63,8 @@ pub fn list(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selec
 }
 
 pub fn add_button(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) {
-    let button = ui.add_enabled(library.value().shapes.len() < MAX_SHAPES, Button::icon_only(Icon::Plus, "Add a hit shape"));
+    let button =
+        ui.add_enabled(library.value().shapes.len() < MAX_SHAPES, Button::icon_only(Icon::Plus, "Add a hit shape"));
     Popup::menu(&button).show(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (name, solid) in NEW_SHAPES {
@@ -84,7 +88,13 @@ pub fn shape_buttons(ui: &mut Ui, library: &mut Library<Character>, selection: &
 
 pub fn properties(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) -> Option<Sweep> {
     let Some(index) = selection.shape else {
-        ui::empty_state(ui, Icon::MousePointerClick, "No shape selected", "Click one on the figure or in the list.", None);
+        ui::empty_state(
+            ui,
+            Icon::MousePointerClick,
+            "No shape selected",
+            "Click one on the figure or in the list.",
+            None,
+        );
         return None;
     };
     let form = |library: &Library<Character>| library.value().shapes.get(index).map(|shape| (shape.zone, shape.shape));

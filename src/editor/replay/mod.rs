@@ -15,5 +15,5 @@ pub use export::Film;
 pub use inspector::{Poses, ShotInspector, centimeters, shot_summary};
 pub use kill_cam::KillCam;
 pub use timeline::{Playhead, Timeline, TimelineOutput};
-pub use verdict::Verdict;
+pub use verdict::{Names, Verdict};
 pub use workspace::workspace;

@@ -3,8 +3,10 @@
 use eframe::egui::Color32;
 
 use crate::editor::ui::{Marker, color};
+use crate::game::body::PlayerId;
 use crate::judge::Finding;
 use crate::judge::record::ShotRecord;
+use crate::replay::Clip;
 
 pub struct Verdict {
     pub label: String,
@@ -28,6 +30,20 @@ impl Verdict {
     }
 }
 
-pub fn shot_name(shooter: &str, shot: &ShotRecord) -> String {
-    format!("{shooter}'s shot {}", shot.id.number)
+/// What the players of a match are called. Any other goes by its seat.
+#[derive(Clone, Default)]
+pub struct Names(pub Vec<(PlayerId, String)>);
+
+impl Names {
+    pub fn in_clip(clip: &Clip) -> Self {
+        Self([clip.killer, clip.victim].map(|player| (player, clip.name(player))).into())
+    }
+
+    pub fn of(&self, player: PlayerId) -> String {
+        self.0.iter().find(|(known, _)| *known == player).map_or_else(|| player.name(), |(_, name)| name.clone())
+    }
+}
+
+pub fn shot_name(names: &Names, shot: &ShotRecord) -> String {
+    format!("{}'s shot {}", names.of(shot.id.player), shot.id.number)
 }

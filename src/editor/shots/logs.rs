@@ -50,8 +50,11 @@ impl Log {
     fn show_row(&mut self, row: Option<usize>) {
         let (review, shots) = (&self.review, self.review.shots_of(row));
         let main = review.diagnosis_of(row).fault.map(Outcome::Lost);
-        let mut lost: Vec<usize> = shots.iter().copied().filter(|at| Some(review.retrials[*at].outcome()) == main).collect();
-        lost.sort_by(|a, b| review.retrials[*a].error_m.unwrap_or(0.0).total_cmp(&review.retrials[*b].error_m.unwrap_or(0.0)));
+        let mut lost: Vec<usize> =
+            shots.iter().copied().filter(|at| Some(review.retrials[*at].outcome()) == main).collect();
+        lost.sort_by(|a, b| {
+            review.retrials[*a].error_m.unwrap_or(0.0).total_cmp(&review.retrials[*b].error_m.unwrap_or(0.0))
+        });
         (self.row, self.shot) = (row, lost.get(lost.len() / 2).or(shots.first()).copied());
     }
 }
@@ -85,7 +88,8 @@ impl Item {
     fn start(&mut self, cx: &mut Context) {
         let (source, cap_ms) = (self.source.clone(), self.cap_ms);
         self.read_with = cap_ms;
-        self.job = Some(cx.spawn(format!("Judging {}", source.name()), move |progress| source.review(cap_ms, progress)));
+        self.job =
+            Some(cx.spawn(format!("Judging {}", source.name()), move |progress| source.review(cap_ms, progress)));
     }
 
     fn log(&self) -> Option<&Log> {
@@ -108,7 +112,10 @@ impl Item {
             if let Some(title) = &review.log.title {
                 ui.label(title);
             }
-            ui::hint(ui, format!("{} shots, read as {}.", grouped(review.whole.shots as f64), review.log.space));
+            ui::hint(
+                ui,
+                format!("{} shots. Units and axes: {}.", grouped(review.whole.shots as f64), review.log.space),
+            );
             cap_row(ui, &mut self.cap_ms, review.whole.cap_ms);
             for note in &review.log.notes {
                 ui::banner(ui, Tone::Warning, note, &[]);
@@ -203,7 +210,8 @@ impl Logs {
         let Some(item) = self.items.get_mut(self.selected) else {
             let purpose = "Open or drop a log that your engine wrote. Hitlab judges each shot again, and says whether the \
                            error looks like a time offset, a pose mismatch or the rewind cap.";
-            if ui::empty_state(ui, Icon::ScanSearch, "Why do your game's shots miss?", purpose, Some("Open a shot log")) {
+            if ui::empty_state(ui, Icon::ScanSearch, "Why do your game's shots miss?", purpose, Some("Open a shot log"))
+            {
                 cx.emit(Command::File(Action::Open));
             }
             return;

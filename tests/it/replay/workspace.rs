@@ -36,6 +36,7 @@ fn a_shot_lost_to_the_cap_is_explained_and_hits_under_what_if() {
     assert!(desk.shows(&shot.sentence()) && desk.shows("cap 200 ms") && !desk.shows("confirmed the hit"));
     desk.click(&format!("Try a cap of {:.0} ms", shot.judged.as_ref().unwrap().needed.ms().ceil()));
     assert!(desk.shows(&format!("confirmed the hit on the {}", shot.seen_zone().unwrap().name())));
+    assert!(desk.shows("Missed by: 0.0 cm") && !desk.shows("cap 200 ms"));
     desk.click("Back to the real settings");
     assert!(!desk.shows("confirmed the hit"));
     assert_eq!(desk.unnamed_controls(), []);
@@ -134,8 +135,10 @@ fn a_gif_and_png_frames_show_the_same_moving_pictures() {
     let decoder = GifDecoder::new(std::io::Cursor::new(std::fs::read(gif).unwrap())).unwrap();
     let frames = decoder.into_frames().collect_frames().unwrap();
     assert_eq!((frames.len(), std::fs::read_dir(folder.path()).unwrap().count()), (3, 4));
-    let apart = |a: &[u8], b: &[u8]| a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64;
-    let stills = [1, 2, 3].map(|number| image::open(folder.path().join(format!("kill-000{number}.png"))).unwrap().into_rgba8());
+    let apart =
+        |a: &[u8], b: &[u8]| a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64;
+    let stills =
+        [1, 2, 3].map(|number| image::open(folder.path().join(format!("kill-000{number}.png"))).unwrap().into_rgba8());
     for (frame, still) in frames.iter().zip(&stills) {
         // Three screens and two seams.
         assert_eq!((frame.delay().numer_denom_ms(), still.dimensions()), ((100, 1), (3 * 160 + 8, 90)));

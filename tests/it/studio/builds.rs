@@ -24,7 +24,16 @@ fn a_ball_has_the_area_and_the_hit_rate_that_geometry_gives() {
 
 #[test]
 fn a_larger_build_is_hit_more_often_and_a_lower_stance_shows_less() {
-    let run = hitlab_json(&["bench", "size", "--character", "scout,soldier,heavy", "--stance", "stand,slide", "--trials", "20"]);
+    let run = hitlab_json(&[
+        "bench",
+        "size",
+        "--character",
+        "scout,soldier,heavy",
+        "--stance",
+        "stand,slide",
+        "--trials",
+        "20",
+    ]);
     let rows = run["rows"].as_array().unwrap();
     let end = |row: usize, end: usize| rows[row]["hit_rate_ci95"][end].as_f64().unwrap();
     assert!(end(0, 1) < end(2, 0) && end(2, 1) < end(4, 0), "{rows:?}");
@@ -33,9 +42,16 @@ fn a_larger_build_is_hit_more_often_and_a_lower_stance_shows_less() {
 
 #[test]
 fn the_character_is_an_axis_of_every_benchmark_that_has_a_body() {
-    let without: Vec<_> = registry::all().map(|bench| bench.about()).filter(|about| !about.common.contains(&"character")).collect();
+    let without: Vec<_> =
+        registry::all().map(|bench| bench.about()).filter(|about| !about.common.contains(&"character")).collect();
     // The pointing test's targets are discs.
     assert_eq!(without.iter().map(|about| about.name).collect::<Vec<_>>(), ["fitts"]);
     let run = hitlab_json(&["bench", "rewind", "--character", "soldier,heavy", "--bodies", "10", "--trials", "1"]);
     assert!(run["rows"][0]["bytes"].as_f64() < run["rows"][1]["bytes"].as_f64(), "the heavy has a shape more");
+}
+
+#[test]
+fn a_benchmark_that_starts_from_a_match_stages_its_own_duel() {
+    let run = hitlab_json(&["bench", "hitreg", "--preset", "tdm", "--rtt", "60", "--shots", "20"]);
+    assert_eq!((run["rows"][0]["shots"].as_u64(), run["rows"][0]["confirmed"].as_u64()), (Some(20), Some(20)));
 }

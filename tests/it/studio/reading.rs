@@ -14,7 +14,8 @@ use crate::program::{hitlab, hitlab_json};
 #[test]
 fn a_log_of_format_1_is_judged_by_its_geometry() {
     let review = review(LOG_1);
-    let outcomes: Vec<_> = review.retrials.iter().map(|shot| (shot.outcome(), shot.offset_ms.map(f64::round), shot.disputed)).collect();
+    let outcomes: Vec<_> =
+        review.retrials.iter().map(|shot| (shot.outcome(), shot.offset_ms.map(f64::round), shot.disputed)).collect();
     let expected = [
         (Outcome::Lost(Fault::TimeOffset), Some(30.0), false),
         (Outcome::Confirmed(Zone::Chest), Some(30.0), true),
@@ -24,7 +25,10 @@ fn a_log_of_format_1_is_judged_by_its_geometry() {
     assert_eq!(outcomes, expected);
     let rows: Vec<_> = review.rows.iter().map(|row| (row.label.as_str(), row.diagnosis.title())).collect();
     assert_eq!(rows, [("cable", "A time offset of +30 ms".into()), ("mobile", "The rewind cap of 200 ms".into())]);
-    assert_eq!(review.log.shots[0].drawn.iter().map(|part| part.zone).collect::<Vec<_>>(), [Zone::Head, Zone::Chest, Zone::Legs]);
+    assert_eq!(
+        review.log.shots[0].drawn.iter().map(|part| part.zone).collect::<Vec<_>>(),
+        [Zone::Head, Zone::Chest, Zone::Legs]
+    );
     assert!(review.log.notes.is_empty());
 }
 
@@ -32,7 +36,9 @@ fn a_log_of_format_1_is_judged_by_its_geometry() {
 fn a_turned_box_is_hit_alike_in_every_space_and_far_from_the_origin() {
     let mut random = Seed(5).stream();
     let mut vector = |size: f64| DVec3::from([(); 3].map(|()| size * f64::from(random.between(-1.0, 1.0))));
-    let spaces = ["x", "y", "z"].into_iter().flat_map(|up| ["left", "right"].map(|hand| json!({"units": "cm", "up": up, "handedness": hand})));
+    let spaces = ["x", "y", "z"]
+        .into_iter()
+        .flat_map(|up| ["left", "right"].map(|hand| json!({"units": "cm", "up": up, "handedness": hand})));
     for header in spaces {
         let (mut log, mut expected) = (format!("{header}\n"), Vec::new());
         for _ in 0..60 {
@@ -60,9 +66,13 @@ fn unreal_s_forward_right_and_up_keep_their_meaning() {
 
 fn spelled_as_unreal_does(value: &Value) -> Value {
     match value {
-        Value::Array(items) if items.first().is_some_and(Value::is_number) => ["X", "Y", "Z", "W"].into_iter().zip(items.clone()).collect(),
+        Value::Array(items) if items.first().is_some_and(Value::is_number) => {
+            ["X", "Y", "Z", "W"].into_iter().zip(items.clone()).collect()
+        }
         Value::Array(items) => items.iter().map(spelled_as_unreal_does).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, value)| (key.replace("_ms", "Ms"), spelled_as_unreal_does(value))).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| (key.replace("_ms", "Ms"), spelled_as_unreal_does(value))).collect()
+        }
         Value::Null => "".into(),
         other => other.clone(),
     }
@@ -143,4 +153,11 @@ fn a_damaged_log_is_an_error_or_a_review_and_never_a_panic() {
         }
     }
     assert!(read > 100, "{read}");
+}
+
+#[test]
+fn the_manual_s_example_reads_as_it_says() {
+    let example =
+        include_str!("../../../docs/your-game.md").split("```json").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(review(example).whole.title(), "A time offset of +30 ms");
 }

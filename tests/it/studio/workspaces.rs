@@ -63,7 +63,10 @@ fn shapes_are_mirrored_added_removed_and_saved_with_the_comments_kept() {
     desk.key(Modifiers::COMMAND, Key::S);
     desk.key(Modifiers::NONE, Key::Enter);
     let saved = std::fs::read_to_string(folder.path().join("presets/characters/soldier.ron")).unwrap();
-    assert!(saved.starts_with("// A 1.8 m adult") && saved.contains("\"box\"") && !saved.contains("\"neck\""), "{saved}");
+    assert!(
+        saved.starts_with("// A 1.8 m adult") && saved.contains("\"box\"") && !saved.contains("\"neck\""),
+        "{saved}"
+    );
 }
 
 #[test]
@@ -73,6 +76,18 @@ fn the_hit_rate_shown_is_the_benchmark_s() {
     desk.finish_jobs();
     let run = crate::program::hitlab_json(&["bench", "size", "--character", "heavy"]);
     assert!(desk.shows(&format!("Hit at 20 m: {:.1} %", run["rows"][0]["hit_rate"].as_f64().unwrap() * 100.0)));
+}
+
+#[test]
+fn a_shape_s_size_is_swept_in_bench() {
+    let mut desk = at_the_figure(Desk::editor());
+    let radius = desk.place("Radius").center();
+    desk.drag_between(PointerButton::Secondary, radius, radius);
+    desk.click("Sweep");
+    desk.set("Trials", "2");
+    desk.palette("Run the benchmark");
+    desk.finish_jobs();
+    assert!(desk.shows("Target size by"), "{:?}", desk.texts().collect::<Vec<_>>());
 }
 
 #[test]

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use eframe::egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
 
-use super::verdict::{Verdict, shot_name};
+use super::verdict::{Names, Verdict, shot_name};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, Stat, color, space};
 use crate::editor::viewport::{Scene, Viewport};
 use crate::game::view::{Posed, View};
 use crate::judge::record::ShotRecord;
-use crate::replay::{Clip, Evidence};
+use crate::replay::Evidence;
 use what_if::WhatIf;
 
 /// From this width the picture stands beside the figures.
@@ -23,6 +23,7 @@ const THREE_TILES: f32 = 290.0;
 
 #[derive(Default)]
 pub struct ShotInspector {
+    pub names: Names,
     poses: Poses,
     what_if: WhatIf,
 }
@@ -37,11 +38,6 @@ pub struct Poses {
 impl ShotInspector {
     /// Fills a pane, and scrolls.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, evidence: Option<&Evidence>) {
-        self.show_from(ui, cx, evidence, None);
-    }
-
-    /// As [`Self::show`], with the names that the shot's clip has for its players.
-    pub fn show_from(&mut self, ui: &mut Ui, cx: &mut Context, evidence: Option<&Evidence>, clip: Option<&Clip>) {
         let Some(evidence) = evidence else {
             let purpose = "Click a shot on the timeline to see what the shooter saw, what the server tested, and why.";
             ui::empty_state(ui, Icon::Crosshair, "No shot selected", purpose, None);
@@ -51,8 +47,7 @@ impl ShotInspector {
         let pane_height = ui.available_height();
         ui::scrolled(ui, |ui| {
             let (shot, verdict) = (&evidence.shot, Verdict::of(&evidence.shot));
-            let shooter = clip.map_or_else(|| shot.id.player.name(), |clip| clip.name(shot.id.player));
-            shot_summary(ui, &shot_name(&shooter, shot), (&verdict.label, verdict.color), &shot.sentence());
+            shot_summary(ui, &shot_name(&self.names, shot), (&verdict.label, verdict.color), &shot.sentence());
             if ui.available_width() < TWO_COLUMNS {
                 self.picture(ui, cx, evidence, (pane_height - 510.0).clamp(140.0, 460.0));
                 self.figures(ui, evidence);
@@ -77,8 +72,10 @@ impl ShotInspector {
     }
 
     fn figures(&mut self, ui: &mut Ui, evidence: &Evidence) {
-        distances(ui, &evidence.shot);
-        age_bar::show(ui, &evidence.shot);
+        // They describe the picture above them, which follows "what if".
+        let shot = self.what_if.supposed().unwrap_or(&evidence.shot);
+        distances(ui, shot);
+        age_bar::show(ui, shot);
         self.what_if.show(ui, evidence);
         ui::section_with(ui, "Record", false, |_| (), |ui| record(ui, evidence));
     }
@@ -106,9 +103,7 @@ pub fn shot_summary(ui: &mut Ui, name: &str, (verdict, ink): (&str, Color32), se
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui::chip(ui, verdict, ink);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(ui::strong(name)).truncate())
-            });
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(ui::strong(name)).truncate()));
         });
     });
     ui.add(Label::new(RichText::new(sentence).color(color::TEXT_STRONG)).wrap());

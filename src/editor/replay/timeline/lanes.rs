@@ -6,12 +6,12 @@ use std::sync::Arc;
 use eframe::egui::{Align, Align2, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
 use super::scale::Scale;
-use crate::editor::replay::verdict::Verdict;
+use crate::editor::replay::verdict::{Names, Verdict};
 use crate::editor::ui::{self, Icon, color, font, space};
 use crate::editor::viewport::player_color;
 use crate::game::body::{PlayerId, SHOOTER, VICTIM};
 use crate::judge::record::ShotRecord;
-use crate::replay::{Clip, Events, fired_at};
+use crate::replay::{Events, fired_at};
 use crate::time::{Instant, Span, ms};
 
 /// How near the pointer must be to a mark, in points.
@@ -29,8 +29,8 @@ enum Lane {
 
 /// Each lane's name, and what its marks mean.
 const LANES: [(Lane, &str, &str); 6] = [
-    (Lane::ShooterShots, "fires", "Tall and blue: a hit on that player's own screen"),
-    (Lane::VictimShots, "fires", "Tall and blue: a hit on that player's own screen"),
+    (Lane::ShooterShots, "Shots", "Tall and blue: a hit on that player's own screen"),
+    (Lane::VictimShots, "Shots", "Tall and blue: a hit on that player's own screen"),
     (Lane::Verdicts, "Verdicts", "At judgment. Green dot: hit. Red cross: lost. Yellow diamond: phantom. Ring: miss"),
     (Lane::Kills, "Kills", "Deaths on the server"),
     (Lane::RoundTrip, "Round trip", "Up plus down on each player's link, in that player's color"),
@@ -46,8 +46,7 @@ pub struct Lanes<'a> {
     area: Rect,
     scale: Scale,
     events: &'a Events,
-    /// The clip that the events are of, which knows its players' names.
-    clip: Option<&'a Clip>,
+    names: &'a Names,
 }
 
 fn verdict_time(shot: &ShotRecord) -> Option<Instant> {
@@ -56,18 +55,23 @@ fn verdict_time(shot: &ShotRecord) -> Option<Instant> {
 }
 
 impl<'a> Lanes<'a> {
-    pub fn new(area: Rect, scale: Scale, events: &'a Events, clip: Option<&'a Clip>) -> Self {
-        Self { area, scale, events, clip }
+    pub fn new(area: Rect, scale: Scale, events: &'a Events, names: &'a Names) -> Self {
+        Self { area, scale, events, names }
     }
 
-    pub fn name(&self, player: PlayerId) -> String {
-        self.clip.map_or_else(|| player.name(), |clip| clip.name(player))
+    /// Whose shots are in the first lane. All others' are in the second.
+    fn first(&self) -> PlayerId {
+        self.names.0.iter().map(|(player, _)| *player).min().unwrap_or(SHOOTER)
     }
 
-    /// Whose shots are in the first lane and in the second. A clip of a match holds no others.
-    fn pair(&self) -> [PlayerId; 2] {
-        let pair = self.clip.map(|clip| [clip.killer.min(clip.victim), clip.killer.max(clip.victim)]);
-        pair.filter(|[first, second]| first != second).unwrap_or([SHOOTER, VICTIM])
+    fn firing(&self, lane: Lane) -> Option<String> {
+        let second = self.names.0.iter().map(|(player, _)| *player).find(|player| *player != self.first());
+        match lane {
+            Lane::ShooterShots => Some(format!("{} fires", self.names.of(self.first()))),
+            Lane::VictimShots if self.names.0.len() > 2 => Some("Others fire".to_owned()),
+            Lane::VictimShots => Some(format!("{} fires", self.names.of(second.unwrap_or(VICTIM)))),
+            _ => None,
+        }
     }
 
     fn is_compact(&self) -> bool {
@@ -91,7 +95,7 @@ impl<'a> Lanes<'a> {
 
     /// Where a shot was fired, and where it was judged.
     fn marks(&self, shot: &ShotRecord) -> (Pos2, Option<Pos2>) {
-        let lane = if shot.id.player == self.pair()[0] { Lane::ShooterShots } else { Lane::VictimShots };
+        let lane = if shot.id.player == self.first() { Lane::ShooterShots } else { Lane::VictimShots };
         (self.place(lane, fired_at(shot)), verdict_time(shot).map(|at| self.place(Lane::Verdicts, at)))
     }
 
@@ -118,17 +122,15 @@ impl<'a> Lanes<'a> {
             self.events.round_trips.iter().filter(|trip| lane == Lane::RoundTrip && (at - trip.at).abs() < ms(60));
         let latest: BTreeMap<PlayerId, Span> = near.map(|trip| (trip.player, trip.took)).collect();
         let lines: Vec<String> =
-            latest.iter().map(|(player, took)| format!("{}: {:.0} ms", self.name(*player), took.ms())).collect();
+            latest.iter().map(|(player, took)| format!("{}: {:.0} ms", self.names.of(*player), took.ms())).collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
     pub fn paint_backs(&self, painter: &Painter) {
         for (lane, name, ..) in LANES {
-            let fires = self.pair().get(lane as usize).map(|player| format!("{} {name}", self.name(*player)));
+            let fires = self.firing(lane);
             let (rect, name) = match lane {
-                Lane::ShooterShots if self.is_compact() => {
-                    (self.rect(lane).union(self.rect(Lane::VictimShots)), "Shots")
-                }
+                Lane::ShooterShots if self.is_compact() => (self.rect(lane).union(self.rect(Lane::VictimShots)), name),
                 Lane::VictimShots if self.is_compact() => continue,
                 _ => (self.rect(lane), fires.as_deref().unwrap_or(name)),
             };
@@ -173,7 +175,7 @@ impl<'a> Lanes<'a> {
             let limit = kills.peek().map_or(self.scale.across.max, |next| self.scale.x(next.time) - space::GAP);
             let room = self.rect(Lane::Kills).with_min_x(mark.x + 10.0).with_max_x(limit);
             if room.width() > 60.0 {
-                let text = format!("{} died", self.name(kill.victim));
+                let text = format!("{} died", self.names.of(kill.victim));
                 ui::paint_text(painter, room, Align::Min, &text, font::small(), color::TEXT);
             }
         }
@@ -203,7 +205,7 @@ impl<'a> Lanes<'a> {
         }
         let mut corner = rect.right_bottom() + vec2(-space::TIGHT, 2.0);
         for (player, last) in labels.into_iter().rev() {
-            let text = format!("{} {:.0} ms", self.name(player), last.ms());
+            let text = format!("{} {:.0} ms", self.names.of(player), last.ms());
             let label = painter.layout_no_wrap(text, font::small_figure(), player_color(player));
             let place = Align2::RIGHT_BOTTOM.anchor_size(corner, label.size());
             painter.rect_filled(place.expand2(vec2(space::TIGHT, 0.0)), 0.0, color::WELL);

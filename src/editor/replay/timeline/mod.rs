@@ -10,7 +10,7 @@ use eframe::egui::{
     WidgetInfo, pos2, vec2,
 };
 
-use super::verdict::{Verdict, shot_name};
+use super::verdict::{Names, Verdict, shot_name};
 use crate::editor::ui::{self, Icon, color, font};
 use crate::judge::record::ShotRecord;
 use crate::replay::{Clip, Events, LONGEST_WINDOW};
@@ -44,6 +44,7 @@ pub struct TimelineOutput {
 
 #[derive(Default)]
 pub struct Timeline {
+    pub names: Names,
     /// How much time is shown, once zoomed.
     span: Option<Span>,
     /// The time at the right edge, once moved.
@@ -84,11 +85,11 @@ impl Timeline {
         self.navigate(ui, &response, plot, playhead);
         let scale = self.scale(plot, playhead);
         let painter = ui.painter_at(rect);
-        let clip = if let Playhead::Clip { clip, .. } = playhead { Some(clip) } else { None };
-        let lanes = Lanes::new(rect.with_min_y(rect.top() + RULER).with_max_y(plot.bottom()), scale, events, clip);
+        let names = self.names.clone();
+        let lanes = Lanes::new(rect.with_min_y(rect.top() + RULER).with_max_y(plot.bottom()), scale, events, &names);
         lanes.paint_backs(&painter);
         let inside = painter.with_clip_rect(plot.expand2(vec2(5.0, 0.0)));
-        let origin = clip.map_or(Instant::ZERO, |clip| clip.start);
+        let origin = if let Playhead::Clip { clip, .. } = playhead { clip.start } else { Instant::ZERO };
         scale.paint_ruler(&inside, plot, RULER, origin);
         let pointer = response.hover_pos().filter(|_| !response.dragged());
         let hovered = pointer.and_then(|pointer| lanes.shot_near(pointer));
@@ -96,6 +97,7 @@ impl Timeline {
 
         let mut output =
             TimelineOutput { picked: hovered.filter(|_| response.clicked()).cloned(), ..Default::default() };
+        let readout = pointer.and_then(|pointer| note_near(playhead, scale, plot, pointer).or(lanes.readout(pointer)));
         if let Playhead::Clip { clip, at, range } = playhead {
             paint_clip_marks(&inside, plot, scale, clip, at, range);
             self.scrub(ui, &response, scale, &mut output);
@@ -105,10 +107,8 @@ impl Timeline {
             ui::paint_text(&painter, corner, Align::Min, text, font::small(), color::TEXT_FAINT);
         }
         if let Some(shot) = hovered {
-            response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui_at_pointer(|ui| describe(ui, &lanes.name(shot.id.player), shot));
-        } else if let Some(text) =
-            pointer.and_then(|pointer| note_near(playhead, scale, plot, pointer).or(lanes.readout(pointer)))
-        {
+            response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui_at_pointer(|ui| describe(ui, &names, shot));
+        } else if let Some(text) = readout {
             response.on_hover_text_at_pointer(text);
         }
         output
@@ -178,11 +178,11 @@ impl Timeline {
     }
 }
 
-fn describe(ui: &mut Ui, shooter: &str, shot: &ShotRecord) {
+fn describe(ui: &mut Ui, names: &Names, shot: &ShotRecord) {
     let verdict = Verdict::of(shot);
     ui.set_max_width(320.0);
     ui.horizontal(|ui| {
-        ui.label(ui::strong(shot_name(shooter, shot)));
+        ui.label(ui::strong(shot_name(names, shot)));
         ui::chip(ui, &verdict.label, verdict.color);
     });
     ui.label(shot.sentence());

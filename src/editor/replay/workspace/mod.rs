@@ -15,6 +15,7 @@ use super::screens::Screens;
 use super::shelf::{Item, ItemId, Shelf};
 use super::timeline::{Playhead, Timeline};
 use super::transport::{Transport, frame_time};
+use super::verdict::Names;
 use crate::assets::setup::Setup;
 use crate::editor::documents::Action;
 use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Workspace};
@@ -71,6 +72,8 @@ impl Replay {
         self.timeline.reset();
         self.screens.reset_cameras();
         (self.evidence, self.screens.framing.shot) = (None, None);
+        [self.inspector.names, self.timeline.names] =
+            [(); 2].map(|()| self.clip().map(|clip| Names::in_clip(&clip)).unwrap_or_default());
         let Some(clip) = self.clip() else { return };
         self.transport.seek(&clip, clip.climax().unwrap_or(clip.start));
         if let Some(shot) = clip.focused_shot() {
@@ -170,7 +173,7 @@ impl Workspace for Replay {
             CLIPS => self.clips_pane(ui, cx),
             DETAILS => self.details_pane(ui, cx),
             SCREENS => self.screens_pane(ui, cx),
-            INSPECTOR => self.inspector.show_from(ui, cx, self.evidence.as_ref(), self.shelf.selected().map(|item| &*item.clip)),
+            INSPECTOR => self.inspector.show(ui, cx, self.evidence.as_ref()),
             _ => self.timeline_pane(ui, cx),
         }
     }
