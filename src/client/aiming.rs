@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::aim::{Chain, Frame, Readout, Target};
 use crate::assets::aim_profile::AimProfile;
+use crate::assets::weapon::Weapon;
 use crate::assets::zone::Zone;
 use crate::game::angles::Angles;
 use crate::game::body::BodyKey;
@@ -50,6 +51,12 @@ pub fn turn(readout: &Readout) -> Angles {
 /// What magnetism adds to the aim of a shot.
 pub fn bend(readout: &Readout) -> Angles {
     Angles::new(readout.bend_deg[0], readout.bend_deg[1])
+}
+
+/// The field of view with a weapon's sights raised by a share.
+pub fn zoomed(fov_deg: f32, weapon: &Weapon, sights: f32) -> f32 {
+    let zoom = 1.0 + (weapon.sights.zoom - 1.0) * sights;
+    if zoom == 1.0 { fov_deg } else { 2.0 * libm::atanf(libm::tanf(fov_deg.to_radians() / 2.0) / zoom).to_degrees() }
 }
 
 /// What the weapon in hand and its sights mean to the chain. The crosshair and the sticks are left at rest.

@@ -1,7 +1,8 @@
 //! A client's part in a match besides moving and firing: asking the server for things, and watching while dead.
 
+use super::aiming;
 use crate::game::arms::Action;
-use crate::game::body::{PackedAngles, PlayerId};
+use crate::game::body::{BodyState, PackedAngles, PlayerId};
 use crate::game::contest::{Denial, Grenade, Ping, Request, Thing, Use};
 use crate::game::effect::EffectKind;
 use crate::game::input::Input;
@@ -67,9 +68,10 @@ impl Attendance {
     /// Puts the camera in the eyes of whoever is being watched.
     pub fn watch(view: &mut View, fov_deg: f32) {
         let watched = view.contest.as_ref().and_then(|contest| view.body(contest.spectating?));
-        if let Some(motion) =
-            watched.filter(|_| view.me.as_ref().is_some_and(|me| !me.body.alive)).map(|body| body.state.motion)
+        if let Some(BodyState { motion, slot, .. }) =
+            watched.filter(|_| view.me.as_ref().is_some_and(|me| !me.body.alive)).map(|body| body.state)
         {
+            let fov_deg = aiming::zoomed(fov_deg, view.rules.weapon(slot), motion.sights);
             view.camera = Camera { eye: motion.eye(&view.rules.character), aim: motion.look, roll_deg: 0.0, fov_deg };
         }
     }

@@ -251,7 +251,7 @@ impl Game {
             .motion
             .eye(&rules.character)
             .lerp(body.motion.position + glam::Vec3::Y * 0.3, body.motion.fall * body.motion.fall);
-        let fov_deg = zoomed(preferences.fov_deg, 1.0 + (weapon.sights.zoom - 1.0) * body.motion.sights);
+        let fov_deg = aiming::zoomed(preferences.fov_deg, weapon, body.motion.sights);
         self.view.camera = Camera { eye, aim, roll_deg: self.sway.roll_deg, fov_deg };
         self.view.me = Some(Me {
             body,
@@ -265,8 +265,4 @@ impl Game {
                 && gun.ready_at(weapon).is_some_and(|ready| ready <= time),
         });
     }
-}
-
-fn zoomed(fov_deg: f32, zoom: f32) -> f32 {
-    if zoom == 1.0 { fov_deg } else { 2.0 * libm::atanf(libm::tanf(fov_deg.to_radians() / 2.0) / zoom).to_degrees() }
 }

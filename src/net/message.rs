@@ -53,6 +53,7 @@ pub struct Upstream {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "nearly every message is a snapshot, and none is stored")]
 pub enum Downstream {
     Snapshot(Snapshot),
     /// Verdicts, without waiting for the next snapshot.

@@ -70,7 +70,7 @@ pub fn load_armory(folder: &Path, name: &str) -> Result<Armory, LoadError> {
 }
 
 fn recording_of(link: &Link, folder: &Path) -> Result<Option<Arc<Recording>>, LoadError> {
-    let load = |path: &String| load_recording(&folder.join(path), link.column.as_deref()).map(Arc::new);
+    let load = |path: &String| load_recording(&disk::beside(folder, path), link.column.as_deref()).map(Arc::new);
     link.recording.as_ref().map(load).transpose()
 }
 

@@ -22,10 +22,11 @@ stored_choice!(StoredGrenade for Grenade { Frag, Flashbang, Sensor });
 
 /// The weapon, the serial number, and the rounds missing.
 type StoredItem = (u8, u32, [u32; 2]);
+type StoredBoard = (Nanos, StoredFlow, Vec<Option<StoredStanding>>, Vec<Option<StoredProp>>);
 
 /// Belongs to the `VIEW` before it. Each has the true time of the frame that first showed it.
 #[derive(Serialize, Deserialize)]
-pub struct StoredBoards(Vec<(Nanos, StoredFlow, Vec<Option<StoredStanding>>, Vec<Option<StoredProp>>)>);
+pub struct StoredBoards(Vec<StoredBoard>);
 
 #[derive(Serialize, Deserialize)]
 struct StoredFlow {
