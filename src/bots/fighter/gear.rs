@@ -71,7 +71,7 @@ impl Gear {
         let is_better = |item: Item| {
             let held =
                 offers.get(usize::from(item.weapon)).and_then(|offer| own.inventory.weapons[offer.slot as usize]);
-            worth(item) > held.filter(|held| !self.spent.contains(held)).and_then(worth)
+            worth(item) > held.filter(|held| !self.spent.contains(held)).and_then(worth).map(|price| price + price / 2)
         };
         let wanted = seen.props.iter().filter(|lying| {
             matches!(lying.prop.thing, Thing::Weapon(item) if is_better(item))

@@ -6,10 +6,12 @@ use crate::assets::zone::Zone;
 use crate::game::body::BodyKey;
 use crate::game::effect::EffectKind;
 use crate::game::view::{BodyView, View};
-use crate::time::{Instant, ms};
+use crate::time::{Instant, Span, ms};
 
 /// Footsteps give away an enemy this near, if there is nothing in between.
 const EARSHOT_M: f32 = 3.0;
+/// Seeing an enemy changes its plans no sooner than it changes its aim.
+const SINKS_IN: Span = ms(300);
 /// A screen whiter than this shows nothing.
 const BLINDED: f32 = 0.6;
 
@@ -50,7 +52,11 @@ impl Senses {
             let kept = self.contact.filter(|contact| contact.key == body.state.key);
             Contact { key: body.state.key, zone, since: kept.map_or(view.time, |contact| contact.since) }
         });
-        self.clue = seen.map(|(body, _)| Clue { feet: body.state.motion.position, at: view.time }).or(self.clue);
+        if let Some((body, _)) =
+            seen.filter(|_| self.contact.is_some_and(|contact| view.time - contact.since >= SINKS_IN))
+        {
+            self.clue = Some(Clue { feet: body.state.motion.position, at: view.time });
+        }
     }
 
     /// Its clue, if that is no older than this.

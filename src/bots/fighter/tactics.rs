@@ -132,7 +132,9 @@ impl Tactics {
             let threat = now.senses.clue_within(now.view, 4000).filter(is_at_a_site);
             return Some(threat.map_or(self.guard(now, site(role.rank)?), Order::go));
         }
-        let target = site(rules.seed.named("site").nth(flow.round.into()).stream().below(rules.map.sites.len()))?;
+        // The sites are taken in turn, but not so surely that a person could count on it.
+        let skips = rules.seed.named("site").nth(flow.round.into()).stream().chance(0.3);
+        let target = site(flow.round as usize + usize::from(skips))?;
         if role.is_at_work(role.team) {
             return Some(self.guard(now, target));
         }

@@ -27,6 +27,7 @@ const STRAYED_M: f32 = 1.0;
 /// A body that has not come [`HEADWAY_M`] in this time is stuck.
 const PATIENCE: Span = ms(1500);
 const HEADWAY_M: f32 = 0.5;
+const MOST_SHUNNED: usize = 8;
 /// A goal that moves is followed with a new way no more often than this.
 const REPLAN: Span = ms(500);
 
@@ -49,6 +50,8 @@ pub struct Navigator {
     /// The leg whose end it is heading for.
     next: usize,
     goal: Option<Vec3>,
+    /// The latest points that it failed to get to.
+    shunned: Vec<Vec3>,
     planned_at: Instant,
     glanced_at: Instant,
     /// Where and when it last made headway.
@@ -72,16 +75,19 @@ impl Navigator {
         if feet.distance(self.headway.0) > HEADWAY_M && motion.grounded || self.next >= self.legs.len() {
             self.headway = (feet, now);
         }
+        if now - self.headway.1 > PATIENCE {
+            self.give_up();
+        }
         let tolerance_m = (feet.distance(goal) * 0.25).max(0.4);
         let moved = |old: Vec3| old.distance(goal) > tolerance_m && now - self.planned_at >= REPLAN;
         let edited = self.graph.as_ref().is_none_or(|(revision, _)| *revision != rules.revision);
-        if edited || self.goal.is_none_or(moved) || now - self.headway.1 > PATIENCE {
+        if edited || self.goal.is_none_or(moved) {
             self.plan(rules, feet, goal, now);
         }
         if self.next == self.legs.len() && self.legs.last().is_some_and(|leg| leg.to.distance(feet) > STRAYED_M) {
             self.next -= 1;
         }
-        let reached = |leg: &Leg| leg.to.xz().distance(feet.xz()) < ARRIVED_M && feet.y > leg.to.y - 0.5;
+        let reached = |leg: &Leg| leg.to.xz().distance(feet.xz()) < ARRIVED_M && (feet.y - leg.to.y).abs() < 0.5;
         let before = self.next;
         while self.legs.get(self.next).is_some_and(reached) {
             self.next += 1;
@@ -98,6 +104,13 @@ impl Navigator {
         }
     }
 
+    /// The next way is to pass somewhere else, if it can.
+    fn give_up(&mut self) {
+        self.shunned.truncate(MOST_SHUNNED - 1);
+        self.shunned.splice(..0, self.legs.get(self.next).map(|leg| leg.to));
+        self.goal = None;
+    }
+
     fn graph(&mut self, rules: &Rules) -> Arc<Graph> {
         let kept = self.graph.take().filter(|(revision, graph)| *revision == rules.revision || graph.suits(rules));
         let graph = kept.map_or_else(|| Graph::shared(rules), |(_, graph)| graph);
@@ -108,7 +121,8 @@ impl Navigator {
         let (graph, ground) = (self.graph(rules), Ground { world: &rules.world, character: &rules.character });
         let start = graph.place_near(feet, |place| ground.leads(feet, place, Passage::Drop));
         let end = graph.place_near(goal, |place| ground.leads(place, goal, Passage::Drop));
-        self.legs = start.zip(end).map_or_else(Vec::new, |(start, end)| search::search(&graph, start, end));
+        self.legs =
+            start.zip(end).map_or_else(Vec::new, |(start, end)| search::search(&graph, start, end, &self.shunned));
         let last = self.legs.last().map_or(feet, |leg| leg.to);
         if let Some((height, passage)) = ground.cross(last, goal.xz(), Passage::Crouch) {
             self.legs.push(Leg { to: goal.with_y(height), passage });
@@ -125,7 +139,7 @@ impl Navigator {
         if !ground.leads(feet, leg.to, leg.passage) {
             match (self.next.saturating_sub(12)..self.next).rev().find(is_open) {
                 Some(index) => self.next = index,
-                None if now - self.planned_at >= REPLAN => self.goal = None,
+                None if now - self.planned_at >= REPLAN => self.give_up(),
                 None => {}
             }
             return;

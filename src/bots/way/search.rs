@@ -10,6 +10,8 @@ use super::ground::Passage;
 
 /// Overrating what is left gives a way at most this much longer than the best, for far less work.
 const HASTE: f32 = 1.3;
+/// The detour that is worth taking around a point that could not be reached before.
+const SHUN_M: f32 = 10.0;
 
 /// A point of a way, and what it takes to get there from the one before.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +28,7 @@ struct Visit {
 }
 
 /// If `goal` cannot be reached, the way leads as near to it as one can come.
-pub fn search(graph: &Graph, start: u32, goal: u32) -> Vec<Leg> {
+pub fn search(graph: &Graph, start: u32, goal: u32, shunned: &[Vec3]) -> Vec<Leg> {
     let feet = |place: u32| graph.places[place as usize].feet;
     let left_m = |place: u32| feet(place).distance(feet(goal));
     let mut visits = vec![Visit { cost_m: f32::INFINITY, from: None, closed: false }; graph.places.len()];
@@ -42,7 +44,8 @@ pub fn search(graph: &Graph, start: u32, goal: u32) -> Vec<Leg> {
             nearest = (left_m(here), here);
         }
         for &(next, passage) in graph.places[here as usize].exits.iter().flatten() {
-            let cost_m = visits[here as usize].cost_m + effort_m(feet(here).distance(feet(next)), passage);
+            let shun_m = if shunned.contains(&feet(next)) { SHUN_M } else { 0.0 };
+            let cost_m = visits[here as usize].cost_m + effort_m(feet(here).distance(feet(next)), passage) + shun_m;
             let visit = &mut visits[next as usize];
             if cost_m < visit.cost_m && !visit.closed {
                 (visit.cost_m, visit.from) = (cost_m, Some((here, passage)));

@@ -1,5 +1,6 @@
 //! Movement, the arena and its bots.
 
+mod fighters;
 mod moves;
 #[cfg(feature = "editor")]
 mod pixels;

@@ -91,3 +91,36 @@ fn a_goal_that_is_walled_off_is_approached_and_a_map_with_no_floor_does_no_harm(
     assert!(runner.body.motion.position.z < -9.0);
     assert_eq!(from_origin(Map { blocks: Vec::new(), ..Map::default() }, [9.0, 0.0, 0.0]), None);
 }
+
+#[test]
+fn all_but_one_in_a_hundred_places_on_random_heaps_of_blocks_and_ramps_are_reached() {
+    let (mut tried, mut missed) = (0, Vec::new());
+    for seed in 0..25 {
+        let mut random = SEED.nth(seed).stream();
+        let mut map = yard(&[], &[]);
+        for index in 0..24 {
+            let size = [random.between(2.0, 5.0), random.between(0.2, 2.0), random.between(2.0, 5.0)];
+            let lift = if index % 6 == 1 { random.between(0.5, 2.5) } else { 0.0 };
+            let center = [random.between(-10.0, 10.0), size[1] / 2.0 + lift, random.between(-24.0, -4.0)];
+            match index % 4 {
+                0 => map.ramps.push(ramp(
+                    center,
+                    size,
+                    [Side::North, Side::East, Side::South, Side::West][random.below(4)],
+                )),
+                _ => map.blocks.push(block(center, size)),
+            }
+        }
+        let (setup, mut navigator) = (setup(map), Navigator::default());
+        for _ in 0..8 {
+            let mut runner = Runner::new(&setup, Vec3::ZERO);
+            let wish = Vec3::new(random.between(-10.0, 10.0), random.between(0.0, 3.0), random.between(-24.0, -4.0));
+            let goal = navigator.footing(&runner.rules, wish);
+            tried += 1;
+            if travel(&mut runner, &mut navigator, goal).is_none() {
+                missed.push((seed, goal, runner.body.motion.position));
+            }
+        }
+    }
+    assert!(missed.len() * 100 <= tried, "{} of {tried}: {missed:?}", missed.len());
+}
