@@ -53,8 +53,8 @@ impl Cycle {
             let mut random = seed.stream();
             let velocity = vec3(random.between(0.7, 1.1), random.between(1.3, 1.8), random.between(-0.5, -0.1));
             let center = self.port + velocity * age_s + gravity * age_s * age_s / 2.0;
-            let half = Quat::from_rotation_y(age_s * random.between(14.0, 26.0)) * vec3(0.0, 0.003, 0.012);
-            Solid::rod(center - half, center + half, 0.0045, BRASS).with_finish(0.9)
+            let half = Quat::from_rotation_y(age_s * random.between(14.0, 26.0)) * vec3(0.0, 0.002, 0.009);
+            Solid::rod(center - half, center + half, 0.0033, BRASS).with_finish(0.9)
         })
     }
 }

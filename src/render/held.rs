@@ -30,6 +30,8 @@ pub struct Held<'a> {
     player: PlayerId,
     /// How far a reload has drawn the magazine out.
     magazine_out: f32,
+    /// How far the sights are raised.
+    aimed: f32,
     eye_at_sight: bool,
 }
 
@@ -68,6 +70,7 @@ impl<'a> Held<'a> {
             weapon,
             player: body.key.player,
             magazine_out,
+            aimed,
             eye_at_sight: aimed * (1.0 - tipped) > 0.93,
         })
     }
@@ -123,7 +126,8 @@ impl<'a> Held<'a> {
             point: lens.eye + in_world(self.grip + self.rotation * model.muzzle),
             eye: lens.eye,
             direction: in_world(self.rotation * Vec3::NEG_Z),
-            flash_m: model.flash_m * squeeze * 0.8,
+            // In sights a full flash would hide the target.
+            flash_m: model.flash_m * squeeze * (0.8 - 0.6 * self.aimed),
         }
     }
 

@@ -31,7 +31,7 @@ pub struct LiveView {
 impl LiveView {
     /// Fills the pane.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, player: PlayerId) -> Shown {
-        let session = &*cx.session;
+        let (session, player) = (&*cx.session, cx.session.on_screen(player));
         let Some(view) = session.view(player) else {
             let view = session.server_view();
             return self.viewport.show(ui, cx.gpu, Scene::new(&view).hint("Joining the server…"));
@@ -41,8 +41,11 @@ impl LiveView {
         let quiet = self.overlays.quiet && session.controlled().is_none() && !ui.rect_contains_pointer(ui.max_rect());
         // The poses of a shot at this player would stand around the camera.
         let shot = session.overlaid_shot().filter(|shot| self.overlays.shot && shot.id.player == player);
+        let played = session.controlled() == Some(player);
+        // They show through walls, which is no way to play a match.
+        let shot = shot.filter(|_| !played || view.contest.is_none());
         let scene = Scene::new(view).shot(shot).hint(if elsewhere || quiet { "" } else { session.controller.hint() });
-        let (scene, played) = (scene.settings(session.huds.value()), session.controlled() == Some(player));
+        let scene = scene.settings(session.huds.value());
         let fov_deg = session.preferences.fov_deg.map(|deg| deg as f32);
         let scene = if played { scene.played(&session.controller, fov_deg) } else { scene };
         let scene = if self.overlays.zones { scene.zones(&session.setup().profile) } else { scene };

@@ -15,6 +15,8 @@ use crate::render::{self, Picture};
 pub const BACKING: Color32 = Color32::from_rgba_premultiplied(9, 10, 12, 190);
 
 const PADDING: Vec2 = vec2(6.0, 2.5);
+/// With less of the pane for each, a crowd's tags would hide the crowd.
+const AREA_FOR_A_NAME: f32 = 9000.0;
 const LONGEST_NAME: usize = 16;
 
 pub fn name(view: &View, player: PlayerId) -> String {
@@ -66,7 +68,10 @@ pub fn shadowed(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: F
 
 /// A tag that would be under something in `taken`, or under another tag, steps aside and keeps a line to its player.
 pub fn paint_names(painter: &Painter, shown: &Shown, picture: &Picture, mut taken: Vec<Rect>) {
-    let pane = shown.response.rect;
+    let (pane, count) = (shown.response.rect, picture.figures().count());
+    if count > 2 && pane.area() < count as f32 * AREA_FOR_A_NAME {
+        return;
+    }
     for body in picture.figures().filter(|body| body.state.alive) {
         let top = Bounds::around(body.shapes.iter().copied()).max[1];
         let head = shown.project(Vec3::with_y(body.state.motion.position, top + 0.08));

@@ -102,7 +102,12 @@ impl Viewport {
         let corner = hud.as_ref().map_or(rect, Hud::below_the_corner);
         let legend = scene.shot.map(|record| shot::paint_legend(&painter, corner, record));
         if scene.hud && orbiting {
-            labels::paint_names(&painter, &shown, &picture, legend.into_iter().collect());
+            labels::paint_names(
+                &painter,
+                &shown,
+                &picture,
+                legend.into_iter().chain(hud.as_ref().and_then(Hud::score_rect)).collect(),
+            );
         }
         labels::paint_hint(&painter, rect, scene.hint, hud.as_ref().and_then(Hud::corner_size));
         hud.iter().for_each(|hud| hud.paint(&self.kills));

@@ -11,7 +11,7 @@ mod score;
 mod scoreboard;
 mod status;
 
-use eframe::egui::{Color32, Painter, Rect, Vec2};
+use eframe::egui::{Align2, Color32, Painter, Rect, Vec2};
 
 pub use self::feed::KillLog;
 use super::{Control, Controller, Scene, Shown};
@@ -105,7 +105,7 @@ impl<'a> Hud<'a> {
         paint_wanted(&[
             (settings.minimap.enabled && has_map, &|| self.minimap(contest, objectives)),
             (has_compass, &|| self.compass(contest, objectives)),
-            (settings.show.score && self.pane.height() >= 130.0, &|| self.score(contest, rules, score_top)),
+            (self.score_rect().is_some(), &|| self.score(contest, rules, score_top)),
             (true, &|| living.into_iter().for_each(|me| self.inventory(contest, me))),
             (has_map && !has_board, &|| self.banner(contest, rules)),
             (self.me.is_some() && !has_board, &|| self.prompts(contest)),
@@ -119,11 +119,18 @@ impl<'a> Hud<'a> {
         self.me.is_some() && self.view.contest.is_some() && fits
     }
 
+    /// Room for the timer and the scores at the very top, where they are with no compass.
+    pub fn score_rect(&self) -> Option<Rect> {
+        let size = Vec2::new(6.0, 2.3) * (self.text_size(16.0) + 9.0);
+        let is_shown = self.view.contest.is_some() && self.settings.show.score && self.pane.height() >= 200.0;
+        is_shown.then(|| Align2::CENTER_TOP.align_size_within_rect(size, self.pane.shrink(MARGIN * self.scale)))
+    }
+
     /// The pane, from below what the HUD has in its top left corner.
     pub fn below_the_corner(&self) -> Rect {
         let top = match self.view.contest {
             Some(_) if self.has_map() && self.settings.minimap.enabled => self.minimap_rect().bottom(),
-            Some(_) if self.pane.width() < 560.0 => self.pane.top() + 48.0,
+            Some(_) if self.pane.width() < 760.0 => self.score_rect().map_or(self.pane.top(), |score| score.bottom()),
             _ => self.pane.top(),
         };
         self.pane.with_min_y(top)
@@ -141,7 +148,8 @@ impl<'a> Hud<'a> {
 
 /// In steps, because each font size is a set of glyphs to draw and keep.
 fn scale(pane: Rect, factor: f32) -> f32 {
-    ((pane.width() / 860.0).min(pane.height() / 480.0).clamp(0.6, 1.3) * factor * 10.0).round() / 10.0
+    let fit = (pane.width() / 860.0).min(pane.height() / 480.0);
+    (fit.min(fit.sqrt()).clamp(0.6, 2.0) * factor * 10.0).round() / 10.0
 }
 
 impl Hud<'_> {
