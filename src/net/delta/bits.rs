@@ -22,6 +22,7 @@ pub struct Reader<'a> {
 
 impl Writer {
     /// Zero takes one bit. Any other number takes a bit, its length, and its digits after the leading one.
+    #[inline]
     pub fn number(&mut self, value: i32) {
         let folded = ((value << 1) ^ (value >> 31)) as u32;
         match folded.checked_ilog2() {
@@ -34,16 +35,16 @@ impl Writer {
     }
 
     pub fn finish(mut self) -> Bytes {
-        self.bits(0, 7);
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize]);
         self.bytes
     }
 
     fn bits(&mut self, value: u32, count: u32) {
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += count;
-        while self.pending_bits >= 8 {
-            self.bytes.push(self.pending as u8);
-            (self.pending, self.pending_bits) = (self.pending >> 8, self.pending_bits - 8);
+        if self.pending_bits >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            (self.pending, self.pending_bits) = (self.pending >> 32, self.pending_bits - 32);
         }
     }
 }
@@ -54,6 +55,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` past the end.
+    #[inline]
     pub fn number(&mut self) -> Option<i32> {
         if self.bits(1)? == 0 {
             return Some(0);

@@ -83,7 +83,8 @@ impl Baselines {
     }
 
     fn at(&self, tick: Tick) -> Option<&Baseline> {
-        self.0.binary_search_by_key(&tick, |baseline| baseline.tick).ok().map(|index| &self.0[index])
+        // It is nearly always one of the last few.
+        self.0.iter().rev().find(|baseline| baseline.tick <= tick).filter(|baseline| baseline.tick == tick)
     }
 
     /// Only the newest snapshot is ever acknowledged, so one that was overtaken is of no use.
