@@ -65,6 +65,11 @@ impl About {
         self.metrics.iter().find(|metric| metric.key == key)
     }
 
+    /// One that does not is a benchmark of bodies alone, which only a character's fields reach.
+    pub fn plays_a_scenario(&self) -> bool {
+        self.common.iter().any(|key| *key != "character")
+    }
+
     /// Its own axis of this key, or else the common one.
     pub fn axis(&self, key: &str) -> Option<&'static Axis> {
         self.axes.iter().find(|axis| axis.key == key).or_else(|| Common::named(key).map(|common| &common.axis))

@@ -196,7 +196,7 @@ impl Sweep {
 
     /// What holds in every cell, as a line under a title.
     pub fn conditions(&self) -> String {
-        let scenario = (!self.about().common.is_empty()).then(|| format!("Scenario “{}”", self.base.scenario.name));
+        let scenario = self.about().plays_a_scenario().then(|| format!("Scenario “{}”", self.base.scenario.name));
         let amount = format!("{} each", counted(self.plan.amount as f64, self.about().amount.noun()));
         let parts = scenario.into_iter().chain(self.fixed()).chain([amount, format!("seed {}", self.plan.seed)]);
         parts.collect::<Vec<_>>().join(" · ")
@@ -210,9 +210,10 @@ impl Sweep {
     pub fn idle_axes(&self) -> impl Iterator<Item = &Swept> {
         let About { common, axes, .. } = self.about();
         let heeded = |key: &str| common.contains(&key) || axes.iter().any(|axis| axis.key == key);
-        // A benchmark of bodies alone plays no scenario, so of the fields only a character's reach it.
-        let is_unplayed = move |key: &str| *common == ["character"] && !key.starts_with("character.");
-        self.axes.iter().filter(move |axis| !heeded(&axis.key) && (is_unplayed(&axis.key) || Common::named(&axis.key).is_some()))
+        let is_unplayed = move |key: &str| !self.about().plays_a_scenario() && !key.starts_with("character.");
+        self.axes
+            .iter()
+            .filter(move |axis| !heeded(&axis.key) && (is_unplayed(&axis.key) || Common::named(&axis.key).is_some()))
     }
 }
 

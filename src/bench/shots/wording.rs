@@ -22,6 +22,19 @@ impl Diagnosis {
 
     /// The evidence, and where to look in the engine.
     pub fn explanation(&self) -> String {
+        // A fault in a twentieth of the shots is more than a few that were misread.
+        let lesser =
+            self.faults.iter().filter(|(fault, count)| Some(**fault) != self.fault && 20 * **count >= self.shots);
+        let lesser: Vec<String> =
+            lesser.map(|(fault, count)| format!("{} in {count}", fault.label().to_lowercase())).collect();
+        if lesser.is_empty() {
+            self.evidence()
+        } else {
+            format!("{} Also found: {}.", self.evidence(), lesser.join(", "))
+        }
+    }
+
+    fn evidence(&self) -> String {
         let count = self.fault.and_then(|fault| self.faults.get(&fault)).copied().unwrap_or(0);
         let share = format!("In {count} of {} shots", self.shots);
         match (self.fault, self.offset) {

@@ -41,7 +41,7 @@ struct Characters {
 
 impl Workspace for Characters {
     fn layout(&self) -> Layout {
-        let lists = Layout::column([(0.27, Layout::pane(FILES)), (0.73, Layout::pane(SHAPES))]);
+        let lists = Layout::column([(0.33, Layout::pane(FILES)), (0.67, Layout::pane(SHAPES))]);
         let fields = Layout::column([(0.37, Layout::pane(SHAPE)), (0.63, Layout::pane(PROPERTIES))]);
         let stage = Layout::tabs(&[FIGURE, VIEWPORT]);
         Layout::row([(0.15, lists), (0.355, stage), (0.245, fields), (0.25, Layout::pane(EXPOSURE))])

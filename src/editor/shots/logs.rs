@@ -8,7 +8,7 @@ use eframe::egui::Ui;
 use crate::assets::setup::Setup;
 use crate::assets::shot_log::ShotLog;
 use crate::bench::lab::grouped;
-use crate::bench::shots::{Outcome, Review, simulated_log};
+use crate::bench::shots::{Outcome, Retrial, Review, simulated_log};
 use crate::editor::documents::Action;
 use crate::editor::shell::{Command, Context, Job, Progress};
 use crate::editor::ui::{self, Button, Icon, ListRow, Number, Property, Tone, color, space};
@@ -46,12 +46,12 @@ pub struct Log {
 }
 
 impl Log {
-    /// Starts on the lost hit with the usual error among those that have the main fault.
+    /// Starts on a lost hit that shows the main fault by itself, with the usual error.
     fn show_row(&mut self, row: Option<usize>) {
         let (review, shots) = (&self.review, self.review.shots_of(row));
         let main = review.diagnosis_of(row).fault.map(Outcome::Lost);
-        let mut lost: Vec<usize> =
-            shots.iter().copied().filter(|at| Some(review.retrials[*at].outcome()) == main).collect();
+        let is_telling = |retrial: &Retrial| Some(retrial.outcome()) == main && !retrial.fault_is_assumed;
+        let mut lost: Vec<usize> = shots.iter().copied().filter(|at| is_telling(&review.retrials[*at])).collect();
         lost.sort_by(|a, b| {
             review.retrials[*a].error_m.unwrap_or(0.0).total_cmp(&review.retrials[*b].error_m.unwrap_or(0.0))
         });

@@ -193,11 +193,12 @@ impl<'a> Lanes<'a> {
             points.push(pos2(self.scale.x(trip.at), rect.bottom() - (trip.took.ms() / top_ms) as f32 * rect.height()));
             *last = trip.took;
         }
-        let labels: Vec<_> = lines.iter().map(|(player, (_, last))| (*player, *last)).collect();
+        // A match has too many to name here. The readout has them all.
+        let labels: Vec<_> = lines.iter().take(2).map(|(player, (_, last))| (*player, *last)).collect();
         // All but the first player's line are dashed, so that equal ones both show.
         for (player, (points, _)) in lines {
             let stroke = Stroke::new(2.0, player_color(player));
-            if player == SHOOTER {
+            if player == self.first() {
                 painter.add(Shape::line(points, stroke));
             } else {
                 painter.extend(Shape::dashed_line(&points, stroke, 7.0, 7.0));
