@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::game::angles::Angles;
+use crate::game::body::Motion;
 use crate::game::contest::{ContestView, Grenade, Thing, Toss, Tumble};
 use crate::game::view::View;
 use crate::time::Span;
@@ -19,12 +20,14 @@ pub struct Throw {
 pub fn plan(view: &View, seen: &ContestView, feet: Vec3) -> Option<Throw> {
     let (carried, shop, world) = (seen.standing()?.inventory.grenades, &view.rules.armory.shop, &view.rules.world);
     let (eye, enemy) = (view.camera.eye, feet + Vec3::Y);
+    // A bot stops to throw.
+    let standing = Motion { velocity: Vec3::ZERO, ..view.me.as_ref()?.body.motion };
     let throws = Grenade::ALL.into_iter().filter(|grenade| carried[*grenade as usize] > 0).flat_map(|grenade| {
         PITCHES_DEG.map(|pitch| Throw { grenade, aim: Angles::new(Angles::of(enemy - eye).yaw, pitch) })
     });
     let misses = throws.filter_map(|throw| {
         let rule = throw.grenade.rule(shop);
-        let toss = Toss { at: view.time, from: eye, velocity: throw.aim.direction() * shop.grenades.throw_mps };
+        let toss = Toss::of_grenade(view.time, &standing, throw.aim, &view.rules);
         let end = Tumble::new(toss).follow(view.time + Span::from_secs(rule.fuse_s), &view.rules);
         let reaches = |point: Vec3| end.distance(point) < rule.radius_m && world.is_clear(end, point, &view.doors);
         let mut own_side = super::allies(view).map(|ally| ally.state.motion.position + Vec3::Y).chain([eye]);

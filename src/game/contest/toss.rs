@@ -4,7 +4,8 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::inventory::{Grenade, Item};
-use crate::game::body::PlayerId;
+use crate::game::angles::Angles;
+use crate::game::body::{Motion, PlayerId};
 use crate::game::rules::Rules;
 use crate::geometry::Ray;
 use crate::time::{Instant, Span, ms};
@@ -18,6 +19,8 @@ const RADIUS_M: f32 = 0.06;
 const BOUNCE: f32 = 0.35;
 const SLIDE: f32 = 0.55;
 const RESTS_UNDER_MPS: f32 = 0.8;
+/// Added to a throw, so that a level one arcs.
+const LOFT_MPS: f32 = 2.0;
 const SPIN_TURNS_PER_S: f32 = 1.5;
 const REACH_M: f32 = 2.5;
 /// How near the line of sight must pass a weapon to pick it up.
@@ -62,6 +65,13 @@ impl Prop {
             Thing::Grenade { kind: Grenade::Frag | Grenade::Flashbang, goes_off_at } => goes_off_at,
             _ => Instant::NEVER,
         }
+    }
+}
+
+impl Toss {
+    pub fn of_grenade(at: Instant, thrower: &Motion, look: Angles, rules: &Rules) -> Self {
+        let velocity = look.direction() * rules.armory.shop.grenades.throw_mps + Vec3::Y * LOFT_MPS + thrower.velocity;
+        Self { at, from: thrower.eye(&rules.character), velocity }
     }
 }
 

@@ -17,8 +17,6 @@ const WEAPON_LIES: Span = ms(30_000);
 const BURST_SHOWN: Span = ms(1000);
 const POP_MPS: f32 = 3.0;
 const TOSS_MPS: f32 = 3.5;
-/// Added to a throw, so that a level one arcs.
-const LOFT_MPS: f32 = 2.0;
 /// The share of its length that a flash has for someone who faces away.
 const FLASH_FROM_BEHIND: f32 = 0.15;
 
@@ -47,9 +45,7 @@ impl Referee<'_> {
     /// Returns whether there was room for it.
     pub(super) fn toss_grenade(&mut self, id: PlayerId, kind: Grenade, look: Angles) -> bool {
         let (shop, Some((player, _))) = (&self.rules.armory.shop, self.seats.get(id)) else { return false };
-        let motion = player.body.motion;
-        let velocity = look.direction() * shop.grenades.throw_mps + Vec3::Y * LOFT_MPS + motion.velocity;
-        let toss = Toss { at: self.now, from: motion.eye(&self.rules.character), velocity };
+        let toss = Toss::of_grenade(self.now, &player.body.motion, look, self.rules);
         let goes_off_at = self.now + Span::from_secs(kind.rule(shop).fuse_s);
         let acts = if kind == Grenade::Sensor { shop.grenades.pulses } else { 1 };
         self.add_prop(id, Thing::Grenade { kind, goes_off_at }, toss, goes_off_at, acts)
