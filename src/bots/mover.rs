@@ -78,7 +78,7 @@ impl Mover {
     }
 
     /// A slide is held for a random time, or to the end of the lane, so that it is seen to begin, last and end.
-    fn slide(&mut self, view: &View) -> Input {
+    fn slide(&mut self, view: &View, elapsed: Span) -> Input {
         let Some(motion) = view.me.as_ref().map(|me| me.body.motion) else { return Input::default() };
         let run = self.pace_lane(view, false);
         if motion.action == Action::Sprint && motion.sprint >= 1.0 && view.time >= self.switch_at {
@@ -87,9 +87,12 @@ impl Mover {
         if motion.velocity.dot(run) <= 0.0 {
             self.switch_at = view.time;
         }
+        // Turning about within one tick would throw its outstretched legs over a meter.
+        let most_deg = SPIN_DEG_PER_S * elapsed.secs_f32();
+        let look = Angles::new(view.camera.aim.turn_to(Angles::of(run)).yaw.clamp(-most_deg, most_deg), 0.0);
         Input {
-            walk: Vec2::Y,
-            look: view.camera.aim.turn_to(Angles::of(run)),
+            walk: walk_toward(run, view.camera.aim.yaw + look.yaw),
+            look,
             sprint: true,
             crouch: view.time < self.switch_at,
             ..Input::default()
@@ -99,10 +102,10 @@ impl Mover {
 
 impl Pilot for Mover {
     fn input(&mut self, view: &View) -> Input {
-        if self.antic == Antic::Slide {
-            return self.slide(view);
-        }
         let elapsed = self.last_frame.replace(view.time).map_or(Span::ZERO, |last| view.time - last);
+        if self.antic == Antic::Slide {
+            return self.slide(view, elapsed);
+        }
         if view.time >= self.switch_at {
             self.acting = !self.acting;
             self.switch_at = view.time + Span::from_secs(self.antics.between(0.2, 0.7));

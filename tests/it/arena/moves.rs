@@ -212,13 +212,18 @@ fn exact_rewind_confirms_every_hit_on_a_sliding_target() {
 }
 
 #[test]
-fn the_benchmarks_sliding_target_slides_for_much_of_the_time() {
+fn the_benchmarks_target_slides_for_much_of_the_time_and_its_pose_never_jumps() {
     let pilots: [Box<dyn Pilot>; 2] = [Box::new(Mover::new(Antic::Slide, SEED)), Box::new(|_: &View| Input::default())];
     let mut sim = Sim::with_pilots(&setup(yard(&[], &[])), SEED, pilots);
-    let sliding = (0..200).filter(|_| {
-        sim.run_for(ms(50), &mut ());
-        sim.world().body(SHOOTER).is_some_and(|body| body.motion.action == Action::Slide)
-    });
-    let share = sliding.count() as f32 / 200.0;
-    assert!((0.35..0.8).contains(&share), "{share}");
+    sim.run_for(ms(1000), &mut ());
+    let tick = |_| {
+        sim.run_for(sim.rules().netcode.tick(), &mut ());
+        sim.server_view().body(SHOOTER).unwrap().clone()
+    };
+    let bodies: Vec<_> = (0..600).map(tick).collect();
+    let sliding = bodies.iter().filter(|body| body.state.motion.action == Action::Slide).count();
+    assert!((180..480).contains(&sliding), "{sliding} of 600 ticks");
+    for (before, after) in bodies.windows(2).flat_map(|pair| pair[0].shapes.iter().zip(&pair[1].shapes)) {
+        assert!(Vec3::from(before.center()).distance(after.center().into()) < 0.4, "{before:?} to {after:?}");
+    }
 }
