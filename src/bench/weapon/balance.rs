@@ -149,7 +149,12 @@ impl Moved {
     /// Such as `chest, stomach, 30 to 42.5 m`.
     pub fn place(&self) -> String {
         let names: Vec<&str> = self.zones.iter().map(|zone| zone.name()).collect();
-        let zones = if names.len() == Zone::ALL.len() { "any zone".to_owned() } else { names.join(", ") };
+        let others: Vec<Zone> = Zone::ALL.into_iter().filter(|zone| !self.zones.contains(zone)).collect();
+        let zones = match others[..] {
+            [] => "any zone".to_owned(),
+            [other] => format!("all but {}", other.name()),
+            _ => names.join(", "),
+        };
         let meters = |range_m: f64| (range_m * 100.0).round() / 100.0;
         match (self.from_m, self.to_m) {
             (0.0, None) => format!("{zones}, any range"),

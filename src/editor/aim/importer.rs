@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use eframe::egui::{Align, Layout, ScrollArea, TextEdit, Ui, vec2};
+use eframe::egui::{Align, Key, Layout, ScrollArea, TextEdit, Ui, vec2};
 
 use super::curve::{CurveEditor, KINDS, axes, line};
 use super::{EDITED, PINNED, Pinned};
@@ -92,7 +92,11 @@ impl Dialog {
         widgets::hint(ui, "An Unreal CurveTable's CSV, a Godot Curve, Unity keyframes as JSON, a profile's JSON, or x, y points.");
         let edit = TextEdit::multiline(&mut self.typed).font(font::figure()).desired_rows(4).desired_width(f32::INFINITY);
         let edit = edit.hint_text("Paste points here, one to a line: 0.5, 0.25");
-        if ScrollArea::vertical().max_height(76.0).show(ui, |ui| ui.add(edit)).inner.accessible_name("Pasted points").changed() {
+        let field = ScrollArea::vertical().max_height(76.0).show(ui, |ui| ui.add(edit)).inner.accessible_name("Pasted points");
+        if self.found.is_none() && ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.key_down(Key::Escape)) {
+            field.request_focus();
+        }
+        if field.changed() {
             self.take("pasted", import::read(&self.typed));
             self.found.take_if(|_| self.typed.trim().is_empty());
         }

@@ -20,7 +20,7 @@ fn the_notes_name_each_field_and_each_stretch_where_the_kill_changed() {
     let gun = |from_m| format!("damage: (base: 25, head: 10, falloff: Steps([(from_m: {from_m}, damage: 20)]))");
     let expected = [
         "Damage › Falloff 1 › From: 20 → 35 m",
-        "**Shots to kill**, chest, stomach, arms, legs, 20 to 35 m: 5 → 4 (400 → 300 ms)",
+        "**Shots to kill**, all but head, 20 to 35 m: 5 → 4 (400 → 300 ms)",
     ];
     assert_eq!(notes(&gun(20), &gun(35)), expected);
     let expected = ["Damage › Base damage: 30 → 34 HP", "**Shots to kill**, any zone, any range: 4 → 3 (300 → 200 ms)"];
