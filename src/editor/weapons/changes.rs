@@ -1,12 +1,12 @@
 //! The weapons against a baseline: each changed field, and each shots-to-kill breakpoint that moved.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use eframe::egui::{Align, Color32, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::conditions::Conditions;
 use super::memo::Memo;
+use super::table::Named;
 use crate::assets::weapon::Weapon;
 use crate::assets::weapon::table::Filed;
 use crate::bench::weapon::{Changed, Patch, Victim};
@@ -28,7 +28,7 @@ pub struct Changes {
     /// Without one, each weapon is held against its file.
     baseline: Option<Baseline>,
     prompt: Option<PathPrompt>,
-    patch: Memo<(Vec<Filed>, Vec<(String, Arc<Weapon>)>, Victim), Patch>,
+    patch: Memo<(Vec<Filed>, Vec<Named>, Victim), Patch>,
 }
 
 pub fn folder_of(document: &Document<Weapon>) -> Option<&Path> {

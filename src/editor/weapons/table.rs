@@ -14,7 +14,7 @@ use crate::editor::documents::{Document, DocumentId, Library};
 use crate::editor::ui::{self, Cell, Column, Icon, TableOutput, color, number_text};
 use crate::game::gun::Posture;
 
-type Named = (String, Arc<Weapon>);
+pub type Named = (String, Arc<Weapon>);
 
 #[derive(Default)]
 pub struct TablePane {
