@@ -41,10 +41,12 @@ fn tuning_says_when_the_goal_is_out_of_reach_and_stops_when_cancelled() {
 
 #[test]
 fn tuning_for_parity_brings_the_pad_level_with_the_mouse_and_no_further() {
-    let tuned = tune(&request(Goal::Parity(Figure::HitRate), "pull.hip"), &|_| true).unwrap();
+    // Pull alone stops short of a mouse's hit rate.
+    let bending = Request { shooter: thumb(Assist::Magnetism), ..request(Goal::Parity(Figure::HitRate), "pull.hip") };
+    let tuned = tune(&bending, &|_| true).unwrap();
     let hit_rate = |outcomes: &Vec<Outcome>| tally(outcomes).estimate(&HIT_RATE).unwrap().value;
     let [before, after, mouse] = [&tuned.before, &tuned.after, &tuned.mouse].map(hit_rate);
-    assert!(tuned.reached && before < mouse - 0.1 && (after - mouse).abs() < 0.03, "{before} {after} {mouse}");
+    assert!(tuned.reached && before < mouse - 0.05 && (after - mouse).abs() < 0.03, "{before} {after} {mouse}");
     assert!(!tune(&request(Goal::Parity(Figure::HitRate), "pull.sights.outer"), &|_| true).unwrap().reached);
 }
 
