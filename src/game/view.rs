@@ -38,6 +38,8 @@ pub struct View {
     pub aim: Readout,
     /// `None` on the range.
     pub contest: Option<ContestView>,
+    /// Outside a match, a board that holds only the names that a lobby knows the players by.
+    pub names: Option<Arc<Board>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,6 +101,7 @@ impl View {
             effects: Effects::default(),
             aim: Readout::default(),
             contest: None,
+            names: None,
         }
     }
 
@@ -124,12 +127,13 @@ impl View {
     pub fn follow_board(&mut self, board: &Arc<Board>) {
         let mut contest = self.rules.contest.is_some().then(|| self.contest.take().unwrap_or_default());
         contest.iter_mut().for_each(|contest| contest.follow(board, self));
+        self.names = (contest.is_none() && !board.standings.is_empty()).then(|| Arc::clone(board));
         self.contest = contest;
     }
 
     pub fn name(&self, player: PlayerId) -> String {
-        let standing = self.contest.as_ref().and_then(|contest| contest.board.standing(player));
-        standing.map_or_else(|| player.name(), |standing| standing.name.clone())
+        let board = self.contest.as_ref().map(|contest| &contest.board).or(self.names.as_ref());
+        board.and_then(|board| board.standing(player)).map_or_else(|| player.name(), |standing| standing.name.clone())
     }
 
     pub fn team(&self, player: PlayerId) -> Option<Team> {

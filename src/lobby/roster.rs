@@ -85,6 +85,11 @@ impl Roster {
         self.members.iter().filter(move |other| other.party == member.party)
     }
 
+    /// The people who have a seat, and the bots.
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.members.iter().filter_map(|member| member.player).chain(self.bots.iter().map(|bot| bot.player))
+    }
+
     pub fn name_of(&self, player: PlayerId) -> Option<&Name> {
         let person = self.members.iter().find(|member| member.player == Some(player)).map(|member| &member.name);
         person.or(self.bots.iter().find(|bot| bot.player == player).map(|bot| &bot.name))

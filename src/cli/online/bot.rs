@@ -69,6 +69,9 @@ impl Bot {
 
         let (Tally { shots, seen_hits, confirmed, .. }, net) = guest.with(|guest| (guest.tally(), guest.net()));
         let (rtt_ms, refused) = (net.round_trip.ms(), net.refusals.iter().sum::<u32>());
+        if shots == 0 {
+            output::note("Nobody came into sight. Start a second bot, or serve with --bots 2.");
+        }
         if self.json {
             return output::print_json(&serde_json::json!({
                 "shots": shots, "seen_hits": seen_hits, "confirmed": confirmed, "refused": refused, "rtt_ms": rtt_ms,

@@ -22,7 +22,7 @@ use crate::assets::scenario::Scenario;
 use crate::assets::schema::Asset;
 use crate::editor::documents::{self, Action, Document, Properties};
 use crate::editor::online::{self, OnlineDialog, Way};
-use crate::editor::replay::{Playhead, ShotInspector, Timeline};
+use crate::editor::replay::{Names, Playhead, ShotInspector, Timeline};
 use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, NetHistory, Opened, Session, Tab, Workspace};
 use crate::editor::ui::{self, Icon};
 use crate::game::body::{SHOOTER, VICTIM};
@@ -159,6 +159,8 @@ impl Workspace for Range {
         self.shooter.update(cx);
         self.victim.update(cx);
         self.online.show(cx);
+        self.timeline.names = Names(cx.session.names());
+        self.inspector.names = Names(cx.session.names());
     }
 
     fn entries(&self, session: &Session) -> Vec<Entry> {

@@ -10,6 +10,8 @@ use crate::game::body::{PlayerId, SHOOTER};
 
 const NARROWEST: f32 = 160.0;
 const LOWEST: f32 = 50.0;
+/// With less room than this, the legend gives way to the refusals.
+const LEGEND_ENTRY: f32 = 70.0;
 const CLOCK_ERROR: &str = "Clock error";
 
 type Measure = fn(&NetReading) -> f64;
@@ -90,8 +92,14 @@ const INTERPOLATION: Chart = Chart {
 pub fn controls(ui: &mut Ui, cx: &mut Context) {
     refusals::controls(ui, cx);
     for (player, _) in cx.session.networks().into_iter().rev() {
+        if ui.available_width() < LEGEND_ENTRY {
+            return;
+        }
         ui.add_space(space::GAP);
         ui::swatch(ui, player_color(player), &cx.session.player_name(player));
+    }
+    if ui.available_width() < LEGEND_ENTRY {
+        return;
     }
     ui.add_space(space::GAP);
     ui.label(
@@ -100,7 +108,6 @@ pub fn controls(ui: &mut Ui, cx: &mut Context) {
 }
 
 pub fn show(ui: &mut Ui, session: &Session) {
-    refusals::strip(ui, session);
     let room = ui.available_size() - vec2(2.0 * space::PAD, space::GAP);
     let fits = |across: &usize| room.x / *across as f32 >= NARROWEST;
     let tall_enough = |across: &usize| room.y / (CHARTS.len() / across) as f32 >= LOWEST;

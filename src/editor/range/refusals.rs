@@ -1,15 +1,19 @@
 //! The dishonest client's switch, and what the server has refused, by reason.
 
-use eframe::egui::{RichText, Ui};
+use std::cmp::Reverse;
+
+use eframe::egui::Ui;
 
 use crate::assets::cheat::Cheat;
 use crate::editor::shell::{Context, Session};
-use crate::editor::ui::{self, Icon, color, font};
+use crate::editor::ui::{self, color};
 use crate::game::body::PlayerId;
 use crate::judge::record::Refusal;
 
 type Counts = [(PlayerId, [u32; Refusal::ALL.len()])];
 
+/// The commonest stand in the title bar. The total's tooltip has them all.
+const REASONS_SHOWN: usize = 3;
 const CHEATS: [(Cheat, &str); 10] = [
     (Cheat::None, "Honest client"),
     (Cheat::DoubleRate, "Double fire rate"),
@@ -33,40 +37,27 @@ pub fn controls(ui: &mut Ui, cx: &mut Context) {
         cx.session.scenarios.edit(|scenario| scenario.shooter.cheat = cheat);
     }
     let counts = cx.session.refusals();
-    let total: u32 = Refusal::ALL.into_iter().map(|refusal| sum(&counts, refusal)).sum();
+    let mut reasons: Vec<Refusal> = Refusal::ALL.into_iter().filter(|refusal| sum(&counts, *refusal) > 0).collect();
+    reasons.sort_by_key(|refusal| Reverse(sum(&counts, *refusal)));
+    reasons.iter().take(REASONS_SHOWN).rev().for_each(|refusal| reason(ui, cx.session, &counts, *refusal));
+    let total: u32 = reasons.iter().map(|refusal| sum(&counts, *refusal)).sum();
     let ink = if total == 0 { color::TEXT_WEAK } else { color::WARN };
     ui::chip(ui, &format!("Refused: {total}"), ink).on_hover_ui(|ui| {
         ui.set_width(220.0);
         ui::hint(ui, "What failed a check on the server. A late shot is no sign of cheating.");
-        Refusal::ALL
-            .into_iter()
-            .for_each(|refusal| _ = ui::fact(ui, refusal.name(), &sum(&counts, refusal).to_string()));
+        for refusal in Refusal::ALL {
+            ui::fact(ui, refusal.name(), &sum(&counts, refusal).to_string());
+        }
     });
 }
 
-/// A line of the reasons, once there is one or someone cheats.
-pub fn strip(ui: &mut Ui, session: &Session) {
-    let counts = session.refusals();
-    let reasons: Vec<Refusal> = Refusal::ALL.into_iter().filter(|refusal| sum(&counts, *refusal) > 0).collect();
-    if reasons.is_empty() && session.setup().scenario.shooter.cheat == Cheat::None {
-        return;
-    }
-    ui::toolbar(ui, |ui| {
-        ui.spacing_mut().interact_size.y = 0.0;
-        ui.label(ui::icon(Icon::ShieldAlert).color(color::TEXT_WEAK));
-        let words = if reasons.is_empty() { "The server has refused nothing yet" } else { "The server refused" };
-        ui.label(RichText::new(words).font(font::small()).color(color::TEXT_WEAK));
-        for refusal in reasons {
-            let ink = if refusal.is_cheating() { color::BAD } else { color::WARN };
-            ui::chip(ui, &format!("{}: {}", refusal.name(), sum(&counts, refusal)), ink).on_hover_ui(|ui| {
-                ui.set_width(240.0);
-                ui::hint(ui, meaning(refusal));
-                for (player, count) in
-                    counts.iter().map(|(player, own)| (*player, own[refusal as usize])).filter(|(_, count)| *count > 0)
-                {
-                    ui::fact(ui, &session.player_name(player), &count.to_string());
-                }
-            });
+fn reason(ui: &mut Ui, session: &Session, counts: &Counts, refusal: Refusal) {
+    let ink = if refusal.is_cheating() { color::BAD } else { color::WARN };
+    ui::chip(ui, &format!("{}: {}", refusal.name(), sum(counts, refusal)), ink).on_hover_ui(|ui| {
+        ui.set_width(240.0);
+        ui::hint(ui, meaning(refusal));
+        for (player, own) in counts.iter().filter(|(_, own)| own[refusal as usize] > 0) {
+            ui::fact(ui, &session.player_name(*player), &own[refusal as usize].to_string());
         }
     });
 }

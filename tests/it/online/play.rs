@@ -6,11 +6,12 @@ use hitlab::internal::game::random::Seed;
 use hitlab::internal::judge::record::Refusal;
 use hitlab::internal::judge::{Cause, Finding};
 use hitlab::internal::net::transport::Stream;
-use hitlab::internal::online::{Hosting, Visitor};
+use hitlab::internal::node;
+use hitlab::internal::online::{Hosting, Order, Visitor};
 use hitlab::internal::replay::{Clip, Role, Source, file};
 use hitlab::internal::time::{Instant, ms};
 
-use super::wires::{Wires, bystander, link, marksman};
+use super::wires::{Wires, bystander, link, marksman, quick_match};
 
 fn harmless() -> Setup {
     let mut setup = Setup::standard();
@@ -20,7 +21,7 @@ fn harmless() -> Setup {
 
 pub fn kill_cam(wires: &mut Wires, who: usize) -> Clip {
     let mut rushes = Vec::new();
-    wires.run_until(ms(30_000), |wires| {
+    wires.run_until(ms(90_000), |wires| {
         rushes = wires.guest(who).take_rushes();
         !rushes.is_empty()
     });
@@ -64,6 +65,19 @@ fn the_victim_is_sent_the_killers_own_screen_and_the_servers_view() {
     let screen = clip.view(Role::Killer, own.claim.sent_at).unwrap();
     assert_eq!(screen.body(clip.victim).unwrap().shapes, shot.drawn().unwrap().shapes);
     assert!(file::read(&file::write(&clip)).is_ok());
+}
+
+#[test]
+fn a_kill_cam_of_a_full_match_is_small_enough_to_send() {
+    let mut setup = quick_match();
+    (setup.scenario.netcode.tick_hz, setup.scenario.contest.as_mut().unwrap().players) = (64.0, 10);
+    let mut wires = Wires::new(&setup, Hosting { places: None, ..Hosting::open(Seed(1)) });
+    let ann = wires.join(Visitor { pilot: Box::new(move || node::pilot(&setup, Seed(1), 0)), ..bystander("Ann") });
+    wires.room.order(Order::Start);
+    let clip = kill_cam(&mut wires, ann);
+    println!("{} bytes in all", file::write(&clip).len());
+    assert_eq!((clip.players().len(), Role::ALL.map(|role| clip.source(role))), (10, [Some(Source::Recorded); 3]));
+    assert!(clip.title.contains("Ann"));
 }
 
 #[test]
@@ -114,10 +128,8 @@ fn a_guest_measures_the_link_that_sits_on_its_connection() {
 #[test]
 fn a_duel_at_64_hz_takes_under_8_kb_a_second_down_with_the_cipher_and_the_lobby() {
     let mut wires = Wires::private(&harmless());
-    let strafing = |name| Visitor {
-        pilot: Box::new(|| hitlab::internal::node::pilot(&Setup::standard(), Seed(1), 0)),
-        ..bystander(name)
-    };
+    let strafing =
+        |name| Visitor { pilot: Box::new(|| node::pilot(&Setup::standard(), Seed(1), 0)), ..bystander(name) };
     let [ann, _] = ["Ann", "Bo"].map(|name| wires.join(Visitor { link: link(60.0, 0.0), ..strafing(name) }));
     let before = wires.guest(ann).net().down;
     wires.run_for(ms(10_000));

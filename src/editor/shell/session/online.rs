@@ -7,9 +7,11 @@ use std::sync::Arc;
 
 use super::inspection::Inspection;
 use super::network::NetHistory;
+use crate::assets::contest::MAX_PLAYERS;
 use crate::assets::setup::Setup;
 use crate::editor::ui::Tone;
 use crate::game::body::PlayerId;
+use crate::game::contest::{Board, Standing};
 use crate::game::input::Input;
 use crate::game::random::Seed;
 use crate::game::rules::Rules;
@@ -19,7 +21,7 @@ use crate::judge::record::{Refusal, ShotRecord};
 use crate::lobby::{Member, Name, Request, Roster};
 use crate::net::transport::{Invite, Key};
 use crate::node;
-use crate::online::{Details, Ending, Guest, Hosting, Order, Presence, Room, Rushes, Visitor};
+use crate::online::{Details, Ending, Guest, Hosting, Order, Presence, Room, Visitor};
 use crate::platform::udp::{self, Running, SocketError};
 use crate::replay::{Clip, Events, Evidence};
 use crate::time::{Instant, Span, ms};
@@ -175,9 +177,7 @@ impl Online {
             return self.game.player.zip(own).into_iter().collect();
         };
         room.with(|room| {
-            let people = room.roster().members.iter().filter_map(|member| member.player);
-            let players = people.chain(room.roster().bots.iter().map(|bot| bot.player));
-            players.map(|player| (player, room.table().server().stats(player).refusals)).collect()
+            room.roster().players().map(|player| (player, room.table().server().stats(player).refusals)).collect()
         })
     }
 
@@ -194,7 +194,7 @@ impl Online {
             Some((Arc::clone(server.rules()), server.world()?.clone(), Arc::clone(server.board())))
         })?;
         let mut view = View::of_world(rules, &world);
-        view.follow_board(&board);
+        view.follow_board(&self.names().unwrap_or(board));
         Some(view)
     }
 
@@ -203,7 +203,7 @@ impl Online {
     }
 
     pub(super) fn clip_recent(&self) -> Option<Clip> {
-        self.guest.with(|guest| guest.film()?.recent())
+        self.guest.with(|guest| guest.film()?.recent()).map(|clip| self.named(clip))
     }
 
     /// Returns the kill cams that have been completed.
@@ -223,8 +223,11 @@ impl Online {
             self.game.network.sample(view.time, stats);
         }
         notices.extend(self.game.follow_rules().filter(|_| !self.is_host()).map(|edit| (Tone::Info, edit)));
+        if let Some((names, view)) = self.names().zip(self.game.view.as_mut()) {
+            view.follow_board(&names);
+        }
         self.follow_shots(false);
-        rushes.into_iter().map(|rushes| self.titled(rushes)).collect()
+        rushes.into_iter().map(|rushes| self.named(rushes.develop())).collect()
     }
 
     pub(super) fn pin(&mut self, shot: Option<&Arc<ShotRecord>>) {
@@ -275,11 +278,23 @@ impl Online {
         self.game.inspection.evidence = rules.map(evidence);
     }
 
-    fn titled(&self, rushes: Rushes) -> Clip {
-        let clip = rushes.develop();
-        let name = |player| self.lobby().and_then(|(roster, _)| roster.name_of(player));
-        match name(clip.killer).zip(name(clip.victim)) {
-            Some((killer, victim)) => Clip { title: format!("{killer} killed {victim}"), ..clip },
+    /// Free play has no board of its own to give the players' names.
+    fn names(&self) -> Option<Arc<Board>> {
+        let (roster, _) = self.lobby().filter(|_| self.rules().is_some_and(|rules| rules.contest.is_none()))?;
+        let named =
+            |player| Some(Standing { player, name: roster.name_of(player)?.to_string(), ..Standing::default() });
+        Some(Arc::new(Board {
+            standings: (0..MAX_PLAYERS as u8).map(PlayerId).map(named).collect(),
+            ..Board::default()
+        }))
+    }
+
+    fn named(&self, mut clip: Clip) -> Clip {
+        if let Some(names) = self.names() {
+            clip.tracks.iter_mut().for_each(|track| track.boards = [(clip.start, Arc::clone(&names))].into());
+        }
+        match clip.kill {
+            Some(kill) => clip.about(kill),
             None => clip,
         }
     }

@@ -89,6 +89,14 @@ impl Session {
         name.unwrap_or_else(|| player.name())
     }
 
+    /// Everyone in the game, in the order of their numbers.
+    pub fn names(&self) -> Vec<(PlayerId, String)> {
+        let lobby = self.remote().and_then(Online::lobby);
+        let mut players = lobby.map_or_else(|| self.players(), |(roster, _)| roster.players().collect());
+        players.sort();
+        players.into_iter().map(|player| (player, self.player_name(player))).collect()
+    }
+
     /// The connections that are recorded: the scenario's two seats, or online this machine's own.
     pub fn networks(&self) -> Vec<(PlayerId, &NetHistory)> {
         match self.remote() {
