@@ -43,7 +43,7 @@ fn read(kind: FileKind, name: &Path, column: Option<&str>) -> Result<(String, Op
             };
             let folder = beside.parent().unwrap_or(Path::new(""));
             let replayed =
-                link.recording.as_ref().map(|path| load_recording(&folder.join(path), link.column.as_deref()));
+                link.recording.as_ref().map(|path| load_recording(&disk::beside(folder, path), link.column.as_deref()));
             (link.to_text(), replayed.transpose()?.map(|recording| recording.to_text()))
         }
     })

@@ -193,11 +193,6 @@ impl<A: Animation> History<A> {
         Ok(())
     }
 
-    /// Changes how many ticks are kept, from the next one recorded.
-    pub fn set_capacity(&mut self, capacity: Capacity) {
-        self.capacity = capacity;
-    }
-
     /// The world as it was at `moment`, ready for queries. This only looks two ticks up.
     ///
     /// ```

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MAX_CELLS, MAX_ROUND_TRIP, MAX_SAMPLES};
+use super::{MAX_CELLS, MAX_LINE_BYTES, MAX_ROUND_TRIP, MAX_SAMPLES};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Cause {
@@ -33,6 +33,8 @@ pub enum Cause {
     TooLong,
     #[error("the table has more than {MAX_CELLS} cells; keep only its time and round trip columns")]
     TooLarge,
+    #[error("this line is longer than the limit of {} KiB; a recording has a line for each probe", MAX_LINE_BYTES >> 10)]
+    LongLine,
     #[error("the samples' times must increase")]
     OutOfOrder,
 }

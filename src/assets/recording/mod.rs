@@ -24,6 +24,8 @@ use crate::time::{Span, ms};
 pub const MAX_SAMPLES: usize = 5_000_000;
 /// Of a table, counting each word as one. A cell takes far more memory than text.
 pub const MAX_CELLS: usize = 20_000_000;
+/// Room for the widest table that is read.
+pub const MAX_LINE_BYTES: usize = 64 << 10;
 /// Anything slower is a column of something else, or in another unit.
 pub const MAX_ROUND_TRIP: Span = ms(600_000);
 /// The time between probes when a file does not say, which is `ping`'s own default.
@@ -92,6 +94,7 @@ impl Recording {
 
     /// As [`Recording::parse`], with notes on how the text was read.
     pub fn read(text: &str, column: Option<&str>) -> Result<Reading, RecordingError> {
+        check_lines(text)?;
         let text = cleaned(text);
         let mut notes = Vec::new();
         let probes = match ping::read(&text, &mut notes) {
@@ -136,6 +139,24 @@ impl Recording {
             text
         })
     }
+}
+
+/// Refuses too many lines, or too long a one, before any is read.
+fn check_lines(text: &str) -> Result<(), RecordingError> {
+    // For titles, headings and totals.
+    const SPARE_LINES: usize = 1000;
+    let mut filled = 0;
+    for (number, line) in (1..).zip(text.split('\n')) {
+        for line in line.split('\r').filter(|line| !line.is_empty()) {
+            filled += 1;
+            if line.len() > MAX_LINE_BYTES {
+                return Err(Cause::LongLine.at(number, 1));
+            } else if filled > MAX_SAMPLES + SPARE_LINES {
+                return Err(Cause::TooLong.into());
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The text with one kind of line end, plain digits, and no byte order marks or terminal colors.

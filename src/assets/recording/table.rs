@@ -8,7 +8,7 @@ use super::header::{self, MAX_COLUMNS};
 use super::names::Name;
 use super::number::{DecimalMark, Number, Unit, means_lost, tells_of_loss};
 use super::timeline::{Probe, Probes, Unwrapper};
-use super::{Cause, MAX_CELLS, MAX_SAMPLES, RecordingError, plausible};
+use super::{Cause, MAX_CELLS, RecordingError, plausible};
 use crate::time::Span;
 
 struct Table<'a> {
@@ -43,21 +43,9 @@ pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) ->
 
 /// Refuses a table that is too large before it is cut into cells.
 fn check_size(text: &str) -> Result<(), Cause> {
-    // For titles, headings and totals.
-    const SPARE_ROWS: usize = 1000;
-    let (mut rows, mut cells, mut last) = (0, 0, b'\n');
-    for byte in text.bytes() {
-        let ends_row = byte == b'\n' && last != b'\n';
-        rows += usize::from(ends_row);
-        cells += usize::from(matches!(byte, b',' | b';' | b'|' | b'\t' | b'\n') || (byte == b' ' && last != b' '));
-        if rows > MAX_SAMPLES + SPARE_ROWS {
-            return Err(Cause::TooLong);
-        } else if cells > MAX_CELLS {
-            return Err(Cause::TooLarge);
-        }
-        last = byte;
-    }
-    Ok(())
+    let ends_cell = |pair: &&[u8]| matches!(pair, [_, b',' | b';' | b'|' | b'\t' | b'\n'] | [b'!'..=u8::MAX, b' ']);
+    let is_large = text.len() > MAX_CELLS && text.as_bytes().windows(2).filter(ends_cell).nth(MAX_CELLS).is_some();
+    if is_large { Err(Cause::TooLarge) } else { Ok(()) }
 }
 
 impl Table<'_> {

@@ -46,6 +46,13 @@ fn a_gap_in_sequence_numbers_cannot_ask_for_more_probes_than_the_limit() {
 }
 
 #[test]
+fn a_recording_with_too_long_a_line_is_refused_at_that_line() {
+    let error = Recording::parse(&format!("20\r\n{}", "time=".repeat(20_000)), None).unwrap_err();
+    assert_eq!((error.cause, error.place), (Cause::LongLine, Some((2, 1))));
+}
+
+#[test]
 fn a_table_of_too_many_cells_is_refused_before_it_is_cut() {
-    assert_eq!(Recording::parse(&",".repeat(MAX_CELLS + 1), None).unwrap_err().cause, Cause::TooLarge);
+    let row = ",".repeat(50_000) + "\n";
+    assert_eq!(Recording::parse(&row.repeat(MAX_CELLS / 50_000 + 1), None).unwrap_err().cause, Cause::TooLarge);
 }

@@ -4,6 +4,7 @@ pub mod fuzzer;
 mod limits;
 #[cfg(unix)]
 mod lost_work;
+mod manual;
 pub mod mutation;
 mod parsers;
 mod project;
