@@ -14,6 +14,12 @@ const FRAME_S: f64 = 1.0 / 144.0;
 const WARM_UP: u32 = 30;
 const FRAMES: u32 = 400;
 
+/// How long this thread has waited for a core, where the system says. A busy machine adds that to a frame.
+fn waited() -> Duration {
+    let counts = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(counts.split(' ').nth(1).and_then(|nanos| nanos.parse().ok()).unwrap_or(0))
+}
+
 /// Sorted.
 fn frame_times(gpu: Option<&RenderState>, tab: Tab, size: egui::Vec2) -> Vec<Duration> {
     let context = egui::Context::default();
@@ -25,10 +31,10 @@ fn frame_times(gpu: Option<&RenderState>, tab: Tab, size: egui::Vec2) -> Vec<Dur
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, size));
         let time = Some(f64::from(number) * FRAME_S);
         let input = RawInput { screen_rect, time, predicted_dt: FRAME_S as f32, ..RawInput::default() };
-        let started = Instant::now();
+        let (waited_before, started) = (waited(), Instant::now());
         let mut output = context.run_ui(input, |ui| editor.frame(ui));
         black_box(context.tessellate(std::mem::take(&mut output.shapes), 1.0));
-        let took = started.elapsed();
+        let took = started.elapsed().saturating_sub(waited() - waited_before);
         if let Some(gpu) = gpu {
             headless::upload_textures(gpu, &mut output);
             gpu.device.poll(PollType::wait_indefinitely()).expect("the adapter finishes the frame");

@@ -28,7 +28,7 @@ record! {
         /// Denies a hit on a victim whom the shooter could no longer reach at the time of judgment.
         protect_cover: bool = false => ("Protect cover"),
         /// Counts a shot fired by a player who had died on the server but could not know it yet.
-        dead_shots_count: bool = false => ("Dead players' shots count"),
+        dead_shots_count: bool = false => ("Shots after death"),
         /// How the server stores the past. All three give the same verdicts at different costs.
         strategy: Storage = Storage::Poses => ("History strategy"),
         /// Faults of real engines, to stand in for a game that has them.

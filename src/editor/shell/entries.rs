@@ -4,7 +4,7 @@ use eframe::egui::{self, Event, Key, Modifiers};
 
 use super::session::SPEEDS;
 use super::{Command, Editor, Entry, Tab};
-use crate::editor::documents::Action;
+use crate::editor::documents::{Action, Document, DocumentId};
 use crate::editor::ui::Icon;
 
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -49,7 +49,13 @@ impl Editor {
     pub(super) fn document_menus(&self) -> impl Iterator<Item = Menu> {
         Tab::ALL.into_iter().filter_map(|tab| {
             let library = self.shared.session.library(tab)?;
-            let entry = |(id, name)| Entry::new(name, Command::Select(tab, id)).icon(tab.icon());
+            // The top bar lists a scenario by its title, which may have no word in common with its file.
+            let scenarios = self.shared.session.scenarios.documents().iter().filter(|_| tab == Tab::Range);
+            let entry = |(id, name): (DocumentId, &str)| {
+                let scenario = scenarios.clone().find(|document| document.id() == id).and_then(Document::value);
+                let label = scenario.map_or_else(|| name.to_owned(), |scenario| format!("{} ({name})", scenario.name));
+                Entry::new(label, Command::Select(tab, id)).icon(tab.icon())
+            };
             let title = if tab == Tab::Aim { "Aim profile" } else { library.kind() };
             Some(Menu { title, entries: library.names().into_iter().map(entry).collect() })
         })

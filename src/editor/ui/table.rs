@@ -10,6 +10,8 @@ use super::{Icon, color, font, paint_icon, paint_text, space};
 /// Columns are sized from this many rows, so that a long table costs no more than a short one.
 const MEASURED_ROWS: usize = 48;
 const WIDEST_COLUMN: f32 = 360.0;
+/// How long measured widths are trusted while the headings, the number of rows and the first row stay the same.
+const MEASURE_EVERY_S: f64 = 0.25;
 
 #[derive(Clone)]
 #[must_use]
@@ -77,11 +79,19 @@ struct Sort {
     descending: bool,
 }
 
+#[derive(Clone)]
+struct Measured {
+    of: Id,
+    at_s: f64,
+    widths: Vec<f32>,
+}
+
 #[must_use]
 pub struct Table<'a> {
     name: &'a str,
     columns: &'a [Column],
     selected: Option<usize>,
+    reveals: bool,
     max_height: f32,
 }
 
@@ -96,11 +106,16 @@ pub struct TableOutput {
 
 impl<'a> Table<'a> {
     pub fn new(name: &'a str, columns: &'a [Column]) -> Self {
-        Self { name, columns, selected: None, max_height: f32::INFINITY }
+        Self { name, columns, selected: None, reveals: false, max_height: f32::INFINITY }
     }
 
     pub fn selected(self, selected: Option<usize>) -> Self {
         Self { selected, ..self }
+    }
+
+    /// Scrolls the selected row into view each time that it is another.
+    pub fn revealing(self) -> Self {
+        Self { reveals: true, ..self }
     }
 
     /// Without this the table takes the rest of the pane.
@@ -111,7 +126,9 @@ impl<'a> Table<'a> {
     /// `cell(row, column)` is asked only for what is drawn, measured or sorted.
     pub fn show(self, ui: &mut Ui, rows: usize, cell: impl Fn(usize, usize) -> Cell) -> TableOutput {
         let id = ui.make_persistent_id(self.name);
-        let widths = self.widths(ui, rows, &cell);
+        let widths = self.fitted(ui, self.natural_widths(ui, id, rows, &cell));
+        let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id.with("selected")), self.selected));
+        let reveal = self.selected.filter(|_| self.reveals && before != self.selected);
         let mut output = TableOutput::default();
         let shrink = [false, self.max_height.is_finite()];
         ScrollArea::horizontal().id_salt(self.name).auto_shrink([false, true]).show(ui, |ui| {
@@ -124,6 +141,10 @@ impl<'a> Table<'a> {
             }
             let body = ScrollArea::vertical().id_salt("rows").auto_shrink(shrink).min_scrolled_height(0.0);
             body.max_height(self.max_height).show_rows(ui, space::ROW, rows, |ui, visible| {
+                if let Some(place) = reveal.and_then(|selected| order.iter().position(|row| *row == selected)) {
+                    let top = ui.max_rect().top() + (place as f32 - visible.start as f32) * space::ROW;
+                    ui.scroll_to_rect(Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + space::ROW), None);
+                }
                 for place in visible {
                     let row = order[place];
                     let response = self.row(ui, &widths, place, row, &cell);
@@ -136,13 +157,25 @@ impl<'a> Table<'a> {
         output
     }
 
-    fn widths(&self, ui: &Ui, rows: usize, cell: &impl Fn(usize, usize) -> Cell) -> Vec<f32> {
+    fn natural_widths(&self, ui: &Ui, id: Id, rows: usize, cell: &impl Fn(usize, usize) -> Cell) -> Vec<f32> {
+        let top = |index: usize| (rows > 0).then(|| cell(0, index).text);
+        let of = (self.columns.iter().enumerate())
+            .fold(id.with(rows), |of, (index, column)| of.with((&column.title, top(index))));
+        let (now_s, known) = (ui.input(|input| input.time), ui.data(|data| data.get_temp::<Measured>(id)));
+        if let Some(known) = known.filter(|known| known.of == of && now_s < known.at_s + MEASURE_EVERY_S) {
+            return known.widths;
+        }
         let natural = self.columns.iter().enumerate().map(|(index, column)| {
             let sampled = (0..rows).step_by(rows.div_ceil(MEASURED_ROWS).max(1));
             let cells = sampled.map(|row| width_of(ui, &cell(row, index).text, column.style().0));
             cells.fold(width_of(ui, &column.title, font::small()), f32::max).min(WIDEST_COLUMN) + 2.0 * space::GAP
         });
-        let mut widths: Vec<f32> = natural.collect();
+        let widths: Vec<f32> = natural.collect();
+        ui.data_mut(|data| data.insert_temp(id, Measured { of, at_s: now_s, widths: widths.clone() }));
+        widths
+    }
+
+    fn fitted(&self, ui: &Ui, mut widths: Vec<f32>) -> Vec<f32> {
         let spare = ui.available_width() - widths.iter().sum::<f32>();
         let widest_text = (0..widths.len())
             .filter(|&index| !self.columns[index].numeric)

@@ -28,13 +28,12 @@ fn save_as(desk: &mut Desk<Editor>, name: &str) {
 fn a_weapon_is_edited_in_play_and_saved_with_its_comments() {
     let (mut desk, project) = fresh();
     desk.click("Weapons workspace");
-    desk.set("Base damage", "40");
-    assert_eq!(desk.state.session().sim().setup().weapon.damage.base, 40.0);
-    desk.set("Range", "10");
-    assert!(desk.shows("Shots to kill: 4"));
-    save_as(&mut desk, "heavy-carbine");
-    let saved = disk::read_text(project.path().join("weapons/heavy-carbine.ron")).unwrap();
-    assert_eq!(saved, Weapon::built_in_text("carbine").unwrap().replace("base: 30", "base: 40"));
+    desk.set("Rate", "750");
+    assert_eq!(desk.state.session().sim().setup().weapon.get("fire.rpm").unwrap().as_f64(), Some(750.0));
+    assert!(desk.shows("Time to kill: 320 ms"));
+    save_as(&mut desk, "fast-carbine");
+    let saved = disk::read_text(project.path().join("weapons/fast-carbine.ron")).unwrap();
+    assert_eq!(saved, Weapon::built_in_text("carbine").unwrap().replace("rpm: 600", "rpm: 750"));
 }
 
 #[test]

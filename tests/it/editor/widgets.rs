@@ -17,6 +17,20 @@ fn rate_field() -> Desk<f32> {
 }
 
 #[test]
+fn a_table_scrolls_to_a_row_that_is_selected_from_outside() {
+    let mut desk = Desk::showing((0, Vec::new()), |(selected, shown), ui| {
+        let columns = [Column::text("Row")];
+        let table = Table::new("Rows", &columns).selected(Some(*selected)).revealing();
+        *shown = table.show(ui, 500, |row, _| Cell::text(row.to_string())).rows.iter().map(|(row, _)| *row).collect();
+    });
+    for row in [400, 7] {
+        desk.state.0 = row;
+        desk.wait(1.0);
+        assert!(desk.state.1.contains(&row) && desk.state.1.len() < 40, "{:?}", desk.state.1);
+    }
+}
+
+#[test]
 fn a_number_reads_what_people_type() {
     let mut desk = rate_field();
     for (typed, value) in

@@ -251,7 +251,7 @@ fn fuzz_curves() {
 #[test]
 #[should_panic = "HITLAB_FUZZ_FROM"]
 fn a_planted_fault_is_found_and_its_case_named() {
-    fuzz(500, |random| {
+    fuzz(20, |random| {
         let mut packet = vec![1, 2, 3, 4];
         damage_bytes(&mut packet, random);
         // A reader that trusts a count.

@@ -51,7 +51,8 @@ impl Axis {
 
     /// From a value to its place along the axis.
     pub(super) fn place(&self, value: f64) -> f64 {
-        if self.log { value.log10() } else { value }
+        // The compiler would work out the standard `log10` for a linear axis too, and for every point.
+        if self.log { libm::log10(value) } else { value }
     }
 
     pub(super) fn value(&self, place: f64) -> f64 {
