@@ -54,7 +54,8 @@ fn watchdog(name: String) -> mpsc::Sender<u64> {
                 Ok(number) => running = number,
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
-                    writeln!(std::io::stderr(), "{name}: case {running} hangs").unwrap();
+                    // The test harness holds back what `eprintln` writes, and the exit would lose it.
+                    std::io::stderr().write_all(format!("{name}: case {running} hangs\n").as_bytes()).unwrap();
                     std::process::exit(1);
                 }
             }
