@@ -138,7 +138,8 @@ impl Exposure {
         };
         let zones = character.shapes.iter().map(|shape| shape.zone);
         let shapes: Vec<_> = skeleton::pose(character, &pose.motion(character, yaw_deg), time).zip(zones).collect();
-        let aim_point = shapes.get(character.shape_of(Zone::Chest)).map_or(Vec3::ZERO, |(shape, _)| shape.center().into());
+        let aim_point =
+            shapes.get(character.shape_of(Zone::Chest)).map_or(Vec3::ZERO, |(shape, _)| shape.center().into());
         Self { shapes, aim_point, seed }
     }
 
@@ -193,7 +194,8 @@ impl Experiment for Size {
     }
 
     fn run(&self, Trial { cell, seed, .. }: &Trial<'_>) -> Measured {
-        let (pose, side) = (named(cell.word("stance"), Pose::NAMES, Pose::ALL), named(cell.word("side"), Side::NAMES, Side::ALL));
+        let (pose, side) =
+            (named(cell.word("stance"), Pose::NAMES, Pose::ALL), named(cell.word("side"), Side::NAMES, Side::ALL));
         let exposure = Exposure::new(&cell.setup.character, pose, side, *seed);
         let mut measured = exposure.shoot(cell.number("distance_m") as f32, cell.number("aim_error_deg") as f32);
         measured.set(AREA.key, exposure.area_m2());

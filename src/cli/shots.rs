@@ -30,12 +30,19 @@ pub struct Shots {
 }
 
 fn cap_ms(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|ms| (0.0..=60_000.0).contains(ms)).ok_or_else(|| "give a time from 0 to 60000 ms".to_owned())
+    text.parse()
+        .ok()
+        .filter(|ms| (0.0..=60_000.0).contains(ms))
+        .ok_or_else(|| "give a time from 0 to 60000 ms".to_owned())
 }
 
 impl Shots {
     pub fn run(self) -> Outcome {
-        if self.plot.as_ref().is_some_and(|plot| plot.exists() && plot.canonicalize().ok() == self.file.canonicalize().ok()) {
+        if self
+            .plot
+            .as_ref()
+            .is_some_and(|plot| plot.exists() && plot.canonicalize().ok() == self.file.canonicalize().ok())
+        {
             return Err(Failure::usage("--plot: that file is the log"));
         }
         let text = disk::read_text(&self.file)?;
@@ -83,11 +90,23 @@ impl Shots {
         let whole = &review.whole;
         print(format_args!("{}\n{}\n", whole.title(), whole.explanation()))?;
         let rows = review.rows.iter().map(|row| cells(&row.label, &row.diagnosis));
-        let header = ["row", "shots", "seen hits", "confirmed", "phantom", "worst error mm", "looks like", "offset ms", "lost hits"];
+        let header = [
+            "row",
+            "shots",
+            "seen hits",
+            "confirmed",
+            "phantom",
+            "worst error mm",
+            "looks like",
+            "offset ms",
+            "lost hits",
+        ];
         print_table(&header, &rows.chain([cells("all", whole)]).collect::<Vec<_>>())?;
         if whole.disputed > 0 {
             let count = whole.disputed;
-            print(format_args!("\nIn {count} shots the log's own hit or miss is not what its shapes give; --each names them."))?;
+            print(format_args!(
+                "\nIn {count} shots the log's own hit or miss is not what its shapes give; --each names them."
+            ))?;
         }
         if self.each {
             print("")?;
@@ -121,7 +140,8 @@ fn summary(diagnosis: &Diagnosis) -> Value {
 
 fn cells(label: &str, diagnosis: &Diagnosis) -> Vec<String> {
     let counts = [diagnosis.shots, diagnosis.seen_hits, diagnosis.confirmed, diagnosis.phantom];
-    let causes: Vec<String> = diagnosis.causes.iter().map(|(fault, count)| format!("{} {count}", fault.name())).collect();
+    let causes: Vec<String> =
+        diagnosis.causes.iter().map(|(fault, count)| format!("{} {count}", fault.name())).collect();
     let rest = [
         diagnosis.error_m_max.map_or("-".to_owned(), |error_m| format!("{:.1}", error_m * 1000.0)),
         diagnosis.name().replace('_', " "),

@@ -55,7 +55,8 @@ impl<'a> Fields<'a> {
 
     /// Any value, as a short text.
     pub fn label(self, key: &str) -> Option<String> {
-        self.get(key).map(|value| value.as_str().map_or_else(|| excerpt(&value.to_string()), |text| excerpt(text.trim())))
+        self.get(key)
+            .map(|value| value.as_str().map_or_else(|| excerpt(&value.to_string()), |text| excerpt(text.trim())))
     }
 
     fn typed<T>(self, key: &str, kind: &str, read: impl Fn(&'a Value) -> Option<T>) -> Result<Option<T>, String> {

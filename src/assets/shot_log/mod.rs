@@ -93,7 +93,8 @@ impl LoggedShot {
 
 /// Whether a file is a shot log, by its name or by how it starts.
 pub fn is_one(path: &Path, head: &str) -> bool {
-    let is_named_so = path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
+    let is_named_so =
+        path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
     let head = head.get(..head.floor_char_boundary(1 << 16)).unwrap_or_default().to_ascii_lowercase();
     // A clip's JSON export has shots of this form too, after its views.
     is_named_so || (head.contains("\"origin\"") && head.contains("\"drawn\"") && !head.contains("\"views\""))
@@ -112,7 +113,8 @@ impl ShotLog {
             read.map_err(|cause| LogError { line, column: 1, cause })?;
         }
         if log.shots.is_empty() {
-            let cause = "there is no shot in this file; a shot is a JSON object with origin, direction, drawn and tested";
+            let cause =
+                "there is no shot in this file; a shot is a JSON object with origin, direction, drawn and tested";
             return Err(objects.cut_short().unwrap_or(LogError { line: 1, column: 1, cause: cause.to_owned() }));
         }
         if let Some(cut) = objects.cut_short() {

@@ -96,7 +96,8 @@ impl<'a> Objects<'a> {
         let word = failed[..split].trim_end_matches(|letter: char| letter.is_ascii_alphabetic()).len();
         let is_not_finite = ["nan", "inf"].iter().any(|name| failed[word..].to_ascii_lowercase().starts_with(name));
         let words = error.to_string();
-        let cause = if is_not_finite { "a number is not finite" } else { words.split(" at line").next().unwrap_or_default() };
+        let cause =
+            if is_not_finite { "a number is not finite" } else { words.split(" at line").next().unwrap_or_default() };
         let start = self.error(&format!("this is not valid JSON: {cause}"));
         let before = failed[..split].chars().count();
         match error.line() {

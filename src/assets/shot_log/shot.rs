@@ -29,7 +29,12 @@ struct Reader<'a> {
     base: DVec3,
 }
 
-pub fn read(object: &Map<String, Value>, line: usize, cap_ms: Option<f64>, log: &mut ShotLog) -> Result<LoggedShot, String> {
+pub fn read(
+    object: &Map<String, Value>,
+    line: usize,
+    cap_ms: Option<f64>,
+    log: &mut ShotLog,
+) -> Result<LoggedShot, String> {
     let (fields, space) = (Fields::new(object), log.space);
     let origin = required("origin", fields.numbers("origin"))?;
     let mut reader = Reader { log, base: (space.point(origin) / BASE_GRID_M).round() * BASE_GRID_M };
@@ -82,7 +87,9 @@ impl Reader<'_> {
         };
         match fields.list("pellets", MAX_PELLETS)? {
             [] => Ok(vec![ray(aimed)?]),
-            pellets => pellets.iter().map(|pellet| ray(numbers(pellet).ok_or("each pellet must be [x, y, z]")?)).collect(),
+            pellets => {
+                pellets.iter().map(|pellet| ray(numbers(pellet).ok_or("each pellet must be [x, y, z]")?)).collect()
+            }
         }
     }
 
@@ -117,7 +124,12 @@ impl Reader<'_> {
             // Left as it is, so that a log of exact numbers is judged bit for bit as its engine did.
             ..1e-5 => turn,
             1e-5..0.05 => turn.normalize(),
-            _ => return Err(format!("rotation has length {:.2}; it must be a unit quaternion [x, y, z, w]", turn.length())),
+            _ => {
+                return Err(format!(
+                    "rotation has length {:.2}; it must be a unit quaternion [x, y, z, w]",
+                    turn.length()
+                ));
+            }
         };
         let half = self.log.space.point(half).abs().as_vec3().into();
         Ok(Shape::Box { center, half, rotation: turn.as_quat().into() })
@@ -132,7 +144,9 @@ impl Reader<'_> {
         let lower = name.to_lowercase().replace("armor", "").replace("armour", "");
         let known = ZONE_WORDS.iter().find(|(_, words)| words.iter().any(|word| lower.contains(word)));
         known.map(|(zone, _)| *zone).unwrap_or_else(|| {
-            self.log.note(format!("The zone `{name}` is none of head, chest, stomach, arms and legs, and counts as chest."));
+            self.log.note(format!(
+                "The zone `{name}` is none of head, chest, stomach, arms and legs, and counts as chest."
+            ));
             Zone::Chest
         })
     }

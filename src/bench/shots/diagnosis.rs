@@ -121,11 +121,14 @@ pub fn settle_unclear(retrials: &mut [Retrial], row: &[usize]) {
 /// Where the log states no cap, looks for one: an age up to which there is no offset, and past which the offset grows
 /// as the age does. Shots of one age cannot show that.
 pub fn find_cap(retrials: &mut [Retrial]) {
-    let unstated = retrials.iter().filter(|retrial| retrial.cap_ms.is_none() && retrial.fault != Some(Fault::PoseMismatch));
+    let unstated =
+        retrials.iter().filter(|retrial| retrial.cap_ms.is_none() && retrial.fault != Some(Fault::PoseMismatch));
     let points: Vec<(f64, f64)> = unstated.filter_map(|retrial| retrial.age_ms.zip(retrial.offset_ms)).collect();
     let late: Vec<f64> = points.iter().filter(|(_, offset)| *offset > 2.0).map(|(age, offset)| age - offset).collect();
     let (enough, usual) = (late.len() >= FEWEST_FOR_A_CAP, median(points.iter().map(|(_, offset)| *offset)));
-    let Some((cap_ms, usual_ms)) = median(late).filter(|cap_ms| enough && *cap_ms > NO_REWIND_MS).zip(usual) else { return };
+    let Some((cap_ms, usual_ms)) = median(late).filter(|cap_ms| enough && *cap_ms > NO_REWIND_MS).zip(usual) else {
+        return;
+    };
     let misfit = |expected: &dyn Fn(f64) -> f64| {
         points.iter().map(|(age, offset)| (offset - expected(*age)).abs().min(50.0)).sum::<f64>() / points.len() as f64
     };

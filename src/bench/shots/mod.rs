@@ -58,7 +58,8 @@ impl Review {
 
     /// The shots of one row, or all of them.
     pub fn shots_of(&self, row: Option<usize>) -> Vec<usize> {
-        row.and_then(|row| self.rows.get(row)).map_or_else(|| (0..self.retrials.len()).collect(), |row| row.shots.clone())
+        row.and_then(|row| self.rows.get(row))
+            .map_or_else(|| (0..self.retrials.len()).collect(), |row| row.shots.clone())
     }
 
     pub fn diagnosis_of(&self, row: Option<usize>) -> &Diagnosis {

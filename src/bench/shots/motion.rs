@@ -92,6 +92,7 @@ fn steady_velocity(track: &[Sample], place: usize) -> Option<DVec3> {
     let is_close = |a: DVec3, b: DVec3| telling(a - b, velocity).length() <= allowed;
     // If the tested poses move otherwise, the target turned between the moment seen and the moment tested.
     let tested = before.tested.zip(after.tested).map(|(from, to)| (to - from) * per_s(before, after));
-    let is_steady = is_close(drawn(before, now), drawn(now, after)) && tested.is_none_or(|tested| is_close(tested, velocity));
+    let is_steady =
+        is_close(drawn(before, now), drawn(now, after)) && tested.is_none_or(|tested| is_close(tested, velocity));
     is_steady.then_some(velocity)
 }

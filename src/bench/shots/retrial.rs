@@ -55,7 +55,8 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub const ALL: [Self; 6] = [Self::TimeOffset, Self::Cap, Self::PoseMismatch, Self::NotJudged, Self::Unclear, Self::Graze];
+    pub const ALL: [Self; 6] =
+        [Self::TimeOffset, Self::Cap, Self::PoseMismatch, Self::NotJudged, Self::Unclear, Self::Graze];
 
     /// The name used in JSON.
     pub fn name(self) -> &'static str {
@@ -74,8 +75,10 @@ impl Retrial {
             stated.is_some_and(|stated| stated.is_some() != found.is_some())
         };
         let error_m = shifts_m(shot).map(|(_, shift)| shift).reduce(f32::max);
-        let moved = middle(&shot.drawn, shot.base).zip(middle(&shot.tested, shot.base)).map(|(drawn, tested)| tested - drawn);
-        let slip = moved.zip(velocity).filter(|_| is_same_body(shot)).map(|(moved, velocity)| Slip::new(moved, velocity));
+        let moved =
+            middle(&shot.drawn, shot.base).zip(middle(&shot.tested, shot.base)).map(|(drawn, tested)| tested - drawn);
+        let slip =
+            moved.zip(velocity).filter(|_| is_same_body(shot)).map(|(moved, velocity)| Slip::new(moved, velocity));
         let fault = match (error_m, &slip) {
             (None, _) => shot.tested.is_empty().then_some(Fault::NotJudged).filter(|_| !shot.drawn.is_empty()),
             _ if !is_same_body(shot) => Some(Fault::PoseMismatch),
@@ -161,7 +164,8 @@ fn zone_hit(shot: &LoggedShot, parts: &[Part]) -> Option<Zone> {
 impl LoggedShot {
     /// The zone that one of this shot's rays meets first, and where.
     pub fn first_touch(&self, ray: &Ray, parts: &[Part]) -> Option<(Zone, Vec3)> {
-        let touches = parts.iter().filter_map(|part| Some((part.zone, part.shape.cast_sphere(ray, self.radius_m)?.distance)));
+        let touches =
+            parts.iter().filter_map(|part| Some((part.zone, part.shape.cast_sphere(ray, self.radius_m)?.distance)));
         touches.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(zone, distance)| (zone, ray.point_at(distance).into()))
     }
 

@@ -23,12 +23,8 @@ pub fn measure(mut run: Run, exports: &Exports) -> Result<Run, Failure> {
     let (stopwatch, cancel) = (stopwatch::start(), interrupted());
     let mut log = exports.shot_log.as_deref().map(Replacement::begin).transpose()?;
     let mut logged: Outcome = Ok(());
-    let runner = Runner {
-        threads: exports.threads.map(usize::from),
-        keeps_shots: log.is_some(),
-        cancel,
-        stopwatch: &stopwatch,
-    };
+    let runner =
+        Runner { threads: exports.threads.map(usize::from), keeps_shots: log.is_some(), cancel, stopwatch: &stopwatch };
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
     let bar = ProgressBar::new(sweep.cells() as u64 * sweep.trials()).with_style(style).with_message(sweep.size());
     run.rows = runner.run(&sweep, |event| {

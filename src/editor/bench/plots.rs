@@ -166,7 +166,8 @@ fn metrics(about: &About, view: View) -> Vec<&'static Metric> {
 pub fn chart_grid(ui: &mut Ui, charts: &[Chart], marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
     const GAP: f32 = 2.0 * space::GAP;
     let room = ui.available_size() + vec2(GAP, GAP - space::TIGHT);
-    let columns = ((room.x / SMALLEST[0]) as usize).clamp(1, if charts.len() == 4 { 2 } else { charts.len().clamp(1, 3) });
+    let columns =
+        ((room.x / SMALLEST[0]) as usize).clamp(1, if charts.len() == 4 { 2 } else { charts.len().clamp(1, 3) });
     let rows = charts.len().div_ceil(columns).min((room.y / SMALLEST[1]) as usize).max(1);
     let mut clicked = None;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

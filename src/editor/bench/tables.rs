@@ -176,5 +176,5 @@ fn table(ui: &mut Ui, name: &str, sheet: &Sheet, selected: Option<usize>) -> Opt
         let ink = verdict.map_or(if *aside { color::TEXT_WEAK } else { color::TEXT }, tone);
         value.map_or_else(|| Cell::text(text), |value| Cell::number(value, text)).color(ink)
     };
-    Table::new(name, &columns).selected(selected).show(ui, sheet.rows.len(), cell).clicked
+    Table::new(name, &columns).revealing().selected(selected).show(ui, sheet.rows.len(), cell).clicked
 }

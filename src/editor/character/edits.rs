@@ -75,7 +75,9 @@ impl Selection {
     }
 
     pub fn duplicate(&mut self, library: &mut Library<Character>) {
-        if let Some(HitShape { name, shape, .. }) = self.shape.and_then(|index| library.value().shapes.get(index)).cloned() {
+        if let Some(HitShape { name, shape, .. }) =
+            self.shape.and_then(|index| library.value().shapes.get(index)).cloned()
+        {
             self.add(library, &name, shape);
         }
     }

@@ -57,10 +57,17 @@ fn totals(diagnosis: &Diagnosis) -> Vec<Stat> {
     let worst = diagnosis.error_m_max.map_or("–".to_owned(), |error_m| format!("{:.1}", error_m * 100.0));
     let mut totals = vec![
         count("Seen hits", diagnosis.seen_hits, "Shots whose ray meets the drawn pose."),
-        Stat::new("Register", rate_text(diagnosis), "%").help("Of the seen hits, those whose ray meets the tested pose too."),
-        count("Lost", lost, "Seen hits that miss the tested pose.").color(if lost > 0 { color::BAD } else { color::GOOD }),
+        Stat::new("Register", rate_text(diagnosis), "%")
+            .help("Of the seen hits, those whose ray meets the tested pose too."),
+        count("Lost", lost, "Seen hits that miss the tested pose.").color(if lost > 0 {
+            color::BAD
+        } else {
+            color::GOOD
+        }),
         count("Phantom", diagnosis.phantom, "Misses on screen that hit the tested pose."),
-        Stat::new("Worst error", worst, "cm").color(color::TESTED).help("The furthest that a tested shape is from the drawn one."),
+        Stat::new("Worst error", worst, "cm")
+            .color(color::TESTED)
+            .help("The furthest that a tested shape is from the drawn one."),
     ];
     let help = "Shots whose own hit or miss, as the log states it, is not what its shapes give.";
     totals.extend((diagnosis.disputed > 0).then(|| count("Disputed", diagnosis.disputed, help).color(color::WARN)));

@@ -68,7 +68,8 @@ fn figures(shot: &LoggedShot, retrial: &Retrial) -> [Stat; 3] {
         value.map_or_else(|| Stat::new(label, "–", ""), |value| Stat::new(label, value, unit))
     };
     [
-        tile("Missed by", shot.miss_m(&shot.tested).map(centimeters), "cm").help("From the ray to the nearest tested shape."),
+        tile("Missed by", shot.miss_m(&shot.tested).map(centimeters), "cm")
+            .help("From the ray to the nearest tested shape."),
         tile("Saw to tested", retrial.error_m.map(centimeters), "cm")
             .color(color::TESTED)
             .help("From the pose seen to the pose tested, at the furthest point."),
@@ -124,7 +125,11 @@ fn staged(shot: &LoggedShot) -> Evidence {
     let opened = Judged::opened(id, claim, Instant::ZERO, Instant::ZERO, Compensation::of(&rules.netcode));
     let record = ShotRecord {
         seen: Some(Seen { id, claim, outcome: outcome(&shot.drawn), downlink: Span::ZERO }),
-        judged: (!shot.tested.is_empty()).then(|| Judged { outcome: outcome(&shot.tested), live: posed(&shot.live), ..opened }),
+        judged: (!shot.tested.is_empty()).then(|| Judged {
+            outcome: outcome(&shot.tested),
+            live: posed(&shot.live),
+            ..opened
+        }),
         ..ShotRecord::new(id)
     };
     Evidence::new(Arc::new(record), Arc::new(rules), [])

@@ -38,7 +38,8 @@ impl ShotList {
 
     pub fn step(&self, log: &mut Log, forward: bool) {
         let mut listed = self.listed(log).into_iter();
-        let next = if forward { listed.find(|at| Some(*at) > log.shot) } else { listed.rfind(|at| Some(*at) < log.shot) };
+        let next =
+            if forward { listed.find(|at| Some(*at) > log.shot) } else { listed.rfind(|at| Some(*at) < log.shot) };
         log.shot = next.or(log.shot);
     }
 
@@ -47,7 +48,12 @@ impl ShotList {
             ui::empty_state(ui, Icon::Table, "No shots", "A log's shots are listed here, each with its verdict.", None);
             return;
         };
-        let filters = [(Filter::All, "All"), (Filter::Lost, "Lost"), (Filter::Phantom, "Phantom"), (Filter::Disputed, "Disputed")];
+        let filters = [
+            (Filter::All, "All"),
+            (Filter::Lost, "Lost"),
+            (Filter::Phantom, "Phantom"),
+            (Filter::Disputed, "Disputed"),
+        ];
         let listed = ui::toolbar(ui, |ui| {
             ui::segmented(ui, "Shots to list", &mut self.filter, &filters);
             let listed = self.listed(log);
@@ -59,12 +65,17 @@ impl ShotList {
             Column::text("Judged again"),
             Column::text("On screen"),
             Column::number("Age (ms)").help("From the moment that the shooter drew to the judgment."),
-            Column::number("Offset (ms)").help("How much later on its path the target was tested. It takes steady motion."),
+            Column::number("Offset (ms)")
+                .help("How much later on its path the target was tested. It takes steady motion."),
             Column::number("Error (cm)").help("The furthest that a tested shape is from the drawn one."),
             Column::text("The log's cause"),
         ];
-        let table = Table::new("Logged shots", &columns).selected(listed.iter().position(|at| Some(*at) == log.shot));
-        let figure = |value: Option<f64>| Cell::number(value.unwrap_or(f64::MIN), value.map_or("–".to_owned(), |value| format!("{value:.1}")));
+        let table = Table::new("Logged shots", &columns)
+            .revealing()
+            .selected(listed.iter().position(|at| Some(*at) == log.shot));
+        let figure = |value: Option<f64>| {
+            Cell::number(value.unwrap_or(f64::MIN), value.map_or("–".to_owned(), |value| format!("{value:.1}")))
+        };
         let shown = table.show(ui, listed.len(), |row, column| {
             let (shot, retrial) = (&log.review.log.shots[listed[row]], &log.review.retrials[listed[row]]);
             match column {

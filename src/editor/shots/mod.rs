@@ -66,7 +66,8 @@ impl Workspace for Shots {
     }
 
     fn entries(&self, _session: &Session) -> Vec<Entry> {
-        let step = |label, id, key| Entry::own(label, id).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some());
+        let step =
+            |label, id, key| Entry::own(label, id).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some());
         vec![
             Entry::own(SIMULATE, "simulate").icon(Icon::Plus),
             step("Previous logged shot", "previous", Key::B).starts_group(),

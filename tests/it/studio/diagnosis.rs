@@ -29,7 +29,8 @@ fn shots(log: &str, flags: &[&str]) -> Value {
 #[test]
 fn a_clock_bias_of_40_ms_is_found_within_5_ms_from_the_log_alone() {
     for conditions in ["", "--jitter 10 --loss 2 --target jump", "--tick 20 --rtt 40 --target spin"] {
-        let (row, log) = logged(&format!("--set netcode.flaws.clock_bias_ms=40 {conditions}"), &["max_rewind_ms", "row", "trial"]);
+        let (row, log) =
+            logged(&format!("--set netcode.flaws.clock_bias_ms=40 {conditions}"), &["max_rewind_ms", "row", "trial"]);
         let found = shots(&log, &[]);
         assert_eq!(found["diagnosis"], "time_offset", "{conditions}");
         assert!((found["offset_ms"].as_f64().unwrap() - 40.0).abs() <= 5.0, "{conditions}: {found}");
@@ -50,7 +51,10 @@ fn a_correct_engine_is_clean_with_pellets_and_melee_too() {
     for weapon in ["carbine", "pump-shotgun", "knife"] {
         let (row, log) = logged(&format!("--weapon {weapon}"), &[]);
         let found = review(&log).whole;
-        assert_eq!((found.fault, found.confirmed, row["confirmed"].as_u64()), (None, found.seen_hits, Some(found.confirmed as u64)));
+        assert_eq!(
+            (found.fault, found.confirmed, row["confirmed"].as_u64()),
+            (None, found.seen_hits, Some(found.confirmed as u64))
+        );
     }
 }
 
@@ -59,14 +63,20 @@ fn faults_of_animation_are_pose_mismatches() {
     for flaw in ["animation_offset_ms=100", "limbs_not_rewound=true --target crouch"] {
         let found = review(&logged(&format!("--set netcode.flaws.{flaw}"), &[]).1).whole;
         assert_eq!((found.fault, found.offset), (Some(Fault::PoseMismatch), None), "{flaw}");
-        assert!(found.causes[&Fault::PoseMismatch] * 10 >= (found.seen_hits - found.confirmed) * 9, "{flaw}: {found:?}");
+        assert!(
+            found.causes[&Fault::PoseMismatch] * 10 >= (found.seen_hits - found.confirmed) * 9,
+            "{flaw}: {found:?}"
+        );
     }
 }
 
 #[test]
 fn a_cap_is_found_where_ages_vary_and_has_to_be_stated_where_they_do_not() {
     let varied = review(&logged("--max-rewind 90 --jitter 15", &["max_rewind_ms"]).1).whole;
-    assert_eq!((varied.fault, varied.cap_ms.map(f64::round), varied.cap_is_inferred), (Some(Fault::Cap), Some(90.0), true));
+    assert_eq!(
+        (varied.fault, varied.cap_ms.map(f64::round), varied.cap_is_inferred),
+        (Some(Fault::Cap), Some(90.0), true)
+    );
 
     let (_, steady) = logged("--max-rewind 50", &["max_rewind_ms"]);
     assert!(review(&steady).whole.explanation().contains("A cap of 50 ms would look the same"));

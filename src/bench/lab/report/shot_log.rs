@@ -47,11 +47,14 @@ struct Zoned {
 /// `None` for a record that holds neither half of its shot.
 pub fn shot_line(row: usize, trial: u64, shot: &ShotRecord, setup: &Setup) -> Option<String> {
     let claim = shot.claim()?;
-    let outcome = shot.seen.as_ref().map(|seen| &seen.outcome).or(shot.judged.as_ref().map(|judged| &judged.outcome))?;
+    let outcome =
+        shot.seen.as_ref().map(|seen| &seen.outcome).or(shot.judged.as_ref().map(|judged| &judged.outcome))?;
     let rays: Vec<_> = outcome.paths.iter().filter_map(|path| path.ray(0.0)).collect();
     let flies = matches!(setup.weapon.delivery, Delivery::Projectile { .. });
     let (origin, direction) = match rays.as_slice() {
-        [first, rest @ ..] if flies || (rest.is_empty() && outcome.spread_deg > 0.0) => (first.origin(), first.direction()),
+        [first, rest @ ..] if flies || (rest.is_empty() && outcome.spread_deg > 0.0) => {
+            (first.origin(), first.direction())
+        }
         _ => (claim.origin.into(), claim.direction.into()),
     };
     let zoned = |posed: Option<&Posed>| {

@@ -102,10 +102,10 @@ impl Replay {
 
     /// Takes in a finished save and starts the next. Returns false if one failed.
     pub(super) fn advance_saves(&mut self, cx: &mut Context) -> bool {
-        let finished = Job::finish(&mut self.saves.job).and_then(|result| Some((result, self.saves.queue.pop_front()?)));
-        let went_well = finished.is_none_or(|(result, save)| {
-            self.end_save(save, result.map_err(|panic| panic.to_string()).flatten(), cx)
-        });
+        let finished =
+            Job::finish(&mut self.saves.job).and_then(|result| Some((result, self.saves.queue.pop_front()?)));
+        let went_well = finished
+            .is_none_or(|(result, save)| self.end_save(save, result.map_err(|panic| panic.to_string()).flatten(), cx));
         if let Some(Save { path, clip, .. }) = self.saves.queue.front().filter(|_| self.saves.job.is_none()) {
             let (path, clip) = (path.clone(), Arc::clone(clip));
             self.saves.job = Some(cx.spawn(format!("Saving {}", file_name(&path)), move |_| {

@@ -38,7 +38,11 @@ pub fn svg(chart: &Chart, caption: &str) -> String {
     let heights = chart.points().flat_map(|point| point.interval.into_iter().flatten().chain([point.at[1]]));
     let mut y = Ruler::new(&chart.y, heights.chain(stacked.iter().flatten().map(|[_, top]| *top)), 0.05);
     let noted = chart.points().any(|point| !point.note.is_empty());
-    let mut x = Ruler::new(&chart.x, chart.points().flat_map(|point| point.interval_across.into_iter().flatten().chain([point.at[0]])), if noted { 0.08 } else { 0.03 });
+    let mut x = Ruler::new(
+        &chart.x,
+        chart.points().flat_map(|point| point.interval_across.into_iter().flatten().chain([point.at[0]])),
+        if noted { 0.08 } else { 0.03 },
+    );
     let gutter = y.ticks().iter().map(|(_, label)| width(label)).fold(20.0, f64::max).min(160.0);
     (x.pixels, y.pixels) = ([MARGIN + 26.0 + gutter, WIDTH - MARGIN], [top + PLOT_HEIGHT, top]);
 
@@ -153,7 +157,8 @@ impl Drawing {
                 self.fill(ends.clone().map(|[low, _]| low).chain(ends.rev().map(|[_, high]| high)), color(trace), 0.16);
             } else {
                 let level = |point: &Point| Some(point.interval_across?.map(|end| at([end, point.at[1]])));
-                ends.chain(trace.points.iter().filter_map(level)).for_each(|whisker| self.stroke(whisker, color(trace), r#"stroke-width="1.5" opacity="0.7""#));
+                ends.chain(trace.points.iter().filter_map(level))
+                    .for_each(|whisker| self.stroke(whisker, color(trace), r#"stroke-width="1.5" opacity="0.7""#));
             }
             if joined {
                 self.stroke(trace.points.iter().map(|point| at(point.at)), color(trace), line_style(trace));
