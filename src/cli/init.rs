@@ -51,7 +51,8 @@ impl Init {
 
 fn write(kind: FileKind, project: &Path) -> Result<Folder, DiskError> {
     let home: PathBuf = project.join(kind.folder).components().collect();
-    let mut folder = Folder { path: home.display().to_string(), kind: kind.name, written: Vec::new(), kept: Vec::new() };
+    let mut folder =
+        Folder { path: home.display().to_string(), kind: kind.name, written: Vec::new(), kept: Vec::new() };
     for (name, text) in kind.built_in {
         // A bare name would go on meaning the built-in, whatever became of the project's copy. A loadout's names are a shop's.
         let text = (kind.with_texts)(text, &mut |field, name| {

@@ -40,7 +40,10 @@ impl Soak {
         let (bar, stop) = (ProgressBar::new(episodes.len() as u64), interrupted());
         let play = |&(seed, length): &(u64, Span)| {
             let played = (!stop.load(Relaxed)).then(|| play(seed, length))?;
-            played.1.iter().for_each(|found| bar.suspend(|| note(format!("{}; repeat with `{}`", found.detail, found.repeat))));
+            played
+                .1
+                .iter()
+                .for_each(|found| bar.suspend(|| note(format!("{}; repeat with `{}`", found.detail, found.repeat))));
             bar.inc(1);
             Some(played)
         };
@@ -61,13 +64,21 @@ impl Soak {
             let header = ["violations", "simulated s", "episodes", "faults", "shots", "kills"];
             print_table(&header, &[row.map(|count| count.to_string()).to_vec()])?;
         }
-        found.first().map_or(Ok(()), |first| Err(Failure::failed(format!("the soak failed first at seed {}", first.seed))))
+        found
+            .first()
+            .map_or(Ok(()), |first| Err(Failure::failed(format!("the soak failed first at seed {}", first.seed))))
     }
 }
 
 fn play(seed: u64, length: Span) -> (Findings, Vec<Found>) {
     let repeat = format!("hitlab soak --seed {seed} --seconds {:.0}", length.secs());
-    let found = |invariant, at_s, detail: &str| Found { seed, invariant, at_s, detail: detail.to_owned(), repeat: repeat.clone() };
+    let found = |invariant, at_s, detail: &str| Found {
+        seed,
+        invariant,
+        at_s,
+        detail: detail.to_owned(),
+        repeat: repeat.clone(),
+    };
     let Ok(findings) = panic::catch_unwind(|| Episode::new(seed, length).run()) else {
         return (Findings::default(), vec![found(json!("no_panic"), None, "the simulation panicked")]);
     };

@@ -39,9 +39,8 @@ pub struct Findings {
 
 /// The seed and the length of each episode of a soak. None is shorter than two calms.
 pub fn episodes(first_seed: u64, length: Span) -> impl Iterator<Item = (u64, Span)> + Send {
-    (0..length.ratio(EPISODE).ceil() as i64).map(move |index| {
-        (first_seed.wrapping_add(index as u64), (length - EPISODE * index).clamp(CALM * 2, EPISODE))
-    })
+    (0..length.ratio(EPISODE).ceil() as i64)
+        .map(move |index| (first_seed.wrapping_add(index as u64), (length - EPISODE * index).clamp(CALM * 2, EPISODE)))
 }
 
 impl Episode {
@@ -69,6 +68,10 @@ impl Episode {
                 self.watch.compare(&self.sim);
             }
         }
-        Findings { simulated: self.sim.now() - Instant::ZERO, faults: self.storm.faults, ..self.watch.conclude(&self.sim) }
+        Findings {
+            simulated: self.sim.now() - Instant::ZERO,
+            faults: self.storm.faults,
+            ..self.watch.conclude(&self.sim)
+        }
     }
 }

@@ -39,7 +39,24 @@ enum Fault {
 
 const FAULTS: [Fault; 16] = {
     use Fault::*;
-    [LossBurst, Spikes, Outage, Reordering, Congestion, Drift, ClockJump, HostStall, ClientStall, Hitches, WeaponEdit, OtherWeapon, TickRate, Rewind, Join, Leave]
+    [
+        LossBurst,
+        Spikes,
+        Outage,
+        Reordering,
+        Congestion,
+        Drift,
+        ClockJump,
+        HostStall,
+        ClientStall,
+        Hitches,
+        WeaponEdit,
+        OtherWeapon,
+        TickRate,
+        Rewind,
+        Join,
+        Leave,
+    ]
 };
 
 /// A fault that lasts a while, on one of the scenario's two seats.
@@ -106,12 +123,19 @@ impl Storm {
         };
         let (some, more) = (random.unit(), random.unit());
         match pick(random, &FAULTS) {
-            Fault::LossBurst => trouble(random, Leg { loss_percent: 70.0 * some, burst_packets: 1.0 + 30.0 * more, ..usual }),
+            Fault::LossBurst => {
+                trouble(random, Leg { loss_percent: 70.0 * some, burst_packets: 1.0 + 30.0 * more, ..usual })
+            }
             Fault::Spikes => trouble(random, Leg { spikes_per_min: 120.0 * some, spike_ms: 1500.0 * more, ..usual }),
             Fault::Outage => trouble(random, Leg { loss_percent: 100.0, ..usual }),
-            Fault::Reordering => trouble(random, Leg { reorder_percent: 50.0 * some, duplicate_percent: 50.0 * some, reorder_ms: 500.0 * more, ..usual }),
+            Fault::Reordering => trouble(
+                random,
+                Leg { reorder_percent: 50.0 * some, duplicate_percent: 50.0 * some, reorder_ms: 500.0 * more, ..usual },
+            ),
             Fault::Congestion => trouble(random, Leg { latency_ms: 900.0 * some, jitter_ms: 150.0 * more, ..usual }),
-            Fault::Hitches => self.spells.push(Spell { until, seat, up: None, down: None, fps: Some(4.0 + 16.0 * some) }),
+            Fault::Hitches => {
+                self.spells.push(Spell { until, seat, up: None, down: None, fps: Some(4.0 + 16.0 * some) })
+            }
             Fault::Drift => self.setup.scenario.seats_mut()[seat].clock_drift_ppm = 2000.0 * (some - more),
             Fault::ClockJump => sim.jump_clock(player, spread_out(random, 0.01, 3600.0)),
             Fault::HostStall => sim.stall_host(span),
@@ -136,7 +160,8 @@ impl Storm {
 }
 
 fn draw_setup(random: &mut Random) -> Setup {
-    let mut setup = if random.chance(SHARE_OF_MATCHES) { Setup::of_mode(pick(random, &Mode::ALL)) } else { Setup::standard() };
+    let mut setup =
+        if random.chance(SHARE_OF_MATCHES) { Setup::of_mode(pick(random, &Mode::ALL)) } else { Setup::standard() };
     (setup.weapon, setup.character) = (built_in(random), built_in::<Character>(random));
     if let Some(contest) = &mut setup.scenario.contest {
         (contest.players, contest.score_limit, contest.rounds_to_win) = (4, 1 + random.below(6) as u32, 2);

@@ -129,7 +129,7 @@ impl Gunplay {
             offset: Vec3::new(random.normal(), random.normal(), random.normal()) * wander_m,
             run: run.unwrap_or_default(),
             crouch: run.is_none() && steadies && random.chance(0.4) && ground.world.is_clear(crouched_eye, enemy, &[]),
-            firing: !(pauses && random.chance(0.4)) && !is_ally_in_the_way(view, enemy),
+            firing: !(is_ally_in_the_way(view, enemy) || pauses && random.chance(0.4)),
         };
     }
 }

@@ -57,7 +57,8 @@ impl Import {
         confirm(std::slice::from_ref(&self.out), self.overwrite)?;
         save_like(&self.onto, &self.out, &profile)?;
         if as_json {
-            let curves = taken.iter().map(|kind| json!({ "curve": kind.name(), "points": kind.points(&profile).len() }));
+            let curves =
+                taken.iter().map(|kind| json!({ "curve": kind.name(), "points": kind.points(&profile).len() }));
             return print_json(&json!({ "out": self.out.to_string_lossy(), "curves": curves.collect::<Vec<_>>() }));
         }
         let rows = taken.iter().map(|kind| vec![kind.name().to_owned(), kind.points(&profile).len().to_string()]);

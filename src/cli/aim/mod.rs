@@ -223,8 +223,12 @@ impl Tune {
                 input_lag: Span::from_ms(self.input_lag),
             },
             drill: Drill::new(&Setup::standard(), self.task, distance_m),
-            goal: (self.parity.map(Goal::Parity).or(self.hit_rate.map(Goal::HitRate)).or(self.acquire.map(|ms| Goal::Acquire(Span::from_ms(ms)))))
-                .unwrap_or(Goal::Tracking(self.tracking.unwrap_or_default())),
+            goal: (self
+                .parity
+                .map(Goal::Parity)
+                .or(self.hit_rate.map(Goal::HitRate))
+                .or(self.acquire.map(|ms| Goal::Acquire(Span::from_ms(ms)))))
+            .unwrap_or(Goal::Tracking(self.tracking.unwrap_or_default())),
             free,
             seed: Seed(self.seed),
         })

@@ -200,7 +200,10 @@ impl Export {
         if self.json {
             return print_json(&json!({ "changed_cells": export.changed_cells, "added": export.added }));
         }
-        print_table(&["cells changed", "rows added"], &[vec![export.changed_cells.to_string(), export.added.len().to_string()]])
+        print_table(
+            &["cells changed", "rows added"],
+            &[vec![export.changed_cells.to_string(), export.added.len().to_string()]],
+        )
     }
 }
 

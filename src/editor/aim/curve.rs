@@ -39,7 +39,10 @@ impl CurveEditor {
             self.choose_ghosts(ui, library);
         });
         let (kind, profile) = (self.kind, library.value().clone());
-        let open = library.documents().iter().filter(|it| self.ghosts.contains(&it.id()) && it.id() != library.selected().id());
+        let open = library
+            .documents()
+            .iter()
+            .filter(|it| self.ghosts.contains(&it.id()) && it.id() != library.selected().id());
         let imported = self.imported.iter().filter(|(_, only)| only.is_none_or(|only| only == kind));
         let ghosts: Vec<(&str, &AimProfile)> = (open.filter_map(|it| Some((it.name(), &**it.value()?))))
             .chain(imported.map(|(ghost, _)| (ghost.name.as_str(), &*ghost.profile)))
@@ -84,8 +87,10 @@ impl CurveEditor {
         let button = ui.add(Button::icon_only(Icon::Ghost, "Draw other profiles behind this one").selected(any));
         Popup::menu(&button).show(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            self.imported.retain(|(ghost, _)| !widgets::menu_item(ui, Some(Icon::Check), &ghost.name, "imported").clicked());
-            let others = library.documents().iter().filter(|it| it.id() != library.selected().id() && it.value().is_some());
+            self.imported
+                .retain(|(ghost, _)| !widgets::menu_item(ui, Some(Icon::Check), &ghost.name, "imported").clicked());
+            let others =
+                library.documents().iter().filter(|it| it.id() != library.selected().id() && it.value().is_some());
             for document in others {
                 let shown = self.ghosts.contains(&document.id());
                 if widgets::menu_item(ui, shown.then_some(Icon::Check), document.name(), "").clicked() {

@@ -64,7 +64,8 @@ impl Importer {
         let Some(dialog) = &mut self.dialog else { return };
         let (done, dismissed) = widgets::dialog(cx.egui, "Import a curve", 560.0, |ui| {
             if dialog.source(ui) {
-                self.prompt = Some(PathPrompt::open("Open a curve", Path::new("."), &["csv", "tres", "json", "txt", "tsv"]));
+                self.prompt =
+                    Some(PathPrompt::open("Open a curve", Path::new("."), &["csv", "tres", "json", "txt", "tsv"]));
             }
             dialog.preview(ui, cx.session.profiles.value());
             ui.add_space(space::GAP);
@@ -89,11 +90,19 @@ impl Dialog {
 
     /// Returns whether a file is asked for.
     fn source(&mut self, ui: &mut Ui) -> bool {
-        widgets::hint(ui, "An Unreal CurveTable's CSV, a Godot Curve, Unity keyframes as JSON, a profile's JSON, or x, y points.");
-        let edit = TextEdit::multiline(&mut self.typed).font(font::figure()).desired_rows(4).desired_width(f32::INFINITY);
+        widgets::hint(
+            ui,
+            "An Unreal CurveTable's CSV, a Godot Curve, Unity keyframes as JSON, a profile's JSON, or x, y points.",
+        );
+        let edit =
+            TextEdit::multiline(&mut self.typed).font(font::figure()).desired_rows(4).desired_width(f32::INFINITY);
         let edit = edit.hint_text("Paste points here, one to a line: 0.5, 0.25");
-        let field = ScrollArea::vertical().max_height(76.0).show(ui, |ui| ui.add(edit)).inner.accessible_name("Pasted points");
-        if self.found.is_none() && ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.key_down(Key::Escape)) {
+        let field =
+            ScrollArea::vertical().max_height(76.0).show(ui, |ui| ui.add(edit)).inner.accessible_name("Pasted points");
+        if self.found.is_none()
+            && ui.memory(|memory| memory.focused().is_none())
+            && !ui.input(|input| input.key_down(Key::Escape))
+        {
             field.request_focus();
         }
         if field.changed() {
@@ -148,9 +157,14 @@ impl Dialog {
     /// Returns whether the dialog is done.
     fn buttons(&self, ui: &mut Ui, editor: &mut CurveEditor, library: &mut Library<AimProfile>) -> bool {
         let imported = self.outcome.iter().flatten().map(|(profile, _)| profile).next();
-        let whole = self.found.iter().flatten().find_map(|it| if let Found::Profile(whole) = it { Some(&**whole) } else { None });
+        let whole = self
+            .found
+            .iter()
+            .flatten()
+            .find_map(|it| if let Found::Profile(whole) = it { Some(&**whole) } else { None });
         let mut press = |button: Button| ui.add_enabled(imported.is_some(), button).clicked();
-        let (replace, ghost) = (press(Button::new("Replace the curve").primary()), press(Button::new("Show as a ghost")));
+        let (replace, ghost) =
+            (press(Button::new("Replace the curve").primary()), press(Button::new("Show as a ghost")));
         let add = whole.is_some() && press(Button::new("Add the whole profile"));
         match (imported, whole) {
             (Some(imported), _) if replace => library.edit(|profile| self.kind.copy(imported, profile)),

@@ -205,7 +205,8 @@ impl Workspace for Aim {
 
     fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
         let is_godot = file.path.extension().is_some_and(|extension| extension == "tres");
-        let outcome = (file.kind == FileKind::Other && (cx.shown || is_godot)).then(|| self.importer.open(&file.path, self.curve.kind));
+        let outcome = (file.kind == FileKind::Other && (cx.shown || is_godot))
+            .then(|| self.importer.open(&file.path, self.curve.kind));
         // Another workspace may know a file that holds no curve.
         outcome.filter(|outcome| outcome.is_ok() || is_godot)
     }

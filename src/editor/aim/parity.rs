@@ -45,7 +45,12 @@ impl Parity {
     /// It measures only while it is shown, and between drags.
     pub fn show(&mut self, ui: &mut Ui, question: &Question, setup: &Setup, cx: &mut Context) {
         widgets::toolbar(ui, |ui| {
-            widgets::segmented(ui, "Compare by", &mut self.along, &[(Along::Distance, "By distance"), (Along::Task, "By task")]);
+            widgets::segmented(
+                ui,
+                "Compare by",
+                &mut self.along,
+                &[(Along::Distance, "By distance"), (Along::Task, "By task")],
+            );
             let figures: Vec<_> = FIGURES.iter().take(4).map(|figure| (figure, figure.metric.label)).collect();
             widgets::select(ui, "Figure", &mut self.figure, &figures).on_hover_text(self.figure.help);
         });
@@ -74,17 +79,25 @@ impl Parity {
         let metric = &self.figure.metric;
         let (title, x) = match along {
             Along::Distance => (task.short_title(), Axis::new("Distance", "m").include(0.0)),
-            Along::Task => ("Each task", Axis::categories("Task, at its usual distance", Task::NAMES.map(str::to_owned).to_vec())),
+            Along::Task => {
+                ("Each task", Axis::categories("Task, at its usual distance", Task::NAMES.map(str::to_owned).to_vec()))
+            }
         };
         let series = HANDS.into_iter().enumerate().map(|(hand, name)| {
             let x = |place: usize| match along {
                 Along::Distance => DISTANCES_M[place].into(),
                 Along::Task => place as f64 + [0.0, -0.18, 0.18][hand],
             };
-            let estimates = || answer.iter().enumerate().filter_map(|(at, hands)| Some((x(at), hands[hand].estimate(metric)?)));
+            let estimates =
+                || answer.iter().enumerate().filter_map(|(at, hands)| Some((x(at), hands[hand].estimate(metric)?)));
             let points = estimates().map(|(x, estimate)| [x, estimate.value * metric.scale()]);
-            let band = estimates().filter_map(|(x, it)| it.ci95.map(|[low, high]| [x, low * metric.scale(), high * metric.scale()]));
-            let series = if along == Along::Task { Series::scatter(name, points).size(4.0) } else { Series::line(name, points).markers() };
+            let band = estimates()
+                .filter_map(|(x, it)| it.ci95.map(|[low, high]| [x, low * metric.scale(), high * metric.scale()]));
+            let series = if along == Along::Task {
+                Series::scatter(name, points).size(4.0)
+            } else {
+                Series::line(name, points).markers()
+            };
             let color = [EDITED, PINNED, widgets::series(3).color][hand];
             series.band(band).style(SeriesStyle { color, ..widgets::series(hand) })
         });

@@ -85,7 +85,9 @@ impl Play {
         let dt = Span::from_secs(cx.egui.input(|input| input.stable_dt).min(LONGEST_FRAME_S) * speed);
         cx.egui.request_repaint();
         if is_live {
-            return self.traces.record(dt, cx.session.view(cx.session.on_screen(SHOOTER)).map(|view| view.aim).unwrap_or_default());
+            return self
+                .traces
+                .record(dt, cx.session.view(cx.session.on_screen(SHOOTER)).map(|view| view.aim).unwrap_or_default());
         }
         let input = input.map(|input| viewport::zoomed(input, self.range.view()));
         self.range.advance(dt, input, question, self.profile(question), &mut self.traces);

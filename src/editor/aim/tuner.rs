@@ -43,7 +43,16 @@ struct Offer {
 
 impl Default for Tuner {
     fn default() -> Self {
-        Self { figure: Figure::Tracking, hit_percent: 30.0, parity: false, tracking_percent: 18.0, acquire_ms: 2200.0, free: None, job: None, offer: None }
+        Self {
+            figure: Figure::Tracking,
+            hit_percent: 30.0,
+            parity: false,
+            tracking_percent: 18.0,
+            acquire_ms: 2200.0,
+            free: None,
+            job: None,
+            offer: None,
+        }
     }
 }
 
@@ -100,7 +109,9 @@ impl Tuner {
             .help("The figure to reach.")
             .show(ui, |ui| widgets::select(ui, "Goal", &mut self.figure, &goals));
         Property::new("Match a mouse")
-            .help("Aims for parity: the figure that a simulated mouse hand of the same skill reaches on the same trials.")
+            .help(
+                "Aims for parity: the figure that a simulated mouse hand of the same skill reaches on the same trials.",
+            )
             .show(ui, |ui| widgets::toggle(ui, "Match a mouse", &mut self.parity));
         let (label, value, range, unit) = match self.figure {
             _ if self.parity => return,
@@ -145,7 +156,8 @@ impl Offer {
         })?;
         let change = |knob: &Knob| (*knob, knob.of(&request.shooter.profile), knob.of(&tuned.profile));
         let parity = !tuned.mouse.is_empty();
-        let [before, after] = [if parity { &tuned.mouse } else { &tuned.before }, &tuned.after].map(|outcomes| experiments::tally(outcomes));
+        let [before, after] = [if parity { &tuned.mouse } else { &tuned.before }, &tuned.after]
+            .map(|outcomes| experiments::tally(outcomes));
         let figures = Figure::ALL.map(|figure| Comparison::new(described(figure), request.drill.task, &before, &after));
         Some(Self {
             start: request.shooter.profile.clone(),

@@ -127,7 +127,8 @@ impl<'a> Table<'a> {
     pub fn show(self, ui: &mut Ui, rows: usize, cell: impl Fn(usize, usize) -> Cell) -> TableOutput {
         let id = ui.make_persistent_id(self.name);
         let widths = self.fitted(ui, self.natural_widths(ui, id, rows, &cell));
-        let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id.with("selected")), self.selected));
+        let before =
+            ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id.with("selected")), self.selected));
         let reveal = self.selected.filter(|_| self.reveals && before != self.selected);
         let mut output = TableOutput::default();
         let shrink = [false, self.max_height.is_finite()];

@@ -91,7 +91,8 @@ impl Batch {
 
     pub fn takes(&self, action: Action, library: &Library<Weapon>) -> bool {
         let Some(side) = [Action::Redo, Action::Undo].iter().position(|own| *own == action) else { return false };
-        let is_at = |(id, texts): &(DocumentId, [String; 2])| document(library, *id).is_some_and(|it| it.text() == texts[side]);
+        let is_at =
+            |(id, texts): &(DocumentId, [String; 2])| document(library, *id).is_some_and(|it| it.text() == texts[side]);
         let is_concerned = self.last.iter().any(|(id, _)| *id == library.selected().id()) || !library.can(action);
         is_concerned && !self.last.is_empty() && self.last.iter().all(is_at)
     }

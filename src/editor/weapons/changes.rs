@@ -54,7 +54,8 @@ impl Changes {
             None => saved.filter_map(|it| Some((it.name().to_owned(), it.saved_value()?.clone()))).collect(),
         };
         let after: Vec<_> = documents.filter_map(|it| Some((it.name().to_owned(), it.value()?.clone()))).collect();
-        let victim = Victim { health: conditions.target.health, armor: conditions.target.armored, sights: conditions.sights };
+        let victim =
+            Victim { health: conditions.target.health, armor: conditions.target.armored, sights: conditions.sights };
         self.patch.get((before.clone(), after.clone(), victim), || {
             let after: Vec<Filed> = after.into_iter().map(|(file, weapon)| (file, Weapon::clone(&weapon))).collect();
             Patch::between(&before, &after, victim)

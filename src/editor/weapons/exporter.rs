@@ -41,7 +41,8 @@ impl Exporter {
         for line in &export.unread {
             cx.notify(Tone::Warning, format!("{}, {}, cannot be read and stays as it was", line.name, line.place));
         }
-        self.0 = Some(Pending { prompt: PathPrompt::save("Export in the table's own layout", &suggestion), bytes, summary });
+        self.0 =
+            Some(Pending { prompt: PathPrompt::save("Export in the table's own layout", &suggestion), bytes, summary });
         Ok(())
     }
 

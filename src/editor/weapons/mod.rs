@@ -83,7 +83,8 @@ impl Workspace for Weapons {
     fn layout(&self) -> Layout {
         let accuracy = Layout::row([(0.5, Layout::tabs(&[SPRAY, SPREAD])), (0.5, Layout::pane(RECOIL))]);
         let play = Layout::column([(0.46, Layout::tabs(&[VIEWPORT, TABLE])), (0.54, accuracy)]);
-        let damage = Layout::column([(0.58, Layout::tabs(&[TIME_TO_KILL, PRACTICAL, CHANGES])), (0.42, Layout::pane(DAMAGE))]);
+        let damage =
+            Layout::column([(0.58, Layout::tabs(&[TIME_TO_KILL, PRACTICAL, CHANGES])), (0.42, Layout::pane(DAMAGE))]);
         Layout::row([(0.125, Layout::pane(FILES)), (0.205, Layout::pane(PROPERTIES)), (0.395, play), (0.275, damage)])
     }
 
@@ -202,8 +203,12 @@ impl Weapons {
         let (library, conditions) = (&cx.session.weapons, &self.study.conditions);
         let (title, name, bytes) = match id {
             "csv" => (TITLE, "weapons.csv", self.table.table(library, conditions).to_csv()?),
-            "json" => (TITLE, "weapons.json", serde_json::to_vec_pretty(&self.table.table(library, conditions).to_json())?),
-            "notes" => ("Export patch notes", "patch-notes.md", self.changes.patch(library, conditions).notes().into_bytes()),
+            "json" => {
+                (TITLE, "weapons.json", serde_json::to_vec_pretty(&self.table.table(library, conditions).to_json())?)
+            }
+            "notes" => {
+                ("Export patch notes", "patch-notes.md", self.changes.patch(library, conditions).notes().into_bytes())
+            }
             _ => return Ok(self.exporter.begin_in_own_layout(cx)?),
         };
         self.exporter.begin(title, Path::new(name), bytes);

@@ -43,7 +43,8 @@ impl TablePane {
             conditions.range_control(ui);
             conditions.sights_control(ui);
             if ui::icon_button(ui, Icon::ListChecks, "Pick every row of this weapon's folder").clicked() {
-                let beside = listed(library).filter(|(document, _)| folder_of(document) == folder_of(library.selected()));
+                let beside =
+                    listed(library).filter(|(document, _)| folder_of(document) == folder_of(library.selected()));
                 self.batch.rows = beside.map(|(document, _)| document.id()).collect();
             }
         });

@@ -27,7 +27,10 @@ fn every_export_of_every_preset_comes_back_within_half_a_percent_as_few_points()
     for (name, _) in AimProfile::BUILT_IN {
         let ours = AimProfile::built_in(name).unwrap();
         assert_eq!(imported(&Format::Json.write(&ours, CurveKind::Response), CurveKind::Response), Ok(ours.clone()));
-        for (format, kind) in [Format::UnrealCsv, Format::Godot, Format::Unity].into_iter().flat_map(|it| CurveKind::ALL.map(|kind| (it, kind))) {
+        for (format, kind) in [Format::UnrealCsv, Format::Godot, Format::Unity]
+            .into_iter()
+            .flat_map(|it| CurveKind::ALL.map(|kind| (it, kind)))
+        {
             let back = imported(&format.write(&ours, kind), kind).unwrap();
             assert!(kind.points(&back).len() <= 32, "{name} {format:?} {kind:?}: {}", kind.points(&back).len());
             for x in (0..=200).map(|step| kind.end(&ours) * step as f32 / 200.0) {
@@ -59,7 +62,8 @@ fn pasted_points_read_the_same_however_they_are_written() {
 #[test]
 fn the_engines_own_curves_bend_by_their_tangents() {
     let godot = "[gd_resource type=\"Curve\" format=3]\n[resource]\n_data = [Vector2(0, 0), 0.0, 0.0, 0, 0, Vector2(1, 1), 2.0, 0.0, 0, 0]";
-    let unity = r#"{"look": {"m_Curve": [{"time": 0, "value": 0, "outSlope": 0}, {"time": 1, "value": 1, "inSlope": 2}]}}"#;
+    let unity =
+        r#"{"look": {"m_Curve": [{"time": 0, "value": 0, "outSlope": 0}, {"time": 1, "value": 1, "inSlope": 2}]}}"#;
     for text in [godot, unity] {
         let profile = imported(text, CurveKind::Response).unwrap();
         [0.3, 0.5, 0.8].into_iter().for_each(|x| assert_near(profile.response.at(x), x * x, 0.002));

@@ -46,7 +46,9 @@ fn broken_by_events(event: fn(&mut Watch, Instant, Event)) -> Vec<Invariant> {
 fn broken_by_packets(rewrite: fn(Downstream) -> Option<Downstream>, from: Span) -> Vec<Invariant> {
     broken(|sim, watch| {
         for player in sim.players().into_iter().filter(|_| sim.now() >= Instant::ZERO + from).collect::<Vec<_>>() {
-            let intercept = move |bytes: &mut Vec<u8>| rewrite(message::decode(bytes).unwrap()).map(|packet| *bytes = message::encode(&packet)).is_some();
+            let intercept = move |bytes: &mut Vec<u8>| {
+                rewrite(message::decode(bytes).unwrap()).map(|packet| *bytes = message::encode(&packet)).is_some()
+            };
             sim.intercept(player, Direction::Down, Box::new(intercept));
         }
         sim.run_for(STEP, watch);
@@ -73,7 +75,9 @@ fn a_seed_repeats_its_episode() {
 
 #[test]
 fn a_second_verdict_is_seen() {
-    let twice = |watch: &mut Watch, now, event: Event| (0..1 + u8::from(matches!(event, Event::Judged(_)))).for_each(|_| watch.event(now, event));
+    let twice = |watch: &mut Watch, now, event: Event| {
+        (0..1 + u8::from(matches!(event, Event::Judged(_)))).for_each(|_| watch.event(now, event))
+    };
     assert_eq!(broken_by_events(twice), [Invariant::OneVerdict]);
 }
 

@@ -28,7 +28,9 @@ fn a_file_past_its_size_is_refused_by_each_command_that_reads_it() {
 
 #[test]
 fn brackets_nested_without_end_are_refused_in_every_kind() {
-    for (kind, opening) in FileKind::ALL.into_iter().flat_map(|kind| ["(", "[", "Some(", "(a:"].map(|open| (kind, open))) {
+    for (kind, opening) in
+        FileKind::ALL.into_iter().flat_map(|kind| ["(", "[", "Some(", "(a:"].map(|open| (kind, open)))
+    {
         let error = (kind.check)(&opening.repeat(100_000)).unwrap_err().to_string();
         assert!(error.contains(&MAX_DEPTH.to_string()), "{} {opening}: {error}", kind.name);
     }

@@ -9,7 +9,8 @@ use crate::program::hitlab;
 fn commands(words: &[&str]) -> Vec<String> {
     let help = hitlab(&[words, &["--help"]].concat()).stdout;
     let listed = help.lines().skip_while(|line| !matches!(*line, "Commands:" | "Kinds:")).skip(1);
-    let names = listed.take_while(|line| !line.is_empty()).filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names =
+        listed.take_while(|line| !line.is_empty()).filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     names.filter(|name| !matches!(*name, "" | "help")).map(str::to_owned).collect()
 }
 
@@ -20,7 +21,10 @@ fn every_command_is_in_the_manual() {
     for command in all {
         assert!(page.contains(&format!("hitlab {command}")), "{command}");
         for inner in commands(&[&command]) {
-            assert!(page.contains(&format!("hitlab {command} {inner}")) || page.contains(&format!("| `{inner}` |")), "{inner}");
+            assert!(
+                page.contains(&format!("hitlab {command} {inner}")) || page.contains(&format!("| `{inner}` |")),
+                "{inner}"
+            );
         }
     }
 }

@@ -18,10 +18,8 @@ fn notes(before: &str, after: &str) -> Vec<String> {
 #[test]
 fn the_notes_name_each_field_and_each_stretch_where_the_kill_changed() {
     let gun = |from_m| format!("damage: (base: 25, head: 10, falloff: Steps([(from_m: {from_m}, damage: 20)]))");
-    let expected = [
-        "Damage › Falloff 1 › From: 20 → 35 m",
-        "**Shots to kill**, all but head, 20 to 35 m: 5 → 4 (400 → 300 ms)",
-    ];
+    let expected =
+        ["Damage › Falloff 1 › From: 20 → 35 m", "**Shots to kill**, all but head, 20 to 35 m: 5 → 4 (400 → 300 ms)"];
     assert_eq!(notes(&gun(20), &gun(35)), expected);
     let expected = ["Damage › Base damage: 30 → 34 HP", "**Shots to kill**, any zone, any range: 4 → 3 (300 → 200 ms)"];
     assert_eq!(notes("damage: (base: 30)", "damage: (base: 34)"), expected);
@@ -29,14 +27,17 @@ fn the_notes_name_each_field_and_each_stretch_where_the_kill_changed() {
 
 #[test]
 fn a_change_that_moves_no_breakpoint_lists_only_its_fields() {
-    let expected = ["Fire mode: Auto → Semi", "Damage › Base damage: 30 → 31 HP", "Ammunition › Magazine: none → 9 rounds"];
+    let expected =
+        ["Fire mode: Auto → Semi", "Damage › Base damage: 30 → 31 HP", "Ammunition › Magazine: none → 9 rounds"];
     assert_eq!(notes("", "fire: Semi(rpm: 600), damage: (base: 31), ammo: (magazine: 9)"), expected);
     assert_eq!(notes("", r#"name: "<b>*""#), [r#"Name: "Weapon" → "\<b\>\*""#]);
 }
 
 #[test]
 fn an_adjustment_carries_the_falloff_along_rounds_counts_and_refuses_what_is_out_of_range() {
-    let adjust = |path, operation, amount| Adjustment { slot: Slot::at(path), operation, amount }.applied_to(&shipped("carbine"));
+    let adjust = |path, operation, amount| {
+        Adjustment { slot: Slot::at(path), operation, amount }.applied_to(&shipped("carbine"))
+    };
     let stronger = adjust("", Operation::Scale, 10.0).unwrap().damage;
     assert_eq!((stronger.base, stronger.falloff.corners()), (33.0, vec![[30.0, 33.0], [50.0, 24.2]]));
     assert_eq!(adjust("ammo.magazine", Operation::Scale, -12.0).unwrap().ammo.magazine, Some(26));

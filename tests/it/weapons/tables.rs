@@ -39,7 +39,9 @@ fn export(text: &str, weapons: &[Filed]) -> String {
 }
 
 fn complaints(text: &str) -> Vec<String> {
-    let complaint = |line: Line| if let Verdict::Bad(cause) = line.verdict { Some(format!("{}: {cause}", line.place)) } else { None };
+    let complaint = |line: Line| {
+        if let Verdict::Bad(cause) = line.verdict { Some(format!("{}: {cause}", line.place)) } else { None }
+    };
     lines(text).into_iter().filter_map(complaint).collect()
 }
 
@@ -50,8 +52,14 @@ fn fields_and_units_are_guessed_from_headings_and_numbers() {
         damage: (base: 32.5, head: 2, falloff: Linear([(at_m: 25, damage: 32.5), (at_m: 50, damage: 24)]))"#;
     assert_eq!(weapons[0], ("ranger".to_owned(), weapon(ranger)));
     assert_eq!((weapons[1].1.fire, weapons[2].1.fire), (Fire::Auto { rpm: 800.0 }, Fire::Semi { rpm: 150.0 }));
-    for (heading, cell) in [("rpm", "600"), ("Fire rate", "10"), ("FireRate", "0.1"), ("Cycle time", "100"), ("RoF", "100 ms")] {
-        assert_eq!(import(&format!("name,{heading},damage\nA,{cell},1"))[0].1.fire, Fire::Auto { rpm: 600.0 }, "{heading}");
+    for (heading, cell) in
+        [("rpm", "600"), ("Fire rate", "10"), ("FireRate", "0.1"), ("Cycle time", "100"), ("RoF", "100 ms")]
+    {
+        assert_eq!(
+            import(&format!("name,{heading},damage\nA,{cell},1"))[0].1.fire,
+            Fire::Auto { rpm: 600.0 },
+            "{heading}"
+        );
     }
 }
 
@@ -59,7 +67,8 @@ fn fields_and_units_are_guessed_from_headings_and_numbers() {
 fn semicolons_decimal_commas_a_title_utf_16_and_pasted_cells_import_as_the_clean_table_does() {
     let utf16 = Encoding { charset: Charset::Utf16Le, marks: 1 }.encode(SEMICOLONS);
     let titled = format!("Weapon stats\n\n{TABLE}");
-    for text in [SEMICOLONS, &decode(&utf16).text, &titled, &SEMICOLONS.replace(';', "\t"), &TABLE.replace('\n', "\r")] {
+    for text in [SEMICOLONS, &decode(&utf16).text, &titled, &SEMICOLONS.replace(';', "\t"), &TABLE.replace('\n', "\r")]
+    {
         assert_eq!(import(text), import(TABLE), "{text}");
         assert_eq!(complaints(text), [""; 0]);
     }
@@ -75,7 +84,10 @@ fn import_then_export_returns_the_same_bytes() {
 #[test]
 fn an_export_changes_only_the_edited_cells_and_spells_them_as_the_table_does() {
     let mut weapons = import(SEMICOLONS);
-    weapons[1].1.set_all(&[("fire", "Semi(rpm: 480)"), ("damage.base", "22"), ("damage.falloff.0.damage", "22")]).unwrap();
+    weapons[1]
+        .1
+        .set_all(&[("fire", "Semi(rpm: 480)"), ("damage.base", "22"), ("damage.falloff.0.damage", "22")])
+        .unwrap();
     weapons.push(("new".to_owned(), weapon(r#"name: "New; improved", damage: (base: 9.5)"#)));
     let expected = SEMICOLONS
         .replace("Full Auto;0,075;21;31,5", "Semi-Auto;0,125;22;33")
@@ -105,7 +117,8 @@ fn a_name_that_starts_like_a_formula_stays_text() {
 
 #[test]
 fn a_bad_row_is_named_and_the_rest_still_import() {
-    let table = "name,rpm,damage\nRifles\nA,600,30\nB,fast,30\nC,0,30\nD,600,\nE,600,30,5\nA,500,20\n../a,500,20\nCON,1,1\n";
+    let table =
+        "name,rpm,damage\nRifles\nA,600,30\nB,fast,30\nC,0,30\nD,600,\nE,600,30,5\nA,500,20\n../a,500,20\nCON,1,1\n";
     let files: Vec<String> = import(table).into_iter().map(|(file, _)| file).collect();
     assert_eq!(files, ["a", "a-2", "con-weapon"]);
     let expected = [
@@ -131,7 +144,8 @@ fn shipped_weapons_come_back_unchanged_from_their_own_export() {
     let mut weapons = import(TABLE);
     weapons.extend(Weapon::BUILT_IN.iter().map(|(name, _)| ((*name).to_owned(), shipped(name))));
     let lines = bound(&export(TABLE, &weapons), &TableMapping::default(), |binding| binding.import(&weapons));
-    let again: Vec<Filed> = lines.iter().filter_map(Line::imported).map(|it| (it.file.clone(), it.weapon.clone())).collect();
+    let again: Vec<Filed> =
+        lines.iter().filter_map(Line::imported).map(|it| (it.file.clone(), it.weapon.clone())).collect();
     assert_eq!(again, weapons);
 }
 
@@ -167,13 +181,20 @@ fn the_commands_round_trip_a_utf_16_table_and_overwrite_nothing_unasked() {
     assert_eq!(hitlab(&["weapon", "export", &guns, "--out", &back]).code, Some(1));
 
     let wasp = format!("{guns}/wasp.ron");
-    let own = format!("// Mine\n{}", fs::read_to_string(&wasp).unwrap().replace("format: 1,", "format: 1, sights: (zoom: 2),"));
+    let own = format!(
+        "// Mine\n{}",
+        fs::read_to_string(&wasp).unwrap().replace("format: 1,", "format: 1, sights: (zoom: 2),")
+    );
     fs::write(&wasp, &own).unwrap();
     fs::write(&table, SEMICOLONS.replace(";1600;", ";1700;").replace(";55;", ";lots;")).unwrap();
     let refused = hitlab(&import);
     assert!(refused.code == Some(1) && refused.stderr.contains("wasp.ron") && !refused.stderr.contains("ranger.ron"));
     assert_eq!(fs::read_to_string(&wasp).unwrap(), own);
     let forced = hitlab(&[&import[..], &["--overwrite"]].concat());
-    assert!(forced.code == Some(1) && forced.stderr.contains("t.csv:6: Judge: `Damage` is `lots`"), "{}", forced.stderr);
+    assert!(
+        forced.code == Some(1) && forced.stderr.contains("t.csv:6: Judge: `Damage` is `lots`"),
+        "{}",
+        forced.stderr
+    );
     assert_eq!(fs::read_to_string(&wasp).unwrap(), own.replace("1600", "1700"));
 }

@@ -141,7 +141,11 @@ fn a_table_is_imported_rebalanced_in_one_undo_step_and_exported_in_its_own_layou
     desk.palette("imported table's layout");
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(back.to_str().unwrap());
-    assert!(fs::read_to_string(back).unwrap().contains("\nWasp,SMG,Full Auto,0.075,23.1,34.65,25,1.9,1000,2500,13.2,1600,\n"));
+    assert!(
+        fs::read_to_string(back)
+            .unwrap()
+            .contains("\nWasp,SMG,Full Auto,0.075,23.1,34.65,25,1.9,1000,2500,13.2,1600,\n")
+    );
 }
 
 #[test]

@@ -39,7 +39,11 @@ fn trace(name: &str, keys: &[Key]) -> Result<Traced, CurveError> {
         }
         points.push([to.x, to.y]);
     }
-    if points.is_empty() { Err(CurveError::NoCurve) } else { Ok(Traced { name: name.to_owned(), points, straight: true }) }
+    if points.is_empty() {
+        Err(CurveError::NoCurve)
+    } else {
+        Ok(Traced { name: name.to_owned(), points, straight: true })
+    }
 }
 
 pub fn godot(text: &str) -> Result<Traced, CurveError> {
@@ -57,9 +61,11 @@ pub fn godot(text: &str) -> Result<Traced, CurveError> {
     let numbers = numbers.ok_or_else(|| refuse("each point must be Vector2(x, y), two slopes and two modes"))?;
     let title = property("resource_name").and_then(|(_, rest)| rest.split('"').nth(1)).unwrap_or("curve");
     // An export by distance says in its name how far an input of 1 is.
-    let scaled = title.split_once(" (1 is ").and_then(|(name, rest)| Some((name, rest.strip_suffix(" m)")?.parse().ok()?)));
+    let scaled =
+        title.split_once(" (1 is ").and_then(|(name, rest)| Some((name, rest.strip_suffix(" m)")?.parse().ok()?)));
     let (name, unit): (&str, f32) = scaled.unwrap_or((title, 1.0));
-    let key = |it: &[f32]| Key { x: it[0] * unit, y: it[1], slopes: [it[2] / unit, it[3] / unit], weights: [1.0 / 3.0; 2] };
+    let key =
+        |it: &[f32]| Key { x: it[0] * unit, y: it[1], slopes: [it[2] / unit, it[3] / unit], weights: [1.0 / 3.0; 2] };
     trace(name, &numbers.chunks(6).map(key).collect::<Vec<_>>())
 }
 
@@ -125,7 +131,8 @@ fn profile(mut root: Json) -> Result<AimProfile, CurveError> {
 
 /// The reverse of the export's JSON. Fields that are left out stay as they are. The error is a path and a cause.
 fn fill(value: &mut Value, kind: Kind, json: &Json, path: &str) -> Result<(), (String, String)> {
-    let unknown = |word: &str, names: Vec<&str>| (path.to_owned(), format!("unknown `{word}`{}", suggestion(word, names)));
+    let unknown =
+        |word: &str, names: Vec<&str>| (path.to_owned(), format!("unknown `{word}`{}", suggestion(word, names)));
     let item = |kind: &Kind, json: &Json, path: &str| {
         let mut item = kind.blank(None);
         fill(&mut item, *kind, json, path).map(|()| item)

@@ -20,7 +20,9 @@ const LEAST_STEP: f32 = 2e-4;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CurveError {
-    #[error("there is no curve here: expected x, y points, an Unreal CurveTable, a Godot Curve, Unity keyframes or a profile's JSON")]
+    #[error(
+        "there is no curve here: expected x, y points, an Unreal CurveTable, a Godot Curve, Unity keyframes or a profile's JSON"
+    )]
     NoCurve,
     #[error("it is larger than the limit of {} MiB, {MOST_CURVES} curves or {MOST_SAMPLES} points", MAX_BYTES >> 20)]
     TooLarge,
@@ -84,10 +86,13 @@ impl Traced {
         }
         // A CurveTable's rows share their inputs, so a short curve goes on level to the end of the longest.
         let at_one = points.iter().position(|point| point[0] == 1.0).filter(|_| kind != CurveKind::ByDistance);
-        if let Some(end) = at_one.filter(|&end| self.straight && points[end..].iter().all(|it| it[1] == points[end][1])) {
+        if let Some(end) = at_one.filter(|&end| self.straight && points[end..].iter().all(|it| it[1] == points[end][1]))
+        {
             points.truncate(end + 1);
         }
-        for (axis, name) in ["Inputs", "Outputs"].into_iter().enumerate().skip(usize::from(kind == CurveKind::ByDistance)) {
+        for (axis, name) in
+            ["Inputs", "Outputs"].into_iter().enumerate().skip(usize::from(kind == CurveKind::ByDistance))
+        {
             let most = points.iter().map(|point| point[axis]).fold(0.0, f32::max);
             if most > 1.001 {
                 points.iter_mut().for_each(|point| point[axis] /= most);
@@ -149,12 +154,15 @@ fn fit(points: &[[f32; 2]], straight: bool, kind: CurveKind, profile: &mut AimPr
             let next = kept.partition_point(|point| point[0] < *x);
             kept[next.saturating_sub(1)..].iter().take(2).all(|point| (point[0] - x).abs() >= LEAST_STEP)
         };
-        let worst = samples.iter().copied().filter(is_free).map(|it| (error(it), it)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let worst =
+            samples.iter().copied().filter(is_free).map(|it| (error(it), it)).max_by(|a, b| a.0.total_cmp(&b.0));
         match worst {
             Some((error, _)) if error > TOLERANCE && kept.len() == MOST_POINTS => {
                 return Some(format!("With the most points that a curve may have, it is {:.1}% off.", error * 100.0));
             }
-            Some((error, point)) if error > TOLERANCE => kept.insert(kept.partition_point(|it| it[0] < point[0]), point),
+            Some((error, point)) if error > TOLERANCE => {
+                kept.insert(kept.partition_point(|it| it[0] < point[0]), point)
+            }
             _ => return None,
         }
     }
@@ -173,9 +181,12 @@ impl CurveKind {
         let (points, targeting) = (points.iter().copied(), &mut profile.targeting);
         match self {
             Self::Response => {
-                profile.response.curve = Curve::Points(points.map(|[input, output]| CurvePoint { input, output }).collect());
+                profile.response.curve =
+                    Curve::Points(points.map(|[input, output]| CurvePoint { input, output }).collect());
             }
-            Self::ByDistance => targeting.by_distance = points.map(|[at_m, strength]| AtDistance { at_m, strength }).collect(),
+            Self::ByDistance => {
+                targeting.by_distance = points.map(|[at_m, strength]| AtDistance { at_m, strength }).collect()
+            }
             Self::ByAngle => targeting.by_angle = points.map(|[at, strength]| AtAngle { at, strength }).collect(),
         }
     }

@@ -25,7 +25,9 @@ impl Row {
         let cause = match (Self { line: self.line, cells: cells.collect() }).numbers(0)?[..] {
             [x, y] => return Ok([x, y]),
             [] | [_] => "expected x and y, found one number".to_owned(),
-            ref more => format!("expected x and y, found {} numbers; with decimal commas, part them by `;`", more.len()),
+            ref more => {
+                format!("expected x and y, found {} numbers; with decimal commas, part them by `;`", more.len())
+            }
         };
         Err(CurveError::Line { line: self.line, cause })
     }

@@ -135,7 +135,9 @@ impl<'a> Binding<'a> {
     fn read_falloff(&self, row: &Row, weapon: &mut Value) -> Result<(), (Column, String)> {
         let (mut parts, mut changed) = ([None; 3], None);
         for (part, path) in parts.iter_mut().zip(FALLOFF) {
-            let Some(column) = self.column(path).filter(|column| !cell::is_blank(row.cell(column.at))) else { continue };
+            let Some(column) = self.column(path).filter(|column| !cell::is_blank(row.cell(column.at))) else {
+                continue;
+            };
             let number = self.number(column, row.cell(column.at), weapon).map_err(|cause| (column, cause))?;
             changed = number.map(|_| column).or(changed);
             *part = number.or_else(|| column.slot.read(weapon)?.as_f64());

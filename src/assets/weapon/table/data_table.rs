@@ -68,7 +68,8 @@ impl DataTable {
         let indent = &second_line[..second_line.len() - second_line.trim_start().len()];
         let mut bytes = Vec::new();
         // Writing to memory cannot fail.
-        let _ = rows.serialize(&mut Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(indent.as_bytes())));
+        let _ = rows
+            .serialize(&mut Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(indent.as_bytes())));
         String::from_utf8_lossy(&bytes).replace('\n', line_end(&self.text)) + &self.text[self.text.trim_end().len()..]
     }
 

@@ -126,22 +126,23 @@ impl Sheet {
         values.sort_by(f64::total_cmp);
         let (name, usual) = (heading.whole.as_str(), values.get(values.len() / 2).copied());
         let stated = stated.into_iter().find_map(|word| Unit::named(word, slot));
-        let unit = match (slot.unit, usual) {
-            ("rpm", _) if name.ends_with("persecond") => Unit::PerSecond,
-            ("rpm", _) if name.ends_with("perminute") => Unit::Same,
-            _ if stated.is_some() || name == folded(&slot.path) => stated.unwrap_or_default(),
-            ("rpm", Some(usual)) if INTERVALS.split_whitespace().any(|known| known == heading.name) => {
-                if usual < 10.0 { Unit::Seconds } else { Unit::Milliseconds }
-            }
-            ("rpm", Some(..1.5)) | ("ms", Some(..20.0)) => Unit::Seconds,
-            ("rpm", Some(..30.0)) => Unit::PerSecond,
-            ("m", Some(500.0..)) | ("m/s", Some(2000.0..)) => Unit::Centimeters,
-            ("m" | "m/s" | "m/s²", _) if self.is_unreal() => Unit::Centimeters,
-            ("×", Some(10.0..)) if slot.is_zone() && !name.contains("mult") => Unit::Health,
-            ("×", Some(25.0..)) => Unit::Percent,
-            ("HP", Some(..=1.0)) => Unit::TimesBase,
-            _ => Unit::Same,
-        };
+        let unit =
+            match (slot.unit, usual) {
+                ("rpm", _) if name.ends_with("persecond") => Unit::PerSecond,
+                ("rpm", _) if name.ends_with("perminute") => Unit::Same,
+                _ if stated.is_some() || name == folded(&slot.path) => stated.unwrap_or_default(),
+                ("rpm", Some(usual)) if INTERVALS.split_whitespace().any(|known| known == heading.name) => {
+                    if usual < 10.0 { Unit::Seconds } else { Unit::Milliseconds }
+                }
+                ("rpm", Some(..1.5)) | ("ms", Some(..20.0)) => Unit::Seconds,
+                ("rpm", Some(..30.0)) => Unit::PerSecond,
+                ("m", Some(500.0..)) | ("m/s", Some(2000.0..)) => Unit::Centimeters,
+                ("m" | "m/s" | "m/s²", _) if self.is_unreal() => Unit::Centimeters,
+                ("×", Some(10.0..)) if slot.is_zone() && !name.contains("mult") => Unit::Health,
+                ("×", Some(25.0..)) => Unit::Percent,
+                ("HP", Some(..=1.0)) => Unit::TimesBase,
+                _ => Unit::Same,
+            };
         if Unit::fitting(slot).contains(&unit) { unit } else { Unit::Same }
     }
 
@@ -186,7 +187,8 @@ impl TableMapping {
             }
         }
         let unused = |heading: &String| MappedColumn { heading: heading.clone(), ..MappedColumn::default() };
-        let columns = columns.into_iter().zip(&sheet.headings).map(|(it, heading)| it.unwrap_or_else(|| unused(heading)));
+        let columns =
+            columns.into_iter().zip(&sheet.headings).map(|(it, heading)| it.unwrap_or_else(|| unused(heading)));
         Self { decimal: self.decimal, columns: columns.collect() }
     }
 
@@ -196,7 +198,8 @@ impl TableMapping {
             (other.field, other.unit) = Default::default();
         }
         self.columns[column].field = field.to_owned();
-        self.columns[column].unit = unit.or_else(|| Some(sheet.guess_unit(column, Slot::at(field)?))).unwrap_or_default();
+        self.columns[column].unit =
+            unit.or_else(|| Some(sheet.guess_unit(column, Slot::at(field)?))).unwrap_or_default();
     }
 
     pub fn column_named(&self, heading: &str) -> Result<usize, TableError> {

@@ -149,7 +149,8 @@ pub fn tune(request: &Request, go_on: &(dyn Fn(f32) -> bool + Sync)) -> Option<T
     };
     go_on(0.0).then_some(())?;
     let bar = Bar::of(request.goal, &mouse("scale"));
-    let batch = |name: &str, trials, margin| Batch { request, bar, seed: request.seed.named(name), trials, margin, go_on };
+    let batch =
+        |name: &str, trials, margin| Batch { request, bar, seed: request.seed.named(name), trials, margin, go_on };
     // Parity is to be met, not cleared.
     let check = batch("scale", CHECK_TRIALS, if parity { 0.0 } else { MARGIN });
     let search = batch("search", SEARCH_TRIALS, 0.0);

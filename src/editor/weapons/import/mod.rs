@@ -149,10 +149,16 @@ impl Importer {
             if saved.on_hover_text("Each import saves its mapping in the folder, as table/mapping.ron").clicked() {
                 self.ask_for(Wanted::Mapping);
             }
-            let marks = [(Decimal::Auto, "Decimal mark: detect"), (Decimal::Point, "Decimal point"), (Decimal::Comma, "Decimal comma")];
+            let marks = [
+                (Decimal::Auto, "Decimal mark: detect"),
+                (Decimal::Point, "Decimal point"),
+                (Decimal::Comma, "Decimal comma"),
+            ];
             let changed = ui::select(ui, "Decimal mark", &mut draft.mapping.decimal, &marks).changed();
             let name = Path::new(&draft.source.name).file_name().unwrap_or_default().display();
-            let about = format!("{name}. Check the guessed fields and units. Columns that are not read are kept for the export.");
+            let about = format!(
+                "{name}. Check the guessed fields and units. Columns that are not read are kept for the export."
+            );
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui::hint(ui, about));
             changed
         })
@@ -161,21 +167,26 @@ impl Importer {
     fn footer(&mut self, ui: &mut Ui, draft: &mut Draft) -> Option<PathBuf> {
         self.error.iter().for_each(|error| ui::inline_error(ui, error));
         if !draft.endangered.is_empty() {
-            let names = draft.endangered.iter().take(12).map(|file| file.file_name().unwrap_or_default().to_string_lossy());
+            let names =
+                draft.endangered.iter().take(12).map(|file| file.file_name().unwrap_or_default().to_string_lossy());
             let more = if draft.endangered.len() > 12 { ", and more" } else { "" };
             let names = names.collect::<Vec<_>>().join(", ");
-            let message = format!("This changes {names}{more}. A weapon keeps its comments and the fields that have no column.");
+            let message =
+                format!("This changes {names}{more}. A weapon keeps its comments and the fields that have no column.");
             ui::banner(ui, Tone::Warning, &message, &[]);
         }
         ui.add_space(space::GAP);
         let accepted = from_the_right(ui, |ui| {
             let count = draft.weapons();
-            let label = if draft.endangered.is_empty() { format!("Import {}", weapons(count)) } else { "Overwrite".to_owned() };
+            let label =
+                if draft.endangered.is_empty() { format!("Import {}", weapons(count)) } else { "Overwrite".to_owned() };
             let accepted = ui.add_enabled(count > 0, Button::new(&label).primary()).clicked();
             self.is_open &= !ui.add(Button::new("Cancel").quiet()).clicked();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.label("Into the folder");
-                if ui::text_field(ui, "Folder", &mut draft.destination, "A folder, which need not exist yet").lost_focus() {
+                if ui::text_field(ui, "Folder", &mut draft.destination, "A folder, which need not exist yet")
+                    .lost_focus()
+                {
                     draft.look_at_destination();
                 }
             });

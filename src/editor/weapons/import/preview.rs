@@ -39,9 +39,15 @@ fn column(ui: &mut Ui, draft: &mut Draft, index: usize) {
     ui::paint_text(ui.painter(), heading, Align::Min, &mapped.heading, font::body(), ink);
     ui::paint_text(ui.painter(), sample, Align::Min, first, font::small_figure(), color::TEXT_WEAK);
     let mut within = |rect: Rect, salt: &str| {
-        ui.new_child(ui::filling(UiBuilder::new()).id_salt((index, salt)).max_rect(rect).layout(Layout::left_to_right(Align::Center)))
+        ui.new_child(
+            ui::filling(UiBuilder::new())
+                .id_salt((index, salt))
+                .max_rect(rect)
+                .layout(Layout::left_to_right(Align::Center)),
+        )
     };
-    if pick_slot(&mut within(field, "field"), &format!("Field of {}", mapped.heading), &mut slot, "Not read", |_| true) {
+    if pick_slot(&mut within(field, "field"), &format!("Field of {}", mapped.heading), &mut slot, "Not read", |_| true)
+    {
         draft.mapping.assign(sheet, index, slot.map_or("", |slot| &slot.path), None);
     } else if let Some(slot) = slot {
         let units: Vec<(Unit, &str)> = Unit::fitting(slot).iter().map(|unit| (*unit, unit.label(slot))).collect();
@@ -62,7 +68,8 @@ pub fn weapons(ui: &mut Ui, lines: &[Line], mapped: &[MappedColumn]) {
         let title = if slot.unit.is_empty() { own.to_owned() } else { format!("{own} {}", slot.unit) };
         if slot.is_number() { Column::number(title) } else { Column::text(title) }.help(&slot.label)
     };
-    let columns: Vec<Column> = [Column::text("Weapon"), Column::text("File")].into_iter().chain(slots.iter().map(of_slot)).collect();
+    let columns: Vec<Column> =
+        [Column::text("Weapon"), Column::text("File")].into_iter().chain(slots.iter().map(of_slot)).collect();
     let weapons: Vec<_> = lines.iter().filter_map(Line::imported).collect();
     let cell = |row: usize, column: usize| match (column, weapons[row]) {
         (0, it) => Cell::text(&it.weapon.name),
