@@ -39,7 +39,6 @@ pub mod internal {
     macro_rules! expose {
         ($($module:ident),*) => {$(
             pub mod $module {
-                #[allow(unused_imports)]
                 pub use crate::$module::*;
             }
         )*};

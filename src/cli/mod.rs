@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod contest;
 mod init;
+mod number;
 mod online;
 mod output;
 mod replay;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::output::{Failure, Outcome, print, print_json, print_table};
+use crate::cli::number::within;
 use crate::game::random::Seed;
 use crate::platform::{disk, setup};
 use crate::replay::{Clip, DEFAULT_WINDOW, LONGEST_WINDOW, Role, Source, file, json};
@@ -47,13 +48,13 @@ struct Record {
     #[arg(long, value_name = "NAME", default_value = "default")]
     preset: String,
     /// Both clients' round trip, half each way
-    #[arg(long, value_name = "MS", value_parser = within(0.0, 10_000.0), allow_negative_numbers = true)]
+    #[arg(long, value_name = "MS", value_parser = within(0.0..=10_000.0), allow_negative_numbers = true)]
     rtt: Option<f64>,
     /// The same seed gives the same file
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// The most that the clip holds
-    #[arg(long, value_name = "S", default_value_t = DEFAULT_WINDOW.secs(), value_parser = within(2.0, LONGEST_WINDOW.secs()))]
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_WINDOW.secs(), value_parser = within(2.0..=LONGEST_WINDOW.secs()))]
     seconds: f64,
     /// Keep only what this client could record alone
     #[arg(long, value_name = "CLIENT")]
@@ -80,13 +81,6 @@ struct ViewInfo {
     /// Set if this is another's recording, seen from the killer's eyes.
     #[serde(skip_serializing_if = "Option::is_none")]
     caveat: Option<String>,
-}
-
-fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("it must be a number between {least} and {most}"))
-    }
 }
 
 impl ReplayCommand {

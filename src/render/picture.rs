@@ -65,7 +65,7 @@ impl<'a> Picture<'a> {
             muzzles.push(held.draw(&mut list, self.feedback.casings));
         }
         self.view.doors.iter().for_each(|door| scenery::draw_door(&mut list, door));
-        self.view.contest.iter().for_each(|contest| props::draw(&mut list, self.view, contest, self.first_person));
+        self.view.contest.iter().for_each(|contest| props::draw(&mut list, self.view, contest));
         self.decals.into_iter().flat_map(Decals::iter).for_each(|decal| decal.draw(&mut list));
         effects::draw(&mut list, self.view, &muzzles, &self.feedback);
         marks::draw(&mut list, &self.marks);

@@ -15,11 +15,13 @@ const PULSE_S: f32 = 0.7;
 const EXPLOSION_S: f32 = 1.4;
 /// The bomb's blast hurts nobody, so this is only how large it looks.
 const EXPLOSION_M: f32 = 12.0;
+/// A flag that is nearer the camera than this, as one's own is, would fill the screen.
+const FLAG_CLEARANCE_M: f32 = 1.3;
 const CASING: [Color; 3] = [Color::hex(0x4c5a38), Color::hex(0xd5d9de), color::CHARCOAL];
 const WARNING: Color = Color::hex(0xff4030);
 const POLE: Color = Color::hex(0xc4cad2);
 
-pub fn draw(list: &mut DrawList, view: &View, contest: &ContestView, first_person: bool) {
+pub fn draw(list: &mut DrawList, view: &View, contest: &ContestView) {
     for seen in &contest.props {
         match seen.prop.thing {
             Thing::Weapon(item) => {
@@ -29,8 +31,8 @@ pub fn draw(list: &mut DrawList, view: &View, contest: &ContestView, first_perso
             Thing::Grenade { kind, goes_off_at } => grenade(list, view, seen, kind, goes_off_at),
         }
     }
-    let eyes = contest.spectating.or(contest.viewer).filter(|_| first_person);
-    for seen in contest.flags.iter().filter(|seen| eyes.is_none_or(|eyes| seen.state != Flag::Carried(eyes))) {
+    let eye = list.lens.eye;
+    for seen in contest.flags.iter().filter(|seen| (seen.position + Vec3::Y * 1.6).distance(eye) > FLAG_CLEARANCE_M) {
         flag(list, view.time, seen);
     }
     let flow = &contest.board.flow;

@@ -2,7 +2,6 @@
 
 mod import;
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,6 +21,7 @@ use crate::bench::aim::tune::{self, CHECK_TRIALS, Figure, Goal, Knob, Request, T
 use crate::bench::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task};
 use crate::bench::lab::{Metric, Tally};
 use crate::bots::hand::{Device, Model, Skill};
+use crate::cli::number::within;
 use crate::game::random::Seed;
 use crate::platform::disk;
 use crate::time::Span;
@@ -119,13 +119,6 @@ struct Export {
     /// The file to write.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-}
-
-fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let number = text.trim().parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
-    }
 }
 
 fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(

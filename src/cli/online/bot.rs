@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::assets::link::Link;
 use crate::assets::setup::Setup;
 use crate::bots::{Antic, Mark, Marksman, Mover, Pilot, walk_toward};
+use crate::cli::number::within;
 use crate::cli::output::{self, Failure, Outcome};
 use crate::game::input::Input;
 use crate::game::random::Seed;
@@ -32,10 +33,10 @@ pub struct Bot {
     #[arg(value_name = "ADDR")]
     server: String,
     /// How long to play, from its first frame.
-    #[arg(long, value_name = "S", value_parser = |text: &str| within(text, 86_400.0))]
+    #[arg(long, value_name = "S", value_parser = within(0.0..=86_400.0_f32))]
     seconds: f32,
     /// A round trip to add to the real one, half each way.
-    #[arg(long, value_name = "MS", value_parser = |text: &str| within(text, 4000.0))]
+    #[arg(long, value_name = "MS", value_parser = within(0.0..=4000.0_f32))]
     rtt: Option<f32>,
     /// A simulated link to add to the real one: a built-in or a file. --rtt replaces its latency.
     #[arg(long, value_name = "NAME")]
@@ -49,10 +50,6 @@ pub struct Bot {
     /// Print one JSON document.
     #[arg(long)]
     json: bool,
-}
-
-fn within(text: &str, most: f32) -> Result<f32, String> {
-    text.parse().ok().filter(|value| (0.0..=most).contains(value)).ok_or(format!("give a number from 0 to {most}"))
 }
 
 impl Bot {

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::within;
 use crate::assets::document;
 use crate::assets::schema::Reflect;
 use crate::assets::weapon::table::{Decimal, Line, Slot, TableMapping, Unit, Verdict};
 use crate::bench::weapon::{Patch, Victim};
+use crate::cli::number::within;
 use crate::cli::output::{Failure, Outcome, note, print, print_json, print_table};
 use crate::platform::disk;
 use crate::platform::weapon_tables::{Source, WeaponFolder};

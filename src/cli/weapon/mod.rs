@@ -2,7 +2,6 @@
 
 mod exchange;
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -14,6 +13,7 @@ use crate::assets::schema::Asset;
 use crate::assets::weapon::Weapon;
 use crate::assets::zone::Zone;
 use crate::bench::weapon::{Breakpoint, COLUMNS, Entry, Firing, Kill, KillTimer, Table, Target, breakpoints};
+use crate::cli::number::within;
 use crate::game::gun::Posture;
 use crate::game::random::Seed;
 use crate::platform::disk::{self, DiskError};
@@ -87,13 +87,6 @@ impl Situation {
 
 fn standing(sights: bool) -> Posture {
     Posture { sights: sights.into(), ..Posture::default() }
-}
-
-fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let number = text.parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("it must be a number between {} and {}", range.start(), range.end()))
-    }
 }
 
 fn zone() -> impl TypedValueParser<Value = Zone> {

@@ -6,6 +6,7 @@ mod pad;
 mod rebinding;
 mod switches;
 mod widgets;
+mod words;
 
 use std::collections::VecDeque;
 
@@ -18,6 +19,7 @@ pub use rebinding::bindings_table;
 use switches::{Switches, Worked};
 use widgets::Drift;
 pub use widgets::{device_picker, drift_meter, on_screen_stick};
+pub use words::keys;
 
 use crate::game::angles::Angles;
 use crate::game::contest::{ContestView, Grenade, Request};
@@ -269,16 +271,6 @@ impl Controller {
         }
     }
 
-    /// The switch for a control, on the device that is in the user's hands.
-    pub fn label(&self, control: Control) -> Option<&'static str> {
-        let is_in_hand = |switch: &Switch| match self.mode {
-            Mode::Stick if self.pad().is_some() => switch.device() == Device::Gamepad,
-            Mode::Stick => matches!(switch, Switch::Key(_)),
-            Mode::Mouse | Mode::Watching => switch.device() == Device::Desk,
-        };
-        self.bindings.switches(control).find(is_in_hand).map(Switch::label)
-    }
-
     /// Goes to the server with one of the next inputs.
     pub fn ask(&mut self, request: Request) {
         self.requests.push_back(request);
@@ -297,19 +289,6 @@ impl Controller {
             }
             None => u8::from(in_hand == 0),
         };
-    }
-
-    /// What the user can do now, for [`Scene::hint`](super::Scene::hint).
-    pub fn hint(&self) -> &'static str {
-        let is_rebound = self.bindings != Bindings::default();
-        match (self.mode, self.pad().is_some()) {
-            (Mode::Watching, false) => "Click to take control",
-            (Mode::Watching, true) => "Click or push a stick to take control",
-            (Mode::Stick, true) => "Start or Esc to release",
-            _ if is_rebound => "F1 lists the keys · Esc to release",
-            (Mode::Mouse, _) => "WASD to move · Esc to release",
-            (Mode::Stick, false) => "Arrows aim · F fires · Q for sights · Esc to release",
-        }
     }
 
     /// A chosen pad that was unplugged gives way to the first.
@@ -360,20 +339,6 @@ impl Controller {
             context.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::None));
         }
     }
-}
-
-/// For the key list, as `(keys, what they do)`, by the bindings in force in this window.
-pub fn keys(context: &Context) -> Vec<(String, &'static str)> {
-    let bindings = Capture::bindings(context);
-    let places = |control| bindings.places(control, Device::Desk).into_iter().flatten().map(Switch::label);
-    let four = |[right, left, up, down]: [Control; 4]| {
-        [up, left, down, right].map(|control| places(control).next().unwrap_or("–")).join(" ")
-    };
-    let others = Control::ALL.into_iter().filter(|control| !WALK.contains(control) && !LOOK.contains(control));
-    let others = others.map(|control| (places(control).collect::<Vec<_>>().join(", "), control.label()));
-    let first = [("Click".to_owned(), "Take control of a player's viewport"), (four(WALK), "Move")];
-    let last = [(four(LOOK), "Look stick, with aim assist"), ("Esc".to_owned(), "Release control")];
-    first.into_iter().chain(others.filter(|(keys, _)| !keys.is_empty())).chain(last).collect()
 }
 
 /// The window library prefers Wayland where there is one.
