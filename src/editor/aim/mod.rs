@@ -66,8 +66,17 @@ struct Pinned {
     profile: Arc<AimProfile>,
 }
 
+impl Pinned {
+    fn as_saved(library: &Library<AimProfile>) -> Self {
+        let saved = library.selected().saved_value().map(|saved| Arc::new(saved.clone()));
+        Self { name: "as saved".to_owned(), profile: saved.unwrap_or_else(|| library.value().clone()) }
+    }
+}
+
 struct Aim {
     pinned: Pinned,
+    /// Until the user pins a profile, the selected one is held against its own file.
+    follows_file: bool,
     conditions: Conditions,
     /// The game that `question` was made for.
     setup: Setup,
@@ -83,7 +92,7 @@ struct Aim {
 }
 
 pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
-    let pinned = Pinned { name: "off".to_owned(), profile: Arc::new(AimProfile::built_in("off").unwrap_or_default()) };
+    let pinned = Pinned::as_saved(&cx.session.profiles);
     let (conditions, setup) = (Conditions::default(), cx.session.setup().clone());
     let question = Question {
         drill: Arc::new(conditions.drill(&setup)),
@@ -94,6 +103,7 @@ pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
     Box::new(Aim {
         play: Play::new(&question),
         pinned,
+        follows_file: true,
         conditions,
         setup,
         question,
@@ -125,6 +135,10 @@ impl Workspace for Aim {
         }
         if !cx.shown {
             return self.play.leave(cx);
+        }
+        let saved = cx.session.profiles.selected().saved_value();
+        if self.follows_file && saved.is_some_and(|saved| *saved != *self.pinned.profile) {
+            self.pinned = Pinned::as_saved(&cx.session.profiles);
         }
         self.refresh_question(cx.session);
         self.card.update(self.question.clone(), cx);
@@ -246,15 +260,25 @@ impl Aim {
     fn pin(&mut self, library: &Library<AimProfile>) {
         let document = library.selected();
         let name = format!("{}{}", document.name(), if document.is_unsaved() { " (edited)" } else { "" });
-        self.pinned = Pinned { name, profile: library.value().clone() };
+        (self.pinned, self.follows_file) = (Pinned { name, profile: library.value().clone() }, false);
     }
 
     fn result(&mut self, ui: &mut Ui, library: &Library<AimProfile>) {
-        let help = "What the edited profile is compared with. It is a copy, which later edits leave alone.";
+        let help = "What the edited profile is compared with. It is the saved file until you pin a copy, which later edits leave alone.";
         Property::new("Pinned").help(help).show(ui, |ui| {
             widgets::dropdown(ui, "Pinned", &self.pinned.name.clone(), |ui| {
                 if widgets::menu_item(ui, Some(Icon::Pin), "This profile, as it is now", "").clicked() {
                     self.pin(library);
+                }
+                if widgets::menu_item(
+                    ui,
+                    self.follows_file.then_some(Icon::Check),
+                    "The selected profile, as saved",
+                    "",
+                )
+                .clicked()
+                {
+                    (self.pinned, self.follows_file) = (Pinned::as_saved(library), true);
                 }
                 ui.separator();
                 for (document, saved) in
@@ -262,6 +286,7 @@ impl Aim {
                 {
                     if widgets::menu_item(ui, None, document.name(), "").clicked() {
                         self.pinned = Pinned { name: document.name().to_owned(), profile: Arc::new(saved.clone()) };
+                        self.follows_file = false;
                     }
                 }
             })

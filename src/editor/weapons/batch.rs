@@ -39,7 +39,7 @@ impl Batch {
         let Adjustment { slot, operation, amount } = &mut self.adjustment;
         ui::toolbar(ui, |ui| {
             pick_slot(ui, "Field to change", slot, EVERY_RANGE, |slot| slot.is_number() && slot.is_stored());
-            let operations = [(Operation::Scale, "Scale"), (Operation::Add, "Add"), (Operation::Set, "Set")];
+            let operations = [(Operation::Scale, "Change by"), (Operation::Add, "Add"), (Operation::Set, "Set")];
             ui::select(ui, "Kind of change", operation, &operations);
             let unit = if *operation == Operation::Scale { "%" } else { slot.map_or("HP", |slot| slot.unit) };
             ui.add(Number::new("Amount of change", amount, -100_000.0..=100_000.0).unit(unit).width(70.0));

@@ -10,7 +10,7 @@ use super::table::Named;
 use crate::assets::weapon::Weapon;
 use crate::assets::weapon::table::Filed;
 use crate::bench::weapon::{Changed, Patch, Victim};
-use crate::editor::documents::{Document, Library, PathPrompt, Picked};
+use crate::editor::documents::{Document, DocumentId, Library, PathPrompt, Picked};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Button, Icon, Tone, color, font, space};
 use crate::platform::weapon_tables::WeaponFolder;
@@ -25,14 +25,20 @@ struct Baseline {
 
 #[derive(Default)]
 pub struct Changes {
-    /// Without one, each weapon is held against its file.
+    /// Without one, each weapon is held against itself as it was opened, so that saving loses no note.
     baseline: Option<Baseline>,
+    /// `None` for a weapon that was made here.
+    opened: Vec<(DocumentId, Option<Weapon>)>,
     prompt: Option<PathPrompt>,
     patch: Memo<(Vec<Filed>, Vec<Named>, Victim), Patch>,
 }
 
 pub fn folder_of(document: &Document<Weapon>) -> Option<&Path> {
     document.path()?.parent()
+}
+
+fn is_new(document: &Document<Weapon>) -> bool {
+    document.path().is_none() && !document.is_built_in()
 }
 
 /// The weapons of a folder as they are now, with unsaved edits.
@@ -43,15 +49,16 @@ pub fn weapons_in(library: &Library<Weapon>, folder: Option<&Path>) -> Vec<Filed
 
 impl Changes {
     pub fn patch(&mut self, library: &Library<Weapon>, conditions: &Conditions) -> &Patch {
-        let is_new = |document: &Document<Weapon>| document.path().is_none() && !document.is_built_in();
+        self.note_opened(library);
+        let as_opened =
+            |document: &Document<Weapon>| self.opened.iter().find(|(id, _)| *id == document.id())?.1.as_ref();
         let documents = library.documents().iter().filter(|document| match &self.baseline {
             Some(baseline) => folder_of(document) == baseline.folder.as_deref() || is_new(document),
-            None => document.is_unsaved(),
+            None => as_opened(document) != document.value().map(|value| &**value),
         });
-        let saved = documents.clone().filter(|document| !is_new(document));
         let before = match &self.baseline {
             Some(baseline) => baseline.weapons.clone(),
-            None => saved.filter_map(|it| Some((it.name().to_owned(), it.saved_value()?.clone()))).collect(),
+            None => documents.clone().filter_map(|it| Some((it.name().to_owned(), as_opened(it)?.clone()))).collect(),
         };
         let after: Vec<_> = documents.filter_map(|it| Some((it.name().to_owned(), it.value()?.clone()))).collect();
         let victim =
@@ -60,6 +67,14 @@ impl Changes {
             let after: Vec<Filed> = after.into_iter().map(|(file, weapon)| (file, Weapon::clone(&weapon))).collect();
             Patch::between(&before, &after, victim)
         })
+    }
+
+    fn note_opened(&mut self, library: &Library<Weapon>) {
+        for document in library.documents() {
+            if self.opened.iter().all(|(id, _)| *id != document.id()) {
+                self.opened.push((document.id(), document.saved_value().filter(|_| !is_new(document)).cloned()));
+            }
+        }
     }
 
     /// Returns whether the patch notes were asked for.
@@ -100,9 +115,11 @@ impl Changes {
     }
 
     fn choose_baseline(&mut self, ui: &mut Ui, library: &Library<Weapon>) {
-        let label = format!("Against {}", self.baseline.as_ref().map_or("saved files", |baseline| &baseline.name));
+        let label = format!("Against {}", self.baseline.as_ref().map_or("files as opened", |baseline| &baseline.name));
         ui::dropdown(ui, "Baseline", &label, |ui| {
-            if ui::menu_item(ui, self.baseline.is_none().then_some(Icon::Check), "The saved files", "").clicked() {
+            if ui::menu_item(ui, self.baseline.is_none().then_some(Icon::Check), "The files as they were opened", "")
+                .clicked()
+            {
                 self.baseline = None;
             }
             if ui::menu_item(ui, Some(Icon::Pin), "Pin these weapons as they are now", "").clicked() {
@@ -125,6 +142,7 @@ impl Changes {
 
     /// Returns whether a folder has just been pinned.
     pub fn update(&mut self, cx: &mut Context) -> bool {
+        self.note_opened(&cx.session.weapons);
         let Some(mut prompt) = self.prompt.take() else { return false };
         match prompt.show(cx.egui) {
             Some(Picked::Cancelled) => return false,

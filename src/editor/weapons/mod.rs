@@ -119,7 +119,7 @@ impl Workspace for Weapons {
             TIME_TO_KILL | PRACTICAL => self.study.choose_overlays(ui, &cx.session.weapons),
             VIEWPORT => choose_target(ui, &mut self.target),
             SPRAY => self.spray.magazines_control(ui),
-            FILES if ui::icon_button(ui, Icon::Upload, "Import a table").clicked() => self.importer.begin(),
+            FILES if ui::icon_button(ui, Icon::Sheet, "Import a table").clicked() => self.importer.begin(),
             TABLE => self.table_buttons(ui, cx),
             _ => {}
         }

@@ -44,10 +44,9 @@ fn dragging_a_power_curve_sets_its_exponent() {
 }
 
 #[test]
-fn a_drag_is_measured_against_the_pinned_profile_and_undone_in_one_step() {
+fn a_drag_is_measured_against_the_saved_profile_and_undone_in_one_step() {
     let mut desk = workspace();
     let before = edited(&mut desk);
-    desk.palette("Pin this profile");
     desk.finish_jobs();
     assert!(desk.shows(", same") && !desk.shows(", worse"));
 

@@ -138,6 +138,8 @@ fn a_table_is_imported_rebalanced_in_one_undo_step_and_exported_in_its_own_layou
     desk.key(Modifiers::COMMAND, Key::Z);
     assert!(desk.shows("No changes"));
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    desk.click("Save all");
+    assert!(desk.shows("Damage › Base damage: 21 → 23.1 HP"), "saving lost the patch notes");
     desk.palette("imported table's layout");
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(back.to_str().unwrap());
