@@ -6,6 +6,7 @@ use super::experiment::{About, Amount, Cell, Experiment, Trial};
 use super::plan::Plan;
 use super::registry;
 use super::swept::{Swept, level_of};
+use crate::assets::cheat::Cheat;
 use crate::assets::document::suggestion;
 use crate::assets::setup::{Setup, SetupError};
 use crate::game::random::Seed;
@@ -196,7 +197,13 @@ impl Sweep {
 
     /// What holds in every cell, as a line under a title.
     pub fn conditions(&self) -> String {
-        let scenario = self.about().plays_a_scenario().then(|| format!("Scenario “{}”", self.base.scenario.name));
+        let scenario = self.about().plays_a_scenario().then(|| {
+            // Either would pass for a result of the settings that are swept.
+            let scenario = &self.base.scenario;
+            let flaws = if scenario.netcode.flaws.any() { ", with engine flaws" } else { "" };
+            let cheats = scenario.seats().iter().any(|seat| seat.cheat != Cheat::None);
+            format!("Scenario “{}”{flaws}{}", scenario.name, if cheats { ", with a dishonest client" } else { "" })
+        });
         let amount = format!("{} each", counted(self.plan.amount as f64, self.about().amount.noun()));
         let parts = scenario.into_iter().chain(self.fixed()).chain([amount, format!("seed {}", self.plan.seed)]);
         parts.collect::<Vec<_>>().join(" · ")

@@ -55,8 +55,9 @@ static ABOUT: About = About {
         Metric::mean("confirm_ms", "Time to confirmation", "ms").lower_is_better().detail(),
         Metric::mean("rewind_ms", "Rewind needed", "ms").detail(),
         Metric::mean("clock_error_ms", "Clock error", "ms").lower_is_better().detail().decimals(2),
-        Metric::mean("down_kb_per_s", "Bandwidth down", "kB/s").lower_is_better().detail(),
-        Metric::mean("up_kb_per_s", "Bandwidth up", "kB/s").lower_is_better().detail(),
+        // Each confirmed hit adds bytes, so less is not always better.
+        Metric::mean("down_kb_per_s", "Bandwidth down", "kB/s").detail(),
+        Metric::mean("up_kb_per_s", "Bandwidth up", "kB/s").detail(),
     ],
     plots: &[Headline::Lines { metric: "rate", along: "rtt_ms" }, Headline::Stack { metric: "causes" }],
     real_time: false,

@@ -12,14 +12,14 @@ use crate::game::rules::Rules;
 
 const RANGE_M: f32 = 15.0;
 
-/// One line, such as `auto · 30 HP · kills in 4, 300 ms · 30 rounds`.
+/// One line, such as `auto · 30 HP · kills in 4 shots (300 ms) · 30 rounds`.
 pub fn summary(weapon: &Weapon, victim: &Character) -> String {
     let (health, range_m) = ((victim.health + victim.shield).into(), RANGE_M.min(weapon.reach_m()).into());
     let target = Target { range_m, zone: Zone::Chest, health, armored: victim.armored };
     let kill = KillTimer::new(weapon, Posture::default()).kill(target);
     let to_kill = match (kill.shots, kill.ttk_ms) {
         (Some(1), _) => "kills in one".to_owned(),
-        (Some(shots), Some(ms)) => format!("kills in {shots}, {}", quantity(ms, "ms")),
+        (Some(shots), Some(ms)) => format!("kills in {shots} shots ({})", quantity(ms, "ms")),
         _ => "cannot kill".to_owned(),
     };
     let rounds = weapon.ammo.magazine.map(|rounds| format!(" · {rounds} rounds")).unwrap_or_default();

@@ -57,6 +57,16 @@ fn another_seed_is_no_regression_and_half_the_cap_is() {
         serde_json::json!([{"key": "max_rewind_ms", "a": "200", "b": "100"}])
     );
     assert!(folder.succeed("compare @a.ron @c.ron").stdout.contains("worse"));
+    folder.succeed("compare @c.ron @a.ron --fail-on-regression");
+}
+
+#[test]
+fn a_caption_owns_up_to_engine_flaws_and_a_dishonest_client() {
+    let folder = Folder::new();
+    let scenario = "Scenario(name: \"Ours\", netcode: (flaws: (naive_clock: true)), shooter: (cheat: DoubleRate))";
+    fs::write(folder.path("ours.ron"), scenario).unwrap();
+    let printed = folder.succeed("bench hitreg --preset @ours.ron --rtt 0 --shots 10").stdout;
+    assert!(printed.contains("“Ours”, with engine flaws, with a dishonest client"), "{printed}");
 }
 
 #[test]
