@@ -21,6 +21,11 @@ pub fn dialog<R>(context: &Context, title: &str, width: f32, contents: impl FnOn
         ui.add_space(space::GAP);
         contents(ui)
     });
+    let size = shown.response.rect.size().round();
+    // It is centered by its last size, so one that has grown needs another frame, also in an idle editor.
+    if context.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(shown.response.id), size)) != size {
+        context.request_repaint();
+    }
     let dismissed = shown.should_close();
     (shown.inner, dismissed)
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use hitlab::internal::assets::netcode::Policy;
 use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::bench::lab::{Event, Headline, Plan, PlannedAxis, Role, Sweep, registry, split_list};
+use hitlab::internal::platform::runs;
 
 use super::coin::{run, run_on, sweep};
 
@@ -77,7 +78,8 @@ fn commas_within_a_value_do_not_split_it() {
 #[test]
 fn every_benchmark_describes_itself_soundly() {
     for about in registry::all().map(|experiment| experiment.about()) {
-        let plan = Plan { axes: PlannedAxis::usual(about), ..Plan::new(about, &Setup::standard()) };
+        let mut plan = Plan { axes: PlannedAxis::usual(about), ..Plan::new(about, &Setup::standard()) };
+        runs::embed_files(about, &mut plan, None).unwrap();
         Sweep::new(plan).unwrap().vet().unwrap();
         let plotted = about.plots.iter().flat_map(|plot| match *plot {
             Headline::Lines { metric, .. } | Headline::Stack { metric } => vec![metric],

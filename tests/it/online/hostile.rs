@@ -144,7 +144,7 @@ fn memory_stays_flat_while_bad_datagrams_pour_in_and_clients_are_killed_in_mid_m
     let ann = wires.join(marksman("Ann"));
     wires.room.order(Order::Start);
     let mut held = Vec::new();
-    for round in 0..20 {
+    for round in 0..60 {
         let doomed = wires.join(marksman(&format!("Doomed {round}")));
         for step in 0..100 {
             wires.machines[doomed].is_dead = step > 20;
@@ -154,8 +154,8 @@ fn memory_stays_flat_while_bad_datagrams_pour_in_and_clients_are_killed_in_mid_m
         wires.machines.truncate(doomed);
         held.push(bytes_held());
     }
-    // Records and kept places last a minute, which is six rounds.
+    // Records and kept places last a minute, which is six rounds, and lists take a few minutes to reach their size.
     let most = |rounds: &[isize]| *rounds.iter().max().unwrap();
-    assert!(most(&held[14..]) - most(&held[7..14]) < 100_000, "{held:?}");
+    assert!(most(&held[30..]) - most(&held[7..30]) < 20_000, "{held:?}");
     assert_eq!((wires.ending(ann), wires.room.roster().present().count()), (None, 1));
 }
