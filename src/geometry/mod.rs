@@ -61,3 +61,16 @@ pub(crate) fn check_position(position: [f32; 3]) -> Result<(), Invalid> {
 pub(crate) fn check_size(size: f32) -> Result<(), Invalid> {
     if (0.0..=MAX_COORDINATE).contains(&size) { Ok(()) } else { Err(Invalid::Size) }
 }
+
+/// The same bits as `Vec3::length`. That one goes through `libm`, whose square root is a fixed SSE instruction: inlined
+/// into a query that is compiled for AVX, it stalls the processor.
+#[inline(always)]
+pub(crate) fn length(vector: glam::Vec3) -> f32 {
+    vector.dot(vector).sqrt()
+}
+
+#[inline(always)]
+pub(crate) fn unit_or(vector: glam::Vec3, fallback: glam::Vec3) -> glam::Vec3 {
+    let scale = 1.0 / length(vector);
+    if scale.is_finite() && scale > 0.0 { vector * scale } else { fallback }
+}

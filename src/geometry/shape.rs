@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::{length, unit_or};
 use super::ray::{Entry, Passing};
 use super::rotation::Rotation;
 use super::{Bounds, Contact, Invalid, Ray, capsule, check_position, check_size, cuboid, sphere};
@@ -85,7 +86,7 @@ impl Shape {
     /// The radius of a sphere round a box, with room for a rotation that is not quite of length 1.
     #[inline]
     pub(crate) fn box_radius(half: [f32; 3]) -> f32 {
-        Vec3::from(half).length() * 1.005
+        length(half.into()) * 1.005
     }
 
     /// The shape `alpha` of the way to `other`: exactly this one at 0, and exactly `other` at 1.
@@ -170,7 +171,7 @@ impl Shape {
         let distance = entry.t - line.start;
         if distance > 0.0 {
             return (distance <= ray.max_distance).then(|| {
-                let normal = entry.normal.try_normalize().unwrap_or(-ray.direction);
+                let normal = unit_or(entry.normal, -ray.direction);
                 let point = ray.origin + ray.direction * distance - normal * radius;
                 Contact { distance, point: point.into(), normal: normal.into() }
             });
@@ -257,7 +258,7 @@ impl Shape {
     /// The shortest way from the shape to `point`: zero inside.
     pub(crate) fn outward(&self, point: Vec3) -> Vec3 {
         let point = point - Vec3::from(self.center());
-        let beyond = |from_core: Vec3, radius: f32| match from_core.length() {
+        let beyond = |from_core: Vec3, radius: f32| match length(from_core) {
             length if length <= radius => Vec3::ZERO,
             length => from_core * ((length - radius) / length),
         };

@@ -10,7 +10,7 @@ use super::scene::{Scene, Workspace, slack};
 use super::sight::{BATCH, Sight};
 use super::tree::Growth;
 use super::{BodyId, Hit, Part, set_bits};
-use crate::geometry::{Contact, Ray, Shape};
+use crate::geometry::{Contact, Ray, Shape, length, unit_or};
 
 /// The static world comes after every body.
 pub(super) const WORLD_RANK: usize = u32::MAX as usize;
@@ -140,8 +140,8 @@ impl Search<'_> {
 
 fn overlapped(shape: Shape, center: Vec3, radius: f32) -> Option<Contact> {
     let outward = shape.outward(center);
-    let distance = outward.length();
+    let distance = length(outward);
     let contact =
-        || Contact { distance, point: (center - outward).into(), normal: outward.normalize_or(Vec3::X).into() };
+        || Contact { distance, point: (center - outward).into(), normal: unit_or(outward, Vec3::X).into() };
     (distance <= radius).then(contact)
 }
