@@ -10,7 +10,7 @@ use hitlab::aim::{Chain, Frame, Profile, Target};
 use hitlab::internal::assets::aim_profile::Assist;
 use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::bench::aim::experiments::{AIM, tally};
-use hitlab::internal::bench::aim::{Drill, Shooter, Task, play_trials, trial_seed};
+use hitlab::internal::bench::aim::{Control, Drill, Shooter, Task, trial_seed};
 use hitlab::internal::bench::lab::Difference;
 use hitlab::internal::bots::hand::{Device, Model, Skill};
 use hitlab::internal::game::random::Seed;
@@ -29,7 +29,7 @@ fn chain(criterion: &mut Criterion) {
     }
 }
 
-/// All that the card does after an edit, with nothing kept from the edit before: staging, play and statistics.
+/// What the card does after an edit: play and statistics. After a change of task or pin it also stages the control.
 fn comparison(criterion: &mut Criterion) {
     let setup = Setup::standard();
     let thumb = |assist| Shooter {
@@ -37,23 +37,23 @@ fn comparison(criterion: &mut Criterion) {
         model: Model::new(Device::Thumb, Skill::Average),
         input_lag: Span::ZERO,
     };
-    let shooters = [thumb(Assist::Off), thumb(Assist::Full)];
+    let [off, full] = [thumb(Assist::Off), thumb(Assist::Full)];
     let mut group = criterion.benchmark_group("50-trial comparison");
     group.sample_size(20);
     for (task, name) in Task::ALL.into_iter().zip(Task::NAMES) {
         let drill = Drill::new(&setup, task, task.usual_distance_m());
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| {
-                let outcomes = play_trials(&drill, &shooters, (0..50).map(|trial| trial_seed(Seed(1), trial)));
-                let [off, full] = [tally(&outcomes[0]), tally(&outcomes[1])];
-                let figures = AIM.metrics.iter().map(|metric| {
-                    let difference =
-                        Difference::between(metric, off.samples(metric.key), full.samples(metric.key), true);
-                    (off.estimate(metric), full.estimate(metric), difference)
-                });
-                figures.collect::<Vec<_>>()
+        let stage = || Control::new(&drill, &off, (0..50).map(|trial| trial_seed(Seed(1), trial)));
+        let compare = |control: &Control| {
+            let [off, full] = [tally(&control.outcomes), tally(&control.play(&full))];
+            let figures = AIM.metrics.iter().map(|metric| {
+                let difference = Difference::between(metric, off.samples(metric.key), full.samples(metric.key), true);
+                (off.estimate(metric), full.estimate(metric), difference)
             });
-        });
+            figures.collect::<Vec<_>>()
+        };
+        let control = stage();
+        group.bench_function(format!("{name}, after an edit"), |bencher| bencher.iter(|| compare(&control)));
+        group.bench_function(format!("{name}, from nothing"), |bencher| bencher.iter(|| compare(&stage())));
     }
     group.finish();
 }

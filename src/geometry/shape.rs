@@ -3,10 +3,10 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{length, unit_or};
 use super::ray::{Entry, Passing};
 use super::rotation::Rotation;
 use super::{Bounds, Contact, Invalid, Ray, capsule, check_position, check_size, cuboid, sphere};
+use super::{length, unit_or};
 
 /// A solid in world space. No cast hits a shape that holds a NaN; [`Shape::validate`] finds one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

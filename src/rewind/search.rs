@@ -141,7 +141,6 @@ impl Search<'_> {
 fn overlapped(shape: Shape, center: Vec3, radius: f32) -> Option<Contact> {
     let outward = shape.outward(center);
     let distance = length(outward);
-    let contact =
-        || Contact { distance, point: (center - outward).into(), normal: unit_or(outward, Vec3::X).into() };
+    let contact = || Contact { distance, point: (center - outward).into(), normal: unit_or(outward, Vec3::X).into() };
     (distance <= radius).then(contact)
 }

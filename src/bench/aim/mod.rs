@@ -70,6 +70,24 @@ pub fn play_trials(drill: &Drill, shooters: &[Shooter], seeds: impl Iterator<Ite
     outcomes
 }
 
+/// The half of a comparison that editing a profile leaves alone: the targets' paths, and the other shooter's outcomes.
+pub struct Control {
+    stages: Vec<Arc<Stage>>,
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Control {
+    pub fn new(drill: &Drill, shooter: &Shooter, seeds: impl Iterator<Item = Seed>) -> Self {
+        let stages: Vec<_> = seeds.map(|seed| Arc::new(Stage::new(drill, seed))).collect();
+        Self { outcomes: stages.iter().map(|stage| shooter.play(stage)).collect(), stages }
+    }
+
+    /// Another shooter's outcomes on the same trials.
+    pub fn play(&self, shooter: &Shooter) -> Vec<Outcome> {
+        self.stages.iter().map(|stage| shooter.play(stage)).collect()
+    }
+}
+
 pub fn trial_seed(seed: Seed, trial: usize) -> Seed {
     seed.nth(trial as u64)
 }

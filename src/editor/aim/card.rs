@@ -2,7 +2,7 @@
 //!
 //! A few trials follow a drag. When the edits stop, more trials narrow the intervals and try each assist alone.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use eframe::egui::{Align, Layout, Ui};
 
@@ -10,7 +10,7 @@ use super::comparison::{Comparison, FIGURES, HIT_RATE, TRACKING};
 use super::conditions::Conditions;
 use super::{EDITED, PINNED, tint};
 use crate::assets::aim_profile::{AimProfile, Assist};
-use crate::bench::aim::{Drill, experiments, play_trials, trial_seed};
+use crate::bench::aim::{Control, Drill, experiments, play_trials, trial_seed};
 use crate::editor::shell::{Context, Job, Progress};
 use crate::editor::ui::{self as widgets, Tone};
 use crate::game::random::Seed;
@@ -29,10 +29,15 @@ pub struct Question {
     pub edited: Arc<AimProfile>,
 }
 
+impl Question {
+    fn has_control_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.drill, &other.drill) && (self.conditions, &self.pinned) == (other.conditions, &other.pinned)
+    }
+}
+
 impl PartialEq for Question {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.drill, &other.drill)
-            && (self.conditions, &self.pinned, &self.edited) == (other.conditions, &other.pinned, &other.edited)
+        self.has_control_of(other) && self.edited == other.edited
     }
 }
 
@@ -49,6 +54,8 @@ pub struct Card {
     asked: Option<(Question, usize)>,
     job: Option<Job<Option<Answer>>>,
     answer: Option<Answer>,
+    /// Of the quick trials. The first job that needs it makes it, and a drag then plays the edited profile alone.
+    control: Arc<OnceLock<Control>>,
     /// The last thorough answer's, kept through a drag so that the card does not jump.
     alone: Vec<(Assist, Comparison)>,
 }
@@ -73,8 +80,12 @@ impl Card {
             Some((asked, _)) if *asked == question => return,
             _ => QUICK_TRIALS,
         };
-        self.asked = Some((question.clone(), trials));
-        self.job = Some(cx.spawn("Measuring the aim profile", move |progress| measure(&question, trials, progress)));
+        if self.asked.replace((question.clone(), trials)).is_none_or(|(asked, _)| !asked.has_control_of(&question)) {
+            self.control = Arc::default();
+        }
+        let control = self.control.clone();
+        self.job =
+            Some(cx.spawn("Measuring the aim profile", move |progress| measure(&question, trials, &control, progress)));
     }
 
     pub fn show(&self, ui: &mut Ui, pinned_name: &str) {
@@ -120,7 +131,7 @@ fn share(ui: &mut Ui, assist: Assist, comparison: &Comparison) {
     });
 }
 
-fn measure(question: &Question, trials: usize, progress: &Progress) -> Option<Answer> {
+fn measure(question: &Question, trials: usize, control: &OnceLock<Control>, progress: &Progress) -> Option<Answer> {
     let edited = &question.edited;
     let mut assists = vec![Assist::Slowdown, Assist::Pull, Assist::Snap, Assist::Magnetism];
     assists.retain(|assist| trials == THOROUGH_TRIALS && edited.keeping(*assist).assists());
@@ -130,8 +141,13 @@ fn measure(question: &Question, trials: usize, progress: &Progress) -> Option<An
         .chain(variants.map(|assist| edited.keeping(*assist).into()));
     let shooters: Vec<_> = profiles.map(|profile| question.conditions.thumb(profile)).collect();
 
-    let seeds = (0..trials).take_while(|_| !progress.is_cancelled()).map(|trial| trial_seed(SEED, trial));
-    let outcomes = play_trials(&question.drill, &shooters, seeds);
+    let seeds = (0..trials).map(|trial| trial_seed(SEED, trial));
+    let outcomes = if trials == QUICK_TRIALS {
+        let control = control.get_or_init(|| Control::new(&question.drill, &shooters[0], seeds));
+        vec![control.outcomes.clone(), control.play(&shooters[1])]
+    } else {
+        play_trials(&question.drill, &shooters, seeds.take_while(|_| !progress.is_cancelled()))
+    };
     let (task, tallies): (_, Vec<_>) =
         (question.conditions.task, outcomes.iter().map(|set| experiments::tally(set)).collect());
     let alone = assists.into_iter().enumerate().map(|(index, assist)| {

@@ -4,7 +4,7 @@ use hitlab::internal::assets::aim_profile::{AimProfile, Assist};
 use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::bench::aim::experiments::{ACQUIRE, AIM, HIT_RATE, KILL, TRACKING, tally};
-use hitlab::internal::bench::aim::{Drill, Shooter, Task, fitts, play_trials, trial_seed};
+use hitlab::internal::bench::aim::{Control, Drill, Shooter, Task, fitts, play_trials, trial_seed};
 use hitlab::internal::bench::lab::{Better, Difference, Metric, Tally};
 use hitlab::internal::bots::hand::{Device, Model, Skill};
 use hitlab::internal::game::random::Seed;
@@ -104,4 +104,13 @@ fn a_mouse_gets_no_assist() {
     let mouse = |assist| Shooter { model: Model::new(Device::Mouse, Skill::Average), ..thumb(assist) };
     let [off, full] = measure(Task::Spray, 4, [Assist::Off, Assist::Full].map(mouse));
     assert_eq!(off, full);
+}
+
+#[test]
+fn a_kept_control_gives_the_outcomes_of_a_fresh_comparison() {
+    let (drill, seeds) =
+        (Drill::new(&Setup::standard(), Task::ALL[0], 20.0), (0..4).map(|trial| trial_seed(Seed(1), trial)));
+    let control = Control::new(&drill, &thumb(Assist::Off), seeds.clone());
+    let kept = [control.outcomes.clone(), control.play(&thumb(Assist::Pull)), control.play(&thumb(Assist::Full))];
+    assert_eq!(play_trials(&drill, &[Assist::Off, Assist::Pull, Assist::Full].map(thumb), seeds), kept);
 }
