@@ -53,7 +53,7 @@ impl Frame {
         self.bounds.push(bounds);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn add_posed(&mut self, body: Body<()>, parts: &[Part]) -> Result<(), RecordError> {
         match self.shelf.push(parts) {
             (place, Some(bounds)) => self.add(body, place, bounds),
@@ -130,6 +130,14 @@ impl Frame {
             return Some(guess);
         }
         self.search(id)
+    }
+
+    #[inline(always)]
+    pub fn place(&self, body: usize) -> Place {
+        self.shelf.even_place(body).unwrap_or_else(|| {
+            std::hint::cold_path();
+            self.entries[body].place
+        })
     }
 
     fn search(&self, id: BodyId) -> Option<usize> {

@@ -105,7 +105,7 @@ impl Scene<'_> {
         let partner = partner.filter(|&partner| self.other.entries[partner].since == entry.since);
         let (shelves, places) = match self.poser {
             None => {
-                ([&self.base.shelf, &self.other.shelf], (entry.place, partner.map(|at| self.other.entries[at].place)))
+                ([&self.base.shelf, &self.other.shelf], (self.base.place(body), partner.map(|at| self.other.place(at))))
             }
             Some(poser) => {
                 let scratch = workspace.scratch();

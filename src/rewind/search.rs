@@ -92,6 +92,7 @@ impl Search<'_> {
             let Some(body) = scene.body_of(item) else { continue };
             let entry = &scene.base.entries[body];
             if entry.layers & self.options.layers == 0 || Some(entry.id) == self.options.ignored {
+                std::hint::cold_path();
                 continue;
             }
             let blend = scene.blend(body, &mut workspace);

@@ -39,6 +39,9 @@ pub(super) struct Shelf {
     blocks: Vec<Block>,
     used: usize,
     boxes: Vec<BoxDetail>,
+    /// The parts and boxes of the first pose.
+    usual: [u32; 2],
+    is_uneven: bool,
 }
 
 /// Where on its shelf a pose is.
@@ -57,11 +60,16 @@ pub(super) struct Pose<'a> {
 
 impl Shelf {
     pub fn with_room(parts: usize) -> Self {
-        Self { blocks: Vec::with_capacity(parts.div_ceil(LANES)), used: 0, boxes: Vec::with_capacity(parts) }
+        Self {
+            blocks: Vec::with_capacity(parts.div_ceil(LANES)),
+            used: 0,
+            boxes: Vec::with_capacity(parts),
+            ..Self::default()
+        }
     }
 
     pub fn clear(&mut self) {
-        self.used = 0;
+        (self.used, self.is_uneven) = (0, false);
         self.boxes.clear();
     }
 
@@ -86,7 +94,24 @@ impl Shelf {
             packer.fill(block, &padded);
         }
         let place = Place { first_block: first_block as u32, first_box: first_box as u32, parts: parts.len() as u32 };
-        (place, packer.bounds())
+        let (bounds, size) = (packer.bounds(), [place.parts, (self.boxes.len() - first_box) as u32]);
+        if size != self.usual {
+            (self.usual, self.is_uneven) = (size, self.is_uneven || first_block > 0);
+        }
+        self.is_uneven |= parts.is_empty();
+        (place, bounds)
+    }
+
+    /// Where the pose that was pushed `index`th is, if all are of one size. Working that out spares a load from memory
+    /// that every load of the pose itself would wait for.
+    #[inline(always)]
+    pub fn even_place(&self, index: usize) -> Option<Place> {
+        let ([parts, boxes], index) = (self.usual, index as u32);
+        (!self.is_uneven).then(|| Place {
+            first_block: index * parts.div_ceil(LANES as u32),
+            first_box: index * boxes,
+            parts,
+        })
     }
 
     /// Gives back the room that growing by doubling left unused.

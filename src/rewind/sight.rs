@@ -34,16 +34,17 @@ impl Sight {
         let all = u64::MAX >> (BATCH - count);
         // The parts of a pose that has lost or gained some are rarely in the same lanes.
         if other.len() != base.len() {
+            std::hint::cold_path();
             return all;
         }
-        base.warm_boxes();
-        other.warm_boxes();
         let blocks = count.div_ceil(LANES);
         let (ours, theirs) = (&base.blocks_from(first)[..blocks], &other.blocks_from(first)[..blocks]);
         let mut ruled_out = 0;
-        for index in (0..blocks).rev() {
-            ruled_out = ruled_out << LANES | self.ruled_out(simd, &ours[index], &theirs[index], weight);
+        for index in 0..blocks {
+            ruled_out |= self.ruled_out(simd, &ours[index], &theirs[index], weight) << (index * LANES);
         }
+        base.warm_boxes();
+        other.warm_boxes();
         all & !ruled_out
     }
 
