@@ -29,7 +29,7 @@ record! {
         protect_cover: bool = false => ("Protect cover"),
         /// Counts a shot fired by a player who had died on the server but could not know it yet.
         dead_shots_count: bool = false => ("Shots after death"),
-        /// How the server stores the past. All three give the same verdicts at different costs.
+        /// How the server stores the past. All three give the same verdicts; `bench rewind` measures what each costs.
         strategy: Storage = Storage::Poses => ("History strategy"),
         /// Faults of real engines, to stand in for a game that has them.
         flaws: Flaws = Flaws::default() => ("Engine flaws"),

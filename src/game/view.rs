@@ -81,6 +81,13 @@ pub struct Posed {
     pub shapes: Vec<Shape>,
 }
 
+impl Posed {
+    /// The furthest that any point of a shape is from its place in `other`.
+    pub fn farthest_shift(&self, other: &Self) -> Option<f32> {
+        self.shapes.iter().zip(&other.shapes).map(|(own, other)| own.farthest_shift(other)).reduce(f32::max)
+    }
+}
+
 impl Default for Camera {
     fn default() -> Self {
         Self { eye: Vec3::Y * 1.66, aim: Angles::ZERO, roll_deg: 0.0, fov_deg: 90.0 }

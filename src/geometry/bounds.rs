@@ -57,7 +57,7 @@ impl Bounds {
     }
 
     /// The same space as a shape, to draw or to cast against.
-    pub fn to_shape(&self) -> Shape {
+    pub(crate) fn to_shape(self) -> Shape {
         let (min, max) = (Vec3::from(self.min), Vec3::from(self.max));
         Shape::cuboid(((min + max) * 0.5).into(), ((max - min) * 0.5).into())
     }

@@ -79,12 +79,6 @@ impl Ray {
         (self.origin + self.direction * distance).into()
     }
 
-    /// The same origin and direction, bit for bit, ending after `distance` at the latest.
-    #[must_use]
-    pub fn shortened(&self, distance: f32) -> Self {
-        Self { max_distance: self.max_distance.min(distance).max(0.0), ..*self }
-    }
-
     /// The ray as seen from `center`, and measured from where its line passes nearest. Solving from there keeps every
     /// square about as small as the shape, however far the shot has come.
     #[inline]

@@ -214,6 +214,7 @@ impl Shape {
 
     /// The farthest that any point moves when this shape becomes `other`, a change of radius included.
     /// Between shapes of different kinds, it is the diagonal of the bounds around both.
+    #[doc(hidden)]
     pub fn farthest_shift(&self, other: &Self) -> f32 {
         let apart = |from: [f32; 3], to: [f32; 3]| Vec3::from(from).distance(to.into());
         match (*self, *other) {

@@ -195,8 +195,7 @@ impl ShotRecord {
 
     /// The furthest that any point of a drawn shape is from its place on the tested one.
     pub fn error_m(&self) -> Option<f32> {
-        let pairs = self.drawn()?.shapes.iter().zip(&self.tested()?.shapes);
-        pairs.map(|(drawn, tested)| drawn.farthest_shift(tested)).reduce(f32::max)
+        self.drawn()?.farthest_shift(self.tested()?)
     }
 
     /// By how much the shot missed the tested pose, or the drawn one without a server's half. Zero for a hit.

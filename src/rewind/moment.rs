@@ -17,7 +17,7 @@ pub struct Moment {
 
 impl Moment {
     /// The largest `alpha` that a history accepts.
-    pub const MAX_ALPHA: f32 = 65536.0;
+    pub(crate) const MAX_ALPHA: f32 = 65536.0;
 
     /// `alpha` of the way from one tick to another.
     pub const fn new(from: u32, to: u32, alpha: f32) -> Self {
@@ -46,7 +46,7 @@ pub enum OutOfHistory {
     /// Ticks before and after it were recorded, but not this one.
     #[error("tick {tick} was never recorded")]
     Skipped { tick: u32 },
-    /// `from` is after `to`, or `alpha` is NaN, negative or above [`Moment::MAX_ALPHA`].
+    /// `from` is after `to`, or `alpha` is NaN, negative or above 65,536.
     #[error("a moment needs its ticks in order and an alpha between 0 and {}", Moment::MAX_ALPHA)]
     Malformed,
 }

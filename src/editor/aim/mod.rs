@@ -296,6 +296,9 @@ impl Aim {
         Property::new("Weapon")
             .help("The one selected in the Weapons workspace. It sets the rate of fire, the damage, and how far the assists reach.")
             .show(ui, |ui| ui.add(Label::new(weapon).truncate()));
+        Property::new("Target")
+            .help("The build selected in the Character workspace.")
+            .show(ui, |ui| ui.add(Label::new(&self.setup.character.name).truncate()));
         ui.add_space(space::TIGHT);
         self.card.show(ui, &self.pinned.name);
     }

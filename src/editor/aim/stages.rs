@@ -128,6 +128,7 @@ fn stages(profile: &AimProfile, live: &Readout) -> [Stage; 10] {
 pub fn show(ui: &mut Ui, library: &mut Library<AimProfile>, live: &Readout) -> Option<Sweep> {
     let mut profile = AimProfile::clone(library.value());
     let (metered, mut sweep) = (ui.available_width() >= WIDTH_FOR_METERS, None);
+    widgets::hint(ui, "Each figure is that stage's output now. Open a stage to set it.");
     for stage in stages(&profile, live) {
         let was_on = stage.switch.map(|switch| *switch(&mut profile));
         let mut on = was_on;

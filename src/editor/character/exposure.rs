@@ -25,7 +25,9 @@ pub struct ExposurePane {
     /// The build that the others are held against.
     reference: Option<DocumentId>,
     builds: Vec<Build>,
-    job: Option<Job<Vec<Build>>>,
+    /// The selected build as its file has it, while it is edited.
+    saved: Option<Build>,
+    job: Option<Job<(Vec<Build>, Option<Build>)>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +54,7 @@ impl Default for ExposurePane {
     fn default() -> Self {
         let conditions =
             Conditions { pose: Pose::Stand, side: Side::Front, error_deg: USUAL_ERROR_DEG, distance_m: 20.0 };
-        Self { conditions, reference: None, builds: Vec::new(), job: None }
+        Self { conditions, reference: None, builds: Vec::new(), saved: None, job: None }
     }
 }
 
@@ -80,7 +82,7 @@ impl Build {
     }
 
     fn is_of(&self, (document, character): &(DocumentId, Arc<Character>), conditions: Conditions) -> bool {
-        self.document == *document && Arc::ptr_eq(&self.character, character) && self.conditions == conditions
+        self.document == *document && self.character == *character && self.conditions == conditions
     }
 
     fn share(&self) -> f64 {
@@ -91,7 +93,7 @@ impl Build {
 impl ExposurePane {
     pub fn update(&mut self, cx: &mut Context) {
         match Job::finish(&mut self.job) {
-            Some(Ok(builds)) => self.builds = builds,
+            Some(Ok(measured)) => (self.builds, self.saved) = measured,
             Some(Err(panic)) => cx.notify(Tone::Error, panic),
             None => {}
         }
@@ -116,18 +118,20 @@ impl ExposurePane {
     /// One job at a time, and only for the builds that changed, so the figures follow a drag.
     fn measure(&mut self, cx: &mut Context) {
         let (wanted, conditions) = (compared(&cx.session.characters), self.conditions);
-        let is_current = |(build, wanted): (&Build, _)| build.is_of(wanted, conditions);
-        if self.job.is_some() || (self.builds.len() == wanted.len() && self.builds.iter().zip(&wanted).all(is_current))
-        {
+        let saved = as_saved(&cx.session.characters);
+        let (known, all) = (self.builds.iter().chain(&self.saved), wanted.iter().chain(&saved));
+        let is_current = known.clone().count() == all.clone().count()
+            && known.clone().zip(all).all(|(build, wanted)| build.is_of(wanted, conditions));
+        if self.job.is_some() || is_current {
             return;
         }
-        let known = self.builds.clone();
+        let known: Vec<Build> = known.cloned().collect();
         self.job = Some(cx.spawn("Measuring the builds", move |_| {
             let build = |wanted: (DocumentId, Arc<Character>)| {
                 let same = known.iter().find(|build| build.is_of(&wanted, conditions)).cloned();
                 same.unwrap_or_else(|| Build::measure(wanted.0, wanted.1, conditions))
             };
-            wanted.into_iter().map(build).collect()
+            (wanted.into_iter().map(build).collect(), saved.map(build))
         }));
     }
 
@@ -146,19 +150,27 @@ impl ExposurePane {
             return Stat::row(ui, &[Stat::new("Measuring", "–", "").note("", color::TEXT_WEAK)]);
         };
         let interval = own.rate.and_then(|rate| rate.ci95).map(|ends| ends.map(|end| HIT_RATE.figure(end)));
+        let interval = interval.map_or(String::new(), |[low, high]| format!("{low} to {high}"));
         let rate = Stat::new(format!("Hit at {} m", own.conditions.distance_m), HIT_RATE.figure(own.share()), "%")
-            .note(interval.map_or(String::new(), |[low, high]| format!("{low} to {high}")), color::TEXT_WEAK)
-            .help("Of shots aimed at the middle of the chest, with its 95% interval.");
+            .help(format!("Of shots aimed at the middle of the chest. The 95% interval is {interval}."));
+        let rate = match self.saved.as_ref().filter(|saved| saved.document == selected) {
+            Some(saved) => rate.note(format!("saved: {}", HIT_RATE.figure(saved.share())), color::WARN),
+            None => rate.note(interval, color::TEXT_WEAK),
+        };
         let ratio = reference.map(|other| {
             let tough = |build: &Build| f64::from(build.character.health + build.character.shield) / build.share();
-            Stat::new(format!("Against {}", other.character.name), ratio_text(own.share() / other.share()), "×")
-                .color(color::ACCENT_LIGHT)
-                .note(format!("lasts {}× as long", ratio_text(tough(own) / tough(other))), color::TEXT_WEAK)
-                .help(format!(
-                    "How much more often it is hit than {}, by the very same shots. How long it lasts is its health and \
+            Stat::new(
+                format!("Next to {}", other.character.name),
+                ratio_text(own.share() / other.share()),
+                "× the hits",
+            )
+            .color(color::ACCENT_LIGHT)
+            .note(format!("lasts {}× as long", ratio_text(tough(own) / tough(other))), color::TEXT_WEAK)
+            .help(format!(
+                "How much more often it is hit than {}, by the very same shots. How long it lasts is its health and \
                      shield over its hit rate, if every hit does the same damage.",
-                    other.character.name
-                ))
+                other.character.name
+            ))
         });
         Stat::row(ui, &[rate].into_iter().chain(ratio).collect::<Vec<_>>());
     }
@@ -167,8 +179,8 @@ impl ExposurePane {
         if let Some(mut reference) = self.reference(selected).map(|build| build.document) {
             let others = self.builds.iter().filter(|build| build.document != selected);
             let others: Vec<_> = others.map(|build| (build.document, build.character.name.as_str())).collect();
-            if Property::new("Held against")
-                .show(ui, |ui| ui::select(ui, "Held against", &mut reference, &others))
+            if Property::new("Compare with")
+                .show(ui, |ui| ui::select(ui, "Compare with", &mut reference, &others))
                 .inner
                 .changed()
             {
@@ -235,6 +247,11 @@ fn compared(library: &Library<Character>) -> Vec<(DocumentId, Arc<Character>)> {
     let valid = library.documents().iter().filter_map(|document| Some((document.id(), Arc::clone(document.value()?))));
     let kept = valid.enumerate().filter(|(index, (id, _))| *index < MOST_BUILDS - 1 || *id == library.selected().id());
     kept.map(|(_, build)| build).collect()
+}
+
+fn as_saved(library: &Library<Character>) -> Option<(DocumentId, Arc<Character>)> {
+    let saved = library.selected().saved_value().filter(|saved| **saved != **library.value())?;
+    Some((library.selected().id(), Arc::new(saved.clone())))
 }
 
 fn ratio_text(ratio: f64) -> String {

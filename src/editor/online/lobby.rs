@@ -21,6 +21,7 @@ const CHROME: f32 = 230.0;
 /// The other rules are in the Scenario pane.
 const MATCH_RULES: &[&str] =
     &["contest.players", "contest.score_limit", "contest.rounds_to_win", "contest.friendly_fire"];
+const ELIMINATION_RULES: &[&str] = &["contest.players", "contest.rounds_to_win", "contest.friendly_fire"];
 const RANGE_RULES: &[&str] = &["play.lethal", "play.respawn_s"];
 
 #[derive(Default)]
@@ -130,8 +131,12 @@ fn host_settings(ui: &mut Ui, cx: &mut Context, roster: &Roster) {
     if row.show(ui, |ui| ui::toggle(ui, "Bots fill empty places", &mut fills)).inner.changed() {
         cx.session.online().into_iter().for_each(|online| online.order(Order::Places((!fills).then_some(0))));
     }
-    Properties::only(if roster.plan.mode.is_some() { MATCH_RULES } else { RANGE_RULES })
-        .show(ui, &mut cx.session.scenarios);
+    let rules = match &cx.session.scenarios.value().contest {
+        Some(contest) if contest.mode.respawns() => MATCH_RULES,
+        Some(_) => ELIMINATION_RULES,
+        None => RANGE_RULES,
+    };
+    Properties::only(rules).show(ui, &mut cx.session.scenarios);
     for problem in cx.session.problems() {
         ui::inline_error(ui, problem);
     }

@@ -115,6 +115,10 @@ impl Workspace for Range {
         }
     }
 
+    fn may_rest(&self, title: &str) -> bool {
+        matches!(title, NETCODE | SCENARIO | LINK | NETWORK | INSPECTOR | SHOTS)
+    }
+
     fn caption(&self, title: &str, session: &Session) -> Option<String> {
         match title {
             SHOOTER_SCREEN => Some(session.player_name(self.shooter.player(session))),

@@ -12,8 +12,9 @@ use crate::judge::record::Refusal;
 
 type Counts = [(PlayerId, [u32; Refusal::ALL.len()])];
 
-/// The commonest stand in the title bar. The total's tooltip has them all.
+/// The commonest stand in the title bar, as far as it has room. The total's tooltip has them all.
 const REASONS_SHOWN: usize = 3;
+const WIDEST_CHIP: f32 = 110.0;
 const CHEATS: [(Cheat, &str); 10] = [
     (Cheat::None, "Honest client"),
     (Cheat::DoubleRate, "Double fire rate"),
@@ -39,7 +40,8 @@ pub fn controls(ui: &mut Ui, cx: &mut Context) {
     let counts = cx.session.refusals();
     let mut reasons: Vec<Refusal> = Refusal::ALL.into_iter().filter(|refusal| sum(&counts, *refusal) > 0).collect();
     reasons.sort_by_key(|refusal| Reverse(sum(&counts, *refusal)));
-    reasons.iter().take(REASONS_SHOWN).rev().for_each(|refusal| reason(ui, cx.session, &counts, *refusal));
+    let shown = REASONS_SHOWN.min(((ui.available_width() / WIDEST_CHIP) as usize).saturating_sub(1));
+    reasons.iter().take(shown).rev().for_each(|refusal| reason(ui, cx.session, &counts, *refusal));
     let total: u32 = reasons.iter().map(|refusal| sum(&counts, *refusal)).sum();
     let ink = if total == 0 { color::TEXT_WEAK } else { color::WARN };
     ui::chip(ui, &format!("Refused: {total}"), ink).on_hover_ui(|ui| {

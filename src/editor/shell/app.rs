@@ -98,6 +98,9 @@ impl Editor {
         let mut shared =
             Shared { session: Session::new(&places), folders, jobs: Jobs::default(), commands: Vec::new(), gpu };
         shared.session.preferences = settings.preferences;
+        for (_, library) in shared.session.libraries_mut() {
+            library.add_folders(settings.folders.get(library.kind()).map_or(&[], Vec::as_slice));
+        }
         let makers = [
             range::workspace,
             weapons::workspace,
@@ -271,6 +274,9 @@ impl Editor {
             self.settings.layouts.remove(name);
         }
         self.settings.preferences = self.shared.session.preferences;
+        for (_, library) in self.shared.session.libraries() {
+            self.settings.remember_folders(library.kind(), library.added_folders());
+        }
         if self.settings != self.saved_settings {
             self.saved_settings = self.settings.clone();
             if let Some(Err(error)) = self.shared.folders.settings.as_deref().map(|folder| self.settings.save(folder)) {

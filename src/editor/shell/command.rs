@@ -83,6 +83,8 @@ pub enum Command {
     Remember(PathBuf),
     /// Selects an open scenario, weapon or aim profile, by the workspace that edits it.
     Select(Tab, DocumentId),
+    /// Starts a document of the kind that this workspace edits.
+    New(Tab),
     /// Goes to the shown workspace.
     File(Action),
     /// An [`Entry::own`] of a workspace.

@@ -57,9 +57,11 @@ impl Editor {
             }
             Command::Remember(path) => self.settings.remember(&path),
             Command::Select(tab, id) => {
-                if let Some((_, library)) = session.libraries_mut().find(|(own, _)| *own == tab) {
-                    library.select(id);
-                }
+                session.library_mut(tab).into_iter().for_each(|library| library.select(id));
+            }
+            Command::New(tab) => {
+                self.go_to(tab);
+                self.shared.session.library_mut(tab).into_iter().for_each(|library| library.create());
             }
             Command::File(Action::Open) => self.ask_what_to_open(),
             Command::File(action) => self.with(self.tab, context, |workspace, cx| {

@@ -45,7 +45,7 @@ impl Editor {
         self.settings.recent.iter().map(|path| entry(path).icon(Icon::FileClock)).collect()
     }
 
-    /// The open documents, to be picked by name.
+    /// The open documents, to be picked by name, and a new one of each kind.
     pub(super) fn document_menus(&self) -> impl Iterator<Item = Menu> {
         Tab::ALL.into_iter().filter_map(|tab| {
             let library = self.shared.session.library(tab)?;
@@ -57,7 +57,8 @@ impl Editor {
                 Entry::new(label, Command::Select(tab, id)).icon(tab.icon())
             };
             let title = if tab == Tab::Aim { "Aim profile" } else { library.kind() };
-            Some(Menu { title, entries: library.names().into_iter().map(entry).collect() })
+            let new = Entry::new(format!("New {}", title.to_lowercase()), Command::New(tab)).icon(Action::New.face().0);
+            Some(Menu { title, entries: library.names().into_iter().map(entry).chain([new]).collect() })
         })
     }
 

@@ -1,10 +1,10 @@
 //! The session's libraries without their types, for what the editor does to all of them alike.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Session, Tab};
 use crate::assets::schema::Asset;
-use crate::editor::documents::{DocumentId, Library};
+use crate::editor::documents::{Action, DocumentId, Library};
 use crate::platform::disk::DiskError;
 
 pub trait AnyLibrary {
@@ -15,6 +15,9 @@ pub trait AnyLibrary {
     fn select(&mut self, id: DocumentId);
     fn open(&mut self, path: &Path) -> Result<(), DiskError>;
     fn open_project(&mut self, project: &Path) -> Result<(), DiskError>;
+    fn create(&mut self);
+    fn added_folders(&self) -> Vec<PathBuf>;
+    fn add_folders(&mut self, folders: &[PathBuf]);
     fn unsaved(&self) -> Vec<String>;
     fn save_all(&mut self) -> bool;
     fn discard_unsaved(&mut self);
@@ -43,6 +46,18 @@ impl<A: Asset> AnyLibrary for Library<A> {
 
     fn open_project(&mut self, project: &Path) -> Result<(), DiskError> {
         Self::open_project(self, project)
+    }
+
+    fn create(&mut self) {
+        self.run(Action::New);
+    }
+
+    fn added_folders(&self) -> Vec<PathBuf> {
+        Self::added_folders(self)
+    }
+
+    fn add_folders(&mut self, folders: &[PathBuf]) {
+        Self::add_folders(self, folders);
     }
 
     fn unsaved(&self) -> Vec<String> {
@@ -84,5 +99,9 @@ impl Session {
     /// The first library that this workspace edits.
     pub(super) fn library(&self, tab: Tab) -> Option<&dyn AnyLibrary> {
         self.libraries().find(|(own, _)| *own == tab).map(|(_, library)| library)
+    }
+
+    pub(super) fn library_mut(&mut self, tab: Tab) -> Option<&mut dyn AnyLibrary> {
+        self.libraries_mut().find(|(own, _)| *own == tab).map(|(_, library)| library)
     }
 }

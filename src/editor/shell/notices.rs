@@ -19,7 +19,8 @@ pub struct Notices(Vec<Notice>);
 
 impl Notices {
     pub fn push(&mut self, tone: Tone, message: String) {
-        self.0.retain(|notice| notice.message != message);
+        // Only the latest success is news.
+        self.0.retain(|notice| notice.message != message && (notice.tone, tone) != (Tone::Success, Tone::Success));
         self.0.drain(..self.0.len().saturating_sub(MOST - 1));
         self.0.push(Notice { tone, message, until_s: None });
     }

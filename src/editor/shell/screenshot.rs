@@ -40,7 +40,9 @@ pub fn png(tab: Tab, size: [u32; 2]) -> Result<Vec<u8>, ScreenshotError> {
     let (started, mut settled, mut frames) = (Instant::now(), 0, 0);
     let shapes = loop {
         let screen = Rect::from_min_size(egui::Pos2::ZERO, vec2(size[0] as f32, size[1] as f32));
-        let input = RawInput { screen_rect: Some(screen), time: Some(f64::from(frames) / 20.0), ..RawInput::default() };
+        // Any event keeps every pane awake.
+        let (time, events) = (Some(f64::from(frames) / 20.0), vec![egui::Event::WindowFocused(true)]);
+        let input = RawInput { screen_rect: Some(screen), time, events, ..RawInput::default() };
         let mut output = context.run_ui(input, |ui| {
             if frames == 0 && ui.ctx().current_pass_index() == 0 {
                 editor.stage(tab, ui.ctx());

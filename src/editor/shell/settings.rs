@@ -1,4 +1,4 @@
-//! What the editor remembers between runs: layouts, recent files and preferences.
+//! What the editor remembers between runs: layouts, open folders, recent files and preferences.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,8 @@ pub struct Settings {
     pub preferences: Preferences,
     /// The latest first.
     pub recent: Vec<PathBuf>,
+    /// By kind of file, the listed folders other than the project's.
+    pub folders: BTreeMap<String, Vec<PathBuf>>,
     /// By workspace, for those that the user has rearranged.
     pub layouts: BTreeMap<String, Layout>,
     /// What a later release wrote, kept for it.
@@ -35,6 +37,7 @@ impl Default for Settings {
             zoom: 1.0,
             preferences: Preferences::default(),
             recent: Vec::new(),
+            folders: BTreeMap::new(),
             layouts: BTreeMap::new(),
             unknown: Default::default(),
         }
@@ -69,12 +72,25 @@ impl Settings {
         disk::save(path, text)
     }
 
+    pub fn remember_folders(&mut self, kind: &str, mut folders: Vec<PathBuf>) {
+        folders.retain(|folder| fits_json(folder));
+        if folders.is_empty() {
+            self.folders.remove(kind);
+        } else {
+            self.folders.insert(kind.to_owned(), folders);
+        }
+    }
+
     pub fn remember(&mut self, path: &Path) {
-        // JSON cannot hold a path that is not Unicode.
-        if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) {
+        if let Some(path) = std::path::absolute(path).ok().filter(|path| fits_json(path)) {
             self.recent.retain(|other| *other != path);
             self.recent.insert(0, path);
             self.recent.truncate(MOST_RECENT);
         }
     }
+}
+
+/// JSON cannot hold a path that is not Unicode.
+fn fits_json(path: &Path) -> bool {
+    path.to_str().is_some()
 }

@@ -18,6 +18,11 @@ pub trait Workspace {
     /// Draws the pane with this title. `ui` has no padding: see `ui::padded`, `ui::scrolled` and `ui::toolbar`.
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context);
 
+    /// Whether ten updates a second will do for this pane while the game runs and the user is elsewhere.
+    fn may_rest(&self, _title: &str) -> bool {
+        false
+    }
+
     /// What a pane's tab reads, where that is not its title.
     fn caption(&self, _title: &str, _session: &Session) -> Option<String> {
         None

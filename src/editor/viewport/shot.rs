@@ -61,10 +61,7 @@ pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) -> Rect 
     let roomy = pane.width() >= 460.0 && pane.height() >= 240.0;
     let apart = |posed: Option<&Posed>| match (posed, record.drawn()) {
         (None, _) => "no record".to_owned(),
-        (Some(posed), Some(drawn)) => {
-            let shifts = drawn.shapes.iter().zip(&posed.shapes).map(|(drawn, other)| drawn.farthest_shift(other));
-            format!("{} off", length_text(shifts.fold(0.0, f32::max)))
-        }
+        (Some(posed), Some(drawn)) => format!("{} off", length_text(drawn.farthest_shift(posed).unwrap_or(0.0))),
         (Some(_), None) => String::new(),
     };
     let seen = record.seen.as_ref().map_or("no record", |seen| seen.outcome.zone().map_or("miss", |zone| zone.name()));

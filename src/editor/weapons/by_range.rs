@@ -135,19 +135,23 @@ impl ByRange {
             plot = plot.handles(falloff::handles(&library.value().damage, scale));
         }
         let shown = ui::padded(ui, |ui| plot.show(ui));
-        if scale > 0.0 && library.value().damage.falloff == Falloff::Flat {
+        if let Some(advice) = advice(library).filter(|_| scale > 0.0) {
             let at = shown.response.rect.center_bottom() - vec2(0.0, 6.0);
-            shown.painter.text(
-                at,
-                Align2::CENTER_BOTTOM,
-                "Double-click to add falloff",
-                font::small(),
-                color::TEXT_WEAK,
-            );
+            shown.painter.text(at, Align2::CENTER_BOTTOM, advice, font::small(), color::TEXT_WEAK);
         }
         if let Some(edit) = shown.edit {
             library.edit(|weapon| falloff::apply(&mut weapon.damage, edit, scale));
         }
+    }
+}
+
+fn advice(library: &Library<Weapon>) -> Option<&'static str> {
+    let (damage, saved) = (&library.value().damage, library.selected().saved_value().map(|saved| &saved.damage));
+    let only_base_moved = saved.is_some_and(|saved| saved.base != damage.base && saved.falloff == damage.falloff);
+    match damage.falloff {
+        Falloff::Flat => Some("Double-click to add falloff"),
+        Falloff::Exponential { .. } => None,
+        _ => only_base_moved.then_some("Falloff points keep their own damage"),
     }
 }
 

@@ -114,6 +114,10 @@ impl Workspace for Weapons {
         }
     }
 
+    fn may_rest(&self, title: &str) -> bool {
+        title != VIEWPORT
+    }
+
     fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
             TIME_TO_KILL | PRACTICAL => self.study.choose_overlays(ui, &cx.session.weapons),

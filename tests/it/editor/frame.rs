@@ -53,6 +53,30 @@ fn the_palette_runs_commands_and_a_space_typed_in_it_does_not_pause() {
 }
 
 #[test]
+fn the_palette_starts_a_weapon_from_any_workspace() {
+    let mut desk = Desk::editor();
+    desk.palette("new weapon");
+    assert_eq!((desk.state.tab(), desk.state.session().weapons.selected().name()), (Tab::Weapons, "new-weapon"));
+}
+
+#[test]
+fn an_opened_folder_is_listed_after_a_restart_until_it_is_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let guns = folder.path().join("guns");
+    disk::save(guns.join("rifle.ron"), RIFLE).unwrap();
+    Desk::editor_in(folder.path()).emit(Command::Open(guns.clone()));
+
+    let mut desk = Desk::editor_in(folder.path());
+    let weapons = &desk.state.session().weapons;
+    assert!(weapons.documents().iter().any(|document| document.name() == "rifle"));
+    assert_eq!(weapons.selected().name(), "carbine");
+
+    std::fs::remove_dir_all(&guns).unwrap();
+    assert!(Desk::editor_in(folder.path()).shows("was open last time"));
+    assert!(!Desk::editor_in(folder.path()).shows("was open last time"));
+}
+
+#[test]
 fn undo_redo_and_save_go_to_the_shown_workspace() {
     let folder = tempfile::tempdir().unwrap();
     let mut desk = with_edited_rifle(folder.path());
@@ -167,6 +191,7 @@ fn settings_of_format_1_open_with_or_without_a_byte_order_mark() {
             (settings.preferences.vsync, settings.preferences.frame_cap_fps, settings.preferences.mouse_sensitivity),
             (false, Some(120), 0.022)
         );
+        assert_eq!(settings.folders["Weapon"], [Path::new("/projects/arena/imported")]);
         assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Shooter"]);
     }
 }

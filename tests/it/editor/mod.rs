@@ -4,6 +4,7 @@ pub mod desk;
 mod frame;
 mod names;
 mod range;
+mod resting;
 mod tour;
 mod widgets;
 mod window;

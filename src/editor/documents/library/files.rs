@@ -56,6 +56,21 @@ impl<A: Asset> Library<A> {
         Ok(())
     }
 
+    /// The listed folders other than the project's own.
+    pub fn added_folders(&self) -> Vec<PathBuf> {
+        self.folders.iter().filter(|folder| Some(*folder) != self.home.as_ref()).cloned().collect()
+    }
+
+    /// Lists these folders too, and keeps the selection.
+    pub fn add_folders(&mut self, folders: &[PathBuf]) {
+        for folder in folders {
+            if let Err(error) = self.list_folder(&resolved(folder)) {
+                self.notify(Tone::Warning, format!("A folder that was open last time is left out. {error}"));
+            }
+        }
+        self.arrange();
+    }
+
     /// Stops listing a folder. Its documents with unsaved work stay open.
     pub fn close_folder(&mut self, folder: &Path) {
         self.folders.retain(|other| other != folder);

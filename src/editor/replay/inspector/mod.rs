@@ -11,7 +11,7 @@ use super::verdict::{Names, Verdict, shot_name};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, Stat, color, space};
 use crate::editor::viewport::{Scene, Viewport};
-use crate::game::view::{Posed, View};
+use crate::game::view::View;
 use crate::judge::record::ShotRecord;
 use crate::replay::Evidence;
 use what_if::WhatIf;
@@ -19,7 +19,7 @@ use what_if::WhatIf;
 /// From this width the picture stands beside the figures.
 const TWO_COLUMNS: f32 = 640.0;
 /// Below this width the distances are rows.
-const THREE_TILES: f32 = 290.0;
+const THREE_TILES: f32 = 310.0;
 
 #[derive(Default)]
 pub struct ShotInspector {
@@ -115,29 +115,39 @@ pub fn centimeters(meters: f32) -> String {
 }
 
 fn distances(ui: &mut Ui, shot: &ShotRecord) {
-    let apart = |from: &Posed, to: &Posed| {
-        from.shapes.iter().zip(&to.shapes).map(|(a, b)| a.farthest_shift(b)).reduce(f32::max)
-    };
-    let truth = shot.drawn().zip(shot.live()).and_then(|(drawn, live)| apart(drawn, live));
+    let truth = shot.drawn().zip(shot.live()).and_then(|(drawn, live)| drawn.farthest_shift(live));
     let figures = [
-        ("Missed by", shot.miss_m(), color::TEXT_STRONG, "From the ray to the nearest tested shape. Zero for a hit."),
+        (
+            "Missed by",
+            shot.miss_m(),
+            "cm",
+            color::TEXT_STRONG,
+            "From the ray to the nearest tested shape. Zero for a hit.",
+        ),
         (
             "Saw to tested",
             shot.error_m(),
+            "cm max",
             color::TESTED,
             "From the pose seen to the pose tested, at the furthest point.",
         ),
-        ("Saw to real", truth, color::TRUTH, "From the pose seen to where the target was, at the furthest point."),
+        (
+            "Saw to real",
+            truth,
+            "cm max",
+            color::TRUTH,
+            "From the pose seen to where the target was, at the furthest point.",
+        ),
     ];
     if ui.available_width() < THREE_TILES {
-        for (label, meters, _, help) in figures {
-            let value = meters.map_or("–".to_owned(), |meters| format!("{} cm", centimeters(meters)));
+        for (label, meters, unit, _, help) in figures {
+            let value = meters.map_or("–".to_owned(), |meters| format!("{} {unit}", centimeters(meters)));
             ui::fact(ui, label, &value).on_hover_text(help);
         }
         return;
     }
-    let tile = |(label, meters, ink, help): (&str, Option<f32>, _, &str)| {
-        let (value, unit) = meters.map_or(("–".to_owned(), ""), |meters| (centimeters(meters), "cm"));
+    let tile = |(label, meters, unit, ink, help): (&str, Option<f32>, _, _, &str)| {
+        let (value, unit) = meters.map_or(("–".to_owned(), ""), |meters| (centimeters(meters), unit));
         Stat::new(label, value, unit).color(ink).help(help)
     };
     Stat::row(ui, &figures.map(tile));

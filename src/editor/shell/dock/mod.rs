@@ -1,12 +1,14 @@
 //! Docked panes: drag a divider to resize, drag a tab to move its pane, and double-click a tab to maximize it.
 
 mod layout;
+mod rest;
 
 use eframe::egui::{
     self, Align, CursorIcon, Id, Pos2, Rangef, Rect, Role, Sense, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
 pub use layout::{Layout, Side};
+use rest::RestingPanes;
 
 use super::{Context, Workspace};
 use crate::editor::ui::{self, Icon, color, font, space};
@@ -20,6 +22,7 @@ pub struct Dock {
     pub layout: Layout,
     /// A pane whose group fills the dock for now.
     pub maximized: Option<String>,
+    resting: RestingPanes,
 }
 
 /// One frame's walk over the tree.
@@ -28,6 +31,7 @@ struct Walk<'a, 'cx> {
     workspace: &'a mut dyn Workspace,
     cx: &'a mut Context<'cx>,
     maximized: &'a mut Option<String>,
+    resting: &'a mut RestingPanes,
     /// The pane whose tab is held, and whether it was just let go.
     dragged: Option<(String, bool)>,
     groups: Vec<(Rect, Vec<String>)>,
@@ -35,14 +39,15 @@ struct Walk<'a, 'cx> {
 
 impl Dock {
     pub fn new(name: &str, layout: Layout) -> Self {
-        Self { id: Id::unique(("dock", name)), layout, maximized: None }
+        Self { id: Id::unique(("dock", name)), layout, maximized: None, resting: RestingPanes::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut dyn Workspace, cx: &mut Context) {
         let rect = ui.max_rect();
         let alone = self.maximized.clone().or_else(|| workspace.spotlight(cx.session).map(str::to_owned));
-        let mut walk =
-            Walk { id: self.id, workspace, cx, maximized: &mut self.maximized, dragged: None, groups: Vec::new() };
+        self.resting.begin_frame(ui, cx.session.is_running());
+        let (maximized, resting) = (&mut self.maximized, &mut self.resting);
+        let mut walk = Walk { id: self.id, workspace, cx, maximized, resting, dragged: None, groups: Vec::new() };
         match alone.and_then(|title| self.layout.group_of(&title)) {
             Some(group) => walk.node(ui, group, rect, self.id),
             None => walk.node(ui, &mut self.layout, rect, self.id),
@@ -165,7 +170,12 @@ impl Walk<'_, '_> {
             *self.maximized = None;
         }
         self.workspace.pane_controls(title, &mut controls, self.cx);
-        self.workspace.pane(title, &mut region(ui, self.id.with(title), body, egui::Layout::default()), self.cx);
+        let mut pane = region(ui, self.id.with(title), body, egui::Layout::default());
+        if self.workspace.may_rest(title) {
+            self.resting.show(&mut pane, title, |ui| self.workspace.pane(title, ui, self.cx));
+        } else {
+            self.workspace.pane(title, &mut pane, self.cx);
+        }
     }
 
     fn caption(&self, title: &str) -> String {

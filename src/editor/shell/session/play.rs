@@ -98,6 +98,11 @@ impl Session {
         self.paused
     }
 
+    /// Whether the game moves in this frame, so that another follows at once.
+    pub fn is_running(&self) -> bool {
+        self.was_running || self.is_online()
+    }
+
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused && !self.is_online();
     }

@@ -68,10 +68,21 @@ impl Handles {
         }
     }
 
+    /// A number that would touch a point, or one of the numbers in `taken`, is left out.
+    fn paint_number(&self, ui: &Ui, index: usize, mapping: &Mapping, taken: &mut Vec<Rect>) {
+        let at = mapping.to_screen(self.points[index]) + self.beside(index, mapping) * 13.0;
+        let place = Rect::from_center_size(at, Vec2::new(if index < 9 { 9.0 } else { 16.0 }, 12.0));
+        let covers = |point: &[f64; 2]| place.expand(2.0).contains(mapping.to_screen(*point));
+        if !taken.iter().any(|other| other.intersects(place)) && !self.points.iter().any(covers) {
+            ui.painter().text(at, Align2::CENTER_CENTER, index + 1, font::small_figure(), color::TEXT_WEAK);
+            taken.push(place);
+        }
+    }
+
     /// Returns the edit, and the index of the point that is hovered or held.
     pub(super) fn show(&self, ui: &Ui, plot: &Response, mapping: &Mapping) -> (Option<HandleEdit>, Option<usize>) {
         let (mut edit, mut active) = (None, None);
-        let mut last_number: Option<Pos2> = None;
+        let mut numbers: Vec<Rect> = Vec::new();
         for (index, &point) in self.points.iter().enumerate() {
             let center = mapping.to_screen(point);
             let id = plot.id.with(("handle", index));
@@ -89,10 +100,8 @@ impl Handles {
             }
             let fill = if lit { color::TEXT_STRONG } else { color::PANEL };
             ui.painter().circle(center, if lit { 5.5 } else { 4.0 }, fill, (2.0, self.color));
-            if self.numbered && last_number.is_none_or(|last| last.distance(center) > 15.0) {
-                let at = center + self.beside(index, mapping) * 12.0;
-                ui.painter().text(at, Align2::CENTER_CENTER, index + 1, font::small_figure(), color::TEXT_WEAK);
-                last_number = Some(center);
+            if self.numbered {
+                self.paint_number(ui, index, mapping, &mut numbers);
             }
             if lit {
                 active = Some(index);
