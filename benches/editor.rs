@@ -2,8 +2,9 @@
 //! hand-over to the driver, and tessellation. The wait for the GPU is left out. It needs a graphics adapter and no display.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use eframe::egui::{self, Event, Pos2, RawInput, Rect, vec2};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::PollType;
@@ -13,12 +14,6 @@ use hitlab::internal::editor::ui::headless;
 const FRAME_S: f64 = 1.0 / 144.0;
 const WARM_UP: u32 = 30;
 const FRAMES: u32 = 600;
-
-/// How long this thread has waited for a core, where the system says. A busy machine adds that to a frame.
-fn waited() -> Duration {
-    let counts = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
-    Duration::from_nanos(counts.split(' ').nth(1).and_then(|nanos| nanos.parse().ok()).unwrap_or(0))
-}
 
 struct Case<'a> {
     name: String,
@@ -40,10 +35,10 @@ fn frame_times(&Case { tab, gpu, is_awake, .. }: &Case) -> Vec<Duration> {
         let time = Some(f64::from(number) * FRAME_S);
         let events = is_awake.then_some(Event::WindowFocused(true)).into_iter().collect();
         let input = RawInput { screen_rect, time, events, predicted_dt: FRAME_S as f32, ..RawInput::default() };
-        let (waited_before, started) = (waited(), Instant::now());
+        let started = ThreadTime::now();
         let mut output = context.run_ui(input, |ui| editor.frame(ui));
         black_box(context.tessellate(std::mem::take(&mut output.shapes), 1.0));
-        let took = started.elapsed().saturating_sub(waited() - waited_before);
+        let took = started.elapsed();
         if let Some(gpu) = gpu {
             headless::upload_textures(gpu, &mut output);
             gpu.device.poll(PollType::wait_indefinitely()).expect("the adapter finishes the frame");

@@ -7,6 +7,8 @@ use crate::game::world::{Slab, Solid, World};
 
 /// The share of a jump's height that is counted on.
 const SURE_JUMP: f32 = 0.8;
+/// A longer line is tested in longer strides: its far end may come from a damaged packet.
+const MOST_STRIDES: f32 = 4096.0;
 /// Heights this close are one surface.
 pub const SAME_LEVEL_M: f32 = 0.05;
 
@@ -33,7 +35,7 @@ impl Ground<'_> {
         let movement = &self.character.movement;
         let crouched_m = movement.height_m - self.character.stoop_m(1.0, 0.0);
         let climb_m = movement.jump_m * SURE_JUMP + movement.mantle.reach_m;
-        let strides = (from.xz().distance(to) / movement.radius_m.max(0.1)).ceil().max(1.0);
+        let strides = (from.xz().distance(to) / movement.radius_m.max(0.1)).ceil().clamp(1.0, MOST_STRIDES);
         let stride = (to - from.xz()) / strides;
         let (mut feet, mut passage) = (from, Passage::Walk);
         for _ in 0..strides as u32 {

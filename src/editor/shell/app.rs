@@ -10,6 +10,7 @@ use super::entries::Menu;
 use super::jobs::Jobs;
 use super::notices::Notices;
 use super::palette::{Outcome, Palette};
+use super::rest::RestingPanes;
 use super::{Command, Context, Session, Settings, Tab, Workspace, key_list, preferences};
 use crate::editor::documents::{PathPrompt, Places};
 use crate::editor::ui::{Tone, color, theme};
@@ -68,6 +69,7 @@ pub struct Editor {
     /// In the order of [`Tab::ALL`], as are the docks.
     pub(super) workspaces: [Box<dyn Workspace>; Tab::ALL.len()],
     pub(super) docks: [Dock; Tab::ALL.len()],
+    resting: RestingPanes,
     pub(super) tab: Tab,
     pub(super) settings: Settings,
     saved_settings: Settings,
@@ -126,6 +128,7 @@ impl Editor {
             shared,
             workspaces,
             docks,
+            resting: RestingPanes::default(),
             tab: Tab::Range,
             saved_settings,
             settings,
@@ -204,9 +207,15 @@ impl Editor {
     }
 
     fn show_panels(&mut self, ui: &mut Ui) {
+        let mut resting = std::mem::take(&mut self.resting);
+        resting.begin_frame(ui, self.shared.session.is_running());
         if self.full_screen_pane.is_none() {
             let bar = |margin| Frame::NONE.fill(color::PANEL).inner_margin(egui::Margin::symmetric(margin, 0));
-            Panel::top("top bar").exact_size(38.0).resizable(false).frame(bar(8)).show(ui, |ui| self.top_bar(ui));
+            Panel::top("top bar")
+                .exact_size(38.0)
+                .resizable(false)
+                .frame(bar(8))
+                .show(ui, |ui| resting.show(ui, |ui| self.top_bar(ui)));
             Panel::bottom("status bar")
                 .exact_size(26.0)
                 .resizable(false)
@@ -219,9 +228,10 @@ impl Editor {
             let cx = &mut self.shared.context(&context, true);
             match self.full_screen_pane {
                 Some(title) => dock.show_bare(ui, title, workspace, cx),
-                None => dock.show(ui, workspace, cx),
+                None => dock.show(ui, &mut resting, workspace, cx),
             }
         });
+        self.resting = resting;
     }
 
     fn show_overlay(&mut self, context: &egui::Context) {

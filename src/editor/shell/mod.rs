@@ -15,6 +15,7 @@ mod notices;
 mod opening;
 mod palette;
 mod preferences;
+mod rest;
 pub mod screenshot;
 mod session;
 mod settings;

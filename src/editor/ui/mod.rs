@@ -5,6 +5,7 @@
 mod button;
 mod choose;
 mod feedback;
+mod galleys;
 pub mod headless;
 mod list;
 mod number;
@@ -21,6 +22,7 @@ mod tokens;
 pub use button::{Button, button, icon_button, icon_toggle, menu_item, primary_button};
 pub use choose::{dropdown, search_field, segmented, select, text_field, toggle};
 pub use feedback::{Tone, banner, empty_state, inline_error, progress};
+pub use galleys::Galleys;
 pub use list::ListRow;
 pub use lucide_icons::Icon;
 pub use number::{Number, accept_typed_number};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{Align, Align2, Color32, FontId, Galley, Label, Painter, Pos2, Rect, Response, RichText, Ui};
 
-use super::{Icon, color, font, space};
+use super::{Galleys, Icon, color, font, space};
 
 /// A number, in the monospace font.
 pub fn figure(text: impl Into<String>) -> RichText {
@@ -49,7 +49,8 @@ pub(super) fn with_unit(number: &str, unit: &str) -> String {
 }
 
 pub fn paint_icon(painter: &Painter, center: Pos2, icon: Icon, size: f32, color: Color32) {
-    painter.text(center, Align2::CENTER_CENTER, icon.unicode(), font::icon(size), color);
+    let galley = one_line(painter, icon.unicode().encode_utf8(&mut [0; 4]), font::icon(size), color, f32::INFINITY);
+    painter.galley(Align2::CENTER_CENTER.anchor_size(center, galley.size()).min, galley, color);
 }
 
 /// Paints one line within `rect`, ending in `…` if it does not fit. Returns where it went and whether it was cut.
@@ -69,12 +70,14 @@ pub fn paint_text(
 }
 
 fn one_line(painter: &Painter, text: &str, font: FontId, color: Color32, width: f32) -> Arc<Galley> {
-    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
     // Layout rounds to pixels, so text given exactly its own width could be cut without the slack.
-    job.wrap = TextWrapping::truncate_at_width(width.max(0.0) + 1.0);
-    painter.layout_job(job)
+    let width = (width.max(0.0) + 1.0).round();
+    Galleys::get(painter.ctx(), (text, &font, color, width.to_bits()), || LayoutJob {
+        wrap: TextWrapping::truncate_at_width(width),
+        ..LayoutJob::simple_singleline(text.to_owned(), font.clone(), color)
+    })
 }
 
 pub fn width_of(ui: &Ui, text: &str, font: FontId) -> f32 {
-    ui.painter().layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER).size().x.ceil()
+    one_line(ui.painter(), text, font, Color32::PLACEHOLDER, f32::INFINITY).size().x.ceil()
 }

@@ -60,10 +60,14 @@ pub fn tag(painter: &Painter, at: Pos2, anchor: Align2, job: LayoutJob) -> Rect 
 
 /// Text with a dark edge, for where a tag would hide too much.
 pub fn shadowed(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontId, ink: Color32) -> Rect {
+    // Laid out with no color, so that a text that fades is shaped once.
+    let galley = painter.layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER);
+    let place = anchor.anchor_size(at, galley.size());
     for shift in [Vec2::splat(1.0), Vec2::splat(-0.6)] {
-        painter.text(at + shift, anchor, text, font.clone(), Color32::from_black_alpha(ink.a() / 3 * 2));
+        painter.galley(place.min + shift, galley.clone(), Color32::from_black_alpha(ink.a() / 3 * 2));
     }
-    painter.text(at, anchor, text, font, ink)
+    painter.galley(place.min, galley, ink);
+    place
 }
 
 /// A tag that would be under something in `taken`, or under another tag, steps aside and keeps a line to its player.

@@ -1,22 +1,23 @@
 //! Draws a list of instances: the sun's two shadow maps, then one multisampled pass.
 
 mod canvas;
+mod instances;
 mod meshes;
 mod pipelines;
 mod shadow;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 pub use canvas::{Canvas, ReadError, attachment, read_texture};
-use eframe::wgpu::{self, util::DeviceExt};
+use eframe::wgpu;
 use glam::Vec3;
+use instances::{Batch, Instances, Strokes};
 use meshes::Meshes;
 use pipelines::Pipelines;
 use shadow::{Coverage, SUN, ShadowMap};
 
-use super::draw_list::{HELD_DEPTHS, Mesh, Solid, Solids, Stroke, WORLD_DEPTHS};
+use super::draw_list::{HELD_DEPTHS, WORLD_DEPTHS};
 use super::lens::NEAR_M;
 use super::scenery::Scenery;
 use super::{DrawList, Picture};
@@ -39,6 +40,8 @@ pub struct Renderer {
     pipelines: Pipelines,
     meshes: Meshes,
     globals: wgpu::Buffer,
+    /// Of the picture being drawn.
+    instances: wgpu::Buffer,
     bind_groups: [wgpu::BindGroup; 2],
     /// The map's shadows are drawn once, and those of figures and doors on every frame.
     still_shadows: ShadowMap,
@@ -52,13 +55,17 @@ struct Stage {
     standing: Batch,
     floors: Batch,
     markers: Batch,
+    instances: wgpu::Buffer,
     coverage: Coverage,
 }
 
-/// Solids on the GPU, in runs that share a mesh.
-struct Batch {
-    buffer: wgpu::Buffer,
-    runs: Vec<(Mesh, Range<u32>)>,
+/// Where the parts of a draw list are in the renderer's buffer.
+struct Packed {
+    casters: Batch,
+    details: Batch,
+    ghosts: Batch,
+    strokes: Strokes,
+    dots: Strokes,
 }
 
 impl Renderer {
@@ -90,7 +97,19 @@ impl Renderer {
             group(&pipelines.shadows, vec![still, moving, wgpu::BindingResource::Sampler(&sampler)]),
         ];
         let (device, queue, meshes) = (device.clone(), queue.clone(), Meshes::new(device));
-        Self { device, queue, pipelines, meshes, globals, bind_groups, still_shadows, moving_shadows, stage: None }
+        let instances = Instances::default().to_buffer(&device);
+        Self {
+            device,
+            queue,
+            pipelines,
+            meshes,
+            globals,
+            instances,
+            bind_groups,
+            still_shadows,
+            moving_shadows,
+            stage: None,
+        }
     }
 
     /// Each side is held to what the adapter allows.
@@ -108,7 +127,7 @@ impl Renderer {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let kept = self.stage.take().filter(|stage| stage.map == rules.map);
         let stage = kept.unwrap_or_else(|| self.set_stage(&mut encoder, &rules.map));
-        let casters = self.batch(by_mesh(&list.casters));
+        let packed = self.pack(&list);
         let coverage = self.moving_shadows.covering(list.casters.0.iter().flatten());
         self.queue.write_buffer(
             &self.globals,
@@ -117,9 +136,9 @@ impl Renderer {
         );
 
         let mut pass = self.begin(self.moving_shadows.pass(&mut encoder));
-        self.paint(&mut pass, &self.pipelines.moving_shadow, &casters);
+        self.paint(&mut pass, &self.pipelines.moving_shadow, &self.instances, &packed.casters);
         drop(pass);
-        self.paint_scene(self.begin(canvas.pass(&mut encoder)), &stage, &casters, &list);
+        self.paint_scene(self.begin(canvas.pass(&mut encoder)), &stage, &packed);
         self.queue.submit([encoder.finish()]);
         (self.stage, canvas.shown) = (Some(stage), Some((Arc::clone(rules), list)));
         true
@@ -132,39 +151,49 @@ impl Renderer {
 
     fn set_stage(&self, encoder: &mut wgpu::CommandEncoder, map: &Map) -> Stage {
         let scenery = Scenery::of(map);
+        let mut instances = Instances::default();
         let stage = Stage {
             map: map.clone(),
-            standing: self.batch(by_mesh(&scenery.standing)),
-            floors: self.batch(by_mesh(&scenery.floors)),
-            markers: self.batch(by_mesh(&scenery.markers)),
+            standing: instances.by_mesh(&scenery.standing),
+            floors: instances.by_mesh(&scenery.floors),
+            markers: instances.by_mesh(&scenery.markers),
+            instances: instances.to_buffer(&self.device),
             coverage: self.still_shadows.covering(scenery.standing.0.iter().flatten()),
         };
         let mut pass = self.begin(self.still_shadows.pass(encoder));
-        self.paint(&mut pass, &self.pipelines.still_shadow, &stage.standing);
+        self.paint(&mut pass, &self.pipelines.still_shadow, &stage.instances, &stage.standing);
         drop(pass);
         stage
     }
 
+    fn pack(&mut self, list: &DrawList) -> Packed {
+        let mut instances = Instances::default();
+        let packed = Packed {
+            casters: instances.by_mesh(&list.casters),
+            details: instances.by_mesh(&list.details),
+            ghosts: instances.in_order(list.ghosts.iter().copied()),
+            strokes: instances.strokes(&list.strokes),
+            dots: instances.strokes(&list.dots),
+        };
+        instances.write_to(&mut self.instances, &self.device, &self.queue);
+        packed
+    }
+
     /// Near things go first, so that hidden pixels are never shaded.
-    fn paint_scene(&self, mut pass: wgpu::RenderPass, stage: &Stage, casters: &Batch, list: &DrawList) {
+    fn paint_scene(&self, mut pass: wgpu::RenderPass, stage: &Stage, packed: &Packed) {
         pass.set_bind_group(1, &self.bind_groups[1], &[]);
-        for batch in [&self.batch(by_mesh(&list.details)), casters, &stage.markers] {
-            self.paint(&mut pass, &self.pipelines.lit, batch);
+        for batch in [&packed.details, &packed.casters] {
+            self.paint(&mut pass, &self.pipelines.lit, &self.instances, batch);
         }
+        self.paint(&mut pass, &self.pipelines.lit, &stage.instances, &stage.markers);
         for batch in [&stage.standing, &stage.floors] {
-            self.paint(&mut pass, &self.pipelines.grid, batch);
+            self.paint(&mut pass, &self.pipelines.grid, &stage.instances, batch);
         }
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
-
-        let strokes = |pass: &mut wgpu::RenderPass, strokes: &[Stroke]| {
-            pass.set_pipeline(&self.pipelines.stroke);
-            pass.set_vertex_buffer(0, self.upload(strokes).slice(..));
-            pass.draw(0..6, 0..strokes.len() as u32);
-        };
-        strokes(&mut pass, &list.strokes);
-        self.paint(&mut pass, &self.pipelines.ghost, &self.batch(list.ghosts.iter().copied()));
-        strokes(&mut pass, &list.dots);
+        self.paint_strokes(&mut pass, &packed.strokes);
+        self.paint(&mut pass, &self.pipelines.ghost, &self.instances, &packed.ghosts);
+        self.paint_strokes(&mut pass, &packed.dots);
     }
 
     fn begin<'a>(&self, mut pass: wgpu::RenderPass<'a>) -> wgpu::RenderPass<'a> {
@@ -174,39 +203,31 @@ impl Renderer {
         pass
     }
 
-    fn paint(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, batch: &Batch) {
+    fn paint(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: &wgpu::RenderPipeline,
+        instances: &wgpu::Buffer,
+        batch: &Batch,
+    ) {
+        // An empty slice cannot be bound.
+        if batch.runs.is_empty() {
+            return;
+        }
         pass.set_pipeline(pipeline);
-        pass.set_vertex_buffer(0, batch.buffer.slice(..));
-        for (mesh, instances) in &batch.runs {
-            pass.draw_indexed(self.meshes.ranges[*mesh as usize].clone(), 0, instances.clone());
+        pass.set_vertex_buffer(0, instances.slice(batch.start..));
+        for (mesh, run) in &batch.runs {
+            pass.draw_indexed(self.meshes.ranges[*mesh as usize].clone(), 0, run.clone());
         }
     }
 
-    fn batch(&self, solids: impl Iterator<Item = (Mesh, Solid)>) -> Batch {
-        let (mut instances, mut runs) = (Vec::new(), Vec::<(Mesh, Range<u32>)>::new());
-        for (index, (mesh, solid)) in (0..).zip(solids) {
-            instances.push(solid);
-            match runs.last_mut() {
-                Some((last, run)) if *last == mesh => run.end += 1,
-                _ => runs.push((mesh, index..index + 1)),
-            }
+    fn paint_strokes(&self, pass: &mut wgpu::RenderPass, strokes: &Strokes) {
+        if strokes.count > 0 {
+            pass.set_pipeline(&self.pipelines.stroke);
+            pass.set_vertex_buffer(0, self.instances.slice(strokes.start..));
+            pass.draw(0..6, 0..strokes.count);
         }
-        Batch { buffer: self.upload(&instances), runs }
     }
-
-    fn upload<T: Pod>(&self, instances: &[T]) -> wgpu::Buffer {
-        // An empty buffer cannot be bound.
-        let blank = [T::zeroed()];
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("instances"),
-            contents: bytemuck::cast_slice(if instances.is_empty() { &blank } else { instances }),
-            usage: wgpu::BufferUsages::VERTEX,
-        })
-    }
-}
-
-fn by_mesh(solids: &Solids) -> impl Iterator<Item = (Mesh, Solid)> {
-    Mesh::ALL.into_iter().zip(&solids.0).flat_map(|(mesh, solids)| solids.iter().map(move |solid| (mesh, *solid)))
 }
 
 fn globals(list: &DrawList, canvas: &Canvas, [still, moving]: [Coverage; 2]) -> Globals {

@@ -92,6 +92,19 @@ fn a_goal_that_is_walled_off_is_approached_and_a_map_with_no_floor_does_no_harm(
     assert_eq!(from_origin(Map { blocks: Vec::new(), ..Map::default() }, [9.0, 0.0, 0.0]), None);
 }
 
+/// Fuzzing found it: a damaged packet put a body this far away, and the walk there was tested one stride at a time.
+#[test]
+fn a_goal_a_billion_meters_away_is_given_a_course_at_once() {
+    let runner = Runner::new(&setup(arena()), Vec3::Z * 28.0);
+    for goal in [Vec3::X * 1e9, Vec3::NEG_Z * 1e30] {
+        let mut far = runner.body.motion;
+        far.position = goal;
+        let there = Navigator::default().steer(&runner.rules, &runner.body.motion, goal, runner.time);
+        let back = Navigator::default().steer(&runner.rules, &far, runner.body.motion.position, runner.time);
+        assert!(there.heading.is_finite() && back.heading.is_finite());
+    }
+}
+
 #[test]
 fn all_but_one_in_a_hundred_places_on_random_heaps_of_blocks_and_ramps_are_reached() {
     let (mut tried, mut missed) = (0, Vec::new());

@@ -1,15 +1,14 @@
 //! Docked panes: drag a divider to resize, drag a tab to move its pane, and double-click a tab to maximize it.
 
 mod layout;
-mod rest;
 
 use eframe::egui::{
     self, Align, CursorIcon, Id, Pos2, Rangef, Rect, Role, Sense, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
 pub use layout::{Layout, Side};
-use rest::RestingPanes;
 
+use super::rest::RestingPanes;
 use super::{Context, Workspace};
 use crate::editor::ui::{self, Icon, color, font, space};
 
@@ -22,7 +21,6 @@ pub struct Dock {
     pub layout: Layout,
     /// A pane whose group fills the dock for now.
     pub maximized: Option<String>,
-    resting: RestingPanes,
 }
 
 /// One frame's walk over the tree.
@@ -39,14 +37,13 @@ struct Walk<'a, 'cx> {
 
 impl Dock {
     pub fn new(name: &str, layout: Layout) -> Self {
-        Self { id: Id::unique(("dock", name)), layout, maximized: None, resting: RestingPanes::default() }
+        Self { id: Id::unique(("dock", name)), layout, maximized: None }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut dyn Workspace, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, resting: &mut RestingPanes, workspace: &mut dyn Workspace, cx: &mut Context) {
         let rect = ui.max_rect();
         let alone = self.maximized.clone().or_else(|| workspace.spotlight(cx.session).map(str::to_owned));
-        self.resting.begin_frame(ui, cx.session.is_running());
-        let (maximized, resting) = (&mut self.maximized, &mut self.resting);
+        let maximized = &mut self.maximized;
         let mut walk = Walk { id: self.id, workspace, cx, maximized, resting, dragged: None, groups: Vec::new() };
         match alone.and_then(|title| self.layout.group_of(&title)) {
             Some(group) => walk.node(ui, group, rect, self.id),
@@ -148,9 +145,8 @@ impl Walk<'_, '_> {
         let (bar, body) = rect.split_top_bottom_at_y((rect.top() + TITLE_BAR).min(rect.bottom()));
         ui.painter().rect_filled(bar, 0.0, color::HEADER);
         let mut left = bar.left();
-        let natural =
-            |title: &String| ui.painter().layout_no_wrap(self.caption(title), font::strong(), color::TEXT).size().x;
-        let widths: Vec<f32> = panes.iter().map(|title| natural(title).ceil() + 2.0 * space::PAD).collect();
+        let natural = |title: &String| ui::width_of(ui, &self.caption(title), font::strong()) + 2.0 * space::PAD;
+        let widths: Vec<f32> = panes.iter().map(natural).collect();
         let squeeze = (bar.width() / widths.iter().sum::<f32>()).min(1.0);
         for (index, (title, width)) in panes.iter().zip(widths).enumerate() {
             let tab = Rect::from_x_y_ranges(left..=left + width * squeeze, bar.y_range());
@@ -172,7 +168,7 @@ impl Walk<'_, '_> {
         self.workspace.pane_controls(title, &mut controls, self.cx);
         let mut pane = region(ui, self.id.with(title), body, egui::Layout::default());
         if self.workspace.may_rest(title) {
-            self.resting.show(&mut pane, title, |ui| self.workspace.pane(title, ui, self.cx));
+            self.resting.show(&mut pane, |ui| self.workspace.pane(title, ui, self.cx));
         } else {
             self.workspace.pane(title, &mut pane, self.cx);
         }

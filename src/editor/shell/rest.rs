@@ -1,12 +1,13 @@
 //! Panes that nobody is working in are laid out ten times a second, and painted from a kept picture in between. The
 //! frames of a running game then go to its viewports.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eframe::egui::epaint::{ClippedShape, Tessellator};
 use eframe::egui::layers::ShapeIdx;
-use eframe::egui::{self, Event, Mesh, Order, Rect, Shape, TextureId, Ui, WidgetRect};
+use eframe::egui::{self, Event, IdMap, Mesh, Order, Rect, Shape, TextureId, Ui, WidgetRect};
+
+use crate::editor::ui::Galleys;
 
 const REST_S: f64 = 0.1;
 /// Past this a pane does not wait for its turn.
@@ -16,9 +17,9 @@ const NEAR: f32 = 8.0;
 
 #[derive(Default)]
 pub struct RestingPanes {
-    pictures: BTreeMap<String, Picture>,
-    /// The scale and the fill of the glyph atlas that the pictures' text refers to.
-    glyphs: (f32, f32),
+    pictures: IdMap<Picture>,
+    /// Of the pictures' text.
+    epoch: u64,
     is_calm: bool,
     /// One pane is laid out in a frame, so that no frame pays for them all.
     turn_is_taken: bool,
@@ -35,24 +36,23 @@ struct Picture {
 impl RestingPanes {
     /// Without a running game no frame might follow, and a kept picture would stay.
     pub fn begin_frame(&mut self, ui: &Ui, game_runs: bool) {
-        let glyphs = (ui.pixels_per_point(), ui.ctx().fonts(|fonts| fonts.font_atlas_fill_ratio()));
-        let (scale, fill) = std::mem::replace(&mut self.glyphs, glyphs);
+        let epoch = std::mem::replace(&mut self.epoch, Galleys::epoch(ui.ctx()));
         let has_screen_reader = ui.ctx().accesskit_node_builder(ui.unique_id(), |_| ()).is_some();
         (self.is_calm, self.turn_is_taken) = (game_runs && !has_screen_reader && !is_in_use(ui.ctx()), false);
-        if !self.is_calm || scale != glyphs.0 || fill > glyphs.1 {
+        if !self.is_calm || epoch != self.epoch {
             self.pictures.clear();
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, title: &str, pane: impl FnOnce(&mut Ui)) {
-        let rect = ui.max_rect();
+    pub fn show(&mut self, ui: &mut Ui, pane: impl FnOnce(&mut Ui)) {
+        let (id, rect) = (ui.unique_id(), ui.max_rect());
         let (now_s, pointer) = ui.input(|input| (input.time, input.pointer.hover_pos()));
         if !self.is_calm || pointer.is_some_and(|pointer| rect.expand(NEAR).contains(pointer)) {
-            self.pictures.remove(title);
+            self.pictures.remove(&id);
             return pane(ui);
         }
         let rest_s = if self.turn_is_taken { LONGEST_REST_S } else { REST_S };
-        match self.pictures.get(title).filter(|kept| kept.rect == rect && now_s - kept.taken_s < rest_s) {
+        match self.pictures.get(&id).filter(|kept| kept.rect == rect && now_s - kept.taken_s < rest_s) {
             Some(kept) => {
                 kept.paint(ui);
                 kept.widgets.iter().for_each(|widget| _ = ui.interact(widget.interact_rect, widget.id, widget.sense));
@@ -60,7 +60,7 @@ impl RestingPanes {
             None => {
                 let picture = Picture::take(ui, now_s, pane);
                 picture.paint(ui);
-                self.pictures.insert(title.to_owned(), picture);
+                self.pictures.insert(id, picture);
                 self.turn_is_taken = true;
             }
         }

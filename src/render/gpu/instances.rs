@@ -1,0 +1,66 @@
+//! Solids and strokes packed end to end, so that a whole picture reaches the GPU in one write.
+
+use std::ops::Range;
+
+use eframe::wgpu::{self, util::DeviceExt};
+
+use crate::render::draw_list::{Mesh, Solid, Solids, Stroke};
+
+#[derive(Default)]
+pub struct Instances(Vec<u8>);
+
+/// Solids in runs that share a mesh.
+pub struct Batch {
+    /// In bytes.
+    pub start: u64,
+    pub runs: Vec<(Mesh, Range<u32>)>,
+}
+
+pub struct Strokes {
+    /// In bytes.
+    pub start: u64,
+    pub count: u32,
+}
+
+impl Instances {
+    pub fn by_mesh(&mut self, solids: &Solids) -> Batch {
+        let all = Mesh::ALL.into_iter().zip(&solids.0);
+        self.in_order(all.flat_map(|(mesh, solids)| solids.iter().map(move |solid| (mesh, *solid))))
+    }
+
+    pub fn in_order(&mut self, solids: impl Iterator<Item = (Mesh, Solid)>) -> Batch {
+        let mut batch = Batch { start: self.0.len() as u64, runs: Vec::new() };
+        for (index, (mesh, solid)) in (0..).zip(solids) {
+            self.0.extend_from_slice(bytemuck::bytes_of(&solid));
+            match batch.runs.last_mut() {
+                Some((last, run)) if *last == mesh => run.end += 1,
+                _ => batch.runs.push((mesh, index..index + 1)),
+            }
+        }
+        batch
+    }
+
+    pub fn strokes(&mut self, strokes: &[Stroke]) -> Strokes {
+        let start = self.0.len() as u64;
+        self.0.extend_from_slice(bytemuck::cast_slice(strokes));
+        Strokes { start, count: strokes.len() as u32 }
+    }
+
+    pub fn to_buffer(&self, device: &wgpu::Device) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("instances"),
+            contents: &self.0,
+            usage,
+        })
+    }
+
+    /// A buffer that is too small is replaced.
+    pub fn write_to(&self, buffer: &mut wgpu::Buffer, device: &wgpu::Device, queue: &wgpu::Queue) {
+        if buffer.size() < self.0.len() as u64 {
+            *buffer = self.to_buffer(device);
+        } else {
+            queue.write_buffer(buffer, 0, &self.0);
+        }
+    }
+}
