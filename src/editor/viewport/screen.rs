@@ -1,6 +1,6 @@
 //! A renderer's canvas, shown as an egui image.
 
-use eframe::egui::{Color32, Painter, Rect, TextureId, emath::GuiRounding, pos2};
+use eframe::egui::{Color32, Painter, Plugin, Rect, TextureId, Ui, emath::GuiRounding, pos2};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 
@@ -15,6 +15,30 @@ struct Registered {
     wanted: ([u32; 2], f32),
     texture: TextureId,
     gpu: RenderState,
+}
+
+/// Hands all of a frame's pictures to the GPU together, when the frame ends.
+#[derive(Default)]
+struct Submitter {
+    /// A plugin hears nothing of the frame that adds it.
+    hears_frames: bool,
+    waiting: Option<RenderState>,
+}
+
+impl Plugin for Submitter {
+    fn debug_name(&self) -> &'static str {
+        "viewports"
+    }
+
+    fn on_begin_pass(&mut self, _: &mut Ui) {
+        self.hears_frames = true;
+    }
+
+    fn on_end_pass(&mut self, _: &mut Ui) {
+        if let Some(gpu) = self.waiting.take() {
+            gpu.renderer.write().callback_resources.get_mut().into_iter().for_each(Renderer::submit);
+        }
+    }
 }
 
 impl Screen {
@@ -36,7 +60,11 @@ impl Screen {
             let image = registered.canvas.image();
             egui.update_egui_texture_from_wgpu_texture(&gpu.device, image, FilterMode::Nearest, registered.texture);
         }
-        renderer.draw(&mut registered.canvas, picture);
+        renderer.enqueue(&mut registered.canvas, picture);
+        match &mut *painter.ctx().plugin_or_default::<Submitter>().lock() {
+            Submitter { hears_frames: true, waiting } => _ = waiting.get_or_insert_with(|| gpu.clone()),
+            Submitter { hears_frames: false, .. } => renderer.submit(),
+        }
         egui.callback_resources.insert(renderer);
         painter.image(registered.texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     }

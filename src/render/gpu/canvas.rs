@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use eframe::wgpu;
 
+use super::Drawing;
 use super::pipelines::{COLOR, DEPTH, SAMPLES};
-use crate::game::rules::Rules;
-use crate::render::DrawList;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the image could not be read back from the graphics adapter: {0}")]
 pub struct ReadError(String);
 
+#[derive(Clone)]
 pub struct Canvas {
     image: wgpu::TextureView,
     samples: wgpu::TextureView,
@@ -19,7 +19,7 @@ pub struct Canvas {
     /// Pixels to a point. Lines and outlines are this many times as wide.
     pub(super) scale: f32,
     /// What the image holds now.
-    pub(super) shown: Option<(Arc<Rules>, DrawList)>,
+    pub(super) shown: Option<Arc<Drawing>>,
 }
 
 impl Canvas {

@@ -1,10 +1,10 @@
-//! Solids and strokes packed end to end, so that a whole picture reaches the GPU in one write.
+//! Solids and strokes packed end to end, so that a whole frame reaches the GPU in one write.
 
 use std::ops::Range;
 
 use eframe::wgpu::{self, util::DeviceExt};
 
-use crate::render::draw_list::{Mesh, Solid, Solids, Stroke};
+use crate::render::draw_list::{DrawList, Mesh, Solid, Solids, Stroke};
 
 #[derive(Default)]
 pub struct Instances(Vec<u8>);
@@ -22,13 +22,34 @@ pub struct Strokes {
     pub count: u32,
 }
 
+/// Where the parts of a draw list are.
+pub struct Packed {
+    pub casters: Batch,
+    pub details: Batch,
+    pub ghosts: Batch,
+    pub strokes: Strokes,
+    pub dots: Strokes,
+}
+
+impl Packed {
+    pub fn new(list: &DrawList, instances: &mut Instances) -> Self {
+        Self {
+            casters: instances.by_mesh(&list.casters),
+            details: instances.by_mesh(&list.details),
+            ghosts: instances.in_order(list.ghosts.iter().copied()),
+            strokes: instances.strokes(&list.strokes),
+            dots: instances.strokes(&list.dots),
+        }
+    }
+}
+
 impl Instances {
     pub fn by_mesh(&mut self, solids: &Solids) -> Batch {
         let all = Mesh::ALL.into_iter().zip(&solids.0);
         self.in_order(all.flat_map(|(mesh, solids)| solids.iter().map(move |solid| (mesh, *solid))))
     }
 
-    pub fn in_order(&mut self, solids: impl Iterator<Item = (Mesh, Solid)>) -> Batch {
+    fn in_order(&mut self, solids: impl Iterator<Item = (Mesh, Solid)>) -> Batch {
         let mut batch = Batch { start: self.0.len() as u64, runs: Vec::new() };
         for (index, (mesh, solid)) in (0..).zip(solids) {
             self.0.extend_from_slice(bytemuck::bytes_of(&solid));
@@ -40,7 +61,7 @@ impl Instances {
         batch
     }
 
-    pub fn strokes(&mut self, strokes: &[Stroke]) -> Strokes {
+    fn strokes(&mut self, strokes: &[Stroke]) -> Strokes {
         let start = self.0.len() as u64;
         self.0.extend_from_slice(bytemuck::cast_slice(strokes));
         Strokes { start, count: strokes.len() as u32 }

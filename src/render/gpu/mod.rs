@@ -1,6 +1,7 @@
 //! Draws a list of instances: the sun's two shadow maps, then one multisampled pass.
 
 mod canvas;
+mod globals;
 mod instances;
 mod meshes;
 mod pipelines;
@@ -8,30 +9,21 @@ mod shadow;
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 pub use canvas::{Canvas, ReadError, attachment, read_texture};
 use eframe::wgpu;
-use glam::Vec3;
-use instances::{Batch, Instances, Strokes};
+use globals::Globals;
+use instances::{Batch, Instances, Packed, Strokes};
 use meshes::Meshes;
 use pipelines::Pipelines;
-use shadow::{Coverage, SUN, ShadowMap};
+use shadow::{Coverage, ShadowMap};
 
-use super::draw_list::{HELD_DEPTHS, WORLD_DEPTHS};
-use super::lens::NEAR_M;
 use super::scenery::Scenery;
 use super::{DrawList, Picture};
 use crate::assets::map::Map;
+use crate::game::rules::Rules;
 
-const HELD_NEAR_M: f32 = 0.008;
-
-/// Laid out as `Globals` in the shader.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Globals {
-    matrices: [[f32; 16]; 4],
-    vectors: [[f32; 4]; 6],
-}
+/// The pictures of one submission.
+const MOST_QUEUED: usize = 16;
 
 /// One serves any number of canvases, one after another.
 pub struct Renderer {
@@ -40,13 +32,14 @@ pub struct Renderer {
     pipelines: Pipelines,
     meshes: Meshes,
     globals: wgpu::Buffer,
-    /// Of the picture being drawn.
+    /// Of the pictures being drawn.
     instances: wgpu::Buffer,
     bind_groups: [wgpu::BindGroup; 2],
     /// The map's shadows are drawn once, and those of figures and doors on every frame.
     still_shadows: ShadowMap,
     moving_shadows: ShadowMap,
     stage: Option<Stage>,
+    queued: Vec<(Canvas, Arc<Drawing>)>,
 }
 
 /// A map, ready to draw.
@@ -59,13 +52,10 @@ struct Stage {
     coverage: Coverage,
 }
 
-/// Where the parts of a draw list are in the renderer's buffer.
-struct Packed {
-    casters: Batch,
-    details: Batch,
-    ghosts: Batch,
-    strokes: Strokes,
-    dots: Strokes,
+/// All that decides a picture's pixels.
+struct Drawing {
+    rules: Arc<Rules>,
+    list: DrawList,
 }
 
 impl Renderer {
@@ -76,7 +66,7 @@ impl Renderer {
         let moving_shadows = ShadowMap::new(device, if in_software { 1536 } else { 2048 });
         let globals = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("globals"),
-            size: size_of::<Globals>() as u64,
+            size: (MOST_QUEUED * Globals::BYTES) as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
@@ -92,8 +82,10 @@ impl Renderer {
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
         };
         let [still, moving] = [&still_shadows.view, &moving_shadows.view].map(wgpu::BindingResource::TextureView);
+        let one =
+            wgpu::BufferBinding { buffer: &globals, offset: 0, size: wgpu::BufferSize::new(Globals::BYTES as u64) };
         let bind_groups = [
-            group(&pipelines.globals, vec![globals.as_entire_binding()]),
+            group(&pipelines.globals, vec![wgpu::BindingResource::Buffer(one)]),
             group(&pipelines.shadows, vec![still, moving, wgpu::BindingResource::Sampler(&sampler)]),
         ];
         let (device, queue, meshes) = (device.clone(), queue.clone(), Meshes::new(device));
@@ -109,6 +101,7 @@ impl Renderer {
             still_shadows,
             moving_shadows,
             stage: None,
+            queued: Vec::new(),
         }
     }
 
@@ -119,29 +112,51 @@ impl Renderer {
 
     /// Returns false, having asked nothing of the GPU, if the canvas already shows this picture.
     pub fn draw(&mut self, canvas: &mut Canvas, picture: &Picture) -> bool {
+        let is_new = self.enqueue(canvas, picture);
+        self.submit();
+        is_new
+    }
+
+    /// As [`Self::draw`], but the GPU gets the picture with the next [`Self::submit`].
+    pub fn enqueue(&mut self, canvas: &mut Canvas, picture: &Picture) -> bool {
         let [width, height] = canvas.size();
         let (rules, list) = (&picture.view.rules, picture.draw_list(width as f32 / height as f32));
-        if canvas.shown.as_ref().is_some_and(|(shown, drawn)| *drawn == list && shown.map == rules.map) {
+        if canvas.shown.as_ref().is_some_and(|shown| shown.list == list && shown.rules.map == rules.map) {
             return false;
         }
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let kept = self.stage.take().filter(|stage| stage.map == rules.map);
-        let stage = kept.unwrap_or_else(|| self.set_stage(&mut encoder, &rules.map));
-        let packed = self.pack(&list);
-        let coverage = self.moving_shadows.covering(list.casters.0.iter().flatten());
-        self.queue.write_buffer(
-            &self.globals,
-            0,
-            bytemuck::bytes_of(&globals(&list, canvas, [stage.coverage, coverage])),
-        );
-
-        let mut pass = self.begin(self.moving_shadows.pass(&mut encoder));
-        self.paint(&mut pass, &self.pipelines.moving_shadow, &self.instances, &packed.casters);
-        drop(pass);
-        self.paint_scene(self.begin(canvas.pass(&mut encoder)), &stage, &packed);
-        self.queue.submit([encoder.finish()]);
-        (self.stage, canvas.shown) = (Some(stage), Some((Arc::clone(rules), list)));
+        if self.queued.len() == MOST_QUEUED {
+            self.submit();
+        }
+        let drawing = Arc::new(Drawing { rules: Arc::clone(rules), list });
+        canvas.shown = Some(Arc::clone(&drawing));
+        self.queued.push((canvas.clone(), drawing));
         true
+    }
+
+    pub fn submit(&mut self) {
+        let (queued, mut instances) = (std::mem::take(&mut self.queued), Instances::default());
+        if queued.is_empty() {
+            return;
+        }
+        let packed: Vec<Packed> =
+            queued.iter().map(|(_, drawing)| Packed::new(&drawing.list, &mut instances)).collect();
+        instances.write_to(&mut self.instances, &self.device, &self.queue);
+        let (mut encoder, mut globals) = (self.device.create_command_encoder(&Default::default()), Vec::new());
+        for (slot, ((canvas, drawing), packed)) in queued.iter().zip(&packed).enumerate() {
+            let Drawing { rules, list } = &**drawing;
+            let kept = self.stage.take().filter(|stage| stage.map == rules.map);
+            let stage = kept.unwrap_or_else(|| self.set_stage(&mut encoder, &rules.map, slot));
+            let coverage = self.moving_shadows.covering(list.casters.0.iter().flatten());
+            globals.push(Globals::of(list, canvas, [stage.coverage, coverage]));
+
+            let mut pass = self.begin(self.moving_shadows.pass(&mut encoder), slot);
+            self.paint(&mut pass, &self.pipelines.moving_shadow, &self.instances, &packed.casters);
+            drop(pass);
+            self.paint_scene(self.begin(canvas.pass(&mut encoder), slot), &stage, packed);
+            self.stage = Some(stage);
+        }
+        self.queue.write_buffer(&self.globals, 0, bytemuck::cast_slice(&globals));
+        self.queue.submit([encoder.finish()]);
     }
 
     /// The canvas as RGBA rows, top first.
@@ -149,7 +164,7 @@ impl Renderer {
         read_texture(&self.device, &self.queue, canvas.image().texture())
     }
 
-    fn set_stage(&self, encoder: &mut wgpu::CommandEncoder, map: &Map) -> Stage {
+    fn set_stage(&self, encoder: &mut wgpu::CommandEncoder, map: &Map, slot: usize) -> Stage {
         let scenery = Scenery::of(map);
         let mut instances = Instances::default();
         let stage = Stage {
@@ -160,23 +175,10 @@ impl Renderer {
             instances: instances.to_buffer(&self.device),
             coverage: self.still_shadows.covering(scenery.standing.0.iter().flatten()),
         };
-        let mut pass = self.begin(self.still_shadows.pass(encoder));
+        let mut pass = self.begin(self.still_shadows.pass(encoder), slot);
         self.paint(&mut pass, &self.pipelines.still_shadow, &stage.instances, &stage.standing);
         drop(pass);
         stage
-    }
-
-    fn pack(&mut self, list: &DrawList) -> Packed {
-        let mut instances = Instances::default();
-        let packed = Packed {
-            casters: instances.by_mesh(&list.casters),
-            details: instances.by_mesh(&list.details),
-            ghosts: instances.in_order(list.ghosts.iter().copied()),
-            strokes: instances.strokes(&list.strokes),
-            dots: instances.strokes(&list.dots),
-        };
-        instances.write_to(&mut self.instances, &self.device, &self.queue);
-        packed
     }
 
     /// Near things go first, so that hidden pixels are never shaded.
@@ -196,8 +198,9 @@ impl Renderer {
         self.paint_strokes(&mut pass, &packed.dots);
     }
 
-    fn begin<'a>(&self, mut pass: wgpu::RenderPass<'a>) -> wgpu::RenderPass<'a> {
-        pass.set_bind_group(0, &self.bind_groups[0], &[]);
+    /// `slot` is the picture's place in the submission.
+    fn begin<'a>(&self, mut pass: wgpu::RenderPass<'a>, slot: usize) -> wgpu::RenderPass<'a> {
+        pass.set_bind_group(0, &self.bind_groups[0], &[(slot * Globals::BYTES) as u32]);
         pass.set_vertex_buffer(1, self.meshes.vertices.slice(..));
         pass.set_index_buffer(self.meshes.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass
@@ -228,23 +231,4 @@ impl Renderer {
             pass.draw(0..6, 0..strokes.count);
         }
     }
-}
-
-fn globals(list: &DrawList, canvas: &Canvas, [still, moving]: [Coverage; 2]) -> Globals {
-    let (lens, [width, height]) = (&list.lens, canvas.size().map(|side| side as f32));
-    let matrices = [
-        lens.matrix(NEAR_M, WORLD_DEPTHS),
-        list.held_lens.matrix(HELD_NEAR_M, HELD_DEPTHS),
-        still.matrix,
-        moving.matrix,
-    ];
-    let vectors = [
-        lens.eye.extend(still.texel_m),
-        SUN.extend(moving.texel_m),
-        (lens.rotation * Vec3::X * lens.slope.x).extend(0.0),
-        (lens.rotation * Vec3::Y * lens.slope.y).extend(0.0),
-        (lens.rotation * Vec3::NEG_Z).extend(NEAR_M),
-        glam::vec4(width / 2.0, height / 2.0, height / 2.0 / lens.slope.y, canvas.scale),
-    ];
-    Globals { matrices: matrices.map(|matrix| matrix.to_cols_array()), vectors: vectors.map(Into::into) }
 }

@@ -100,6 +100,23 @@ fn an_unchanged_picture_is_not_drawn_again() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn pictures_of_different_maps_submitted_together_are_each_as_if_drawn_alone() {
+    let (mut renderer, mut bare) = (renderer(), duel("carbine", 5.0));
+    std::sync::Arc::make_mut(&mut bare.rules).map.blocks.truncate(1);
+    let views = [duel("carbine", 10.0), bare, duel("smg", 3.0)];
+    // More than one submission holds.
+    let mut canvases: Vec<_> = (0..17).map(|_| renderer.canvas(SIZE)).collect();
+    for (canvas, view) in canvases.iter_mut().zip(views.iter().cycle()) {
+        renderer.enqueue(canvas, &Picture::own(view));
+    }
+    renderer.submit();
+    let alone = views.each_ref().map(|view| pixels(&mut renderer, &Picture::own(view)).into_flattened());
+    assert!(alone[0] != alone[1] && alone[0] != alone[2]);
+    assert!(canvases.iter().zip(alone.iter().cycle()).all(|(canvas, alone)| renderer.read(canvas).unwrap() == *alone));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn another_thread_can_draw_a_screen_with_its_hud() {
     let gpu = headless_gpu().unwrap();
     let draw = move || {
