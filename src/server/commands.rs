@@ -19,6 +19,10 @@ pub struct Commands {
     stepped: Tick,
     /// The last tick of the latest packet.
     received: Tick,
+    /// The last tick in the ring.
+    furthest: Tick,
+    /// On the client's clock, when the newest packet was sent.
+    newest_sent_at: Option<Instant>,
     /// The last time that the server may have moved the player otherwise than the client predicted.
     doubted_at: Option<Instant>,
     /// The last tick that the latest packet named, however far off.
@@ -39,6 +43,8 @@ impl Default for Commands {
             latest: None,
             stepped,
             received,
+            furthest: Tick(0),
+            newest_sent_at: None,
             doubted_at: None,
             claimed: Tick(0),
             hurried_at: None,
@@ -51,12 +57,16 @@ impl Default for Commands {
 
 impl Commands {
     /// `commands` end at `last`. Each tick takes one, so a client cannot move faster by sending more.
-    pub fn receive(&mut self, now: Instant, last: Tick, commands: &[Command]) {
+    pub fn receive(&mut self, now: Instant, sent_at: Instant, last: Tick, commands: &[Command]) {
         self.claimed = last;
         if commands.is_empty() || last.since(self.stepped) > MAX_TICKS_AHEAD as i64 {
             return;
         }
-        self.received = last;
+        (self.received, self.furthest) = (last, self.furthest.max(last));
+        if self.newest_sent_at <= Some(sent_at) {
+            self.newest_sent_at = Some(sent_at);
+            self.forget_after(last);
+        }
         for (back, command) in (0..).zip(commands.iter().rev()) {
             let tick = last.offset(-back);
             if tick <= self.stepped {
@@ -66,6 +76,14 @@ impl Commands {
                 break;
             }
             self.ring[tick.0 as usize % MAX_TICKS_AHEAD] = Some((tick, *command));
+        }
+    }
+
+    /// A client that ran too far ahead takes those inputs back by naming an earlier last tick.
+    fn forget_after(&mut self, last: Tick) {
+        if std::mem::replace(&mut self.furthest, last) > last {
+            let kept = last.max(self.stepped);
+            self.ring.iter_mut().for_each(|slot| _ = slot.take_if(|(tick, _)| *tick > kept));
         }
     }
 

@@ -102,7 +102,7 @@ impl Peer {
         self.baseline = self.baseline.max(packet.snapshot.map(|(tick, _)| tick));
         packet.snapshot.into_iter().for_each(|(tick, _)| self.unconfirmed.acknowledge(tick));
         self.notices.acknowledge(packet.notices_received);
-        self.commands.receive(now, packet.tick, &packet.commands);
+        self.commands.receive(now, packet.sent_at, packet.tick, &packet.commands);
         self.actions.receive(packet.actions.items.into_iter().map(|(number, action)| (number, (action, now))));
     }
 

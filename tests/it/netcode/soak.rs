@@ -1,6 +1,6 @@
 //! A short soak, and a planted fault for each thing that it checks.
 
-use hitlab::internal::bench::soak::{CALM, Episode, Invariant, Watch};
+use hitlab::internal::bench::soak::{CALM, EPISODE, Episode, Invariant, Watch};
 use hitlab::internal::game::body::{PlayerId, WorldState};
 use hitlab::internal::game::view::View;
 use hitlab::internal::judge::record::Judged;
@@ -63,6 +63,12 @@ fn a_short_soak_breaks_nothing() {
     }
     let (faults, kills) = episodes.iter().fold((0, 0), |sum, one| (sum.0 + one.faults, sum.1 + one.kills));
     assert!(faults > 150 && kills > 10, "{faults} faults, {kills} kills");
+}
+
+/// In this episode a client runs seconds ahead and falls back. Its later inputs then come just too late to replace the old.
+#[test]
+fn inputs_that_a_client_took_back_do_not_move_it() {
+    assert_eq!(Episode::new(2565, EPISODE).run().violations, []);
 }
 
 #[test]
