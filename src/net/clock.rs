@@ -69,8 +69,8 @@ impl ClockSync {
     /// A ping counts as slower by this much for each second squared of its age. After a few seconds any ordinary
     /// ping replaces it, which follows drift, while one from a link that has collapsed does not.
     const AGING: Span = Span::from_nanos(250_000);
-    /// More than drift can explain.
-    const CONTRADICTION: Span = ms(20);
+    /// More than drift within one round trip can explain.
+    const CONTRADICTION: Span = ms(10);
 
     pub fn offset(&self) -> Option<Span> {
         self.best.map(|ping| ping.offset())
@@ -85,8 +85,8 @@ impl ClockSync {
         self.latest = Some(ping);
         let replaces = self.best.is_none_or(|best| {
             let age_s = (ping.received - best.received).secs();
-            // The true offset is within half a round trip of each ping's. If two disagree, a clock has jumped.
-            let room = (ping.round_trip() + best.round_trip()) / 2 + Self::CONTRADICTION;
+            // The true offset is within half a round trip of this ping's. If ours is not, a clock has jumped.
+            let room = ping.round_trip() / 2 + Self::CONTRADICTION;
             ping.round_trip() <= best.round_trip() + Self::AGING.scaled(age_s * age_s)
                 || (ping.offset() - best.offset()).abs() > room
         });

@@ -35,7 +35,7 @@ pub static FIGURES: [Figure; 6] = [
     Figure {
         metric: experiments::KILL,
         short: "Kill",
-        help: "The median time from a trial's start until its damage is a kill.",
+        help: "The median time from a trial's start until its damage is a kill. A trial with none counts as its whole length.",
     },
     Figure { metric: experiments::OVERSHOOT, short: "Overshoot", help: "How far the first turn goes past the target." },
     Figure {

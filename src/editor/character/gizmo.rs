@@ -1,6 +1,6 @@
 //! The handles that move and size a hit shape on the figure. They work in its joint's frame.
 
-use eframe::egui::{self, Color32, CursorIcon, Id, Painter, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
+use eframe::egui::{self, CursorIcon, Id, Painter, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
 use glam::Vec3;
 
 use crate::assets::character::Solid;
@@ -15,7 +15,7 @@ const LEAST_SHOWN: f32 = 0.18;
 /// The character file's ranges.
 const PLACE_M: f32 = 3.0;
 const SIZE_M: [f32; 2] = [0.005, 3.0];
-const AXES: [(&str, Color32); 3] = [("X", color::BAD), ("Y", color::GOOD), ("Z", color::ACCENT_LIGHT)];
+const AXES: [&str; 3] = ["X", "Y", "Z"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tool {
@@ -185,10 +185,10 @@ impl Handle {
     fn name(self) -> String {
         match self {
             Self::Center => "Move freely".to_owned(),
-            Self::Arrow(axis) => format!("Move along {}", AXES[axis].0),
+            Self::Arrow(axis) => format!("Move along {}", AXES[axis]),
             Self::Radius => "Radius handle".to_owned(),
             Self::End(end) => format!("{} handle", ["From", "To"][end]),
-            Self::Half(axis) => format!("Size along {}", AXES[axis].0),
+            Self::Half(axis) => format!("Size along {}", AXES[axis]),
         }
     }
 }
@@ -203,7 +203,7 @@ fn center(solid: Solid) -> Vec3 {
 fn paint(painter: &Painter, handle: Handle, [hub, at]: [Pos2; 2], lit: bool) {
     let ink = match handle {
         _ if lit => color::WARN,
-        Handle::Arrow(axis) | Handle::Half(axis) => AXES[axis].1,
+        Handle::Arrow(axis) | Handle::Half(axis) => color::AXES[axis],
         _ => color::TEXT_STRONG,
     };
     let rim = Stroke::new(1.5, color::PANEL);
@@ -237,9 +237,9 @@ fn reading(handle: Handle, solid: Solid) -> String {
         (Handle::Radius, Solid::Sphere { radius, .. } | Solid::Capsule { radius, .. }) => {
             format!("Radius {radius:.3} m")
         }
-        (Handle::Half(axis), Solid::Box { half, .. }) => format!("Half {} {:.3} m", AXES[axis].0, half[axis]),
+        (Handle::Half(axis), Solid::Box { half, .. }) => format!("Half {} {:.3} m", AXES[axis], half[axis]),
         (Handle::End(end), Solid::Capsule { a, b, .. }) => point([a, b][end]),
-        (Handle::Arrow(axis), _) => format!("{} {:.3} m", AXES[axis].0, center(solid)[axis]),
+        (Handle::Arrow(axis), _) => format!("{} {:.3} m", AXES[axis], center(solid)[axis]),
         _ => point(center(solid).into()),
     }
 }

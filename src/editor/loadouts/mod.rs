@@ -58,6 +58,12 @@ impl Workspace for Player {
             HUD => drop(documents::inspector(ui, &mut session.huds, Properties::all())),
             SCREEN => {
                 let seat = session.seat();
+                if session.rules().contest.is_none() && !session.is_online() {
+                    let text = "The minimap, the compass, the score and loadouts show in a match.";
+                    if ui::padded(ui, |ui| ui::banner(ui, ui::Tone::Info, text, &["Start a match"])).is_some() {
+                        session.scenarios.select_named("tdm");
+                    }
+                }
                 self.live.show(ui, cx, seat);
             }
             _ => {}

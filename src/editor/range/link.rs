@@ -13,6 +13,7 @@ use crate::assets::schema::Asset;
 use crate::editor::documents::{PathPrompt, Picked, Properties};
 use crate::editor::shell::{Command, Context, Online};
 use crate::editor::ui::{self, Button, Icon, Number, Property};
+use crate::game::body::{SHOOTER, VICTIM};
 use crate::platform::disk;
 
 const SEATS: [&str; 2] = ["shooter", "victim"];
@@ -102,7 +103,10 @@ impl LinkPane {
             ui::hint(ui, "Add to the real link");
             return;
         }
-        ui::segmented(ui, "Whose link", &mut self.seat, &[(0, "Shooter"), (1, "Victim")]);
+        let is_local = !cx.session.is_online();
+        let names =
+            [SHOOTER, VICTIM].map(|player| if is_local { cx.session.player_name(player) } else { player.name() });
+        ui::segmented(ui, "Whose link", &mut self.seat, &[(0, &names[0]), (1, &names[1])]);
     }
 
     pub fn choose_recording(&mut self, cx: &Context) {

@@ -9,8 +9,8 @@ use crate::editor::shell::{Command, Context, Session};
 use crate::editor::ui::{self, Cell, Column, Icon, Table, color, font};
 use crate::editor::viewport::player_color;
 use crate::game::body::PlayerId;
-use crate::judge::Finding;
 use crate::judge::record::ShotRecord;
+use crate::judge::{Cause, Finding};
 use crate::replay::fired_at;
 use crate::time::{Span, ms};
 
@@ -95,17 +95,26 @@ impl ShotList {
     }
 }
 
+fn is_after_a_death(shot: &ShotRecord) -> bool {
+    shot.verdict().is_none() && matches!(shot.finding(), Finding::Lost(Cause::TargetDead | Cause::ShooterDead))
+}
+
 fn tally(ui: &mut Ui, session: &Session) {
     let seen = || settled(session).filter(|shot| shot.seen_zone().is_some());
     let (hits, confirmed) = (seen().count(), seen().filter(|shot| shot.verdict().is_some()).count());
+    let too_late = seen().filter(|shot| is_after_a_death(shot)).count();
+    let ink = if confirmed + too_late == hits { color::GOOD } else { color::BAD };
+    let text = if too_late == 0 {
+        "hits on screen registered, last minute".to_owned()
+    } else {
+        format!("hits registered, {too_late} came after a death")
+    };
+    let help = "Of the last minute's hits on a player's own screen. One fired by or at a player who was already dead on the \
+                server is lost on any connection.";
     ui::toolbar(ui, |ui| {
         ui.add_space(2.0);
-        ui.label(ui::figure(format!("{confirmed}/{hits}")).color(if confirmed == hits {
-            color::GOOD
-        } else {
-            color::BAD
-        }));
-        ui.label(RichText::new("hits on screen registered, last minute").font(font::small()).color(color::TEXT_WEAK));
+        ui.label(ui::figure(format!("{confirmed}/{hits}")).color(ink));
+        ui.label(RichText::new(text).font(font::small()).color(color::TEXT_WEAK)).on_hover_text(help);
     });
 }
 

@@ -64,7 +64,7 @@ impl KillCam {
         let clip = Arc::clone(&showing.clip);
         let caveat = clip.source(Role::Killer).and_then(Source::caveat);
         let mut above = ui.new_child(UiBuilder::new().max_rect(picture));
-        let detail = caveat.clone().unwrap_or_else(|| format!("{}'s screen", clip.name(clip.killer)));
+        let detail = caveat.clone().unwrap_or_else(|| super::screens::whose_screen(&clip, clip.killer));
         caption(
             &mut above,
             color::BAD,

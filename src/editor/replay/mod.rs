@@ -12,7 +12,7 @@ mod verdict;
 mod workspace;
 
 pub use export::Film;
-pub use inspector::{Poses, ShotInspector, centimeters, shot_summary};
+pub use inspector::{Poses, ShotInspector, shot_summary};
 pub use kill_cam::KillCam;
 pub use timeline::{Playhead, Timeline, TimelineOutput};
 pub use verdict::{Names, Verdict};

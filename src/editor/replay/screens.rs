@@ -8,6 +8,7 @@ use super::caption::caption;
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, color, space};
 use crate::editor::viewport::{Orbit, Scene, Viewport, player_color};
+use crate::game::body::{PlayerId, SHOOTER, VICTIM};
 use crate::game::view::View;
 use crate::judge::record::ShotRecord;
 use crate::replay::{Clip, Role, Source};
@@ -97,9 +98,16 @@ pub fn role_name(clip: &Clip, role: Role) -> &'static str {
     }
 }
 
+/// The duel's seats are called Shooter and Victim whoever kills, so their names must not read as roles.
+pub fn whose_screen(clip: &Clip, player: PlayerId) -> String {
+    let name = clip.name(player);
+    let is_seat = matches!(player, SHOOTER | VICTIM) && name == player.name();
+    if is_seat { format!("in the {name} seat") } else { format!("{name}'s screen") }
+}
+
 /// Whose picture a role's screen is.
 pub fn provenance(clip: &Clip, role: Role) -> String {
-    let own = || clip.viewer(role).map_or("Live poses".to_owned(), |player| format!("{}'s screen", clip.name(player)));
+    let own = || clip.viewer(role).map_or("Live poses".to_owned(), |player| whose_screen(clip, player));
     clip.source(role).and_then(Source::caveat).unwrap_or_else(own)
 }
 

@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Event, Key, Modifiers};
 
+use super::app::Overlay;
 use super::session::SPEEDS;
 use super::{Command, Editor, Entry, Tab};
 use crate::editor::documents::{Action, Document, DocumentId};
@@ -9,6 +10,7 @@ use crate::editor::ui::Icon;
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const PALETTE: egui::KeyboardShortcut = egui::KeyboardShortcut::new(CTRL, Key::P);
 
 pub struct Menu {
     pub title: &'static str,
@@ -40,8 +42,9 @@ impl Editor {
     }
 
     pub(super) fn recent_entries(&self) -> Vec<Entry> {
-        let entry =
-            |path: &std::path::PathBuf| Entry::new(super::opening::short_path(path), Command::Open(path.clone()));
+        let entry = |path: &std::path::PathBuf| {
+            Entry::new(crate::platform::disk::short_path(path), Command::Open(path.clone()))
+        };
         self.settings.recent.iter().map(|path| entry(path).icon(Icon::FileClock)).collect()
     }
 
@@ -126,7 +129,13 @@ impl Editor {
     /// Takes the keys of enabled entries out of this frame's input, and queues their commands. While the user plays,
     /// the controller has taken the game's keys before this.
     pub(super) fn take_shortcuts(&mut self, context: &egui::Context) {
-        if context.memory(|memory| memory.top_modal_layer().is_some()) {
+        if matches!(self.overlay, Overlay::Palette(_)) || context.memory(|memory| memory.top_modal_layer().is_some()) {
+            return;
+        }
+        // It opens in this frame, so that what is typed right behind its key is neither lost nor run.
+        if take_key(context, PALETTE) {
+            crate::editor::ui::accept_typed_number(context);
+            self.overlay = Overlay::Palette(Default::default());
             return;
         }
         let typing = context.text_edit_focused();
@@ -186,7 +195,9 @@ fn view_entries() -> Vec<Entry> {
 
 fn help_entries() -> Vec<Entry> {
     vec![
-        Entry::new("Command palette", Command::ShowPalette).icon(Icon::Search).keys(CTRL, Key::P),
+        Entry::new("Command palette", Command::ShowPalette)
+            .icon(Icon::Search)
+            .keys(PALETTE.modifiers, PALETTE.logical_key),
         Entry::new("Keys", Command::ShowKeys).icon(Icon::Keyboard).keys(Modifiers::NONE, Key::F1),
     ]
 }

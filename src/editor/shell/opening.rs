@@ -149,9 +149,3 @@ impl Editor {
         }
     }
 }
-
-/// The file's name behind that of its folder.
-pub fn short_path(path: &Path) -> String {
-    let parts: Vec<_> = path.iter().collect();
-    parts[parts.len().saturating_sub(2)..].iter().collect::<PathBuf>().display().to_string()
-}

@@ -1,6 +1,7 @@
 //! The command palette: every entry, found by typing part of its name.
 
-use eframe::egui::{self, Align2, Color32, Frame, Id, Key, Modal, Modifiers, ScrollArea, vec2};
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{self, Align2, Color32, Event, Frame, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, vec2};
 
 use super::entries::Menu;
 use super::{Command, Entry};
@@ -29,6 +30,9 @@ impl Palette {
             let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
             let (down, up, entered) = (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter) > 0);
             let field = ui::search_field(ui, &mut self.query, "Type a command, a weapon or a file");
+            if !field.has_focus() {
+                self.take_early_text(ui, field.id);
+            }
             field.request_focus();
             let mut found = matching(menus, &self.query);
             let from = if field.changed() { 0 } else { self.cursor };
@@ -42,6 +46,16 @@ impl Palette {
             (true, None) => Outcome::Closed,
             (false, None) => Outcome::Open,
         }
+    }
+
+    /// The field hears nothing until it has the focus, a frame or two after it opens.
+    fn take_early_text(&mut self, ui: &egui::Ui, field: Id) {
+        let typed = |event: &Event| if let Event::Text(text) = event { Some(text.clone()) } else { None };
+        ui.input(|input| self.query.extend(input.events.iter().filter_map(typed)));
+        let mut state = TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.query.chars().count()))));
+        state.store(ui.ctx(), field);
+        ui.ctx().request_repaint();
     }
 
     fn list(&self, ui: &mut egui::Ui, found: &[(&str, Entry)], follow: bool) -> Option<usize> {

@@ -163,13 +163,16 @@ impl Editor {
         let selected = session.scenarios.selected();
         ui.allocate_ui_with_layout(vec2(190.0, space::CONTROL), *ui.layout(), |ui| {
             ui::dropdown(ui, "Scenario", &session.scenarios.value().name, |ui| {
-                for document in session.scenarios.documents() {
-                    let tick = (document.id() == selected.id()).then_some(Icon::Check);
-                    let title = document.value().map_or(document.name(), |scenario| &scenario.name);
-                    on_click(
-                        ui::menu_item(ui, tick, title, document.name()),
-                        Command::Select(Tab::Range, document.id()),
-                    );
+                for (heading, is_match) in [("Duels", false), ("Matches", true)] {
+                    ui::heading(ui, heading);
+                    let documents = session.scenarios.documents().iter();
+                    for document in documents.filter(|it| it.value().is_some_and(|it| it.contest.is_some()) == is_match)
+                    {
+                        let tick = (document.id() == selected.id()).then_some(Icon::Check);
+                        let title = document.value().map_or(document.name(), |scenario| &scenario.name);
+                        let item = ui::menu_item(ui, tick, title, document.name());
+                        on_click(item, Command::Select(Tab::Range, document.id()));
+                    }
                 }
             });
         });

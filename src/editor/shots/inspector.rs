@@ -13,9 +13,9 @@ use crate::assets::shot_log::{LoggedShot, Part};
 use crate::assets::zone::Zone;
 use crate::bench::lab::report::capitalized;
 use crate::bench::shots::{Retrial, Review};
-use crate::editor::replay::{Poses, centimeters, shot_summary};
+use crate::editor::replay::{Poses, shot_summary};
 use crate::editor::shell::Context;
-use crate::editor::ui::{self, Icon, Stat, Tone, color, space};
+use crate::editor::ui::{self, Icon, Stat, Tone, centimeters, color, space};
 use crate::game::body::BodyKey;
 use crate::game::random::Seed;
 use crate::game::rules::Rules;
@@ -70,7 +70,7 @@ fn figures(shot: &LoggedShot, retrial: &Retrial) -> [Stat; 3] {
     [
         tile("Missed by", shot.miss_m(&shot.tested).map(centimeters), "cm")
             .help("From the ray to the nearest tested shape."),
-        tile("Saw to tested", retrial.error_m.map(centimeters), "cm")
+        tile("Saw to tested", retrial.error_m.map(centimeters), "cm max")
             .color(color::TESTED)
             .help("From the pose seen to the pose tested, at the furthest point."),
         tile("Offset", retrial.offset_ms.map(|ms| format!("{:+}", ms.round() + 0.0)), "ms")

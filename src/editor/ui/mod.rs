@@ -32,5 +32,5 @@ pub use question::{Answer, close_button, dialog, question};
 pub use readout::{Stat, chip, fact, key_cap, swatch};
 pub use structure::{card, heading, padded, scrolled, section, section_with, toolbar};
 pub use table::{Cell, Column, Table, TableOutput};
-pub use text::{figure, hint, icon, number_text, paint_icon, paint_text, quantity, strong, width_of};
+pub use text::{centimeters, figure, hint, icon, number_text, paint_icon, paint_text, quantity, strong, width_of};
 pub use tokens::{Marker, SeriesStyle, color, font, series, space};

@@ -14,6 +14,8 @@ use super::{color, font, number_text, paint_text, space};
 
 /// How far the pointer travels to cross a whole range.
 const TRAVEL: f64 = 420.0;
+/// In a wide range that would be too coarse: a point of travel changes the value by no more than this share.
+const COARSEST: f64 = 0.01;
 const DIGITS: i32 = 6;
 
 /// The response is `changed` on every step of a drag, and once when typed text is accepted.
@@ -68,7 +70,7 @@ impl<'a, N: Numeric> Number<'a, N> {
             ui.ctx().request_repaint();
         } else if response.dragged() {
             // The unrounded position is kept, or small movements would never add up to a step.
-            let step = if ui.input(|input| input.modifiers.shift) { 0.1 } else { 1.0 } / TRAVEL;
+            let step = if ui.input(|input| input.modifiers.shift) { 0.1 } else { 1.0 } / scale.travel();
             let kept = ui.data(|data| data.get_temp::<f64>(id)).filter(|_| !response.drag_started());
             let moved = f64::from(response.drag_delta().x) * step;
             let share = (kept.unwrap_or_else(|| scale.share(self.value.to_f64())) + moved).clamp(0.0, 1.0);
@@ -177,12 +179,16 @@ impl Scale {
     fn of(range: &RangeInclusive<f64>) -> Self {
         let (low, high) = (range.start().max(-1e12), range.end().min(1e12));
         let span = (high - low).max(1e-9);
-        let knee = if span <= 5.0 { span * 100.0 } else { (span / 30.0).min(span.sqrt()).min(100.0) };
+        let knee = if span <= 5.0 { span * 100.0 } else { (span / 30.0).min(span.sqrt()).min(30.0) };
         Self { low, high, knee }
     }
 
     fn bend(&self, value: f64) -> f64 {
         (value / self.knee).asinh()
+    }
+
+    fn travel(&self) -> f64 {
+        TRAVEL.max((self.bend(self.high) - self.bend(self.low)) / COARSEST)
     }
 
     fn share(&self, value: f64) -> f64 {

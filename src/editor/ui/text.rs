@@ -43,6 +43,16 @@ pub fn quantity(value: f64, unit: &str) -> String {
     with_unit(&number_text(value, 3), unit)
 }
 
+/// A distance in cm, without the unit. Only none at all reads as zero.
+pub fn centimeters(meters: f32) -> String {
+    match meters * 100.0 {
+        0.0 => "0".to_owned(),
+        ..0.05 => "<0.1".to_owned(),
+        cm @ ..10.0 => format!("{cm:.1}"),
+        cm => format!("{cm:.0}"),
+    }
+}
+
 pub(super) fn with_unit(number: &str, unit: &str) -> String {
     let joined = matches!(unit, "" | "%" | "×") || unit.starts_with(['°', '/']);
     format!("{number}{}{unit}", if joined { "" } else { " " })

@@ -35,6 +35,8 @@ pub mod color {
     pub const GOOD: Color32 = hex(0x3fcf8e);
     pub const WARN: Color32 = hex(0xf2d15c);
     pub const BAD: Color32 = hex(0xff6b6b);
+    /// X, Y and Z, or red, green and blue.
+    pub const AXES: [Color32; 3] = [BAD, GOOD, ACCENT_LIGHT];
 
     /// What the shooter saw.
     pub const SAW: Color32 = hex(0x4cc9f0);

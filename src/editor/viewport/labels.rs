@@ -17,6 +17,8 @@ pub const BACKING: Color32 = Color32::from_rgba_premultiplied(9, 10, 12, 190);
 const PADDING: Vec2 = vec2(6.0, 2.5);
 /// With less of the pane for each, a crowd's tags would hide the crowd.
 const AREA_FOR_A_NAME: f32 = 9000.0;
+/// A figure lower than this on screen is marked with a dot.
+const SMALLEST_FIGURE: f32 = 12.0;
 const LONGEST_NAME: usize = 16;
 
 pub fn name(view: &View, player: PlayerId) -> String {
@@ -73,6 +75,15 @@ pub fn shadowed(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: F
 /// A tag that would be under something in `taken`, or under another tag, steps aside and keeps a line to its player.
 pub fn paint_names(painter: &Painter, shown: &Shown, picture: &Picture, mut taken: Vec<Rect>) {
     let (pane, count) = (shown.response.rect, picture.figures().count());
+    // From high enough to see a whole match, a figure is a few pixels.
+    for state in picture.figures().map(|body| body.state).filter(|state| state.alive && count > 2) {
+        let ends = [0.0, 1.8].map(|height_m| shown.project(state.motion.position + Vec3::Y * height_m));
+        if let [Some(feet), Some(head)] = ends
+            && feet.distance(head) < SMALLEST_FIGURE
+        {
+            painter.circle(feet.lerp(head, 0.5), 3.5, ink(picture.view, state.key.player), (1.0, Color32::BLACK));
+        }
+    }
     if count > 2 && pane.area() < count as f32 * AREA_FOR_A_NAME {
         return;
     }

@@ -4,7 +4,7 @@ use eframe::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, TextForma
 use glam::Vec3;
 
 use super::labels::{BACKING, tag};
-use crate::editor::ui::{color, font, space};
+use crate::editor::ui::{centimeters, color, font, space};
 use crate::game::shot::{End, Outcome};
 use crate::game::view::Posed;
 use crate::geometry::Bounds;
@@ -61,7 +61,7 @@ pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) -> Rect 
     let roomy = pane.width() >= 460.0 && pane.height() >= 240.0;
     let apart = |posed: Option<&Posed>| match (posed, record.drawn()) {
         (None, _) => "no record".to_owned(),
-        (Some(posed), Some(drawn)) => format!("{} off", length_text(drawn.farthest_shift(posed).unwrap_or(0.0))),
+        (Some(posed), Some(drawn)) => format!("{} cm off", centimeters(drawn.farthest_shift(posed).unwrap_or(0.0))),
         (Some(_), None) => String::new(),
     };
     let seen = record.seen.as_ref().map_or("no record", |seen| seen.outcome.zone().map_or("miss", |zone| zone.name()));
@@ -111,8 +111,4 @@ fn paint_strip(painter: &Painter, pane: Rect) -> Rect {
         job.append(word, gap, TextFormat::simple(font::semibold(11.0), ink));
     }
     tag(painter, pane.min + Vec2::splat(space::TIGHT), Align2::LEFT_TOP, job)
-}
-
-fn length_text(meters: f32) -> String {
-    if meters < 0.9995 { format!("{:.0} mm", meters * 1000.0) } else { format!("{meters:.2} m") }
 }

@@ -1,6 +1,6 @@
 //! Time to kill and damage by range: each zone of one weapon, or one zone of several.
 
-use eframe::egui::{Align2, Ui, vec2};
+use eframe::egui::{Align2, Color32, FontId, Pos2, Ui, vec2};
 
 use super::falloff;
 use super::memo::Memo;
@@ -80,7 +80,7 @@ impl Curves {
 
     fn guides(&self, plot: Plot) -> Plot {
         let inner = self.breakpoints.iter().skip(1).take(MOST_GUIDES);
-        inner.fold(plot, |plot, stretch| plot.guide(Guide::at_x(stretch.from_m, number_text(stretch.from_m, 3))))
+        inner.fold(plot, |plot, stretch| plot.guide(Guide::at_x(stretch.from_m, quantity(stretch.from_m, "m"))))
     }
 }
 
@@ -136,8 +136,13 @@ impl ByRange {
         }
         let shown = ui::padded(ui, |ui| plot.show(ui));
         if let Some(advice) = advice(library).filter(|_| scale > 0.0) {
-            let at = shown.response.rect.center_bottom() - vec2(0.0, 6.0);
-            shown.painter.text(at, Align2::CENTER_BOTTOM, advice, font::small(), color::TEXT_WEAK);
+            label(
+                &shown,
+                shown.response.rect.center_bottom() - vec2(0.0, 6.0),
+                advice.to_owned(),
+                font::small(),
+                color::TEXT,
+            );
         }
         if let Some(edit) = shown.edit {
             library.edit(|weapon| falloff::apply(&mut weapon.damage, edit, scale));
@@ -191,10 +196,14 @@ fn label_shots(plot: &PlotOutput, stretches: &[Breakpoint]) {
             ..56.0 => shots.to_string(),
             _ => format!("{shots} {}", if shots == 1 { "shot" } else { "shots" }),
         };
-        let above = from.lerp(to, 0.5) - vec2(0.0, 3.0);
-        let label = plot.painter.layout_no_wrap(text, font::small_figure(), color::TEXT_STRONG);
-        let place = Align2::CENTER_BOTTOM.anchor_size(above, label.size());
-        plot.painter.rect_filled(place.expand2(vec2(2.0, 0.0)), 2.0, color::WELL);
-        plot.painter.galley(place.min, label, color::TEXT_STRONG);
+        label(plot, from.lerp(to, 0.5) - vec2(0.0, 3.0), text, font::small_figure(), color::TEXT_STRONG);
     }
+}
+
+/// Text that stands on `foot`, and hides the lines behind it.
+fn label(plot: &PlotOutput, foot: Pos2, text: String, font: FontId, ink: Color32) {
+    let galley = plot.painter.layout_no_wrap(text, font, ink);
+    let place = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size());
+    plot.painter.rect_filled(place.expand2(vec2(2.0, 0.0)), 2.0, color::WELL);
+    plot.painter.galley(place.min, galley, ink);
 }

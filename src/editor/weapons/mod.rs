@@ -100,6 +100,7 @@ impl Workspace for Weapons {
                 }
             }
             VIEWPORT => {
+                match_banner(ui, cx.session);
                 self.live.show(ui, cx, SHOOTER);
             }
             TABLE => self.table.show(ui, &mut self.study.conditions, library),
@@ -121,7 +122,7 @@ impl Workspace for Weapons {
     fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
             TIME_TO_KILL | PRACTICAL => self.study.choose_overlays(ui, &cx.session.weapons),
-            VIEWPORT => choose_target(ui, &mut self.target),
+            VIEWPORT if cx.session.rules().contest.is_none() => choose_target(ui, &mut self.target),
             SPRAY => self.spray.magazines_control(ui),
             FILES if ui::icon_button(ui, Icon::Sheet, "Import a table").clicked() => self.importer.begin(),
             TABLE => self.table_buttons(ui, cx),
@@ -217,6 +218,15 @@ impl Weapons {
         };
         self.exporter.begin(title, Path::new(name), bytes);
         Ok(())
+    }
+}
+
+fn match_banner(ui: &mut Ui, session: &mut Session) {
+    if session.rules().contest.is_some() && !session.is_online() {
+        let text = "In a match, players carry the weapons that they buy.";
+        if ui::padded(ui, |ui| ui::banner(ui, Tone::Info, text, &["Try it in a duel"])).is_some() {
+            session.scenarios.select_named("default");
+        }
     }
 }
 

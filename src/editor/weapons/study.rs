@@ -110,8 +110,9 @@ impl Study {
             }
             for document in library.documents().iter().filter(|document| document.id() != library.selected().id()) {
                 let shown = self.overlaid.contains(&document.id());
+                let place = library.distinction(document, |weapon| &weapon.name).unwrap_or_default();
                 if document.value().is_some()
-                    && ui::menu_item(ui, shown.then_some(Icon::Check), document.name(), "").clicked()
+                    && ui::menu_item(ui, shown.then_some(Icon::Check), document.name(), &place).clicked()
                 {
                     self.overlaid.retain(|id| *id != document.id());
                     self.overlaid.extend((!shown).then_some(document.id()));

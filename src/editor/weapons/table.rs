@@ -59,7 +59,11 @@ impl TablePane {
         let ids: Vec<_> = listed(library).map(|(document, _)| document.id()).collect();
         let selected = ids.iter().position(|id| *id == library.selected().id());
         let cell = |row: usize, column: usize| match &table.rows[row][column] {
-            Entry::Text(text) => Cell::text(text),
+            Entry::Text(text) => {
+                let document = listed(library).nth(row).filter(|_| column == 0);
+                let place = document.and_then(|(document, _)| library.distinction(document, |weapon| &weapon.name));
+                Cell::text(place.map_or_else(|| text.clone(), |place| format!("{text} ({place})")))
+            }
             Entry::Number(Some(number)) => Cell::number(*number, number_text(*number, 3)),
             Entry::Number(None) => Cell::text("–").color(color::TEXT_FAINT),
         };

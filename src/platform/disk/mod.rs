@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub use assets::{Source, list_files, load, load_beside, load_clip, load_file, locate, save_asset};
 pub use files::{MAX_BYTES, Stamp, as_text, read_bytes, read_decoded, read_text, read_up_to};
-pub use names::{beside, moved, name_from, resolved};
+pub use names::{beside, moved, name_from, resolved, short_path};
 pub use saving::{Replacement, create, save};
 
 use crate::assets::document::DocumentError;

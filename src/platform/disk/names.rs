@@ -65,3 +65,9 @@ pub fn moved<A: Asset>(text: &str, from: &Path, to: &Path) -> String {
         leads_to(from).filter(|file| leads_to(to).as_ref() != Some(file)).map(|file| name_from(to, &file))
     })
 }
+
+/// The file's name behind that of its folder.
+pub fn short_path(path: &Path) -> String {
+    let parts: Vec<_> = path.iter().collect();
+    parts[parts.len().saturating_sub(2)..].iter().collect::<PathBuf>().display().to_string()
+}

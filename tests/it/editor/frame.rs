@@ -53,6 +53,27 @@ fn the_palette_runs_commands_and_a_space_typed_in_it_does_not_pause() {
 }
 
 #[test]
+fn what_is_typed_right_behind_the_palettes_key_goes_into_it() {
+    let press = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let (mut desk, text) = (Desk::editor(), |text: &str| Event::Text(text.into()));
+    let space = || vec![press(Key::Space, Modifiers::NONE), text(" ")];
+    let first = [vec![press(Key::P, Modifiers::COMMAND), text("go")], space(), vec![text("t")]].concat();
+    for events in [first, vec![text("o")], space(), vec![text("ben")], vec![text("ch")]] {
+        desk.frame(RawInput { events, ..RawInput::default() });
+    }
+    assert!(desk.texts().any(|shown| shown == "go to bench") && !desk.state.session().is_paused());
+}
+
+#[test]
+fn a_match_says_that_the_edited_weapon_may_not_be_in_hand() {
+    let mut desk = Desk::editor();
+    desk.palette("team deathmatch");
+    desk.emit(Command::GoTo(Tab::Weapons));
+    desk.click("Try it in a duel");
+    assert!(desk.state.session().rules().contest.is_none() && !desk.shows("Try it in a duel"));
+}
+
+#[test]
 fn the_palette_starts_a_weapon_from_any_workspace() {
     let mut desk = Desk::editor();
     desk.palette("new weapon");

@@ -71,6 +71,14 @@ fn inputs_that_a_client_took_back_do_not_move_it() {
     assert_eq!(Episode::new(2565, EPISODE).run().violations, []);
 }
 
+/// In these a clock jumps by less than the round trip of 600 ms, just after a much faster ping.
+#[test]
+fn a_fast_old_ping_gives_way_to_a_slow_one_that_proves_it_wrong() {
+    for seed in [3221, 4486] {
+        assert_eq!(Episode::new(seed, EPISODE).run().violations, [], "seed {seed}");
+    }
+}
+
 #[test]
 fn a_seed_repeats_its_episode() {
     let run = || Episode::new(SEED, CALM * 2).run();

@@ -23,6 +23,8 @@ impl Chart {
         for part in about.metrics.iter().filter(|part| matches!(part.role, Role::PartOf(_))) {
             part_labels.extend((!part_labels.contains(&part.label)).then_some(part.label));
         }
+        // Compared runs have the first colors in the plots beside this one.
+        let first_style = if runs.len() > 1 { runs.len() } else { 0 };
         let (mut traces, mut groups): (Vec<Trace>, _) = (Vec::new(), Vec::new());
         for family in families(runs, across) {
             let Shown { run, name } = runs[family.run];
@@ -36,7 +38,7 @@ impl Chart {
                 for (name, value) in run.rows.get(row).map(|row| pieces(row)).unwrap_or_default() {
                     let index = traces.iter().position(|trace| trace.name == name).unwrap_or(traces.len());
                     if index == traces.len() {
-                        let style = part_labels.iter().position(|label| *label == name).unwrap_or(index);
+                        let style = part_labels.iter().position(|label| *label == name).unwrap_or(first_style + index);
                         traces.push(Trace { name, style, dashed: false, points: Vec::new() });
                     }
                     let point = Point { at: [place, value], run: family.run, row, ..Point::default() };

@@ -277,7 +277,7 @@ impl<A: Asset> Library<A> {
         document.replace_text(text);
         let (id, name, path) = (document.id(), document.name().to_owned(), document.path().map(PathBuf::from));
         self.selected = id;
-        self.notify(Tone::Info, format!("Recovered unsaved edits to {name}"));
+        self.notify(Tone::Warning, format!("Recovered unsaved edits to {name}"));
         self.take_in(path.as_slice());
     }
 

@@ -127,6 +127,18 @@ impl<A: Asset> Library<A> {
         &self.documents
     }
 
+    /// Where a document is from, if another has its name or the same `title`. Otherwise nothing.
+    pub fn distinction(&self, document: &Document<A>, title: impl Fn(&A) -> &str) -> Option<String> {
+        let titles =
+            |other: &Document<A>| other.value().zip(document.value()).is_some_and(|(a, b)| title(a) == title(b));
+        let mut others = self.documents.iter().filter(|other| other.id() != document.id());
+        others.any(|other| other.name() == document.name() || titles(other)).then(|| match document.path() {
+            Some(path) => crate::platform::disk::short_path(path),
+            None if document.is_built_in() => "built-in".to_owned(),
+            None => document.name().to_owned(),
+        })
+    }
+
     pub fn selected(&self) -> &Document<A> {
         &self.documents[self.index_of(self.selected).unwrap_or(0)]
     }

@@ -1,6 +1,6 @@
 //! The control that edits each kind of value, and its context menu.
 
-use eframe::egui::{Align, Key, Layout, Popup, Response, Ui};
+use eframe::egui::{Align, Key, Layout, Popup, Rangef, Response, Ui};
 
 use super::rows::{Rows, Slot};
 use super::{Sweep, spaced};
@@ -26,12 +26,17 @@ impl Rows<'_> {
                 let width = (ui.available_width() - (count - 1) as f32 * ui.spacing().item_spacing.x) / count as f32;
                 for index in 0..count {
                     let label = format!("{name} {}", ["X", "Y", "Z", "W"].get(index).unwrap_or(&""));
+                    let left = ui.cursor().left();
                     self.number(
                         ui,
                         &Slot { label: &label, ..slot.child(value, index) },
                         &mut value.children_mut()[index],
                         width,
                     );
+                    if count == widgets::color::AXES.len() {
+                        let edge = Rangef::point(ui.min_rect().center().y).expand(7.0);
+                        ui.painter().vline(left + 1.0, edge, (2.0, widgets::color::AXES[index]));
+                    }
                 }
             }
             (kind, _) if kind.is_number() => self.number(ui, slot, value, ui.available_width()),

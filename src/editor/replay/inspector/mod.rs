@@ -9,7 +9,7 @@ use eframe::egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
 
 use super::verdict::{Names, Verdict, shot_name};
 use crate::editor::shell::Context;
-use crate::editor::ui::{self, Icon, Stat, color, space};
+use crate::editor::ui::{self, Icon, Stat, centimeters, color, space};
 use crate::editor::viewport::{Scene, Viewport};
 use crate::game::view::View;
 use crate::judge::record::ShotRecord;
@@ -108,10 +108,6 @@ pub fn shot_summary(ui: &mut Ui, name: &str, (verdict, ink): (&str, Color32), se
     });
     ui.add(Label::new(RichText::new(sentence).color(color::TEXT_STRONG)).wrap());
     ui.add_space(space::TIGHT);
-}
-
-pub fn centimeters(meters: f32) -> String {
-    if meters < 0.1 { format!("{:.1}", meters * 100.0) } else { format!("{:.0}", meters * 100.0) }
 }
 
 fn distances(ui: &mut Ui, shot: &ShotRecord) {

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use eframe::egui::{Label, RichText, Ui};
 
-use super::centimeters;
 use crate::assets::netcode::{PastCap, Policy};
 use crate::editor::replay::verdict::Verdict;
-use crate::editor::ui::{self, Button, Icon, ListRow, Number, Property, color};
+use crate::editor::ui::{self, Button, Icon, ListRow, Number, Property, centimeters, color};
 use crate::judge::record::{Compensation, ShotRecord};
 use crate::replay::Evidence;
 use crate::time::Span;
@@ -19,6 +18,8 @@ struct Trials {
     shot: Arc<ShotRecord>,
     actual: Compensation,
     chosen: Compensation,
+    /// The least cap that reaches what the shot needed, if that changes its verdict.
+    better_cap: Option<Span>,
     /// One for each policy, with the rest of `chosen`.
     results: Vec<(Policy, ShotRecord)>,
 }
@@ -32,7 +33,14 @@ impl WhatIf {
         let judged = evidence.shot.judged.as_ref().filter(|_| !evidence.worlds.is_empty());
         self.0 = judged.map(|judged| {
             let actual = judged.compensation;
-            Trials { shot: Arc::clone(&evidence.shot), actual, chosen: actual, results: Vec::new() }
+            let helps = |cap: &Span| {
+                (actual.cap..=Evidence::LONGEST_CAP).contains(cap)
+                    && evidence
+                        .what_if(Compensation { cap: *cap, ..actual })
+                        .is_some_and(|supposed| supposed.verdict() != evidence.shot.verdict())
+            };
+            let better_cap = Some(Span::from_ms(judged.needed.ms().ceil())).filter(helps);
+            Trials { shot: Arc::clone(&evidence.shot), actual, chosen: actual, better_cap, results: Vec::new() }
         });
     }
 
@@ -109,11 +117,8 @@ impl Trials {
         }
     }
 
-    /// Offers the least cap that reaches what the shot needed.
     fn suggestion(&mut self, ui: &mut Ui) {
-        let needed = self.shot.judged.as_ref().map(|judged| Span::from_ms(judged.needed.ms().ceil()));
-        let enough = needed.filter(|needed| *needed > self.chosen.cap && *needed <= Evidence::LONGEST_CAP);
-        if let Some(enough) = enough.filter(|_| self.chosen == self.actual)
+        if let Some(enough) = self.better_cap.filter(|_| self.chosen == self.actual)
             && ui.add(Button::new(&format!("Try a cap of {:.0} ms", enough.ms())).primary().wide()).clicked()
         {
             self.chosen.cap = enough;

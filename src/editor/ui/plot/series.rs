@@ -262,7 +262,7 @@ impl Guide {
         let place = anchor.anchor_size(corner, galley.size());
         let inside = vec2((frame.right() - place.right()).min(0.0), (frame.top() - place.top()).max(0.0));
         let place = place.translate(inside);
-        if !self.label.is_empty() && !taken.iter().any(|other| other.intersects(place)) {
+        if !self.label.is_empty() && !taken.iter().any(|other| other.expand2(vec2(6.0, 0.0)).intersects(place)) {
             painter.rect_filled(place.expand2(vec2(2.0, 0.0)), 2.0, color::WELL.gamma_multiply(0.8));
             painter.galley(place.min, galley, self.color);
             taken.push(place);
