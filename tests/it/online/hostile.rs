@@ -155,7 +155,8 @@ fn memory_stays_flat_while_bad_datagrams_pour_in_and_clients_are_killed_in_mid_m
         held.push(bytes_held());
     }
     // Records and kept places last a minute, which is six rounds, and lists take a few minutes to reach their size.
-    let most = |rounds: &[isize]| *rounds.iter().max().unwrap();
-    assert!(most(&held[30..]) - most(&held[7..30]) < 20_000, "{held:?}");
+    // Single rounds swing by 300 kB with who is alive and firing.
+    let mean = |rounds: &[isize]| rounds.iter().sum::<isize>() / rounds.len() as isize;
+    assert!(mean(&held[30..]) - mean(&held[7..30]) < 20_000, "{held:?}");
     assert_eq!((wires.ending(ann), wires.room.roster().present().count()), (None, 1));
 }

@@ -77,7 +77,7 @@ fn the_legend_says_how_far_each_pose_is_from_what_the_shooter_saw() {
     let view = duel("carbine", 10.0);
     let mut record = shot(&view, 0.25, 1.5);
     let legend = texts(Scene::new(&view).shot(Some(&record)));
-    assert!(["250 mm off", "1.50 m off"].iter().all(|figure| legend.iter().any(|text| text == figure)), "{legend:?}");
+    assert!(["25 cm off", "150 cm off"].iter().all(|figure| legend.iter().any(|text| text == figure)), "{legend:?}");
     record.judged = None;
     assert_eq!(texts(Scene::new(&view).shot(Some(&record))).iter().filter(|text| *text == "no record").count(), 2);
 }

@@ -36,7 +36,7 @@ fn a_shot_lost_to_the_cap_is_explained_and_hits_under_what_if() {
     assert!(desk.shows(&shot.sentence()) && desk.shows("cap 200 ms") && !desk.shows("confirmed the hit"));
     desk.click(&format!("Try a cap of {:.0} ms", shot.judged.as_ref().unwrap().needed.ms().ceil()));
     assert!(desk.shows(&format!("confirmed the hit on the {}", shot.seen_zone().unwrap().name())));
-    assert!(desk.shows("Missed by: 0.0 cm") && !desk.shows("cap 200 ms"));
+    assert!(desk.shows("Missed by: 0 cm") && !desk.shows("cap 200 ms"));
     desk.click("Back to the real settings");
     assert!(!desk.shows("confirmed the hit"));
     assert_eq!(desk.unnamed_controls(), []);
