@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use crate::assets::cheat::Cheat;
+use crate::assets::schema::Asset;
 use crate::assets::weapon::{Fire, Weapon};
 use crate::game::arms::Action;
 use crate::game::rules::Rules;
@@ -73,8 +74,10 @@ impl Cheater {
     }
 }
 
+/// A weapon that cannot be doubled within its fields' ranges is left alone, or no clip of it would open.
 fn double_rate(weapon: &mut Weapon) {
-    for fire in std::iter::once(&mut weapon.fire).chain(&mut weapon.sights.fire) {
+    let mut doubled = weapon.clone();
+    for fire in std::iter::once(&mut doubled.fire).chain(&mut doubled.sights.fire) {
         match fire {
             Fire::Auto { rpm } | Fire::Semi { rpm } => *rpm *= 2.0,
             Fire::Burst { rpm, pause_ms: wait_ms, .. } | Fire::Charge { rpm, charge_ms: wait_ms } => {
@@ -82,6 +85,9 @@ fn double_rate(weapon: &mut Weapon) {
             }
             Fire::SpinUp { from_rpm, to_rpm, .. } => (*from_rpm, *to_rpm) = (*from_rpm * 2.0, *to_rpm * 2.0),
         }
+    }
+    if doubled.problems().is_empty() {
+        *weapon = doubled;
     }
 }
 

@@ -37,6 +37,8 @@ pub enum Cause {
     LongLine,
     #[error("the samples' times must increase")]
     OutOfOrder,
+    #[error("its probes lie more than {} days apart; look for a damaged time", super::MAX_DAYS)]
+    TooFarApart,
 }
 
 fn listed(names: &[String]) -> String {

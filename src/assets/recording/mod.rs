@@ -28,6 +28,8 @@ pub const MAX_CELLS: usize = 20_000_000;
 pub const MAX_LINE_BYTES: usize = 64 << 10;
 /// Anything slower is a column of something else, or in another unit.
 pub const MAX_ROUND_TRIP: Span = ms(600_000);
+/// Probes further apart than this have a damaged time.
+pub const MAX_DAYS: i64 = 1000;
 /// The time between probes when a file does not say, which is `ping`'s own default.
 const USUAL_INTERVAL: Span = ms(1000);
 
@@ -84,6 +86,9 @@ impl Recording {
             return Err(Cause::OutOfOrder.into());
         }
         let last = samples.last().map_or(Span::ZERO, |sample| sample.at);
+        if last > ms(86_400_000) * MAX_DAYS {
+            return Err(Cause::TooFarApart.into());
+        }
         Ok(Self { duration: last + gaps.get(gaps.len() / 2).copied().unwrap_or(USUAL_INTERVAL), samples })
     }
 

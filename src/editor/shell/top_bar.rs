@@ -164,7 +164,9 @@ impl Editor {
         ui.allocate_ui_with_layout(vec2(190.0, space::CONTROL), *ui.layout(), |ui| {
             ui::dropdown(ui, "Scenario", &session.scenarios.value().name, |ui| {
                 for (heading, is_match) in [("Duels", false), ("Matches", true)] {
-                    ui::heading(ui, heading);
+                    ui.add_space(space::TIGHT);
+                    ui.label(ui::strong(heading));
+                    ui.add_space(space::TIGHT);
                     let documents = session.scenarios.documents().iter();
                     for document in documents.filter(|it| it.value().is_some_and(|it| it.contest.is_some()) == is_match)
                     {

@@ -48,6 +48,12 @@ fn a_gap_in_sequence_numbers_cannot_ask_for_more_probes_than_the_limit() {
 }
 
 #[test]
+fn a_recording_with_a_time_centuries_away_is_refused() {
+    let error = Recording::parse("sent_ms,rtt_ms\n0,20\n1000,21\n9000000000000,20\n", None).unwrap_err();
+    assert_eq!(error.cause, Cause::TooFarApart);
+}
+
+#[test]
 fn a_recording_with_too_long_a_line_is_refused_at_that_line() {
     let error = Recording::parse(&format!("20\r\n{}", "time=".repeat(20_000)), None).unwrap_err();
     assert_eq!((error.cause, error.place), (Cause::LongLine, Some((2, 1))));

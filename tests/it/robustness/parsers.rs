@@ -187,6 +187,16 @@ fn fuzz_valid_files_in_play() {
 }
 
 #[test]
+fn the_clip_of_a_client_that_doubles_the_highest_rate_opens() {
+    let mut setup = quick_duel();
+    setup.weapon.set_all(&[("fire.rpm", "6000")]).unwrap();
+    setup.scenario.set_all(&[("shooter.cheat", "DoubleRate")]).unwrap();
+    let mut clips = Clips::new(&setup);
+    Sim::new(&setup, Seed(1)).run_for(ms(1000), &mut clips);
+    play(&file::read(&file::write(&clips.clip_recent().unwrap())).unwrap());
+}
+
+#[test]
 fn fuzz_saved_runs() {
     let sample = include_str!("../bench/formats/1.ron");
     let original = Run::from_text(sample).unwrap();
