@@ -121,3 +121,11 @@ impl Effects {
         self.list.range(self.list.len() - self.fresh..)
     }
 }
+
+/// What one frag grenade did to one player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blast {
+    pub frag: u32,
+    pub victim: PlayerId,
+    pub damage: f32,
+}

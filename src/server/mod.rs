@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use crate::game::body::{PlayerId, Vitals, WorldState};
 use crate::game::contest::{Board, Decision, Phase};
-use crate::game::effect::Kill;
+use crate::game::effect::{Blast, Kill};
 use crate::game::rules::Rules;
 use crate::geometry::Shape;
 use crate::judge::record::Judged;
@@ -40,6 +40,7 @@ pub enum Report {
     Tick(WorldState),
     Judged(Box<Judged>),
     Kill(Kill),
+    Blast(Blast),
 }
 
 pub struct Server {
@@ -229,6 +230,7 @@ impl Server {
             player.step(peer.command(player.id(), &self.books.board, self.tick, time), &self.rules, time);
         }
         self.referee(time).into_iter().for_each(|mut referee| referee.step());
+        self.reports.extend(self.books.blasts.drain(..).map(Report::Blast));
         std::mem::take(&mut self.books.kills).into_iter().for_each(|kill| self.announce(kill));
         self.books.publish(&mut self.seats);
         let netcode = &self.rules.netcode;

@@ -215,6 +215,7 @@ impl Observer for Clips {
                     self.pending.push_back(kill);
                 }
             }
+            Event::Blast(_) => {}
             Event::Sent(sent) => self.packet(now, sent),
         }
     }

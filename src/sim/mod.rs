@@ -325,6 +325,7 @@ impl Sim {
                 }
                 server::Report::Judged(judged) => observer.event(now, Event::Judged(&judged)),
                 server::Report::Kill(kill) => observer.event(now, Event::Kill(kill)),
+                server::Report::Blast(blast) => observer.event(now, Event::Blast(blast)),
             }
         }
         while let Some((player, bytes)) = self.host.poll_send() {

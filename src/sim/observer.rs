@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::game::body::{PlayerId, WorldState};
 use crate::game::contest::Board;
-use crate::game::effect::Kill;
+use crate::game::effect::{Blast, Kill};
 use crate::game::view::View;
 use crate::judge::Ledger;
 use crate::judge::record::{Answer, Judged, Seen};
@@ -28,6 +28,7 @@ pub enum Event<'a> {
     Judged(&'a Judged),
     Answered(&'a Answer),
     Kill(Kill),
+    Blast(Blast),
     Sent(Sent<'a>),
 }
 
@@ -55,7 +56,7 @@ impl Observer for Ledger {
             Event::Seen(seen) => self.add_seen(seen),
             Event::Judged(judged) => self.add_judged(judged),
             Event::Answered(answer) => self.add_answer(answer),
-            Event::Kill(_) | Event::Sent(_) => {}
+            Event::Kill(_) | Event::Blast(_) | Event::Sent(_) => {}
         }
     }
 }

@@ -227,7 +227,7 @@ impl Observer for Watcher {
                     (*total, *count) = (*total + delay, *count + 1);
                 }
             }
-            Event::Seen(_) | Event::Answered(_) | Event::Kill(_) => {}
+            Event::Seen(_) | Event::Answered(_) | Event::Kill(_) | Event::Blast(_) => {}
         }
     }
 }

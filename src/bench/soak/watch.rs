@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Findings;
 use crate::assets::setup::Setup;
 use crate::game::body::{BodyState, PlayerId, WorldState};
-use crate::game::contest::{Grenade, Thing};
 use crate::game::effect::{EffectKind, MarkerState};
 use crate::game::view::View;
 use crate::judge::record::Judged;
@@ -43,7 +42,6 @@ pub struct Violation {
 
 pub struct Watch {
     cap: Span,
-    had_frag: bool,
     ticks: BTreeMap<Tick, Instant>,
     books: BTreeMap<PlayerId, Book>,
     findings: Findings,
@@ -59,8 +57,10 @@ struct Book {
     /// The present and the drawn time of the last frame.
     clocks: (Instant, Instant),
     hit_points: f32,
-    /// What verdicts have dealt this player since `hit_points` was read.
+    /// What verdicts and frags have dealt this player since `hit_points` was read.
     dealt: f32,
+    /// The frags that have hurt this player.
+    blasts: BTreeSet<u32>,
     converged: bool,
 }
 
@@ -68,7 +68,6 @@ impl Watch {
     pub fn new(setup: &Setup) -> Self {
         Self {
             cap: setup.scenario.netcode.cap(),
-            had_frag: false,
             ticks: BTreeMap::new(),
             books: BTreeMap::new(),
             findings: Findings::default(),
@@ -86,20 +85,12 @@ impl Watch {
 
     /// Checks what no event tells of.
     pub fn audit(&mut self, sim: &Sim) {
-        // A frag's damage comes with no verdict. One that was out at the last audit may be gone after a stall.
-        let has_frag = sim
-            .board()
-            .props
-            .iter()
-            .flatten()
-            .any(|prop| matches!(prop.thing, Thing::Grenade { kind: Grenade::Frag, .. }));
-        let may_blast = std::mem::replace(&mut self.had_frag, has_frag) || has_frag;
         for player in sim.players() {
             let hit_points = sim.vitals(player).map_or(0.0, |vitals| vitals.health + vitals.shield);
             let book = self.book(player);
             let (lost, dealt) =
                 (std::mem::replace(&mut book.hit_points, hit_points) - hit_points, std::mem::take(&mut book.dealt));
-            if lost > dealt + ROUNDING_HP && !may_blast {
+            if lost > dealt + ROUNDING_HP {
                 self.fail(
                     Invariant::DamageOnce,
                     sim.now(),
@@ -217,6 +208,13 @@ impl Observer for Watch {
                 if !book.answered.insert(shot) || !book.judged.contains(&shot) {
                     let detail = format!("{}'s shot {shot} got an answer too many", answer.id.player.name());
                     self.fail(Invariant::OneVerdict, now, detail);
+                }
+            }
+            Event::Blast(blast) => {
+                let book = self.book(blast.victim);
+                book.dealt += blast.damage;
+                if !book.blasts.insert(blast.frag) {
+                    self.fail(Invariant::DamageOnce, now, format!("one frag hurt {} twice", blast.victim.name()));
                 }
             }
             Event::Kill(_) => self.findings.kills += 1,

@@ -65,6 +65,7 @@ impl Archive {
                 self.recorder.judged(now, rules, &judged);
                 self.events.shot_mut(judged.id).judged.replace(*judged);
             }
+            Report::Blast(_) => {}
             Report::Kill(kill) => {
                 self.recorder.kill(now, kill);
                 self.offers.extend([(kill.victim, kill.killer), (kill.killer, kill.victim)].map(|(to, other)| Offer {

@@ -13,7 +13,7 @@ use super::seats::Seats;
 use crate::assets::contest::Contest;
 use crate::game::body::PlayerId;
 use crate::game::contest::{Board, Inventory, Item, Kit, Standing};
-use crate::game::effect::Kill;
+use crate::game::effect::{Blast, Kill};
 use crate::game::random::{Random, Seed};
 use crate::game::rules::Rules;
 use crate::judge::Past;
@@ -28,6 +28,8 @@ pub struct Books {
     pub published: Arc<Board>,
     /// Kills that have not been announced yet.
     pub kills: Vec<Kill>,
+    /// The same for the harm that frags have done.
+    pub blasts: Vec<Blast>,
     flights: Vec<Flight>,
     /// The last number given to an item or a prop. No item has 0.
     serial: u32,
@@ -52,6 +54,7 @@ impl Books {
             board: Board::default(),
             published: Arc::default(),
             kills: Vec::new(),
+            blasts: Vec::new(),
             flights: Vec::new(),
             serial: 0,
             random,

@@ -6,7 +6,7 @@ use super::Referee;
 use crate::game::angles::Angles;
 use crate::game::body::PlayerId;
 use crate::game::contest::{Grenade, Item, MAX_PROPS, Prop, Sensed, Stretch, Thing, Toss, Tumble};
-use crate::game::effect::Kill;
+use crate::game::effect::{Blast, Kill};
 use crate::geometry::Shape;
 use crate::net::message::Notice;
 use crate::time::{Instant, Span, ms};
@@ -119,6 +119,7 @@ impl Referee<'_> {
             let Some((_, peer)) = victim.filter(|_| harms) else { continue };
             peer.hurt_from = Some(center);
             let damage = (most * (1.0 - point.distance(center) / radius_m)).round().max(0.0);
+            self.books.blasts.push(Blast { frag: frag.id, victim: body.player, damage });
             let died = self.rules.play.lethal && self.strike(frag.owner, body.player, Kill::FRAG, damage);
             if !is_own {
                 (dealt, killed) = (dealt + damage, killed || died);

@@ -79,6 +79,17 @@ fn a_fast_old_ping_gives_way_to_a_slow_one_that_proves_it_wrong() {
     }
 }
 
+/// In this one a frag is thrown, goes off and is gone within one stall of the server.
+#[test]
+fn a_frags_damage_is_accounted_for_and_is_seen_if_it_comes_twice() {
+    assert_eq!(Episode::new(34453, EPISODE).run().violations, []);
+    let event = |watch: &mut Watch, now, event: Event| {
+        (0..1 + u8::from(matches!(event, Event::Blast(_)))).for_each(|_| watch.event(now, event))
+    };
+    let twice = |sim: &mut Sim, watch: &mut Watch| sim.run_for(STEP, &mut Liar { watch, frame: Watch::frame, event });
+    assert_eq!(Episode::new(34453, EPISODE).run_with(twice).violations[0].invariant, Invariant::DamageOnce);
+}
+
 #[test]
 fn a_seed_repeats_its_episode() {
     let run = || Episode::new(SEED, CALM * 2).run();
