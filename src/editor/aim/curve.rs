@@ -30,7 +30,15 @@ pub struct CurveEditor {
 }
 
 impl CurveEditor {
-    pub(super) fn show(&mut self, ui: &mut Ui, library: &mut Library<AimProfile>, pinned: &Pinned, live: &Readout) {
+    /// `live` comes from the profile that is `played`, and rides on its curve.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        library: &mut Library<AimProfile>,
+        pinned: &Pinned,
+        played: &AimProfile,
+        live: &Readout,
+    ) {
         widgets::toolbar(ui, |ui| {
             widgets::segmented(ui, "Curve", &mut self.kind, &KINDS);
             if self.kind == CurveKind::Response {
@@ -70,7 +78,7 @@ impl CurveEditor {
         }
         let shown = widgets::padded(ui, |ui| plot.show(ui));
         if let Some(x) = live_input(kind, live) {
-            ride(&shown, [x, kind.at(&profile, x)]);
+            ride(&shown, [x, kind.at(played, x)]);
         }
         if let Some(edit) = shown.edit {
             library.edit(|profile| apply(kind, profile, edit, end));

@@ -151,7 +151,7 @@ impl Workspace for Aim {
             PROFILES => documents::file_list(ui, library),
             STAGES => sweep(widgets::scrolled(ui, |ui| stages::show(ui, library, &live)), cx),
             FILE => sweep(documents::inspector(ui, library, Properties::all()), cx),
-            CURVE => self.curve.show(ui, library, &self.pinned, &live),
+            CURVE => self.curve.show(ui, library, &self.pinned, self.play.profile(&self.question), &live),
             STICK => widgets::padded(ui, |ui| self.play.stick(ui, &self.question, cx)),
             DEVICE => widgets::scrolled(ui, |ui| play::device(ui, cx)),
             VIEWPORT => self.play.viewport(ui, &self.question, cx),

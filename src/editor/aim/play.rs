@@ -60,7 +60,7 @@ impl Play {
         self.plays_pinned = !self.plays_pinned;
     }
 
-    fn profile<'a>(&self, question: &'a Question) -> &'a Arc<AimProfile> {
+    pub fn profile<'a>(&self, question: &'a Question) -> &'a Arc<AimProfile> {
         if self.plays_pinned { &question.pinned } else { &question.edited }
     }
 
