@@ -110,14 +110,7 @@ impl Renderer {
         Canvas::new(&self.device, size)
     }
 
-    /// Returns false, having asked nothing of the GPU, if the canvas already shows this picture.
-    pub fn draw(&mut self, canvas: &mut Canvas, picture: &Picture) -> bool {
-        let is_new = self.enqueue(canvas, picture);
-        self.submit();
-        is_new
-    }
-
-    /// As [`Self::draw`], but the GPU gets the picture with the next [`Self::submit`].
+    /// The GPU gets the picture with the next [`Self::submit`]. Returns false if the canvas already shows it.
     pub fn enqueue(&mut self, canvas: &mut Canvas, picture: &Picture) -> bool {
         let [width, height] = canvas.size();
         let (rules, list) = (&picture.view.rules, picture.draw_list(width as f32 / height as f32));

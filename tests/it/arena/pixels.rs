@@ -25,7 +25,8 @@ fn a_ramp_covers_the_pixels_through_which_it_stops_a_line() {
     let mut draw = |ramps| {
         let view = View::empty(Arc::new(Rules::new(&setup(Map { blocks: Vec::new(), ramps, ..Map::default() }), SEED)));
         let mut canvas = renderer.canvas([SIDE; 2]);
-        renderer.draw(&mut canvas, &Picture::from(&view, camera));
+        renderer.enqueue(&mut canvas, &Picture::from(&view, camera));
+        renderer.submit();
         (renderer.read(&canvas).unwrap(), view.rules)
     };
     let ((sky, _), lens) = (draw(Vec::new()), Lens::new(&camera, 1.0));

@@ -22,7 +22,8 @@ fn renderer() -> Renderer {
 
 fn pixels(renderer: &mut Renderer, picture: &Picture) -> Vec<[u8; 4]> {
     let mut canvas = renderer.canvas(SIZE);
-    renderer.draw(&mut canvas, picture);
+    renderer.enqueue(&mut canvas, picture);
+    renderer.submit();
     renderer.read(&canvas).unwrap().as_chunks().0.to_vec()
 }
 
@@ -93,9 +94,9 @@ fn a_figure_and_a_block_throw_shadows() {
 fn an_unchanged_picture_is_not_drawn_again() {
     let (mut renderer, mut view) = (renderer(), duel("carbine", 10.0));
     let mut canvas = renderer.canvas(SIZE);
-    assert_eq!([(); 2].map(|()| renderer.draw(&mut canvas, &Picture::own(&view))), [true, false]);
+    assert_eq!([(); 2].map(|()| renderer.enqueue(&mut canvas, &Picture::own(&view))), [true, false]);
     std::sync::Arc::make_mut(&mut view.rules).map.blocks.clear();
-    assert!(renderer.draw(&mut canvas, &Picture::own(&view)));
+    assert!(renderer.enqueue(&mut canvas, &Picture::own(&view)));
 }
 
 #[test]

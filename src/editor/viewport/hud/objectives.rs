@@ -90,7 +90,7 @@ impl Hud<'_> {
             objective.paint(&faded, at - vec2(0.0, radius), radius);
             let text = format!("{} {:.0} m", objective.verb, objective.position.distance(self.shown.lens.eye));
             let font = FontId::proportional(self.text_size(11.0));
-            let size = faded.layout_no_wrap(text.trim().to_owned(), font.clone(), Color32::WHITE).size();
+            let size = faded.layout_no_wrap(text.trim().to_owned(), font.clone(), Color32::PLACEHOLDER).size();
             let above = at - vec2(0.0, 2.0 * radius + 2.0);
             if self.pane.contains_rect(Align2::CENTER_BOTTOM.anchor_size(above, size)) {
                 shadowed(&faded, above, Align2::CENTER_BOTTOM, text.trim(), font, Color32::WHITE);
