@@ -110,7 +110,7 @@ fn tally(ui: &mut Ui, session: &Session) {
         format!("hits registered, {too_late} came after a death")
     };
     let help = "Of the last minute's hits on a player's own screen. One fired by or at a player who was already dead on the \
-                server is lost on any connection.";
+                server is not counted against the rewind.";
     ui::toolbar(ui, |ui| {
         ui.add_space(2.0);
         ui.label(ui::figure(format!("{confirmed}/{hits}")).color(ink));

@@ -98,7 +98,7 @@ impl Session {
         self.paused
     }
 
-    /// Whether the game moves in this frame, so that another follows at once.
+    /// Whether the game moves in this frame, so that another is sure to follow.
     pub fn is_running(&self) -> bool {
         self.was_running || self.is_online()
     }
