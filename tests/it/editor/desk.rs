@@ -75,16 +75,17 @@ impl Desk<Editor> {
         self.send([]);
     }
 
-    /// Runs frames until no job is left, nor any that those start.
+    /// Runs frames until no job is left, nor any that those start, and what the last one brought has been drawn.
     pub fn finish_jobs(&mut self) {
-        self.send([]);
-        while !self.state.is_idle() {
-            std::thread::sleep(Duration::from_millis(25));
+        let mut idle_frames = 0;
+        while idle_frames < 4 {
             self.frame(RawInput::default());
-            if self.state.is_idle() {
-                self.send([]);
+            idle_frames = if self.state.is_idle() { idle_frames + 1 } else { 0 };
+            if idle_frames == 0 {
+                std::thread::sleep(Duration::from_millis(25));
             }
         }
+        self.harness.check_accessibility();
     }
 
     /// Runs the palette's best match for `query`.
