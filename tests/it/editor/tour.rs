@@ -63,6 +63,7 @@ fn a_kill_cam_is_scrubbed_and_saved() {
     desk.key(Modifiers::COMMAND, Key::A);
     let path: PathBuf = project.path().join("kill.hitreplay");
     desk.enter(path.to_str().unwrap());
+    desk.finish_jobs();
     assert!(disk::load_clip(&path).unwrap().0.kill.is_some());
 }
 

@@ -141,11 +141,11 @@ fn memory_stays_flat_while_bad_datagrams_pour_in_and_clients_are_killed_in_mid_m
     let contest = setup.scenario.contest.as_mut().unwrap();
     (contest.score_limit, contest.times.round_s) = (10_000, 7200.0);
     let (mut wires, mut random) = (Wires::private(&setup), Seed(4).stream());
-    let ann = wires.join(marksman("Ann"));
+    let ann = wires.join(Visitor { ticket: Ticket(1), ..marksman("Ann") });
     wires.room.order(Order::Start);
     let mut held = Vec::new();
     for round in 0..60 {
-        let doomed = wires.join(marksman(&format!("Doomed {round}")));
+        let doomed = wires.join(Visitor { ticket: Ticket(2 + round), ..marksman(&format!("Doomed {round}")) });
         for step in 0..100 {
             wires.machines[doomed].is_dead = step > 20;
             pester(&mut wires, &mut random, 10);
@@ -155,8 +155,7 @@ fn memory_stays_flat_while_bad_datagrams_pour_in_and_clients_are_killed_in_mid_m
         held.push(bytes_held());
     }
     // Records and kept places last a minute, which is six rounds, and lists take a few minutes to reach their size.
-    // Single rounds swing by 300 kB with who is alive and firing.
-    let mean = |rounds: &[isize]| rounds.iter().sum::<isize>() / rounds.len() as isize;
-    assert!(mean(&held[30..]) - mean(&held[7..30]) < 20_000, "{held:?}");
+    let most = |rounds: &[isize]| *rounds.iter().max().unwrap();
+    assert!(most(&held[30..]) - most(&held[7..30]) < 20_000, "{held:?}");
     assert_eq!((wires.ending(ann), wires.room.roster().present().count()), (None, 1));
 }
