@@ -6,15 +6,15 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use hitlab::aim::{Chain, Frame, Profile, Target};
-use hitlab::internal::assets::aim_profile::Assist;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bench::aim::experiments::{AIM, tally};
-use hitlab::internal::bench::aim::{Control, Drill, Shooter, Task, trial_seed};
-use hitlab::internal::bench::lab::Difference;
-use hitlab::internal::bots::hand::{Device, Model, Skill};
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::time::Span;
+use hitlab_aim::settings::AssistChoice;
+use hitlab_aim::{Chain, Frame, Profile, Target};
+use hitlab_lab::aim::experiments::{AIM, tally};
+use hitlab_lab::aim::{ControlTrials, Drill, Shooter, Task, trial_seed};
+use hitlab_lab::harness::Difference;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::hand::{AimDevice, HandModel, Skill};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::Span;
 
 fn chain(criterion: &mut Criterion) {
     let profile = Profile::default();
@@ -34,16 +34,16 @@ fn comparison(criterion: &mut Criterion) {
     let setup = Setup::standard();
     let thumb = |assist| Shooter {
         profile: Arc::new(setup.profile.keeping(assist)),
-        model: Model::new(Device::Thumb, Skill::Average),
+        model: HandModel::new(AimDevice::Thumb, Skill::Average),
         input_lag: Span::ZERO,
     };
-    let [off, full] = [thumb(Assist::Off), thumb(Assist::Full)];
+    let [off, full] = [thumb(AssistChoice::Off), thumb(AssistChoice::Full)];
     let mut group = criterion.benchmark_group("50-trial comparison");
     group.sample_size(20);
     for (task, name) in Task::ALL.into_iter().zip(Task::NAMES) {
         let drill = Drill::new(&setup, task, task.usual_distance_m());
-        let stage = || Control::new(&drill, &off, (0..50).map(|trial| trial_seed(Seed(1), trial)));
-        let compare = |control: &Control| {
+        let stage = || ControlTrials::new(&drill, &off, (0..50).map(|trial| trial_seed(Seed(1), trial)));
+        let compare = |control: &ControlTrials| {
             let [off, full] = [tally(&control.outcomes), tally(&control.play(&full))];
             let figures = AIM.metrics.iter().map(|metric| {
                 let difference = Difference::between(metric, off.samples(metric.key), full.samples(metric.key), true);

@@ -4,13 +4,13 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::view::View;
-use hitlab::internal::replay::{Clip, DEFAULT_WINDOW, LONGEST_WINDOW, Role, file};
-use hitlab::internal::sim::Sim;
-use hitlab::internal::sim::clips::Clips;
-use hitlab::internal::time::{Span, ms};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::view::View;
+use hitlab_sim::replay::{Clip, DEFAULT_WINDOW, LONGEST_WINDOW, Role, file};
+use hitlab_sim::sim::Sim;
+use hitlab_sim::sim::clips::Clips;
+use hitlab_sim::time::{Span, ms};
 
 /// Nobody dies, so both players move and fire throughout.
 fn firefight(length: Span) -> Clip {

@@ -8,11 +8,11 @@ mod parry;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use hitlab::geometry::Ray;
-use hitlab::internal::bench::rewind::{Crowd, TICKS_KEPT, measure, there_and_back};
-use hitlab::internal::game::random::Seed;
 use hitlab::internal::platform::stopwatch;
-use hitlab::rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Strategy};
+use hitlab_lab::rewind::{Crowd, TICKS_KEPT, measure, there_and_back};
+use hitlab_rewind::geometry::Ray;
+use hitlab_rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Strategy};
+use hitlab_sim::game::random::Seed;
 
 const SEED: Seed = Seed(1);
 /// Too many for the branch predictor to learn.
@@ -25,7 +25,7 @@ const TICKS_REPLAYED: u32 = 3;
 const TIME_A_TABLE_ROW: Duration = Duration::from_millis(1500);
 
 /// A history under test, with the poses of every tick in the form that it takes.
-trait Contestant {
+trait Participant {
     fn record(&mut self, tick: u32, poses_of: usize);
     fn cast(&self, moment: Moment, ray: &Ray) -> Option<(u64, f32)>;
 
@@ -38,7 +38,7 @@ trait Contestant {
 
 struct Ours(History, Vec<Vec<Part>>, usize);
 
-impl Contestant for Ours {
+impl Participant for Ours {
     fn record(&mut self, tick: u32, poses_of: usize) {
         let bodies = (0..).zip(self.1[poses_of].chunks(self.2)).map(|(id, parts)| Body::new(BodyId(id), parts));
         self.0.record_poses(tick, bodies).expect("the poses are valid");
@@ -52,7 +52,7 @@ impl Contestant for Ours {
 
 struct Parry<const TUNED: bool>(parry::History<TUNED>, Vec<Vec<parry::Collider>>);
 
-impl<const TUNED: bool> Contestant for Parry<TUNED> {
+impl<const TUNED: bool> Participant for Parry<TUNED> {
     fn record(&mut self, tick: u32, poses_of: usize) {
         self.0.record(tick, &self.1[poses_of]);
     }
@@ -64,7 +64,7 @@ impl<const TUNED: bool> Contestant for Parry<TUNED> {
 }
 
 /// Ours, ours without wide vectors, the baseline, and the tuned baseline.
-fn contestants(crowd: &Crowd, bodies: usize) -> [Box<dyn Contestant>; 4] {
+fn participants(crowd: &Crowd, bodies: usize) -> [Box<dyn Participant>; 4] {
     let rig = crowd.rig();
     let pose_all = |tick| {
         let mut parts = Vec::new();
@@ -75,7 +75,7 @@ fn contestants(crowd: &Crowd, bodies: usize) -> [Box<dyn Contestant>; 4] {
     let colliders: Vec<Vec<_>> = poses.iter().map(|parts| parts.iter().map(Into::into).collect()).collect();
     let each = poses[0].len() / bodies;
     let history = || History::of_poses(Capacity::ticks(TICKS_KEPT));
-    let mut all: [Box<dyn Contestant>; 4] = [
+    let mut all: [Box<dyn Participant>; 4] = [
         Box::new(Ours(history(), poses.clone(), each)),
         Box::new(Ours(history().with_baseline_instructions(), poses, each)),
         Box::new(Parry(parry::History::<false>::new(TICKS_KEPT, each), colliders.clone())),
@@ -86,8 +86,8 @@ fn contestants(crowd: &Crowd, bodies: usize) -> [Box<dyn Contestant>; 4] {
 }
 
 /// The share of shots that hit. Panics if the contestants differ on more than the few that graze.
-fn agreed_hit_rate(all: &[Box<dyn Contestant>], shots: &[(Moment, Ray)]) -> f64 {
-    let verdicts = |one: &dyn Contestant| shots.iter().map(|(moment, ray)| one.cast(*moment, ray)).collect::<Vec<_>>();
+fn agreed_hit_rate(all: &[Box<dyn Participant>], shots: &[(Moment, Ray)]) -> f64 {
+    let verdicts = |one: &dyn Participant| shots.iter().map(|(moment, ray)| one.cast(*moment, ray)).collect::<Vec<_>>();
     let ours = verdicts(all[0].as_ref());
     for other in &all[1..] {
         let differ = ours.iter().zip(verdicts(other.as_ref())).filter(|(ours, theirs)| match (ours, theirs) {
@@ -102,7 +102,7 @@ fn agreed_hit_rate(all: &[Box<dyn Contestant>], shots: &[(Moment, Ray)]) -> f64 
 
 /// The seconds that each contestant needs for a turn. A turn is timed in legs, each short enough to run undisturbed at
 /// least once, and the quickest time of each leg counts.
-fn race(all: &mut [Box<dyn Contestant>; 4], mut leg: impl FnMut(&mut dyn Contestant, usize, usize)) -> [f64; 4] {
+fn race(all: &mut [Box<dyn Participant>; 4], mut leg: impl FnMut(&mut dyn Participant, usize, usize)) -> [f64; 4] {
     let (mut best, started) = ([[f64::INFINITY; LEGS]; 4], Instant::now());
     for round in (0..).take_while(|&round| round < 10 || started.elapsed() < TIME_A_TABLE_ROW) {
         for (one, best) in all.iter_mut().zip(&mut best) {
@@ -125,11 +125,11 @@ struct Row {
 
 fn compare(bodies: usize) -> Row {
     let crowd = Crowd::new(bodies, SEED);
-    let (mut all, shots) = (contestants(&crowd, bodies), crowd.shots(SHOTS));
+    let (mut all, shots) = (participants(&crowd, bodies), crowd.shots(SHOTS));
     let hit_rate = agreed_hit_rate(&all, &shots);
-    let cast = |one: &mut dyn Contestant, _, leg: usize| one.cast_all(&shots[leg * SHOTS / LEGS..][..SHOTS / LEGS]);
+    let cast = |one: &mut dyn Participant, _, leg: usize| one.cast_all(&shots[leg * SHOTS / LEGS..][..SHOTS / LEGS]);
     let ray_ns = race(&mut all, cast).map(|seconds| seconds * 1e9 / SHOTS as f64);
-    let record = |one: &mut dyn Contestant, round: usize, leg: usize| {
+    let record = |one: &mut dyn Participant, round: usize, leg: usize| {
         let first = TICKS_KEPT + (round * LEGS + leg) as u32 * TICKS_A_LEG;
         (first..first + TICKS_A_LEG).for_each(|tick| one.record(tick, there_and_back(tick, TICKS_REPLAYED)));
     };

@@ -4,8 +4,8 @@
 //! Both are given every fair advantage: shapes already in parry's own types and in world space, static dispatch,
 //! buffers that are reused, each tick's bounds worked out once, and no validation.
 
-use hitlab::geometry::{Ray, Shape};
-use hitlab::rewind::{Moment, Part};
+use hitlab_rewind::geometry::{Ray, Shape};
+use hitlab_rewind::{Moment, Part};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -25,7 +25,6 @@ impl From<&Part> for Collider {
             Shape::Sphere { center, radius } => Self::Ball(center.into(), Ball::new(radius)),
             Shape::Capsule { a, b, radius } => Self::Capsule(Capsule::new(a.into(), b.into(), radius)),
             Shape::Box { center, half, rotation } => Self::Cuboid(center.into(), rotation, Cuboid::new(half.into())),
-            _ => unreachable!("the soldier has no other kind of shape"),
         }
     }
 }

@@ -6,13 +6,13 @@ mod server;
 use std::hint::black_box;
 use std::time::Instant;
 
-use hitlab::internal::assets::contest::Mode;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::contest::Phase;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::judge::Ledger;
-use hitlab::internal::sim::Sim;
-use hitlab::internal::time::{Span, ms};
+use hitlab_sim::assets::matches::Mode;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::matches::Phase;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::judge::Ledger;
+use hitlab_sim::sim::Sim;
+use hitlab_sim::time::{Span, ms};
 
 const SIMULATED_S: f64 = 30.0;
 
@@ -31,7 +31,7 @@ fn measure(title: &str, setup: &Setup, rounds: u64) {
     for round in 0..rounds {
         let (mut sim, mut ledger) = (Sim::new(setup, Seed(round)), Ledger::new(64));
         // Only live play is timed: frozen players cost less.
-        while setup.scenario.contest.is_some() && sim.board().flow.phase != Phase::Live {
+        while setup.scenario.match_rules.is_some() && sim.board().flow.phase != Phase::Live {
             sim.run_for(ms(100), &mut ());
         }
         runs.push(seconds(|| sim.run_for(Span::from_secs(SIMULATED_S), &mut ledger)));

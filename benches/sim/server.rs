@@ -3,14 +3,14 @@
 
 use std::collections::VecDeque;
 
-use hitlab::internal::assets::contest::{MAX_PLAYERS, Mode};
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::body::PlayerId;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::rules::Rules;
-use hitlab::internal::server::{Entrant, Report, Server};
-use hitlab::internal::sim::{Direction, Event, Observer, Sent, Sim};
-use hitlab::internal::time::{Instant, Span};
+use hitlab_sim::assets::matches::{MAX_PLAYERS, Mode};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::server::{Entrant, Server, ServerReport};
+use hitlab_sim::sim::{Direction, Observer, SentPacket, Sim, SimEvent};
+use hitlab_sim::time::{Instant, Span};
 
 use super::{baseline_seconds, seconds};
 
@@ -27,13 +27,13 @@ struct Tape {
 }
 
 impl Observer for Tape {
-    fn event(&mut self, now: Instant, event: Event) {
+    fn event(&mut self, now: Instant, event: SimEvent) {
         match event {
-            Event::Sent(Sent { player, direction: Direction::Up, bytes, delay: Some(delay) }) => {
+            SimEvent::Sent(SentPacket { player, direction: Direction::Up, bytes, delay: Some(delay) }) => {
                 self.packets.push((now + delay, player, bytes.to_vec()));
             }
-            Event::Sent(sent) => self.largest_down = self.largest_down.max(sent.bytes.len()),
-            Event::Judged(_) => self.shots += 1,
+            SimEvent::Sent(sent) => self.largest_down = self.largest_down.max(sent.bytes.len()),
+            SimEvent::Judged(_) => self.shots += 1,
             _ => {}
         }
     }
@@ -43,9 +43,9 @@ pub fn measure() {
     let mut setup = Setup::of_mode(Mode::TeamDeathmatch);
     setup.scenario.netcode.tick_hz = TICK_HZ as f32;
     setup.scenario.victim.fps = 144.0;
-    if let Some(contest) = &mut setup.scenario.contest {
-        (contest.players, contest.score_limit) = (MAX_PLAYERS as u8, 10_000);
-        (contest.times.warm_up_s, contest.times.pre_round_s) = (1.0, 2.0);
+    if let Some(match_rules) = &mut setup.scenario.match_rules {
+        (match_rules.players, match_rules.score_limit) = (MAX_PLAYERS as u8, 10_000);
+        (match_rules.times.warm_up_s, match_rules.times.pre_round_s) = (1.0, 2.0);
     }
     let (mut sim, mut tape) = (Sim::new(&setup, Seed(1)), Tape::default());
     let end_of = |tick: usize| Instant::ZERO + Span::from_hz(TICK_HZ as f32) * tick as i64;
@@ -63,7 +63,7 @@ pub fn measure() {
             server.advance(end_of(tick));
             while server.poll_send().is_some() {}
             shots += std::iter::from_fn(|| server.poll_report())
-                .filter(|report| matches!(report, Report::Judged(_)))
+                .filter(|report| matches!(report, ServerReport::Judged(_)))
                 .count();
         })
     };

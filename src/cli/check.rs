@@ -3,24 +3,24 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use hitlab_import::curves::import as curve_import;
+use hitlab_import::shot_log::ShotLog;
+use hitlab_import::weapon_table::{ImportedRow, Sheet, TableMapping};
+use hitlab_import::{shot_log, weapon_table};
+use hitlab_lab::harness::{Run, RunFile};
+use hitlab_schema::Asset;
+use hitlab_schema::document::{DocumentError, named_kind, suggestion};
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::matches::Shop;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::replay::file as clip_file;
 use serde::Serialize;
 
-use super::output::{Failure, Outcome, note, print_json, print_table};
-use crate::assets::aim_profile::import as curve_import;
-use crate::assets::contest::Shop;
-use crate::assets::document::{DocumentError, FileKind, named_kind, suggestion};
-use crate::assets::link::Link;
-use crate::assets::recording::Recording;
-use crate::assets::scenario::Scenario;
-use crate::assets::schema::Asset;
-use crate::assets::shot_log::{self, ShotLog};
-use crate::assets::weapon::Weapon;
-use crate::assets::weapon::table::{self, Line, Sheet, TableMapping};
-use crate::bench::lab::{Run, RunFile};
-use crate::platform::disk::{self, DiskError};
+use super::output::{CommandResult, Failure, note, print_json, print_table};
+use crate::platform::disk::{self, AssetKind, DiskError};
 use crate::platform::setup::{self, LoadError};
-use crate::platform::weapon_tables::{ExchangeError, Source};
-use crate::replay::file as clip_file;
+use crate::platform::weapon_tables::{ExchangeError, TableSource};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -33,7 +33,7 @@ pub struct Check {
 }
 
 #[derive(Serialize)]
-struct Verdict {
+struct CheckResult {
     path: String,
     /// `None` if the file could not be read, or names no known kind.
     kind: Option<&'static str>,
@@ -42,10 +42,10 @@ struct Verdict {
 }
 
 /// The kind of a file, and its errors, one to a line.
-type Finding = (Option<&'static str>, Result<(), String>);
+type CheckedFile = (Option<&'static str>, Result<(), String>);
 
 impl Check {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let mut verdicts = Vec::new();
         self.files.iter().for_each(|path| visit(path, &mut verdicts));
         verdicts.iter().flat_map(|verdict| &verdict.errors).for_each(note);
@@ -53,7 +53,7 @@ impl Check {
         let printed = if self.json {
             print_json(&serde_json::json!({ "ok": bad == 0, "files": verdicts }))
         } else {
-            print_table(&["file", "kind", "result"], &verdicts.iter().map(Verdict::row).collect::<Vec<_>>())
+            print_table(&["file", "kind", "result"], &verdicts.iter().map(CheckResult::row).collect::<Vec<_>>())
         };
         // A closed pipe must not turn a failed check into a success.
         match (bad, verdicts.len()) {
@@ -64,8 +64,8 @@ impl Check {
     }
 }
 
-impl Verdict {
-    fn new(path: &Path, (kind, result): Finding) -> Self {
+impl CheckResult {
+    fn new(path: &Path, (kind, result): CheckedFile) -> Self {
         let errors = result.as_ref().err().into_iter().flat_map(|errors| errors.lines()).map(str::to_owned).collect();
         Self { path: path.display().to_string(), kind, ok: result.is_ok(), errors }
     }
@@ -79,23 +79,25 @@ impl Verdict {
     }
 }
 
-fn visit(path: &Path, verdicts: &mut Vec<Verdict>) {
+fn visit(path: &Path, verdicts: &mut Vec<CheckResult>) {
     if !path.is_dir() {
-        return verdicts.push(Verdict::new(path, examine(path)));
+        return verdicts.push(CheckResult::new(path, examine(path)));
     }
     let before = verdicts.len();
     visit_folder(path, verdicts);
     if verdicts.len() == before {
-        verdicts
-            .push(Verdict::new(path, (None, Err(format!("{}: there is no .ron file in this folder", path.display())))));
+        verdicts.push(CheckResult::new(
+            path,
+            (None, Err(format!("{}: there is no .ron file in this folder", path.display()))),
+        ));
     }
 }
 
 /// Hidden folders are skipped, and so are links to folders, which could form a loop.
-fn visit_folder(folder: &Path, verdicts: &mut Vec<Verdict>) {
+fn visit_folder(folder: &Path, verdicts: &mut Vec<CheckResult>) {
     match disk::list_files(folder) {
-        Ok(files) => verdicts.extend(files.iter().map(|path| Verdict::new(path, examine(path)))),
-        Err(error) => verdicts.push(Verdict::new(folder, (None, Err(error.to_string())))),
+        Ok(files) => verdicts.extend(files.iter().map(|path| CheckResult::new(path, examine(path)))),
+        Err(error) => verdicts.push(CheckResult::new(folder, (None, Err(error.to_string())))),
     }
     let mut folders: Vec<PathBuf> = (fs::read_dir(folder).into_iter().flatten().flatten())
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
@@ -106,7 +108,7 @@ fn visit_folder(folder: &Path, verdicts: &mut Vec<Verdict>) {
     folders.iter().for_each(|inner| visit_folder(inner, verdicts));
 }
 
-fn examine(path: &Path) -> Finding {
+fn examine(path: &Path) -> CheckedFile {
     let bytes = match disk::read_bytes(path) {
         Ok(bytes) => bytes,
         Err(error) => return (None, Err(error.to_string())),
@@ -123,7 +125,7 @@ fn examine(path: &Path) -> Finding {
         Err(error) => return (None, Err(error.to_string())),
     };
     let (is_ron, named) = (has_extension("ron"), named_kind(&text));
-    match FileKind::identify(&text, path) {
+    match AssetKind::identify(&text, path) {
         None if named == Some(RunFile::KIND) => (
             Some(RunFile::KIND),
             Run::from_text(&text).map(drop).map_err(|error| error.in_file(path.display()).to_string()),
@@ -139,7 +141,7 @@ fn examine(path: &Path) -> Finding {
             (Some("Weapon table"), examine_table(path).map_err(|error| error.to_string()).flatten())
         }
         _ => {
-            let recording = Recording::parse(&text, None).map(drop);
+            let recording = hitlab_import::pings::parse(&text, None).map(drop);
             // Any two columns of numbers are points, so a curve goes by its extension.
             if has_extension("tres") || (has_extension("json") && recording.is_err()) {
                 let curve = curve_import::read(&text).map(drop);
@@ -153,10 +155,10 @@ fn examine(path: &Path) -> Finding {
 /// The inner error names each row that would not be imported.
 fn examine_table(path: &Path) -> Result<Result<(), String>, ExchangeError> {
     let unmapped = TableMapping::default();
-    let source = Source::read(path, &unmapped)?;
+    let source = TableSource::read(path, &unmapped)?;
     let lines = source.bind(&unmapped.completed(&source.sheet))?.import(&[]);
-    let complaint = |line: &Line| match &line.verdict {
-        table::Verdict::Bad(cause) => Some(format!("{}:{}: {cause}", source.name, line.number)),
+    let complaint = |line: &ImportedRow| match &line.verdict {
+        weapon_table::RowVerdict::Bad(cause) => Some(format!("{}:{}: {cause}", source.name, line.number)),
         _ => None,
     };
     let complaints: Vec<String> = lines.iter().filter_map(complaint).collect();
@@ -164,12 +166,12 @@ fn examine_table(path: &Path) -> Result<Result<(), String>, ExchangeError> {
 }
 
 fn unknown_kind(name: &str, text: &str) -> DocumentError {
-    let hint = suggestion(name, FileKind::ALL.iter().map(|kind| kind.name).chain([RunFile::KIND]));
+    let hint = suggestion(name, AssetKind::ALL.iter().map(|kind| kind.name).chain([RunFile::KIND]));
     DocumentError::at(text, name, format!("unknown kind of file{hint}"))
 }
 
 /// A scenario, a link or a shop is good only if the files that it names are.
-fn examine_asset(kind: FileKind, text: &str, path: &Path) -> Result<(), String> {
+fn examine_asset(kind: AssetKind, text: &str, path: &Path) -> Result<(), String> {
     let in_file = |error: DocumentError| error.in_file(path.display()).to_string();
     (kind.check)(text).map_err(in_file)?;
     let folder = path.parent().unwrap_or(path);

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use hitlab_schema::Asset;
+use hitlab_sim::assets::matches::Loadout;
 use serde::Serialize;
 
-use super::output::{Failure, Outcome, print, print_json, print_table};
-use crate::assets::contest::Loadout;
-use crate::assets::document::FileKind;
-use crate::assets::schema::Asset;
-use crate::platform::disk::{self, DiskError};
+use super::output::{CommandResult, Failure, print, print_json, print_table};
+use crate::platform::disk::{self, AssetKind, DiskError};
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -29,12 +28,12 @@ struct Folder {
 }
 
 impl Init {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let project = self.folder.display();
         if self.folder.exists() && !self.folder.is_dir() {
             return Err(Failure::failed(format!("{project}: it is a file, not a folder")));
         }
-        let kinds = FileKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty());
+        let kinds = AssetKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty());
         let folders = kinds.map(|kind| write(kind, &self.folder)).collect::<Result<Vec<_>, _>>()?;
         if self.json {
             return print_json(&serde_json::json!({ "folders": folders }));
@@ -49,14 +48,14 @@ impl Init {
     }
 }
 
-fn write(kind: FileKind, project: &Path) -> Result<Folder, DiskError> {
+fn write(kind: AssetKind, project: &Path) -> Result<Folder, DiskError> {
     let home: PathBuf = project.join(kind.folder).components().collect();
     let mut folder =
         Folder { path: home.display().to_string(), kind: kind.name, written: Vec::new(), kept: Vec::new() };
     for (name, text) in kind.built_in {
         // A bare name would go on meaning the built-in, whatever became of the project's copy. A loadout's names are a shop's.
         let text = (kind.with_texts)(text, &mut |field, name| {
-            let named = FileKind::named_by(kind.name, field).filter(|_| kind.name != Loadout::KIND)?;
+            let named = AssetKind::named_by(kind.name, field).filter(|_| kind.name != Loadout::KIND)?;
             Some(disk::name_from(&home, &project.join(named.folder).join(format!("{name}.ron"))))
         });
         let is_new = disk::create(&home.join(format!("{name}.ron")), text)?;

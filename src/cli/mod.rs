@@ -3,8 +3,8 @@
 mod aim;
 mod bench;
 mod check;
-mod contest;
 mod init;
+mod matches;
 mod number;
 mod online;
 mod output;
@@ -19,30 +19,29 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-use output::Outcome;
+use output::CommandResult;
 
 /// A lab for shooter netcode, weapons and aim assist. With no command, it opens the editor.
 #[derive(Parser)]
 #[command(name = "hitlab", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     /// Files or folders to open in the editor.
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Run a benchmark over a sweep of settings.
-    Bench(Box<bench::Bench>),
+    Bench(Box<bench::BenchCommand>),
     /// Compare saved runs.
-    Compare(bench::Compare),
+    Compare(bench::CompareCommand),
     /// Check any file that Hitlab reads.
     Check(check::Check),
     /// Summarize a latency recording.
-    Trace(trace::Trace),
+    Trace(trace::TraceCommand),
     /// Measure or edit a weapon.
     Weapon(weapon::WeaponCommand),
     /// Measure, tune or export an aim profile.
@@ -50,15 +49,15 @@ enum Command {
     /// Record or describe a kill cam.
     Replay(replay::ReplayCommand),
     /// Judge the shots of any engine's log again.
-    Shots(shots::Shots),
+    Shots(shots::ShotsCommand),
     /// Let bots play a match to its end.
-    Match(contest::Match),
+    Match(matches::Match),
     /// Run a dedicated server.
     Serve(online::Serve),
     /// Open the editor and join a server.
     Join(online::Join),
     /// Join a server as a scripted player.
-    Bot(online::Bot),
+    Bot(online::BotCommand),
     /// Put the netcode through a storm of faults, and check what must always hold.
     Soak(soak::Soak),
     /// Write out the built-in weapons and presets, to edit.
@@ -74,23 +73,23 @@ pub fn run() -> ExitCode {
     output::exit_code(dispatch(Arguments::parse()))
 }
 
-fn dispatch(arguments: Arguments) -> Outcome {
+fn dispatch(arguments: Arguments) -> CommandResult {
     match arguments.command {
         None => window::open_editor(arguments.files),
-        Some(Command::Bench(command)) => command.run(),
-        Some(Command::Compare(command)) => command.run(),
-        Some(Command::Check(command)) => command.run(),
-        Some(Command::Trace(command)) => command.run(),
-        Some(Command::Weapon(command)) => command.run(),
-        Some(Command::Aim(command)) => command.run(),
-        Some(Command::Replay(command)) => command.run(),
-        Some(Command::Shots(command)) => command.run(),
-        Some(Command::Match(command)) => command.run(),
-        Some(Command::Serve(command)) => command.run(),
-        Some(Command::Join(command)) => command.run(),
-        Some(Command::Bot(command)) => command.run(),
-        Some(Command::Soak(command)) => command.run(),
-        Some(Command::Init(command)) => command.run(),
-        Some(Command::Screenshot(command)) => command.run(),
+        Some(CliCommand::Bench(command)) => command.run(),
+        Some(CliCommand::Compare(command)) => command.run(),
+        Some(CliCommand::Check(command)) => command.run(),
+        Some(CliCommand::Trace(command)) => command.run(),
+        Some(CliCommand::Weapon(command)) => command.run(),
+        Some(CliCommand::Aim(command)) => command.run(),
+        Some(CliCommand::Replay(command)) => command.run(),
+        Some(CliCommand::Shots(command)) => command.run(),
+        Some(CliCommand::Match(command)) => command.run(),
+        Some(CliCommand::Serve(command)) => command.run(),
+        Some(CliCommand::Join(command)) => command.run(),
+        Some(CliCommand::Bot(command)) => command.run(),
+        Some(CliCommand::Soak(command)) => command.run(),
+        Some(CliCommand::Init(command)) => command.run(),
+        Some(CliCommand::Screenshot(command)) => command.run(),
     }
 }

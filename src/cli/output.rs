@@ -4,14 +4,15 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::platform::disk;
 
 /// What a shell reports for a program that Ctrl+C ended.
 const INTERRUPTED: u8 = 130;
 
-pub type Outcome = Result<(), Failure>;
+pub type CommandResult = Result<(), Failure>;
 
 /// Why a command stopped early. Any error converts to [`Failure::Failed`] with `?`.
 #[derive(Debug)]
@@ -42,7 +43,7 @@ impl<E: std::error::Error> From<E> for Failure {
     }
 }
 
-pub fn exit_code(outcome: Outcome) -> ExitCode {
+pub fn exit_code(outcome: CommandResult) -> ExitCode {
     let (message, code) = match outcome {
         Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
         Err(Failure::Failed(message)) => (message, 1),
@@ -76,19 +77,19 @@ pub fn note(message: impl Display) {
 }
 
 /// Writes a line to stdout.
-pub fn print(text: impl Display) -> Outcome {
+pub fn print(text: impl Display) -> CommandResult {
     match writeln!(io::stdout().lock(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::PipeClosed),
         other => other.map_err(|error| Failure::failed(format!("cannot write the output: {}", disk::plainly(&error)))),
     }
 }
 
-pub fn print_json(document: &impl serde::Serialize) -> Outcome {
+pub fn print_json(document: &impl serde::Serialize) -> CommandResult {
     print(serde_json::to_string_pretty(document)?)
 }
 
 /// Prints aligned columns. A column whose cells all start like numbers is set flush right.
-pub fn print_table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> Outcome {
+pub fn print_table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> CommandResult {
     let header: Vec<String> = header.iter().map(|title| title.as_ref().to_owned()).collect();
     let lines = || std::iter::once(&header).chain(rows);
     let layout: Vec<(usize, bool)> = (0..header.len())

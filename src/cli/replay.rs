@@ -2,27 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::replay::{Clip, DEFAULT_WINDOW, LONGEST_WINDOW, PictureSource, Role, file, json};
+use hitlab_sim::sim::clips::{LONGEST_DUEL, first_kill};
+use hitlab_sim::time::Span;
 use serde::Serialize;
 use serde_json::json;
 
-use super::output::{Failure, Outcome, print, print_json, print_table};
+use super::output::{CommandResult, Failure, print, print_json, print_table};
 use crate::cli::number::within;
-use crate::game::random::Seed;
 use crate::platform::{disk, setup};
-use crate::replay::{Clip, DEFAULT_WINDOW, LONGEST_WINDOW, Role, Source, file, json};
-use crate::sim::clips::{LONGEST_DUEL, first_kill};
-use crate::time::Span;
 
 #[derive(clap::Args)]
 pub struct ReplayCommand {
     #[command(subcommand)]
-    action: Action,
+    action: ReplaySubcommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum ReplaySubcommand {
     /// Let bots duel to the first kill, and save its clip
-    Record(Record),
+    Record(RecordCommand),
     /// Sum up a replay file, and compare its views at the kill
     Info {
         file: PathBuf,
@@ -43,7 +43,7 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-struct Record {
+struct RecordCommand {
     /// A built-in scenario, or a path
     #[arg(long, value_name = "NAME", default_value = "default")]
     preset: String,
@@ -58,7 +58,7 @@ struct Record {
     seconds: f64,
     /// Keep only what this client could record alone
     #[arg(long, value_name = "CLIENT")]
-    only: Option<Client>,
+    only: Option<ClientRole>,
     /// The replay file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -68,7 +68,7 @@ struct Record {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Client {
+enum ClientRole {
     Killer,
     Victim,
 }
@@ -84,14 +84,14 @@ struct ViewInfo {
 }
 
 impl ReplayCommand {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         match self.action {
-            Action::Record(record) => record.run(),
-            Action::Info { file, json } => {
+            ReplaySubcommand::Record(record) => record.run(),
+            ReplaySubcommand::Info { file, json } => {
                 let (clip, format) = disk::load_clip(&file)?;
                 summarize(&clip, format, json)
             }
-            Action::Export { file, out, .. } => {
+            ReplaySubcommand::Export { file, out, .. } => {
                 let document = json::document(&disk::load_clip(&file)?.0);
                 match out {
                     Some(out) if is_same_file(&out, &file) => Err(Failure::usage("--out names the replay itself")),
@@ -103,8 +103,8 @@ impl ReplayCommand {
     }
 }
 
-impl Record {
-    fn run(self) -> Outcome {
+impl RecordCommand {
+    fn run(self) -> CommandResult {
         let mut setup = setup::load(&self.preset)?;
         if let Some(rtt) = self.rtt {
             setup.recordings = [None, None];
@@ -115,8 +115,8 @@ impl Record {
         let clip = first_kill(&setup, Seed(self.seed), Span::from_secs(self.seconds)).and_then(|mut clips| {
             let whole = clips.take_finished().into_iter().next()?;
             match self.only {
-                Some(Client::Killer) => clips.clip_alone(whole.killer),
-                Some(Client::Victim) => clips.clip_alone(whole.victim),
+                Some(ClientRole::Killer) => clips.clip_alone(whole.killer),
+                Some(ClientRole::Victim) => clips.clip_alone(whole.victim),
                 None => Some(whole),
             }
         });
@@ -145,11 +145,11 @@ fn view_info(clip: &Clip, role: Role) -> Option<ViewInfo> {
         bytes,
         error_deg,
         bytes_per_player_s: (rate * 10.0).round() / 10.0,
-        caveat: Source::caveat(source),
+        caveat: PictureSource::caveat(source),
     })
 }
 
-fn summarize(clip: &Clip, format: u16, as_json: bool) -> Outcome {
+fn summarize(clip: &Clip, format: u16, as_json: bool) -> CommandResult {
     let [killer, victim, server] = Role::ALL.map(|role| view_info(clip, role));
     let (duration_s, players, shots) = (clip.duration().secs(), clip.players().len(), clip.events.shots.len());
     if as_json {

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
+use hitlab_import::shot_log::ShotLog;
+use hitlab_lab::harness::{json_number, report};
+use hitlab_lab::shots::{Diagnosis, Review};
 use serde_json::{Value, json};
 
-use super::output::{Failure, Outcome, note, print, print_json, print_table};
-use crate::assets::shot_log::ShotLog;
-use crate::bench::lab::{json_number, report};
-use crate::bench::shots::{Diagnosis, Review};
+use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::platform::disk;
 
 #[derive(clap::Args)]
-pub struct Shots {
-    /// One JSON object for each shot, as docs/shot-logs.md describes
+pub struct ShotsCommand {
+    /// One JSON object for each shot, as docs/reference/shot-logs.md describes
     #[arg(value_name = "LOG.jsonl")]
     file: PathBuf,
     /// The server's rewind cap, in place of any that the log states
@@ -36,8 +36,8 @@ fn cap_ms(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "give a time from 0 to 60000 ms".to_owned())
 }
 
-impl Shots {
-    pub fn run(self) -> Outcome {
+impl ShotsCommand {
+    pub fn run(self) -> CommandResult {
         if self
             .plot
             .as_ref()
@@ -55,7 +55,7 @@ impl Shots {
         plotted.and(if self.json { print_json(&self.document(&review)) } else { self.print(&review) })
     }
 
-    fn plot(&self, review: &Review) -> Outcome {
+    fn plot(&self, review: &Review) -> CommandResult {
         let Some(path) = &self.plot else { return Ok(()) };
         let chart = review.charts(None).into_iter().next().ok_or(Failure::failed("--plot: no shot has both poses"))?;
         Ok(disk::save(path, report::svg(&chart, &review.whole.title()))?)
@@ -86,7 +86,7 @@ impl Shots {
         document
     }
 
-    fn print(&self, review: &Review) -> Outcome {
+    fn print(&self, review: &Review) -> CommandResult {
         let whole = &review.whole;
         print(format_args!("{}\n{}\n", whole.title(), whole.explanation()))?;
         let rows = review.rows.iter().map(|row| cells(&row.label, &row.diagnosis));

@@ -3,13 +3,14 @@
 use std::panic;
 use std::sync::atomic::Ordering::Relaxed;
 
+use hitlab_lab::soak;
+use hitlab_lab::soak::{Episode, SoakFindings};
+use hitlab_sim::time::Span;
 use indicatif::ProgressBar;
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde_json::json;
 
-use super::output::{Failure, Outcome, interrupted, note, print_json, print_table};
-use crate::bench::soak::{self, Episode, Findings};
-use crate::time::Span;
+use super::output::{CommandResult, Failure, interrupted, note, print_json, print_table};
 
 #[derive(clap::Args)]
 pub struct Soak {
@@ -26,7 +27,7 @@ pub struct Soak {
 
 /// A violation or a panic, with the command that repeats it.
 #[derive(serde::Serialize)]
-struct Found {
+struct SoakFailure {
     seed: u64,
     invariant: serde_json::Value,
     at_s: Option<f64>,
@@ -35,7 +36,7 @@ struct Found {
 }
 
 impl Soak {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let episodes: Vec<_> = soak::episodes(self.seed, Span::from_secs(self.seconds)).collect();
         let (bar, stop) = (ProgressBar::new(episodes.len() as u64), interrupted());
         let play = |&(seed, length): &(u64, Span)| {
@@ -47,11 +48,12 @@ impl Soak {
             bar.inc(1);
             Some(played)
         };
-        let (findings, found): (Vec<Findings>, Vec<Vec<Found>>) = episodes.par_iter().filter_map(play).unzip();
+        let (findings, found): (Vec<SoakFindings>, Vec<Vec<SoakFailure>>) =
+            episodes.par_iter().filter_map(play).unzip();
         bar.finish_and_clear();
 
-        let found: Vec<Found> = found.into_iter().flatten().collect();
-        let total = |part: fn(&Findings) -> u64| findings.iter().map(part).sum::<u64>();
+        let found: Vec<SoakFailure> = found.into_iter().flatten().collect();
+        let total = |part: fn(&SoakFindings) -> u64| findings.iter().map(part).sum::<u64>();
         let (faults, shots, kills) = (total(|one| one.faults), total(|one| one.shots), total(|one| one.kills));
         let simulated_s: f64 = findings.iter().map(|one| one.simulated.secs()).sum();
         if self.json {
@@ -70,9 +72,9 @@ impl Soak {
     }
 }
 
-fn play(seed: u64, length: Span) -> (Findings, Vec<Found>) {
+fn play(seed: u64, length: Span) -> (SoakFindings, Vec<SoakFailure>) {
     let repeat = format!("hitlab soak --seed {seed} --seconds {:.0}", length.secs());
-    let found = |invariant, at_s, detail: &str| Found {
+    let found = |invariant, at_s, detail: &str| SoakFailure {
         seed,
         invariant,
         at_s,
@@ -80,7 +82,7 @@ fn play(seed: u64, length: Span) -> (Findings, Vec<Found>) {
         repeat: repeat.clone(),
     };
     let Ok(findings) = panic::catch_unwind(|| Episode::new(seed, length).run()) else {
-        return (Findings::default(), vec![found(json!("no_panic"), None, "the simulation panicked")]);
+        return (SoakFindings::default(), vec![found(json!("no_panic"), None, "the simulation panicked")]);
     };
     let violations = findings.violations.iter();
     let found = violations.map(|one| found(json!(one.invariant), Some(one.at.secs()), &one.detail)).collect();

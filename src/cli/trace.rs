@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::output::{Failure, Outcome, note, print_json, print_table};
-use crate::assets::recording::Recording;
+use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::platform::disk;
 
 #[derive(clap::Args)]
-pub struct Trace {
+pub struct TraceCommand {
     /// `ping` output, a PingPlotter export, or a table with a latency column
     file: PathBuf,
     /// The table's round trip column, by its name or its number from 1
@@ -18,10 +17,10 @@ pub struct Trace {
     json: bool,
 }
 
-impl Trace {
-    pub fn run(self) -> Outcome {
+impl TraceCommand {
+    pub fn run(self) -> CommandResult {
         let text = disk::read_text(&self.file)?;
-        let reading = Recording::read(&text, self.column.as_deref()).map_err(|error| {
+        let reading = hitlab_import::pings::read(&text, self.column.as_deref()).map_err(|error| {
             let advice = if error.candidates().is_some() { "; pick one with --column" } else { "" };
             Failure::failed(format!("{}{advice}", error.in_file(self.file.display())))
         })?;

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::output::Outcome;
-use crate::lobby::Name;
-use crate::net::transport::Invite;
+use hitlab_online::lobby::PlayerName;
+use hitlab_online::transport::Invite;
+
+use super::output::CommandResult;
 
 const SMALLEST: [u32; 2] = [640, 360];
 const LARGEST: [u32; 2] = [7680, 4320];
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Workspace {
+enum WorkspaceName {
     Range,
     Weapons,
     Character,
@@ -25,7 +26,7 @@ enum Workspace {
 pub struct Screenshot {
     /// The workspace to draw.
     #[arg(long, value_enum)]
-    workspace: Workspace,
+    workspace: WorkspaceName,
     /// In pixels.
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     size: [u32; 2],
@@ -45,7 +46,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 
 #[cfg(feature = "editor")]
 impl Screenshot {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         use crate::editor::shell::{Tab, screenshot};
         let png = screenshot::png(Tab::ALL[self.workspace as usize], self.size)?;
         Ok(crate::platform::disk::save(&self.out, png)?)
@@ -53,7 +54,7 @@ impl Screenshot {
 }
 
 #[cfg(feature = "editor")]
-pub fn open_editor(files: Vec<PathBuf>) -> Outcome {
+pub fn open_editor(files: Vec<PathBuf>) -> CommandResult {
     if let Some(invite) = files.iter().filter_map(|file| file.to_str()).find(|text| Invite::is_meant_by(text)) {
         return join(super::online::invite(invite)?, None);
     }
@@ -71,9 +72,9 @@ pub fn open_editor(files: Vec<PathBuf>) -> Outcome {
 }
 
 #[cfg(feature = "editor")]
-pub fn join(invite: Invite, name: Option<Name>) -> Outcome {
+pub fn join(invite: Invite, name: Option<PlayerName>) -> CommandResult {
     use crate::editor::shell::{Command, Online, window};
-    let (server, name) = (crate::platform::udp::resolve(&invite)?, name.unwrap_or_else(|| Name::new("Guest")));
+    let (server, name) = (crate::platform::udp::resolve(&invite)?, name.unwrap_or_else(|| PlayerName::new("Guest")));
     Ok(window::run_with(|editor| match Online::join(editor.session().setup(), name, server, invite) {
         Ok(online) => editor.session().set_online(Some(online)),
         Err(error) => editor.emit(Command::Notify(crate::editor::ui::Tone::Error, error.to_string())),
@@ -81,19 +82,19 @@ pub fn join(invite: Invite, name: Option<Name>) -> Outcome {
 }
 
 #[cfg(not(feature = "editor"))]
-pub fn join(_invite: Invite, _name: Option<Name>) -> Outcome {
+pub fn join(_invite: Invite, _name: Option<PlayerName>) -> CommandResult {
     open_editor(Vec::new())
 }
 
 #[cfg(not(feature = "editor"))]
 impl Screenshot {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         open_editor(Vec::new())
     }
 }
 
 #[cfg(not(feature = "editor"))]
-pub fn open_editor(_files: Vec<PathBuf>) -> Outcome {
+pub fn open_editor(_files: Vec<PathBuf>) -> CommandResult {
     Err(super::output::Failure::usage(
         "this build has no editor: build with the default features to get one, or see `hitlab --help` for the commands",
     ))

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use super::disk::{self, DiskError, Source};
+use hitlab_aim::settings::AimProfile;
+use hitlab_lab::harness::{About, AxisFile, AxisFileKind, AxisValues, NO_RECORDING, Plan, Run};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::weapon::Weapon;
+
+use super::disk;
+use super::disk::{AssetSource, DiskError};
 use super::setup::{LoadError, load_recording};
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::character::Character;
-use crate::assets::link::Link;
-use crate::assets::schema::Asset;
-use crate::assets::weapon::Weapon;
-use crate::bench::lab::{About, AxisFile, FileKind, NO_RECORDING, Plan, Run, Takes};
 
 pub fn load(path: &Path) -> Result<Run, DiskError> {
     Ok(Run::from_file(disk::load_file(path)?).map_err(|error| error.in_file(path.display()))?)
@@ -18,8 +20,8 @@ pub fn load(path: &Path) -> Result<Run, DiskError> {
 /// Reads into the plan each file that its axes name and that it does not hold yet. `column` is for recordings.
 pub fn embed_files(about: &About, plan: &mut Plan, column: Option<&str>) -> Result<(), LoadError> {
     for axis in &plan.axes {
-        let Some(Takes::Files(kind)) = about.axis(&axis.key).map(|known| known.takes) else { continue };
-        for name in axis.values.iter().filter(|name| kind != FileKind::Recording || *name != NO_RECORDING) {
+        let Some(AxisValues::Files(kind)) = about.axis(&axis.key).map(|known| known.takes) else { continue };
+        for name in axis.values.iter().filter(|name| kind != AxisFileKind::Recording || *name != NO_RECORDING) {
             if !plan.files.iter().any(|file| file.axis == axis.key && file.name == *name) {
                 let (text, recording) = read(kind, Path::new(name), column)?;
                 plan.files.push(AxisFile { axis: axis.key.clone(), name: name.clone(), text, recording });
@@ -29,17 +31,17 @@ pub fn embed_files(about: &About, plan: &mut Plan, column: Option<&str>) -> Resu
     Ok(())
 }
 
-fn read(kind: FileKind, name: &Path, column: Option<&str>) -> Result<(String, Option<String>), LoadError> {
+fn read(kind: AxisFileKind, name: &Path, column: Option<&str>) -> Result<(String, Option<String>), LoadError> {
     Ok(match kind {
-        FileKind::Recording => (load_recording(name, column)?.to_text(), None),
-        FileKind::Weapon => (disk::load::<Weapon>(name)?.to_text(), None),
-        FileKind::Character => (disk::load::<Character>(name)?.to_text(), None),
-        FileKind::Profile => (disk::load::<AimProfile>(name)?.to_text(), None),
-        FileKind::Link => {
+        AxisFileKind::Recording => (load_recording(name, column)?.to_text(), None),
+        AxisFileKind::Weapon => (disk::load::<Weapon>(name)?.to_text(), None),
+        AxisFileKind::Character => (disk::load::<Character>(name)?.to_text(), None),
+        AxisFileKind::Profile => (disk::load::<AimProfile>(name)?.to_text(), None),
+        AxisFileKind::Link => {
             let link: Link = disk::load(name)?;
             let beside = match disk::locate::<Link>(Path::new(""), name)? {
-                Source::File(path) => path,
-                Source::BuiltIn(_) => name.to_owned(),
+                AssetSource::File(path) => path,
+                AssetSource::BuiltIn(_) => name.to_owned(),
             };
             let folder = beside.parent().unwrap_or(Path::new(""));
             let replayed =

@@ -3,13 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::disk::{self, DiskError, Source};
-use crate::assets::contest::{Armory, Shop};
-use crate::assets::link::Link;
-use crate::assets::map::Map;
-use crate::assets::recording::{Recording, RecordingError};
-use crate::assets::scenario::Scenario;
-use crate::assets::setup::Setup;
+use hitlab_import::pings::RecordingError;
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::map::Map;
+use hitlab_sim::assets::matches::{Armory, Shop};
+use hitlab_sim::assets::recording::Recording;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
+
+use super::disk;
+use super::disk::{AssetSource, DiskError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -25,7 +28,7 @@ pub enum LoadError {
 pub fn load(name: impl AsRef<Path>) -> Result<Setup, LoadError> {
     let here = Path::new("");
     let source = disk::locate::<Scenario>(here, name.as_ref())?;
-    let folder = if let Source::File(path) = &source { path.parent().unwrap_or(here) } else { here };
+    let folder = if let AssetSource::File(path) = &source { path.parent().unwrap_or(here) } else { here };
     resolve(disk::load(name)?, folder)
 }
 
@@ -36,9 +39,9 @@ pub fn resolve(scenario: Scenario, folder: &Path) -> Result<Setup, LoadError> {
     let mut setup = Setup {
         map,
         armory: scenario
-            .contest
+            .match_rules
             .as_ref()
-            .map(|contest| load_armory(folder, &contest.shop))
+            .map(|match_rules| load_armory(folder, &match_rules.shop))
             .transpose()?
             .unwrap_or_default(),
         character: disk::load_beside(folder, &scenario.character)?,
@@ -54,7 +57,11 @@ pub fn resolve(scenario: Scenario, folder: &Path) -> Result<Setup, LoadError> {
 
 /// Whether `map` has the places that the scenario's mode needs.
 pub fn check_playable(scenario: &Scenario, map: &Map) -> Result<(), LoadError> {
-    match scenario.contest.as_ref().and_then(|contest| Some((contest.mode.name(), contest.mode.lacks(map)?))) {
+    match scenario
+        .match_rules
+        .as_ref()
+        .and_then(|match_rules| Some((match_rules.mode.name(), match_rules.mode.lacks(map)?)))
+    {
         Some((mode, lacks)) => Err(LoadError::Unplayable { map: scenario.map.clone(), lacks, mode }),
         None => Ok(()),
     }
@@ -64,7 +71,7 @@ pub fn check_playable(scenario: &Scenario, map: &Map) -> Result<(), LoadError> {
 pub fn load_armory(folder: &Path, name: &str) -> Result<Armory, LoadError> {
     let source = disk::locate::<Shop>(folder, Path::new(name))?;
     let shop: Shop = disk::load_beside(folder, name)?;
-    let folder = if let Source::File(path) = &source { path.parent().unwrap_or(folder) } else { folder };
+    let folder = if let AssetSource::File(path) = &source { path.parent().unwrap_or(folder) } else { folder };
     let weapons = shop.offers.iter().map(|offer| disk::load_beside(folder, &offer.weapon)).collect::<Result<_, _>>()?;
     Ok(Armory { shop, weapons })
 }
@@ -75,5 +82,5 @@ fn recording_of(link: &Link, folder: &Path) -> Result<Option<Arc<Recording>>, Lo
 }
 
 pub fn load_recording(path: &Path, column: Option<&str>) -> Result<Recording, LoadError> {
-    Ok(Recording::parse(&disk::read_text(path)?, column).map_err(|error| error.in_file(path.display()))?)
+    Ok(hitlab_import::pings::parse(&disk::read_text(path)?, column).map_err(|error| error.in_file(path.display()))?)
 }

@@ -1,6 +1,6 @@
 //! The wall clock, for the few measurements that are of real time.
 
-use crate::time::Span;
+use hitlab_sim::time::Span;
 
 /// Returns a function that tells the real time since this call.
 pub fn start() -> impl Fn() -> Span + Send + Sync {

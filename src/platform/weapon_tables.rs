@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use hitlab_import::text::Decoded;
+use hitlab_import::weapon_table;
+use hitlab_import::weapon_table::{Binding, Filed, ImportedRow, Sheet, TableError, TableExport, TableMapping};
+use hitlab_schema::document::named_kind;
+use hitlab_schema::{Asset, document};
+use hitlab_sim::assets::weapon::Weapon;
+
 use super::disk::{self, DiskError};
-use crate::assets::document::{self, named_kind};
-use crate::assets::schema::Asset;
-use crate::assets::text::Decoded;
-use crate::assets::weapon::Weapon;
-use crate::assets::weapon::table::{self, Binding, Export, Filed, Line, Sheet, TableError, TableMapping};
 
 /// Within the weapons' folder, and out of the way of its listing.
 const KEPT: &str = "table";
@@ -28,16 +30,16 @@ pub enum ExchangeError {
 
 /// A table as it was read or pasted.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct TableSource {
     /// For messages.
     pub name: String,
     pub content: Decoded,
     pub sheet: Sheet,
 }
 
-impl Source {
+impl TableSource {
     pub fn read(path: &Path, saved: &TableMapping) -> Result<Self, ExchangeError> {
-        Self::new(path.display().to_string(), disk::read_decoded(path, table::MAX_BYTES)?, saved)
+        Self::new(path.display().to_string(), disk::read_decoded(path, weapon_table::MAX_BYTES)?, saved)
     }
 
     pub fn new(name: String, content: Decoded, saved: &TableMapping) -> Result<Self, ExchangeError> {
@@ -56,7 +58,7 @@ impl Source {
     }
 
     /// The table with `weapons` in it, and its bytes in the encoding that it came in.
-    pub fn export(&self, saved: &TableMapping, weapons: &[Filed]) -> Result<(Export, Vec<u8>), ExchangeError> {
+    pub fn export(&self, saved: &TableMapping, weapons: &[Filed]) -> Result<(TableExport, Vec<u8>), ExchangeError> {
         let export = self.bind(&saved.completed(&self.sheet))?.export(weapons);
         let bytes = self.content.encoding.encode(&export.text);
         Ok((export, bytes))
@@ -109,9 +111,9 @@ impl WeaponFolder {
     }
 
     /// The table of the last import.
-    pub fn layout(&self, saved: &TableMapping) -> Result<Source, ExchangeError> {
+    pub fn layout(&self, saved: &TableMapping) -> Result<TableSource, ExchangeError> {
         match self.copy_path() {
-            copy if copy.exists() => Source::read(&copy, saved),
+            copy if copy.exists() => TableSource::read(&copy, saved),
             _ => Err(ExchangeError::NoLayout(self.path.clone())),
         }
     }
@@ -121,8 +123,9 @@ impl WeaponFolder {
     }
 
     /// The files that importing would change or replace. The user is asked about these first.
-    pub fn endangered(&self, lines: &[Line], source: &Source, mapping: &TableMapping) -> Vec<PathBuf> {
-        let changed = lines.iter().filter_map(Line::imported).filter(|it| it.before.as_ref() != Some(&it.weapon));
+    pub fn endangered(&self, lines: &[ImportedRow], source: &TableSource, mapping: &TableMapping) -> Vec<PathBuf> {
+        let changed =
+            lines.iter().filter_map(ImportedRow::imported).filter(|it| it.before.as_ref() != Some(&it.weapon));
         let mut files: Vec<PathBuf> = changed.map(|it| self.file(&it.file)).collect();
         let saved = self.mapping().unwrap_or_default();
         files.extend(saved.columns.iter().any(|it| !mapping.columns.contains(it)).then(|| self.mapping_path()));
@@ -134,8 +137,8 @@ impl WeaponFolder {
     }
 
     /// Writes the rows that are weapons. A file that is already there keeps its comments and its other fields.
-    pub fn import(&self, lines: &[Line], source: &Source, mapping: &TableMapping) -> Result<(), DiskError> {
-        for imported in lines.iter().filter_map(Line::imported) {
+    pub fn import(&self, lines: &[ImportedRow], source: &TableSource, mapping: &TableMapping) -> Result<(), DiskError> {
+        for imported in lines.iter().filter_map(ImportedRow::imported) {
             let file = self.file(&imported.file);
             if imported.before.is_some() {
                 disk::save_asset(&file, &imported.weapon)?;

@@ -5,10 +5,11 @@
 mod aim;
 mod arena;
 mod bench;
-mod contest;
 mod documents;
 #[cfg(feature = "editor")]
 mod editor;
+mod house_rules;
+mod matches;
 mod netcode;
 mod online;
 mod program;

@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::settings::curves::CurveKind;
+use hitlab_import::curves::import;
+use hitlab_import::curves::import::{FoundCurves, Traced};
+use hitlab_schema::document::suggestion;
 use serde_json::json;
 
 use super::{one_of, save_like};
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::aim_profile::curves::CurveKind;
-use crate::assets::aim_profile::import::{self, Found, Traced};
-use crate::assets::document::suggestion;
-use crate::cli::output::{Failure, Outcome, note, print_json, print_table};
+use crate::cli::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::cli::weapon::confirm;
 use crate::platform::disk;
 
 #[derive(clap::Args)]
-pub struct Import {
+pub struct AimImportCommand {
     /// An Unreal CurveTable's CSV, a Godot Curve, Unity keyframes, x, y points, or a profile's JSON.
     file: PathBuf,
     /// The profile that gives every other field: a built-in or a file.
@@ -34,20 +35,20 @@ pub struct Import {
     overwrite: bool,
 }
 
-impl Import {
-    pub fn run(self, as_json: bool) -> Outcome {
+impl AimImportCommand {
+    pub fn run(self, as_json: bool) -> CommandResult {
         let refuse = |error| Failure::failed(format!("{}: {error}", self.file.display()));
         let mut profile: AimProfile = disk::load(&self.onto)?;
         let mut taken = Vec::new();
         match import::read(&disk::read_decoded(&self.file, import::MAX_BYTES)?.text).map_err(refuse)? {
-            Found::Profile(whole) => match self.curve {
+            FoundCurves::Profile(whole) => match self.curve {
                 Some(kind) => {
                     kind.copy(&whole, &mut profile);
                     taken.push(kind);
                 }
                 None => (profile, taken) = (*whole, CurveKind::ALL.to_vec()),
             },
-            Found::Curves(curves) => {
+            FoundCurves::Curves(curves) => {
                 for (curve, kind) in self.choose(&curves)? {
                     curve.apply(kind, &mut profile).map_err(refuse)?.iter().for_each(note);
                     taken.push(kind);

@@ -6,49 +6,48 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::settings::curves::CurveKind;
+use hitlab_aim::{Chain, Frame};
+use hitlab_import::curves::export::CurveFormat;
+use hitlab_lab::aim::experiments::{ACQUIRE, ACQUIRED, AIM, HIT_RATE, TRACKING, named};
+use hitlab_lab::aim::tune::{CHECK_TRIALS, Goal, GoalFigure, Knob, TuneRequest, Tuned};
+use hitlab_lab::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task, experiments, tune};
+use hitlab_lab::harness::{Metric, Tally};
+use hitlab_schema::{Asset, document};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::hand::{AimDevice, HandModel, Skill};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::Span;
 use serde_json::json;
 
-use super::output::{Failure, Outcome, note, print_json, print_table};
-use crate::aim::{Chain, Frame};
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::aim_profile::curves::CurveKind;
-use crate::assets::aim_profile::export::Format;
-use crate::assets::document;
-use crate::assets::schema::Asset;
-use crate::assets::setup::Setup;
-use crate::bench::aim::experiments::{self, ACQUIRE, ACQUIRED, AIM, HIT_RATE, TRACKING, named};
-use crate::bench::aim::tune::{self, CHECK_TRIALS, Figure, Goal, Knob, Request, Tuned};
-use crate::bench::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task};
-use crate::bench::lab::{Metric, Tally};
-use crate::bots::hand::{Device, Model, Skill};
+use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::cli::number::within;
-use crate::game::random::Seed;
 use crate::platform::disk;
-use crate::time::Span;
 
 #[derive(clap::Args)]
 pub struct AimCommand {
     #[command(subcommand)]
-    action: Action,
+    action: AimSubcommand,
     /// Print one JSON document.
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum AimSubcommand {
     /// Hold the stick with no target in view, and report how far the view turned.
-    Turn(Turn),
+    Turn(TurnCommand),
     /// Find the least assist that reaches a goal.
     Tune(Tune),
     /// Write a profile's curves for an engine, or the whole profile as JSON.
-    Export(Export),
+    Export(AimExportCommand),
     /// Read a curve from an engine's file or from x, y points, or a whole profile from JSON.
-    Import(import::Import),
+    Import(import::AimImportCommand),
 }
 
 #[derive(clap::Args)]
-struct Turn {
+struct TurnCommand {
     /// A built-in profile or a file.
     name: PathBuf,
     /// The raw deflection; right and up are positive.
@@ -61,8 +60,8 @@ struct Turn {
     #[arg(long, default_value = "144", value_parser = within(1.0..=10000.0))]
     fps: f64,
     /// With the sights up, at no zoom.
-    #[arg(long)]
-    sights: bool,
+    #[arg(long, visible_alias = "sights")]
+    ads: bool,
 }
 
 #[derive(clap::Args)]
@@ -81,8 +80,8 @@ struct Tune {
     hit_rate: Option<f64>,
     /// The goal: to do as well at this as a mouse hand of the same skill.
     #[arg(long, group = "goal", value_name = "FIGURE", num_args = 0..=1, default_missing_value = "hit-rate")]
-    #[arg(value_parser = one_of(Figure::NAMES, Figure::ALL))]
-    parity: Option<Figure>,
+    #[arg(value_parser = one_of(GoalFigure::NAMES, GoalFigure::ALL))]
+    parity: Option<GoalFigure>,
     /// The fields that may change, or groups such as `pull.hip` [default: the shares of pull and slowdown].
     #[arg(long, value_name = "PATH,…", value_delimiter = ',')]
     free: Vec<String>,
@@ -107,12 +106,12 @@ struct Tune {
 }
 
 #[derive(clap::Args)]
-struct Export {
+struct AimExportCommand {
     /// A built-in profile or a file.
     name: PathBuf,
     /// The engine's format, or `json` for the whole profile.
-    #[arg(long, value_parser = one_of(Format::NAMES, Format::ALL))]
-    format: Format,
+    #[arg(long, value_parser = one_of(CurveFormat::NAMES, CurveFormat::ALL))]
+    format: CurveFormat,
     /// The curve of a Godot resource, which holds only one. The other formats hold all three.
     #[arg(long, default_value = "response", value_parser = one_of(CurveKind::NAMES, CurveKind::ALL))]
     curve: CurveKind,
@@ -135,25 +134,25 @@ fn stick(text: &str) -> Result<[f32; 2], String> {
 }
 
 impl AimCommand {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         match self.action {
-            Action::Turn(turn) => turn.run(self.json),
-            Action::Tune(tune) => tune.run(self.json),
-            Action::Export(export) => export.run(self.json),
-            Action::Import(import) => import.run(self.json),
+            AimSubcommand::Turn(turn) => turn.run(self.json),
+            AimSubcommand::Tune(tune) => tune.run(self.json),
+            AimSubcommand::Export(export) => export.run(self.json),
+            AimSubcommand::Import(import) => import.run(self.json),
         }
     }
 }
 
-impl Turn {
-    fn run(self, as_json: bool) -> Outcome {
+impl TurnCommand {
+    fn run(self, as_json: bool) -> CommandResult {
         let profile: AimProfile = disk::load(&self.name)?;
         let (mut chain, mut total_deg) = (Chain::default(), [0.0; 2]);
         for number in 0..(self.seconds * self.fps).ceil() as u32 {
             // The last frame is cut short, so that every frame rate holds the stick for as long.
             let dt_s = (self.seconds - f64::from(number) / self.fps).min(1.0 / self.fps);
             let mut frame = Frame::new(dt_s as f32, [0.0; 3], [0.0, 0.0, -1.0]);
-            (frame.stick, frame.sights) = (self.stick, self.sights.into());
+            (frame.stick, frame.sights) = (self.stick, self.ads.into());
             let turn_deg = chain.run(&profile, &frame, &[]).turn_deg;
             total_deg = [0, 1].map(|axis| total_deg[axis] + f64::from(turn_deg[axis]));
         }
@@ -164,8 +163,8 @@ impl Turn {
     }
 }
 
-impl Export {
-    fn run(self, as_json: bool) -> Outcome {
+impl AimExportCommand {
+    fn run(self, as_json: bool) -> CommandResult {
         let profile: AimProfile = disk::load(&self.name)?;
         if self.out.canonicalize().is_ok_and(|out| self.name.canonicalize().is_ok_and(|name| name == out)) {
             return Err(Failure::usage(format!(
@@ -180,7 +179,7 @@ impl Export {
 }
 
 impl Tune {
-    fn run(self, as_json: bool) -> Outcome {
+    fn run(self, as_json: bool) -> CommandResult {
         let request = self.request()?;
         let bar = indicatif::ProgressBar::new(100);
         let tuned = tune::tune(&request, &|share| {
@@ -203,16 +202,16 @@ impl Tune {
         save_like(&self.name, out, &tuned.profile)
     }
 
-    fn request(&self) -> Result<Request, Failure> {
+    fn request(&self) -> Result<TuneRequest, Failure> {
         let free = match self.free.as_slice() {
-            [] => Knob::usual(self.task.brief().sights),
+            [] => Knob::usual(self.task.brief().ads),
             paths => Knob::under(paths).map_err(Failure::usage)?,
         };
         let distance_m = self.distance.map_or(self.task.usual_distance_m(), |meters| meters as f32);
-        Ok(Request {
+        Ok(TuneRequest {
             shooter: Shooter {
                 profile: Arc::new(disk::load(&self.name)?),
-                model: Model::new(Device::Thumb, self.skill),
+                model: HandModel::new(AimDevice::Thumb, self.skill),
                 input_lag: Span::from_ms(self.input_lag),
             },
             drill: Drill::new(&Setup::standard(), self.task, distance_m),
@@ -227,7 +226,7 @@ impl Tune {
         })
     }
 
-    fn document(&self, request: &Request, tuned: &Tuned) -> serde_json::Value {
+    fn document(&self, request: &TuneRequest, tuned: &Tuned) -> serde_json::Value {
         let row = |profile: &PathBuf, outcomes| {
             let mut row = json!({
                 "profile": profile.to_string_lossy(), "assist": "full", "task": Task::NAMES[self.task as usize],
@@ -255,10 +254,10 @@ impl Tune {
 }
 
 /// Writes `profile` with the comments and layout of the one called `name`.
-fn save_like(name: &Path, out: &Path, profile: &AimProfile) -> Outcome {
+fn save_like(name: &Path, out: &Path, profile: &AimProfile) -> CommandResult {
     let source = match disk::locate::<AimProfile>(Path::new(""), name)? {
-        disk::Source::BuiltIn(text) => text.to_owned(),
-        disk::Source::File(path) => disk::read_text(path)?,
+        disk::AssetSource::BuiltIn(text) => text.to_owned(),
+        disk::AssetSource::File(path) => disk::read_text(path)?,
     };
     if out.canonicalize().is_ok_and(|out| name.canonicalize().is_ok_and(|name| name == out)) {
         disk::save_asset(out, profile)?;
@@ -269,7 +268,7 @@ fn save_like(name: &Path, out: &Path, profile: &AimProfile) -> Outcome {
     Ok(())
 }
 
-fn print_tables(request: &Request, tuned: &Tuned) -> Outcome {
+fn print_tables(request: &TuneRequest, tuned: &Tuned) -> CommandResult {
     let field = |knob: &Knob| {
         vec![knob.path.to_owned(), knob.of(&request.shooter.profile).to_string(), knob.of(&tuned.profile).to_string()]
     };

@@ -3,25 +3,26 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use hitlab_lab::harness::{
+    About, Axis, AxisFileKind, AxisValues, COMMON, Plan, PlannedAxis, Run, Sweep, USUAL_SEED, check_size, registry,
+    split_list,
+};
 
 use super::exports::Exports;
 use super::measure::measure;
-use crate::bench::lab::{
-    About, Axis, COMMON, FileKind, Plan, PlannedAxis, Run, Sweep, Takes, USUAL_SEED, check_size, registry, split_list,
-};
-use crate::cli::output::{Failure, Outcome, note};
+use crate::cli::output::{CommandResult, Failure, note};
 use crate::platform::{runs, setup};
 
 const RERUN: &str = "rerun";
 const AXES: &str = "Axes (comma lists; the run is their product)";
 
-pub struct Bench {
+pub struct BenchCommand {
     kind: String,
     matches: ArgMatches,
 }
 
 #[derive(Args)]
-struct Start {
+struct StartFlags {
     /// The scenario to start from: built-in, or a file.
     #[arg(long, value_name = "NAME", default_value = "default")]
     preset: PathBuf,
@@ -36,12 +37,12 @@ struct Start {
     set: Vec<String>,
 }
 
-impl Bench {
-    pub fn run(self) -> Outcome {
+impl BenchCommand {
+    pub fn run(self) -> CommandResult {
         let mut exports = Exports::from_arg_matches(&self.matches)?;
         let Some(experiment) = registry::find(&self.kind) else { return self.rerun(&exports) };
         let about = experiment.about();
-        let start = Start::from_arg_matches(&self.matches)?;
+        let start = StartFlags::from_arg_matches(&self.matches)?;
         let mut plan = Plan::new(about, &setup::load(&start.preset)?);
         plan.seed = start.seed;
         plan.amount = self.matches.get_one("amount").copied().unwrap_or(plan.amount);
@@ -52,7 +53,7 @@ impl Bench {
         measure(Run::new(Sweep::new(plan).map_err(Failure::usage)?.into()), &exports).map(drop)
     }
 
-    fn rerun(&self, exports: &Exports) -> Outcome {
+    fn rerun(&self, exports: &Exports) -> CommandResult {
         let saved = runs::load(self.matches.get_one::<PathBuf>("run").unwrap_or(&PathBuf::new()))?;
         let (name, notes) = (saved.name.clone(), saved.notes.clone());
         let again = measure(Run { name, notes, ..Run::new(saved.sweep.clone()) }, exports)?;
@@ -71,7 +72,7 @@ impl Bench {
         let mut found: Vec<(usize, PlannedAxis)> = Vec::new();
         for axis in flags(about) {
             let Some(lists) = self.matches.get_many::<String>(axis.key) else { continue };
-            let whole = matches!(axis.takes, Takes::Files(FileKind::Recording));
+            let whole = matches!(axis.takes, AxisValues::Files(AxisFileKind::Recording));
             let values = lists.flat_map(|list| if whole { vec![list.clone()] } else { split_list(list) }).collect();
             found
                 .push((self.matches.index_of(axis.key).unwrap_or(0), PlannedAxis { key: axis.key.to_owned(), values }));
@@ -100,9 +101,9 @@ fn subcommand(about: &'static About) -> Command {
         .help(format!("How many {noun} in each cell [default: {}]", about.amount.usual()));
     let axes = flags(about).map(|axis| {
         let (name, choices) = match axis.takes {
-            Takes::Words(words) => ("LIST", format!(" [{}]", words.join(", "))),
-            Takes::Files(FileKind::Recording) => ("FILE", "; repeat the flag for several".to_owned()),
-            Takes::Files(_) => ("NAMES", String::new()),
+            AxisValues::Words(words) => ("LIST", format!(" [{}]", words.join(", "))),
+            AxisValues::Files(AxisFileKind::Recording) => ("FILE", "; repeat the flag for several".to_owned()),
+            AxisValues::Files(_) => ("NAMES", String::new()),
             _ if axis.unit.is_empty() => ("LIST", String::new()),
             _ => ("LIST", format!(" [{}]", axis.unit)),
         };
@@ -117,11 +118,11 @@ fn subcommand(about: &'static About) -> Command {
         Some(axis) => format!(" --{} {list}", axis.flag),
         None => format!(" --set {key}={list}"),
     });
-    let command = Start::augment_args(Exports::augment_args(Command::new(about.name).arg(amount).args(axes)));
+    let command = StartFlags::augment_args(Exports::augment_args(Command::new(about.name).arg(amount).args(axes)));
     command.about(about.question).after_help(format!("With no axis given, it runs:{}", usual.collect::<String>()))
 }
 
-impl Args for Bench {
+impl Args for BenchCommand {
     fn augment_args(command: Command) -> Command {
         let run = Arg::new("run").value_name("RUN.ron").required(true).value_parser(value_parser!(PathBuf));
         let rerun = Exports::augment_args(Command::new(RERUN).arg(run)).about("Measure a saved run again");
@@ -135,7 +136,7 @@ impl Args for Bench {
     }
 }
 
-impl FromArgMatches for Bench {
+impl FromArgMatches for BenchCommand {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let (kind, matches) =
             matches.subcommand().ok_or(clap::Error::new(clap::error::ErrorKind::MissingSubcommand))?;

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
+use hitlab_lab::harness::report::ResultTable;
+use hitlab_lab::harness::{Comparison, NamedRun, Run, Verdict};
 use serde_json::{Map, json};
 
 use super::exports::Pictures;
-use crate::bench::lab::report::Sheet;
-use crate::bench::lab::{Comparison, Run, Shown, Verdict};
-use crate::cli::output::{Failure, Outcome, print, print_json, print_table};
+use crate::cli::output::{CommandResult, Failure, print, print_json, print_table};
 use crate::platform::runs;
 
 #[derive(clap::Args)]
-pub struct Compare {
+pub struct CompareCommand {
     /// The run to compare against.
     #[arg(value_name = "A.ron")]
     baseline: PathBuf,
@@ -31,15 +31,15 @@ pub struct Compare {
     pictures: Pictures,
 }
 
-impl Compare {
-    pub fn run(self) -> Outcome {
+impl CompareCommand {
+    pub fn run(self) -> CommandResult {
         let paths: Vec<PathBuf> = std::iter::once(&self.baseline).chain(&self.others).cloned().collect();
         let runs: Vec<Run> = paths.iter().map(|path| runs::load(path)).collect::<Result<_, _>>()?;
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-        let shown: Vec<Shown> = runs.iter().zip(&names).map(|(run, name)| Shown { run, name }).collect();
+        let shown: Vec<NamedRun> = runs.iter().zip(&names).map(|(run, name)| NamedRun { run, name }).collect();
         let (a, others) = (shown[0], &shown[1..]);
         self.pictures.check(a.run, &[], &paths)?;
-        let compare = |b: &Shown| {
+        let compare = |b: &NamedRun| {
             Comparison::of(a.run, b.run).map_err(|error| Failure::failed(format!("{} and {}: {error}", a.name, b.name)))
         };
         let comparisons: Vec<Comparison> = others.iter().map(compare).collect::<Result<_, _>>()?;
@@ -48,7 +48,7 @@ impl Compare {
         let written = self.pictures.write(&shown, a.run.about().title);
         let mut each = others.iter().zip(&comparisons);
         let printed = if self.json {
-            let named = |(b, comparison): (&Shown, &Comparison)| {
+            let named = |(b, comparison): (&NamedRun, &Comparison)| {
                 let names = [("a".to_owned(), json!(a.name)), ("b".to_owned(), json!(b.name))];
                 names.into_iter().chain(comparison.json()).collect::<Map<_, _>>()
             };
@@ -64,10 +64,10 @@ impl Compare {
         written.and(printed)
     }
 
-    fn print(&self, a: Shown, b: Shown, comparison: &Comparison) -> Outcome {
+    fn print(&self, a: NamedRun, b: NamedRun, comparison: &Comparison) -> CommandResult {
         print(format_args!("A: {} ({})\nB: {} ({})\n", a.name, a.run.name, b.name, b.run.name))?;
         let listed = comparison.changes.iter().filter(|change| self.all || change.verdict.is_real());
-        for sheet in [Sheet::of_settings(comparison), Sheet::of_changes(a.run, comparison, listed)] {
+        for sheet in [ResultTable::of_settings(comparison), ResultTable::of_changes(a.run, comparison, listed)] {
             if !sheet.rows.is_empty() {
                 print_table(&sheet.header, &sheet.texts())?;
                 print("")?;

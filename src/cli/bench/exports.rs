@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::assets::document::named_kind;
-use crate::assets::document::suggestion;
-use crate::assets::schema::Asset;
-use crate::bench::lab::{Chart, Combine, Run, RunFile, Shown, report};
-use crate::cli::output::{Failure, Outcome, note};
+use hitlab_lab::harness::{Chart, Combine, NamedRun, Run, RunFile, report};
+use hitlab_schema::Asset;
+use hitlab_schema::document::{named_kind, suggestion};
+
+use crate::cli::output::{CommandResult, Failure, note};
 use crate::platform::disk;
 
 #[derive(Clone, clap::Args)]
@@ -54,7 +54,7 @@ pub struct Pictures {
 
 impl Exports {
     /// Finds what is wrong with the flags before the work is done.
-    pub fn check(&self, run: &Run) -> Outcome {
+    pub fn check(&self, run: &Run) -> CommandResult {
         self.pictures.check(run, &[self.out.as_ref(), self.csv.as_ref(), self.shot_log.as_ref()], &self.inputs)?;
         let Some(out) = self.out.as_ref().filter(|out| out.is_file()) else { return Ok(()) };
         match named_kind(&disk::read_text(out).unwrap_or_default()) {
@@ -76,18 +76,18 @@ impl Exports {
     }
 
     /// Writes all that can be written, and returns the first failure.
-    pub fn write(&self, run: &Run) -> Outcome {
+    pub fn write(&self, run: &Run) -> CommandResult {
         let written = [
             save(self.out.as_deref(), || Ok(run.to_text())),
             save(self.csv.as_deref(), || Ok(report::csv(run))),
-            self.pictures.write(&[Shown { run, name: &run.name }], &run.sweep.conditions()),
+            self.pictures.write(&[NamedRun { run, name: &run.name }], &run.sweep.conditions()),
         ];
         written.into_iter().collect()
     }
 }
 
 impl Pictures {
-    pub fn check(&self, run: &Run, others: &[Option<&PathBuf>], inputs: &[PathBuf]) -> Outcome {
+    pub fn check(&self, run: &Run, others: &[Option<&PathBuf>], inputs: &[PathBuf]) -> CommandResult {
         let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
         let mut taken: Vec<PathBuf> = inputs.iter().filter(|input| input.is_file()).map(real).collect();
         for path in others.iter().copied().flatten().chain(&self.plot).chain(&self.html) {
@@ -108,7 +108,7 @@ impl Pictures {
         }
     }
 
-    pub fn write(&self, runs: &[Shown], caption: &str) -> Outcome {
+    pub fn write(&self, runs: &[NamedRun], caption: &str) -> CommandResult {
         let plot = save(self.plot.as_deref(), || match self.chart(runs) {
             Some(chart) => Ok(report::svg(&chart, caption)),
             None => Err(Failure::failed("--plot: the results hold nothing for this plot")),
@@ -116,7 +116,7 @@ impl Pictures {
         save(self.html.as_deref(), || Ok(report::html(runs))).and(plot)
     }
 
-    fn chart(&self, runs: &[Shown]) -> Option<Chart> {
+    fn chart(&self, runs: &[NamedRun]) -> Option<Chart> {
         let Some(key) = &self.metric else { return Chart::headlines(runs, "").into_iter().next() };
         let metric = runs.first()?.run.about().metric(key.trim_end_matches(":parts"))?;
         let stacked = metric.combine == Combine::Counts || key.ends_with(":parts");
@@ -124,6 +124,6 @@ impl Pictures {
     }
 }
 
-fn save(path: Option<&Path>, text: impl FnOnce() -> Result<String, Failure>) -> Outcome {
+fn save(path: Option<&Path>, text: impl FnOnce() -> Result<String, Failure>) -> CommandResult {
     path.map_or(Ok(()), |path| Ok(disk::save(path, text()?)?))
 }

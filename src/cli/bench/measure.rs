@@ -2,12 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use hitlab_lab::harness::report::ResultTable;
+use hitlab_lab::harness::{Measured, Run, RunEvent, Runner, Sweep, grouped, report};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::exports::Exports;
-use crate::bench::lab::report::{self, Sheet};
-use crate::bench::lab::{Event, Measured, Run, Runner, Sweep, grouped};
-use crate::cli::output::{Failure, Outcome, interrupted, note, print, print_json, print_table};
+use crate::cli::output::{CommandResult, Failure, interrupted, note, print, print_json, print_table};
 use crate::platform::disk::Replacement;
 use crate::platform::stopwatch;
 
@@ -22,13 +22,13 @@ pub fn measure(mut run: Run, exports: &Exports) -> Result<Run, Failure> {
 
     let (stopwatch, cancel) = (stopwatch::start(), interrupted());
     let mut log = exports.shot_log.as_deref().map(Replacement::begin).transpose()?;
-    let mut logged: Outcome = Ok(());
+    let mut logged: CommandResult = Ok(());
     let runner =
         Runner { threads: exports.threads.map(usize::from), keeps_shots: log.is_some(), cancel, stopwatch: &stopwatch };
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
     let bar = ProgressBar::new(sweep.cells() as u64 * sweep.trials()).with_style(style).with_message(sweep.size());
     run.rows = runner.run(&sweep, |event| {
-        let Event::Trial { cell, measured, .. } = event else { return };
+        let RunEvent::Trial { cell, measured, .. } = event else { return };
         if let (Some(log), Ok(())) = (&mut log, &logged) {
             logged = write_shots(log, &sweep, cell, bar.position() % sweep.trials(), measured);
             cancel.fetch_or(logged.is_err(), Relaxed);
@@ -49,11 +49,11 @@ pub fn measure(mut run: Run, exports: &Exports) -> Result<Run, Failure> {
     logged.and(exports.write(&run)).and(print_rows(&run, exports)).map(|()| run)
 }
 
-fn print_rows(run: &Run, exports: &Exports) -> Outcome {
+fn print_rows(run: &Run, exports: &Exports) -> CommandResult {
     if exports.json {
         return print_json(&report::json(run));
     }
-    let sheet = Sheet::of_run(run, exports.all);
+    let sheet = ResultTable::of_run(run, exports.all);
     print(format_args!("{}\n{}\n", run.name, run.sweep.conditions()))?;
     print_table(&sheet.header, &sheet.texts())
 }
@@ -70,7 +70,7 @@ fn keep_finished_rows(run: &Run, exports: &Exports) -> Failure {
     Failure::Interrupted(format!("Interrupted with {} of {} rows finished.", run.rows.len(), run.sweep.cells()))
 }
 
-fn write_shots(log: &mut Replacement, sweep: &Sweep, row: usize, trial: u64, measured: &Measured) -> Outcome {
+fn write_shots(log: &mut Replacement, sweep: &Sweep, row: usize, trial: u64, measured: &Measured) -> CommandResult {
     let setup = sweep.cell(row).map_err(Failure::failed)?.setup;
     let mut lines = measured.shots.iter().filter_map(|shot| report::shot_line(row, trial, shot, &setup));
     lines.try_for_each(|line| Ok(log.write(format!("{line}\n"))?))

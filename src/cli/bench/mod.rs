@@ -5,5 +5,5 @@ mod compare;
 mod exports;
 mod measure;
 
-pub use arguments::Bench;
-pub use compare::Compare;
+pub use arguments::BenchCommand;
+pub use compare::CompareCommand;

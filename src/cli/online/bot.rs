@@ -1,23 +1,26 @@
 //! `hitlab bot`: a guest that strafes, never misses on its own screen, and counts what the server confirms.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use crate::assets::link::Link;
-use crate::assets::setup::Setup;
-use crate::bots::{Antic, Mark, Marksman, Mover, Pilot, walk_toward};
+use hitlab_online::lobby::{LobbyPhase, LobbyRequest, PlayerName};
+use hitlab_online::{Details, Guest, Presence, ShotCounts, Visitor};
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::{AimPoint, Antic, Marksman, Mover, Pilot, walk_toward};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::view::View;
+use hitlab_sim::node;
+use hitlab_sim::time::{Span, ms};
+
 use crate::cli::number::within;
-use crate::cli::output::{self, Failure, Outcome};
-use crate::game::input::Input;
-use crate::game::random::Seed;
-use crate::game::view::View;
-use crate::lobby::{Name, Request, Stage};
-use crate::node;
-use crate::online::{Details, Guest, Presence, Tally, Visitor};
-use crate::platform::udp::{self, Running};
-use crate::platform::{disk, stopwatch};
-use crate::time::{Span, ms};
+use crate::cli::output;
+use crate::cli::output::{CommandResult, Failure};
+use crate::platform::udp::RunningEndpoint;
+use crate::platform::{disk, stopwatch, udp};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// It holds fire for this long after its first frame, while its clocks settle.
@@ -28,7 +31,7 @@ const LINGER: Span = ms(1000);
 const LONGEST_LINGER: Span = ms(4000);
 
 #[derive(clap::Args)]
-pub struct Bot {
+pub struct BotCommand {
     /// HOST:PORT, an invite, or a file that holds an invite.
     #[arg(value_name = "ADDR")]
     server: String,
@@ -52,8 +55,8 @@ pub struct Bot {
     json: bool,
 }
 
-impl Bot {
-    pub fn run(self) -> Outcome {
+impl BotCommand {
+    pub fn run(self) -> CommandResult {
         let (invite, interrupted) = (super::invite(&self.server)?, output::interrupted());
         let holds_fire = Arc::new(AtomicBool::new(false));
         let guest = udp::join(udp::resolve(&invite)?, invite.key.clone(), self.visitor(&holds_fire)?)?;
@@ -61,10 +64,10 @@ impl Bot {
         wait(&|guest, _| guest.view().is_some() || interrupted.load(Relaxed))?;
         wait(&|_, played| played >= Span::from_secs(self.seconds) || interrupted.load(Relaxed))?;
         holds_fire.store(true, Relaxed);
-        let is_settled = |tally: Tally| tally.answered >= tally.shots;
+        let is_settled = |tally: ShotCounts| tally.answered >= tally.shots;
         wait(&|guest, waited| waited >= if is_settled(guest.tally()) { LINGER } else { LONGEST_LINGER })?;
 
-        let (Tally { shots, seen_hits, confirmed, .. }, net) = guest.with(|guest| (guest.tally(), guest.net()));
+        let (ShotCounts { shots, seen_hits, confirmed, .. }, net) = guest.with(|guest| (guest.tally(), guest.net()));
         let (rtt_ms, refused) = (net.round_trip.ms(), net.refusals.iter().sum::<u32>());
         if shots == 0 {
             output::note("Nobody came into sight. Start a second bot, or serve with --bots 2.");
@@ -92,22 +95,22 @@ impl Bot {
             link,
             details: Details::None,
             pilot: Box::new(move || Box::new(strafing_marksman(seed, Arc::clone(&holds_fire)))),
-            ..Visitor::new(Name::new(&self.name), node::preferences(&Setup::standard(), 0))
+            ..Visitor::new(PlayerName::new(&self.name), node::preferences(&Setup::standard(), 0))
         })
     }
 }
 
 /// Keeps the bot ready for any match, until `is_done` says so of the guest and the time waited.
-fn wait(guest: &Running<Guest>, address: &str, is_done: &dyn Fn(&Guest, Span) -> bool) -> Outcome {
+fn wait(guest: &RunningEndpoint<Guest>, address: &str, is_done: &dyn Fn(&Guest, Span) -> bool) -> CommandResult {
     let waited = stopwatch::start();
     loop {
         let is_over = guest.with(|guest| {
             match guest.presence() {
                 Presence::Ended(ending) => return Err(Failure::failed(format!("{address}: {ending}"))),
                 Presence::Present { me, roster } => {
-                    let is_asked = matches!(roster.stage, Stage::Gathering | Stage::ReadyCheck { .. });
+                    let is_asked = matches!(roster.stage, LobbyPhase::Gathering | LobbyPhase::ReadyCheck { .. });
                     if is_asked && roster.member(*me).is_some_and(|me| !me.is_ready) {
-                        guest.request(Request::Ready(true));
+                        guest.request(LobbyRequest::Ready(true));
                     }
                 }
                 Presence::Connecting => {}
@@ -128,10 +131,10 @@ fn strafing_marksman(seed: Seed, holds_fire: Arc<AtomicBool>) -> impl Pilot {
     move |view: &View| {
         let (mover, marksman) = parts.get_or_insert_with(|| {
             let seed = seed.nth(view.me.as_ref().map_or(0, |me| me.body.key.player.0.into()));
-            (Mover::new(Antic::None, seed), Marksman::new(Mark::Exposed, seed).starting(view.time + SETTLING))
+            (Mover::new(Antic::None, seed), Marksman::new(AimPoint::Exposed, seed).starting(view.time + SETTLING))
         });
         let input = marksman.input(view);
         let walk = walk_toward(mover.strafe(view), view.camera.aim.yaw + input.look.yaw);
-        Input { walk, sights: true, fire: input.fire && !holds_fire.load(Relaxed), ..input }
+        Input { walk, ads: true, fire: input.fire && !holds_fire.load(Relaxed), ..input }
     }
 }

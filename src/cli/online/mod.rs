@@ -5,13 +5,13 @@ mod serve;
 
 use std::path::Path;
 
-use super::output::{Failure, Outcome};
-use crate::lobby::Name;
-use crate::net::transport::Invite;
-use crate::platform::disk;
-
-pub use bot::Bot;
+pub use bot::BotCommand;
+use hitlab_online::lobby::PlayerName;
+use hitlab_online::transport::Invite;
 pub use serve::Serve;
+
+use super::output::{CommandResult, Failure};
+use crate::platform::disk;
 
 const LONGEST_INVITE_FILE: usize = 4096;
 
@@ -26,8 +26,8 @@ pub struct Join {
 }
 
 impl Join {
-    pub fn run(self) -> Outcome {
-        super::window::join(invite(&self.server)?, self.name.as_deref().map(Name::new))
+    pub fn run(self) -> CommandResult {
+        super::window::join(invite(&self.server)?, self.name.as_deref().map(PlayerName::new))
     }
 }
 

@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use crate::assets::scenario::Scenario;
-use crate::assets::schema::Asset;
-use crate::assets::setup::Setup;
-use crate::cli::output::{self, Failure, Outcome, note};
-use crate::game::random::Seed;
-use crate::net::transport::{Invite, Key};
-use crate::online::{Hosting, Room};
-use crate::platform::udp::{self, InviteFile, Running};
-use crate::platform::{disk, setup};
+use hitlab_online::transport::{Invite, InviteKey};
+use hitlab_online::{Hosting, Room};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::Seed;
+
+use crate::cli::output;
+use crate::cli::output::{CommandResult, Failure, note};
+use crate::platform::udp::{InviteFile, RunningEndpoint};
+use crate::platform::{disk, setup, udp};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 const LOOKS_PER_RELOAD: u32 = 10;
@@ -50,12 +52,12 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let (setup, interrupted) = (self.load()?, output::interrupted());
         let public = self.public.as_deref().map(str::parse::<Invite>).transpose();
         let public = public.map_err(|error| Failure::usage(format!("--public: {error}")))?;
-        let key = self.invite_file.is_some().then(Key::random);
-        let places = self.bots.or(setup.scenario.contest.is_none().then_some(0));
+        let key = self.invite_file.is_some().then(InviteKey::random);
+        let places = self.bots.or(setup.scenario.match_rules.is_none().then_some(0));
         let hosting = Hosting { key: key.clone(), places, ..Hosting::open(Seed(self.seed)) };
         let room = udp::host(self.bind, Room::new(&setup, hosting))?;
         let address = public.map_or_else(|| udp::reachable(room.address()).to_string(), |public| public.address);
@@ -107,7 +109,7 @@ impl Serve {
     }
 
     /// A file that cannot be read is reported once, and the game goes on as it was.
-    fn reload(&self, room: &Running<Room>, last: &mut Result<Setup, String>) {
+    fn reload(&self, room: &RunningEndpoint<Room>, last: &mut Result<Setup, String>) {
         let loaded = self.load().map_err(|failure| match failure {
             Failure::Failed(message) | Failure::Usage(message) | Failure::Interrupted(message) => message,
             Failure::PipeClosed => String::new(),

@@ -3,19 +3,18 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use hitlab_import::weapon_table::{Decimal, FieldSlot, ImportedRow, RowVerdict, TableMapping, Unit};
+use hitlab_lab::weapon::{Patch, Victim};
+use hitlab_schema::{Reflect, document};
 use serde_json::json;
 
-use crate::assets::document;
-use crate::assets::schema::Reflect;
-use crate::assets::weapon::table::{Decimal, Line, Slot, TableMapping, Unit, Verdict};
-use crate::bench::weapon::{Patch, Victim};
 use crate::cli::number::within;
-use crate::cli::output::{Failure, Outcome, note, print, print_json, print_table};
+use crate::cli::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::platform::disk;
-use crate::platform::weapon_tables::{Source, WeaponFolder};
+use crate::platform::weapon_tables::{TableSource, WeaponFolder};
 
 #[derive(clap::Args)]
-pub struct Import {
+pub struct WeaponImportCommand {
     /// CSV with any usual separator, or an Unreal DataTable's JSON
     table: PathBuf,
     /// The folder that gets a file for each row
@@ -54,7 +53,7 @@ fn column(text: &str) -> Result<(String, String, Option<Unit>), String> {
 }
 
 /// Goes on only if no file would be lost, or if the user agrees.
-pub fn confirm(files: &[PathBuf], overwrite: bool) -> Outcome {
+pub fn confirm(files: &[PathBuf], overwrite: bool) -> CommandResult {
     let files: Vec<String> = files.iter().filter(|file| file.is_file()).map(|it| it.display().to_string()).collect();
     if overwrite || files.is_empty() {
         return Ok(());
@@ -75,20 +74,20 @@ fn saved_mapping(named: Option<&Path>, folder: &WeaponFolder) -> Result<TableMap
     Ok(named.map_or_else(|| folder.mapping(), disk::load_file)?)
 }
 
-fn complaint(source: &Source, line: &Line) -> Option<String> {
-    let Verdict::Bad(cause) = &line.verdict else { return None };
+fn complaint(source: &TableSource, line: &ImportedRow) -> Option<String> {
+    let RowVerdict::Bad(cause) = &line.verdict else { return None };
     let place = source.sheet.separator().map_or(format!(" {}", line.place), |_| line.number.to_string());
     let name: String = line.name.chars().take_while(|letter| !letter.is_control()).take(60).collect();
     Some(format!("{}:{place}: {}: {cause}", source.name, if name.is_empty() { "a row without a name" } else { &name }))
 }
 
-impl Import {
+impl WeaponImportCommand {
     /// A bad row fails the command, but only after the others are written.
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let folder = WeaponFolder::read_or_new(&self.out)?;
         let mut saved = saved_mapping(self.mapping.as_deref(), &folder)?;
         saved.decimal = self.decimal.unwrap_or(saved.decimal);
-        let source = Source::read(&self.table, &saved)?;
+        let source = TableSource::read(&self.table, &saved)?;
         let mut mapping = saved.completed(&source.sheet);
         for (heading, field, unit) in &self.map {
             let column = mapping.column_named(heading).map_err(|cause| Failure::usage(source.refusal(cause)))?;
@@ -100,7 +99,7 @@ impl Import {
         })?;
         let lines = binding.import(&folder.weapons);
         let complaints: Vec<String> = lines.iter().filter_map(|line| complaint(&source, line)).collect();
-        let count = lines.iter().filter_map(Line::imported).count();
+        let count = lines.iter().filter_map(ImportedRow::imported).count();
         if count > 0 && !self.dry_run {
             confirm(&folder.endangered(&lines, &source, &mapping), self.overwrite)?;
             folder.import(&lines, &source, &mapping)?;
@@ -120,25 +119,25 @@ impl Import {
         }
     }
 
-    fn show(&self, mapping: &TableMapping, lines: &[Line]) -> Outcome {
-        let status = |line: &Line| match &line.verdict {
-            Verdict::Weapon(it) if it.before.is_none() => "new",
-            Verdict::Weapon(it) if it.before.as_ref() == Some(&it.weapon) => "same",
-            Verdict::Weapon(_) => "changed",
-            Verdict::NoWeapon => "skipped",
-            Verdict::Bad(_) => "bad",
+    fn show(&self, mapping: &TableMapping, lines: &[ImportedRow]) -> CommandResult {
+        let status = |line: &ImportedRow| match &line.verdict {
+            RowVerdict::Weapon(it) if it.before.is_none() => "new",
+            RowVerdict::Weapon(it) if it.before.as_ref() == Some(&it.weapon) => "same",
+            RowVerdict::Weapon(_) => "changed",
+            RowVerdict::NoWeapon => "skipped",
+            RowVerdict::Bad(_) => "bad",
         };
-        let file = |line: &Line| line.imported().map(|it| format!("{}.ron", it.file));
+        let file = |line: &ImportedRow| line.imported().map(|it| format!("{}.ron", it.file));
         if self.json {
             let columns = mapping.columns.iter().map(|it| {
                 let field = it.slot().map(|slot| &slot.path);
                 json!({ "heading": it.heading, "field": field, "unit": it.slot().map(|slot| it.unit.label(slot)) })
             });
             let rows = lines.iter().map(|line| {
-                let error = if let Verdict::Bad(cause) = &line.verdict { Some(cause) } else { None };
+                let error = if let RowVerdict::Bad(cause) = &line.verdict { Some(cause) } else { None };
                 json!({ "row": line.number, "name": line.name, "file": file(line), "status": status(line), "error": error })
             });
-            let imported = lines.iter().filter_map(Line::imported).count();
+            let imported = lines.iter().filter_map(ImportedRow::imported).count();
             let (columns, rows): (Vec<_>, Vec<_>) = (columns.collect(), rows.collect());
             return print_json(&json!({ "imported": imported, "columns": columns, "rows": rows }));
         }
@@ -148,7 +147,7 @@ impl Import {
         });
         print_table(&["column", "field", "unit"], &columns.collect::<Vec<_>>())?;
         let rows = lines.iter().map(|line| {
-            let number = |path| Slot::at(path)?.read(&line.imported()?.weapon.to_value())?.as_f64();
+            let number = |path| FieldSlot::at(path)?.read(&line.imported()?.weapon.to_value())?.as_f64();
             let [rpm, damage] = ["fire.rpm", "damage.base"].map(|path| super::figure(number(path), 2));
             vec![line.name.clone(), rpm, damage, file(line).unwrap_or_default(), status(line).to_owned()]
         });
@@ -158,7 +157,7 @@ impl Import {
 }
 
 #[derive(clap::Args)]
-pub struct Export {
+pub struct WeaponExportCommand {
     /// A folder of weapons
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -180,18 +179,19 @@ pub struct Export {
 }
 
 /// Fails with the error of each broken file.
-fn all_read<'a>(folders: impl IntoIterator<Item = &'a WeaponFolder>) -> Outcome {
+fn all_read<'a>(folders: impl IntoIterator<Item = &'a WeaponFolder>) -> CommandResult {
     let errors: Vec<String> = folders.into_iter().flat_map(|it| &it.broken).map(|(_, it)| it.to_string()).collect();
     if errors.is_empty() { Ok(()) } else { Err(Failure::failed(errors.join("\n"))) }
 }
 
-impl Export {
+impl WeaponExportCommand {
     /// A broken file fails the command before anything is written, since its row would go out stale.
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let folder = WeaponFolder::read(&self.folder)?;
         all_read([&folder])?;
         let saved = saved_mapping(self.mapping.as_deref(), &folder)?;
-        let source = self.like.as_ref().map_or_else(|| folder.layout(&saved), |path| Source::read(path, &saved))?;
+        let source =
+            self.like.as_ref().map_or_else(|| folder.layout(&saved), |path| TableSource::read(path, &saved))?;
         let (export, bytes) = source.export(&saved, &folder.weapons)?;
         confirm(std::slice::from_ref(&self.out), self.overwrite)?;
         disk::save(&self.out, bytes)?;
@@ -222,8 +222,8 @@ pub struct Diff {
     #[arg(long)]
     armor: bool,
     /// Fire in sights, not from the hip
-    #[arg(long)]
-    sights: bool,
+    #[arg(long, visible_alias = "sights")]
+    ads: bool,
     /// Also write the patch notes, as Markdown
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -237,7 +237,7 @@ pub struct Diff {
 
 impl Diff {
     /// A broken file fails the command, but only after the others are compared.
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let (mut before, mut after) = (WeaponFolder::read(&self.before)?, WeaponFolder::read(&self.after)?);
         if let Some(empty) = [&before, &after].iter().find(|it| it.weapons.is_empty() && it.broken.is_empty()) {
             return Err(Failure::failed(format!("{}: there is no weapon in this folder", empty.path.display())));
@@ -245,7 +245,7 @@ impl Diff {
         // A file that is broken on one side has been neither added nor removed.
         before.weapons.retain(|(file, _)| after.broken.iter().all(|(broken, _)| broken != file));
         after.weapons.retain(|(file, _)| before.broken.iter().all(|(broken, _)| broken != file));
-        let target = Victim { health: self.health, armor: self.armor, sights: self.sights };
+        let target = Victim { health: self.health, armor: self.armor, ads: self.ads };
         let patch = Patch::between(&before.weapons, &after.weapons, target);
         if let Some(out) = &self.out {
             confirm(std::slice::from_ref(out), self.overwrite)?;

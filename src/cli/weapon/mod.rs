@@ -5,19 +5,21 @@ mod exchange;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hitlab_lab::weapon::{
+    Breakpoint, COLUMNS, Firing, KillTarget, KillTime, KillTimer, StatCell, StatTable, breakpoints,
+};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::gun::Posture;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::{Instant, Span};
 use serde::Serialize;
 
 pub(super) use self::exchange::confirm;
-use super::output::{Failure, Outcome, note, print, print_json, print_table};
-use crate::assets::schema::Asset;
-use crate::assets::weapon::Weapon;
-use crate::assets::zone::Zone;
-use crate::bench::weapon::{Breakpoint, COLUMNS, Entry, Firing, Kill, KillTimer, Table, Target, breakpoints};
+use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::cli::number::within;
-use crate::game::gun::Posture;
-use crate::game::random::Seed;
 use crate::platform::disk::{self, DiskError};
-use crate::time::{Instant, Span};
 
 /// Breakpoints are listed at least this far out.
 const BREAKPOINTS_TO_M: f64 = 100.0;
@@ -25,11 +27,11 @@ const BREAKPOINTS_TO_M: f64 = 100.0;
 #[derive(clap::Args)]
 pub struct WeaponCommand {
     #[command(subcommand)]
-    action: Action,
+    action: WeaponSubcommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum WeaponSubcommand {
     /// Damage, shots and time to kill when every shot hits
     Ttk(TimeToKill),
     /// The time and recoil of each shot while the trigger is held
@@ -37,31 +39,31 @@ enum Action {
     /// Change fields of a weapon file, keeping its comments and layout
     Set(SetFields),
     /// Many weapons side by side
-    Table(Compare),
+    Table(WeaponTableCommand),
     /// Make a weapon file of each row of a CSV or an Unreal DataTable
-    Import(exchange::Import),
+    Import(exchange::WeaponImportCommand),
     /// Write a folder of weapons back in the layout of the table that they came from
-    Export(exchange::Export),
+    Export(exchange::WeaponExportCommand),
     /// Patch notes: each field and shots-to-kill breakpoint that differs between two folders
     Diff(exchange::Diff),
 }
 
 impl WeaponCommand {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         match self.action {
-            Action::Ttk(command) => command.run(),
-            Action::Fire(command) => command.run(),
-            Action::Set(command) => command.run(),
-            Action::Table(command) => command.run(),
-            Action::Import(command) => command.run(),
-            Action::Export(command) => command.run(),
-            Action::Diff(command) => command.run(),
+            WeaponSubcommand::Ttk(command) => command.run(),
+            WeaponSubcommand::Fire(command) => command.run(),
+            WeaponSubcommand::Set(command) => command.run(),
+            WeaponSubcommand::Table(command) => command.run(),
+            WeaponSubcommand::Import(command) => command.run(),
+            WeaponSubcommand::Export(command) => command.run(),
+            WeaponSubcommand::Diff(command) => command.run(),
         }
     }
 }
 
 #[derive(clap::Args)]
-struct Situation {
+struct TargetFlags {
     /// The distance to the target, in meters
     #[arg(long, value_name = "M", default_value = "0", allow_negative_numbers = true, value_parser = within(0.0..=10_000.0))]
     range: f64,
@@ -75,18 +77,18 @@ struct Situation {
     #[arg(long)]
     armor: bool,
     /// Fire in sights, not from the hip
-    #[arg(long)]
-    sights: bool,
+    #[arg(long, visible_alias = "sights")]
+    ads: bool,
 }
 
-impl Situation {
-    fn target(&self) -> Target {
-        Target { range_m: self.range, zone: self.zone, health: self.health, armored: self.armor }
+impl TargetFlags {
+    fn target(&self) -> KillTarget {
+        KillTarget { range_m: self.range, zone: self.zone, health: self.health, armored: self.armor }
     }
 }
 
-fn standing(sights: bool) -> Posture {
-    Posture { sights: sights.into(), ..Posture::default() }
+fn standing(ads: bool) -> Posture {
+    Posture { ads: ads.into(), ..Posture::default() }
 }
 
 fn zone() -> impl TypedValueParser<Value = Zone> {
@@ -106,22 +108,22 @@ struct TimeToKill {
     /// A built-in weapon or a file
     name: PathBuf,
     #[command(flatten)]
-    situation: Situation,
+    situation: TargetFlags,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
 }
 
 impl TimeToKill {
-    fn run(self) -> Outcome {
+    fn run(self) -> CommandResult {
         #[derive(Serialize)]
         struct Report {
             #[serde(flatten)]
-            kill: Kill,
+            kill: KillTime,
             breakpoints: Vec<Breakpoint>,
         }
         let weapon = disk::load::<Weapon>(&self.name)?.fitted();
-        let (posture, target) = (standing(self.situation.sights), self.situation.target());
+        let (posture, target) = (standing(self.situation.ads), self.situation.target());
         let kill = KillTimer::new(&weapon, posture).kill(target);
         let breakpoints = breakpoints(&weapon, posture, target, target.range_m.max(BREAKPOINTS_TO_M));
         match (kill.shots, kill.ttk_ms) {
@@ -154,8 +156,8 @@ struct HoldTrigger {
     #[arg(long, value_name = "F", default_value = "144", allow_negative_numbers = true, value_parser = within(0.1..=10_000.0))]
     fps: f64,
     /// Fire in sights, not from the hip
-    #[arg(long)]
-    sights: bool,
+    #[arg(long, visible_alias = "sights")]
+    ads: bool,
     /// The seed of the recoil's random part
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -165,7 +167,7 @@ struct HoldTrigger {
 }
 
 impl HoldTrigger {
-    fn run(self) -> Outcome {
+    fn run(self) -> CommandResult {
         #[derive(Default, Serialize)]
         struct Report {
             times_ms: Vec<f64>,
@@ -174,7 +176,7 @@ impl HoldTrigger {
         }
         let weapon = disk::load::<Weapon>(&self.name)?.bottomless();
         let end = Instant::ZERO + Span::from_secs(self.seconds);
-        let firing = Firing::new(&weapon, standing(self.sights), Seed(self.seed)).at_frame_rate(self.fps);
+        let firing = Firing::new(&weapon, standing(self.ads), Seed(self.seed)).at_frame_rate(self.fps);
         let shots = firing.take_while(|shot| shot.at < end);
         if self.json {
             let mut report = Report::default();
@@ -211,7 +213,7 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl SetFields {
-    fn run(self) -> Outcome {
+    fn run(self) -> CommandResult {
         let before: Weapon = disk::load_file(&self.file)?;
         let mut after = before.clone();
         let settings: Vec<(&str, &str)> = self.settings.iter().map(|(path, value)| (&**path, &**value)).collect();
@@ -228,12 +230,12 @@ impl SetFields {
 }
 
 #[derive(clap::Args)]
-struct Compare {
+struct WeaponTableCommand {
     /// Built-in weapons, files or folders. Without any, every built-in weapon
     #[arg(value_name = "NAME")]
     names: Vec<PathBuf>,
     #[command(flatten)]
-    situation: Situation,
+    situation: TargetFlags,
     /// The column to sort by, rising
     #[arg(long, value_name = "KEY", value_parser = PossibleValuesParser::new(COLUMNS.iter().map(|column| column.key)))]
     sort: Option<String>,
@@ -245,9 +247,9 @@ struct Compare {
     json: bool,
 }
 
-impl Compare {
+impl WeaponTableCommand {
     /// A broken file fails the command, but only after the others are shown.
-    fn run(mut self) -> Outcome {
+    fn run(mut self) -> CommandResult {
         if self.names.is_empty() {
             self.names = Weapon::BUILT_IN.iter().map(|(name, _)| name.into()).collect();
         }
@@ -259,7 +261,7 @@ impl Compare {
             }
         }
         let weapons = weapons.iter().map(|(file, weapon)| (file.as_str(), weapon));
-        let mut table = Table::of(weapons, standing(self.situation.sights), self.situation.target());
+        let mut table = StatTable::of(weapons, standing(self.situation.ads), self.situation.target());
         if let Some(column) = COLUMNS.iter().position(|column| Some(column.key) == self.sort.as_deref()) {
             table.sort_by(column);
         }
@@ -271,16 +273,18 @@ impl Compare {
         if faults.is_empty() { Ok(()) } else { Err(Failure::failed(faults.join("\n"))) }
     }
 
-    fn show(&self, table: &Table) -> Outcome {
+    fn show(&self, table: &StatTable) -> CommandResult {
         if let Some(path) = &self.csv {
             disk::save(path, table.to_csv()?)?;
         }
         if self.json {
             return print_json(&table.to_json());
         }
-        let cell = |entry: &Entry| match entry {
-            Entry::Text(text) => text.clone(),
-            Entry::Number(number) => figure(*number, if number.is_some_and(|number| number < 100.0) { 2 } else { 0 }),
+        let cell = |entry: &StatCell| match entry {
+            StatCell::Text(text) => text.clone(),
+            StatCell::Number(number) => {
+                figure(*number, if number.is_some_and(|number| number < 100.0) { 2 } else { 0 })
+            }
         };
         let rows: Vec<Vec<String>> = table.rows.iter().map(|row| row.iter().map(cell).collect()).collect();
         print_table(&COLUMNS.iter().map(|column| column.key).collect::<Vec<_>>(), &rows)

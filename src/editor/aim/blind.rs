@@ -3,30 +3,31 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_lab::aim::{AimStage, AimTrial, TrialScore, experiments, trial_seed};
+use hitlab_sim::game::random::Seed;
 
-use super::card::{Question, SEED};
-use super::comparison::{Comparison, FIGURES};
-use crate::bench::aim::{Outcome, Stage, Trial, experiments, trial_seed};
-use crate::editor::ui::{self as widgets, Cell, Column, Table};
-use crate::game::random::Seed;
+use super::card::{CardQuestion, SEED};
+use super::comparison::{FIGURES, FigureComparison};
+use crate::editor::ui as widgets;
+use crate::editor::ui::{ListColumn, Table, TableCell};
 
 pub struct BlindRun {
-    question: Question,
+    question: CardQuestion,
     /// Each trial's number, and 0 for the pinned profile or 1 for the edited. All are shuffled together, so that a path
     /// met twice is not met twice in a row.
     order: Vec<(usize, usize)>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<TrialScore>,
 }
 
 pub struct BlindResult {
     conditions: String,
     pairs: usize,
     /// For each figure, the user's comparison and the thumb's on the same trials.
-    figures: Vec<[Comparison; 2]>,
+    figures: Vec<[FigureComparison; 2]>,
 }
 
 impl BlindRun {
-    pub fn new(question: Question, pairs: usize, shuffle: Seed) -> Self {
+    pub fn new(question: CardQuestion, pairs: usize, shuffle: Seed) -> Self {
         let mut order: Vec<_> = (0..pairs).flat_map(|trial| [(trial, 0), (trial, 1)]).collect();
         let mut random = shuffle.stream();
         (1..order.len()).rev().for_each(|last| order.swap(last, random.below(last + 1)));
@@ -38,17 +39,17 @@ impl BlindRun {
         [self.outcomes.len(), self.order.len()]
     }
 
-    pub fn next_trial(&self) -> Option<Trial> {
+    pub fn next_trial(&self) -> Option<AimTrial> {
         let &(trial, which) = self.order.get(self.outcomes.len())?;
-        Some(Trial::new(self.stage(trial), [&self.question.pinned, &self.question.edited][which].clone()).drawn())
+        Some(AimTrial::new(self.stage(trial), [&self.question.pinned, &self.question.edited][which].clone()).drawn())
     }
 
-    pub fn record(&mut self, outcome: Outcome) {
+    pub fn record(&mut self, outcome: TrialScore) {
         self.outcomes.push(outcome);
     }
 
-    fn stage(&self, trial: usize) -> Arc<Stage> {
-        Arc::new(Stage::new(&self.question.drill, trial_seed(SEED, trial)))
+    fn stage(&self, trial: usize) -> Arc<AimStage> {
+        Arc::new(AimStage::new(&self.question.drill, trial_seed(SEED, trial)))
     }
 
     /// Of the trials that were played with both profiles. `None` if there is none.
@@ -68,7 +69,7 @@ impl BlindRun {
         let task = self.question.conditions.task;
         let figures = FIGURES
             .iter()
-            .map(|figure| [&user, &thumb].map(|[pinned, edited]| Comparison::new(figure, task, pinned, edited)));
+            .map(|figure| [&user, &thumb].map(|[pinned, edited]| FigureComparison::new(figure, task, pinned, edited)));
         (!pairs.is_empty()).then(|| BlindResult {
             conditions: self.question.conditions.summary(),
             pairs: pairs.len(),
@@ -82,13 +83,13 @@ impl BlindResult {
         widgets::hint(ui, format!("{}. {} trials with each profile.", self.conditions, self.pairs));
         for (who, title) in ["You", "The thumb, on the same trials"].into_iter().enumerate() {
             widgets::heading(ui, title);
-            let columns = [Column::text("Figure"), Column::number("Pinned"), Column::number("Edited")];
+            let columns = [ListColumn::text("Figure"), ListColumn::number("Pinned"), ListColumn::number("Edited")];
             let cell = |row: usize, column| {
                 let comparison = &self.figures[row][who];
                 match column {
-                    0 => Cell::text(comparison.figure.short),
-                    1 => Cell::text(comparison.text(comparison.before)),
-                    _ => Cell::text(comparison.text(comparison.after)).color(comparison.verdict().1),
+                    0 => TableCell::text(comparison.figure.short),
+                    1 => TableCell::text(comparison.text(comparison.before)),
+                    _ => TableCell::text(comparison.text(comparison.after)).color(comparison.verdict().1),
                 }
             };
             ui.push_id(who, |ui| Table::new(title, &columns).max_height(200.0).show(ui, self.figures.len(), cell));

@@ -5,15 +5,15 @@
 use std::sync::{Arc, OnceLock};
 
 use eframe::egui::{Align, Layout, Ui};
+use hitlab_aim::settings::{AimProfile, AssistChoice};
+use hitlab_lab::aim::{ControlTrials, Drill, experiments, play_trials, trial_seed};
+use hitlab_sim::game::random::Seed;
 
-use super::comparison::{Comparison, FIGURES, HIT_RATE, TRACKING};
-use super::conditions::Conditions;
+use super::comparison::{FIGURES, FigureComparison, HIT_RATE, TRACKING};
+use super::conditions::AimConditions;
 use super::{EDITED, PINNED, tint};
-use crate::assets::aim_profile::{AimProfile, Assist};
-use crate::bench::aim::{Control, Drill, experiments, play_trials, trial_seed};
 use crate::editor::shell::{Context, Job, Progress};
 use crate::editor::ui::{self as widgets, Tone};
-use crate::game::random::Seed;
 
 const QUICK_TRIALS: usize = 50;
 const THOROUGH_TRIALS: usize = 300;
@@ -22,46 +22,46 @@ pub const SEED: Seed = Seed(1);
 
 /// Everything that a result depends on.
 #[derive(Clone)]
-pub struct Question {
+pub struct CardQuestion {
     pub drill: Arc<Drill>,
-    pub conditions: Conditions,
+    pub conditions: AimConditions,
     pub pinned: Arc<AimProfile>,
     pub edited: Arc<AimProfile>,
 }
 
-impl Question {
+impl CardQuestion {
     fn has_control_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.drill, &other.drill) && (self.conditions, &self.pinned) == (other.conditions, &other.pinned)
     }
 }
 
-impl PartialEq for Question {
+impl PartialEq for CardQuestion {
     fn eq(&self, other: &Self) -> bool {
         self.has_control_of(other) && self.edited == other.edited
     }
 }
 
-struct Answer {
+struct CardResult {
     trials: usize,
-    figures: [Comparison; 6],
+    figures: [FigureComparison; 6],
     /// Each assist that is on, alone, against none.
-    alone: Vec<(Assist, Comparison)>,
+    alone: Vec<(AssistChoice, FigureComparison)>,
 }
 
 #[derive(Default)]
 pub struct Card {
     /// What the running job, or else the answer, is about.
-    asked: Option<(Question, usize)>,
-    job: Option<Job<Option<Answer>>>,
-    answer: Option<Answer>,
+    asked: Option<(CardQuestion, usize)>,
+    job: Option<Job<Option<CardResult>>>,
+    answer: Option<CardResult>,
     /// Of the quick trials. The first job that needs it makes it, and a drag then plays the edited profile alone.
-    control: Arc<OnceLock<Control>>,
+    control: Arc<OnceLock<ControlTrials>>,
     /// The last thorough answer's, kept through a drag so that the card does not jump.
-    alone: Vec<(Assist, Comparison)>,
+    alone: Vec<(AssistChoice, FigureComparison)>,
 }
 
 impl Card {
-    pub fn update(&mut self, question: Question, cx: &mut Context) {
+    pub fn update(&mut self, question: CardQuestion, cx: &mut Context) {
         match Job::finish(&mut self.job) {
             Some(Ok(Some(mut answer))) => {
                 if answer.trials == THOROUGH_TRIALS {
@@ -113,11 +113,11 @@ impl Card {
     }
 }
 
-fn share(ui: &mut Ui, assist: Assist, comparison: &Comparison) {
+fn share(ui: &mut Ui, assist: AssistChoice, comparison: &FigureComparison) {
     let (name, swatch) = match assist {
-        Assist::Slowdown => ("Slowdown", tint::SLOWDOWN),
-        Assist::Pull => ("Pull", tint::PULL),
-        Assist::Snap => ("Snap", tint::SNAP),
+        AssistChoice::Slowdown => ("Slowdown", tint::SLOWDOWN),
+        AssistChoice::Pull => ("Pull", tint::PULL),
+        AssistChoice::Snap => ("Snap", tint::SNAP),
         _ => ("Magnetism", tint::MAGNETISM),
     };
     let (_, ink) = comparison.verdict();
@@ -131,11 +131,16 @@ fn share(ui: &mut Ui, assist: Assist, comparison: &Comparison) {
     });
 }
 
-fn measure(question: &Question, trials: usize, control: &OnceLock<Control>, progress: &Progress) -> Option<Answer> {
+fn measure(
+    question: &CardQuestion,
+    trials: usize,
+    control: &OnceLock<ControlTrials>,
+    progress: &Progress,
+) -> Option<CardResult> {
     let edited = &question.edited;
-    let mut assists = vec![Assist::Slowdown, Assist::Pull, Assist::Snap, Assist::Magnetism];
+    let mut assists = vec![AssistChoice::Slowdown, AssistChoice::Pull, AssistChoice::Snap, AssistChoice::Magnetism];
     assists.retain(|assist| trials == THOROUGH_TRIALS && edited.keeping(*assist).assists());
-    let variants = (!assists.is_empty()).then_some(&Assist::Off).into_iter().chain(&assists);
+    let variants = (!assists.is_empty()).then_some(&AssistChoice::Off).into_iter().chain(&assists);
     let profiles = [question.pinned.clone(), edited.clone()]
         .into_iter()
         .chain(variants.map(|assist| edited.keeping(*assist).into()));
@@ -143,7 +148,7 @@ fn measure(question: &Question, trials: usize, control: &OnceLock<Control>, prog
 
     let seeds = (0..trials).map(|trial| trial_seed(SEED, trial));
     let outcomes = if trials == QUICK_TRIALS {
-        let control = control.get_or_init(|| Control::new(&question.drill, &shooters[0], seeds));
+        let control = control.get_or_init(|| ControlTrials::new(&question.drill, &shooters[0], seeds));
         vec![control.outcomes.clone(), control.play(&shooters[1])]
     } else {
         play_trials(&question.drill, &shooters, seeds.take_while(|_| !progress.is_cancelled()))
@@ -151,12 +156,12 @@ fn measure(question: &Question, trials: usize, control: &OnceLock<Control>, prog
     let (task, tallies): (_, Vec<_>) =
         (question.conditions.task, outcomes.iter().map(|set| experiments::tally(set)).collect());
     let alone = assists.into_iter().enumerate().map(|(index, assist)| {
-        let figure = if assist == Assist::Magnetism { &HIT_RATE } else { &TRACKING };
-        (assist, Comparison::new(figure, task, &tallies[2], &tallies[3 + index]))
+        let figure = if assist == AssistChoice::Magnetism { &HIT_RATE } else { &TRACKING };
+        (assist, FigureComparison::new(figure, task, &tallies[2], &tallies[3 + index]))
     });
-    (outcomes[0].len() == trials).then(|| Answer {
+    (outcomes[0].len() == trials).then(|| CardResult {
         trials,
-        figures: FIGURES.each_ref().map(|figure| Comparison::new(figure, task, &tallies[0], &tallies[1])),
+        figures: FIGURES.each_ref().map(|figure| FigureComparison::new(figure, task, &tallies[0], &tallies[1])),
         alone: alone.collect(),
     })
 }

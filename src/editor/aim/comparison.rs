@@ -1,44 +1,48 @@
 //! One figure under two profiles: both values with their intervals, and whether the difference is real.
 
 use eframe::egui::{Align, Color32, Painter, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use hitlab_lab::aim::{Task, experiments};
+use hitlab_lab::harness::{Better, Combine, Difference, Estimate, Metric, SHARE, Tally};
 
 use super::{EDITED, PINNED};
-use crate::bench::aim::{Task, experiments};
-use crate::bench::lab::{Better, Combine, Difference, Estimate, Metric, SHARE, Tally};
 use crate::editor::ui::{color, font, paint_text, space};
 
 const SIGNIFICANCE: f64 = 0.05;
 
 #[derive(Debug, PartialEq)]
-pub struct Figure {
+pub struct CardFigure {
     pub metric: Metric,
     pub short: &'static str,
     pub help: &'static str,
 }
 
-pub const TRACKING: Figure = Figure {
+pub const TRACKING: CardFigure = CardFigure {
     metric: experiments::TRACKING,
     short: "On target",
     help: "The share of time that the crosshair is on the part being aimed at, after a trial's first second.",
 };
-pub const ACQUIRE: Figure = Figure {
+pub const ACQUIRE: CardFigure = CardFigure {
     metric: experiments::ACQUIRE,
     short: "Acquire",
     help: "The median time until the crosshair first stays on the target for 100 ms.",
 };
-pub const HIT_RATE: Figure =
-    Figure { metric: experiments::HIT_RATE, short: "Hit rate", help: "The share of shots that hit, in any zone." };
-pub static FIGURES: [Figure; 6] = [
+pub const HIT_RATE: CardFigure =
+    CardFigure { metric: experiments::HIT_RATE, short: "Hit rate", help: "The share of shots that hit, in any zone." };
+pub static FIGURES: [CardFigure; 6] = [
     TRACKING,
     ACQUIRE,
     HIT_RATE,
-    Figure {
+    CardFigure {
         metric: experiments::KILL,
         short: "Kill",
         help: "The median time from a trial's start until its damage is a kill. A trial with none counts as its whole length.",
     },
-    Figure { metric: experiments::OVERSHOOT, short: "Overshoot", help: "How far the first turn goes past the target." },
-    Figure {
+    CardFigure {
+        metric: experiments::OVERSHOOT,
+        short: "Overshoot",
+        help: "How far the first turn goes past the target.",
+    },
+    CardFigure {
         metric: experiments::ACQUIRED,
         short: "Acquired",
         help: "The share of trials in which the target is ever acquired.",
@@ -46,8 +50,8 @@ pub static FIGURES: [Figure; 6] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub struct Comparison {
-    pub figure: &'static Figure,
+pub struct FigureComparison {
+    pub figure: &'static CardFigure,
     pub before: Option<Estimate>,
     pub after: Option<Estimate>,
     difference: Option<Difference>,
@@ -56,9 +60,9 @@ pub struct Comparison {
     trial_ms: f64,
 }
 
-impl Comparison {
+impl FigureComparison {
     /// The two tallies are of the same trials, in the same order.
-    pub fn new(figure: &'static Figure, task: Task, before: &Tally, after: &Tally) -> Self {
+    pub fn new(figure: &'static CardFigure, task: Task, before: &Tally, after: &Tally) -> Self {
         let metric = &figure.metric;
         let samples = [before, after].map(|tally| tally.samples(metric.key));
         Self {

@@ -3,36 +3,41 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_aim::settings::AimProfile;
+use hitlab_lab::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::hand::{AimDevice, HandModel, Skill};
+use hitlab_sim::time::Span;
 
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::setup::Setup;
-use crate::bench::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task};
-use crate::bots::hand::{Device, Model, Skill};
-use crate::editor::ui::{self as widgets, Number, Property};
-use crate::time::Span;
+use crate::editor::ui as widgets;
+use crate::editor::ui::{NumberField, Property};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Conditions {
+pub struct AimConditions {
     pub task: Task,
     pub distance_m: f32,
     pub skill: Skill,
     pub input_lag_ms: f32,
 }
 
-impl Default for Conditions {
+impl Default for AimConditions {
     fn default() -> Self {
         let task = Task::default();
         Self { task, distance_m: task.usual_distance_m(), skill: Skill::default(), input_lag_ms: 0.0 }
     }
 }
 
-impl Conditions {
+impl AimConditions {
     pub fn drill(&self, setup: &Setup) -> Drill {
         Drill::new(setup, self.task, self.distance_m)
     }
 
     pub fn thumb(&self, profile: Arc<AimProfile>) -> Shooter {
-        Shooter { profile, model: Model::new(Device::Thumb, self.skill), input_lag: Span::from_ms(self.input_lag_ms) }
+        Shooter {
+            profile,
+            model: HandModel::new(AimDevice::Thumb, self.skill),
+            input_lag: Span::from_ms(self.input_lag_ms),
+        }
     }
 
     pub fn summary(&self) -> String {
@@ -47,15 +52,15 @@ impl Conditions {
         if self.task != before {
             self.distance_m = self.task.usual_distance_m();
         }
-        Property::new("Distance")
-            .help("From the shooter to where the targets start.")
-            .show(ui, |ui| ui.add(Number::new("Distance", &mut self.distance_m, DISTANCE_M).unit("m").whole(true)));
+        Property::new("Distance").help("From the shooter to where the targets start.").show(ui, |ui| {
+            ui.add(NumberField::new("Distance", &mut self.distance_m, DISTANCE_M).unit("m").whole(true))
+        });
         let skills = [(Skill::Novice, "Novice"), (Skill::Average, "Average"), (Skill::Expert, "Expert")];
         Property::new("Thumb")
             .help("How quick and steady the simulated thumb is. It ranks settings; it does not predict players.")
             .show(ui, |ui| widgets::select(ui, "Thumb", &mut self.skill, &skills));
         Property::new("Input lag").help("From the thumb to the game.").show(ui, |ui| {
-            ui.add(Number::new("Input lag", &mut self.input_lag_ms, INPUT_LAG_MS).unit("ms").whole(true))
+            ui.add(NumberField::new("Input lag", &mut self.input_lag_ms, INPUT_LAG_MS).unit("ms").whole(true))
         });
     }
 }

@@ -1,13 +1,14 @@
 //! The curve editor: the response, and the strength by distance and by angle, with the live value riding on each.
 
 use eframe::egui::{Popup, Ui, Vec2};
+use hitlab_aim::Readout;
+use hitlab_aim::settings::curves::{CurveKind, MOST_POINTS};
+use hitlab_aim::settings::{AimProfile, Curve, CurvePoint};
 
 use super::{EDITED, PINNED, Pinned};
-use crate::aim::Readout;
-use crate::assets::aim_profile::curves::{CurveKind, MOST_POINTS};
-use crate::assets::aim_profile::{AimProfile, Curve, CurvePoint};
 use crate::editor::documents::{DocumentId, Library};
-use crate::editor::ui::{self as widgets, Axis, Button, HandleEdit, Handles, Icon, Plot, PlotOutput, Series, color};
+use crate::editor::ui as widgets;
+use crate::editor::ui::{Button, HandleEdit, Handles, Icon, Plot, PlotAxis, PlotOutput, Series, color};
 
 const SAMPLES: u32 = 160;
 /// Points stay this share of the axis apart, so that each can still be picked.
@@ -115,16 +116,16 @@ pub(super) fn line(name: &str, kind: CurveKind, profile: &AimProfile, end: f32) 
     Series::line(name, inputs.map(|x| [x, kind.at(profile, x)].map(f64::from)))
 }
 
-pub(super) fn axes(kind: CurveKind) -> (&'static str, Axis, Axis) {
-    let strength = || Axis::new("Strength", "");
+pub(super) fn axes(kind: CurveKind) -> (&'static str, PlotAxis, PlotAxis) {
+    let strength = || PlotAxis::new("Strength", "");
     match kind {
         CurveKind::Response => (
             "Turn rate by deflection",
-            Axis::new("Deflection after the dead zone", ""),
-            Axis::new("Share of full rate", ""),
+            PlotAxis::new("Deflection after the dead zone", ""),
+            PlotAxis::new("Share of full rate", ""),
         ),
-        CurveKind::ByDistance => ("Assist by distance", Axis::new("Distance to the target", "m"), strength()),
-        CurveKind::ByAngle => ("Assist by angle", Axis::new("From the outline to the outer edge", ""), strength()),
+        CurveKind::ByDistance => ("Assist by distance", PlotAxis::new("Distance to the target", "m"), strength()),
+        CurveKind::ByAngle => ("Assist by angle", PlotAxis::new("From the outline to the outer edge", ""), strength()),
     }
 }
 

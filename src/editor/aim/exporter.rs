@@ -2,37 +2,38 @@
 
 use std::path::PathBuf;
 
-use crate::assets::aim_profile::curves::CurveKind;
-use crate::assets::aim_profile::export::Format;
+use hitlab_aim::settings::curves::CurveKind;
+use hitlab_import::curves::export::CurveFormat;
+
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::shell::Context;
 use crate::editor::ui::Tone;
 use crate::platform::disk;
 
 /// Each format's command id, menu entry and extension.
-pub const EXPORTS: [(Format, &str, &str, &str); 4] = [
-    (Format::UnrealCsv, "export-unreal", "Export curves for Unreal…", "csv"),
-    (Format::Godot, "export-godot", "Export this curve for Godot…", "tres"),
-    (Format::Unity, "export-unity", "Export curves for Unity…", "json"),
-    (Format::Json, "export-json", "Export the profile as JSON…", "json"),
+pub const EXPORTS: [(CurveFormat, &str, &str, &str); 4] = [
+    (CurveFormat::UnrealCsv, "export-unreal", "Export curves for Unreal…", "csv"),
+    (CurveFormat::Godot, "export-godot", "Export this curve for Godot…", "tres"),
+    (CurveFormat::Unity, "export-unity", "Export curves for Unity…", "json"),
+    (CurveFormat::Json, "export-json", "Export the profile as JSON…", "json"),
 ];
 
 #[derive(Default)]
-pub struct Exporter {
+pub struct CurveExporter {
     /// The prompt, and the text that it is for.
     pending: Option<(PathPrompt, String)>,
     last_folder: Option<PathBuf>,
 }
 
-impl Exporter {
+impl CurveExporter {
     /// Does nothing unless `id` is one of [`EXPORTS`].
     pub fn begin(&mut self, id: &str, curve: CurveKind, cx: &Context) {
         let Some(&(format, _, label, extension)) = EXPORTS.iter().find(|export| export.1 == id) else { return };
         let (document, profile) = (cx.session.profiles.selected(), cx.session.profiles.value());
         let part = match format {
-            Format::Godot => curve.name(),
-            Format::UnrealCsv | Format::Unity => "curves",
-            Format::Json => "profile",
+            CurveFormat::Godot => curve.name(),
+            CurveFormat::UnrealCsv | CurveFormat::Unity => "curves",
+            CurveFormat::Json => "profile",
         };
         let beside = document.path().and_then(|path| Some(path.parent()?.to_owned()));
         let folder = self.last_folder.clone().or(beside).or_else(|| std::env::current_dir().ok()).unwrap_or_default();

@@ -4,29 +4,30 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui::{Align, Key, Layout, ScrollArea, TextEdit, Ui, vec2};
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::settings::curves::CurveKind;
+use hitlab_import::curves::import;
+use hitlab_import::curves::import::{CurveError, FoundCurves};
 
 use super::curve::{CurveEditor, KINDS, axes, line};
 use super::{EDITED, PINNED, Pinned};
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::aim_profile::curves::CurveKind;
-use crate::assets::aim_profile::import::{self, CurveError, Found};
 use crate::editor::documents::{Library, PathPrompt, Picked};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self as widgets, Button, Icon, Plot, Tone, font, space};
 use crate::platform::disk;
 
 #[derive(Default)]
-pub struct Importer {
-    dialog: Option<Dialog>,
+pub struct CurveImporter {
+    dialog: Option<CurveDialog>,
     prompt: Option<PathPrompt>,
 }
 
 #[derive(Default)]
-struct Dialog {
+struct CurveDialog {
     typed: String,
     /// The file's name, or `pasted`.
     name: String,
-    found: Option<Result<Found, CurveError>>,
+    found: Option<Result<FoundCurves, CurveError>>,
     /// Which of the curves found, and what it is to be.
     row: usize,
     kind: CurveKind,
@@ -34,15 +35,15 @@ struct Dialog {
     outcome: Option<Result<(AimProfile, Vec<String>), CurveError>>,
 }
 
-impl Importer {
+impl CurveImporter {
     pub fn begin(&mut self, kind: CurveKind) {
-        self.dialog = Some(Dialog { kind, ..Dialog::default() });
+        self.dialog = Some(CurveDialog { kind, ..CurveDialog::default() });
     }
 
     pub fn open(&mut self, path: &Path, kind: CurveKind) -> Result<(), String> {
         let text = disk::read_decoded(path, import::MAX_BYTES).map_err(|error| error.to_string())?.text;
         let found = import::read(&text).map_err(|error| format!("{}: {error}", path.display()))?;
-        let mut dialog = Dialog { kind, ..Dialog::default() };
+        let mut dialog = CurveDialog { kind, ..CurveDialog::default() };
         dialog.take(&path.file_stem().unwrap_or_default().to_string_lossy(), Ok(found));
         self.dialog = Some(dialog);
         Ok(())
@@ -79,9 +80,9 @@ impl Importer {
     }
 }
 
-impl Dialog {
-    fn take(&mut self, name: &str, found: Result<Found, CurveError>) {
-        if let Ok(Found::Curves(curves)) = &found {
+impl CurveDialog {
+    fn take(&mut self, name: &str, found: Result<FoundCurves, CurveError>) {
+        if let Ok(FoundCurves::Curves(curves)) = &found {
             self.row = curves.iter().position(|curve| curve.kind() == Some(self.kind)).unwrap_or(0);
             self.kind = curves[self.row].kind().unwrap_or(self.kind);
         }
@@ -112,7 +113,7 @@ impl Dialog {
         ui.horizontal(|ui| {
             let asked = ui.add(Button::new("Open a file…").icon(Icon::FolderOpen)).clicked();
             let before = (self.row, self.kind);
-            if let Some(Ok(Found::Curves(curves))) = &self.found
+            if let Some(Ok(FoundCurves::Curves(curves))) = &self.found
                 && curves.len() > 1
             {
                 let names: Vec<(usize, &str)> = curves.iter().map(|curve| curve.name.as_str()).enumerate().collect();
@@ -134,8 +135,8 @@ impl Dialog {
         let outcome = self.outcome.get_or_insert_with(|| {
             let (mut profile, mut notes) = (edited.clone(), Vec::new());
             match found.as_ref().map_err(CurveError::clone)? {
-                Found::Profile(whole) => kind.copy(whole, &mut profile),
-                Found::Curves(curves) => notes = curves[row].apply(kind, &mut profile)?,
+                FoundCurves::Profile(whole) => kind.copy(whole, &mut profile),
+                FoundCurves::Curves(curves) => notes = curves[row].apply(kind, &mut profile)?,
             }
             Ok((profile, notes))
         });
@@ -161,7 +162,7 @@ impl Dialog {
             .found
             .iter()
             .flatten()
-            .find_map(|it| if let Found::Profile(whole) = it { Some(&**whole) } else { None });
+            .find_map(|it| if let FoundCurves::Profile(whole) = it { Some(&**whole) } else { None });
         let mut press = |button: Button| ui.add_enabled(imported.is_some(), button).clicked();
         let (replace, ghost) =
             (press(Button::new("Replace the curve").primary()), press(Button::new("Show as a ghost")));

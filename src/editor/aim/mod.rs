@@ -16,22 +16,22 @@ mod tuner;
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, Key, Label, Modifiers, Popup, Ui};
-
-use card::{Card, Question};
-use conditions::Conditions;
+use card::{Card, CardQuestion};
+use conditions::AimConditions;
 use curve::CurveEditor;
-use exporter::{EXPORTS, Exporter};
-use importer::Importer;
+use eframe::egui::{Color32, Key, Label, Modifiers, Popup, Ui};
+use exporter::{CurveExporter, EXPORTS};
+use hitlab_aim::settings::AimProfile;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::setup::Setup;
+use importer::CurveImporter;
 use parity::Parity;
-use play::Play;
+use play::AimPlayPane;
 use tuner::Tuner;
 
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::schema::Asset;
-use crate::assets::setup::Setup;
-use crate::editor::documents::{self, Action, Library, Properties, Sweep};
-use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Workspace};
+use crate::editor::documents;
+use crate::editor::documents::{Library, LibraryAction, Properties, SweepRequest};
+use crate::editor::shell::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Session, Workspace};
 use crate::editor::ui::{self as widgets, Button, Icon, Property, color, space};
 
 const EDITED: Color32 = color::ACCENT_LIGHT;
@@ -73,35 +73,35 @@ impl Pinned {
     }
 }
 
-struct Aim {
+struct AimWorkspace {
     pinned: Pinned,
     /// Until the user pins a profile, the selected one is held against its own file.
     follows_file: bool,
-    conditions: Conditions,
+    conditions: AimConditions,
     /// The game that `question` was made for.
     setup: Setup,
-    question: Question,
+    question: CardQuestion,
     curve: CurveEditor,
     card: Card,
     tuner: Tuner,
-    exporter: Exporter,
-    importer: Importer,
+    exporter: CurveExporter,
+    importer: CurveImporter,
     parity: Parity,
-    play: Play,
+    play: AimPlayPane,
     chart_pitch: bool,
 }
 
 pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
     let pinned = Pinned::as_saved(&cx.session.profiles);
-    let (conditions, setup) = (Conditions::default(), cx.session.setup().clone());
-    let question = Question {
+    let (conditions, setup) = (AimConditions::default(), cx.session.setup().clone());
+    let question = CardQuestion {
         drill: Arc::new(conditions.drill(&setup)),
         conditions,
         pinned: pinned.profile.clone(),
         edited: cx.session.profiles.value().clone(),
     };
-    Box::new(Aim {
-        play: Play::new(&question),
+    Box::new(AimWorkspace {
+        play: AimPlayPane::new(&question),
         pinned,
         follows_file: true,
         conditions,
@@ -110,20 +110,20 @@ pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
         curve: CurveEditor::default(),
         card: Card::default(),
         tuner: Tuner::default(),
-        exporter: Exporter::default(),
-        importer: Importer::default(),
+        exporter: CurveExporter::default(),
+        importer: CurveImporter::default(),
         parity: Parity::default(),
         chart_pitch: false,
     })
 }
 
-impl Workspace for Aim {
-    fn layout(&self) -> Layout {
-        Layout::row([
-            (0.2, Layout::column([(0.31, Layout::pane(PROFILES)), (0.69, Layout::tabs(&[STAGES, FILE]))])),
-            (0.25, Layout::column([(0.6, Layout::pane(CURVE)), (0.4, Layout::tabs(&[STICK, DEVICE]))])),
-            (0.35, Layout::column([(0.6, Layout::pane(VIEWPORT)), (0.4, Layout::tabs(&[TURN, PARITY]))])),
-            (0.2, Layout::tabs(&[RESULT, TUNE, BLIND])),
+impl Workspace for AimWorkspace {
+    fn layout(&self) -> DockLayout {
+        DockLayout::row([
+            (0.2, DockLayout::column([(0.31, DockLayout::pane(PROFILES)), (0.69, DockLayout::tabs(&[STAGES, FILE]))])),
+            (0.25, DockLayout::column([(0.6, DockLayout::pane(CURVE)), (0.4, DockLayout::tabs(&[STICK, DEVICE]))])),
+            (0.35, DockLayout::column([(0.6, DockLayout::pane(VIEWPORT)), (0.4, DockLayout::tabs(&[TURN, PARITY]))])),
+            (0.2, DockLayout::tabs(&[RESULT, TUNE, BLIND])),
         ])
     }
 
@@ -187,18 +187,20 @@ impl Workspace for Aim {
         }
     }
 
-    fn entries(&self, _session: &Session) -> Vec<Entry> {
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
         let mut entries = vec![
-            Entry::own("Pin this profile", "pin").icon(Icon::Pin),
-            Entry::own("Swap edited and pinned", "swap").icon(Icon::ArrowLeftRight).keys(Modifiers::COMMAND, Key::E),
-            Entry::own("Play full screen", "full-screen").icon(Icon::Fullscreen),
-            Entry::new("Auto-tune", Command::ShowPane(TUNE)).icon(Icon::WandSparkles),
-            Entry::new("Blind trials", Command::ShowPane(BLIND)).icon(Icon::EyeOff),
-            Entry::new(PARITY, Command::ShowPane(PARITY)).icon(Icon::Mouse),
-            Entry::own("Import a curve…", "import").icon(Icon::Upload).starts_group(),
+            MenuEntry::own("Pin this profile", "pin").icon(Icon::Pin),
+            MenuEntry::own("Swap edited and pinned", "swap")
+                .icon(Icon::ArrowLeftRight)
+                .keys(Modifiers::COMMAND, Key::E),
+            MenuEntry::own("Play full screen", "full-screen").icon(Icon::Fullscreen),
+            MenuEntry::new("Auto-tune", Command::ShowPane(TUNE)).icon(Icon::WandSparkles),
+            MenuEntry::new("Blind trials", Command::ShowPane(BLIND)).icon(Icon::EyeOff),
+            MenuEntry::new(PARITY, Command::ShowPane(PARITY)).icon(Icon::Mouse),
+            MenuEntry::own("Import a curve…", "import").icon(Icon::Upload).starts_group(),
         ];
         for (index, (_, id, label, _)) in EXPORTS.into_iter().enumerate() {
-            let entry = Entry::own(label, id);
+            let entry = MenuEntry::own(label, id);
             entries.push(if index == 0 { entry.icon(Icon::Download) } else { entry });
         }
         entries
@@ -219,7 +221,7 @@ impl Workspace for Aim {
 
     fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
         let is_godot = file.path.extension().is_some_and(|extension| extension == "tres");
-        let outcome = (file.kind == FileKind::Other && (cx.shown || is_godot))
+        let outcome = (file.kind == OpenedKind::Other && (cx.shown || is_godot))
             .then(|| self.importer.open(&file.path, self.curve.kind));
         // Another workspace may know a file that holds no curve.
         outcome.filter(|outcome| outcome.is_ok() || is_godot)
@@ -229,11 +231,11 @@ impl Workspace for Aim {
         &[("Double-click a curve", "Add a point"), ("Right-click a point", "Remove it")]
     }
 
-    fn can(&self, action: Action, session: &Session) -> bool {
+    fn can(&self, action: LibraryAction, session: &Session) -> bool {
         session.profiles.can(action)
     }
 
-    fn run(&mut self, action: Action, cx: &mut Context) {
+    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
         cx.session.profiles.run(action);
     }
 
@@ -243,7 +245,7 @@ impl Workspace for Aim {
     }
 }
 
-impl Aim {
+impl AimWorkspace {
     fn refresh_question(&mut self, session: &Session) {
         let (setup, asked) = (session.setup(), self.question.conditions);
         let same_game = (&setup.scenario, &setup.character, &setup.weapon)
@@ -304,7 +306,7 @@ impl Aim {
     }
 }
 
-fn sweep(asked: Option<Sweep>, cx: &mut Context) {
+fn sweep(asked: Option<SweepRequest>, cx: &mut Context) {
     if let Some(sweep) = asked {
         cx.emit(Command::Sweep(AimProfile::KIND, sweep));
     }

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_aim::settings::AssistChoice;
+use hitlab_lab::aim::{Drill, Task, experiments, play_trials, trial_seed};
+use hitlab_lab::harness::Tally;
+use hitlab_sim::assets::setup::Setup;
 
-use super::card::{Question, SEED};
-use super::comparison::{FIGURES, Figure};
+use super::card::{CardQuestion, SEED};
+use super::comparison::{CardFigure, FIGURES};
 use super::{EDITED, PINNED};
-use crate::assets::aim_profile::Assist;
-use crate::assets::setup::Setup;
-use crate::bench::aim::{Drill, Task, experiments, play_trials, trial_seed};
-use crate::bench::lab::Tally;
 use crate::editor::shell::{Context, Job, Progress};
-use crate::editor::ui::{self as widgets, Axis, Plot, Series, SeriesStyle, Tone};
+use crate::editor::ui as widgets;
+use crate::editor::ui::{Plot, PlotAxis, Series, SeriesStyle, Tone};
 
 const TRIALS: usize = 60;
 const DISTANCES_M: [f32; 5] = [5.0, 10.0, 20.0, 30.0, 50.0];
@@ -25,14 +26,14 @@ enum Along {
 }
 
 /// For each place on the axis, a tally for each of [`HANDS`].
-type Answer = Vec<Vec<Tally>>;
+type ParityResult = Vec<Vec<Tally>>;
 
 pub struct Parity {
-    figure: &'static Figure,
+    figure: &'static CardFigure,
     along: Along,
-    asked: Option<(Question, Along)>,
-    job: Option<Job<Option<Answer>>>,
-    answer: Option<(Along, Answer)>,
+    asked: Option<(CardQuestion, Along)>,
+    job: Option<Job<Option<ParityResult>>>,
+    answer: Option<(Along, ParityResult)>,
 }
 
 impl Default for Parity {
@@ -43,7 +44,7 @@ impl Default for Parity {
 
 impl Parity {
     /// It measures only while it is shown, and between drags.
-    pub fn show(&mut self, ui: &mut Ui, question: &Question, setup: &Setup, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, question: &CardQuestion, setup: &Setup, cx: &mut Context) {
         widgets::toolbar(ui, |ui| {
             widgets::segmented(
                 ui,
@@ -75,13 +76,14 @@ impl Parity {
         });
     }
 
-    fn plot(&self, along: Along, answer: &Answer, task: Task) -> Plot {
+    fn plot(&self, along: Along, answer: &ParityResult, task: Task) -> Plot {
         let metric = &self.figure.metric;
         let (title, x) = match along {
-            Along::Distance => (task.short_title(), Axis::new("Distance", "m").include(0.0)),
-            Along::Task => {
-                ("Each task", Axis::categories("Task, at its usual distance", Task::NAMES.map(str::to_owned).to_vec()))
-            }
+            Along::Distance => (task.short_title(), PlotAxis::new("Distance", "m").include(0.0)),
+            Along::Task => (
+                "Each task",
+                PlotAxis::categories("Task, at its usual distance", Task::NAMES.map(str::to_owned).to_vec()),
+            ),
         };
         let series = HANDS.into_iter().enumerate().map(|(hand, name)| {
             let x = |place: usize| match along {
@@ -101,17 +103,17 @@ impl Parity {
             let color = [EDITED, PINNED, widgets::series(3).color][hand];
             series.band(band).style(SeriesStyle { color, ..widgets::series(hand) })
         });
-        Plot::new(format!("{title}: {}", metric.label.to_lowercase()), x, Axis::new(self.figure.short, metric.unit).include(0.0))
+        Plot::new(format!("{title}: {}", metric.label.to_lowercase()), x, PlotAxis::new(self.figure.short, metric.unit).include(0.0))
             .id("parity")
             .help("Both hands are simulated, on the same trials, with 95% intervals. They rank settings and do not predict players.")
             .all_series(series)
     }
 }
 
-fn measure(question: &Question, setup: &Setup, along: Along, progress: &Progress) -> Option<Answer> {
+fn measure(question: &CardQuestion, setup: &Setup, along: Along, progress: &Progress) -> Option<ParityResult> {
     let (conditions, edited) = (question.conditions, &question.edited);
     let pad = conditions.thumb(edited.clone());
-    let hands = [pad.clone(), conditions.thumb(Arc::new(edited.keeping(Assist::Off))), pad.on_mouse()];
+    let hands = [pad.clone(), conditions.thumb(Arc::new(edited.keeping(AssistChoice::Off))), pad.on_mouse()];
     let places = match along {
         Along::Distance => DISTANCES_M.map(|distance_m| (conditions.task, distance_m)),
         Along::Task => Task::ALL.map(|task| (task, task.usual_distance_m())),

@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use eframe::egui::{Align, Layout, Ui, vec2};
+use hitlab_aim::settings::AimProfile;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::bots::hand;
+use hitlab_sim::game::body::SHOOTER;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::{Span, ms};
 
 use super::blind::BlindRun;
-use super::card::Question;
-use super::range::Range;
+use super::card::CardQuestion;
+use super::range::AimRange;
 use super::traces::Traces;
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::zone::Zone;
-use crate::bots::hand;
 use crate::editor::shell::{Context, LiveView};
-use crate::editor::ui::{self as widgets, Button, Icon, Number, Property, color, space};
-use crate::editor::viewport::{self, Scene, Viewport};
-use crate::game::body::SHOOTER;
-use crate::game::random::Seed;
-use crate::time::{Span, ms};
+use crate::editor::ui::{Button, Icon, NumberField, Property, color, space};
+use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::{ui as widgets, viewport};
 
 /// After a longer frame the range falls behind, rather than jump.
 const LONGEST_FRAME_S: f32 = 0.25;
@@ -25,31 +26,31 @@ const LONGEST_FRAME_S: f32 = 0.25;
 const WATCHED_WIDTH_M: f32 = 14.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum TraceSource {
     Trials,
     LiveGame,
 }
 
-pub struct Play {
+pub struct AimPlayPane {
     pub traces: Traces,
-    range: Range,
+    range: AimRange,
     viewport: Viewport,
     live: LiveView,
-    source: Source,
+    source: TraceSource,
     plays_pinned: bool,
     /// Whether the thumb is watched from close up.
     magnified: bool,
     blind_pairs: u32,
 }
 
-impl Play {
-    pub fn new(question: &Question) -> Self {
+impl AimPlayPane {
+    pub fn new(question: &CardQuestion) -> Self {
         Self {
             traces: Traces::default(),
-            range: Range::new(question),
+            range: AimRange::new(question),
             viewport: Viewport::default(),
             live: LiveView::default(),
-            source: Source::Trials,
+            source: TraceSource::Trials,
             plays_pinned: false,
             magnified: true,
             blind_pairs: 6,
@@ -60,7 +61,7 @@ impl Play {
         self.plays_pinned = !self.plays_pinned;
     }
 
-    pub fn profile<'a>(&self, question: &'a Question) -> &'a Arc<AimProfile> {
+    pub fn profile<'a>(&self, question: &'a CardQuestion) -> &'a Arc<AimProfile> {
         if self.plays_pinned { &question.pinned } else { &question.edited }
     }
 
@@ -69,8 +70,8 @@ impl Play {
         cx.session.play_with(None);
     }
 
-    pub fn update(&mut self, question: &Question, cx: &mut Context) {
-        let is_live = self.source == Source::LiveGame;
+    pub fn update(&mut self, question: &CardQuestion, cx: &mut Context) {
+        let is_live = self.source == TraceSource::LiveGame;
         cx.session.play_with((is_live && self.plays_pinned).then(|| question.pinned.clone()));
         if !is_live {
             cx.session.divert_input();
@@ -97,14 +98,14 @@ impl Play {
     }
 
     /// Plays the thumb until the chart is full.
-    pub fn warm_up(&mut self, question: &Question) {
+    pub fn warm_up(&mut self, question: &CardQuestion) {
         (0..84).for_each(|_| self.range.advance(ms(50), None, question, &question.edited, &mut self.traces));
     }
 
-    pub fn viewport(&mut self, ui: &mut Ui, question: &Question, cx: &mut Context) {
+    pub fn viewport(&mut self, ui: &mut Ui, question: &CardQuestion, cx: &mut Context) {
         widgets::toolbar(ui, |ui| self.toolbar(ui));
         let profile = self.profile(question);
-        if self.source == Source::LiveGame {
+        if self.source == TraceSource::LiveGame {
             self.live.overlays.zones = true;
             self.live.show(ui, cx, SHOOTER);
             return;
@@ -127,7 +128,7 @@ impl Play {
             view.camera.fov_deg = view.camera.fov_deg.min(2.0 * usual_deg.hypot(1.5 * off_deg));
         }
         // Zones would give away which profile is in play.
-        let scene = Scene::new(&view).hint(hint);
+        let scene = SceneView::new(&view).hint(hint);
         let shown = self.viewport.show(ui, cx.gpu, if blind { scene } else { scene.zones(profile) });
         if shown.response.clicked() {
             controller.play_with_stick();
@@ -144,19 +145,19 @@ impl Play {
             ui,
             "Shown",
             &mut self.source,
-            &[(Source::Trials, "Trials"), (Source::LiveGame, "Live game")],
+            &[(TraceSource::Trials, "Trials"), (TraceSource::LiveGame, "Live game")],
         );
         let label = if self.plays_pinned { "Playing pinned" } else { "Playing edited" };
         let swap = ui.add(Button::new(label).icon(Icon::ArrowLeftRight).selected(self.plays_pinned));
         if swap.on_hover_text("Swap between the edited and the pinned profile (Ctrl+E)").clicked() {
             self.swap();
         }
-        if self.source == Source::Trials {
+        if self.source == TraceSource::Trials {
             widgets::icon_toggle(ui, Icon::ZoomIn, "Magnify while the thumb plays", &mut self.magnified);
         }
     }
 
-    pub fn stick(&mut self, ui: &mut Ui, question: &Question, cx: &mut Context) {
+    pub fn stick(&mut self, ui: &mut Ui, question: &CardQuestion, cx: &mut Context) {
         self.traces.scope_legend(ui);
         let size = ui.available_size();
         let side = (size.x * 0.32).min(size.y - space::ROW).clamp(40.0, 132.0);
@@ -173,7 +174,7 @@ impl Play {
         });
     }
 
-    pub fn blind_trials(&mut self, ui: &mut Ui, question: &Question, pinned_name: &str, cx: &mut Context) {
+    pub fn blind_trials(&mut self, ui: &mut Ui, question: &CardQuestion, pinned_name: &str, cx: &mut Context) {
         if let Some([done, all]) = self.range.blind_progress() {
             widgets::hint(
                 ui,
@@ -193,12 +194,12 @@ impl Play {
         );
         Property::new("Trials each")
             .help("How many trials you play with each of the two profiles.")
-            .show(ui, |ui| ui.add(Number::new("Trials each", &mut self.blind_pairs, 2.0..=50.0)));
+            .show(ui, |ui| ui.add(NumberField::new("Trials each", &mut self.blind_pairs, 2.0..=50.0)));
         let start = Button::new("Start blind trials").icon(Icon::EyeOff).wide().primary();
         if ui.add(start).clicked() {
             let shuffle = Seed(ui.input(|input| input.time).to_bits());
             self.range.start_blind(BlindRun::new(question.clone(), self.blind_pairs as usize, shuffle));
-            self.source = Source::Trials;
+            self.source = TraceSource::Trials;
             cx.session.controller.play_with_stick();
         }
         if let Some(result) = &self.range.last_blind {

@@ -2,25 +2,26 @@
 
 use std::sync::Arc;
 
+use hitlab_aim::settings::AimProfile;
+use hitlab_lab::aim::{AimStage, AimTrial, Drill, Task, trial_seed};
+use hitlab_sim::bots::hand::Hand;
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::view::View;
+use hitlab_sim::time::{Span, ms};
+
 use super::blind::{BlindResult, BlindRun};
-use super::card::{Question, SEED};
-use super::conditions::Conditions;
+use super::card::{CardQuestion, SEED};
+use super::conditions::AimConditions;
 use super::traces::Traces;
-use crate::assets::aim_profile::AimProfile;
-use crate::bench::aim::{Drill, Stage, Task, Trial, trial_seed};
-use crate::bots::hand::Hand;
-use crate::game::input::Input;
-use crate::game::view::View;
-use crate::time::{Span, ms};
 
 /// A still look at the next blind trial, before its clock starts.
 const GET_READY: Span = ms(1200);
 
-pub struct Range {
+pub struct AimRange {
     drill: Arc<Drill>,
-    conditions: Conditions,
+    conditions: AimConditions,
     number: usize,
-    trial: Trial,
+    trial: AimTrial,
     thumb: Hand,
     /// Real time that the thumb's fixed frames have not used yet.
     owed: Span,
@@ -30,8 +31,8 @@ pub struct Range {
     pub last_blind: Option<BlindResult>,
 }
 
-impl Range {
-    pub fn new(question: &Question) -> Self {
+impl AimRange {
+    pub fn new(question: &CardQuestion) -> Self {
         let (trial, thumb) = cast(question, 0);
         Self {
             drill: question.drill.clone(),
@@ -88,7 +89,7 @@ impl Range {
         &mut self,
         dt: Span,
         input: Option<Input>,
-        question: &Question,
+        question: &CardQuestion,
         profile: &Arc<AimProfile>,
         traces: &mut Traces,
     ) {
@@ -129,8 +130,8 @@ impl Range {
 }
 
 /// The card's own trial of this number, and its thumb.
-fn cast(question: &Question, number: usize) -> (Trial, Hand) {
+fn cast(question: &CardQuestion, number: usize) -> (AimTrial, Hand) {
     let seed = trial_seed(SEED, number);
-    let trial = Trial::new(Arc::new(Stage::new(&question.drill, seed)), question.edited.clone()).drawn();
+    let trial = AimTrial::new(Arc::new(AimStage::new(&question.drill, seed)), question.edited.clone()).drawn();
     (trial, question.conditions.thumb(question.edited.clone()).hand(&question.drill, seed))
 }

@@ -1,18 +1,18 @@
 //! The chain from top to bottom: each stage with its switch, its live value, and its fields folded under it.
 
 use eframe::egui::{Color32, Sense, Ui, Vec2, vec2};
+use hitlab_aim::Readout;
+use hitlab_aim::settings::AimProfile;
+use hitlab_schema::Asset;
 
 use super::{EDITED, tint};
-use crate::aim::Readout;
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::schema::Asset;
-use crate::editor::documents::{Library, Properties, Sweep};
+use crate::editor::documents::{Library, Properties, SweepRequest};
 use crate::editor::ui::{self as widgets, color, space};
 
 /// In a narrower pane the meters give way to the stages' names.
 const WIDTH_FOR_METERS: f32 = 290.0;
 
-struct Stage {
+struct ChainStage {
     path: &'static str,
     title: &'static str,
     switch: Option<fn(&mut AimProfile) -> &mut bool>,
@@ -23,9 +23,9 @@ struct Stage {
     meaning: &'static str,
 }
 
-fn stages(profile: &AimProfile, live: &Readout) -> [Stage; 10] {
+fn stages(profile: &AimProfile, live: &Readout) -> [ChainStage; 10] {
     let length = |pair: [f32; 2]| Vec2::from(pair).length();
-    let stage = |path, title, switch, color, (level, figure): (f32, String), meaning| Stage {
+    let stage = |path, title, switch, color, (level, figure): (f32, String), meaning| ChainStage {
         path,
         title,
         switch,
@@ -100,7 +100,7 @@ fn stages(profile: &AimProfile, live: &Readout) -> [Stage; 10] {
         stage(
             "pull",
             "Pull",
-            Some(|p| &mut p.pull.enabled),
+            Some(|p| &mut p.rotational.enabled),
             tint::PULL,
             percent(live.pull),
             "Share of the target's motion that is followed",
@@ -125,7 +125,7 @@ fn stages(profile: &AimProfile, live: &Readout) -> [Stage; 10] {
 }
 
 /// Returns the number that the user asked to sweep, if any.
-pub fn show(ui: &mut Ui, library: &mut Library<AimProfile>, live: &Readout) -> Option<Sweep> {
+pub fn show(ui: &mut Ui, library: &mut Library<AimProfile>, live: &Readout) -> Option<SweepRequest> {
     let mut profile = AimProfile::clone(library.value());
     let (metered, mut sweep) = (ui.available_width() >= WIDTH_FOR_METERS, None);
     widgets::hint(ui, "Each figure is that stage's output now. Open a stage to set it.");
@@ -144,7 +144,7 @@ pub fn show(ui: &mut Ui, library: &mut Library<AimProfile>, live: &Readout) -> O
     sweep
 }
 
-fn header(ui: &mut Ui, stage: &Stage, on: &mut Option<bool>, metered: bool) {
+fn header(ui: &mut Ui, stage: &ChainStage, on: &mut Option<bool>, metered: bool) {
     let switch_width = 28.0;
     ui.spacing_mut().item_spacing.x = space::GAP;
     match on {
@@ -167,7 +167,7 @@ fn header(ui: &mut Ui, stage: &Stage, on: &mut Option<bool>, metered: bool) {
     ui.label(widgets::figure(text).color(ink)).on_hover_text(stage.meaning);
 }
 
-fn fields(ui: &mut Ui, library: &mut Library<AimProfile>, stage: &str) -> Option<Sweep> {
+fn fields(ui: &mut Ui, library: &mut Library<AimProfile>, stage: &str) -> Option<SweepRequest> {
     let names = library.value().get(stage)?.fields().iter().map(|field| field.name);
     let paths: Vec<String> = names.filter(|name| *name != "enabled").map(|name| format!("{stage}.{name}")).collect();
     Properties::only(&paths.iter().map(String::as_str).collect::<Vec<_>>()).show(ui, library)

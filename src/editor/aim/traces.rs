@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::f32::consts::TAU;
 
 use eframe::egui::{Color32, Painter, Pos2, Role, Sense, Shape, Ui, Vec2, WidgetInfo, vec2};
+use hitlab_aim::settings::{AimProfile, DeadZone, DeadZoneShape};
+use hitlab_aim::{Readout, stick};
+use hitlab_sim::time::{Instant, Span, ms};
 
 use super::{EDITED, tint};
-use crate::aim::{Readout, stick};
-use crate::assets::aim_profile::{AimProfile, DeadZone, DeadZoneShape};
-use crate::editor::ui::{self as widgets, Axis, Plot, Series, color, space};
-use crate::time::{Instant, Span, ms};
+use crate::editor::ui as widgets;
+use crate::editor::ui::{Plot, PlotAxis, Series, color, space};
 
 const CHART: Span = ms(5000);
 const TRAIL: Span = ms(900);
@@ -44,7 +45,7 @@ impl Traces {
         };
         let title =
             if pitch { "Pitch rate from the stick and each assist" } else { "Yaw rate from the stick and each assist" };
-        let (time, rate) = (Axis::new("Time", "s").range(-CHART.secs(), 0.0), Axis::new("Rate", "°/s"));
+        let (time, rate) = (PlotAxis::new("Time", "s").range(-CHART.secs(), 0.0), PlotAxis::new("Rate", "°/s"));
         let snapped = self.frames.iter().any(|(_, readout)| readout.snap_dps != [0.0; 2]);
         let plot = Plot::new(title, time, rate.include(-20.0).include(20.0))
             .series(line("Stick", color::TEXT, |readout| readout.stick_dps))

@@ -1,23 +1,25 @@
 //! The auto-tune pane: a goal, the fields that may change, and the result offered as one edit.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use eframe::egui::Ui;
+use hitlab_aim::settings::AimProfile;
+use hitlab_lab::aim::tune::{CHECK_TRIALS, Goal, GoalFigure, KNOBS, Knob, TuneRequest};
+use hitlab_lab::aim::{experiments, tune};
+use hitlab_sim::time::Span;
 
-use super::card::{Question, SEED};
-use super::comparison::{self, ACQUIRE, Comparison, HIT_RATE, TRACKING};
-use super::{EDITED, PINNED};
-use crate::assets::aim_profile::AimProfile;
-use crate::bench::aim::experiments;
-use crate::bench::aim::tune::{self, CHECK_TRIALS, Figure, Goal, KNOBS, Knob, Request};
+use super::card::{CardQuestion, SEED};
+use super::comparison::{ACQUIRE, FigureComparison, HIT_RATE, TRACKING};
+use super::{EDITED, PINNED, comparison};
 use crate::editor::documents::Library;
 use crate::editor::shell::{Context, Job, Progress};
-use crate::editor::ui::{self as widgets, Button, Icon, Number, Property, Tone, space};
-use crate::time::Span;
+use crate::editor::ui as widgets;
+use crate::editor::ui::{Button, Icon, NumberField, Property, Tone, space};
 
 pub struct Tuner {
-    figure: Figure,
+    figure: GoalFigure,
     /// Whether the goal is what a mouse hand reaches, in place of a figure of the user's.
     parity: bool,
     hit_percent: f64,
@@ -25,18 +27,18 @@ pub struct Tuner {
     acquire_ms: f64,
     /// `None` until the user chooses: the usual fields of whatever task is set.
     free: Option<Vec<Knob>>,
-    job: Option<Job<Option<Offer>>>,
-    offer: Option<Offer>,
+    job: Option<Job<Option<TuneProposal>>>,
+    offer: Option<TuneProposal>,
 }
 
-struct Offer {
+struct TuneProposal {
     /// The profile that the search began from. The result holds for no other.
     start: Arc<AimProfile>,
     conditions: String,
     reached: bool,
     /// Each free field, before and after.
     changes: Vec<(Knob, f32, f32)>,
-    figures: [Comparison; 3],
+    figures: [FigureComparison; 3],
     /// Whether the figures are held against a mouse's, or against the starting profile's.
     parity: bool,
 }
@@ -44,7 +46,7 @@ struct Offer {
 impl Default for Tuner {
     fn default() -> Self {
         Self {
-            figure: Figure::Tracking,
+            figure: GoalFigure::Tracking,
             hit_percent: 30.0,
             parity: false,
             tracking_percent: 18.0,
@@ -67,9 +69,9 @@ impl Tuner {
         self.offer.is_some()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, question: &Question, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, question: &CardQuestion, cx: &mut Context) {
         widgets::hint(ui, format!("Finds the least assist that reaches a goal. {}.", question.conditions.summary()));
-        let mut free = self.free.clone().unwrap_or_else(|| Knob::usual(question.conditions.task.brief().sights));
+        let mut free = self.free.clone().unwrap_or_else(|| Knob::usual(question.conditions.task.brief().ads));
         ui.add_enabled_ui(self.job.is_none(), |ui| self.goal(ui));
         if let Some(job) = &self.job {
             if widgets::progress(ui, "Searching", job.share()) {
@@ -104,7 +106,7 @@ impl Tuner {
     }
 
     fn goal(&mut self, ui: &mut Ui) {
-        let goals = Figure::ALL.map(|figure| (figure, described(figure).short));
+        let goals = GoalFigure::ALL.map(|figure| (figure, described(figure).short));
         Property::new("Goal")
             .help("The figure to reach.")
             .show(ui, |ui| widgets::select(ui, "Goal", &mut self.figure, &goals));
@@ -115,39 +117,39 @@ impl Tuner {
             .show(ui, |ui| widgets::toggle(ui, "Match a mouse", &mut self.parity));
         let (label, value, range, unit) = match self.figure {
             _ if self.parity => return,
-            Figure::HitRate => ("At least", &mut self.hit_percent, 0.0..=100.0, "%"),
-            Figure::Tracking => ("At least", &mut self.tracking_percent, 0.0..=100.0, "%"),
-            Figure::Acquire => ("At most", &mut self.acquire_ms, 100.0..=5000.0, "ms"),
+            GoalFigure::HitRate => ("At least", &mut self.hit_percent, 0.0..=100.0, "%"),
+            GoalFigure::Tracking => ("At least", &mut self.tracking_percent, 0.0..=100.0, "%"),
+            GoalFigure::Acquire => ("At most", &mut self.acquire_ms, 100.0..=5000.0, "ms"),
         };
         let help = described(self.figure).help;
-        Property::new(label).help(help).show(ui, |ui| ui.add(Number::new(label, value, range).unit(unit)));
+        Property::new(label).help(help).show(ui, |ui| ui.add(NumberField::new(label, value, range).unit(unit)));
     }
 
-    fn start(&mut self, question: &Question, free: Vec<Knob>, cx: &mut Context) {
+    fn start(&mut self, question: &CardQuestion, free: Vec<Knob>, cx: &mut Context) {
         let goal = match self.figure {
             figure if self.parity => Goal::Parity(figure),
-            Figure::HitRate => Goal::HitRate(self.hit_percent / 100.0),
-            Figure::Tracking => Goal::Tracking(self.tracking_percent / 100.0),
-            Figure::Acquire => Goal::Acquire(Span::from_ms(self.acquire_ms)),
+            GoalFigure::HitRate => Goal::HitRate(self.hit_percent / 100.0),
+            GoalFigure::Tracking => Goal::Tracking(self.tracking_percent / 100.0),
+            GoalFigure::Acquire => Goal::Acquire(Span::from_ms(self.acquire_ms)),
         };
         let shooter = question.conditions.thumb(question.edited.clone());
-        let request = Request { drill: (*question.drill).clone(), shooter, goal, free, seed: SEED };
+        let request = TuneRequest { drill: (*question.drill).clone(), shooter, goal, free, seed: SEED };
         let conditions = question.conditions.summary();
         self.offer = None;
-        self.job = Some(cx.spawn("Auto-tune", move |progress| Offer::find(&request, conditions, progress)));
+        self.job = Some(cx.spawn("Auto-tune", move |progress| TuneProposal::find(&request, conditions, progress)));
     }
 }
 
-fn described(figure: Figure) -> &'static comparison::Figure {
+fn described(figure: GoalFigure) -> &'static comparison::CardFigure {
     match figure {
-        Figure::HitRate => &HIT_RATE,
-        Figure::Tracking => &TRACKING,
-        Figure::Acquire => &ACQUIRE,
+        GoalFigure::HitRate => &HIT_RATE,
+        GoalFigure::Tracking => &TRACKING,
+        GoalFigure::Acquire => &ACQUIRE,
     }
 }
 
-impl Offer {
-    fn find(request: &Request, conditions: String, progress: &Progress) -> Option<Self> {
+impl TuneProposal {
+    fn find(request: &TuneRequest, conditions: String, progress: &Progress) -> Option<Self> {
         let percent = AtomicU32::new(0);
         let tuned = tune::tune(request, &|share| {
             percent.fetch_max((share * 100.0) as u32, Relaxed);
@@ -158,7 +160,8 @@ impl Offer {
         let parity = !tuned.mouse.is_empty();
         let [before, after] = [if parity { &tuned.mouse } else { &tuned.before }, &tuned.after]
             .map(|outcomes| experiments::tally(outcomes));
-        let figures = Figure::ALL.map(|figure| Comparison::new(described(figure), request.drill.task, &before, &after));
+        let figures =
+            GoalFigure::ALL.map(|figure| FigureComparison::new(described(figure), request.drill.task, &before, &after));
         Some(Self {
             start: request.shooter.profile.clone(),
             conditions,

@@ -1,16 +1,18 @@
 //! The sweep that is being set up, and how it becomes a plan.
 
-use super::fields;
-use super::questions::Question;
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::character::Character;
-use crate::assets::schema::Asset;
-use crate::assets::setup::Setup;
-use crate::assets::weapon::Weapon;
-use crate::bench::lab::{
-    About, AxisFile, COMMON, Experiment, NO_RECORDING, Plan, PlannedAxis, Run, Takes, USUAL_SEED, registry, split_list,
+use hitlab_aim::settings::AimProfile;
+use hitlab_lab::harness::{
+    About, AxisFile, AxisValues, COMMON, Experiment, NO_RECORDING, Plan, PlannedAxis, Run, USUAL_SEED, registry,
+    split_list,
 };
-use crate::editor::documents::{Library, Sweep};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::weapon::Weapon;
+
+use super::fields;
+use super::questions::BenchQuestion;
+use crate::editor::documents::{Library, SweepRequest};
 use crate::editor::range::ChosenRecording;
 use crate::editor::shell::Session;
 use crate::platform;
@@ -18,9 +20,9 @@ use crate::platform;
 pub const RECORDINGS: &str = "trace";
 
 #[derive(Clone)]
-pub struct Draft {
+pub struct SweepDraft {
     pub experiment: &'static dyn Experiment,
-    pub start: Start,
+    pub start: SweepStart,
     pub axes: Vec<DraftAxis>,
     pub amount: u64,
     pub seed: u64,
@@ -29,7 +31,7 @@ pub struct Draft {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Start {
+pub enum SweepStart {
     /// The scenario, character, weapon and aim profile in play.
     Live,
     Preset(&'static str),
@@ -64,21 +66,21 @@ impl DraftAxis {
     }
 }
 
-impl Default for Draft {
+impl Default for SweepDraft {
     fn default() -> Self {
         let (axes, files) = Default::default();
         let mut draft =
-            Self { experiment: registry::first(), start: Start::Live, axes, amount: 1, seed: USUAL_SEED, files };
+            Self { experiment: registry::first(), start: SweepStart::Live, axes, amount: 1, seed: USUAL_SEED, files };
         draft.choose(draft.experiment);
         draft
     }
 }
 
-impl Draft {
+impl SweepDraft {
     pub fn of(run: &Run) -> Self {
         let Plan { seed, amount, axes, files, .. } = run.sweep.plan().clone();
         let axes = axes.iter().map(|axis| DraftAxis::of(&axis.key, &axis.values)).collect();
-        let start = Start::Saved(run.sweep.base().clone().into());
+        let start = SweepStart::Saved(run.sweep.base().clone().into());
         Self { experiment: run.sweep.experiment(), start, axes, amount, seed, files }
     }
 
@@ -92,7 +94,7 @@ impl Draft {
         self.set_axes(experiment.about().usual);
     }
 
-    pub fn ask(&mut self, question: &Question) {
+    pub fn ask(&mut self, question: &BenchQuestion) {
         self.choose(registry::find(question.bench).unwrap_or(self.experiment));
         self.set_axes(question.axes);
     }
@@ -120,7 +122,7 @@ impl Draft {
     }
 
     /// Sweeps a field of the live game alone, around its value, with a benchmark that it bears on.
-    pub fn sweep(&mut self, kind: &str, sweep: &Sweep, live: &Setup) {
+    pub fn sweep(&mut self, kind: &str, sweep: &SweepRequest, live: &Setup) {
         let path = match kind {
             Weapon::KIND => format!("weapon.{}", sweep.path),
             Character::KIND => format!("character.{}", sweep.path),
@@ -141,15 +143,15 @@ impl Draft {
         better.inspect(|experiment| self.choose(*experiment));
         let common = COMMON.iter().find(|common| common.paths == [path.as_str()]);
         let key = common.map_or(path.as_str(), |common| common.axis.key);
-        (self.start, self.axes) = (Start::Live, Vec::new());
+        (self.start, self.axes) = (SweepStart::Live, Vec::new());
         self.add(key, &fields::suggested(self.about(), live, key));
     }
 
     pub fn setup(&self, session: &Session) -> Result<Setup, String> {
         match &self.start {
-            Start::Live => Ok(session.setup().clone()),
-            Start::Preset(name) => platform::setup::load(name).map_err(|error| error.to_string()),
-            Start::Saved(setup) => Ok(Setup::clone(setup)),
+            SweepStart::Live => Ok(session.setup().clone()),
+            SweepStart::Preset(name) => platform::setup::load(name).map_err(|error| error.to_string()),
+            SweepStart::Saved(setup) => Ok(Setup::clone(setup)),
         }
     }
 
@@ -172,7 +174,7 @@ impl Draft {
                 };
                 let open = open.map(|text| AxisFile { axis: key.clone(), name: name.clone(), text, recording: None });
                 let held = self.files.iter().find(|file| file.axis == *key && file.name == *name).cloned();
-                let is_copy = matches!(self.start, Start::Saved(_));
+                let is_copy = matches!(self.start, SweepStart::Saved(_));
                 plan.files.extend(if is_copy { held.or(open) } else { open.or(held) });
             }
         }
@@ -183,7 +185,7 @@ impl Draft {
     pub fn fault(&self, axis: &DraftAxis, setup: &Setup) -> Option<String> {
         let values = axis.values();
         let fault = |value: &String| match self.about().axis(&axis.key).map(|known| known.takes) {
-            Some(Takes::Files(_)) => None,
+            Some(AxisValues::Files(_)) => None,
             Some(takes) => takes.parse(value).err(),
             None => setup.clone().set(&axis.key, value).err().map(|error| error.to_string()),
         };

@@ -1,9 +1,10 @@
 //! A chart, drawn with the editor's plot.
 
 use eframe::egui::{Align, Align2, Color32, CursorIcon, Pos2, Rect, StrokeKind, Ui, pos2, vec2};
+use hitlab_lab::harness::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, ramp};
 
-use crate::bench::lab::{Chart, Form, Heat, Point, Scale, Trace, ramp};
-use crate::editor::ui::{self, Axis, Plot, PlotOutput, Series, color, font};
+use crate::editor::ui;
+use crate::editor::ui::{Plot, PlotAxis, PlotOutput, Series, color, font};
 
 const BAR_WIDTH: f64 = 0.76;
 
@@ -21,25 +22,25 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
         }
     }
     // A plot of one series has no legend, and a cause must still be named.
-    let lone = if let (Form::Bars, [only]) = (&chart.form, &chart.traces[..]) { only.name.as_str() } else { "" };
+    let lone = if let (ChartForm::Bars, [only]) = (&chart.form, &chart.traces[..]) { only.name.as_str() } else { "" };
     let plotted = chart.traces.iter().filter_map(|trace| series(chart, trace));
     let plot = Plot::new(&chart.title, x, y).headline(lone).all_series(plotted).height(height).show(ui);
-    let is_marked = |point: &&Point| Some((point.run, point.row)) == marked;
+    let is_marked = |point: &&ChartPoint| Some((point.run, point.row)) == marked;
     let mut hovered = plot.hovered.and_then(|(trace, index)| chart.traces[trace].points.get(index));
     match &chart.form {
-        Form::Heat(heat) => {
+        ChartForm::Heat(heat) => {
             hovered = tiles(&plot, chart, heat);
             chart.points().filter(is_marked).for_each(|point| outline(&plot, tile(&plot, point)));
         }
-        Form::Bars => {
+        ChartForm::Bars => {
             groups(&plot, chart);
-            if let Some(Point { at: [x, _], .. }) = chart.points().find(is_marked) {
+            if let Some(ChartPoint { at: [x, _], .. }) = chart.points().find(is_marked) {
                 let [left, right] = [-0.5, 0.5].map(|side| plot.to_screen([x + side, 0.0]).x);
                 let column = Rect::from_x_y_ranges(left..=right, plot.painter.clip_rect().y_range());
                 plot.painter.rect_filled(column, 0.0, color::tint(color::ACCENT_LIGHT));
             }
         }
-        Form::Lines | Form::Points => {
+        ChartForm::Lines | ChartForm::Points => {
             crosses(&plot, chart);
             notes(&plot, chart);
             let measured = chart.traces.iter().filter(|trace| !trace.dashed).flat_map(|trace| &trace.points);
@@ -57,7 +58,7 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
 }
 
 /// Leaves out the numbers under bars that have no room for them all.
-fn thinned(scale: &Scale, width: f32) -> Scale {
+fn thinned(scale: &ChartScale, width: f32) -> ChartScale {
     const DIGIT: f32 = 6.5;
     const GUTTER: f32 = 56.0;
     let numbers = scale.categories.iter().filter(|name| name.parse::<f64>().is_ok());
@@ -71,26 +72,30 @@ fn thinned(scale: &Scale, width: f32) -> Scale {
     thinned
 }
 
-fn axis(scale: &Scale) -> Axis {
+fn axis(scale: &ChartScale) -> PlotAxis {
     if !scale.categories.is_empty() {
-        return Axis::categories(scale.heading(), scale.categories.clone());
+        return PlotAxis::categories(scale.heading(), scale.categories.clone());
     }
-    let axis = scale.reaches.iter().fold(Axis::new(&scale.label, scale.unit), |axis, value| axis.include(*value));
+    let axis = scale.reaches.iter().fold(PlotAxis::new(&scale.label, scale.unit), |axis, value| axis.include(*value));
     if scale.log { axis.log() } else { axis }
 }
 
-fn series(chart: &Chart, trace: &Trace) -> Option<Series> {
+fn series(chart: &Chart, trace: &ChartSeries) -> Option<Series> {
     let (name, points) = (&trace.name, trace.points.iter().map(|point| point.at));
     let band = trace.points.iter().filter_map(|point| point.interval.map(|[low, high]| [point.at[0], low, high]));
     let series = match chart.form {
-        Form::Lines if trace.dashed => Series::line(name, points).dashed().size(1.0),
+        ChartForm::Lines if trace.dashed => Series::line(name, points).dashed().size(1.0),
         // A curve that may double back has no band to fill.
-        Form::Lines if trace.points.iter().any(|point| !point.note.is_empty()) => Series::line(name, points).markers(),
-        Form::Lines => Series::line(name, points).markers().band(band),
-        Form::Points => Series::scatter(name, points).size(if trace.dashed { 2.5 } else { 4.5 }).band(band),
+        ChartForm::Lines if trace.points.iter().any(|point| !point.note.is_empty()) => {
+            Series::line(name, points).markers()
+        }
+        ChartForm::Lines => Series::line(name, points).markers().band(band),
+        ChartForm::Points => Series::scatter(name, points).size(if trace.dashed { 2.5 } else { 4.5 }).band(band),
         // Bars stack only at exactly the same x, so the least shift hangs negative parts from zero.
-        Form::Bars => Series::bars(name, points.map(|[x, y]| [if y < 0.0 { x.next_up() } else { x }, y]), BAR_WIDTH),
-        Form::Heat(_) => return None,
+        ChartForm::Bars => {
+            Series::bars(name, points.map(|[x, y]| [if y < 0.0 { x.next_up() } else { x }, y]), BAR_WIDTH)
+        }
+        ChartForm::Heat(_) => return None,
     };
     Some(series.style(ui::series(trace.style)))
 }
@@ -99,7 +104,7 @@ fn series(chart: &Chart, trace: &Trace) -> Option<Series> {
 fn crosses(plot: &PlotOutput, chart: &Chart) {
     for trace in &chart.traces {
         let stroke = (1.0, ui::series(trace.style).color.gamma_multiply(0.6));
-        for Point { at: [x, y], interval, interval_across, .. } in &trace.points {
+        for ChartPoint { at: [x, y], interval, interval_across, .. } in &trace.points {
             let level = interval_across.map(|ends| ends.map(|end| [end, *y]));
             let upright = level.and(*interval).map(|ends| ends.map(|end| [*x, end]));
             for whisker in level.into_iter().chain(upright) {
@@ -137,7 +142,7 @@ fn groups(plot: &PlotOutput, chart: &Chart) {
 }
 
 /// Returns the tile under the pointer.
-fn tiles<'a>(plot: &PlotOutput, chart: &'a Chart, heat: &Heat) -> Option<&'a Point> {
+fn tiles<'a>(plot: &PlotOutput, chart: &'a Chart, heat: &Heat) -> Option<&'a ChartPoint> {
     for (point, level) in chart.points().zip(&heat.levels) {
         let (([red, green, blue], light), rect) = (ramp(*level), tile(plot, point));
         plot.painter.rect_filled(rect, 2.0, Color32::from_rgb(red, green, blue));
@@ -154,7 +159,7 @@ fn tiles<'a>(plot: &PlotOutput, chart: &'a Chart, heat: &Heat) -> Option<&'a Poi
     Some(point)
 }
 
-fn tile(plot: &PlotOutput, Point { at: [x, y], .. }: &Point) -> Rect {
+fn tile(plot: &PlotOutput, ChartPoint { at: [x, y], .. }: &ChartPoint) -> Rect {
     Rect::from_two_pos(plot.to_screen([x - 0.5, y - 0.5]), plot.to_screen([x + 0.5, y + 0.5])).shrink2(vec2(0.5, 0.5))
 }
 

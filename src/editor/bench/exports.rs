@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use eframe::egui::{Popup, Ui};
+use hitlab_lab::harness::{Chart, NamedRun, Run, report};
 
-use super::shelf::Shelf;
-use crate::bench::lab::{Chart, Run, Shown, report};
+use super::library::RunLibrary;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::shell::{Context, Job};
 use crate::editor::ui::{self, Button, Icon, Tone};
 use crate::platform::disk::{self, DiskError};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum RunFormat {
     Html,
     Svg,
     Csv,
@@ -20,7 +20,7 @@ pub enum Format {
     Run,
 }
 
-impl Format {
+impl RunFormat {
     pub const ALL: [Self; 5] = [Self::Html, Self::Svg, Self::Csv, Self::Json, Self::Run];
 
     pub fn label(self) -> &'static str {
@@ -33,40 +33,41 @@ impl Format {
     }
 }
 
-pub fn menu(ui: &mut Ui, enabled: bool) -> Option<Format> {
+pub fn menu(ui: &mut Ui, enabled: bool) -> Option<RunFormat> {
     let button = ui.add_enabled(enabled, Button::new("Export").icon(Icon::Download).quiet());
-    let items =
-        |ui: &mut Ui| Format::ALL.map(|format| ui::menu_item(ui, None, format.label(), "").clicked().then_some(format));
+    let items = |ui: &mut Ui| {
+        RunFormat::ALL.map(|format| ui::menu_item(ui, None, format.label(), "").clicked().then_some(format))
+    };
     Popup::menu(&button).accessible_name("Export").show(items)?.inner.into_iter().flatten().next()
 }
 
 /// What was on show when the user asked.
 #[derive(Clone)]
-struct Order {
-    format: Format,
+struct ExportOrder {
+    format: RunFormat,
     /// The selected run is the last.
     runs: Vec<(Run, String)>,
     chart: Option<Chart>,
 }
 
 #[derive(Default)]
-pub struct Exporter {
-    asking: Option<(PathPrompt, Order)>,
+pub struct RunExporter {
+    asking: Option<(PathPrompt, ExportOrder)>,
     writing: Option<Job<Result<PathBuf, DiskError>>>,
     folder: Option<PathBuf>,
 }
 
-impl Exporter {
+impl RunExporter {
     /// Of several `charts`, SVG takes the first.
-    pub fn ask(&mut self, format: Format, shelf: &Shelf, charts: &[Chart]) {
-        let Some(current) = shelf.current() else { return };
-        let runs = shelf.shown().into_iter().map(|kept| kept.run.clone()).zip(shelf.legend()).collect();
+    pub fn ask(&mut self, format: RunFormat, library: &RunLibrary, charts: &[Chart]) {
+        let Some(current) = library.current() else { return };
+        let runs = library.shown().into_iter().map(|kept| kept.run.clone()).zip(library.legend()).collect();
         let words = current.run.name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
         let stem = words.take(8).collect::<Vec<_>>().join("-").to_lowercase();
         let file = format!("{}.{}", if stem.is_empty() { current.run.about().name } else { &stem }, format.extension());
         let folder = self.folder.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let prompt = PathPrompt::save(format.label().trim_end_matches('…'), &folder.join(file));
-        self.asking = Some((prompt, Order { format, runs, chart: charts.first().cloned() }));
+        self.asking = Some((prompt, ExportOrder { format, runs, chart: charts.first().cloned() }));
     }
 
     pub fn update(&mut self, cx: &mut Context) {
@@ -75,7 +76,7 @@ impl Exporter {
             Some(Ok(Ok(path))) => {
                 cx.notify(Tone::Success, format!("Saved {}", path.display()));
                 self.folder = path.parent().map(PathBuf::from);
-                if order.format == Format::Run {
+                if order.format == RunFormat::Run {
                     cx.remember(path);
                 }
                 return self.asking = None;
@@ -96,19 +97,19 @@ impl Exporter {
     }
 }
 
-impl Order {
+impl ExportOrder {
     fn text(&self) -> String {
-        let shown: Vec<Shown> = self.runs.iter().map(|(run, name)| Shown { run, name }).collect();
-        let Some(Shown { run, .. }) = shown.last() else { return String::new() };
+        let shown: Vec<NamedRun> = self.runs.iter().map(|(run, name)| NamedRun { run, name }).collect();
+        let Some(NamedRun { run, .. }) = shown.last() else { return String::new() };
         match self.format {
-            Format::Html => report::html(&shown),
-            Format::Svg => {
+            RunFormat::Html => report::html(&shown),
+            RunFormat::Svg => {
                 let chart = self.chart.clone().or_else(|| Chart::headlines(&shown, "").into_iter().next());
                 chart.map(|chart| report::svg(&chart, &run.sweep.conditions())).unwrap_or_default()
             }
-            Format::Csv => report::csv(run),
-            Format::Json => format!("{:#}\n", report::json(run)),
-            Format::Run => run.to_text(),
+            RunFormat::Csv => report::csv(run),
+            RunFormat::Json => format!("{:#}\n", report::json(run)),
+            RunFormat::Run => run.to_text(),
         }
     }
 }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_lab::harness::{Combine, Run, Sweep};
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::Clip;
+use hitlab_sim::sim::clips::Clips;
+use hitlab_sim::time::ms;
 
-use super::Request;
-use super::shelf::{RunId, Shelf};
-use crate::bench::lab::{Combine, Run, Sweep};
+use super::PaneRequest;
+use super::library::{RunId, RunLibrary};
 use crate::editor::shell::{Command, Context, Job, Progress};
 use crate::editor::ui::{self, Icon, ListRow, Tone, color};
-use crate::judge::record::ShotRecord;
-use crate::replay::Clip;
-use crate::sim::clips::Clips;
-use crate::time::ms;
 
 const MOST_LISTED: usize = 60;
 /// So that a common cause does not crowd out a rare one.
@@ -35,8 +35,8 @@ struct Failed {
 }
 
 impl Failures {
-    pub fn show(&mut self, ui: &mut Ui, shelf: &Shelf, cx: &mut Context) -> Option<Request> {
-        let Some((kept, row)) = shelf.picked_row() else {
+    pub fn show(&mut self, ui: &mut Ui, library: &RunLibrary, cx: &mut Context) -> Option<PaneRequest> {
+        let Some((kept, row)) = library.picked_row() else {
             let explanation = "Click a point or a row to list its hits that did not register, and why.";
             ui::empty_state(ui, Icon::MousePointerClick, "Inspect a failed shot", explanation, None);
             return None;

@@ -1,12 +1,12 @@
 //! Any field as an axis: the dialog that picks one, and the values that a new axis starts with.
 
 use eframe::egui::{Context, ScrollArea};
+use hitlab_lab::harness::{About, AxisFileKind, AxisValues, Cell, describe_axis, heading};
+use hitlab_schema::{Asset, Kind, Reflect, Value, join_path};
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::setup::Setup;
 
-use crate::assets::character::Character;
-use crate::assets::link::Link;
-use crate::assets::schema::{Asset, Kind, Reflect, Value, join_path};
-use crate::assets::setup::Setup;
-use crate::bench::lab::{About, Cell, FileKind, Takes, describe_axis, heading};
 use crate::editor::ui::{self, ListRow};
 
 pub struct FieldPicker {
@@ -81,9 +81,9 @@ fn gather(path: &str, value: &Value, leaves: &mut Vec<(String, String)>) {
 pub fn choices(about: &About, setup: &Setup, key: &str) -> Vec<String> {
     let names = |built_in: &[(&str, &str)]| built_in.iter().map(|(name, _)| (*name).to_owned()).collect();
     match (about.axis(key).map(|axis| axis.takes), setup.field(key).map(|field| field.kind.required())) {
-        (Some(Takes::Words(words)), _) => words.iter().map(|word| (*word).to_owned()).collect(),
-        (Some(Takes::Files(FileKind::Link)), _) => names(Link::BUILT_IN),
-        (Some(Takes::Files(FileKind::Character)), _) => names(Character::BUILT_IN),
+        (Some(AxisValues::Words(words)), _) => words.iter().map(|word| (*word).to_owned()).collect(),
+        (Some(AxisValues::Files(AxisFileKind::Link)), _) => names(Link::BUILT_IN),
+        (Some(AxisValues::Files(AxisFileKind::Character)), _) => names(Character::BUILT_IN),
         (None, Some(Kind::Bool)) => vec!["false".to_owned(), "true".to_owned()],
         (None, Some(Kind::Choice(choice))) => choice.variants.iter().map(|variant| variant.name.to_owned()).collect(),
         _ => Vec::new(),
@@ -94,9 +94,9 @@ pub fn choices(about: &About, setup: &Setup, key: &str) -> Vec<String> {
 pub fn suggested(about: &About, setup: &Setup, key: &str) -> Vec<String> {
     let cell = Cell::new(about, setup.clone(), |_| None);
     let (present, [least, most], whole) = match about.axis(key).map(|axis| axis.takes) {
-        Some(Takes::Numbers { least, most, default }) => (Some(default(&cell)), [least, most], false),
-        Some(Takes::Whole { least, most, default }) => (Some(default.into()), [least, most].map(f64::from), true),
-        Some(takes @ Takes::Files(FileKind::Weapon | FileKind::Profile)) => {
+        Some(AxisValues::Numbers { least, most, default }) => (Some(default(&cell)), [least, most], false),
+        Some(AxisValues::Whole { least, most, default }) => (Some(default.into()), [least, most].map(f64::from), true),
+        Some(takes @ AxisValues::Files(AxisFileKind::Weapon | AxisFileKind::Profile)) => {
             return vec![takes.default_in(&cell).to_string()];
         }
         Some(_) => (None, [0.0; 2], false),

@@ -1,37 +1,38 @@
 //! The Benchmark pane: a question to ask, or a benchmark and its axes, and Run.
 
 use eframe::egui::{Align, Layout, Popup, RichText, Ui};
+use hitlab_lab::harness::report::capitalized;
+use hitlab_lab::harness::{About, NO_RECORDING, check_size, describe_axis, heading, registry, size_text};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
 
-use super::Request;
-use super::draft::{Draft, DraftAxis, RECORDINGS, Start};
+use super::PaneRequest;
+use super::draft::{DraftAxis, RECORDINGS, SweepDraft, SweepStart};
 use super::fields::{self, FieldPicker};
 use super::measuring::Measuring;
 use super::questions::QUESTIONS;
-use crate::assets::scenario::Scenario;
-use crate::assets::schema::Asset;
-use crate::assets::setup::Setup;
-use crate::bench::lab::report::capitalized;
-use crate::bench::lab::{About, NO_RECORDING, check_size, describe_axis, heading, registry, size_text};
 use crate::editor::documents::Library;
 use crate::editor::shell::Session;
-use crate::editor::ui::{self, Button, Icon, ListRow, Number, Property, color, space};
+use crate::editor::ui;
+use crate::editor::ui::{Button, Icon, ListRow, NumberField, Property, color, space};
 
 #[derive(Default)]
-pub struct Form {
+pub struct SweepForm {
     checked: Option<Checked>,
     picker: Option<FieldPicker>,
 }
 
 /// What follows from the draft, kept until it or the live game changes.
 struct Checked {
-    of: (&'static str, Start, Vec<DraftAxis>, u64),
+    of: (&'static str, SweepStart, Vec<DraftAxis>, u64),
     setup: Setup,
     /// Each axis's heading and fault.
     axes: Vec<(String, Option<String>)>,
 }
 
 impl Checked {
-    fn new(draft: &Draft, session: &Session) -> Self {
+    fn new(draft: &SweepDraft, session: &Session) -> Self {
         let setup = draft.setup(session).unwrap_or_else(|_| Setup::standard());
         let axes = draft.axes.iter().map(|axis| {
             let (label, unit) = describe_axis(draft.about(), &setup, &axis.key);
@@ -41,20 +42,20 @@ impl Checked {
         Self { of, axes: axes.collect(), setup }
     }
 
-    fn holds(&self, draft: &Draft, session: &Session) -> bool {
+    fn holds(&self, draft: &SweepDraft, session: &Session) -> bool {
         let (name, start, axes, revision) = &self.of;
         (*name, start, axes, *revision) == (draft.about().name, &draft.start, &draft.axes, session.setup_revision())
     }
 }
 
-impl Form {
+impl SweepForm {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        draft: &mut Draft,
+        draft: &mut SweepDraft,
         measuring: &Measuring,
         session: &Session,
-    ) -> Option<Request> {
+    ) -> Option<PaneRequest> {
         let checked = self.checked.take().filter(|checked| checked.holds(draft, session));
         let checked = &*self.checked.insert(checked.unwrap_or_else(|| Checked::new(draft, session)));
         let mut request = ui::padded(ui, |ui| launcher(ui, draft, checked, measuring));
@@ -65,7 +66,7 @@ impl Form {
                     let row =
                         ListRow::new(question.text).subtitle(question.how).icon(Icon::CirclePlay, color::ACCENT_LIGHT);
                     if ui.add_enabled(!measuring.is_busy(), row).clicked() {
-                        request = Some(Request::Ask(question));
+                        request = Some(PaneRequest::Ask(question));
                     }
                 }
             });
@@ -76,7 +77,7 @@ impl Form {
                     axes(ui, draft, checked, session, &mut request);
                 }
                 match add_menu(ui, draft) {
-                    Some(Some(RECORDINGS)) => request = Some(Request::AddRecording),
+                    Some(Some(RECORDINGS)) => request = Some(PaneRequest::AddRecording),
                     Some(Some(key)) => draft.add(key, &fields::suggested(draft.about(), &checked.setup, key)),
                     Some(None) => self.picker = Some(FieldPicker::new(draft.about(), &checked.setup)),
                     None => {}
@@ -94,9 +95,9 @@ impl Form {
 }
 
 /// Stays above the scrolling part, so that Run is always in reach.
-fn launcher(ui: &mut Ui, draft: &Draft, checked: &Checked, measuring: &Measuring) -> Option<Request> {
+fn launcher(ui: &mut Ui, draft: &SweepDraft, checked: &Checked, measuring: &Measuring) -> Option<PaneRequest> {
     if let Some((label, share)) = measuring.progress() {
-        return ui::progress(ui, &label, share).then_some(Request::Cancel);
+        return ui::progress(ui, &label, share).then_some(PaneRequest::Cancel);
     }
     let outline = draft.outline();
     let too_large = check_size(draft.about(), &outline).err().map(|error| capitalized(&format!("{error}.")));
@@ -106,10 +107,10 @@ fn launcher(ui: &mut Ui, draft: &Draft, checked: &Checked, measuring: &Measuring
     if let Some(error) = too_large.as_deref().or(measuring.error()) {
         ui::inline_error(ui, error);
     }
-    clicked.then_some(Request::Run)
+    clicked.then_some(PaneRequest::Run)
 }
 
-fn subject(ui: &mut Ui, draft: &mut Draft, setup: &Setup) {
+fn subject(ui: &mut Ui, draft: &mut SweepDraft, setup: &Setup) {
     let about = draft.about();
     Property::new("Benchmark").help(about.question).show(ui, |ui| {
         ui::dropdown(ui, "Benchmark", about.title, |ui| {
@@ -132,20 +133,23 @@ fn subject(ui: &mut Ui, draft: &mut Draft, setup: &Setup) {
     }
     let noun = capitalized(about.amount.noun());
     Property::new(&noun).help("In each cell. Four times as many halve the intervals.").show(ui, |ui| {
-        ui.add(Number::new(&noun, &mut draft.amount, 1.0..=1e9));
+        ui.add(NumberField::new(&noun, &mut draft.amount, 1.0..=1e9));
     });
     let help = "The same seed gives the same numbers. Runs that share one are compared trial by trial.";
-    Property::new("Seed").help(help).show(ui, |ui| ui.add(Number::new("Seed", &mut draft.seed, 0.0..=u64::MAX as f64)));
+    Property::new("Seed")
+        .help(help)
+        .show(ui, |ui| ui.add(NumberField::new("Seed", &mut draft.seed, 0.0..=u64::MAX as f64)));
 }
 
-fn start_menu(ui: &mut Ui, start: &mut Start) {
-    let name = |start: &Start| match start {
-        Start::Live => "The live game",
-        Start::Preset(name) => name,
-        Start::Saved(_) => "A saved run",
+fn start_menu(ui: &mut Ui, start: &mut SweepStart) {
+    let name = |start: &SweepStart| match start {
+        SweepStart::Live => "The live game",
+        SweepStart::Preset(name) => name,
+        SweepStart::Saved(_) => "A saved run",
     };
     ui::dropdown(ui, "Start from", name(start), |ui| {
-        for option in std::iter::once(Start::Live).chain(Scenario::BUILT_IN.iter().map(|(name, _)| Start::Preset(name)))
+        for option in
+            std::iter::once(SweepStart::Live).chain(Scenario::BUILT_IN.iter().map(|(name, _)| SweepStart::Preset(name)))
         {
             if ui::menu_item(ui, (option == *start).then_some(Icon::Check), name(&option), "").clicked() {
                 *start = option;
@@ -154,7 +158,7 @@ fn start_menu(ui: &mut Ui, start: &mut Start) {
     });
 }
 
-fn axes(ui: &mut Ui, draft: &mut Draft, checked: &Checked, session: &Session, request: &mut Option<Request>) {
+fn axes(ui: &mut Ui, draft: &mut SweepDraft, checked: &Checked, session: &Session, request: &mut Option<PaneRequest>) {
     let (about, mut removed) = (draft.about(), None);
     if draft.axes.is_empty() {
         ui::hint(ui, "With no axis, it measures the starting settings once.");
@@ -173,7 +177,7 @@ fn axes(ui: &mut Ui, draft: &mut Draft, checked: &Checked, session: &Session, re
                     removed = Some(index);
                 }
                 if axis.key == RECORDINGS && ui::icon_button(ui, Icon::Plus, "Add a recording").clicked() {
-                    *request = Some(Request::AddRecording);
+                    *request = Some(PaneRequest::AddRecording);
                 }
                 if !choices.is_empty() {
                     choice_menu(ui, title, axis, &choices);
@@ -234,7 +238,7 @@ fn recordings(ui: &mut Ui, axis: &mut DraftAxis) {
 }
 
 /// The key that was picked, or `None` within for any field.
-fn add_menu(ui: &mut Ui, draft: &Draft) -> Option<Option<&'static str>> {
+fn add_menu(ui: &mut Ui, draft: &SweepDraft) -> Option<Option<&'static str>> {
     let about = draft.about();
     let button = ui.add(Button::new("Add an axis").icon(Icon::Plus).wide());
     let mut picked = None;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::shelf::{RunId, Shelf};
-use crate::bench::lab::{Event, Plan, Row, Run, Runner, Sweep, registry};
+use hitlab_lab::harness::{Plan, Run, RunEvent, RunRow, Runner, Sweep, registry};
+
+use super::library::{RunId, RunLibrary};
 use crate::editor::shell::{Context, Job, Progress};
 use crate::platform::{runs, stopwatch};
 
@@ -25,7 +26,7 @@ struct Active {
 
 enum News {
     Started(Arc<Sweep>),
-    Row(Arc<Row>),
+    Row(Arc<RunRow>),
 }
 
 impl Measuring {
@@ -42,7 +43,7 @@ impl Measuring {
         self.active = Some(Active { job, news, name, run: None, cells: [0; 2] });
     }
 
-    pub fn update(&mut self, shelf: &mut Shelf) {
+    pub fn update(&mut self, library: &mut RunLibrary) {
         let Some(active) = &mut self.active else { return };
         // Polled first, so that no row is sent after the last look at the news.
         let ended = active.job.poll();
@@ -51,18 +52,18 @@ impl Measuring {
                 (News::Started(sweep), _) => {
                     active.cells[1] = sweep.cells();
                     let run = Run::new(sweep);
-                    active.run = Some(shelf.begin(Run { name: active.name.take().unwrap_or(run.name), ..run }));
+                    active.run = Some(library.begin(Run { name: active.name.take().unwrap_or(run.name), ..run }));
                 }
                 (News::Row(row), Some(id)) => {
                     active.cells[0] += 1;
-                    shelf.edit(id, |run| run.rows.push(row));
+                    library.edit(id, |run| run.rows.push(row));
                 }
                 (News::Row(_), None) => {}
             }
         }
         if let Some(ended) = ended {
             self.error = ended.map_or_else(|panic| Some(panic.to_string()), Result::err);
-            active.run.inspect(|id| shelf.end(*id));
+            active.run.inspect(|id| library.end(*id));
             self.active = None;
         }
     }
@@ -99,9 +100,9 @@ fn measure(mut plan: Plan, news: &Sender<News>, progress: &Progress) -> Result<(
     let runner =
         Runner { threads: None, keeps_shots: false, cancel: progress.cancel_flag(), stopwatch: &stopwatch::start() };
     runner.run(&sweep, |event| match event {
-        Event::Trial { share_done, .. } => progress.set(share_done),
+        RunEvent::Trial { share_done, .. } => progress.set(share_done),
         // Nobody listens once the window has closed.
-        Event::Row(row) => drop(news.send(News::Row(row))),
+        RunEvent::Row(row) => drop(news.send(News::Row(row))),
     })?;
     Ok(())
 }

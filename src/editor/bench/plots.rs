@@ -1,18 +1,18 @@
 //! The Plots pane: the benchmark's headline plots, or any result as lines, stacked bars or a heat map.
 
 use eframe::egui::{Label, RichText, ScrollArea, Ui, UiBuilder, vec2};
+use hitlab_lab::harness::{About, Chart, Combine, Metric, MetricRole, NamedRun, Run, SweptAxis};
 
-use super::Request;
+use super::PaneRequest;
 use super::drawing::draw;
-use super::shelf::Shelf;
-use crate::bench::lab::{About, Chart, Combine, Metric, Role, Run, Shown, Swept};
+use super::library::RunLibrary;
 use crate::editor::ui::{self, Icon, color, space};
 
 /// A plot of an overview is at least this large; more of them scroll.
 const SMALLEST: [f32; 2] = [330.0, 230.0];
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum View {
+enum PlotView {
     #[default]
     Overview,
     Lines,
@@ -22,8 +22,8 @@ enum View {
 
 /// Keys that the shown run lacks fall back to its own first.
 #[derive(Clone, Default, PartialEq)]
-struct Choice {
-    view: View,
+struct PlotChoice {
+    view: PlotView,
     metric: &'static str,
     along: String,
     up: String,
@@ -31,9 +31,9 @@ struct Choice {
 
 #[derive(Default)]
 pub struct Plots {
-    choice: Choice,
+    choice: PlotChoice,
     /// What `charts` was made from: the choice, the shelf's revision, and the row that a heat map passes through.
-    made_from: Option<(Choice, u64, usize)>,
+    made_from: Option<(PlotChoice, u64, usize)>,
     charts: Vec<Chart>,
 }
 
@@ -43,24 +43,24 @@ impl Plots {
     }
 
     pub fn lead_with(&mut self, along: &str) {
-        self.choice = Choice { along: along.to_owned(), ..Choice::default() };
+        self.choice = PlotChoice { along: along.to_owned(), ..PlotChoice::default() };
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shelf: &Shelf) -> Option<Request> {
-        let Some(current) = shelf.current() else {
+    pub fn show(&mut self, ui: &mut Ui, library: &RunLibrary) -> Option<PaneRequest> {
+        let Some(current) = library.current() else {
             self.charts.clear();
             let explanation =
                 "Ask one of the questions, or choose a benchmark and its axes. Results fill in as they finish.";
             return ui::empty_state(ui, Icon::ChartLine, "Nothing measured yet", explanation, Some("Run"))
-                .then_some(Request::Run);
+                .then_some(PaneRequest::Run);
         };
         let choice = ui::toolbar(ui, |ui| self.choice.edit(ui, &current.run));
-        let picked = shelf.picked_row();
+        let picked = library.picked_row();
         let through =
-            picked.filter(|(kept, _)| kept.id == current.id && choice.view == View::Heat).map_or(0, |(_, row)| row);
-        let source = Some((choice.clone(), shelf.revision(), through));
+            picked.filter(|(kept, _)| kept.id == current.id && choice.view == PlotView::Heat).map_or(0, |(_, row)| row);
+        let source = Some((choice.clone(), library.revision(), through));
         if self.made_from != source {
-            (self.charts, self.made_from) = (shelf.with_shown(|runs| choice.charts(runs, through)), source);
+            (self.charts, self.made_from) = (library.with_shown(|runs| choice.charts(runs, through)), source);
         }
         if self.charts.is_empty() {
             let title = if current.run.rows.is_empty() { "Measuring" } else { "Nothing to stack" };
@@ -68,31 +68,32 @@ impl Plots {
             return None;
         }
         // A heat map is of the selected run alone.
-        let shown = if choice.view == View::Heat { vec![current] } else { shelf.shown() };
+        let shown = if choice.view == PlotView::Heat { vec![current] } else { library.shown() };
         let marked = picked.and_then(|(picked, row)| Some((shown.iter().position(|kept| kept.id == picked.id)?, row)));
         let clicked = ui::padded(ui, |ui| {
             let caption = RichText::new(current.run.sweep.conditions()).size(11.5).color(color::TEXT_WEAK);
             ui.add(Label::new(caption).truncate());
             chart_grid(ui, &self.charts, marked)
         });
-        clicked.and_then(|(run, row)| Some(Request::Pick(shown.get(run)?.id, row)))
+        clicked.and_then(|(run, row)| Some(PaneRequest::Pick(shown.get(run)?.id, row)))
     }
 }
 
-impl Choice {
+impl PlotChoice {
     /// Returns the choice as it applies to this run.
     fn edit(&mut self, ui: &mut Ui, run: &Run) -> Self {
-        let varied: Vec<&Swept> = run.sweep.varied().collect();
+        let varied: Vec<&SweptAxis> = run.sweep.varied().collect();
         let views = [
-            (View::Overview, "Overview", true),
-            (View::Lines, "One result", true),
-            (View::Stack, "Stacked", !metrics(run.about(), View::Stack).is_empty()),
-            (View::Heat, "Heat map", varied.len() >= 2),
+            (PlotView::Overview, "Overview", true),
+            (PlotView::Lines, "One result", true),
+            (PlotView::Stack, "Stacked", !metrics(run.about(), PlotView::Stack).is_empty()),
+            (PlotView::Heat, "Heat map", varied.len() >= 2),
         ];
-        let views: Vec<(View, &str)> = views.into_iter().filter(|view| view.2).map(|view| (view.0, view.1)).collect();
+        let views: Vec<(PlotView, &str)> =
+            views.into_iter().filter(|view| view.2).map(|view| (view.0, view.1)).collect();
         let view = pick(ui, "", &mut self.view, &views);
         let mut applied = Self { view, ..Self::default() };
-        if view != View::Overview {
+        if view != PlotView::Overview {
             let offered = metrics(run.about(), view);
             let labels: Vec<String> = offered.iter().map(|metric| run.about().full_label(metric)).collect();
             let options: Vec<(&'static str, &str)> =
@@ -102,26 +103,26 @@ impl Choice {
         if varied.len() >= 2 {
             let mut axes: Vec<(String, &str)> =
                 varied.iter().map(|axis| (axis.key.clone(), axis.label.as_str())).collect();
-            if view != View::Heat {
+            if view != PlotView::Heat {
                 axes.insert(0, (String::new(), "Automatic"));
             }
             applied.along = pick(ui, "Across", &mut self.along, &axes);
             axes.retain(|(key, _)| *key != applied.along);
-            if view == View::Heat {
+            if view == PlotView::Heat {
                 applied.up = pick(ui, "Up", &mut self.up, &axes);
             }
         }
         applied
     }
 
-    fn charts(&self, runs: &[Shown], through: usize) -> Vec<Chart> {
+    fn charts(&self, runs: &[NamedRun], through: usize) -> Vec<Chart> {
         let Some(current) = runs.last() else { return Vec::new() };
         let axis = |key: &str| current.run.sweep.varied().find(|axis| axis.key == key);
         let chart = match (self.view, current.run.about().metric(self.metric)) {
-            (View::Overview, _) | (_, None) => return Chart::headlines(runs, &self.along),
-            (View::Lines, Some(metric)) => Chart::lines(runs, metric, &self.along),
-            (View::Stack, Some(metric)) => Chart::stack(runs, metric, &self.along),
-            (View::Heat, Some(metric)) => {
+            (PlotView::Overview, _) | (_, None) => return Chart::headlines(runs, &self.along),
+            (PlotView::Lines, Some(metric)) => Chart::lines(runs, metric, &self.along),
+            (PlotView::Stack, Some(metric)) => Chart::stack(runs, metric, &self.along),
+            (PlotView::Heat, Some(metric)) => {
                 axis(&self.along).zip(axis(&self.up)).map(|(x, y)| Chart::heat(*current, metric, [x, y], through))
             }
         };
@@ -152,10 +153,10 @@ fn pick<T: Clone + Default + PartialEq>(ui: &mut Ui, label: &str, kept: &mut T, 
 }
 
 /// The ones that a view can show, with the benchmark's lead metric first.
-fn metrics(about: &About, view: View) -> Vec<&'static Metric> {
+fn metrics(about: &About, view: PlotView) -> Vec<&'static Metric> {
     let fits = |metric: &&Metric| match view {
-        View::Stack => metric.combine == Combine::Counts || about.parts(metric).next().is_some(),
-        _ => metric.combine != Combine::Counts && !matches!(metric.role, Role::ReferenceFor(_)),
+        PlotView::Stack => metric.combine == Combine::Counts || about.parts(metric).next().is_some(),
+        _ => metric.combine != Combine::Counts && !matches!(metric.role, MetricRole::ReferenceFor(_)),
     };
     let mut metrics: Vec<&Metric> = about.metrics.iter().filter(fits).collect();
     metrics.sort_by_key(|metric| Some(*metric) != about.lead_metric());

@@ -1,6 +1,6 @@
 //! Ready-made sweeps for what network engineers ask first.
 
-pub struct Question {
+pub struct BenchQuestion {
     pub text: &'static str,
     pub how: &'static str,
     pub bench: &'static str,
@@ -10,8 +10,8 @@ pub struct Question {
     pub needs_recording: bool,
 }
 
-pub const QUESTIONS: &[Question] = &[
-    Question {
+pub const QUESTIONS: &[BenchQuestion] = &[
+    BenchQuestion {
         text: "Is 128 Hz worth it?",
         how: "Peeker's advantage at each tick rate",
         bench: "peek",
@@ -19,7 +19,7 @@ pub const QUESTIONS: &[Question] = &[
         along: "tick_hz",
         needs_recording: false,
     },
-    Question {
+    BenchQuestion {
         text: "What cap should we ship?",
         how: "Lost hits against hits behind cover",
         bench: "cover",
@@ -32,7 +32,7 @@ pub const QUESTIONS: &[Question] = &[
         along: "max_rewind_ms",
         needs_recording: false,
     },
-    Question {
+    BenchQuestion {
         text: "What does Wi-Fi do to shots?",
         how: "Hits lost on typical links, at each cap",
         bench: "hitreg",
@@ -40,7 +40,7 @@ pub const QUESTIONS: &[Question] = &[
         along: "max_rewind_ms",
         needs_recording: false,
     },
-    Question {
+    BenchQuestion {
         text: "What does this player's link do?",
         how: "The same, from their ping log",
         bench: "hitreg",

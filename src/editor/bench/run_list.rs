@@ -2,9 +2,10 @@
 
 use eframe::egui::{ScrollArea, TextEdit, Ui, vec2};
 
-use super::Request;
-use super::shelf::{Kept, RunId, Shelf, letter};
-use crate::editor::ui::{self, Answer, Button, Icon, ListRow, Tone, color, space};
+use super::PaneRequest;
+use super::library::{Kept, RunId, RunLibrary, letter};
+use crate::editor::ui;
+use crate::editor::ui::{Button, DialogAnswer, Icon, ListRow, Tone, color, space};
 
 /// The name and notes under the list.
 const DETAILS_HEIGHT: f32 = 84.0;
@@ -18,52 +19,52 @@ enum Click {
     Select,
     Pin,
     Delete,
-    Ask(Request),
+    Ask(PaneRequest),
 }
 
 impl RunList {
-    pub fn show(&mut self, ui: &mut Ui, shelf: &mut Shelf, running: Option<RunId>) -> Option<Request> {
-        if let Some(problem) = shelf.problems.first()
+    pub fn show(&mut self, ui: &mut Ui, library: &mut RunLibrary, running: Option<RunId>) -> Option<PaneRequest> {
+        if let Some(problem) = library.problems.first()
             && ui::padded(ui, |ui| ui::banner(ui, Tone::Error, problem, &["Dismiss"])).is_some()
         {
-            shelf.problems.remove(0);
+            library.problems.remove(0);
         }
-        if shelf.kept().is_empty() {
+        if library.kept().is_empty() {
             let explanation = "Each run is kept here with its settings, to name, compare and run again.";
             ui::empty_state(ui, Icon::Library, "No runs yet", explanation, None);
             return None;
         }
-        let shown: Vec<RunId> = shelf.shown().iter().map(|kept| kept.id).collect();
+        let shown: Vec<RunId> = library.shown().iter().map(|kept| kept.id).collect();
         let mut clicked = None;
         let list = ScrollArea::vertical().max_height(ui.available_height() - DETAILS_HEIGHT).auto_shrink(false);
         list.show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
             ui.add_space(space::TIGHT);
-            for kept in shelf.kept().iter().rev() {
+            for kept in library.kept().iter().rev() {
                 let click = ui.push_id(kept.id, |ui| row(ui, kept, &shown, running)).inner;
                 clicked = click.map(|click| (kept.id, click)).or(clicked.take());
             }
         });
         ui.add_space(-space::GAP);
-        ui::padded(ui, |ui| details(ui, shelf));
-        self.confirm_deletion(ui, shelf);
+        ui::padded(ui, |ui| details(ui, library));
+        self.confirm_deletion(ui, library);
         match clicked? {
-            (id, Click::Select) => shelf.select(id),
-            (id, Click::Pin) => shelf.toggle_pin(id),
+            (id, Click::Select) => library.select(id),
+            (id, Click::Pin) => library.toggle_pin(id),
             (id, Click::Delete) => self.deleting = Some(id),
             (_, Click::Ask(request)) => return Some(request),
         }
         ui.ctx().request_repaint();
-        (shelf.shown().len() > shown.len()).then_some(Request::Compared)
+        (library.shown().len() > shown.len()).then_some(PaneRequest::Compared)
     }
 
-    fn confirm_deletion(&mut self, ui: &Ui, shelf: &mut Shelf) {
-        let Some((id, run)) = self.deleting.and_then(|id| Some((id, shelf.get(id)?))) else { return };
+    fn confirm_deletion(&mut self, ui: &Ui, library: &mut RunLibrary) {
+        let Some((id, run)) = self.deleting.and_then(|id| Some((id, library.get(id)?))) else { return };
         let body = format!("“{}” and its notes will be gone for good. Files that you exported stay.", run.name);
         if let Some(answer) = ui::question(ui.ctx(), "Delete this run?", &body, &["Delete"]) {
             self.deleting = None;
-            if answer != Answer::Cancelled {
-                shelf.delete(id);
+            if answer != DialogAnswer::Cancelled {
+                library.delete(id);
             }
         }
     }
@@ -95,8 +96,8 @@ fn row(ui: &mut Ui, Kept { id, run, pinned, .. }: &Kept, shown: &[RunId], runnin
     response.context_menu(|ui| {
         let items = [
             (Icon::Pin, action, true, Click::Pin),
-            (Icon::RotateCw, "Run again", running.is_none(), Click::Ask(Request::Rerun(*id))),
-            (Icon::SlidersHorizontal, "Reuse its settings", true, Click::Ask(Request::Reuse(*id))),
+            (Icon::RotateCw, "Run again", running.is_none(), Click::Ask(PaneRequest::Rerun(*id))),
+            (Icon::SlidersHorizontal, "Reuse its settings", true, Click::Ask(PaneRequest::Reuse(*id))),
             (Icon::Trash2, "Delete…", !is_running, Click::Delete),
         ];
         for (icon, label, enabled, then) in items {
@@ -108,13 +109,13 @@ fn row(ui: &mut Ui, Kept { id, run, pinned, .. }: &Kept, shown: &[RunId], runnin
     click
 }
 
-fn details(ui: &mut Ui, shelf: &mut Shelf) {
-    let Some(Kept { id, run, .. }) = shelf.current() else { return };
+fn details(ui: &mut Ui, library: &mut RunLibrary) {
+    let Some(Kept { id, run, .. }) = library.current() else { return };
     let (id, mut name, mut notes) = (*id, run.name.clone(), run.notes.clone());
     let renamed = ui::text_field(ui, "Run name", &mut name, "Name").changed();
     let field = TextEdit::multiline(&mut notes).hint_text("Notes").desired_rows(2).desired_width(f32::INFINITY);
     let area = ScrollArea::vertical().id_salt("notes").min_scrolled_height(0.0);
     if area.show(ui, |ui| ui.add(field).accessible_name("Run notes").changed()).inner || renamed {
-        shelf.edit(id, |run| (run.name, run.notes) = (name, notes));
+        library.edit(id, |run| (run.name, run.notes) = (name, notes));
     }
 }

@@ -1,13 +1,14 @@
 //! The Results pane, and the Compare pane with what differed and whether it is real.
 
 use eframe::egui::{Label, RichText, Ui};
+use hitlab_lab::harness::report::{ResultCell, ResultTable, capitalized};
+use hitlab_lab::harness::{CompareError, Comparison, Run, Verdict};
 
-use super::Request;
-use super::shelf::{RunId, Shelf, letter};
-use crate::bench::lab::report::{Entry, Sheet, capitalized};
-use crate::bench::lab::{CompareError, Comparison, Run, Verdict};
+use super::PaneRequest;
+use super::library::{RunId, RunLibrary, letter};
 use crate::editor::shell::{Context, Job};
-use crate::editor::ui::{self, Cell, Column, Icon, Table, Tone, color, space};
+use crate::editor::ui;
+use crate::editor::ui::{Icon, ListColumn, Table, TableCell, Tone, color, space};
 
 /// Settings beyond this many are in a table of their own.
 const MOST_CHIPS: usize = 4;
@@ -15,19 +16,20 @@ const MOST_CHIPS: usize = 4;
 #[derive(Default)]
 pub struct Results {
     /// With the shelf's revision.
-    sheet: Option<(u64, Sheet)>,
+    sheet: Option<(u64, ResultTable)>,
 }
 
 impl Results {
-    pub fn show(&mut self, ui: &mut Ui, shelf: &Shelf) -> Option<Request> {
-        let Some(current) = shelf.current() else {
+    pub fn show(&mut self, ui: &mut Ui, library: &RunLibrary) -> Option<PaneRequest> {
+        let Some(current) = library.current() else {
             ui::empty_state(ui, Icon::Table, "No results", "Each cell of a sweep becomes a row here.", None);
             return None;
         };
-        self.sheet.take_if(|(revision, _)| *revision != shelf.revision());
-        let (_, sheet) = self.sheet.get_or_insert_with(|| (shelf.revision(), Sheet::of_run(&current.run, true)));
-        let selected = shelf.picked.filter(|(id, _)| *id == current.id).map(|(_, row)| row);
-        table(ui, "Results", sheet, selected).map(|row| Request::Pick(current.id, row))
+        self.sheet.take_if(|(revision, _)| *revision != library.revision());
+        let (_, sheet) =
+            self.sheet.get_or_insert_with(|| (library.revision(), ResultTable::of_run(&current.run, true)));
+        let selected = library.picked.filter(|(id, _)| *id == current.id).map(|(_, row)| row);
+        table(ui, "Results", sheet, selected).map(|row| PaneRequest::Pick(current.id, row))
     }
 }
 
@@ -53,7 +55,7 @@ pub struct Differences {
 struct Compared {
     comparison: Comparison,
     /// By [`Listing`].
-    sheets: [Sheet; 3],
+    sheets: [ResultTable; 3],
 }
 
 impl Compared {
@@ -62,22 +64,22 @@ impl Compared {
         comparison.changes.sort_by_key(|change| (change.verdict, Some(&change.metric) != a.about().lead_metric()));
         let real = comparison.changes.iter().filter(|change| change.verdict.is_real());
         let sheets = [
-            Sheet::of_changes(a, &comparison, real),
-            Sheet::of_changes(a, &comparison, comparison.changes.iter()),
-            Sheet::of_settings(&comparison),
+            ResultTable::of_changes(a, &comparison, real),
+            ResultTable::of_changes(a, &comparison, comparison.changes.iter()),
+            ResultTable::of_settings(&comparison),
         ];
         Ok(Self { comparison, sheets })
     }
 }
 
 impl Differences {
-    pub fn show(&mut self, ui: &mut Ui, shelf: &mut Shelf, cx: &mut Context) -> Option<Request> {
-        let shown = shelf.shown();
-        let [pinned @ .., b] = shown.as_slice() else { return offer_earlier_run(ui, shelf) };
+    pub fn show(&mut self, ui: &mut Ui, library: &mut RunLibrary, cx: &mut Context) -> Option<PaneRequest> {
+        let shown = library.shown();
+        let [pinned @ .., b] = shown.as_slice() else { return offer_earlier_run(ui, library) };
         let Some(a) = pinned.iter().find(|kept| Some(kept.id) == self.baseline).or(pinned.first()) else {
-            return offer_earlier_run(ui, shelf);
+            return offer_earlier_run(ui, library);
         };
-        self.refresh([a.id, b.id], shelf, cx);
+        self.refresh([a.id, b.id], library, cx);
         let compared = match self.found.as_ref()? {
             Ok(compared) => compared,
             Err(CompareError::Empty) => return None,
@@ -110,21 +112,21 @@ impl Differences {
         let clicked = table(ui, ["Real changes", "All changes", "Settings"][self.listing as usize], sheet, None);
         clicked
             .filter(|_| self.listing != Listing::Settings)
-            .map(|row| Request::Pick(b.id, comparison.changes[row].rows[1]))
+            .map(|row| PaneRequest::Pick(b.id, comparison.changes[row].rows[1]))
     }
 
     /// Large runs take a while to compare, so the last answer stays up until the next is ready.
-    fn refresh(&mut self, ids: [RunId; 2], shelf: &Shelf, cx: &mut Context) {
+    fn refresh(&mut self, ids: [RunId; 2], library: &RunLibrary, cx: &mut Context) {
         if self.asked.is_some_and(|(asked, _)| asked != ids) {
             (self.job, self.found) = (None, None);
         }
         if let Some(found) = Job::finish(&mut self.job) {
             self.found = found.inspect_err(|panic| cx.notify(Tone::Error, panic)).ok();
         }
-        let wanted = Some((ids, shelf.revision()));
+        let wanted = Some((ids, library.revision()));
         if self.job.is_none()
             && self.asked != wanted
-            && let [Some(a), Some(b)] = ids.map(|id| shelf.get(id).cloned())
+            && let [Some(a), Some(b)] = ids.map(|id| library.get(id).cloned())
         {
             (self.asked, self.job) = (wanted, Some(cx.spawn("Comparing runs", move |_| Compared::of(&a, &b))));
         }
@@ -144,16 +146,16 @@ fn headline(ui: &mut Ui, comparison: &Comparison) {
     }
 }
 
-fn offer_earlier_run(ui: &mut Ui, shelf: &mut Shelf) -> Option<Request> {
-    let other = shelf.current().and_then(|current| {
-        let alike = shelf.kept().iter().filter(|kept| kept.run.about().name == current.run.about().name);
+fn offer_earlier_run(ui: &mut Ui, library: &mut RunLibrary) -> Option<PaneRequest> {
+    let other = library.current().and_then(|current| {
+        let alike = library.kept().iter().filter(|kept| kept.run.about().name == current.run.about().name);
         alike.map(|kept| kept.id).rfind(|id| *id != current.id)
     });
     let explanation = "Pin a run in the list, then select or run another of the same benchmark.";
     let action = other.map(|_| "Compare with the last run");
     let clicked = ui::empty_state(ui, Icon::GitCompareArrows, "A against B", explanation, action);
-    shelf.toggle_pin(other.filter(|_| clicked)?);
-    Some(Request::Compared)
+    library.toggle_pin(other.filter(|_| clicked)?);
+    Some(PaneRequest::Compared)
 }
 
 fn tone(verdict: Verdict) -> eframe::egui::Color32 {
@@ -166,15 +168,15 @@ fn tone(verdict: Verdict) -> eframe::egui::Color32 {
 }
 
 /// Returns the row that was clicked.
-fn table(ui: &mut Ui, name: &str, sheet: &Sheet, selected: Option<usize>) -> Option<usize> {
+fn table(ui: &mut Ui, name: &str, sheet: &ResultTable, selected: Option<usize>) -> Option<usize> {
     let column = |(index, title): (usize, &String)| {
-        if sheet.is_numeric(index) { Column::number(title) } else { Column::text(title) }
+        if sheet.is_numeric(index) { ListColumn::number(title) } else { ListColumn::text(title) }
     };
-    let columns: Vec<Column> = sheet.header.iter().enumerate().map(column).collect();
+    let columns: Vec<ListColumn> = sheet.header.iter().enumerate().map(column).collect();
     let cell = |row: usize, column: usize| {
-        let Entry { text, value, verdict, aside } = &sheet.rows[row][column];
+        let ResultCell { text, value, verdict, aside } = &sheet.rows[row][column];
         let ink = verdict.map_or(if *aside { color::TEXT_WEAK } else { color::TEXT }, tone);
-        value.map_or_else(|| Cell::text(text), |value| Cell::number(value, text)).color(ink)
+        value.map_or_else(|| TableCell::text(text), |value| TableCell::number(value, text)).color(ink)
     };
     Table::new(name, &columns).revealing().selected(selected).show(ui, sheet.rows.len(), cell).clicked
 }

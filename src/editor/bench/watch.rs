@@ -1,17 +1,18 @@
 //! The Trial pane: one trial of the picked row, played again from its seed.
 
 use eframe::egui::{Label, RichText, Ui};
+use hitlab_lab::harness::{Better, Metric, Run, TrialScreen};
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::judge::Ledger;
+use hitlab_sim::sim::Sim;
+use hitlab_sim::time::{Instant, Span, ms};
 
-use super::Request;
-use super::shelf::{RunId, Shelf};
-use crate::bench::lab::{Better, Metric, Run, Screen};
+use super::PaneRequest;
+use super::library::{RunId, RunLibrary};
 use crate::editor::shell::{Command, Context};
-use crate::editor::ui::{self, Icon, Number, color, space};
-use crate::editor::viewport::{Scene, Viewport};
-use crate::game::body::PlayerId;
-use crate::judge::Ledger;
-use crate::sim::Sim;
-use crate::time::{Instant, Span, ms};
+use crate::editor::ui;
+use crate::editor::ui::{Icon, NumberField, color, space};
+use crate::editor::viewport::{SceneView, Viewport};
 
 /// A slow frame plays no more than this, so that it cannot make the next one slower.
 const LONGEST_STEP: Span = ms(100);
@@ -19,31 +20,31 @@ const LONGEST_STEP: Span = ms(100);
 const JOINING: Span = ms(500);
 
 #[derive(Default)]
-pub struct Watch {
-    playing: Option<Playing>,
+pub struct WatchPane {
+    playing: Option<WatchedTrial>,
     /// Whose screen is shown, or `None` for the server's view.
     seat: Option<PlayerId>,
     viewport: Viewport,
 }
 
-struct Playing {
+struct WatchedTrial {
     row: (RunId, usize),
     trial: u64,
-    stage: Option<Stage>,
+    stage: Option<WatchedStage>,
     paused: bool,
     over: bool,
 }
 
-enum Stage {
+enum WatchedStage {
     Game { sim: Box<Sim>, length: Span, shots: Ledger },
-    Screen { screen: Box<dyn Screen>, until: Instant },
+    Screen { screen: Box<dyn TrialScreen>, until: Instant },
 }
 
-impl Watch {
-    pub fn show(&mut self, ui: &mut Ui, shelf: &Shelf, cx: &mut Context) -> Option<Request> {
-        let Some((kept, row)) = shelf.picked_row() else {
+impl WatchPane {
+    pub fn show(&mut self, ui: &mut Ui, library: &RunLibrary, cx: &mut Context) -> Option<PaneRequest> {
+        let Some((kept, row)) = library.picked_row() else {
             let explanation = "Click a point or a row to play one of its trials again, exactly as it was measured.";
-            let worst = shelf.current().and_then(|kept| Some(Request::Pick(kept.id, worst_row(&kept.run)?)));
+            let worst = library.current().and_then(|kept| Some(PaneRequest::Pick(kept.id, worst_row(&kept.run)?)));
             let action = worst.as_ref().map(|_| "Watch the worst row");
             let clicked = ui::empty_state(ui, Icon::MousePointerClick, "Watch a trial", explanation, action);
             return worst.filter(|_| clicked);
@@ -52,7 +53,7 @@ impl Watch {
         self.playing.take_if(|playing| playing.row != (kept.id, row));
         let playing = self
             .playing
-            .get_or_insert_with(|| Playing::new(run, (kept.id, row), worst_trial(run, row).unwrap_or(0) as u64));
+            .get_or_insert_with(|| WatchedTrial::new(run, (kept.id, row), worst_trial(run, row).unwrap_or(0) as u64));
         ui::toolbar(ui, |ui| playing.controls(ui, run, &mut self.seat, cx));
         let caption = RichText::new(playing.caption(run)).size(11.5).color(color::TEXT);
         ui::padded(ui, |ui| ui.add(Label::new(caption).truncate()));
@@ -67,25 +68,25 @@ impl Watch {
             ui.ctx().request_repaint();
         }
         match stage {
-            Stage::Screen { screen, .. } => drop(self.viewport.show(ui, cx.gpu, Scene::new(screen.view()))),
-            Stage::Game { sim, shots, .. } => {
+            WatchedStage::Screen { screen, .. } => drop(self.viewport.show(ui, cx.gpu, SceneView::new(screen.view()))),
+            WatchedStage::Game { sim, shots, .. } => {
                 let (server, own) = (sim.server_view(), self.seat.and_then(|seat| sim.view(seat)));
                 let shot = shots.records().iter().rfind(|shot| shot.judged.is_some()).filter(|_| own.is_none());
-                self.viewport.show(ui, cx.gpu, Scene::new(own.unwrap_or(&server)).shot(shot));
+                self.viewport.show(ui, cx.gpu, SceneView::new(own.unwrap_or(&server)).shot(shot));
             }
         }
         None
     }
 }
 
-impl Playing {
+impl WatchedTrial {
     fn new(run: &Run, row: (RunId, usize), trial: u64) -> Self {
         let game = |(mut sim, length): (Sim, Span)| {
             let mut shots = Ledger::new(16);
             sim.run_for(JOINING, &mut shots);
-            Stage::Game { sim: sim.into(), length, shots }
+            WatchedStage::Game { sim: sim.into(), length, shots }
         };
-        let screen = |screen: Box<dyn Screen>| Stage::Screen { until: screen.view().time, screen };
+        let screen = |screen: Box<dyn TrialScreen>| WatchedStage::Screen { until: screen.view().time, screen };
         let stage = run.sweep.with_trial(row.1, trial, |experiment, trial| {
             experiment.watch(trial).map(game).or_else(|| experiment.screen(trial).map(screen))
         });
@@ -101,12 +102,13 @@ impl Playing {
         let pressed = ui::icon_button(ui, icon, name).clicked();
         self.paused ^= pressed;
         let (mut number, of) = (self.trial + 1, format!("of {}", run.sweep.trials()));
-        let field = Number::new("Trial number", &mut number, 1.0..=run.sweep.trials() as f64).unit(&of).width(76.0);
+        let field =
+            NumberField::new("Trial number", &mut number, 1.0..=run.sweep.trials() as f64).unit(&of).width(76.0);
         let help = "Which of the row's trials to play. It starts at the one with the worst result.";
         if ui.add(field).on_hover_text(help).changed() || (pressed && self.over) {
             *self = Self::new(run, self.row, number.saturating_sub(1));
         }
-        if let Some(Stage::Game { .. }) = self.stage {
+        if let Some(WatchedStage::Game { .. }) = self.stage {
             let seats = [(None, "Server"), (Some(PlayerId(0)), "Shooter"), (Some(PlayerId(1)), "Victim")];
             ui::select(ui, "Whose view", seat, &seats);
             if ui::icon_button(ui, Icon::ExternalLink, "Watch it in Range, on all three screens").clicked() {
@@ -130,7 +132,7 @@ impl Playing {
     }
 }
 
-impl Stage {
+impl WatchedStage {
     /// Returns false once the trial is over.
     fn advance(&mut self, step: Span) -> bool {
         match self {

@@ -1,6 +1,7 @@
 //! The selected hit shape, and the edits that are made to it.
 
-use crate::assets::character::{Character, HitShape, Joint, MAX_SHAPES, Solid};
+use hitlab_sim::assets::character::{Character, Hitbox, Joint, MAX_SHAPES, Solid};
+
 use crate::editor::documents::Library;
 
 const SIDES: [[Joint; 2]; 5] = [
@@ -64,7 +65,7 @@ impl Selection {
         library.edit(|character| {
             if character.shapes.len() < MAX_SHAPES {
                 let beside = self.shape.and_then(|index| character.shapes.get(index)).cloned().unwrap_or_default();
-                character.shapes.push(HitShape { name: free_name(character, name), shape: solid, ..beside });
+                character.shapes.push(Hitbox { name: free_name(character, name), shape: solid, ..beside });
                 self.shape = Some(character.shapes.len() - 1);
             }
         });
@@ -75,7 +76,7 @@ impl Selection {
     }
 
     pub fn duplicate(&mut self, library: &mut Library<Character>) {
-        if let Some(HitShape { name, shape, .. }) =
+        if let Some(Hitbox { name, shape, .. }) =
             self.shape.and_then(|index| library.value().shapes.get(index)).cloned()
         {
             self.add(library, &name, shape);

@@ -3,25 +3,26 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_lab::harness::{Estimate, Tally, USUAL_SEED};
+use hitlab_lab::size::{ABOUT, Exposure, HIT_RATE, HeldPose, USUAL_ERROR_DEG, ViewSide};
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::game::random::Seed;
 
-use crate::assets::character::Character;
-use crate::bench::lab::{Estimate, Tally, USUAL_SEED};
-use crate::bench::size::{ABOUT, Exposure, HIT_RATE, Pose, Side, USUAL_ERROR_DEG};
 use crate::editor::documents::{DocumentId, Library};
 use crate::editor::shell::{Context, Job};
+use crate::editor::ui;
 use crate::editor::ui::{
-    self, Axis, Cell, Column, Guide, Number, Plot, Property, Series, Stat, Table, Tone, color, space,
+    Guide, ListColumn, NumberField, Plot, PlotAxis, Property, Series, Stat, Table, TableCell, Tone, color, space,
 };
-use crate::game::random::Seed;
 
 const DISTANCES_M: [f32; 8] = [3.0, 6.0, 10.0, 15.0, 20.0, 30.0, 40.0, 60.0];
-const STANCES: [&str; Pose::ALL.len()] = ["standing", "running", "sprinting", "crouched", "sliding", "jumping"];
+const STANCES: [&str; HeldPose::ALL.len()] = ["standing", "running", "sprinting", "crouched", "sliding", "jumping"];
 const MOST_BUILDS: usize = 8;
 /// The outline changes little through a stride, and costs the most.
 const OUTLINES: usize = 4;
 
 pub struct ExposurePane {
-    conditions: Conditions,
+    conditions: ExposureConditions,
     /// The build that the others are held against.
     reference: Option<DocumentId>,
     builds: Vec<Build>,
@@ -31,9 +32,9 @@ pub struct ExposurePane {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Conditions {
-    pose: Pose,
-    side: Side,
+struct ExposureConditions {
+    pose: HeldPose,
+    side: ViewSide,
     error_deg: f32,
     distance_m: f32,
 }
@@ -42,7 +43,7 @@ struct Conditions {
 struct Build {
     document: DocumentId,
     character: Arc<Character>,
-    conditions: Conditions,
+    conditions: ExposureConditions,
     height_m: f32,
     area_m2: f32,
     /// At the chosen distance.
@@ -52,21 +53,25 @@ struct Build {
 
 impl Default for ExposurePane {
     fn default() -> Self {
-        let conditions =
-            Conditions { pose: Pose::Stand, side: Side::Front, error_deg: USUAL_ERROR_DEG, distance_m: 20.0 };
+        let conditions = ExposureConditions {
+            pose: HeldPose::Stand,
+            side: ViewSide::Front,
+            error_deg: USUAL_ERROR_DEG,
+            distance_m: 20.0,
+        };
         Self { conditions, reference: None, builds: Vec::new(), saved: None, job: None }
     }
 }
 
 impl Build {
-    fn measure(document: DocumentId, character: Arc<Character>, conditions: Conditions) -> Self {
+    fn measure(document: DocumentId, character: Arc<Character>, conditions: ExposureConditions) -> Self {
         let expose = |trial| Exposure::new(&character, conditions.pose, conditions.side, Seed(USUAL_SEED).nth(trial));
         let trials: Vec<Exposure> = (0..ABOUT.amount.usual()).map(expose).collect();
         let rate = |distance_m: f32| {
             Tally::of(&ABOUT, trials.iter().map(|trial| trial.shoot(distance_m, conditions.error_deg)))
                 .estimate(&HIT_RATE)
         };
-        let outlined = if conditions.side == Side::Any { &trials[..] } else { &trials[..OUTLINES] };
+        let outlined = if conditions.side == ViewSide::Any { &trials[..] } else { &trials[..OUTLINES] };
         Self {
             height_m: trials.iter().map(Exposure::height_m).fold(0.0, f32::max),
             area_m2: outlined.iter().map(Exposure::area_m2).sum::<f32>() / outlined.len() as f32,
@@ -81,7 +86,7 @@ impl Build {
         }
     }
 
-    fn is_of(&self, (document, character): &(DocumentId, Arc<Character>), conditions: Conditions) -> bool {
+    fn is_of(&self, (document, character): &(DocumentId, Arc<Character>), conditions: ExposureConditions) -> bool {
         self.document == *document && self.character == *character && self.conditions == conditions
     }
 
@@ -99,7 +104,7 @@ impl ExposurePane {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, pose: Pose) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, pose: HeldPose) {
         self.conditions.pose = pose;
         let (selected, pane_height) = (cx.session.characters.selected().id(), ui.available_height());
         let picked = ui::scrolled(ui, |ui| {
@@ -187,23 +192,23 @@ impl ExposurePane {
                 self.reference = Some(reference);
             }
         }
-        let Conditions { side, error_deg, distance_m, .. } = &mut self.conditions;
+        let ExposureConditions { side, error_deg, distance_m, .. } = &mut self.conditions;
         Property::new("Distance")
-            .show(ui, |ui| ui.add(Number::new("Distance", distance_m, 1.0..=60.0).unit("m").whole(true)));
+            .show(ui, |ui| ui.add(NumberField::new("Distance", distance_m, 1.0..=60.0).unit("m").whole(true)));
         Property::new("Aim error")
             .help("The standard deviation of each shot's error, across and up.")
-            .show(ui, |ui| ui.add(Number::new("Aim error", error_deg, 0.05..=5.0).unit("°")));
-        let sides = [(Side::Front, "Front"), (Side::Flank, "Flank"), (Side::Any, "Any side")];
+            .show(ui, |ui| ui.add(NumberField::new("Aim error", error_deg, 0.05..=5.0).unit("°")));
+        let sides = [(ViewSide::Front, "Front"), (ViewSide::Flank, "Flank"), (ViewSide::Any, "Any side")];
         Property::new("Seen from").show(ui, |ui| ui::select(ui, "Seen from", side, &sides));
         ui.add_space(space::GAP);
     }
 
     fn table(&self, ui: &mut Ui, selected: DocumentId) -> Option<DocumentId> {
         let columns = [
-            Column::text("Build"),
-            Column::number("Height").help("In this stance."),
-            Column::number("Area").help("Inside its outline, seen from far away."),
-            Column::number("Hit").help("At the chosen distance."),
+            ListColumn::text("Build"),
+            ListColumn::number("Height").help("In this stance."),
+            ListColumn::number("Area").help("Inside its outline, seen from far away."),
+            ListColumn::number("Hit").help("At the chosen distance."),
         ];
         let table =
             Table::new("Builds", &columns).selected(self.builds.iter().position(|build| build.document == selected));
@@ -211,10 +216,10 @@ impl ExposurePane {
         let shown = table.max_height(height).show(ui, self.builds.len(), |row, column| {
             let build = &self.builds[row];
             match column {
-                0 => Cell::text(&build.character.name).color(ui::series(row).color),
-                1 => Cell::number(build.height_m.into(), format!("{:.2} m", build.height_m)),
-                2 => Cell::number(build.area_m2.into(), format!("{:.2} m²", build.area_m2)),
-                _ => Cell::number(build.share(), format!("{}%", HIT_RATE.figure(build.share()))),
+                0 => TableCell::text(&build.character.name).color(ui::series(row).color),
+                1 => TableCell::number(build.height_m.into(), format!("{:.2} m", build.height_m)),
+                2 => TableCell::number(build.area_m2.into(), format!("{:.2} m²", build.area_m2)),
+                _ => TableCell::number(build.share(), format!("{}%", HIT_RATE.figure(build.share()))),
             }
         });
         shown.clicked.map(|row| self.builds[row].document)
@@ -232,7 +237,7 @@ impl ExposurePane {
             if build.document == selected { line.size(2.5) } else { line }
         });
         let title = format!("Hit rate by distance, {}", STANCES[first.conditions.pose as usize]);
-        Plot::new(title, Axis::new("Distance", "m").include(0.0), Axis::new("Hit", "%").range(0.0, 102.0))
+        Plot::new(title, PlotAxis::new("Distance", "m").include(0.0), PlotAxis::new("Hit", "%").range(0.0, 102.0))
             .id("hit rate")
             .headline(if self.job.is_some() { "measuring" } else { "" })
             .all_series(series)

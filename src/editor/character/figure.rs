@@ -4,29 +4,30 @@ use std::sync::Arc;
 
 use eframe::egui::{Color32, Pos2, Ui};
 use glam::Vec3;
+use hitlab_lab::harness::report::capitalized;
+use hitlab_lab::size::HeldPose;
+use hitlab_render::Mark;
+use hitlab_rewind::geometry::{Bounds, Ray, Shape};
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::map::Map;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::game::skeleton;
+use hitlab_sim::game::view::{BodyView, View};
+use hitlab_sim::time::{Instant, Span, ms};
 
 use super::edits::Selection;
 use super::gizmo::{Gizmo, Tool};
 use super::shapes::zone_color;
-use crate::assets::character::Character;
-use crate::assets::map::Map;
-use crate::assets::setup::Setup;
-use crate::assets::zone::Zone;
-use crate::bench::lab::report::capitalized;
-use crate::bench::size::Pose;
 use crate::editor::documents::DocumentId;
 use crate::editor::shell::Context;
-use crate::editor::ui::{self, Button, Icon, Number, color};
-use crate::editor::viewport::{Scene, Shown, Viewport};
-use crate::game::angles::Angles;
-use crate::game::body::{BodyKey, BodyState, Motion, PlayerId};
-use crate::game::random::Seed;
-use crate::game::rules::Rules;
-use crate::game::skeleton;
-use crate::game::view::{BodyView, View};
-use crate::geometry::{Bounds, Ray, Shape};
-use crate::render::{self, Mark};
-use crate::time::{Instant, Span, ms};
+use crate::editor::ui;
+use crate::editor::ui::{Button, Icon, NumberField, color};
+use crate::editor::viewport::{SceneView, ShownViewport, Viewport};
 
 /// The player whose figure is nearly white, so that the zones' colors read on it.
 const MANNEQUIN: PlayerId = PlayerId(3);
@@ -34,10 +35,10 @@ const MANNEQUIN: PlayerId = PlayerId(3);
 const STILL_AT: Span = ms(140);
 
 #[derive(Default)]
-pub struct Figure {
-    pub pose: Pose,
+pub struct FigurePane {
+    pub pose: HeldPose,
     pub gizmo: Gizmo,
-    sights: bool,
+    ads: bool,
     pitch_deg: f32,
     playing: bool,
     played: Span,
@@ -49,7 +50,7 @@ pub struct Figure {
     hovered: Option<usize>,
 }
 
-impl Figure {
+impl FigurePane {
     pub fn frame_selection(&mut self) {
         self.frames_selection = true;
     }
@@ -67,8 +68,10 @@ impl Figure {
         self.aim_camera(cx.session.characters.selected().id(), character, &body.shapes, selection.shape);
 
         let view = View { time, drawn_time: time, bodies: vec![body.clone()], ..View::empty(Arc::clone(&rules)) };
-        let scene =
-            self.marks(character, &body.shapes, selection).into_iter().fold(Scene::new(&view).hud(false), Scene::mark);
+        let scene = self
+            .marks(character, &body.shapes, selection)
+            .into_iter()
+            .fold(SceneView::new(&view).hud(false), SceneView::mark);
         let hint = self.hovered.or(selection.shape).and_then(|index| character.shapes.get(index));
         let hint = hint.map_or("Click a shape to edit it".to_owned(), |shape| {
             format!("{}, in the {} zone", shape.name, shape.zone.name())
@@ -89,8 +92,8 @@ impl Figure {
                 self.gizmo.tool = tool;
             }
         }
-        let names = Pose::NAMES.map(capitalized);
-        let poses: Vec<(Pose, &str)> = Pose::ALL.into_iter().zip(names.iter().map(String::as_str)).collect();
+        let names = HeldPose::NAMES.map(capitalized);
+        let poses: Vec<(HeldPose, &str)> = HeldPose::ALL.into_iter().zip(names.iter().map(String::as_str)).collect();
         ui::select(ui, "Stance", &mut self.pose, &poses).on_hover_text("The stance to preview and to measure");
         ui::icon_toggle(
             ui,
@@ -98,16 +101,17 @@ impl Figure {
             "Play the animation",
             &mut self.playing,
         );
-        ui::icon_toggle(ui, Icon::Crosshair, "Aim down sights", &mut self.sights);
+        ui::icon_toggle(ui, Icon::Crosshair, "Aim down sights", &mut self.ads);
         ui.label("Look");
-        let pitch = Number::new("Look up or down", &mut self.pitch_deg, -80.0..=80.0).unit("°").whole(true).width(56.0);
+        let pitch =
+            NumberField::new("Look up or down", &mut self.pitch_deg, -80.0..=80.0).unit("°").whole(true).width(56.0);
         ui.add(pitch).on_hover_text("How far the figure looks up or down");
     }
 
-    fn motion(&self, character: &Character) -> Motion {
+    fn motion(&self, character: &Character) -> BodyMotion {
         let held = self.pose.motion(character, 180.0);
         let position = Vec3::Y * if held.grounded { 0.0 } else { character.movement.jump_m.min(0.3) };
-        Motion { position, look: Angles::new(held.look.yaw, self.pitch_deg), sights: f32::from(self.sights), ..held }
+        BodyMotion { position, look: Angles::new(held.look.yaw, self.pitch_deg), ads: f32::from(self.ads), ..held }
     }
 
     /// The live game's character and weapon, on a bare floor.
@@ -131,14 +135,17 @@ impl Figure {
     }
 
     fn marks(&self, character: &Character, shapes: &[Shape], selection: &Selection) -> Vec<Mark> {
-        let paint = |ink: Color32| render::Color([ink.r(), ink.g(), ink.b(), 255]);
+        let paint = |ink: Color32| hitlab_render::Color([ink.r(), ink.g(), ink.b(), 255]);
         let zone = |zone: Zone| {
             let own = shapes.iter().zip(&character.shapes).filter(|(_, declared)| declared.zone == zone);
             Mark::Ghost { shapes: own.map(|(shape, _)| *shape).collect(), color: paint(zone_color(zone)), ring: 0 }
         };
         let accent = paint(color::ACCENT);
-        let lit =
-            [(self.hovered, render::color::WHITE), (selection.twin(character), accent), (selection.shape, accent)];
+        let lit = [
+            (self.hovered, hitlab_render::color::WHITE),
+            (selection.twin(character), accent),
+            (selection.shape, accent),
+        ];
         let lit = lit
             .into_iter()
             .filter_map(|(index, color)| Some(Mark::Ghost { shapes: vec![*shapes.get(index?)?], color, ring: 0 }));
@@ -150,7 +157,7 @@ impl Figure {
     }
 
     /// A click on the selected shape goes on to the one behind it.
-    fn pick(&mut self, ui: &Ui, shown: &Shown, shapes: &[Shape], selection: &mut Selection) {
+    fn pick(&mut self, ui: &Ui, shown: &ShownViewport, shapes: &[Shape], selection: &mut Selection) {
         let pointer = shown.response.hover_pos().filter(|_| !shown.response.dragged());
         let under = pointer.map(|pointer| shapes_under(shown, pointer, shapes)).unwrap_or_default();
         if shown.response.clicked() {
@@ -164,7 +171,7 @@ impl Figure {
 }
 
 /// The nearest first.
-fn shapes_under(shown: &Shown, pointer: Pos2, shapes: &[Shape]) -> Vec<usize> {
+fn shapes_under(shown: &ShownViewport, pointer: Pos2, shapes: &[Shape]) -> Vec<usize> {
     let (lens, rect) = (&shown.lens, shown.response.rect);
     let at = (pointer - rect.center()) / rect.size() * 2.0;
     let direction = lens.rotation * Vec3::new(at.x * lens.slope.x, -at.y * lens.slope.y, -1.0);

@@ -2,11 +2,11 @@
 
 use eframe::egui::{self, CursorIcon, Id, Painter, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
 use glam::Vec3;
+use hitlab_sim::assets::character::Solid;
+use hitlab_sim::game::skeleton::JointFrame;
 
-use crate::assets::character::Solid;
 use crate::editor::ui::{color, font};
-use crate::editor::viewport::Shown;
-use crate::game::skeleton::Frame;
+use crate::editor::viewport::ShownViewport;
 
 const ARROW_PX: f32 = 62.0;
 const GRIP_PX: f32 = 9.0;
@@ -58,9 +58,9 @@ pub struct Gizmo {
 }
 
 /// A joint's frame as the camera sees it.
-struct Sight<'a> {
-    shown: &'a Shown,
-    joint: &'a Frame,
+struct JointOnScreen<'a> {
+    shown: &'a ShownViewport,
+    joint: &'a JointFrame,
     meters_per_point: f32,
     /// The screen's right and down, in the joint's frame.
     across: [Vec3; 2],
@@ -72,8 +72,8 @@ impl Gizmo {
     }
 
     /// Returns the shape as a drag leaves it.
-    pub fn show(&mut self, ui: &Ui, shown: &Shown, joint: &Frame, solid: Solid) -> Option<Solid> {
-        let (sight, pane) = (Sight::new(shown, joint, center(solid)), shown.response.rect);
+    pub fn show(&mut self, ui: &Ui, shown: &ShownViewport, joint: &JointFrame, solid: Solid) -> Option<Solid> {
+        let (sight, pane) = (JointOnScreen::new(shown, joint, center(solid)), shown.response.rect);
         let (painter, held) = (ui.painter_at(pane), self.drag.take());
         let (hub, mut edited, mut pointed) = (sight.project(center(solid))?, None, None);
         for placed in self.handles(solid, &sight) {
@@ -108,7 +108,7 @@ impl Gizmo {
         edited
     }
 
-    fn handles(&self, solid: Solid, sight: &Sight) -> Vec<Placed> {
+    fn handles(&self, solid: Solid, sight: &JointOnScreen) -> Vec<Placed> {
         let middle = center(solid);
         let along = |handle, rail: Vec3, meters: f32| Placed { handle, at: middle + rail * meters, rail: Some(rail) };
         let free = |handle, at: [f32; 3]| Placed { handle, at: at.into(), rail: None };
@@ -132,11 +132,11 @@ impl Gizmo {
     }
 }
 
-impl<'a> Sight<'a> {
-    fn new(shown: &'a Shown, joint: &'a Frame, middle: Vec3) -> Self {
+impl<'a> JointOnScreen<'a> {
+    fn new(shown: &'a ShownViewport, joint: &'a JointFrame, middle: Vec3) -> Self {
         let (lens, depth_m) = (&shown.lens, -shown.lens.local(joint.point(middle)).z);
         let meters_per_point = 2.0 * lens.slope.y * depth_m.max(0.05) / shown.response.rect.height();
-        let across = [Vec3::X, Vec3::NEG_Y].map(|way| joint.axes.transpose() * (lens.rotation * way));
+        let across = [Vec3::X, Vec3::NEG_Y].map(|axis| joint.axes.transpose() * (lens.rotation * axis));
         Self { shown, joint, meters_per_point, across }
     }
 
@@ -145,7 +145,7 @@ impl<'a> Sight<'a> {
     }
 
     fn on_screen(&self, direction: Vec3) -> Vec2 {
-        Vec2::from(self.across.map(|way| way.dot(direction)))
+        Vec2::from(self.across.map(|axis| axis.dot(direction)))
     }
 
     fn begin(&self, placed: &Placed, solid: Solid) -> Drag {
@@ -153,7 +153,7 @@ impl<'a> Sight<'a> {
             let shown = self.on_screen(rail);
             [shown.x, shown.y].map(|share| rail * share / shown.length_sq())
         };
-        let per_point = placed.rail.map_or(self.across, slide).map(|way| way * self.meters_per_point);
+        let per_point = placed.rail.map_or(self.across, slide).map(|axis| axis * self.meters_per_point);
         Drag { handle: placed.handle, solid, per_point, rail: placed.rail.unwrap_or_default() }
     }
 }

@@ -7,17 +7,18 @@ mod gizmo;
 mod shapes;
 
 use eframe::egui::{Key, Modifiers, Ui};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::game::body::SHOOTER;
 
 use self::edits::Selection;
 use self::exposure::ExposurePane;
-use self::figure::Figure;
+use self::figure::FigurePane;
 use self::gizmo::Tool;
-use crate::assets::character::Character;
-use crate::assets::schema::Asset;
-use crate::editor::documents::{self, Action, Properties};
-use crate::editor::shell::{Command, Context, Entry, Layout, LiveView, Session, Workspace};
+use crate::editor::documents;
+use crate::editor::documents::{LibraryAction, Properties};
+use crate::editor::shell::{Command, Context, DockLayout, LiveView, MenuEntry, Session, Workspace};
 use crate::editor::ui::Icon;
-use crate::game::body::SHOOTER;
 
 const FILES: &str = "Characters";
 const SHAPES: &str = "Hit shapes";
@@ -34,17 +35,17 @@ pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
 #[derive(Default)]
 struct Characters {
     selection: Selection,
-    figure: Figure,
+    figure: FigurePane,
     live: LiveView,
     exposure: ExposurePane,
 }
 
 impl Workspace for Characters {
-    fn layout(&self) -> Layout {
-        let lists = Layout::column([(0.33, Layout::pane(FILES)), (0.67, Layout::pane(SHAPES))]);
-        let fields = Layout::column([(0.37, Layout::pane(SHAPE)), (0.63, Layout::pane(PROPERTIES))]);
-        let stage = Layout::tabs(&[FIGURE, VIEWPORT]);
-        Layout::row([(0.15, lists), (0.355, stage), (0.245, fields), (0.25, Layout::pane(EXPOSURE))])
+    fn layout(&self) -> DockLayout {
+        let lists = DockLayout::column([(0.33, DockLayout::pane(FILES)), (0.67, DockLayout::pane(SHAPES))]);
+        let fields = DockLayout::column([(0.37, DockLayout::pane(SHAPE)), (0.63, DockLayout::pane(PROPERTIES))]);
+        let stage = DockLayout::tabs(&[FIGURE, VIEWPORT]);
+        DockLayout::row([(0.15, lists), (0.355, stage), (0.245, fields), (0.25, DockLayout::pane(EXPOSURE))])
     }
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
@@ -79,14 +80,14 @@ impl Workspace for Characters {
         self.exposure.update(cx);
     }
 
-    fn entries(&self, session: &Session) -> Vec<Entry> {
-        let entry = |label, id, icon, key| Entry::own(label, id).icon(icon).keys(Modifiers::NONE, key);
+    fn entries(&self, session: &Session) -> Vec<MenuEntry> {
+        let entry = |label, id, icon, key| MenuEntry::own(label, id).icon(icon).keys(Modifiers::NONE, key);
         let (selection, character) = (&self.selection, session.characters.value());
         vec![
             entry("Move the hit shape", "move", Icon::Move3d, Key::W),
             entry("Size the hit shape", "size", Icon::Scaling, Key::R),
             entry("Frame the hit shape", "frame", Icon::Focus, Key::F),
-            Entry::own("Duplicate the hit shape", "duplicate")
+            MenuEntry::own("Duplicate the hit shape", "duplicate")
                 .icon(Icon::Copy)
                 .enabled(selection.can_duplicate(character))
                 .starts_group(),
@@ -112,11 +113,11 @@ impl Workspace for Characters {
         ]
     }
 
-    fn can(&self, action: Action, session: &Session) -> bool {
+    fn can(&self, action: LibraryAction, session: &Session) -> bool {
         session.characters.can(action)
     }
 
-    fn run(&mut self, action: Action, cx: &mut Context) {
+    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
         cx.session.characters.run(action);
     }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use eframe::egui::{Color32, Frame, Margin, Popup, ScrollArea, Ui};
+use hitlab_sim::assets::character::{Character, MAX_SHAPES, Solid};
+use hitlab_sim::assets::zone::Zone;
 
 use super::edits::Selection;
-use crate::assets::character::{Character, MAX_SHAPES, Solid};
-use crate::assets::zone::Zone;
-use crate::editor::documents::{Library, Properties, Sweep};
+use crate::editor::documents::{Library, Properties, SweepRequest};
 use crate::editor::ui::{self, Button, Icon, ListRow};
 
 /// Each stands in front of its joint, where it can be seen and grabbed.
@@ -86,7 +86,7 @@ pub fn shape_buttons(ui: &mut Ui, library: &mut Library<Character>, selection: &
     ui::icon_toggle(ui, Icon::FlipHorizontal2, "Mirror edits to the other arm or leg", &mut selection.mirrored);
 }
 
-pub fn properties(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) -> Option<Sweep> {
+pub fn properties(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) -> Option<SweepRequest> {
     let Some(index) = selection.shape else {
         ui::empty_state(
             ui,

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hitlab_import::text::{Decoded, Encoding};
+use hitlab_schema::document::{DocumentError, Fault};
+use hitlab_schema::{Asset, Value, document};
 use serde::{Deserialize, Serialize};
 
-use super::history::History;
-use crate::assets::document::{self, DocumentError, Fault};
-use crate::assets::schema::{Asset, Value};
-use crate::assets::text::{Decoded, Encoding};
+use super::history::UndoHistory;
 use crate::platform::disk;
 
 /// Stays the same through a rename or a save under another name.
@@ -39,7 +39,7 @@ pub struct Document<A> {
     pub(super) origin: Origin,
     pub(super) encoding: Encoding,
     pub(super) on_disk: OnDisk,
-    pub(super) history: History,
+    pub(super) history: UndoHistory,
     text: String,
     /// What the text reads as, in range or not. `None` while it has the wrong shape.
     draft: Option<Value>,
@@ -70,7 +70,7 @@ impl<A: Asset> Document<A> {
             origin,
             encoding,
             on_disk: OnDisk::Same,
-            history: History::default(),
+            history: UndoHistory::default(),
             text: String::new(),
             draft: None,
             faults: Vec::new(),
@@ -192,8 +192,8 @@ impl<A: Asset> Document<A> {
         Ok(())
     }
 
-    /// `step` is [`History::undo`] or [`History::redo`].
-    pub(super) fn travel(&mut self, step: fn(&mut History, &str) -> Option<String>) {
+    /// `step` is [`UndoHistory::undo`] or [`UndoHistory::redo`].
+    pub(super) fn travel(&mut self, step: fn(&mut UndoHistory, &str) -> Option<String>) {
         if let Some(text) = step(&mut self.history, &self.text) {
             self.read(text);
             self.typed_in = self.is_edited();

@@ -6,14 +6,14 @@ const MAX_STEPS: usize = 500;
 const MAX_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
-pub struct History {
+pub struct UndoHistory {
     past: VecDeque<String>,
     future: Vec<String>,
     /// While a drag or a burst of typing lasts, its edits join one step.
     step_is_open: bool,
 }
 
-impl History {
+impl UndoHistory {
     /// Notes that the text changes from `before` to `after`.
     pub fn record(&mut self, before: &str, after: &str) {
         self.future.clear();

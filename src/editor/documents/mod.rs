@@ -12,7 +12,7 @@ mod recovery;
 mod watcher;
 
 pub use document::{Document, DocumentId};
-pub use library::{Action, Library, Places, Side};
-pub use panels::{Properties, Sweep, file_list, file_list_with, inspector};
+pub use library::{KeptVersion, Library, LibraryAction, LibraryFolders};
+pub use panels::{Properties, SweepRequest, file_list, file_list_with, inspector};
 pub use path_prompt::{PathPrompt, Picked};
 pub use recovery::Journal;

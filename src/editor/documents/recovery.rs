@@ -6,11 +6,11 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use hitlab_import::text::Encoding;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::document::Origin;
-use crate::assets::text::Encoding;
 use crate::platform::disk::{self, DiskError};
 
 #[derive(Serialize, Deserialize)]

@@ -12,12 +12,13 @@ use std::time::Duration;
 use eframe::egui::Context;
 
 use super::recovery::{Journal, Unsaved};
-use crate::platform::disk::{self, Stamp};
+use crate::platform::disk;
+use crate::platform::disk::FileStamp;
 
 const PERIOD: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
-pub struct Shared {
+pub struct WatchList {
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
     /// What the journal should hold, if that changed since it was written.
@@ -28,26 +29,26 @@ pub struct Shared {
     pub wake: Option<Context>,
 }
 
-pub struct Watcher {
-    shared: Arc<Mutex<Shared>>,
+pub struct FileWatcher {
+    shared: Arc<Mutex<WatchList>>,
     stop: Sender<()>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Watcher {
+impl FileWatcher {
     pub fn start(journal: Option<Journal>) -> Self {
-        let (shared, (stop, stopped)) = (Arc::<Mutex<Shared>>::default(), mpsc::channel());
+        let (shared, (stop, stopped)) = (Arc::<Mutex<WatchList>>::default(), mpsc::channel());
         let theirs = Arc::clone(&shared);
         let thread = thread::Builder::new().name("documents".into()).spawn(move || watch(&theirs, &stopped, journal));
         Self { shared, stop, thread: thread.ok() }
     }
 
-    pub fn shared(&self) -> MutexGuard<'_, Shared> {
+    pub fn shared(&self) -> MutexGuard<'_, WatchList> {
         lock(&self.shared)
     }
 }
 
-impl Drop for Watcher {
+impl Drop for FileWatcher {
     fn drop(&mut self) {
         // The thread writes the journal once more before it ends. If it is already gone, there is nothing to wait for.
         if let (Ok(()), Some(thread)) = (self.stop.send(()), self.thread.take()) {
@@ -56,11 +57,11 @@ impl Drop for Watcher {
     }
 }
 
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+fn lock(shared: &Mutex<WatchList>) -> MutexGuard<'_, WatchList> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn watch(shared: &Mutex<Shared>, stopped: &Receiver<()>, mut journal: Option<Journal>) {
+fn watch(shared: &Mutex<WatchList>, stopped: &Receiver<()>, mut journal: Option<Journal>) {
     let mut stamps = BTreeMap::new();
     let (mut unwritten, mut journal_failed) = (None::<Vec<Unsaved>>, false);
     loop {
@@ -92,11 +93,11 @@ fn watch(shared: &Mutex<Shared>, stopped: &Receiver<()>, mut journal: Option<Jou
 }
 
 /// The paths whose stamps differ from `known`, which is brought up to date.
-fn poll(files: Vec<PathBuf>, folders: &[PathBuf], known: &mut BTreeMap<PathBuf, Option<Stamp>>) -> Vec<PathBuf> {
+fn poll(files: Vec<PathBuf>, folders: &[PathBuf], known: &mut BTreeMap<PathBuf, Option<FileStamp>>) -> Vec<PathBuf> {
     let listed =
         folders.iter().map(PathBuf::as_path).flat_map(|folder: &Path| disk::list_files(folder).unwrap_or_default());
     let mut now: BTreeMap<_, _> = files.into_iter().chain(listed).map(|path| (path, None)).collect();
-    now.iter_mut().for_each(|(path, stamp)| *stamp = Stamp::of(path));
+    now.iter_mut().for_each(|(path, stamp)| *stamp = FileStamp::of(path));
     let touched =
         now.iter().filter(|(path, stamp)| known.get(*path) != Some(stamp)).map(|(path, _)| path.clone()).collect();
     *known = now;

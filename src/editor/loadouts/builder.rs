@@ -1,28 +1,29 @@
 //! Builds the selected loadout from what the shop sells, and says what it costs.
 
 use eframe::egui::Ui;
+use hitlab_sim::assets::matches::{Loadout, MatchRules, Slot};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::matches::{Grenade, Inventory, Item, Kit, Ware};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::rules::Rules;
 
 use super::figures;
-use crate::assets::contest::{Contest, Loadout, Slot};
-use crate::assets::setup::Setup;
 use crate::editor::documents::Library;
-use crate::editor::ui::{self, Icon, ListRow, Number, Property, Stat, Tone, color};
+use crate::editor::ui;
+use crate::editor::ui::{Icon, ListRow, NumberField, Property, Stat, Tone, color};
 use crate::editor::viewport::money;
-use crate::game::contest::{Grenade, Inventory, Item, Kit, Ware};
-use crate::game::random::Seed;
-use crate::game::rules::Rules;
 
 /// The scenario's shop or, on the range, the standard one.
-pub struct Builder {
+pub struct LoadoutBuilder {
     rules: Rules,
     /// For each offer.
     summaries: Vec<String>,
 }
 
-impl Builder {
+impl LoadoutBuilder {
     pub fn new(setup: &Setup) -> Self {
         let mut setup = setup.clone();
-        setup.scenario.contest.get_or_insert_with(Contest::default);
+        setup.scenario.match_rules.get_or_insert_with(MatchRules::default);
         let rules = Rules::new(&setup, Seed::default());
         Self { summaries: rules.weapons().map(|weapon| figures::summary(weapon, &rules.character)).collect(), rules }
     }
@@ -55,7 +56,7 @@ impl Builder {
     }
 
     fn cost(&self, ui: &mut Ui, loadout: &Loadout) {
-        let (price, start) = (self.price(loadout), self.rules.contest.as_ref().map_or(0, |it| it.economy.start));
+        let (price, start) = (self.price(loadout), self.rules.match_rules.as_ref().map_or(0, |it| it.economy.start));
         let (label, ink) = if price <= start { ("Left over", color::GOOD) } else { ("Short by", color::BAD) };
         let cost = format!("At the {} shop, for a player who has only what is issued.", self.rules.armory.shop.name);
         let stats = [
@@ -76,9 +77,9 @@ impl Builder {
                 (format!("{}, {} each", grenade.name(), money(rule.price)), figures::effect(grenade, shop));
             // A loadout made for another shop keeps its count until the user changes it.
             let most = f64::from(rule.most.max(*count));
-            Property::new(&label)
-                .help(&help)
-                .show(ui, |ui| ui.add_enabled(most > 0.0, Number::new(grenade.name(), count, 0.0..=most.max(1.0))));
+            Property::new(&label).help(&help).show(ui, |ui| {
+                ui.add_enabled(most > 0.0, NumberField::new(grenade.name(), count, 0.0..=most.max(1.0)))
+            });
         }
     }
 

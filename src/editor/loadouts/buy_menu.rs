@@ -1,14 +1,14 @@
 //! The menu over a player's screen: saved loadouts, and the shop's weapons and grenades. The server has the last word.
 
 use eframe::egui::{self, Align, Align2, Area, Frame, Id, Layout, Order, Rect, Ui};
+use hitlab_sim::assets::matches::{Loadout, Slot};
+use hitlab_sim::game::matches::{Denial, Grenade, InventoryRequest, Kit, MatchView, Ware};
+use hitlab_sim::game::view::View;
 
 use super::figures;
-use crate::assets::contest::{Loadout, Slot};
 use crate::editor::documents::Library;
 use crate::editor::ui::{self, Icon, ListRow, color, font, space};
 use crate::editor::viewport::{Control, Controller, grenade_icon, money};
-use crate::game::contest::{ContestView, Denial, Grenade, Kit, Request, Ware};
-use crate::game::view::View;
 
 const WIDTH: f32 = 620.0;
 const TITLES: [&str; 3] = ["Loadouts", "Primary", "Sidearms and grenades"];
@@ -20,7 +20,7 @@ pub struct BuyMenu {
     shop_was_open: bool,
 }
 
-struct Line {
+struct MenuLine {
     ware: Ware,
     name: String,
     /// Its price on the shelf. A loadout's is that of what the player lacks.
@@ -31,16 +31,17 @@ struct Line {
 impl BuyMenu {
     /// Call it in every frame in which the user plays this view.
     pub fn show(&mut self, ui: &Ui, pane: Rect, view: &View, controller: &mut Controller, loadouts: &Library<Loadout>) {
-        let Some((contest, own)) = view.contest.as_ref().and_then(|contest| Some((contest, contest.standing()?)))
+        let Some((match_view, own)) =
+            view.match_view.as_ref().and_then(|match_view| Some((match_view, match_view.standing()?)))
         else {
             return controller.set_in_menu(false);
         };
-        let is_open = contest.board.is_shop_open(own.player, view.time);
+        let is_open = match_view.board.is_shop_open(own.player, view.time);
         let has_closed = std::mem::replace(&mut self.shop_was_open, is_open) && !is_open;
         if !controller.is_in_menu() {
             return controller.set_in_menu(controller.worked_now(Control::Buy));
         }
-        let (steering, columns) = (controller.steering(), columns(view, contest, loadouts));
+        let (steering, columns) = (controller.steering(), columns(view, match_view, loadouts));
         let stepped =
             |at: usize, by: i32, count: usize| at.saturating_add_signed(by as isize).min(count.saturating_sub(1));
         let column = stepped(self.cursor[0], steering.step.x, columns.len());
@@ -55,7 +56,7 @@ impl BuyMenu {
             Frame::popup(ui.style()).inner_margin(space::PAD).corner_radius(space::CARD_RADIUS).show(ui, |ui| {
                 ui.set_width(WIDTH.min(context.content_rect().width() - 4.0 * space::PAD));
                 closed |= header(ui, own.money, is_open);
-                bought = self.shelves(ui, &columns, moved).or(bought);
+                bought = self.stores(ui, &columns, moved).or(bought);
                 let pointed = columns[self.cursor[0]].get(self.cursor[1]);
                 ui.separator();
                 ui.add(egui::Label::new(pointed.map_or(String::new(), |line| describe(line.ware, view))).truncate());
@@ -66,19 +67,19 @@ impl BuyMenu {
             });
         });
         if let Some(line) = bought {
-            controller.ask(Request::Buy(line.ware));
+            controller.ask(InventoryRequest::Buy(line.ware));
         }
         controller.set_in_menu(!closed);
     }
 
     /// Returns the line that was clicked. The cursor follows a pointer that moves.
-    fn shelves<'a>(&mut self, ui: &mut Ui, columns: &'a [Vec<Line>; 3], scroll: bool) -> Option<&'a Line> {
+    fn stores<'a>(&mut self, ui: &mut Ui, columns: &'a [Vec<MenuLine>; 3], scroll: bool) -> Option<&'a MenuLine> {
         let (mut clicked, height) = (None, (ui.ctx().content_rect().height() - 200.0).clamp(72.0, 360.0));
         ui.columns_const(|uis: &mut [Ui; 3]| {
             for (column, (ui, lines)) in uis.iter_mut().zip(columns).enumerate() {
                 ui::heading(ui, TITLES[column]);
-                let shelf = egui::ScrollArea::vertical().id_salt(column).max_height(height);
-                shelf.min_scrolled_height(height).show(ui, |ui| {
+                let library = egui::ScrollArea::vertical().id_salt(column).max_height(height);
+                library.min_scrolled_height(height).show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 1.0;
                     for (row, line) in lines.iter().enumerate() {
                         let response = line.show(ui, self.cursor == [column, row]);
@@ -97,7 +98,7 @@ impl BuyMenu {
     }
 }
 
-impl Line {
+impl MenuLine {
     fn show(&self, ui: &mut Ui, pointed: bool) -> egui::Response {
         let carried = self.refusal == Some(Denial::Carried);
         let (icon, ink) = match self.ware {
@@ -114,11 +115,11 @@ impl Line {
     }
 }
 
-fn columns(view: &View, contest: &ContestView, loadouts: &Library<Loadout>) -> [Vec<Line>; 3] {
-    let (shop, own) = (&view.rules.armory.shop, contest.standing());
+fn columns(view: &View, match_view: &MatchView, loadouts: &Library<Loadout>) -> [Vec<MenuLine>; 3] {
+    let (shop, own) = (&view.rules.armory.shop, match_view.standing());
     let line = |ware: Ware, name: &str, price: u32| {
-        let refusal = own.and_then(|own| contest.board.quote(own.player, ware, &view.rules, view.time).err());
-        Line { ware, name: name.to_owned(), price, refusal }
+        let refusal = own.and_then(|own| match_view.board.quote(own.player, ware, &view.rules, view.time).err());
+        MenuLine { ware, name: name.to_owned(), price, refusal }
     };
     let saved = loadouts.documents().iter().filter_map(|document| document.value()).map(|loadout| {
         let ware = Ware::Loadout(Kit::of(loadout, shop));

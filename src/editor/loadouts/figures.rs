@@ -1,21 +1,22 @@
 //! The few figures that a weapon is chosen by, measured as the Weapons workspace measures them.
 
-use crate::assets::character::Character;
-use crate::assets::contest::Shop;
-use crate::assets::weapon::Weapon;
-use crate::assets::zone::Zone;
-use crate::bench::weapon::{KillTimer, Target};
+use hitlab_lab::weapon::{KillTarget, KillTimer};
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::matches::Shop;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::gun::Posture;
+use hitlab_sim::game::matches::{Grenade, Kit};
+use hitlab_sim::game::rules::Rules;
+
 use crate::editor::ui::quantity;
-use crate::game::contest::{Grenade, Kit};
-use crate::game::gun::Posture;
-use crate::game::rules::Rules;
 
 const RANGE_M: f32 = 15.0;
 
 /// One line, such as `auto · 30 HP · kills in 4 shots (300 ms) · 30 rounds`.
 pub fn summary(weapon: &Weapon, victim: &Character) -> String {
     let (health, range_m) = ((victim.health + victim.shield).into(), RANGE_M.min(weapon.reach_m()).into());
-    let target = Target { range_m, zone: Zone::Chest, health, armored: victim.armored };
+    let target = KillTarget { range_m, zone: Zone::Chest, health, armored: victim.armored };
     let kill = KillTimer::new(weapon, Posture::default()).kill(target);
     let to_kill = match (kill.shots, kill.ttk_ms) {
         (Some(1), _) => "kills in one".to_owned(),

@@ -6,10 +6,11 @@ mod figures;
 
 use eframe::egui::Ui;
 
-use self::builder::Builder;
+use self::builder::LoadoutBuilder;
 pub use self::buy_menu::BuyMenu;
-use super::documents::{self, Action, Properties};
-use super::shell::{Command, Context, Entry, Layout, LiveView, Session, Workspace};
+use super::documents;
+use super::documents::{LibraryAction, Properties};
+use super::shell::{Command, Context, DockLayout, LiveView, MenuEntry, Session, Workspace};
 use super::ui::{self, Icon};
 use super::viewport::money;
 
@@ -21,25 +22,30 @@ const HUDS: &str = "HUDs";
 const HUD: &str = "HUD";
 
 pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
-    let builder = (cx.session.setup_revision(), Builder::new(cx.session.setup()));
+    let builder = (cx.session.setup_revision(), LoadoutBuilder::new(cx.session.setup()));
     let hud_revision = cx.session.huds.revision();
-    Box::new(Player { builder, live: LiveView::default(), editing_hud: false, hud_revision })
+    Box::new(PlayerWorkspace { builder, live: LiveView::default(), editing_hud: false, hud_revision })
 }
 
-struct Player {
+struct PlayerWorkspace {
     /// With the revision of the setup that it was made for.
-    builder: (u64, Builder),
+    builder: (u64, LoadoutBuilder),
     live: LiveView,
     /// Save and Undo go to the kind of file that was touched last.
     editing_hud: bool,
     hud_revision: u64,
 }
 
-impl Workspace for Player {
-    fn layout(&self) -> Layout {
-        let files = Layout::column([(0.5, Layout::pane(LOADOUTS)), (0.5, Layout::pane(LOADOUT_FILE))]);
-        let screen = Layout::column([(0.74, Layout::pane(SCREEN)), (0.26, Layout::pane(HUDS))]);
-        Layout::row([(0.17, files), (0.255, Layout::pane(BUILDER)), (0.385, screen), (0.19, Layout::pane(HUD))])
+impl Workspace for PlayerWorkspace {
+    fn layout(&self) -> DockLayout {
+        let files = DockLayout::column([(0.5, DockLayout::pane(LOADOUTS)), (0.5, DockLayout::pane(LOADOUT_FILE))]);
+        let screen = DockLayout::column([(0.74, DockLayout::pane(SCREEN)), (0.26, DockLayout::pane(HUDS))]);
+        DockLayout::row([
+            (0.17, files),
+            (0.255, DockLayout::pane(BUILDER)),
+            (0.385, screen),
+            (0.19, DockLayout::pane(HUD)),
+        ])
     }
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
@@ -47,7 +53,7 @@ impl Workspace for Player {
             self.editing_hud = matches!(title, HUD | HUDS);
         }
         if self.builder.0 != cx.session.setup_revision() {
-            self.builder = (cx.session.setup_revision(), Builder::new(cx.session.setup()));
+            self.builder = (cx.session.setup_revision(), LoadoutBuilder::new(cx.session.setup()));
         }
         let (session, builder) = (&mut *cx.session, &self.builder.1);
         match title {
@@ -58,7 +64,7 @@ impl Workspace for Player {
             HUD => drop(documents::inspector(ui, &mut session.huds, Properties::all())),
             SCREEN => {
                 let seat = session.seat();
-                if session.rules().contest.is_none() && !session.is_online() {
+                if session.rules().match_rules.is_none() && !session.is_online() {
                     let text = "The minimap, the compass, the score and loadouts show in a match.";
                     if ui::padded(ui, |ui| ui::banner(ui, ui::Tone::Info, text, &["Start a match"])).is_some() {
                         session.scenarios.select_named("tdm");
@@ -86,18 +92,18 @@ impl Workspace for Player {
         self.editing_hud |= std::mem::replace(&mut self.hud_revision, revision) != revision;
     }
 
-    fn entries(&self, _: &Session) -> Vec<Entry> {
+    fn entries(&self, _: &Session) -> Vec<MenuEntry> {
         vec![
-            Entry::new("Build a loadout", Command::ShowPane(BUILDER)).icon(Icon::Backpack),
-            Entry::new("Change the HUD", Command::ShowPane(HUD)).icon(Icon::Crosshair),
+            MenuEntry::new("Build a loadout", Command::ShowPane(BUILDER)).icon(Icon::Backpack),
+            MenuEntry::new("Change the HUD", Command::ShowPane(HUD)).icon(Icon::Crosshair),
         ]
     }
 
-    fn can(&self, action: Action, session: &Session) -> bool {
+    fn can(&self, action: LibraryAction, session: &Session) -> bool {
         if self.editing_hud { session.huds.can(action) } else { session.loadouts.can(action) }
     }
 
-    fn run(&mut self, action: Action, cx: &mut Context) {
+    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
         if self.editing_hud { cx.session.huds.run(action) } else { cx.session.loadouts.run(action) }
     }
 }

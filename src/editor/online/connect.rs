@@ -3,21 +3,21 @@
 use std::net::SocketAddr;
 
 use eframe::egui::{Align, Key, Layout, Ui, vec2};
+use hitlab_online::lobby::PlayerName;
+use hitlab_online::transport::Invite;
 
 use crate::editor::shell::{Context, Job, Online};
 use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
-use crate::lobby::Name;
-use crate::net::transport::Invite;
 use crate::platform::udp::{self, SocketError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum ConnectAs {
     Host,
     Join,
 }
 
 pub struct ConnectForm {
-    pub way: Way,
+    pub way: ConnectAs,
     name: String,
     listen: String,
     public: String,
@@ -31,7 +31,7 @@ pub struct ConnectForm {
 impl Default for ConnectForm {
     fn default() -> Self {
         Self {
-            way: Way::Host,
+            way: ConnectAs::Host,
             name: String::new(),
             listen: udp::USUAL_ADDRESS.to_owned(),
             public: String::new(),
@@ -46,15 +46,17 @@ impl Default for ConnectForm {
 impl ConnectForm {
     /// Returns whether it was cancelled.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) -> bool {
-        if ui::segmented(ui, "Host or join", &mut self.way, &[(Way::Host, "Host"), (Way::Join, "Join")]).changed() {
+        if ui::segmented(ui, "Host or join", &mut self.way, &[(ConnectAs::Host, "Host"), (ConnectAs::Join, "Join")])
+            .changed()
+        {
             self.error = None;
         }
         ui.add_space(space::GAP);
         let usual_name = self.usual_name();
         Property::new("Your name").show(ui, |ui| ui::text_field(ui, "Your name", &mut self.name, usual_name));
         match self.way {
-            Way::Host => self.hosting_rows(ui),
-            Way::Join => self.joining_rows(ui),
+            ConnectAs::Host => self.hosting_rows(ui),
+            ConnectAs::Join => self.joining_rows(ui),
         }
         self.finish_joining(cx);
         if let Some(error) = &self.error {
@@ -62,7 +64,7 @@ impl ConnectForm {
         }
         ui.add_space(space::GAP);
         let (icon, label) =
-            if self.way == Way::Host { (Icon::RadioTower, "Start hosting") } else { (Icon::LogIn, "Connect") };
+            if self.way == ConnectAs::Host { (Icon::RadioTower, "Start hosting") } else { (Icon::LogIn, "Connect") };
         let size = vec2(ui.available_width(), space::CONTROL);
         let buttons = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             let go = ui.add_enabled(self.looking_up.is_none(), Button::new(label).icon(icon).primary());
@@ -73,7 +75,7 @@ impl ConnectForm {
         if cancelled {
             self.looking_up = None;
         } else if confirmed || entered {
-            self.error = if self.way == Way::Host { self.host(cx) } else { self.join(cx) }.err();
+            self.error = if self.way == ConnectAs::Host { self.host(cx) } else { self.join(cx) }.err();
         }
         cancelled
     }
@@ -109,11 +111,11 @@ impl ConnectForm {
     }
 
     fn usual_name(&self) -> &'static str {
-        if self.way == Way::Host { "Host" } else { "Guest" }
+        if self.way == ConnectAs::Host { "Host" } else { "Guest" }
     }
 
-    fn name(&self) -> Name {
-        Name::new(if self.name.trim().is_empty() { self.usual_name() } else { &self.name })
+    fn name(&self) -> PlayerName {
+        PlayerName::new(if self.name.trim().is_empty() { self.usual_name() } else { &self.name })
     }
 
     fn listen_address(&self) -> Result<SocketAddr, String> {

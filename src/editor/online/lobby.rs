@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use eframe::egui::{Align, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use hitlab_online::HostOrder;
+use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, PlayerName, Roster};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::map::Map;
 
 use super::members::{self, leading, line};
 use super::summary;
-use crate::assets::map::Map;
-use crate::assets::schema::Asset;
 use crate::editor::documents::Properties;
 use crate::editor::shell::{Command, Context, Online, Tab};
 use crate::editor::ui::{self, Button, Icon, Property, Tone, color, font, space};
-use crate::lobby::{Member, Name, Request, Roster, Stage};
-use crate::online::Order;
 
 const SETTINGS_WIDTH: f32 = 260.0;
 const NEWS_SHOWN: usize = 3;
@@ -54,11 +54,11 @@ impl LobbyView {
 
     fn settings(&mut self, ui: &mut Ui, cx: &mut Context, roster: &Roster, me: &Member) {
         let Some(online) = cx.session.online() else { return };
-        ui.add_enabled_ui(roster.stage != Stage::Playing, |ui| {
+        ui.add_enabled_ui(roster.stage != LobbyPhase::Playing, |ui| {
             let mut name = self.name.take().unwrap_or_else(|| me.name.to_string());
             let field = Property::new("Your name").show(ui, |ui| ui::text_field(ui, "Your name", &mut name, "")).inner;
             if field.lost_focus() {
-                online.request(Request::Rename(Name::new(&name)));
+                online.request(LobbyRequest::Rename(PlayerName::new(&name)));
             }
             self.name = field.has_focus().then_some(name);
         });
@@ -129,10 +129,10 @@ fn host_settings(ui: &mut Ui, cx: &mut Context, roster: &Roster) {
     let mut fills = roster.plan.places > 0;
     let row = Property::new("Bots").help("Bots fill the empty places, and make way for whoever joins.");
     if row.show(ui, |ui| ui::toggle(ui, "Bots fill empty places", &mut fills)).inner.changed() {
-        cx.session.online().into_iter().for_each(|online| online.order(Order::Places((!fills).then_some(0))));
+        cx.session.online().into_iter().for_each(|online| online.order(HostOrder::Places((!fills).then_some(0))));
     }
-    let rules = match &cx.session.scenarios.value().contest {
-        Some(contest) if contest.mode.respawns() => MATCH_RULES,
+    let rules = match &cx.session.scenarios.value().match_rules {
+        Some(match_view) if match_view.mode.respawns() => MATCH_RULES,
         Some(_) => ELIMINATION_RULES,
         None => RANGE_RULES,
     };
@@ -152,7 +152,8 @@ fn mode_picker(ui: &mut Ui, cx: &mut Context) {
             {
                 let tick = (document.id() == scenarios.selected().id()).then_some(Icon::Check);
                 let kind = if is_match { "match" } else { "free play" };
-                if scenario.contest.is_some() == is_match && ui::menu_item(ui, tick, &scenario.name, kind).clicked() {
+                if scenario.match_rules.is_some() == is_match && ui::menu_item(ui, tick, &scenario.name, kind).clicked()
+                {
                     picked = Some(document.id());
                 }
             }
@@ -166,7 +167,7 @@ fn mode_picker(ui: &mut Ui, cx: &mut Context) {
 fn buttons(ui: &mut Ui, cx: &mut Context, roster: &Roster, me: &Member) -> bool {
     let Some(online) = cx.session.online() else { return false };
     let (mut is_done, mut leaves) = (false, false);
-    let is_gathering = !matches!(roster.stage, Stage::FreePlay | Stage::Playing);
+    let is_gathering = !matches!(roster.stage, LobbyPhase::FreePlay | LobbyPhase::Playing);
     line(ui, |ui| {
         ui.spacing_mut().item_spacing.x = space::GAP;
         if is_gathering {
@@ -179,10 +180,10 @@ fn buttons(ui: &mut Ui, cx: &mut Context, roster: &Roster, me: &Member) -> bool 
             leaves =
                 ui.add(Button::new(if me.is_host { "Close the server" } else { "Leave" }).icon(Icon::LogOut)).clicked();
             let orders = [
-                (is_gathering && roster.plan.has_teams, true, "Balance teams", Order::Balance),
-                (is_gathering, roster.stage == Stage::Gathering, "Ready check", Order::ReadyCheck),
-                (is_gathering, true, "Start now", Order::Start),
-                (roster.stage == Stage::Playing, true, "End the match", Order::EndMatch),
+                (is_gathering && roster.plan.has_teams, true, "Balance teams", HostOrder::Balance),
+                (is_gathering, roster.stage == LobbyPhase::Gathering, "Ready check", HostOrder::ReadyCheck),
+                (is_gathering, true, "Start now", HostOrder::Start),
+                (roster.stage == LobbyPhase::Playing, true, "End the match", HostOrder::EndMatch),
             ];
             for (_, enabled, label, order) in orders.into_iter().filter(|(shown, ..)| *shown && me.is_host) {
                 if ui.add_enabled(enabled, Button::new(label).quiet()).clicked() {

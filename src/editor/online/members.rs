@@ -1,14 +1,14 @@
 //! The lobby's people and bots, by team.
 
 use eframe::egui::{Align, Color32, Label, Layout, Popup, RichText, Ui, vec2};
+use hitlab_online::HostOrder;
+use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, Roster};
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::game::matches::Team;
 
 use crate::editor::shell::Online;
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 use crate::editor::viewport::player_color;
-use crate::game::body::PlayerId;
-use crate::game::contest::Team;
-use crate::lobby::{Member, Request, Roster, Stage};
-use crate::online::Order;
 
 /// A card has room for at least this many rows, so that the dialog holds still as people come and go.
 const LEAST_ROWS: f32 = 5.0;
@@ -33,10 +33,10 @@ fn card(ui: &mut Ui, online: &Online, roster: &Roster, me: &Member, team: Option
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.set_min_height((LEAST_ROWS + 1.0) * space::ROW + space::TIGHT);
         line(ui, |ui| {
-            if let Some(team) = team.filter(|team| *team != me.team && roster.stage != Stage::Playing) {
+            if let Some(team) = team.filter(|team| *team != me.team && roster.stage != LobbyPhase::Playing) {
                 let label = format!("Join {}", team.name());
                 if ui.add(Button::new(&label).quiet()).on_hover_text("Your party comes with you").clicked() {
-                    online.request(Request::Team(team));
+                    online.request(LobbyRequest::Team(team));
                 }
             }
             let title = ui::strong(team.map_or("Players", Team::name));
@@ -79,7 +79,7 @@ pub fn person(ui: &mut Ui, roster: &Roster, me: &Member, member: &Member) {
     } else {
         let round_trip = RichText::new(format!("{} ms", member.round_trip_ms)).font(font::small_figure());
         ui.label(round_trip.color(color::TEXT_WEAK)).on_hover_text("Round trip");
-        if member.is_ready && roster.stage != Stage::Playing {
+        if member.is_ready && roster.stage != LobbyPhase::Playing {
             ui::chip(ui, "Ready", color::GOOD);
         }
     }
@@ -107,7 +107,7 @@ fn named(ui: &mut Ui, icon: Icon, ink: Color32, name: RichText) {
 }
 
 fn actions(ui: &mut Ui, online: &Online, roster: &Roster, me: &Member, member: &Member) {
-    let (is_me, is_open) = (member.id == me.id, roster.stage != Stage::Playing);
+    let (is_me, is_open) = (member.id == me.id, roster.stage != LobbyPhase::Playing);
     let can_join = is_open && member.party != me.party;
     let can_part = is_open && member.party == me.party && roster.party_of(me).count() > 1;
     let can_remove = online.is_host() && !is_me;
@@ -116,13 +116,13 @@ fn actions(ui: &mut Ui, online: &Online, roster: &Roster, me: &Member, member: &
     Popup::menu(&more).accessible_name(&name).show(|ui| {
         ui.set_min_width(180.0);
         if can_join && ui::menu_item(ui, Some(Icon::Link2), "Join their party", "").clicked() {
-            online.request(Request::Party(Some(member.id)));
+            online.request(LobbyRequest::Party(Some(member.id)));
         }
         if can_part && ui::menu_item(ui, Some(Icon::Unlink), "Leave the party", "").clicked() {
-            online.request(Request::Party(None));
+            online.request(LobbyRequest::Party(None));
         }
         if can_remove && ui::menu_item(ui, Some(Icon::UserX), "Remove from the lobby", "").clicked() {
-            online.order(Order::Remove(member.id));
+            online.order(HostOrder::Remove(member.id));
         }
     });
 }

@@ -7,17 +7,16 @@ mod summary;
 
 use std::mem::discriminant;
 
+pub use connect::ConnectAs;
 use eframe::egui::Ui;
+use hitlab_online::Presence;
+use hitlab_online::lobby::LobbyPhase;
+pub use summary::{edits_are_the_hosts, host_rules, status};
 
 use self::connect::ConnectForm;
 use self::lobby::LobbyView;
 use crate::editor::shell::{Context, Online};
 use crate::editor::ui::{self, Icon, Tone};
-use crate::lobby::Stage;
-use crate::online::Presence;
-
-pub use connect::Way;
-pub use summary::{edits_are_the_hosts, host_rules, status};
 
 #[derive(Default)]
 pub struct OnlineDialog {
@@ -25,12 +24,12 @@ pub struct OnlineDialog {
     form: ConnectForm,
     lobby: LobbyView,
     /// As of the last frame.
-    stage: Option<Stage>,
+    stage: Option<LobbyPhase>,
 }
 
 impl OnlineDialog {
     /// Online, it opens on the lobby.
-    pub fn open(&mut self, way: Option<Way>) {
+    pub fn open(&mut self, way: Option<ConnectAs>) {
         self.is_open = true;
         self.form.way = way.unwrap_or(self.form.way);
     }
@@ -70,9 +69,9 @@ impl OnlineDialog {
             return;
         }
         match (before, stage) {
-            (_, Some(Stage::Playing)) => self.is_open = false,
-            (None | Some(Stage::Playing | Stage::FreePlay), Some(Stage::Gathering))
-            | (_, Some(Stage::ReadyCheck { .. })) => {
+            (_, Some(LobbyPhase::Playing)) => self.is_open = false,
+            (None | Some(LobbyPhase::Playing | LobbyPhase::FreePlay), Some(LobbyPhase::Gathering))
+            | (_, Some(LobbyPhase::ReadyCheck { .. })) => {
                 self.is_open = true;
                 cx.session.controller.release(cx.egui);
             }

@@ -1,12 +1,12 @@
 //! The online game in brief: for a pane, the status bar, and the places where a guest would look for the rules.
 
 use eframe::egui::{Color32, Ui};
+use hitlab_online::Presence;
+use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, Roster};
 
 use super::members::{self, leading, line};
 use crate::editor::shell::{Context, Online, Session};
 use crate::editor::ui::{self, Button, Icon, Tone, color, space};
-use crate::lobby::{Member, Request, Roster, Stage};
-use crate::online::Presence;
 
 pub fn status(online: &Online) -> (Color32, String) {
     match online.presence() {
@@ -25,11 +25,11 @@ pub fn stage(roster: &Roster) -> (Color32, String, String) {
         format!("{} of {} ready", roster.present().filter(|member| member.is_ready).count(), roster.present().count());
     let game = format!("{} on {}", roster.plan.mode.as_ref().unwrap_or(&roster.plan.scenario), roster.plan.map);
     match roster.stage {
-        Stage::FreePlay => (color::GOOD, "Free play".to_owned(), game),
-        Stage::Gathering => (color::ACCENT_LIGHT, ready, "The match starts when everyone is ready".to_owned()),
-        Stage::ReadyCheck { left_s } => (color::WARN, format!("Ready check: {left_s} s"), ready),
-        Stage::Countdown { left_s } => (color::GOOD, format!("Starting in {left_s} s"), game),
-        Stage::Playing => (color::GOOD, "Match on".to_owned(), game),
+        LobbyPhase::FreePlay => (color::GOOD, "Free play".to_owned(), game),
+        LobbyPhase::Gathering => (color::ACCENT_LIGHT, ready, "The match starts when everyone is ready".to_owned()),
+        LobbyPhase::ReadyCheck { left_s } => (color::WARN, format!("Ready check: {left_s} s"), ready),
+        LobbyPhase::Countdown { left_s } => (color::GOOD, format!("Starting in {left_s} s"), game),
+        LobbyPhase::Playing => (color::GOOD, "Match on".to_owned(), game),
     }
 }
 
@@ -37,7 +37,7 @@ pub fn ready_button(ui: &mut Ui, online: &Online, me: &Member) {
     let button =
         if me.is_ready { Button::new("Not ready") } else { Button::new("I am ready").icon(Icon::Check).primary() };
     if ui.add(button).clicked() {
-        online.request(Request::Ready(!me.is_ready));
+        online.request(LobbyRequest::Ready(!me.is_ready));
     }
 }
 
@@ -56,7 +56,7 @@ pub fn pane(ui: &mut Ui, cx: &Context) -> bool {
         });
         ui.add_space(space::TIGHT);
         roster.members.iter().for_each(|member| line(ui, |ui| members::person(ui, roster, me, member)));
-        if !matches!(roster.stage, Stage::FreePlay | Stage::Playing) {
+        if !matches!(roster.stage, LobbyPhase::FreePlay | LobbyPhase::Playing) {
             line(ui, |ui| ready_button(ui, online, me));
         } else if !roster.bots.is_empty() {
             ui.add_space(space::TIGHT);

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use eframe::egui::Ui;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::link::{Leg, Link};
+use hitlab_sim::assets::recording::Recording;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::game::body::{SHOOTER, VICTIM};
 
 use super::recording::{Outline, RecordingPicker};
-use crate::assets::link::{Leg, Link};
-use crate::assets::recording::Recording;
-use crate::assets::scenario::Scenario;
-use crate::assets::schema::Asset;
 use crate::editor::documents::{PathPrompt, Picked, Properties};
 use crate::editor::shell::{Command, Context, Online};
-use crate::editor::ui::{self, Button, Icon, Number, Property};
-use crate::game::body::{SHOOTER, VICTIM};
+use crate::editor::ui;
+use crate::editor::ui::{Button, Icon, NumberField, Property};
 use crate::platform::disk;
 
 const SEATS: [&str; 2] = ["shooter", "victim"];
@@ -237,7 +238,7 @@ impl LinkPane {
         let mut value = figure.get(link);
         let row = Property::new(figure.label).help(figure.help).changed(figure.legs(link) != figure.legs(saved));
         let name = format!("{}, both ways", figure.label);
-        let row = row.show(ui, |ui| ui.add(Number::new(&name, &mut value, 0.0..=figure.most).unit(figure.unit)));
+        let row = row.show(ui, |ui| ui.add(NumberField::new(&name, &mut value, 0.0..=figure.most).unit(figure.unit)));
         if row.reset {
             self.edit(cx, |link| figure.set_legs(link, figure.legs(saved)));
         } else if row.inner.changed() {

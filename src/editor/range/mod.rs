@@ -11,24 +11,27 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::map::Map;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::game::body::{SHOOTER, VICTIM};
+use hitlab_sim::judge::{Cause, Finding};
+use hitlab_sim::time::ms;
 
 use self::link::LinkPane;
 pub use self::recording::{ChosenRecording, Outline, RecordingPicker};
 use self::screens::{PlayerScreen, ServerScreen};
-use self::shots::ShotList;
-use crate::assets::link::Link;
-use crate::assets::map::Map;
-use crate::assets::scenario::Scenario;
-use crate::assets::schema::Asset;
-use crate::editor::documents::{self, Action, Document, Properties};
-use crate::editor::online::{self, OnlineDialog, Way};
+use self::shots::LiveShotList;
+use crate::editor::documents;
+use crate::editor::documents::{Document, LibraryAction, Properties};
+use crate::editor::online::{self, ConnectAs, OnlineDialog};
 use crate::editor::replay::{Names, Playhead, ShotInspector, Timeline};
-use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, NetHistory, Opened, Session, Tab, Workspace};
+use crate::editor::shell::{
+    Command, Context, DockLayout, MenuEntry, NetHistory, Opened, OpenedKind, Session, Tab, Workspace,
+};
 use crate::editor::ui::{self, Icon};
-use crate::game::body::{SHOOTER, VICTIM};
-use crate::judge::{Cause, Finding};
 use crate::platform::disk;
-use crate::time::ms;
 
 const NETCODE: &str = "Netcode";
 const SCENARIO: &str = "Scenario";
@@ -42,39 +45,42 @@ const SHOTS: &str = "Shots";
 const TIMELINE: &str = "Timeline";
 
 pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::new(Range {
+    Box::new(RangeWorkspace {
         link: LinkPane::default(),
         shooter: PlayerScreen::new(SHOOTER),
         victim: PlayerScreen::new(VICTIM),
         server: ServerScreen::default(),
         inspector: ShotInspector::default(),
-        shots: ShotList::default(),
+        shots: LiveShotList::default(),
         timeline: Timeline::default(),
         online: OnlineDialog::default(),
     })
 }
 
-struct Range {
+struct RangeWorkspace {
     link: LinkPane,
     shooter: PlayerScreen,
     victim: PlayerScreen,
     server: ServerScreen,
     inspector: ShotInspector,
-    shots: ShotList,
+    shots: LiveShotList,
     timeline: Timeline,
     online: OnlineDialog,
 }
 
-impl Workspace for Range {
-    fn layout(&self) -> Layout {
-        let settings = Layout::column([(0.56, Layout::tabs(&[NETCODE, SCENARIO])), (0.44, Layout::pane(LINK))]);
-        let others = Layout::column([(0.5, Layout::pane(VICTIM_SCREEN)), (0.5, Layout::pane(SERVER))]);
-        let screens = Layout::row([(0.62, Layout::pane(SHOOTER_SCREEN)), (0.38, others)]);
-        let game = Layout::column([(0.72, screens), (0.28, Layout::pane(NETWORK))]);
-        let shots = Layout::column([(0.64, Layout::pane(INSPECTOR)), (0.36, Layout::pane(SHOTS))]);
-        let lab =
-            Layout::column([(0.795, Layout::row([(0.72, game), (0.28, shots)])), (0.205, Layout::pane(TIMELINE))]);
-        Layout::row([(0.2, settings), (0.8, lab)])
+impl Workspace for RangeWorkspace {
+    fn layout(&self) -> DockLayout {
+        let settings =
+            DockLayout::column([(0.56, DockLayout::tabs(&[NETCODE, SCENARIO])), (0.44, DockLayout::pane(LINK))]);
+        let others = DockLayout::column([(0.5, DockLayout::pane(VICTIM_SCREEN)), (0.5, DockLayout::pane(SERVER))]);
+        let screens = DockLayout::row([(0.62, DockLayout::pane(SHOOTER_SCREEN)), (0.38, others)]);
+        let game = DockLayout::column([(0.72, screens), (0.28, DockLayout::pane(NETWORK))]);
+        let shots = DockLayout::column([(0.64, DockLayout::pane(INSPECTOR)), (0.36, DockLayout::pane(SHOTS))]);
+        let lab = DockLayout::column([
+            (0.795, DockLayout::row([(0.72, game), (0.28, shots)])),
+            (0.205, DockLayout::pane(TIMELINE)),
+        ]);
+        DockLayout::row([(0.2, settings), (0.8, lab)])
     }
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
@@ -131,7 +137,7 @@ impl Workspace for Range {
 
     /// A match needs room for its HUD. Esc gives the mouse back, and the other panes with it.
     fn spotlight(&self, session: &Session) -> Option<&'static str> {
-        let player = session.controlled().filter(|_| session.rules().contest.is_some())?;
+        let player = session.controlled().filter(|_| session.rules().match_rules.is_some())?;
         Some(if player == self.shooter.player(session) { SHOOTER_SCREEN } else { VICTIM_SCREEN })
     }
 
@@ -167,18 +173,18 @@ impl Workspace for Range {
         self.inspector.names = Names(cx.session.names());
     }
 
-    fn entries(&self, session: &Session) -> Vec<Entry> {
+    fn entries(&self, session: &Session) -> Vec<MenuEntry> {
         let (live, is_local) = (session.watched().is_none(), session.online().is_none());
         vec![
-            Entry::own("Play as the shooter", "shooter").icon(Icon::MousePointerClick).enabled(live),
-            Entry::own("Play as the victim", "victim").enabled(live && is_local),
-            Entry::own("Back to the live duel", "live").icon(Icon::ArrowLeft).enabled(!live),
-            Entry::own("Host a game…", "host").icon(Icon::RadioTower).enabled(is_local).starts_group(),
-            Entry::own("Join a game…", "join").icon(Icon::LogIn).enabled(is_local),
-            Entry::own("Lobby…", "lobby").icon(Icon::Users).enabled(!is_local),
-            Entry::own("Leave the online game", "leave").icon(Icon::LogOut).enabled(!is_local),
-            Entry::own("Replay a latency recording…", "recording").icon(Icon::Activity).starts_group(),
-            Entry::own("Open the inspected shot in Replay", "replay")
+            MenuEntry::own("Play as the shooter", "shooter").icon(Icon::MousePointerClick).enabled(live),
+            MenuEntry::own("Play as the victim", "victim").enabled(live && is_local),
+            MenuEntry::own("Back to the live duel", "live").icon(Icon::ArrowLeft).enabled(!live),
+            MenuEntry::own("Host a game…", "host").icon(Icon::RadioTower).enabled(is_local).starts_group(),
+            MenuEntry::own("Join a game…", "join").icon(Icon::LogIn).enabled(is_local),
+            MenuEntry::own("Lobby…", "lobby").icon(Icon::Users).enabled(!is_local),
+            MenuEntry::own("Leave the online game", "leave").icon(Icon::LogOut).enabled(!is_local),
+            MenuEntry::own("Replay a latency recording…", "recording").icon(Icon::Activity).starts_group(),
+            MenuEntry::own("Open the inspected shot in Replay", "replay")
                 .icon(Icon::Clapperboard)
                 .enabled(session.inspected().is_some()),
         ]
@@ -188,8 +194,8 @@ impl Workspace for Range {
         match id {
             "shooter" => cx.session.take_control(SHOOTER, cx.egui),
             "victim" => cx.session.take_control(self.victim.player(cx.session), cx.egui),
-            "host" => self.online.open(Some(Way::Host)),
-            "join" => self.online.open(Some(Way::Join)),
+            "host" => self.online.open(Some(ConnectAs::Host)),
+            "join" => self.online.open(Some(ConnectAs::Join)),
             "lobby" => self.online.open(None),
             "leave" => cx.session.set_online(None),
             "live" => cx.session.stop_watching(),
@@ -228,16 +234,16 @@ impl Workspace for Range {
         cx.session.hold();
     }
 
-    fn can(&self, action: Action, session: &Session) -> bool {
+    fn can(&self, action: LibraryAction, session: &Session) -> bool {
         session.scenarios.can(action)
     }
 
-    fn run(&mut self, action: Action, cx: &mut Context) {
+    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
         cx.session.scenarios.run(action);
     }
 
     fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
-        if file.kind == FileKind::Other {
+        if file.kind == OpenedKind::Other {
             self.link.preview_recording(&file.path);
             Some(Ok(()))
         } else if file.names(Link::KIND) {
@@ -274,7 +280,7 @@ fn watching_bar(ui: &mut Ui, cx: &mut Context) {
 fn weapon_picker(ui: &mut Ui, cx: &mut Context) {
     let weapons = &cx.session.weapons;
     // In a match, players buy their own.
-    if cx.session.rules().contest.is_some() {
+    if cx.session.rules().match_rules.is_some() {
         return;
     }
     let picked = ui.add_enabled_ui(cx.session.watched().is_none() && !online::edits_are_the_hosts(cx.session), |ui| {

@@ -1,12 +1,13 @@
 //! The network panel: strip charts of the players' connections.
 
 use eframe::egui::{Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
+use hitlab_sim::game::body::{PlayerId, SHOOTER};
 
 use super::refusals;
 use crate::editor::shell::{Context, NetHistory, NetReading, Session};
-use crate::editor::ui::{self, Axis, Plot, Series, color, font, space};
+use crate::editor::ui;
+use crate::editor::ui::{Plot, PlotAxis, Series, color, font, space};
 use crate::editor::viewport::player_color;
-use crate::game::body::{PlayerId, SHOOTER};
 
 const NARROWEST: f32 = 160.0;
 const LOWEST: f32 = 50.0;
@@ -16,7 +17,7 @@ const CLOCK_ERROR: &str = "Clock error";
 
 type Measure = fn(&NetReading) -> f64;
 
-struct Chart {
+struct NetworkChart {
     title: &'static str,
     unit: &'static str,
     help: &'static str,
@@ -26,22 +27,22 @@ struct Chart {
     lines: &'static [(&'static str, Measure)],
 }
 
-const CHARTS: [Chart; 6] = [
-    Chart {
+const CHARTS: [NetworkChart; 6] = [
+    NetworkChart {
         title: "Round trip",
         unit: "ms",
         help: "As each client measures it: the median of the last second's pings.",
         reach: [0.0, 100.0],
         lines: &[("", |reading| reading.stats.round_trip.ms())],
     },
-    Chart {
+    NetworkChart {
         title: "Loss",
         unit: "%",
         help: "The share of the last second's packets that the link lost, both ways together.",
         reach: [0.0, 5.0],
         lines: &[("", |reading| reading.loss_percent())],
     },
-    Chart {
+    NetworkChart {
         title: "Buffers",
         unit: "ms",
         help: "Solid: how far the newest snapshot is ahead of what is drawn; below zero the client extrapolates. \
@@ -52,21 +53,21 @@ const CHARTS: [Chart; 6] = [
             (" input", |reading| reading.lowest(|stats| stats.input_margin).ms()),
         ],
     },
-    Chart {
+    NetworkChart {
         title: "Corrections",
         unit: "/s",
         help: "How often the server's answer moved a player from where the client had predicted.",
         reach: [0.0, 4.0],
         lines: &[("", |reading| reading.per_second(|stats| stats.corrections))],
     },
-    Chart {
+    NetworkChart {
         title: CLOCK_ERROR,
         unit: "ms",
         help: "The client's idea of the server's time, minus the truth.",
         reach: [-1.0, 1.0],
         lines: &[("", |reading| reading.stats.clock_error.ms())],
     },
-    Chart {
+    NetworkChart {
         title: "Bandwidth",
         unit: "kB/s",
         help: "Solid: from the server. Dashed: to it. Without the 28 bytes of UDP and IP headers in each \
@@ -80,7 +81,7 @@ const CHARTS: [Chart; 6] = [
 ];
 
 /// Online nobody knows the true time, so this takes the clock error's place.
-const INTERPOLATION: Chart = Chart {
+const INTERPOLATION: NetworkChart = NetworkChart {
     title: "Drawn behind",
     unit: "ms",
     help: "How far behind the snapshots' usual arrival the other players are drawn.",
@@ -127,10 +128,10 @@ pub fn show(ui: &mut Ui, session: &Session) {
     });
 }
 
-impl Chart {
+impl NetworkChart {
     fn show(&self, ui: &mut Ui, session: &Session) {
-        let x = Axis::new("Time", "s").range(-NetHistory::LENGTH.secs(), 0.0);
-        let y = Axis::new(self.title, self.unit).include(self.reach[0]).include(self.reach[1]);
+        let x = PlotAxis::new("Time", "s").range(-NetHistory::LENGTH.secs(), 0.0);
+        let y = PlotAxis::new(self.title, self.unit).include(self.reach[0]).include(self.reach[1]);
         // The shooter's lines go on top.
         let series =
             session.networks().into_iter().rev().flat_map(|(player, history)| self.series(session, player, history));

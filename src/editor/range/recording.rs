@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::{Align, Layout, Ui};
+use hitlab_sim::assets::recording::{Recording, Summary};
 
-use crate::assets::recording::{Recording, Summary};
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::shell::{Context, Job};
-use crate::editor::ui::{self, Axis, Button, Guide, Plot, Series, Stat, Tone, color, space};
+use crate::editor::ui;
+use crate::editor::ui::{Button, Guide, Plot, PlotAxis, Series, Stat, Tone, color, space};
 use crate::platform::disk;
 
 /// A plot keeps the lowest and highest sample of this many stretches, so that no spike is thinned away.
@@ -28,8 +29,8 @@ pub struct RecordingPicker {
     column: Option<String>,
     /// The columns that could hold the latency, once the file has proved ambiguous.
     candidates: Vec<String>,
-    reading: Option<Job<Result<Read, Refusal>>>,
-    read: Option<Result<Read, Refusal>>,
+    reading: Option<Job<Result<Read, RecordingRefusal>>>,
+    read: Option<Result<Read, RecordingRefusal>>,
 }
 
 struct Read {
@@ -38,12 +39,12 @@ struct Read {
     outline: Outline,
 }
 
-struct Refusal {
+struct RecordingRefusal {
     message: String,
     candidates: Vec<String>,
 }
 
-enum Choice {
+enum RecordingChoice {
     Use,
     AnotherFile,
     Cancel,
@@ -74,11 +75,13 @@ impl RecordingPicker {
         }
         picker.read_file(cx);
         let (choice, dismissed) = ui::dialog(cx.egui, "Latency recording", 720.0, |ui| picker.contents(ui));
-        match choice.or(dismissed.then_some(Choice::Cancel)) {
+        match choice.or(dismissed.then_some(RecordingChoice::Cancel)) {
             None => *slot = Some(picker),
-            Some(Choice::AnotherFile) => *slot = Some(Self::browse(picker.path.parent().unwrap_or(Path::new(".")))),
-            Some(Choice::Cancel) => {}
-            Some(Choice::Use) => {
+            Some(RecordingChoice::AnotherFile) => {
+                *slot = Some(Self::browse(picker.path.parent().unwrap_or(Path::new("."))))
+            }
+            Some(RecordingChoice::Cancel) => {}
+            Some(RecordingChoice::Use) => {
                 let recording = picker.read?.ok()?.recording;
                 cx.remember(&picker.path);
                 return Some(ChosenRecording { path: picker.path, column: picker.column, recording });
@@ -89,8 +92,8 @@ impl RecordingPicker {
 
     fn read_file(&mut self, cx: &mut Context) {
         if let Some(outcome) = Job::finish(&mut self.reading) {
-            let read =
-                outcome.unwrap_or_else(|panic| Err(Refusal { message: panic.to_string(), candidates: Vec::new() }));
+            let read = outcome
+                .unwrap_or_else(|panic| Err(RecordingRefusal { message: panic.to_string(), candidates: Vec::new() }));
             if let Some(refusal) = read.as_ref().err().filter(|refusal| !refusal.candidates.is_empty()) {
                 self.candidates.clone_from(&refusal.candidates);
             }
@@ -102,7 +105,7 @@ impl RecordingPicker {
         }
     }
 
-    fn contents(&mut self, ui: &mut Ui) -> Option<Choice> {
+    fn contents(&mut self, ui: &mut Ui) -> Option<RecordingChoice> {
         ui::hint(ui, self.path.display().to_string());
         if !self.candidates.is_empty() {
             let options: Vec<_> = self.candidates.iter().map(|name| (Some(name.clone()), name.as_str())).collect();
@@ -116,7 +119,7 @@ impl RecordingPicker {
         ui.add_space(space::TIGHT);
         let mut choice = None;
         match &self.read {
-            None => choice = ui::progress(ui, "Reading", None).then_some(Choice::Cancel),
+            None => choice = ui::progress(ui, "Reading", None).then_some(RecordingChoice::Cancel),
             Some(Ok(read)) => read.show(ui),
             Some(Err(refusal)) if refusal.candidates.is_empty() => ui::inline_error(ui, &refusal.message),
             Some(Err(_)) => {
@@ -125,12 +128,12 @@ impl RecordingPicker {
         }
         ui.add_space(space::GAP);
         ui.horizontal(|ui| {
-            let another = ui::button(ui, "Another file…").clicked().then_some(Choice::AnotherFile);
+            let another = ui::button(ui, "Another file…").clicked().then_some(RecordingChoice::AnotherFile);
             let answer = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let readable = matches!(self.read, Some(Ok(_)));
                 let used = ui.add_enabled(readable, Button::new("Use this recording").primary()).clicked();
                 let cancelled = ui.add(Button::new("Cancel").quiet()).clicked();
-                used.then_some(Choice::Use).or(cancelled.then_some(Choice::Cancel))
+                used.then_some(RecordingChoice::Use).or(cancelled.then_some(RecordingChoice::Cancel))
             });
             answer.inner.or(another).or(choice)
         })
@@ -138,9 +141,10 @@ impl RecordingPicker {
     }
 }
 
-fn read(path: &Path, column: Option<&str>) -> Result<Read, Refusal> {
-    let text = disk::read_text(path).map_err(|error| Refusal { message: error.to_string(), candidates: Vec::new() })?;
-    let reading = Recording::read(&text, column).map_err(|error| Refusal {
+fn read(path: &Path, column: Option<&str>) -> Result<Read, RecordingRefusal> {
+    let text = disk::read_text(path)
+        .map_err(|error| RecordingRefusal { message: error.to_string(), candidates: Vec::new() })?;
+    let reading = hitlab_import::pings::read(&text, column).map_err(|error| RecordingRefusal {
         candidates: error.candidates().unwrap_or_default().to_vec(),
         message: error.in_file(path.file_name().unwrap_or_default().display()).to_string(),
     })?;
@@ -201,9 +205,9 @@ impl Outline {
     pub fn plot(&self) -> Plot {
         // One long outage would flatten everything else against the axis.
         let spiky = self.summary.min_ms > 0.0 && self.summary.max_ms > 20.0 * self.summary.median_ms;
-        let y = Axis::new("Round trip", "ms");
+        let y = PlotAxis::new("Round trip", "ms");
         let plot =
-            Plot::new("Recorded round trip", Axis::new("Time", "s"), if spiky { y.log() } else { y.include(0.0) })
+            Plot::new("Recorded round trip", PlotAxis::new("Time", "s"), if spiky { y.log() } else { y.include(0.0) })
                 .series(Series::line("Round trip", self.round_trip.iter().copied()).size(1.0));
         if self.lost.is_empty() {
             return plot;

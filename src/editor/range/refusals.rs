@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use eframe::egui::Ui;
+use hitlab_sim::assets::cheat::Cheat;
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::judge::record::Refusal;
 
-use crate::assets::cheat::Cheat;
 use crate::editor::shell::{Context, Session};
 use crate::editor::ui::{self, color};
-use crate::game::body::PlayerId;
-use crate::judge::record::Refusal;
 
 type Counts = [(PlayerId, [u32; Refusal::ALL.len()])];
 

@@ -1,14 +1,14 @@
 //! The three viewports: each player's screen, with the kill cam when that player dies, and the server's world.
 
 use eframe::egui::{Align, Layout, Popup, Rect, ScrollArea, Ui, UiBuilder};
+use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
+use hitlab_sim::game::matches::Team;
+use hitlab_sim::time::{Span, ms};
 
 use crate::editor::replay::KillCam;
 use crate::editor::shell::{Command, Context, LiveView, Session};
 use crate::editor::ui::{self, Icon};
-use crate::editor::viewport::{Scene, Viewport};
-use crate::game::body::{PlayerId, SHOOTER, VICTIM};
-use crate::game::contest::Team;
-use crate::time::{Span, ms};
+use crate::editor::viewport::{SceneView, Viewport};
 
 /// A death that the game has run this far past gets no kill cam.
 const STALE: Span = ms(1000);
@@ -155,6 +155,6 @@ impl ServerScreen {
         let (session, shot) = (&*cx.session, cx.session.overlaid_shot().filter(|_| self.shows_shot));
         let (view, bounds) =
             (session.server_view(), if self.shows_bounds { session.history_bounds() } else { Vec::new() });
-        self.viewport.show(ui, cx.gpu, Scene::new(&view).shot(shot).bounds(bounds));
+        self.viewport.show(ui, cx.gpu, SceneView::new(&view).shot(shot).bounds(bounds));
     }
 }

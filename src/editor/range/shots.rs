@@ -3,22 +3,23 @@
 use std::sync::Arc;
 
 use eframe::egui::{RichText, Ui};
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::judge::{Cause, Finding};
+use hitlab_sim::replay::fired_at;
+use hitlab_sim::time::{Span, ms};
 
-use crate::editor::replay::Verdict;
+use crate::editor::replay::VerdictStyle;
 use crate::editor::shell::{Command, Context, Session};
-use crate::editor::ui::{self, Cell, Column, Icon, Table, color, font};
+use crate::editor::ui;
+use crate::editor::ui::{Icon, ListColumn, Table, TableCell, color, font};
 use crate::editor::viewport::player_color;
-use crate::game::body::PlayerId;
-use crate::judge::record::ShotRecord;
-use crate::judge::{Cause, Finding};
-use crate::replay::fired_at;
-use crate::time::{Span, ms};
 
 /// A shot with no verdict is listed once it is this old. Until then it is taken to be on its way.
 const OVERDUE: Span = ms(2000);
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Filter {
+enum LiveShotFilter {
     #[default]
     All,
     Hits,
@@ -27,13 +28,13 @@ enum Filter {
 }
 
 #[derive(Default)]
-pub struct ShotList {
-    filter: Filter,
+pub struct LiveShotList {
+    filter: LiveShotFilter,
     /// As last listed. They hold still under the pointer, so that a row can be clicked.
     rows: Vec<Arc<ShotRecord>>,
 }
 
-impl Filter {
+impl LiveShotFilter {
     fn passes(self, shot: &ShotRecord) -> bool {
         match self {
             Self::All => true,
@@ -49,9 +50,10 @@ fn settled(session: &Session) -> impl Iterator<Item = &Arc<ShotRecord>> {
     session.events().shots.iter().rev().filter(move |shot| has_verdict(shot) || now - fired_at(shot) > OVERDUE)
 }
 
-impl ShotList {
+impl LiveShotList {
     pub fn controls(&mut self, ui: &mut Ui) {
-        let options = [(Filter::All, "All"), (Filter::Hits, "Hits"), (Filter::Disputed, "Disputed")];
+        let options =
+            [(LiveShotFilter::All, "All"), (LiveShotFilter::Hits, "Hits"), (LiveShotFilter::Disputed, "Disputed")];
         ui::segmented(ui, "Shots to list", &mut self.filter, &options);
     }
 
@@ -64,10 +66,10 @@ impl ShotList {
             return self.show_empty(ui, cx);
         }
         let columns = [
-            Column::number("Time").help("When the shot was fired, on the server's clock"),
-            Column::text("By"),
-            Column::text("Verdict"),
-            Column::number("Rewind").help("How far back the server needed to look"),
+            ListColumn::number("Time").help("When the shot was fired, on the server's clock"),
+            ListColumn::text("By"),
+            ListColumn::text("Verdict"),
+            ListColumn::number("Rewind").help("How far back the server needed to look"),
         ];
         let inspected = cx.session.inspected().map(|evidence| evidence.shot.id);
         let table =
@@ -84,10 +86,12 @@ impl ShotList {
 
     fn show_empty(&self, ui: &mut Ui, cx: &mut Context) {
         let (title, purpose) = match self.filter {
-            Filter::Disputed => {
+            LiveShotFilter::Disputed => {
                 ("No disputed shots", "Raise the round trip past the cap, or pick another rewind policy, to lose some.")
             }
-            Filter::All | Filter::Hits => ("No shots yet", "Each shot is listed here with the server's verdict."),
+            LiveShotFilter::All | LiveShotFilter::Hits => {
+                ("No shots yet", "Each shot is listed here with the server's verdict.")
+            }
         };
         if ui::empty_state(ui, Icon::Crosshair, title, purpose, cx.session.is_paused().then_some("Resume")) {
             cx.emit(Command::TogglePause);
@@ -118,13 +122,13 @@ fn tally(ui: &mut Ui, session: &Session) {
     });
 }
 
-fn cell(shot: &ShotRecord, column: usize, narrow: bool, session: &Session) -> Cell {
+fn cell(shot: &ShotRecord, column: usize, narrow: bool, session: &Session) -> TableCell {
     match (column, &shot.judged) {
         (0, _) => {
-            Cell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK)
+            TableCell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK)
         }
         (1, _) => {
-            let (player, is_match) = (shot.id.player, session.rules().contest.is_some());
+            let (player, is_match) = (shot.id.player, session.rules().match_rules.is_some());
             let letters = if !narrow {
                 usize::MAX
             } else if is_match {
@@ -133,22 +137,22 @@ fn cell(shot: &ShotRecord, column: usize, narrow: bool, session: &Session) -> Ce
                 1
             };
             let team = session.view(session.seat()).and_then(|view| view.team(player));
-            Cell::text(session.player_name(player).chars().take(letters).collect::<String>()).color(
+            TableCell::text(session.player_name(player).chars().take(letters).collect::<String>()).color(
                 player_color(team.map_or(player, |team| PlayerId(team as u8))).lerp_to_gamma(color::TEXT_STRONG, 0.35),
             )
         }
         (2, _) => {
-            let verdict = Verdict::of(shot);
-            Cell::text(verdict.label).color(verdict.color)
+            let verdict = VerdictStyle::of(shot);
+            TableCell::text(verdict.label).color(verdict.color)
         }
         (_, Some(judged)) => {
             let needed_ms = judged.needed.ms();
-            Cell::number(needed_ms, format!("{needed_ms:.0} ms")).color(if judged.capped {
+            TableCell::number(needed_ms, format!("{needed_ms:.0} ms")).color(if judged.capped {
                 color::WARN
             } else {
                 color::TEXT
             })
         }
-        (_, None) => Cell::text("–"),
+        (_, None) => TableCell::text("–"),
     }
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use eframe::egui::{Align, Key, Layout, Rect, Role as AccessRole, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use hitlab_sim::replay::{Clip, PictureSource, Role};
+use hitlab_sim::time::{Instant, Span, ms};
 
 use super::caption::caption;
 use super::transport::frame_time;
 use crate::editor::shell::{Command, Context};
 use crate::editor::ui::{self, Button, Icon, color, space};
-use crate::editor::viewport::{Scene, Viewport};
-use crate::replay::{Clip, Role, Source};
-use crate::time::{Instant, Span, ms};
+use crate::editor::viewport::{SceneView, Viewport};
 
 const LEAD_IN: Span = ms(1400);
 /// The speed eases down from this long before the shot, and back up over as long after it.
@@ -62,7 +62,7 @@ impl KillCam {
         let whole = ui.available_rect_before_wrap();
         let (picture, bar) = whole.split_top_bottom_at_y(whole.bottom() - BAR_HEIGHT);
         let clip = Arc::clone(&showing.clip);
-        let caveat = clip.source(Role::Killer).and_then(Source::caveat);
+        let caveat = clip.source(Role::Killer).and_then(PictureSource::caveat);
         let mut above = ui.new_child(UiBuilder::new().max_rect(picture));
         let detail = caveat.clone().unwrap_or_else(|| super::screens::whose_screen(&clip, clip.killer));
         caption(
@@ -73,7 +73,7 @@ impl KillCam {
             &format!("{:+.2} s", (showing.at - showing.climax).secs()),
         );
         if let Some(view) = clip.view(Role::Killer, showing.at) {
-            self.viewport.show(&mut above, cx.gpu, Scene::new(&view).hud(caveat.is_none()));
+            self.viewport.show(&mut above, cx.gpu, SceneView::new(&view).hud(caveat.is_none()));
         }
         let builder = UiBuilder::new().max_rect(bar.shrink2(vec2(space::TIGHT, 0.0)));
         let skipped = showing.controls(&mut ui.new_child(builder.layout(Layout::right_to_left(Align::Center))), cx);

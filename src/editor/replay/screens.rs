@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use eframe::egui::{Rect, Ui, UiBuilder};
+use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
+use hitlab_sim::game::view::View;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::{Clip, PictureSource, Role};
+use hitlab_sim::time::{Instant, Span, ms};
 
 use super::caption::caption;
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, color, space};
-use crate::editor::viewport::{Orbit, Scene, Viewport, player_color};
-use crate::game::body::{PlayerId, SHOOTER, VICTIM};
-use crate::game::view::View;
-use crate::judge::record::ShotRecord;
-use crate::replay::{Clip, Role, Source};
-use crate::time::{Instant, Span, ms};
+use crate::editor::viewport::{Orbit, SceneView, Viewport, player_color};
 
 /// How long a shot's three poses stay up after a screen has met it.
 const OVERLAY_TIME: Span = ms(300);
@@ -36,7 +36,7 @@ pub struct Framing {
 pub struct Take<'a> {
     view: View,
     free_camera: bool,
-    source: Source,
+    source: PictureSource,
     overlay: Option<&'a ShotRecord>,
 }
 
@@ -81,9 +81,9 @@ impl Framing {
 }
 
 impl Take<'_> {
-    pub fn scene(&self) -> Scene<'_> {
-        let hud = self.source == Source::Recorded || self.free_camera;
-        Scene::new(&self.view).orbit(self.free_camera).hud(hud).shot(self.overlay)
+    pub fn scene(&self) -> SceneView<'_> {
+        let hud = self.source == PictureSource::Recorded || self.free_camera;
+        SceneView::new(&self.view).orbit(self.free_camera).hud(hud).shot(self.overlay)
     }
 }
 
@@ -108,7 +108,7 @@ pub fn whose_screen(clip: &Clip, player: PlayerId) -> String {
 /// Whose picture a role's screen is.
 pub fn provenance(clip: &Clip, role: Role) -> String {
     let own = || clip.viewer(role).map_or("Live poses".to_owned(), |player| whose_screen(clip, player));
-    clip.source(role).and_then(Source::caveat).unwrap_or_else(own)
+    clip.source(role).and_then(PictureSource::caveat).unwrap_or_else(own)
 }
 
 impl Screens {

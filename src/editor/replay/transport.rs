@@ -1,13 +1,13 @@
 //! Where the playhead is in a clip, and how it moves.
 
-use crate::replay::Clip;
-use crate::time::{Instant, Span};
+use hitlab_sim::replay::Clip;
+use hitlab_sim::time::{Instant, Span};
 
 pub const SPEEDS: [(f32, &str); 7] =
     [(0.05, "0.05×"), (0.1, "0.1×"), (0.25, "0.25×"), (0.5, "0.5×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Heading {
+pub enum PlayDirection {
     Forward,
     Backward,
 }
@@ -15,7 +15,7 @@ pub enum Heading {
 pub struct Transport {
     pub at: Instant,
     /// `None` while paused.
-    pub playing: Option<Heading>,
+    pub playing: Option<PlayDirection>,
     pub speed: f32,
     pub looping: bool,
     /// The part that is played, exported and kept by a trim.
@@ -39,12 +39,12 @@ impl Transport {
     }
 
     /// Pauses if it already plays that way. From the far end, it starts over.
-    pub fn toggle(&mut self, clip: &Clip, heading: Heading) {
+    pub fn toggle(&mut self, clip: &Clip, heading: PlayDirection) {
         self.playing = Some(heading).filter(|_| self.playing != Some(heading));
         let (start, end) = self.bounds(clip);
         match self.playing {
-            Some(Heading::Forward) if !(start..end).contains(&self.at) => self.at = start,
-            Some(Heading::Backward) if self.at <= start || self.at > end => self.at = end,
+            Some(PlayDirection::Forward) if !(start..end).contains(&self.at) => self.at = start,
+            Some(PlayDirection::Backward) if self.at <= start || self.at > end => self.at = end,
             _ => {}
         }
     }
@@ -53,7 +53,7 @@ impl Transport {
         let Some(heading) = self.playing else { return };
         let (start, end) = self.bounds(clip);
         let step = elapsed.scaled(self.speed);
-        let next = if heading == Heading::Forward { self.at + step } else { self.at - step };
+        let next = if heading == PlayDirection::Forward { self.at + step } else { self.at - step };
         if (start..=end).contains(&next) {
             self.at = next;
         } else if self.looping {

@@ -1,20 +1,20 @@
 //! How a shot's finding is worded, colored and marked, wherever it is shown.
 
 use eframe::egui::Color32;
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::judge::Finding;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::Clip;
 
 use crate::editor::ui::{Marker, color};
-use crate::game::body::PlayerId;
-use crate::judge::Finding;
-use crate::judge::record::ShotRecord;
-use crate::replay::Clip;
 
-pub struct Verdict {
+pub struct VerdictStyle {
     pub label: String,
     pub color: Color32,
     pub marker: Marker,
 }
 
-impl Verdict {
+impl VerdictStyle {
     pub fn of(shot: &ShotRecord) -> Self {
         let (label, color, marker) = match shot.finding() {
             Finding::Pending => ("Not judged".to_owned(), color::TEXT_WEAK, Marker::Ring),

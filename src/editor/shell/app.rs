@@ -9,10 +9,10 @@ use super::dock::Dock;
 use super::entries::Menu;
 use super::jobs::Jobs;
 use super::notices::Notices;
-use super::palette::{Outcome, Palette};
+use super::palette::{Palette, PaletteOutcome};
 use super::rest::RestingPanes;
 use super::{Command, Context, Session, Settings, Tab, Workspace, key_list, preferences};
-use crate::editor::documents::{PathPrompt, Places};
+use crate::editor::documents::{LibraryFolders, PathPrompt};
 use crate::editor::ui::{Tone, color, theme};
 use crate::editor::{aim, bench, character, loadouts, range, replay, shots, weapons};
 
@@ -39,7 +39,7 @@ impl Folders {
 }
 
 /// What a [`Context`] lends to workspaces.
-pub(super) struct Shared {
+pub(super) struct EditorServices {
     pub session: Session,
     pub folders: Folders,
     pub jobs: Jobs,
@@ -47,7 +47,7 @@ pub(super) struct Shared {
     gpu: Option<RenderState>,
 }
 
-impl Shared {
+impl EditorServices {
     fn context<'a>(&'a mut self, egui: &'a egui::Context, shown: bool) -> Context<'a> {
         let Self { session, folders, jobs, commands, gpu } = self;
         Context { session, egui, gpu: gpu.as_ref(), data_folder: folders.data.as_deref(), shown, jobs, commands }
@@ -65,7 +65,7 @@ pub(super) enum Overlay {
 }
 
 pub struct Editor {
-    pub(super) shared: Shared,
+    pub(super) shared: EditorServices,
     /// In the order of [`Tab::ALL`], as are the docks.
     pub(super) workspaces: [Box<dyn Workspace>; Tab::ALL.len()],
     pub(super) docks: [Dock; Tab::ALL.len()],
@@ -93,12 +93,17 @@ impl Editor {
                 Settings::default()
             });
         context.set_zoom_factor(settings.zoom);
-        let places = Places {
+        let places = LibraryFolders {
             project: folders.project.clone(),
             recovery: folders.data.as_ref().map(|data| data.join("recovery")),
         };
-        let mut shared =
-            Shared { session: Session::new(&places), folders, jobs: Jobs::default(), commands: Vec::new(), gpu };
+        let mut shared = EditorServices {
+            session: Session::new(&places),
+            folders,
+            jobs: Jobs::default(),
+            commands: Vec::new(),
+            gpu,
+        };
         shared.session.preferences = settings.preferences;
         for (_, library) in shared.session.libraries_mut() {
             library.add_folders(settings.folders.get(library.kind()).map_or(&[], Vec::as_slice));
@@ -237,9 +242,9 @@ impl Editor {
     fn show_overlay(&mut self, context: &egui::Context) {
         self.overlay = match std::mem::take(&mut self.overlay) {
             Overlay::Palette(mut palette) => match palette.show(context, self.palette_menus()) {
-                Outcome::Open => Overlay::Palette(palette),
-                Outcome::Closed => Overlay::None,
-                Outcome::Run(command) => {
+                PaletteOutcome::Open => Overlay::Palette(palette),
+                PaletteOutcome::Closed => Overlay::None,
+                PaletteOutcome::Run(command) => {
                     self.emit(command);
                     Overlay::None
                 }
@@ -268,7 +273,7 @@ impl Editor {
         menus.insert(0, Menu { title: self.tab.name(), entries: self.own_entries(self.tab) });
         for tab in Tab::ALL.into_iter().filter(|tab| *tab != self.tab) {
             // Their keys work only in their own workspace.
-            let entries = self.own_entries(tab).into_iter().map(|entry| super::Entry { shortcut: None, ..entry });
+            let entries = self.own_entries(tab).into_iter().map(|entry| super::MenuEntry { shortcut: None, ..entry });
             menus.push(Menu { title: tab.name(), entries: entries.collect() });
         }
         menus.push(Menu { title: "Recent", entries: self.recent_entries() });

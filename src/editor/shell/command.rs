@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use hitlab_sim::replay::{Clip, Evidence};
+use hitlab_sim::sim::Sim;
+use hitlab_sim::time::Span;
 use serde::{Deserialize, Serialize};
 
-use crate::editor::documents::{Action, DocumentId, Sweep};
+use crate::editor::documents::{DocumentId, LibraryAction, SweepRequest};
 use crate::editor::ui::{Icon, Tone};
-use crate::replay::{Clip, Evidence};
-use crate::sim::Sim;
-use crate::time::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Tab {
@@ -86,8 +86,8 @@ pub enum Command {
     /// Starts a document of the kind that this workspace edits.
     New(Tab),
     /// Goes to the shown workspace.
-    File(Action),
-    /// An [`Entry::own`] of a workspace.
+    File(LibraryAction),
+    /// An [`MenuEntry::own`] of a workspace.
     Own(Tab, &'static str),
 
     TogglePause,
@@ -111,7 +111,7 @@ pub enum Command {
     /// To Replay.
     InspectShot(Evidence),
     /// To Bench: sweep a field of the asset of this `Asset::KIND`.
-    Sweep(&'static str, Sweep),
+    Sweep(&'static str, SweepRequest),
 }
 
 impl Command {
@@ -127,7 +127,7 @@ impl Command {
 
 /// A command as the user meets it: in a menu, in the palette, and on a key.
 #[must_use]
-pub struct Entry {
+pub struct MenuEntry {
     pub(super) label: String,
     pub(super) icon: Option<Icon>,
     pub(super) shortcut: Option<KeyboardShortcut>,
@@ -136,7 +136,7 @@ pub struct Entry {
     pub(super) command: Command,
 }
 
-impl Entry {
+impl MenuEntry {
     pub fn new(label: impl Into<String>, command: Command) -> Self {
         Self { label: label.into(), icon: None, shortcut: None, enabled: true, starts_group: false, command }
     }

@@ -7,8 +7,9 @@ use eframe::egui::{self, ViewportCommand};
 use super::app::Overlay;
 use super::settings::ZOOM;
 use super::{Command, Editor, Tab};
-use crate::editor::documents::Action;
-use crate::editor::ui::{self, Answer, Tone};
+use crate::editor::documents::LibraryAction;
+use crate::editor::ui;
+use crate::editor::ui::{DialogAnswer, Tone};
 
 impl Editor {
     pub(super) fn run_commands(&mut self, context: &egui::Context) {
@@ -63,7 +64,7 @@ impl Editor {
                 self.go_to(tab);
                 self.shared.session.library_mut(tab).into_iter().for_each(|library| library.create());
             }
-            Command::File(Action::Open) => self.ask_what_to_open(),
+            Command::File(LibraryAction::Open) => self.ask_what_to_open(),
             Command::File(action) => self.with(self.tab, context, |workspace, cx| {
                 if workspace.can(action, cx.session) {
                     workspace.run(action, cx);
@@ -151,13 +152,13 @@ impl Editor {
         let choices = ["Save all and quit", "Quit without saving"];
         match ui::question(context, "Save your work before quitting?", &lines.join("\n"), &choices) {
             None => return true,
-            Some(Answer::Cancelled) => {}
-            Some(Answer::Chose(0)) => {
+            Some(DialogAnswer::Cancelled) => {}
+            Some(DialogAnswer::Chose(0)) => {
                 if self.save_all(context) {
                     self.close(context);
                 }
             }
-            Some(Answer::Chose(_)) => self.close(context),
+            Some(DialogAnswer::Chose(_)) => self.close(context),
         }
         false
     }

@@ -4,8 +4,8 @@ use eframe::egui::{self, Event, Key, Modifiers};
 
 use super::app::Overlay;
 use super::session::SPEEDS;
-use super::{Command, Editor, Entry, Tab};
-use crate::editor::documents::{Action, Document, DocumentId};
+use super::{Command, Editor, MenuEntry, Tab};
+use crate::editor::documents::{Document, DocumentId, LibraryAction};
 use crate::editor::ui::Icon;
 
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -14,7 +14,7 @@ const PALETTE: egui::KeyboardShortcut = egui::KeyboardShortcut::new(CTRL, Key::P
 
 pub struct Menu {
     pub title: &'static str,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<MenuEntry>,
 }
 
 impl Editor {
@@ -31,7 +31,7 @@ impl Editor {
         menus.into()
     }
 
-    pub(super) fn own_entries(&self, tab: Tab) -> Vec<Entry> {
+    pub(super) fn own_entries(&self, tab: Tab) -> Vec<MenuEntry> {
         let mut entries = self.workspaces[tab as usize].entries(&self.shared.session);
         for entry in &mut entries {
             if let Command::Own(owner, _) = &mut entry.command {
@@ -41,9 +41,9 @@ impl Editor {
         entries
     }
 
-    pub(super) fn recent_entries(&self) -> Vec<Entry> {
+    pub(super) fn recent_entries(&self) -> Vec<MenuEntry> {
         let entry = |path: &std::path::PathBuf| {
-            Entry::new(crate::platform::disk::short_path(path), Command::Open(path.clone()))
+            MenuEntry::new(crate::platform::disk::short_path(path), Command::Open(path.clone()))
         };
         self.settings.recent.iter().map(|path| entry(path).icon(Icon::FileClock)).collect()
     }
@@ -57,73 +57,79 @@ impl Editor {
             let entry = |(id, name): (DocumentId, &str)| {
                 let scenario = scenarios.clone().find(|document| document.id() == id).and_then(Document::value);
                 let label = scenario.map_or_else(|| name.to_owned(), |scenario| format!("{} ({name})", scenario.name));
-                Entry::new(label, Command::Select(tab, id)).icon(tab.icon())
+                MenuEntry::new(label, Command::Select(tab, id)).icon(tab.icon())
             };
             let title = if tab == Tab::Aim { "Aim profile" } else { library.kind() };
-            let new = Entry::new(format!("New {}", title.to_lowercase()), Command::New(tab)).icon(Action::New.face().0);
+            let new = MenuEntry::new(format!("New {}", title.to_lowercase()), Command::New(tab))
+                .icon(LibraryAction::New.face().0);
             Some(Menu { title, entries: library.names().into_iter().map(entry).chain([new]).collect() })
         })
     }
 
-    fn action(&self, action: Action) -> Entry {
+    fn action(&self, action: LibraryAction) -> MenuEntry {
         let (icon, label) = action.face();
-        let can = action == Action::Open || self.workspaces[self.tab as usize].can(action, &self.shared.session);
-        Entry::new(label, Command::File(action)).icon(icon).enabled(can)
+        let can = action == LibraryAction::Open || self.workspaces[self.tab as usize].can(action, &self.shared.session);
+        MenuEntry::new(label, Command::File(action)).icon(icon).enabled(can)
     }
 
-    fn file_entries(&self) -> Vec<Entry> {
+    fn file_entries(&self) -> Vec<MenuEntry> {
         vec![
-            self.action(Action::New).keys(CTRL, Key::N),
-            self.action(Action::Open).keys(CTRL, Key::O),
-            self.action(Action::OpenFolder).keys(CTRL_SHIFT, Key::O),
-            self.action(Action::Save).keys(CTRL, Key::S).starts_group(),
-            self.action(Action::SaveAs).keys(CTRL_SHIFT, Key::S),
-            self.action(Action::Revert),
-            self.action(Action::Close),
-            Entry::new("Quit", Command::Quit).icon(Icon::LogOut).keys(CTRL, Key::Q).starts_group(),
+            self.action(LibraryAction::New).keys(CTRL, Key::N),
+            self.action(LibraryAction::Open).keys(CTRL, Key::O),
+            self.action(LibraryAction::OpenFolder).keys(CTRL_SHIFT, Key::O),
+            self.action(LibraryAction::Save).keys(CTRL, Key::S).starts_group(),
+            self.action(LibraryAction::SaveAs).keys(CTRL_SHIFT, Key::S),
+            self.action(LibraryAction::Revert),
+            self.action(LibraryAction::Close),
+            MenuEntry::new("Quit", Command::Quit).icon(Icon::LogOut).keys(CTRL, Key::Q).starts_group(),
         ]
     }
 
-    fn edit_entries(&self) -> Vec<Entry> {
+    fn edit_entries(&self) -> Vec<MenuEntry> {
         vec![
-            self.action(Action::Undo).keys(CTRL, Key::Z),
-            self.action(Action::Redo).keys(CTRL_SHIFT, Key::Z),
-            self.action(Action::Duplicate).keys(CTRL, Key::D).starts_group(),
-            self.action(Action::Rename).keys(Modifiers::NONE, Key::F2),
-            Entry::new("Preferences…", Command::ShowPreferences)
+            self.action(LibraryAction::Undo).keys(CTRL, Key::Z),
+            self.action(LibraryAction::Redo).keys(CTRL_SHIFT, Key::Z),
+            self.action(LibraryAction::Duplicate).keys(CTRL, Key::D).starts_group(),
+            self.action(LibraryAction::Rename).keys(Modifiers::NONE, Key::F2),
+            MenuEntry::new("Preferences…", Command::ShowPreferences)
                 .icon(Icon::Settings)
                 .keys(CTRL, Key::Comma)
                 .starts_group(),
         ]
     }
 
-    fn play_entries(&self) -> Vec<Entry> {
+    fn play_entries(&self) -> Vec<MenuEntry> {
         let session = &self.shared.session;
         let (label, icon) = if session.is_paused() { ("Resume", Icon::Play) } else { ("Pause", Icon::Pause) };
         let slower = SPEEDS.into_iter().rfind(|speed| *speed < session.speed());
         let faster = SPEEDS.into_iter().find(|speed| *speed > session.speed());
         let speed = |label, speed: Option<f32>| {
-            Entry::new(label, Command::Speed(speed.unwrap_or(1.0))).enabled(speed.is_some())
+            MenuEntry::new(label, Command::Speed(speed.unwrap_or(1.0))).enabled(speed.is_some())
         };
         let entries = [
-            Entry::new(label, Command::TogglePause).icon(icon).keys(Modifiers::NONE, Key::Space),
-            Entry::new("Step one tick", Command::Step(1)).icon(Icon::StepForward).keys(Modifiers::NONE, Key::Period),
-            Entry::new("Step back, in Replay", Command::LookBack)
+            MenuEntry::new(label, Command::TogglePause).icon(icon).keys(Modifiers::NONE, Key::Space),
+            MenuEntry::new("Step one tick", Command::Step(1))
+                .icon(Icon::StepForward)
+                .keys(Modifiers::NONE, Key::Period),
+            MenuEntry::new("Step back, in Replay", Command::LookBack)
                 .icon(Icon::StepBack)
                 .keys(Modifiers::NONE, Key::Comma),
             speed("Slower", slower).icon(Icon::Snail).keys(Modifiers::NONE, Key::OpenBracket).starts_group(),
             speed("Faster", faster).icon(Icon::Rabbit).keys(Modifiers::NONE, Key::CloseBracket),
             speed("Real time", Some(1.0)).icon(Icon::Timer),
-            Entry::new("Restart the duel", Command::Restart).icon(Icon::RefreshCw).keys(CTRL, Key::R).starts_group(),
-            Entry::new("Clip the last seconds", Command::ClipRecent)
+            MenuEntry::new("Restart the duel", Command::Restart)
+                .icon(Icon::RefreshCw)
+                .keys(CTRL, Key::R)
+                .starts_group(),
+            MenuEntry::new("Clip the last seconds", Command::ClipRecent)
                 .icon(Icon::Scissors)
                 .keys(Modifiers::NONE, Key::F8),
         ];
-        let applies = |entry: &Entry| {
+        let applies = |entry: &MenuEntry| {
             let only_looks = matches!(entry.command, Command::LookBack | Command::ClipRecent);
             self.tab.shows_game() && (only_looks || !session.is_online())
         };
-        entries.into_iter().map(|entry| Entry { enabled: entry.enabled && applies(&entry), ..entry }).collect()
+        entries.into_iter().map(|entry| MenuEntry { enabled: entry.enabled && applies(&entry), ..entry }).collect()
     }
 
     /// Takes the keys of enabled entries out of this frame's input, and queues their commands. While the user plays,
@@ -149,11 +155,12 @@ impl Editor {
         menus.sort_by_key(|menu| menu.title != "Tools");
         for entry in menus.into_iter().flat_map(|menu| menu.entries) {
             // A number that is being typed may be the edit that there is to save.
-            let enabled = entry.enabled || typing && matches!(entry.command, Command::File(Action::Save));
+            let enabled = entry.enabled || typing && matches!(entry.command, Command::File(LibraryAction::Save));
             let Some(shortcut) = entry.shortcut.filter(|_| enabled) else { continue };
             let function_key = (Key::F1..=Key::F12).contains(&shortcut.logical_key);
             let plain = !shortcut.modifiers.command && !shortcut.modifiers.ctrl && !function_key;
-            let fields_own = typing && matches!(entry.command, Command::File(Action::Undo | Action::Redo));
+            let fields_own =
+                typing && matches!(entry.command, Command::File(LibraryAction::Undo | LibraryAction::Redo));
             if !(plain && typing || fields_own) && take_key(context, shortcut) {
                 crate::editor::ui::accept_typed_number(context);
                 self.shared.commands.push(entry.command);
@@ -174,30 +181,30 @@ fn take_key(context: &egui::Context, shortcut: egui::KeyboardShortcut) -> bool {
     })
 }
 
-fn view_entries() -> Vec<Entry> {
+fn view_entries() -> Vec<MenuEntry> {
     let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
     let tabs = Tab::ALL.into_iter().zip(keys);
     let tabs = tabs.map(|(tab, key)| {
-        Entry::new(format!("Go to {}", tab.name()), Command::GoTo(tab)).icon(tab.icon()).keys(CTRL, key)
+        MenuEntry::new(format!("Go to {}", tab.name()), Command::GoTo(tab)).icon(tab.icon()).keys(CTRL, key)
     });
     tabs.chain([
-        Entry::new("Zoom in", Command::Zoom(Some(1.1))).icon(Icon::ZoomIn).keys(CTRL, Key::Equals).starts_group(),
-        Entry::new("Zoom out", Command::Zoom(Some(1.0 / 1.1))).icon(Icon::ZoomOut).keys(CTRL, Key::Minus),
-        Entry::new("Actual size", Command::Zoom(None)).keys(CTRL, Key::Num0),
-        Entry::new("Full screen", Command::ToggleFullScreen)
+        MenuEntry::new("Zoom in", Command::Zoom(Some(1.1))).icon(Icon::ZoomIn).keys(CTRL, Key::Equals).starts_group(),
+        MenuEntry::new("Zoom out", Command::Zoom(Some(1.0 / 1.1))).icon(Icon::ZoomOut).keys(CTRL, Key::Minus),
+        MenuEntry::new("Actual size", Command::Zoom(None)).keys(CTRL, Key::Num0),
+        MenuEntry::new("Full screen", Command::ToggleFullScreen)
             .icon(Icon::Maximize)
             .keys(Modifiers::NONE, Key::F11)
             .starts_group(),
-        Entry::new("Reset this layout", Command::ResetLayout).icon(Icon::LayoutDashboard),
+        MenuEntry::new("Reset this layout", Command::ResetLayout).icon(Icon::LayoutDashboard),
     ])
     .collect()
 }
 
-fn help_entries() -> Vec<Entry> {
+fn help_entries() -> Vec<MenuEntry> {
     vec![
-        Entry::new("Command palette", Command::ShowPalette)
+        MenuEntry::new("Command palette", Command::ShowPalette)
             .icon(Icon::Search)
             .keys(PALETTE.modifiers, PALETTE.logical_key),
-        Entry::new("Keys", Command::ShowKeys).icon(Icon::Keyboard).keys(Modifiers::NONE, Key::F1),
+        MenuEntry::new("Keys", Command::ShowKeys).icon(Icon::Keyboard).keys(Modifiers::NONE, Key::F1),
     ]
 }

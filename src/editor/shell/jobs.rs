@@ -2,7 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -91,14 +92,14 @@ impl<T> Drop for Job<T> {
     }
 }
 
-pub struct Running {
+pub struct RunningJob {
     pub label: String,
     pub progress: Arc<Progress>,
     started: Instant,
 }
 
 #[derive(Default)]
-pub struct Jobs(Vec<Running>);
+pub struct Jobs(Vec<RunningJob>);
 
 impl Jobs {
     pub fn spawn<T: Send + 'static>(
@@ -124,7 +125,7 @@ impl Jobs {
             worker.window.request_repaint();
         });
         match started {
-            Ok(_) => self.0.push(Running { label, progress: Arc::clone(&progress), started: Instant::now() }),
+            Ok(_) => self.0.push(RunningJob { label, progress: Arc::clone(&progress), started: Instant::now() }),
             Err(error) => drop(sender.send(Err(Panicked { label, cause: error.to_string() }))),
         }
         Job { progress, result }
@@ -147,7 +148,7 @@ impl Jobs {
         self.0.is_empty()
     }
 
-    pub fn noticeable(&self) -> impl Iterator<Item = &Running> {
+    pub fn noticeable(&self) -> impl Iterator<Item = &RunningJob> {
         self.0.iter().filter(|job| job.started.elapsed() >= NOTICEABLE && !job.progress.is_cancelled())
     }
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use hitlab_schema::Asset;
+
 use super::{Session, Tab};
-use crate::assets::schema::Asset;
-use crate::editor::documents::{Action, DocumentId, Library};
+use crate::editor::documents::{DocumentId, Library, LibraryAction};
 use crate::platform::disk::DiskError;
 
 pub trait AnyLibrary {
@@ -49,7 +50,7 @@ impl<A: Asset> AnyLibrary for Library<A> {
     }
 
     fn create(&mut self) {
-        self.run(Action::New);
+        self.run(LibraryAction::New);
     }
 
     fn added_folders(&self) -> Vec<PathBuf> {

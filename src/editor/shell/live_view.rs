@@ -1,13 +1,13 @@
 //! A viewport on one player's screen in the session's game. A click takes control of that player.
 
 use eframe::egui::{Rect, Ui};
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::game::view::View;
 
 use super::{Context, Session};
 use crate::editor::loadouts::BuyMenu;
-use crate::editor::viewport::{Scene, Shown, Viewport};
-use crate::game::body::PlayerId;
-use crate::game::view::View;
-use crate::platform::sound::Listener;
+use crate::editor::viewport::{SceneView, ShownViewport, Viewport};
+use crate::platform::sound::Ears;
 
 /// What is drawn over the game.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,18 +23,18 @@ pub struct Overlays {
 #[derive(Default)]
 pub struct LiveView {
     viewport: Viewport,
-    listener: Listener,
+    listener: Ears,
     buy_menu: BuyMenu,
     pub overlays: Overlays,
 }
 
 impl LiveView {
     /// Fills the pane.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, player: PlayerId) -> Shown {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, player: PlayerId) -> ShownViewport {
         let (session, player) = (&*cx.session, cx.session.on_screen(player));
         let Some(view) = session.view(player) else {
             let view = session.server_view();
-            return self.viewport.show(ui, cx.gpu, Scene::new(&view).hint("Joining the server…"));
+            return self.viewport.show(ui, cx.gpu, SceneView::new(&view).hint("Joining the server…"));
         };
         let elsewhere =
             session.watched().is_some() || session.controlled().is_some_and(|controlled| controlled != player);
@@ -43,8 +43,9 @@ impl LiveView {
         let shot = session.overlaid_shot().filter(|shot| self.overlays.shot && shot.id.player == player);
         let played = session.controlled() == Some(player);
         // They show through walls, which is no way to play a match.
-        let shot = shot.filter(|_| !played || view.contest.is_none());
-        let scene = Scene::new(view).shot(shot).hint(if elsewhere || quiet { "" } else { session.controller.hint() });
+        let shot = shot.filter(|_| !played || view.match_view.is_none());
+        let scene =
+            SceneView::new(view).shot(shot).hint(if elsewhere || quiet { "" } else { session.controller.hint() });
         let scene = scene.settings(session.huds.value());
         let fov_deg = session.preferences.fov_deg.map(|deg| deg as f32);
         let scene = if played { scene.played(&session.controller, fov_deg) } else { scene };

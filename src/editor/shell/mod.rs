@@ -25,11 +25,11 @@ pub mod window;
 mod workspace;
 
 pub use app::{Editor, Folders};
-pub use command::{Command, Entry, Tab};
-pub use dock::{Layout, Side};
+pub use command::{Command, MenuEntry, Tab};
+pub use dock::{DockLayout, DropSide};
 pub use jobs::{Job, Panicked, Progress};
 pub use live_view::{LiveView, Overlays};
-pub use opening::{FileKind, Opened};
+pub use opening::{Opened, OpenedKind};
 pub use preferences::Preferences;
 pub use session::{NetHistory, NetReading, Online, Session};
 pub use settings::Settings;

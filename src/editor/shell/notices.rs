@@ -7,7 +7,7 @@ use crate::editor::ui::{self, Icon, Tone, space};
 const MOST: usize = 5;
 const WIDTH: f32 = 360.0;
 
-struct Notice {
+struct Toast {
     tone: Tone,
     message: String,
     /// On egui's clock, once it has been shown.
@@ -15,14 +15,14 @@ struct Notice {
 }
 
 #[derive(Default)]
-pub struct Notices(Vec<Notice>);
+pub struct Notices(Vec<Toast>);
 
 impl Notices {
     pub fn push(&mut self, tone: Tone, message: String) {
         // Only the latest success is news.
         self.0.retain(|notice| notice.message != message && (notice.tone, tone) != (Tone::Success, Tone::Success));
         self.0.drain(..self.0.len().saturating_sub(MOST - 1));
-        self.0.push(Notice { tone, message, until_s: None });
+        self.0.push(Toast { tone, message, until_s: None });
     }
 
     pub fn show(&mut self, context: &egui::Context) {
@@ -40,7 +40,7 @@ impl Notices {
     }
 }
 
-impl Notice {
+impl Toast {
     /// Returns false once dismissed.
     fn show(&mut self, ui: &mut egui::Ui, now_s: f64) -> bool {
         let shown = Frame::popup(ui.style()).inner_margin(space::GAP).show(ui, |ui| {

@@ -4,9 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Align2, Color32, Id, LayerId, Order, StrokeKind};
+use hitlab_import::{shot_log, text};
+use hitlab_schema::document;
 
 use super::{Command, Editor, Tab};
-use crate::assets::{document, shot_log, text};
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{Tone, color, font};
 use crate::platform::disk::DiskError;
@@ -15,7 +16,7 @@ use crate::platform::disk::DiskError;
 const HEAD_BYTES: u64 = 256 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FileKind {
+pub enum OpenedKind {
     Folder,
     Clip,
     ShotLog,
@@ -28,7 +29,7 @@ pub enum FileKind {
 #[derive(Clone, Debug)]
 pub struct Opened {
     pub path: PathBuf,
-    pub kind: FileKind,
+    pub kind: OpenedKind,
 }
 
 impl Opened {
@@ -36,7 +37,7 @@ impl Opened {
         let failed = DiskError::of("open", path);
         let (metadata, path) = (path.metadata().map_err(&failed)?, std::path::absolute(path).map_err(&failed)?);
         if metadata.is_dir() {
-            return Ok(Self { path, kind: FileKind::Folder });
+            return Ok(Self { path, kind: OpenedKind::Folder });
         }
         if !metadata.is_file() {
             // Reading a pipe or a device could block the window for good.
@@ -44,23 +45,23 @@ impl Opened {
         }
         let mut head = Vec::new();
         std::fs::File::open(&path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).map_err(&failed)?;
-        let kind = if head.starts_with(crate::replay::file::MAGIC) {
-            FileKind::Clip
+        let kind = if head.starts_with(hitlab_sim::replay::file::MAGIC) {
+            OpenedKind::Clip
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
             let text = text::decode(&head).text;
-            let by_fields = || document::FileKind::identify(&text, &path).map(|kind| kind.name);
-            FileKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
+            let by_fields = || crate::platform::disk::AssetKind::identify(&text, &path).map(|kind| kind.name);
+            OpenedKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
         } else if shot_log::is_one(&path, &text::decode(&head).text) {
-            FileKind::ShotLog
+            OpenedKind::ShotLog
         } else {
-            FileKind::Other
+            OpenedKind::Other
         };
         Ok(Self { path, kind })
     }
 
     /// Whether it is a RON file that names this kind.
     pub fn names(&self, kind: &str) -> bool {
-        matches!(&self.kind, FileKind::Ron(Some(named)) if named == kind)
+        matches!(&self.kind, OpenedKind::Ron(Some(named)) if named == kind)
     }
 }
 
@@ -102,9 +103,9 @@ impl Editor {
         let unsure = if matches!(self.tab, Tab::Character | Tab::Aim) { self.tab } else { Tab::Weapons };
         let mut libraries = self.shared.session.libraries_mut();
         let taker = libraries.find(|(tab, library)| match &file.kind {
-            FileKind::Ron(Some(kind)) => kind == library.kind(),
-            FileKind::Ron(None) | FileKind::Folder => *tab == unsure,
-            FileKind::Clip | FileKind::ShotLog | FileKind::Other => false,
+            OpenedKind::Ron(Some(kind)) => kind == library.kind(),
+            OpenedKind::Ron(None) | OpenedKind::Folder => *tab == unsure,
+            OpenedKind::Clip | OpenedKind::ShotLog | OpenedKind::Other => false,
         });
         let (tab, library) =
             taker.ok_or_else(|| format!("{}: this is no kind of file that Hitlab opens", file.path.display()))?;

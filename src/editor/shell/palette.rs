@@ -4,7 +4,7 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, Align2, Color32, Event, Frame, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, vec2};
 
 use super::entries::Menu;
-use super::{Command, Entry};
+use super::{Command, MenuEntry};
 use crate::editor::ui::{self, Icon, ListRow, color, space};
 
 #[derive(Default)]
@@ -13,14 +13,14 @@ pub struct Palette {
     cursor: usize,
 }
 
-pub enum Outcome {
+pub enum PaletteOutcome {
     Open,
     Closed,
     Run(Command),
 }
 
 impl Palette {
-    pub fn show(&mut self, context: &egui::Context, menus: Vec<Menu>) -> Outcome {
+    pub fn show(&mut self, context: &egui::Context, menus: Vec<Menu>) -> PaletteOutcome {
         let id = Id::unique("palette");
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 72.0));
         let frame = Frame::popup(&context.global_style()).inner_margin(space::GAP).corner_radius(8);
@@ -42,9 +42,9 @@ impl Palette {
             chosen.map(|index| found.swap_remove(index).1.command)
         });
         match (shown.should_close(), shown.inner) {
-            (_, Some(command)) => Outcome::Run(command),
-            (true, None) => Outcome::Closed,
-            (false, None) => Outcome::Open,
+            (_, Some(command)) => PaletteOutcome::Run(command),
+            (true, None) => PaletteOutcome::Closed,
+            (false, None) => PaletteOutcome::Open,
         }
     }
 
@@ -58,7 +58,7 @@ impl Palette {
         ui.ctx().request_repaint();
     }
 
-    fn list(&self, ui: &mut egui::Ui, found: &[(&str, Entry)], follow: bool) -> Option<usize> {
+    fn list(&self, ui: &mut egui::Ui, found: &[(&str, MenuEntry)], follow: bool) -> Option<usize> {
         let mut clicked = None;
         ui.add_space(space::TIGHT);
         ScrollArea::vertical().max_height(360.0).min_scrolled_height(360.0).show(ui, |ui| {
@@ -81,7 +81,7 @@ impl Palette {
 }
 
 /// The enabled entries that hold every word of the query, those whose own label starts with it first.
-fn matching(menus: Vec<Menu>, query: &str) -> Vec<(&'static str, Entry)> {
+fn matching(menus: Vec<Menu>, query: &str) -> Vec<(&'static str, MenuEntry)> {
     let query = query.trim().to_lowercase();
     let entries = menus.into_iter().flat_map(|menu| menu.entries.into_iter().map(move |entry| (menu.title, entry)));
     let mut found: Vec<_> = entries

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::settings::ZOOM;
-use crate::editor::ui::{self, Icon, Number, Property, Tone, space};
+use crate::editor::ui;
+use crate::editor::ui::{Icon, NumberField, Property, Tone, space};
 use crate::editor::viewport::{self, Bindings, Controller};
-use crate::platform::sound::{Cue, Sound, Speaker};
+use crate::platform::sound::{Sound, SoundCue, Speaker};
 
 const FRAME_CAPS: RangeInclusive<f64> = 15.0..=1000.0;
 const SENSITIVITIES: RangeInclusive<f64> = 0.001..=1.0;
@@ -81,11 +82,11 @@ impl Preferences {
                 self.frame_cap_fps = capped.then_some(60);
             }
             if let Some(fps) = &mut self.frame_cap_fps {
-                ui.add(Number::new("Frame cap", fps, FRAME_CAPS).unit("fps"));
+                ui.add(NumberField::new("Frame cap", fps, FRAME_CAPS).unit("fps"));
             }
         });
         Property::new("Mouse sensitivity").help("How far the view turns for each count of the mouse.").show(ui, |ui| {
-            ui.add(Number::new("Mouse sensitivity", &mut self.mouse_sensitivity, SENSITIVITIES).unit("°"));
+            ui.add(NumberField::new("Mouse sensitivity", &mut self.mouse_sensitivity, SENSITIVITIES).unit("°"));
         });
         for (name, help, inverted) in [
             ("Invert the mouse", "Pushing the mouse away looks down.", &mut self.invert_mouse),
@@ -100,7 +101,7 @@ impl Preferences {
                 self.fov_deg = own.then_some(90.0);
             }
             match &mut self.fov_deg {
-                Some(deg) => ui.add(Number::new("Field of view", deg, FIELDS_OF_VIEW).whole(true).unit("°")),
+                Some(deg) => ui.add(NumberField::new("Field of view", deg, FIELDS_OF_VIEW).whole(true).unit("°")),
                 None => ui::hint(ui, "The scenario's"),
             };
         });
@@ -110,9 +111,9 @@ impl Preferences {
         Property::new("Volume").help("The game is heard only while you play.").show(ui, |ui| {
             if ui::icon_button(ui, Icon::Volume2, "Play a test sound").clicked() {
                 speaker.try_again();
-                speaker.play(vec![Cue::own(Sound::Chime).scaled(self.gain())]);
+                speaker.play(vec![SoundCue::own(Sound::Chime).scaled(self.gain())]);
             }
-            ui.add(Number::new("Volume", &mut self.volume_percent, VOLUMES).whole(true).unit("%"));
+            ui.add(NumberField::new("Volume", &mut self.volume_percent, VOLUMES).whole(true).unit("%"));
         });
         if let Some(silence) = speaker.silence() {
             ui::banner(ui, Tone::Warning, &silence.to_string(), &[]);

@@ -17,7 +17,7 @@ const NEAR: f32 = 8.0;
 
 #[derive(Default)]
 pub struct RestingPanes {
-    pictures: IdMap<Picture>,
+    pictures: IdMap<PaneSnapshot>,
     /// Of the pictures' text.
     epoch: u64,
     is_calm: bool,
@@ -25,7 +25,7 @@ pub struct RestingPanes {
     turn_is_taken: bool,
 }
 
-struct Picture {
+struct PaneSnapshot {
     rect: Rect,
     taken_s: f64,
     shapes: Vec<ClippedShape>,
@@ -58,7 +58,7 @@ impl RestingPanes {
                 kept.widgets.iter().for_each(|widget| _ = ui.interact(widget.interact_rect, widget.id, widget.sense));
             }
             None => {
-                let picture = Picture::take(ui, now_s, pane);
+                let picture = PaneSnapshot::take(ui, now_s, pane);
                 picture.paint(ui);
                 self.pictures.insert(id, picture);
                 self.turn_is_taken = true;
@@ -77,7 +77,7 @@ fn is_in_use(context: &egui::Context) -> bool {
         || context.memory(|memory| memory.focused().is_some() || has_overlay(memory))
 }
 
-impl Picture {
+impl PaneSnapshot {
     /// What `pane` paints goes into the picture, and not to the screen.
     fn take(ui: &mut Ui, taken_s: f64, pane: impl FnOnce(&mut Ui)) -> Self {
         let (context, layer, rect) = (ui.ctx().clone(), ui.layer_id(), ui.max_rect());

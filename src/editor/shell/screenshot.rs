@@ -9,7 +9,6 @@ use eframe::wgpu;
 use super::window::WindowError;
 use super::{Editor, Folders, Tab};
 use crate::editor::ui::headless;
-use crate::render;
 
 /// Frames in a row with no job running, for layouts and fades to settle.
 const SETTLING_FRAMES: u32 = 4;
@@ -23,7 +22,7 @@ pub enum ScreenshotError {
     #[error("this graphics adapter draws at most {0} pixels each way")]
     TooLarge(u32),
     #[error(transparent)]
-    ReadBack(#[from] render::ReadError),
+    ReadBack(#[from] hitlab_render::ReadError),
     #[error(transparent)]
     Encoding(#[from] image::ImageError),
 }
@@ -56,7 +55,7 @@ pub fn png(tab: Tab, size: [u32; 2]) -> Result<Vec<u8>, ScreenshotError> {
         }
         editor.shared.jobs.wait(PATIENCE.saturating_sub(started.elapsed()));
     };
-    let image = render::attachment(&gpu.device, size, gpu.target_format, 1, wgpu::TextureUsages::COPY_SRC);
+    let image = hitlab_render::attachment(&gpu.device, size, gpu.target_format, 1, wgpu::TextureUsages::COPY_SRC);
     let rgba = headless::paint(&gpu, &context.tessellate(shapes, 1.0), &image)?;
     let pixels: Vec<u8> = rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
     let mut file = std::io::Cursor::new(Vec::new());

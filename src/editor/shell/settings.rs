@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Layout, Preferences};
+use super::{DockLayout, Preferences};
 use crate::platform::disk::{self, DiskError};
 
 const FILE: &str = "settings.json";
@@ -24,7 +24,7 @@ pub struct Settings {
     /// By kind of file, the listed folders other than the project's.
     pub folders: BTreeMap<String, Vec<PathBuf>>,
     /// By workspace, for those that the user has rearranged.
-    pub layouts: BTreeMap<String, Layout>,
+    pub layouts: BTreeMap<String, DockLayout>,
     /// What a later release wrote, kept for it.
     #[serde(flatten)]
     unknown: serde_json::Map<String, serde_json::Value>,

@@ -1,11 +1,11 @@
 //! The status bar: the game's vital signs on the left, running jobs on the right.
 
 use eframe::egui::{Align, Layout, RichText, Ui, vec2};
+use hitlab_sim::game::body::SHOOTER;
 
 use super::Editor;
 use crate::editor::online;
 use crate::editor::ui::{self, color, font, space};
-use crate::game::body::SHOOTER;
 
 const JOBS_SHOWN: usize = 2;
 

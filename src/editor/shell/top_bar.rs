@@ -4,7 +4,7 @@ use eframe::egui::containers::menu::MenuBar;
 use eframe::egui::{self, Align, Layout, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
 use super::session::SPEEDS;
-use super::{Command, Editor, Entry, Tab};
+use super::{Command, Editor, MenuEntry, Tab};
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 
 /// An icon, and the gap before its name.
@@ -71,7 +71,7 @@ impl Editor {
         shown.inner
     }
 
-    fn menu(&mut self, ui: &mut Ui, entries: Vec<Entry>, mut with_recent: bool) {
+    fn menu(&mut self, ui: &mut Ui, entries: Vec<MenuEntry>, mut with_recent: bool) {
         ui.set_min_width(220.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         for entry in entries {
@@ -168,7 +168,8 @@ impl Editor {
                     ui.label(ui::strong(heading));
                     ui.add_space(space::TIGHT);
                     let documents = session.scenarios.documents().iter();
-                    for document in documents.filter(|it| it.value().is_some_and(|it| it.contest.is_some()) == is_match)
+                    for document in
+                        documents.filter(|it| it.value().is_some_and(|it| it.match_rules.is_some()) == is_match)
                     {
                         let tick = (document.id() == selected.id()).then_some(Icon::Check);
                         let title = document.value().map_or(document.name(), |scenario| &scenario.name);

@@ -6,14 +6,14 @@ use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
 
 use super::jobs::Jobs;
-use super::{Command, Entry, Job, Layout, Opened, Progress, Session};
-use crate::editor::documents::Action;
+use super::{Command, DockLayout, Job, MenuEntry, Opened, Progress, Session};
+use crate::editor::documents::LibraryAction;
 use crate::editor::ui::Tone;
 
 /// One tab of the editor. It owns its view state, and nothing that another workspace needs.
 pub trait Workspace {
     /// The panes, by title, as they stand before the user moves them.
-    fn layout(&self) -> Layout;
+    fn layout(&self) -> DockLayout;
 
     /// Draws the pane with this title. `ui` has no padding: see `ui::padded`, `ui::scrolled` and `ui::toolbar`.
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context);
@@ -40,11 +40,11 @@ pub trait Workspace {
     fn update(&mut self, _cx: &mut Context) {}
 
     /// Its entries for its menu, the palette and the key list. Their keys win over the editor's while it is shown.
-    fn entries(&self, _session: &Session) -> Vec<Entry> {
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
         Vec::new()
     }
 
-    /// Runs the [`Entry::own`] with this id.
+    /// Runs the [`MenuEntry::own`] with this id.
     fn act(&mut self, _id: &str, _cx: &mut Context) {}
 
     /// Gestures and keys that are not entries, for the key list, as `(keys, what they do)`.
@@ -53,11 +53,11 @@ pub trait Workspace {
     }
 
     /// Whether Save, Undo and the rest of the File and Edit menus apply now.
-    fn can(&self, _action: Action, _session: &Session) -> bool {
+    fn can(&self, _action: LibraryAction, _session: &Session) -> bool {
         false
     }
 
-    fn run(&mut self, _action: Action, _cx: &mut Context) {}
+    fn run(&mut self, _action: LibraryAction, _cx: &mut Context) {}
 
     /// Is offered a file that was opened or dropped, the shown workspace first. `None` passes it on.
     /// The editor itself takes what is left of weapons, aim profiles, scenarios and folders.

@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use eframe::egui::{Label, RichText, Ui};
+use hitlab_lab::harness::{Chart, Metric, grouped};
+use hitlab_lab::shots::{Diagnosis, PoseFault, Review};
 
 use super::logs::Log;
-use crate::bench::lab::{Chart, Metric, grouped};
-use crate::bench::shots::{Diagnosis, Fault, Review};
 use crate::editor::bench::chart_grid;
 use crate::editor::ui::{self, Icon, Stat, color, font, space};
 
 #[derive(Default)]
-pub struct Findings {
+pub struct FindingsPane {
     made_from: Option<(Arc<Review>, Option<usize>)>,
     charts: Vec<Chart>,
 }
 
-impl Findings {
+impl FindingsPane {
     pub fn show(&mut self, ui: &mut Ui, log: &mut Log) {
         if self.made_from.as_ref().is_none_or(|(review, row)| !Arc::ptr_eq(review, &log.review) || *row != log.row) {
             (self.charts, self.made_from) = (log.review.charts(log.row), Some((Arc::clone(&log.review), log.row)));
@@ -34,9 +34,9 @@ impl Findings {
 fn headline(ui: &mut Ui, diagnosis: &Diagnosis) {
     let (icon, ink) = match diagnosis.fault {
         None if diagnosis.error_m_max.is_some() => (Icon::CircleCheck, color::GOOD),
-        Some(Fault::TimeOffset) => (Icon::Clock, color::WARN),
-        Some(Fault::Cap) => (Icon::ArrowRightToLine, color::WARN),
-        Some(Fault::PoseMismatch) => (Icon::PersonStanding, color::WARN),
+        Some(PoseFault::TimeOffset) => (Icon::Clock, color::WARN),
+        Some(PoseFault::Cap) => (Icon::ArrowRightToLine, color::WARN),
+        Some(PoseFault::PoseMismatch) => (Icon::PersonStanding, color::WARN),
         _ => (Icon::Info, color::TEXT_WEAK),
     };
     ui.horizontal(|ui| {

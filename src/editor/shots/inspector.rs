@@ -4,37 +4,37 @@ use std::sync::Arc;
 
 use eframe::egui::{Ui, vec2};
 use glam::Vec3;
+use hitlab_import::shot_log::{LoggedHitbox, LoggedShot};
+use hitlab_lab::harness::report::capitalized;
+use hitlab_lab::shots::{Retrial, Review};
+use hitlab_rewind::geometry::{Bounds, Ray};
+use hitlab_sim::assets::map::Map;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::body::BodyKey;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::game::shot::{Claim, End, Outcome, Path, PelletHit, ShotId};
+use hitlab_sim::game::view::Posed;
+use hitlab_sim::judge::record::{Compensation, Judged, Seen, ShotRecord};
+use hitlab_sim::replay::Evidence;
+use hitlab_sim::time::{Instant, Span};
 
 use super::list::ink;
 use super::logs::Log;
-use crate::assets::map::Map;
-use crate::assets::setup::Setup;
-use crate::assets::shot_log::{LoggedShot, Part};
-use crate::assets::zone::Zone;
-use crate::bench::lab::report::capitalized;
-use crate::bench::shots::{Retrial, Review};
 use crate::editor::replay::{Poses, shot_summary};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, Stat, Tone, centimeters, color, space};
-use crate::game::body::BodyKey;
-use crate::game::random::Seed;
-use crate::game::rules::Rules;
-use crate::game::shot::{Claim, End, Hit, Outcome, Path, ShotId};
-use crate::game::view::Posed;
-use crate::geometry::{Bounds, Ray};
-use crate::judge::record::{Compensation, Judged, Seen, ShotRecord};
-use crate::replay::Evidence;
-use crate::time::{Instant, Span};
 
 const LONGEST_RAY_M: f32 = 5000.0;
 
 #[derive(Default)]
-pub struct Inspector {
+pub struct LoggedShotInspector {
     poses: Poses,
     shown: Option<(Arc<Review>, usize, Evidence)>,
 }
 
-impl Inspector {
+impl LoggedShotInspector {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, log: Option<&Log>) {
         let Some((review, index)) = log.and_then(|log| Some((&log.review, log.shot?))) else {
             let purpose = "Click a shot to see what the shooter saw, what the server tested, and why they differ.";
@@ -54,7 +54,9 @@ impl Inspector {
             ui.add_space(space::TIGHT);
             Stat::row(ui, &figures(shot, retrial));
             ui::section(ui, "Error by zone", |ui| {
-                for (zone, error_m) in Zone::ALL.into_iter().filter_map(|zone| Some((zone, shot.error_in(zone)?))) {
+                for (zone, error_m) in
+                    Zone::ALL.into_iter().filter_map(|zone| Some((zone, hitlab_lab::shots::error_in(shot, zone)?)))
+                {
                     ui::fact(ui, &capitalized(zone.name()), &format!("{} cm", centimeters(error_m)));
                 }
             });
@@ -102,11 +104,11 @@ fn staged(shot: &LoggedShot) -> Evidence {
     let feet = Vec3::from(bounds.min).midpoint(bounds.max.into()).with_y(bounds.min[1]);
     let shift = -if bounds.is_empty() { Vec3::from(shot.rays[0].origin()) - Vec3::Y * 1.6 } else { feet };
     let (id, key) = (ShotId::default(), BodyKey::default());
-    let posed = |parts: &[Part]| -> Vec<Posed> {
+    let posed = |parts: &[LoggedHitbox]| -> Vec<Posed> {
         let shapes = parts.iter().map(|part| part.shape.transformed([0.0, 0.0, 0.0, 1.0], shift.into())).collect();
         (!parts.is_empty()).then_some(Posed { key, shapes }).into_iter().collect()
     };
-    let outcome = |parts: &[Part]| {
+    let outcome = |parts: &[LoggedHitbox]| {
         let path = |ray: &Ray| {
             let far = (Vec3::from(ray.point_at(ray.max_distance().min(LONGEST_RAY_M))), End::Air);
             let (to, end) = shot.first_touch(ray, parts).map_or(far, |(_, point)| (point, End::Body));
@@ -115,7 +117,7 @@ fn staged(shot: &LoggedShot) -> Evidence {
         let hits = shot.rays.iter().filter_map(|ray| shot.first_touch(ray, parts));
         Outcome {
             paths: shot.rays.iter().map(path).collect(),
-            hits: hits.map(|(zone, _)| Hit { body: key, zone, damage: 0.0 }).collect(),
+            hits: hits.map(|(zone, _)| PelletHit { body: key, zone, damage: 0.0 }).collect(),
             bodies: posed(parts),
             ..Outcome::default()
         }

@@ -4,32 +4,33 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_import::shot_log::ShotLog;
+use hitlab_lab::harness::grouped;
+use hitlab_lab::shots::{Retrial, RetrialOutcome, Review, simulated_log};
+use hitlab_sim::assets::setup::Setup;
 
-use crate::assets::setup::Setup;
-use crate::assets::shot_log::ShotLog;
-use crate::bench::lab::grouped;
-use crate::bench::shots::{Outcome, Retrial, Review, simulated_log};
-use crate::editor::documents::Action;
+use crate::editor::documents::LibraryAction;
 use crate::editor::shell::{Command, Context, Job, Progress};
-use crate::editor::ui::{self, Button, Icon, ListRow, Number, Property, Tone, color, space};
+use crate::editor::ui;
+use crate::editor::ui::{Button, Icon, ListRow, NumberField, Property, Tone, color, space};
 use crate::platform::disk;
 
 const USUAL_CAP_MS: f64 = 200.0;
 
 #[derive(Clone, PartialEq)]
-pub enum Source {
+pub enum LogSource {
     File(PathBuf),
     Simulated(Arc<Setup>),
 }
 
 #[derive(Default)]
 pub struct Logs {
-    items: Vec<Item>,
+    items: Vec<OpenLog>,
     selected: usize,
 }
 
-struct Item {
-    source: Source,
+struct OpenLog {
+    source: LogSource,
     /// The user's, in place of the log's.
     cap_ms: Option<f64>,
     /// The cap that the last job was given.
@@ -49,7 +50,7 @@ impl Log {
     /// Starts on a lost hit that shows the main fault by itself, with the usual error.
     fn show_row(&mut self, row: Option<usize>) {
         let (review, shots) = (&self.review, self.review.shots_of(row));
-        let main = review.diagnosis_of(row).fault.map(Outcome::Lost);
+        let main = review.diagnosis_of(row).fault.map(RetrialOutcome::Lost);
         let is_telling = |retrial: &Retrial| Some(retrial.outcome()) == main && !retrial.fault_is_assumed;
         let mut lost: Vec<usize> = shots.iter().copied().filter(|at| is_telling(&review.retrials[*at])).collect();
         lost.sort_by(|a, b| {
@@ -59,7 +60,7 @@ impl Log {
     }
 }
 
-impl Source {
+impl LogSource {
     fn name(&self) -> String {
         match self {
             Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
@@ -84,7 +85,7 @@ impl Source {
     }
 }
 
-impl Item {
+impl OpenLog {
     fn start(&mut self, cx: &mut Context) {
         let (source, cap_ms) = (self.source.clone(), self.cap_ms);
         self.read_with = cap_ms;
@@ -144,10 +145,10 @@ impl Logs {
     }
 
     /// One that is already open is read again.
-    pub fn add(&mut self, source: Source, cx: &mut Context) {
+    pub fn add(&mut self, source: LogSource, cx: &mut Context) {
         self.selected = self.items.iter().position(|item| item.source == source).unwrap_or(self.items.len());
         if self.selected == self.items.len() {
-            self.items.push(Item { source, cap_ms: None, read_with: None, job: None, read: None });
+            self.items.push(OpenLog { source, cap_ms: None, read_with: None, job: None, read: None });
         }
         self.items[self.selected].start(cx);
     }
@@ -175,7 +176,7 @@ impl Logs {
         if self.items.is_empty() {
             let purpose = "Hitlab can log its own engine too, with the scenario's flaws, to hold beside yours.";
             if ui::empty_state(ui, Icon::ScrollText, "No logs", purpose, Some("Log the live scenario")) {
-                self.add(Source::Simulated(cx.session.setup().clone().into()), cx);
+                self.add(LogSource::Simulated(cx.session.setup().clone().into()), cx);
             }
             return;
         }
@@ -212,7 +213,7 @@ impl Logs {
                            error looks like a time offset, a pose mismatch or the rewind cap.";
             if ui::empty_state(ui, Icon::ScanSearch, "Why do your game's shots miss?", purpose, Some("Open a shot log"))
             {
-                cx.emit(Command::File(Action::Open));
+                cx.emit(Command::File(LibraryAction::Open));
             }
             return;
         };
@@ -234,7 +235,7 @@ fn cap_row(ui: &mut Ui, chosen_ms: &mut Option<f64>, logged_ms: Option<f64>) {
     let shown = Property::new("Rewind cap").help(help).changed(chosen_ms.is_some()).show(ui, |ui| {
         match chosen_ms.or(logged_ms) {
             Some(mut cap_ms) => {
-                let number = Number::new("Rewind cap", &mut cap_ms, 0.0..=2000.0).unit("ms").whole(true);
+                let number = NumberField::new("Rewind cap", &mut cap_ms, 0.0..=2000.0).unit("ms").whole(true);
                 ui.add(number).changed().then_some(cap_ms)
             }
             None => ui.add(Button::new("State it").wide()).clicked().then_some(USUAL_CAP_MS),

@@ -6,14 +6,14 @@ mod list;
 mod logs;
 
 use eframe::egui::{Key, Modifiers, Ui};
+use hitlab_sim::assets::setup::Setup;
 
-use self::findings::Findings;
-use self::inspector::Inspector;
-use self::list::ShotList;
-use self::logs::{Logs, Source};
-use crate::assets::setup::Setup;
-use crate::editor::documents::Action;
-use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Workspace};
+use self::findings::FindingsPane;
+use self::inspector::LoggedShotInspector;
+use self::list::LoggedShotList;
+use self::logs::{LogSource, Logs};
+use crate::editor::documents::LibraryAction;
+use crate::editor::shell::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Session, Workspace};
 use crate::editor::ui::{self, Icon};
 
 const LOGS: &str = "Logs";
@@ -23,21 +23,21 @@ const INSPECTOR: &str = "Shot inspector";
 const SIMULATE: &str = "Log the live scenario's shots";
 
 pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::<Shots>::default()
+    Box::<ShotsWorkspace>::default()
 }
 
 #[derive(Default)]
-struct Shots {
+struct ShotsWorkspace {
     logs: Logs,
-    findings: Findings,
-    list: ShotList,
-    inspector: Inspector,
+    findings: FindingsPane,
+    list: LoggedShotList,
+    inspector: LoggedShotInspector,
 }
 
-impl Workspace for Shots {
-    fn layout(&self) -> Layout {
-        let middle = Layout::column([(0.66, Layout::pane(FINDINGS)), (0.34, Layout::pane(SHOTS))]);
-        Layout::row([(0.175, Layout::pane(LOGS)), (0.575, middle), (0.25, Layout::pane(INSPECTOR))])
+impl Workspace for ShotsWorkspace {
+    fn layout(&self) -> DockLayout {
+        let middle = DockLayout::column([(0.66, DockLayout::pane(FINDINGS)), (0.34, DockLayout::pane(SHOTS))]);
+        DockLayout::row([(0.175, DockLayout::pane(LOGS)), (0.575, middle), (0.25, DockLayout::pane(INSPECTOR))])
     }
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
@@ -53,7 +53,7 @@ impl Workspace for Shots {
     fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         if title == LOGS {
             if ui::icon_button(ui, Icon::FolderOpen, "Open a shot log…").clicked() {
-                cx.emit(Command::File(Action::Open));
+                cx.emit(Command::File(LibraryAction::Open));
             }
             if ui::icon_button(ui, Icon::Plus, SIMULATE).clicked() {
                 self.act("simulate", cx);
@@ -65,11 +65,11 @@ impl Workspace for Shots {
         self.logs.update(cx);
     }
 
-    fn entries(&self, _session: &Session) -> Vec<Entry> {
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
         let step =
-            |label, id, key| Entry::own(label, id).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some());
+            |label, id, key| MenuEntry::own(label, id).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some());
         vec![
-            Entry::own(SIMULATE, "simulate").icon(Icon::Plus),
+            MenuEntry::own(SIMULATE, "simulate").icon(Icon::Plus),
             step("Previous logged shot", "previous", Key::B).starts_group(),
             step("Next logged shot", "next", Key::N),
         ]
@@ -77,7 +77,7 @@ impl Workspace for Shots {
 
     fn act(&mut self, id: &str, cx: &mut Context) {
         match (id, self.logs.shown_mut()) {
-            ("simulate", _) => self.logs.add(Source::Simulated(cx.session.setup().clone().into()), cx),
+            ("simulate", _) => self.logs.add(LogSource::Simulated(cx.session.setup().clone().into()), cx),
             (_, Some(log)) => self.list.step(log, id == "next"),
             (_, None) => {}
         }
@@ -87,22 +87,22 @@ impl Workspace for Shots {
         &[("Click a point or bar", "Inspect a shot that it stands for")]
     }
 
-    fn can(&self, action: Action, _session: &Session) -> bool {
-        action == Action::Close && self.logs.has_any()
+    fn can(&self, action: LibraryAction, _session: &Session) -> bool {
+        action == LibraryAction::Close && self.logs.has_any()
     }
 
-    fn run(&mut self, _action: Action, _cx: &mut Context) {
+    fn run(&mut self, _action: LibraryAction, _cx: &mut Context) {
         self.logs.close_selected();
     }
 
     fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
-        (file.kind == FileKind::ShotLog).then(|| self.logs.add(Source::File(file.path.clone()), cx)).map(Ok)
+        (file.kind == OpenedKind::ShotLog).then(|| self.logs.add(LogSource::File(file.path.clone()), cx)).map(Ok)
     }
 
     fn stage(&mut self, cx: &mut Context) {
         let mut setup = Setup::standard();
         setup.scenario.netcode.flaws.clock_bias_ms = 40.0;
         setup.each_link(|link| link.each_way(|leg| leg.jitter_ms = 8.0));
-        self.logs.add(Source::Simulated(setup.into()), cx);
+        self.logs.add(LogSource::Simulated(setup.into()), cx);
     }
 }

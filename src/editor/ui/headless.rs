@@ -3,8 +3,7 @@
 use eframe::egui::{ClippedPrimitive, FullOutput};
 use eframe::egui_wgpu::{RenderState, ScreenDescriptor};
 use eframe::wgpu;
-
-use crate::render::{self, ReadError};
+use hitlab_render::ReadError;
 
 /// Call it after every frame, painted or not: later frames build on its textures.
 pub fn upload_textures(gpu: &RenderState, output: &mut FullOutput) {
@@ -38,5 +37,5 @@ pub fn paint(
         .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
     renderer.render(&mut pass.forget_lifetime(), primitives, &screen);
     gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-    render::read_texture(&gpu.device, &gpu.queue, texture)
+    hitlab_render::read_texture(&gpu.device, &gpu.queue, texture)
 }

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::emath::{Numeric, smart_aim::best_in_range_f64};
+use eframe::egui::emath::Numeric;
+use eframe::egui::emath::smart_aim::best_in_range_f64;
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
     Align, Align2, CursorIcon, Id, Key, Margin, Modifiers, Rect, Response, Role, Sense, Stroke, StrokeKind, TextEdit,
@@ -20,7 +21,7 @@ const DIGITS: i32 = 6;
 
 /// The response is `changed` on every step of a drag, and once when typed text is accepted.
 #[must_use]
-pub struct Number<'a, N> {
+pub struct NumberField<'a, N> {
     name: &'a str,
     value: &'a mut N,
     range: RangeInclusive<f64>,
@@ -29,7 +30,7 @@ pub struct Number<'a, N> {
     width: Option<f32>,
 }
 
-impl<'a, N: Numeric> Number<'a, N> {
+impl<'a, N: Numeric> NumberField<'a, N> {
     /// `name` is for screen readers; the row it sits in shows the label.
     pub fn new(name: &'a str, value: &'a mut N, range: RangeInclusive<f64>) -> Self {
         Self { name, value, range, unit: "", whole: N::INTEGRAL, width: None }
@@ -64,7 +65,7 @@ impl<'a, N: Numeric> Number<'a, N> {
 
     fn drag(&mut self, ui: &mut Ui, rect: Rect, id: Id) -> Response {
         let mut response = ui.interact(rect, id, Sense::click_and_drag());
-        let scale = Scale::of(&self.range);
+        let scale = SliderScale::of(&self.range);
         if response.clicked() {
             response.request_focus();
             ui.ctx().request_repaint();
@@ -87,7 +88,7 @@ impl<'a, N: Numeric> Number<'a, N> {
         response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal)
     }
 
-    fn paint(&self, ui: &Ui, rect: Rect, scale: &Scale, lit: bool) {
+    fn paint(&self, ui: &Ui, rect: Rect, scale: &SliderScale, lit: bool) {
         let painter = ui.painter();
         painter.rect_filled(rect, space::RADIUS, if lit { color::HOVER } else { color::FIELD });
         let x = |value: f64| rect.left() + rect.width() * scale.share(value) as f32;
@@ -133,7 +134,7 @@ impl<'a, N: Numeric> Number<'a, N> {
     }
 }
 
-impl<N: Numeric> Widget for Number<'_, N> {
+impl<N: Numeric> Widget for NumberField<'_, N> {
     fn ui(mut self, ui: &mut Ui) -> Response {
         let width = self.width.unwrap_or(if super::property::is_inside(ui) { ui.available_width() } else { 88.0 });
         let (id, rect) = ui.allocate_space(vec2(width.max(24.0), space::CONTROL));
@@ -169,13 +170,13 @@ fn parse(text: &str, unit: &str) -> Option<f64> {
 }
 
 /// Maps a value to its share of the bar. A wide range is compressed away from zero, where values in use are rare.
-struct Scale {
+struct SliderScale {
     low: f64,
     high: f64,
     knee: f64,
 }
 
-impl Scale {
+impl SliderScale {
     fn of(range: &RangeInclusive<f64>) -> Self {
         let (low, high) = (range.start().max(-1e12), range.end().min(1e12));
         let span = (high - low).max(1e-9);

@@ -5,7 +5,7 @@ use eframe::egui::{Align, Color32, Context, Frame, Id, Layout, Modal, RichText, 
 use super::{Button, color, font, space};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum DialogAnswer {
     /// The index of the button.
     Chose(usize),
     Cancelled,
@@ -39,7 +39,7 @@ pub fn close_button(ui: &mut Ui) -> bool {
 }
 
 /// Asks each frame until it is answered. The first choice is the primary one, and Cancel is always offered.
-pub fn question(context: &Context, title: &str, body: &str, choices: &[&str]) -> Option<Answer> {
+pub fn question(context: &Context, title: &str, body: &str, choices: &[&str]) -> Option<DialogAnswer> {
     let (answer, dismissed) = dialog(context, title, 420.0, |ui| {
         ui.label(body);
         ui.add_space(space::PAD);
@@ -49,15 +49,15 @@ pub fn question(context: &Context, title: &str, body: &str, choices: &[&str]) ->
                 for (index, choice) in choices.iter().enumerate() {
                     let button = Button::new(choice);
                     if ui.add(if index == 0 { button.primary() } else { button }).clicked() {
-                        answer = Some(Answer::Chose(index));
+                        answer = Some(DialogAnswer::Chose(index));
                     }
                 }
                 if ui.add(Button::new("Cancel").quiet()).clicked() {
-                    answer = Some(Answer::Cancelled);
+                    answer = Some(DialogAnswer::Cancelled);
                 }
             });
         });
         answer
     });
-    answer.or(dismissed.then_some(Answer::Cancelled))
+    answer.or(dismissed.then_some(DialogAnswer::Cancelled))
 }

@@ -15,13 +15,13 @@ const MEASURE_EVERY_S: f64 = 0.25;
 
 #[derive(Clone)]
 #[must_use]
-pub struct Column {
+pub struct ListColumn {
     title: String,
     help: String,
     numeric: bool,
 }
 
-impl Column {
+impl ListColumn {
     pub fn text(title: impl Into<String>) -> Self {
         Self { title: title.into(), help: String::new(), numeric: false }
     }
@@ -42,13 +42,13 @@ impl Column {
 
 #[derive(Clone)]
 #[must_use]
-pub struct Cell {
+pub struct TableCell {
     text: String,
     value: Option<f64>,
     color: Color32,
 }
 
-impl Cell {
+impl TableCell {
     pub fn text(text: impl Into<String>) -> Self {
         Self { text: text.into(), value: None, color: color::TEXT }
     }
@@ -80,7 +80,7 @@ struct Sort {
 }
 
 #[derive(Clone)]
-struct Measured {
+struct MeasuredWidths {
     of: Id,
     at_s: f64,
     widths: Vec<f32>,
@@ -89,7 +89,7 @@ struct Measured {
 #[must_use]
 pub struct Table<'a> {
     name: &'a str,
-    columns: &'a [Column],
+    columns: &'a [ListColumn],
     selected: Option<usize>,
     reveals: bool,
     max_height: f32,
@@ -105,7 +105,7 @@ pub struct TableOutput {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(name: &'a str, columns: &'a [Column]) -> Self {
+    pub fn new(name: &'a str, columns: &'a [ListColumn]) -> Self {
         Self { name, columns, selected: None, reveals: false, max_height: f32::INFINITY }
     }
 
@@ -124,7 +124,7 @@ impl<'a> Table<'a> {
     }
 
     /// `cell(row, column)` is asked only for what is drawn, measured or sorted.
-    pub fn show(self, ui: &mut Ui, rows: usize, cell: impl Fn(usize, usize) -> Cell) -> TableOutput {
+    pub fn show(self, ui: &mut Ui, rows: usize, cell: impl Fn(usize, usize) -> TableCell) -> TableOutput {
         let id = ui.make_persistent_id(self.name);
         let widths = self.fitted(ui, self.natural_widths(ui, id, rows, &cell));
         let before =
@@ -137,7 +137,7 @@ impl<'a> Table<'a> {
             ui.set_width(widths.iter().sum());
             let mut order: Vec<usize> = (0..rows).collect();
             if let Some(Sort { column, descending }) = self.header(ui, id, &widths) {
-                let keys: Vec<Cell> = (0..rows).map(|row| cell(row, column)).collect();
+                let keys: Vec<TableCell> = (0..rows).map(|row| cell(row, column)).collect();
                 order.sort_by(|&a, &b| keys[a].order(&keys[b], descending));
             }
             let body = ScrollArea::vertical().id_salt("rows").auto_shrink(shrink).min_scrolled_height(0.0);
@@ -158,11 +158,11 @@ impl<'a> Table<'a> {
         output
     }
 
-    fn natural_widths(&self, ui: &Ui, id: Id, rows: usize, cell: &impl Fn(usize, usize) -> Cell) -> Vec<f32> {
+    fn natural_widths(&self, ui: &Ui, id: Id, rows: usize, cell: &impl Fn(usize, usize) -> TableCell) -> Vec<f32> {
         let top = |index: usize| (rows > 0).then(|| cell(0, index).text);
         let of = (self.columns.iter().enumerate())
             .fold(id.with(rows), |of, (index, column)| of.with((&column.title, top(index))));
-        let (now_s, known) = (ui.input(|input| input.time), ui.data(|data| data.get_temp::<Measured>(id)));
+        let (now_s, known) = (ui.input(|input| input.time), ui.data(|data| data.get_temp::<MeasuredWidths>(id)));
         if let Some(known) = known.filter(|known| known.of == of && now_s < known.at_s + MEASURE_EVERY_S) {
             return known.widths;
         }
@@ -172,7 +172,7 @@ impl<'a> Table<'a> {
             cells.fold(width_of(ui, &column.title, font::small()), f32::max).min(WIDEST_COLUMN) + 2.0 * space::GAP
         });
         let widths: Vec<f32> = natural.collect();
-        ui.data_mut(|data| data.insert_temp(id, Measured { of, at_s: now_s, widths: widths.clone() }));
+        ui.data_mut(|data| data.insert_temp(id, MeasuredWidths { of, at_s: now_s, widths: widths.clone() }));
         widths
     }
 
@@ -224,7 +224,7 @@ impl<'a> Table<'a> {
         widths: &[f32],
         place: usize,
         row: usize,
-        cell: &impl Fn(usize, usize) -> Cell,
+        cell: &impl Fn(usize, usize) -> TableCell,
     ) -> Response {
         let (band, response) = ui.allocate_exact_size(vec2(widths.iter().sum(), space::ROW), Sense::click());
         let selected = self.selected == Some(row);
@@ -237,7 +237,7 @@ impl<'a> Table<'a> {
         ui.painter().rect_filled(band, 0.0, fill);
         let (mut texts, mut cut_under_pointer) = (Vec::new(), None);
         for (index, (column, rect)) in self.columns.iter().zip(cells(band, widths)).enumerate() {
-            let (Cell { text, color, .. }, (font, align)) = (cell(row, index), column.style());
+            let (TableCell { text, color, .. }, (font, align)) = (cell(row, index), column.style());
             let (_, cut) = paint_text(ui.painter(), rect, align, &text, font, color);
             if cut && ui.rect_contains_pointer(rect) {
                 cut_under_pointer = Some(text.clone());

@@ -1,15 +1,16 @@
 //! Text over the 3D image: players' names and the hint.
 
-use eframe::egui::{Align, Align2, Color32, FontId, Painter, Pos2, Rect, TextFormat, Vec2, text::LayoutJob, vec2};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align, Align2, Color32, FontId, Painter, Pos2, Rect, TextFormat, Vec2, vec2};
 use glam::Vec3;
+use hitlab_render::Picture;
+use hitlab_rewind::geometry::Bounds;
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::game::matches::Grenade;
+use hitlab_sim::game::view::View;
 
-use super::Shown;
+use super::ShownViewport;
 use crate::editor::ui::{Icon, color, font, space};
-use crate::game::body::PlayerId;
-use crate::game::contest::Grenade;
-use crate::game::view::View;
-use crate::geometry::Bounds;
-use crate::render::{self, Picture};
 
 /// Behind text, so that it reads over sky and wall alike.
 pub const BACKING: Color32 = Color32::from_rgba_premultiplied(9, 10, 12, 190);
@@ -27,11 +28,11 @@ pub fn name(view: &View, player: PlayerId) -> String {
 
 /// What a player wears, light enough to be read as text.
 pub fn ink(view: &View, player: PlayerId) -> Color32 {
-    lightened(render::color::worn(view, player))
+    lightened(hitlab_render::color::worn(view, player))
 }
 
-pub fn lightened(color: render::Color) -> Color32 {
-    let [red, green, blue, _] = color.mixed(render::color::WHITE, 0.35).0;
+pub fn lightened(color: hitlab_render::Color) -> Color32 {
+    let [red, green, blue, _] = color.mixed(hitlab_render::color::WHITE, 0.35).0;
     Color32::from_rgb(red, green, blue)
 }
 
@@ -73,7 +74,7 @@ pub fn shadowed(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: F
 }
 
 /// A tag that would be under something in `taken`, or under another tag, steps aside and keeps a line to its player.
-pub fn paint_names(painter: &Painter, shown: &Shown, picture: &Picture, mut taken: Vec<Rect>) {
+pub fn paint_names(painter: &Painter, shown: &ShownViewport, picture: &Picture, mut taken: Vec<Rect>) {
     let (pane, count) = (shown.response.rect, picture.figures().count());
     // From high enough to see a whole match, a figure is a few pixels.
     for state in picture.figures().map(|body| body.state).filter(|state| state.alive && count > 2) {

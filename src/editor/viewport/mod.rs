@@ -1,6 +1,6 @@
 //! The 3D viewport that every workspace uses, and the user's hands on it.
 //!
-//! A [`Viewport`] shows a [`Scene`]. A [`Controller`] turns mouse, keys and gamepads into the game's input.
+//! A [`Viewport`] shows a [`SceneView`]. A [`Controller`] turns mouse, keys and gamepads into the game's input.
 
 mod control;
 mod hud;
@@ -13,31 +13,31 @@ mod shot;
 mod zones;
 
 pub use control::{
-    Bindings, Control, Controller, Device, Switch, bindings_table, device_picker, drift_meter, keys, on_screen_stick,
-    zoomed,
+    Bindings, Control, Controller, InputDevice, Switch, bindings_table, device_picker, drift_meter, keys,
+    on_screen_stick, zoomed,
 };
 use eframe::egui::{Align2, Color32, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use eframe::egui_wgpu::RenderState;
 use glam::Vec3;
-use hud::{Hud, KillLog};
+use hitlab_render::{Decals, Lens, Picture};
+use hitlab_sim::game::body::{BodyState, PlayerId};
+use hitlab_sim::game::view::{Camera, View};
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::time::Instant;
+use hud::{HudFrame, KillLog};
 pub use labels::{grenade_icon, money};
 pub use offscreen::Offscreen;
 pub use orbit::Orbit;
-pub use scene::Scene;
-use screen::Screen;
+pub use scene::SceneView;
+use screen::ViewportTexture;
 pub use shot::marks as shot_marks;
 
 use super::ui::{self, Icon, color, font, space};
-use crate::game::body::{BodyState, PlayerId};
-use crate::game::view::{Camera, View};
-use crate::judge::record::ShotRecord;
-use crate::render::{self, Decals, Lens, Picture};
-use crate::time::Instant;
 
 /// Keep one for each pane: it holds that pane's image and its orbiting camera.
 #[derive(Default)]
 pub struct Viewport {
-    screen: Screen,
+    screen: ViewportTexture,
     pub orbit: Orbit,
     decals: Decals,
     kills: KillLog,
@@ -45,12 +45,12 @@ pub struct Viewport {
     drawing: Option<(u8, Instant)>,
 }
 
-pub struct Shown {
+pub struct ShownViewport {
     pub response: Response,
     pub lens: Lens,
 }
 
-impl Shown {
+impl ShownViewport {
     /// Where a point of the world is on screen. `None` if it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
         let (rect, at) = (self.response.rect, self.lens.project(point)?);
@@ -65,7 +65,7 @@ impl Shown {
 
 impl Viewport {
     /// Fills what is left of `ui`. Without a graphics adapter it shows all but the 3D image.
-    pub fn show(&mut self, ui: &mut Ui, gpu: Option<&RenderState>, mut scene: Scene) -> Shown {
+    pub fn show(&mut self, ui: &mut Ui, gpu: Option<&RenderState>, mut scene: SceneView) -> ShownViewport {
         let (view, orbiting) = (scene.view, scene.is_orbiting());
         let sense = if orbiting { Sense::CLICK | Sense::DRAG } else { Sense::CLICK };
         let (rect, response) = ui.allocate_exact_size(ui.available_size().max(vec2(8.0, 8.0)), sense);
@@ -93,23 +93,23 @@ impl Viewport {
                 painter.text(place, Align2::CENTER_CENTER, "No graphics adapter", font::body(), color::TEXT_WEAK);
             }
         }
-        let shown = Shown { response, lens: Lens::new(&picture.camera, rect.aspect_ratio()) };
+        let shown = ShownViewport { response, lens: Lens::new(&picture.camera, rect.aspect_ratio()) };
         if let Some(profile) = scene.zones.filter(|_| !orbiting) {
             zones::paint(&painter, &shown, view, profile);
         }
-        let hud = scene.hud.then(|| Hud::new(&painter, &shown, &scene));
-        hud.iter().for_each(Hud::paint_behind);
-        let corner = hud.as_ref().map_or(rect, Hud::below_the_corner);
+        let hud = scene.hud.then(|| HudFrame::new(&painter, &shown, &scene));
+        hud.iter().for_each(HudFrame::paint_behind);
+        let corner = hud.as_ref().map_or(rect, HudFrame::below_the_corner);
         let legend = scene.shot.map(|record| shot::paint_legend(&painter, corner, record));
         if scene.hud && orbiting {
             labels::paint_names(
                 &painter,
                 &shown,
                 &picture,
-                legend.into_iter().chain(hud.as_ref().and_then(Hud::score_rect)).collect(),
+                legend.into_iter().chain(hud.as_ref().and_then(HudFrame::score_rect)).collect(),
             );
         }
-        labels::paint_hint(&painter, rect, scene.hint, hud.as_ref().and_then(Hud::corner_size));
+        labels::paint_hint(&painter, rect, scene.hint, hud.as_ref().and_then(HudFrame::corner_size));
         hud.iter().for_each(|hud| hud.paint(&self.kills));
         if orbiting && self.orbit.has_strayed(view) && ui.is_enabled() {
             self.reset_button(ui, rect, view);
@@ -159,13 +159,13 @@ impl Viewport {
 
 /// The view's camera with another field of view from the hip. Sights magnify as much as before.
 fn widened(view: &View, fov_deg: f32) -> Camera {
-    let zoomed = |body: &BodyState| 1.0 + (view.rules.weapon(body.slot).sights.zoom - 1.0) * body.motion.sights;
-    let zoom = render::behind_the_eyes(view).map_or(1.0, zoomed);
+    let zoomed = |body: &BodyState| 1.0 + (view.rules.weapon(body.slot).ads.zoom - 1.0) * body.motion.ads;
+    let zoom = hitlab_render::behind_the_eyes(view).map_or(1.0, zoomed);
     Camera { fov_deg: 2.0 * ((fov_deg.to_radians() / 2.0).tan() / zoom).atan().to_degrees(), ..view.camera }
 }
 
 /// A player's color, as their figure wears it.
 pub fn player_color(player: PlayerId) -> Color32 {
-    let [red, green, blue, _] = render::color::player(player).0;
+    let [red, green, blue, _] = hitlab_render::color::player(player).0;
     Color32::from_rgb(red, green, blue)
 }

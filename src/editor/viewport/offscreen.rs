@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{self, Pos2, RawInput, Rect, mutex::RwLock, vec2};
+use eframe::egui::mutex::RwLock;
+use eframe::egui::{self, Pos2, RawInput, Rect, vec2};
 use eframe::egui_wgpu::{self, RenderState, RendererOptions};
 use eframe::wgpu;
+use hitlab_render::ReadError;
 
-use super::{Scene, Viewport};
+use super::{SceneView, Viewport};
 use crate::editor::ui::{headless, theme};
-use crate::render::{self, ReadError};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -30,7 +31,7 @@ impl Offscreen {
             viewport: Viewport::default(),
             gpu: RenderState { target_format: FORMAT, renderer: Arc::new(RwLock::new(renderer)), ..gpu.clone() },
             context,
-            image: render::attachment(&gpu.device, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC),
+            image: hitlab_render::attachment(&gpu.device, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC),
         }
     }
 
@@ -39,7 +40,7 @@ impl Offscreen {
     }
 
     /// RGBA rows, top first.
-    pub fn rgba(&mut self, scene: Scene) -> Result<Vec<u8>, ReadError> {
+    pub fn rgba(&mut self, scene: SceneView) -> Result<Vec<u8>, ReadError> {
         let (gpu, size) = (&self.gpu, self.size());
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(size[0] as f32, size[1] as f32)));
         let mut output = self.context.run_ui(RawInput { screen_rect, ..RawInput::default() }, |ui| {

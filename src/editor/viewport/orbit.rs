@@ -2,12 +2,11 @@
 
 use eframe::egui::{PointerButton, Response, Ui};
 use glam::{Vec2, Vec3};
-
-use crate::game::angles::{Angles, wrap_deg};
-use crate::game::view::{Camera, View};
-use crate::geometry::Bounds;
-use crate::render::Lens;
-use crate::time::Instant;
+use hitlab_render::Lens;
+use hitlab_rewind::geometry::Bounds;
+use hitlab_sim::game::angles::{Angles, wrap_deg};
+use hitlab_sim::game::view::{Camera, View};
+use hitlab_sim::time::Instant;
 
 const FOV_DEG: f32 = 62.0;
 const DEGREES_PER_POINT: f32 = 0.3;
@@ -20,7 +19,7 @@ const TURNS_DEG: [f32; 6] = [-24.0, 24.0, -50.0, 50.0, -90.0, 90.0];
 const PITCHES_DEG: [f32; 4] = [-13.0, -28.0, -50.0, -80.0];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Pose {
+struct OrbitPose {
     pivot: Vec3,
     look: Angles,
     distance_m: f32,
@@ -28,14 +27,14 @@ struct Pose {
 
 #[derive(Clone, Default)]
 pub struct Orbit {
-    pose: Option<Pose>,
-    mode: Mode,
+    pose: Option<OrbitPose>,
+    mode: OrbitMode,
     /// The pose that the last framing gave.
-    framed: Option<Pose>,
+    framed: Option<OrbitPose>,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Mode {
+enum OrbitMode {
     #[default]
     Starting,
     /// Eased on the view's own clock, so a paused view needs no repaint and an export repeats exactly.
@@ -51,7 +50,7 @@ enum Mode {
     Held,
 }
 
-impl Pose {
+impl OrbitPose {
     fn camera(&self) -> Camera {
         Camera {
             eye: self.pivot - self.look.direction() * self.distance_m,
@@ -99,7 +98,7 @@ impl Pose {
 
 impl Orbit {
     fn is_following(&self) -> bool {
-        matches!(self.mode, Mode::Starting | Mode::Following { .. })
+        matches!(self.mode, OrbitMode::Starting | OrbitMode::Following { .. })
     }
 
     /// Whether [`Self::reset`] would change anything.
@@ -110,28 +109,28 @@ impl Orbit {
     /// Back to following the players or, with nobody in view, to what was last framed.
     pub fn reset(&mut self, view: &View) {
         self.pose = self.home(view);
-        self.mode = if self.pose.is_some() { Mode::Held } else { Mode::Starting };
+        self.mode = if self.pose.is_some() { OrbitMode::Held } else { OrbitMode::Starting };
     }
 
-    fn home(&self, view: &View) -> Option<Pose> {
+    fn home(&self, view: &View) -> Option<OrbitPose> {
         self.framed.filter(|_| view.bodies.is_empty() && view.me.is_none())
     }
 
     /// `from` is a place to look from, roughly. Without it the camera keeps its direction.
     pub fn frame(&mut self, center: Vec3, radius_m: f32, from: Option<Vec3>) {
         if center.is_finite() && radius_m.is_finite() {
-            self.mode = Mode::Framing { center, radius_m: radius_m.max(0.05), from };
+            self.mode = OrbitMode::Framing { center, radius_m: radius_m.max(0.05), from };
         }
     }
 
     pub fn camera(&mut self, view: &View, aspect: f32) -> Camera {
         let pose = match (self.mode, self.pose) {
-            (Mode::Held, Some(pose)) => pose,
-            (Mode::Framing { center, radius_m, from }, before) => {
-                self.mode = Mode::Held;
+            (OrbitMode::Held, Some(pose)) => pose,
+            (OrbitMode::Framing { center, radius_m, from }, before) => {
+                self.mode = OrbitMode::Held;
                 *self.framed.insert(match (from, before) {
-                    (None, Some(before)) => Pose::fitting(&[center], radius_m, before.look, aspect),
-                    _ => Pose::showing(
+                    (None, Some(before)) => OrbitPose::fitting(&[center], radius_m, before.look, aspect),
+                    _ => OrbitPose::showing(
                         view,
                         &[center],
                         radius_m,
@@ -141,13 +140,13 @@ impl Orbit {
                 })
             }
             (mode, before) => {
-                self.mode = Mode::Following { at: view.time };
+                self.mode = OrbitMode::Following { at: view.time };
                 let goal = on_players(view, aspect);
                 match (mode, before) {
-                    (Mode::Following { at }, Some(before)) if at != view.time => {
+                    (OrbitMode::Following { at }, Some(before)) if at != view.time => {
                         before.toward(goal, 1.0 - (-(view.time - at).abs().secs_f32() / EASE_S).exp())
                     }
-                    (Mode::Following { .. }, Some(before)) => before,
+                    (OrbitMode::Following { .. }, Some(before)) => before,
                     _ => goal,
                 }
             }
@@ -179,7 +178,7 @@ impl Orbit {
             }
         }
         if drag != eframe::egui::Vec2::ZERO || pose.distance_m != before.distance_m {
-            (self.pose, self.mode) = (Some(pose), Mode::Held);
+            (self.pose, self.mode) = (Some(pose), OrbitMode::Held);
         }
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
             let at = (pointer - rect.center()) / rect.size() * 2.0;
@@ -200,7 +199,7 @@ impl Orbit {
 }
 
 /// Over the first player's shoulder, toward the rest.
-fn on_players(view: &View, aspect: f32) -> Pose {
+fn on_players(view: &View, aspect: f32) -> OrbitPose {
     let mut states: Vec<_> =
         view.bodies.iter().map(|body| &body.state).chain(view.me.iter().map(|me| &me.body)).collect();
     states.sort_by_key(|state| state.key.player);
@@ -212,5 +211,5 @@ fn on_players(view: &View, aspect: f32) -> Pose {
     let height_m = view.rules.character.eye_m;
     let points: Vec<Vec3> =
         feet.iter().flat_map(|feet| [0.3, 1.0].map(|share| feet + Vec3::Y * height_m * share)).collect();
-    Pose::showing(view, &points, 0.85, Angles::of(line.normalize_or(Vec3::NEG_Z)).yaw, aspect)
+    OrbitPose::showing(view, &points, 0.85, Angles::of(line.normalize_or(Vec3::NEG_Z)).yaw, aspect)
 }

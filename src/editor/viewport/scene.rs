@@ -2,19 +2,20 @@
 
 use std::sync::LazyLock;
 
+use hitlab_aim::settings::AimProfile;
+use hitlab_render::{Mark, color};
+use hitlab_rewind::geometry::Shape;
+use hitlab_sim::assets::hud::Hud;
+use hitlab_sim::game::view::View;
+use hitlab_sim::judge::record::ShotRecord;
+
 use super::Controller;
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::hud::Hud;
-use crate::game::view::View;
-use crate::geometry::Shape;
-use crate::judge::record::ShotRecord;
-use crate::render::{Mark, color};
 
 static DEFAULT_HUD: LazyLock<Hud> = LazyLock::new(Hud::default);
 
 #[derive(Clone)]
 #[must_use]
-pub struct Scene<'a> {
+pub struct SceneView<'a> {
     pub(super) view: &'a View,
     orbit: bool,
     pub(super) hud: bool,
@@ -27,7 +28,7 @@ pub struct Scene<'a> {
     pub(super) hint: &'a str,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> SceneView<'a> {
     /// The view through its own camera, with its HUD.
     pub fn new(view: &'a View) -> Self {
         Self {

@@ -1,13 +1,13 @@
 //! A renderer's canvas, shown as an egui image.
 
-use eframe::egui::{Color32, Painter, Plugin, Rect, TextureId, Ui, emath::GuiRounding, pos2};
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::{Color32, Painter, Plugin, Rect, TextureId, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
-
-use crate::render::{Canvas, Picture, Renderer};
+use hitlab_render::{Canvas, Picture, Renderer};
 
 #[derive(Default)]
-pub struct Screen(Option<Registered>);
+pub struct ViewportTexture(Option<Registered>);
 
 struct Registered {
     canvas: Canvas,
@@ -41,7 +41,7 @@ impl Plugin for Submitter {
     }
 }
 
-impl Screen {
+impl ViewportTexture {
     pub fn paint(&mut self, painter: &Painter, gpu: &RenderState, rect: Rect, picture: &Picture) {
         let scale = painter.pixels_per_point();
         let rect = rect.round_to_pixels(scale);

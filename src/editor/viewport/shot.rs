@@ -1,22 +1,23 @@
 //! One shot, laid over the scene: three poses of its target, its path, and a legend.
 
-use eframe::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, TextFormat, Vec2, text::LayoutJob, vec2};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, TextFormat, Vec2, vec2};
 use glam::Vec3;
+use hitlab_render::Mark;
+use hitlab_rewind::geometry::Bounds;
+use hitlab_sim::game::shot::{End, Outcome};
+use hitlab_sim::game::view::Posed;
+use hitlab_sim::judge::record::ShotRecord;
 
 use super::labels::{BACKING, tag};
 use crate::editor::ui::{centimeters, color, font, space};
-use crate::game::shot::{End, Outcome};
-use crate::game::view::Posed;
-use crate::geometry::Bounds;
-use crate::judge::record::ShotRecord;
-use crate::render::{self, Mark};
 
 /// A miss is drawn this far past its target, and no further.
 const OVERSHOOT_M: f32 = 6.0;
 
 /// What to draw for a shot, seen from `eye`. A ghost that the camera stands in is left out.
 pub fn marks(record: &ShotRecord, eye: Vec3) -> Vec<Mark> {
-    use render::color::{SAW, TESTED, TRUTH};
+    use hitlab_render::color::{SAW, TESTED, TRUTH};
     let ghosts = [(record.live(), TRUTH, 2), (record.drawn(), SAW, 1), (record.tested(), TESTED, 0)];
     let ghosts = ghosts.into_iter().filter_map(|(posed, color, ring)| {
         let shapes = posed?.shapes.clone();
@@ -29,7 +30,12 @@ pub fn marks(record: &ShotRecord, eye: Vec3) -> Vec<Mark> {
     ghosts.chain(seen).chain(judged).collect()
 }
 
-fn paths(outcome: &Outcome, target: Option<Vec3>, color: render::Color, width_px: f32) -> impl Iterator<Item = Mark> {
+fn paths(
+    outcome: &Outcome,
+    target: Option<Vec3>,
+    color: hitlab_render::Color,
+    width_px: f32,
+) -> impl Iterator<Item = Mark> {
     let width_px = if outcome.paths.len() > 1 { width_px * 0.6 } else { width_px };
     outcome.paths.iter().flat_map(move |path| {
         let reach_m = target.map_or(f32::MAX, |target| path.from.distance(target) + OVERSHOOT_M);

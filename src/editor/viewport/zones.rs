@@ -4,16 +4,16 @@ use std::f32::consts::PI;
 
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
 use glam::Vec3;
+use hitlab_aim::Target;
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::targets::margin_deg;
+use hitlab_sim::client::aiming;
+use hitlab_sim::game::view::View;
 
-use super::Shown;
-use crate::aim::Target;
-use crate::aim::targets::margin_deg;
-use crate::assets::aim_profile::AimProfile;
-use crate::client::aiming;
+use super::ShownViewport;
 use crate::editor::ui::color;
-use crate::game::view::View;
 
-pub fn paint(painter: &Painter, shown: &Shown, view: &View, profile: &AimProfile) {
+pub fn paint(painter: &Painter, shown: &ShownViewport, view: &View, profile: &AimProfile) {
     for target in aiming::targets(view) {
         let distance_m = shown.lens.eye.distance(Vec3::from(target.hips).midpoint(target.head.into()));
         let inner_deg = margin_deg(profile.targeting.inner, distance_m);
@@ -35,7 +35,7 @@ pub fn paint(painter: &Painter, shown: &Shown, view: &View, profile: &AimProfile
 }
 
 /// The target's capsule on screen, grown by an angle. `None` when it is far off the screen.
-fn outline(shown: &Shown, target: &Target, distance_m: f32, margin_deg: f32) -> Option<Vec<Pos2>> {
+fn outline(shown: &ShownViewport, target: &Target, distance_m: f32, margin_deg: f32) -> Option<Vec<Pos2>> {
     const STEPS: u8 = 18;
     let (hips, head) = (shown.project(target.hips.into())?, shown.project(target.head.into())?);
     let radius = shown.spread_px((target.radius_m / distance_m).atan().to_degrees() + margin_deg);

@@ -1,15 +1,16 @@
 //! Several rows of the weapon table, and one change made to all of them.
 
 use eframe::egui::Ui;
+use hitlab_import::weapon_table::{Adjustment, FieldSlot, Operation};
+use hitlab_sim::assets::weapon::Weapon;
 
-use crate::assets::weapon::Weapon;
-use crate::assets::weapon::table::{Adjustment, Operation, Slot};
-use crate::editor::documents::{Action, Document, DocumentId, Library};
-use crate::editor::ui::{self, Button, Icon, Number, Tone};
+use crate::editor::documents::{Document, DocumentId, Library, LibraryAction};
+use crate::editor::ui;
+use crate::editor::ui::{Button, Icon, NumberField, Tone};
 
 const EVERY_RANGE: &str = "Damage at every range";
 
-pub struct Batch {
+pub struct BatchEdit {
     /// Never empty once the table is shown, and holds the selected document.
     pub rows: Vec<DocumentId>,
     adjustment: Adjustment,
@@ -19,14 +20,14 @@ pub struct Batch {
     last: Vec<(DocumentId, [String; 2])>,
 }
 
-impl Default for Batch {
+impl Default for BatchEdit {
     fn default() -> Self {
         let adjustment = Adjustment { slot: None, operation: Operation::Scale, amount: 10.0 };
         Self { rows: Vec::new(), adjustment, refusals: Vec::new(), last: Vec::new() }
     }
 }
 
-impl Batch {
+impl BatchEdit {
     /// A weapon that is selected elsewhere becomes the only row.
     pub fn follow(&mut self, library: &Library<Weapon>) {
         self.rows.retain(|id| document(library, *id).is_some());
@@ -42,7 +43,7 @@ impl Batch {
             let operations = [(Operation::Scale, "Change by"), (Operation::Add, "Add"), (Operation::Set, "Set")];
             ui::select(ui, "Kind of change", operation, &operations);
             let unit = if *operation == Operation::Scale { "%" } else { slot.map_or("HP", |slot| slot.unit) };
-            ui.add(Number::new("Amount of change", amount, -100_000.0..=100_000.0).unit(unit).width(70.0));
+            ui.add(NumberField::new("Amount of change", amount, -100_000.0..=100_000.0).unit(unit).width(70.0));
             let label = match self.rows.len() {
                 1 => "Apply to 1 row".to_owned(),
                 count => format!("Apply to {count} rows"),
@@ -77,7 +78,7 @@ impl Batch {
     }
 
     /// Runs an action of the File or Edit menu. Undo and Redo take all of the last change with them, while it is whole.
-    pub fn run(&self, action: Action, library: &mut Library<Weapon>) {
+    pub fn run(&self, action: LibraryAction, library: &mut Library<Weapon>) {
         let selected = library.selected().id();
         if !self.takes(action, library) {
             return library.run(action);
@@ -89,8 +90,10 @@ impl Batch {
         library.select(selected);
     }
 
-    pub fn takes(&self, action: Action, library: &Library<Weapon>) -> bool {
-        let Some(side) = [Action::Redo, Action::Undo].iter().position(|own| *own == action) else { return false };
+    pub fn takes(&self, action: LibraryAction, library: &Library<Weapon>) -> bool {
+        let Some(side) = [LibraryAction::Redo, LibraryAction::Undo].iter().position(|own| *own == action) else {
+            return false;
+        };
         let is_at =
             |(id, texts): &(DocumentId, [String; 2])| document(library, *id).is_some_and(|it| it.text() == texts[side]);
         let is_concerned = self.last.iter().any(|(id, _)| *id == library.selected().id()) || !library.can(action);
@@ -106,13 +109,13 @@ fn document(library: &Library<Weapon>, id: DocumentId) -> Option<&Document<Weapo
 pub fn pick_slot(
     ui: &mut Ui,
     name: &str,
-    chosen: &mut Option<&'static Slot>,
+    chosen: &mut Option<&'static FieldSlot>,
     none: &str,
-    offered: impl Fn(&Slot) -> bool,
+    offered: impl Fn(&FieldSlot) -> bool,
 ) -> bool {
     let current = chosen.map(|slot| slot.path.as_str());
     let menu = ui::dropdown(ui, name, chosen.map_or(none, |slot| &slot.label), |ui| {
-        let slots = Slot::all().iter().filter(|slot| offered(slot)).map(Some);
+        let slots = FieldSlot::all().iter().filter(|slot| offered(slot)).map(Some);
         let mut picked = None;
         for slot in std::iter::once(None).chain(slots) {
             let check = (slot.map(|slot| slot.path.as_str()) == current).then_some(Icon::Check);

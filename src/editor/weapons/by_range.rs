@@ -1,15 +1,16 @@
 //! Time to kill and damage by range: each zone of one weapon, or one zone of several.
 
 use eframe::egui::{Align2, Color32, FontId, Pos2, Ui, vec2};
+use hitlab_lab::weapon::{Breakpoint, KillTarget, KillTime, KillTimer, breakpoints};
+use hitlab_sim::assets::weapon::{Falloff, Weapon};
+use hitlab_sim::assets::zone::Zone;
 
 use super::falloff;
 use super::memo::Memo;
 use super::study::{Study, StudyKey};
-use crate::assets::weapon::{Falloff, Weapon};
-use crate::assets::zone::Zone;
-use crate::bench::weapon::{Breakpoint, Kill, KillTimer, Target, breakpoints};
 use crate::editor::documents::Library;
-use crate::editor::ui::{self, Axis, Guide, Plot, PlotOutput, Series, Stat, color, font, number_text, quantity};
+use crate::editor::ui;
+use crate::editor::ui::{Guide, Plot, PlotAxis, PlotOutput, Series, Stat, color, font, number_text, quantity};
 
 const SAMPLES: u32 = 60;
 /// With more breakpoints than this, guides would hide the curves.
@@ -20,22 +21,22 @@ pub struct ByRange(Memo<StudyKey, Curves>);
 
 struct Curves {
     /// The first is the selected weapon at the selected zone.
-    all: Vec<Curve>,
+    all: Vec<KillCurve>,
     breakpoints: Vec<Breakpoint>,
-    kill: Kill,
-    saved_kill: Option<Kill>,
+    kill: KillTime,
+    saved_kill: Option<KillTime>,
 }
 
-struct Curve {
+struct KillCurve {
     name: String,
-    kills: Vec<(f64, Kill)>,
+    kills: Vec<(f64, KillTime)>,
     is_saved: bool,
 }
 
-impl Curve {
+impl KillCurve {
     fn of(name: &str, study: &Study, weapon: &Weapon, zone: Zone) -> Self {
         let (posture, farthest_m) = (study.posture(weapon), study.farthest_m());
-        let target = Target { zone, ..study.conditions.target };
+        let target = KillTarget { zone, ..study.conditions.target };
         let breaks = breakpoints(weapon, posture, target, farthest_m).into_iter().map(|stretch| stretch.from_m);
         let edges = breaks.chain(weapon.damage.falloff.corners().into_iter().map(|[range_m, _]| range_m));
         let grid = (0..=SAMPLES).map(|step| farthest_m * f64::from(step) / f64::from(SAMPLES));
@@ -44,11 +45,11 @@ impl Curve {
         ranges.retain(|range_m| (0.0..=farthest_m).contains(range_m));
         ranges.sort_by(f64::total_cmp);
         let mut timer = KillTimer::new(weapon, posture);
-        let kills = ranges.into_iter().map(|range_m| (range_m, timer.kill(Target { range_m, ..target }))).collect();
+        let kills = ranges.into_iter().map(|range_m| (range_m, timer.kill(KillTarget { range_m, ..target }))).collect();
         Self { name: name.to_owned(), kills, is_saved: false }
     }
 
-    fn points(&self, figure: fn(&Kill) -> f64) -> impl Iterator<Item = [f64; 2]> {
+    fn points(&self, figure: fn(&KillTime) -> f64) -> impl Iterator<Item = [f64; 2]> {
         self.kills.iter().map(move |(range_m, kill)| [*range_m, figure(kill)])
     }
 }
@@ -59,17 +60,17 @@ impl Curves {
         let mut all = if study.overlays.is_empty() {
             zone_curves(study)
         } else {
-            study.compared().map(|weapon| Curve::of(&weapon.name, study, weapon, target.zone)).collect()
+            study.compared().map(|weapon| KillCurve::of(&weapon.name, study, weapon, target.zone)).collect()
         };
-        let saved = study.saved.iter().map(|saved| Curve::of("as saved", study, saved, target.zone));
-        let saved = saved.map(|curve| Curve { is_saved: true, ..curve }).find(|curve| curve.kills != all[0].kills);
+        let saved = study.saved.iter().map(|saved| KillCurve::of("as saved", study, saved, target.zone));
+        let saved = saved.map(|curve| KillCurve { is_saved: true, ..curve }).find(|curve| curve.kills != all[0].kills);
         all.extend(saved);
         let kill = |weapon| KillTimer::new(weapon, study.posture(weapon)).kill(target);
         let breakpoints = breakpoints(weapon, study.posture(weapon), target, study.farthest_m());
         Self { all, breakpoints, kill: kill(weapon), saved_kill: study.saved.as_ref().map(kill) }
     }
 
-    fn series(&self, figure: fn(&Kill) -> f64) -> impl Iterator<Item = Series> {
+    fn series(&self, figure: fn(&KillTime) -> f64) -> impl Iterator<Item = Series> {
         let named = self.all.iter().enumerate().map(move |(index, curve)| {
             let line = Series::line(&curve.name, curve.points(figure)).style(ui::series(index)).size(1.3);
             if curve.is_saved { line.color(color::TEXT_WEAK).dashed() } else { line }
@@ -85,11 +86,11 @@ impl Curves {
 }
 
 /// A curve for each zone, the selected one first. Zones that take the same damage share one.
-fn zone_curves(study: &Study) -> Vec<Curve> {
+fn zone_curves(study: &Study) -> Vec<KillCurve> {
     let selected = study.conditions.target.zone;
-    let mut curves: Vec<Curve> = Vec::new();
+    let mut curves: Vec<KillCurve> = Vec::new();
     for zone in std::iter::once(selected).chain(Zone::ALL.into_iter().filter(|&zone| zone != selected)) {
-        let curve = Curve::of(zone.name(), study, &study.weapon, zone);
+        let curve = KillCurve::of(zone.name(), study, &study.weapon, zone);
         match curves.iter_mut().find(|other| other.kills == curve.kills) {
             Some(same) => same.name = format!("{}, {}", same.name, curve.name),
             None => curves.push(curve),
@@ -101,8 +102,8 @@ fn zone_curves(study: &Study) -> Vec<Curve> {
     curves
 }
 
-pub fn range_axis(study: &Study) -> Axis {
-    Axis::new("Range", "m").range(0.0, study.farthest_m())
+pub fn range_axis(study: &Study) -> PlotAxis {
+    PlotAxis::new("Range", "m").range(0.0, study.farthest_m())
 }
 
 impl ByRange {
@@ -110,15 +111,15 @@ impl ByRange {
         ui::toolbar(ui, |ui| {
             study.conditions.target_controls(ui);
             study.conditions.range_control(ui);
-            study.conditions.sights_control(ui);
+            study.conditions.ads_control(ui);
         });
         let curves = self.0.get(study.key(), || Curves::of(study));
         ui::padded(ui, |ui| {
             Stat::row(ui, &stats(&curves.kill, curves.saved_kill.as_ref(), study.conditions.target));
-            let ttk = |kill: &Kill| kill.ttk_ms.unwrap_or(f64::NAN);
+            let ttk = |kill: &KillTime| kill.ttk_ms.unwrap_or(f64::NAN);
             // Room above the highest line for its label. Where damage fades out, the far end would flatten the rest.
             let highest = curves.all.iter().flat_map(|curve| curve.points(ttk)).map(|[_, ms]| ms).fold(100.0, f64::max);
-            let time = Axis::new("Time", "ms").include(0.0).include(highest * 1.15);
+            let time = PlotAxis::new("Time", "ms").include(0.0).include(highest * 1.15);
             let ceiling = curves.breakpoints.iter().find_map(|stretch| stretch.ttk_ms).unwrap_or(0.0) + 4000.0;
             let time = if highest > ceiling { time.range(0.0, ceiling) } else { time };
             let plot = Plot::new("Time to kill when every shot hits", range_axis(study), time);
@@ -129,7 +130,7 @@ impl ByRange {
     pub fn show_damage(&mut self, ui: &mut Ui, study: &Study, library: &mut Library<Weapon>) {
         let curves = self.0.get(study.key(), || Curves::of(study));
         let scale = falloff::scale(&study.weapon.damage, study.conditions.target);
-        let plot = Plot::new("Damage of a shot", range_axis(study), Axis::new("Damage", "HP").include(0.0));
+        let plot = Plot::new("Damage of a shot", range_axis(study), PlotAxis::new("Damage", "HP").include(0.0));
         let mut plot = curves.guides(plot.all_series(curves.series(|kill| kill.damage)));
         if scale > 0.0 {
             plot = plot.handles(falloff::handles(&library.value().damage, scale));
@@ -160,8 +161,8 @@ fn advice(library: &Library<Weapon>) -> Option<&'static str> {
     }
 }
 
-fn stats(kill: &Kill, saved: Option<&Kill>, target: Target) -> [Stat; 3] {
-    let stat = |label: &str, unit: &str, figure: fn(&Kill) -> Option<f64>, usual_note: String| {
+fn stats(kill: &KillTime, saved: Option<&KillTime>, target: KillTarget) -> [Stat; 3] {
+    let stat = |label: &str, unit: &str, figure: fn(&KillTime) -> Option<f64>, usual_note: String| {
         let text = |kill| figure(kill).map_or("–".to_owned(), |figure| number_text(figure, 3));
         let stat = Stat::new(label, text(kill), unit);
         match saved.filter(|saved| text(saved) != text(kill)) {

@@ -3,20 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align, Color32, Role, Sense, Ui, WidgetInfo, vec2};
+use hitlab_import::weapon_table::Filed;
+use hitlab_lab::weapon::{Changed, Patch, Victim};
+use hitlab_sim::assets::weapon::Weapon;
 
-use super::conditions::Conditions;
+use super::conditions::WeaponConditions;
 use super::memo::Memo;
-use super::table::Named;
-use crate::assets::weapon::Weapon;
-use crate::assets::weapon::table::Filed;
-use crate::bench::weapon::{Changed, Patch, Victim};
+use super::table::NamedWeapon;
 use crate::editor::documents::{Document, DocumentId, Library, PathPrompt, Picked};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Button, Icon, Tone, color, font, space};
 use crate::platform::weapon_tables::WeaponFolder;
 
 /// A copy of some weapons, which later edits and saves leave alone.
-struct Baseline {
+struct WeaponBaseline {
     name: String,
     weapons: Vec<Filed>,
     /// The folder that is held against it, or `None` for the built-in weapons.
@@ -26,11 +26,11 @@ struct Baseline {
 #[derive(Default)]
 pub struct Changes {
     /// Without one, each weapon is held against itself as it was opened, so that saving loses no note.
-    baseline: Option<Baseline>,
+    baseline: Option<WeaponBaseline>,
     /// `None` for a weapon that was made here.
     opened: Vec<(DocumentId, Option<Weapon>)>,
     prompt: Option<PathPrompt>,
-    patch: Memo<(Vec<Filed>, Vec<Named>, Victim), Patch>,
+    patch: Memo<(Vec<Filed>, Vec<NamedWeapon>, Victim), Patch>,
 }
 
 pub fn folder_of(document: &Document<Weapon>) -> Option<&Path> {
@@ -48,7 +48,7 @@ pub fn weapons_in(library: &Library<Weapon>, folder: Option<&Path>) -> Vec<Filed
 }
 
 impl Changes {
-    pub fn patch(&mut self, library: &Library<Weapon>, conditions: &Conditions) -> &Patch {
+    pub fn patch(&mut self, library: &Library<Weapon>, conditions: &WeaponConditions) -> &Patch {
         self.note_opened(library);
         let as_opened =
             |document: &Document<Weapon>| self.opened.iter().find(|(id, _)| *id == document.id())?.1.as_ref();
@@ -61,8 +61,7 @@ impl Changes {
             None => documents.clone().filter_map(|it| Some((it.name().to_owned(), as_opened(it)?.clone()))).collect(),
         };
         let after: Vec<_> = documents.filter_map(|it| Some((it.name().to_owned(), it.value()?.clone()))).collect();
-        let victim =
-            Victim { health: conditions.target.health, armor: conditions.target.armored, sights: conditions.sights };
+        let victim = Victim { health: conditions.target.health, armor: conditions.target.armored, ads: conditions.ads };
         self.patch.get((before.clone(), after.clone(), victim), || {
             let after: Vec<Filed> = after.into_iter().map(|(file, weapon)| (file, Weapon::clone(&weapon))).collect();
             Patch::between(&before, &after, victim)
@@ -78,11 +77,11 @@ impl Changes {
     }
 
     /// Returns whether the patch notes were asked for.
-    pub fn show(&mut self, ui: &mut Ui, conditions: &mut Conditions, library: &mut Library<Weapon>) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, conditions: &mut WeaponConditions, library: &mut Library<Weapon>) -> bool {
         ui::toolbar(ui, |ui| {
             self.choose_baseline(ui, library);
             conditions.body_controls(ui);
-            conditions.sights_control(ui);
+            conditions.ads_control(ui);
         });
         let pinned = self.baseline.is_some();
         let patch = self.patch(library, conditions);
@@ -125,7 +124,7 @@ impl Changes {
             if ui::menu_item(ui, Some(Icon::Pin), "Pin these weapons as they are now", "").clicked() {
                 let folder = folder_of(library.selected());
                 let (name, weapons) = ("the pinned state".to_owned(), weapons_in(library, folder));
-                self.baseline = Some(Baseline { name, weapons, folder: folder.map(Path::to_owned) });
+                self.baseline = Some(WeaponBaseline { name, weapons, folder: folder.map(Path::to_owned) });
             }
             if ui::menu_item(ui, Some(Icon::FolderOpen), "Pin a folder…", "").clicked() {
                 self.ask_for_folder(library);
@@ -152,7 +151,7 @@ impl Changes {
                     broken.iter().for_each(|(_, error)| cx.notify(Tone::Warning, error));
                     let name = format!("{}/", path.file_name().unwrap_or_default().display());
                     let folder = folder_of(cx.session.weapons.selected()).map(Path::to_owned);
-                    self.baseline = Some(Baseline { name, weapons, folder });
+                    self.baseline = Some(WeaponBaseline { name, weapons, folder });
                     return true;
                 }
                 Err(error) => prompt.refuse(error),

@@ -1,54 +1,55 @@
 //! Who is shot and how the shooter stands: the settings that every plot of the workspace shares.
 
 use eframe::egui::Ui;
+use hitlab_lab::weapon::KillTarget;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::gun::Posture;
 
-use crate::assets::zone::Zone;
-use crate::bench::weapon::Target;
-use crate::editor::ui::{self, Button, Icon, Number};
-use crate::game::gun::Posture;
+use crate::editor::ui;
+use crate::editor::ui::{Button, Icon, NumberField};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
+pub enum FiringStance {
     Standing,
     Crouched,
     Running,
     Airborne,
 }
 
-pub const STANCES: [(Stance, &str); 4] = [
-    (Stance::Standing, "Standing"),
-    (Stance::Crouched, "Crouched"),
-    (Stance::Running, "Running"),
-    (Stance::Airborne, "In the air"),
+pub const STANCES: [(FiringStance, &str); 4] = [
+    (FiringStance::Standing, "Standing"),
+    (FiringStance::Crouched, "Crouched"),
+    (FiringStance::Running, "Running"),
+    (FiringStance::Airborne, "In the air"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Conditions {
-    pub target: Target,
-    pub sights: bool,
-    pub stance: Stance,
+pub struct WeaponConditions {
+    pub target: KillTarget,
+    pub ads: bool,
+    pub stance: FiringStance,
 }
 
-impl Default for Conditions {
+impl Default for WeaponConditions {
     fn default() -> Self {
-        let target = Target { range_m: 20.0, zone: Zone::Chest, health: 100.0, armored: false };
-        Self { target, sights: true, stance: Stance::Standing }
+        let target = KillTarget { range_m: 20.0, zone: Zone::Chest, health: 100.0, armored: false };
+        Self { target, ads: true, stance: FiringStance::Standing }
     }
 }
 
-impl Conditions {
+impl WeaponConditions {
     /// The shooter's posture, where running means `run_mps`.
     pub fn posture(&self, run_mps: f32) -> Posture {
         Posture {
-            sights: self.sights.into(),
-            crouch: (self.stance == Stance::Crouched).into(),
-            speed_mps: if self.stance == Stance::Running { run_mps } else { 0.0 },
-            airborne: self.stance == Stance::Airborne,
+            ads: self.ads.into(),
+            crouch: (self.stance == FiringStance::Crouched).into(),
+            speed_mps: if self.stance == FiringStance::Running { run_mps } else { 0.0 },
+            airborne: self.stance == FiringStance::Airborne,
         }
     }
 
     pub fn hold(&self) -> &'static str {
-        if self.sights { "in sights" } else { "from the hip" }
+        if self.ads { "in sights" } else { "from the hip" }
     }
 
     pub fn target_controls(&mut self, ui: &mut Ui) {
@@ -60,20 +61,23 @@ impl Conditions {
 
     pub fn body_controls(&mut self, ui: &mut Ui) {
         ui.add(
-            Number::new("Target's health", &mut self.target.health, 1.0..=100_000.0).whole(true).unit("HP").width(66.0),
+            NumberField::new("Target's health", &mut self.target.health, 1.0..=100_000.0)
+                .whole(true)
+                .unit("HP")
+                .width(66.0),
         )
         .on_hover_text("The target's health, with any shield");
         ui::icon_toggle(ui, Icon::Shield, "Armor, which covers all but the legs", &mut self.target.armored);
     }
 
     pub fn range_control(&mut self, ui: &mut Ui) {
-        ui.add(Number::new("Range", &mut self.target.range_m, 0.5..=500.0).unit("m").width(58.0))
+        ui.add(NumberField::new("Range", &mut self.target.range_m, 0.5..=500.0).unit("m").width(58.0))
             .on_hover_text("The distance to the target");
     }
 
-    pub fn sights_control(&mut self, ui: &mut Ui) {
-        let button = ui.add(Button::new("Sights").selected(self.sights));
-        self.sights ^= button.on_hover_text("Measure in sights, or from the hip").clicked();
+    pub fn ads_control(&mut self, ui: &mut Ui) {
+        let button = ui.add(Button::new("Sights").selected(self.ads));
+        self.ads ^= button.on_hover_text("Measure in sights, or from the hip").clicked();
     }
 
     pub fn stance_control(&mut self, ui: &mut Ui) {

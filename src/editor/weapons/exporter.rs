@@ -17,9 +17,9 @@ struct Pending {
 }
 
 #[derive(Default)]
-pub struct Exporter(Option<Pending>);
+pub struct TableExporter(Option<Pending>);
 
-impl Exporter {
+impl TableExporter {
     pub fn begin(&mut self, title: &str, suggestion: &Path, bytes: Vec<u8>) {
         self.0 = Some(Pending { prompt: PathPrompt::save(title, suggestion), bytes, summary: String::new() });
     }

@@ -1,15 +1,16 @@
 //! The draggable points of the damage curve: base damage first, then the falloff's own.
 
-use crate::assets::weapon::{Damage, Falloff, Point, Rounding, Step};
-use crate::bench::weapon::Target;
+use hitlab_lab::weapon::KillTarget;
+use hitlab_sim::assets::weapon::{Damage, Falloff, Point, Rounding, Step};
+use hitlab_sim::game::gun;
+
 use crate::editor::ui::{HandleEdit, Handles};
-use crate::game::gun;
 
 /// Points stay at least this far apart, so that no drag can unsort them.
 const GAP_M: f64 = 0.1;
 
 /// What the plot shows for each HP in the file, through the zone, armor and pellets.
-pub fn scale(damage: &Damage, target: Target) -> f64 {
+pub fn scale(damage: &Damage, target: KillTarget) -> f64 {
     let unit = Damage { base: 1.0, rounding: Rounding::Exact, falloff: Falloff::Flat, ..*damage };
     gun::pellet_damage(&unit, 0.0, target.zone, target.armored, 1.0) * f64::from(damage.pellets)
 }

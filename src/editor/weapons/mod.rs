@@ -20,23 +20,25 @@ use std::error::Error;
 use std::path::Path;
 
 use eframe::egui::{Popup, Ui};
+use hitlab_import::weapon_table;
+use hitlab_import::weapon_table::Sheet;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::scenario::Bot;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::game::body::SHOOTER;
 
 use self::by_range::ByRange;
 use self::changes::Changes;
-use self::exporter::Exporter;
-use self::import::Importer;
+use self::exporter::TableExporter;
+use self::import::TableImporter;
 use self::practical::PracticalPane;
 use self::spray::SprayWall;
 use self::study::Study;
 use self::table::TablePane;
-use crate::assets::scenario::Bot;
-use crate::assets::schema::Asset;
-use crate::assets::weapon::Weapon;
-use crate::assets::weapon::table::{self as weapon_table, Sheet};
-use crate::editor::documents::{self, Action, Properties};
-use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, LiveView, Opened, Session, Workspace};
+use crate::editor::documents;
+use crate::editor::documents::{LibraryAction, Properties};
+use crate::editor::shell::{Command, Context, DockLayout, LiveView, MenuEntry, Opened, OpenedKind, Session, Workspace};
 use crate::editor::ui::{self, Button, Icon, Tone};
-use crate::game::body::SHOOTER;
 use crate::platform::disk;
 
 const FILES: &str = "Weapons";
@@ -72,20 +74,27 @@ struct Weapons {
     spray: SprayWall,
     table: TablePane,
     changes: Changes,
-    importer: Importer,
-    exporter: Exporter,
+    importer: TableImporter,
+    exporter: TableExporter,
     /// What the target does while this workspace is shown, in place of the scenario's own bot.
     target: Option<Bot>,
     was_shown: bool,
 }
 
 impl Workspace for Weapons {
-    fn layout(&self) -> Layout {
-        let accuracy = Layout::row([(0.5, Layout::tabs(&[SPRAY, SPREAD])), (0.5, Layout::pane(RECOIL))]);
-        let play = Layout::column([(0.46, Layout::tabs(&[VIEWPORT, TABLE])), (0.54, accuracy)]);
-        let damage =
-            Layout::column([(0.58, Layout::tabs(&[TIME_TO_KILL, PRACTICAL, CHANGES])), (0.42, Layout::pane(DAMAGE))]);
-        Layout::row([(0.125, Layout::pane(FILES)), (0.205, Layout::pane(PROPERTIES)), (0.395, play), (0.275, damage)])
+    fn layout(&self) -> DockLayout {
+        let accuracy = DockLayout::row([(0.5, DockLayout::tabs(&[SPRAY, SPREAD])), (0.5, DockLayout::pane(RECOIL))]);
+        let play = DockLayout::column([(0.46, DockLayout::tabs(&[VIEWPORT, TABLE])), (0.54, accuracy)]);
+        let damage = DockLayout::column([
+            (0.58, DockLayout::tabs(&[TIME_TO_KILL, PRACTICAL, CHANGES])),
+            (0.42, DockLayout::pane(DAMAGE)),
+        ]);
+        DockLayout::row([
+            (0.125, DockLayout::pane(FILES)),
+            (0.205, DockLayout::pane(PROPERTIES)),
+            (0.395, play),
+            (0.275, damage),
+        ])
     }
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
@@ -122,7 +131,7 @@ impl Workspace for Weapons {
     fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
         match title {
             TIME_TO_KILL | PRACTICAL => self.study.choose_overlays(ui, &cx.session.weapons),
-            VIEWPORT if cx.session.rules().contest.is_none() => choose_target(ui, &mut self.target),
+            VIEWPORT if cx.session.rules().match_rules.is_none() => choose_target(ui, &mut self.target),
             SPRAY => self.spray.magazines_control(ui),
             FILES if ui::icon_button(ui, Icon::Sheet, "Import a table").clicked() => self.importer.begin(),
             TABLE => self.table_buttons(ui, cx),
@@ -143,14 +152,14 @@ impl Workspace for Weapons {
         }
     }
 
-    fn entries(&self, _session: &Session) -> Vec<Entry> {
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
         let mut entries = vec![
-            Entry::new("Show all weapons side by side", Command::ShowPane(TABLE)).icon(Icon::Table),
-            Entry::new("Show what changed", Command::ShowPane(CHANGES)).icon(Icon::GitCompareArrows),
-            Entry::own("Pin a folder as the baseline…", "baseline").icon(Icon::Pin),
-            Entry::own("Import a weapon table…", "import").icon(Icon::Upload).starts_group(),
+            MenuEntry::new("Show all weapons side by side", Command::ShowPane(TABLE)).icon(Icon::Table),
+            MenuEntry::new("Show what changed", Command::ShowPane(CHANGES)).icon(Icon::GitCompareArrows),
+            MenuEntry::own("Pin a folder as the baseline…", "baseline").icon(Icon::Pin),
+            MenuEntry::own("Import a weapon table…", "import").icon(Icon::Upload).starts_group(),
         ];
-        entries.extend(EXPORTS.map(|(id, label)| Entry::own(label, id).icon(Icon::Download)));
+        entries.extend(EXPORTS.map(|(id, label)| MenuEntry::own(label, id).icon(Icon::Download)));
         entries
     }
 
@@ -163,7 +172,7 @@ impl Workspace for Weapons {
     }
 
     fn open(&mut self, file: &Opened, _cx: &mut Context) -> Option<Result<(), String>> {
-        let read = (file.kind == FileKind::Other).then(|| disk::read_decoded(&file.path, weapon_table::MAX_BYTES))?;
+        let read = (file.kind == OpenedKind::Other).then(|| disk::read_decoded(&file.path, weapon_table::MAX_BYTES))?;
         read.is_ok_and(|read| Sheet::is_of_weapons(&read.text))
             .then(|| self.importer.open(&file.path).map_err(|error| error.to_string()))
     }
@@ -179,11 +188,11 @@ impl Workspace for Weapons {
         ]
     }
 
-    fn can(&self, action: Action, session: &Session) -> bool {
+    fn can(&self, action: LibraryAction, session: &Session) -> bool {
         session.weapons.can(action) || self.table.batch.takes(action, &session.weapons)
     }
 
-    fn run(&mut self, action: Action, cx: &mut Context) {
+    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
         self.table.batch.run(action, &mut cx.session.weapons);
     }
 }
@@ -222,7 +231,7 @@ impl Weapons {
 }
 
 fn match_banner(ui: &mut Ui, session: &mut Session) {
-    if session.rules().contest.is_some() && !session.is_online() {
+    if session.rules().match_rules.is_some() && !session.is_online() {
         let text = "In a match, players carry the weapons that they buy.";
         if ui::padded(ui, |ui| ui::banner(ui, Tone::Info, text, &["Try it in a duel"])).is_some() {
             session.scenarios.select_named("default");

@@ -1,8 +1,7 @@
 //! Edits of a recoil pattern. The file holds the kick after each bullet; the user handles where the bullets land.
 
 use glam::DVec2;
-
-use crate::assets::weapon::{Kick, Recoil};
+use hitlab_sim::assets::weapon::{Kick, Recoil};
 
 /// The largest kick that a file may hold.
 const LIMIT_DEG: f64 = 45.0;

@@ -1,13 +1,14 @@
 //! Practical time to kill. Trials run a few to a frame, so the plot follows a drag and then sharpens.
 
 use eframe::egui::{Label, Ui};
+use hitlab_lab::weapon::{KillTarget, KillTimer, Practical, ShooterSkill};
+use hitlab_sim::game::random::Seed;
 
 use super::by_range::range_axis;
 use super::memo::Memo;
 use super::study::{Study, StudyKey};
-use crate::bench::weapon::{KillTimer, Marksman, Practical, Target};
-use crate::editor::ui::{self, Axis, Number, Plot, Series, color};
-use crate::game::random::Seed;
+use crate::editor::ui;
+use crate::editor::ui::{NumberField, Plot, PlotAxis, Series, color};
 
 const TRIALS: u32 = 400;
 const RANGES: u32 = 12;
@@ -17,7 +18,7 @@ const PELLETS_A_FRAME: usize = 12_000;
 pub struct PracticalPane {
     accuracy_percent: f32,
     control_percent: f32,
-    runs: Memo<(StudyKey, Marksman), Vec<Practical>>,
+    runs: Memo<(StudyKey, ShooterSkill), Vec<Practical>>,
 }
 
 impl Default for PracticalPane {
@@ -26,9 +27,9 @@ impl Default for PracticalPane {
     }
 }
 
-fn targets(study: &Study) -> impl Iterator<Item = Target> {
+fn targets(study: &Study) -> impl Iterator<Item = KillTarget> {
     let ranges = (0..=RANGES).map(|step| (study.farthest_m() * f64::from(step) / f64::from(RANGES)).max(1.0));
-    ranges.map(|range_m| Target { range_m, ..study.conditions.target })
+    ranges.map(|range_m| KillTarget { range_m, ..study.conditions.target })
 }
 
 impl PracticalPane {
@@ -36,11 +37,11 @@ impl PracticalPane {
         ui::toolbar(ui, |ui| {
             study.conditions.target_controls(ui);
             study.conditions.stance_control(ui);
-            study.conditions.sights_control(ui);
+            study.conditions.ads_control(ui);
         });
         ui::toolbar(ui, |ui| self.skill_controls(ui));
         let marksman =
-            Marksman { accuracy: self.accuracy_percent / 100.0, recoil_control: self.control_percent / 100.0 };
+            ShooterSkill { accuracy: self.accuracy_percent / 100.0, recoil_control: self.control_percent / 100.0 };
         let runs = self.runs.get((study.key(), marksman), || {
             let dummy = study.dummy();
             let start =
@@ -52,7 +53,7 @@ impl PracticalPane {
             work += runs.iter_mut().map(Practical::run_trial).sum::<usize>();
             ui.ctx().request_repaint();
         }
-        let plot = Plot::new("Simulated time to kill", range_axis(study), Axis::new("Time", "ms").include(0.0));
+        let plot = Plot::new("Simulated time to kill", range_axis(study), PlotAxis::new("Time", "ms").include(0.0));
         let plot = plot.headline(format!("{} trials", runs[0].trials())).all_series(series(study, runs));
         ui::padded(ui, |ui| {
             ui::hint(
@@ -73,7 +74,7 @@ impl PracticalPane {
             ("Recoil control", &mut self.control_percent, "The share of the recoil that the shooter pulls back out"),
         ] {
             ui.add(Label::new(label).extend()).on_hover_text(help);
-            ui.add(Number::new(label, percent, 0.0..=100.0).whole(true).unit("%").width(60.0)).on_hover_text(help);
+            ui.add(NumberField::new(label, percent, 0.0..=100.0).whole(true).unit("%").width(60.0)).on_hover_text(help);
         }
     }
 }

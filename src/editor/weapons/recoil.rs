@@ -2,22 +2,23 @@
 
 use eframe::egui::{Align2, Pos2, Rect, Ui, vec2};
 use glam::DVec2;
+use hitlab_lab::weapon::{Firing, Spray};
+use hitlab_sim::assets::weapon::{Kick, Procedural, Recoil, RecoilMode, Weapon};
+use hitlab_sim::game::gun::Posture;
+use hitlab_sim::game::random::Seed;
 
 use super::pattern;
 use super::study::Study;
-use crate::assets::weapon::{Kick, Procedural, Recoil, RecoilMode, Weapon};
-use crate::bench::weapon::{Firing, Spray};
 use crate::editor::documents::Library;
-use crate::editor::ui::{self, Axis, HandleEdit, Handles, Icon, Plot, PlotOutput, Series, color, font};
-use crate::game::gun::Posture;
-use crate::game::random::Seed;
+use crate::editor::ui;
+use crate::editor::ui::{HandleEdit, Handles, Icon, Plot, PlotAxis, PlotOutput, Series, color, font};
 
 const SAMPLE_SPRAYS: u64 = 8;
 /// A double click this near the line between two bullets, in points, adds one between them.
 const ON_THE_LINE: f32 = 6.0;
 
 pub fn show(ui: &mut Ui, study: &Study, library: &mut Library<Weapon>) {
-    let own = study.conditions.sights && library.value().sights.recoil.is_some();
+    let own = study.conditions.ads && library.value().ads.recoil.is_some();
     let before = library.value().recoil_rule(own).clone();
     let mut recoil = before.clone();
     ui::toolbar(ui, |ui| controls(ui, &mut recoil, &study.weapon));
@@ -30,7 +31,7 @@ pub fn show(ui: &mut Ui, study: &Study, library: &mut Library<Weapon>) {
         }
     });
     if recoil != before {
-        library.edit(|weapon| *weapon.sights.recoil.as_mut().filter(|_| own).unwrap_or(&mut weapon.recoil) = recoil);
+        library.edit(|weapon| *weapon.ads.recoil.as_mut().filter(|_| own).unwrap_or(&mut weapon.recoil) = recoil);
     }
 }
 
@@ -68,7 +69,7 @@ fn sample(weapon: &Weapon, recoil: &Recoil, seed: u64) -> Vec<DVec2> {
 
 fn frame(title: &str) -> Plot {
     let (across, up) =
-        (Axis::new("Right", "°").include(-1.0).include(1.0), Axis::new("Up", "°").include(-0.2).include(3.0));
+        (PlotAxis::new("Right", "°").include(-1.0).include(1.0), PlotAxis::new("Up", "°").include(-0.2).include(3.0));
     Plot::new(title, across, up).id("recoil")
 }
 

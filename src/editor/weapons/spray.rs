@@ -4,14 +4,15 @@ use std::f32::consts::TAU;
 
 use eframe::egui::{self, Color32, Mesh, Rect, Ui};
 use glam::{Quat, Vec2, Vec3};
+use hitlab_lab::weapon::{Dummy, Spray};
+use hitlab_rewind::geometry::Shape;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::random::Seed;
 
 use super::memo::Memo;
 use super::study::{Study, StudyKey};
-use crate::bench::weapon::{Dummy, Spray};
-use crate::editor::ui::{self, Axis, Number, Plot, PlotOutput, Series, color, quantity};
-use crate::game::angles::Angles;
-use crate::game::random::Seed;
-use crate::geometry::Shape;
+use crate::editor::ui;
+use crate::editor::ui::{NumberField, Plot, PlotAxis, PlotOutput, Series, color, quantity};
 
 /// More marks than this would slow a drag, and add nothing to the picture.
 const MOST_MARKS: u32 = 6000;
@@ -61,10 +62,10 @@ impl Wall {
         }
     }
 
-    fn axis(&self, name: &str, index: usize) -> Axis {
+    fn axis(&self, name: &str, index: usize) -> PlotAxis {
         let places = self.marks.iter().chain(&self.outlines).flatten().map(|place| place[index]);
         let (low, high) = places.fold((0.0, 0.0), |(low, high): (f64, f64), place| (low.min(place), high.max(place)));
-        Axis::new(name, "m").include(low - 0.1).include(high + 0.1)
+        PlotAxis::new(name, "m").include(low - 0.1).include(high + 0.1)
     }
 
     fn paint(&self, plot: &PlotOutput) {
@@ -115,13 +116,13 @@ fn outline(shape: &Shape, dummy: &Dummy) -> Vec<[f64; 2]> {
 
 impl SprayWall {
     pub fn magazines_control(&mut self, ui: &mut Ui) {
-        ui.add(Number::new("Magazines", &mut self.magazines, 1.0..=200.0).unit("mags").width(70.0))
+        ui.add(NumberField::new("Magazines", &mut self.magazines, 1.0..=200.0).unit("mags").width(70.0))
             .on_hover_text("How many magazines are fired at the wall");
     }
 
     pub fn show(&mut self, ui: &mut Ui, study: &mut Study) {
         ui::toolbar(ui, |ui| {
-            study.conditions.sights_control(ui);
+            study.conditions.ads_control(ui);
             study.conditions.stance_control(ui);
             study.conditions.range_control(ui);
         });

@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_lab::weapon::Dummy;
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::weapon::{Delivery, Weapon};
+use hitlab_sim::game::gun::Posture;
 
-use super::conditions::Conditions;
-use crate::assets::character::Character;
-use crate::assets::weapon::{Delivery, Weapon};
-use crate::bench::weapon::Dummy;
+use super::conditions::WeaponConditions;
 use crate::editor::documents::{DocumentId, Library};
 use crate::editor::shell::Session;
 use crate::editor::ui::{self, Icon};
-use crate::game::gun::Posture;
 
 /// Weapons here have their attachments applied.
 #[derive(Default)]
 pub struct Study {
-    pub conditions: Conditions,
+    pub conditions: WeaponConditions,
     pub weapon: Weapon,
     /// The selected weapon as its file has it, while the two differ.
     pub saved: Option<Weapon>,
@@ -35,7 +35,7 @@ struct Sources {
 }
 
 /// Differs whenever anything that a plot is made from does.
-pub type StudyKey = (u64, Conditions);
+pub type StudyKey = (u64, WeaponConditions);
 
 impl Study {
     pub fn key(&self) -> StudyKey {
@@ -78,8 +78,8 @@ impl Study {
         self.posture_under(self.conditions, weapon)
     }
 
-    pub fn posture_under(&self, conditions: Conditions, weapon: &Weapon) -> Posture {
-        conditions.posture(self.character.movement.run_mps * weapon.move_speed(conditions.sights.into()))
+    pub fn posture_under(&self, conditions: WeaponConditions, weapon: &Weapon) -> Posture {
+        conditions.posture(self.character.movement.run_mps * weapon.move_speed(conditions.ads.into()))
     }
 
     pub fn dummy(&self) -> Dummy {

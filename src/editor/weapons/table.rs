@@ -3,23 +3,24 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
+use hitlab_lab::weapon::{COLUMNS, StatCell, StatTable};
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::game::gun::Posture;
 
-use super::batch::Batch;
+use super::batch::BatchEdit;
 use super::changes::folder_of;
-use super::conditions::Conditions;
+use super::conditions::WeaponConditions;
 use super::memo::Memo;
-use crate::assets::weapon::Weapon;
-use crate::bench::weapon::{COLUMNS, Entry, Table};
 use crate::editor::documents::{Document, DocumentId, Library};
-use crate::editor::ui::{self, Cell, Column, Icon, TableOutput, color, number_text};
-use crate::game::gun::Posture;
+use crate::editor::ui;
+use crate::editor::ui::{Icon, ListColumn, TableCell, TableOutput, color, number_text};
 
-pub type Named = (String, Arc<Weapon>);
+pub type NamedWeapon = (String, Arc<Weapon>);
 
 #[derive(Default)]
 pub struct TablePane {
-    table: Memo<(Vec<Named>, Conditions), Table>,
-    pub batch: Batch,
+    table: Memo<(Vec<NamedWeapon>, WeaponConditions), StatTable>,
+    pub batch: BatchEdit,
 }
 
 /// The documents that have a row: all but those that were never valid.
@@ -28,20 +29,20 @@ fn listed(library: &Library<Weapon>) -> impl Iterator<Item = (&Document<Weapon>,
 }
 
 impl TablePane {
-    pub fn table(&mut self, library: &Library<Weapon>, conditions: &Conditions) -> &Table {
-        let weapons: Vec<Named> =
+    pub fn table(&mut self, library: &Library<Weapon>, conditions: &WeaponConditions) -> &StatTable {
+        let weapons: Vec<NamedWeapon> =
             listed(library).map(|(file, weapon)| (file.name().to_owned(), weapon.clone())).collect();
         self.table.get((weapons.clone(), *conditions), || {
-            let posture = Posture { sights: conditions.sights.into(), ..Posture::default() };
-            Table::of(weapons.iter().map(|(file, weapon)| (file.as_str(), &**weapon)), posture, conditions.target)
+            let posture = Posture { ads: conditions.ads.into(), ..Posture::default() };
+            StatTable::of(weapons.iter().map(|(file, weapon)| (file.as_str(), &**weapon)), posture, conditions.target)
         })
     }
 
-    pub fn show(&mut self, ui: &mut Ui, conditions: &mut Conditions, library: &mut Library<Weapon>) {
+    pub fn show(&mut self, ui: &mut Ui, conditions: &mut WeaponConditions, library: &mut Library<Weapon>) {
         ui::toolbar(ui, |ui| {
             conditions.target_controls(ui);
             conditions.range_control(ui);
-            conditions.sights_control(ui);
+            conditions.ads_control(ui);
             if ui::icon_button(ui, Icon::ListChecks, "Pick every row of this weapon's folder").clicked() {
                 let beside =
                     listed(library).filter(|(document, _)| folder_of(document) == folder_of(library.selected()));
@@ -52,20 +53,20 @@ impl TablePane {
         self.batch.controls(ui, library);
         let table = self.table(library, conditions);
         let columns = COLUMNS.iter().zip(table.rows.first().into_iter().flatten()).map(|(column, entry)| match entry {
-            Entry::Text(_) => Column::text(column.title).help(column.help),
-            Entry::Number(_) => Column::number(column.title).help(column.help),
+            StatCell::Text(_) => ListColumn::text(column.title).help(column.help),
+            StatCell::Number(_) => ListColumn::number(column.title).help(column.help),
         });
-        let columns: Vec<Column> = columns.collect();
+        let columns: Vec<ListColumn> = columns.collect();
         let ids: Vec<_> = listed(library).map(|(document, _)| document.id()).collect();
         let selected = ids.iter().position(|id| *id == library.selected().id());
         let cell = |row: usize, column: usize| match &table.rows[row][column] {
-            Entry::Text(text) => {
+            StatCell::Text(text) => {
                 let document = listed(library).nth(row).filter(|_| column == 0);
                 let place = document.and_then(|(document, _)| library.distinction(document, |weapon| &weapon.name));
-                Cell::text(place.map_or_else(|| text.clone(), |place| format!("{text} ({place})")))
+                TableCell::text(place.map_or_else(|| text.clone(), |place| format!("{text} ({place})")))
             }
-            Entry::Number(Some(number)) => Cell::number(*number, number_text(*number, 3)),
-            Entry::Number(None) => Cell::text("–").color(color::TEXT_FAINT),
+            StatCell::Number(Some(number)) => TableCell::number(*number, number_text(*number, 3)),
+            StatCell::Number(None) => TableCell::text("–").color(color::TEXT_FAINT),
         };
         let shown = ui::Table::new("All weapons", &columns).selected(selected).show(ui, ids.len(), cell);
         for (row, response) in &shown.rows {

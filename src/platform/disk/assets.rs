@@ -3,31 +3,32 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use hitlab_import::text::Decoded;
+use hitlab_schema::Asset;
+use hitlab_schema::document::{patch, suggestion};
+use hitlab_sim::replay::{Clip, file as clip_file};
+
 use super::{DiskError, names, read_decoded, read_up_to, save};
-use crate::assets::document::{patch, suggestion};
-use crate::assets::schema::Asset;
-use crate::assets::text::Decoded;
-use crate::replay::{Clip, file as clip_file};
 
 /// Where a name leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum AssetSource {
     /// A built-in's text.
     BuiltIn(&'static str),
     File(PathBuf),
 }
 
 /// Resolves a built-in's name, a path from `folder` with or without `.ron`, or a name in the kind's usual folder.
-pub fn locate<A: Asset>(folder: &Path, name: &Path) -> Result<Source, DiskError> {
+pub fn locate<A: Asset>(folder: &Path, name: &Path) -> Result<AssetSource, DiskError> {
     let typed = name.to_string_lossy();
     if let Some(text) = A::built_in_text(&typed) {
-        return Ok(Source::BuiltIn(text));
+        return Ok(AssetSource::BuiltIn(text));
     }
     let exact = folder.join(name);
     if let Some(path) = names::find(folder, name, A::FOLDER) {
-        return Ok(Source::File(path));
+        return Ok(AssetSource::File(path));
     } else if exact.is_dir() && !typed.is_empty() {
-        return Ok(Source::File(exact));
+        return Ok(AssetSource::File(exact));
     }
     let hint = if name.extension().is_some() || name.components().count() > 1 {
         let siblings = list_files(exact.parent().unwrap_or(folder)).unwrap_or_default();
@@ -47,8 +48,8 @@ pub fn load<A: Asset>(name: impl AsRef<Path>) -> Result<A, DiskError> {
 /// As [`load`], for a name that stands in a file in `folder`.
 pub fn load_beside<A: Asset>(folder: &Path, name: impl AsRef<Path>) -> Result<A, DiskError> {
     match locate::<A>(folder, name.as_ref())? {
-        Source::BuiltIn(text) => Ok(A::from_text(text).map_err(|error| error.in_file(name.as_ref().display()))?),
-        Source::File(path) => load_file(&path),
+        AssetSource::BuiltIn(text) => Ok(A::from_text(text).map_err(|error| error.in_file(name.as_ref().display()))?),
+        AssetSource::File(path) => load_file(&path),
     }
 }
 

@@ -5,20 +5,21 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::SystemTime;
 
+use hitlab_import::text::{Decoded, decode};
+
 use super::DiskError;
-use crate::assets::text::{Decoded, decode};
 
 /// For a kind of file that has no lower limit of its own.
 pub const MAX_BYTES: usize = 256 << 20;
 
 /// Enough of a file's metadata to notice that it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
+pub struct FileStamp {
     modified: Option<SystemTime>,
     length: u64,
 }
 
-impl Stamp {
+impl FileStamp {
     /// `None` when there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().map(|metadata| Self { modified: metadata.modified().ok(), length: metadata.len() })

@@ -2,19 +2,20 @@
 
 mod assets;
 mod files;
+mod kinds;
 mod names;
 mod saving;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use assets::{Source, list_files, load, load_beside, load_clip, load_file, locate, save_asset};
-pub use files::{MAX_BYTES, Stamp, as_text, read_bytes, read_decoded, read_text, read_up_to};
+pub use assets::{AssetSource, list_files, load, load_beside, load_clip, load_file, locate, save_asset};
+pub use files::{FileStamp, MAX_BYTES, as_text, read_bytes, read_decoded, read_text, read_up_to};
+use hitlab_schema::document::DocumentError;
+use hitlab_sim::replay::file::ClipError;
+pub use kinds::AssetKind;
 pub use names::{beside, moved, name_from, resolved, short_path};
 pub use saving::{Replacement, create, save};
-
-use crate::assets::document::DocumentError;
-use crate::replay::file::ClipError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiskError {

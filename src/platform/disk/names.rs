@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::assets::document::{self, FileKind};
-use crate::assets::schema::Asset;
+use hitlab_schema::{Asset, document};
+
+use crate::platform::disk::AssetKind;
 
 /// One spelling for each path, whether or not it exists. A file that is a symbolic link keeps its own name.
 pub fn resolved(path: &Path) -> PathBuf {
@@ -54,7 +55,7 @@ pub(super) fn find(folder: &Path, name: &Path, usual: &str) -> Option<PathBuf> {
 /// cannot be read stays as it is, and so does a name that leads nowhere.
 pub fn moved<A: Asset>(text: &str, from: &Path, to: &Path) -> String {
     document::with_texts::<A>(text, &mut |field, name| {
-        let leads_to = |folder: &Path| match FileKind::named_by(A::KIND, field) {
+        let leads_to = |folder: &Path| match AssetKind::named_by(A::KIND, field) {
             Some(kind) if kind.has_built_in(name) => None,
             Some(kind) => find(folder, Path::new(name), kind.folder).map(|path| resolved(&path)),
             None if field.rsplit('.').next() == Some("recording") => {

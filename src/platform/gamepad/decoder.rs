@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Button, PadState};
+use super::{PadButton, PadState};
 
 // Numbers from the kernel's input-event-codes.h.
 const EV_SYN: u16 = 0;
@@ -21,21 +21,21 @@ const ABS_HAT0X: u16 = 0x10;
 const ABS_HAT0Y: u16 = 0x11;
 const BTN_TL2: u16 = 0x138;
 const BTN_TR2: u16 = 0x139;
-const BUTTONS: [(u16, Button); 14] = [
-    (0x130, Button::South),
-    (0x131, Button::East),
-    (0x133, Button::North),
-    (0x134, Button::West),
-    (0x136, Button::LeftShoulder),
-    (0x137, Button::RightShoulder),
-    (0x13a, Button::Select),
-    (0x13b, Button::Start),
-    (0x13d, Button::LeftStick),
-    (0x13e, Button::RightStick),
-    (0x220, Button::Up),
-    (0x221, Button::Down),
-    (0x222, Button::Left),
-    (0x223, Button::Right),
+const BUTTONS: [(u16, PadButton); 14] = [
+    (0x130, PadButton::South),
+    (0x131, PadButton::East),
+    (0x133, PadButton::North),
+    (0x134, PadButton::West),
+    (0x136, PadButton::LeftShoulder),
+    (0x137, PadButton::RightShoulder),
+    (0x13a, PadButton::Select),
+    (0x13b, PadButton::Start),
+    (0x13d, PadButton::LeftStick),
+    (0x13e, PadButton::RightStick),
+    (0x220, PadButton::Up),
+    (0x221, PadButton::Down),
+    (0x222, PadButton::Left),
+    (0x223, PadButton::Right),
 ];
 
 /// One axis as its device describes it. The dead zone that the device suggests is ignored.
@@ -79,8 +79,8 @@ impl Decoder {
     pub fn event(&mut self, kind: u16, code: u16, value: i32) -> Option<PadState> {
         match (kind, code) {
             (EV_SYN, SYN_REPORT) => return Some(self.state()),
-            (EV_ABS, ABS_HAT0X) => self.hat([Button::Left, Button::Right], value),
-            (EV_ABS, ABS_HAT0Y) => self.hat([Button::Up, Button::Down], value),
+            (EV_ABS, ABS_HAT0X) => self.hat([PadButton::Left, PadButton::Right], value),
+            (EV_ABS, ABS_HAT0Y) => self.hat([PadButton::Up, PadButton::Down], value),
             (EV_ABS, _) => self.axes.iter_mut().filter(|axis| axis.code == code).for_each(|axis| axis.value = value),
             (EV_KEY, BTN_TL2) => self.switches.left_trigger = f32::from(value != 0),
             (EV_KEY, BTN_TR2) => self.switches.right_trigger = f32::from(value != 0),
@@ -107,7 +107,7 @@ impl Decoder {
     }
 
     /// Most drivers give the directional pad as two axes.
-    fn hat(&mut self, [less, more]: [Button; 2], value: i32) {
+    fn hat(&mut self, [less, more]: [PadButton; 2], value: i32) {
         self.switches.buttons.set(less, value < 0);
         self.switches.buttons.set(more, value > 0);
     }

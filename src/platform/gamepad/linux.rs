@@ -20,7 +20,7 @@ struct Open {
 }
 
 /// A device file, and when it last changed. A new pad's file appears a moment before the right to read it does.
-type Node = (PathBuf, [i64; 2]);
+type DeviceFile = (PathBuf, [i64; 2]);
 
 pub fn run(mut feed: Feed) {
     let (mut pads, mut known) = (Vec::<Open>::new(), Vec::new());
@@ -40,7 +40,7 @@ pub fn run(mut feed: Feed) {
     }
 }
 
-fn nodes() -> Vec<Node> {
+fn nodes() -> Vec<DeviceFile> {
     let entries = std::fs::read_dir("/dev/input").into_iter().flatten().flatten();
     let events = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"event"));
     events

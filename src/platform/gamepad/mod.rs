@@ -37,7 +37,7 @@ pub struct PadState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Button {
+pub enum PadButton {
     South,
     East,
     West,
@@ -60,7 +60,7 @@ pub enum Button {
 pub struct Buttons(u16);
 
 impl Buttons {
-    pub fn has(self, button: Button) -> bool {
+    pub fn has(self, button: PadButton) -> bool {
         self.0 & 1 << button as u8 != 0
     }
 
@@ -68,7 +68,7 @@ impl Buttons {
         self.0 == 0
     }
 
-    pub fn set(&mut self, button: Button, down: bool) {
+    pub fn set(&mut self, button: PadButton, down: bool) {
         self.0 = self.0 & !(1 << button as u8) | u16::from(down) << button as u8;
     }
 }

@@ -6,25 +6,25 @@ use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{Axis, Gamepad, GamepadId, GilrsBuilder};
 use glam::Vec2;
 
-use super::{Button, Buttons, Feed, PadId, PadState};
+use super::{Buttons, Feed, PadButton, PadId, PadState};
 
 /// How soon the thread notices that nobody listens.
 const PATIENCE: Duration = Duration::from_millis(500);
-const BUTTONS: [(gilrs::Button, Button); 14] = [
-    (gilrs::Button::South, Button::South),
-    (gilrs::Button::East, Button::East),
-    (gilrs::Button::West, Button::West),
-    (gilrs::Button::North, Button::North),
-    (gilrs::Button::LeftTrigger, Button::LeftShoulder),
-    (gilrs::Button::RightTrigger, Button::RightShoulder),
-    (gilrs::Button::Start, Button::Start),
-    (gilrs::Button::Select, Button::Select),
-    (gilrs::Button::LeftThumb, Button::LeftStick),
-    (gilrs::Button::RightThumb, Button::RightStick),
-    (gilrs::Button::DPadUp, Button::Up),
-    (gilrs::Button::DPadDown, Button::Down),
-    (gilrs::Button::DPadLeft, Button::Left),
-    (gilrs::Button::DPadRight, Button::Right),
+const BUTTONS: [(gilrs::Button, PadButton); 14] = [
+    (gilrs::Button::South, PadButton::South),
+    (gilrs::Button::East, PadButton::East),
+    (gilrs::Button::West, PadButton::West),
+    (gilrs::Button::North, PadButton::North),
+    (gilrs::Button::LeftTrigger, PadButton::LeftShoulder),
+    (gilrs::Button::RightTrigger, PadButton::RightShoulder),
+    (gilrs::Button::Start, PadButton::Start),
+    (gilrs::Button::Select, PadButton::Select),
+    (gilrs::Button::LeftThumb, PadButton::LeftStick),
+    (gilrs::Button::RightThumb, PadButton::RightStick),
+    (gilrs::Button::DPadUp, PadButton::Up),
+    (gilrs::Button::DPadDown, PadButton::Down),
+    (gilrs::Button::DPadLeft, PadButton::Left),
+    (gilrs::Button::DPadRight, PadButton::Right),
 ];
 
 pub fn run(mut feed: Feed) {

@@ -1,15 +1,15 @@
 //! What a player hears: all that is new in their view since the last one.
 
 use glam::Vec3;
+use hitlab_sim::assets::hud::Hud;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::body::{BodyState, PlayerId};
+use hitlab_sim::game::effect::{Effect, EffectKind, MarkerState};
+use hitlab_sim::game::matches::{Grenade, MatchView, Phase, Reason, Thing};
+use hitlab_sim::game::view::View;
+use hitlab_sim::time::{Instant, Span, ms};
 
-use super::{Cue, Sound};
-use crate::assets::hud::Hud;
-use crate::assets::zone::Zone;
-use crate::game::body::{BodyState, PlayerId};
-use crate::game::contest::{ContestView, Grenade, Phase, Reason, Thing};
-use crate::game::effect::{Effect, EffectKind, MarkerState};
-use crate::game::view::View;
-use crate::time::{Instant, Span, ms};
+use super::{Sound, SoundCue};
 
 /// After a longer gap the game was not being listened to, and what happened in it stays unheard.
 const LONGEST_GAP: Span = ms(1000);
@@ -20,31 +20,31 @@ const STEP: Span = ms(330);
 const QUIET_MPS: f32 = 3.0;
 
 #[derive(Debug, Default)]
-pub struct Listener {
-    last: Option<Heard>,
+pub struct Ears {
+    last: Option<HeardState>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Heard {
+struct HeardState {
     time: Instant,
     slot: Option<u8>,
     reloaded: f32,
     phase: Option<Phase>,
 }
 
-impl Listener {
-    pub fn hear(&mut self, view: &View, hud: &Hud) -> Vec<Cue> {
+impl Ears {
+    pub fn hear(&mut self, view: &View, hud: &Hud) -> Vec<SoundCue> {
         let me = view.me.as_ref().filter(|me| me.body.alive);
         let reloaded = me.and_then(|me| me.ammo.reloading).unwrap_or(0.0);
-        let phase = view.contest.as_ref().map(|contest| contest.board.flow.phase);
-        let now = Heard { time: view.time, slot: me.map(|me| me.body.slot), reloaded, phase };
+        let phase = view.match_view.as_ref().map(|match_view| match_view.board.flow.phase);
+        let now = HeardState { time: view.time, slot: me.map(|me| me.body.slot), reloaded, phase };
         let before = self.last.replace(now);
         let Some(before) = before.filter(|before| before.time < now.time && now.time - before.time <= LONGEST_GAP)
         else {
             return Vec::new();
         };
         let new = view.effects.iter().filter(|effect| before.time < effect.at && effect.at <= now.time);
-        let mut cues: Vec<Cue> = Vec::new();
+        let mut cues: Vec<SoundCue> = Vec::new();
         // A shotgun's pellets land as one sound.
         for cue in new.filter_map(|effect| of_effect(view, hud, effect)) {
             if !(cue.sound == Sound::Impact && cues.iter().any(|other| other.sound == Sound::Impact)) {
@@ -52,19 +52,19 @@ impl Listener {
             }
         }
         let passed = MAGAZINE.into_iter().filter(|(share, _)| before.reloaded < *share && *share <= now.reloaded);
-        cues.extend(passed.map(|(_, sound)| Cue::own(sound)));
-        cues.extend((now.slot.is_some() && now.slot != before.slot).then_some(Cue::own(Sound::Draw)));
+        cues.extend(passed.map(|(_, sound)| SoundCue::own(sound)));
+        cues.extend((now.slot.is_some() && now.slot != before.slot).then_some(SoundCue::own(Sound::Draw)));
         let stepping = bodies(view).filter(|body| steps_between(body, before.time, now.time));
         cues.extend(stepping.map(|body| placed(view, Sound::Step, body.motion.position + Vec3::Y * 0.2)));
-        cues.extend(view.contest.iter().flat_map(|contest| of_match(view, contest, before)));
+        cues.extend(view.match_view.iter().flat_map(|match_view| of_match(view, match_view, before)));
         cues
     }
 }
 
 /// A planted bomb beats once a second, and four times a second at the end.
-fn of_match(view: &View, contest: &ContestView, before: Heard) -> Vec<Cue> {
-    let (flow, mut cues) = (&contest.board.flow, Vec::new());
-    for seen in &contest.props {
+fn of_match(view: &View, match_view: &MatchView, before: HeardState) -> Vec<SoundCue> {
+    let (flow, mut cues) = (&match_view.board.flow, Vec::new());
+    for seen in &match_view.props {
         if let Thing::Grenade { kind: Grenade::Flashbang, goes_off_at } = seen.prop.thing
             && before.time < goes_off_at
             && goes_off_at <= view.time
@@ -74,7 +74,7 @@ fn of_match(view: &View, contest: &ContestView, before: Heard) -> Vec<Cue> {
     }
     if before.phase != Some(flow.phase) {
         let exploded = flow.phase == Phase::RoundEnd && flow.result.is_some_and(|it| it.reason == Reason::Exploded);
-        cues.push(Cue::own(if exploded { Sound::Blast } else { Sound::Chime }));
+        cues.push(SoundCue::own(if exploded { Sound::Blast } else { Sound::Chime }));
     }
     if let Some(bomb) = flow.bomb.filter(|_| flow.phase == Phase::Live) {
         let period = if bomb.explodes_at - view.time < ms(5000) { ms(250) } else { ms(1000) };
@@ -86,12 +86,12 @@ fn of_match(view: &View, contest: &ContestView, before: Heard) -> Vec<Cue> {
     cues
 }
 
-fn of_effect(view: &View, hud: &Hud, effect: &Effect) -> Option<Cue> {
+fn of_effect(view: &View, hud: &Hud, effect: &Effect) -> Option<SoundCue> {
     match effect.kind {
         EffectKind::Muzzle { player } => shot(view, player),
         EffectKind::Impact { point, normal, flesh: false } => Some(placed(view, Sound::Impact, point + normal * 0.05)),
         EffectKind::Blast { center, .. } => Some(placed(view, Sound::Blast, center + Vec3::Y * 0.1).scaled(1.5)),
-        EffectKind::Hurt { .. } => Some(Cue::own(Sound::Hurt)),
+        EffectKind::Hurt { .. } => Some(SoundCue::own(Sound::Hurt)),
         EffectKind::Marker { shot, zone, state, .. } if hud.markers.enabled => {
             let predicted = |other: &Effect| matches!(other.kind, EffectKind::Marker { shot: it, state: MarkerState::Predicted, .. } if it == shot);
             let at_once = hud.feedback.markers.is_at_once();
@@ -102,13 +102,13 @@ fn of_effect(view: &View, hud: &Hud, effect: &Effect) -> Option<Cue> {
                 MarkerState::Confirmed if at_once && view.effects.iter().any(predicted) => None,
                 _ => Some(if zone == Zone::Head { Sound::HeadHit } else { Sound::Hit }),
             }
-            .map(Cue::own)
+            .map(SoundCue::own)
         }
         _ => None,
     }
 }
 
-fn shot(view: &View, player: PlayerId) -> Option<Cue> {
+fn shot(view: &View, player: PlayerId) -> Option<SoundCue> {
     let body = bodies(view).find(|body| body.key.player == player)?;
     let weapon = view.rules.weapon(body.slot);
     let sound = Sound::Shot { silhouette: weapon.model.silhouette, suppressed: weapon.handling.suppressed };
@@ -130,6 +130,6 @@ fn steps_between(body: &BodyState, from: Instant, to: Instant) -> bool {
         && beat(from) != beat(to)
 }
 
-fn placed(view: &View, sound: Sound, point: Vec3) -> Cue {
-    Cue::placed(sound, point, &view.camera, !view.can_see(point))
+fn placed(view: &View, sound: Sound, point: Vec3) -> SoundCue {
+    SoundCue::placed(sound, point, &view.camera, !view.can_see(point))
 }

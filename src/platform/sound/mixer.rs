@@ -3,9 +3,9 @@
 use std::f32::consts::FRAC_PI_4;
 
 use glam::Vec3;
+use hitlab_sim::game::view::Camera;
 
 use super::Sound;
-use crate::game::view::Camera;
 
 /// Past this many at once, the quietest gives way.
 const MOST_VOICES: usize = 32;
@@ -15,14 +15,14 @@ const NEAR_M: f32 = 5.0;
 const THROUGH_WALL: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cue {
+pub struct SoundCue {
     pub sound: Sound,
     pub gain: f32,
     /// From −1 on the left to 1 on the right.
     pub pan: f32,
 }
 
-impl Cue {
+impl SoundCue {
     /// In the listener's own head or hands.
     pub fn own(sound: Sound) -> Self {
         Self { sound, gain: 1.0, pan: 0.0 }
@@ -54,7 +54,7 @@ struct Voice {
 }
 
 impl Mixer {
-    pub fn play(&mut self, cue: Cue) {
+    pub fn play(&mut self, cue: SoundCue) {
         if !(cue.gain > 0.0 && cue.gain.is_finite() && cue.pan.is_finite()) {
             return;
         }

@@ -1,6 +1,6 @@
 //! Sound, made from arithmetic and played on a thread of its own: PulseAudio's protocol on Linux, rodio elsewhere.
 //!
-//! A [`Listener`] turns views into [`Cue`]s, and a [`Mixer`] turns cues into samples. Neither does any I/O.
+//! A [`Ears`] turns views into [`SoundCue`]s, and a [`Mixer`] turns cues into samples. Neither does any I/O.
 
 mod listener;
 mod mixer;
@@ -12,8 +12,8 @@ mod system;
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::thread::JoinHandle;
 
-pub use listener::Listener;
-pub use mixer::{Cue, Mixer};
+pub use listener::Ears;
+pub use mixer::{Mixer, SoundCue};
 pub use synth::{SAMPLE_RATE, Sound};
 
 /// Frames of cues that may wait for the device. Later ones are dropped, so a stalled device never stalls a frame.
@@ -26,22 +26,22 @@ const IDLE_PAIRS: usize = 5 * SAMPLE_RATE as usize;
 #[error("There is no sound: {0}.")]
 pub struct Silence(pub String);
 
-type Device = fn(Tap) -> Result<(), Silence>;
+type SoundDevice = fn(Tap) -> Result<(), Silence>;
 
 pub struct Speaker {
-    device: Device,
-    state: State,
+    device: SoundDevice,
+    state: DeviceState,
 }
 
-enum State {
+enum DeviceState {
     Closed,
-    Open(SyncSender<Vec<Cue>>, JoinHandle<Result<(), Silence>>),
+    Open(SyncSender<Vec<SoundCue>>, JoinHandle<Result<(), Silence>>),
     Failed(Silence),
 }
 
 /// The end that a device draws samples from.
 pub struct Tap {
-    cues: Receiver<Vec<Cue>>,
+    cues: Receiver<Vec<SoundCue>>,
     mixer: Mixer,
     idle_pairs: usize,
 }
@@ -55,48 +55,48 @@ impl Default for Speaker {
 
 impl Speaker {
     /// `device` runs on a thread of its own, until the tap runs dry.
-    pub fn on(device: Device) -> Self {
-        Self { device, state: State::Closed }
+    pub fn on(device: SoundDevice) -> Self {
+        Self { device, state: DeviceState::Closed }
     }
 
     /// Call it in every frame that could make a sound, which keeps the device open. It never blocks.
-    pub fn play(&mut self, cues: Vec<Cue>) {
+    pub fn play(&mut self, cues: Vec<SoundCue>) {
         self.collect();
-        if matches!(self.state, State::Closed) {
+        if matches!(self.state, DeviceState::Closed) {
             let (sender, cues) = sync_channel(MOST_WAITING);
             let (device, tap) = (self.device, Tap { cues, mixer: Mixer::default(), idle_pairs: 0 });
             self.state = match std::thread::Builder::new().name("sound".into()).spawn(move || device(tap)) {
-                Ok(thread) => State::Open(sender, thread),
-                Err(error) => State::Failed(Silence(error.to_string())),
+                Ok(thread) => DeviceState::Open(sender, thread),
+                Err(error) => DeviceState::Failed(Silence(error.to_string())),
             };
         }
-        if let State::Open(sender, _) = &self.state {
+        if let DeviceState::Open(sender, _) = &self.state {
             drop(sender.try_send(cues));
         }
     }
 
     pub fn is_open(&self) -> bool {
-        matches!(self.state, State::Open(..))
+        matches!(self.state, DeviceState::Open(..))
     }
 
     /// A device that failed is left alone until [`Self::try_again`].
     pub fn silence(&mut self) -> Option<&Silence> {
         self.collect();
-        if let State::Failed(silence) = &self.state { Some(silence) } else { None }
+        if let DeviceState::Failed(silence) = &self.state { Some(silence) } else { None }
     }
 
     pub fn try_again(&mut self) {
         if self.silence().is_some() {
-            self.state = State::Closed;
+            self.state = DeviceState::Closed;
         }
     }
 
     fn collect(&mut self) {
-        self.state = match std::mem::replace(&mut self.state, State::Closed) {
-            State::Open(_, thread) if thread.is_finished() => match thread.join() {
-                Ok(Ok(())) => State::Closed,
-                Ok(Err(silence)) => State::Failed(silence),
-                Err(_) => State::Failed(Silence("its thread stopped on an internal error".to_owned())),
+        self.state = match std::mem::replace(&mut self.state, DeviceState::Closed) {
+            DeviceState::Open(_, thread) if thread.is_finished() => match thread.join() {
+                Ok(Ok(())) => DeviceState::Closed,
+                Ok(Err(silence)) => DeviceState::Failed(silence),
+                Err(_) => DeviceState::Failed(Silence("its thread stopped on an internal error".to_owned())),
             },
             state => state,
         };

@@ -15,18 +15,18 @@ pub fn run(tap: Tap) -> Result<(), Silence> {
     let mut sink = DeviceSinkBuilder::open_default_sink().map_err(|error| Silence(error.to_string()))?;
     sink.log_on_drop(false);
     let (ended, end) = channel();
-    sink.mixer().add(Samples { tap, block: [[0.0; 2]; BLOCK_PAIRS], played: 0, ended });
+    sink.mixer().add(SoundStream { tap, block: [[0.0; 2]; BLOCK_PAIRS], played: 0, ended });
     end.recv().map_err(|_| Silence("the device stopped".to_owned()))
 }
 
-struct Samples {
+struct SoundStream {
     tap: Tap,
     block: [[f32; 2]; BLOCK_PAIRS],
     played: usize,
     ended: Sender<()>,
 }
 
-impl Iterator for Samples {
+impl Iterator for SoundStream {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
@@ -40,7 +40,7 @@ impl Iterator for Samples {
     }
 }
 
-impl rodio::Source for Samples {
+impl rodio::Source for SoundStream {
     fn current_span_len(&self) -> Option<usize> {
         None
     }

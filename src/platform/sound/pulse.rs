@@ -25,7 +25,7 @@ pub fn run(tap: Tap) -> Result<(), Silence> {
 fn play(socket: UnixStream, mut tap: Tap) -> Result<(), ProtocolError> {
     socket.set_read_timeout(Some(PATIENCE))?;
     socket.set_write_timeout(Some(PATIENCE))?;
-    let mut server = Server { socket: BufReader::new(socket), version: protocol::MAX_VERSION };
+    let mut server = PulseServer { socket: BufReader::new(socket), version: protocol::MAX_VERSION };
     let stream = server.open_stream()?;
     let (mut wanted_bytes, mut pairs) = (stream.requested_bytes, Vec::new());
     loop {
@@ -41,12 +41,12 @@ fn play(socket: UnixStream, mut tap: Tap) -> Result<(), ProtocolError> {
     }
 }
 
-struct Server {
+struct PulseServer {
     socket: BufReader<UnixStream>,
     version: u16,
 }
 
-impl Server {
+impl PulseServer {
     fn open_stream(&mut self) -> Result<protocol::CreatePlaybackStreamReply, ProtocolError> {
         let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok());
         // The server lets its own user in whatever the cookie holds, but only if it has the right length.

@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use crate::assets::weapon::Silhouette;
-use crate::game::random::Seed;
+use hitlab_sim::assets::weapon::Silhouette;
+use hitlab_sim::game::random::Seed;
 
 pub const SAMPLE_RATE: u32 = 48_000;
 /// A layer ends after this many decay times, 61 dB down.

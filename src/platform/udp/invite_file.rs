@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::net::transport::Invite;
+use hitlab_online::transport::Invite;
+
 use crate::platform::disk::{self, DiskError};
 
 /// Dropping it removes the file.

@@ -6,11 +6,10 @@ mod running;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 
-use crate::net::transport::{Invite, Key};
-use crate::online::{Guest, Room, Visitor};
-
+use hitlab_online::transport::{Invite, InviteKey};
+use hitlab_online::{Guest, Room, Visitor};
 pub use invite_file::InviteFile;
-pub use running::Running;
+pub use running::RunningEndpoint;
 
 pub const USUAL_ADDRESS: &str = "127.0.0.1:4777";
 
@@ -26,12 +25,12 @@ pub enum SocketError {
     Open(#[from] io::Error),
 }
 
-pub fn host(address: SocketAddr, room: Room) -> Result<Running<Room>, SocketError> {
+pub fn host(address: SocketAddr, room: Room) -> Result<RunningEndpoint<Room>, SocketError> {
     let socket = UdpSocket::bind(address).map_err(|error| match error.kind() {
         io::ErrorKind::AddrInUse => SocketError::Taken(address),
         _ => SocketError::Listen(address, error),
     })?;
-    Ok(Running::start(socket, room)?)
+    Ok(RunningEndpoint::start(socket, room)?)
 }
 
 /// Looking up a name can take seconds.
@@ -41,13 +40,17 @@ pub fn resolve(invite: &Invite) -> Result<SocketAddr, SocketError> {
     found.map(reachable).ok_or_else(|| SocketError::Unknown(invite.address.clone()))
 }
 
-pub fn join(server: SocketAddr, key: Option<Key>, visitor: Visitor) -> Result<Running<Guest>, SocketError> {
+pub fn join(
+    server: SocketAddr,
+    key: Option<InviteKey>,
+    visitor: Visitor,
+) -> Result<RunningEndpoint<Guest>, SocketError> {
     let own = match server.ip() {
         ip if ip.is_loopback() => loopback(ip),
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    Ok(Running::start(UdpSocket::bind((own, 0))?, Guest::new(server, key, visitor))?)
+    Ok(RunningEndpoint::start(UdpSocket::bind((own, 0))?, Guest::new(server, key, visitor))?)
 }
 
 /// Where this machine finds a server of its own that listens on `address`, which may mean "everywhere".

@@ -11,9 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::net::transport::LONGEST_DATAGRAM;
-use crate::online::Endpoint;
-use crate::time::{Instant, Span, ms};
+use hitlab_online::Endpoint;
+use hitlab_online::transport::LONGEST_DATAGRAM;
+use hitlab_sim::time::{Instant, Span, ms};
 
 /// Each thread looks this often whether it should stop.
 const LONGEST_SLEEP: Span = ms(40);
@@ -23,26 +23,26 @@ const MOST_WAITING: usize = 512;
 type Arrival = (Instant, SocketAddr, Vec<u8>);
 
 /// Dropping it says goodbye and closes the socket.
-pub struct Running<E> {
-    shared: Arc<Shared<E>>,
+pub struct RunningEndpoint<E> {
+    shared: Arc<SharedEndpoint<E>>,
     address: SocketAddr,
     threads: Vec<JoinHandle<()>>,
 }
 
-struct Shared<E> {
+struct SharedEndpoint<E> {
     endpoint: Mutex<E>,
     socket: UdpSocket,
     started: std::time::Instant,
     stopping: AtomicBool,
 }
 
-impl<E: Endpoint + Send + 'static> Running<E> {
+impl<E: Endpoint + Send + 'static> RunningEndpoint<E> {
     /// The endpoint's clock starts at zero now.
     pub fn start(socket: UdpSocket, endpoint: E) -> io::Result<Self> {
         socket.set_read_timeout(Some(duration(LONGEST_SLEEP)))?;
         let address = socket.local_addr()?;
         let (endpoint, started) = (Mutex::new(endpoint), std::time::Instant::now());
-        let shared = Arc::new(Shared { endpoint, socket, started, stopping: AtomicBool::new(false) });
+        let shared = Arc::new(SharedEndpoint { endpoint, socket, started, stopping: AtomicBool::new(false) });
         let (reader, driver) = (Arc::clone(&shared), Arc::clone(&shared));
         let (sender, receiver) = mpsc::sync_channel(MOST_WAITING);
         let mut running = Self { shared, address, threads: Vec::new() };
@@ -66,7 +66,7 @@ impl<E: Endpoint + Send + 'static> Running<E> {
     }
 }
 
-impl<E> Drop for Running<E> {
+impl<E> Drop for RunningEndpoint<E> {
     fn drop(&mut self) {
         self.shared.stopping.store(true, Ordering::Relaxed);
         // A thread that panicked has already said so.
@@ -74,7 +74,7 @@ impl<E> Drop for Running<E> {
     }
 }
 
-impl<E: Endpoint> Shared<E> {
+impl<E: Endpoint> SharedEndpoint<E> {
     fn read(&self, arrivals: &SyncSender<Arrival>) {
         let mut buffer = [0; LONGEST_DATAGRAM + 1];
         while !self.stopping.load(Ordering::Relaxed) {

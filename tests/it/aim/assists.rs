@@ -1,7 +1,7 @@
-use hitlab::aim::{Chain, Frame, Profile, Readout, Target};
-use hitlab::internal::assets::aim_profile::AimProfile;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::game::random::Seed;
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::{Chain, Frame, Profile, Readout, Target};
+use hitlab_schema::Asset;
+use hitlab_sim::game::random::Seed;
 
 use super::{assert_near, frame, profile};
 

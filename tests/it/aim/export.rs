@@ -1,9 +1,9 @@
 //! Each format is read back here by the engine's rules, with no code shared with the writer.
 
-use hitlab::internal::assets::aim_profile::AimProfile;
-use hitlab::internal::assets::aim_profile::curves::CurveKind;
-use hitlab::internal::assets::aim_profile::export::Format;
-use hitlab::internal::assets::schema::Asset;
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::settings::curves::CurveKind;
+use hitlab_import::curves::export::CurveFormat;
+use hitlab_schema::Asset;
 
 use crate::program::hitlab;
 
@@ -58,7 +58,7 @@ fn every_exported_curve_reads_back_within_half_a_percent() {
     for text in AimProfile::BUILT_IN.iter().map(|(_, text)| *text).chain(odd.iter().map(String::as_str)) {
         let profile = AimProfile::from_text(text).unwrap();
         for kind in CurveKind::ALL {
-            let [table, resource, keyframes, _] = Format::ALL.map(|format| format.write(&profile, kind));
+            let [table, resource, keyframes, _] = CurveFormat::ALL.map(|format| format.write(&profile, kind));
             let (resource, keyframes) = (godot(&resource), unity(&keyframes, kind.name()));
             for share in (0..=61).map(|step| f64::from(step) / 61.0).chain([0.001, 0.305, 0.995]) {
                 let x = share * f64::from(kind.end(&profile));

@@ -1,22 +1,22 @@
 use std::sync::Arc;
 
-use hitlab::internal::assets::aim_profile::{AimProfile, Assist};
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bench::aim::experiments::{ACQUIRE, AIM, HIT_RATE, KILL, TRACKING, tally};
-use hitlab::internal::bench::aim::{Control, Drill, Shooter, Task, fitts, play_trials, trial_seed};
-use hitlab::internal::bench::lab::{Better, Difference, Metric, Tally};
-use hitlab::internal::bots::hand::{Device, Model, Skill};
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::time::{Span, ms};
+use hitlab_aim::settings::{AimProfile, AssistChoice};
+use hitlab_lab::aim::experiments::{ACQUIRE, AIM, HIT_RATE, KILL, TRACKING, tally};
+use hitlab_lab::aim::{ControlTrials, Drill, Shooter, Task, fitts, play_trials, trial_seed};
+use hitlab_lab::harness::{Better, Difference, Metric, Tally};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::hand::{AimDevice, HandModel, Skill};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::{Span, ms};
 
-pub fn thumb(assist: Assist) -> Shooter {
+pub fn thumb(assist: AssistChoice) -> Shooter {
     let profile = Arc::new(AimProfile::built_in("default").unwrap().keeping(assist));
-    Shooter { profile, model: Model::new(Device::Thumb, Skill::Average), input_lag: Span::ZERO }
+    Shooter { profile, model: HandModel::new(AimDevice::Thumb, Skill::Average), input_lag: Span::ZERO }
 }
 
-fn unassisted(device: Device, skill: Skill) -> Shooter {
-    Shooter { model: Model::new(device, skill), ..thumb(Assist::Off) }
+fn unassisted(device: AimDevice, skill: Skill) -> Shooter {
+    Shooter { model: HandModel::new(device, skill), ..thumb(AssistChoice::Off) }
 }
 
 fn throughput_bps(shooter: &Shooter) -> f64 {
@@ -38,7 +38,7 @@ fn assert_improves(metric: &Metric, worse: &Tally, better: &Tally) {
 
 #[test]
 fn unassisted_hands_point_as_fast_as_people_are_reported_to() {
-    let [thumb, mouse] = Device::ALL.map(|device| throughput_bps(&unassisted(device, Skill::Average)));
+    let [thumb, mouse] = AimDevice::ALL.map(|device| throughput_bps(&unassisted(device, Skill::Average)));
     assert!((1.5..=2.4).contains(&thumb), "{thumb}");
     assert!((3.7..=4.8).contains(&mouse), "{mouse}");
 }
@@ -46,7 +46,7 @@ fn unassisted_hands_point_as_fast_as_people_are_reported_to() {
 #[test]
 fn input_lag_makes_results_worse_and_experts_beat_novices() {
     let [novice, average, expert] =
-        [Skill::Novice, Skill::Average, Skill::Expert].map(|skill| unassisted(Device::Thumb, skill));
+        [Skill::Novice, Skill::Average, Skill::Expert].map(|skill| unassisted(AimDevice::Thumb, skill));
     let lagging = Shooter { input_lag: ms(100), ..average.clone() };
     let rates = [&novice, &lagging, &average, &expert].map(throughput_bps);
     assert!(rates[0].max(rates[1]) < rates[2] && rates[2] < rates[3], "{rates:?}");
@@ -60,7 +60,8 @@ fn input_lag_makes_results_worse_and_experts_beat_novices() {
 
 #[test]
 fn the_default_profile_acquires_sooner_and_tracks_better_beyond_the_paired_interval() {
-    let [off, magnetism, full] = measure(Task::Strafe, 200, [Assist::Off, Assist::Magnetism, Assist::Full].map(thumb));
+    let [off, magnetism, full] =
+        measure(Task::Strafe, 200, [AssistChoice::Off, AssistChoice::Magnetism, AssistChoice::Full].map(thumb));
     for metric in [&ACQUIRE, AIM.metric("acquire_ms_mean").unwrap(), &TRACKING, &HIT_RATE, &KILL] {
         assert_improves(metric, &off, &full);
     }
@@ -71,7 +72,8 @@ fn the_default_profile_acquires_sooner_and_tracks_better_beyond_the_paired_inter
 #[test]
 fn every_task_can_be_won_and_shows_each_assists_share() {
     for task in Task::ALL {
-        let [off, full] = measure(task, 12, [Assist::Off, Assist::Full].map(thumb)).map(|tally| tally.json(&AIM));
+        let [off, full] =
+            measure(task, 12, [AssistChoice::Off, AssistChoice::Full].map(thumb)).map(|tally| tally.json(&AIM));
         for key in ["acquired", "tracking", "hit_rate", "killed", "slowdown_share", "magnetism_share"] {
             assert!(full[key].as_f64().unwrap() > 0.0, "{task:?}: {key}");
         }
@@ -83,8 +85,9 @@ fn every_task_can_be_won_and_shows_each_assists_share() {
 #[test]
 fn a_steady_thumb_has_learned_any_response_and_is_as_quick_with_each() {
     let acquire_ms = |fields: &str| {
-        let profile = AimProfile::from_text(&format!("AimProfile({fields})")).unwrap().keeping(Assist::Off);
-        let model = Model { noise: 0.0, placement: 0.0, tremor: 0.0, ..Model::new(Device::Thumb, Skill::Average) };
+        let profile = AimProfile::from_text(&format!("AimProfile({fields})")).unwrap().keeping(AssistChoice::Off);
+        let model =
+            HandModel { noise: 0.0, placement: 0.0, tremor: 0.0, ..HandModel::new(AimDevice::Thumb, Skill::Average) };
         let [tally] = measure(Task::Flick, 8, [Shooter { profile: Arc::new(profile), model, input_lag: Span::ZERO }]);
         tally.estimate(&ACQUIRE).unwrap().value
     };
@@ -101,8 +104,8 @@ fn a_steady_thumb_has_learned_any_response_and_is_as_quick_with_each() {
 
 #[test]
 fn a_mouse_gets_no_assist() {
-    let mouse = |assist| Shooter { model: Model::new(Device::Mouse, Skill::Average), ..thumb(assist) };
-    let [off, full] = measure(Task::Spray, 4, [Assist::Off, Assist::Full].map(mouse));
+    let mouse = |assist| Shooter { model: HandModel::new(AimDevice::Mouse, Skill::Average), ..thumb(assist) };
+    let [off, full] = measure(Task::Spray, 4, [AssistChoice::Off, AssistChoice::Full].map(mouse));
     assert_eq!(off, full);
 }
 
@@ -110,7 +113,11 @@ fn a_mouse_gets_no_assist() {
 fn a_kept_control_gives_the_outcomes_of_a_fresh_comparison() {
     let (drill, seeds) =
         (Drill::new(&Setup::standard(), Task::ALL[0], 20.0), (0..4).map(|trial| trial_seed(Seed(1), trial)));
-    let control = Control::new(&drill, &thumb(Assist::Off), seeds.clone());
-    let kept = [control.outcomes.clone(), control.play(&thumb(Assist::Pull)), control.play(&thumb(Assist::Full))];
-    assert_eq!(play_trials(&drill, &[Assist::Off, Assist::Pull, Assist::Full].map(thumb), seeds), kept);
+    let control = ControlTrials::new(&drill, &thumb(AssistChoice::Off), seeds.clone());
+    let kept =
+        [control.outcomes.clone(), control.play(&thumb(AssistChoice::Pull)), control.play(&thumb(AssistChoice::Full))];
+    assert_eq!(
+        play_trials(&drill, &[AssistChoice::Off, AssistChoice::Pull, AssistChoice::Full].map(thumb), seeds),
+        kept
+    );
 }

@@ -1,10 +1,11 @@
 //! Curves from the engines' files and from pasted points.
 
-use hitlab::internal::assets::aim_profile::AimProfile;
-use hitlab::internal::assets::aim_profile::curves::CurveKind;
-use hitlab::internal::assets::aim_profile::export::Format;
-use hitlab::internal::assets::aim_profile::import::{self, Found};
-use hitlab::internal::assets::schema::Asset;
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::settings::curves::CurveKind;
+use hitlab_import::curves::export::CurveFormat;
+use hitlab_import::curves::import;
+use hitlab_import::curves::import::FoundCurves;
+use hitlab_schema::Asset;
 
 use super::assert_near;
 use crate::program::{hitlab, hitlab_json};
@@ -13,8 +14,8 @@ use crate::program::{hitlab, hitlab_json};
 fn imported(text: &str, kind: CurveKind) -> Result<AimProfile, String> {
     let mut profile = AimProfile::from_text("AimProfile(targeting: (by_distance: [], by_angle: []))").unwrap();
     match import::read(text).map_err(|error| error.to_string())? {
-        Found::Profile(whole) => profile = *whole,
-        Found::Curves(curves) => {
+        FoundCurves::Profile(whole) => profile = *whole,
+        FoundCurves::Curves(curves) => {
             let curve = curves.iter().find(|curve| curve.kind() == Some(kind)).unwrap_or(&curves[0]);
             curve.apply(kind, &mut profile).map_err(|error| error.to_string())?;
         }
@@ -26,8 +27,11 @@ fn imported(text: &str, kind: CurveKind) -> Result<AimProfile, String> {
 fn every_export_of_every_preset_comes_back_within_half_a_percent_as_few_points() {
     for (name, _) in AimProfile::BUILT_IN {
         let ours = AimProfile::built_in(name).unwrap();
-        assert_eq!(imported(&Format::Json.write(&ours, CurveKind::Response), CurveKind::Response), Ok(ours.clone()));
-        for (format, kind) in [Format::UnrealCsv, Format::Godot, Format::Unity]
+        assert_eq!(
+            imported(&CurveFormat::Json.write(&ours, CurveKind::Response), CurveKind::Response),
+            Ok(ours.clone())
+        );
+        for (format, kind) in [CurveFormat::UnrealCsv, CurveFormat::Godot, CurveFormat::Unity]
             .into_iter()
             .flat_map(|it| CurveKind::ALL.map(|kind| (it, kind)))
         {

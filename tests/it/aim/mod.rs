@@ -11,7 +11,7 @@ mod tuning;
 #[cfg(feature = "editor")]
 mod workspace;
 
-use hitlab::aim::{Frame, Profile};
+use hitlab_aim::{Frame, Profile};
 
 /// A profile with these fields, and the defaults for the rest.
 fn profile(fields: &str) -> Profile {

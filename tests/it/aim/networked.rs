@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use hitlab::internal::assets::aim_profile::{AimProfile, Assist};
-use hitlab::internal::assets::map::Block;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bench::aim::{Drill, Outcome, Score, Shooter, Stage, Task, Trial, trial_seed};
-use hitlab::internal::bots::Pilot;
-use hitlab::internal::client::aiming;
-use hitlab::internal::game::body::{PlayerId, SHOOTER};
-use hitlab::internal::game::effect::{EffectKind, MarkerState};
-use hitlab::internal::game::input::Input;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::view::View;
-use hitlab::internal::sim::{Observer, Sim};
-use hitlab::internal::time::{Instant, ms};
+use hitlab_aim::settings::{AimProfile, AssistChoice};
+use hitlab_lab::aim::{AimStage, AimTrial, Drill, Score, Shooter, Task, TrialScore, trial_seed};
+use hitlab_sim::assets::map::Block;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::Pilot;
+use hitlab_sim::client::aiming;
+use hitlab_sim::game::body::{PlayerId, SHOOTER};
+use hitlab_sim::game::effect::{EffectKind, MarkerState};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::view::View;
+use hitlab_sim::sim::{Observer, Sim};
+use hitlab_sim::time::{Instant, ms};
 
 use super::hands::thumb;
 
@@ -58,11 +58,11 @@ fn the_fast_path_gives_the_figures_of_the_full_simulation() {
     const TRIALS: usize = 40;
     let setup = Setup::standard();
     for (task, assist) in [
-        (Task::Strafe, Assist::Off),
-        (Task::Strafe, Assist::Full),
-        (Task::Flick, Assist::Full),
-        (Task::Jump, Assist::Full),
-        (Task::Spray, Assist::Full),
+        (Task::Strafe, AssistChoice::Off),
+        (Task::Strafe, AssistChoice::Full),
+        (Task::Flick, AssistChoice::Full),
+        (Task::Jump, AssistChoice::Full),
+        (Task::Spray, AssistChoice::Full),
     ] {
         let (shooter, distance_m) = (thumb(assist), task.usual_distance_m());
         let drill = Drill::new(&setup, task, distance_m);
@@ -72,10 +72,10 @@ fn the_fast_path_gives_the_figures_of_the_full_simulation() {
             let mut sim = simulate(&setup, task, distance_m, &shooter, seed);
             sim.run_until(START + task.duration() + ms(300), &mut scorer);
             assert_eq!(scorer.retracted, 0, "the server confirms every hit, bent or not");
-            [shooter.play(&Arc::new(Stage::new(&drill, seed))), scorer.score.unwrap().outcome()]
+            [shooter.play(&Arc::new(AimStage::new(&drill, seed))), scorer.score.unwrap().outcome()]
         };
-        let outcomes: Vec<[Outcome; 2]> = (0..TRIALS).map(both).collect();
-        let agree = |name: &str, within: f64, of: fn(&Outcome) -> f64| {
+        let outcomes: Vec<[TrialScore; 2]> = (0..TRIALS).map(both).collect();
+        let agree = |name: &str, within: f64, of: fn(&TrialScore) -> f64| {
             let [fast, full] =
                 [0, 1].map(|path| outcomes.iter().map(|both| of(&both[path])).sum::<f64>() / TRIALS as f64);
             assert!(
@@ -101,8 +101,11 @@ fn only_living_bodies_that_the_client_can_see_are_assisted() {
             size: [4.0, 2.0 * wall_height_m, 0.2],
             ..Block::default()
         });
-        rules.world = hitlab::internal::game::world::World::new(&rules.map);
-        Trial::new(Arc::new(Stage::new(&drill, Seed(1))), thumb(Assist::Full).profile).drawn().view().clone()
+        rules.world = hitlab_sim::game::world::World::new(&rules.map);
+        AimTrial::new(Arc::new(AimStage::new(&drill, Seed(1))), thumb(AssistChoice::Full).profile)
+            .drawn()
+            .view()
+            .clone()
     };
     let targets = |view: &View| aiming::targets(view).collect::<Vec<_>>();
     let (mut open, peeking) = (behind(0.1), targets(&behind(1.4)));

@@ -1,6 +1,6 @@
-use hitlab::aim::Profile;
-use hitlab::internal::assets::aim_profile::{AimProfile, Assist};
-use hitlab::internal::assets::schema::{Asset, Reflect, Value};
+use hitlab_aim::Profile;
+use hitlab_aim::settings::{AimProfile, AssistChoice};
+use hitlab_schema::{Asset, Reflect, Value};
 
 #[test]
 fn every_preset_file_is_built_in_and_reads() {
@@ -15,7 +15,7 @@ fn every_preset_file_is_built_in_and_reads() {
 fn off_is_the_default_profile_without_its_assists() {
     let (off, default) = (AimProfile::built_in("off").unwrap(), AimProfile::built_in("default").unwrap());
     assert!(default.assists() && !off.assists());
-    assert_eq!(AimProfile { name: off.name.clone(), ..default.keeping(Assist::Off) }, off);
+    assert_eq!(AimProfile { name: off.name.clone(), ..default.keeping(AssistChoice::Off) }, off);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn a_format_1_file_opens_whole() {
     }
     let profile = AimProfile::from_text(include_str!("formats/profile-1.ron")).unwrap();
     assert!(all_differ(&profile.to_value(), &AimProfile::default().to_value()));
-    assert_eq!((profile.pull.sights.outer, profile.turn.acceleration_dps2), (0.24, Some(900.0)));
+    assert_eq!((profile.rotational.ads.outer, profile.turn.acceleration_dps2), (0.24, Some(900.0)));
 }
 
 #[test]

@@ -1,6 +1,6 @@
-use hitlab::aim::{Chain, Profile, Readout};
-use hitlab::internal::assets::aim_profile::AimProfile;
-use hitlab::internal::assets::schema::Asset;
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::{Chain, Profile, Readout};
+use hitlab_schema::Asset;
 
 use super::{assert_near, frame, profile};
 use crate::program::{hitlab, hitlab_json};

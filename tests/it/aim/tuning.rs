@@ -1,24 +1,24 @@
-use hitlab::internal::assets::aim_profile::{AimProfile, Assist};
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bench::aim::experiments::{HIT_RATE, tally};
-use hitlab::internal::bench::aim::tune::{Figure, Goal, KNOBS, Knob, Request, tune};
-use hitlab::internal::bench::aim::{Drill, Outcome, Task};
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::time::ms;
+use hitlab_aim::settings::{AimProfile, AssistChoice};
+use hitlab_lab::aim::experiments::{HIT_RATE, tally};
+use hitlab_lab::aim::tune::{Goal, GoalFigure, KNOBS, Knob, TuneRequest, tune};
+use hitlab_lab::aim::{Drill, Task, TrialScore};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::ms;
 
 use super::hands::thumb;
 use crate::program::{hitlab, hitlab_json};
 
 /// At a low frame rate, to keep the test quick.
-fn request(goal: Goal, free: &str) -> Request {
+fn request(goal: Goal, free: &str) -> TuneRequest {
     let mut setup = Setup::standard();
     (setup.scenario.shooter.fps, setup.scenario.netcode.tick_hz) = (30.0, 16.0);
     let (drill, free) = (Drill::new(&setup, Task::Strafe, 20.0), Knob::under(&[free]).unwrap());
-    Request { drill, shooter: thumb(Assist::Off), goal, free, seed: Seed(1) }
+    TuneRequest { drill, shooter: thumb(AssistChoice::Off), goal, free, seed: Seed(1) }
 }
 
-fn tracking(outcomes: &[Outcome]) -> f64 {
+fn tracking(outcomes: &[TrialScore]) -> f64 {
     outcomes.iter().map(|outcome| outcome.tracking).sum::<f64>() / outcomes.len() as f64
 }
 
@@ -27,8 +27,8 @@ fn tuning_reaches_the_goal_on_fresh_seeds_with_little_to_spare() {
     let tuned = tune(&request(Goal::Tracking(0.17), "pull.hip"), &|_| true).unwrap();
     assert!(tuned.reached && tracking(&tuned.before) < 0.14);
     assert!((0.17..0.2).contains(&tracking(&tuned.after)), "{}", tracking(&tuned.after));
-    let mut expected = AimProfile::clone(&thumb(Assist::Off).profile);
-    (expected.pull.enabled, expected.pull.hip) = (true, tuned.profile.pull.hip);
+    let mut expected = AimProfile::clone(&thumb(AssistChoice::Off).profile);
+    (expected.rotational.enabled, expected.rotational.hip) = (true, tuned.profile.rotational.hip);
     assert_eq!(tuned.profile, expected, "only the free fields change");
 }
 
@@ -42,12 +42,15 @@ fn tuning_says_when_the_goal_is_out_of_reach_and_stops_when_cancelled() {
 #[test]
 fn tuning_for_parity_brings_the_pad_level_with_the_mouse_and_no_further() {
     // Pull alone stops short of a mouse's hit rate.
-    let bending = Request { shooter: thumb(Assist::Magnetism), ..request(Goal::Parity(Figure::HitRate), "pull.hip") };
+    let bending = TuneRequest {
+        shooter: thumb(AssistChoice::Magnetism),
+        ..request(Goal::Parity(GoalFigure::HitRate), "pull.hip")
+    };
     let tuned = tune(&bending, &|_| true).unwrap();
-    let hit_rate = |outcomes: &Vec<Outcome>| tally(outcomes).estimate(&HIT_RATE).unwrap().value;
+    let hit_rate = |outcomes: &Vec<TrialScore>| tally(outcomes).estimate(&HIT_RATE).unwrap().value;
     let [before, after, mouse] = [&tuned.before, &tuned.after, &tuned.mouse].map(hit_rate);
     assert!(tuned.reached && before < mouse - 0.05 && (after - mouse).abs() < 0.03, "{before} {after} {mouse}");
-    assert!(!tune(&request(Goal::Parity(Figure::HitRate), "pull.sights.outer"), &|_| true).unwrap().reached);
+    assert!(!tune(&request(Goal::Parity(GoalFigure::HitRate), "pull.sights.outer"), &|_| true).unwrap().reached);
 }
 
 #[test]

@@ -1,11 +1,11 @@
 use eframe::egui::{Key, Modifiers, vec2};
-use hitlab::internal::assets::aim_profile::curves::CurveKind;
-use hitlab::internal::assets::aim_profile::{AimProfile, Curve};
-use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::editor::aim::curve::apply;
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
 use hitlab::internal::editor::ui::HandleEdit;
-use hitlab::internal::game::random::Seed;
+use hitlab_aim::settings::curves::CurveKind;
+use hitlab_aim::settings::{AimProfile, Curve};
+use hitlab_schema::{Asset, Reflect};
+use hitlab_sim::game::random::Seed;
 
 use crate::editor::desk::Desk;
 
@@ -55,7 +55,7 @@ fn a_drag_is_measured_against_the_saved_profile_and_undone_in_one_step() {
     desk.finish_jobs();
     assert!(desk.shows(", worse"));
     desk.key(Modifiers::COMMAND, Key::Z);
-    assert!(edited(&mut desk).pull.enabled && edited(&mut desk).response != before.response);
+    assert!(edited(&mut desk).rotational.enabled && edited(&mut desk).response != before.response);
     desk.key(Modifiers::COMMAND, Key::Z);
     assert_eq!(edited(&mut desk), before);
 }

@@ -1,15 +1,15 @@
 //! Match bots, through real clients and a real server.
 
 use glam::Vec3;
-use hitlab::internal::assets::contest::Mode;
-use hitlab::internal::assets::map::{Map, Spawn};
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::body::{Action, SHOOTER, VICTIM};
-use hitlab::internal::game::contest::{Phase, Reason, Request, Thing, Ware};
-use hitlab::internal::game::input::Input;
-use hitlab::internal::sim::Sim;
-use hitlab::internal::time::ms;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::map::{Map, Spawn};
+use hitlab_sim::assets::matches::Mode;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::{BodyAction, SHOOTER, VICTIM};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::matches::{InventoryRequest, Phase, Reason, Thing, Ware};
+use hitlab_sim::sim::Sim;
+use hitlab_sim::time::ms;
 
 use super::{SEED, arena, yard};
 
@@ -17,9 +17,9 @@ fn start(mode: Mode, players: u8, map: Map) -> Sim {
     let mut setup = Setup { map, ..Setup::of_mode(mode) };
     setup.scenario.seats_mut().into_iter().for_each(|seat| seat.fps = 40.0);
     setup.scenario.netcode.tick_hz = 32.0;
-    let contest = setup.scenario.contest.as_mut().unwrap();
-    (contest.times.warm_up_s, contest.times.pre_round_s) = (1.0, 3.0);
-    (contest.players, contest.economy.start, contest.economy.buy_s) = (players, 4000, 0.0);
+    let match_view = setup.scenario.match_rules.as_mut().unwrap();
+    (match_view.times.warm_up_s, match_view.times.pre_round_s) = (1.0, 3.0);
+    (match_view.players, match_view.economy.start, match_view.economy.buy_s) = (players, 4000, 0.0);
     Sim::new(&setup, SEED)
 }
 
@@ -57,7 +57,10 @@ fn a_bot_with_a_pistol_finds_an_enemy_and_takes_the_rifle_that_it_drops() {
     sim.control(SHOOTER, Some(Input::default()));
     sim.control(VICTIM, Some(Input::default()));
     sim.run_for(ms(2000), &mut ());
-    sim.control(VICTIM, Some(Input { request: Some(Request::Buy(Ware::Weapon(carbine))), ..Input::default() }));
+    sim.control(
+        VICTIM,
+        Some(Input { request: Some(InventoryRequest::Buy(Ware::Weapon(carbine))), ..Input::default() }),
+    );
     run_until(&mut sim, 5, |sim| sim.board().flow.phase == Phase::Live);
     assert!(has_carbine(&sim, VICTIM) && !has_carbine(&sim, SHOOTER));
     sim.control(VICTIM, Some(Input::default()));
@@ -69,11 +72,11 @@ fn a_bot_with_a_pistol_finds_an_enemy_and_takes_the_rifle_that_it_drops() {
 fn in_a_deathmatch_bots_sprint_slide_throw_and_take_the_high_ground() {
     let mut done = [false; 4];
     run_until(&mut start(Mode::TeamDeathmatch, 8, arena()), 120, |sim| {
-        let anyone = |does: fn(Action, Vec3) -> bool| {
+        let anyone = |does: fn(BodyAction, Vec3) -> bool| {
             sim.world().bodies.iter().any(|b| does(b.motion.action, b.motion.position))
         };
-        done[0] |= anyone(|action, _| action == Action::Sprint);
-        done[1] |= anyone(|action, _| action == Action::Slide);
+        done[0] |= anyone(|action, _| action == BodyAction::Sprint);
+        done[1] |= anyone(|action, _| action == BodyAction::Slide);
         done[2] |= sim.board().props.iter().flatten().any(|prop| matches!(prop.thing, Thing::Grenade { .. }));
         done[3] |= anyone(|_, feet| feet.y > 1.7);
         done == [true; 4]
@@ -82,8 +85,13 @@ fn in_a_deathmatch_bots_sprint_slide_throw_and_take_the_high_ground() {
 
 #[test]
 fn bots_find_each_other_on_the_manuals_map_and_on_the_range() {
-    let example =
-        include_str!("../../../docs/movement.md").split("```ron").nth(1).unwrap().split("```").next().unwrap();
+    let example = include_str!("../../../docs/reference/movement.md")
+        .split("```ron")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     for map in [Map::from_text(example).unwrap(), Map::built_in("range").unwrap()] {
         let mut sim = start(Mode::TeamDeathmatch, 2, map);
         run_until(&mut sim, 90, |sim| sim.board().flow.points.iter().sum::<u32>() >= 2);

@@ -2,23 +2,23 @@
 
 mod fighters;
 mod moves;
+mod navigation;
 #[cfg(feature = "editor")]
 mod pixels;
 mod senses;
 mod solids;
-mod ways;
 
 use glam::Vec3;
-use hitlab::internal::assets::map::{Block, Map, Ramp, Side, Surface};
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::body::{BodyState, Motion};
-use hitlab::internal::game::input::{Command, Input};
-use hitlab::internal::game::movement;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::rules::Rules;
-use hitlab::internal::time::Instant;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::map::{Block, Map, Ramp, Side, Surface};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::{BodyMotion, BodyState};
+use hitlab_sim::game::input::{Input, MoveCommand};
+use hitlab_sim::game::movement;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::time::Instant;
 
 const SEED: Seed = Seed(9);
 
@@ -56,23 +56,23 @@ struct Runner {
 
 impl Runner {
     fn new(setup: &Setup, position: Vec3) -> Self {
-        let motion = Motion { position, grounded: true, ..Motion::default() }.quantized();
+        let motion = BodyMotion { position, grounded: true, ..BodyMotion::default() }.quantized();
         let body = BodyState { alive: true, motion, ..BodyState::default() };
         Self { rules: Rules::new(setup, SEED), body, time: Instant::ZERO }
     }
 
-    fn step(&mut self, input: &Input, yaw_deg: f32) -> Motion {
+    fn step(&mut self, input: &Input, yaw_deg: f32) -> BodyMotion {
         self.time += self.rules.netcode.tick();
-        movement::step(&mut self.body, Command::new(input, Angles::new(yaw_deg, 0.0), 0), &self.rules, self.time);
+        movement::step(&mut self.body, MoveCommand::new(input, Angles::new(yaw_deg, 0.0), 0), &self.rules, self.time);
         self.body.motion
     }
 
     /// Every state while it faces north and holds `input`.
-    fn hold(&mut self, input: &Input, seconds: f32) -> Vec<Motion> {
+    fn hold(&mut self, input: &Input, seconds: f32) -> Vec<BodyMotion> {
         (0..(seconds * self.rules.netcode.tick_hz) as u32).map(|_| self.step(input, 0.0)).collect()
     }
 
-    fn after(&mut self, input: &Input, seconds: f32) -> Motion {
+    fn after(&mut self, input: &Input, seconds: f32) -> BodyMotion {
         self.hold(input, seconds);
         self.body.motion
     }

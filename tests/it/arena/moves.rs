@@ -1,17 +1,17 @@
 //! Sprint, slide, mantle, steps and ramps: what they do, and that client and server agree on it.
 
 use glam::{Vec2, Vec3};
-use hitlab::geometry::Bounds;
-use hitlab::internal::assets::map::{Map, Side, Spawn};
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bots::{Antic, Mover, Pilot};
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::body::{Action, Motion, PlayerId, SHOOTER, Stance, VICTIM};
-use hitlab::internal::game::input::Input;
-use hitlab::internal::game::view::View;
-use hitlab::internal::game::{movement, skeleton};
-use hitlab::internal::sim::{Observer, Sim};
-use hitlab::internal::time::{Instant, ms};
+use hitlab_rewind::geometry::Bounds;
+use hitlab_sim::assets::map::{Map, Side, Spawn};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::{Antic, Mover, Pilot};
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::{BodyAction, BodyMotion, PlayerId, SHOOTER, Stance, VICTIM};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::view::View;
+use hitlab_sim::game::{movement, skeleton};
+use hitlab_sim::sim::{Observer, Sim};
+use hitlab_sim::time::{Instant, ms};
 
 use super::{Runner, SEED, arena, block, ramp, setup, yard};
 use crate::program::hitlab_json;
@@ -38,9 +38,9 @@ fn a_sprint_is_faster_but_only_forward_and_out_of_sights() {
     assert!((end(sprint()).velocity.length() - 5.4 * 1.35).abs() < 0.01);
     assert_eq!(end(sprint()).stance(), Stance::Sprinting);
     for input in
-        [Input { walk: Vec2::X, ..sprint() }, Input { walk: -Vec2::Y, ..sprint() }, Input { sights: true, ..sprint() }]
+        [Input { walk: Vec2::X, ..sprint() }, Input { walk: -Vec2::Y, ..sprint() }, Input { ads: true, ..sprint() }]
     {
-        assert!(end(input).velocity.length() < 5.41 && end(input).action == Action::None, "{input:?}");
+        assert!(end(input).velocity.length() < 5.41 && end(input).action == BodyAction::None, "{input:?}");
     }
 }
 
@@ -52,7 +52,7 @@ fn a_slide_goes_as_far_as_its_friction_says_at_any_tick_rate() {
         let mut runner = Runner::new(&setup, Vec3::ZERO);
         let start = runner.after(&sprint(), 1.0).position;
         let states = runner.hold(&slide(), 3.0);
-        let end = states.iter().rfind(|motion| motion.action == Action::Slide).unwrap().position;
+        let end = states.iter().rfind(|motion| motion.action == BodyAction::Slide).unwrap().position;
         let (first, last) = (5.4 * 1.35 * 1.2_f32, 2.2_f32);
         let expected = (first * first - last * last) / (2.0 * friction);
         assert!((start.distance(end) - expected).abs() < 0.02 + 5.0 / tick_hz, "{end} from {start} at {tick_hz} Hz");
@@ -64,7 +64,7 @@ fn a_slide_goes_as_far_as_its_friction_says_at_any_tick_rate() {
 fn only_a_full_sprint_slides_and_tapping_crouch_gains_no_speed() {
     let mut runner = at_origin(yard(&[], &[]));
     runner.hold(&forward(), 1.0);
-    assert!(runner.hold(&slide(), 1.0).iter().all(|motion| motion.action == Action::None));
+    assert!(runner.hold(&slide(), 1.0).iter().all(|motion| motion.action == BodyAction::None));
     for _ in 0..20 {
         let states = [runner.hold(&sprint(), 0.3), runner.hold(&slide(), 0.05)].concat();
         assert!(states.iter().all(|motion| motion.velocity.length() <= 5.4 * 1.35 * 1.2));
@@ -83,8 +83,8 @@ fn a_slide_passes_under_a_bar_that_stops_a_crouch() {
 #[test]
 fn a_sliding_body_is_lower_than_a_crouched_one_and_has_its_eye_in_its_head() {
     let character = Setup::standard().character;
-    let crouched = Motion { crouch: 1.0, ..Motion::default() };
-    let sliding = Motion { slide: 1.0, ..crouched };
+    let crouched = BodyMotion { crouch: 1.0, ..BodyMotion::default() };
+    let sliding = BodyMotion { slide: 1.0, ..crouched };
     let bounds = |motion| Bounds::around(skeleton::pose(&character, motion, Instant::ZERO));
     assert!(bounds(&sliding).max[1] < bounds(&crouched).max[1] - 0.2 && bounds(&sliding).min[1] > -0.06);
     let head = skeleton::pose(&character, &sliding, Instant::ZERO).next().unwrap().center();
@@ -98,7 +98,8 @@ fn a_ledge_is_mantled_if_a_jump_brings_it_in_reach_and_there_is_room_on_it() {
         map.blocks.extend(roofed.then(|| block([0.0, height + 1.0, -52.0], [9.0, 0.2, 100.0])));
         let mut runner = at_origin(map);
         runner.hold(&forward(), 0.5);
-        let mantled = runner.hold(&Input { jump: true, ..forward() }, 1.2).iter().any(|m| m.action == Action::Mantle);
+        let mantled =
+            runner.hold(&Input { jump: true, ..forward() }, 1.2).iter().any(|m| m.action == BodyAction::Mantle);
         let on_top = (runner.after(&forward(), 1.0).position.y - height).abs() < 0.002;
         assert_eq!(mantled, on_top, "{height} m");
         on_top
@@ -193,7 +194,7 @@ fn sprinting_and_sliding_poses_stay_within_the_bounds_that_the_history_trusts() 
     for _ in 0..1000 {
         let [crouch, tuck, sprint, slide] = [(); 4].map(|()| random.unit());
         let look = Angles::new(random.between(-180.0, 180.0), random.between(-89.0, 89.0));
-        let motion = Motion { velocity: Vec3::X * 9.0, look, crouch, tuck, sprint, slide, ..Motion::default() };
+        let motion = BodyMotion { velocity: Vec3::X * 9.0, look, crouch, tuck, sprint, slide, ..BodyMotion::default() };
         let (hips, reach) = (skeleton::hips(&character, &motion), skeleton::reach(&character));
         let bounds = Bounds::new((hips - reach).into(), (hips + reach).into());
         for shape in skeleton::pose(&character, &motion, Instant::ZERO + ms(random.below(9000) as i64)) {
@@ -221,7 +222,7 @@ fn the_benchmarks_target_slides_for_much_of_the_time_and_its_pose_never_jumps() 
         sim.server_view().body(SHOOTER).unwrap().clone()
     };
     let bodies: Vec<_> = (0..600).map(tick).collect();
-    let sliding = bodies.iter().filter(|body| body.state.motion.action == Action::Slide).count();
+    let sliding = bodies.iter().filter(|body| body.state.motion.action == BodyAction::Slide).count();
     assert!((180..480).contains(&sliding), "{sliding} of 600 ticks");
     for (before, after) in bodies.windows(2).flat_map(|pair| pair[0].shapes.iter().zip(&pair[1].shapes)) {
         assert!(Vec3::from(before.center()).distance(after.center().into()) < 0.4, "{before:?} to {after:?}");

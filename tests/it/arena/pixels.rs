@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
 use glam::{Vec3, vec2, vec3};
-use hitlab::internal::assets::map::{Map, Side};
 use hitlab::internal::editor::shell::screenshot::headless_gpu;
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::rules::Rules;
-use hitlab::internal::game::view::{Camera, View};
-use hitlab::internal::render::{Lens, Picture, Renderer};
+use hitlab_render::{Lens, Picture, Renderer};
+use hitlab_sim::assets::map::{Map, Side};
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::game::view::{Camera, View};
 
 use super::{SEED, ramp, setup};
 

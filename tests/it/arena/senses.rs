@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hitlab::internal::bots::{Fighter, Pilot};
-use hitlab::internal::game::body::{BodyKey, BodyState, Motion, SHOOTER, VICTIM, Vitals};
-use hitlab::internal::game::contest::ContestView;
-use hitlab::internal::game::gun::{Gun, Sway};
-use hitlab::internal::game::input::Input;
-use hitlab::internal::game::rules::Rules;
-use hitlab::internal::game::view::{BodyView, Me, View};
-use hitlab::internal::time::{Instant, Span, ms};
+use hitlab_sim::bots::{Fighter, Pilot};
+use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, SHOOTER, VICTIM, Vitals};
+use hitlab_sim::game::gun::{Gun, Sway};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::matches::MatchView;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::game::view::{BodyView, Me, View};
+use hitlab_sim::time::{Instant, Span, ms};
 
 use super::{SEED, block, setup, yard};
 
@@ -18,7 +18,7 @@ use super::{SEED, block, setup, yard};
 fn inputs(enemy: Option<Vec3>, flash: f32, display_latency: Span) -> Vec<Input> {
     let rules = Arc::new(Rules::new(&setup(yard(&[block([4.0, 1.5, -8.0], [4.0, 3.0, 0.5])], &[])), SEED));
     let standing = |player, position| {
-        let motion = Motion { position, grounded: true, ..Motion::default() };
+        let motion = BodyMotion { position, grounded: true, ..BodyMotion::default() };
         BodyState { key: BodyKey { player, life: 0 }, motion, slot: 0, alive: true }
     };
     let me = Me {
@@ -30,8 +30,8 @@ fn inputs(enemy: Option<Vec3>, flash: f32, display_latency: Span) -> Vec<Input> 
         ready: true,
     };
     let bodies = Vec::from_iter(enemy.map(|feet| BodyView::posed(&rules, standing(VICTIM, feet), Instant::ZERO)));
-    let contest = Some(ContestView { flash, ..ContestView::default() });
-    let mut view = View { me: Some(me), bodies, contest, ..View::empty(rules) };
+    let match_view = Some(MatchView { flash, ..MatchView::default() });
+    let mut view = View { me: Some(me), bodies, match_view, ..View::empty(rules) };
     let mut fighter = Fighter::new(SEED, display_latency);
     let frame = |_| {
         view.time += ms(10);

@@ -1,9 +1,9 @@
 //! Lines against blocks and ramps.
 
 use glam::Vec3;
-use hitlab::geometry::Ray;
-use hitlab::internal::assets::map::{Map, Side};
-use hitlab::internal::game::world::World;
+use hitlab_rewind::geometry::Ray;
+use hitlab_sim::assets::map::{Map, Side};
+use hitlab_sim::game::world::World;
 
 use super::{SEED, arena, ramp, yard};
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use hitlab::geometry::{Ray, Shape};
-use hitlab::internal::bench::lab::Run;
+use hitlab_lab::harness::Run;
+use hitlab_rewind::geometry::{Ray, Shape};
 use serde_json::Value;
 use tempfile::TempDir;
 

@@ -1,10 +1,6 @@
 //! The benchmark machinery: statistics, sweeps, saved runs, comparison, reports and the Bench workspace.
 
-mod coin;
 mod commands;
-mod comparing;
-mod reports;
-mod statistics;
-mod sweeps;
+mod registry;
 #[cfg(feature = "editor")]
 mod workspace;

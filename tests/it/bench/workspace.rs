@@ -1,10 +1,10 @@
 //! The Bench workspace, driven with no window.
 
 use eframe::egui::{PointerButton, vec2};
-use hitlab::internal::assets::scenario::Scenario;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::editor::documents::Sweep;
+use hitlab::internal::editor::documents::SweepRequest;
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::scenario::Scenario;
 
 use crate::editor::desk::Desk;
 
@@ -12,7 +12,7 @@ use crate::editor::desk::Desk;
 /// With one axis, the cap, at these values.
 fn measure(desk: &mut Desk<Editor>, caps: &str) {
     let path = "netcode.max_rewind_ms";
-    let sweep = Sweep { path: path.to_owned(), value: 200.0, field: Scenario::default().field(path).unwrap() };
+    let sweep = SweepRequest { path: path.to_owned(), value: 200.0, field: Scenario::default().field(path).unwrap() };
     desk.emit(Command::Sweep(Scenario::KIND, sweep));
     assert!(desk.shows("Run 5 cells"));
     desk.set("Shots", "40");

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use hitlab::internal::assets::schema::Asset;
 use hitlab::internal::platform::disk;
+use hitlab_schema::Asset;
 
 use super::sample::*;
 

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use eframe::egui::Context;
-use hitlab::internal::editor::documents::{Action, Library, Places, Side};
+use hitlab::internal::editor::documents::{KeptVersion, Library, LibraryAction, LibraryFolders};
 use tempfile::TempDir;
 
 use super::sample::*;
@@ -37,7 +37,7 @@ impl Project {
 
     pub fn open(&self) -> Library<Gadget> {
         Library::new(
-            &Places { project: Some(self.0.path().into()), recovery: Some(self.0.path().join("recovery")) },
+            &LibraryFolders { project: Some(self.0.path().into()), recovery: Some(self.0.path().join("recovery")) },
             "mine",
         )
     }
@@ -54,11 +54,11 @@ fn a_drag_is_one_undo_step_and_a_save_changes_only_its_value() {
     (2..=9).for_each(|seed| library.edit(|gadget| gadget.seed = seed));
     library.end_step();
     library.edit(|gadget| gadget.quiet = true);
-    library.run(Action::Undo);
-    library.run(Action::Undo);
-    assert_eq!((library.value().seed, library.can(Action::Undo), library.unsaved().len()), (1, false, 0));
-    library.run(Action::Redo);
-    library.run(Action::Save);
+    library.run(LibraryAction::Undo);
+    library.run(LibraryAction::Undo);
+    assert_eq!((library.value().seed, library.can(LibraryAction::Undo), library.unsaved().len()), (1, false, 0));
+    library.run(LibraryAction::Redo);
+    library.run(LibraryAction::Save);
     assert_eq!(project.read("mine.ron"), MINE.replace('1', "9"));
     assert!(library.unsaved().is_empty());
 }
@@ -121,7 +121,7 @@ fn an_outside_save_wakes_the_editor_and_reloads() {
 
 #[test]
 fn when_both_sides_changed_nothing_is_overwritten_until_the_user_chooses() {
-    for (keep, seed) in [(Side::Editor, 2), (Side::Disk, 3)] {
+    for (keep, seed) in [(KeptVersion::Editor, 2), (KeptVersion::Disk, 3)] {
         let project = Project::new();
         let mut library = project.open();
         library.edit(|gadget| gadget.seed = 2);
@@ -131,7 +131,7 @@ fn when_both_sides_changed_nothing_is_overwritten_until_the_user_chooses() {
         library.resolve_conflict(library.selected().id(), keep);
         assert!(library.save_all());
         assert_eq!(project.read("mine.ron"), MINE.replace('1', &seed.to_string()));
-        library.run(Action::Undo);
+        library.run(LibraryAction::Undo);
         assert_eq!(library.value().seed, seed - 1);
     }
 }
@@ -167,7 +167,7 @@ fn renaming_moves_the_file_and_never_onto_another() {
 fn unsaved_work_comes_back_once_its_editor_is_gone() {
     let project = Project::new();
     let mut first = project.open();
-    first.run(Action::Duplicate);
+    first.run(LibraryAction::Duplicate);
     first.select_named("mine");
     first.set_text("Gadget(seed: half typed".into());
     drop(first);

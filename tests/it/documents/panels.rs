@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
-use hitlab::internal::assets::scenario::Scenario;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::editor::documents::{Action, Library, Places, Properties, Sweep, inspector};
+use hitlab::internal::editor::documents::{
+    Library, LibraryAction, LibraryFolders, Properties, SweepRequest, inspector,
+};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::scenario::Scenario;
 
 use super::library::Project;
 use super::sample::*;
@@ -14,7 +16,7 @@ use crate::editor::desk::Desk;
 struct Pane {
     library: Library<Gadget>,
     project: Project,
-    sweep: Option<Sweep>,
+    sweep: Option<SweepRequest>,
 }
 
 fn inspecting(text: &str) -> Desk<Pane> {
@@ -49,7 +51,7 @@ fn each_drag_is_one_undo_step() {
     desk.click("Undo");
     assert_eq!(desk.text(), first);
     desk.click("Undo");
-    assert_eq!((desk.text(), desk.state.library.can(Action::Undo)), ("(fire: Auto(rpm: 600))", false));
+    assert_eq!((desk.text(), desk.state.library.can(LibraryAction::Undo)), ("(fire: Auto(rpm: 600))", false));
 }
 
 #[test]
@@ -109,12 +111,12 @@ fn a_list_item_unfolds_to_its_fields_and_moves() {
 #[test]
 fn a_new_document_is_renamed_and_closed_only_on_request() {
     let mut desk = inspecting("()");
-    desk.state.library.run(Action::New);
+    desk.state.library.run(LibraryAction::New);
     for item in ["More for this gadget", "Rename…"] {
         desk.click(item);
     }
     desk.enter("sketch");
-    desk.state.library.run(Action::Close);
+    desk.state.library.run(LibraryAction::Close);
     desk.send([]);
     assert_eq!(desk.state.library.unsaved(), ["sketch"]);
     desk.click("Discard");
@@ -123,7 +125,7 @@ fn a_new_document_is_renamed_and_closed_only_on_request() {
 
 #[test]
 fn a_scenario_names_a_file_from_a_menu_or_once_its_name_is_typed_out() {
-    let mut desk = Desk::showing(Library::<Scenario>::new(&Places::default(), "default"), |library, ui| {
+    let mut desk = Desk::showing(Library::<Scenario>::new(&LibraryFolders::default(), "default"), |library, ui| {
         inspector(ui, library, Properties::only(&["weapon", "map"]));
     });
     desk.click("Weapon: pick a built-in");
@@ -163,7 +165,7 @@ fn typing_in_the_text_keeps_its_line_ends_and_shares_the_undo() {
 fn save_as_asks_before_it_replaces_a_file() {
     let mut desk = inspecting("(seed: 1)");
     desk.state.project.write("other.ron", "(seed: 2)");
-    desk.state.library.run(Action::SaveAs);
+    desk.state.library.run(LibraryAction::SaveAs);
     desk.send([]);
     desk.enter("other");
     assert_eq!(desk.state.project.read("other.ron"), "(seed: 2)");

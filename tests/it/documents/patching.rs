@@ -1,7 +1,7 @@
 //! Edits change the bytes that they must and no others.
 
-use hitlab::internal::assets::document::patch;
-use hitlab::internal::assets::schema::Asset;
+use hitlab_schema::Asset;
+use hitlab_schema::document::patch;
 
 use super::sample::*;
 

@@ -1,9 +1,12 @@
 //! Seeded storms of edits, which must keep every comment and read back as made.
 
-use hitlab::internal::assets::document::{patch_draft, read};
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::text::decode;
-use hitlab::internal::assets::{aim_profile::AimProfile, character::Character, scenario::Scenario, weapon::Weapon};
+use hitlab_aim::settings::AimProfile;
+use hitlab_import::text::decode;
+use hitlab_schema::Asset;
+use hitlab_schema::document::{patch_draft, read};
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::weapon::Weapon;
 use rand::RngExt;
 use rand_pcg::Pcg64;
 

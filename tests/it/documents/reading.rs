@@ -1,7 +1,7 @@
 //! What a text reads as, and what is said when it cannot be read.
 
-use hitlab::internal::assets::schema::{Asset, Reflect};
-use hitlab::internal::assets::text::decode;
+use hitlab_import::text::decode;
+use hitlab_schema::{Asset, Reflect};
 
 use super::sample::*;
 
@@ -121,7 +121,7 @@ fn paths_pass_through_options_and_variants() {
         ("damage.falloff.0.damage", "0.7"),
     ];
     gadget.set_all(&settings).unwrap();
-    assert_eq!(gadget.sights, Some(Sights { zoom: 1.5, fire: Some(Fire::Auto { rpm: 450.0 }) }));
+    assert_eq!(gadget.ads, Some(Sights { zoom: 1.5, fire: Some(Fire::Auto { rpm: 450.0 }) }));
     assert_eq!((&gadget.policy, gadget.name.as_str()), (&Some(Policy::NearestTick), "Mk 2, long"));
     assert_eq!(gadget.get("damage.falloff[0].damage").unwrap().as_f64(), Some(0.7));
     assert_eq!(gadget.field("damage").unwrap().help, "What a hit does.");

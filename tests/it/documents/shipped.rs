@@ -4,16 +4,16 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use hitlab::internal::assets::document::FileKind;
-use hitlab::internal::assets::schema::{Asset, Field, Kind, Value};
-use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::platform::disk;
+use hitlab::internal::platform::disk::AssetKind;
+use hitlab_schema::{Asset, Field, Kind, Value};
+use hitlab_sim::assets::weapon::Weapon;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
 fn every_file_in_a_built_in_folder_is_built_in_and_valid() {
-    for kind in FileKind::ALL.into_iter().filter(|kind| !kind.folder.is_empty()) {
+    for kind in AssetKind::ALL.into_iter().filter(|kind| !kind.folder.is_empty()) {
         let files = disk::list_files(&Path::new(ROOT).join(kind.folder)).unwrap();
         let mut on_disk: Vec<&str> = files.iter().map(|path| path.file_stem().unwrap().to_str().unwrap()).collect();
         let mut listed: Vec<&str> = kind.built_in.iter().map(|(name, _)| *name).collect();
@@ -41,20 +41,23 @@ fn files_of_format_1_still_open() {
 #[test]
 fn the_field_reference_is_true() {
     let mut reference = Reference { page: INTRODUCTION.to_owned(), ..Reference::default() };
-    for kind in FileKind::ALL {
+    for kind in AssetKind::ALL {
         reference.anchor(kind.schema, kind.name);
     }
-    let contents = FileKind::ALL.map(|kind| format!("[{}](#{})", kind.name, kind.name.to_lowercase()));
+    let contents = AssetKind::ALL.map(|kind| format!("[{}](#{})", kind.name, kind.name.to_lowercase()));
     writeln!(reference.page, "\n{}", contents.join(" · ")).unwrap();
-    for kind in FileKind::ALL {
+    for kind in AssetKind::ALL {
         reference.file(kind);
     }
-    let path = Path::new(ROOT).join("docs/fields.md");
+    let path = Path::new(ROOT).join("docs/reference/fields.md");
     if std::env::var_os("HITLAB_WRITE_DOCS").is_some() {
         fs::write(&path, &reference.page).unwrap();
     }
     let is_current = fs::read_to_string(path).unwrap().replace("\r\n", "\n") == reference.page;
-    assert!(is_current, "docs/fields.md is out of date: run `HITLAB_WRITE_DOCS=1 cargo test field_reference`");
+    assert!(
+        is_current,
+        "docs/reference/fields.md is out of date: run `HITLAB_WRITE_DOCS=1 cargo test field_reference`"
+    );
 }
 
 const INTRODUCTION: &str = "# Field reference
@@ -91,7 +94,7 @@ impl Reference {
         self.headings.push((identity(kind), heading.to_owned()));
     }
 
-    fn file(&mut self, kind: FileKind) {
+    fn file(&mut self, kind: AssetKind) {
         self.owner = kind.name;
         let names: Vec<String> = kind.built_in.iter().map(|(name, _)| format!("`{name}`")).collect();
         let built_in = format!("\n\nBuilt in, from `{}/`: {}.", kind.folder, names.join(", "));

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, RawInput, ViewportCommand, ViewportEvent, ViewportId};
-use hitlab::internal::assets::weapon::Weapon;
-use hitlab::internal::editor::shell::{Command, Editor, Layout, Settings, Side, Tab};
+use hitlab::internal::editor::shell::{Command, DockLayout, DropSide, Editor, Settings, Tab};
 use hitlab::internal::platform::disk;
+use hitlab_sim::assets::weapon::Weapon;
 use proptest::prelude::*;
 
 use super::desk::Desk;
@@ -70,7 +70,7 @@ fn a_match_says_that_the_edited_weapon_may_not_be_in_hand() {
     desk.palette("team deathmatch");
     desk.emit(Command::GoTo(Tab::Weapons));
     desk.click("Try it in a duel");
-    assert!(desk.state.session().rules().contest.is_none() && !desk.shows("Try it in a duel"));
+    assert!(desk.state.session().rules().match_rules.is_none() && !desk.shows("Try it in a duel"));
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn a_damaged_layout_falls_back_with_a_notice_and_costs_no_other_setting() {
     let usual = Desk::editor().place("Link");
     let mut settings = Settings::default();
     settings.remember(Path::new("rifle.ron"));
-    settings.layouts.insert("Range".to_owned(), Layout::row([(-1.0, Layout::pane("Link"))]));
+    settings.layouts.insert("Range".to_owned(), DockLayout::row([(-1.0, DockLayout::pane("Link"))]));
     settings.save(&folder.path().join("settings")).unwrap();
     let desk = Desk::editor_in(folder.path());
     assert!(desk.shows("Range has its default layout") && desk.place("Link") == usual);
@@ -251,8 +251,8 @@ proptest! {
     #[test]
     fn docking_never_loses_or_doubles_a_pane(moves in prop::collection::vec((0..5_usize, 0..5_usize, 0..5_usize), 0..30)) {
         let panes = ["a", "b", "c", "d", "e"];
-        let sides = [Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Middle];
-        let start = Layout::row([(1.0, Layout::tabs(&panes[..2])), (2.0, Layout::tabs(&panes[2..]))]);
+        let sides = [DropSide::Left, DropSide::Right, DropSide::Top, DropSide::Bottom, DropSide::Middle];
+        let start = DockLayout::row([(1.0, DockLayout::tabs(&panes[..2])), (2.0, DockLayout::tabs(&panes[2..]))]);
         let mut layout = start.clone();
         for (pane, anchor, side) in moves {
             layout.dock(panes[pane], panes[anchor], sides[side]);

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Key, Modifiers, Sense, vec2};
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
-use hitlab::internal::time::ms;
+use hitlab_sim::time::ms;
 
 use super::desk::Desk;
 

@@ -1,15 +1,15 @@
 //! The Range workspace and the live game behind it.
 
 use eframe::egui::{Event, Key, Modifiers};
-use hitlab::internal::assets::scenario::Scenario;
-use hitlab::internal::assets::setup::Setup;
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
-use hitlab::internal::game::body::{SHOOTER, VICTIM};
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::judge::{Cause, Finding};
 use hitlab::internal::platform::disk;
-use hitlab::internal::sim::Sim;
-use hitlab::internal::time::{Instant, Span, ms};
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::{SHOOTER, VICTIM};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::judge::{Cause, Finding};
+use hitlab_sim::sim::Sim;
+use hitlab_sim::time::{Instant, Span, ms};
 
 use super::desk::Desk;
 

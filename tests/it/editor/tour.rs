@@ -1,14 +1,14 @@
-//! The four jobs of docs/tour.md, each from a fresh start to what it leaves on the disk.
+//! The four jobs of docs/guides/tour.md, each from a fresh start to what it leaves on the disk.
 
 use std::path::PathBuf;
 
 use eframe::egui::{Key, Modifiers, vec2};
-use hitlab::internal::assets::aim_profile::AimProfile;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::editor::shell::{Editor, Tab};
 use hitlab::internal::platform::disk;
-use hitlab::internal::time::ms;
+use hitlab_aim::settings::AimProfile;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::time::ms;
 use tempfile::TempDir;
 
 use super::desk::Desk;

@@ -1,8 +1,9 @@
 //! The shared widgets, alone.
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Ui, vec2};
+use hitlab::internal::editor::ui;
 use hitlab::internal::editor::ui::{
-    self, Axis, Cell, Column, HandleEdit, Handles, Number, Plot, Property, Series, Table,
+    HandleEdit, Handles, ListColumn, NumberField, Plot, PlotAxis, Property, Series, Table, TableCell,
 };
 
 use super::desk::Desk;
@@ -10,7 +11,7 @@ use super::desk::Desk;
 fn rate_field() -> Desk<f32> {
     Desk::showing(600.0, |rate, ui| {
         let row = Property::new("Rate").changed(*rate != 600.0);
-        if row.show(ui, |ui| ui.add(Number::new("Rate", rate, 1.0..=6000.0).unit("rpm"))).reset {
+        if row.show(ui, |ui| ui.add(NumberField::new("Rate", rate, 1.0..=6000.0).unit("rpm"))).reset {
             *rate = 600.0;
         }
     })
@@ -19,9 +20,10 @@ fn rate_field() -> Desk<f32> {
 #[test]
 fn a_table_scrolls_to_a_row_that_is_selected_from_outside() {
     let mut desk = Desk::showing((0, Vec::new()), |(selected, shown), ui| {
-        let columns = [Column::text("Row")];
+        let columns = [ListColumn::text("Row")];
         let table = Table::new("Rows", &columns).selected(Some(*selected)).revealing();
-        *shown = table.show(ui, 500, |row, _| Cell::text(row.to_string())).rows.iter().map(|(row, _)| *row).collect();
+        *shown =
+            table.show(ui, 500, |row, _| TableCell::text(row.to_string())).rows.iter().map(|(row, _)| *row).collect();
     });
     for row in [400, 7] {
         desk.state.0 = row;
@@ -73,8 +75,8 @@ fn figures_keep_their_whole_digits_and_drop_noise() {
 fn a_table_sorts_by_value_and_reports_the_callers_row() {
     const RATES: [f64; 3] = [900.0, 80.0, 1000.0];
     let mut desk = Desk::showing(None, |clicked, ui| {
-        let cell = |row: usize, _| Cell::number(RATES[row], RATES[row].to_string());
-        *clicked = Table::new("rates", &[Column::number("Rate")]).show(ui, 3, cell).clicked.or(*clicked);
+        let cell = |row: usize, _| TableCell::number(RATES[row], RATES[row].to_string());
+        *clicked = Table::new("rates", &[ListColumn::number("Rate")]).show(ui, 3, cell).clicked.or(*clicked);
     });
     let order = |desk: &Desk<_>| ["80", "900", "1000"].map(|row| desk.place(row).top());
     desk.click("Sort by Rate");
@@ -92,7 +94,7 @@ struct Curve {
 }
 
 fn curve_editor(curve: &mut Curve, ui: &mut Ui) {
-    let axis = |name| Axis::new(name, "m").range(0.0, 100.0);
+    let axis = |name| PlotAxis::new(name, "m").range(0.0, 100.0);
     let shown = Plot::new("Curve", axis("X"), axis("Y")).handles(Handles::new(curve.points.clone())).show(ui);
     curve.spot = shown.to_screen([30.0, 70.0]);
     match shown.edit {
@@ -121,9 +123,9 @@ fn a_plot_survives_data_that_has_no_extent() {
         [vec![], vec![[0.0, 0.0]], vec![[1.0, f64::NAN], [f64::INFINITY, 2.0]], vec![[-1e300, 1e-300], [1e300, 5.0]]];
     for points in awkward {
         let mut desk = Desk::showing(points, |points, ui| {
-            for (index, y) in [Axis::new("Y", ""), Axis::new("Y", "").log()].into_iter().enumerate() {
+            for (index, y) in [PlotAxis::new("Y", ""), PlotAxis::new("Y", "").log()].into_iter().enumerate() {
                 let band = points.iter().map(|&[x, y]| [x, y - 1.0, y + 1.0]);
-                Plot::new(format!("Plot {index}"), Axis::new("X", ""), y)
+                Plot::new(format!("Plot {index}"), PlotAxis::new("X", ""), y)
                     .series(Series::line("line", points.clone()).dashed().filled().markers().band(band))
                     .series(Series::bars("bars", points.clone(), 1.0))
                     .height(300.0)

@@ -1,11 +1,11 @@
 //! Files of format 1 must mean the same in every release, also where they leave a field to its default.
 
-use hitlab::internal::assets::aim_profile::AimProfile;
-use hitlab::internal::assets::character::Character;
-use hitlab::internal::assets::link::Link;
-use hitlab::internal::assets::map::Map;
-use hitlab::internal::assets::scenario::Scenario;
-use hitlab::internal::assets::schema::Asset;
+use hitlab_aim::settings::AimProfile;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::map::Map;
+use hitlab_sim::assets::scenario::Scenario;
 
 /// `whole` names every field that format 1 had, at its default.
 #[track_caller]

@@ -1,16 +1,4 @@
-//! The server, the clients and their links, played out as stories.
+//! The netcode benchmarks, the soak, and the files that they start from.
 
-mod cheating;
-mod deltas;
-mod edits;
 mod experiments;
-mod flaws;
 mod formats;
-mod layers;
-mod links;
-mod movement;
-mod rewinding;
-mod shots;
-mod soak;
-mod story;
-mod timing;

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use hitlab::internal::assets::cheat::Cheat;
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
-use hitlab::internal::game::body::{PlayerId, SHOOTER};
-use hitlab::internal::judge::record::Refusal;
-use hitlab::internal::time::ms;
+use hitlab_sim::assets::cheat::Cheat;
+use hitlab_sim::game::body::{PlayerId, SHOOTER};
+use hitlab_sim::judge::record::Refusal;
+use hitlab_sim::time::ms;
 
 use super::invites::token;
 use super::sockets::PATIENCE;
@@ -54,7 +54,7 @@ fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
     until(&mut host, |desk| desk.shows("0 of 2 ready"));
     until(&mut guest, |desk| desk.shows("0 of 2 ready"));
     host.click("Start now");
-    until(&mut guest, |desk| desk.state.session().rules().contest.is_some());
+    until(&mut guest, |desk| desk.state.session().rules().match_rules.is_some());
 
     host.emit(Command::Own(Tab::Range, "leave"));
     until(&mut guest, |desk| desk.shows("The host closed the server"));

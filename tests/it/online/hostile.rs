@@ -1,12 +1,12 @@
 //! Datagrams that no honest program sent.
 
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::random::{Random, Seed};
-use hitlab::internal::lobby::Ticket;
-use hitlab::internal::net::message::PROTOCOL;
-use hitlab::internal::net::transport::Dialer;
-use hitlab::internal::online::{Endpoint, Order, Visitor};
-use hitlab::internal::time::{Instant, ms};
+use hitlab_online::lobby::Ticket;
+use hitlab_online::transport::Dialer;
+use hitlab_online::{Endpoint, HostOrder, Visitor};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::{Random, Seed};
+use hitlab_sim::net::message::PROTOCOL;
+use hitlab_sim::time::{Instant, ms};
 
 use super::wires::{Wires, address, bystander, marksman, quick_match, slowed};
 use crate::rewind::allocations::bytes_held;
@@ -117,7 +117,7 @@ fn nonsense_from_someone_with_the_invite_stops_nothing() {
     // A first segment that enters the lobby with ticket 5 as "E".
     dialer.send(&[1, 0, 0, 1, 4, 0, 5, 1, b'E']);
     exchange(&mut wires, &mut dialer);
-    wires.room.order(Order::Start);
+    wires.room.order(HostOrder::Start);
     for segment in 1..120 {
         for _ in 0..40 {
             let small: Vec<u8> = (0..random.below(100)).map(|_| random.below(4) as u8).collect();
@@ -132,17 +132,17 @@ fn nonsense_from_someone_with_the_invite_stops_nothing() {
         wires.run_for(ms(30));
     }
     assert_eq!(wires.room.roster().present().count(), 2);
-    assert!(wires.guest(ann).view().unwrap().contest.is_some());
+    assert!(wires.guest(ann).view().unwrap().match_view.is_some());
 }
 
 #[test]
 fn memory_stays_flat_while_bad_datagrams_pour_in_and_clients_are_killed_in_mid_match() {
     let mut setup = quick_match();
-    let contest = setup.scenario.contest.as_mut().unwrap();
-    (contest.score_limit, contest.times.round_s) = (10_000, 7200.0);
+    let match_rules = setup.scenario.match_rules.as_mut().unwrap();
+    (match_rules.score_limit, match_rules.times.round_s) = (10_000, 7200.0);
     let (mut wires, mut random) = (Wires::private(&setup), Seed(4).stream());
     let ann = wires.join(Visitor { ticket: Ticket(1), ..marksman("Ann") });
-    wires.room.order(Order::Start);
+    wires.room.order(HostOrder::Start);
     let mut held = Vec::new();
     for round in 0..60 {
         let doomed = wires.join(Visitor { ticket: Ticket(2 + round), ..marksman(&format!("Doomed {round}")) });

@@ -1,14 +1,14 @@
 //! Who is let in, what the others are told, and where an invite's key does not go.
 
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::net::transport::{BadInvite, Fault, Invite, Key, Version};
-use hitlab::internal::online::{Ending, Hosting};
-use hitlab::internal::replay::file;
+use hitlab_online::transport::{BadInvite, DialError, Invite, InviteKey, Version};
+use hitlab_online::{Ending, Hosting};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::replay::file;
 
 use super::wires::{Wires, address, bystander, marksman, slowed};
 
-fn invite(key: Option<Key>) -> Invite {
+fn invite(key: Option<InviteKey>) -> Invite {
     Invite { address: "127.0.0.1:4777".to_owned(), key }
 }
 
@@ -22,7 +22,7 @@ fn holds(bytes: &[u8], part: &[u8]) -> bool {
 
 #[test]
 fn an_invite_reads_back_however_it_was_pasted() {
-    let invite = invite(Some(Key::random()));
+    let invite = invite(Some(InviteKey::random()));
     let text = invite.reveal();
     let broken = format!("{}\r\n{}", &text[..30], &text[30..]);
     for pasted in [text.clone(), format!("\u{feff} {text}\n"), format!("<{text}>."), format!("`{text}`"), broken] {
@@ -39,7 +39,7 @@ fn the_first_releases_invite_still_reads() {
 
 #[test]
 fn a_damaged_invite_is_told_from_a_wrong_one() {
-    let text = invite(Some(Key::random())).reveal();
+    let text = invite(Some(InviteKey::random())).reveal();
     let start = text.len() - token(&text).len();
     for cut in start + 1..text.len() {
         assert_eq!(text[..cut].parse::<Invite>(), Err(BadInvite::Key));
@@ -54,7 +54,7 @@ fn a_damaged_invite_is_told_from_a_wrong_one() {
 #[test]
 fn only_the_right_invite_gets_in() {
     let mut wires = Wires::private(&slowed(Setup::standard()));
-    for (key, fault) in [(None, Fault::NeedsInvite), (Some(Key::random()), Fault::WrongInvite)] {
+    for (key, fault) in [(None, DialError::NeedsInvite), (Some(InviteKey::random()), DialError::WrongInvite)] {
         wires.key = key;
         let who = wires.join(bystander("Eve"));
         assert_eq!(wires.ending(who), Some(Ending::Fault(fault)));
@@ -65,9 +65,9 @@ fn only_the_right_invite_gets_in() {
 #[test]
 fn a_guest_with_an_invite_never_falls_back_to_no_key() {
     let mut wires = Wires::new(&slowed(Setup::standard()), Hosting::open(Seed(1)));
-    wires.key = Some(Key::random());
+    wires.key = Some(InviteKey::random());
     let who = wires.join(bystander("Ann"));
-    assert_eq!(wires.ending(who), Some(Ending::Fault(Fault::WrongInvite)));
+    assert_eq!(wires.ending(who), Some(Ending::Fault(DialError::WrongInvite)));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn another_protocol_is_refused_by_name() {
 /// Any two releases can name each other only for as long as these bytes stay.
 #[test]
 fn the_knock_and_its_answer_keep_their_layout() {
-    use hitlab::internal::net::transport::Listener;
+    use hitlab_online::transport::Listener;
     let mut listener = Listener::new(Version { protocol: 3, release: "1.2.0".to_owned() }, None, 1);
     let mut knock = b"\xffHITLAB?\x05".to_vec();
     knock.resize(96, 0);

@@ -1,13 +1,13 @@
 //! The lobby, as its members see it.
 
-use hitlab::internal::assets::contest::Mode;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::contest::Team;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::lobby::{Lobby, Name, Plan, Request, Stage, Ticket};
-use hitlab::internal::net::transport::Fault;
-use hitlab::internal::online::{Ending, Endpoint, Farewell, Hosting, Order, Visitor};
-use hitlab::internal::time::ms;
+use hitlab_online::lobby::{HostChoices, Lobby, LobbyPhase, LobbyRequest, PlayerName, Ticket};
+use hitlab_online::transport::DialError;
+use hitlab_online::{Ending, Endpoint, Farewell, HostOrder, Hosting, Visitor};
+use hitlab_sim::assets::matches::Mode;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::matches::Team;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::ms;
 
 use super::wires::{Wires, bystander, quick_match, slowed};
 
@@ -16,11 +16,11 @@ fn with_bots(setup: &Setup) -> Wires {
 }
 
 fn is_in_match(wires: &mut Wires, who: usize) -> bool {
-    wires.guest(who).view().is_some_and(|view| view.contest.as_ref().is_some_and(|seen| seen.standing().is_some()))
+    wires.guest(who).view().is_some_and(|view| view.match_view.as_ref().is_some_and(|seen| seen.standing().is_some()))
 }
 
 fn start(wires: &mut Wires, who: usize) {
-    wires.room.order(Order::Start);
+    wires.room.order(HostOrder::Start);
     wires.run_until(ms(3000), |wires| is_in_match(wires, who));
 }
 
@@ -31,7 +31,7 @@ fn names_are_made_short_plain_and_distinct() {
     let guests = typed.map(|name| wires.join(bystander(name)));
     let shown = guests.map(|who| wires.member(who).name.to_string());
     assert_eq!(shown, ["Ann", "Ann 2", "[2JB o", "Player", "Maximiliana von", "Player 2"]);
-    wires.ask(guests[3], Request::Rename(Name::new("Ann")));
+    wires.ask(guests[3], LobbyRequest::Rename(PlayerName::new("Ann")));
     assert_eq!(wires.member(guests[3]).name.as_str(), "Ann 3");
 }
 
@@ -43,16 +43,16 @@ fn a_party_changes_teams_together_and_balancing_does_not_part_it() {
     assert_eq!(teams(&wires), [Team::Blue, Team::Red, Team::Blue, Team::Red]);
 
     let leader = wires.member(ann).id;
-    wires.ask(bo, Request::Party(Some(leader)));
-    wires.ask(ann, Request::Team(Team::Red));
-    wires.ask(cy, Request::Team(Team::Red));
+    wires.ask(bo, LobbyRequest::Party(Some(leader)));
+    wires.ask(ann, LobbyRequest::Team(Team::Red));
+    wires.ask(cy, LobbyRequest::Team(Team::Red));
     assert_eq!(teams(&wires), [Team::Red; 4]);
-    wires.room.order(Order::Balance);
+    wires.room.order(HostOrder::Balance);
     wires.run_for(ms(200));
     assert_eq!(teams(&wires), [Team::Blue, Team::Blue, Team::Red, Team::Red]);
 
-    wires.ask(bo, Request::Party(None));
-    wires.ask(bo, Request::Team(Team::Red));
+    wires.ask(bo, LobbyRequest::Party(None));
+    wires.ask(bo, LobbyRequest::Team(Team::Red));
     assert_eq!(teams(&wires), [Team::Blue, Team::Red, Team::Red, Team::Red]);
 }
 
@@ -60,37 +60,38 @@ fn a_party_changes_teams_together_and_balancing_does_not_part_it() {
 fn a_ready_check_names_who_did_not_answer() {
     let mut wires = Wires::private(&quick_match());
     let [ann, _] = ["Ann", "Bo"].map(|name| wires.join(bystander(name)));
-    wires.room.order(Order::ReadyCheck);
-    wires.ask(ann, Request::Ready(true));
-    assert_eq!(wires.room.roster().stage, Stage::ReadyCheck { left_s: 20 });
+    wires.room.order(HostOrder::ReadyCheck);
+    wires.ask(ann, LobbyRequest::Ready(true));
+    assert_eq!(wires.room.roster().stage, LobbyPhase::ReadyCheck { left_s: 20 });
     wires.run_for(ms(20_000));
-    assert_eq!(wires.room.roster().stage, Stage::Gathering);
+    assert_eq!(wires.room.roster().stage, LobbyPhase::Gathering);
     assert_eq!(wires.news().last(), Some(&"The ready check ended. Not ready: Bo"));
 }
 
 #[test]
 fn a_match_starts_when_all_are_ready_and_the_lobby_outlasts_it() {
     let mut setup = quick_match();
-    setup.scenario.contest.as_mut().unwrap().times.round_s = 3.0;
+    setup.scenario.match_rules.as_mut().unwrap().times.round_s = 3.0;
     let mut wires = with_bots(&setup);
     let [ann, bo] = ["Ann", "Bo"].map(|name| wires.join(bystander(name)));
     let leader = wires.member(ann).id;
-    wires.ask(bo, Request::Party(Some(leader)));
+    wires.ask(bo, LobbyRequest::Party(Some(leader)));
     for _ in 0..2 {
-        wires.ask(ann, Request::Ready(true));
-        assert_eq!(wires.room.roster().stage, Stage::Gathering);
-        wires.ask(bo, Request::Ready(true));
-        assert_eq!(wires.room.roster().stage, Stage::Countdown { left_s: 3 });
+        wires.ask(ann, LobbyRequest::Ready(true));
+        assert_eq!(wires.room.roster().stage, LobbyPhase::Gathering);
+        wires.ask(bo, LobbyRequest::Ready(true));
+        assert_eq!(wires.room.roster().stage, LobbyPhase::Countdown { left_s: 3 });
         wires.run_until(ms(5000), |wires| is_in_match(wires, bo));
 
-        let board = wires.guest(bo).view().unwrap().contest.clone().unwrap().board;
+        let board = wires.guest(bo).view().unwrap().match_view.clone().unwrap().board;
         let mut players: Vec<_> = board.players().map(|player| (player.name.as_str(), player.team.unwrap())).collect();
         players.sort();
         assert_eq!(players, [("Ann", Team::Blue), ("Bo", Team::Blue), ("Bot 1", Team::Red), ("Bot 2", Team::Red)]);
-        wires.ask(bo, Request::Team(Team::Red));
+        wires.ask(bo, LobbyRequest::Team(Team::Red));
         assert_eq!(wires.member(bo).team, Team::Blue, "teams hold while a match is on");
 
-        wires.run_until(ms(30_000), |wires| wires.guest(bo).view().is_some_and(|view| view.rules.contest.is_none()));
+        wires
+            .run_until(ms(30_000), |wires| wires.guest(bo).view().is_some_and(|view| view.rules.match_rules.is_none()));
         assert!(wires.news().last().unwrap().ends_with("Time ran out"), "{:?}", wires.news());
         assert_eq!(wires.member(ann).party, wires.member(bo).party);
         assert!(!wires.member(ann).is_ready);
@@ -152,13 +153,13 @@ fn joining_again_before_the_timeout_replaces_the_old_connection() {
 fn each_way_of_losing_the_server_has_its_own_reason() {
     let mut wires = Wires::private(&slowed(Setup::standard()));
     let [ann, bo, cy] = ["Ann", "Bo", "Cy"].map(|name| wires.join(bystander(name)));
-    wires.room.order(Order::Remove(wires.member(ann).id));
+    wires.room.order(HostOrder::Remove(wires.member(ann).id));
     wires.guest(bo).set_link(super::wires::link(0.0, 100.0).as_ref(), None);
     wires.run_for(ms(5300));
     wires.room.close();
     wires.run_for(ms(100));
     let reasons =
-        [Ending::Farewell(Farewell::Removed), Ending::Fault(Fault::TimedOut), Ending::Farewell(Farewell::HostQuit)];
+        [Ending::Farewell(Farewell::Removed), Ending::Fault(DialError::TimedOut), Ending::Farewell(Farewell::HostQuit)];
     assert_eq!([ann, bo, cy].map(|who| wires.ending(who)), reasons.map(Some));
 }
 
@@ -168,13 +169,13 @@ fn another_mode_ends_the_match_and_says_so() {
     let ann = wires.join(bystander("Ann"));
     start(&mut wires, ann);
     wires.room.edit(&slowed(Setup::of_mode(Mode::CaptureTheFlag)));
-    assert_eq!(wires.room.roster().stage, Stage::Gathering);
+    assert_eq!(wires.room.roster().stage, LobbyPhase::Gathering);
     assert!(wires.news().last().unwrap().starts_with("The host picked Capture the flag on "));
 }
 
 #[test]
 fn a_lobby_holds_thirty_two() {
-    let mut lobby = Lobby::new(Plan { places: 10, has_teams: true, ..Plan::default() }, None);
-    assert_eq!((0..40).filter_map(|number| lobby.enter(Ticket(number), &Name::default())).count(), 32);
+    let mut lobby = Lobby::new(HostChoices { places: 10, has_teams: true, ..HostChoices::default() }, None);
+    assert_eq!((0..40).filter_map(|number| lobby.enter(Ticket(number), &PlayerName::default())).count(), 32);
     assert_eq!(lobby.roster().bots_wanted(), [0, 0]);
 }

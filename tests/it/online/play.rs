@@ -1,15 +1,15 @@
 //! What reaches a guest in play: the host's edits, the views of a kill, and the server's half of a shot.
 
-use hitlab::internal::assets::cheat::Cheat;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::judge::record::Refusal;
-use hitlab::internal::judge::{Cause, Finding};
-use hitlab::internal::net::transport::Stream;
-use hitlab::internal::node;
-use hitlab::internal::online::{Hosting, Order, Visitor};
-use hitlab::internal::replay::{Clip, Role, Source, file};
-use hitlab::internal::time::{Instant, ms};
+use hitlab_online::transport::Stream;
+use hitlab_online::{HostOrder, Hosting, Visitor};
+use hitlab_sim::assets::cheat::Cheat;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::judge::record::Refusal;
+use hitlab_sim::judge::{Cause, Finding};
+use hitlab_sim::node;
+use hitlab_sim::replay::{Clip, PictureSource, Role, file};
+use hitlab_sim::time::{Instant, ms};
 
 use super::wires::{Wires, bystander, link, marksman, quick_match};
 
@@ -56,7 +56,7 @@ fn the_victim_is_sent_the_killers_own_screen_and_the_servers_view() {
     let killer = wires.join(Visitor { link: link(60.0, 0.0), ..marksman("Ann") });
     let clip = kill_cam(&mut wires, victim);
     assert_eq!((Some(clip.killer), Some(clip.victim)), (wires.guest(killer).player(), wires.guest(victim).player()));
-    assert_eq!(Role::ALL.map(|role| clip.source(role)), [Some(Source::Recorded); 3]);
+    assert_eq!(Role::ALL.map(|role| clip.source(role)), [Some(PictureSource::Recorded); 3]);
 
     let shot = clip.focused_shot().unwrap();
     let own = wires.guest(killer).film().unwrap().events().shot(shot.id).unwrap().seen.clone().unwrap();
@@ -70,13 +70,16 @@ fn the_victim_is_sent_the_killers_own_screen_and_the_servers_view() {
 #[test]
 fn a_kill_cam_of_a_full_match_is_small_enough_to_send() {
     let mut setup = quick_match();
-    (setup.scenario.netcode.tick_hz, setup.scenario.contest.as_mut().unwrap().players) = (64.0, 10);
+    (setup.scenario.netcode.tick_hz, setup.scenario.match_rules.as_mut().unwrap().players) = (64.0, 10);
     let mut wires = Wires::new(&setup, Hosting { places: None, ..Hosting::open(Seed(1)) });
     let ann = wires.join(Visitor { pilot: Box::new(move || node::pilot(&setup, Seed(1), 0)), ..bystander("Ann") });
-    wires.room.order(Order::Start);
+    wires.room.order(HostOrder::Start);
     let clip = kill_cam(&mut wires, ann);
     println!("{} bytes in all", file::write(&clip).len());
-    assert_eq!((clip.players().len(), Role::ALL.map(|role| clip.source(role))), (10, [Some(Source::Recorded); 3]));
+    assert_eq!(
+        (clip.players().len(), Role::ALL.map(|role| clip.source(role))),
+        (10, [Some(PictureSource::Recorded); 3])
+    );
     assert!(clip.title.contains("Ann"));
 }
 
@@ -84,7 +87,7 @@ fn a_kill_cam_of_a_full_match_is_small_enough_to_send() {
 fn a_bot_of_the_room_sends_its_screen_too() {
     let mut wires = Wires::new(&Setup::standard(), Hosting { places: Some(2), ..Hosting::open(Seed(1)) });
     let victim = wires.join(bystander("Bo"));
-    assert_eq!(kill_cam(&mut wires, victim).source(Role::Killer), Some(Source::Recorded));
+    assert_eq!(kill_cam(&mut wires, victim).source(Role::Killer), Some(PictureSource::Recorded));
 }
 
 #[test]
@@ -94,8 +97,8 @@ fn when_the_killer_has_gone_the_kill_cam_says_whose_recording_it_is() {
     wires.run_until(ms(10_000), |wires| !wires.guest(victim).film().unwrap().events().kills.is_empty());
     wires.machines[killer].is_dead = true;
     let clip = kill_cam(&mut wires, victim);
-    assert_eq!(clip.source(Role::Killer), Some(Source::Borrowed(Some(clip.victim))));
-    assert_eq!(clip.source(Role::Server), Some(Source::Recorded));
+    assert_eq!(clip.source(Role::Killer), Some(PictureSource::Borrowed(Some(clip.victim))));
+    assert_eq!(clip.source(Role::Server), Some(PictureSource::Recorded));
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use std::io::{BufRead, BufReader, Read};
 use std::net::{SocketAddr, UdpSocket};
 use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use hitlab::internal::game::random::Seed;
+use hitlab_sim::game::random::Seed;
 use serde_json::Value;
 
 use super::hostile::{mangled, noise};

@@ -5,19 +5,19 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use glam::Vec3;
-use hitlab::internal::assets::map::{Block, Map, Spawn, Surface};
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bots::{Pilot, walk_toward};
-use hitlab::internal::game::body::SHOOTER;
-use hitlab::internal::game::input::Input;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::sight;
-use hitlab::internal::game::view::View;
-use hitlab::internal::lobby::Name;
-use hitlab::internal::node;
-use hitlab::internal::online::{Hosting, Room, Visitor};
 use hitlab::internal::platform::udp;
-use hitlab::internal::time::{Instant, Span};
+use hitlab_online::lobby::PlayerName;
+use hitlab_online::{Hosting, Room, Visitor};
+use hitlab_sim::assets::map::{Block, Map, Spawn, Surface};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::{Pilot, walk_toward};
+use hitlab_sim::game::body::SHOOTER;
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::sight;
+use hitlab_sim::game::view::View;
+use hitlab_sim::node;
+use hitlab_sim::time::{Instant, Span};
 
 use super::wires::link;
 use crate::program::hitlab_json;
@@ -83,7 +83,7 @@ fn a_peek_over_udp_agrees_with_the_benchmark_within_a_tick_and_a_frame() {
             let visitor = Visitor {
                 link: link(80.0, 0.0),
                 pilot: Box::new(move || Box::new(peeker_or_holder(sender.clone()))),
-                ..Visitor::new(Name::default(), node::preferences(&setup, 0))
+                ..Visitor::new(PlayerName::default(), node::preferences(&setup, 0))
             };
             udp::join(room.address(), None, visitor).unwrap()
         });

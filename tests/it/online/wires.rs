@@ -3,25 +3,25 @@
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 
-use hitlab::internal::assets::contest::Mode;
-use hitlab::internal::assets::link::Link;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::bots::{Mark, Marksman, Pilot};
-use hitlab::internal::game::input::Input;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::view::View;
-use hitlab::internal::lobby::{Member, Name, Request};
-use hitlab::internal::net::transport::Key;
-use hitlab::internal::node;
-use hitlab::internal::online::{Ending, Endpoint, Guest, Hosting, Presence, Room, Visitor};
-use hitlab::internal::time::{Instant, Span, ms};
+use hitlab_online::lobby::{LobbyRequest, Member, PlayerName};
+use hitlab_online::transport::InviteKey;
+use hitlab_online::{Ending, Endpoint, Guest, Hosting, Presence, Room, Visitor};
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::matches::Mode;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::{AimPoint, Marksman, Pilot};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::view::View;
+use hitlab_sim::node;
+use hitlab_sim::time::{Instant, Span, ms};
 
 const TAPPED: usize = 512;
 
 pub struct Wires {
     pub room: Room,
     pub now: Instant,
-    pub key: Option<Key>,
+    pub key: Option<InviteKey>,
     pub machines: Vec<Machine>,
     /// The last datagrams to the room, with their senders.
     pub tapped: VecDeque<(SocketAddr, Vec<u8>)>,
@@ -53,14 +53,14 @@ pub fn slowed(mut setup: Setup) -> Setup {
 
 pub fn quick_match() -> Setup {
     let mut setup = slowed(Setup::of_mode(Mode::TeamDeathmatch));
-    let contest = setup.scenario.contest.as_mut().unwrap();
-    contest.players = 4;
-    (contest.times.warm_up_s, contest.times.pre_round_s, contest.times.match_end_s) = (0.0, 1.0, 1.0);
+    let match_rules = setup.scenario.match_rules.as_mut().unwrap();
+    match_rules.players = 4;
+    (match_rules.times.warm_up_s, match_rules.times.pre_round_s, match_rules.times.match_end_s) = (0.0, 1.0, 1.0);
     setup
 }
 
 pub fn bystander(name: &str) -> Visitor {
-    Visitor::new(Name::new(name), node::preferences(&slowed(Setup::standard()), 0))
+    Visitor::new(PlayerName::new(name), node::preferences(&slowed(Setup::standard()), 0))
 }
 
 pub fn marksman(name: &str) -> Visitor {
@@ -68,8 +68,8 @@ pub fn marksman(name: &str) -> Visitor {
 }
 
 fn aiming_down_sights() -> impl Pilot {
-    let mut marksman = Marksman::new(Mark::Center, Seed(1));
-    move |view: &View| Input { sights: true, ..marksman.input(view) }
+    let mut marksman = Marksman::new(AimPoint::Center, Seed(1));
+    move |view: &View| Input { ads: true, ..marksman.input(view) }
 }
 
 pub fn link(round_trip_ms: f32, loss_percent: f32) -> Option<Link> {
@@ -87,7 +87,7 @@ impl Wires {
 
     /// By invite, with no bots.
     pub fn private(setup: &Setup) -> Self {
-        Self::new(setup, Hosting { key: Some(Key::random()), ..Hosting::open(Seed(1)) })
+        Self::new(setup, Hosting { key: Some(InviteKey::random()), ..Hosting::open(Seed(1)) })
     }
 
     pub fn dial(&mut self, visitor: Visitor) -> usize {
@@ -123,7 +123,7 @@ impl Wires {
         self.room.roster().news.iter().map(|(_, line)| line.as_str()).collect()
     }
 
-    pub fn ask(&mut self, who: usize, request: Request) {
+    pub fn ask(&mut self, who: usize, request: LobbyRequest) {
         self.guest(who).request(request);
         self.run_for(ms(200));
     }

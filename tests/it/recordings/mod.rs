@@ -4,9 +4,9 @@ pub mod ping;
 mod real;
 pub mod tables;
 
-use hitlab::internal::assets::recording::{Cause, Recording, Sample};
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::time::{Span, ms};
+use hitlab_sim::assets::recording::{BadSamples, LatencySample, Recording};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::{Span, ms};
 
 use crate::program::{hitlab, hitlab_json};
 
@@ -15,7 +15,7 @@ const LOST: f64 = -1.0;
 
 #[track_caller]
 fn parsed(text: &str) -> Recording {
-    Recording::parse(text, None).unwrap_or_else(|error| panic!("{error}, in:\n{text}"))
+    hitlab_import::pings::parse(text, None).unwrap_or_else(|error| panic!("{error}, in:\n{text}"))
 }
 
 fn trips(recording: &Recording) -> Vec<f64> {
@@ -28,7 +28,7 @@ fn times(recording: &Recording) -> Vec<f64> {
 
 #[track_caller]
 fn refusal(text: &str) -> String {
-    Recording::parse(text, None).unwrap_err().in_file("f").to_string()
+    hitlab_import::pings::parse(text, None).unwrap_err().in_file("f").to_string()
 }
 
 #[test]
@@ -37,11 +37,11 @@ fn a_recording_parses_back_from_its_own_text() {
         let mut random = Seed(seed).stream();
         let (step, loss) = ([1, 1000, 1_000_000, 1_000_000_000][random.below(4)], random.unit());
         let mut at = Span::ZERO;
-        let mut samples: Vec<Sample> = (0..=random.below(30))
+        let mut samples: Vec<LatencySample> = (0..=random.below(30))
             .map(|_| {
                 at += Span::from_nanos(step * (1 + random.below(3000) as i64));
                 let round_trip = Span::from_nanos(step.min(1_000_000) * random.below(3000) as i64);
-                Sample { at, round_trip: (!random.chance(loss)).then_some(round_trip) }
+                LatencySample { at, round_trip: (!random.chance(loss)).then_some(round_trip) }
             })
             .collect();
         let answered = random.below(samples.len());
@@ -60,12 +60,12 @@ fn the_table_that_a_run_file_carries_still_opens() {
 
 #[test]
 fn samples_must_move_forward_and_hold_a_reply() {
-    let sample = |at, round_trip: Option<i64>| Sample { at: ms(at), round_trip: round_trip.map(ms) };
-    let cause = |samples: &[Sample]| Recording::new(samples.to_vec()).unwrap_err().cause;
-    assert_eq!(cause(&[]), Cause::Empty);
-    assert_eq!(cause(&[sample(0, None), sample(1, None)]), Cause::NoReply { lost: 2 });
-    assert_eq!(cause(&[sample(5, Some(1)), sample(5, Some(1))]), Cause::OutOfOrder);
-    assert_eq!(cause(&[sample(0, Some(-3))]), Cause::Implausible { ms: -3.0 });
+    let sample = |at, round_trip: Option<i64>| LatencySample { at: ms(at), round_trip: round_trip.map(ms) };
+    let cause = |samples: &[LatencySample]| Recording::new(samples.to_vec()).unwrap_err();
+    assert_eq!(cause(&[]), BadSamples::Empty);
+    assert_eq!(cause(&[sample(0, None), sample(1, None)]), BadSamples::NoReply { lost: 2 });
+    assert_eq!(cause(&[sample(5, Some(1)), sample(5, Some(1))]), BadSamples::OutOfOrder);
+    assert_eq!(cause(&[sample(0, Some(-3))]), BadSamples::Implausible { ms: -3.0 });
 }
 
 #[test]
@@ -83,7 +83,8 @@ fn mangled_files_are_read_or_refused_but_never_crash() {
             text.splice(start..end, pieces[random.below(pieces.len())].chars());
         }
         let text: String = text.into_iter().collect();
-        let outcome = std::panic::catch_unwind(|| Recording::parse(&text, None).map(|recording| recording.summary()));
+        let outcome =
+            std::panic::catch_unwind(|| hitlab_import::pings::parse(&text, None).map(|recording| recording.summary()));
         assert!(outcome.is_ok(), "seed {seed}:\n{text}");
     }
 }

@@ -1,11 +1,12 @@
 //! Other people's measurements, against the figures published with them.
 
-use hitlab::internal::assets::recording::{Cause, Recording, RecordingError};
 use hitlab::internal::platform::disk;
+use hitlab_import::pings::RecordingError;
+use hitlab_sim::assets::recording::{BadSamples, Recording};
 
 fn open(name: &str) -> Result<Recording, RecordingError> {
     let path = format!("{}/../shared/traces/{name}", env!("CARGO_MANIFEST_DIR"));
-    Recording::parse(&disk::read_text(path).unwrap(), None)
+    hitlab_import::pings::parse(&disk::read_text(path).unwrap(), None)
 }
 
 #[test]
@@ -31,7 +32,7 @@ fn every_real_recording_reads_as_published() {
         );
         assert!((summary.median_ms - median).abs() < 0.0051, "{name}: {summary:?}");
         assert!((summary.duration_s - duration_s).abs() < 0.1, "{name}: {summary:?}");
-        assert_eq!(Recording::parse(&recording.to_text(), None).unwrap(), recording, "{name}");
+        assert_eq!(hitlab_import::pings::parse(&recording.to_text(), None).unwrap(), recording, "{name}");
     }
-    assert_eq!(open("macos-all-lost.txt").unwrap_err().cause, Cause::NoReply { lost: 8 });
+    assert_eq!(open("macos-all-lost.txt").unwrap_err().cause, BadSamples::NoReply { lost: 8 }.into());
 }

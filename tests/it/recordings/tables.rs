@@ -1,7 +1,5 @@
 //! Tables, as programs and spreadsheets save them.
 
-use hitlab::internal::assets::recording::Recording;
-
 use super::{LOST, parsed, refusal, times, trips};
 
 pub const CLEAN: &str = "\
@@ -161,7 +159,7 @@ fn pingplotter_gives_the_target_or_any_hop() {
     let recording = parsed(PING_PLOTTER);
     assert_eq!((trips(&recording), times(&recording)), (vec![24.35, LOST, 25.1], vec![0.0, 3000.0, 8000.0]));
     assert_eq!(parsed(&PING_PLOTTER.replace(',', ";").replace('.', ",")), recording);
-    assert_eq!(trips(&Recording::parse(PING_PLOTTER, Some("hop 1")).unwrap()), [1.2, 1.1, 1.3, 1.4]);
+    assert_eq!(trips(&hitlab_import::pings::parse(PING_PLOTTER, Some("hop 1")).unwrap()), [1.2, 1.1, 1.3, 1.4]);
 }
 
 #[test]
@@ -183,12 +181,15 @@ fn an_ambiguous_column_is_a_question_whose_every_answer_works() {
         ("5 50\n4 40\n6 60", ["1", "2"]),
         ("rtt,rtt\n5,50\n4,40\n6,60", ["1", "2"]),
     ] {
-        let error = Recording::parse(text, None).unwrap_err();
+        let error = hitlab_import::pings::parse(text, None).unwrap_err();
         assert_eq!(error.candidates().unwrap(), expected, "{text}");
-        assert_eq!(expected.map(|column| trips(&Recording::parse(text, Some(column)).unwrap())[0]), [5.0, 50.0]);
+        assert_eq!(
+            expected.map(|column| trips(&hitlab_import::pings::parse(text, Some(column)).unwrap())[0]),
+            [5.0, 50.0]
+        );
     }
-    assert_eq!(trips(&Recording::parse(CLEAN, Some("Jitter")).unwrap()), [1.25, 9.0, 0.0, 0.5]);
-    let unknown = Recording::parse(CLEAN, Some("lag")).unwrap_err().to_string();
+    assert_eq!(trips(&hitlab_import::pings::parse(CLEAN, Some("Jitter")).unwrap()), [1.25, 9.0, 0.0, 0.5]);
+    let unknown = hitlab_import::pings::parse(CLEAN, Some("lag")).unwrap_err().to_string();
     assert_eq!(unknown, "there is no column `lag`; those with numbers are `time_s`, `rtt_ms`, `jitter_ms`");
 }
 

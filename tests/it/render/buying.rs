@@ -1,18 +1,18 @@
 //! Loadouts and the buy menu.
 
 use eframe::egui::{Key, Modifiers, Ui};
-use hitlab::internal::assets::contest::{Loadout, Mode};
-use hitlab::internal::editor::documents::{Library, Places};
+use hitlab::internal::editor::documents::{Library, LibraryFolders};
 use hitlab::internal::editor::loadouts::BuyMenu;
 use hitlab::internal::editor::shell::{Command, Tab};
 use hitlab::internal::editor::viewport::Controller;
-use hitlab::internal::game::body::SHOOTER;
-use hitlab::internal::game::contest::{Kit, Phase, Request, Ware};
-use hitlab::internal::game::input::Input;
-use hitlab::internal::game::view::View;
 use hitlab::internal::platform::gamepad::Gamepads;
+use hitlab_sim::assets::matches::{Loadout, Mode};
+use hitlab_sim::game::body::SHOOTER;
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::matches::{InventoryRequest, Kit, Phase, Ware};
+use hitlab_sim::game::view::View;
 
-use super::stage::{change_board, contest};
+use super::stage::{change_board, match_view};
 use crate::editor::desk::Desk;
 
 struct Shopper {
@@ -29,12 +29,12 @@ fn shopping(money: u32) -> Desk<Shopper> {
         it.inputs.extend(it.controller.poll(ui.ctx()));
         it.menu.show(ui, ui.max_rect(), &it.view, &mut it.controller, &it.loadouts);
     }
-    let mut view = contest(Mode::TeamDeathmatch, 2);
+    let mut view = match_view(Mode::TeamDeathmatch, 2);
     change_board(&mut view, |board| {
         (board.flow.phase, board.standings[0].as_mut().unwrap().money) = (Phase::PreRound, money)
     });
     let (controller, loadouts) =
-        (Controller::with_gamepads(Gamepads::fed(|| ()).0), Library::new(&Places::default(), ""));
+        (Controller::with_gamepads(Gamepads::fed(|| ()).0), Library::new(&LibraryFolders::default(), ""));
     let mut desk =
         Desk::showing(Shopper { view, controller, loadouts, menu: BuyMenu::default(), inputs: Vec::new() }, draw);
     let context = desk.context.clone();
@@ -43,7 +43,7 @@ fn shopping(money: u32) -> Desk<Shopper> {
     desk
 }
 
-fn asked(desk: &Desk<Shopper>) -> Vec<Request> {
+fn asked(desk: &Desk<Shopper>) -> Vec<InventoryRequest> {
     desk.state.inputs.iter().filter_map(|input| input.request).collect()
 }
 
@@ -54,7 +54,7 @@ fn only_what_is_affordable_can_be_bought_and_the_click_does_not_fire() {
         desk.click(name);
     }
     let carbine = desk.state.view.rules.armory.shop.find("carbine").unwrap();
-    assert_eq!(asked(&desk), [Request::Buy(Ware::Weapon(carbine))]);
+    assert_eq!(asked(&desk), [InventoryRequest::Buy(Ware::Weapon(carbine))]);
     assert!(desk.state.inputs.iter().all(|input| !input.fire));
 }
 
@@ -63,7 +63,10 @@ fn a_loadout_is_chosen_without_a_pointer_and_escape_goes_back_to_play() {
     let mut desk = shopping(9000);
     [Key::ArrowDown, Key::Enter, Key::Escape].into_iter().for_each(|key| desk.key(Modifiers::NONE, key));
     let second = desk.state.loadouts.documents()[1].value().unwrap();
-    assert_eq!(asked(&desk), [Request::Buy(Ware::Loadout(Kit::of(second, &desk.state.view.rules.armory.shop)))]);
+    assert_eq!(
+        asked(&desk),
+        [InventoryRequest::Buy(Ware::Loadout(Kit::of(second, &desk.state.view.rules.armory.shop)))]
+    );
     assert!(desk.state.controller.is_grabbed() && !desk.shows("Close the buy menu"));
 }
 
@@ -103,7 +106,7 @@ fn a_gun_that_is_bought_in_the_editor_comes_to_hand_and_follows_its_file() {
     desk.emit(Command::GoTo(Tab::Player));
     let (context, session) = (desk.context.clone(), desk.state.session());
     session.scenarios.select_named("tdm");
-    session.scenarios.edit(|scenario| scenario.contest.as_mut().unwrap().players = 2);
+    session.scenarios.edit(|scenario| scenario.match_rules.as_mut().unwrap().players = 2);
     desk.send([]);
     desk.state.session().take_control(SHOOTER, &context);
     desk.key(Modifiers::NONE, Key::B);

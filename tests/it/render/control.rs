@@ -2,15 +2,13 @@
 
 use eframe::egui::{self, CursorGrab, Event, Key, Modifiers, PointerButton, Ui, ViewportCommand};
 use glam::{Vec2, vec2};
-use hitlab::internal::assets::contest::Mode;
-use hitlab::internal::editor::{
-    ui,
-    viewport::{self, Controller},
-};
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::contest::{Grenade, Request};
-use hitlab::internal::game::input::Input;
-use hitlab::internal::platform::gamepad::{Button, Feed, Gamepads, PadState};
+use hitlab::internal::editor::ui;
+use hitlab::internal::editor::viewport::{self, Controller};
+use hitlab::internal::platform::gamepad::{Feed, Gamepads, PadButton, PadState};
+use hitlab_sim::assets::matches::Mode;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::matches::{Grenade, InventoryRequest};
 
 use super::stage;
 use crate::editor::desk::Desk;
@@ -139,10 +137,10 @@ fn sights_slow_the_mouse_by_their_zoom() {
     let mut view = stage::duel("sniper-rifle", 20.0);
     let turn = Input { look: Angles::new(8.0, 0.0), ..Input::default() };
     assert_eq!(viewport::zoomed(turn, &view), turn);
-    view.me.as_mut().unwrap().body.motion.sights = 1.0;
-    let sights = &view.weapon().sights;
-    assert!(sights.zoom > 2.0);
-    assert!((viewport::zoomed(turn, &view).look.yaw - 8.0 * sights.sensitivity / sights.zoom).abs() < 1e-5);
+    view.me.as_mut().unwrap().body.motion.ads = 1.0;
+    let ads = &view.weapon().ads;
+    assert!(ads.zoom > 2.0);
+    assert!((viewport::zoomed(turn, &view).look.yaw - 8.0 * ads.sensitivity / ads.zoom).abs() < 1e-5);
 }
 
 #[test]
@@ -210,7 +208,7 @@ fn a_held_throw_key_throws_once_and_two_throws_in_a_frame_are_both_asked() {
     desk.frame(egui::RawInput { events: vec![down(Key::G, Key::G), down(Key::T, Key::T)], ..Default::default() });
     desk.send([down(Key::G, Key::G), down(Key::E, Key::E), down(Key::ShiftLeft, Key::ShiftLeft)]);
     let asked: Vec<_> = desk.state.inputs.iter().filter_map(|input| input.request).collect();
-    assert_eq!(asked, [Grenade::Frag, Grenade::Flashbang].map(Request::Throw));
+    assert_eq!(asked, [Grenade::Frag, Grenade::Flashbang].map(InventoryRequest::Throw));
     assert!(last(&desk).interact && last(&desk).sprint);
 }
 
@@ -229,12 +227,12 @@ fn inverting_turns_the_mouse_and_the_stick_over_each_on_its_own() {
 
 #[test]
 fn a_pads_sprint_lasts_until_the_stick_is_let_go_and_its_swap_skips_an_empty_slot() {
-    let (mut desk, mut view) = (playing(), stage::contest(Mode::TeamDeathmatch, 2));
+    let (mut desk, mut view) = (playing(), stage::match_view(Mode::TeamDeathmatch, 2));
     view.me.as_mut().unwrap().body.slot = view.rules.armory.shop.find("knife").unwrap();
     desk.state.controller.follow(&view);
     let (id, ahead) = (desk.state.feed.plug("Pad"), PadState { left: Vec2::Y, ..PadState::default() });
     let mut pressed = ahead;
-    [Button::LeftStick, Button::RightShoulder].into_iter().for_each(|button| pressed.buttons.set(button, true));
+    [PadButton::LeftStick, PadButton::RightShoulder].into_iter().for_each(|button| pressed.buttons.set(button, true));
     for (state, sprints) in [(pressed, true), (ahead, true), (PadState::default(), false), (ahead, false)] {
         desk.state.feed.report(id, state);
         desk.send([]);

@@ -1,17 +1,17 @@
 //! What a shot shows at once, and what waits for the server.
 
 use glam::{Vec3, vec3};
-use hitlab::internal::assets::contest::Mode;
-use hitlab::internal::assets::hud::{Feedback, Timing};
-use hitlab::internal::assets::zone::Zone;
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::body::{PlayerId, SHOOTER};
-use hitlab::internal::game::effect::{EffectKind, MarkerState};
-use hitlab::internal::game::view::View;
-use hitlab::internal::render::{Decals, DrawList, Held, Picture, color};
-use hitlab::internal::time::ms;
+use hitlab_render::{Decals, DrawList, HeldWeapon, Picture, color};
+use hitlab_sim::assets::hud::{Feedback, Timing};
+use hitlab_sim::assets::matches::Mode;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::{PlayerId, SHOOTER};
+use hitlab_sim::game::effect::{EffectKind, MarkerState};
+use hitlab_sim::game::view::View;
+use hitlab_sim::time::ms;
 
-use super::stage::{contest, duel};
+use super::stage::{duel, match_view};
 
 fn drawn(view: &View, feedback: Feedback) -> DrawList {
     Picture { feedback, ..Picture::own(view) }.draw_list(1.5)
@@ -69,7 +69,7 @@ fn the_weapon_lowers_only_where_its_barrel_would_be_inside_something() {
     view.camera.aim = Angles::new(0.0, -89.0);
     for (eye_m, lowers) in [(1.66, false), (0.5, true)] {
         view.camera.eye.y = eye_m;
-        let held = Held::of(&view, 1.5, 1.0).unwrap();
+        let held = HeldWeapon::of(&view, 1.5, 1.0).unwrap();
         let drop = (held.rotation * Vec3::NEG_Z).y - (held.clear_of_walls().rotation * Vec3::NEG_Z).y;
         assert_eq!(drop > 0.2, lowers);
     }
@@ -77,9 +77,9 @@ fn the_weapon_lowers_only_where_its_barrel_would_be_inside_something() {
 
 #[test]
 fn teammates_wear_one_color_and_a_watched_player_is_not_drawn_around_the_camera() {
-    let mut view = contest(Mode::TeamDeathmatch, 4);
+    let mut view = match_view(Mode::TeamDeathmatch, 4);
     let [me, enemy, mate] = [0, 1, 2].map(|number| color::worn(&view, PlayerId(number)));
     assert!(me == mate && me != enemy);
-    view.contest.as_mut().unwrap().spectating = Some(PlayerId(2));
+    view.match_view.as_mut().unwrap().spectating = Some(PlayerId(2));
     assert_eq!(Picture::own(&view).figures().map(|body| body.state.key.player.0).collect::<Vec<_>>(), [1, 3]);
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Vec2, vec2};
-use hitlab::internal::platform::gamepad::{AxisRange, Button, Decoder, DriftMeter, Gamepads, PadState};
+use hitlab::internal::platform::gamepad::{AxisRange, Decoder, DriftMeter, Gamepads, PadButton, PadState};
 
 const REPORT: (u16, u16, i32) = (0, 0, 0);
 
@@ -64,7 +64,7 @@ fn a_press_between_two_frames_is_seen_once() {
     for state in play(&mut wired_xbox(), &[(1, 0x130, 1), REPORT, (1, 0x130, 0), REPORT]) {
         feed.report(id, state);
     }
-    assert_eq!([(); 2].map(|()| gamepads.read()[0].state.buttons.has(Button::South)), [true, false]);
+    assert_eq!([(); 2].map(|()| gamepads.read()[0].state.buttons.has(PadButton::South)), [true, false]);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn the_suggested_dead_zone_covers_the_drift_and_a_touched_stick_gets_none() {
 fn the_directional_pad_reads_the_same_as_axes_and_as_buttons() {
     for (press, release) in [((3, 0x11, -1), (3, 0x11, 0)), ((1, 0x220, 1), (1, 0x220, 0))] {
         let states = play(&mut wired_xbox(), &[press, REPORT, release, REPORT]);
-        assert!(states[0].buttons.has(Button::Up) && !states[0].buttons.has(Button::Down));
+        assert!(states[0].buttons.has(PadButton::Up) && !states[0].buttons.has(PadButton::Down));
         assert!(states[1].buttons.is_empty());
     }
 }

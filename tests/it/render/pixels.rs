@@ -2,12 +2,12 @@
 
 use eframe::egui_wgpu::RenderState;
 use glam::{Vec3, vec3};
-use hitlab::geometry::Ray;
 use hitlab::internal::editor::shell::screenshot::headless_gpu;
-use hitlab::internal::editor::viewport::{Offscreen, Scene, shot_marks};
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::view::Camera;
-use hitlab::internal::render::{Lens, Picture, Renderer, color};
+use hitlab::internal::editor::viewport::{Offscreen, SceneView, shot_marks};
+use hitlab_render::{Lens, Picture, Renderer, color};
+use hitlab_rewind::geometry::Ray;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::view::Camera;
 
 use super::stage::{duel, shot};
 
@@ -122,7 +122,7 @@ fn another_thread_can_draw_a_screen_with_its_hud() {
     let gpu = headless_gpu().unwrap();
     let draw = move || {
         let (mut offscreen, view) = (Offscreen::new(&gpu, SIZE), duel("carbine", 10.0));
-        [true, false, true].map(|hud| offscreen.rgba(Scene::new(&view).hud(hud)).unwrap())
+        [true, false, true].map(|hud| offscreen.rgba(SceneView::new(&view).hud(hud)).unwrap())
     };
     let [first, bare, again] = std::thread::spawn(draw).join().unwrap();
     assert_eq!(first.len() as u32, SIZE[0] * SIZE[1] * 4);

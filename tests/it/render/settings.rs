@@ -2,10 +2,10 @@
 
 use eframe::egui::{Key, Modifiers};
 use hitlab::internal::editor::shell::{Command, Editor, Settings};
-use hitlab::internal::editor::viewport::{Bindings, Control, Controller, Device, Scene, Switch, Viewport};
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::body::SHOOTER;
-use hitlab::internal::platform::gamepad::Button;
+use hitlab::internal::editor::viewport::{Bindings, Control, Controller, InputDevice, SceneView, Switch, Viewport};
+use hitlab::internal::platform::gamepad::PadButton;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::SHOOTER;
 
 use super::stage::{duel, show};
 use crate::editor::desk::Desk;
@@ -75,10 +75,10 @@ fn stored_bindings_of_format_1_read_and_a_bad_one_is_named() {
     let read = load(include_str!("formats/preferences-1.json")).unwrap().preferences;
     assert_eq!((read.invert_stick, read.fov_deg, read.volume_percent), (true, Some(103.0), 40.0));
     assert_eq!(
-        read.bindings.places(Control::Jump, Device::Desk),
+        read.bindings.places(Control::Jump, InputDevice::Desk),
         [Some(Switch::WheelDown), Some(Switch::Key(Key::Space))]
     );
-    assert_eq!(read.bindings.control_of(Switch::Pad(Button::RightStick)), Some(Control::Slide));
+    assert_eq!(read.bindings.control_of(Switch::Pad(PadButton::RightStick)), Some(Control::Slide));
     assert_eq!(read.bindings.control_of(Switch::Key(Key::W)), Some(Control::Forward));
     for (names, cause) in
         [(r#""Spcae""#, "not a key"), (r#""Escape""#, "keeps for itself"), (r#""J", "K", "L""#, "takes two")]
@@ -91,7 +91,7 @@ fn stored_bindings_of_format_1_read_and_a_bad_one_is_named() {
 #[test]
 fn the_users_field_of_view_reaches_the_edge_of_the_screen() {
     let (view, hands) = (duel("carbine", 10.0), Controller::default());
-    let (shown, _) = show(&mut Viewport::default(), Scene::new(&view).played(&hands, Some(110.0)), [960.0, 540.0]);
+    let (shown, _) = show(&mut Viewport::default(), SceneView::new(&view).played(&hands, Some(110.0)), [960.0, 540.0]);
     let edge = shown.project(view.camera.eye + Angles::new(55.0, 0.0).direction()).unwrap();
     assert!((edge.x - 960.0).abs() < 0.1);
 }

@@ -1,22 +1,22 @@
 //! Sound, up to the device.
 
 use glam::Vec3;
-use hitlab::internal::assets::hud::Hud;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Silhouette;
-use hitlab::internal::assets::zone::Zone;
-use hitlab::internal::game::body::{SHOOTER, VICTIM};
-use hitlab::internal::game::effect::{EffectKind, MarkerState};
-use hitlab::internal::game::view::Camera;
-use hitlab::internal::platform::sound::{Cue, Listener, Mixer, SAMPLE_RATE, Silence, Sound, Speaker};
-use hitlab::internal::time::ms;
+use hitlab::internal::platform::sound::{Ears, Mixer, SAMPLE_RATE, Silence, Sound, SoundCue, Speaker};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::hud::Hud;
+use hitlab_sim::assets::weapon::Silhouette;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::body::{SHOOTER, VICTIM};
+use hitlab_sim::game::effect::{EffectKind, MarkerState};
+use hitlab_sim::game::view::Camera;
+use hitlab_sim::time::ms;
 
 use super::stage::duel;
 
 const RIFLE: Sound = Sound::Shot { silhouette: Silhouette::Rifle, suppressed: false };
 
 /// The energy in the left and in the right channel.
-fn mixed(cues: impl IntoIterator<Item = Cue>) -> [f32; 2] {
+fn mixed(cues: impl IntoIterator<Item = SoundCue>) -> [f32; 2] {
     let (mut mixer, mut pairs) = (Mixer::default(), vec![[0.0; 2]; SAMPLE_RATE as usize]);
     cues.into_iter().for_each(|cue| mixer.play(cue));
     mixer.fill(&mut pairs);
@@ -27,14 +27,15 @@ fn mixed(cues: impl IntoIterator<Item = Cue>) -> [f32; 2] {
 #[test]
 fn a_shot_comes_from_its_side_and_is_quieter_far_away_behind_a_wall_or_suppressed() {
     let camera = Camera::default();
-    let at = |sound, meters: f32, walled| mixed([Cue::placed(sound, camera.eye + Vec3::X * meters, &camera, walled)]);
+    let at =
+        |sound, meters: f32, walled| mixed([SoundCue::placed(sound, camera.eye + Vec3::X * meters, &camera, walled)]);
     let [left, right] = at(RIFLE, 5.0, false);
     let suppressed = Sound::Shot { silhouette: Silhouette::Rifle, suppressed: true };
     assert!(right > left * 10.0 && left > 0.0);
     assert!(
         [at(RIFLE, 30.0, false), at(RIFLE, 5.0, true), at(suppressed, 5.0, false)].iter().all(|it| it[1] < right / 2.0)
     );
-    assert!(mixed([Cue::own(RIFLE); 100])[0] > right);
+    assert!(mixed([SoundCue::own(RIFLE); 100])[0] > right);
 }
 
 #[test]
@@ -42,7 +43,7 @@ fn each_effect_is_heard_once_and_a_hit_sounds_when_its_marker_shows() {
     for (name, expected) in
         [("default", [vec![RIFLE, Sound::Hit], vec![]]), ("confirmed", [vec![RIFLE], vec![Sound::Hit]])]
     {
-        let (mut view, mut listener, hud) = (duel("carbine", 10.0), Listener::default(), Hud::built_in(name).unwrap());
+        let (mut view, mut listener, hud) = (duel("carbine", 10.0), Ears::default(), Hud::built_in(name).unwrap());
         let marker = |state| EffectKind::Marker { shot: 1, zone: Zone::Chest, state, damage: 30.0 };
         view.effects.add(view.time, EffectKind::Muzzle { player: VICTIM });
         assert_eq!(listener.hear(&view, &hud), []);
@@ -62,7 +63,7 @@ fn each_effect_is_heard_once_and_a_hit_sounds_when_its_marker_shows() {
 #[test]
 fn a_device_that_fails_says_why_and_is_left_alone_until_it_is_tried_again() {
     let mut speaker = Speaker::on(|_| Err(Silence("it is unplugged".to_owned())));
-    speaker.play(vec![Cue::own(Sound::Beep)]);
+    speaker.play(vec![SoundCue::own(Sound::Beep)]);
     while speaker.silence().is_none() {
         std::thread::yield_now();
     }

@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Pos2, Rect};
 use glam::Vec3;
-use hitlab::internal::assets::contest::Mode;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::editor::ui::theme;
-use hitlab::internal::editor::viewport::{Scene, Shown, Viewport};
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::body::{Blend, BodyKey, BodyState, Motion, PlayerId, SHOOTER, VICTIM, Vitals};
-use hitlab::internal::game::contest::{Board, Flow, Item, Kit, Phase, Standing, Team};
-use hitlab::internal::game::gun::{Gun, Sway};
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::rules::Rules;
-use hitlab::internal::game::shot::{Claim, End, Outcome, Path, ShotId};
-use hitlab::internal::game::view::{BodyView, Me, Posed, View};
-use hitlab::internal::judge::record::{Compensation, Judged, Seen, ShotRecord};
-use hitlab::internal::time::{Instant, Span, ms};
+use hitlab::internal::editor::viewport::{SceneView, ShownViewport, Viewport};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::matches::Mode;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::{Blend, BodyKey, BodyMotion, BodyState, PlayerId, SHOOTER, VICTIM, Vitals};
+use hitlab_sim::game::gun::{Gun, Sway};
+use hitlab_sim::game::matches::{Board, Flow, Item, Kit, Phase, Standing, Team};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::game::shot::{Claim, End, Outcome, Path, ShotId};
+use hitlab_sim::game::view::{BodyView, Me, Posed, View};
+use hitlab_sim::judge::record::{Compensation, Judged, Seen, ShotRecord};
+use hitlab_sim::time::{Instant, Span, ms};
 
 pub fn standing(player: PlayerId, position: Vec3, yaw: f32) -> BodyState {
-    let motion = Motion { position, look: Angles::new(yaw, 0.0), grounded: true, ..Motion::default() };
+    let motion = BodyMotion { position, look: Angles::new(yaw, 0.0), grounded: true, ..BodyMotion::default() };
     BodyState { key: BodyKey { player, life: 0 }, motion, slot: 0, alive: true }
 }
 
@@ -77,7 +77,7 @@ pub fn shot(view: &View, tested_m: f32, live_m: f32) -> ShotRecord {
 }
 
 /// The first player's view of a live match, far above the map. Teams alternate, and everyone else stands in a row ahead.
-pub fn contest(mode: Mode, players: u8) -> View {
+pub fn match_view(mode: Mode, players: u8) -> View {
     let (rules, mut view) = (Arc::new(Rules::new(&Setup::of_mode(mode), Seed(1))), duel("carbine", 10.0));
     let place = |number: u8| Vec3::new(f32::from(number) * 2.0 - 3.0, 50.0, -10.0);
     let body = |number| BodyView::posed(&rules, standing(PlayerId(number), place(number), 180.0), view.time);
@@ -97,13 +97,13 @@ pub fn contest(mode: Mode, players: u8) -> View {
 }
 
 pub fn change_board(view: &mut View, change: impl FnOnce(&mut Board)) {
-    let mut board = Board::clone(&view.contest.as_ref().unwrap().board);
+    let mut board = Board::clone(&view.match_view.as_ref().unwrap().board);
     change(&mut board);
     view.follow_board(&Arc::new(board));
 }
 
 /// One frame of a viewport in a pane of this size, and what it painted.
-pub fn show(viewport: &mut Viewport, scene: Scene, size: [f32; 2]) -> (Shown, Vec<egui::Shape>) {
+pub fn show(viewport: &mut Viewport, scene: SceneView, size: [f32; 2]) -> (ShownViewport, Vec<egui::Shape>) {
     let context = egui::Context::default();
     theme::install(&context);
     context.set_missing_glyph_policy(egui::epaint::text::MissingGlyphPolicy::Panic);
@@ -117,7 +117,7 @@ pub fn show(viewport: &mut Viewport, scene: Scene, size: [f32; 2]) -> (Shown, Ve
 }
 
 /// Each text that was painted, and where.
-pub fn placed_texts(viewport: &mut Viewport, scene: Scene, size: [f32; 2]) -> Vec<(String, Rect)> {
+pub fn placed_texts(viewport: &mut Viewport, scene: SceneView, size: [f32; 2]) -> Vec<(String, Rect)> {
     let texts = show(viewport, scene, size).1.into_iter().filter_map(|shape| match shape {
         egui::Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
         _ => None,
@@ -125,6 +125,6 @@ pub fn placed_texts(viewport: &mut Viewport, scene: Scene, size: [f32; 2]) -> Ve
     texts.collect()
 }
 
-pub fn texts(scene: Scene) -> Vec<String> {
+pub fn texts(scene: SceneView) -> Vec<String> {
     placed_texts(&mut Viewport::default(), scene, [960.0, 540.0]).into_iter().map(|(text, _)| text).collect()
 }

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use eframe::egui::{self, Ui};
 use glam::{Vec2, Vec3, vec3};
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::{Silhouette, Weapon};
-use hitlab::internal::assets::zone::Zone;
 use hitlab::internal::editor::ui;
-use hitlab::internal::editor::viewport::{Scene, Viewport};
-use hitlab::internal::game::angles::Angles;
-use hitlab::internal::game::body::{SHOOTER, VICTIM};
-use hitlab::internal::game::effect::{EffectKind, Kill, MarkerState};
-use hitlab::internal::game::view::{BodyView, Camera, View};
-use hitlab::internal::render::{Held, Lens, Picture, color};
-use hitlab::internal::time::ms;
+use hitlab::internal::editor::viewport::{SceneView, Viewport};
+use hitlab_render::{HeldWeapon, Lens, Picture, color};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::{Silhouette, Weapon};
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::{SHOOTER, VICTIM};
+use hitlab_sim::game::effect::{EffectKind, Kill, MarkerState};
+use hitlab_sim::game::view::{BodyView, Camera, View};
+use hitlab_sim::time::ms;
 
 use super::stage::{duel, shot, show, standing, texts};
 use crate::editor::desk::Desk;
@@ -37,10 +37,10 @@ fn the_field_of_view_is_horizontal_on_a_wide_screen_and_the_aim_is_its_middle() 
 fn aiming_puts_every_weapons_socket_on_the_line_of_sight() {
     for (name, _) in Weapon::BUILT_IN {
         let mut view = duel(name, 10.0);
-        assert!(Held::of(&view, 1.5, 1.0).unwrap().socket().x > 0.1, "{name}");
-        view.me.as_mut().unwrap().body.motion.sights = 1.0;
+        assert!(HeldWeapon::of(&view, 1.5, 1.0).unwrap().socket().x > 0.1, "{name}");
+        view.me.as_mut().unwrap().body.motion.ads = 1.0;
         std::sync::Arc::make_mut(&mut view.rules).weapon.model.sight_socket = [-0.03, 0.11, 0.02];
-        let socket = Held::of(&view, 1.5, 1.0).unwrap().socket();
+        let socket = HeldWeapon::of(&view, 1.5, 1.0).unwrap().socket();
         let is_blade = view.weapon().model.silhouette == Silhouette::Knife;
         assert!(is_blade || (socket.truncate().length() < 1e-6 && socket.z < 0.0), "{name}: {socket}");
     }
@@ -50,7 +50,7 @@ fn aiming_puts_every_weapons_socket_on_the_line_of_sight() {
 fn the_crosshair_opens_to_where_the_widest_shot_would_land() {
     let mut view = duel("carbine", 10.0);
     view.me.as_mut().unwrap().spread_deg = 4.0;
-    let (shown, shapes) = show(&mut Viewport::default(), Scene::new(&view), [960.0, 540.0]);
+    let (shown, shapes) = show(&mut Viewport::default(), SceneView::new(&view), [960.0, 540.0]);
     let edge = shown.project(view.camera.eye + Angles::new(4.0, 0.0).direction()).unwrap();
     assert!(
         shapes
@@ -64,7 +64,7 @@ fn damage_is_shown_only_once_confirmed_and_a_retraction_says_so() {
     let mut view = duel("carbine", 10.0);
     let mut after = |state| {
         view.effects.add(view.time, EffectKind::Marker { shot: 3, zone: Zone::Head, state, damage: 47.0 });
-        let texts = texts(Scene::new(&view));
+        let texts = texts(SceneView::new(&view));
         ["47", "retracted"].map(|word| texts.iter().any(|text| text == word))
     };
     assert_eq!(after(MarkerState::Predicted), [false, false]);
@@ -76,10 +76,10 @@ fn damage_is_shown_only_once_confirmed_and_a_retraction_says_so() {
 fn the_legend_says_how_far_each_pose_is_from_what_the_shooter_saw() {
     let view = duel("carbine", 10.0);
     let mut record = shot(&view, 0.25, 1.5);
-    let legend = texts(Scene::new(&view).shot(Some(&record)));
+    let legend = texts(SceneView::new(&view).shot(Some(&record)));
     assert!(["25 cm off", "150 cm off"].iter().all(|figure| legend.iter().any(|text| text == figure)), "{legend:?}");
     record.judged = None;
-    assert_eq!(texts(Scene::new(&view).shot(Some(&record))).iter().filter(|text| *text == "no record").count(), 2);
+    assert_eq!(texts(SceneView::new(&view).shot(Some(&record))).iter().filter(|text| *text == "no record").count(), 2);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn every_weapons_hud_draws_in_any_pane() {
         let kill = Kill { killer: SHOOTER, victim: VICTIM, shot: 1, slot: 0, zone: Zone::Head, time: view.time };
         view.effects.add(view.time, EffectKind::Kill(kill));
         view.effects.add(view.time, EffectKind::Hurt { from: view.camera.eye });
-        let (_, shapes) = show(&mut Viewport::default(), Scene::new(&view).hint("Click to take control"), size);
+        let (_, shapes) = show(&mut Viewport::default(), SceneView::new(&view).hint("Click to take control"), size);
         assert!(shapes.iter().all(|shape| !shape.visual_bounding_rect().any_nan()), "{name}");
     }
 }
@@ -106,7 +106,7 @@ fn the_orbit_starts_with_both_players_in_view_and_no_wall_before_them() {
     {
         let mut view = duel("carbine", 10.0);
         view.bodies = vec![BodyView::posed(&view.rules, standing(VICTIM, place, 0.0), view.time)];
-        let (shown, _) = show(&mut Viewport::default(), Scene::new(&view).orbit(true), size);
+        let (shown, _) = show(&mut Viewport::default(), SceneView::new(&view).orbit(true), size);
         for feet in [Vec3::ZERO, place] {
             let inside = |height: f32| shown.response.rect.contains(shown.project(feet + Vec3::Y * height).unwrap());
             assert!(inside(0.0) && inside(1.9), "{place} in {size:?}");
@@ -118,7 +118,7 @@ fn the_orbit_starts_with_both_players_in_view_and_no_wall_before_them() {
 #[test]
 fn dragging_takes_the_camera_and_a_button_gives_it_back() {
     fn draw((viewport, view, eye): &mut (Viewport, View, Vec3), ui: &mut Ui) {
-        *eye = viewport.show(ui, None, Scene::new(view).orbit(true)).lens.eye;
+        *eye = viewport.show(ui, None, SceneView::new(view).orbit(true)).lens.eye;
     }
     let mut desk = Desk::showing((Viewport::default(), duel("carbine", 10.0), Vec3::ZERO), draw);
     let framed = desk.state.2;

@@ -1,8 +1,8 @@
 //! The replay file: what is saved comes back, and nothing else ever does.
 
-use hitlab::internal::assets::zone::Zone;
-use hitlab::internal::replay::file::{ClipError, read, write};
-use hitlab::internal::replay::{Note, Role};
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::replay::file::{ClipError, read, write};
+use hitlab_sim::replay::{Note, Role};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;

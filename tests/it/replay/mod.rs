@@ -9,14 +9,14 @@ mod workspace;
 
 use std::sync::LazyLock;
 
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::view::View;
 use hitlab::internal::platform::setup;
-use hitlab::internal::replay::{Clip, DEFAULT_WINDOW};
-use hitlab::internal::sim::Sim;
-use hitlab::internal::sim::clips::{Clips, first_kill};
-use hitlab::internal::time::{Instant, Span, ms};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::view::View;
+use hitlab_sim::replay::{Clip, DEFAULT_WINDOW};
+use hitlab_sim::sim::Sim;
+use hitlab_sim::sim::clips::{Clips, first_kill};
+use hitlab_sim::time::{Instant, Span, ms};
 
 /// The first kill of the default duel at 150 ms.
 static KILL: LazyLock<Clip> = LazyLock::new(|| kill_in(&duel_at(150.0), 1));

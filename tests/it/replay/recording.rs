@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hitlab::geometry::Ray;
-use hitlab::internal::assets::scenario::Bot;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
-use hitlab::internal::game::angles::degrees_between;
-use hitlab::internal::game::body::{BodyKey, BodyState, Motion, PlayerId, SHOOTER, VICTIM, WorldState};
-use hitlab::internal::game::effect::EffectKind;
-use hitlab::internal::game::rules::Rules;
-use hitlab::internal::replay::{Events, Recorder, Role, Source, file};
-use hitlab::internal::sim::Observer;
+use hitlab_rewind::geometry::Ray;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::scenario::Bot;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::game::angles::degrees_between;
+use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId, SHOOTER, VICTIM, WorldState};
+use hitlab_sim::game::effect::EffectKind;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::replay::{Events, PictureSource, Recorder, Role, file};
+use hitlab_sim::sim::Observer;
 
 use super::*;
 
@@ -44,9 +44,9 @@ fn furthest_shift(one: &View, other: &View) -> f32 {
 fn crowd(rules: &Arc<Rules>, at: Instant, bodies: impl Iterator<Item = (u8, u32)>) -> View {
     let body = |(player, life): (u8, u32)| BodyState {
         key: BodyKey { player: PlayerId(player), life },
-        motion: Motion {
+        motion: BodyMotion {
             position: Vec3::new(f32::from(player), 0.0, at.secs() as f32 + 50.0 * life as f32),
-            ..Motion::default()
+            ..BodyMotion::default()
         },
         slot: 0,
         alive: true,
@@ -206,7 +206,7 @@ fn a_lone_victim_sees_its_own_recording_from_the_killers_eyes_and_is_told_so() {
     assert_eq!((clip.killer, clip.tracks.len()), (KILL.killer, 1));
     assert_eq!(
         Role::ALL.map(|role| clip.source(role)),
-        [Some(Source::Borrowed(Some(KILL.victim))), Some(Source::Recorded), None]
+        [Some(PictureSource::Borrowed(Some(KILL.victim))), Some(PictureSource::Recorded), None]
     );
     assert!(clip.source(Role::Killer).unwrap().caveat().unwrap().contains("from the killer's eyes"));
 

@@ -1,11 +1,11 @@
 //! A clip keeps what it takes to explain each shot and to judge it again.
 
-use hitlab::internal::assets::netcode::Policy;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
-use hitlab::internal::judge::Cause;
-use hitlab::internal::judge::record::Compensation;
-use hitlab::internal::replay::{Role, file};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::netcode::Policy;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::judge::Cause;
+use hitlab_sim::judge::record::Compensation;
+use hitlab_sim::replay::{Role, file};
 
 use super::*;
 

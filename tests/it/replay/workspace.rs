@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
-use hitlab::internal::editor::replay::Film;
+use hitlab::internal::editor::replay::ClipRender;
 use hitlab::internal::editor::shell::screenshot::headless_gpu;
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
-use hitlab::internal::replay::file;
+use hitlab_sim::replay::file;
 use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
 
@@ -121,7 +121,7 @@ fn a_gif_and_png_frames_show_the_same_moving_pictures() {
     let (gpu, start) = (headless_gpu().unwrap(), KILL.climax().unwrap() - ms(400));
     let clip = Arc::new(KILL.clone());
     let (framing, cameras, range) = (Default::default(), Default::default(), (start, start + ms(250)));
-    let film = Film { clip, framing, cameras, range, speed: 1.0, fps: 10, size: [160, 90] };
+    let film = ClipRender { clip, framing, cameras, range, speed: 1.0, fps: 10, size: [160, 90] };
     let (gif, png) = (folder.path().join("kill.gif"), folder.path().join("kill.png"));
     let paths = [gif.clone(), png];
     let mut job = desk.with(Tab::Replay, |_, cx| {

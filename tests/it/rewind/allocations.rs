@@ -4,10 +4,11 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
-use hitlab::geometry::Shape;
-use hitlab::internal::bench::rewind::{Crowd, TICKS_KEPT, there_and_back};
-use hitlab::internal::game::random::Seed;
-use hitlab::rewind::{BodyId, Capacity, History, Part, Strategy};
+use hitlab_lab::rewind::{Crowd, TICKS_KEPT, measure, there_and_back};
+use hitlab_rewind::geometry::Shape;
+use hitlab_rewind::{BodyId, Capacity, History, Part, Strategy};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::{Span, ms};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
@@ -86,4 +87,14 @@ fn a_query_and_a_steady_tick_allocate_nothing() {
         let ticks = allocations_in(|| record(&mut history, 2 * TICKS_KEPT..150));
         assert_eq!((queries, ticks), (0, 0), "{strategy:?}");
     }
+}
+
+#[test]
+fn the_benchmark_reports_what_its_stopwatch_says_and_states_take_less_room_than_poses() {
+    let clock = Cell::new(Span::ZERO);
+    let stopwatch = || clock.replace(clock.get() + ms(32));
+    let [poses, states] =
+        [Strategy::StoredPoses, Strategy::AnimationState].map(|strategy| measure(10, strategy, Seed(1), &stopwatch));
+    assert_eq!((poses.ray_ns, poses.record_us), (15_625.0, 1000.0));
+    assert!(states.bytes * 2 < poses.bytes, "{states:?} against {poses:?}");
 }

@@ -1,9 +1,10 @@
-//! The limits that docs/files.md states. Past one, a file is refused with that limit.
+//! The limits that docs/reference/files.md states. Past one, a file is refused with that limit.
 
 use std::fs::File;
 
-use hitlab::internal::assets::document::{FileKind, MAX_DEPTH};
-use hitlab::internal::assets::recording::{Cause, MAX_CELLS, Recording};
+use hitlab::internal::platform::disk::AssetKind;
+use hitlab_import::pings::{MAX_CELLS, RecordingCause};
+use hitlab_schema::document::MAX_DEPTH;
 
 use crate::program::hitlab;
 
@@ -29,7 +30,7 @@ fn a_file_past_its_size_is_refused_by_each_command_that_reads_it() {
 #[test]
 fn brackets_nested_without_end_are_refused_in_every_kind() {
     for (kind, opening) in
-        FileKind::ALL.into_iter().flat_map(|kind| ["(", "[", "Some(", "(a:"].map(|open| (kind, open)))
+        AssetKind::ALL.into_iter().flat_map(|kind| ["(", "[", "Some(", "(a:"].map(|open| (kind, open)))
     {
         let error = (kind.check)(&opening.repeat(100_000)).unwrap_err().to_string();
         assert!(error.contains(&MAX_DEPTH.to_string()), "{} {opening}: {error}", kind.name);
@@ -38,29 +39,32 @@ fn brackets_nested_without_end_are_refused_in_every_kind() {
 
 #[test]
 fn comments_nested_without_end_are_refused() {
-    assert!((FileKind::ALL[0].check)(&"/*".repeat(500_000)).is_err());
+    assert!((AssetKind::ALL[0].check)(&"/*".repeat(500_000)).is_err());
 }
 
 #[test]
 fn a_gap_in_sequence_numbers_cannot_ask_for_more_probes_than_the_limit() {
-    let error = Recording::parse("seq,rtt_ms\n1,20\n2,21\n4000000000,20\n", None).unwrap_err();
-    assert_eq!(error.cause, Cause::TooLong);
+    let error = hitlab_import::pings::parse("seq,rtt_ms\n1,20\n2,21\n4000000000,20\n", None).unwrap_err();
+    assert_eq!(error.cause, hitlab_sim::assets::recording::BadSamples::TooLong.into());
 }
 
 #[test]
 fn a_recording_with_a_time_centuries_away_is_refused() {
-    let error = Recording::parse("sent_ms,rtt_ms\n0,20\n1000,21\n9000000000000,20\n", None).unwrap_err();
-    assert_eq!(error.cause, Cause::TooFarApart);
+    let error = hitlab_import::pings::parse("sent_ms,rtt_ms\n0,20\n1000,21\n9000000000000,20\n", None).unwrap_err();
+    assert_eq!(error.cause, hitlab_sim::assets::recording::BadSamples::TooFarApart.into());
 }
 
 #[test]
 fn a_recording_with_too_long_a_line_is_refused_at_that_line() {
-    let error = Recording::parse(&format!("20\r\n{}", "time=".repeat(20_000)), None).unwrap_err();
-    assert_eq!((error.cause, error.place), (Cause::LongLine, Some((2, 1))));
+    let error = hitlab_import::pings::parse(&format!("20\r\n{}", "time=".repeat(20_000)), None).unwrap_err();
+    assert_eq!((error.cause, error.place), (RecordingCause::LongLine, Some((2, 1))));
 }
 
 #[test]
 fn a_table_of_too_many_cells_is_refused_before_it_is_cut() {
     let row = ",".repeat(50_000) + "\n";
-    assert_eq!(Recording::parse(&row.repeat(MAX_CELLS / 50_000 + 1), None).unwrap_err().cause, Cause::TooLarge);
+    assert_eq!(
+        hitlab_import::pings::parse(&row.repeat(MAX_CELLS / 50_000 + 1), None).unwrap_err().cause,
+        RecordingCause::TooLarge
+    );
 }

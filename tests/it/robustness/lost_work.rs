@@ -7,9 +7,9 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::platform::runs;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::Weapon;
 use tempfile::TempDir;
 
 const HITLAB: &str = env!("CARGO_BIN_EXE_hitlab");

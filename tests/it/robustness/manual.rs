@@ -16,7 +16,7 @@ fn commands(words: &[&str]) -> Vec<String> {
 
 #[test]
 fn every_command_is_in_the_manual() {
-    let (page, all) = (include_str!("../../../docs/commands.md"), commands(&[]));
+    let (page, all) = (include_str!("../../../docs/reference/commands.md"), commands(&[]));
     assert!(all.len() > 10);
     for command in all {
         assert!(page.contains(&format!("hitlab {command}")), "{command}");
@@ -32,7 +32,9 @@ fn every_command_is_in_the_manual() {
 #[test]
 fn every_link_between_pages_leads_to_a_page_and_its_heading() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let shelves =
+        ["guides", "reference", "internals"].map(|shelf| fs::read_dir(root.join("docs").join(shelf)).unwrap());
+    let pages = shelves.into_iter().flatten().map(|entry| entry.unwrap().path());
     let anchor = |heading: &str| {
         let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
         words.chars().filter(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_')).collect::<String>()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hitlab::internal::assets::schema::{Kind, Value};
+use hitlab_schema::{Kind, Value};
 use rand::RngExt;
 use rand_pcg::Pcg64;
 

@@ -2,27 +2,27 @@
 
 use std::sync::Arc;
 
-use hitlab::internal::assets::aim_profile::AimProfile;
-use hitlab::internal::assets::aim_profile::curves::CurveKind;
-use hitlab::internal::assets::aim_profile::export::Format;
-use hitlab::internal::assets::aim_profile::import::{self, Found};
-use hitlab::internal::assets::contest::{Armory, Mode};
-use hitlab::internal::assets::document::FileKind;
-use hitlab::internal::assets::recording::Recording;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::assets::shot_log::ShotLog;
-use hitlab::internal::assets::text::decode;
-use hitlab::internal::assets::weapon::table::{Binding, Sheet, TableMapping};
-use hitlab::internal::bench::lab::{Comparison, Run, Shown, report};
-use hitlab::internal::bench::shots::Review;
-use hitlab::internal::game::body::SHOOTER;
-use hitlab::internal::game::random::Seed;
+use hitlab::internal::platform::disk::AssetKind;
 use hitlab::internal::platform::setup::check_playable;
-use hitlab::internal::replay::{Clip, Role, file, json};
-use hitlab::internal::sim::clips::Clips;
-use hitlab::internal::sim::{Direction, Sim};
-use hitlab::internal::time::ms;
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::settings::curves::CurveKind;
+use hitlab_import::curves::export::CurveFormat;
+use hitlab_import::curves::import;
+use hitlab_import::curves::import::FoundCurves;
+use hitlab_import::shot_log::ShotLog;
+use hitlab_import::text::decode;
+use hitlab_import::weapon_table::{Binding, Sheet, TableMapping};
+use hitlab_lab::harness::{Comparison, NamedRun, Run, report};
+use hitlab_lab::shots::Review;
+use hitlab_schema::{Asset, Reflect};
+use hitlab_sim::assets::matches::{Armory, Mode};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::SHOOTER;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::replay::{Clip, Role, file, json};
+use hitlab_sim::sim::clips::Clips;
+use hitlab_sim::sim::{Direction, Sim};
+use hitlab_sim::time::ms;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -121,11 +121,16 @@ fn fuzz_recordings() {
     let mut setup = quick_duel();
     fuzz(2000, |random| {
         let text = decode(&damaged_text(pick(&samples, random), random)).text;
-        let Ok(recording) = Recording::parse(&text, pick(&[None, None, None, Some("2")], random)) else { return false };
+        let Ok(recording) = hitlab_import::pings::parse(&text, pick(&[None, None, None, Some("2")], random)) else {
+            return false;
+        };
         let summary = recording.summary();
         assert!(summary.min_ms <= summary.median_ms && summary.median_ms <= summary.max_ms, "{text}");
         if recording.samples().len() < 1000 {
-            assert_eq!(Recording::parse(&recording.to_text(), None).unwrap().summary().replies, summary.replies);
+            assert_eq!(
+                hitlab_import::pings::parse(&recording.to_text(), None).unwrap().summary().replies,
+                summary.replies
+            );
         }
         if random.random_ratio(1, 100) {
             setup.recordings[0] = Some(Arc::new(recording));
@@ -137,11 +142,11 @@ fn fuzz_recordings() {
 
 #[test]
 fn fuzz_ron_reading() {
-    let kinds: Vec<FileKind> = FileKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty()).collect();
+    let kinds: Vec<AssetKind> = AssetKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty()).collect();
     fuzz(1500, |random| {
         let kind = pick(&kinds, random);
         let text = decode(&damaged_text(pick(kind.built_in, random).1, random)).text;
-        FileKind::identify(&text, "a.ron".as_ref());
+        AssetKind::identify(&text, "a.ron".as_ref());
         let Err(error) = (kind.check)(&text) else { return true };
         assert!(!error.faults.is_empty() && error.faults.iter().all(|fault| text.get(fault.span.clone()).is_some()));
         false
@@ -173,8 +178,8 @@ fn fuzz_valid_files_in_play() {
                 _ => setup.scenario = pushed(random),
             }
         }
-        if let Some(contest) = &mut setup.scenario.contest {
-            (contest.players, setup.armory) = (contest.players.min(4), Armory::standard());
+        if let Some(match_rules) = &mut setup.scenario.match_rules {
+            (match_rules.players, setup.armory) = (match_rules.players.min(4), Armory::standard());
         }
         if check_playable(&setup.scenario, &setup.map).is_err() {
             return false;
@@ -203,7 +208,7 @@ fn fuzz_saved_runs() {
     fuzz(200, |random| {
         let Ok(run) = Run::from_text(&decode(&damaged_text(sample, random)).text) else { return false };
         assert!(report::json(&run).is_object() && !report::csv(&run).is_empty());
-        assert!(report::html(&[Shown { run: &run, name: "A" }]).contains("</html>"));
+        assert!(report::html(&[NamedRun { run: &run, name: "A" }]).contains("</html>"));
         Comparison::of(&original, &run).is_ok_and(|comparison| !comparison.summary().is_empty())
     });
 }
@@ -244,13 +249,13 @@ fn fuzz_weapon_tables() {
 
 #[test]
 fn fuzz_curves() {
-    let exported = Format::ALL.map(|format| format.write(&AimProfile::default(), CurveKind::Response));
+    let exported = CurveFormat::ALL.map(|format| format.write(&AimProfile::default(), CurveKind::Response));
     let samples = [&exported[..], &["0, 0\n0.25, 0.1\n0.5, 0.3\n1, 1\n".to_owned()]].concat();
     fuzz(300, |random| {
         let text = decode(&damaged_text(&pick(&samples, random), random)).text;
         let mut profile = AimProfile::default();
         let applied = match import::read(&text) {
-            Ok(Found::Curves(curves)) => curves[0].apply(pick(&CurveKind::ALL, random), &mut profile).is_ok(),
+            Ok(FoundCurves::Curves(curves)) => curves[0].apply(pick(&CurveKind::ALL, random), &mut profile).is_ok(),
             found => found.is_ok(),
         };
         assert_eq!(profile.problems().first(), None, "{text}");

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use hitlab::internal::assets::document::FileKind;
-use hitlab::internal::assets::scenario::Scenario;
+use hitlab::internal::platform::disk::AssetKind;
 use hitlab::internal::platform::{disk, setup};
+use hitlab_sim::assets::scenario::Scenario;
 
 use crate::program::{hitlab, hitlab_json};
 
@@ -15,7 +15,7 @@ fn init_writes_every_built_in_and_never_over_an_edit() {
     let project = folder.path().join("my game é");
     let (name, carbine) = (project.to_str().unwrap(), project.join("weapons").join("carbine.ron"));
     assert_eq!(hitlab(&["init", name]).code, Some(0));
-    let built_in: usize = FileKind::ALL.iter().map(|kind| kind.built_in.len()).sum();
+    let built_in: usize = AssetKind::ALL.iter().map(|kind| kind.built_in.len()).sum();
     assert_eq!(hitlab_json(&["check", name])["files"].as_array().unwrap().len(), built_in);
 
     fs::write(&carbine, "Weapon(name: \"Mine\")").unwrap();

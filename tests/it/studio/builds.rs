@@ -2,18 +2,18 @@
 
 use std::f32::consts::PI;
 
-use hitlab::internal::assets::character::{Character, HitShape, Solid};
-use hitlab::internal::bench::lab::{Tally, registry};
-use hitlab::internal::bench::size::{ABOUT, Exposure, HIT_RATE, Pose, Side};
-use hitlab::internal::game::random::Seed;
+use hitlab_lab::harness::{Tally, registry};
+use hitlab_lab::size::{ABOUT, Exposure, HIT_RATE, HeldPose, ViewSide};
+use hitlab_sim::assets::character::{Character, Hitbox, Solid};
+use hitlab_sim::game::random::Seed;
 
 use crate::program::hitlab_json;
 
 #[test]
 fn a_ball_has_the_area_and_the_hit_rate_that_geometry_gives() {
-    let ball = HitShape { shape: Solid::Sphere { center: [0.0; 3], radius: 0.3 }, ..HitShape::default() };
+    let ball = Hitbox { shape: Solid::Sphere { center: [0.0; 3], radius: 0.3 }, ..Hitbox::default() };
     let character = Character { shapes: vec![ball], ..Character::default() };
-    let expose = |trial| Exposure::new(&character, Pose::Run, Side::Any, Seed(trial));
+    let expose = |trial| Exposure::new(&character, HeldPose::Run, ViewSide::Any, Seed(trial));
     assert!((expose(0).area_m2() / (PI * 0.09) - 1.0).abs() < 0.01);
 
     let rate = Tally::of(&ABOUT, (0..80).map(|trial| expose(trial).shoot(20.0, 1.0))).estimate(&HIT_RATE).unwrap();

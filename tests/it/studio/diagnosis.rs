@@ -1,6 +1,6 @@
 //! Logs that Hitlab's engine wrote under a known fault, diagnosed with nothing but times and geometry.
 
-use hitlab::internal::bench::shots::Fault;
+use hitlab_lab::shots::PoseFault;
 use serde_json::Value;
 
 use super::review;
@@ -62,9 +62,9 @@ fn a_correct_engine_is_clean_with_pellets_and_melee_too() {
 fn faults_of_animation_are_pose_mismatches() {
     for flaw in ["animation_offset_ms=100", "limbs_not_rewound=true --target crouch"] {
         let found = review(&logged(&format!("--set netcode.flaws.{flaw}"), &[]).1).whole;
-        assert_eq!((found.fault, found.offset), (Some(Fault::PoseMismatch), None), "{flaw}");
+        assert_eq!((found.fault, found.offset), (Some(PoseFault::PoseMismatch), None), "{flaw}");
         assert!(
-            found.causes[&Fault::PoseMismatch] * 10 >= (found.seen_hits - found.confirmed) * 9,
+            found.causes[&PoseFault::PoseMismatch] * 10 >= (found.seen_hits - found.confirmed) * 9,
             "{flaw}: {found:?}"
         );
     }
@@ -75,7 +75,7 @@ fn a_cap_is_found_where_ages_vary_and_has_to_be_stated_where_they_do_not() {
     let varied = review(&logged("--max-rewind 90 --jitter 15", &["max_rewind_ms"]).1).whole;
     assert_eq!(
         (varied.fault, varied.cap_ms.map(f64::round), varied.cap_is_inferred),
-        (Some(Fault::Cap), Some(90.0), true)
+        (Some(PoseFault::Cap), Some(90.0), true)
     );
 
     let (_, steady) = logged("--max-rewind 50", &["max_rewind_ms"]);
@@ -87,6 +87,6 @@ fn a_cap_is_found_where_ages_vary_and_has_to_be_stated_where_they_do_not() {
 fn shots_too_far_apart_to_show_the_motion_give_no_offset() {
     for weapon in ["sniper-rifle", "knife"] {
         let found = review(&logged(&format!("--weapon {weapon} --set netcode.flaws.clock_bias_ms=40"), &[]).1).whole;
-        assert_eq!((found.fault, found.offset), (Some(Fault::Unclear), None), "{weapon}");
+        assert_eq!((found.fault, found.offset), (Some(PoseFault::Unclear), None), "{weapon}");
     }
 }

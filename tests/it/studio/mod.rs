@@ -6,8 +6,8 @@ mod reading;
 #[cfg(feature = "editor")]
 mod workspaces;
 
-use hitlab::internal::assets::shot_log::ShotLog;
-use hitlab::internal::bench::shots::Review;
+use hitlab_import::shot_log::ShotLog;
+use hitlab_lab::shots::Review;
 
 const LOG_1: &str = include_str!("formats/shot-log-1.jsonl");
 

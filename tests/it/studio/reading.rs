@@ -1,11 +1,11 @@
 //! Shot logs as other engines and their serializers write them.
 
 use glam::{DQuat, DVec3};
-use hitlab::internal::assets::shot_log::ShotLog;
-use hitlab::internal::assets::text::{Charset, Encoding};
-use hitlab::internal::assets::zone::Zone;
-use hitlab::internal::bench::shots::{Fault, Outcome};
-use hitlab::internal::game::random::Seed;
+use hitlab_import::shot_log::ShotLog;
+use hitlab_import::text::{Charset, Encoding};
+use hitlab_lab::shots::{PoseFault, RetrialOutcome};
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::random::Seed;
 use serde_json::{Value, json};
 
 use super::{LOG_1, review};
@@ -17,10 +17,10 @@ fn a_log_of_format_1_is_judged_by_its_geometry() {
     let outcomes: Vec<_> =
         review.retrials.iter().map(|shot| (shot.outcome(), shot.offset_ms.map(f64::round), shot.disputed)).collect();
     let expected = [
-        (Outcome::Lost(Fault::TimeOffset), Some(30.0), false),
-        (Outcome::Confirmed(Zone::Chest), Some(30.0), true),
-        (Outcome::Lost(Fault::Cap), Some(60.0), false),
-        (Outcome::Lost(Fault::NotJudged), None, false),
+        (RetrialOutcome::Lost(PoseFault::TimeOffset), Some(30.0), false),
+        (RetrialOutcome::Confirmed(Zone::Chest), Some(30.0), true),
+        (RetrialOutcome::Lost(PoseFault::Cap), Some(60.0), false),
+        (RetrialOutcome::Lost(PoseFault::NotJudged), None, false),
     ];
     assert_eq!(outcomes, expected);
     let rows: Vec<_> = review.rows.iter().map(|row| (row.label.as_str(), row.diagnosis.title())).collect();
@@ -158,6 +158,6 @@ fn a_damaged_log_is_an_error_or_a_review_and_never_a_panic() {
 #[test]
 fn the_manual_s_example_reads_as_it_says() {
     let example =
-        include_str!("../../../docs/your-game.md").split("```json").nth(1).unwrap().split("```").next().unwrap();
+        include_str!("../../../docs/guides/your-game.md").split("```json").nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(review(example).whole.title(), "A time offset of +30 ms");
 }

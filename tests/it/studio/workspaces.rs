@@ -1,8 +1,8 @@
 //! The Character and Shots workspaces, driven as a user would.
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
-use hitlab::internal::assets::character::{Character, HitShape, Solid};
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
+use hitlab_sim::assets::character::{Character, Hitbox, Solid};
 
 use super::LOG_1;
 use crate::editor::desk::Desk;
@@ -17,7 +17,7 @@ fn in_play(desk: &mut Desk<Editor>) -> Character {
     desk.state.session().setup().character.clone()
 }
 
-fn named(desk: &mut Desk<Editor>, name: &str) -> HitShape {
+fn named(desk: &mut Desk<Editor>, name: &str) -> Hitbox {
     in_play(desk).shapes.into_iter().find(|shape| shape.name == name).unwrap()
 }
 

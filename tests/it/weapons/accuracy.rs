@@ -1,14 +1,14 @@
 //! Spread, recoil, flight and feel.
 
 use glam::Vec3;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::{Motion, Weapon};
-use hitlab::internal::bench::weapon::Firing;
-use hitlab::internal::game::angles::{Angles, degrees_between};
-use hitlab::internal::game::gun::{Feel, Flight, Gun, Posture, scatter};
-use hitlab::internal::game::random::Seed;
+use hitlab_lab::weapon::Firing;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::{Motion, Weapon};
+use hitlab_sim::game::angles::{Angles, degrees_between};
+use hitlab_sim::game::gun::{Feel, Flight, Gun, Posture, scatter};
+use hitlab_sim::game::random::Seed;
 
-use super::{HIP, SIGHTS, assert_near, at, shipped, weapon};
+use super::{ADS, HIP, assert_near, at, shipped, weapon};
 
 const PATTERN: &str = "pattern: [(pitch_deg: 1), (yaw_deg: 2), (yaw_deg: -1, pitch_deg: 1)]";
 
@@ -31,7 +31,7 @@ fn the_cone_follows_stance_movement_air_and_sights() {
         [2.0, 1.0, 10.0]
     );
     assert_eq!([2.0, 9.0].map(|speed_mps| cone(Posture { speed_mps, ..HIP })), [4.0, 6.0]);
-    assert_eq!([cone(Posture { sights: 0.5, ..HIP }), cone(SIGHTS)], [1.25, 0.5]);
+    assert_eq!([cone(Posture { ads: 0.5, ..HIP }), cone(ADS)], [1.25, 0.5]);
 }
 
 #[test]

@@ -2,16 +2,16 @@
 
 use std::fs;
 
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::table::{Adjustment, Operation, Slot};
-use hitlab::internal::bench::weapon::{Patch, Victim};
+use hitlab_import::weapon_table::{Adjustment, FieldSlot, Operation};
+use hitlab_lab::weapon::{Patch, Victim};
+use hitlab_schema::Asset;
 
 use super::{shipped, weapon};
 use crate::program::{hitlab, hitlab_json};
 
 fn notes(before: &str, after: &str) -> Vec<String> {
     let [before, after] = [before, after].map(|fields| [("gun".to_owned(), weapon(fields))]);
-    let notes = Patch::between(&before, &after, Victim { health: 100.0, armor: false, sights: false }).notes();
+    let notes = Patch::between(&before, &after, Victim { health: 100.0, armor: false, ads: false }).notes();
     notes.lines().filter_map(|line| line.strip_prefix("- ")).map(str::to_owned).collect()
 }
 
@@ -36,7 +36,7 @@ fn a_change_that_moves_no_breakpoint_lists_only_its_fields() {
 #[test]
 fn an_adjustment_carries_the_falloff_along_rounds_counts_and_refuses_what_is_out_of_range() {
     let adjust = |path, operation, amount| {
-        Adjustment { slot: Slot::at(path), operation, amount }.applied_to(&shipped("carbine"))
+        Adjustment { slot: FieldSlot::at(path), operation, amount }.applied_to(&shipped("carbine"))
     };
     let stronger = adjust("", Operation::Scale, 10.0).unwrap().damage;
     assert_eq!((stronger.base, stronger.falloff.corners()), (33.0, vec![[30.0, 33.0], [50.0, 24.2]]));

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::Weapon;
 use serde_json::Value;
 
 use super::assert_near;

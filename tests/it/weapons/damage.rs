@@ -1,8 +1,8 @@
 //! Damage by range, zone, armor and cover.
 
-use hitlab::internal::assets::weapon::{Damage, Rounding};
-use hitlab::internal::assets::zone::Zone;
-use hitlab::internal::game::gun::{damage, pellet_damage, splash_damage};
+use hitlab_sim::assets::weapon::{Damage, Rounding};
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::gun::{damage, pellet_damage, splash_damage};
 
 use super::{assert_near, shipped, weapon};
 

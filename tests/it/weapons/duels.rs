@@ -1,16 +1,16 @@
 //! The figures on paper against the real server.
 
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::setup::Setup;
-use hitlab::internal::assets::weapon::{Delivery, Weapon};
-use hitlab::internal::assets::zone::Zone;
-use hitlab::internal::bench::weapon::{KillTimer, Target};
-use hitlab::internal::bots::{Mark, Marksman, Pilot};
-use hitlab::internal::game::input::Input;
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::game::view::View;
-use hitlab::internal::sim::{Event, Observer, Sim};
-use hitlab::internal::time::{Instant, ms};
+use hitlab_lab::weapon::{KillTarget, KillTimer};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::weapon::{Delivery, Weapon};
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::bots::{AimPoint, Marksman, Pilot};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::view::View;
+use hitlab_sim::sim::{Observer, Sim, SimEvent};
+use hitlab_sim::time::{Instant, ms};
 
 use super::{HIP, assert_near, at, shipped};
 use crate::program::hitlab_json;
@@ -31,23 +31,23 @@ struct Tally {
 }
 
 impl Observer for Tally {
-    fn event(&mut self, _: Instant, event: Event) {
+    fn event(&mut self, _: Instant, event: SimEvent) {
         match event {
-            Event::Seen(seen) => self.fired.push((seen.claim.number, seen.claim.fired_at)),
-            Event::Kill(kill) => self.killing_shot = self.killing_shot.or(Some(kill.shot)),
+            SimEvent::Seen(seen) => self.fired.push((seen.claim.number, seen.claim.fired_at)),
+            SimEvent::Kill(kill) => self.killing_shot = self.killing_shot.or(Some(kill.shot)),
             _ => {}
         }
     }
 }
 
 /// The shots, and the time from the first to the last, that a perfect bot needs over a 60 ms round trip.
-fn duel(name: &str, target: Target) -> (u64, f64) {
+fn duel(name: &str, target: KillTarget) -> (u64, f64) {
     let mut setup = Setup::standard();
     setup.weapon = shipped(name).steadied();
     (setup.character.health, setup.character.armored) = (target.health as f32, target.armored);
     setup.character.shield = 0.0;
     setup.map.spawns[1].position = [0.0, 0.0, -target.range_m as f32];
-    let shooter = Marksman::new(Mark::Zone(target.zone), Seed(1)).starting(at(2000));
+    let shooter = Marksman::new(AimPoint::Zone(target.zone), Seed(1)).starting(at(2000));
     let (mut sim, mut tally) =
         (Sim::with_pilots(&setup, Seed(1), [Box::new(shooter), Box::new(Still)]), Tally::default());
     while tally.killing_shot.is_none() && sim.now() < at(8000) {
@@ -60,10 +60,10 @@ fn duel(name: &str, target: Target) -> (u64, f64) {
 
 #[test]
 fn a_duel_on_the_server_takes_the_published_shots_and_time() {
-    let chest = |range_m, health, armored| Target { range_m, zone: Zone::Chest, health, armored };
+    let chest = |range_m, health, armored| KillTarget { range_m, zone: Zone::Chest, health, armored };
     for (name, target, published) in [
         ("battle-rifle", chest(3.0, 100.0, true), (4, 300.0)),
-        ("battle-rifle", Target { zone: Zone::Head, ..chest(3.0, 100.0, true) }, (1, 0.0)),
+        ("battle-rifle", KillTarget { zone: Zone::Head, ..chest(3.0, 100.0, true) }, (1, 0.0)),
         ("suppressed-rifle", chest(3.0, 150.0, false), (4, 273.0)),
         ("suppressed-rifle", chest(20.0, 150.0, false), (5, 364.0)),
     ] {
@@ -77,7 +77,7 @@ fn every_shipped_weapon_kills_on_the_server_as_it_does_on_paper() {
     for (name, _) in Weapon::BUILT_IN {
         let weapon = shipped(name).steadied();
         let range_m = if matches!(weapon.delivery, Delivery::Melee { .. }) { 1.5 } else { 8.0 };
-        let target = Target { range_m, zone: Zone::Head, health: 200.0, armored: true };
+        let target = KillTarget { range_m, zone: Zone::Head, health: 200.0, armored: true };
         let (paper, (shots, ttk_ms)) = (KillTimer::new(&weapon, HIP).kill(target), duel(name, target));
         assert_eq!(Some(shots), paper.shots, "{name}");
         assert_near(ttk_ms, paper.ttk_ms.unwrap(), 0.01);

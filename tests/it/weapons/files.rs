@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
 use hitlab::internal::platform::disk;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::Weapon;
 
 use super::{shipped, weapon};
 
@@ -44,7 +44,7 @@ fn attachments_change_fields_in_order_and_only_while_fitted() {
     assert_eq!(carbine.fitted(), Weapon { attachments: Vec::new(), ..carbine.clone() });
     carbine.attachments.iter_mut().for_each(|part| part.fitted = true);
     let fitted = carbine.fitted();
-    assert_eq!((fitted.sights.zoom, fitted.sights.time_ms, fitted.ammo.magazine), (2.0, 260.0, Some(45)));
+    assert_eq!((fitted.ads.zoom, fitted.ads.time_ms, fitted.ammo.magazine), (2.0, 260.0, Some(45)));
     assert!(fitted.handling.suppressed);
     assert_eq!(fitted.fitted(), fitted);
 }

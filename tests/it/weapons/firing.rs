@@ -1,13 +1,14 @@
 //! The fire clock and the magazine.
 
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
-use hitlab::internal::bench::weapon::{Firing, Shot};
-use hitlab::internal::game::gun::{self, Ammo, FireClock, Gun, Unready};
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::time::{Instant, Span};
+use hitlab_lab::weapon::{Firing, Shot};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::game::gun;
+use hitlab_sim::game::gun::{Ammo, FireClock, Gun, Unready};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::{Instant, Span};
 
-use super::{HIP, SIGHTS, assert_near, at, shipped, weapon};
+use super::{ADS, HIP, assert_near, at, shipped, weapon};
 
 fn first_times(fire: &str, count: usize) -> Vec<f64> {
     Firing::new(&weapon(&format!("fire: {fire}")), HIP, Seed(1)).take(count).map(|shot| shot.at.ms()).collect()
@@ -55,7 +56,7 @@ fn a_700_rpm_gun_held_for_ten_seconds_fires_the_same_shots_at_any_frame_rate() {
 fn every_shipped_weapon_fires_and_kicks_alike_at_any_frame_rate_reloads_included() {
     for (name, _) in Weapon::BUILT_IN {
         let gun = shipped(name).fitted();
-        for posture in [HIP, SIGHTS] {
+        for posture in [HIP, ADS] {
             let exact: Vec<Shot> = Firing::new(&gun, posture, Seed(7)).take(60).collect();
             for fps in [3.0, 24.0, 60.0, 144.0, 1000.0] {
                 let framed: Vec<Shot> = Firing::new(&gun, posture, Seed(7)).at_frame_rate(fps).take(60).collect();
@@ -136,9 +137,9 @@ fn sights_bring_their_own_rate_and_mode() {
     let times = |name, posture| -> Vec<f64> {
         Firing::new(&shipped(name), posture, Seed(1)).take(4).map(|shot| shot.at.ms()).collect()
     };
-    assert_near(times("suppressed-rifle", SIGHTS)[1], 60_000.0 / 594.0, 1e-6);
+    assert_near(times("suppressed-rifle", ADS)[1], 60_000.0 / 594.0, 1e-6);
     assert_eq!(times("select-fire-rifle", HIP), [0.0, 100.0, 200.0, 300.0]);
-    assert_eq!(times("select-fire-rifle", SIGHTS), [0.0, 75.0, 150.0, 470.0]);
+    assert_eq!(times("select-fire-rifle", ADS), [0.0, 75.0, 150.0, 470.0]);
 }
 
 #[test]

@@ -1,19 +1,20 @@
 //! Breakpoints, sprays, practical time to kill and the table.
 
 use glam::Vec3;
-use hitlab::geometry::Shape;
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
-use hitlab::internal::assets::zone::Zone;
-use hitlab::internal::bench::weapon::{
-    Dummy, KillTimer, Marksman, Practical, PracticalKill, Spray, Table, Target, breakpoints, spread_over_time,
+use hitlab_lab::weapon::{
+    Dummy, KillTarget, KillTimer, Practical, PracticalKill, ShooterSkill, Spray, StatTable, breakpoints,
+    spread_over_time,
 };
-use hitlab::internal::game::random::Seed;
-use hitlab::internal::time::ms;
+use hitlab_rewind::geometry::Shape;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::ms;
 
-use super::{HIP, SIGHTS, assert_near, shipped, weapon};
+use super::{ADS, HIP, assert_near, shipped, weapon};
 
-const CHEST: Target = Target { range_m: 10.0, zone: Zone::Chest, health: 100.0, armored: false };
+const CHEST: KillTarget = KillTarget { range_m: 10.0, zone: Zone::Chest, health: 100.0, armored: false };
 
 /// Against a ball of half a meter, at 10 m.
 fn practical(weapon: &Weapon, accuracy: f32, recoil_control: f32) -> PracticalKill {
@@ -21,7 +22,7 @@ fn practical(weapon: &Weapon, accuracy: f32, recoil_control: f32) -> PracticalKi
     let mut trials = Practical::new(
         weapon,
         HIP,
-        Marksman { accuracy, recoil_control },
+        ShooterSkill { accuracy, recoil_control },
         &Dummy::new(body, Vec3::ZERO),
         [CHEST],
         Seed(1),
@@ -35,7 +36,7 @@ fn practical(weapon: &Weapon, accuracy: f32, recoil_control: f32) -> PracticalKi
 #[test]
 fn breakpoints_lie_where_the_shots_to_kill_change() {
     let stretches = |name, health| -> Vec<(f64, Option<u64>)> {
-        let found = breakpoints(&shipped(name), HIP, Target { health, ..CHEST }, 100.0);
+        let found = breakpoints(&shipped(name), HIP, KillTarget { health, ..CHEST }, 100.0);
         found.iter().map(|stretch| (stretch.from_m, stretch.shots)).collect()
     };
     assert_eq!(stretches("carbine", 100.0), [(0.0, Some(4)), (42.5, Some(5))]);
@@ -61,7 +62,7 @@ fn time_to_kill_counts_reloads_and_knows_when_the_ammunition_runs_out() {
 #[test]
 fn damage_that_divides_health_exactly_needs_no_extra_shot() {
     let shots = |base: f64, health| {
-        KillTimer::new(&weapon(&format!("damage: (base: {base})")), HIP).kill(Target { health, ..CHEST }).shots
+        KillTimer::new(&weapon(&format!("damage: (base: {base})")), HIP).kill(KillTarget { health, ..CHEST }).shots
     };
     assert_eq!(
         [shots(33.3, 99.9), shots(0.7, 2.1), shots(33.333, 100.0), shots(0.0, 1.0)],
@@ -92,7 +93,7 @@ fn recoil_spoils_a_kill_unless_it_is_controlled() {
 #[test]
 fn a_spray_holds_every_pellet_of_every_magazine_about_the_pattern() {
     assert_eq!(Spray::of(&shipped("pump-shotgun"), HIP, 5, Seed(1)).marks.concat().len(), 5 * 8 * 9);
-    let spray = Spray::of(&shipped("carbine"), SIGHTS, 50, Seed(1));
+    let spray = Spray::of(&shipped("carbine"), ADS, 50, Seed(1));
     assert_near(spray.path[2].pitch, (0.5 + 0.55) * 0.85, 1e-4);
     assert!(spray.marks[0].iter().all(|mark| mark.length() <= 0.1501));
 }
@@ -109,7 +110,7 @@ fn spread_over_time_rises_while_firing_and_ends_at_rest() {
 fn a_name_stays_text_in_csv_and_whole_in_json() {
     let mut odd = shipped("carbine");
     odd.set("name", r#""=1+1, \"x\"""#).unwrap();
-    let table = Table::of([("odd", &odd)], HIP, CHEST);
+    let table = StatTable::of([("odd", &odd)], HIP, CHEST);
     let csv = String::from_utf8(table.to_csv().unwrap()).unwrap();
     assert!(csv.lines().nth(1).unwrap().starts_with(r#""'=1+1, ""x""",auto,600,30,4,300,"#), "{csv}");
     assert_eq!(table.to_json()["rows"][0]["name"], r#"=1+1, "x""#);

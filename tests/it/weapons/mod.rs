@@ -12,13 +12,13 @@ mod tables;
 #[cfg(feature = "editor")]
 mod workspace;
 
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::weapon::Weapon;
-use hitlab::internal::game::gun::Posture;
-use hitlab::internal::time::{Instant, ms};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::game::gun::Posture;
+use hitlab_sim::time::{Instant, ms};
 
-const HIP: Posture = Posture { sights: 0.0, crouch: 0.0, speed_mps: 0.0, airborne: false };
-const SIGHTS: Posture = Posture { sights: 1.0, ..HIP };
+const HIP: Posture = Posture { ads: 0.0, crouch: 0.0, speed_mps: 0.0, airborne: false };
+const ADS: Posture = Posture { ads: 1.0, ..HIP };
 
 /// A weapon from the fields of its file.
 fn weapon(fields: &str) -> Weapon {

@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use hitlab::internal::assets::schema::Asset;
-use hitlab::internal::assets::text::{Charset, Encoding, decode};
-use hitlab::internal::assets::weapon::table::{Binding, Filed, Line, Sheet, TableMapping, Verdict};
-use hitlab::internal::assets::weapon::{Fire, Weapon};
-use hitlab::internal::game::random::Seed;
+use hitlab_import::text::{Charset, Encoding, decode};
+use hitlab_import::weapon_table::{Binding, Filed, ImportedRow, RowVerdict, Sheet, TableMapping};
+use hitlab_schema::{Asset, Reflect};
+use hitlab_sim::assets::weapon::{Fire, Weapon};
+use hitlab_sim::game::random::Seed;
 
 use super::{shipped, weapon};
 use crate::program::{hitlab, hitlab_json};
@@ -26,12 +26,12 @@ fn bound<R>(text: &str, saved: &TableMapping, with: impl FnOnce(Binding) -> R) -
     with(Binding::new(&sheet, &saved.completed(&sheet)).unwrap())
 }
 
-fn lines(text: &str) -> Vec<Line> {
+fn lines(text: &str) -> Vec<ImportedRow> {
     bound(text, &TableMapping::default(), |binding| binding.import(&[]))
 }
 
 fn import(text: &str) -> Vec<Filed> {
-    lines(text).iter().filter_map(Line::imported).map(|it| (it.file.clone(), it.weapon.clone())).collect()
+    lines(text).iter().filter_map(ImportedRow::imported).map(|it| (it.file.clone(), it.weapon.clone())).collect()
 }
 
 fn export(text: &str, weapons: &[Filed]) -> String {
@@ -39,8 +39,8 @@ fn export(text: &str, weapons: &[Filed]) -> String {
 }
 
 fn complaints(text: &str) -> Vec<String> {
-    let complaint = |line: Line| {
-        if let Verdict::Bad(cause) = line.verdict { Some(format!("{}: {cause}", line.place)) } else { None }
+    let complaint = |line: ImportedRow| {
+        if let RowVerdict::Bad(cause) = line.verdict { Some(format!("{}: {cause}", line.place)) } else { None }
     };
     lines(text).into_iter().filter_map(complaint).collect()
 }
@@ -145,7 +145,7 @@ fn shipped_weapons_come_back_unchanged_from_their_own_export() {
     weapons.extend(Weapon::BUILT_IN.iter().map(|(name, _)| ((*name).to_owned(), shipped(name))));
     let lines = bound(&export(TABLE, &weapons), &TableMapping::default(), |binding| binding.import(&weapons));
     let again: Vec<Filed> =
-        lines.iter().filter_map(Line::imported).map(|it| (it.file.clone(), it.weapon.clone())).collect();
+        lines.iter().filter_map(ImportedRow::imported).map(|it| (it.file.clone(), it.weapon.clone())).collect();
     assert_eq!(again, weapons);
 }
 
@@ -161,7 +161,7 @@ fn mangled_tables_are_read_or_refused_and_never_panic() {
         }
         let Ok(sheet) = Sheet::parse(&String::from_iter(letters), &none) else { continue };
         let Ok(binding) = Binding::new(&sheet, &none.completed(&sheet)) else { continue };
-        assert!(binding.import(&[]).iter().filter_map(Line::imported).all(|it| it.weapon.problems().is_empty()));
+        assert!(binding.import(&[]).iter().filter_map(ImportedRow::imported).all(|it| it.weapon.problems().is_empty()));
         read += usize::from(!binding.export(&import(TABLE)).text.is_empty());
     }
     assert!(read > 100, "{read}");

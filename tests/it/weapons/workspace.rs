@@ -3,8 +3,8 @@
 use std::fs;
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
-use hitlab::internal::assets::weapon::{Falloff, Weapon};
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
+use hitlab_sim::assets::weapon::{Falloff, Weapon};
 
 use super::shipped;
 use crate::editor::desk::Desk;

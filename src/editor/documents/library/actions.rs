@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use super::{Dialog, Library, Side};
-use crate::assets::document;
-use crate::assets::schema::{Asset, Value};
-use crate::assets::text::Decoded;
+use hitlab_import::text::Decoded;
+use hitlab_schema::{Asset, Value, document};
+
+use super::{KeptVersion, Library, LibraryDialog};
 use crate::editor::documents::document::{Document, OnDisk, Origin};
-use crate::editor::documents::history::History;
+use crate::editor::documents::history::UndoHistory;
 use crate::editor::documents::path_prompt::PathPrompt;
 use crate::editor::ui::Icon;
 
 /// All but the first three act on the selected document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum LibraryAction {
     New,
     Open,
     OpenFolder,
@@ -27,7 +27,7 @@ pub enum Action {
     Redo,
 }
 
-impl Action {
+impl LibraryAction {
     /// How it looks on a button or in a menu.
     pub fn face(self) -> (Icon, &'static str) {
         match self {
@@ -47,51 +47,51 @@ impl Action {
 }
 
 impl<A: Asset> Library<A> {
-    pub fn can(&self, action: Action) -> bool {
+    pub fn can(&self, action: LibraryAction) -> bool {
         let document = self.selected();
         let readable = !matches!(document.on_disk, OnDisk::Unreadable(_)) || document.is_edited();
         match action {
-            Action::New | Action::Open | Action::OpenFolder => true,
-            Action::Save => document.is_unsaved(),
-            Action::SaveAs | Action::Duplicate => readable,
-            Action::Rename => !document.is_built_in() && document.on_disk != OnDisk::Missing,
-            Action::Revert => document.is_edited(),
-            Action::Close => {
+            LibraryAction::New | LibraryAction::Open | LibraryAction::OpenFolder => true,
+            LibraryAction::Save => document.is_unsaved(),
+            LibraryAction::SaveAs | LibraryAction::Duplicate => readable,
+            LibraryAction::Rename => !document.is_built_in() && document.on_disk != OnDisk::Missing,
+            LibraryAction::Revert => document.is_edited(),
+            LibraryAction::Close => {
                 !document.is_built_in() && (document.on_disk == OnDisk::Missing || !self.is_listed(document))
             }
-            Action::Undo => document.history.can_undo(),
-            Action::Redo => document.history.can_redo(),
+            LibraryAction::Undo => document.history.can_undo(),
+            LibraryAction::Redo => document.history.can_redo(),
         }
     }
 
     /// Does nothing unless [`Self::can`]. An action that needs a path or an answer opens a dialog.
-    pub fn run(&mut self, action: Action) {
+    pub fn run(&mut self, action: LibraryAction) {
         if !self.can(action) {
             return;
         }
         let (id, noun) = (self.selected, Self::noun());
         match action {
-            Action::New => self.create(),
-            Action::Open => {
+            LibraryAction::New => self.create(),
+            LibraryAction::Open => {
                 self.dialog =
-                    Some(Dialog::Open(PathPrompt::open(&format!("Open {noun}"), &self.usual_folder(), &["ron"])))
+                    Some(LibraryDialog::Open(PathPrompt::open(&format!("Open {noun}"), &self.usual_folder(), &["ron"])))
             }
-            Action::OpenFolder => {
-                self.dialog = Some(Dialog::Open(PathPrompt::folder("Open folder", &self.usual_folder())))
+            LibraryAction::OpenFolder => {
+                self.dialog = Some(LibraryDialog::Open(PathPrompt::folder("Open folder", &self.usual_folder())))
             }
-            Action::Save => _ = self.save_or_ask(id),
-            Action::SaveAs => self.ask_where_to_save(id),
-            Action::Duplicate => self.duplicate(),
-            Action::Rename => self.dialog = Some(Dialog::rename(id, self.selected().name())),
-            Action::Revert if self.selected().is_in_conflict() => self.resolve_conflict(id, Side::Disk),
-            Action::Revert => {
+            LibraryAction::Save => _ = self.save_or_ask(id),
+            LibraryAction::SaveAs => self.ask_where_to_save(id),
+            LibraryAction::Duplicate => self.duplicate(),
+            LibraryAction::Rename => self.dialog = Some(LibraryDialog::rename(id, self.selected().name())),
+            LibraryAction::Revert if self.selected().is_in_conflict() => self.resolve_conflict(id, KeptVersion::Disk),
+            LibraryAction::Revert => {
                 let saved = self.selected().saved_text().to_owned();
                 self.selected_mut().replace_text(saved);
             }
-            Action::Close if self.selected().is_unsaved() => self.dialog = Some(Dialog::Close(id)),
-            Action::Close => self.close(id),
-            Action::Undo => self.selected_mut().travel(History::undo),
-            Action::Redo => self.selected_mut().travel(History::redo),
+            LibraryAction::Close if self.selected().is_unsaved() => self.dialog = Some(LibraryDialog::Close(id)),
+            LibraryAction::Close => self.close(id),
+            LibraryAction::Undo => self.selected_mut().travel(UndoHistory::undo),
+            LibraryAction::Redo => self.selected_mut().travel(UndoHistory::redo),
         }
         self.publish();
     }

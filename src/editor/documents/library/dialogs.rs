@@ -1,14 +1,15 @@
 //! The questions that a library asks, one at a time.
 
 use eframe::egui::{Align, Context, Key, Layout};
+use hitlab_schema::Asset;
 
-use super::{Library, Side};
-use crate::assets::schema::Asset;
+use super::{KeptVersion, Library};
 use crate::editor::documents::document::DocumentId;
 use crate::editor::documents::path_prompt::{PathPrompt, Picked, focus_and_select};
-use crate::editor::ui::{self as widgets, Answer, Button, space};
+use crate::editor::ui as widgets;
+use crate::editor::ui::{Button, DialogAnswer, space};
 
-pub enum Dialog {
+pub enum LibraryDialog {
     Open(PathPrompt),
     SaveAs(DocumentId, PathPrompt),
     Rename {
@@ -24,7 +25,7 @@ pub enum Dialog {
     Close(DocumentId),
 }
 
-impl Dialog {
+impl LibraryDialog {
     pub fn rename(id: DocumentId, name: &str) -> Self {
         Self::Rename { id, name: name.to_owned(), error: None, fresh: true }
     }
@@ -39,20 +40,20 @@ impl<A: Asset> Library<A> {
     pub(super) fn ask_where_to_save(&mut self, id: DocumentId) {
         self.select(id);
         let path = self.usual_folder().join(format!("{}.ron", self.selected().name()));
-        self.dialog = Some(Dialog::SaveAs(id, PathPrompt::save(&format!("Save {} as", Self::noun()), &path)));
+        self.dialog = Some(LibraryDialog::SaveAs(id, PathPrompt::save(&format!("Save {} as", Self::noun()), &path)));
     }
 
     pub(super) fn show_dialog(&mut self, context: &Context) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let done = match &mut dialog {
-            Dialog::Open(prompt) => pick(context, prompt, |path| self.open(path)),
-            Dialog::SaveAs(id, prompt) => pick(context, prompt, |path| self.save_as(*id, path)),
-            Dialog::Rename { id, name, error, fresh } => {
+            LibraryDialog::Open(prompt) => pick(context, prompt, |path| self.open(path)),
+            LibraryDialog::SaveAs(id, prompt) => pick(context, prompt, |path| self.save_as(*id, path)),
+            LibraryDialog::Rename { id, name, error, fresh } => {
                 self.ask_name(context, *id, name, error, std::mem::take(fresh))
             }
-            Dialog::Conflict(id) => self.ask_about_conflict(context, *id, false),
-            Dialog::Overwrite(id) => self.ask_about_conflict(context, *id, true),
-            Dialog::Close(id) => self.ask_before_closing(context, *id),
+            LibraryDialog::Conflict(id) => self.ask_about_conflict(context, *id, false),
+            LibraryDialog::Overwrite(id) => self.ask_about_conflict(context, *id, true),
+            LibraryDialog::Close(id) => self.ask_before_closing(context, *id),
         };
         if done {
             context.request_repaint();
@@ -102,15 +103,15 @@ impl<A: Asset> Library<A> {
         let choices = [if saving { "Overwrite the file" } else { "Keep my edits" }, "Load the file", "Save mine as…"];
         match widgets::question(context, &title, body, &choices) {
             None => return false,
-            Some(Answer::Chose(0)) => {
-                self.resolve_conflict(id, Side::Editor);
+            Some(DialogAnswer::Chose(0)) => {
+                self.resolve_conflict(id, KeptVersion::Editor);
                 if saving {
                     self.save_or_ask(id);
                 }
             }
-            Some(Answer::Chose(1)) => self.resolve_conflict(id, Side::Disk),
-            Some(Answer::Chose(_)) => self.ask_where_to_save(id),
-            Some(Answer::Cancelled) => {}
+            Some(DialogAnswer::Chose(1)) => self.resolve_conflict(id, KeptVersion::Disk),
+            Some(DialogAnswer::Chose(_)) => self.ask_where_to_save(id),
+            Some(DialogAnswer::Cancelled) => {}
         }
         true
     }
@@ -120,9 +121,9 @@ impl<A: Asset> Library<A> {
         let title = format!("Close {}?", self.documents[index].name());
         match widgets::question(context, &title, "It has work that is not saved.", &["Save", "Discard"]) {
             None => return false,
-            Some(Answer::Chose(0)) if !self.save_or_ask(id) => {}
-            Some(Answer::Chose(_)) => self.close(id),
-            Some(Answer::Cancelled) => {}
+            Some(DialogAnswer::Chose(0)) if !self.save_or_ask(id) => {}
+            Some(DialogAnswer::Chose(_)) => self.close(id),
+            Some(DialogAnswer::Cancelled) => {}
         }
         true
     }

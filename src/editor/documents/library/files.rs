@@ -3,10 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Dialog, Library};
-use crate::assets::document::named_kind;
-use crate::assets::schema::Asset;
-use crate::assets::text::Decoded;
+use hitlab_import::text::Decoded;
+use hitlab_schema::Asset;
+use hitlab_schema::document::named_kind;
+
+use super::{Library, LibraryDialog};
 use crate::editor::documents::document::{Document, DocumentId, OnDisk, Origin};
 use crate::editor::documents::recovery::Unsaved;
 use crate::editor::ui::Tone;
@@ -14,7 +15,7 @@ use crate::platform::disk::{self, DiskError, resolved};
 
 /// Whose version to keep when both changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum KeptVersion {
     Editor,
     Disk,
 }
@@ -87,11 +88,11 @@ impl<A: Asset> Library<A> {
         self.take_in(&paths);
     }
 
-    pub fn resolve_conflict(&mut self, id: DocumentId, keep: Side) {
+    pub fn resolve_conflict(&mut self, id: DocumentId, keep: KeptVersion) {
         let Some(document) = self.documents.iter_mut().find(|document| document.id() == id) else { return };
         match (&document.on_disk, keep) {
-            (OnDisk::Changed(theirs), Side::Disk) => document.load(theirs.clone()),
-            (OnDisk::Changed(theirs), Side::Editor) => document.set_saved(theirs.text.clone()),
+            (OnDisk::Changed(theirs), KeptVersion::Disk) => document.load(theirs.clone()),
+            (OnDisk::Changed(theirs), KeptVersion::Editor) => document.set_saved(theirs.text.clone()),
             _ => {}
         }
         self.publish();
@@ -172,7 +173,7 @@ impl<A: Asset> Library<A> {
         // The watcher may not have seen a write that came a moment ago.
         self.take_in(std::slice::from_ref(&path));
         match self.index_of(id).map(|index| &self.documents[index].on_disk) {
-            Some(OnDisk::Changed(_)) => self.dialog = Some(Dialog::Overwrite(id)),
+            Some(OnDisk::Changed(_)) => self.dialog = Some(LibraryDialog::Overwrite(id)),
             Some(OnDisk::Unreadable(_)) => self.ask_where_to_save(id),
             _ => match self.save_as(id, &path) {
                 Ok(()) => return true,
@@ -246,7 +247,7 @@ impl<A: Asset> Library<A> {
         let changed = document.on_disk != on_disk;
         document.on_disk = on_disk;
         if changed && document.is_in_conflict() {
-            self.dialog.get_or_insert(Dialog::Conflict(id));
+            self.dialog.get_or_insert(LibraryDialog::Conflict(id));
         }
         changed
     }

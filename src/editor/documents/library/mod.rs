@@ -7,17 +7,16 @@ mod files;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use actions::LibraryAction;
+use dialogs::LibraryDialog;
 use eframe::egui::Context;
-
-pub use actions::Action;
-use dialogs::Dialog;
-pub use files::Side;
+pub use files::KeptVersion;
+use hitlab_import::text::Decoded;
+use hitlab_schema::{Asset, Value};
 
 use super::document::{Document, DocumentId, Origin};
 use super::recovery::{Journal, Unsaved};
-use super::watcher::Watcher;
-use crate::assets::schema::{Asset, Value};
-use crate::assets::text::Decoded;
+use super::watcher::FileWatcher;
 use crate::editor::ui::Tone;
 
 /// A pause in typing that ends an undo step.
@@ -26,7 +25,7 @@ const MAX_NOTICES: usize = 16;
 
 /// Where a library looks on the disk. The default is nowhere.
 #[derive(Clone, Debug, Default)]
-pub struct Places {
+pub struct LibraryFolders {
     /// The folder whose `weapons/` and `presets/` are listed, and offered when saving.
     pub project: Option<PathBuf>,
     /// Where unsaved edits are kept against a crash.
@@ -44,9 +43,9 @@ pub struct Library<A: Asset> {
     home: Option<PathBuf>,
     live: Arc<A>,
     revision: u64,
-    dialog: Option<Dialog>,
+    dialog: Option<LibraryDialog>,
     notices: Vec<(Tone, String)>,
-    watcher: Watcher,
+    watcher: FileWatcher,
     /// Whether anything changed that the watcher has not been told of.
     changed: bool,
     last_change_s: f64,
@@ -54,7 +53,7 @@ pub struct Library<A: Asset> {
 
 impl<A: Asset> Library<A> {
     /// Lists the built-ins and the project's files, brings back edits lost in a crash, and selects `first` if it is there.
-    pub fn new(places: &Places, first: &str) -> Self {
+    pub fn new(places: &LibraryFolders, first: &str) -> Self {
         let mut journal = places.recovery.as_deref().map(|folder| Journal::new(folder, A::KIND));
         let abandoned = journal.as_mut().map(Journal::adopt_abandoned::<Unsaved>).unwrap_or_default();
         let mut library = Self {
@@ -67,7 +66,7 @@ impl<A: Asset> Library<A> {
             revision: 0,
             dialog: None,
             notices: Vec::new(),
-            watcher: Watcher::start(journal),
+            watcher: FileWatcher::start(journal),
             changed: true,
             last_change_s: 0.0,
         };

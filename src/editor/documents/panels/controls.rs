@@ -1,22 +1,23 @@
 //! The control that edits each kind of value, and its context menu.
 
 use eframe::egui::{Align, Key, Layout, Popup, Rangef, Response, Ui};
+use hitlab_schema::{Choice, Kind, Value};
 
-use super::rows::{Rows, Slot};
-use super::{Sweep, spaced};
-use crate::assets::document::FileKind;
-use crate::assets::schema::{Choice, Kind, Value};
-use crate::editor::ui::{self as widgets, Icon, Number};
+use super::rows::{PropertyRows, RowPlace};
+use super::{SweepRequest, spaced};
+use crate::editor::ui as widgets;
+use crate::editor::ui::{Icon, NumberField};
+use crate::platform::disk::AssetKind;
 
 /// The range of a number that declares none.
 const OPEN_RANGE: (f64, f64) = (-1e9, 1e9);
 
-impl Rows<'_> {
-    pub fn control(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
+impl PropertyRows<'_> {
+    pub fn control(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value) {
         let name = &slot.name();
         match (slot.kind, &mut *value) {
             (_, Value::Bool(on)) => drop(widgets::toggle(ui, name, on)),
-            (_, Value::Text(text)) => match FileKind::named_by(self.owner, &slot.path) {
+            (_, Value::Text(text)) => match AssetKind::named_by(self.owner, &slot.path) {
                 Some(kind) => file_name(ui, name, kind, text),
                 None => drop(widgets::text_field(ui, name, text, "")),
             },
@@ -29,7 +30,7 @@ impl Rows<'_> {
                     let left = ui.cursor().left();
                     self.number(
                         ui,
-                        &Slot { label: &label, ..slot.child(value, index) },
+                        &RowPlace { label: &label, ..slot.child(value, index) },
                         &mut value.children_mut()[index],
                         width,
                     );
@@ -44,14 +45,14 @@ impl Rows<'_> {
         }
     }
 
-    pub fn number(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value, width: f32) {
+    pub fn number(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value, width: f32) {
         let Some(mut number) = value.as_f64() else { return };
         let (low, high) = match (slot.field.range, slot.kind) {
             (Some(range), _) => range,
             (None, Kind::Integer { min, max }) => (min as f64, max as f64),
             (None, _) => OPEN_RANGE,
         };
-        let field = Number::new(slot.label, &mut number, low..=high).whole(matches!(value, Value::Integer(_)));
+        let field = NumberField::new(slot.label, &mut number, low..=high).whole(matches!(value, Value::Integer(_)));
         let response = ui.add(field.unit(slot.field.unit).width(width));
         if response.changed() {
             *value = slot.kind.number(number);
@@ -59,12 +60,12 @@ impl Rows<'_> {
         self.menu(&response, slot, value);
     }
 
-    fn option(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
+    fn option(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value) {
         let mut on = !value.children().is_empty();
         if widgets::toggle(ui, &format!("Use {}", slot.field.label), &mut on).changed() {
             let is_some = |value: &Value| matches!(value, Value::Optional(Some(_)));
             let first = || slot.saved.cloned().filter(is_some).or_else(|| Some((slot.field.default)()).filter(is_some));
-            let named = FileKind::named_by(self.owner, &slot.path).and_then(|kind| kind.built_in.first());
+            let named = AssetKind::named_by(self.owner, &slot.path).and_then(|kind| kind.built_in.first());
             let named = named.map(|(name, _)| Value::Text((*name).to_owned()));
             let blank = || Value::some(named.unwrap_or_else(|| slot.kind.required().blank(slot.field.range)));
             let fresh = if on { first().unwrap_or_else(blank) } else { Value::Optional(None) };
@@ -77,7 +78,7 @@ impl Rows<'_> {
         }
     }
 
-    fn choice(&mut self, ui: &mut Ui, slot: &Slot, choice: &'static Choice, value: &mut Value) {
+    fn choice(&mut self, ui: &mut Ui, slot: &RowPlace, choice: &'static Choice, value: &mut Value) {
         let Value::Variant(_, current, _) = *value else { return };
         let shown = widgets::dropdown(ui, &slot.name(), &spaced(choice.variants[current].name), |ui| {
             let mut picked = None;
@@ -96,7 +97,7 @@ impl Rows<'_> {
     }
 
     /// Moves between two states of a value. Coming back to one brings back what it held.
-    fn switch(&self, ui: &Ui, slot: &Slot, value: &mut Value, (from, to): (usize, usize), fresh: Value) {
+    fn switch(&self, ui: &Ui, slot: &RowPlace, value: &mut Value, (from, to): (usize, usize), fresh: Value) {
         let key = |state| self.document.with((&slot.path, slot.kind.required().name(), state));
         ui.data_mut(|data| {
             let next = data.get_temp(key(to)).unwrap_or(fresh);
@@ -104,7 +105,7 @@ impl Rows<'_> {
         });
     }
 
-    pub fn menu(&mut self, response: &Response, slot: &Slot, value: &mut Value) {
+    pub fn menu(&mut self, response: &Response, slot: &RowPlace, value: &mut Value) {
         response.context_menu(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             if let Some(number) = value.as_f64()
@@ -112,7 +113,7 @@ impl Rows<'_> {
                     .on_hover_text("Run a benchmark over this field")
                     .clicked()
             {
-                self.sweep = Some(Sweep { path: slot.path.clone(), value: number, field: slot.field });
+                self.sweep = Some(SweepRequest { path: slot.path.clone(), value: number, field: slot.field });
             }
             let default = (slot.field.default)();
             if slot.path.ends_with(slot.field.name)
@@ -129,7 +130,7 @@ impl Rows<'_> {
 }
 
 /// A typed name or path, with a menu of the built-ins. Half a name leads nowhere, so typing counts only once it ends.
-fn file_name(ui: &mut Ui, label: &str, kind: FileKind, name: &mut String) {
+fn file_name(ui: &mut Ui, label: &str, kind: AssetKind, name: &mut String) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         let button = widgets::icon_button(ui, Icon::ChevronDown, &format!("{label}: pick a built-in"));

@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align, Frame, Margin, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use hitlab_schema::Asset;
 
 use super::{action_button, document_menu};
-use crate::assets::schema::Asset;
 use crate::editor::documents::document::{OnDisk, Origin};
-use crate::editor::documents::{Action, Document, DocumentId, Library};
+use crate::editor::documents::{Document, DocumentId, Library, LibraryAction};
 use crate::editor::ui::{self as widgets, Icon, ListRow, color, font, space};
 
 /// Up to this many documents are taken in at a glance, with no search field.
 const GLANCE: usize = 16;
 
 #[derive(PartialEq)]
-enum Group {
+enum FileGroup {
     Untitled,
     Folder(PathBuf),
     BuiltIn,
@@ -30,7 +30,7 @@ pub fn file_list_with<A: Asset>(ui: &mut Ui, library: &mut Library<A>, figure: i
     let searchable = library.documents().len() > GLANCE;
     let mut search: String = ui.data(|data| data.get_temp(search_id)).filter(|_| searchable).unwrap_or_default();
     widgets::toolbar(ui, |ui| {
-        for action in [Action::New, Action::Duplicate, Action::Open, Action::OpenFolder] {
+        for action in [LibraryAction::New, LibraryAction::Duplicate, LibraryAction::Open, LibraryAction::OpenFolder] {
             action_button(ui, library, action);
         }
     });
@@ -40,7 +40,7 @@ pub fn file_list_with<A: Asset>(ui: &mut Ui, library: &mut Library<A>, figure: i
     }
     let search = search.trim().to_lowercase();
     let matching = library.documents().iter().filter(|document| document.name().to_lowercase().contains(&search));
-    let rows: Vec<(Group, DocumentId)> = matching.map(|document| (group_of(document), document.id())).collect();
+    let rows: Vec<(FileGroup, DocumentId)> = matching.map(|document| (group_of(document), document.id())).collect();
     ScrollArea::vertical().id_salt(("files", A::KIND)).auto_shrink(false).show(ui, |ui| {
         Frame::NONE.inner_margin(Margin::same(4)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
@@ -56,28 +56,30 @@ pub fn file_list_with<A: Asset>(ui: &mut Ui, library: &mut Library<A>, figure: i
     });
 }
 
-fn group_of<A: Asset>(document: &Document<A>) -> Group {
+fn group_of<A: Asset>(document: &Document<A>) -> FileGroup {
     match &document.origin {
-        Origin::Untitled(_) => Group::Untitled,
-        Origin::File(path) => Group::Folder(path.parent().map(Path::to_owned).unwrap_or_default()),
-        Origin::BuiltIn(_) => Group::BuiltIn,
+        Origin::Untitled(_) => FileGroup::Untitled,
+        Origin::File(path) => FileGroup::Folder(path.parent().map(Path::to_owned).unwrap_or_default()),
+        Origin::BuiltIn(_) => FileGroup::BuiltIn,
     }
 }
 
-fn header<A: Asset>(ui: &mut Ui, library: &mut Library<A>, group: &Group) {
+fn header<A: Asset>(ui: &mut Ui, library: &mut Library<A>, group: &FileGroup) {
     let (title, help) = match group {
-        Group::Untitled => ("Not saved yet".to_owned(), "Save one to give it a file.".to_owned()),
-        Group::Folder(path) => {
+        FileGroup::Untitled => ("Not saved yet".to_owned(), "Save one to give it a file.".to_owned()),
+        FileGroup::Folder(path) => {
             (format!("{}/", path.file_name().unwrap_or_default().display()), path.display().to_string())
         }
-        Group::BuiltIn => ("Built in".to_owned(), "Edit one freely. Saving it makes a file of your own.".to_owned()),
+        FileGroup::BuiltIn => {
+            ("Built in".to_owned(), "Edit one freely. Saving it makes a file of your own.".to_owned())
+        }
     };
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), space::CONTROL), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Heading, true, &title));
     let text = rect.shrink2(vec2(space::GAP, 0.0));
     widgets::paint_text(ui.painter(), text, Align::Min, &title, font::semibold(11.0), color::TEXT_WEAK);
     let response = response.on_hover_text(help);
-    if let Group::Folder(path) = group {
+    if let FileGroup::Folder(path) = group {
         response.context_menu(|ui| {
             if widgets::menu_item(ui, Some(Icon::X), "Close folder", "").clicked() {
                 library.close_folder(path);
@@ -120,7 +122,7 @@ fn row<A: Asset>(ui: &mut Ui, library: &mut Library<A>, id: DocumentId, figure: 
         library.select(id);
     }
     if response.double_clicked() && selected {
-        library.run(Action::Rename);
+        library.run(LibraryAction::Rename);
     }
     response.context_menu(|ui| document_menu(ui, library));
 }

@@ -2,8 +2,8 @@
 
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{Color32, TextFormat};
+use hitlab_schema::document::comment_length;
 
-use crate::assets::document::comment_length;
 use crate::editor::ui::{color, font, series};
 
 const LINE_HEIGHT: f32 = 18.0;

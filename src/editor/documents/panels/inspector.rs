@@ -1,25 +1,25 @@
 //! A whole pane for the selected document: its name and actions, its two views, and how it stands.
 
 use eframe::egui::{Align, Layout, Popup, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use hitlab_schema::Asset;
+use hitlab_schema::document::line_end;
 
 use super::text::{go_to, text_editor};
-use super::{Properties, Sweep, action_button, document_menu};
-use crate::assets::schema::Asset;
-use crate::assets::text::line_end;
+use super::{Properties, SweepRequest, action_button, document_menu};
 use crate::editor::documents::document::{OnDisk, Origin};
-use crate::editor::documents::{Action, Document, Library, Side};
+use crate::editor::documents::{Document, KeptVersion, Library, LibraryAction};
 use crate::editor::ui::{self as widgets, Icon, Tone, color, font, space};
 
 #[derive(Clone, Default)]
-struct View {
+struct InspectorView {
     as_text: bool,
     search: String,
 }
 
 /// Returns the number that the user asked to sweep, if any.
-pub fn inspector<A: Asset>(ui: &mut Ui, library: &mut Library<A>, properties: Properties) -> Option<Sweep> {
+pub fn inspector<A: Asset>(ui: &mut Ui, library: &mut Library<A>, properties: Properties) -> Option<SweepRequest> {
     let id = ui.make_persistent_id(("inspector", A::KIND));
-    let mut view: View = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let mut view: InspectorView = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let pane = ui.available_rect_before_wrap();
     let (above, below) = pane.split_top_bottom_at_y(pane.bottom() - space::ROW);
     let mut body = ui.new_child(UiBuilder::new().scope_id(id.with("body")).max_rect(above));
@@ -70,7 +70,7 @@ fn title<A: Asset>(ui: &mut Ui, library: &mut Library<A>) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let more = widgets::icon_button(ui, Icon::Ellipsis, &format!("More for this {}", Library::<A>::noun()));
         Popup::menu(&more).show(|ui| document_menu(ui, library));
-        for action in [Action::Save, Action::Redo, Action::Undo] {
+        for action in [LibraryAction::Save, LibraryAction::Redo, LibraryAction::Undo] {
             action_button(ui, library, action);
         }
         let (document, rest) = (library.selected(), ui.available_rect_before_wrap());
@@ -101,8 +101,8 @@ fn disk_banner<A: Asset>(ui: &mut Ui, library: &mut Library<A>) {
     };
     match (widgets::padded(ui, |ui| widgets::banner(ui, tone, message, actions)), on_disk) {
         (None, _) => {}
-        (Some(choice), OnDisk::Missing) => library.run([Action::Save, Action::Close][choice]),
-        (Some(choice), _) => library.resolve_conflict(id, [Side::Editor, Side::Disk][choice]),
+        (Some(choice), OnDisk::Missing) => library.run([LibraryAction::Save, LibraryAction::Close][choice]),
+        (Some(choice), _) => library.resolve_conflict(id, [KeptVersion::Editor, KeptVersion::Disk][choice]),
     }
 }
 

@@ -1,24 +1,24 @@
 //! Lists in the property panel. Items of a few numbers make a table; others fold one by one.
 
 use eframe::egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use hitlab_schema::{Field, Kind, Value};
 
-use super::rows::{Rows, Slot, indented, is_within};
-use crate::assets::schema::{Field, Kind, Value};
+use super::rows::{PropertyRows, RowPlace, indented, is_within};
 use crate::editor::ui::{self as widgets, Button, Icon, color, font, space};
 
 const NUMBER_WIDTH: f32 = 22.0;
 const MAX_COLUMNS: usize = 4;
 
 #[derive(Clone, Copy)]
-enum Change {
+enum ListEdit {
     InsertAfter,
     MoveUp,
     MoveDown,
     Remove,
 }
 
-impl Rows<'_> {
-    pub fn list(&mut self, ui: &mut Ui, slot: &Slot, list: &mut Value) {
+impl PropertyRows<'_> {
+    pub fn list(&mut self, ui: &mut Ui, slot: &RowPlace, list: &mut Value) {
         let (Kind::List(item) | Kind::Tuple(item, _)) = slot.kind else { return };
         let count = list.children().len();
         if let (Kind::Record(record), true) = (*item, is_tabular(*item) && count > 0) {
@@ -35,10 +35,10 @@ impl Rows<'_> {
         }
         let Value::List(items) = list else { return };
         match change {
-            Some((Change::InsertAfter, index)) => self.growth = Some((slot.path.clone(), index + 1)),
-            Some((Change::MoveUp, index)) => items.swap(index, index.saturating_sub(1)),
-            Some((Change::MoveDown, index)) => items.swap(index, (index + 1).min(count - 1)),
-            Some((Change::Remove, index)) => drop(items.remove(index)),
+            Some((ListEdit::InsertAfter, index)) => self.growth = Some((slot.path.clone(), index + 1)),
+            Some((ListEdit::MoveUp, index)) => items.swap(index, index.saturating_sub(1)),
+            Some((ListEdit::MoveDown, index)) => items.swap(index, (index + 1).min(count - 1)),
+            Some((ListEdit::Remove, index)) => drop(items.remove(index)),
             None => {}
         }
         let noun = super::spaced(item.name().unwrap_or("item")).to_lowercase();
@@ -47,7 +47,7 @@ impl Rows<'_> {
         }
     }
 
-    fn table_row(&mut self, ui: &mut Ui, slot: &Slot, item: &mut Value, index: usize) -> Option<Change> {
+    fn table_row(&mut self, ui: &mut Ui, slot: &RowPlace, item: &mut Value, index: usize) -> Option<ListEdit> {
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), space::CONTROL));
         let error = self.fault(|path| is_within(path, &slot.path));
         let mut change = None;
@@ -69,7 +69,7 @@ impl Rows<'_> {
                 let label = format!("{} {label}", inner.label);
                 self.number(
                     &mut place(ui, id.with(column), cell),
-                    &Slot { label: &label, ..inner },
+                    &RowPlace { label: &label, ..inner },
                     value,
                     cell.width(),
                 );
@@ -85,11 +85,11 @@ impl Rows<'_> {
     fn folding_item(
         &mut self,
         ui: &mut Ui,
-        slot: &Slot,
+        slot: &RowPlace,
         item: &mut Value,
         index: usize,
         count: usize,
-    ) -> Option<Change> {
+    ) -> Option<ListEdit> {
         let name = match (item.at("name"), &*item) {
             (Some(Value::Text(name)), _) | (_, Value::Text(name)) => name.clone(),
             (_, Value::Variant(choice, variant, _)) => super::spaced(choice.variants[*variant].name),
@@ -97,16 +97,17 @@ impl Rows<'_> {
             _ => String::new(),
         };
         let label = format!("{} · {name}", index + 1);
-        let (open, header) = self.fold(ui, &Slot { label: &label, ..slot.clone() }, item, count <= 2, space::CONTROL);
+        let (open, header) =
+            self.fold(ui, &RowPlace { label: &label, ..slot.clone() }, item, count <= 2, space::CONTROL);
         let change = item_controls(ui, &header, header.rect.with_max_x(header.rect.right() + space::CONTROL), index);
         if open {
             indented(ui, |ui| match slot.kind {
                 Kind::Record(_) | Kind::List(_) => self.body(ui, slot, item),
                 Kind::Choice(_) => {
-                    self.row(ui, &Slot { label: "Type", ..slot.clone() }, item);
+                    self.row(ui, &RowPlace { label: "Type", ..slot.clone() }, item);
                     self.body(ui, slot, item);
                 }
-                _ => self.field(ui, &Slot { label: "Value", ..slot.clone() }, item, false),
+                _ => self.field(ui, &RowPlace { label: "Value", ..slot.clone() }, item, false),
             });
         }
         change
@@ -152,18 +153,18 @@ fn place(ui: &mut Ui, id: eframe::egui::Id, rect: Rect) -> Ui {
 }
 
 /// The button at the end of an item's row, and the menu on its `handle`.
-fn item_controls(ui: &mut Ui, handle: &Response, row: Rect, index: usize) -> Option<Change> {
+fn item_controls(ui: &mut Ui, handle: &Response, row: Rect, index: usize) -> Option<ListEdit> {
     let mut end = place(ui, handle.id.with("remove"), row.with_min_x(row.right() - space::CONTROL));
     let mut change = widgets::icon_button(&mut end, Icon::X, &format!("Remove item {}", index + 1))
         .clicked()
-        .then_some(Change::Remove);
+        .then_some(ListEdit::Remove);
     handle.context_menu(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (choice, icon, label) in [
-            (Change::InsertAfter, Icon::Plus, "Insert below"),
-            (Change::MoveUp, Icon::ArrowUp, "Move up"),
-            (Change::MoveDown, Icon::ArrowDown, "Move down"),
-            (Change::Remove, Icon::X, "Remove"),
+            (ListEdit::InsertAfter, Icon::Plus, "Insert below"),
+            (ListEdit::MoveUp, Icon::ArrowUp, "Move up"),
+            (ListEdit::MoveDown, Icon::ArrowDown, "Move down"),
+            (ListEdit::Remove, Icon::X, "Remove"),
         ] {
             change = change.or(widgets::menu_item(ui, Some(icon), label, "").clicked().then_some(choice));
         }

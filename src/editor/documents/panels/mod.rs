@@ -10,13 +10,12 @@ mod rows;
 mod text;
 
 use eframe::egui::Ui;
-
 pub use files::{file_list, file_list_with};
+use hitlab_schema::Asset;
 pub use inspector::inspector;
-pub use properties::{Properties, Sweep};
+pub use properties::{Properties, SweepRequest};
 
-use super::{Action, Library};
-use crate::assets::schema::Asset;
+use super::{Library, LibraryAction};
 use crate::editor::ui::{Button, Icon, menu_item};
 
 /// A type's or a variant's name in words: `SpinUp` is `Spin up`.
@@ -33,7 +32,7 @@ pub(super) fn spaced(name: &str) -> String {
     words
 }
 
-fn action_button<A: Asset>(ui: &mut Ui, library: &mut Library<A>, action: Action) {
+fn action_button<A: Asset>(ui: &mut Ui, library: &mut Library<A>, action: LibraryAction) {
     let (icon, label) = action.face();
     if ui.add_enabled(library.can(action), Button::icon_only(icon, label)).clicked() {
         library.run(action);
@@ -43,7 +42,14 @@ fn action_button<A: Asset>(ui: &mut Ui, library: &mut Library<A>, action: Action
 /// The menu of the selected document.
 fn document_menu<A: Asset>(ui: &mut Ui, library: &mut Library<A>) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    for action in [Action::Save, Action::SaveAs, Action::Duplicate, Action::Rename, Action::Revert, Action::Close] {
+    for action in [
+        LibraryAction::Save,
+        LibraryAction::SaveAs,
+        LibraryAction::Duplicate,
+        LibraryAction::Rename,
+        LibraryAction::Revert,
+        LibraryAction::Close,
+    ] {
         let (icon, label) = action.face();
         if ui.add_enabled_ui(library.can(action), |ui| menu_item(ui, Some(icon), label, "")).inner.clicked() {
             library.run(action);

@@ -1,16 +1,16 @@
 //! The property panel of any asset, built from its schema.
 
 use eframe::egui::Ui;
+use hitlab_schema::{Asset, Field, path_segments};
 
 use super::lists::grown;
-use super::rows::{Rows, Slot};
-use crate::assets::schema::{Asset, Field, path_segments};
+use super::rows::{PropertyRows, RowPlace};
 use crate::editor::documents::Library;
 use crate::editor::ui as widgets;
 
 /// A number that the user asked to run a benchmark over.
 #[derive(Clone, Debug)]
-pub struct Sweep {
+pub struct SweepRequest {
     /// As `--set` takes it.
     pub path: String,
     pub value: f64,
@@ -45,7 +45,7 @@ impl<'a> Properties<'a> {
     }
 
     /// Shows the rows of the selected document, with no scroll area or padding.
-    pub fn show<A: Asset>(self, ui: &mut Ui, library: &mut Library<A>) -> Option<Sweep> {
+    pub fn show<A: Asset>(self, ui: &mut Ui, library: &mut Library<A>) -> Option<SweepRequest> {
         let document = library.selected();
         let Some(before) = document.draft() else {
             let fault = document.faults().first()?;
@@ -54,7 +54,7 @@ impl<'a> Properties<'a> {
         };
         let mut draft = before.clone();
         let search = self.search.trim().to_lowercase();
-        let mut rows = Rows::new(A::KIND, document.id(), document.faults(), self.except, &search);
+        let mut rows = PropertyRows::new(A::KIND, document.id(), document.faults(), self.except, &search);
         let saved = document.saved_draft();
         let top = ui.cursor().top();
         match self.only {
@@ -64,9 +64,9 @@ impl<'a> Properties<'a> {
                     let Ok(found) = draft.reach(A::SCHEMA, path) else { continue };
                     let Some(field) = found.field else { continue };
                     let path = path_segments(path).collect::<Vec<_>>().join(".");
-                    let slot = Slot {
+                    let slot = RowPlace {
                         kind: found.kind,
-                        ..Slot::of(field, path.clone(), saved.and_then(|saved| saved.at(&path)))
+                        ..RowPlace::of(field, path.clone(), saved.and_then(|saved| saved.at(&path)))
                     };
                     if paths.len() == 1 {
                         rows.alone(ui, &slot, found.value)
@@ -79,7 +79,7 @@ impl<'a> Properties<'a> {
         if ui.cursor().top() == top && !search.is_empty() {
             widgets::hint(ui, "No property matches.");
         }
-        let Rows { sweep, growth, .. } = rows;
+        let PropertyRows { sweep, growth, .. } = rows;
         if let Some((path, index)) = growth {
             draft = grown(&draft, A::SCHEMA, &path, index, |candidate| A::checked(candidate).is_ok()).unwrap_or(draft);
         }

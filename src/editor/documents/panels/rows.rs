@@ -1,10 +1,10 @@
 //! Rows and groups for a tree of values. It edits the tree in place, and knows no particular asset.
 
 use eframe::egui::{Align, Id, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use hitlab_schema::document::Fault;
+use hitlab_schema::{Field, Kind, Value, join_path};
 
-use super::Sweep;
-use crate::assets::document::Fault;
-use crate::assets::schema::{Field, Kind, Value, join_path};
+use super::SweepRequest;
 use crate::editor::documents::DocumentId;
 use crate::editor::ui::{self as widgets, Icon, Property, color, font, space};
 
@@ -12,7 +12,7 @@ const SWITCH: &str = "enabled";
 /// Longer lists start folded.
 const SHORT_LIST: usize = 8;
 
-pub struct Rows<'a> {
+pub struct PropertyRows<'a> {
     /// Tells one document's controls from another's, so that half-typed text never lands in the wrong one.
     pub document: Id,
     /// The asset's kind.
@@ -22,14 +22,14 @@ pub struct Rows<'a> {
     search: &'a str,
     /// The path of a field that the current section's header shows.
     in_header: Option<String>,
-    pub sweep: Option<Sweep>,
+    pub sweep: Option<SweepRequest>,
     /// The list that is to gain an item, and where.
     pub growth: Option<(String, usize)>,
 }
 
 /// A place in the tree.
 #[derive(Clone)]
-pub struct Slot<'a> {
+pub struct RowPlace<'a> {
     pub path: String,
     pub label: &'a str,
     pub kind: Kind,
@@ -38,7 +38,7 @@ pub struct Slot<'a> {
     pub saved: Option<&'a Value>,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> RowPlace<'a> {
     pub fn of(field: &'static Field, path: String, saved: Option<&'a Value>) -> Self {
         Self { path, label: field.label, kind: field.kind, field, saved }
     }
@@ -84,7 +84,7 @@ fn has_body(kind: Kind) -> bool {
     }
 }
 
-impl<'a> Rows<'a> {
+impl<'a> PropertyRows<'a> {
     pub fn new(
         owner: &'static str,
         document: DocumentId,
@@ -101,19 +101,22 @@ impl<'a> Rows<'a> {
         let fields = record.fields();
         for sections in [false, true] {
             for (index, field) in fields.iter().enumerate().filter(|(_, field)| has_body(field.kind) == sections) {
-                let slot =
-                    Slot::of(field, join_path(path, field.name), saved.and_then(|saved| saved.children().get(index)));
+                let slot = RowPlace::of(
+                    field,
+                    join_path(path, field.name),
+                    saved.and_then(|saved| saved.children().get(index)),
+                );
                 self.field(ui, &slot, &mut record.children_mut()[index], true);
             }
         }
     }
 
     /// A value that is all that the panel shows.
-    pub fn alone(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
+    pub fn alone(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value) {
         if matches!(value, Value::Record(..)) { self.body(ui, slot, value) } else { self.field(ui, slot, value, false) }
     }
 
-    pub fn field(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value, top: bool) {
+    pub fn field(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value, top: bool) {
         let hidden = self.hidden.contains(&slot.path.as_str()) || self.in_header.as_ref() == Some(&slot.path);
         if hidden || !self.finds(slot.field, value) {
             return;
@@ -151,7 +154,7 @@ impl<'a> Rows<'a> {
         self.names(field) || value.children().iter().enumerate().any(inside)
     }
 
-    fn section(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
+    fn section(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value) {
         let (changed, broken) = (slot.differs(value), self.is_broken_within(&slot.path));
         // A record's `enabled` field is a switch in its header, and dims the rest.
         let mut enabled = if let Some(Value::Bool(on)) = value.at(SWITCH) { Some(*on) } else { None };
@@ -171,8 +174,8 @@ impl<'a> Rows<'a> {
                 ui.multiply_opacity(0.5);
             }
             match slot.kind {
-                Kind::Choice(_) => self.row(ui, &Slot { label: "Type", ..slot.clone() }, value),
-                Kind::Optional(_) => self.row(ui, &Slot { label: "Enabled", ..slot.clone() }, value),
+                Kind::Choice(_) => self.row(ui, &RowPlace { label: "Type", ..slot.clone() }, value),
+                Kind::Optional(_) => self.row(ui, &RowPlace { label: "Enabled", ..slot.clone() }, value),
                 _ => self.error_line(ui, &slot.path),
             }
             self.body(ui, slot, value);
@@ -185,7 +188,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The rows below a value's own.
-    pub fn body(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
+    pub fn body(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value) {
         if matches!(value, Value::List(_) | Value::Tuple(_)) && has_body(slot.kind) {
             return self.list(ui, slot, value);
         }
@@ -201,7 +204,14 @@ impl<'a> Rows<'a> {
     }
 
     /// The header of a group inside a section, which leaves `spare` points free at its right. Returns whether it is open.
-    pub fn fold(&mut self, ui: &mut Ui, slot: &Slot, value: &Value, starts_open: bool, spare: f32) -> (bool, Response) {
+    pub fn fold(
+        &mut self,
+        ui: &mut Ui,
+        slot: &RowPlace,
+        value: &Value,
+        starts_open: bool,
+        spare: f32,
+    ) -> (bool, Response) {
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), space::CONTROL));
         let (id, rect) = (ui.make_persistent_id("fold"), row.with_max_x(row.right() - spare));
         let response = ui.interact(rect, id, Sense::click());
@@ -228,7 +238,7 @@ impl<'a> Rows<'a> {
     }
 
     /// One property row, with the control that suits its kind.
-    pub fn row(&mut self, ui: &mut Ui, slot: &Slot, value: &mut Value) {
+    pub fn row(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value) {
         let range = slot.field.range_text().filter(|_| !has_body(slot.kind));
         let detail = range.map_or_else(|| slot.path.clone(), |range| format!("{} · {range}", slot.path));
         let error = self.fault(|path| path == slot.path || (!has_body(slot.kind) && is_within(path, &slot.path)));

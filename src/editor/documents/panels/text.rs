@@ -8,13 +8,12 @@ use eframe::egui::{
     Align, Align2, Context, Event, Frame, Galley, Id, Key, Margin, Modifiers, Rect, Response, ScrollArea, Sense, Shape,
     TextBuffer, TextEdit, Ui, UiBuilder, pos2, vec2,
 };
+use hitlab_schema::Asset;
+use hitlab_schema::document::{Fault, line_end};
 
 use super::highlight::highlighted;
-use crate::assets::document::Fault;
-use crate::assets::schema::Asset;
-use crate::assets::text::line_end;
 use crate::editor::documents::path_prompt::focus_and_select;
-use crate::editor::documents::{Action, Library};
+use crate::editor::documents::{Library, LibraryAction};
 use crate::editor::ui::{self as widgets, color, font, space};
 
 const GUTTER: f32 = 36.0;
@@ -69,11 +68,11 @@ fn edit<A: Asset>(ui: &mut Ui, id: Id, text: &mut String) -> TextEditOutput {
 }
 
 /// Undo in the text is the document's undo, not the text field's own.
-fn history_key(ui: &Ui) -> Option<Action> {
+fn history_key(ui: &Ui) -> Option<LibraryAction> {
     let keys = [
-        (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Action::Redo),
-        (Modifiers::COMMAND, Key::Y, Action::Redo),
-        (Modifiers::COMMAND, Key::Z, Action::Undo),
+        (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, LibraryAction::Redo),
+        (Modifiers::COMMAND, Key::Y, LibraryAction::Redo),
+        (Modifiers::COMMAND, Key::Z, LibraryAction::Undo),
     ];
     ui.input_mut(|input| keys.into_iter().find(|(modifiers, key, _)| input.consume_key(*modifiers, *key)))
         .map(|(.., action)| action)

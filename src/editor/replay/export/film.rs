@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
+use hitlab_render::ReadError;
+use hitlab_sim::replay::{Clip, PictureSource, Role};
+use hitlab_sim::time::{Instant, Span};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage, imageops};
 
@@ -11,9 +14,6 @@ use crate::editor::replay::screens::{Framing, provenance, role_name};
 use crate::editor::shell::Progress;
 use crate::editor::viewport::{Offscreen, Orbit};
 use crate::platform::disk::{self, DiskError};
-use crate::render::ReadError;
-use crate::replay::{Clip, Role, Source};
-use crate::time::{Instant, Span};
 
 /// Of every this many pixels, one is used to choose a GIF frame's palette.
 const PALETTE_STRIDE: i32 = 20;
@@ -21,7 +21,7 @@ const PALETTE_STRIDE: i32 = 20;
 const SEAM: u32 = 4;
 
 #[derive(Clone)]
-pub struct Film {
+pub struct ClipRender {
     pub clip: Arc<Clip>,
     pub framing: Framing,
     pub cameras: [Orbit; 3],
@@ -44,7 +44,7 @@ pub enum ExportError {
     Cancelled,
 }
 
-impl Film {
+impl ClipRender {
     pub fn frames(&self) -> usize {
         (self.range.1 - self.range.0).ratio(self.step()) as usize + 1
     }
@@ -106,7 +106,7 @@ impl Film {
 
     /// A picture in a bug report has to say for itself whose it is.
     fn label(&self, role: Role, at: Instant) -> String {
-        if self.clip.source(role) != Some(Source::Recorded) {
+        if self.clip.source(role) != Some(PictureSource::Recorded) {
             return provenance(&self.clip, role);
         }
         let time = at + self.framing.lead(&self.clip, role) - self.clip.start;

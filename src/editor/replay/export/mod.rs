@@ -5,23 +5,22 @@ mod film;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align, Layout, Ui};
-
-pub use film::Film;
+pub use film::ClipRender;
 use film::{ExportError, frame_path};
+use hitlab_sim::replay::json;
 
 use super::transport::SPEEDS;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::shell::{Context, Job};
 use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
 use crate::platform::disk;
-use crate::replay::json;
 
 /// A GIF is built in memory.
 const MAX_GIF_PIXELS: usize = 1 << 30;
 const MAX_FRAMES: usize = 9999;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Format {
+enum ClipFormat {
     #[default]
     Gif,
     Frames,
@@ -29,26 +28,26 @@ enum Format {
 }
 
 #[derive(Default)]
-pub struct Export {
-    format: Format,
-    draft: Option<Draft>,
+pub struct ClipExporter {
+    format: ClipFormat,
+    draft: Option<ExportDraft>,
     job: Option<Job<Result<String, ExportError>>>,
 }
 
-struct Draft {
-    film: Film,
+struct ExportDraft {
+    film: ClipRender,
     /// Where to suggest, but for the extension.
     place: PathBuf,
     prompt: Option<PathPrompt>,
 }
 
-impl Export {
+impl ClipExporter {
     pub fn is_busy(&self) -> bool {
         self.job.is_some()
     }
 
-    pub fn ask(&mut self, film: Film, place: PathBuf) {
-        self.draft = Some(Draft { film, place, prompt: None });
+    pub fn ask(&mut self, film: ClipRender, place: PathBuf) {
+        self.draft = Some(ExportDraft { film, place, prompt: None });
     }
 
     pub fn update(&mut self, cx: &mut Context) {
@@ -78,10 +77,10 @@ impl Export {
     }
 
     /// Returns false on Cancel.
-    fn options(&mut self, ui: &mut Ui, draft: &mut Draft, has_gpu: bool) -> bool {
-        let formats = [(Format::Gif, "GIF"), (Format::Frames, "PNG frames"), (Format::Json, "JSON")];
+    fn options(&mut self, ui: &mut Ui, draft: &mut ExportDraft, has_gpu: bool) -> bool {
+        let formats = [(ClipFormat::Gif, "GIF"), (ClipFormat::Frames, "PNG frames"), (ClipFormat::Json, "JSON")];
         Property::new("Format").show(ui, |ui| ui::segmented(ui, "Format", &mut self.format, &formats));
-        let obstacle = if self.format == Format::Json {
+        let obstacle = if self.format == ClipFormat::Json {
             ui::hint(ui, "Every recorded frame, shot, kill and note of the whole clip.");
             None
         } else {
@@ -101,31 +100,31 @@ impl Export {
         ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner).inner
     }
 
-    fn obstacle(&self, film: &Film, has_gpu: bool) -> Option<&'static str> {
+    fn obstacle(&self, film: &ClipRender, has_gpu: bool) -> Option<&'static str> {
         let screens = film.framing.roles(&film.clip).len();
         let pixels = film.frames() * screens * (film.size[0] * film.size[1]) as usize;
         if !has_gpu {
             Some("Pictures need a graphics adapter.")
         } else if screens == 0 {
             Some("This clip has no recording of the screen that is shown.")
-        } else if film.frames() > MAX_FRAMES || (self.format == Format::Gif && pixels > MAX_GIF_PIXELS) {
+        } else if film.frames() > MAX_FRAMES || (self.format == ClipFormat::Gif && pixels > MAX_GIF_PIXELS) {
             Some("That is too much to export. Mark a shorter range, or raise the speed.")
         } else {
             None
         }
     }
 
-    fn start(&mut self, film: &Film, path: PathBuf, cx: &mut Context) -> Result<(), String> {
+    fn start(&mut self, film: &ClipRender, path: PathBuf, cx: &mut Context) -> Result<(), String> {
         let mut frames =
-            (0..film.frames()).filter(|_| self.format == Format::Frames).map(|index| frame_path(&path, index));
+            (0..film.frames()).filter(|_| self.format == ClipFormat::Frames).map(|index| frame_path(&path, index));
         if let Some(taken) = frames.find(|frame| frame.exists()) {
             return Err(format!("{} is already there; choose another name", file_name(&taken)));
         }
         let (format, film, gpu) = (self.format, film.clone(), cx.gpu.cloned());
         self.job = Some(cx.spawn(format!("Exporting {}", file_name(&path)), move |progress| {
             match (format, gpu) {
-                (Format::Gif, Some(gpu)) => film.save_gif(&gpu, &path, progress)?,
-                (Format::Frames, Some(gpu)) => {
+                (ClipFormat::Gif, Some(gpu)) => film.save_gif(&gpu, &path, progress)?,
+                (ClipFormat::Frames, Some(gpu)) => {
                     film.save_frames(&gpu, &path, progress)?;
                     return Ok(format!(
                         "Exported {} frames, from {} on",
@@ -141,7 +140,7 @@ impl Export {
     }
 }
 
-fn picture_options(ui: &mut Ui, film: &mut Film) {
+fn picture_options(ui: &mut Ui, film: &mut ClipRender) {
     let sizes =
         [([480, 270], "480 × 270"), ([640, 360], "640 × 360"), ([960, 540], "960 × 540"), ([1280, 720], "1280 × 720")];
     Property::new("Size of a screen").show(ui, |ui| ui::select(ui, "Size of a screen", &mut film.size, &sizes));

@@ -1,11 +1,11 @@
 //! A bar that splits a shot's age into its parts, against the rewind cap.
 
 use eframe::egui::{Align, Color32, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use hitlab_sim::judge::Age;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::time::Span;
 
 use crate::editor::ui::{self, color, font, space};
-use crate::judge::Age;
-use crate::judge::record::ShotRecord;
-use crate::time::Span;
 
 const LABEL_HEIGHT: f32 = 18.0;
 const BAR_HEIGHT: f32 = 16.0;

@@ -6,15 +6,15 @@ mod what_if;
 use std::sync::Arc;
 
 use eframe::egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
+use hitlab_sim::game::view::View;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::Evidence;
+use what_if::WhatIf;
 
-use super::verdict::{Names, Verdict, shot_name};
+use super::verdict::{Names, VerdictStyle, shot_name};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, Stat, centimeters, color, space};
-use crate::editor::viewport::{Scene, Viewport};
-use crate::game::view::View;
-use crate::judge::record::ShotRecord;
-use crate::replay::Evidence;
-use what_if::WhatIf;
+use crate::editor::viewport::{SceneView, Viewport};
 
 /// From this width the picture stands beside the figures.
 const TWO_COLUMNS: f32 = 640.0;
@@ -46,7 +46,7 @@ impl ShotInspector {
         self.what_if.follow(evidence);
         let pane_height = ui.available_height();
         ui::scrolled(ui, |ui| {
-            let (shot, verdict) = (&evidence.shot, Verdict::of(&evidence.shot));
+            let (shot, verdict) = (&evidence.shot, VerdictStyle::of(&evidence.shot));
             shot_summary(ui, &shot_name(&self.names, shot), (&verdict.label, verdict.color), &shot.sentence());
             if ui.available_width() < TWO_COLUMNS {
                 self.picture(ui, cx, evidence, (pane_height - 510.0).clamp(140.0, 460.0));
@@ -94,7 +94,7 @@ impl Poses {
             drawn.judged.as_ref().map(|judged| &judged.outcome).or(drawn.seen.as_ref().map(|seen| &seen.outcome));
         let doors = outcome.into_iter().flat_map(|outcome| evidence.rules.world.doors(outcome.time));
         let view = View { doors: doors.map(|door| door.shape()).collect(), ..View::empty(Arc::clone(&evidence.rules)) };
-        let scene = Scene::new(&view).shot(Some(drawn));
+        let scene = SceneView::new(&view).shot(Some(drawn));
         self.viewport.show(ui, cx.gpu, if supposed.is_some() { scene.hint("What if") } else { scene });
     }
 }

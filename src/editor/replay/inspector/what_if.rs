@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use eframe::egui::{Label, RichText, Ui};
+use hitlab_sim::assets::netcode::{PastCap, Policy};
+use hitlab_sim::judge::record::{Compensation, ShotRecord};
+use hitlab_sim::replay::Evidence;
+use hitlab_sim::time::Span;
 
-use crate::assets::netcode::{PastCap, Policy};
-use crate::editor::replay::verdict::Verdict;
-use crate::editor::ui::{self, Button, Icon, ListRow, Number, Property, centimeters, color};
-use crate::judge::record::{Compensation, ShotRecord};
-use crate::replay::Evidence;
-use crate::time::Span;
+use crate::editor::replay::verdict::VerdictStyle;
+use crate::editor::ui;
+use crate::editor::ui::{Button, Icon, ListRow, NumberField, Property, centimeters, color};
 
 #[derive(Default)]
 pub struct WhatIf(Option<Trials>);
@@ -107,7 +108,8 @@ impl Trials {
 
     fn cap_row(&mut self, ui: &mut Ui) {
         let mut cap_ms = self.chosen.cap.ms();
-        let number = Number::new("What-if cap", &mut cap_ms, 0.0..=Evidence::LONGEST_CAP.ms()).unit("ms").whole(true);
+        let number =
+            NumberField::new("What-if cap", &mut cap_ms, 0.0..=Evidence::LONGEST_CAP.ms()).unit("ms").whole(true);
         let row = Property::new("Rewind cap").help("The furthest the server would look back.");
         let shown = row.changed(self.chosen.cap != self.actual.cap).show(ui, |ui| ui.add(number).changed());
         if shown.reset {
@@ -140,7 +142,7 @@ impl Trials {
 
 /// Returns whether it was clicked.
 fn policy_row(ui: &mut Ui, policy: Policy, shot: &ShotRecord, selected: bool) -> bool {
-    let verdict = Verdict::of(shot);
+    let verdict = VerdictStyle::of(shot);
     let (icon, result) = match (shot.verdict(), shot.miss_m()) {
         (Some(zone), _) => (Icon::Check, format!("hits {}", zone.name())),
         (None, Some(miss)) if miss > 0.0 => (Icon::X, format!("misses by {} cm", centimeters(miss))),

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eframe::egui::{Align, Align2, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
+use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::{Events, fired_at};
+use hitlab_sim::time::{Instant, Span, ms};
 
-use super::scale::Scale;
-use crate::editor::replay::verdict::{Names, Verdict};
+use super::scale::TimeScale;
+use crate::editor::replay::verdict::{Names, VerdictStyle};
 use crate::editor::ui::{self, Icon, color, font, space};
 use crate::editor::viewport::player_color;
-use crate::game::body::{PlayerId, SHOOTER, VICTIM};
-use crate::judge::record::ShotRecord;
-use crate::replay::{Events, fired_at};
-use crate::time::{Instant, Span, ms};
 
 /// How near the pointer must be to a mark, in points.
 const REACH: f32 = 7.0;
@@ -44,7 +44,7 @@ const COMPACT_BELOW: f32 = 96.0;
 
 pub struct Lanes<'a> {
     area: Rect,
-    scale: Scale,
+    scale: TimeScale,
     events: &'a Events,
     names: &'a Names,
 }
@@ -55,7 +55,7 @@ fn verdict_time(shot: &ShotRecord) -> Option<Instant> {
 }
 
 impl<'a> Lanes<'a> {
-    pub fn new(area: Rect, scale: Scale, events: &'a Events, names: &'a Names) -> Self {
+    pub fn new(area: Rect, scale: TimeScale, events: &'a Events, names: &'a Names) -> Self {
         Self { area, scale, events, names }
     }
 
@@ -160,7 +160,7 @@ impl<'a> Lanes<'a> {
                 painter.vline(fired.x, fired.y - reach..=fired.y + reach, (2.0, ink));
             }
             if let Some(mark) = judged.filter(|mark| self.scale.across.contains(mark.x)) {
-                let verdict = Verdict::of(shot);
+                let verdict = VerdictStyle::of(shot);
                 verdict.marker.paint(painter, mark, 3.2, verdict.color);
             }
         }

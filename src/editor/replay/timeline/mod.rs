@@ -9,14 +9,14 @@ use eframe::egui::{
     Align, Align2, Color32, CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui,
     WidgetInfo, pos2, vec2,
 };
-
-use super::verdict::{Names, Verdict, shot_name};
-use crate::editor::ui::{self, Icon, color, font};
-use crate::judge::record::ShotRecord;
-use crate::replay::{Clip, Events, LONGEST_WINDOW};
-use crate::time::{Instant, Span, ms};
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::{Clip, Events, LONGEST_WINDOW};
+use hitlab_sim::time::{Instant, Span, ms};
 use lanes::Lanes;
-use scale::Scale;
+use scale::TimeScale;
+
+use super::verdict::{Names, VerdictStyle, shot_name};
+use crate::editor::ui::{self, Icon, color, font};
 
 const GUTTER: f32 = 104.0;
 const RULER: f32 = 20.0;
@@ -128,14 +128,14 @@ impl Timeline {
         }
     }
 
-    fn scale(&self, plot: Rect, playhead: Playhead) -> Scale {
+    fn scale(&self, plot: Rect, playhead: Playhead) -> TimeScale {
         let (first, last) = playhead.extent();
         let usual = if matches!(playhead, Playhead::Live(_)) { LIVE_SPAN } else { last - first };
         let span = self.span.unwrap_or(usual).max(SHORTEST_SPAN).min(last - first);
         let end = self.end.unwrap_or(last).clamp(first + span, last);
         // Live play fills the timeline from the left until it is full.
         let start = if matches!(playhead, Playhead::Live(_)) { (end - span).max(Instant::ZERO) } else { end - span };
-        Scale { start, span, across: plot.x_range() }
+        TimeScale { start, span, across: plot.x_range() }
     }
 
     fn navigate(&mut self, ui: &Ui, response: &Response, plot: Rect, playhead: Playhead) {
@@ -161,7 +161,7 @@ impl Timeline {
         }
     }
 
-    fn scrub(&mut self, ui: &Ui, response: &Response, scale: Scale, output: &mut TimelineOutput) {
+    fn scrub(&mut self, ui: &Ui, response: &Response, scale: TimeScale, output: &mut TimelineOutput) {
         let acts = response.clicked() || response.dragged_by(PointerButton::Primary);
         let Some(at) = response.interact_pointer_pos().filter(|_| acts).map(|pointer| scale.time(pointer.x)) else {
             self.range_anchor = None;
@@ -179,7 +179,7 @@ impl Timeline {
 }
 
 fn describe(ui: &mut Ui, names: &Names, shot: &ShotRecord) {
-    let verdict = Verdict::of(shot);
+    let verdict = VerdictStyle::of(shot);
     ui.set_max_width(320.0);
     ui.horizontal(|ui| {
         ui.label(ui::strong(shot_name(names, shot)));
@@ -188,7 +188,7 @@ fn describe(ui: &mut Ui, names: &Names, shot: &ShotRecord) {
     ui.label(shot.sentence());
 }
 
-fn note_near(playhead: Playhead, scale: Scale, plot: Rect, pointer: Pos2) -> Option<String> {
+fn note_near(playhead: Playhead, scale: TimeScale, plot: Rect, pointer: Pos2) -> Option<String> {
     let Playhead::Clip { clip, .. } = playhead else { return None };
     let is_near = |at| pointer.y < plot.top() + RULER && (scale.x(at) - pointer.x).abs() < 8.0;
     clip.notes.iter().find(|note| is_near(note.at)).map(|note| note.text.clone())
@@ -197,7 +197,7 @@ fn note_near(playhead: Playhead, scale: Scale, plot: Rect, pointer: Pos2) -> Opt
 fn paint_clip_marks(
     painter: &Painter,
     plot: Rect,
-    scale: Scale,
+    scale: TimeScale,
     clip: &Clip,
     at: Instant,
     range: Option<(Instant, Instant)>,

@@ -1,20 +1,20 @@
 //! Which time lies where across the timeline, and the ruler that says so.
 
 use eframe::egui::{Align2, Painter, Rangef, Rect, pos2};
+use hitlab_sim::time::{Instant, Span, ms};
 
 use crate::editor::ui::{color, font};
-use crate::time::{Instant, Span, ms};
 
 const LEAST_LABEL_GAP: f32 = 72.0;
 
 #[derive(Clone, Copy)]
-pub struct Scale {
+pub struct TimeScale {
     pub start: Instant,
     pub span: Span,
     pub across: Rangef,
 }
 
-impl Scale {
+impl TimeScale {
     pub fn x(self, at: Instant) -> f32 {
         // Far off screen, a coordinate only has to be on the right side.
         self.across.min + (at - self.start).ratio(self.span).clamp(-100.0, 100.0) as f32 * self.across.span()

@@ -1,20 +1,20 @@
 //! What the transport bar, the menu and the keys can do to a clip.
 
 use eframe::egui::{Key, Modifiers, Ui};
+use hitlab_sim::replay::{Clip, Note, Role};
 
 use super::{DETAILS, Replay};
-use crate::editor::replay::export::Film;
-use crate::editor::replay::transport::{Heading, SPEEDS};
-use crate::editor::shell::{Command, Context, Entry};
+use crate::editor::replay::export::ClipRender;
+use crate::editor::replay::transport::{PlayDirection, SPEEDS};
+use crate::editor::shell::{Command, Context, MenuEntry};
 use crate::editor::ui::{self, Button, Icon, color, space};
-use crate::replay::{Clip, Note, Role};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Control {
+pub enum PlaybackControl {
     Play,
     Reverse,
-    Step(Heading),
-    Shot(Heading),
+    Step(PlayDirection),
+    Shot(PlayDirection),
     LostShot,
     Slower,
     Faster,
@@ -28,36 +28,36 @@ pub enum Control {
 }
 
 /// Each control's label, which is also its id, its icon and its key.
-const CONTROLS: [(Control, &str, Icon, Key); 16] = [
-    (Control::Play, "Play or pause the clip", Icon::Play, Key::Space),
-    (Control::Reverse, "Play in reverse", Icon::Rewind, Key::R),
-    (Control::Step(Heading::Backward), "Previous frame", Icon::StepBack, Key::Comma),
-    (Control::Step(Heading::Forward), "Next frame", Icon::StepForward, Key::Period),
-    (Control::Shot(Heading::Backward), "Previous shot", Icon::SkipBack, Key::B),
-    (Control::Shot(Heading::Forward), "Next shot", Icon::SkipForward, Key::N),
-    (Control::LostShot, "Next shot that did not register", Icon::SearchX, Key::X),
-    (Control::Slower, "Play slower", Icon::Snail, Key::OpenBracket),
-    (Control::Faster, "Play faster", Icon::Rabbit, Key::CloseBracket),
-    (Control::MarkStart, "Start the range here", Icon::ArrowRightFromLine, Key::I),
-    (Control::MarkEnd, "End the range here", Icon::ArrowRightToLine, Key::O),
-    (Control::ClearRange, "Clear the range", Icon::Eraser, Key::U),
-    (Control::Loop, "Loop", Icon::Repeat, Key::L),
-    (Control::Trim, "Trim to the range", Icon::Scissors, Key::T),
-    (Control::AddNote, "Add a note here", Icon::StickyNote, Key::M),
-    (Control::Export, "Export…", Icon::Download, Key::E),
+const CONTROLS: [(PlaybackControl, &str, Icon, Key); 16] = [
+    (PlaybackControl::Play, "Play or pause the clip", Icon::Play, Key::Space),
+    (PlaybackControl::Reverse, "Play in reverse", Icon::Rewind, Key::R),
+    (PlaybackControl::Step(PlayDirection::Backward), "Previous frame", Icon::StepBack, Key::Comma),
+    (PlaybackControl::Step(PlayDirection::Forward), "Next frame", Icon::StepForward, Key::Period),
+    (PlaybackControl::Shot(PlayDirection::Backward), "Previous shot", Icon::SkipBack, Key::B),
+    (PlaybackControl::Shot(PlayDirection::Forward), "Next shot", Icon::SkipForward, Key::N),
+    (PlaybackControl::LostShot, "Next shot that did not register", Icon::SearchX, Key::X),
+    (PlaybackControl::Slower, "Play slower", Icon::Snail, Key::OpenBracket),
+    (PlaybackControl::Faster, "Play faster", Icon::Rabbit, Key::CloseBracket),
+    (PlaybackControl::MarkStart, "Start the range here", Icon::ArrowRightFromLine, Key::I),
+    (PlaybackControl::MarkEnd, "End the range here", Icon::ArrowRightToLine, Key::O),
+    (PlaybackControl::ClearRange, "Clear the range", Icon::Eraser, Key::U),
+    (PlaybackControl::Loop, "Loop", Icon::Repeat, Key::L),
+    (PlaybackControl::Trim, "Trim to the range", Icon::Scissors, Key::T),
+    (PlaybackControl::AddNote, "Add a note here", Icon::StickyNote, Key::M),
+    (PlaybackControl::Export, "Export…", Icon::Download, Key::E),
 ];
 
-impl Control {
+impl PlaybackControl {
     pub fn named(id: &str) -> Option<Self> {
         CONTROLS.iter().find(|(_, label, ..)| *label == id).map(|(control, ..)| *control)
     }
 
-    pub(super) fn entries(replay: &Replay) -> Vec<Entry> {
+    pub(super) fn entries(replay: &Replay) -> Vec<MenuEntry> {
         let entry = |(control, label, icon, key): (Self, &'static str, Icon, Key)| {
             let modifiers = if control == Self::Export { Modifiers::COMMAND } else { Modifiers::NONE };
-            let entry = Entry::own(label, label).icon(icon).keys(modifiers, key).enabled(replay.allows(control));
+            let entry = MenuEntry::own(label, label).icon(icon).keys(modifiers, key).enabled(replay.allows(control));
             let starts_group =
-                matches!(control, Self::Shot(Heading::Backward) | Self::Slower | Self::MarkStart | Self::AddNote);
+                matches!(control, Self::Shot(PlayDirection::Backward) | Self::Slower | Self::MarkStart | Self::AddNote);
             if starts_group { entry.starts_group() } else { entry }
         };
         CONTROLS.map(entry).into()
@@ -65,49 +65,49 @@ impl Control {
 }
 
 impl Replay {
-    fn allows(&self, control: Control) -> bool {
-        self.shelf.selected().is_some_and(|item| match control {
-            Control::Shot(_) => !item.clip.events.shots.is_empty(),
-            Control::LostShot => item.clip.events.shots.iter().any(|shot| shot.cause().is_some()),
-            Control::ClearRange | Control::Trim => self.transport.range.is_some(),
-            Control::Export => !self.export.is_busy(),
+    fn allows(&self, control: PlaybackControl) -> bool {
+        self.library.selected().is_some_and(|item| match control {
+            PlaybackControl::Shot(_) => !item.clip.events.shots.is_empty(),
+            PlaybackControl::LostShot => item.clip.events.shots.iter().any(|shot| shot.cause().is_some()),
+            PlaybackControl::ClearRange | PlaybackControl::Trim => self.transport.range.is_some(),
+            PlaybackControl::Export => !self.export.is_busy(),
             _ => true,
         })
     }
 
-    pub(super) fn control(&mut self, control: Control, cx: &mut Context) {
+    pub(super) fn control(&mut self, control: PlaybackControl, cx: &mut Context) {
         let Some(clip) = self.clip() else { return };
         let transport = &mut self.transport;
         let (at, (start, end)) = (transport.at, transport.bounds(&clip));
         match control {
-            Control::Play => transport.toggle(&clip, transport.playing.unwrap_or(Heading::Forward)),
-            Control::Reverse => transport.toggle(&clip, Heading::Backward),
-            Control::Step(heading) => self.step(&clip, heading),
-            Control::Shot(heading) => self.jump(&clip, heading, false),
-            Control::LostShot => self.jump(&clip, Heading::Forward, true),
-            Control::Slower => transport.change_speed(-1),
-            Control::Faster => transport.change_speed(1),
-            Control::MarkStart => transport.set_range(&clip, at, if end > at { end } else { clip.end }),
-            Control::MarkEnd => transport.set_range(&clip, if start < at { start } else { clip.start }, at),
-            Control::ClearRange => transport.range = None,
-            Control::Loop => transport.looping ^= true,
-            Control::Trim => {
-                if let Some((item, trimmed)) = self.shelf.selected_mut().zip(clip.trimmed(start, end)) {
+            PlaybackControl::Play => transport.toggle(&clip, transport.playing.unwrap_or(PlayDirection::Forward)),
+            PlaybackControl::Reverse => transport.toggle(&clip, PlayDirection::Backward),
+            PlaybackControl::Step(heading) => self.step(&clip, heading),
+            PlaybackControl::Shot(heading) => self.jump(&clip, heading, false),
+            PlaybackControl::LostShot => self.jump(&clip, PlayDirection::Forward, true),
+            PlaybackControl::Slower => transport.change_speed(-1),
+            PlaybackControl::Faster => transport.change_speed(1),
+            PlaybackControl::MarkStart => transport.set_range(&clip, at, if end > at { end } else { clip.end }),
+            PlaybackControl::MarkEnd => transport.set_range(&clip, if start < at { start } else { clip.start }, at),
+            PlaybackControl::ClearRange => transport.range = None,
+            PlaybackControl::Loop => transport.looping ^= true,
+            PlaybackControl::Trim => {
+                if let Some((item, trimmed)) = self.library.selected_mut().zip(clip.trimmed(start, end)) {
                     item.edit(None, |clip| *clip = trimmed);
                     self.fit_to_clip();
                 }
             }
-            Control::AddNote => {
+            PlaybackControl::AddNote => {
                 let index = clip.notes.partition_point(|note| note.at <= at);
-                if let Some(item) = self.shelf.selected_mut() {
+                if let Some(item) = self.library.selected_mut() {
                     item.edit(Some(index), |clip| clip.notes.insert(index, Note { at, text: String::new() }));
                 }
                 self.new_note = Some(index);
                 cx.emit(Command::ShowPane(DETAILS));
             }
-            Control::Export => {
+            PlaybackControl::Export => {
                 let (framing, cameras, speed) = (self.screens.framing.clone(), self.screens.cameras(), transport.speed);
-                let film = Film { clip, framing, cameras, range: (start, end), speed, fps: 25, size: [640, 360] };
+                let film = ClipRender { clip, framing, cameras, range: (start, end), speed, fps: 25, size: [640, 360] };
                 self.export.ask(film, self.suggested_path());
             }
         }
@@ -115,18 +115,18 @@ impl Replay {
     }
 
     /// Stops only on frames that the first screen shown really displayed.
-    fn step(&mut self, clip: &Clip, heading: Heading) {
+    fn step(&mut self, clip: &Clip, heading: PlayDirection) {
         let role = self.screens.framing.roles(clip).first().copied().unwrap_or(Role::Killer);
         let Some(track) = clip.track(clip.viewer(role)).or(clip.tracks.first()) else { return };
         let lead = self.screens.framing.lead(clip, role);
         let at = self.transport.at + lead;
-        let next = if heading == Heading::Forward { track.frame_after(at) } else { track.frame_before(at) };
+        let next = if heading == PlayDirection::Forward { track.frame_after(at) } else { track.frame_before(at) };
         self.transport.seek(clip, next.unwrap_or(at) - lead);
         self.timeline.reveal(self.transport.at);
     }
 
     /// Goes round from the last shot to the first.
-    fn jump(&mut self, clip: &Clip, heading: Heading, only_lost: bool) {
+    fn jump(&mut self, clip: &Clip, heading: PlayDirection, only_lost: bool) {
         let shots = clip.events.shots.iter().filter(|shot| !only_lost || shot.cause().is_some());
         let mut shots: Vec<_> =
             shots.map(|shot| ((clip.fired_at(shot).max(clip.start), Some(shot.id)), shot)).collect();
@@ -134,23 +134,24 @@ impl Replay {
         // Several shots can share a frame, so the selected one's id breaks the tie.
         let here = (self.transport.at, self.screens.framing.shot.as_ref().map(|shot| shot.id));
         let next = match heading {
-            Heading::Forward => shots.iter().find(|(place, _)| *place > here).or(shots.first()),
-            Heading::Backward => shots.iter().rfind(|(place, _)| *place < here).or(shots.last()),
+            PlayDirection::Forward => shots.iter().find(|(place, _)| *place > here).or(shots.first()),
+            PlayDirection::Backward => shots.iter().rfind(|(place, _)| *place < here).or(shots.last()),
         };
         if let Some((_, shot)) = next {
             self.pick(clip, shot);
         }
     }
 
-    pub(super) fn button(&mut self, ui: &mut Ui, cx: &mut Context, control: Control) {
+    pub(super) fn button(&mut self, ui: &mut Ui, cx: &mut Context, control: PlaybackControl) {
         let Some((_, label, icon, _)) = CONTROLS.into_iter().find(|(known, ..)| *known == control) else { return };
-        let icon = if control == Control::Play && self.transport.playing.is_some() { Icon::Pause } else { icon };
+        let icon =
+            if control == PlaybackControl::Play && self.transport.playing.is_some() { Icon::Pause } else { icon };
         let button = match control {
-            Control::Play => Button::icon_only(icon, label).primary(),
-            Control::Reverse => {
-                Button::icon_only(icon, label).selected(self.transport.playing == Some(Heading::Backward))
+            PlaybackControl::Play => Button::icon_only(icon, label).primary(),
+            PlaybackControl::Reverse => {
+                Button::icon_only(icon, label).selected(self.transport.playing == Some(PlayDirection::Backward))
             }
-            Control::Loop => Button::icon_only(icon, label).selected(self.transport.looping),
+            PlaybackControl::Loop => Button::icon_only(icon, label).selected(self.transport.looping),
             _ => Button::icon_only(icon, label),
         };
         if ui.add_enabled(self.allows(control), button).clicked() {
@@ -159,8 +160,10 @@ impl Replay {
     }
 
     pub(super) fn transport_bar(&mut self, ui: &mut Ui, cx: &mut Context, clip: &Clip) {
-        use Control::{AddNote, ClearRange, Loop, LostShot, MarkEnd, MarkStart, Play, Reverse, Shot, Step, Trim};
-        use Heading::{Backward, Forward};
+        use PlayDirection::{Backward, Forward};
+        use PlaybackControl::{
+            AddNote, ClearRange, Loop, LostShot, MarkEnd, MarkStart, Play, Reverse, Shot, Step, Trim,
+        };
         ui::toolbar(ui, |ui| {
             for control in [Shot(Backward), Step(Backward), Reverse, Play, Step(Forward), Shot(Forward), LostShot] {
                 self.button(ui, cx, control);

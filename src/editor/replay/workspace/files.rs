@@ -5,21 +5,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use hitlab_sim::replay::{Clip, file};
+
 use super::Replay;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::replay::export::file_name;
-use crate::editor::replay::shelf::{Item, ItemId};
+use crate::editor::replay::library::{ItemId, OpenClip};
 use crate::editor::shell::{Context, Job};
-use crate::editor::ui::{self, Answer, Tone};
+use crate::editor::ui;
+use crate::editor::ui::{DialogAnswer, Tone};
 use crate::platform::disk;
-use crate::replay::{Clip, file};
 
-pub enum Dialog {
+pub enum ClipDialog {
     SaveAs(ItemId, Then, Box<PathPrompt>),
     Close(ItemId),
 }
 
-impl Item {
+impl OpenClip {
     pub(super) fn name(&self) -> String {
         let fallback = || self.path.as_deref().map_or("Untitled".to_owned(), file_name);
         if self.clip.title.trim().is_empty() { fallback() } else { self.clip.title.clone() }
@@ -59,35 +61,36 @@ pub fn read_clip(path: &Path) -> Result<Clip, String> {
 
 impl Replay {
     pub(super) fn open_file(&mut self, path: &Path) -> Result<(), String> {
-        let id = self.shelf.add(Arc::new(read_clip(path)?), Some(path.to_owned()), true);
+        let id = self.library.add(Arc::new(read_clip(path)?), Some(path.to_owned()), true);
         self.select(Some(id));
         Ok(())
     }
 
     /// The selected clip's own file, or a name from its title beside the last clip that has one.
     pub(super) fn suggested_path(&self) -> PathBuf {
-        let selected = self.shelf.selected();
+        let selected = self.library.selected();
         selected.and_then(|item| item.path.clone()).unwrap_or_else(|| {
-            let title = selected.map(Item::name).unwrap_or_default().to_lowercase();
+            let title = selected.map(OpenClip::name).unwrap_or_default().to_lowercase();
             let words: Vec<&str> =
                 title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
             let stem = if words.is_empty() { "clip".to_owned() } else { words.join("-") };
-            let beside = self.shelf.items().iter().rev().find_map(|item| item.path.as_deref()?.parent());
+            let beside = self.library.items().iter().rev().find_map(|item| item.path.as_deref()?.parent());
             let folder = beside.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
             folder.join(stem).with_extension(file::EXTENSION)
         })
     }
 
     pub(super) fn ask_where(&mut self, id: ItemId, then: Then) {
-        if self.shelf.selected().is_none_or(|item| item.id != id) {
+        if self.library.selected().is_none_or(|item| item.id != id) {
             self.select(Some(id));
         }
-        self.dialog = Some(Dialog::SaveAs(id, then, Box::new(PathPrompt::save("Save clip", &self.suggested_path()))));
+        self.dialog =
+            Some(ClipDialog::SaveAs(id, then, Box::new(PathPrompt::save("Save clip", &self.suggested_path()))));
     }
 
     /// Returns false if it has no file yet, and asks for one.
     pub(super) fn save(&mut self, id: ItemId, then: Then) -> bool {
-        let path = self.shelf.get_mut(id).and_then(|item| item.path.clone());
+        let path = self.library.get_mut(id).and_then(|item| item.path.clone());
         match &path {
             Some(path) => self.queue_save(id, path.clone(), then),
             None => self.ask_where(id, then),
@@ -96,8 +99,8 @@ impl Replay {
     }
 
     fn queue_save(&mut self, id: ItemId, path: PathBuf, then: Then) {
-        let save = |item: &mut Item| Save { id, path, clip: Arc::clone(&item.clip), then };
-        self.saves.queue.extend(self.shelf.get_mut(id).map(save));
+        let save = |item: &mut OpenClip| Save { id, path, clip: Arc::clone(&item.clip), then };
+        self.saves.queue.extend(self.library.get_mut(id).map(save));
     }
 
     /// Takes in a finished save and starts the next. Returns false if one failed.
@@ -128,15 +131,15 @@ impl Replay {
     fn end_save(&mut self, Save { id, path, clip, then }: Save, result: Result<(), String>, cx: &mut Context) -> bool {
         if let Err(error) = result {
             let mut prompt = PathPrompt::save("Save clip", &path);
-            if self.dialog.is_none() && self.shelf.get_mut(id).is_some() {
+            if self.dialog.is_none() && self.library.get_mut(id).is_some() {
                 prompt.refuse(error);
-                self.dialog = Some(Dialog::SaveAs(id, then, Box::new(prompt)));
+                self.dialog = Some(ClipDialog::SaveAs(id, then, Box::new(prompt)));
             } else {
                 cx.notify(Tone::Error, error);
             }
             return false;
         }
-        self.shelf.get_mut(id).into_iter().for_each(|item| item.mark_saved(&path, Arc::clone(&clip)));
+        self.library.get_mut(id).into_iter().for_each(|item| item.mark_saved(&path, Arc::clone(&clip)));
         cx.notify(Tone::Success, format!("Saved {}", file_name(&path)));
         cx.remember(path);
         if then == Then::Close {
@@ -146,28 +149,28 @@ impl Replay {
     }
 
     pub(super) fn close(&mut self, id: ItemId) {
-        if self.shelf.get_mut(id).is_some_and(|item| item.is_edited()) {
-            self.dialog = Some(Dialog::Close(id));
+        if self.library.get_mut(id).is_some_and(|item| item.is_edited()) {
+            self.dialog = Some(ClipDialog::Close(id));
         } else {
             self.discard(id);
         }
     }
 
     fn discard(&mut self, id: ItemId) {
-        self.shelf.remove(id);
-        if self.shelf.selected().is_none() {
-            self.select(self.shelf.items().last().map(|item| item.id));
+        self.library.remove(id);
+        if self.library.selected().is_none() {
+            self.select(self.library.items().last().map(|item| item.id));
         }
     }
 
     pub(super) fn show_dialog(&mut self, cx: &mut Context) {
         match self.dialog.take() {
-            Some(Dialog::SaveAs(id, then, mut prompt)) => match prompt.show(cx.egui) {
+            Some(ClipDialog::SaveAs(id, then, mut prompt)) => match prompt.show(cx.egui) {
                 Some(Picked::Path(path)) => self.queue_save(id, path, then),
                 Some(Picked::Cancelled) => {}
-                None => self.dialog = Some(Dialog::SaveAs(id, then, prompt)),
+                None => self.dialog = Some(ClipDialog::SaveAs(id, then, prompt)),
             },
-            Some(Dialog::Close(id)) => {
+            Some(ClipDialog::Close(id)) => {
                 let body = "Its notes, title or trim will be lost unless it is saved.";
                 match ui::question(
                     cx.egui,
@@ -175,10 +178,10 @@ impl Replay {
                     body,
                     &["Save", "Close without saving"],
                 ) {
-                    None => self.dialog = Some(Dialog::Close(id)),
-                    Some(Answer::Cancelled) => {}
-                    Some(Answer::Chose(0)) => drop(self.save(id, Then::Close)),
-                    Some(Answer::Chose(_)) => self.discard(id),
+                    None => self.dialog = Some(ClipDialog::Close(id)),
+                    Some(DialogAnswer::Cancelled) => {}
+                    Some(DialogAnswer::Chose(0)) => drop(self.save(id, Then::Close)),
+                    Some(DialogAnswer::Chose(_)) => self.discard(id),
                 }
             }
             None => {}

@@ -3,25 +3,25 @@
 use std::sync::Arc;
 
 use eframe::egui::{Align, Layout, ScrollArea, Ui};
+use hitlab_sim::replay::{Clip, Role};
 
 use super::Replay;
-use super::controls::Control;
-use crate::editor::documents::Action;
+use super::controls::PlaybackControl;
+use crate::editor::documents::LibraryAction;
 use crate::editor::replay::export::file_name;
+use crate::editor::replay::library::{ItemId, OpenClip};
 use crate::editor::replay::screens::role_name;
-use crate::editor::replay::shelf::{Item, ItemId};
 use crate::editor::shell::{Command, Context};
 use crate::editor::ui::{self, Button, Icon, ListRow, color, space};
 use crate::editor::viewport::player_color;
-use crate::replay::{Clip, Role};
 
-/// What [`Item::edit`] knows the title by. Notes go by their index.
+/// What [`OpenClip::edit`] knows the title by. Notes go by their index.
 const TITLE_FIELD: usize = usize::MAX;
 
 impl Replay {
     pub(super) fn list_buttons(&mut self, ui: &mut Ui, cx: &mut Context) {
         if ui::icon_button(ui, Icon::FolderOpen, "Open a clip…").clicked() {
-            cx.emit(Command::File(Action::Open));
+            cx.emit(Command::File(LibraryAction::Open));
         }
         if ui::icon_button(ui, Icon::Plus, "Clip the live game's last seconds").clicked() {
             cx.emit(Command::ClipRecent);
@@ -29,14 +29,14 @@ impl Replay {
     }
 
     pub(super) fn file_buttons(&mut self, ui: &mut Ui, cx: &mut Context) {
-        self.button(ui, cx, Control::Export);
-        if ui.add_enabled(self.shelf.selected().is_some(), Button::icon_only(Icon::Save, "Save the clip")).clicked() {
-            cx.emit(Command::File(Action::Save));
+        self.button(ui, cx, PlaybackControl::Export);
+        if ui.add_enabled(self.library.selected().is_some(), Button::icon_only(Icon::Save, "Save the clip")).clicked() {
+            cx.emit(Command::File(LibraryAction::Save));
         }
     }
 
     pub(super) fn clips_pane(&mut self, ui: &mut Ui, cx: &mut Context) {
-        if self.shelf.items().is_empty() {
+        if self.library.items().is_empty() {
             if ui::empty_state(
                 ui,
                 Icon::Film,
@@ -44,15 +44,15 @@ impl Replay {
                 "Every kill in the live game lands here.",
                 Some("Open a clip"),
             ) {
-                cx.emit(Command::File(Action::Open));
+                cx.emit(Command::File(LibraryAction::Open));
             }
             return;
         }
-        let selected = self.shelf.selected().map(|item| item.id);
+        let selected = self.library.selected().map(|item| item.id);
         let (mut chosen, mut closed): (Option<ItemId>, Option<ItemId>) = (None, None);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            for item in self.shelf.items().iter().rev() {
+            for item in self.library.items().iter().rev() {
                 let (name, subtitle) = (item.name(), subtitle(item));
                 let (icon, ink) = item
                     .clip
@@ -89,7 +89,7 @@ impl Replay {
         };
         ui::scrolled(ui, |ui| {
             let mut title = clip.title.clone();
-            if let Some(item) = self.shelf.selected_mut()
+            if let Some(item) = self.library.selected_mut()
                 && ui::text_field(ui, "Clip title", &mut title, "Title").changed()
             {
                 item.edit(Some(TITLE_FIELD), |clip| clip.title = title);
@@ -99,7 +99,7 @@ impl Replay {
             let add = |ui: &mut Ui| adds = ui::icon_button(ui, Icon::Plus, "Add a note").clicked();
             ui::section_with(ui, "Notes", true, add, |ui| self.notes(ui, &clip));
             if adds {
-                self.control(Control::AddNote, cx);
+                self.control(PlaybackControl::AddNote, cx);
             }
             offsets(ui, &clip);
             ui::section(ui, "Played with", |ui| settings(ui, &clip));
@@ -107,7 +107,7 @@ impl Replay {
     }
 
     fn notes(&mut self, ui: &mut Ui, clip: &Arc<Clip>) {
-        let Some(item) = self.shelf.selected_mut() else { return };
+        let Some(item) = self.library.selected_mut() else { return };
         if clip.notes.is_empty() {
             ui::hint(ui, "Press M to pin one to the playhead.");
         }
@@ -141,7 +141,7 @@ impl Replay {
     }
 }
 
-fn subtitle(item: &Item) -> String {
+fn subtitle(item: &OpenClip) -> String {
     let clip = &item.clip;
     let seconds = clip.kill.map_or(clip.end, |kill| kill.time).secs() as i64;
     let clock = format!("{}:{:02}", seconds / 60, seconds % 60);

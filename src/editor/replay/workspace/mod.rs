@@ -7,26 +7,26 @@ mod recovery;
 
 use std::sync::Arc;
 
+use controls::PlaybackControl;
 use eframe::egui::Ui;
+use files::{ClipDialog, Saves, Then};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::{Clip, DEFAULT_WINDOW, Evidence, file};
+use hitlab_sim::sim::clips::first_kill;
+use recovery::Recovery;
 
-use super::export::Export;
+use super::export::ClipExporter;
 use super::inspector::{Poses, ShotInspector};
+use super::library::{ClipLibrary, ItemId, OpenClip};
 use super::screens::Screens;
-use super::shelf::{Item, ItemId, Shelf};
 use super::timeline::{Playhead, Timeline};
 use super::transport::{Transport, frame_time};
 use super::verdict::Names;
-use crate::assets::setup::Setup;
-use crate::editor::documents::Action;
-use crate::editor::shell::{Command, Context, Entry, FileKind, Layout, Opened, Session, Workspace};
+use crate::editor::documents::LibraryAction;
+use crate::editor::shell::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Session, Workspace};
 use crate::editor::ui::{self, Icon, Tone};
-use crate::game::random::Seed;
-use crate::judge::record::ShotRecord;
-use crate::replay::{Clip, DEFAULT_WINDOW, Evidence, file};
-use crate::sim::clips::first_kill;
-use controls::Control;
-use files::{Dialog, Saves, Then};
-use recovery::Recovery;
 
 const CLIPS: &str = "Clips";
 const DETAILS: &str = "Clip";
@@ -42,7 +42,7 @@ pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
 
 #[derive(Default)]
 struct Replay {
-    shelf: Shelf,
+    library: ClipLibrary,
     transport: Transport,
     screens: Screens,
     timeline: Timeline,
@@ -51,9 +51,9 @@ struct Replay {
     evidence: Option<Evidence>,
     /// Stands in for the screens when there is a shot and no clip.
     lone_shot: Poses,
-    dialog: Option<Dialog>,
+    dialog: Option<ClipDialog>,
     saves: Saves,
-    export: Export,
+    export: ClipExporter,
     recovery: Option<Recovery>,
     /// The note that was just added, and wants the keyboard.
     new_note: Option<usize>,
@@ -61,12 +61,12 @@ struct Replay {
 
 impl Replay {
     fn clip(&self) -> Option<Arc<Clip>> {
-        self.shelf.selected().map(|item| Arc::clone(&item.clip))
+        self.library.selected().map(|item| Arc::clone(&item.clip))
     }
 
     /// Stops on the clip's shot, which is what it was opened for.
     fn select(&mut self, id: Option<ItemId>) {
-        self.shelf.select(id);
+        self.library.select(id);
         self.transport =
             Transport { speed: self.transport.speed, looping: self.transport.looping, ..Transport::default() };
         self.timeline.reset();
@@ -101,7 +101,7 @@ impl Replay {
     fn inspect(&mut self, evidence: Evidence) {
         let is_same =
             |shot: &&Arc<ShotRecord>| shot.claim() == evidence.shot.claim() && shot.judged == evidence.shot.judged;
-        let holder = self.shelf.items().iter().rev().find_map(|item| {
+        let holder = self.library.items().iter().rev().find_map(|item| {
             Some((
                 item.id,
                 Arc::clone(&item.clip),
@@ -161,11 +161,11 @@ impl Replay {
 }
 
 impl Workspace for Replay {
-    fn layout(&self) -> Layout {
-        let lists = Layout::column([(0.42, Layout::pane(CLIPS)), (0.58, Layout::pane(DETAILS))]);
-        let top = Layout::row([(0.23, lists), (0.77, Layout::pane(SCREENS))]);
-        let main = Layout::column([(0.71, top), (0.29, Layout::pane(TIMELINE))]);
-        Layout::row([(0.74, main), (0.26, Layout::pane(INSPECTOR))])
+    fn layout(&self) -> DockLayout {
+        let lists = DockLayout::column([(0.42, DockLayout::pane(CLIPS)), (0.58, DockLayout::pane(DETAILS))]);
+        let top = DockLayout::row([(0.23, lists), (0.77, DockLayout::pane(SCREENS))]);
+        let main = DockLayout::column([(0.71, top), (0.29, DockLayout::pane(TIMELINE))]);
+        DockLayout::row([(0.74, main), (0.26, DockLayout::pane(INSPECTOR))])
     }
 
     fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
@@ -189,8 +189,8 @@ impl Workspace for Replay {
     fn update(&mut self, cx: &mut Context) {
         for clip in cx.session.take_clips() {
             let asked_for = clip.kill.is_none();
-            let id = self.shelf.add(clip, None, asked_for);
-            if asked_for || (self.shelf.selected().is_none() && self.evidence.is_none()) {
+            let id = self.library.add(clip, None, asked_for);
+            if asked_for || (self.library.selected().is_none() && self.evidence.is_none()) {
                 self.select(Some(id));
             }
         }
@@ -203,16 +203,16 @@ impl Workspace for Replay {
         self.advance_saves(cx);
         self.export.update(cx);
         if let Some(recovery) = &mut self.recovery {
-            recovery.update(&self.shelf, cx);
+            recovery.update(&self.library, cx);
         }
     }
 
-    fn entries(&self, _session: &Session) -> Vec<Entry> {
-        Control::entries(self)
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
+        PlaybackControl::entries(self)
     }
 
     fn act(&mut self, id: &str, cx: &mut Context) {
-        if let Some(control) = Control::named(id) {
+        if let Some(control) = PlaybackControl::named(id) {
             self.control(control, cx);
         }
     }
@@ -221,30 +221,30 @@ impl Workspace for Replay {
         Timeline::GESTURES
     }
 
-    fn can(&self, action: Action, _session: &Session) -> bool {
-        self.shelf.selected().is_some_and(|item| match action {
-            Action::Save | Action::SaveAs | Action::Close => true,
-            Action::Revert => item.is_edited(),
-            Action::Undo => item.can_undo(),
-            Action::Redo => item.can_redo(),
+    fn can(&self, action: LibraryAction, _session: &Session) -> bool {
+        self.library.selected().is_some_and(|item| match action {
+            LibraryAction::Save | LibraryAction::SaveAs | LibraryAction::Close => true,
+            LibraryAction::Revert => item.is_edited(),
+            LibraryAction::Undo => item.can_undo(),
+            LibraryAction::Redo => item.can_redo(),
             _ => false,
         })
     }
 
-    fn run(&mut self, action: Action, cx: &mut Context) {
-        let Some(item) = self.shelf.selected_mut() else { return };
+    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
+        let Some(item) = self.library.selected_mut() else { return };
         let id = item.id;
         match action {
-            Action::Save => {
+            LibraryAction::Save => {
                 self.save(id, Then::Stay);
                 self.advance_saves(cx);
                 return;
             }
-            Action::SaveAs => return self.ask_where(id, Then::Stay),
-            Action::Close => return self.close(id),
-            Action::Revert => item.revert(),
-            Action::Undo => item.undo(),
-            Action::Redo => item.redo(),
+            LibraryAction::SaveAs => return self.ask_where(id, Then::Stay),
+            LibraryAction::Close => return self.close(id),
+            LibraryAction::Revert => item.revert(),
+            LibraryAction::Undo => item.undo(),
+            LibraryAction::Redo => item.redo(),
             _ => return,
         }
         self.fit_to_clip();
@@ -252,13 +252,13 @@ impl Workspace for Replay {
 
     fn open(&mut self, opened: &Opened, _cx: &mut Context) -> Option<Result<(), String>> {
         let named_so = opened.path.extension().is_some_and(|extension| extension == file::EXTENSION);
-        (opened.kind == FileKind::Clip || named_so).then(|| self.open_file(&opened.path))
+        (opened.kind == OpenedKind::Clip || named_so).then(|| self.open_file(&opened.path))
     }
 
     fn receive(&mut self, command: Command, _cx: &mut Context) {
         match command {
             Command::OpenClip(clip) => {
-                let id = self.shelf.add(clip, None, true);
+                let id = self.library.add(clip, None, true);
                 self.select(Some(id));
             }
             Command::InspectShot(evidence) => self.inspect(evidence),
@@ -267,12 +267,17 @@ impl Workspace for Replay {
     }
 
     fn unsaved(&self) -> Vec<String> {
-        self.shelf.items().iter().filter(|item| item.is_edited() || self.saves.holds(item.id)).map(Item::name).collect()
+        self.library
+            .items()
+            .iter()
+            .filter(|item| item.is_edited() || self.saves.holds(item.id))
+            .map(OpenClip::name)
+            .collect()
     }
 
     fn save_all(&mut self, cx: &mut Context) -> bool {
         let edited: Vec<ItemId> =
-            self.shelf.items().iter().filter(|item| item.is_edited()).map(|item| item.id).collect();
+            self.library.items().iter().filter(|item| item.is_edited()).map(|item| item.id).collect();
         edited.into_iter().all(|id| self.save(id, Then::Stay)) & self.wait_for_saves(cx)
     }
 

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hitlab_sim::replay::{Clip, file};
 use serde::{Deserialize, Serialize};
 
 use super::Replay;
 use super::files::read_clip;
 use crate::editor::documents::Journal;
-use crate::editor::replay::shelf::Shelf;
+use crate::editor::replay::library::ClipLibrary;
 use crate::editor::shell::Context;
 use crate::editor::ui::Tone;
-use crate::replay::{Clip, file};
 
 /// Typing a note is not written out letter by letter.
 const DELAY_S: f64 = 2.0;
@@ -50,8 +50,8 @@ impl Replay {
     /// The edits come back as one step on top of the saved file, if there still is one.
     fn restore(&mut self, edited: Clip, path: Option<PathBuf>) {
         let saved = path.as_deref().and_then(|path| read_clip(path).ok()).unwrap_or_else(|| edited.clone());
-        let id = self.shelf.add(Arc::new(saved), path, true);
-        if let Some(item) = self.shelf.get_mut(id) {
+        let id = self.library.add(Arc::new(saved), path, true);
+        if let Some(item) = self.library.get_mut(id) {
             item.edit(None, |clip| *clip = edited);
         }
         self.select(Some(id));
@@ -59,8 +59,8 @@ impl Replay {
 }
 
 impl Recovery {
-    pub fn update(&mut self, shelf: &Shelf, cx: &mut Context) {
-        let edited = || shelf.items().iter().filter(|item| item.is_edited());
+    pub fn update(&mut self, library: &ClipLibrary, cx: &mut Context) {
+        let edited = || library.items().iter().filter(|item| item.is_edited());
         if edited().map(|item| Arc::as_ptr(&item.clip)).eq(self.written.iter().map(Arc::as_ptr)) {
             self.due_s = None;
             return;

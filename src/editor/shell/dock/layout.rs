@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Layout {
+pub enum DockLayout {
     Tabs {
         panes: Vec<String>,
         active: usize,
@@ -11,13 +11,13 @@ pub enum Layout {
     /// Children with their weights, left to right or top to bottom.
     Split {
         vertical: bool,
-        children: Vec<(f32, Layout)>,
+        children: Vec<(f32, DockLayout)>,
     },
 }
 
 /// Where a dragged pane lands on another's group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum DropSide {
     Left,
     Right,
     Top,
@@ -26,7 +26,7 @@ pub enum Side {
     Middle,
 }
 
-impl Layout {
+impl DockLayout {
     pub fn pane(title: &str) -> Self {
         Self::tabs(&[title])
     }
@@ -84,22 +84,22 @@ impl Layout {
     }
 
     /// Moves the pane `title` to a side of the group that holds `anchor`, which is another pane.
-    pub fn dock(&mut self, title: &str, anchor: &str, side: Side) {
+    pub fn dock(&mut self, title: &str, anchor: &str, side: DropSide) {
         if title == anchor || self.group_of(title).is_none() || self.group_of(anchor).is_none() {
             return;
         }
         self.remove(title);
         let Some(group) = self.group_of(anchor) else { return };
-        if let (Self::Tabs { panes, active }, Side::Middle) = (&mut *group, side) {
+        if let (Self::Tabs { panes, active }, DropSide::Middle) = (&mut *group, side) {
             *active = panes.len();
             panes.push(title.to_owned());
             return;
         }
         let mut children = vec![(1.0, group.clone()), (1.0, Self::pane(title))];
-        if matches!(side, Side::Left | Side::Top) {
+        if matches!(side, DropSide::Left | DropSide::Top) {
             children.reverse();
         }
-        *group = Self::Split { vertical: matches!(side, Side::Top | Side::Bottom), children };
+        *group = Self::Split { vertical: matches!(side, DropSide::Top | DropSide::Bottom), children };
     }
 
     fn remove(&mut self, title: &str) {

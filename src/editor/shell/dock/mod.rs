@@ -5,8 +5,7 @@ mod layout;
 use eframe::egui::{
     self, Align, CursorIcon, Id, Pos2, Rangef, Rect, Role, Sense, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
 };
-
-pub use layout::{Layout, Side};
+pub use layout::{DockLayout, DropSide};
 
 use super::rest::RestingPanes;
 use super::{Context, Workspace};
@@ -18,7 +17,7 @@ const SMALLEST_PANE: f32 = 64.0;
 
 pub struct Dock {
     id: Id,
-    pub layout: Layout,
+    pub layout: DockLayout,
     /// A pane whose group fills the dock for now.
     pub maximized: Option<String>,
 }
@@ -36,7 +35,7 @@ struct Walk<'a, 'cx> {
 }
 
 impl Dock {
-    pub fn new(name: &str, layout: Layout) -> Self {
+    pub fn new(name: &str, layout: DockLayout) -> Self {
         Self { id: Id::unique(("dock", name)), layout, maximized: None }
     }
 
@@ -82,30 +81,30 @@ fn region(ui: &mut Ui, id: Id, rect: Rect, layout: egui::Layout) -> Ui {
     child
 }
 
-fn landing(rect: Rect, pointer: Pos2) -> (Side, Rect) {
+fn landing(rect: Rect, pointer: Pos2) -> (DropSide, Rect) {
     let from_center = (pointer - rect.center()) / rect.size();
     let ((left, right), (top, bottom)) =
         (rect.split_left_right_at_fraction(0.5), rect.split_top_bottom_at_fraction(0.5));
     if from_center.abs().max_elem() < 0.25 || pointer.y < rect.top() + TITLE_BAR {
-        (Side::Middle, rect)
+        (DropSide::Middle, rect)
     } else if from_center.x.abs() > from_center.y.abs() {
-        if from_center.x < 0.0 { (Side::Left, left) } else { (Side::Right, right) }
+        if from_center.x < 0.0 { (DropSide::Left, left) } else { (DropSide::Right, right) }
     } else if from_center.y < 0.0 {
-        (Side::Top, top)
+        (DropSide::Top, top)
     } else {
-        (Side::Bottom, bottom)
+        (DropSide::Bottom, bottom)
     }
 }
 
 impl Walk<'_, '_> {
-    fn node(&mut self, ui: &mut Ui, node: &mut Layout, rect: Rect, id: Id) {
+    fn node(&mut self, ui: &mut Ui, node: &mut DockLayout, rect: Rect, id: Id) {
         match node {
-            Layout::Tabs { panes, active } => self.group(ui, panes, active, rect),
-            Layout::Split { vertical, children } => self.split(ui, *vertical, children, rect, id),
+            DockLayout::Tabs { panes, active } => self.group(ui, panes, active, rect),
+            DockLayout::Split { vertical, children } => self.split(ui, *vertical, children, rect, id),
         }
     }
 
-    fn split(&mut self, ui: &mut Ui, vertical: bool, children: &mut [(f32, Layout)], rect: Rect, id: Id) {
+    fn split(&mut self, ui: &mut Ui, vertical: bool, children: &mut [(f32, DockLayout)], rect: Rect, id: Id) {
         let along = if vertical { rect.y_range() } else { rect.x_range() };
         let slice = |range: Rangef| {
             if vertical {

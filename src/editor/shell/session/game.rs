@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
+use hitlab_sim::game::view::View;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::sim::Sim;
+use hitlab_sim::sim::clips::Clips;
+use hitlab_sim::time::{Instant, Span};
+
 use super::inspection::Inspection;
 use super::network::NetHistory;
 use super::screen::previewed;
-use crate::assets::setup::Setup;
-use crate::game::body::{PlayerId, SHOOTER, VICTIM};
-use crate::game::view::View;
-use crate::judge::record::ShotRecord;
-use crate::sim::Sim;
-use crate::sim::clips::Clips;
-use crate::time::{Instant, Span};
 
-pub struct Game {
+pub struct LocalGame {
     pub sim: Sim,
     pub clips: Clips,
     /// Frames that stand in for the clients' own while the game rests with an edit on its way.
@@ -26,7 +27,7 @@ pub struct Game {
     pub pauses_at: Instant,
 }
 
-impl Game {
+impl LocalGame {
     pub fn new(sim: Sim) -> Self {
         Self {
             clips: Clips::new(sim.setup()).seeded(sim.seed()),

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::game::body::PlayerId;
-use crate::judge::Finding;
-use crate::judge::record::ShotRecord;
-use crate::replay::{Events, Evidence, fired_at};
-use crate::time::{Instant, Span, ms};
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::judge::Finding;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::{Events, Evidence, fired_at};
+use hitlab_sim::time::{Instant, Span, ms};
 
 /// How long the inspector stays on a shot that it followed to, so that it can be read.
 const DWELL: Span = ms(2000);

@@ -12,30 +12,30 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui;
+use hitlab_aim::settings::AimProfile;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::hud::Hud;
+use hitlab_sim::assets::matches::Loadout;
+use hitlab_sim::assets::recording::Recording;
+use hitlab_sim::assets::scenario::{Bot, Scenario};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::game::body::{PlayerId, SHOOTER};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::replay::Clip;
 
-use self::game::Game;
+use self::game::LocalGame;
 pub use self::network::{NetHistory, NetReading};
 pub use self::online::Online;
-use self::parts::Parts;
+use self::parts::LiveParts;
 pub use self::play::SPEEDS;
 use super::Preferences;
-use crate::assets::aim_profile::AimProfile;
-use crate::assets::character::Character;
-use crate::assets::contest::Loadout;
-use crate::assets::hud::Hud;
-use crate::assets::recording::Recording;
-use crate::assets::scenario::{Bot, Scenario};
-use crate::assets::schema::Asset;
-use crate::assets::setup::Setup;
-use crate::assets::weapon::Weapon;
-use crate::editor::documents::{DocumentId, Library, Places};
+use crate::editor::documents::{DocumentId, Library, LibraryFolders};
 use crate::editor::ui::Tone;
 use crate::editor::viewport::Controller;
-use crate::game::body::{PlayerId, SHOOTER};
-use crate::game::input::Input;
 use crate::platform::sound::Speaker;
 use crate::platform::udp::SocketError;
-use crate::replay::Clip;
 
 /// The selected document of each library is what the game is played with, from the frame after any edit.
 pub struct Session {
@@ -53,10 +53,10 @@ pub struct Session {
     setup_revision: u64,
     /// The revisions of the libraries that `setup` was made from.
     made_from: Option<[u64; 4]>,
-    parts: Parts,
+    parts: LiveParts,
     stand_in_profile: Option<Arc<AimProfile>>,
     practice_target: Option<Bot>,
-    game: Game,
+    game: LocalGame,
     /// How often another game has been put on screen.
     replacements: u32,
     /// While there is one, the local game waits.
@@ -65,7 +65,7 @@ pub struct Session {
     /// The scenario that the live duel began with.
     started_on: Option<DocumentId>,
     /// The title of the trial on screen, and the live duel that waits behind it.
-    watching: Option<(String, Box<Game>)>,
+    watching: Option<(String, Box<LocalGame>)>,
     paused: bool,
     held: bool,
     was_running: bool,
@@ -79,7 +79,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(places: &Places) -> Self {
+    pub fn new(places: &LibraryFolders) -> Self {
         let mut session = Self {
             weapons: Library::new(places, "carbine"),
             characters: Library::new(places, "soldier"),
@@ -90,7 +90,7 @@ impl Session {
             setup: Setup::standard(),
             setup_revision: 0,
             made_from: None,
-            parts: Parts::default(),
+            parts: LiveParts::default(),
             stand_in_profile: None,
             practice_target: None,
             controller: Controller::default(),

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::sim::NetStats;
-use crate::time::{Instant, Span, ms};
+use hitlab_sim::sim::NetStats;
+use hitlab_sim::time::{Instant, Span, ms};
 
 const INTERVAL: Span = ms(100);
 /// Rates are taken over this many intervals.

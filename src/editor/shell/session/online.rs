@@ -5,26 +5,28 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use hitlab_online::lobby::{LobbyRequest, Member, PlayerName, Roster};
+use hitlab_online::transport::{Invite, InviteKey};
+use hitlab_online::{Details, Ending, Guest, HostOrder, Hosting, Presence, Room, Visitor};
+use hitlab_rewind::geometry::Shape;
+use hitlab_sim::assets::matches::MAX_PLAYERS;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::matches::{Board, Standing};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::game::view::{BodyView, View};
+use hitlab_sim::judge::record::{Refusal, ShotRecord};
+use hitlab_sim::node;
+use hitlab_sim::replay::{Clip, Events, Evidence};
+use hitlab_sim::time::{Instant, Span, ms};
+
 use super::inspection::Inspection;
 use super::network::NetHistory;
-use crate::assets::contest::MAX_PLAYERS;
-use crate::assets::setup::Setup;
 use crate::editor::ui::Tone;
-use crate::game::body::PlayerId;
-use crate::game::contest::{Board, Standing};
-use crate::game::input::Input;
-use crate::game::random::Seed;
-use crate::game::rules::Rules;
-use crate::game::view::{BodyView, View};
-use crate::geometry::Shape;
-use crate::judge::record::{Refusal, ShotRecord};
-use crate::lobby::{Member, Name, Request, Roster};
-use crate::net::transport::{Invite, Key};
-use crate::node;
-use crate::online::{Details, Ending, Guest, Hosting, Order, Presence, Room, Visitor};
-use crate::platform::udp::{self, Running, SocketError};
-use crate::replay::{Clip, Events, Evidence};
-use crate::time::{Instant, Span, ms};
+use crate::platform::udp;
+use crate::platform::udp::{RunningEndpoint, SocketError};
 
 const REVISIONS_KEPT: usize = 64;
 /// A drag makes a revision in every frame, and is reported once.
@@ -32,8 +34,8 @@ const EDITS_APART: Span = ms(4000);
 
 pub struct Online {
     /// `None` unless this machine hosts. It is dropped first, so that the others hear why the game ends.
-    room: Option<Running<Room>>,
-    guest: Running<Guest>,
+    room: Option<RunningEndpoint<Room>>,
+    guest: RunningEndpoint<Guest>,
     /// For the others to join by.
     invite: Invite,
     server: SocketAddr,
@@ -61,13 +63,13 @@ impl Online {
     /// `public` is the address for the invite, where that is not the one listened on.
     pub fn host(
         setup: &Setup,
-        name: Name,
+        name: PlayerName,
         listen: SocketAddr,
         public: Option<String>,
         invite_only: bool,
     ) -> Result<Self, SocketError> {
         let visitor = Visitor { details: Details::All, ..Visitor::new(name, node::preferences(setup, 0)) };
-        let key = invite_only.then(Key::random);
+        let key = invite_only.then(InviteKey::random);
         let hosting = Hosting { key: key.clone(), host: Some(visitor.ticket), places: None, ..Hosting::open(Seed(1)) };
         let room = udp::host(listen, Room::new(setup, hosting))?;
         let server = udp::reachable(room.address());
@@ -76,12 +78,12 @@ impl Online {
     }
 
     /// `server` is where the invite's address leads.
-    pub fn join(setup: &Setup, name: Name, server: SocketAddr, invite: Invite) -> Result<Self, SocketError> {
+    pub fn join(setup: &Setup, name: PlayerName, server: SocketAddr, invite: Invite) -> Result<Self, SocketError> {
         Self::connect(None, server, invite, Visitor::new(name, node::preferences(setup, 0)))
     }
 
     fn connect(
-        room: Option<Running<Room>>,
+        room: Option<RunningEndpoint<Room>>,
         server: SocketAddr,
         invite: Invite,
         visitor: Visitor,
@@ -131,12 +133,12 @@ impl Online {
         self.game.revisions.back()
     }
 
-    pub fn request(&self, request: Request) {
+    pub fn request(&self, request: LobbyRequest) {
         self.guest.with(|guest| guest.request(request));
     }
 
     /// A guest has no room to give orders to.
-    pub fn order(&self, order: Order) {
+    pub fn order(&self, order: HostOrder) {
         self.room.iter().for_each(|room| room.with(|room| room.order(order)));
     }
 
@@ -217,7 +219,7 @@ impl Online {
             game.events = guest.film().map(|film| film.events().clone()).unwrap_or_default();
             (guest.presence().clone(), guest.net(), guest.take_rushes())
         });
-        let has_crashed = self.guest.has_crashed() || self.room.as_ref().is_some_and(Running::has_crashed);
+        let has_crashed = self.guest.has_crashed() || self.room.as_ref().is_some_and(RunningEndpoint::has_crashed);
         self.hear(if has_crashed { Presence::Ended(Ending::Crashed) } else { presence }, notices);
         if let Some(view) = &self.game.view {
             self.game.network.sample(view.time, stats);
@@ -280,7 +282,7 @@ impl Online {
 
     /// Free play has no board of its own to give the players' names.
     fn names(&self) -> Option<Arc<Board>> {
-        let (roster, _) = self.lobby().filter(|_| self.rules().is_some_and(|rules| rules.contest.is_none()))?;
+        let (roster, _) = self.lobby().filter(|_| self.rules().is_some_and(|rules| rules.match_rules.is_none()))?;
         let named =
             |player| Some(Standing { player, name: roster.name_of(player)?.to_string(), ..Standing::default() });
         Some(Arc::new(Board {

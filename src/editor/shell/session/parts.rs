@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::assets::contest::Armory;
-use crate::assets::recording::Recording;
-use crate::assets::schema::Asset;
-use crate::assets::setup::Setup;
-use crate::assets::weapon::Weapon;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::matches::Armory;
+use hitlab_sim::assets::recording::Recording;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::weapon::Weapon;
+
 use crate::editor::documents::Library;
-use crate::platform::disk::{self, Source};
+use crate::platform::disk;
+use crate::platform::disk::AssetSource;
 use crate::platform::setup::{check_playable, load_armory, load_recording};
 
 /// A file, and the column of it to use.
@@ -17,12 +19,12 @@ type RecordingSource = (PathBuf, Option<String>);
 
 /// What was last asked for, and why it could not be had.
 #[derive(Default)]
-struct Named<K> {
+struct NamedPart<K> {
     name: Option<K>,
     problem: Option<String>,
 }
 
-impl<K: PartialEq> Named<K> {
+impl<K: PartialEq> NamedPart<K> {
     fn follow<E: ToString>(&mut self, name: K, load: impl FnOnce(&K) -> Result<(), E>) {
         if self.name.as_ref() != Some(&name) {
             self.problem = load(&name).err().map(|error| error.to_string());
@@ -33,22 +35,22 @@ impl<K: PartialEq> Named<K> {
 
 /// A part that cannot be read leaves the one before it in the setup.
 #[derive(Default)]
-pub struct Parts {
-    map: Named<(PathBuf, String)>,
-    character: Named<String>,
-    sidearm: Named<(PathBuf, Option<String>)>,
-    shop: Named<Option<(PathBuf, String)>>,
+pub struct LiveParts {
+    map: NamedPart<(PathBuf, String)>,
+    character: NamedPart<String>,
+    sidearm: NamedPart<(PathBuf, Option<String>)>,
+    shop: NamedPart<Option<(PathBuf, String)>>,
     /// The shop's weapons as they were read.
     armory: Armory,
     unplayable: Option<String>,
-    recordings: [Named<Option<RecordingSource>>; 2],
+    recordings: [NamedPart<Option<RecordingSource>>; 2],
     /// One that has just been read off the frame loop.
     pub provided: Option<(RecordingSource, Arc<Recording>)>,
-    weapon: Named<String>,
-    profile: Named<String>,
+    weapon: NamedPart<String>,
+    profile: NamedPart<String>,
 }
 
-impl Parts {
+impl LiveParts {
     /// Brings the rest of `setup` in line with its scenario, whose paths start at `folder`.
     pub fn read(&mut self, setup: &mut Setup, folder: &Path) {
         let Setup { scenario, map, sidearm, recordings, .. } = setup;
@@ -57,7 +59,7 @@ impl Parts {
         self.sidearm.follow((folder.to_owned(), scenario.sidearm.clone()), |(_, name)| {
             name.as_ref().map(|name| disk::load_beside(folder, name)).transpose().map(|read| *sidearm = read)
         });
-        self.shop.follow(scenario.contest.as_ref().map(|contest| beside(&contest.shop)), |shop| {
+        self.shop.follow(scenario.match_rules.as_ref().map(|match_view| beside(&match_view.shop)), |shop| {
             let read = shop.as_ref().map(|(_, name)| load_armory(folder, name)).transpose();
             read.map(|read| self.armory = read.unwrap_or_default())
         });
@@ -134,7 +136,7 @@ impl Parts {
 
 fn select<A: Asset>(library: &mut Library<A>, folder: &Path, name: &str) -> Result<(), disk::DiskError> {
     match disk::locate::<A>(folder, Path::new(name)) {
-        Ok(Source::File(path)) => library.open(&path),
+        Ok(AssetSource::File(path)) => library.open(&path),
         found => {
             if library.select_named(name) {
                 Ok(())

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use eframe::egui;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::{PlayerId, SHOOTER};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::replay::{Clip, Events, Evidence, fired_at};
+use hitlab_sim::sim::Sim;
+use hitlab_sim::time::{Instant, Span, ms};
 
 use super::Session;
-use super::game::Game;
+use super::game::LocalGame;
 use super::inspection::Inspection;
-use crate::assets::setup::Setup;
 use crate::editor::viewport;
-use crate::game::body::{PlayerId, SHOOTER};
-use crate::game::input::Input;
-use crate::game::random::Seed;
-use crate::judge::record::ShotRecord;
-use crate::replay::{Clip, Events, Evidence, fired_at};
-use crate::sim::Sim;
-use crate::time::{Instant, Span, ms};
 
 pub const SPEEDS: [f32; 7] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 
@@ -29,8 +29,8 @@ const NEWS_EVERY_S: f32 = 0.25;
 /// Of the clips that nobody has taken yet, this many are kept.
 const MOST_CLIPS: usize = 16;
 
-pub(super) fn start(setup: &Setup) -> Game {
-    let mut game = Game::new(Sim::new(setup, Seed(1)));
+pub(super) fn start(setup: &Setup) -> LocalGame {
+    let mut game = LocalGame::new(Sim::new(setup, Seed(1)));
     game.clips.only_for(SHOOTER);
     game.run_for(HEAD_START, false);
     game
@@ -162,7 +162,7 @@ impl Session {
     pub fn watch(&mut self, title: String, sim: Sim, length: Span) {
         self.stop_watching();
         let end = sim.now() + length;
-        self.watching = Some((title, Box::new(std::mem::replace(&mut self.game, Game::new(sim)))));
+        self.watching = Some((title, Box::new(std::mem::replace(&mut self.game, LocalGame::new(sim)))));
         (self.game.pauses_at, self.paused) = (end, false);
         self.replacements += 1;
     }
@@ -237,7 +237,7 @@ impl Session {
         if !players.contains(&self.seat) {
             self.seat = SHOOTER;
         }
-        let is_match = self.rules().contest.is_some();
+        let is_match = self.rules().match_rules.is_some();
         self.game.inspection.followed_player = self.controlled().or(is_match.then_some(self.seat));
         self.game.clips.only_for(self.seat);
         for player in players {

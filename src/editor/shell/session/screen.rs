@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use hitlab_online::lobby::PlayerName;
+use hitlab_rewind::geometry::Shape;
+use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
+use hitlab_sim::game::gun::Gun;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::game::view::{BodyView, View};
+use hitlab_sim::judge::record::Refusal;
+use hitlab_sim::time::{Instant, Tick};
+
 use super::{NetHistory, Online, Session};
-use crate::game::body::{PlayerId, SHOOTER, VICTIM};
-use crate::game::gun::Gun;
-use crate::game::rules::Rules;
-use crate::game::view::{BodyView, View};
-use crate::geometry::Shape;
-use crate::judge::record::Refusal;
-use crate::lobby::Name;
-use crate::time::{Instant, Tick};
 
 impl Session {
     /// The online game, unless a trial is being watched in its place.
@@ -83,7 +84,7 @@ impl Session {
 
     pub fn player_name(&self, player: PlayerId) -> String {
         let name = match self.remote() {
-            Some(online) => online.lobby().and_then(|(roster, _)| roster.name_of(player)).map(Name::to_string),
+            Some(online) => online.lobby().and_then(|(roster, _)| roster.name_of(player)).map(PlayerName::to_string),
             None => self.game.sim.board().standing(player).map(|standing| standing.name.clone()),
         };
         name.unwrap_or_else(|| player.name())
@@ -133,7 +134,7 @@ pub(super) fn previewed(frame: &View, rules: &Arc<Rules>) -> View {
             me.ammo = gun.ammo(&new, frame.time);
         }
         me.spread_deg = gun.spread_deg(&new, frame.time, me.body.motion.posture());
-        let [before, after] = [old, &new].map(|weapon| 1.0 + (weapon.sights.zoom - 1.0) * me.body.motion.sights);
+        let [before, after] = [old, &new].map(|weapon| 1.0 + (weapon.ads.zoom - 1.0) * me.body.motion.ads);
         let half_width = (frame.camera.fov_deg.to_radians() / 2.0).tan() * before / after;
         view.camera.fov_deg = 2.0 * half_width.atan().to_degrees();
     }

@@ -5,7 +5,7 @@ use crate::editor::ui::text::with_unit;
 
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct Axis {
+pub struct PlotAxis {
     pub(super) name: String,
     pub(super) unit: String,
     fixed: Option<[f64; 2]>,
@@ -14,7 +14,7 @@ pub struct Axis {
     categories: Vec<String>,
 }
 
-impl Axis {
+impl PlotAxis {
     /// An axis that fits the data.
     pub fn new(name: impl Into<String>, unit: impl Into<String>) -> Self {
         Self { name: name.into(), unit: unit.into(), ..Self::default() }

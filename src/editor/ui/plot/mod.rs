@@ -9,12 +9,11 @@ mod labels;
 mod readout;
 mod series;
 
+pub use axis::PlotAxis;
 use eframe::egui::{Id, Painter, PointerButton, Pos2, Rect, Response, Ui, UiBuilder, Vec2, pos2, vec2};
 use egui_plot::{PlotPoint, PlotTransform};
-
-pub use axis::Axis;
 pub use handles::{HandleEdit, Handles};
-use series::Form;
+use series::SeriesForm;
 pub use series::{Guide, Series};
 
 use super::text::width_of;
@@ -26,8 +25,8 @@ const LINE: f32 = 16.0;
 pub struct Plot {
     title: String,
     salt: Id,
-    x: Axis,
-    y: Axis,
+    x: PlotAxis,
+    y: PlotAxis,
     series: Vec<Series>,
     guides: Vec<Guide>,
     handles: Option<Handles>,
@@ -61,8 +60,8 @@ impl PlotOutput {
 
 /// Between values and the screen.
 struct Mapping {
-    x: Axis,
-    y: Axis,
+    x: PlotAxis,
+    y: PlotAxis,
     transform: PlotTransform,
 }
 
@@ -83,7 +82,7 @@ impl Mapping {
 
 /// What a plot remembers between frames.
 #[derive(Clone, Default)]
-struct Memory {
+struct PlotMemory {
     hidden: Vec<String>,
     /// The extent holds still while a point is dragged, or the point would run from the pointer.
     held: Option<[[f64; 2]; 2]>,
@@ -91,7 +90,7 @@ struct Memory {
 
 impl Plot {
     /// `title` says what is measured, and is the plot's id within its pane.
-    pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
+    pub fn new(title: impl Into<String>, x: PlotAxis, y: PlotAxis) -> Self {
         let title = title.into();
         let (series, guides, headline, help) = Default::default();
         let salt = Id::unique(&title);
@@ -167,7 +166,7 @@ impl Plot {
         let height = self.height.unwrap_or_else(|| ui.available_height().min(ui.clip_rect().height()));
         let (_, whole) = ui.allocate_space(vec2(ui.available_width().max(80.0), height.max(44.0)));
         let ui = &mut ui.new_child(UiBuilder::new().scope_id(id).max_rect(whole));
-        let mut memory: Memory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let mut memory: PlotMemory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
 
         let top = self.legend(ui, whole.with_min_y(whole.top() + 20.0), &mut memory.hidden);
         self.stack_bars(&memory.hidden);
@@ -203,7 +202,7 @@ impl Plot {
 
     fn stack_bars(&mut self, hidden: &[String]) {
         let mut heights = std::collections::BTreeMap::new();
-        let bars = self.series.iter_mut().filter(|series| matches!(series.form, Form::Bars(_)));
+        let bars = self.series.iter_mut().filter(|series| matches!(series.form, SeriesForm::Bars(_)));
         for series in bars.filter(|series| !hidden.contains(&series.name)) {
             for &[x, y] in &series.points {
                 let height = heights.entry(x.to_bits()).or_insert(0.0);

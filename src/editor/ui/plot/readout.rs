@@ -3,7 +3,7 @@
 use eframe::egui::{Grid, PopupAnchor, Pos2, Response, RichText, Sense, Tooltip, Ui, vec2};
 
 use super::Mapping;
-use super::series::{Form, Series};
+use super::series::{Series, SeriesForm};
 use crate::editor::ui::{color, figure, number_text};
 
 /// How near, in points, the pointer must be to pick a point.
@@ -15,7 +15,7 @@ pub(super) fn pick(series: &[(usize, &Series)], mapping: &Mapping, pointer: Pos2
     let distances = series.iter().flat_map(|&(which, series)| {
         (0..series.points.len()).map(move |index| {
             let distance = match series.form {
-                Form::Bars(width) => series.bar(index, width, mapping).distance_to_pos(pointer),
+                SeriesForm::Bars(width) => series.bar(index, width, mapping).distance_to_pos(pointer),
                 _ => mapping.to_screen(series.top(index)).distance(pointer),
             };
             (distance, (which, index))
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &Ui, plot: &Response, series: &[(usize, &Series)], mappin
     let mut nearest: Vec<(&Series, usize)> = named
         .filter_map(|&(which, series)| {
             let index = match series.form {
-                Form::Scatter => picked.filter(|picked| picked.0 == which)?.1,
+                SeriesForm::Scatter => picked.filter(|picked| picked.0 == which)?.1,
                 _ => (0..series.points.len())
                     .filter(|&index| mapping.to_screen(series.top(index)).is_finite())
                     .min_by(|&a, &b| across(series, a).total_cmp(&across(series, b)))?,

@@ -6,7 +6,7 @@ use super::Mapping;
 use crate::editor::ui::{Marker, SeriesStyle, color, font};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Form {
+pub(super) enum SeriesForm {
     Line,
     Scatter,
     /// Each bar is this wide, in the x axis's unit.
@@ -18,7 +18,7 @@ pub(super) enum Form {
 pub struct Series {
     pub(super) name: String,
     pub(super) points: Vec<[f64; 2]>,
-    pub(super) form: Form,
+    pub(super) form: SeriesForm,
     pub(super) band: Vec<[f64; 3]>,
     /// Where each bar starts, once the plot has stacked them.
     pub(super) floors: Vec<f64>,
@@ -37,7 +37,7 @@ impl Series {
         Self {
             name: name.into(),
             points: points.into_iter().collect(),
-            form: Form::Line,
+            form: SeriesForm::Line,
             band: Vec::new(),
             floors: Vec::new(),
             color: None,
@@ -51,12 +51,12 @@ impl Series {
     }
 
     pub fn scatter(name: impl Into<String>, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        Self { form: Form::Scatter, marked: true, ..Self::line(name, points) }
+        Self { form: SeriesForm::Scatter, marked: true, ..Self::line(name, points) }
     }
 
     /// Bars at the same x are stacked in the order their series were added.
     pub fn bars(name: impl Into<String>, points: impl IntoIterator<Item = [f64; 2]>, width: f64) -> Self {
-        Self { form: Form::Bars(width), ..Self::line(name, points) }
+        Self { form: SeriesForm::Bars(width), ..Self::line(name, points) }
     }
 
     /// Without a style or color, a series takes the palette's next.
@@ -108,7 +108,7 @@ impl Series {
     }
 
     pub(super) fn corners(&self) -> impl Iterator<Item = [f64; 2]> {
-        let half = if let Form::Bars(width) = self.form { Some(width / 2.0) } else { None };
+        let half = if let SeriesForm::Bars(width) = self.form { Some(width / 2.0) } else { None };
         let tops = (0..self.points.len()).map(|index| self.top(index));
         let feet = half
             .into_iter()
@@ -129,20 +129,21 @@ impl Series {
         let spans: Vec<[Pos2; 2]> = spans.filter(|ends| ends.iter().all(|end| end.is_finite())).collect();
         let screen: Vec<Pos2> = self.points.iter().map(|&point| mapping.to_screen(point)).collect();
         match self.form {
-            Form::Line => {
+            SeriesForm::Line => {
                 shade(painter, spans.iter().copied(), [ink.gamma_multiply(0.16); 2]);
                 screen.split(|point| !point.is_finite()).for_each(|run| self.paint_run(painter, run, mapping));
             }
-            Form::Bars(width) => {
+            SeriesForm::Bars(width) => {
                 let bars = (0..screen.len()).map(|index| self.bar(index, width, mapping));
                 for bar in bars.filter(|bar| bar.is_finite() && bar.height() > 0.0) {
                     painter.rect_filled(bar.expand2(vec2((0.5 - bar.width() / 2.0).max(0.0), 0.0)), 1.0, ink);
                 }
             }
-            Form::Scatter => {}
+            SeriesForm::Scatter => {}
         }
-        if self.form != Form::Line || spans.len() == 1 {
-            let stroke = Stroke::new(1.2, if matches!(self.form, Form::Bars(_)) { color::TEXT_STRONG } else { ink });
+        if self.form != SeriesForm::Line || spans.len() == 1 {
+            let stroke =
+                Stroke::new(1.2, if matches!(self.form, SeriesForm::Bars(_)) { color::TEXT_STRONG } else { ink });
             for ends in spans {
                 painter.line_segment(ends, stroke);
                 for end in ends {
@@ -151,7 +152,7 @@ impl Series {
             }
         }
         if self.marked {
-            let radius = self.size.filter(|_| self.form == Form::Scatter).unwrap_or(3.2);
+            let radius = self.size.filter(|_| self.form == SeriesForm::Scatter).unwrap_or(3.2);
             let visible = screen.iter().filter(|point| mapping.frame().expand(0.5).contains(**point));
             visible.for_each(|&point| self.marker.unwrap_or(Marker::Circle).paint(painter, point, radius, ink));
         }
@@ -193,14 +194,16 @@ impl Series {
     pub(super) fn paint_key(&self, painter: &Painter, center: Pos2, ink: Color32) {
         let ends = [center - vec2(7.0, 0.0), center + vec2(7.0, 0.0)];
         match self.form {
-            Form::Bars(_) => {
+            SeriesForm::Bars(_) => {
                 painter.rect_filled(Rect::from_center_size(center, vec2(9.0, 9.0)), 2.0, ink);
             }
-            Form::Line if self.dashed => painter.extend(Shape::dashed_line(&ends, Stroke::new(1.6, ink), 4.0, 2.0)),
-            Form::Line => {
+            SeriesForm::Line if self.dashed => {
+                painter.extend(Shape::dashed_line(&ends, Stroke::new(1.6, ink), 4.0, 2.0))
+            }
+            SeriesForm::Line => {
                 painter.line_segment(ends, Stroke::new(2.0, ink));
             }
-            Form::Scatter => {}
+            SeriesForm::Scatter => {}
         }
         if self.marked {
             self.marker.unwrap_or(Marker::Circle).paint(painter, center, 3.2, ink);

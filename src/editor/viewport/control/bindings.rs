@@ -6,7 +6,7 @@ use eframe::egui::{Event, Key, PointerButton};
 use serde::{Deserialize, Serialize};
 
 use self::Switch::{Key as Keyboard, Mouse, Pad};
-use crate::platform::gamepad::{Button, PadState};
+use crate::platform::gamepad::{PadButton, PadState};
 
 const TRIGGER_PULL: f32 = 0.3;
 
@@ -43,25 +43,25 @@ controls! {
     Left "left" "Left" [Keyboard(Key::A)] [];
     Back "back" "Back" [Keyboard(Key::S)] [];
     Right "right" "Right" [Keyboard(Key::D)] [];
-    Jump "jump" "Jump, mantle" [Keyboard(Key::Space)] [Pad(Button::South)];
-    Crouch "crouch" "Crouch" [Keyboard(Key::C)] [Pad(Button::East)];
-    Sprint "sprint" "Sprint" [Keyboard(Key::ShiftLeft)] [Pad(Button::LeftStick)];
+    Jump "jump" "Jump, mantle" [Keyboard(Key::Space)] [Pad(PadButton::South)];
+    Crouch "crouch" "Crouch" [Keyboard(Key::C)] [Pad(PadButton::East)];
+    Sprint "sprint" "Sprint" [Keyboard(Key::ShiftLeft)] [Pad(PadButton::LeftStick)];
     Slide "slide" "Slide" [Keyboard(Key::ControlLeft)] [];
     Fire "fire" "Fire" [Mouse(PointerButton::Primary), Keyboard(Key::F)] [Switch::RightTrigger];
     Sights "sights" "Aim down sights" [Mouse(PointerButton::Secondary), Keyboard(Key::Q)] [Switch::LeftTrigger];
     // Drivers disagree on which of these is X, so both reload.
-    Reload "reload" "Reload" [Keyboard(Key::R)] [Pad(Button::West), Pad(Button::North)];
+    Reload "reload" "Reload" [Keyboard(Key::R)] [Pad(PadButton::West), Pad(PadButton::North)];
     FirstSlot "slot_1" "First weapon" [Keyboard(Key::Num1)] [];
     SecondSlot "slot_2" "Sidearm" [Keyboard(Key::Num2)] [];
     ThirdSlot "slot_3" "Knife" [Keyboard(Key::Num3)] [];
-    Swap "swap" "Next weapon" [Switch::WheelDown, Switch::WheelUp] [Pad(Button::RightShoulder)];
-    Use "use" "Pick up, plant, defuse" [Keyboard(Key::E)] [Pad(Button::Right)];
-    Drop "drop" "Drop the weapon" [Keyboard(Key::X)] [Pad(Button::Down)];
-    Frag "frag" "Throw a frag" [Keyboard(Key::G)] [Pad(Button::LeftShoulder)];
-    Flash "flash" "Throw a flashbang" [Keyboard(Key::T)] [Pad(Button::Left)];
-    Sensor "sensor" "Throw a sensor" [Keyboard(Key::V)] [Pad(Button::RightStick)];
-    Buy "buy" "Buy, choose a loadout" [Keyboard(Key::B)] [Pad(Button::Up)];
-    Scoreboard "scoreboard" "Scoreboard" [Keyboard(Key::Tab)] [Pad(Button::Select)];
+    Swap "swap" "Next weapon" [Switch::WheelDown, Switch::WheelUp] [Pad(PadButton::RightShoulder)];
+    Use "use" "Pick up, plant, defuse" [Keyboard(Key::E)] [Pad(PadButton::Right)];
+    Drop "drop" "Drop the weapon" [Keyboard(Key::X)] [Pad(PadButton::Down)];
+    Frag "frag" "Throw a frag" [Keyboard(Key::G)] [Pad(PadButton::LeftShoulder)];
+    Flash "flash" "Throw a flashbang" [Keyboard(Key::T)] [Pad(PadButton::Left)];
+    Sensor "sensor" "Throw a sensor" [Keyboard(Key::V)] [Pad(PadButton::RightStick)];
+    Buy "buy" "Buy, choose a loadout" [Keyboard(Key::B)] [Pad(PadButton::Up)];
+    Scoreboard "scoreboard" "Scoreboard" [Keyboard(Key::Tab)] [Pad(PadButton::Select)];
     LookUp "look_up" "Look stick up" [Keyboard(Key::ArrowUp)] [];
     LookLeft "look_left" "Look stick left" [Keyboard(Key::ArrowLeft)] [];
     LookDown "look_down" "Look stick down" [Keyboard(Key::ArrowDown)] [];
@@ -79,29 +79,29 @@ pub enum Switch {
     Mouse(PointerButton),
     WheelUp,
     WheelDown,
-    Pad(Button),
+    Pad(PadButton),
     LeftTrigger,
     RightTrigger,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Device {
+pub enum InputDevice {
     /// The keyboard and the mouse.
     Desk,
     Gamepad,
 }
 
 /// A control has two places for a switch on each device.
-type Places = [Option<Switch>; 2];
+type BindingSlots = [Option<Switch>; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
-pub struct Bindings([[Places; 2]; Control::ALL.len()]);
+pub struct Bindings([[BindingSlots; 2]; Control::ALL.len()]);
 
 /// The names of each control's switches.
 type Stored = BTreeMap<String, Vec<String>>;
 
-fn places(switches: &[Switch]) -> Places {
+fn places(switches: &[Switch]) -> BindingSlots {
     [0, 1].map(|place| switches.get(place).copied())
 }
 
@@ -114,19 +114,19 @@ const NAMED: [(Switch, &str, &str); 22] = [
     (Switch::Mouse(PointerButton::Extra2), "Mouse5", "Mouse 5"),
     (Switch::WheelUp, "WheelUp", "Wheel up"),
     (Switch::WheelDown, "WheelDown", "Wheel down"),
-    (Switch::Pad(Button::South), "PadSouth", "South"),
-    (Switch::Pad(Button::East), "PadEast", "East"),
-    (Switch::Pad(Button::West), "PadWest", "West"),
-    (Switch::Pad(Button::North), "PadNorth", "North"),
-    (Switch::Pad(Button::LeftShoulder), "PadLeftShoulder", "LB"),
-    (Switch::Pad(Button::RightShoulder), "PadRightShoulder", "RB"),
-    (Switch::Pad(Button::LeftStick), "PadLeftStick", "L3"),
-    (Switch::Pad(Button::RightStick), "PadRightStick", "R3"),
-    (Switch::Pad(Button::Select), "PadSelect", "Select"),
-    (Switch::Pad(Button::Up), "PadUp", "D-pad up"),
-    (Switch::Pad(Button::Down), "PadDown", "D-pad down"),
-    (Switch::Pad(Button::Left), "PadLeft", "D-pad left"),
-    (Switch::Pad(Button::Right), "PadRight", "D-pad right"),
+    (Switch::Pad(PadButton::South), "PadSouth", "South"),
+    (Switch::Pad(PadButton::East), "PadEast", "East"),
+    (Switch::Pad(PadButton::West), "PadWest", "West"),
+    (Switch::Pad(PadButton::North), "PadNorth", "North"),
+    (Switch::Pad(PadButton::LeftShoulder), "PadLeftShoulder", "LB"),
+    (Switch::Pad(PadButton::RightShoulder), "PadRightShoulder", "RB"),
+    (Switch::Pad(PadButton::LeftStick), "PadLeftStick", "L3"),
+    (Switch::Pad(PadButton::RightStick), "PadRightStick", "R3"),
+    (Switch::Pad(PadButton::Select), "PadSelect", "Select"),
+    (Switch::Pad(PadButton::Up), "PadUp", "D-pad up"),
+    (Switch::Pad(PadButton::Down), "PadDown", "D-pad down"),
+    (Switch::Pad(PadButton::Left), "PadLeft", "D-pad left"),
+    (Switch::Pad(PadButton::Right), "PadRight", "D-pad right"),
     (Switch::LeftTrigger, "PadLeftTrigger", "LT"),
     (Switch::RightTrigger, "PadRightTrigger", "RT"),
 ];
@@ -153,10 +153,10 @@ impl Switch {
         })
     }
 
-    pub fn device(self) -> Device {
+    pub fn device(self) -> InputDevice {
         match self {
-            Self::Key(_) | Self::Mouse(_) | Self::WheelUp | Self::WheelDown => Device::Desk,
-            Self::Pad(_) | Self::LeftTrigger | Self::RightTrigger => Device::Gamepad,
+            Self::Key(_) | Self::Mouse(_) | Self::WheelUp | Self::WheelDown => InputDevice::Desk,
+            Self::Pad(_) | Self::LeftTrigger | Self::RightTrigger => InputDevice::Gamepad,
         }
     }
 
@@ -164,7 +164,7 @@ impl Switch {
     pub fn is_reserved(self) -> bool {
         match self {
             Self::Key(key) => key == Key::Escape || (Key::F1..=Key::F35).contains(&key),
-            _ => self == Self::Pad(Button::Start),
+            _ => self == Self::Pad(PadButton::Start),
         }
     }
 
@@ -193,7 +193,7 @@ impl Switch {
 }
 
 impl Bindings {
-    pub fn places(&self, control: Control, device: Device) -> Places {
+    pub fn places(&self, control: Control, device: InputDevice) -> BindingSlots {
         self.0[control as usize][device as usize]
     }
 
@@ -215,7 +215,7 @@ impl Bindings {
         before
     }
 
-    pub fn clear(&mut self, control: Control, device: Device, place: usize) {
+    pub fn clear(&mut self, control: Control, device: InputDevice, place: usize) {
         self.0[control as usize][device as usize][place] = None;
     }
 }

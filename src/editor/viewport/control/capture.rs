@@ -5,7 +5,7 @@ use eframe::egui::{Context, Event, Key, Plugin, RawInput, Vec2};
 use super::bindings::{Bindings, Switch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Takes {
+pub enum CapturedInput {
     #[default]
     Nothing,
     GameKeys,
@@ -19,20 +19,20 @@ pub enum Takes {
 
 #[derive(Default)]
 pub struct Capture {
-    takes: Takes,
+    takes: CapturedInput,
     bindings: Bindings,
     taken: Vec<Event>,
-    echo: Echo,
+    echo: MotionEcho,
 }
 
 /// An X server sends each raw mouse motion twice to a window that has grabbed the pointer.
 #[derive(Default)]
-struct Echo {
+struct MotionEcho {
     expected: bool,
     of: Option<Vec2>,
 }
 
-impl Echo {
+impl MotionEcho {
     fn is(&mut self, event: &Event) -> bool {
         let Event::MouseMoved(counts) = *event else { return false };
         let is_echo = self.expected && self.of == Some(counts);
@@ -42,7 +42,7 @@ impl Echo {
 }
 
 impl Capture {
-    pub fn set(context: &Context, takes: Takes, bindings: Bindings, echoes: bool) {
+    pub fn set(context: &Context, takes: CapturedInput, bindings: Bindings, echoes: bool) {
         let plugin = context.plugin_or_default::<Self>();
         let mut capture = plugin.lock();
         (capture.takes, capture.bindings, capture.echo.expected) = (takes, bindings, echoes);
@@ -57,10 +57,12 @@ impl Capture {
     }
 
     fn wants(&self, event: &Event) -> bool {
-        let everything = self.takes == Takes::Everything;
+        let everything = self.takes == CapturedInput::Everything;
         match event {
-            _ if self.takes == Takes::Nothing => false,
-            _ if self.takes == Takes::NextPress => matches!(event, Event::Text(_)) || Switch::of(event).is_some(),
+            _ if self.takes == CapturedInput::Nothing => false,
+            _ if self.takes == CapturedInput::NextPress => {
+                matches!(event, Event::Text(_)) || Switch::of(event).is_some()
+            }
             Event::Key { key, physical_key, modifiers, pressed, .. } => {
                 let chord = *pressed && (modifiers.command || modifiers.alt);
                 if *key == Key::Escape || self.bindings.control_of(Switch::Key(physical_key.unwrap_or(*key))).is_some()
@@ -68,7 +70,7 @@ impl Capture {
                     // With the mouse held, Ctrl slides, and must not turn S into Save.
                     everything || !chord
                 } else {
-                    self.takes != Takes::GameKeys && !chord && !(Key::F1..=Key::F35).contains(key)
+                    self.takes != CapturedInput::GameKeys && !chord && !(Key::F1..=Key::F35).contains(key)
                 }
             }
             Event::Text(_)

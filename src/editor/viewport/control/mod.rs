@@ -10,10 +10,14 @@ mod words;
 
 use std::collections::VecDeque;
 
-pub use bindings::{Bindings, Control, Device, Switch};
-use capture::{Capture, Takes};
+pub use bindings::{Bindings, Control, InputDevice, Switch};
+use capture::{Capture, CapturedInput};
 use eframe::egui::{Context, CursorGrab, CursorIcon, Event, Key, Pos2, ViewportCommand};
 use glam::{IVec2, Vec2};
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::matches::{Grenade, InventoryRequest, MatchView};
+use hitlab_sim::game::view::View;
 use rebinding::Rebinding;
 pub use rebinding::bindings_table;
 use switches::{Switches, Worked};
@@ -21,19 +25,15 @@ use widgets::Drift;
 pub use widgets::{device_picker, drift_meter, on_screen_stick};
 pub use words::keys;
 
-use crate::game::angles::Angles;
-use crate::game::contest::{ContestView, Grenade, Request};
-use crate::game::input::Input;
-use crate::game::view::View;
-use crate::platform::gamepad::{Button, Gamepads, Pad, PadId, PadState};
+use crate::platform::gamepad::{Gamepads, Pad, PadButton, PadId, PadState};
 
 const WALK: [Control; 4] = [Control::Right, Control::Left, Control::Forward, Control::Back];
 const LOOK: [Control; 4] = [Control::LookRight, Control::LookLeft, Control::LookUp, Control::LookDown];
-const REQUESTS: [(Control, Request); 4] = [
-    (Control::Drop, Request::Drop),
-    (Control::Frag, Request::Throw(Grenade::Frag)),
-    (Control::Flash, Request::Throw(Grenade::Flashbang)),
-    (Control::Sensor, Request::Throw(Grenade::Sensor)),
+const REQUESTS: [(Control, InventoryRequest); 4] = [
+    (Control::Drop, InventoryRequest::Drop),
+    (Control::Frag, InventoryRequest::Throw(Grenade::Frag)),
+    (Control::Flash, InventoryRequest::Throw(Grenade::Flashbang)),
+    (Control::Sensor, InventoryRequest::Throw(Grenade::Sensor)),
 ];
 /// A key tilts the look stick this far at once and the rest of the way over `TILT_S`, so a tap is a small push.
 const FIRST_TILT: f32 = 0.3;
@@ -47,7 +47,7 @@ pub struct Controller {
     pub bindings: Bindings,
     /// Whether the window system sends each motion of a grabbed mouse twice, as an X server does.
     pub motion_is_echoed: bool,
-    mode: Mode,
+    mode: ControlMode,
     /// A menu of the game has the pointer and the buttons.
     in_menu: bool,
     keys: Switches,
@@ -56,12 +56,12 @@ pub struct Controller {
     /// A thumb cannot hold a stick in, so a pad's sprint lasts until the stick is let go.
     sprint_latched: bool,
     next_slot: u8,
-    requests: VecDeque<Request>,
+    requests: VecDeque<InventoryRequest>,
     rebinding: Rebinding,
     /// Started by the first poll, which has a window to wake.
     gamepads: Option<Gamepads>,
     pads: Vec<Pad>,
-    source: Source,
+    source: PadSource,
     pad_was_used: bool,
     /// The on-screen stick, for as long as it is dragged.
     dragged: Option<Vec2>,
@@ -83,7 +83,7 @@ pub struct Steering {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Mode {
+enum ControlMode {
     Watching,
     Mouse,
     Stick,
@@ -91,7 +91,7 @@ enum Mode {
 
 /// Which gamepad is listened to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Source {
+enum PadSource {
     First,
     Pad(PadId),
     None,
@@ -102,7 +102,7 @@ impl Default for Controller {
         Self {
             sensitivity: 0.06,
             motion_is_echoed: is_on_x11(),
-            mode: Mode::Watching,
+            mode: ControlMode::Watching,
             invert_mouse: false,
             invert_stick: false,
             bindings: Bindings::default(),
@@ -116,7 +116,7 @@ impl Default for Controller {
             rebinding: Rebinding::default(),
             gamepads: None,
             pads: Vec::new(),
-            source: Source::First,
+            source: PadSource::First,
             pad_was_used: false,
             dragged: None,
             stick: Vec2::ZERO,
@@ -143,8 +143,8 @@ impl Controller {
             (context.text_edit_focused(), context.memory(|memory| memory.top_modal_layer().is_some()));
         let unfocused = context.input(|input| input.viewport().focused == Some(false));
         let escaped = self.pressed(Key::Escape) && !std::mem::take(&mut self.in_menu);
-        if escaped || asked || unfocused || (typing && self.mode == Mode::Mouse) {
-            self.mode = Mode::Watching;
+        if escaped || asked || unfocused || (typing && self.mode == ControlMode::Mouse) {
+            self.mode = ControlMode::Watching;
         }
         if !self.is_playing() || typing {
             (self.keys, self.in_menu) = (Switches::default(), false);
@@ -186,7 +186,7 @@ impl Controller {
             look: Angles::new(moved.x, if self.invert_mouse { moved.y } else { -moved.y }) * self.sensitivity,
             stick: self.on_stick.then_some(self.stick),
             fire: worked.is_down(Control::Fire),
-            sights: worked.is_down(Control::Sights),
+            ads: worked.is_down(Control::Sights),
             jump: worked.is_down(Control::Jump),
             // A slide is a crouch out of a sprint.
             crouch: worked.is_down(Control::Crouch) || worked.is_down(Control::Slide),
@@ -204,7 +204,7 @@ impl Controller {
 
     /// Starts play with mouse and keyboard. The pointer is hidden until Esc.
     pub fn grab(&mut self, context: &Context) {
-        (self.mode, self.on_stick) = (Mode::Mouse, false);
+        (self.mode, self.on_stick) = (ControlMode::Mouse, false);
         context.memory_mut(|memory| memory.stop_text_input());
         self.sync_window(context, false);
     }
@@ -212,21 +212,21 @@ impl Controller {
     /// Starts play with a gamepad, the on-screen stick or the arrow keys, and leaves the pointer free.
     pub fn play_with_stick(&mut self) {
         if !self.is_playing() {
-            (self.mode, self.on_stick) = (Mode::Stick, true);
+            (self.mode, self.on_stick) = (ControlMode::Stick, true);
         }
     }
 
     pub fn release(&mut self, context: &Context) {
-        (self.mode, self.keys, self.in_menu) = (Mode::Watching, Switches::default(), false);
+        (self.mode, self.keys, self.in_menu) = (ControlMode::Watching, Switches::default(), false);
         self.sync_window(context, false);
     }
 
     pub fn is_playing(&self) -> bool {
-        self.mode != Mode::Watching
+        self.mode != ControlMode::Watching
     }
 
     pub fn is_grabbed(&self) -> bool {
-        self.mode == Mode::Mouse && !self.in_menu
+        self.mode == ControlMode::Mouse && !self.in_menu
     }
 
     /// The raw look stick, also while the user only watches.
@@ -263,23 +263,23 @@ impl Controller {
         let axis = |more: bool, less: bool| i32::from(more) - i32::from(less);
         Steering {
             step: IVec2::new(
-                axis(either(Key::ArrowRight, Button::Right), either(Key::ArrowLeft, Button::Left)),
-                axis(either(Key::ArrowDown, Button::Down), either(Key::ArrowUp, Button::Up)),
+                axis(either(Key::ArrowRight, PadButton::Right), either(Key::ArrowLeft, PadButton::Left)),
+                axis(either(Key::ArrowDown, PadButton::Down), either(Key::ArrowUp, PadButton::Up)),
             ),
-            accept: either(Key::Enter, Button::South),
-            back: either(Key::Backspace, Button::East),
+            accept: either(Key::Enter, PadButton::South),
+            back: either(Key::Backspace, PadButton::East),
         }
     }
 
     /// Goes to the server with one of the next inputs.
-    pub fn ask(&mut self, request: Request) {
+    pub fn ask(&mut self, request: InventoryRequest) {
         self.requests.push_back(request);
     }
 
     /// Call it in every frame of play, with the player's view: it tells which weapon is the next.
     pub fn follow(&mut self, view: &View) {
         let in_hand = view.me.as_ref().map_or(0, |me| me.body.slot);
-        self.next_slot = match view.contest.as_ref().and_then(ContestView::standing) {
+        self.next_slot = match view.match_view.as_ref().and_then(MatchView::standing) {
             Some(own) => {
                 let (slots, now) = (&own.inventory.weapons, own.inventory.slot_of(in_hand).unwrap_or(0));
                 (1..=slots.len())
@@ -293,8 +293,8 @@ impl Controller {
 
     /// A chosen pad that was unplugged gives way to the first.
     fn pad(&self) -> Option<&Pad> {
-        let chosen = self.pads.iter().find(|pad| self.source == Source::Pad(pad.id));
-        chosen.or(self.pads.first()).filter(|_| self.source != Source::None)
+        let chosen = self.pads.iter().find(|pad| self.source == PadSource::Pad(pad.id));
+        chosen.or(self.pads.first()).filter(|_| self.source != PadSource::None)
     }
 
     /// A push or a press starts play, and Start ends it.
@@ -309,8 +309,8 @@ impl Controller {
         if used && !self.pad_was_used && !self.drift.is_measuring() && !self.rebinding.is_listening() {
             self.play_with_stick();
         }
-        if state.is_some_and(|state| state.buttons.has(Button::Start)) {
-            self.mode = Mode::Watching;
+        if state.is_some_and(|state| state.buttons.has(PadButton::Start)) {
+            self.mode = ControlMode::Watching;
         }
         self.pad_was_used = used;
         self.buttons.replace(state.iter().flat_map(Switch::down_on).collect());
@@ -319,11 +319,11 @@ impl Controller {
 
     fn sync_window(&mut self, context: &Context, typing: bool) {
         let takes = match self.mode {
-            _ if self.rebinding.is_listening() => Takes::NextPress,
-            _ if self.in_menu => Takes::Keys,
-            Mode::Mouse => Takes::Everything,
-            Mode::Stick if !typing => Takes::GameKeys,
-            Mode::Stick | Mode::Watching => Takes::Nothing,
+            _ if self.rebinding.is_listening() => CapturedInput::NextPress,
+            _ if self.in_menu => CapturedInput::Keys,
+            ControlMode::Mouse => CapturedInput::Everything,
+            ControlMode::Stick if !typing => CapturedInput::GameKeys,
+            ControlMode::Stick | ControlMode::Watching => CapturedInput::Nothing,
         };
         Capture::set(context, takes, self.bindings, self.motion_is_echoed);
         if self.is_grabbed() {
@@ -349,7 +349,7 @@ fn is_on_x11() -> bool {
 
 /// Slows a mouse's turn in sights, so that it moves the picture as far as it does from the hip.
 pub fn zoomed(input: Input, view: &View) -> Input {
-    let (sights, share) = (&view.weapon().sights, view.me.as_ref().map_or(0.0, |me| me.body.motion.sights));
+    let (ads, share) = (&view.weapon().ads, view.me.as_ref().map_or(0.0, |me| me.body.motion.ads));
     let partly = |full: f32| 1.0 + (full - 1.0) * share;
-    Input { look: input.look * (partly(sights.sensitivity) / partly(sights.zoom)), ..input }
+    Input { look: input.look * (partly(ads.sensitivity) / partly(ads.zoom)), ..input }
 }

@@ -3,21 +3,21 @@
 use eframe::egui::{Align, Key, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::Controller;
-use super::bindings::{Bindings, Control, Device, Switch};
+use super::bindings::{Bindings, Control, InputDevice, Switch};
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 
 const CELL_WIDTH: f32 = 92.0;
-const COLUMNS: [(Device, usize, &str); 4] = [
-    (Device::Desk, 0, "key"),
-    (Device::Desk, 1, "other key"),
-    (Device::Gamepad, 0, "pad button"),
-    (Device::Gamepad, 1, "other pad button"),
+const COLUMNS: [(InputDevice, usize, &str); 4] = [
+    (InputDevice::Desk, 0, "key"),
+    (InputDevice::Desk, 1, "other key"),
+    (InputDevice::Gamepad, 0, "pad button"),
+    (InputDevice::Gamepad, 1, "other pad button"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cell {
+pub struct BindingCell {
     control: Control,
-    device: Device,
+    device: InputDevice,
     place: usize,
 }
 
@@ -25,8 +25,8 @@ pub struct Cell {
 pub enum Rebinding {
     #[default]
     Idle,
-    Listening(Cell),
-    Heard(Cell, Switch),
+    Listening(BindingCell),
+    Heard(BindingCell, Switch),
     /// What the last press did, where that may be a surprise.
     Noted(String),
 }
@@ -43,7 +43,7 @@ impl Rebinding {
     }
 
     fn apply(&mut self, bindings: &mut Bindings) {
-        let Self::Heard(Cell { control, device, place }, switch) = *self else { return };
+        let Self::Heard(BindingCell { control, device, place }, switch) = *self else { return };
         *self = match switch {
             Switch::Key(Key::Delete | Key::Backspace) => {
                 bindings.clear(control, device, place);
@@ -94,7 +94,7 @@ fn row(ui: &mut Ui, rebinding: &mut Rebinding, bindings: &Bindings, control: Con
     let ink = if bindings.switches(control).next().is_none() { color::WARN } else { color::TEXT };
     ui::paint_text(ui.painter(), label, Align::Min, control.label(), font::body(), ink);
     for (column, (device, place, title)) in COLUMNS.into_iter().enumerate() {
-        let (cell, rect) = (Cell { control, device, place }, cell_rect(row, column));
+        let (cell, rect) = (BindingCell { control, device, place }, cell_rect(row, column));
         let response = ui.interact(rect, id.with(column), Sense::click());
         let bound = bindings.places(control, device)[place].map_or("", Switch::label);
         response.widget_info(|| WidgetInfo {

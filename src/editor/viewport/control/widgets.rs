@@ -3,7 +3,7 @@
 use eframe::egui::{self, CursorIcon, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use glam::Vec2;
 
-use super::{Controller, Source};
+use super::{Controller, PadSource};
 use crate::editor::ui::{self, Button, Icon, color};
 use crate::platform::gamepad::{DriftMeter, Resting};
 
@@ -31,9 +31,9 @@ impl Drift {
 /// Lists the gamepads that are plugged in now, and the on-screen stick.
 pub fn device_picker(ui: &mut Ui, controller: &mut Controller) {
     const ON_SCREEN: &str = "On-screen stick and keys";
-    let mut source = controller.pad().map_or(Source::None, |pad| Source::Pad(pad.id));
-    let pads = controller.pads.iter().map(|pad| (Source::Pad(pad.id), pad.name.as_str()));
-    let options: Vec<_> = pads.chain([(Source::None, ON_SCREEN)]).collect();
+    let mut source = controller.pad().map_or(PadSource::None, |pad| PadSource::Pad(pad.id));
+    let pads = controller.pads.iter().map(|pad| (PadSource::Pad(pad.id), pad.name.as_str()));
+    let options: Vec<_> = pads.chain([(PadSource::None, ON_SCREEN)]).collect();
     let picker = ui::select(ui, "Input device", &mut source, &options);
     if picker.changed() {
         (controller.source, controller.drift) = (source, Drift::Unmeasured);

@@ -3,15 +3,15 @@
 use eframe::egui::Context;
 
 use super::capture::Capture;
-use super::{Bindings, Control, Controller, Device, LOOK, Mode, Switch, WALK};
+use super::{Bindings, Control, ControlMode, Controller, InputDevice, LOOK, Switch, WALK};
 
 impl Controller {
     /// The switch for a control, on the device that is in the user's hands.
     pub fn label(&self, control: Control) -> Option<&'static str> {
         let is_in_hand = |switch: &Switch| match self.mode {
-            Mode::Stick if self.pad().is_some() => switch.device() == Device::Gamepad,
-            Mode::Stick => matches!(switch, Switch::Key(_)),
-            Mode::Mouse | Mode::Watching => switch.device() == Device::Desk,
+            ControlMode::Stick if self.pad().is_some() => switch.device() == InputDevice::Gamepad,
+            ControlMode::Stick => matches!(switch, Switch::Key(_)),
+            ControlMode::Mouse | ControlMode::Watching => switch.device() == InputDevice::Desk,
         };
         self.bindings.switches(control).find(is_in_hand).map(Switch::label)
     }
@@ -20,12 +20,12 @@ impl Controller {
     pub fn hint(&self) -> &'static str {
         let is_rebound = self.bindings != Bindings::default();
         match (self.mode, self.pad().is_some()) {
-            (Mode::Watching, false) => "Click to take control",
-            (Mode::Watching, true) => "Click or push a stick to take control",
-            (Mode::Stick, true) => "Start or Esc to release",
+            (ControlMode::Watching, false) => "Click to take control",
+            (ControlMode::Watching, true) => "Click or push a stick to take control",
+            (ControlMode::Stick, true) => "Start or Esc to release",
             _ if is_rebound => "F1 lists the keys · Esc to release",
-            (Mode::Mouse, _) => "WASD to move · Esc to release",
-            (Mode::Stick, false) => "Arrows aim · F fires · Q for sights · Esc to release",
+            (ControlMode::Mouse, _) => "WASD to move · Esc to release",
+            (ControlMode::Stick, false) => "Arrows aim · F fires · Q for sights · Esc to release",
         }
     }
 }
@@ -33,7 +33,7 @@ impl Controller {
 /// For the key list, as `(keys, what they do)`, by the bindings in force in this window.
 pub fn keys(context: &Context) -> Vec<(String, &'static str)> {
     let bindings = Capture::bindings(context);
-    let places = |control| bindings.places(control, Device::Desk).into_iter().flatten().map(Switch::label);
+    let places = |control| bindings.places(control, InputDevice::Desk).into_iter().flatten().map(Switch::label);
     let four = |[right, left, up, down]: [Control; 4]| {
         [up, left, down, right].map(|control| places(control).next().unwrap_or("–")).join(" ")
     };

@@ -1,24 +1,24 @@
 //! A strip of bearings across the top. North is along −Z.
 
 use eframe::egui::{Align2, Color32, Rect, pos2, vec2};
+use hitlab_sim::game::angles::{Angles, wrap_deg};
+use hitlab_sim::game::matches::MatchView;
 
 use super::objectives::Objective;
-use super::{Hud, MARGIN};
+use super::{HudFrame, MARGIN};
 use crate::editor::ui::{Marker, color, font, space};
 use crate::editor::viewport::labels::{self, BACKING};
-use crate::game::angles::{Angles, wrap_deg};
-use crate::game::contest::ContestView;
 
 const DIRECTIONS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const TICKS_TO_A_DIRECTION: usize = 3;
 
-impl Hud<'_> {
+impl HudFrame<'_> {
     pub(super) fn compass_rect(&self) -> Rect {
         let size = vec2(300.0 * self.scale, self.text_size(12.0) + 7.0);
         Align2::CENTER_TOP.align_size_within_rect(size, self.pane.shrink(MARGIN * self.scale))
     }
 
-    pub(super) fn compass(&self, contest: &ContestView, objectives: &[Objective]) {
+    pub(super) fn compass(&self, match_view: &MatchView, objectives: &[Objective]) {
         let (strip, camera) = (self.compass_rect(), &self.view.camera);
         self.painter.rect_filled(strip, space::RADIUS, BACKING);
         // Where a bearing is on the strip, and a painter that fades toward its ends.
@@ -44,7 +44,7 @@ impl Hud<'_> {
                 objective.paint(&painter, at, strip.height() / 2.0 - 1.5);
             }
         }
-        for ping in &contest.pings {
+        for ping in &match_view.pings {
             if let Some((at, painter)) = place(Angles::of(ping.position - camera.eye).yaw) {
                 Marker::Diamond.paint(&painter, at, 2.8, labels::ink(self.view, ping.player));
             }

@@ -2,25 +2,26 @@
 
 use std::collections::VecDeque;
 
-use eframe::egui::{Align2, Color32, FontId, TextFormat, text::LayoutJob, vec2};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align2, Color32, FontId, TextFormat, vec2};
+use hitlab_sim::assets::hud::KillFeed;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::effect::{EffectKind, Kill};
+use hitlab_sim::game::view::View;
+use hitlab_sim::time::{Instant, Span};
 
-use super::{Hud, MARGIN, fade};
-use crate::assets::hud::KillFeed;
-use crate::assets::zone::Zone;
+use super::{HudFrame, MARGIN, fade};
 use crate::editor::ui::{Icon, color, font};
 use crate::editor::viewport::labels;
-use crate::game::effect::{EffectKind, Kill};
-use crate::game::view::View;
-use crate::time::{Instant, Span};
 
 const MOST_KEPT: usize = 64;
 
 /// The kills that a screen has seen, oldest first. Each keeps the name that its weapon had then.
 #[derive(Debug, Default)]
-pub struct KillLog(VecDeque<Line>);
+pub struct KillLog(VecDeque<FeedLine>);
 
 #[derive(Debug)]
-struct Line {
+struct FeedLine {
     at: Instant,
     kill: Kill,
     weapon: String,
@@ -41,13 +42,13 @@ impl KillLog {
             let last = last.filter(|line| line.kill.victim != kill.killer && kill.victim != kill.killer);
             let run = last.filter(|line| kill.time - line.kill.time <= Span::from_ms(settings.multi_kill_ms));
             let (weapon, run) = (view.rules.means_of(&kill).to_owned(), run.map_or(1, |line| line.run + 1));
-            self.0.push_back(Line { at: effect.at, kill, weapon, run });
+            self.0.push_back(FeedLine { at: effect.at, kill, weapon, run });
         }
         self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
     }
 }
 
-impl Hud<'_> {
+impl HudFrame<'_> {
     pub(super) fn kill_feed(&self, log: &KillLog, top: f32) {
         let (settings, me) = (&self.settings.kill_feed, self.view.me.as_ref().map(|me| me.body.key.player));
         let lines = log.0.iter().rev().filter_map(|line| Some((line, self.age(line.at, settings.show_ms)?)));
@@ -64,7 +65,7 @@ impl Hud<'_> {
         }
     }
 
-    fn words(&self, line: &Line) -> LayoutJob {
+    fn words(&self, line: &FeedLine) -> LayoutJob {
         let (size, kill, mut job) = (self.text_size(12.0), &line.kill, LayoutJob::default());
         let mut add = |text: &str, font: FontId, color: Color32| {
             let gap = if job.is_empty() { 0.0 } else { 6.0 * self.scale };

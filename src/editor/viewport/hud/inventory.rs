@@ -1,22 +1,23 @@
 //! Money, weapons and grenades, over the ammunition.
 
-use eframe::egui::{Align2, FontId, TextFormat, text::LayoutJob, vec2};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align2, FontId, TextFormat, vec2};
+use hitlab_sim::game::matches::{Grenade, MatchView};
+use hitlab_sim::game::view::Me;
 
 use super::status::CARD;
-use super::{Hud, MARGIN};
+use super::{HudFrame, MARGIN};
 use crate::editor::ui::{Icon, color, space};
 use crate::editor::viewport::labels::{iconed, tag};
 use crate::editor::viewport::{Control, grenade_icon, money};
-use crate::game::contest::{ContestView, Grenade};
-use crate::game::view::Me;
 
-impl Hud<'_> {
+impl HudFrame<'_> {
     /// The money has a cart beside it while the shop is open.
-    pub(super) fn inventory(&self, contest: &ContestView, me: &Me) {
-        let Some(own) = contest.standing() else { return };
+    pub(super) fn inventory(&self, match_view: &MatchView, me: &Me) {
+        let Some(own) = match_view.standing() else { return };
         let size = self.text_size(12.0);
         let mut at = self.pane.right_bottom() - vec2(MARGIN, MARGIN + CARD.y + space::TIGHT) * self.scale;
-        let is_open = contest.board.is_shop_open(own.player, self.view.time);
+        let is_open = match_view.board.is_shop_open(own.player, self.view.time);
         let purse =
             iconed(if is_open { Icon::ShoppingCart } else { Icon::Wallet }, &money(own.money), size, color::GOOD);
         let mut last = tag(self.painter, at, Align2::RIGHT_BOTTOM, purse);

@@ -1,22 +1,23 @@
 //! The map from above. It shows teammates, and an enemy only where they gave themselves away.
 
-use eframe::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, emath::Rot2, vec2};
+use eframe::egui::emath::Rot2;
+use eframe::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use glam::Vec3;
+use hitlab_rewind::geometry::Bounds;
+use hitlab_sim::assets::map::Surface;
+use hitlab_sim::game::body::BodyState;
+use hitlab_sim::game::matches::{MatchView, PING_LASTS};
 
 use super::objectives::Objective;
-use super::{Hud, MARGIN, fade};
-use crate::assets::map::Surface;
+use super::{HudFrame, MARGIN, fade};
 use crate::editor::ui::{color, font, space};
 use crate::editor::viewport::labels::{self, BACKING, shadowed};
-use crate::game::body::BodyState;
-use crate::game::contest::{ContestView, PING_LASTS};
-use crate::geometry::Bounds;
 
 const CONE_M: f32 = 11.0;
 const FLOOR: Color32 = Color32::from_rgba_premultiplied(30, 33, 39, 190);
 
 /// From the world to the minimap.
-struct Chart {
+struct MinimapProjection {
     painter: Painter,
     rect: Rect,
     middle: Vec3,
@@ -24,7 +25,7 @@ struct Chart {
     px_per_m: f32,
 }
 
-impl Chart {
+impl MinimapProjection {
     fn at(&self, point: Vec3) -> Pos2 {
         self.rect.center() + self.turn * vec2(point.x - self.middle.x, point.z - self.middle.z) * self.px_per_m
     }
@@ -62,16 +63,16 @@ impl Chart {
     }
 }
 
-impl Hud<'_> {
+impl HudFrame<'_> {
     pub(super) fn minimap_rect(&self) -> Rect {
         let side = self.settings.minimap.size_px * self.scale;
         Rect::from_min_size(self.pane.min + Vec2::splat(MARGIN * self.scale), Vec2::splat(side))
     }
 
-    pub(super) fn minimap(&self, contest: &ContestView, objectives: &[Objective]) {
+    pub(super) fn minimap(&self, match_view: &MatchView, objectives: &[Objective]) {
         let (style, camera, rect) = (&self.settings.minimap, &self.view.camera, self.minimap_rect());
         self.painter.rect(rect, space::RADIUS, BACKING, (1.0, Color32::from_white_alpha(40)), StrokeKind::Inside);
-        let chart = Chart {
+        let chart = MinimapProjection {
             painter: self.painter.with_clip_rect(rect.shrink(1.5)),
             rect,
             middle: camera.eye,
@@ -88,7 +89,7 @@ impl Hud<'_> {
         }
         let radius = (7.0 * self.scale).max(6.0);
         objectives.iter().for_each(|it| it.paint(&chart.painter, chart.held(it.position, radius + 2.0), radius));
-        for ping in &contest.pings {
+        for ping in &match_view.pings {
             let Some(age) = self.age(ping.at, PING_LASTS.ms() as f32) else { continue };
             let (at, ink) = (
                 chart.held(ping.position, 5.0),
@@ -103,7 +104,7 @@ impl Hud<'_> {
     }
 
     /// What is higher is lighter, and drawn later.
-    fn terrain(&self, chart: &Chart) {
+    fn terrain(&self, chart: &MinimapProjection) {
         let map = &self.view.rules.map;
         let blocks = map.blocks.iter().map(|block| (block.center, block.size, block.surface));
         let mut solids: Vec<_> =
@@ -125,11 +126,11 @@ impl Hud<'_> {
     }
 
     /// The cone is a 90° view, narrowed by the zoom of the weapon's sights.
-    fn player(&self, chart: &Chart, state: &BodyState, ink: Color32) {
-        let (motion, zoom) = (&state.motion, self.view.rules.weapon(state.slot).sights.zoom);
+    fn player(&self, chart: &MinimapProjection, state: &BodyState, ink: Color32) {
+        let (motion, zoom) = (&state.motion, self.view.rules.weapon(state.slot).ads.zoom);
         let (at, ahead) = (chart.held(motion.position, 5.0), chart.heading(motion.look.yaw) * 4.0);
         if self.settings.minimap.view_cones && at.distance(chart.at(motion.position)) < 0.5 {
-            let fov_deg = 2.0 * (1.0 + (zoom - 1.0) * motion.sights).recip().atan().to_degrees();
+            let fov_deg = 2.0 * (1.0 + (zoom - 1.0) * motion.ads).recip().atan().to_degrees();
             chart.cone(at, motion.look.yaw, fov_deg, ink);
         }
         let arrow =

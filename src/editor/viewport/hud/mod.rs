@@ -12,23 +12,23 @@ mod scoreboard;
 mod status;
 
 use eframe::egui::{Align2, Color32, Painter, Rect, Vec2};
+use hitlab_sim::assets::hud::Hud as Settings;
+use hitlab_sim::assets::matches::MatchRules;
+use hitlab_sim::game::matches::{MatchView, Phase};
+use hitlab_sim::game::view::{Me, View};
+use hitlab_sim::time::Instant;
 
 pub use self::feed::KillLog;
-use super::{Control, Controller, Scene, Shown};
-use crate::assets::contest::Contest;
-use crate::assets::hud::Hud as Settings;
-use crate::game::contest::{ContestView, Phase};
-use crate::game::view::{Me, View};
-use crate::time::Instant;
+use super::{Control, Controller, SceneView, ShownViewport};
 
 /// From the pane's edge to a widget.
 const MARGIN: f32 = 12.0;
 const DEATH_VEIL: Color32 = Color32::from_rgba_premultiplied(17, 3, 3, 110);
 
 /// One frame's HUD.
-pub struct Hud<'a> {
+pub struct HudFrame<'a> {
     painter: &'a Painter,
-    shown: &'a Shown,
+    shown: &'a ShownViewport,
     view: &'a View,
     settings: &'a Settings,
     /// While the user plays this screen.
@@ -47,9 +47,9 @@ fn paint_wanted(widgets: &[Widget]) {
     widgets.iter().filter(|(wanted, _)| *wanted).for_each(|(_, paint)| paint());
 }
 
-impl<'a> Hud<'a> {
-    pub fn new(painter: &'a Painter, shown: &'a Shown, scene: &Scene<'a>) -> Self {
-        let (pane, &Scene { view, settings, hands, .. }) = (shown.response.rect, scene);
+impl<'a> HudFrame<'a> {
+    pub fn new(painter: &'a Painter, shown: &'a ShownViewport, scene: &SceneView<'a>) -> Self {
+        let (pane, &SceneView { view, settings, hands, .. }) = (shown.response.rect, scene);
         let me = view.me.as_ref().filter(|_| !scene.is_orbiting());
         Self { painter, shown, view, settings, hands, me, pane, scale: scale(pane, settings.scale) }
     }
@@ -57,14 +57,14 @@ impl<'a> Hud<'a> {
     /// What belongs to the world, and goes under the legend and the hint.
     pub fn paint_behind(&self) {
         let Some(me) = self.me else { return };
-        if let Some(contest) = &self.view.contest {
+        if let Some(match_rules) = &self.view.match_view {
             paint_wanted(&[
-                (self.settings.show.name_tags, &|| self.teammate_tags(contest)),
-                (self.settings.show.objectives, &|| self.objective_marks(&objectives::of(self.view, contest))),
-                (contest.flash > 0.0, &|| self.veil(Color32::WHITE.gamma_multiply(contest.flash))),
+                (self.settings.show.name_tags, &|| self.teammate_tags(match_rules)),
+                (self.settings.show.objectives, &|| self.objective_marks(&objectives::of(self.view, match_rules))),
+                (match_rules.flash > 0.0, &|| self.veil(Color32::WHITE.gamma_multiply(match_rules.flash))),
             ]);
         }
-        if !me.body.alive && self.view.contest.as_ref().is_none_or(|contest| contest.spectating.is_none()) {
+        if !me.body.alive && self.view.match_view.as_ref().is_none_or(|match_rules| match_rules.spectating.is_none()) {
             self.veil(DEATH_VEIL);
         }
     }
@@ -74,8 +74,8 @@ impl<'a> Hud<'a> {
         if self.settings.kill_feed.enabled {
             self.kill_feed(kills, if self.has_map() { self.compass_rect().bottom() } else { self.pane.top() });
         }
-        if let Some((contest, rules)) = self.view.contest.as_ref().zip(self.view.rules.contest.as_ref()) {
-            self.paint_match(contest, rules, &objectives::of(self.view, contest));
+        if let Some((match_rules, rules)) = self.view.match_view.as_ref().zip(self.view.rules.match_rules.as_ref()) {
+            self.paint_match(match_rules, rules, &objectives::of(self.view, match_rules));
         }
     }
 
@@ -88,47 +88,47 @@ impl<'a> Hud<'a> {
             (settings.show.health && carded, &|| self.vitals(me)),
             (settings.show.ammunition && carded, &|| self.ammunition(me)),
             (settings.show.stance && carded, &|| self.stance(me)),
-            (!alive && self.view.contest.is_none(), &|| self.death()),
+            (!alive && self.view.match_view.is_none(), &|| self.death()),
             (settings.markers.enabled, &|| self.marker()),
             (settings.damage_numbers.enabled, &|| self.damage_numbers()),
             (settings.kill_feed.enabled && carded, &|| self.multi_kill(kills)),
         ]);
     }
 
-    fn paint_match(&self, contest: &ContestView, rules: &Contest, objectives: &[objectives::Objective]) {
+    fn paint_match(&self, match_rules: &MatchView, rules: &MatchRules, objectives: &[objectives::Objective]) {
         let (settings, has_map) = (self.settings, self.has_map());
         let has_compass = settings.compass.enabled && has_map;
         let score_top = if has_compass { self.compass_rect().bottom() + 4.0 } else { self.compass_rect().top() };
         let asked = self.hands.is_some_and(|hands| hands.holds(Control::Scoreboard));
-        let has_board = asked || (contest.board.flow.phase == Phase::MatchEnd && self.me.is_some());
+        let has_board = asked || (match_rules.board.flow.phase == Phase::MatchEnd && self.me.is_some());
         let living = self.me.filter(|me| me.body.alive && has_map && settings.show.inventory);
         paint_wanted(&[
-            (settings.minimap.enabled && has_map, &|| self.minimap(contest, objectives)),
-            (has_compass, &|| self.compass(contest, objectives)),
-            (self.score_rect().is_some(), &|| self.score(contest, rules, score_top)),
-            (true, &|| living.into_iter().for_each(|me| self.inventory(contest, me))),
-            (has_map && !has_board, &|| self.banner(contest, rules)),
-            (self.me.is_some() && !has_board, &|| self.prompts(contest)),
-            (has_board, &|| self.scoreboard(contest, rules)),
+            (settings.minimap.enabled && has_map, &|| self.minimap(match_rules, objectives)),
+            (has_compass, &|| self.compass(match_rules, objectives)),
+            (self.score_rect().is_some(), &|| self.score(match_rules, rules, score_top)),
+            (true, &|| living.into_iter().for_each(|me| self.inventory(match_rules, me))),
+            (has_map && !has_board, &|| self.banner(match_rules, rules)),
+            (self.me.is_some() && !has_board, &|| self.prompts(match_rules)),
+            (has_board, &|| self.scoreboard(match_rules, rules)),
         ]);
     }
 
     /// Whether this is a player's screen in a match, with room for a minimap and a compass side by side.
     fn has_map(&self) -> bool {
         let fits = self.minimap_rect().right() < self.compass_rect().left() && self.pane.height() >= 230.0;
-        self.me.is_some() && self.view.contest.is_some() && fits
+        self.me.is_some() && self.view.match_view.is_some() && fits
     }
 
     /// Room for the timer and the scores at the very top, where they are with no compass.
     pub fn score_rect(&self) -> Option<Rect> {
         let size = Vec2::new(6.0, 2.3) * (self.text_size(16.0) + 9.0);
-        let is_shown = self.view.contest.is_some() && self.settings.show.score && self.pane.height() >= 200.0;
+        let is_shown = self.view.match_view.is_some() && self.settings.show.score && self.pane.height() >= 200.0;
         is_shown.then(|| Align2::CENTER_TOP.align_size_within_rect(size, self.pane.shrink(MARGIN * self.scale)))
     }
 
     /// The pane, from below what the HUD has in its top left corner.
     pub fn below_the_corner(&self) -> Rect {
-        let top = match self.view.contest {
+        let top = match self.view.match_view {
             Some(_) if self.has_map() && self.settings.minimap.enabled => self.minimap_rect().bottom(),
             Some(_) if self.pane.width() < 760.0 => self.score_rect().map_or(self.pane.top(), |score| score.bottom()),
             _ => self.pane.top(),
@@ -152,7 +152,7 @@ fn scale(pane: Rect, factor: f32) -> f32 {
     (fit.min(fit.sqrt()).clamp(0.6, 2.0) * factor * 10.0).round() / 10.0
 }
 
-impl Hud<'_> {
+impl HudFrame<'_> {
     /// How far through `show_ms` something is, if it has begun and not ended.
     fn age(&self, began: Instant, show_ms: f32) -> Option<f32> {
         Some((self.view.time - began).ms() as f32 / show_ms).filter(|age| (0.0..1.0).contains(age))

@@ -1,16 +1,16 @@
 //! The places that a mode is played for, and the marks over them and over teammates.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, text::LayoutJob, vec2};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, vec2};
 use glam::Vec3;
+use hitlab_sim::assets::map::SITE_LETTERS;
+use hitlab_sim::assets::matches::Mode;
+use hitlab_sim::game::matches::{Flag, MatchView};
+use hitlab_sim::game::view::View;
 
-use super::Hud;
-use crate::assets::contest::Mode;
-use crate::assets::map::SITE_LETTERS;
+use super::HudFrame;
 use crate::editor::ui::{self, Icon, color, font};
 use crate::editor::viewport::labels::{self, BACKING, shadowed, tag};
-use crate::game::contest::{ContestView, Flag};
-use crate::game::view::View;
-use crate::render;
 
 /// A teammate who is farther than this has a mark and no name.
 const NAMED_WITHIN_M: f32 = 25.0;
@@ -30,8 +30,8 @@ enum Sign {
     Icon(Icon),
 }
 
-pub fn of(view: &View, contest: &ContestView) -> Vec<Objective> {
-    let (flow, team) = (&contest.board.flow, contest.standing().and_then(|own| own.team));
+pub fn of(view: &View, match_view: &MatchView) -> Vec<Objective> {
+    let (flow, team) = (&match_view.board.flow, match_view.standing().and_then(|own| own.team));
     let either = |ours: bool, own, other| if team.is_none() { "" } else { [other, own][usize::from(ours)] };
     let attacks = team == Some(flow.attackers);
     if let Some(bomb) = flow.bomb {
@@ -44,7 +44,7 @@ pub fn of(view: &View, contest: &ContestView) -> Vec<Objective> {
             verb,
         }];
     }
-    let has_sites = view.rules.contest.as_ref().is_some_and(|rules| rules.mode == Mode::SearchAndDestroy);
+    let has_sites = view.rules.match_rules.as_ref().is_some_and(|rules| rules.mode == Mode::SearchAndDestroy);
     let sites = view.rules.map.sites.iter().zip(SITE_LETTERS).filter(|_| has_sites).map(|(site, letter)| Objective {
         position: site.center.into(),
         height_m: 2.2,
@@ -52,16 +52,16 @@ pub fn of(view: &View, contest: &ContestView) -> Vec<Objective> {
         ink: color::WARN,
         verb: either(attacks, "Plant", "Defend"),
     });
-    let is_mine = |state: Flag| contest.viewer.is_some_and(|me| state == Flag::Carried(me));
-    let carrying = contest.flags.iter().any(|flag| is_mine(flag.state));
-    let flags = contest.flags.iter().filter(|flag| !is_mine(flag.state)).map(|flag| {
+    let is_mine = |state: Flag| match_view.viewer.is_some_and(|me| state == Flag::Carried(me));
+    let carrying = match_view.flags.iter().any(|flag| is_mine(flag.state));
+    let flags = match_view.flags.iter().filter(|flag| !is_mine(flag.state)).map(|flag| {
         let (own, other) = match flag.state {
             Flag::Home => (if carrying { "Capture" } else { "Defend" }, "Take"),
             Flag::Carried(_) => ("Stop", "Escort"),
             Flag::Dropped { .. } => ("Return", "Take"),
         };
         let (ink, verb) =
-            (labels::lightened(render::color::team(flag.team)), either(team == Some(flag.team), own, other));
+            (labels::lightened(hitlab_render::color::team(flag.team)), either(team == Some(flag.team), own, other));
         Objective { position: flag.position, height_m: 2.7, sign: Sign::Icon(Icon::Flag), ink, verb }
     });
     sites.chain(flags).collect()
@@ -80,7 +80,7 @@ impl Objective {
     }
 }
 
-impl Hud<'_> {
+impl HudFrame<'_> {
     /// They show through walls, and fade near the crosshair so that they hide no target.
     pub(super) fn objective_marks(&self, objectives: &[Objective]) {
         for objective in objectives {
@@ -99,11 +99,11 @@ impl Hud<'_> {
     }
 
     /// Enemies have none: a tag would give them away.
-    pub(super) fn teammate_tags(&self, contest: &ContestView) {
+    pub(super) fn teammate_tags(&self, match_view: &MatchView) {
         let mut named: Vec<Pos2> = Vec::new();
         for state in self.view.bodies.iter().map(|body| &body.state).filter(|state| state.alive) {
             let (player, over) = (state.key.player, state.motion.eye(&self.view.rules.character) + Vec3::Y * 0.35);
-            let is_mate = self.view.is_ally(player) && contest.spectating != Some(player);
+            let is_mate = self.view.is_ally(player) && match_view.spectating != Some(player);
             let Some(at) = self.shown.project(over).filter(|_| is_mate) else { continue };
             let ink = labels::ink(self.view, player);
             ui::Marker::Down.paint(self.painter, at, 3.0, ink);

@@ -3,28 +3,28 @@
 use std::f32::consts::FRAC_PI_2;
 
 use eframe::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::effect::{EffectKind, MarkerState};
+use hitlab_sim::game::view::Me;
+use hitlab_sim::time::Instant;
 
-use super::{Hud, fade};
-use crate::assets::zone::Zone;
+use super::{HudFrame, fade};
 use crate::editor::ui::{color, font};
 use crate::editor::viewport::labels::shadowed;
-use crate::game::angles::Angles;
-use crate::game::effect::{EffectKind, MarkerState};
-use crate::game::view::Me;
-use crate::time::Instant;
 
 const DIAGONALS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
 
 /// The latest word on one of the player's shots.
 #[derive(Clone, Copy)]
-struct Hit {
+struct ShownHit {
     at: Instant,
     zone: Zone,
     state: MarkerState,
     damage: f32,
 }
 
-impl Hit {
+impl ShownHit {
     fn ink(self, age: f32) -> Color32 {
         let ink = match (self.state, self.zone) {
             (MarkerState::Retracted | MarkerState::Killed, _) => color::BAD,
@@ -35,13 +35,13 @@ impl Hit {
     }
 }
 
-impl Hud<'_> {
+impl HudFrame<'_> {
     /// The ticks begin at the edge of the cone that the next shot falls in.
     pub(super) fn crosshair(&self, me: &Me) {
         let (center, gap, style) = (self.pane.center(), self.shown.spread_px(me.spread_deg), &self.settings.crosshair);
         let [red, green, blue] = style.color.map(|share| (share * 255.0) as u8);
         let ink = Color32::from_rgb(red, green, blue).gamma_multiply(if me.ready { 1.0 } else { 0.4 });
-        let length = style.length_px * self.scale * (1.0 - 0.5 * me.body.motion.sights);
+        let length = style.length_px * self.scale * (1.0 - 0.5 * me.body.motion.ads);
         for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].into_iter().filter(|_| length > 0.0) {
             self.edged_line([gap, gap + length].map(|reach| center + direction * reach), style.width_px, ink);
         }
@@ -51,14 +51,14 @@ impl Hud<'_> {
     }
 
     /// Newest first. A verdict replaces its shot's prediction, and what was never shown is not taken back.
-    fn hits(&self) -> impl Iterator<Item = Hit> {
+    fn hits(&self) -> impl Iterator<Item = ShownHit> {
         let (mut shots, at_once) = (Vec::new(), self.settings.feedback.markers.is_at_once());
         let hits = self.view.effects.iter().rev().filter_map(move |effect| match effect.kind {
             EffectKind::Marker { shot, zone, state, damage }
                 if effect.at <= self.view.time && !shots.contains(&shot) =>
             {
                 shots.push(shot);
-                Some(Hit { at: effect.at, zone, state, damage })
+                Some(ShownHit { at: effect.at, zone, state, damage })
             }
             _ => None,
         });
@@ -70,7 +70,7 @@ impl Hud<'_> {
         let shown = || self.hits().map_while(|hit| Some((hit, self.age(hit.at, self.settings.markers.show_ms)?)));
         // The shots that were already on their way must not hide a kill.
         let kill = shown().find(|(hit, _)| hit.state == MarkerState::Killed);
-        let Some((hit @ Hit { state, zone, .. }, age)) = kill.or_else(|| shown().next()) else { return };
+        let Some((hit @ ShownHit { state, zone, .. }, age)) = kill.or_else(|| shown().next()) else { return };
         let ink = hit.ink(age);
         let (center, scale) = (self.pane.center(), self.scale * (1.0 + 0.25 * (1.0 - age).powi(4)));
         let (width, end) = match state {

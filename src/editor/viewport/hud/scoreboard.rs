@@ -3,25 +3,25 @@
 use std::cmp::Reverse;
 
 use eframe::egui::{Align, Color32, FontId, Rect, vec2};
+use hitlab_sim::assets::matches::MatchRules;
+use hitlab_sim::game::matches::{MatchView, Party, Standing};
 
-use super::Hud;
-use crate::assets::contest::Contest;
+use super::HudFrame;
 use crate::editor::ui::{color, font, paint_text, space};
 use crate::editor::viewport::{labels, money};
-use crate::game::contest::{ContestView, Party, Standing};
 
 const COLUMNS: [&str; 5] = ["Kills", "Deaths", "Obj.", "Money", "Score"];
 const LOWEST_ROW: f32 = 13.0;
 
 /// The rows from here down.
-struct Rows {
+struct ScoreRows {
     next: Rect,
     size: f32,
 }
 
-impl Hud<'_> {
-    pub(super) fn scoreboard(&self, contest: &ContestView, rules: &Contest) {
-        let board = &contest.board;
+impl HudFrame<'_> {
+    pub(super) fn scoreboard(&self, match_rules: &MatchView, rules: &MatchRules) {
+        let board = &match_rules.board;
         let mut players: Vec<&Standing> = board.players().collect();
         players.sort_by_key(|it| (it.team, Reverse((it.score(), Reverse(it.deaths))), it.player));
         let groups: Vec<_> = players.chunk_by(|one, other| one.team == other.team).collect();
@@ -36,10 +36,10 @@ impl Hud<'_> {
         self.painter.rect_filled(table.expand(space::GAP), space::CARD_RADIUS, color::PANEL);
 
         let mut rows =
-            Rows { next: table.with_max_y(table.top() + height), size: self.text_size(13.0).min(height - 3.0) };
+            ScoreRows { next: table.with_max_y(table.top() + height), size: self.text_size(13.0).min(height - 3.0) };
         let (title, below) = (rows.take(), rows.take());
         let (headline, reason, ink) =
-            self.result(contest).unwrap_or((rules.mode.name().to_owned(), "", Color32::WHITE));
+            self.result(match_rules).unwrap_or((rules.mode.name().to_owned(), "", Color32::WHITE));
         paint_text(self.painter, title, Align::Min, &headline, font::semibold((rows.size * 1.25).round()), ink);
         let goal = match (rules.mode.respawns(), rules.rounds_to_win) {
             (true, 1) => format!("First to {}", rules.score_limit),
@@ -50,20 +50,20 @@ impl Hud<'_> {
         let about = about.collect::<Vec<_>>().join(" · ");
         paint_text(self.painter, below, Align::Min, &about, FontId::proportional(rows.size), color::TEXT_WEAK);
         for group in groups {
-            self.group_heading(&mut rows, contest, rules, group[0]);
-            let own = group.iter().position(|it| Some(it.player) == contest.viewer).filter(|place| *place >= each);
+            self.group_heading(&mut rows, match_rules, rules, group[0]);
+            let own = group.iter().position(|it| Some(it.player) == match_rules.viewer).filter(|place| *place >= each);
             let shown = (0..group.len().min(each) - usize::from(own.is_some())).chain(own);
-            shown.for_each(|place| self.player_row(&mut rows, group[place], contest));
+            shown.for_each(|place| self.player_row(&mut rows, group[place], match_rules));
         }
     }
 
-    fn group_heading(&self, rows: &mut Rows, contest: &ContestView, rules: &Contest, member: &Standing) {
+    fn group_heading(&self, rows: &mut ScoreRows, match_rules: &MatchView, rules: &MatchRules, member: &Standing) {
         let (title, ink) = member.team.map_or(("Players".to_owned(), color::TEXT), |team| {
-            let (rounds, points) = contest.board.tally(Party::Team(team));
+            let (rounds, points) = match_rules.board.tally(Party::Team(team));
             let tally = match (rules.mode.respawns(), rules.rounds_to_win) {
                 (true, 1) => points.to_string(),
                 (true, _) => format!("{points} · rounds {rounds}"),
-                (false, _) if team == contest.board.flow.attackers => format!("{rounds} · attacking"),
+                (false, _) if team == match_rules.board.flow.attackers => format!("{rounds} · attacking"),
                 (false, _) => format!("{rounds} · defending"),
             };
             (format!("{}  {tally}", team.name()), labels::lightened(self.party_color(Party::Team(team))))
@@ -75,9 +75,9 @@ impl Hud<'_> {
     }
 
     /// The dead are dim.
-    fn player_row(&self, rows: &mut Rows, player: &Standing, contest: &ContestView) {
+    fn player_row(&self, rows: &mut ScoreRows, player: &Standing, match_rules: &MatchView) {
         let row = rows.take();
-        if Some(player.player) == contest.viewer {
+        if Some(player.player) == match_rules.viewer {
             self.painter.rect_filled(row, 2.0, color::HOVER);
         }
         let [kills, deaths, objectives, score] =
@@ -100,7 +100,7 @@ impl Hud<'_> {
     }
 }
 
-impl Rows {
+impl ScoreRows {
     fn take(&mut self) -> Rect {
         let below = self.next.translate(vec2(0.0, self.next.height()));
         std::mem::replace(&mut self.next, below)

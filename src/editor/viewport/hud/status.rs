@@ -1,18 +1,18 @@
 //! The bottom corners: health, shield, stance and ammunition.
 
 use eframe::egui::{Align, Align2, Color32, FontId, Rect, Vec2, pos2, vec2};
+use hitlab_sim::game::body::Stance;
+use hitlab_sim::game::view::Me;
 
-use super::{Hud, MARGIN};
+use super::{HudFrame, MARGIN};
 use crate::editor::ui::{Icon, color, font, paint_text, space};
 use crate::editor::viewport::labels::{BACKING, iconed, shadowed, tag};
-use crate::game::body::Stance;
-use crate::game::view::Me;
 
 pub const CARD: Vec2 = vec2(164.0, 46.0);
 /// Health or ammunition below this share is shown in red.
 const LOW: f32 = 0.3;
 
-impl Hud<'_> {
+impl HudFrame<'_> {
     pub(super) fn vitals(&self, me: &Me) {
         let (inside, character) = (self.card(Align2::LEFT_BOTTOM), &self.view.rules.character);
         let low = me.vitals.health < character.health * LOW;

@@ -2,23 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::assets::weapon::table::{Line, TableMapping};
-use crate::platform::weapon_tables::{ExchangeError, Source, WeaponFolder};
+use hitlab_import::weapon_table::{ImportedRow, TableMapping};
 
-pub struct Draft {
-    pub source: Source,
+use crate::platform::weapon_tables::{ExchangeError, TableSource, WeaponFolder};
+
+pub struct ImportDraft {
+    pub source: TableSource,
     pub mapping: TableMapping,
     /// As typed.
     pub destination: String,
     folder: WeaponFolder,
     /// The error says why no row can be imported.
-    pub lines: Result<Vec<Line>, String>,
+    pub lines: Result<Vec<ImportedRow>, String>,
     /// The files that the user has been asked about.
     pub endangered: Vec<PathBuf>,
 }
 
-impl Draft {
-    pub fn new(source: Source, destination: &Path) -> Self {
+impl ImportDraft {
+    pub fn new(source: TableSource, destination: &Path) -> Self {
         let mut draft = Self {
             mapping: TableMapping::default().completed(&source.sheet),
             source,
@@ -58,7 +59,7 @@ impl Draft {
     }
 
     pub fn weapons(&self) -> usize {
-        self.lines.iter().flatten().filter_map(Line::imported).count()
+        self.lines.iter().flatten().filter_map(ImportedRow::imported).count()
     }
 
     /// The folder once it is written, or `None` while there are files that the user has yet to give up.

@@ -6,15 +6,15 @@ mod preview;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align, Event, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+use hitlab_import::text::Decoded;
+use hitlab_import::weapon_table::{Decimal, Sheet, TableMapping};
 
-use self::draft::Draft;
-use crate::assets::text::Decoded;
-use crate::assets::weapon::table::{Decimal, Sheet, TableMapping};
+use self::draft::ImportDraft;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::shell::Context;
 use crate::editor::ui::{self, Button, Icon, Tone, space};
 use crate::platform::disk;
-use crate::platform::weapon_tables::{ExchangeError, Source};
+use crate::platform::weapon_tables::{ExchangeError, TableSource};
 
 const TITLE: &str = "Import a weapon table";
 
@@ -25,25 +25,25 @@ enum Wanted {
 }
 
 #[derive(Default)]
-pub struct Importer {
+pub struct TableImporter {
     is_open: bool,
-    draft: Option<Draft>,
+    draft: Option<ImportDraft>,
     prompt: Option<(Wanted, PathPrompt)>,
     error: Option<String>,
     /// Where the last import went, which pasted cells then go to as well.
     last_folder: Option<PathBuf>,
 }
 
-impl Importer {
+impl TableImporter {
     pub fn begin(&mut self) {
         (self.is_open, self.draft, self.error) = (true, None, None);
     }
 
     pub fn open(&mut self, path: &Path) -> Result<(), ExchangeError> {
-        let source = Source::read(path, &TableMapping::default())?;
+        let source = TableSource::read(path, &TableMapping::default())?;
         let beside = Some(path.with_extension("")).filter(|folder| !folder.is_file());
         self.begin();
-        self.draft = Some(Draft::new(source, &beside.unwrap_or_else(|| path.with_extension("weapons"))));
+        self.draft = Some(ImportDraft::new(source, &beside.unwrap_or_else(|| path.with_extension("weapons"))));
         Ok(())
     }
 
@@ -51,8 +51,8 @@ impl Importer {
         self.begin();
         let content = Decoded { text, ..Decoded::default() };
         let folder = self.last_folder.clone().or_else(|| std::path::absolute("my-weapons").ok()).unwrap_or_default();
-        match Source::new("Pasted cells".to_owned(), content, &TableMapping::default()) {
-            Ok(source) => self.draft = Some(Draft::new(source, &folder)),
+        match TableSource::new("Pasted cells".to_owned(), content, &TableMapping::default()) {
+            Ok(source) => self.draft = Some(ImportDraft::new(source, &folder)),
             Err(error) => self.error = Some(error.to_string()),
         }
     }
@@ -143,7 +143,7 @@ impl Importer {
     }
 
     /// Returns whether the mapping changed.
-    fn header(&mut self, ui: &mut Ui, draft: &mut Draft) -> bool {
+    fn header(&mut self, ui: &mut Ui, draft: &mut ImportDraft) -> bool {
         from_the_right(ui, |ui| {
             let saved = ui.add(Button::new("Saved mapping…").icon(Icon::FolderOpen).quiet());
             if saved.on_hover_text("Each import saves its mapping in the folder, as table/mapping.ron").clicked() {
@@ -164,7 +164,7 @@ impl Importer {
         })
     }
 
-    fn footer(&mut self, ui: &mut Ui, draft: &mut Draft) -> Option<PathBuf> {
+    fn footer(&mut self, ui: &mut Ui, draft: &mut ImportDraft) -> Option<PathBuf> {
         self.error.iter().for_each(|error| ui::inline_error(ui, error));
         if !draft.endangered.is_empty() {
             let names =
@@ -197,7 +197,7 @@ impl Importer {
 }
 
 /// Returns whether the mapping changed.
-fn halves(ui: &mut Ui, draft: &mut Draft) -> bool {
+fn halves(ui: &mut Ui, draft: &mut ImportDraft) -> bool {
     let needed = (draft.mapping.columns.len().max(draft.source.sheet.rows.len() + 3) + 1) as f32 * (space::ROW + 2.0);
     let height = needed.min(ui.ctx().content_rect().height() - 260.0).max(160.0);
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());

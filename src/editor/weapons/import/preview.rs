@@ -1,18 +1,19 @@
 //! The two halves of the import dialog: each column with its field and unit, and the weapons that they give.
 
 use eframe::egui::{Align, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use hitlab_import::weapon_table::{FieldSlot, ImportedRow, MappedColumn, RowVerdict, Unit};
+use hitlab_schema::{Reflect, Value};
 
-use super::draft::Draft;
-use crate::assets::schema::{Reflect, Value};
-use crate::assets::weapon::table::{Line, MappedColumn, Slot, Unit, Verdict};
-use crate::editor::ui::{self, Cell, Column, color, font, number_text, space};
+use super::draft::ImportDraft;
+use crate::editor::ui;
+use crate::editor::ui::{ListColumn, TableCell, color, font, number_text, space};
 use crate::editor::weapons::batch::pick_slot;
 
 /// Heading, first cell, field and unit, as shares of the width.
 const EDGES: [f32; 5] = [0.0, 0.24, 0.38, 0.74, 1.0];
 
 /// Returns whether the mapping changed.
-pub fn columns(ui: &mut Ui, draft: &mut Draft) -> bool {
+pub fn columns(ui: &mut Ui, draft: &mut ImportDraft) -> bool {
     let before = draft.mapping.clone();
     let [heading, sample, field, unit] = parts(ui);
     for (rect, title) in [(heading, "Column"), (sample, "First cell"), (field, "Field"), (unit, "Its unit")] {
@@ -31,7 +32,7 @@ fn parts(ui: &mut Ui) -> [Rect; 4] {
     [0, 1, 2, 3].map(|part| Rect::from_x_y_ranges(x(part)..=x(part + 1) - space::TIGHT, row.y_range()))
 }
 
-fn column(ui: &mut Ui, draft: &mut Draft, index: usize) {
+fn column(ui: &mut Ui, draft: &mut ImportDraft, index: usize) {
     let (sheet, mapped) = (&draft.source.sheet, draft.mapping.columns[index].clone());
     let Some(first) = sheet.column(index).next().or((!mapped.heading.is_empty()).then_some("")) else { return };
     let ([heading, sample, field, unit], mut slot) = (parts(ui), mapped.slot());
@@ -61,36 +62,37 @@ fn column(ui: &mut Ui, draft: &mut Draft, index: usize) {
 }
 
 /// In Hitlab's own units, so that a wrong guess stands out.
-pub fn weapons(ui: &mut Ui, lines: &[Line], mapped: &[MappedColumn]) {
-    let slots: Vec<&Slot> = mapped.iter().filter_map(MappedColumn::slot).filter(|slot| slot.path != "name").collect();
-    let of_slot = |slot: &&Slot| {
+pub fn weapons(ui: &mut Ui, lines: &[ImportedRow], mapped: &[MappedColumn]) {
+    let slots: Vec<&FieldSlot> =
+        mapped.iter().filter_map(MappedColumn::slot).filter(|slot| slot.path != "name").collect();
+    let of_slot = |slot: &&FieldSlot| {
         let own = slot.label.rsplit(" › ").next().unwrap_or_default();
         let title = if slot.unit.is_empty() { own.to_owned() } else { format!("{own} {}", slot.unit) };
-        if slot.is_number() { Column::number(title) } else { Column::text(title) }.help(&slot.label)
+        if slot.is_number() { ListColumn::number(title) } else { ListColumn::text(title) }.help(&slot.label)
     };
-    let columns: Vec<Column> =
-        [Column::text("Weapon"), Column::text("File")].into_iter().chain(slots.iter().map(of_slot)).collect();
-    let weapons: Vec<_> = lines.iter().filter_map(Line::imported).collect();
+    let columns: Vec<ListColumn> =
+        [ListColumn::text("Weapon"), ListColumn::text("File")].into_iter().chain(slots.iter().map(of_slot)).collect();
+    let weapons: Vec<_> = lines.iter().filter_map(ImportedRow::imported).collect();
     let cell = |row: usize, column: usize| match (column, weapons[row]) {
-        (0, it) => Cell::text(&it.weapon.name),
-        (1, it) if it.before.is_none() => Cell::text("new").color(color::GOOD),
-        (1, it) if it.before.as_ref() == Some(&it.weapon) => Cell::text("same").color(color::TEXT_WEAK),
-        (1, _) => Cell::text("changes").color(color::WARN),
+        (0, it) => TableCell::text(&it.weapon.name),
+        (1, it) if it.before.is_none() => TableCell::text("new").color(color::GOOD),
+        (1, it) if it.before.as_ref() == Some(&it.weapon) => TableCell::text("same").color(color::TEXT_WEAK),
+        (1, _) => TableCell::text("changes").color(color::WARN),
         (_, it) => match slots[column - 2].read(&it.weapon.to_value()).map(|value| (value.as_f64(), value)) {
-            Some((Some(number), _)) => Cell::number(number, number_text(number, 4)),
-            Some((_, Value::Variant(choice, index, _))) => Cell::text(choice.variants[index].name),
-            Some((_, Value::Optional(None))) | None => Cell::text("–").color(color::TEXT_FAINT),
-            Some((_, other)) => Cell::text(other.to_string()),
+            Some((Some(number), _)) => TableCell::number(number, number_text(number, 4)),
+            Some((_, Value::Variant(choice, index, _))) => TableCell::text(choice.variants[index].name),
+            Some((_, Value::Optional(None))) | None => TableCell::text("–").color(color::TEXT_FAINT),
+            Some((_, other)) => TableCell::text(other.to_string()),
         },
     };
     ui::Table::new("Imported weapons", &columns).show(ui, weapons.len(), cell);
 }
 
 /// Names each row that will be left out.
-pub fn left_out(ui: &mut Ui, lines: &[Line]) {
-    let complaint = |line: &Line| match &line.verdict {
-        Verdict::Bad(cause) => Some(format!("{} ({}) is left out: {cause}", line.name, line.place)),
-        Verdict::Weapon(_) | Verdict::NoWeapon => None,
+pub fn left_out(ui: &mut Ui, lines: &[ImportedRow]) {
+    let complaint = |line: &ImportedRow| match &line.verdict {
+        RowVerdict::Bad(cause) => Some(format!("{} ({}) is left out: {cause}", line.name, line.place)),
+        RowVerdict::Weapon(_) | RowVerdict::NoWeapon => None,
     };
     let complaints: Vec<String> = lines.iter().filter_map(complaint).collect();
     if !complaints.is_empty() {

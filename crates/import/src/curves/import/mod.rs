@@ -1,0 +1,169 @@
+//! Curves from the formats that [`export`](super::export) writes, from the engines' own files, and from pasted points.
+
+mod engines;
+mod points;
+
+use hitlab_aim::settings::AimProfile;
+use hitlab_aim::settings::curves::{CurveKind, MOST_POINTS};
+use hitlab_schema::Reflect;
+
+pub const MAX_BYTES: usize = 2 << 20;
+const MOST_CURVES: usize = 256;
+const MOST_SAMPLES: usize = 5000;
+/// A list this short is someone's own points, and is kept. A longer one is a sampled curve.
+const FEW_POINTS: usize = 12;
+/// How far a fitted spline may stray, as a share of the curve's value or of [`SMALL`] where that is less.
+const TOLERANCE: f32 = 0.002;
+const SMALL: f32 = 0.05;
+/// Twice the least step between two points of a profile.
+const LEAST_STEP: f32 = 2e-4;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CurveError {
+    #[error(
+        "there is no curve here: expected x, y points, an Unreal CurveTable, a Godot Curve, Unity keyframes or a profile's JSON"
+    )]
+    NoCurve,
+    #[error("it is larger than the limit of {} MiB, {MOST_CURVES} curves or {MOST_SAMPLES} points", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("line {line}: {cause}")]
+    Line { line: usize, cause: String },
+    #[error("{place}: {cause}")]
+    At { place: String, cause: String },
+}
+
+/// What a text holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FoundCurves {
+    Profile(Box<AimProfile>),
+    /// Never empty.
+    Curves(Vec<Traced>),
+}
+
+/// A curve in its file's own units.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Traced {
+    pub name: String,
+    pub points: Vec<[f32; 2]>,
+    /// Whether the file says what lies between the points: straight lines. Pasted points leave that to our spline.
+    pub straight: bool,
+}
+
+pub fn read(text: &str) -> Result<FoundCurves, CurveError> {
+    if text.len() > MAX_BYTES {
+        return Err(CurveError::TooLarge);
+    }
+    let found = match text.trim_start() {
+        godot if godot.starts_with("[gd_") => FoundCurves::Curves(vec![engines::godot(text)?]),
+        json if json.starts_with('{') || (json.starts_with('[') && json.contains('{')) => engines::json(text)?,
+        _ => FoundCurves::Curves(points::read(text)?),
+    };
+    match &found {
+        FoundCurves::Curves(curves) if curves.is_empty() => Err(CurveError::NoCurve),
+        FoundCurves::Curves(all) if all.len() > MOST_CURVES || all.iter().any(|it| it.points.len() > MOST_SAMPLES) => {
+            Err(CurveError::TooLarge)
+        }
+        _ => Ok(found),
+    }
+}
+
+impl Traced {
+    /// The curve that its name says it is, as in an export.
+    pub fn kind(&self) -> Option<CurveKind> {
+        CurveKind::ALL.into_iter().find(|kind| self.name.eq_ignore_ascii_case(kind.name()))
+    }
+
+    /// Makes this the profile's curve of that kind. Returns what had to be done to fit it, for the user to know.
+    pub fn apply(&self, kind: CurveKind, profile: &mut AimProfile) -> Result<Vec<String>, CurveError> {
+        let refuse = |cause: String| CurveError::At { place: format!("the curve `{}`", self.name), cause };
+        let (mut points, mut notes) = (self.points.clone(), Vec::new());
+        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        points.dedup();
+        if points.len() < 2 && !self.straight {
+            return Err(refuse("it needs at least two points".to_owned()));
+        } else if let Some([x, y]) = points.iter().find(|point| point.iter().any(|it| !(0.0..1e9).contains(it))) {
+            return Err(refuse(format!("({x}, {y}) is out of range; inputs and outputs start at 0")));
+        }
+        // A CurveTable's rows share their inputs, so a short curve goes on level to the end of the longest.
+        let at_one = points.iter().position(|point| point[0] == 1.0).filter(|_| kind != CurveKind::ByDistance);
+        if let Some(end) = at_one.filter(|&end| self.straight && points[end..].iter().all(|it| it[1] == points[end][1]))
+        {
+            points.truncate(end + 1);
+        }
+        for (axis, name) in
+            ["Inputs", "Outputs"].into_iter().enumerate().skip(usize::from(kind == CurveKind::ByDistance))
+        {
+            let most = points.iter().map(|point| point[axis]).fold(0.0, f32::max);
+            if most > 1.001 {
+                points.iter_mut().for_each(|point| point[axis] /= most);
+                notes.push(format!("{name} ran to {most}, and are scaled to end at 1."));
+            }
+            points.iter_mut().for_each(|point| point[axis] = point[axis].min(1.0));
+        }
+        if let Some(pair) = points.windows(2).find(|pair| pair[0][0] == pair[1][0]) {
+            return Err(refuse(format!("the input {} has two outputs, {} and {}", pair[0][0], pair[0][1], pair[1][1])));
+        }
+        let mut changed = profile.clone();
+        if kind == CurveKind::Response {
+            self.make_rising(&mut points).map_err(refuse)?;
+        }
+        if self.straight || points.len() > FEW_POINTS {
+            notes.extend(fit(&points, self.straight, kind, &mut changed));
+        } else {
+            kind.set(&mut changed, &points);
+        }
+        changed.response.enabled |= kind == CurveKind::Response;
+        if let Some(problem) = changed.problems().first() {
+            return Err(refuse(problem.cause.clone()));
+        }
+        *profile = changed;
+        Ok(notes)
+    }
+
+    /// An engine's spline may dip a little between its keys. More than that is a curve that is no response.
+    fn make_rising(&self, points: &mut [[f32; 2]]) -> Result<(), String> {
+        let mut highest = 0.0;
+        for [x, y] in points {
+            if *y < highest - if self.straight { 0.005 } else { 0.0 } {
+                return Err(format!("it falls from {highest} to {y} at {x}; a response may only rise"));
+            }
+            highest = y.max(highest);
+            *y = highest;
+        }
+        Ok(())
+    }
+}
+
+/// Sets the curve to a spline through as few of the samples as it takes, so that it can still be dragged.
+fn fit(points: &[[f32; 2]], straight: bool, kind: CurveKind, profile: &mut AimProfile) -> Option<String> {
+    let (&first, &last) = (points.first()?, points.last()?);
+    let between = |pair: &[[f32; 2]]| {
+        let [from, to] = [pair[0], pair[1]];
+        let parts = if straight { (1000.0 * (to[0] - from[0]) / (last[0] - first[0])).ceil() as usize } else { 1 };
+        (0..parts).map(move |part| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * part as f32 / parts as f32))
+    };
+    let samples: Vec<[f32; 2]> = points.windows(2).flat_map(between).chain([last]).collect();
+    // Outside its keys an engine's curve is level, where a response of ours would run on to (0, 0) and (1, 1).
+    let end = if kind == CurveKind::Response && straight { 1.0 } else { last[0] };
+    let mut kept = vec![[if straight { 0.0 } else { first[0] }, first[1]], [end, last[1]]];
+    kept.dedup_by_key(|point| point[0]);
+    loop {
+        kind.set(profile, &kept);
+        let error = |[x, y]: [f32; 2]| (kind.at(profile, x) - y).abs() / y.max(SMALL);
+        let is_free = |[x, _]: &[f32; 2]| {
+            let next = kept.partition_point(|point| point[0] < *x);
+            kept[next.saturating_sub(1)..].iter().take(2).all(|point| (point[0] - x).abs() >= LEAST_STEP)
+        };
+        let worst =
+            samples.iter().copied().filter(is_free).map(|it| (error(it), it)).max_by(|a, b| a.0.total_cmp(&b.0));
+        match worst {
+            Some((error, _)) if error > TOLERANCE && kept.len() == MOST_POINTS => {
+                return Some(format!("With the most points that a curve may have, it is {:.1}% off.", error * 100.0));
+            }
+            Some((error, point)) if error > TOLERANCE => {
+                kept.insert(kept.partition_point(|it| it[0] < point[0]), point)
+            }
+            _ => return None,
+        }
+    }
+}

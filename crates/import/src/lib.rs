@@ -1,0 +1,9 @@
+//! Other programs' files, to and from Hitlab's assets. Bytes come in and go out; the disk is the caller's job.
+//!
+//! An importer never invents. Each value is read from the file, or is a default that the result lists as one.
+
+pub mod curves;
+pub mod pings;
+pub mod shot_log;
+pub mod text;
+pub mod weapon_table;

@@ -1,0 +1,179 @@
+//! Decides which of a table's columns holds the round trip, the sequence number and the time.
+
+use hitlab_sim::assets::recording::BadSamples;
+
+use super::RecordingCause;
+use super::clock::Timestamp;
+use super::grid::GridRow;
+use super::names::HeadingWords;
+use super::number::{DecimalMark, Number, TimeUnit, means_lost};
+
+/// How many rows are looked at to judge a column.
+const SAMPLE: usize = 2000;
+/// A number this large is a time since 1970.
+const EPOCH: f64 = 1e8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Numbers,
+    Stamps,
+    /// Nothing but blanks and words for "lost".
+    Losses,
+    Text,
+}
+
+/// What most of a column's cells are.
+pub(super) fn content(rows: &[GridRow], column: usize) -> Content {
+    let cells = || rows.iter().map(|row| row.cell(column)).filter(|cell| !means_lost(cell)).take(SAMPLE);
+    let (all, numbers) = (cells().count(), cells().filter_map(Number::read).count());
+    match all {
+        0 => Content::Losses,
+        _ if numbers * 3 >= all => Content::Numbers,
+        _ if cells().filter_map(Timestamp::of_cell).count() * 3 >= all => Content::Stamps,
+        _ => Content::Text,
+    }
+}
+
+pub(super) struct PingColumn {
+    pub index: usize,
+    /// Its heading, or its number where that is missing or shared.
+    pub label: String,
+    pub name: HeadingWords,
+    pub content: Content,
+    /// The decimal mark that its own cells prove.
+    pub mark: Option<DecimalMark>,
+    values: Vec<f64>,
+}
+
+impl PingColumn {
+    pub fn all(header: &[String], rows: &[GridRow], width: usize) -> Vec<Self> {
+        let column = |index: usize| {
+            let heading = header.get(index).map_or("", String::as_str);
+            let unique = !heading.is_empty() && header.iter().filter(|other| *other == heading).count() == 1;
+            let numbers = || rows.iter().filter_map(|row| Number::read(row.cell(index))).take(SAMPLE);
+            let mark = numbers().find_map(|number| number.evident_mark());
+            Self {
+                index,
+                label: if unique { heading.to_owned() } else { (index + 1).to_string() },
+                name: HeadingWords::new(heading),
+                content: content(rows, index),
+                mark,
+                values: numbers().filter_map(|number| number.value(mark.unwrap_or(DecimalMark::Point))).collect(),
+            }
+        };
+        (0..width).map(column).collect()
+    }
+
+    fn steps(&self) -> impl Iterator<Item = f64> {
+        self.values.windows(2).map(|pair| pair[1] - pair[0])
+    }
+
+    /// Nearly every step goes the same way, as in a clock or a counter.
+    fn runs_on(&self) -> bool {
+        let (up, down) =
+            (self.steps().filter(|&step| step > 0.0).count(), self.steps().filter(|&step| step < 0.0).count());
+        up.max(down) > 0 && up.min(down) * 5 <= up.max(down)
+    }
+
+    fn counts(&self) -> bool {
+        let by_one = self.steps().filter(|step| step.abs() == 1.0).count();
+        self.values.iter().all(|value| value.fract() == 0.0) && self.runs_on() && by_one * 2 >= self.values.len() - 1
+    }
+
+    fn is_clock_by_itself(&self) -> bool {
+        self.name.is_time() && self.values.len() >= 6 && self.steps().all(|step| step > 0.0)
+    }
+
+    fn is_epoch(&self) -> bool {
+        !self.values.is_empty() && self.values.iter().all(|&value| value >= EPOCH)
+    }
+
+    /// How many of `unit` make one step of a clock whose heading names none: by its size if it counts from 1970 or is
+    /// a spreadsheet's day number, and otherwise by the size of its steps.
+    pub fn clock_unit(&self) -> (TimeUnit, f64) {
+        let mut steps: Vec<f64> = self.steps().map(f64::abs).filter(|&step| step > 0.0).collect();
+        steps.sort_by(f64::total_cmp);
+        let step = steps.get(steps.len() / 2).copied().unwrap_or(1.0);
+        match self.values.first().copied().unwrap_or(0.0) {
+            1e17.. => (TimeUnit::Nanos, 1.0),
+            1e14.. => (TimeUnit::Micros, 1.0),
+            1e11.. => (TimeUnit::Millis, 1.0),
+            EPOCH.. => (TimeUnit::Seconds, 1.0),
+            30_000.0..70_000.0 if step < 0.001 => (TimeUnit::Seconds, 86_400.0),
+            _ if step > 10.0 => (TimeUnit::Millis, 1.0),
+            _ => (TimeUnit::Seconds, 1.0),
+        }
+    }
+}
+
+fn labels<'a>(columns: impl IntoIterator<Item = &'a PingColumn>) -> Vec<String> {
+    columns.into_iter().map(|column| column.label.clone()).collect()
+}
+
+fn with_numbers(columns: &[PingColumn]) -> impl Iterator<Item = &PingColumn> + Clone {
+    columns.iter().filter(|column| column.content == Content::Numbers)
+}
+
+/// The column that the user named: by its heading, its number, or its heading without the unit.
+pub(super) fn picked<'a>(columns: &'a [PingColumn], wanted: &str) -> Result<&'a PingColumn, RecordingCause> {
+    let wanted = wanted.trim();
+    let name = HeadingWords::new(wanted);
+    let mut similar =
+        columns.iter().filter(|column| column.name.resembles(&name) && !wanted.contains(char::is_numeric));
+    let exact = columns.iter().find(|column| column.label.to_lowercase() == wanted.to_lowercase());
+    exact
+        .or_else(|| columns.get(wanted.parse::<usize>().ok()?.checked_sub(1)?))
+        .or_else(|| similar.next().filter(|_| similar.next().is_none()))
+        .ok_or_else(|| RecordingCause::UnknownColumn {
+            wanted: wanted.to_owned(),
+            candidates: labels(with_numbers(columns)),
+        })
+}
+
+/// The one column named like a round trip, or else the one column of numbers that is nothing else.
+pub(super) fn round_trip(columns: &[PingColumn]) -> Result<&PingColumn, RecordingCause> {
+    let usable = |column: &&PingColumn| matches!(column.content, Content::Numbers | Content::Losses);
+    let mut found: Vec<&PingColumn> =
+        columns.iter().filter(usable).filter(|column| column.name.is_round_trip()).collect();
+    if found.is_empty() {
+        let named_otherwise = |name: &HeadingWords| name.is_other() || name.is_sequence() || name.is_sent();
+        found.extend(with_numbers(columns).filter(|column| !named_otherwise(&column.name) && !column.is_epoch()));
+    }
+    let narrowings: [fn(&PingColumn) -> bool; 4] = [
+        |column| column.content == Content::Numbers,
+        |column| !(column.counts() && column.values[0] <= 1.0 && column.name.unit().is_none()),
+        |column| column.name.is_round_trip() || !column.runs_on(),
+        |column| column.name.could_be_round_trip(),
+    ];
+    for keep in narrowings {
+        if found.iter().any(|column| keep(column)) {
+            found.retain(|column| keep(column));
+        }
+    }
+    // Beside columns of words, a column such as `price` is more likely part of some other table.
+    let has_words = columns.iter().any(|column| column.content == Content::Text);
+    found.retain(|column| !has_words || column.name.could_be_round_trip());
+    found.retain(|column| column.name.is_round_trip() || !column.is_clock_by_itself());
+    match found[..] {
+        [only] => Ok(only),
+        [] if with_numbers(columns).next().is_none() => Err(BadSamples::Empty.into()),
+        [] => Err(RecordingCause::NoLatencyColumn { candidates: labels(with_numbers(columns)) }),
+        _ => Err(RecordingCause::AmbiguousColumn { candidates: labels(found) }),
+    }
+}
+
+pub(super) fn sequence<'a>(columns: &'a [PingColumn], round_trip: &PingColumn) -> Option<&'a PingColumn> {
+    with_numbers(columns).find(|column| column.index != round_trip.index && column.name.is_sequence())
+}
+
+pub(super) fn clock<'a>(columns: &'a [PingColumn], round_trip: &PingColumn) -> Option<&'a PingColumn> {
+    let others =
+        || with_numbers(columns).filter(|column| column.index != round_trip.index && !column.name.is_sequence());
+    let tells_time = |column: &PingColumn| column.runs_on() || column.is_epoch() || column.name.is_only_time();
+    let unnamed = |column: &PingColumn| column.label.parse::<usize>().is_ok();
+    others()
+        .find(|column| column.name.is_sent() && tells_time(column))
+        .or_else(|| columns.iter().find(|column| column.content == Content::Stamps))
+        .or_else(|| others().find(|column| column.name.is_time() && tells_time(column)))
+        .or_else(|| others().find(|column| unnamed(column) && column.runs_on() && !column.counts()))
+}

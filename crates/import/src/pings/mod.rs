@@ -1,0 +1,86 @@
+//! A real connection's round trips over time, read from `ping` output, a PingPlotter export or a table.
+//!
+//! Each reader turns its text into probes, and `timeline` turns probes into samples. None of them guesses in silence:
+//! what a file leaves open is either an error or one of [`RecordingImport::notes`].
+
+mod clock;
+mod columns;
+mod error;
+mod grid;
+mod header;
+mod names;
+pub(crate) mod number;
+mod ping;
+mod table;
+mod timeline;
+
+pub use error::{RecordingCause, RecordingError};
+use hitlab_sim::assets::recording::{BadSamples, MAX_SAMPLES, Recording, USUAL_INTERVAL, plausible};
+
+/// Of a table, counting each word as one. A cell takes far more memory than text.
+pub const MAX_CELLS: usize = 20_000_000;
+/// Room for the widest table that is read.
+pub const MAX_LINE_BYTES: usize = 64 << 10;
+
+/// A recording, with how it was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RecordingImport {
+    pub recording: Recording,
+    /// Sentences for the user: which columns were taken, what was assumed and what was left out.
+    pub notes: Vec<String>,
+}
+
+/// `column` picks a table's round trip column, by its name or its number from 1.
+pub fn parse(text: &str, column: Option<&str>) -> Result<Recording, RecordingError> {
+    read(text, column).map(|reading| reading.recording)
+}
+
+/// As [`parse`], with notes on how the text was read.
+pub fn read(text: &str, column: Option<&str>) -> Result<RecordingImport, RecordingError> {
+    check_lines(text)?;
+    let text = cleaned(text);
+    let mut notes = Vec::new();
+    let probes = match ping::read(&text, &mut notes) {
+        Some(probes) => probes?,
+        None => table::read(&text, column, &mut notes)?,
+    };
+    Ok(RecordingImport { recording: Recording::new(timeline::samples(probes, &mut notes)?)?, notes })
+}
+
+/// Refuses too many lines, or too long a one, before any is read.
+fn check_lines(text: &str) -> Result<(), RecordingError> {
+    // For titles, headings and totals.
+    const SPARE_LINES: usize = 1000;
+    let mut filled = 0;
+    for (number, line) in (1..).zip(text.split('\n')) {
+        for line in line.split('\r').filter(|line| !line.is_empty()) {
+            filled += 1;
+            if line.len() > MAX_LINE_BYTES {
+                return Err(RecordingCause::LongLine.at(number, 1));
+            } else if filled > MAX_SAMPLES + SPARE_LINES {
+                return Err(BadSamples::TooLong.into());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The text with one kind of line end, plain digits, and no byte order marks or terminal colors.
+fn cleaned(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{1a}' => {}
+            '\u{1b}' => {
+                while chars.next_if(|c| matches!(c, '[' | ';' | '0'..='9')).is_some() {}
+                chars.next_if(char::is_ascii_alphabetic);
+            }
+            '\r' if chars.peek() == Some(&'\n') => {}
+            '\r' => clean.push('\n'),
+            '．' | '０'..='９' => clean.extend(char::from_u32(u32::from(c) - 0xfee0)),
+            _ => clean.push(c),
+        }
+    }
+    clean
+}

@@ -1,0 +1,210 @@
+//! Tables: CSV, TSV, spaced columns, a bare column of numbers, and PingPlotter's export.
+
+use hitlab_sim::assets::recording::BadSamples;
+use hitlab_sim::time::Span;
+
+use super::clock::Timestamp;
+use super::columns::{Content, PingColumn};
+use super::error::excerpt;
+use super::grid::{GridRow, Separator};
+use super::header::{self, MAX_COLUMNS};
+use super::names::HeadingWords;
+use super::number::{DecimalMark, Number, TimeUnit, means_lost, tells_of_loss};
+use super::timeline::{PingProbe, Probes, Unwrapper};
+use super::{MAX_CELLS, RecordingCause, RecordingError, columns, grid, plausible};
+
+struct PingTable<'a> {
+    text: &'a str,
+    rows: Vec<GridRow>,
+    columns: Vec<PingColumn>,
+}
+
+pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) -> Result<Probes, RecordingError> {
+    check_size(text)?;
+    let (mut rows, separator) = grid::rows(text);
+    let plotter = rows.iter().position(|row| row.cell(0).eq_ignore_ascii_case("Sample Information"));
+    let header = match plotter {
+        Some(start) => header::take_hops(&mut rows, start),
+        None => header::take(&mut rows, separator),
+    };
+    let width = header::usual_width(&rows).max(header.len()).min(MAX_COLUMNS);
+    let columns = PingColumn::all(&header, &rows, width);
+    let mut table = PingTable { text, rows, columns };
+    let trip = match wanted {
+        Some(wanted) => columns::picked(&table.columns, wanted)?.index,
+        None if plotter.is_some() => width.checked_sub(1).ok_or(BadSamples::Empty)?,
+        None => columns::round_trip(&table.columns)?.index,
+    };
+    if plotter.is_some() {
+        // PingPlotter writes `*` for a loss, and `N/A` where it sent nothing.
+        table.rows.retain(|row| !matches!(row.cell(trip), "N/A" | ""));
+    }
+    table.fit_rows(separator, trip, !header.is_empty())?;
+    Ok(Probes { list: table.probes(&table.columns[trip], notes)?, interval: None })
+}
+
+/// Refuses a table that is too large before it is cut into cells.
+fn check_size(text: &str) -> Result<(), RecordingCause> {
+    let ends_cell = |pair: &&[u8]| matches!(pair, [_, b',' | b';' | b'|' | b'\t' | b'\n'] | [b'!'..=u8::MAX, b' ']);
+    let is_large = text.len() > MAX_CELLS && text.as_bytes().windows(2).filter(ends_cell).nth(MAX_CELLS).is_some();
+    if is_large { Err(RecordingCause::TooLarge) } else { Ok(()) }
+}
+
+impl PingTable<'_> {
+    /// Drops totals and closing remarks, and refuses a row that is too wide.
+    fn fit_rows(&mut self, separator: Separator, trip: usize, has_header: bool) -> Result<(), RecordingError> {
+        let width = self.columns.len();
+        let first_is_text = self.columns[0].content == Content::Text;
+        let label = |row: &GridRow| row.cells.iter().find(|cell| !cell.is_empty()).map(|cell| HeadingWords::new(cell));
+        let sums_up = |row: &GridRow| label(row).is_some_and(|label| label.is_statistic());
+        if !first_is_text {
+            self.rows.retain(|row| !sums_up(row));
+        }
+        let is_remark = |row: &mut GridRow| {
+            let words = row.cells.join(" ");
+            let wordy = words.split_whitespace().count() > 1 && words.starts_with(char::is_alphabetic);
+            sums_up(row) || wordy && !means_lost(&words) && (!first_is_text || row.cells.len() <= trip)
+        };
+        while self.rows.pop_if(is_remark).is_some() {}
+        for row in self.rows.iter_mut().filter(|row| row.cells.len() > width && width < MAX_COLUMNS) {
+            if separator == Separator::Spaces {
+                let last = row.cells.split_off(width - 1).join(" ");
+                row.cells.push(last);
+            } else if has_header || Number::read(row.cell(width)).is_some() {
+                return Err(RecordingCause::TooManyCells { found: row.cells.len(), expected: width }.at(row.line, 1));
+            }
+        }
+        Ok(())
+    }
+
+    fn probes(&self, trip: &PingColumn, notes: &mut Vec<String>) -> Result<Vec<PingProbe>, RecordingError> {
+        let mut probes: Vec<PingProbe> = self
+            .round_trips(trip, notes)?
+            .into_iter()
+            .map(|round_trip| PingProbe { round_trip, ..PingProbe::default() })
+            .collect();
+        if let Some(column) = columns::sequence(&self.columns, trip) {
+            notes.push(format!("Sequence numbers are from column `{}`; a missing one is a loss.", column.label));
+            probes.iter_mut().zip(self.sequence(column)?).for_each(|(probe, number)| probe.sequence = Some(number));
+        }
+        if let Some(column) = columns::clock(&self.columns, trip) {
+            probes.iter_mut().zip(self.times(column, notes)?).for_each(|(probe, sent)| probe.sent = sent);
+        }
+        Ok(probes)
+    }
+
+    fn round_trips(&self, column: &PingColumn, notes: &mut Vec<String>) -> Result<Vec<Option<Span>>, RecordingError> {
+        let unit = column.name.unit();
+        let unit_note = match unit {
+            Some(unit) => format!("in {}", unit.symbol()),
+            None => "taken as ms unless a cell names its unit".into(),
+        };
+        notes.push(format!("Round trips are from column `{}`, {unit_note}.", column.label));
+        let mark = self.decimal_mark(column)?;
+        let status = self.columns.iter().find(|other| other.name.is_status());
+        let read = |row: &GridRow| {
+            let cell = row.cell(column.index);
+            let number = Number::read(cell).and_then(|number| Some((number.value(mark)?, number.unit)));
+            let failed = status.is_some_and(|status| tells_of_loss(&row.cell(status.index).to_lowercase()));
+            match number {
+                _ if failed => Ok(None),
+                Some((-1.0, _)) => Ok(None),
+                Some((amount, own)) => plausible(own.or(unit).unwrap_or(TimeUnit::Millis).span(amount))
+                    .map(Some)
+                    .map_err(RecordingCause::from),
+                None if means_lost(cell) => Ok(None),
+                None => Err(RecordingCause::NotARoundTrip { found: excerpt(cell) }),
+            }
+            .map_err(|cause| self.error(cause, row, column))
+        };
+        self.rows.iter().map(read).collect()
+    }
+
+    fn sequence(&self, column: &PingColumn) -> Result<Vec<i64>, RecordingError> {
+        let read = |row: &GridRow| {
+            let number = Number::read(row.cell(column.index));
+            let whole = |mark| number?.value(mark).filter(|value| value.fract() == 0.0 && (0.0..1e15).contains(value));
+            let number = whole(DecimalMark::Point).or_else(|| whole(DecimalMark::Comma));
+            number.map(|number| number as i64).ok_or_else(|| self.odd_cell(row, column, "a sequence number"))
+        };
+        let written = self.rows.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        // A counter wraps at a power of two, and shows it by a fall from near the top to near zero.
+        let modulus =
+            (written.iter().max().map_or(0, |&highest| highest as u64) + 1).next_power_of_two().max(256) as i64;
+        if !written.windows(2).any(|pair| pair[0] - pair[1] > modulus * 7 / 8) {
+            return Ok(written);
+        }
+        let mut unwrapper = Unwrapper::new(modulus);
+        Ok(written.into_iter().map(|number| unwrapper.place(number)).collect())
+    }
+
+    fn times(&self, column: &PingColumn, notes: &mut Vec<String>) -> Result<Vec<Option<Span>>, RecordingError> {
+        if column.content == Content::Stamps {
+            notes.push(format!("Times are from column `{}`.", column.label));
+            let mut last = None;
+            return self.times_by(column, |cell| Some(*last.insert(Timestamp::of_cell(cell)?.after(last))));
+        }
+        let (unit, scale) = column.name.unit().map_or_else(|| column.clock_unit(), |unit| (unit, 1.0));
+        let how = if column.name.unit().is_some() { "in" } else { "taken as" };
+        let symbol = if scale == 1.0 { unit.symbol() } else { "days" };
+        notes.push(format!("Times are from column `{}`, {how} {symbol}.", column.label));
+        let mark = self.decimal_mark(column)?;
+        self.times_by(column, |cell| {
+            let number = Number::read(cell)?;
+            let amount = number.value(mark)?;
+            // A spreadsheet's day number is good to a millisecond.
+            let amount = if scale == 1.0 { amount } else { (amount * scale * 1000.0).round() / 1000.0 };
+            Some(without_noise(number.unit.unwrap_or(unit).span(amount)))
+        })
+    }
+
+    fn times_by(
+        &self,
+        column: &PingColumn,
+        mut read: impl FnMut(&str) -> Option<Span>,
+    ) -> Result<Vec<Option<Span>>, RecordingError> {
+        let time = |row: &GridRow| match row.cell(column.index) {
+            cell if means_lost(cell) => Ok(None),
+            cell => read(cell).map(Some).ok_or_else(|| self.odd_cell(row, column, "a time")),
+        };
+        self.rows.iter().map(time).collect()
+    }
+
+    /// `1,234` reads two ways. The column's other cells decide, then the other columns, then whether all have a comma.
+    fn decimal_mark(&self, column: &PingColumn) -> Result<DecimalMark, RecordingError> {
+        let numbers = || self.rows.iter().filter_map(|row| Some((row, Number::read(row.cell(column.index))?)));
+        let in_table =
+            || self.columns.iter().filter(|other| other.content == Content::Numbers).find_map(|other| other.mark);
+        if let Some(mark) = numbers().find_map(|(_, number)| number.evident_mark()).or_else(in_table) {
+            return Ok(mark);
+        }
+        let tiny_unit = matches!(column.name.unit(), Some(TimeUnit::Micros | TimeUnit::Nanos));
+        match numbers().find(|(_, number)| number.has_comma()) {
+            None => Ok(DecimalMark::Point),
+            Some(_) if !tiny_unit && numbers().all(|(_, number)| number.has_comma()) => Ok(DecimalMark::Comma),
+            Some((row, _)) => {
+                Err(self.error(RecordingCause::AmbiguousNumber { found: excerpt(row.cell(column.index)) }, row, column))
+            }
+        }
+    }
+
+    fn odd_cell(&self, row: &GridRow, column: &PingColumn, expected: &'static str) -> RecordingError {
+        self.error(RecordingCause::OddCell { found: excerpt(row.cell(column.index)), expected }, row, column)
+    }
+
+    fn error(&self, cause: RecordingCause, row: &GridRow, column: &PingColumn) -> RecordingError {
+        let line = self.text.lines().nth(row.line.saturating_sub(1)).unwrap_or("");
+        let (mut start, mut end) = (0, 0);
+        for cell in row.cells.iter().take(column.index + 1) {
+            if let Some(offset) = line[end..].find(cell.as_str()) {
+                (start, end) = (end + offset, end + offset + cell.len());
+            }
+        }
+        cause.at(row.line, line[..start].chars().count() + 1)
+    }
+}
+
+/// An `f64` holds a time since 1970 only to a fraction of a microsecond, so the digits below that are noise.
+fn without_noise(time: Span) -> Span {
+    if time.nanos() < 1 << 50 { time } else { Span::from_nanos(time.nanos().saturating_add(500) / 1000 * 1000) }
+}

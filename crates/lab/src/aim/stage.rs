@@ -1,0 +1,142 @@
+//! One trial's targets, moved and posed ahead of time by the game's own rules. Any number of hands can then meet them.
+
+use std::sync::Arc;
+
+use hitlab_rewind::geometry::Shape;
+use hitlab_sim::assets::map::Map;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId};
+use hitlab_sim::game::input::MoveCommand;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::rules::Rules;
+use hitlab_sim::game::view::BodyView;
+use hitlab_sim::game::world::World;
+use hitlab_sim::game::{movement, skeleton};
+use hitlab_sim::time::{Instant, Span};
+
+use super::task::{Script, Task};
+
+/// A task at a distance, with the game that it is played in.
+#[derive(Clone, Debug)]
+pub struct Drill {
+    pub task: Task,
+    pub distance_m: f32,
+    pub rules: Arc<Rules>,
+    /// The same without the floor and the backdrop, which hide no target: what a simulated hand is shown.
+    pub(super) bare_rules: Arc<Rules>,
+    pub frame: Span,
+    pub fov_deg: f32,
+    pub display_latency: Span,
+}
+
+impl Drill {
+    pub fn new(setup: &Setup, task: Task, distance_m: f32) -> Self {
+        let rules = Rules::new(&task.arrange(setup, distance_m), Seed::default());
+        let seat = &setup.scenario.shooter;
+        Self {
+            task,
+            distance_m,
+            bare_rules: Arc::new(Rules {
+                world: World::new(&Map { blocks: Vec::new(), ..Map::default() }),
+                ..rules.clone()
+            }),
+            rules: Arc::new(rules),
+            frame: Span::from_hz(seat.fps),
+            fov_deg: seat.fov_deg,
+            display_latency: Span::from_ms(seat.display_latency_ms),
+        }
+    }
+
+    pub(super) fn spawned(&self, spawn: usize) -> BodyState {
+        let at = &self.rules.map.spawns[spawn];
+        let look = Angles::new(at.yaw_deg, 0.0).normalized();
+        BodyState {
+            key: BodyKey { player: PlayerId(spawn as u8), life: 0 },
+            motion: BodyMotion { position: at.position.into(), look, grounded: true, ..BodyMotion::default() },
+            slot: 0,
+            alive: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct AimStage {
+    pub(super) drill: Drill,
+    pub(super) seed: Seed,
+    pub(super) footwork: Script,
+    /// When each snapshot was taken.
+    times: Vec<Instant>,
+    tracks: Vec<TargetTrack>,
+}
+
+/// One target at every snapshot.
+#[derive(Clone, Debug)]
+struct TargetTrack {
+    states: Vec<BodyState>,
+    /// All of one snapshot's shapes, then the next's.
+    shapes: Vec<Shape>,
+}
+
+/// A place between two snapshots.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cursor {
+    from: usize,
+    alpha: f32,
+}
+
+impl AimStage {
+    pub fn new(drill: &Drill, seed: Seed) -> Self {
+        let (rules, task) = (&*drill.rules, drill.task);
+        let (tick, interval) = (rules.netcode.tick(), Span::from_hz(rules.netcode.snapshot_rate()));
+        let snapshots = task.duration().ratio(interval).ceil() as i64 + 1;
+        let tick_of = |snapshot: i64| ((interval * snapshot).ratio(tick) + 0.5) as i64;
+        let times: Vec<Instant> = (0..=snapshots).map(|snapshot| Instant::ZERO + tick * tick_of(snapshot)).collect();
+        let track = |spawn: usize| {
+            let (script, mut body, mut now) = (task.script(spawn, seed), drill.spawned(spawn), Instant::ZERO);
+            let shapes = Vec::with_capacity(times.len() * rules.character.shapes.len());
+            let mut track = TargetTrack { states: Vec::with_capacity(times.len()), shapes };
+            for &time in &times {
+                while now < time {
+                    let command = MoveCommand::new(&script.at(now - Instant::ZERO), body.motion.look, 0);
+                    now += tick;
+                    movement::step(&mut body, command, rules, now);
+                }
+                track.states.push(body);
+                track.shapes.extend(skeleton::pose(&rules.character, &body.motion, time));
+            }
+            track
+        };
+        let tracks = (1..rules.map.spawns.len()).map(track).collect();
+        Self { drill: drill.clone(), seed, footwork: task.script(0, seed), times, tracks }
+    }
+
+    pub(super) fn bodies(&self) -> Vec<BodyView> {
+        let count = self.drill.rules.character.shapes.len();
+        self.tracks
+            .iter()
+            .map(|track| BodyView { state: track.states[0], shapes: track.shapes[..count].to_vec() })
+            .collect()
+    }
+
+    pub(super) fn seek(&self, cursor: &mut Cursor, time: Instant) {
+        while cursor.from + 2 < self.times.len() && self.times[cursor.from + 1] <= time {
+            cursor.from += 1;
+        }
+        let (from, to) = (self.times[cursor.from], self.times[cursor.from + 1]);
+        cursor.alpha = ((time - from).ratio(to - from) as f32).min(1.0);
+    }
+
+    /// Blends the living bodies' motion and the shapes at `indices`, as a client does.
+    pub(super) fn pose(&self, cursor: Cursor, indices: impl Iterator<Item = usize> + Clone, bodies: &mut [BodyView]) {
+        let Cursor { from, alpha } = cursor;
+        for (body, track) in bodies.iter_mut().zip(&self.tracks).filter(|(body, _)| body.state.alive) {
+            body.state.motion = track.states[from].motion.blend(&track.states[from + 1].motion, alpha);
+            let count = body.shapes.len();
+            for index in indices.clone() {
+                body.shapes[index] =
+                    track.shapes[from * count + index].blend(&track.shapes[(from + 1) * count + index], alpha);
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! An experiment's own axes, and the values that any axis takes.
+
+use std::fmt;
+
+use hitlab_schema::document::suggestion;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
+
+use super::experiment::Cell;
+use super::tally::json_number;
+
+/// The common axes that a benchmark of server, clients and links heeds.
+pub const NETCODE_AXES: &[&str] = &[
+    "rtt_ms",
+    "jitter_ms",
+    "loss_percent",
+    "link",
+    "trace",
+    "tick_hz",
+    "snapshot_hz",
+    "interp",
+    "fps",
+    "max_rewind_ms",
+    "rewind",
+    "weapon",
+    "character",
+];
+
+pub struct Axis {
+    /// Its name in JSON and in run files.
+    pub key: &'static str,
+    /// Without the dashes.
+    pub flag: &'static str,
+    pub label: &'static str,
+    pub unit: &'static str,
+    pub help: &'static str,
+    pub takes: AxisValues,
+}
+
+#[derive(Clone, Copy)]
+pub enum AxisValues {
+    /// The first is the default.
+    Words(&'static [&'static str]),
+    /// The default may read the setup, and the axes declared before this one.
+    Numbers {
+        least: f64,
+        most: f64,
+        default: fn(&Cell) -> f64,
+    },
+    Whole {
+        least: u32,
+        most: u32,
+        default: u32,
+    },
+    /// Names of files, whose text the plan carries. Only common axes take these.
+    Files(AxisFileKind),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AxisFileKind {
+    Link,
+    Recording,
+    Weapon,
+    Character,
+    Profile,
+}
+
+/// The value of the recording axis that replays nothing.
+pub const NO_RECORDING: &str = "none";
+
+/// One value of an axis.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Level {
+    Number(f64),
+    Word(String),
+}
+
+impl Level {
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        match self {
+            Self::Number(number) => json_number(*number),
+            Self::Word(word) => word.parse::<bool>().map_or_else(|_| word.as_str().into(), Into::into),
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(out),
+            Self::Word(word) => word.fmt(out),
+        }
+    }
+}
+
+impl AxisValues {
+    /// The error is a cause for users.
+    pub fn parse(self, text: &str) -> Result<Level, String> {
+        match self {
+            Self::Words(words) => match words.iter().find(|word| word.eq_ignore_ascii_case(text)) {
+                Some(word) => Ok(Level::Word((*word).to_owned())),
+                None => Err(format!("unknown value `{text}`{}", suggestion(text, words.iter().copied()))),
+            },
+            Self::Numbers { least, most, .. } => match text.parse::<f64>() {
+                Ok(number) if (least..=most).contains(&number) => Ok(Level::Number(number + 0.0)),
+                _ => Err(format!("`{text}` is not a number from {least} to {most}")),
+            },
+            Self::Whole { least, most, .. } => match text.parse::<u32>() {
+                Ok(number) if (least..=most).contains(&number) => Ok(Level::Number(number.into())),
+                _ => Err(format!("`{text}` is not a whole number from {least} to {most}")),
+            },
+            Self::Files(_) => Ok(Level::Word(text.to_owned())),
+        }
+    }
+
+    pub fn default_in(self, cell: &Cell) -> Level {
+        match self {
+            Self::Words(words) => Level::Word(words.first().copied().unwrap_or_default().to_owned()),
+            Self::Numbers { default, .. } => Level::Number(default(cell)),
+            Self::Whole { default, .. } => Level::Number(default.into()),
+            Self::Files(kind) => Level::Word(kind.name_in(&cell.setup).to_owned()),
+        }
+    }
+}
+
+impl AxisFileKind {
+    /// What the setup calls its file of this kind.
+    fn name_in(self, setup: &Setup) -> &str {
+        let Scenario { shooter, weapon, character, profile, .. } = &setup.scenario;
+        match self {
+            Self::Link => &shooter.link.name,
+            Self::Recording => shooter.link.recording.as_deref().unwrap_or(NO_RECORDING),
+            Self::Weapon => weapon,
+            Self::Character => character,
+            Self::Profile => profile,
+        }
+    }
+}
+
+/// The values of a comma list. Commas within brackets or quotes belong to a value, as in `Auto(rpm: 600),Semi(rpm: 300)`.
+pub fn split_list(list: &str) -> Vec<String> {
+    let (mut depth, mut quoted, mut escaped) = (0u32, false, false);
+    let ends_value = |letter: char| {
+        match letter {
+            _ if std::mem::take(&mut escaped) => {}
+            '\\' if quoted => escaped = true,
+            '"' => quoted = !quoted,
+            '(' | '[' if !quoted => depth += 1,
+            ')' | ']' if !quoted => depth = depth.saturating_sub(1),
+            ',' => return depth == 0 && !quoted,
+            _ => {}
+        }
+        false
+    };
+    list.split(ends_value).map(str::trim).filter(|value| !value.is_empty()).map(str::to_owned).collect()
+}

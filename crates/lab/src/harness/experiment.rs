@@ -1,0 +1,223 @@
+//! What a benchmark is to the lab: a description, and a way to run one independent trial of one cell.
+
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::view::View;
+use hitlab_sim::sim::Sim;
+use hitlab_sim::time::Span;
+
+use super::axis::{Axis, Level};
+use super::common::Common;
+use super::metric::{Metric, MetricRole};
+use super::tally::Measured;
+
+pub trait Experiment: Sync {
+    fn about(&self) -> &'static About;
+
+    /// Says why a cell cannot be measured, before any trial runs.
+    fn refusal(&self, _cell: &Cell) -> Option<String> {
+        None
+    }
+
+    /// The same trial must give the same numbers, on any thread.
+    fn run(&self, trial: &Trial<'_>) -> Measured;
+
+    /// That same trial at its start, with its pilots inside, and how long it runs.
+    fn watch(&self, _trial: &Trial<'_>) -> Option<(Sim, Span)> {
+        None
+    }
+
+    /// As [`Self::watch`], for a trial that plays one screen with no server.
+    fn screen(&self, _trial: &Trial<'_>) -> Option<Box<dyn TrialScreen>> {
+        None
+    }
+}
+
+pub trait TrialScreen: Send {
+    fn view(&self) -> &View;
+
+    /// Plays one frame, or returns false if the trial is over.
+    fn step(&mut self) -> bool;
+}
+
+pub struct About {
+    /// The `KIND` of `hitlab bench KIND`.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// One sentence on what it answers.
+    pub question: &'static str,
+    /// The keys of the common axes that it heeds.
+    pub common: &'static [&'static str],
+    pub axes: &'static [Axis],
+    /// The sweep that runs when no axis is given: each axis's key and comma list.
+    pub usual: &'static [(&'static str, &'static str)],
+    pub amount: Amount,
+    /// Roughly the simulated seconds that one shot, trial or second of the amount takes. It sizes a sweep.
+    pub seconds_each: f64,
+    pub metrics: &'static [Metric],
+    /// The first is the one that `--plot` draws.
+    pub plots: &'static [Headline],
+    /// It times the machine, so its trials run one at a time and never repeat exactly.
+    pub real_time: bool,
+}
+
+impl About {
+    pub fn metric(&self, key: &str) -> Option<&'static Metric> {
+        self.metrics.iter().find(|metric| metric.key == key)
+    }
+
+    /// One that does not is a benchmark of bodies alone, which only a character's fields reach.
+    pub fn plays_a_scenario(&self) -> bool {
+        self.common.iter().any(|key| *key != "character")
+    }
+
+    /// Its own axis of this key, or else the common one.
+    pub fn axis(&self, key: &str) -> Option<&'static Axis> {
+        self.axes.iter().find(|axis| axis.key == key).or_else(|| Common::named(key).map(|common| &common.axis))
+    }
+
+    /// The metric of its first plot of lines.
+    pub fn lead_metric(&self) -> Option<&'static Metric> {
+        let lined = self.plots.iter().find_map(|plot| match plot {
+            Headline::Lines { metric, .. } => self.metric(metric),
+            _ => None,
+        });
+        lined.or(self.metrics.first())
+    }
+
+    /// A metric's label, after that of the whole if it is a part.
+    pub fn full_label(&self, metric: &Metric) -> String {
+        match metric.role {
+            MetricRole::PartOf(whole) if let Some(whole) = self.metric(whole) => {
+                format!("{}: {}", whole.label, metric.label)
+            }
+            _ => metric.label.to_owned(),
+        }
+    }
+
+    /// The metrics that add up to `whole`.
+    pub fn parts(&self, whole: &Metric) -> impl Iterator<Item = &'static Metric> {
+        self.metrics.iter().filter(move |metric| metric.role == MetricRole::PartOf(whole.key))
+    }
+}
+
+/// How much of an experiment each cell gets, unless the user says otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    Trials(u64),
+    /// Split into trials of at most `each`.
+    Shots {
+        usual: u64,
+        each: u64,
+    },
+    Seconds {
+        usual: u64,
+        each: u64,
+    },
+}
+
+/// An interval from fewer trials than this is too wide to use, so a small amount is split into short trials.
+const FEWEST_TRIALS: u64 = 10;
+
+impl Amount {
+    /// The name of its flag.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Trials(_) => "trials",
+            Self::Shots { .. } => "shots",
+            Self::Seconds { .. } => "seconds",
+        }
+    }
+
+    pub fn usual(self) -> u64 {
+        match self {
+            Self::Trials(usual) | Self::Shots { usual, .. } | Self::Seconds { usual, .. } => usual,
+        }
+    }
+
+    /// How many trials `amount` is split into.
+    pub fn trials(self, amount: u64) -> u64 {
+        match self {
+            Self::Trials(_) => amount,
+            Self::Shots { each, .. } | Self::Seconds { each, .. } => {
+                amount.div_ceil(each).max(FEWEST_TRIALS).min(amount)
+            }
+        }
+    }
+}
+
+/// A plot that an experiment leads with. `along` is the axis to put across, if it is swept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Headline {
+    /// One metric with its intervals and reference lines.
+    Lines { metric: &'static str, along: &'static str },
+    /// The named counts or the parts of a metric, as stacked bars.
+    Stack { metric: &'static str },
+    /// Two metrics against each other, joined as `along` varies.
+    Tradeoff { x: &'static str, y: &'static str, along: &'static str },
+}
+
+/// One combination of a sweep's values.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// With the common axes and every `--set` applied.
+    pub setup: Setup,
+    /// Each of the experiment's own axes, swept or not.
+    pub own: Vec<(&'static str, Level)>,
+}
+
+impl Cell {
+    /// `given` has the value of each own axis that does not take its default.
+    pub fn new(about: &About, mut setup: Setup, given: impl Fn(&str) -> Option<Level>) -> Self {
+        // Every experiment stages its own fight, so a match lends only its netcode, links, character and weapon.
+        (setup.scenario.match_rules, setup.armory) = Default::default();
+        let mut cell = Self { setup, own: Vec::new() };
+        for axis in about.axes {
+            let level = given(axis.key).unwrap_or_else(|| axis.takes.default_in(&cell));
+            cell.own.push((axis.key, level));
+        }
+        cell
+    }
+
+    /// The value of one of the experiment's own numeric axes.
+    pub fn number(&self, key: &str) -> f64 {
+        self.level(key).and_then(Level::number).unwrap_or(f64::NAN)
+    }
+
+    /// The value of one of the experiment's own axes of words.
+    pub fn word(&self, key: &str) -> &str {
+        match self.level(key) {
+            Some(Level::Word(word)) => word,
+            _ => "",
+        }
+    }
+
+    fn level(&self, key: &str) -> Option<&Level> {
+        let level = self.own.iter().find(|(known, _)| *known == key).map(|(_, level)| level);
+        debug_assert!(level.is_some(), "the experiment declares no axis `{key}`");
+        level
+    }
+}
+
+/// One independent repetition.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub cell: &'a Cell,
+    /// From 0 up to `count`.
+    pub index: u64,
+    pub count: u64,
+    /// The same in every cell, so that differences between cells are paired.
+    pub seed: Seed,
+    /// This trial's share of the shots or seconds; 1 when the amount is trials.
+    pub amount: u64,
+    /// Whether anyone will read the shot records.
+    pub keeps_shots: bool,
+    pub stopwatch: &'a (dyn Fn() -> Span + Sync),
+}
+
+impl Trial<'_> {
+    /// How far into a latency recording to start, from 0 to 1, so that the trials together cover all of it.
+    pub fn phase(&self) -> f64 {
+        self.index as f64 / self.count as f64
+    }
+}

@@ -1,0 +1,19 @@
+//! Every benchmark, in the order that lists show them.
+
+use super::experiment::Experiment;
+use super::rewind_cost::RewindCost;
+use crate::{aim, netcode, size};
+
+pub fn all() -> impl Iterator<Item = &'static dyn Experiment> {
+    let lists: [&[&dyn Experiment]; _] = [netcode::EXPERIMENTS, aim::EXPERIMENTS, &[&size::Size, &RewindCost]];
+    lists.into_iter().flatten().copied()
+}
+
+pub fn find(name: &str) -> Option<&'static dyn Experiment> {
+    all().find(|experiment| experiment.about().name == name)
+}
+
+/// The one to offer before the user has chosen.
+pub fn first() -> &'static dyn Experiment {
+    all().next().unwrap_or(&RewindCost)
+}

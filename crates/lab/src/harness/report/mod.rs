@@ -1,0 +1,14 @@
+//! Runs and comparisons as text: tables for people, JSON and CSV for programs, SVG and HTML for a design review.
+
+mod data;
+mod html;
+mod markup;
+mod sheet;
+mod shot_log;
+mod svg;
+
+pub use data::{csv, json};
+pub use html::html;
+pub use sheet::{ResultCell, ResultTable, capitalized, words};
+pub use shot_log::shot_line;
+pub use svg::svg;

@@ -1,0 +1,121 @@
+//! A run: a sweep with the rows that it has finished, and the file that holds both.
+
+use std::sync::Arc;
+
+use hitlab_schema::document::DocumentError;
+use hitlab_schema::{Asset, Problems, record};
+
+use super::experiment::About;
+use super::metric::Metric;
+use super::plan::Plan;
+use super::statistics::Estimate;
+use super::sweep::Sweep;
+use super::tally::Tally;
+
+#[derive(Clone)]
+pub struct Run {
+    pub name: String,
+    pub notes: String,
+    /// The release of Hitlab that measured it.
+    pub version: String,
+    pub sweep: Arc<Sweep>,
+    /// One for each cell, in order. A cancelled run has only the first few.
+    pub rows: Vec<Arc<RunRow>>,
+}
+
+/// A finished cell.
+#[derive(Debug, PartialEq)]
+pub struct RunRow {
+    pub tally: Tally,
+    estimates: Vec<(&'static str, Estimate)>,
+}
+
+impl RunRow {
+    pub fn new(about: &About, tally: Tally) -> Self {
+        let estimates = about.metrics.iter().filter_map(|metric| Some((metric.key, tally.estimate(metric)?))).collect();
+        Self { tally, estimates }
+    }
+
+    pub fn estimate(&self, metric: &Metric) -> Option<Estimate> {
+        self.estimates.iter().find(|(key, _)| *key == metric.key).map(|(_, estimate)| *estimate)
+    }
+}
+
+impl Run {
+    /// A run with no row yet.
+    pub fn new(sweep: Arc<Sweep>) -> Self {
+        let version = env!("CARGO_PKG_VERSION").to_owned();
+        Self { name: sweep.title(), notes: String::new(), version, sweep, rows: Vec::new() }
+    }
+
+    pub fn about(&self) -> &'static About {
+        self.sweep.about()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.rows.len() == self.sweep.cells()
+    }
+
+    pub fn from_text(text: &str) -> Result<Self, DocumentError> {
+        Self::from_file(RunFile::from_text(text)?)
+    }
+
+    pub fn from_file(RunFile { name, notes, version, plan, rows }: RunFile) -> Result<Self, DocumentError> {
+        let sweep = Arc::new(Sweep::new(plan).map_err(|error| DocumentError::at_start(error.to_string()))?);
+        let rows = rows.into_iter().map(|row| Arc::new(RunRow::new(sweep.about(), row.results))).collect();
+        Ok(Self { name, notes, version, sweep, rows })
+    }
+
+    pub fn to_text(&self) -> String {
+        let row =
+            |(cell, row): (usize, &Arc<RunRow>)| SavedRow { at: self.sweep.typed(cell), results: row.tally.clone() };
+        let (name, notes, version) = (self.name.clone(), self.notes.clone(), self.version.clone());
+        let rows = self.rows.iter().enumerate().map(row).collect();
+        RunFile { name, notes, version, plan: self.sweep.plan().clone(), rows }.to_text()
+    }
+}
+
+record! {
+    /// A benchmark's settings and results. It names no other file.
+    pub struct RunFile {
+        /// The name shown in the run list and in legends.
+        name: String = String::new() => ("Name"),
+        /// Anything worth remembering about it.
+        notes: String = String::new() => ("Notes"),
+        /// The release of Hitlab that measured it.
+        version: String = String::new() => ("Version"),
+        /// All that is needed to measure it again.
+        plan: Plan = Plan::default() => ("Plan"),
+        /// The finished cells, with the last axis changing fastest.
+        rows: Vec<SavedRow> = Vec::new() => ("Rows"),
+    }
+    check = check_run;
+}
+
+record! {
+    /// A finished cell.
+    pub struct SavedRow {
+        /// Its value on each of the plan's axes.
+        at: Vec<String> = Vec::new() => ("Axis values"),
+        /// What its trials measured.
+        results: Tally = Tally::default() => ("Results"),
+    }
+}
+
+impl Asset for RunFile {
+    const KIND: &'static str = "Run";
+    const MAX_BYTES: usize = 256 << 20;
+}
+
+fn check_run(run: &RunFile, problems: &mut Problems) {
+    let sweep = match Sweep::new(run.plan.clone()) {
+        Ok(sweep) => sweep,
+        Err(error) => return problems.add("plan", error),
+    };
+    if run.rows.len() > sweep.cells() {
+        problems.add("rows", format_args!("there are {} rows for {} cells", run.rows.len(), sweep.cells()));
+    } else if let Some(cell) = (0..run.rows.len()).find(|cell| run.rows[*cell].at != sweep.typed(*cell)) {
+        let cause = format!("the plan's axes put the cell {:?} here", sweep.typed(cell));
+        problems.add(format_args!("rows.{cell}.at"), cause);
+    }
+}

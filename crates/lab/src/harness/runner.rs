@@ -1,0 +1,125 @@
+//! Runs a sweep's trials on every core, and pools them in a fixed order so that threads change no byte.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use hitlab_sim::time::Span;
+
+use super::experiment::Cell;
+use super::run::RunRow;
+use super::sweep::Sweep;
+use super::tally::{Measured, Tally};
+
+/// How many trials each thread may finish ahead of the oldest unfinished one. It bounds the memory.
+const LEAD: u64 = 8;
+
+pub struct Runner<'a> {
+    /// `None` takes one for each core.
+    pub threads: Option<usize>,
+    pub keeps_shots: bool,
+    /// Once set, no further trial starts.
+    pub cancel: &'a AtomicBool,
+    pub stopwatch: &'a (dyn Fn() -> Span + Sync),
+}
+
+/// Reported in the order of cells and trials, one at a time.
+pub enum RunEvent<'a> {
+    Trial { cell: usize, measured: &'a Measured, share_done: f32 },
+    Row(Arc<RunRow>),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start the benchmark's threads: {0}")]
+pub struct NoThreads(#[from] rayon::ThreadPoolBuildError);
+
+struct Queue<F> {
+    started: u64,
+    pooled: u64,
+    ahead: BTreeMap<u64, Measured>,
+    tally: Tally,
+    rows: Vec<Arc<RunRow>>,
+    /// A trial panicked, so the ones after it will never be pooled.
+    broken: bool,
+    report: F,
+}
+
+struct SharedQueue<F> {
+    queue: Mutex<Queue<F>>,
+    moved: Condvar,
+}
+
+impl Runner<'_> {
+    /// Returns the rows that were finished, which is all of them unless it was cancelled.
+    pub fn run(&self, sweep: &Sweep, report: impl FnMut(RunEvent<'_>) + Send) -> Result<Vec<Arc<RunRow>>, NoThreads> {
+        let threads = if sweep.about().real_time { 1 } else { self.threads.unwrap_or(0) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "bench".to_owned()).build()?;
+        let (ahead, tally, rows) = Default::default();
+        let queue = Mutex::new(Queue { started: 0, pooled: 0, ahead, tally, rows, broken: false, report });
+        let shared = SharedQueue { queue, moved: Condvar::new() };
+        pool.broadcast(|thread| self.work(sweep, &shared, LEAD * thread.num_threads() as u64));
+        Ok(std::mem::take(&mut shared.lock().rows))
+    }
+
+    fn work<F: FnMut(RunEvent<'_>)>(&self, sweep: &Sweep, shared: &SharedQueue<F>, lead: u64) {
+        let _alarm = Alarm(shared);
+        let mut current: Option<(usize, Option<Cell>)> = None;
+        while let Some(number) = self.take(sweep, shared, lead) {
+            let (index, trial) = ((number / sweep.trials()) as usize, number % sweep.trials());
+            current = current.filter(|(known, _)| *known == index);
+            let (_, cell) = current.get_or_insert_with(|| (index, sweep.cell(index).ok()));
+            let run = |cell| sweep.experiment().run(&sweep.trial(cell, trial, self.keeps_shots, self.stopwatch));
+            let measured = cell.as_ref().map(run).unwrap_or_default();
+            shared.lock().pool(sweep, number, measured);
+            shared.moved.notify_all();
+        }
+    }
+
+    fn take<F>(&self, sweep: &Sweep, shared: &SharedQueue<F>, lead: u64) -> Option<u64> {
+        let too_far_ahead = |queue: &mut Queue<F>| queue.started >= queue.pooled + lead && !queue.broken;
+        let mut queue = shared.moved.wait_while(shared.lock(), too_far_ahead).unwrap_or_else(PoisonError::into_inner);
+        if queue.started == sweep.cells() as u64 * sweep.trials() || queue.broken || self.cancel.load(Relaxed) {
+            return None;
+        }
+        queue.started += 1;
+        Some(queue.started - 1)
+    }
+}
+
+impl<F: FnMut(RunEvent<'_>)> Queue<F> {
+    fn pool(&mut self, sweep: &Sweep, number: u64, measured: Measured) {
+        self.ahead.insert(number, measured);
+        let (trials, slots) = (sweep.trials(), sweep.slots());
+        while let Some(measured) = self.ahead.remove(&self.pooled) {
+            let trial = self.pooled % trials;
+            self.pooled += 1;
+            self.tally.add(sweep.about(), &measured, (trial % slots) as usize, slots as usize);
+            let share_done = self.pooled as f32 / (sweep.cells() as u64 * trials) as f32;
+            (self.report)(RunEvent::Trial { cell: self.rows.len(), measured: &measured, share_done });
+            if trial + 1 == trials {
+                let row = Arc::new(RunRow::new(sweep.about(), std::mem::take(&mut self.tally)));
+                self.rows.push(Arc::clone(&row));
+                (self.report)(RunEvent::Row(row));
+            }
+        }
+    }
+}
+
+impl<F> SharedQueue<F> {
+    fn lock(&self) -> MutexGuard<'_, Queue<F>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Wakes the other threads if this one panics, or they would wait for its trial for ever.
+struct Alarm<'a, F>(&'a SharedQueue<F>);
+
+impl<F> Drop for Alarm<'_, F> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.lock().broken = true;
+            self.0.moved.notify_all();
+        }
+    }
+}

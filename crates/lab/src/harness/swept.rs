@@ -1,0 +1,212 @@
+//! One axis of a plan, with its values read, and how each changes a setup.
+
+use std::sync::Arc;
+
+use hitlab_aim::settings::AimProfile;
+use hitlab_schema::{Asset, Value};
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::recording::Recording;
+use hitlab_sim::assets::setup::{Setup, SetupError};
+use hitlab_sim::assets::weapon::Weapon;
+
+use super::axis::{AxisFileKind, AxisValues, Level, NO_RECORDING};
+use super::common::{COMMON, Common};
+use super::experiment::About;
+use super::metric::heading;
+use super::plan::{AxisFile, PlannedAxis};
+
+pub struct SweptAxis {
+    pub key: String,
+    pub label: String,
+    pub unit: &'static str,
+    pub levels: Vec<Level>,
+    /// Each level in short, without its unit: a file goes by the last part of its path.
+    pub names: Vec<String>,
+    effect: AxisEffect,
+}
+
+enum AxisEffect {
+    /// The experiment reads it.
+    Own,
+    Fields(&'static Common),
+    Files(Vec<LoadedAxisFile>),
+    /// The key is the field's path.
+    Field(Vec<String>),
+}
+
+enum LoadedAxisFile {
+    Link(Link, Option<Arc<Recording>>),
+    Recording(Option<Arc<Recording>>),
+    Weapon(Box<Weapon>),
+    Character(Character),
+    Profile(Box<AimProfile>),
+}
+
+impl SweptAxis {
+    /// The error is a cause for users.
+    pub fn new(about: &About, planned: &PlannedAxis, base: &Setup, files: &[AxisFile]) -> Result<Self, String> {
+        let PlannedAxis { key, values } = planned;
+        if values.is_empty() {
+            return Err("it has no value".to_owned());
+        }
+        let (levels, effect): (Vec<Level>, _) = match about.axis(key) {
+            None => {
+                refuse_file_names(key)?;
+                (values.iter().map(|text| field_level(base, key, text)).collect(), AxisEffect::Field(values.clone()))
+            }
+            Some(axis) => {
+                let effect = match (axis.takes, Common::named(key)) {
+                    (AxisValues::Files(kind), _) => {
+                        let load = |name: &String| LoadedAxisFile::find(kind, key, name, files);
+                        AxisEffect::Files(values.iter().map(load).collect::<Result<_, _>>()?)
+                    }
+                    (_, Some(common)) if about.axes.iter().all(|own| own.key != key) => AxisEffect::Fields(common),
+                    _ => AxisEffect::Own,
+                };
+                (values.iter().map(|text| axis.takes.parse(text)).collect::<Result<_, _>>()?, effect)
+            }
+        };
+        let (label, unit) = describe_axis(about, base, key);
+        let names = names(&levels, matches!(effect, AxisEffect::Files(_)));
+        Ok(Self { key: key.clone(), label, unit, levels, names, effect })
+    }
+
+    /// Whole files go in first and single fields last, so that the finer setting wins.
+    pub(super) fn order(&self) -> usize {
+        let common = COMMON.iter().position(|common| common.axis.key == self.key);
+        common.unwrap_or(COMMON.len())
+    }
+
+    pub(super) fn apply(&self, position: usize, setup: &mut Setup) -> Result<(), String> {
+        match &self.effect {
+            AxisEffect::Own => {}
+            AxisEffect::Fields(common) => {
+                let level = &self.levels[position];
+                let text = level.number().map_or(level.to_string(), |number| (number * common.share).to_string());
+                let settings: Vec<(&str, &str)> = common.paths.iter().map(|path| (*path, text.as_str())).collect();
+                setup.scenario.set_all(&settings).map_err(|error| error.to_string())?;
+                if self.key == "rtt_ms" {
+                    // A recording would replace the round trip that was asked for.
+                    setup.recordings = [None, None];
+                    setup.each_link(|link| link.recording = None);
+                }
+            }
+            AxisEffect::Files(files) => files[position].apply(self.levels[position].to_string(), setup),
+            AxisEffect::Field(texts) => setup.set(&self.key, &texts[position]).map_err(|error| error.to_string())?,
+        }
+        Ok(())
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        self.levels.iter().all(|level| level.number().is_some())
+    }
+
+    pub fn heading(&self) -> String {
+        heading(&self.label, self.unit)
+    }
+
+    /// One value so that it makes sense alone, such as `Rewind cap 100 ms` or `exact`.
+    pub fn phrase(&self, position: usize) -> String {
+        let name = &self.names[position];
+        if name == NO_RECORDING && self.key == "trace" {
+            return "No recording".to_owned();
+        }
+        let speaks_for_itself =
+            self.levels[position].number().is_none() && !matches!(self.effect, AxisEffect::Field(_));
+        if speaks_for_itself { name.clone() } else { format!("{} {}", self.label, self.quantity(position)) }
+    }
+
+    pub fn quantity(&self, position: usize) -> String {
+        let gap = if matches!(self.unit, "" | "%" | "°") { "" } else { " " };
+        let unit = if self.levels[position].number().is_some() { [gap, self.unit].concat() } else { String::new() };
+        format!("{}{unit}", self.names[position])
+    }
+}
+
+/// The label and unit of an axis or a field. A field's label names its parents, since many are just "Latency".
+pub fn describe_axis(about: &About, setup: &Setup, key: &str) -> (String, &'static str) {
+    if let Some(axis) = about.axis(key) {
+        return (axis.label.to_owned(), axis.unit);
+    }
+    let Some(field) = setup.field(key) else { return (key.to_owned(), "") };
+    let parents = key.match_indices('.').map(|(end, _)| &key[..end]);
+    let labels = parents.filter_map(|parent| setup.field(parent)).map(|field| field.label).chain([field.label]);
+    let mut labels: Vec<&str> = labels.filter(|label| !matches!(*label, "Netcode" | "Link" | "Weapon" | "")).collect();
+    labels.dedup();
+    let words =
+        labels.iter().enumerate().map(|(at, label)| if at == 0 { (*label).into() } else { label.to_lowercase() });
+    let label = words.collect::<Vec<String>>().join(" ");
+    (if label.is_empty() { key.to_owned() } else { label }, field.unit)
+}
+
+pub(super) fn level_of(value: &Value) -> Level {
+    match value {
+        Value::Text(text) => Level::Word(text.clone()),
+        _ => value.as_f64().map_or_else(|| Level::Word(value.to_string()), Level::Number),
+    }
+}
+
+/// The value as the field would hold it, so that `1e2` and `100` are one level. A bad one is reported with its cell.
+fn field_level(base: &Setup, path: &str, text: &str) -> Level {
+    let mut setup = base.clone();
+    let held = setup.set(path, text).ok().and_then(|()| setup.get(path)).filter(|value| value.fields().is_empty());
+    let as_typed = || text.parse().ok().filter(|x: &f64| x.is_finite()).map_or(Level::Word(text.into()), Level::Number);
+    held.as_ref().map_or_else(as_typed, level_of)
+}
+
+/// These fields only say where a part of the setup came from, so setting one would change nothing.
+fn refuse_file_names(path: &str) -> Result<(), String> {
+    let instead = match path.strip_prefix("scenario.").unwrap_or(path) {
+        name @ ("weapon" | "character" | "profile") => format!("use the `{name}` axis"),
+        "map" | "sidearm" => "name it in a scenario file".to_owned(),
+        _ if matches!(path.rsplit('.').next(), Some("recording" | "column")) => "use the `trace` axis".to_owned(),
+        _ => return Ok(()),
+    };
+    Err(format!("this field names a file; {instead}"))
+}
+
+fn names(levels: &[Level], are_files: bool) -> Vec<String> {
+    let whole: Vec<String> = levels.iter().map(Level::to_string).collect();
+    let last = |path: &String| path.rsplit(['/', '\\']).next().unwrap_or(path).trim_end_matches(".ron").to_owned();
+    let distinct = |names: &[String]| names.iter().collect::<std::collections::BTreeSet<_>>().len();
+    let short: Vec<String> = whole.iter().map(last).collect();
+    if are_files && distinct(&short) == distinct(&whole) { short } else { whole }
+}
+
+impl LoadedAxisFile {
+    fn find(kind: AxisFileKind, key: &str, name: &str, files: &[AxisFile]) -> Result<Self, String> {
+        match files.iter().find(|file| file.axis == key && file.name == name) {
+            Some(file) => Self::read(kind, file).map_err(|error| format!("{name}: {error}")),
+            None if kind == AxisFileKind::Recording && name == NO_RECORDING => Ok(Self::Recording(None)),
+            None => Err(format!("the plan holds no file named `{name}`")),
+        }
+    }
+
+    fn read(kind: AxisFileKind, AxisFile { text, recording, .. }: &AxisFile) -> Result<Self, SetupError> {
+        let replayed = |text: &String| Recording::from_text(text).map(Arc::new);
+        Ok(match kind {
+            AxisFileKind::Link => Self::Link(Link::from_text(text)?, recording.as_ref().map(replayed).transpose()?),
+            AxisFileKind::Recording => Self::Recording(Some(replayed(text)?)),
+            AxisFileKind::Weapon => Self::Weapon(Weapon::from_text(text)?.into()),
+            AxisFileKind::Character => Self::Character(Character::from_text(text)?),
+            AxisFileKind::Profile => Self::Profile(AimProfile::from_text(text)?.into()),
+        })
+    }
+
+    fn apply(&self, name: String, setup: &mut Setup) {
+        let scenario = &mut setup.scenario;
+        match self {
+            Self::Link(link, recording) => {
+                (scenario.shooter.link, setup.recordings[0]) = (link.clone(), recording.clone())
+            }
+            Self::Recording(recording) => {
+                (scenario.shooter.link.recording, setup.recordings[0]) =
+                    (recording.as_ref().map(|_| name), recording.clone());
+            }
+            Self::Weapon(weapon) => (scenario.weapon, setup.weapon) = (name, Weapon::clone(weapon)),
+            Self::Character(character) => (scenario.character, setup.character) = (name, character.clone()),
+            Self::Profile(profile) => (scenario.profile, setup.profile) = (name, AimProfile::clone(profile)),
+        }
+    }
+}

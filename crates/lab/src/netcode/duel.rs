@@ -1,0 +1,117 @@
+//! Two equal bots on unequal connections fight to the first death.
+
+use glam::Vec3;
+use hitlab_sim::assets::link::Link;
+use hitlab_sim::bots::{Duelist, Pilot};
+use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
+use hitlab_sim::sim::{Observer, Sim, SimEvent};
+use hitlab_sim::time::{Instant, Span};
+
+use super::staging::{self, PATIENCE};
+use crate::harness::{About, Amount, Axis, AxisValues, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial};
+
+const RANGE_M: f32 = 12.0;
+
+pub struct Duel;
+
+static ABOUT: About = About {
+    name: "duel",
+    title: "Duel",
+    question: "How often does the better connection win a fight between equals, and how often do both die?",
+    common: NETCODE_AXES,
+    axes: &[
+        Axis {
+            key: "gap_ms",
+            flag: "gap",
+            label: "Latency gap",
+            unit: "ms",
+            help: "Round trip added to the second player's link",
+            takes: AxisValues::Numbers { least: 0.0, most: 2000.0, default: |_| 0.0 },
+        },
+        Axis {
+            key: "first_player",
+            flag: "first-player",
+            label: "First player",
+            unit: "",
+            help: "Whether the first player is a client like the second, or the host, who has no latency",
+            takes: AxisValues::Words(&["client", "host"]),
+        },
+    ],
+    usual: &[("gap_ms", "0,50,100,200"), ("first_player", "client,host"), ("netcode.dead_shots_count", "false,true")],
+    amount: Amount::Trials(200),
+    seconds_each: 3.0,
+    metrics: &[
+        Metric::rate("win_rate", "First player's wins"),
+        Metric::rate("trade_rate", "Both die"),
+        Metric::mean("duration_ms", "Length of a fight", "ms").decimals(0),
+        Metric::sum("unfinished", "Fights that nobody won").detail(),
+    ],
+    plots: &[
+        Headline::Lines { metric: "win_rate", along: "gap_ms" },
+        Headline::Lines { metric: "trade_rate", along: "gap_ms" },
+    ],
+    real_time: false,
+};
+
+impl Experiment for Duel {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn run(&self, trial: &Trial) -> Measured {
+        let (mut sim, signal) = stage(trial);
+        let is_dead = |sim: &Sim, player: PlayerId| sim.world().body(player).is_some_and(|body| !body.alive);
+        let mut first_death = FirstDeath(None);
+        staging::run_until(&mut sim, &mut first_death, PATIENCE, |_, first| first.0.is_some());
+        // The loser fires until the news reaches it, and those shots have yet to arrive.
+        let slowest = sim.net(SHOOTER).round_trip.max(sim.net(VICTIM).round_trip);
+        sim.run_for(slowest + sim.rules().netcode.interpolation() + Span::from_secs(0.3), &mut ());
+
+        let (lost, won) = (is_dead(&sim, SHOOTER), is_dead(&sim, VICTIM));
+        let mut measured = Measured::over(sim.now().secs());
+        measured
+            .ratio("win_rate", u8::from(won && !lost), u8::from(won != lost))
+            .ratio("trade_rate", u8::from(won && lost), u8::from(won || lost))
+            .set("unfinished", u8::from(!won && !lost));
+        if let Some(death) = first_death.0 {
+            measured.set("duration_ms", (death - signal).ms());
+        }
+        measured
+    }
+
+    fn watch(&self, trial: &Trial) -> Option<(Sim, Span)> {
+        let (sim, signal) = stage(trial);
+        Some((sim, signal - Instant::ZERO + Span::from_secs(6)))
+    }
+}
+
+/// Returns the time of the signal to fight.
+fn stage(trial: &Trial) -> (Sim, Instant) {
+    let mut setup = trial.cell.setup.clone();
+    let range_m = staging::range_m(&setup).clamp(4.0, RANGE_M);
+    setup.map = staging::arena("Duel", Vec3::ZERO, Vec3::NEG_Z * range_m, &[]);
+    (setup.scenario.play.lethal, setup.scenario.play.respawn_s, setup.scenario.play.heal_on_kill) = (true, 60.0, false);
+    let gap_ms = trial.cell.number("gap_ms") as f32;
+    setup.scenario.victim.link.each_way(|leg| leg.latency_ms += gap_ms / 2.0);
+    if trial.cell.word("first_player") == "host" {
+        (setup.scenario.shooter.link, setup.recordings[0]) = (Link::default(), None);
+        setup.scenario.shooter.link.set_round_trip_ms(0.0);
+    }
+    // Both have drawn their weapons and found each other by then.
+    let signal = staging::ready_at(&setup) + Span::from_ms(setup.weapon.fitted().handling.draw_ms);
+    let pilot = |index: usize| -> Box<dyn Pilot> {
+        let display = Span::from_ms(setup.scenario.seats()[index].display_latency_ms);
+        Box::new(Duelist::new(trial.seed.named("duelist").nth(index as u64), display).starting(signal))
+    };
+    (staging::start(&setup, trial, [pilot(0), pilot(1)]), signal)
+}
+
+struct FirstDeath(Option<Instant>);
+
+impl Observer for FirstDeath {
+    fn event(&mut self, now: Instant, event: SimEvent) {
+        if let SimEvent::Kill(_) = event {
+            self.0.get_or_insert(now);
+        }
+    }
+}

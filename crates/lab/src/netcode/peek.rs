@@ -1,0 +1,277 @@
+//! A peeker strafes past a corner that a holder watches. Who sees whom first, and who lands first?
+
+use glam::Vec3;
+use hitlab_sim::assets::map::{Block, Surface};
+use hitlab_sim::assets::scenario::Seat;
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::bots::{AimPoint, Marksman, Pilot};
+use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM, WorldState};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::game::sight;
+use hitlab_sim::game::view::View;
+use hitlab_sim::sim::{Observer, Sim, SimEvent};
+use hitlab_sim::time::{Instant, Span};
+
+use super::staging;
+use super::staging::{PATIENCE, StartCue};
+use crate::harness::{About, Amount, Axis, AxisValues, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial};
+
+const PEEKER: PlayerId = SHOOTER;
+const HOLDER: PlayerId = VICTIM;
+/// From first sight to the trigger. Within a trial both players take as long, so it drops out of every difference.
+/// It varies between trials, because a whole number of frames would round one player up and the other down.
+const REACTION_MS: (f32, f32) = (150.0, 250.0);
+const WALL_THICKNESS_M: f32 = 0.02;
+
+pub struct Peek;
+
+static ABOUT: About = About {
+    name: "peek",
+    title: "Peeker's advantage",
+    question: "When one player swings a corner that another holds, who sees whom first, and by how much?",
+    common: NETCODE_AXES,
+    axes: &[
+        Axis {
+            key: "peeker_rtt_ms",
+            flag: "peeker-rtt",
+            label: "Peeker's round trip",
+            unit: "ms",
+            help: "The round trip of the peeker, who sits in the shooter's seat",
+            takes: AxisValues::Numbers {
+                least: 0.0,
+                most: 10000.0,
+                default: |cell| cell.setup.scenario.shooter.link.round_trip_ms().into(),
+            },
+        },
+        Axis {
+            key: "holder_rtt_ms",
+            flag: "holder-rtt",
+            label: "Holder's round trip",
+            unit: "ms",
+            help: "The round trip of the holder, who sits in the victim's seat",
+            takes: AxisValues::Numbers {
+                least: 0.0,
+                most: 10000.0,
+                default: |cell| cell.setup.scenario.victim.link.round_trip_ms().into(),
+            },
+        },
+        Axis {
+            key: "peeker_distance_m",
+            flag: "peeker-distance",
+            label: "Peeker from the corner",
+            unit: "m",
+            help: "How far behind the corner the peeker runs",
+            takes: AxisValues::Numbers { least: 1.0, most: 40.0, default: |_| 5.0 },
+        },
+        Axis {
+            key: "holder_distance_m",
+            flag: "holder-distance",
+            label: "Holder from the corner",
+            unit: "m",
+            help: "How far in front of the corner the holder stands",
+            takes: AxisValues::Numbers { least: 1.0, most: 40.0, default: |_| 5.0 },
+        },
+    ],
+    usual: &[("rtt_ms", "0,35,60,100,150,200"), ("tick_hz", "20,64,128")],
+    amount: Amount::Trials(40),
+    seconds_each: 2.5,
+    metrics: &[
+        Metric::mean("advantage_ms", "Peeker's advantage", "ms").lower_is_better(),
+        Metric::mean("margin_ms", "Reaction margin", "ms").lower_is_better(),
+        Metric::mean("riot_advantage_ms", "Riot's first-sight formula", "ms").reference_for("advantage_ms"),
+        Metric::mean("riot_margin_ms", "Riot's reaction formula", "ms").reference_for("margin_ms"),
+        Metric::mean("advantage_uplink_ms", "Peeker's uplink", "ms").part_of("advantage_ms"),
+        Metric::mean("advantage_buffer_ms", "Tick and input buffer", "ms").part_of("advantage_ms"),
+        Metric::mean("advantage_downlink_ms", "Holder's downlink", "ms").part_of("advantage_ms"),
+        Metric::mean("advantage_interpolation_ms", "Interpolation", "ms").part_of("advantage_ms"),
+        Metric::mean("advantage_display_ms", "Display latency", "ms").part_of("advantage_ms"),
+        Metric::mean("advantage_geometry_ms", "Geometry and frames", "ms").part_of("advantage_ms"),
+        Metric::mean("margin_round_trip_ms", "Holder's round trip", "ms").part_of("margin_ms"),
+        Metric::mean("margin_buffer_ms", "Tick and input buffer", "ms").part_of("margin_ms"),
+        Metric::mean("margin_interpolation_ms", "Interpolation", "ms").part_of("margin_ms"),
+        Metric::mean("margin_display_ms", "Display latency", "ms").part_of("margin_ms"),
+        Metric::mean("margin_geometry_ms", "Geometry and frames", "ms").part_of("margin_ms"),
+        Metric::sum("unfinished", "Trials that the link never let finish").detail(),
+    ],
+    plots: &[
+        Headline::Lines { metric: "advantage_ms", along: "rtt_ms" },
+        Headline::Lines { metric: "margin_ms", along: "rtt_ms" },
+        Headline::Stack { metric: "advantage_ms" },
+        Headline::Stack { metric: "margin_ms" },
+    ],
+    real_time: false,
+};
+
+impl Experiment for Peek {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn run(&self, trial: &Trial) -> Measured {
+        let (mut sim, length) = stage(trial);
+        let mut watcher = PeekWatcher::default();
+        staging::run_until(&mut sim, &mut watcher, length + PATIENCE, |_, watcher| {
+            watcher.sides.iter().all(|side| side.landed.is_some())
+        });
+        let mut measured = Measured::over(sim.now().secs());
+        let finished = watcher.report(sim.setup(), &mut measured).is_some();
+        measured.set("unfinished", u8::from(!finished));
+        measured
+    }
+
+    fn watch(&self, trial: &Trial) -> Option<(Sim, Span)> {
+        Some(stage(trial))
+    }
+}
+
+fn stage(trial: &Trial) -> (Sim, Span) {
+    let mut setup = staging::steady(&trial.cell.setup);
+    for (index, key) in ["peeker_rtt_ms", "holder_rtt_ms"].into_iter().enumerate() {
+        let (link, wanted) = (&mut setup.scenario.seats_mut()[index].link, trial.cell.number(key) as f32);
+        // Left alone, an uneven or recorded link stays as it is.
+        if link.round_trip_ms() != wanted {
+            link.set_round_trip_ms(wanted);
+            setup.recordings[index] = None;
+        }
+    }
+    let [behind, ahead] = ["peeker_distance_m", "holder_distance_m"].map(|key| trial.cell.number(key) as f32);
+    // Far enough back that no part of either shows, with room to reach full speed.
+    let start = Vec3::new(-(2.0 + 0.7 * behind / ahead), 0.0, behind);
+    let wall = Block { center: [-25.0, 3.0, 0.0], size: [50.0, 6.0, WALL_THICKNESS_M], surface: Surface::Wall };
+    setup.map = staging::arena("Corner", start, Vec3::NEG_Z * ahead, &[wall]);
+
+    let begins = staging::ready_at(&setup) + Span::from_ms(trial.seed.named("phase").stream().between(0.0, 560.0));
+    let [mut peeker, mut holder] = setup.scenario.seats().map(|seat| Sentry::new(seat, trial.seed));
+    let mut cue = StartCue::at(begins);
+    let peeker = move |view: &View| {
+        let walk = if cue.is_given(view) { staging::run_right(view, 6.0).walk } else { glam::Vec2::ZERO };
+        Input { walk, ..peeker.input(view) }
+    };
+    let running = Span::from_secs((6.0 - start.x) / setup.character.movement.run_mps);
+    let sim = staging::start(&setup, trial, [Box::new(peeker), Box::new(move |view: &View| holder.input(view))]);
+    (sim, begins - Instant::ZERO + running + Span::from_secs(1))
+}
+
+fn shows_enemy(view: &View) -> bool {
+    view.targets().any(|body| sight::reaches(&view.rules.world, &view.doors, view.camera.eye, &body.shapes))
+}
+
+/// Fires once, a reaction time after any part of the enemy first shows.
+struct Sentry {
+    delay: Span,
+    fires_at: Option<Instant>,
+    marksman: Marksman,
+}
+
+impl Sentry {
+    fn new(seat: &Seat, seed: Seed) -> Self {
+        let marksman = Marksman::new(AimPoint::Center, seed).limited_to(1);
+        let reaction_ms = seed.named("reaction").stream().between(REACTION_MS.0, REACTION_MS.1);
+        Self { delay: Span::from_ms(reaction_ms + seat.display_latency_ms), fires_at: None, marksman }
+    }
+
+    fn input(&mut self, view: &View) -> Input {
+        self.fires_at = self.fires_at.or_else(|| shows_enemy(view).then_some(view.time + self.delay));
+        if self.fires_at.is_some_and(|at| view.time >= at) { self.marksman.input(view) } else { Input::default() }
+    }
+}
+
+#[derive(Default)]
+struct PeekWatcher {
+    sides: [PeekSide; 2],
+    /// The peeker's place along its run at each server tick.
+    track: Vec<(Instant, f32)>,
+}
+
+#[derive(Default)]
+struct PeekSide {
+    sighting: Option<FirstSight>,
+    /// When its shot's verdict fell.
+    landed: Option<Instant>,
+    /// The delays of the packets that went up and down since the peeker set off, and their counts.
+    delays: [(Span, i64); 2],
+}
+
+/// The first frame that showed the other player.
+#[derive(Clone, Copy)]
+struct FirstSight {
+    at: Instant,
+    drawn_time: Instant,
+    eye_x: f32,
+}
+
+impl Observer for PeekWatcher {
+    fn frame(&mut self, now: Instant, player: PlayerId, view: &View) {
+        let side = &mut self.sides[player.index()];
+        if side.sighting.is_none() && shows_enemy(view) {
+            side.sighting = Some(FirstSight { at: now, drawn_time: view.drawn_time, eye_x: view.camera.eye.x });
+        }
+    }
+
+    fn tick(&mut self, state: &WorldState) {
+        let Some(peeker) = state.body(PEEKER) else { return };
+        if self.track.first().is_some_and(|(_, x)| *x == peeker.motion.position.x) {
+            self.track.clear();
+            self.sides.iter_mut().for_each(|side| side.delays = Default::default());
+        }
+        self.track.push((state.time, peeker.motion.position.x));
+    }
+
+    fn event(&mut self, _: Instant, event: SimEvent) {
+        match event {
+            SimEvent::Judged(judged) => _ = self.sides[judged.id.player.index()].landed.get_or_insert(judged.ended_at),
+            SimEvent::Sent(sent) => {
+                if let (Some(delay), (total, count)) =
+                    (sent.delay, &mut self.sides[sent.player.index()].delays[sent.direction as usize])
+                {
+                    (*total, *count) = (*total + delay, *count + 1);
+                }
+            }
+            SimEvent::Seen(_) | SimEvent::Answered(_) | SimEvent::Kill(_) | SimEvent::Blast(_) => {}
+        }
+    }
+}
+
+impl PeekWatcher {
+    /// The server time at which the peeker's body came to `x`.
+    fn server_reached(&self, x: f32) -> Option<Instant> {
+        let [(from, before), (to, after)] = *self.track.array_windows().find(|[_, (_, after)]| *after >= x)?;
+        Some(from + (to - from).scaled(((x - before) / (after - before)).clamp(0.0, 1.0)))
+    }
+
+    fn report(&self, setup: &Setup, measured: &mut Measured) -> Option<()> {
+        let (peeker, holder) = (&self.sides[PEEKER.index()], &self.sides[HOLDER.index()]);
+        let (peeked, held) = (peeker.sighting?, holder.sighting?);
+        let [peeker_up, _] = peeker.delays.map(|(total, count)| total / count.max(1));
+        let [holder_up, holder_down] = holder.delays.map(|(total, count)| total / count.max(1));
+        let (netcode, [peeker_seat, holder_seat]) = (&setup.scenario.netcode, setup.scenario.seats());
+
+        let display = Span::from_ms(holder_seat.display_latency_ms - peeker_seat.display_latency_ms);
+        let (advantage, margin) = (held.at - peeked.at + display, holder.landed? - peeker.landed?);
+        let buffer = self.server_reached(peeked.eye_x)? - peeked.at - peeker_up;
+        let interpolation = held.at - held.drawn_time - holder_down;
+        let shared = buffer + interpolation + display;
+        let (peeker_frame, holder_frame) = (Span::from_hz(peeker_seat.fps), Span::from_hz(holder_seat.fps));
+        for (key, span) in [
+            ("advantage_ms", advantage),
+            ("advantage_uplink_ms", peeker_up),
+            ("advantage_buffer_ms", buffer),
+            ("advantage_downlink_ms", holder_down),
+            ("advantage_interpolation_ms", interpolation),
+            ("advantage_display_ms", display),
+            ("advantage_geometry_ms", advantage - peeker_up - holder_down - shared),
+            ("margin_ms", margin),
+            ("margin_round_trip_ms", holder_up + holder_down),
+            ("margin_buffer_ms", buffer),
+            ("margin_interpolation_ms", interpolation),
+            ("margin_display_ms", display),
+            ("margin_geometry_ms", margin - holder_up - holder_down - shared),
+            ("riot_advantage_ms", peeker_frame + peeker_up + netcode.tick() + holder_down + netcode.interpolation()),
+            ("riot_margin_ms", holder_up + holder_down + netcode.tick() * 2 + holder_frame * 3),
+        ] {
+            measured.set(key, span.ms());
+        }
+        Some(())
+    }
+}

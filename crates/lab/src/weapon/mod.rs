@@ -1,0 +1,19 @@
+//! What a weapon does, in numbers. Every figure comes from firing it with the `game::gun` code that plays it.
+//!
+//! These functions take a weapon with its attachments applied, except for the table, which applies them.
+
+mod balance;
+mod dummy;
+mod firing;
+mod kill;
+mod practical;
+mod spray;
+mod table;
+
+pub use balance::{Changed, FieldChange, Moved, Patch, Victim};
+pub use dummy::Dummy;
+pub use firing::{Firing, Shot};
+pub use kill::{Breakpoint, KillTarget, KillTime, KillTimer, breakpoints, shot_damage};
+pub use practical::{Practical, PracticalKill, ShooterSkill};
+pub use spray::{Spray, spread_over_time};
+pub use table::{COLUMNS, StatCell, StatTable, TableColumn};

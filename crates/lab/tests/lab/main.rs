@@ -1,0 +1,10 @@
+//! Statistics, sweeps, comparisons, reports and the soak.
+
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
+
+mod coin;
+mod comparing;
+mod reports;
+mod soak;
+mod statistics;
+mod sweeps;

@@ -1,0 +1,71 @@
+//! A player seen from outside: the hit shapes themselves, a visor and a weapon.
+
+use glam::{Quat, Vec3};
+use hitlab_rewind::geometry::Shape;
+use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::game::skeleton;
+use hitlab_sim::game::view::{BodyView, View};
+
+use super::draw_list::{DrawList, DrawnSolid, Mesh};
+use super::effects::Muzzle;
+use super::weapon_model::WeaponModel;
+use super::{Color, color};
+
+const DEAD: Color = Color::hex(0x55585f);
+
+/// Returns where a living figure's shots are seen to leave from.
+pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle> {
+    let (character, state) = (&view.rules.character, &body.state);
+    let own = color::worn(view, state.key.player);
+    let paint = if state.alive { own } else { own.mixed(DEAD, 0.7) };
+    for (shape, part) in body.shapes.iter().zip(&character.shapes) {
+        let (mesh, solid) = DrawnSolid::of_shape(shape, shade(paint, part.zone), &list.lens);
+        list.casters.add(mesh, solid.with_finish(0.35));
+    }
+    let grip = skeleton::grip(character, &state.motion, view.drawn_time);
+    let facing = grip.rotation();
+    if let Some(head) = body.shapes.get(character.shape_of(Zone::Head)) {
+        list.details.add(Mesh::Round, visor(head, facing));
+    }
+    if !state.alive {
+        return None;
+    }
+    let weapon = view.rules.weapon(state.slot);
+    let model = WeaponModel::of(weapon);
+    for (mesh, part) in model.parts() {
+        list.casters.add(mesh, part.placed(grip.origin, facing));
+    }
+    Some(Muzzle {
+        player: state.key.player,
+        point: grip.origin + facing * model.muzzle,
+        eye: state.motion.eye(character),
+        direction: facing * Vec3::NEG_Z,
+        flash_m: model.flash_m,
+    })
+}
+
+/// Zones differ in lightness, so that one can see what a shot would count as.
+fn shade(paint: Color, zone: Zone) -> Color {
+    match zone {
+        Zone::Head => paint.mixed(color::WHITE, 0.45),
+        Zone::Chest => paint,
+        Zone::Stomach => paint.mixed(color::CHARCOAL, 0.42),
+        Zone::Arms => paint.mixed(color::WHITE, 0.18),
+        Zone::Legs => paint.mixed(color::CHARCOAL, 0.2),
+    }
+}
+
+/// It stands only just proud of the head, because a shot at it is tested against the head alone.
+fn visor(head: &Shape, facing: Quat) -> DrawnSolid {
+    let radius = match *head {
+        Shape::Sphere { radius, .. } | Shape::Capsule { radius, .. } => radius,
+        Shape::Box { half, .. } => half[2] * 1.1,
+    };
+    let lens = DrawnSolid::cuboid(
+        Vec3::new(0.0, 0.1, -0.58) * radius,
+        Vec3::new(0.72, 0.36, 0.47) * radius,
+        radius,
+        color::CHARCOAL,
+    );
+    lens.with_finish(1.0).placed(head.center().into(), facing)
+}

@@ -1,0 +1,171 @@
+//! The first-person weapon: where it sits before the camera, and the hands on it.
+
+use std::f32::consts::TAU;
+
+use glam::{EulerRot, Quat, Vec3, vec3};
+use hitlab_sim::assets::weapon::{Model, Silhouette, Weapon};
+use hitlab_sim::game::body::{BodyState, PlayerId};
+use hitlab_sim::game::gun::Sway;
+use hitlab_sim::game::view::View;
+use hitlab_sim::game::world::cycle;
+
+use super::draw_list::{DrawList, DrawnSolid, Mesh};
+use super::effects::Muzzle;
+use super::weapon_model::WeaponModel;
+use super::{Lens, color};
+
+/// The weapon has a field of view of its own, which zoom does not change. This is the tangent of half its height.
+const SLOPE: f32 = 0.52;
+const BOB_PERIOD_S: f64 = 0.56;
+/// A weapon is fully lowered once its muzzle would be this far inside a wall.
+const LOWERED_OVER_M: f32 = 0.3;
+
+/// The weapon's place in the camera's frame: right, up and backward.
+#[derive(Clone, Copy, Debug)]
+pub struct HeldWeapon<'a> {
+    pub grip: Vec3,
+    pub rotation: Quat,
+    view: &'a View,
+    weapon: &'a Weapon,
+    player: PlayerId,
+    /// How far a reload has drawn the magazine out.
+    magazine_out: f32,
+    /// How far the sights are raised.
+    aimed: f32,
+    eye_at_sight: bool,
+}
+
+impl<'a> HeldWeapon<'a> {
+    /// `None` in the server's view, and for the dead who watch nobody. `drawn` is as in [`super::Picture`].
+    pub fn of(view: &'a View, aspect: f32, drawn: f32) -> Option<Self> {
+        let body = behind_the_eyes(view).filter(|body| body.alive)?;
+        let (weapon, motion) = (view.rules.weapon(body.slot), &body.motion);
+        let me = view.me.as_ref().filter(|me| me.body.key == body.key);
+        let sway = me.map_or(Sway::default(), |me| me.sway);
+        let is_blade = weapon.model.silhouette == Silhouette::Knife;
+        let aimed = if is_blade { 0.0 } else { ease(motion.ads) };
+        let socket = Vec3::from(weapon.model.socket());
+        let (hip, relief_m) = stance(&weapon.model);
+        // A narrow pane would cut the weapon off at its edge.
+        let hip = hip * vec3((aspect / 1.6).clamp(0.4, 1.0), 1.0, 1.0);
+        let reload = me.and_then(|me| me.ammo.reloading).unwrap_or(0.0);
+        let (tipped, lowered) = (plateau(reload, 0.18), 1.0 - ease(drawn));
+
+        let (sin, cos) = (TAU * cycle(view.time, BOB_PERIOD_S)).sin_cos();
+        let pace = if motion.grounded { (motion.velocity.with_y(0.0).length() / 5.0).min(1.0) } else { 0.0 };
+        let bob = vec3(0.006 * sin, -0.005 * cos * cos, 0.0) * pace * (1.0 - aimed);
+
+        let carried = ease(motion.sprint) * (1.0 - aimed);
+        let cant = if is_blade { vec3(0.75, -0.1, 0.0) } else { vec3(0.035, 0.015, 0.0) };
+        let turn = cant * (1.0 - aimed) + vec3(0.4, 0.16, -0.5) * tipped - Vec3::Y * 0.9 * lowered
+            + vec3(0.6, -0.25, 0.2) * carried;
+        let rotation = sway.tilt.rotation() * Quat::from_euler(EulerRot::YXZ, turn.x, turn.y, turn.z);
+        let rest = hip.lerp(Vec3::NEG_Z * relief_m - socket, aimed * (1.0 - tipped));
+        let grip = rest + sway.offset + bob + vec3(0.02, 0.01, -0.03) * tipped - Vec3::Y * 0.2 * lowered;
+        let magazine_out = plateau(((reload - 0.15) / 0.65).clamp(0.0, 1.0), 0.4);
+        Some(Self {
+            grip,
+            rotation,
+            view,
+            weapon,
+            player: body.key.player,
+            magazine_out,
+            aimed,
+            eye_at_sight: aimed * (1.0 - tipped) > 0.93,
+        })
+    }
+
+    /// Tips it down and draws it in, by as much as its barrel would be inside the wall ahead.
+    pub fn clear_of_walls(self) -> Self {
+        let (camera, reach_m) = (&self.view.camera, -(self.grip + WeaponModel::of(self.weapon).muzzle).z);
+        let walls = self.view.rules.world.crossings(camera.eye, camera.aim.direction(), reach_m);
+        let lowered = ease((reach_m - walls.fold(reach_m, |nearest, wall| nearest.min(wall.enters))) / LOWERED_OVER_M);
+        Self {
+            grip: self.grip + vec3(0.0, -0.02, 0.03) * lowered,
+            rotation: Quat::from_euler(EulerRot::YXZ, 0.55 * lowered, -0.4 * lowered, 0.0) * self.rotation,
+            eye_at_sight: self.eye_at_sight && lowered < 0.05,
+            ..self
+        }
+    }
+
+    /// Where the sight is, in the camera's frame.
+    pub fn socket(&self) -> Vec3 {
+        self.grip + self.rotation * Vec3::from(self.weapon.model.socket())
+    }
+
+    pub(super) fn lens(world: &Lens) -> Lens {
+        Lens { slope: world.slope * (SLOPE / world.slope.y), ..*world }
+    }
+
+    pub(super) fn draw(&self, list: &mut DrawList, with_casings: bool) -> Muzzle {
+        let (model, lens) = (WeaponModel::of(self.weapon), list.lens);
+        let (origin, rotation) = (lens.eye + lens.rotation * self.grip, lens.rotation * self.rotation);
+        let pulled = vec3(-0.03, -0.3, 0.05) * self.magazine_out;
+        let magazine = model.magazine.iter().map(|(mesh, part)| (*mesh, part.placed(pulled, Quat::IDENTITY)));
+        let well = model.magazine.first().map_or(Vec3::ZERO, |(_, part)| Vec3::from(part.center) - Vec3::Y * 0.04);
+        let left = model.support.map(|hand| hand.lerp(well + pulled, (self.magazine_out * 4.0).min(1.0)));
+        let arms = [(Some(vec3(0.006, -0.018, 0.014)), vec3(0.3, -0.5, 0.8)), (left, vec3(-0.5, -0.62, 0.6))];
+        let arms = arms.into_iter().filter_map(|(hand, elbow)| Some(self.arm(hand?, elbow))).flatten();
+        let run_back = Vec3::Z * model.cycle.map_or(0.0, |cycle| cycle.slide_m(self.view, self.player));
+        let slide = model.slide.iter().map(|(mesh, part)| (*mesh, part.placed(run_back, Quat::IDENTITY)));
+        let ejecting = model.cycle.filter(|_| with_casings).into_iter();
+        let casings = ejecting.flat_map(|cycle| cycle.casings(self.view, self.player, rotation));
+        let moving = magazine.chain(slide).chain(casings.map(|casing| (Mesh::Cylinder, casing)));
+        let parts: Vec<_> = match model.eyepiece.filter(|_| self.eye_at_sight) {
+            Some(eyepiece) => vec![(Mesh::Tube, eyepiece)],
+            None => model.body.iter().copied().chain(moving).chain(arms).collect(),
+        };
+        for (mesh, part) in parts {
+            list.details.add(mesh, DrawnSolid { layer: 1.0, ..part.placed(origin, rotation) });
+        }
+        // Effects are drawn through the world's lens, so the muzzle is moved to where that lens shows it.
+        let squeeze = lens.slope.y / SLOPE;
+        let in_world = |local: Vec3| lens.rotation * (local * vec3(squeeze, squeeze, 1.0));
+        Muzzle {
+            player: self.player,
+            point: lens.eye + in_world(self.grip + self.rotation * model.muzzle),
+            eye: lens.eye,
+            direction: in_world(self.rotation * Vec3::NEG_Z),
+            // In sights a full flash would hide the target.
+            flash_m: model.flash_m * squeeze * (0.8 - 0.6 * self.aimed),
+        }
+    }
+
+    fn arm(&self, hand: Vec3, toward_elbow: Vec3) -> [(Mesh, DrawnSolid); 3] {
+        let sleeve = color::worn(self.view, self.player).mixed(color::CHARCOAL, 0.25);
+        let glove = color::CHARCOAL.mixed(color::WHITE, 0.13);
+        let along = |meters: f32| hand + toward_elbow * meters;
+        [
+            (Mesh::Smooth, DrawnSolid::cuboid(hand, vec3(0.027, 0.031, 0.04), 0.021, glove)),
+            (Mesh::Smooth, DrawnSolid::rod(along(0.02), along(0.09), 0.023, glove)),
+            (Mesh::Smooth, DrawnSolid::rod(along(0.1), along(0.5), 0.032, sleeve)),
+        ]
+    }
+}
+
+/// The body that a view's camera is in: the viewer's, or that of whom they watch while dead.
+pub fn behind_the_eyes(view: &View) -> Option<&BodyState> {
+    let watched = view.match_view.as_ref().and_then(|match_view| view.body(match_view.spectating?));
+    watched.map(|body| &body.state).or(view.me.as_ref().map(|me| &me.body))
+}
+
+/// The grip's place at the hip, and how far the sight is from the eye when aiming.
+fn stance(model: &Model) -> (Vec3, f32) {
+    let (hip, relief_m) = match model.silhouette {
+        Silhouette::Pistol => (vec3(0.14, -0.155, -0.38), 0.38),
+        Silhouette::Knife => (vec3(0.19, -0.17, -0.38), 0.38),
+        Silhouette::Launcher => (vec3(0.14, -0.19, -0.38), 0.23),
+        _ => (vec3(0.165, -0.19, -0.38), 0.23),
+    };
+    (hip, if model.optic.is_some() { 0.042 } else { relief_m })
+}
+
+fn ease(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// Rises from 0 over the first `edge` of a motion, holds at 1, and falls over the last.
+fn plateau(share: f32, edge: f32) -> f32 {
+    ease(share.min(1.0 - share) / edge)
+}

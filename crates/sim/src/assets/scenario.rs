@@ -1,0 +1,116 @@
+//! The scenario file: a game's netcode, two players with their connections, and what they play with.
+
+use hitlab_schema::{Asset, choice, record};
+
+use super::cheat::Cheat;
+use super::link::Link;
+use super::matches::MatchRules;
+use super::netcode::Netcode;
+
+record! {
+    /// Everything about a session but the files that it names.
+    pub struct Scenario {
+        /// The name shown in lists.
+        name: String = "Scenario".to_owned() => ("Name"),
+        /// Rates, buffers and lag compensation.
+        netcode: Netcode = Netcode::default() => ("Netcode"),
+        /// The first player.
+        shooter: Seat = Seat::default() => ("Shooter"),
+        /// The second player.
+        victim: Seat = Seat { clock_drift_ppm: -30.0, ..Seat::default() } => ("Victim"),
+        /// Death and respawning.
+        play: Play = Play::default() => ("Play"),
+        /// A built-in map, or a path from this file.
+        map: String = "range".to_owned() => ("Map"),
+        /// A built-in character, or a path from this file.
+        character: String = "soldier".to_owned() => ("Character"),
+        /// Both players' weapon: built-in, or a path from this file.
+        weapon: String = "carbine".to_owned() => ("Weapon"),
+        /// A second weapon to swap to.
+        sidearm: Option<String> = None => ("Sidearm"),
+        /// The aim profile of a player on a gamepad: built-in, or a path from this file.
+        profile: String = "default".to_owned() => ("Aim profile"),
+        /// Makes this a match, with teams, rounds and money. Without it, two players duel for ever.
+        match_rules as "contest": Option<MatchRules> = None => ("Match"),
+    }
+}
+
+record! {
+    /// One player's machine and connection.
+    pub struct Seat {
+        /// Who plays until you take control.
+        bot: Bot = Bot::Duelist => ("Bot"),
+        /// How often this client draws and reads input.
+        fps: f32 = 144.0 => ("Frame rate", "fps", 4.0..=1000.0),
+        /// From a frame's start to its light reaching the player. It delays bots' reactions, not shots.
+        display_latency_ms: f32 = 0.0 => ("Display latency", "ms", 0.0..=500.0),
+        /// The horizontal field of view from the hip, on a 16:9 screen.
+        fov_deg: f32 = 90.0 => ("Field of view", "°", 30.0..=140.0),
+        /// How much faster this machine's clock runs than the server's.
+        clock_drift_ppm: f32 = 40.0 => ("Clock drift", "ppm", -2000.0..=2000.0),
+        /// Makes this client lie. The network panel counts what the server refuses.
+        cheat: Cheat = Cheat::None => ("Dishonest client"),
+        /// Its connection to the server.
+        link: Link = Link::default() => ("Link"),
+    }
+}
+
+choice! {
+    /// A scripted player.
+    #[derive(Copy, Eq)]
+    pub enum Bot {
+        /// Strafes and fights, with a reaction time and imperfect aim.
+        Duelist,
+        /// Stands and taps at the head, and never misses on its own screen.
+        Marksman,
+        /// Stands still.
+        Still,
+        /// Runs left and right, turning at random times.
+        Strafe,
+        /// Strafes and jumps.
+        Jump,
+        /// Strafes, crouching and standing up.
+        Crouch,
+        /// Strafes while it turns twice a second.
+        Spin,
+        /// Sprints and slides from side to side.
+        Slide,
+        /// Finds its way, fights, buys and plays a match's mode.
+        Fighter,
+    }
+}
+
+record! {
+    /// Death and respawning. A scenario holds one; alone, it travels in packets.
+    pub struct Play {
+        /// With this off, hits register and nobody loses health.
+        lethal: bool = true => ("Players can die"),
+        /// From a death to the next life.
+        respawn_s: f32 = 4.0 => ("Respawn delay", "s", 0.0..=60.0),
+        /// Restores the killer's health and shield, so that every duel starts level.
+        heal_on_kill: bool = true => ("Heal on kill"),
+        /// Reloads take nothing from the reserve.
+        endless_reserve: bool = true => ("Endless reserve"),
+    }
+}
+
+impl Scenario {
+    /// The seats in the order of their player numbers.
+    pub fn seats(&self) -> [&Seat; 2] {
+        [&self.shooter, &self.victim]
+    }
+
+    pub fn seats_mut(&mut self) -> [&mut Seat; 2] {
+        [&mut self.shooter, &mut self.victim]
+    }
+}
+
+impl Asset for Play {
+    const KIND: &'static str = "Play";
+}
+
+impl Asset for Scenario {
+    const KIND: &'static str = "Scenario";
+    const FOLDER: &'static str = "presets/scenarios";
+    const BUILT_IN: &'static [(&'static str, &'static str)] = hitlab_presets::SCENARIOS;
+}

@@ -1,0 +1,131 @@
+//! Attachments: data that changes a weapon's other fields, by path.
+
+use hitlab_schema::{Kind, Problems, Reflect, Value, choice, document, path_segments, record};
+
+use super::{Optic, Weapon};
+
+const MOST_ATTACHMENTS: usize = 128;
+const MOST_CHANGES: usize = 64;
+
+record! {
+    /// A part that changes other fields while it is fitted.
+    pub struct Attachment {
+        /// What the part is called.
+        name: String = "Attachment".into() => ("Name"),
+        /// Whether it is on the gun.
+        fitted: bool = true => ("Fitted"),
+        /// Makes the part an optic, which aiming then brings to the screen's center.
+        optic: Option<Optic> = None => ("Optic"),
+        /// What it does, in order.
+        changes: Vec<Change> = Vec::new() => ("Changes"),
+    }
+}
+
+choice! {
+    /// A change to one field.
+    pub enum Change {
+        /// Multiplies a number. The result is held within the field's range, and rounded if the field is whole.
+        Scale {
+            /// The field, such as `recoil.scale`.
+            path: String = "recoil.scale".into() => ("Field"),
+            /// The multiplier.
+            by: f64 = 1.0 => ("By", "×", 0.0..=100.0),
+        },
+        /// Adds to a number. The result is held within the field's range, and rounded if the field is whole.
+        Add {
+            /// The field, such as `sights.time_ms`.
+            path: String = "sights.time_ms".into() => ("Field"),
+            /// What is added, in the field's unit.
+            amount: f64 = 0.0 => ("Amount", "", -100000.0..=100000.0),
+        },
+        /// Replaces any field.
+        Set {
+            /// The field, such as `handling.suppressed`.
+            path: String = "handling.suppressed".into() => ("Field"),
+            /// The new value, as RON inside quotes: `"true"`, `"2.5"`, `"Semi(rpm: 400)"`.
+            to: String = "true".into() => ("To"),
+        },
+    }
+}
+
+impl Change {
+    fn apply(&self, weapon: &mut Value) -> Result<(), String> {
+        let (Self::Scale { path, .. } | Self::Add { path, .. } | Self::Set { path, .. }) = self;
+        if path_segments(path).next().is_none_or(|first| first == "attachments") {
+            return Err(format!("an attachment changes a field of the weapon, which `{path}` is not"));
+        }
+        match self {
+            Self::Scale { by, .. } => adjust(weapon, path, |number| number * by),
+            Self::Add { amount, .. } => adjust(weapon, path, |number| number + amount),
+            Self::Set { to, .. } => {
+                document::assign(weapon, Weapon::SCHEMA, path, to).map_err(|error| error.to_string())
+            }
+        }
+    }
+}
+
+/// Changes a number. One that the weapon leaves out, such as an endless magazine, stays out.
+fn adjust(weapon: &mut Value, path: &str, change: impl Fn(f64) -> f64) -> Result<(), String> {
+    let Some(number) = weapon.at(path).and_then(Value::as_f64) else {
+        let is_number = weapon.clone().reach(Weapon::SCHEMA, path)?.kind.required().is_number();
+        return if is_number { Ok(()) } else { Err(format!("`{path}` is no number; change it with `Set`")) };
+    };
+    let found = weapon.reach(Weapon::SCHEMA, path)?;
+    let (low, high) = found.field.and_then(|field| field.range).unwrap_or((f64::MIN, f64::MAX));
+    let number = change(number).clamp(low, high);
+    let changed = match found.kind.required() {
+        Kind::F32 => Value::F32(number as f32),
+        Kind::Integer { .. } => Value::Integer(number.round() as i128),
+        _ => Value::F64(number),
+    };
+    *found.value = if found.value.is_wrapper() { Value::some(changed) } else { changed };
+    Ok(())
+}
+
+impl Weapon {
+    /// The weapon as it is fired: its fitted attachments applied, and the list of them emptied.
+    pub fn fitted(&self) -> Self {
+        let bare = Self { attachments: Vec::new(), ..self.clone() };
+        let fitted: Vec<&Attachment> = self.attachments.iter().filter(|part| part.fitted).collect();
+        if fitted.is_empty() {
+            return bare;
+        }
+        let mut value = bare.to_value();
+        // Reading a weapon refuses a change that fails, so the fallback is for one built in code.
+        let applied = fitted.iter().flat_map(|part| &part.changes).all(|change| change.apply(&mut value).is_ok());
+        let mut weapon = Self::checked(&value).ok().filter(|_| applied).unwrap_or(bare);
+        weapon.model.optic = fitted.iter().rev().find_map(|part| part.optic).or(weapon.model.optic);
+        weapon
+    }
+}
+
+/// Tries each attachment on top of the fitted ones before it, so that a spare's mistake shows before it is fitted.
+pub(super) fn check_attachments(weapon: &Weapon, problems: &mut Problems) {
+    if weapon.attachments.is_empty() || !problems.fits("attachments", &weapon.attachments, MOST_ATTACHMENTS) {
+        return;
+    }
+    let bare = Weapon { attachments: Vec::new(), ..weapon.clone() };
+    if !bare.problems().is_empty() {
+        return;
+    }
+    let mut so_far = bare.to_value();
+    for (index, part) in weapon.attachments.iter().enumerate() {
+        if !problems.fits(&format!("attachments.{index}.changes"), &part.changes, MOST_CHANGES) {
+            continue;
+        }
+        let mut with_part = so_far.clone();
+        for (number, change) in part.changes.iter().enumerate() {
+            if let Err(cause) = change.apply(&mut with_part) {
+                problems.add(format_args!("attachments.{index}.changes.{number}.path"), cause);
+            }
+        }
+        match Weapon::checked(&with_part) {
+            Ok(_) if part.fitted => so_far = with_part,
+            Ok(_) => {}
+            Err(broken) => {
+                problems
+                    .add(format_args!("attachments.{index}"), format_args!("with {}, {}", part.name, broken[0].cause));
+            }
+        }
+    }
+}

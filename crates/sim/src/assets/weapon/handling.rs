@@ -1,0 +1,77 @@
+//! A weapon in the hands: sights, ammunition, weight and aim assist.
+
+use hitlab_schema::record;
+
+use super::{Fire, Recoil, Spread};
+
+record! {
+    /// Aiming down sights. Spread blends as they rise; fire mode and recoil switch when they are halfway up.
+    pub struct Ads as "Sights" {
+        /// How long the sights take to rise, and to drop.
+        time_ms: f32 = 200.0 => ("Time", "ms", 0.0..=5000.0),
+        /// Magnification.
+        zoom: f32 = 1.25 => ("Zoom", "×", 1.0..=20.0),
+        /// Multiplies look speed in sights.
+        sensitivity: f32 = 1.0 => ("Sensitivity", "×", 0.01..=5.0),
+        /// Multiplies move speed in sights.
+        move_speed: f32 = 1.0 => ("Move speed", "×", 0.0..=2.0),
+        /// Multiplies the spread in sights.
+        spread_scale: f32 = 1.0 => ("Spread scale", "×", 0.0..=10.0),
+        /// Multiplies each kick in sights.
+        recoil_scale: f32 = 1.0 => ("Recoil scale", "×", 0.0..=10.0),
+        /// Takes the place of the fire mode and rate in sights.
+        fire: Option<Fire> = None => ("Own fire mode"),
+        /// Takes the place of the whole spread in sights.
+        spread: Option<Spread> = None => ("Own spread"),
+        /// Takes the place of the whole recoil in sights.
+        recoil: Option<Recoil> = None => ("Own recoil"),
+    }
+}
+
+record! {
+    /// Magazine, reserve and reloads.
+    #[derive(Copy)]
+    pub struct Ammunition {
+        /// Shots between reloads. Without it the weapon never reloads.
+        magazine: Option<u32> = None => ("Magazine", "rounds", 1..=10000),
+        /// Rounds carried besides the magazine. Without it they never run out.
+        reserve: Option<u32> = None => ("Reserve", "rounds", 0..=100000),
+        /// A reload with rounds still in the magazine.
+        reload_ms: f32 = 2000.0 => ("Tactical reload", "ms", 0.0..=60000.0),
+        /// A reload from empty. Without it, as long as a tactical one.
+        empty_reload_ms: Option<f32> = None => ("Empty reload", "ms", 0.0..=60000.0),
+    }
+}
+
+impl Ammunition {
+    /// How long a reload takes with an empty magazine, or with rounds left in it.
+    pub fn reload_time_ms(&self, empty: bool) -> f32 {
+        self.empty_reload_ms.filter(|_| empty).unwrap_or(self.reload_ms)
+    }
+}
+
+record! {
+    /// Drawing and carrying.
+    #[derive(Copy)]
+    pub struct Handling {
+        /// From taking the weapon out until it can fire.
+        draw_ms: f32 = 0.0 => ("Draw", "ms", 0.0..=10000.0),
+        /// Multiplies the character's speed while it is held.
+        move_speed: f32 = 1.0 => ("Move speed", "×", 0.0..=2.0),
+        /// Whether it wears a suppressor.
+        suppressed: bool = false => ("Suppressed"),
+    }
+}
+
+record! {
+    /// How far this weapon lets a gamepad's aim assist work. The aim profile sets the strength.
+    #[derive(Copy)]
+    pub struct Assist {
+        /// Slowdown, pull and snap act on targets out to here.
+        range_m: f32 = 100.0 => ("Assist range", "m", 0.0..=1000.0),
+        /// The most that a shot may bend toward a target.
+        magnetism_deg: f32 = 1.0 => ("Magnetism cone", "°", 0.0..=30.0),
+        /// Shots bend toward targets out to here.
+        magnetism_range_m: f32 = 60.0 => ("Magnetism range", "m", 0.0..=1000.0),
+    }
+}

@@ -1,0 +1,120 @@
+//! A simulated thumb or mouse hand. It sees only a [`View`], and works only the stick or mouse and the two triggers.
+//!
+//! It ranks settings against each other. It does not predict how people will score.
+
+mod model;
+mod motor;
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use hitlab_aim::settings::AimProfile;
+use hitlab_rewind::geometry::Shape;
+pub use model::{AimDevice, HandModel, Skill};
+pub use motor::{HandInput, Motor, Sighting};
+
+use super::{Pilot, TriggerFinger};
+use crate::assets::zone::Zone;
+use crate::client::aiming;
+use crate::game::angles::Angles;
+use crate::game::input::Input;
+use crate::game::random::Seed;
+use crate::game::view::{BodyView, View};
+use crate::time::{Instant, Span, ms};
+
+/// It opens fire when the crosshair seems to be within this many radii of the aim point, and fires until the target goes.
+const FIRE_WITHIN: f32 = 6.0;
+/// Likewise for the sights.
+const ADS_WITHIN: f32 = 12.0;
+/// A longer gap between two views is a pause, not time that the hand spent turning.
+const LONGEST_FRAME: Span = ms(250);
+
+/// What a hand is asked to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Brief {
+    pub zone: Zone,
+    /// Whether it raises the sights as it closes on a target.
+    pub ads: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hand {
+    motor: Motor,
+    finger: TriggerFinger,
+    device: AimDevice,
+    brief: Brief,
+    last_frame: Option<Instant>,
+    target: Option<u64>,
+    /// The nearest that it has come to the present target, in radii.
+    nearest: f32,
+}
+
+impl Hand {
+    pub fn new(model: HandModel, profile: Arc<AimProfile>, brief: Brief, input_lag: Span, seed: Seed) -> Self {
+        let motor = Motor::new(model, profile, input_lag.secs(), seed);
+        Self {
+            motor,
+            finger: TriggerFinger::default(),
+            device: model.device,
+            brief,
+            last_frame: None,
+            target: None,
+            nearest: f32::INFINITY,
+        }
+    }
+
+    /// The hand knows the new response at once.
+    pub fn learn(&mut self, profile: Arc<AimProfile>) {
+        self.motor.learn(profile);
+    }
+
+    /// The target that it was already after, while that is on the screen, or else the one nearest the crosshair.
+    fn look(&mut self, view: &View) -> Option<Sighting> {
+        let on_screen = view.targets().filter_map(|body| {
+            let sighting = sight(view, body, self.brief.zone)?;
+            let shown = sighting.error.x.abs() <= view.camera.fov_deg / 2.0;
+            (shown && aiming::sees(view, view.aim_point(body, self.brief.zone))).then_some(sighting)
+        });
+        let rank = |seen: &Sighting| if Some(seen.id) == self.target { -1.0 } else { seen.error.length_squared() };
+        let sighting = on_screen.min_by(|a, b| rank(a).total_cmp(&rank(b)));
+        self.target = sighting.map(|sighting| sighting.id);
+        sighting
+    }
+}
+
+impl Pilot for Hand {
+    fn input(&mut self, view: &View) -> Input {
+        let dt = self.last_frame.replace(view.time).map_or(Span::ZERO, |last| view.time - last);
+        let frame = aiming::frame(view, dt.clamp(Span::ZERO, LONGEST_FRAME));
+        let sighting = self.look(view);
+        let action = self.motor.step(&frame, sighting);
+
+        self.nearest = action.off_by.map_or(f32::INFINITY, |off_by| off_by.min(self.nearest));
+        let mut input = Input {
+            fire: self.finger.pull(view, self.nearest <= FIRE_WITHIN),
+            ads: self.brief.ads && self.nearest <= ADS_WITHIN,
+            ..Input::default()
+        };
+        match self.device {
+            AimDevice::Thumb => input.stick = Some(action.push),
+            AimDevice::Mouse => input.look = Angles::new(action.push.x, action.push.y) * frame.dt_s,
+        }
+        input
+    }
+}
+
+/// Where the shape that stands for `zone` lies from the crosshair.
+pub fn sight(view: &View, body: &BodyView, zone: Zone) -> Option<Sighting> {
+    let shape = body.shapes.get(view.rules.character.shape_of(zone))?;
+    let radius_m = match *shape {
+        Shape::Sphere { radius, .. } | Shape::Capsule { radius, .. } => radius,
+        Shape::Box { half, .. } => half[0].min(half[1]),
+    };
+    let toward = Vec3::from(shape.center()) - view.camera.eye;
+    let error = view.camera.aim.turn_to(Angles::of(toward));
+    Some(Sighting {
+        id: aiming::id(body.state.key),
+        error: Vec2::new(error.yaw, error.pitch),
+        radius_deg: (radius_m / toward.length().max(radius_m)).to_degrees(),
+    })
+}

@@ -1,0 +1,75 @@
+//! A short way through the graph, by A*.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::Vec3;
+
+use super::graph::Graph;
+use super::ground::Passage;
+
+/// Overrating what is left gives a way at most this much longer than the best, for far less work.
+const HASTE: f32 = 1.3;
+/// The detour that is worth taking around a point that could not be reached before.
+const SHUN_M: f32 = 10.0;
+
+/// A point of a way, and what it takes to get there from the one before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waypoint {
+    pub to: Vec3,
+    pub passage: Passage,
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    cost_m: f32,
+    from: Option<(u32, Passage)>,
+    closed: bool,
+}
+
+/// If `goal` cannot be reached, the way leads as near to it as one can come.
+pub fn search(graph: &Graph, start: u32, goal: u32, shunned: &[Vec3]) -> Vec<Waypoint> {
+    let feet = |place: u32| graph.places[place as usize].feet;
+    let left_m = |place: u32| feet(place).distance(feet(goal));
+    let mut visits = vec![Visit { cost_m: f32::INFINITY, from: None, closed: false }; graph.places.len()];
+    visits[start as usize].cost_m = 0.0;
+    // The bits of positive floats sort as the floats do.
+    let mut open = BinaryHeap::from([Reverse((0, start))]);
+    let mut nearest = (left_m(start), start);
+    while let Some(Reverse((_, here))) = open.pop().filter(|_| nearest.1 != goal) {
+        if std::mem::replace(&mut visits[here as usize].closed, true) {
+            continue;
+        }
+        if left_m(here) < nearest.0 {
+            nearest = (left_m(here), here);
+        }
+        for &(next, passage) in graph.places[here as usize].exits.iter().flatten() {
+            let shun_m = if shunned.contains(&feet(next)) { SHUN_M } else { 0.0 };
+            let cost_m = visits[here as usize].cost_m + effort_m(feet(here).distance(feet(next)), passage) + shun_m;
+            let visit = &mut visits[next as usize];
+            if cost_m < visit.cost_m && !visit.closed {
+                (visit.cost_m, visit.from) = (cost_m, Some((here, passage)));
+                open.push(Reverse(((cost_m + HASTE * left_m(next)).to_bits(), next)));
+            }
+        }
+    }
+    let came_by = |place: u32| visits[place as usize].from;
+    let mut legs: Vec<Waypoint> = std::iter::successors(Some(nearest.1), |place| Some(came_by(*place)?.0))
+        .map(|place| Waypoint {
+            to: feet(place),
+            passage: came_by(place).map_or(Passage::Walk, |(_, passage)| passage),
+        })
+        .collect();
+    legs.reverse();
+    legs
+}
+
+/// The length of the walk that takes as long.
+fn effort_m(length_m: f32, passage: Passage) -> f32 {
+    match passage {
+        Passage::Walk => length_m,
+        Passage::Drop => length_m + 0.5,
+        Passage::Crouch => length_m * 2.5,
+        Passage::Climb => length_m + 5.0,
+    }
+}

@@ -1,0 +1,229 @@
+//! One player's machine: `Input` in, `View` out. It knows the server only through packets, and every time that
+//! it is given is on its own clock.
+
+pub mod aiming;
+mod attendance;
+mod cheat;
+mod clocks;
+mod flaws;
+mod game;
+mod gunnery;
+mod prediction;
+mod snapshots;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use cheat::Cheater;
+use clocks::LinkTiming;
+use game::ClientGame;
+use hitlab_aim::settings::AimProfile;
+use snapshots::Snapshots;
+
+use crate::assets::cheat::Cheat;
+use crate::game::arms::WeaponAction;
+use crate::game::input::Input;
+use crate::game::rules::Rules;
+use crate::game::view::View;
+use crate::judge::record::{Answer, Seen};
+use crate::net::clock::Steady;
+use crate::net::delta::Baselines;
+use crate::net::message::{self, Downstream, Notice, Snapshot, Upstream};
+use crate::net::ordered::{Inbox, OrderedBatch, Outbox, WINDOW};
+use crate::net::revision::Assembly;
+use crate::time::{Instant, Span, Tick, ms};
+
+/// With no new input a packet still leaves this often, to repeat what was lost and to keep the pings coming.
+const LONGEST_SILENCE: Span = ms(25);
+
+/// The player's own preferences. The server never sees them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClientPreferences {
+    pub fov_deg: f32,
+    /// The time between frames, which is how long an input may wait to be sent.
+    pub frame: Span,
+    pub profile: AimProfile,
+    pub cheat: Cheat,
+}
+
+/// What the client tells whoever runs it.
+#[derive(Debug)]
+pub enum ClientReport {
+    Seen(Box<Seen>),
+    Answered(Answer),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClientStats {
+    /// The median of the last second.
+    pub round_trip: Span,
+    /// The interpolation delay aimed for.
+    pub interpolation: Span,
+    /// How far behind the snapshots' usual arrival the last frame really drew.
+    pub drawn_behind: Span,
+    /// The newest snapshot's time minus the drawn time. Below zero the client is extrapolating.
+    pub buffered: Span,
+    /// Times that the server moved this player from where it had predicted.
+    pub corrections: u64,
+    pub frames: u64,
+    /// Frames that had no newer snapshot to blend toward.
+    pub extrapolated: u64,
+}
+
+pub struct Client {
+    preferences: ClientPreferences,
+    rules: Option<Arc<Rules>>,
+    cheater: Cheater,
+    assembly: Assembly,
+    clock: Steady,
+    timing: LinkTiming,
+    baselines: Baselines,
+    snapshots: Snapshots,
+    /// The newest snapshot's tick, and when it came.
+    newest: Option<(Tick, Instant)>,
+    commands_received: Tick,
+    actions: Outbox<WeaponAction>,
+    notices: Inbox<Notice>,
+    /// `None` until the rules have come and the clocks are set.
+    game: Option<ClientGame>,
+    last_sent: Option<Instant>,
+    outgoing: VecDeque<Vec<u8>>,
+    reports: VecDeque<ClientReport>,
+}
+
+impl Client {
+    pub fn new(preferences: ClientPreferences) -> Self {
+        Self {
+            preferences,
+            rules: None,
+            cheater: Cheater::default(),
+            assembly: Assembly::default(),
+            clock: Steady::default(),
+            timing: LinkTiming::default(),
+            baselines: Baselines::default(),
+            snapshots: Snapshots::default(),
+            newest: None,
+            commands_received: Tick(0),
+            actions: Outbox::default(),
+            notices: Inbox::default(),
+            game: None,
+            last_sent: None,
+            outgoing: VecDeque::new(),
+            reports: VecDeque::new(),
+        }
+    }
+
+    pub fn set_preferences(&mut self, preferences: ClientPreferences) {
+        self.preferences = preferences;
+    }
+
+    /// A packet that cannot be read is dropped, as if the link had lost it.
+    pub fn receive(&mut self, now: Instant, bytes: &[u8]) {
+        let now = self.clock.read(now);
+        match message::decode(bytes) {
+            Ok(Downstream::Snapshot(snapshot)) => self.receive_snapshot(now, snapshot),
+            Ok(Downstream::Notices(notices)) => self.receive_notices(now, notices),
+            Ok(Downstream::Rules(chunk)) => {
+                if let Some(Ok(rules)) = self.assembly.add(chunk, self.rules.as_deref()) {
+                    self.rules = Some(Arc::new(rules));
+                    self.snapshots.forget_poses();
+                }
+            }
+            Err(_) => {}
+        }
+    }
+
+    /// Runs one frame. `play` is shown the frame before it turns and fires, so a shot is traced against what it saw.
+    pub fn frame(&mut self, now: Instant, play: impl FnOnce(&View) -> Input) {
+        let now = self.clock.read(now);
+        let (mut has_news, room) = (false, self.actions.room());
+        if let Some(rules) = &self.rules {
+            let rules = &self.cheater.rules(self.preferences.cheat, rules);
+            if self.game.is_none() {
+                self.game = ClientGame::join(now, rules, &self.timing, &self.snapshots, &self.preferences);
+            }
+            if let Some(game) = &mut self.game {
+                has_news = game.begin_frame(now, rules, &self.timing, &mut self.snapshots, &self.preferences);
+                let input = play(game.view());
+                game.finish_frame(&input, &mut self.snapshots, &self.preferences, &mut self.actions, &mut self.reports);
+                let made = room - self.actions.room();
+                self.cheater.forge(&mut self.actions, made, rules);
+            }
+        }
+        if has_news || self.actions.room() != room || self.last_sent.is_none_or(|sent| now - sent >= LONGEST_SILENCE) {
+            self.send(now);
+        }
+    }
+
+    /// The last frame.
+    pub fn view(&self) -> Option<&View> {
+        self.game.as_ref().map(ClientGame::view)
+    }
+
+    pub fn poll_send(&mut self) -> Option<Vec<u8>> {
+        self.outgoing.pop_front()
+    }
+
+    pub fn poll_report(&mut self) -> Option<ClientReport> {
+        self.reports.pop_front()
+    }
+
+    pub fn stats(&self) -> ClientStats {
+        let round_trip = self.timing.round_trip();
+        ClientStats { round_trip, ..self.game.as_ref().map(ClientGame::stats).unwrap_or_default() }
+    }
+
+    /// The length of the longest list that play can make grow.
+    pub fn longest_queue(&self) -> usize {
+        let own = [self.outgoing.len(), self.reports.len(), WINDOW - self.actions.room(), self.snapshots.count()];
+        own.into_iter().chain(self.game.as_ref().map(ClientGame::longest_queue)).max().unwrap_or(0)
+    }
+
+    fn receive_snapshot(&mut self, now: Instant, mut snapshot: Snapshot) {
+        let Some(mut state) = self.baselines.decode(snapshot.tick, snapshot.time, &snapshot.bodies) else { return };
+        if let Some(rules) = &self.rules {
+            flaws::coarsen(&mut state, snapshot.you, &rules.netcode.flaws);
+        }
+        if !self.snapshots.insert(state, snapshot.you, snapshot.vitals) {
+            return;
+        }
+        let now = self.timing.due(snapshot.time).map_or(now, |due| self.clock.vouch(now, due));
+        self.timing.add(now, &snapshot);
+        self.actions.acknowledge(snapshot.actions_received);
+        if self.newest.is_none_or(|(newest, _)| snapshot.tick > newest) {
+            (self.newest, self.commands_received) = (Some((snapshot.tick, now)), snapshot.commands_received);
+            self.snapshots.update_board(std::mem::take(&mut snapshot.board));
+        }
+        if let Some(game) = &mut self.game {
+            game.hear(&snapshot);
+        }
+        self.receive_notices(now, snapshot.notices);
+    }
+
+    fn receive_notices(&mut self, now: Instant, notices: OrderedBatch<Notice>) {
+        self.notices.receive(notices.items);
+        while let Some(notice) = self.notices.take() {
+            if let Some(answer) = self.game.as_mut().and_then(|game| game.notice(now, notice)) {
+                self.reports.push_back(ClientReport::Answered(answer));
+            }
+        }
+    }
+
+    fn send(&mut self, now: Instant) {
+        let (tick, commands) =
+            self.game.as_ref().map(|game| game.commands_after(self.commands_received)).unwrap_or_default();
+        self.last_sent = Some(now);
+        let mut packet = Upstream {
+            sent_at: now,
+            snapshot: self.newest.map(|(tick, arrived)| (tick, now - arrived)),
+            revision: self.rules.as_ref().map_or(0, |rules| rules.revision),
+            wanted_chunk: self.assembly.wanted(),
+            notices_received: self.notices.count(),
+            tick,
+            commands,
+            actions: self.actions.batch(),
+        };
+        self.cheater.hurry(&mut packet);
+        self.outgoing.push_back(message::encode(&packet));
+    }
+}

@@ -1,0 +1,81 @@
+//! A body's collision box against the solids around it.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use crate::assets::character::Character;
+use crate::game::body::BodyMotion;
+use crate::game::world::{Slab, Wedge, World, WorldSolid};
+
+/// The gap kept to walls. It is wider than the wire's rounding, so rounding never pushes a body into one.
+pub const SKIN_M: f32 = 1.0 / 2048.0;
+/// A body that is no deeper in a block than this stands on it.
+const SOLE_M: f32 = 0.05;
+
+pub fn hull(motion: &BodyMotion, character: &Character) -> Slab {
+    let (feet, radius) = (motion.position, character.movement.radius_m);
+    let height = (character.movement.height_m - character.stoop_m(motion.crouch, motion.slide)).max(0.1);
+    Slab { min: feet - Vec3::new(radius, 0.0, radius), max: feet + Vec3::new(radius, height, radius) }
+}
+
+/// The solids that one step could touch.
+#[derive(Default)]
+pub struct Obstacles {
+    blocks: SmallVec<[Slab; 8]>,
+    ramps: SmallVec<[Wedge; 2]>,
+}
+
+impl Obstacles {
+    /// A door that closes on a body must not trap it, so a block that `body` is already in does not count.
+    pub fn around(body: &Slab, margin: Vec3, world: &World, doors: impl Iterator<Item = Slab>) -> Self {
+        let reach = Slab { min: body.min - margin, max: body.max + margin };
+        let above_soles = Slab { min: body.min + Vec3::Y * SOLE_M, ..*body };
+        let counts = |block: &Slab| block.overlaps(&reach) && !block.overlaps(&above_soles);
+        let mut near = Self::default();
+        for solid in world.near(&reach) {
+            match solid {
+                WorldSolid::Block(block) if counts(block) => near.blocks.push(*block),
+                WorldSolid::Ramp(ramp) if ramp.bounds.overlaps(&reach) => near.ramps.push(*ramp),
+                WorldSolid::Block(_) | WorldSolid::Ramp(_) => {}
+            }
+        }
+        near.blocks.extend(doors.filter(counts));
+        near
+    }
+
+    /// The most that the ground can rise or fall over a level distance, steps aside.
+    pub fn relief(&self, distance: f32) -> f32 {
+        self.ramps.iter().map(|ramp| ramp.slope * distance + 4.0 * SKIN_M).fold(0.0, f32::max)
+    }
+
+    /// The highest point of all that `hull` is in.
+    pub fn top(&self, hull: &Slab) -> Option<f32> {
+        let solids = self.blocks.iter().copied().chain(self.ramps.iter().map(|ramp| ramp.under(hull)));
+        solids.filter(|solid| solid.overlaps(hull)).map(|solid| solid.max.y).reduce(f32::max)
+    }
+
+    pub fn is_free(&self, hull: &Slab) -> bool {
+        self.top(hull).is_none()
+    }
+
+    /// How much of a move along one axis is free: `wanted` itself if all of it is.
+    pub fn room(&self, hull: &Slab, axis: usize, wanted: f32) -> f32 {
+        let mut path = *hull;
+        if wanted > 0.0 {
+            path.max[axis] += wanted + SKIN_M;
+        } else {
+            path.min[axis] += wanted - SKIN_M;
+        }
+        // Stopping half a skin above the slope keeps rounding from sinking a body into even the gentlest ramp.
+        let as_block =
+            |ramp: &Wedge| if axis == 1 { Some(ramp.under(hull)) } else { ramp.above(hull.min.y - SKIN_M / 2.0) };
+        let solids = self.blocks.iter().copied().chain(self.ramps.iter().filter_map(as_block));
+        solids.filter(|solid| solid.overlaps(&path)).fold(wanted, |allowed, solid| {
+            if wanted > 0.0 {
+                allowed.min((solid.min[axis] - hull.max[axis] - SKIN_M).max(0.0))
+            } else {
+                allowed.max((solid.max[axis] - hull.min[axis] + SKIN_M).min(0.0))
+            }
+        })
+    }
+}

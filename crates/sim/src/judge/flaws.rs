@@ -1,0 +1,143 @@
+//! How a flawed engine judges, and which flaw changed a verdict. The history stays correct: a flawed pose is
+//! made beside it, and only for a scenario that asks for one.
+
+use std::sync::Arc;
+
+use hitlab_rewind::geometry::Shape;
+
+use super::judging::Judging;
+use super::past::Past;
+use super::record::Judged;
+use crate::assets::flaws::{Flaw, Flaws};
+use crate::assets::zone::Zone;
+use crate::game::body::{Blend, BodyMotion, BodyState, PlayerId, WorldState};
+use crate::game::rules::Rules;
+use crate::game::skeleton;
+use crate::game::view::Posed;
+use crate::game::volley::Drawn;
+use crate::time::{Fraction, Instant, Span};
+
+/// How the past that is tested differs from the past that was sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Distortion {
+    animation_offset: Span,
+    live_limbs: bool,
+    snapped: bool,
+    /// Rounds positions as the clients do, which undoes that flaw.
+    coarse: bool,
+}
+
+impl Distortion {
+    pub fn of(flaws: &Flaws) -> Self {
+        Self {
+            animation_offset: Span::from_ms(flaws.animation_offset_ms),
+            live_limbs: flaws.limbs_not_rewound,
+            snapped: flaws.shots_snap_to_ticks,
+            coarse: false,
+        }
+    }
+
+    pub fn moment(&self, blend: Blend, past: &Past, now: Instant) -> Blend {
+        let between = past.time_of(blend).filter(|_| self.snapped).and_then(|time| past.blend_at(time, now, false));
+        between.map_or(blend, |ticks| Blend::at(if ticks.alpha == Fraction::ZERO { ticks.from } else { ticks.to }))
+    }
+
+    /// `None` where the history's own poses are the ones to test.
+    pub fn scene(&self, blend: Blend, now: Instant, shooter: PlayerId, past: &Past, rules: &Rules) -> Option<Drawn> {
+        if self.animation_offset == Span::ZERO && !self.live_limbs && !self.coarse {
+            return None;
+        }
+        let (from, to, live) = (past.state(blend.from)?, past.state(blend.to)?, past.live(now)?);
+        let alpha = blend.alpha.get();
+        let shown = if alpha < 1.0 { from } else { to };
+        let posed = |body: &BodyState| {
+            let at = |state: &WorldState| Some(self.pose(living(state, body)?, state.time, live, rules));
+            let shapes = match (at(from), at(to)) {
+                (Some(start), Some(end)) => {
+                    start.iter().zip(&end).map(|(start, end)| start.blend(end, alpha)).collect()
+                }
+                (start, end) => start.or(end).unwrap_or_default(),
+            };
+            Posed { key: body.key, shapes }
+        };
+        let bodies = shown.bodies.iter().filter(|body| body.alive && body.key.player != shooter).map(posed).collect();
+        let doors = rules.world.doors(from.time).zip(rules.world.doors(to.time));
+        let doors = doors.map(|(start, end)| start.shape().blend(&end.shape(), alpha)).collect();
+        Some(Drawn { bodies, doors, time: past.time_of(blend)? })
+    }
+
+    fn pose(&self, body: &BodyState, time: Instant, live: &WorldState, rules: &Rules) -> Vec<Shape> {
+        let position = body.motion.position;
+        let position = if self.coarse { rules.netcode.flaws.coarse(position) } else { position };
+        let present = living(live, body).filter(|_| self.live_limbs);
+        let (motion, time) = present.map_or((body.motion, time), |present| (present.motion, live.time));
+        skeleton::pose(&rules.character, &BodyMotion { position, ..motion }, time + self.animation_offset).collect()
+    }
+}
+
+fn living<'a>(state: &'a WorldState, body: &BodyState) -> Option<&'a BodyState> {
+    state.body(body.key.player).filter(|found| found.key == body.key && found.alive)
+}
+
+/// The flaw without which `judged` would have hit something else. It is found by judging the shot again, so a
+/// flaw is never blamed just for being on. `round_trip` is the server's average.
+pub fn blame(judged: &Judged, rules: &Arc<Rules>, past: &Past, round_trip: Span) -> Option<Flaw> {
+    let flaws = &rules.netcode.flaws;
+    if !flaws.any() {
+        return None;
+    }
+    // Nothing on the server shows what the client guessed, so this one cannot be undone.
+    if flaws.predict_others {
+        return Some(Flaw::PredictedOthers);
+    }
+    let active: Vec<Flaw> = Flaw::ALL.into_iter().filter(|flaw| flaws.has(*flaw)).collect();
+    let matters = |undone: &[Flaw]| zone_without(undone, judged, rules, past, round_trip) != judged.outcome.zone();
+    if !matters(&active) {
+        return None;
+    }
+    active.iter().find(|flaw| active.len() == 1 || matters(&[**flaw])).or(active.first()).copied()
+}
+
+fn zone_without(undone: &[Flaw], judged: &Judged, rules: &Arc<Rules>, past: &Past, round_trip: Span) -> Option<Zone> {
+    let netcode = &rules.netcode;
+    let (mut again, mut distortion) = (judged.reopened(judged.compensation), Distortion::of(&netcode.flaws));
+    for flaw in undone {
+        match flaw {
+            Flaw::AnimationOffset => distortion.animation_offset = Span::ZERO,
+            Flaw::LimbsNotRewound => distortion.live_limbs = false,
+            Flaw::CoarsePositions => distortion.coarse = true,
+            Flaw::SnappedToTick => distortion.snapped = false,
+            Flaw::HeldInBuffer => again.judged_at = again.arrived_at,
+            Flaw::LatestPing => again.round_trip = round_trip,
+            Flaw::ClockBias | Flaw::NaiveClock => {
+                again.claim.view_time = past.time_of(again.claim.blend).unwrap_or(again.claim.view_time);
+                if again.compensation.policy == netcode.flaws.policy(netcode.rewind) {
+                    again.compensation.policy = netcode.rewind;
+                }
+            }
+            Flaw::PredictedOthers => {}
+        }
+    }
+    let mut trial = Judging::distorted(again, rules.clone(), past, distortion);
+    trial.finish(past);
+    trial.close(|_| true).outcome.zone()
+}
+
+impl Flaw {
+    /// What the engine did wrong, as the start of a sentence.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::AnimationOffset => "The server's animation was out of phase with the client's",
+            Self::LimbsNotRewound => "The server rewound the body's place but not its pose",
+            Self::ClockBias => "The shooter's clock is biased, so the server rewound to the wrong moment",
+            Self::NaiveClock => {
+                "The shooter's clock followed one stray ping, so the server rewound to the wrong moment"
+            }
+            Self::CoarsePositions => "The client drew a rounded position and the server tested the true one",
+            Self::SnappedToTick => "The shot was moved to the next whole tick",
+            Self::HeldInBuffer => "The shot waited in the input buffer until it was too old",
+            Self::LatestPing => "The server rewound by one stray round trip in place of the average",
+            Self::PredictedOthers => "The client guessed where the target would be, and the target did otherwise",
+        }
+    }
+}

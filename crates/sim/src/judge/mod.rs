@@ -1,0 +1,15 @@
+//! What a shot hit under a rewind policy and a cap, and why. It knows nothing of packets or of applying damage,
+//! so the server, the inspector's "what if" and the benchmarks all call the same functions.
+
+mod explain;
+mod flaws;
+mod judging;
+mod ledger;
+mod past;
+pub mod record;
+
+pub use explain::{Age, Cause, Finding};
+pub use flaws::blame;
+pub use judging::{Judging, what_if};
+pub use ledger::Ledger;
+pub use past::{Past, RewoundState, Rig};

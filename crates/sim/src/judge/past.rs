@@ -1,0 +1,234 @@
+//! The server's memory: the states that it sent, and the `rewind` history of their poses.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec3;
+use hitlab_rewind::geometry::{Bounds, Ray, Shape};
+use hitlab_rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Rewound, Strategy};
+
+use crate::assets::netcode::Storage;
+use crate::game::body::{Blend, BodyKey, BodyMotion, PlayerId, WorldState};
+use crate::game::rules::Rules;
+use crate::game::shot::WIDEST_PAIR;
+use crate::game::skeleton;
+use crate::game::view::Posed;
+use crate::game::volley::{ShotScene, Touch};
+use crate::game::world::door_at;
+use crate::time::{Instant, Span, Tick};
+
+/// Door ids lie above every player's.
+const FIRST_DOOR: u64 = 1 << 48;
+
+/// Poses players and doors for the history.
+pub struct Rig {
+    rules: Arc<Rules>,
+    reach_m: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum RewoundState {
+    Player(BodyMotion, Instant),
+    Door(usize, Instant),
+}
+
+impl Rig {
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self { reach_m: skeleton::reach(&rules.character), rules }
+    }
+
+    fn door(&self, index: usize, time: Instant) -> Shape {
+        door_at(&self.rules.map.doors[index], time).shape()
+    }
+}
+
+impl Animation for Rig {
+    type State = RewoundState;
+
+    fn pose(&self, figure: &RewoundState, parts: &mut Vec<Part>) {
+        let character = &self.rules.character;
+        match *figure {
+            RewoundState::Player(motion, time) => {
+                let shapes = skeleton::pose(character, &motion, time).zip(&character.shapes);
+                parts.extend(shapes.zip(0..).map(|((shape, hitbox), id)| Part::new(id, shape, hitbox.zone as u32)));
+            }
+            RewoundState::Door(index, time) => parts.push(Part::new(0, self.door(index, time), 0)),
+        }
+    }
+
+    fn bounds(&self, figure: &RewoundState) -> Bounds {
+        match *figure {
+            RewoundState::Player(motion, _) => {
+                let (hips, reach) = (skeleton::hips(&self.rules.character, &motion), Vec3::splat(self.reach_m));
+                Bounds::new((hips - reach).into(), (hips + reach).into())
+            }
+            RewoundState::Door(index, time) => self.door(index, time).bounds(),
+        }
+    }
+}
+
+pub struct Past {
+    states: VecDeque<WorldState>,
+    history: History<Rig>,
+    /// How much time is kept.
+    span: Span,
+}
+
+impl Past {
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self::with_room_for(rules, 0)
+    }
+
+    /// Sized for the cap plus the widest pair of snapshots that a client may blend, and for at least `ticks`.
+    fn with_room_for(rules: Arc<Rules>, ticks: u32) -> Self {
+        let (cap, tick) = (rules.netcode.cap(), rules.netcode.tick());
+        let [max_rewind, interval] = [cap, tick].map(|span| Duration::from_nanos(span.nanos().unsigned_abs()));
+        let needed = Capacity::covering(max_rewind, interval, WIDEST_PAIR.ratio(tick) as u32 + 1);
+        Self::sized(rules, cap + WIDEST_PAIR, needed.get().max(ticks))
+    }
+
+    /// A past that holds all of `states`, which are in order.
+    pub fn of(rules: Arc<Rules>, states: &[WorldState]) -> Self {
+        let ticks = states.first().zip(states.last()).map_or(0, |(first, last)| last.tick.since(first.tick));
+        let mut past = Self::sized(rules, Span::from_nanos(i64::MAX), ticks.clamp(0, 1 << 16) as u32 + 1);
+        states.iter().for_each(|state| past.record(state.clone()));
+        past
+    }
+
+    fn sized(rules: Arc<Rules>, span: Span, ticks: u32) -> Self {
+        let strategy = match rules.netcode.strategy {
+            Storage::Poses => Strategy::StoredPoses,
+            Storage::Animation => Strategy::AnimationState,
+            Storage::Swept => Strategy::SweptBounds,
+        };
+        Self { states: VecDeque::new(), history: History::new(Rig::new(rules), strategy, Capacity::ticks(ticks)), span }
+    }
+
+    /// The same states as `rules` would pose them, if that is not how they are posed here.
+    pub fn posed_by(&self, rules: &Arc<Rules>) -> Option<Self> {
+        let own = &self.history.animation().rules;
+        let same = Arc::ptr_eq(own, rules) || (own.character == rules.character && own.map.doors == rules.map.doors);
+        (!same).then(|| Self::of(rules.clone(), &Vec::from(self.states.clone())))
+    }
+
+    /// Poses the same states again under edited rules.
+    pub fn set_rules(&mut self, rules: Arc<Rules>) {
+        // Ticks from before a fall in the tick rate lie closer together, and must still span the cap.
+        let old = std::mem::replace(self, Self::with_room_for(rules, self.states.len() as u32));
+        old.states.into_iter().for_each(|state| self.record(state));
+    }
+
+    pub fn record(&mut self, state: WorldState) {
+        let players = state.bodies.iter().filter(|body| body.alive);
+        let players = players.map(|body| Body::new(body_id(body.key), RewoundState::Player(body.motion, state.time)));
+        let doors = 0..self.history.animation().rules.map.doors.len();
+        let doors =
+            doors.map(|index| Body::new(BodyId(FIRST_DOOR + index as u64), RewoundState::Door(index, state.time)));
+        // Only a damaged recording holds a state that the history refuses, and a gap there is an explicit result.
+        if self.history.record(state.tick.0, players.chain(doors)).is_err() {
+            return;
+        }
+        let (newest, oldest) = (state.time, self.history.oldest().unwrap_or(0));
+        self.states.push_back(state);
+        while self.states.front().is_some_and(|state| state.tick.0 < oldest)
+            || self.states.get(1).is_some_and(|second| newest - second.time > self.span)
+        {
+            self.states.pop_front();
+        }
+    }
+
+    pub fn state(&self, tick: Tick) -> Option<&WorldState> {
+        self.states.binary_search_by_key(&tick, |state| state.tick).ok().map(|index| &self.states[index])
+    }
+
+    pub fn newest(&self) -> Option<&WorldState> {
+        self.states.back()
+    }
+
+    /// The newest state at `now`.
+    pub fn live(&self, now: Instant) -> Option<&WorldState> {
+        self.states.get(self.states.partition_point(|state| state.time <= now).saturating_sub(1))
+    }
+
+    /// The server time that a blend shows.
+    pub fn time_of(&self, blend: Blend) -> Option<Instant> {
+        let (from, to) = (self.state(blend.from)?.time, self.state(blend.to)?.time);
+        Some(from + (to - from).scaled(blend.alpha.get()))
+    }
+
+    /// The blend of neighbors that shows `time`, or the nearest that existed at `now`.
+    pub fn blend_at(&self, time: Instant, now: Instant, snapshots_only: bool) -> Option<Blend> {
+        let split = self.states.partition_point(|state| state.time <= time.min(now));
+        let usable = |state: &&WorldState| state.time <= now && (state.sent || !snapshots_only);
+        match (self.states.range(..split).rfind(usable), self.states.range(split..).find(usable)) {
+            (Some(from), Some(to)) => Some(Blend::between(from, to, time)),
+            (from, to) => from.or(to).map(|only| Blend::at(only.tick)),
+        }
+    }
+
+    /// What `shooter` could hit at `blend`.
+    pub fn scene(&self, blend: Blend, shooter: PlayerId) -> Option<impl ShotScene> {
+        let rewound = self.history.at(Moment::new(blend.from.0, blend.to.0, blend.alpha.get())).ok()?;
+        Some(PastScene { rewound, shooter, time: self.time_of(blend)? })
+    }
+
+    /// The nearest point of every part of a body that lies within a ball, at the newest tick.
+    pub fn overlap(&self, center: Vec3, radius_m: f32) -> Vec<(BodyKey, Vec3)> {
+        let mut hits = Vec::new();
+        let rewound = self.newest().and_then(|state| self.history.at(Moment::tick(state.tick.0)).ok());
+        if rewound.is_none_or(|rewound| rewound.overlap_sphere(center.into(), radius_m, &mut hits).is_err()) {
+            return Vec::new();
+        }
+        hits.iter().filter_map(|hit| Some((body_key(hit.body)?, hit.point.into()))).collect()
+    }
+
+    /// The boxes that the history's strategy tests before any shape, at the newest tick.
+    pub fn bounds(&self) -> Vec<Shape> {
+        let Some(Ok(rewound)) = self.newest().map(|state| self.history.at(Moment::tick(state.tick.0))) else {
+            return Vec::new();
+        };
+        rewound.bodies().filter_map(|body| rewound.bounds(body)).map(|bounds| bounds.to_shape()).collect()
+    }
+}
+
+fn body_id(key: BodyKey) -> BodyId {
+    BodyId(u64::from(key.life) << 8 | u64::from(key.player.0))
+}
+
+fn body_key(BodyId(id): BodyId) -> Option<BodyKey> {
+    (id < FIRST_DOOR).then_some(BodyKey { player: PlayerId(id as u8), life: (id >> 8) as u32 })
+}
+
+struct PastScene<'a> {
+    rewound: Rewound<'a>,
+    shooter: PlayerId,
+    time: Instant,
+}
+
+impl ShotScene for PastScene<'_> {
+    fn cast(&self, ray: &Ray, radius_m: f32) -> Option<Touch> {
+        let others = self.rewound.filter(|hit| body_key(hit.body).is_none_or(|key| key.player != self.shooter));
+        let hit = if radius_m > 0.0 { others.cast_sphere(ray, radius_m).ok()? } else { others.cast_ray(ray) }?;
+        Some(Touch {
+            part: body_key(hit.body).map(|key| (key, hit.part as usize)),
+            distance: hit.distance,
+            normal: hit.normal.into(),
+        })
+    }
+
+    fn bodies(&self) -> Vec<Posed> {
+        let mut parts = Vec::new();
+        let others = self.rewound.bodies().filter_map(body_key).filter(|key| key.player != self.shooter);
+        let pose = |key| {
+            parts.clear();
+            self.rewound.pose(body_id(key), &mut parts);
+            Posed { key, shapes: parts.iter().map(|part| part.shape).collect() }
+        };
+        others.map(pose).collect()
+    }
+
+    fn time(&self) -> Instant {
+        self.time
+    }
+}

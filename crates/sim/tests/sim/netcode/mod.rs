@@ -1,0 +1,12 @@
+//! The server, the clients and their links, played out as stories.
+
+mod cheating;
+mod deltas;
+mod edits;
+mod flaws;
+mod links;
+mod movement;
+mod rewinding;
+mod shots;
+mod story;
+mod timing;

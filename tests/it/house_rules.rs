@@ -1,0 +1,82 @@
+//! The architecture's rules, held against the source.
+
+use std::path::{Path, PathBuf};
+
+/// The modules of `hitlab-sim`. Each imports only from those before it.
+const LAYERS: [&str; 11] =
+    ["time", "assets", "game", "judge", "replay", "net", "server", "client", "bots", "node", "sim"];
+
+fn sources(path: &Path) -> Vec<PathBuf> {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.with_extension("rs")],
+    }
+}
+
+/// Every line of code in a module, with its file.
+fn code(module: &str) -> Vec<(PathBuf, String)> {
+    let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join(module));
+    let lines = |file: PathBuf| {
+        let text = std::fs::read_to_string(&file).unwrap_or_default();
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        lines.map(|line| (file.clone(), line.to_owned())).collect::<Vec<_>>()
+    };
+    let code: Vec<_> = files.into_iter().flat_map(lines).collect();
+    assert!(!code.is_empty(), "there is no module {module}");
+    code
+}
+
+fn imports(line: &str, module: &str) -> bool {
+    line.split("crate::").skip(1).any(|path| {
+        let names = path.strip_prefix('{').map_or(vec![path], |list| list.split(", ").collect());
+        names
+            .iter()
+            .any(|name| name.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next() == Some(module))
+    })
+}
+
+#[test]
+fn modules_import_only_from_those_above_and_clients_never_see_the_server() {
+    assert!(imports("use crate::{client, server};", "server") && !imports("use crate::assets::aim_profile;", "aim"));
+    for (index, module) in LAYERS.iter().enumerate() {
+        let hidden = ["client", "bots"].contains(module).then_some(&"server");
+        for (file, line) in code(&format!("crates/sim/src/{module}")) {
+            let wrong = LAYERS[index + 1..].iter().chain(hidden).find(|other| imports(&line, other));
+            assert_eq!(wrong, None, "{}: {line}", file.display());
+        }
+    }
+}
+
+#[test]
+fn no_library_crate_touches_the_disk_the_network_or_the_wall_clock() {
+    for name in ["rewind", "schema", "aim", "sim", "import", "lab", "online", "render"] {
+        for (file, line) in code(&format!("crates/{name}/src")) {
+            let found = ["std::fs", "std::net", "std::env", "Instant::now", "SystemTime", "println!"]
+                .iter()
+                .find(|word| line.contains(**word));
+            assert_eq!(found, None, "{}: {line}", file.display());
+        }
+    }
+}
+
+#[test]
+fn one_name_means_one_type() {
+    let mut homes = std::collections::BTreeMap::<String, Vec<PathBuf>>::new();
+    let crates = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("crates")).unwrap();
+    let folders = crates.map(|entry| format!("crates/{}/src", entry.unwrap().file_name().display()));
+    for (file, line) in folders.chain(["src".to_owned()]).flat_map(|folder| code(&folder)) {
+        let is_test = file.iter().any(|part| part == "tests" || part == "tests.rs");
+        // A type that is private to one function is no part of the vocabulary.
+        let is_local = line.starts_with(' ') && !line.trim_start().starts_with("pub");
+        let mut words = line.split_whitespace().skip_while(|word| word.starts_with("pub"));
+        if let (Some("struct" | "enum" | "trait" | "type"), Some(name)) = (words.next(), words.next())
+            && !is_test
+            && !is_local
+        {
+            homes.entry(name.chars().take_while(char::is_ascii_alphanumeric).collect()).or_default().push(file);
+        }
+    }
+    assert!(homes.len() > 500);
+    homes.retain(|_, files| files.len() > 1);
+    assert_eq!(homes, [].into());
+}
