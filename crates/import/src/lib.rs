@@ -5,5 +5,6 @@
 pub mod curves;
 pub mod pings;
 pub mod shot_log;
+pub mod table;
 pub mod text;
 pub mod weapon_table;

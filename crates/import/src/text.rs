@@ -1,18 +1,22 @@
 //! Bytes as editors and shells save them, to text and back. Line ends are left as they are.
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 
-const MARK: char = '\u{feff}';
+const MARK: &str = "\u{feff}";
+/// How far past the first byte that is not UTF-8 the detector reads. It is slow, and has long made up its mind by then.
+const DETECTOR_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub enum Charset {
     #[default]
     Utf8,
     Utf16Le,
     Utf16Be,
-    /// What any bytes that are not Unicode are taken for. Every byte survives the round trip.
-    Windows1252,
+    /// Such as Windows-1251 or Shift JIS.
+    CodePage(&'static encoding_rs::Encoding),
 }
 
 /// How a file was stored, so that it can be written back the same way.
@@ -30,77 +34,104 @@ pub struct Decoded {
     pub encoding: Encoding,
 }
 
-impl Decoded {
-    /// Whether the bytes were no text at all, as in a picture or an archive. A few stray control characters are no proof.
-    pub fn is_binary(&self) -> bool {
-        let head = || self.text.chars().take(4096);
-        let odd = head().filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1b}').count();
-        odd >= 8 && odd * 20 > head().count()
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotText {
+    #[error("it is not a text file, or it is UTF-16 with no byte order mark; save text as UTF-8")]
+    Binary,
+    #[error("line {line} is not {encoding}, as the start of the file is; save it as UTF-8")]
+    Malformed { line: usize, encoding: Encoding },
+}
+
+/// The text, with no byte replaced or dropped.
+pub fn decode(bytes: &[u8]) -> Result<Decoded, NotText> {
+    let (Decoded { text, encoding }, malformed) = decode_lossy(bytes, true);
+    // A log that was cut off or rotated may have zeros at either end.
+    if text.trim_matches('\0').bytes().take(256).any(|byte| byte == 0) {
+        Err(NotText::Binary)
+    } else if malformed {
+        let line = text.split('\n').take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        Err(NotText::Malformed { line, encoding })
+    } else {
+        Ok(Decoded { text, encoding })
     }
 }
 
-pub fn decode(bytes: &[u8]) -> Decoded {
-    let charset = detect(bytes);
-    let mark = Encoding { charset, marks: 1 }.marks();
-    let marks = bytes.chunks(mark.len()).take_while(|chunk| *chunk == mark).count();
-    let body = &bytes[marks * mark.len()..];
-    let text = match charset {
-        Charset::Utf8 => String::from_utf8_lossy(body),
-        Charset::Utf16Le => UTF_16LE.decode_without_bom_handling(body).0,
-        Charset::Utf16Be => UTF_16BE.decode_without_bom_handling(body).0,
-        Charset::Windows1252 => WINDOWS_1252.decode_without_bom_handling(body).0,
-    };
-    Decoded { text: text.into_owned(), encoding: Encoding { charset, marks } }
+/// The first bytes of a file, which may end within a character, as text to tell the file's kind by.
+pub fn preview(head: &[u8]) -> String {
+    decode_lossy(head, false).0.text
 }
 
-fn detect(bytes: &[u8]) -> Charset {
-    // With no mark, UTF-16 shows by the zero half of each ASCII character.
-    let pairs = || bytes.chunks_exact(2).take(512);
-    let mostly_zero =
-        |half: usize| 4 * pairs().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count() > pairs().count();
-    match bytes {
-        [0xff, 0xfe, ..] => Charset::Utf16Le,
-        [0xfe, 0xff, ..] => Charset::Utf16Be,
-        _ if mostly_zero(1) => Charset::Utf16Le,
-        _ if mostly_zero(0) => Charset::Utf16Be,
-        _ if std::str::from_utf8(bytes).is_ok() => Charset::Utf8,
-        _ => Charset::Windows1252,
-    }
+fn decode_lossy(bytes: &[u8], is_whole: bool) -> (Decoded, bool) {
+    let unmarked = std::str::from_utf8(bytes).map_or_else(
+        |error| {
+            let read = bytes.len().min(error.valid_up_to() + DETECTOR_BYTES);
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&bytes[..read], is_whole && read == bytes.len());
+            detector.guess(None, Utf8Detection::Allow)
+        },
+        |_| UTF_8,
+    );
+    let (text, charset, malformed) = unmarked.decode(bytes);
+    let body = text.trim_start_matches(MARK);
+    let marks = usize::from(encoding_rs::Encoding::for_bom(bytes).is_some()) + (text.len() - body.len()) / MARK.len();
+    (Decoded { text: body.to_owned(), encoding: Encoding { charset: charset.into(), marks } }, malformed)
 }
 
 impl Encoding {
     /// Text that would not read back the same in this encoding is written as UTF-8, so that no character is lost.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let mut bytes = self.marks();
-        bytes.extend(self.charset.encode(text));
-        if self.charset == Charset::Utf8 || decode(&bytes).text == text { bytes } else { text.into() }
-    }
-
-    fn marks(self) -> Vec<u8> {
-        let charset = if self.charset == Charset::Windows1252 { Charset::Utf8 } else { self.charset };
-        charset.encode(&MARK.to_string()).repeat(self.marks)
+        let marked = MARK.repeat(self.marks) + text;
+        match self.charset {
+            Charset::Utf8 => marked.into_bytes(),
+            Charset::Utf16Le => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Charset::Utf16Be => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Charset::CodePage(page) => {
+                let bytes = page.encode(text).0.into_owned();
+                if decode(&bytes).is_ok_and(|back| back.text == text) { bytes } else { text.into() }
+            }
+        }
     }
 }
 
-impl Charset {
-    fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 => text.into(),
-            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            Self::Windows1252 => WINDOWS_1252.encode(text).0.into_owned(),
+impl From<&'static encoding_rs::Encoding> for Charset {
+    fn from(encoding: &'static encoding_rs::Encoding) -> Self {
+        let unicode = [(UTF_8, Self::Utf8), (UTF_16LE, Self::Utf16Le), (UTF_16BE, Self::Utf16Be)];
+        unicode.into_iter().find(|(known, _)| *known == encoding).map_or(Self::CodePage(encoding), |(_, name)| name)
+    }
+}
+
+/// The name under which unsaved edits keep it.
+impl From<Charset> for String {
+    fn from(charset: Charset) -> Self {
+        match charset {
+            Charset::CodePage(page) => page.name().into(),
+            unicode => format!("{unicode:?}"),
         }
+    }
+}
+
+impl TryFrom<String> for Charset {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let label = match name.as_str() {
+            "Utf16Le" => "utf-16le",
+            "Utf16Be" => "utf-16be",
+            "Windows1252" => "windows-1252",
+            label => label,
+        };
+        encoding_rs::Encoding::for_label(label.as_bytes()).map(Self::from).ok_or(format!("unknown encoding `{name}`"))
     }
 }
 
 impl std::fmt::Display for Encoding {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(match self.charset {
-            Charset::Utf8 if self.marks > 0 => "UTF-8 with BOM",
-            Charset::Utf8 => "UTF-8",
-            Charset::Utf16Le => "UTF-16 LE",
-            Charset::Utf16Be => "UTF-16 BE",
-            Charset::Windows1252 => "Windows-1252",
-        })
+        match self.charset {
+            Charset::Utf8 if self.marks > 0 => out.write_str("UTF-8 with BOM"),
+            Charset::Utf8 => out.write_str("UTF-8"),
+            Charset::Utf16Le => out.write_str("UTF-16 LE"),
+            Charset::Utf16Be => out.write_str("UTF-16 BE"),
+            Charset::CodePage(page) => out.write_str(&page.name().replace("windows", "Windows")),
+        }
     }
 }

@@ -48,10 +48,10 @@ impl Opened {
         let kind = if head.starts_with(hitlab_sim::replay::file::MAGIC) {
             OpenedKind::Clip
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
-            let text = text::decode(&head).text;
+            let text = text::preview(&head);
             let by_fields = || crate::platform::disk::AssetKind::identify(&text, &path).map(|kind| kind.name);
             OpenedKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
-        } else if shot_log::is_one(&path, &text::decode(&head).text) {
+        } else if shot_log::is_one(&path, &text::preview(&head)) {
             OpenedKind::ShotLog
         } else {
             OpenedKind::Other

@@ -41,9 +41,7 @@ pub fn read_decoded(path: &Path, max_bytes: usize) -> Result<Decoded, DiskError>
 
 /// Decodes the bytes that were read from `path`, unless they are no text.
 pub fn as_text(path: &Path, bytes: &[u8]) -> Result<Decoded, DiskError> {
-    Some(decode(bytes))
-        .filter(|decoded| !decoded.is_binary())
-        .ok_or_else(|| DiskError::of("read", path)(io::Error::other("it is not a text file")))
+    decode(bytes).map_err(|cause| DiskError::of("read", path)(io::Error::other(cause)))
 }
 
 /// Refuses a longer file unread.

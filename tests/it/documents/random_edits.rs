@@ -1,7 +1,7 @@
 //! Seeded storms of edits, which must keep every comment and read back as made.
 
 use hitlab_aim::settings::AimProfile;
-use hitlab_import::text::decode;
+use hitlab_import::text::preview;
 use hitlab_schema::Asset;
 use hitlab_schema::document::{patch_draft, read};
 use hitlab_sim::assets::character::Character;
@@ -53,7 +53,7 @@ fn fuzz_ron_editing() {
             4..12 => storm::<Gadget>(COMMENTED, &comments, random),
             12..20 => storm::<Gadget>(pick(&bare, random), &["#1"], random),
             _ => {
-                let text = decode(&damaged_text(COMMENTED, random)).text.replace('\r', "\n");
+                let text = preview(&damaged_text(COMMENTED, random)).replace('\r', "\n");
                 if read::<Gadget>(&text).draft.is_none() {
                     return false;
                 }

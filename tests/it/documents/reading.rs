@@ -79,14 +79,15 @@ fn every_encoding_reads_as_the_clean_file_and_writes_back_the_same_bytes() {
     for newline in ["\n", "\r\n", "\r"] {
         let text = COMMENTED.replace('\n', newline);
         let mut files = vec![encoding_rs::WINDOWS_1252.encode(&text).0.into_owned()];
-        for marks in 0..3 {
+        files.push(text.clone().into_bytes());
+        for marks in 1..3 {
             let marked = "\u{feff}".repeat(marks) + &text;
             files.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
             files.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
             files.push(marked.into_bytes());
         }
         for bytes in files {
-            let decoded = decode(&bytes);
+            let decoded = decode(&bytes).unwrap();
             assert_eq!(decoded.text, text);
             assert_eq!(Gadget::from_text(&decoded.text).unwrap(), clean);
             assert_eq!(decoded.encoding.encode(&decoded.text), bytes);
@@ -96,7 +97,7 @@ fn every_encoding_reads_as_the_clean_file_and_writes_back_the_same_bytes() {
 
 #[test]
 fn a_character_that_windows_1252_lacks_turns_the_file_into_utf_8() {
-    assert_eq!(decode(b"\xe9").encoding.encode("é銃"), "é銃".as_bytes());
+    assert_eq!(decode(b"caf\xe9").unwrap().encoding.encode("é銃"), "é銃".as_bytes());
 }
 
 #[test]

@@ -10,7 +10,7 @@ use hitlab_import::curves::export::CurveFormat;
 use hitlab_import::curves::import;
 use hitlab_import::curves::import::FoundCurves;
 use hitlab_import::shot_log::ShotLog;
-use hitlab_import::text::decode;
+use hitlab_import::text::preview;
 use hitlab_import::weapon_table::{Binding, Sheet, TableMapping};
 use hitlab_lab::harness::{Comparison, NamedRun, Run, report};
 use hitlab_lab::shots::Review;
@@ -120,7 +120,7 @@ fn fuzz_recordings() {
     let samples = [ping::LINUX, ping::WINDOWS, tables::CLEAN, tables::PING_PLOTTER, tables::TEST_CONNECTION];
     let mut setup = quick_duel();
     fuzz(2000, |random| {
-        let text = decode(&damaged_text(pick(&samples, random), random)).text;
+        let text = preview(&damaged_text(pick(&samples, random), random));
         let Ok(recording) = hitlab_import::pings::parse(&text, pick(&[None, None, None, Some("2")], random)) else {
             return false;
         };
@@ -145,7 +145,7 @@ fn fuzz_ron_reading() {
     let kinds: Vec<AssetKind> = AssetKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty()).collect();
     fuzz(1500, |random| {
         let kind = pick(&kinds, random);
-        let text = decode(&damaged_text(pick(kind.built_in, random).1, random)).text;
+        let text = preview(&damaged_text(pick(kind.built_in, random).1, random));
         AssetKind::identify(&text, "a.ron".as_ref());
         let Err(error) = (kind.check)(&text) else { return true };
         assert!(!error.faults.is_empty() && error.faults.iter().all(|fault| text.get(fault.span.clone()).is_some()));
@@ -206,7 +206,7 @@ fn fuzz_saved_runs() {
     let sample = include_str!("../bench/formats/1.ron");
     let original = Run::from_text(sample).unwrap();
     fuzz(200, |random| {
-        let Ok(run) = Run::from_text(&decode(&damaged_text(sample, random)).text) else { return false };
+        let Ok(run) = Run::from_text(&preview(&damaged_text(sample, random))) else { return false };
         assert!(report::json(&run).is_object() && !report::csv(&run).is_empty());
         assert!(report::html(&[NamedRun { run: &run, name: "A" }]).contains("</html>"));
         Comparison::of(&original, &run).is_ok_and(|comparison| !comparison.summary().is_empty())
@@ -217,7 +217,7 @@ fn fuzz_saved_runs() {
 fn fuzz_shot_logs() {
     let sample = include_str!("../studio/formats/shot-log-1.jsonl");
     fuzz(400, |random| {
-        let Ok(log) = ShotLog::parse(&decode(&damaged_text(sample, random)).text) else { return false };
+        let Ok(log) = ShotLog::parse(&preview(&damaged_text(sample, random))) else { return false };
         let review = Review::of(log);
         assert!(!review.whole.explanation().is_empty() && review.whole.rate().is_none_or(|rate| rate <= 1.0));
         review.retrials.iter().zip(&review.log.shots).for_each(|(retrial, shot)| drop(retrial.sentence(shot)));
@@ -234,7 +234,7 @@ fn fuzz_weapon_tables() {
         [include_str!("../weapons/formats/table-1.csv"), "name;rpm;damage\nRifle;600;30,5\nSMG;900;2\n", json];
     let unmapped = TableMapping::default();
     fuzz(200, |random| {
-        let text = decode(&damaged_text(pick(&samples, random), random)).text;
+        let text = preview(&damaged_text(pick(&samples, random), random));
         let Ok(sheet) = Sheet::parse(&text, &unmapped) else { return false };
         let Ok(binding) = Binding::new(&sheet, &unmapped.completed(&sheet)) else { return false };
         let lines = binding.import(&[]);
@@ -252,7 +252,7 @@ fn fuzz_curves() {
     let exported = CurveFormat::ALL.map(|format| format.write(&AimProfile::default(), CurveKind::Response));
     let samples = [&exported[..], &["0, 0\n0.25, 0.1\n0.5, 0.3\n1, 1\n".to_owned()]].concat();
     fuzz(300, |random| {
-        let text = decode(&damaged_text(&pick(&samples, random), random)).text;
+        let text = preview(&damaged_text(&pick(&samples, random), random));
         let mut profile = AimProfile::default();
         let applied = match import::read(&text) {
             Ok(FoundCurves::Curves(curves)) => curves[0].apply(pick(&CurveKind::ALL, random), &mut profile).is_ok(),

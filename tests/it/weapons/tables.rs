@@ -67,7 +67,8 @@ fn fields_and_units_are_guessed_from_headings_and_numbers() {
 fn semicolons_decimal_commas_a_title_utf_16_and_pasted_cells_import_as_the_clean_table_does() {
     let utf16 = Encoding { charset: Charset::Utf16Le, marks: 1 }.encode(SEMICOLONS);
     let titled = format!("Weapon stats\n\n{TABLE}");
-    for text in [SEMICOLONS, &decode(&utf16).text, &titled, &SEMICOLONS.replace(';', "\t"), &TABLE.replace('\n', "\r")]
+    for text in
+        [SEMICOLONS, &decode(&utf16).unwrap().text, &titled, &SEMICOLONS.replace(';', "\t"), &TABLE.replace('\n', "\r")]
     {
         assert_eq!(import(text), import(TABLE), "{text}");
         assert_eq!(complaints(text), [""; 0]);

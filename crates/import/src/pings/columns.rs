@@ -6,7 +6,8 @@ use super::RecordingCause;
 use super::clock::Timestamp;
 use super::grid::GridRow;
 use super::names::HeadingWords;
-use super::number::{DecimalMark, Number, TimeUnit, means_lost};
+use super::number::{TimeAmount, TimeUnit, means_lost};
+use crate::table::DecimalMark;
 
 /// How many rows are looked at to judge a column.
 const SAMPLE: usize = 2000;
@@ -25,7 +26,7 @@ pub(super) enum Content {
 /// What most of a column's cells are.
 pub(super) fn content(rows: &[GridRow], column: usize) -> Content {
     let cells = || rows.iter().map(|row| row.cell(column)).filter(|cell| !means_lost(cell)).take(SAMPLE);
-    let (all, numbers) = (cells().count(), cells().filter_map(Number::read).count());
+    let (all, numbers) = (cells().count(), cells().filter_map(TimeAmount::read).count());
     match all {
         0 => Content::Losses,
         _ if numbers * 3 >= all => Content::Numbers,
@@ -50,8 +51,8 @@ impl PingColumn {
         let column = |index: usize| {
             let heading = header.get(index).map_or("", String::as_str);
             let unique = !heading.is_empty() && header.iter().filter(|other| *other == heading).count() == 1;
-            let numbers = || rows.iter().filter_map(|row| Number::read(row.cell(index))).take(SAMPLE);
-            let mark = numbers().find_map(|number| number.evident_mark());
+            let numbers = || rows.iter().filter_map(|row| TimeAmount::read(row.cell(index))).take(SAMPLE);
+            let mark = numbers().find_map(|number| number.number.evident_mark());
             Self {
                 index,
                 label: if unique { heading.to_owned() } else { (index + 1).to_string() },

@@ -1,7 +1,7 @@
 //! Splits text into rows of cells, working out the separator. It knows nothing of what the cells mean.
 
 use super::clock::Timestamp;
-use super::number::{Number, TimeUnit};
+use super::number::{TimeAmount, TimeUnit};
 
 /// How many lines are looked at to choose the separator.
 const SAMPLE: usize = 400;
@@ -39,7 +39,7 @@ pub(super) fn rows(text: &str) -> (Vec<GridRow>, Separator) {
             row.cells[0] = row.cells[0].trim_start_matches(['#', '/', ' ']).to_owned();
         }
         while row.cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        let has_number = row.cells.iter().any(|cell| Number::read(cell).is_some());
+        let has_number = row.cells.iter().any(|cell| TimeAmount::read(cell).is_some());
         in_preamble &= comment || !has_number;
         let blank = row.cells.iter().all(|cell| cell.is_empty() || is_ruler(cell));
         !blank && (!comment || in_preamble && !has_number)
@@ -76,7 +76,7 @@ fn separator(text: &str) -> Separator {
     }
     // Every comma may yet be a decimal mark, as in `23,5`. Then the header decides, or a first column that counts up.
     let could_be_decimal =
-        most(&|line| line.split_whitespace().all(|word| !word.contains(',') || Number::read(word).is_some()));
+        most(&|line| line.split_whitespace().all(|word| !word.contains(',') || TimeAmount::read(word).is_some()));
     let above = lines.iter().take_while(|line| !line.trim_start().starts_with(|c: char| c.is_ascii_digit()));
     let header = above.filter(|line| !line.trim().is_empty()).last();
     if !could_be_decimal || header.is_some_and(|line| line.contains(',')) || counts_up(&data) {
@@ -164,7 +164,7 @@ fn belongs_with(cell: &str, word: &str) -> bool {
     let is_date = || cell.starts_with(|c: char| c.is_ascii_digit()) && cell.matches(['-', '/', '.']).count() == 2;
     cell.len() < 64
         && (word.starts_with(['(', '['])
-            || TimeUnit::named(word).is_some() && Number::read(cell).is_some()
+            || TimeUnit::named(word).is_some() && TimeAmount::read(cell).is_some()
             || is_date() && Timestamp::of_cell(word).is_some()
             || matches!(word, "AM" | "PM" | "am" | "pm" | "UTC"))
 }

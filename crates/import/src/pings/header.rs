@@ -4,7 +4,7 @@ use super::clock::Timestamp;
 use super::columns::{self, Content};
 use super::grid::{GridRow, Separator};
 use super::names::HeadingWords;
-use super::number::{Number, TimeUnit, means_lost};
+use super::number::{TimeAmount, TimeUnit, means_lost};
 
 /// How far down a header is looked for once data seems to have begun.
 const MAX_PREAMBLE: usize = 100;
@@ -13,7 +13,7 @@ pub(super) const MAX_COLUMNS: usize = 256;
 
 /// The most common width among the rows that hold a number.
 pub(super) fn usual_width(rows: &[GridRow]) -> usize {
-    let numeric = rows.iter().filter(|row| row.cells.iter().any(|cell| Number::read(cell).is_some()));
+    let numeric = rows.iter().filter(|row| row.cells.iter().any(|cell| TimeAmount::read(cell).is_some()));
     let mut widths: Vec<usize> = numeric.take(1000).map(|row| row.cells.len()).collect();
     widths.sort_unstable();
     widths.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0].min(MAX_COLUMNS))
@@ -60,7 +60,7 @@ struct ColumnContents(Vec<Content>);
 impl ColumnContents {
     fn is_data(&self, row: &GridRow) -> bool {
         let fits = |(column, content): (usize, &Content)| match (row.cell(column), content) {
-            (cell, Content::Numbers) => Number::read(cell).is_some() || means_lost(cell),
+            (cell, Content::Numbers) => TimeAmount::read(cell).is_some() || means_lost(cell),
             (cell, Content::Stamps) => Timestamp::of_cell(cell).is_some(),
             (_, Content::Losses | Content::Text) => true,
         };
@@ -88,7 +88,7 @@ impl ColumnContents {
 }
 
 fn is_value(cell: &str) -> bool {
-    Number::read(cell).is_some() || Timestamp::of_cell(cell).is_some()
+    TimeAmount::read(cell).is_some() || Timestamp::of_cell(cell).is_some()
 }
 
 fn is_units(row: &GridRow) -> bool {

@@ -9,7 +9,7 @@ mod error;
 mod grid;
 mod header;
 mod names;
-pub(crate) mod number;
+mod number;
 mod ping;
 mod table;
 mod timeline;

@@ -1,6 +1,8 @@
-//! Numbers as people write them: either decimal mark, grouped thousands, a unit after, `<1`, or a word for "lost".
+//! A round trip as people write it: a number with a unit after it, `<1`, or a word for "lost".
 
 use hitlab_sim::time::Span;
+
+use crate::table::{DecimalMark, Number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TimeUnit {
@@ -35,65 +37,26 @@ impl TimeUnit {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DecimalMark {
-    Point,
-    Comma,
-}
-
-/// A cell that holds a number, whose value still depends on the decimal mark.
+/// A cell that holds an amount of time, with or without its unit.
 #[derive(Clone, Copy)]
-pub struct Number<'a> {
-    digits: &'a str,
+pub struct TimeAmount<'a> {
+    pub number: Number<'a>,
     /// It was written `<1`, and is taken as half of that.
     below: bool,
     pub unit: Option<TimeUnit>,
 }
 
-const GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
-
-impl<'a> Number<'a> {
+impl<'a> TimeAmount<'a> {
     pub fn read(cell: &'a str) -> Option<Self> {
-        let rest = cell.trim_start_matches(['\'', '=']).trim_matches('"');
-        let (below, rest) = rest.strip_prefix('<').map_or((false, rest), |rest| (true, rest.trim_start()));
-        let digits = rest.trim_end_matches(char::is_alphabetic);
-        let unit = if digits.len() == rest.len() { None } else { Some(TimeUnit::named(&rest[digits.len()..])?) };
-        let number = Self { digits: digits.trim_end(), below, unit };
-        (number.value(DecimalMark::Point).is_some() || number.value(DecimalMark::Comma).is_some()).then_some(number)
+        let (below, rest) = cell.strip_prefix('<').map_or((false, cell), |rest| (true, rest.trim_start()));
+        let (number, suffix) = Number::with_suffix(rest)?;
+        let unit = if suffix.is_empty() { None } else { Some(TimeUnit::named(suffix.trim())?) };
+        Some(Self { number, below, unit })
     }
 
     /// `None` if the number cannot be written with that mark.
     pub fn value(&self, mark: DecimalMark) -> Option<f64> {
-        let (decimal, grouper) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
-        let (whole, fraction) = self.digits.split_once(decimal).unwrap_or((self.digits, ""));
-        let is_grouper = |c: char| c == grouper || GROUPERS.contains(&c);
-        let value: f64 = if !whole.contains(is_grouper) && !self.digits.contains([',', '−']) {
-            self.digits.parse().ok()?
-        } else {
-            let unsigned = whole.trim_start_matches(['-', '−', '+']);
-            let mut groups = unsigned.split(is_grouper);
-            let first = groups.next()?;
-            let leads = (1..=3).contains(&first.len()) && !first.starts_with('0');
-            if !groups.all(|group| leads && group.len() == 3) {
-                return None;
-            }
-            let whole = whole.replace(is_grouper, "").replace('−', "-");
-            if fraction.is_empty() { whole.parse().ok()? } else { format!("{whole}.{fraction}").parse().ok()? }
-        };
-        value.is_finite().then_some(if self.below { value / 2.0 } else { value })
-    }
-
-    /// The only decimal mark that the number can be read with, if there is only one.
-    pub fn evident_mark(&self) -> Option<DecimalMark> {
-        match (self.value(DecimalMark::Point), self.value(DecimalMark::Comma)) {
-            (Some(_), None) => Some(DecimalMark::Point),
-            (None, Some(_)) => Some(DecimalMark::Comma),
-            _ => None,
-        }
-    }
-
-    pub fn has_comma(&self) -> bool {
-        self.digits.contains(',')
+        self.number.value(mark).map(|value| if self.below { value / 2.0 } else { value })
     }
 }
 

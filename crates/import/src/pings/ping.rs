@@ -5,9 +5,10 @@
 use hitlab_sim::time::Span;
 
 use super::clock::Timestamp;
-use super::number::{DecimalMark, Number, TimeUnit, tells_of_loss};
+use super::number::{TimeAmount, TimeUnit, tells_of_loss};
 use super::timeline::{PingProbe, Probes, Unwrapper};
 use super::{RecordingCause, RecordingError, plausible};
+use crate::table::DecimalMark;
 
 const SEQUENCE_MODULUS: i64 = 1 << 16;
 
@@ -145,7 +146,7 @@ impl<'a> PingLine<'a> {
         }
         let sent =
             self.text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse::<u32>().ok()?;
-        let elapsed = self.text.rsplit_once('%')?.1.split_whitespace().rev().take(2).find_map(Number::read);
+        let elapsed = self.text.rsplit_once('%')?.1.split_whitespace().rev().take(2).find_map(TimeAmount::read);
         let elapsed = elapsed.and_then(|number| number.value(DecimalMark::Point)).map(Span::from_ms);
         (sent > 0).then_some((i64::from(sent), elapsed))
     }

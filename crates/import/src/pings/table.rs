@@ -9,9 +9,10 @@ use super::error::excerpt;
 use super::grid::{GridRow, Separator};
 use super::header::{self, MAX_COLUMNS};
 use super::names::HeadingWords;
-use super::number::{DecimalMark, Number, TimeUnit, means_lost, tells_of_loss};
+use super::number::{TimeAmount, TimeUnit, means_lost, tells_of_loss};
 use super::timeline::{PingProbe, Probes, Unwrapper};
 use super::{MAX_CELLS, RecordingCause, RecordingError, columns, grid, plausible};
+use crate::table::DecimalMark;
 
 struct PingTable<'a> {
     text: &'a str,
@@ -70,7 +71,7 @@ impl PingTable<'_> {
             if separator == Separator::Spaces {
                 let last = row.cells.split_off(width - 1).join(" ");
                 row.cells.push(last);
-            } else if has_header || Number::read(row.cell(width)).is_some() {
+            } else if has_header || TimeAmount::read(row.cell(width)).is_some() {
                 return Err(RecordingCause::TooManyCells { found: row.cells.len(), expected: width }.at(row.line, 1));
             }
         }
@@ -104,7 +105,7 @@ impl PingTable<'_> {
         let status = self.columns.iter().find(|other| other.name.is_status());
         let read = |row: &GridRow| {
             let cell = row.cell(column.index);
-            let number = Number::read(cell).and_then(|number| Some((number.value(mark)?, number.unit)));
+            let number = TimeAmount::read(cell).and_then(|number| Some((number.value(mark)?, number.unit)));
             let failed = status.is_some_and(|status| tells_of_loss(&row.cell(status.index).to_lowercase()));
             match number {
                 _ if failed => Ok(None),
@@ -122,7 +123,7 @@ impl PingTable<'_> {
 
     fn sequence(&self, column: &PingColumn) -> Result<Vec<i64>, RecordingError> {
         let read = |row: &GridRow| {
-            let number = Number::read(row.cell(column.index));
+            let number = TimeAmount::read(row.cell(column.index));
             let whole = |mark| number?.value(mark).filter(|value| value.fract() == 0.0 && (0.0..1e15).contains(value));
             let number = whole(DecimalMark::Point).or_else(|| whole(DecimalMark::Comma));
             number.map(|number| number as i64).ok_or_else(|| self.odd_cell(row, column, "a sequence number"))
@@ -150,7 +151,7 @@ impl PingTable<'_> {
         notes.push(format!("Times are from column `{}`, {how} {symbol}.", column.label));
         let mark = self.decimal_mark(column)?;
         self.times_by(column, |cell| {
-            let number = Number::read(cell)?;
+            let number = TimeAmount::read(cell)?;
             let amount = number.value(mark)?;
             // A spreadsheet's day number is good to a millisecond.
             let amount = if scale == 1.0 { amount } else { (amount * scale * 1000.0).round() / 1000.0 };
@@ -172,16 +173,16 @@ impl PingTable<'_> {
 
     /// `1,234` reads two ways. The column's other cells decide, then the other columns, then whether all have a comma.
     fn decimal_mark(&self, column: &PingColumn) -> Result<DecimalMark, RecordingError> {
-        let numbers = || self.rows.iter().filter_map(|row| Some((row, Number::read(row.cell(column.index))?)));
+        let numbers = || self.rows.iter().filter_map(|row| Some((row, TimeAmount::read(row.cell(column.index))?)));
         let in_table =
             || self.columns.iter().filter(|other| other.content == Content::Numbers).find_map(|other| other.mark);
-        if let Some(mark) = numbers().find_map(|(_, number)| number.evident_mark()).or_else(in_table) {
+        if let Some(mark) = numbers().find_map(|(_, number)| number.number.evident_mark()).or_else(in_table) {
             return Ok(mark);
         }
         let tiny_unit = matches!(column.name.unit(), Some(TimeUnit::Micros | TimeUnit::Nanos));
-        match numbers().find(|(_, number)| number.has_comma()) {
+        match numbers().find(|(_, number)| number.number.has_comma()) {
             None => Ok(DecimalMark::Point),
-            Some(_) if !tiny_unit && numbers().all(|(_, number)| number.has_comma()) => Ok(DecimalMark::Comma),
+            Some(_) if !tiny_unit && numbers().all(|(_, number)| number.number.has_comma()) => Ok(DecimalMark::Comma),
             Some((row, _)) => {
                 Err(self.error(RecordingCause::AmbiguousNumber { found: excerpt(row.cell(column.index)) }, row, column))
             }

@@ -3,7 +3,7 @@
 use hitlab_schema::Choice;
 
 use super::{Decimal, Sheet};
-use crate::pings::number::{DecimalMark, Number};
+use crate::table::{DecimalMark, Number};
 
 /// A cell that holds a number.
 pub(super) struct CellAmount<'a> {

@@ -1,7 +1,7 @@
 //! Rows of numbers: pasted x, y points, two rows or columns of a spreadsheet, or an Unreal CurveTable.
 
 use super::{CurveError, Traced};
-use crate::pings::number::{DecimalMark, Number};
+use crate::table::{DecimalMark, Number};
 
 struct PointRow {
     line: usize,
@@ -40,7 +40,7 @@ impl PointRow {
 /// A curve has no thousands, so either mark is a decimal one.
 fn number(cell: &str) -> Option<f32> {
     let (digits, scale) = cell.strip_suffix('%').map_or((cell, 1.0), |digits| (digits, 0.01));
-    let number = Number::read(digits.trim().trim_end_matches('f')).filter(|number| number.unit.is_none())?;
+    let number = Number::read(digits.trim().trim_end_matches('f'))?;
     let mark = if number.has_comma() { DecimalMark::Comma } else { DecimalMark::Point };
     Some((number.value(mark).or(number.value(DecimalMark::Point))? * scale) as f32)
 }

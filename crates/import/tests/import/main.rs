@@ -1,0 +1,4 @@
+//! Other programs' files, read from text.
+
+mod table;
+mod text;
