@@ -1,6 +1,6 @@
 //! The replay file. Every chunk has a stored type of its own, so the live types may change without breaking a file.
 //!
-//! `docs/reference/replays.md` gives the layout.
+//! `docs/internals/clip-file.md` gives the layout.
 
 mod boards;
 mod chunks;
