@@ -11,7 +11,7 @@ record! {
         damage: Damage = Damage { base: 50.0, ..Damage::default() } => ("Damage"),
         offset: [f32; 3] = [0.0; 3] => ("Offset", "m", -5.0..=5.0),
         reserve: Option<u32> = None => ("Reserve", "", 1..=999),
-        ads: Option<Sights> = None => ("Sights"),
+        ads as "sights": Option<Sights> = None => ("Sights"),
         policy: Option<Policy> = None => ("Policy"),
         kicks: Vec<[f32; 2]> = Vec::new() => ("Kicks", "°", -90.0..=90.0),
         modes: Vec<Fire> = Vec::new() => ("Modes"),

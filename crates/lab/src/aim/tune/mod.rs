@@ -36,10 +36,23 @@ pub struct Knob {
     field: fn(&mut AimProfile) -> &mut f32,
 }
 
+/// What a profile's file calls a field.
+macro_rules! file_key {
+    (rotational) => {
+        "pull"
+    };
+    (ads) => {
+        "sights"
+    };
+    ($same:ident) => {
+        stringify!($same)
+    };
+}
+
 macro_rules! knobs {
     ($($first:ident $(.$rest:ident)*: $label:literal, $most:literal;)*) => {
         &[$(Knob {
-            path: concat!(stringify!($first) $(, ".", stringify!($rest))*),
+            path: concat!(file_key!($first) $(, ".", file_key!($rest))*),
             label: $label,
             most: $most,
             field: |profile| &mut profile.$first$(.$rest)*,
