@@ -15,7 +15,7 @@ mod cli;
 mod editor;
 mod platform;
 
-pub use cli::run;
+pub use cli::{command_line, run};
 
 /// What the tests and benchmarks reach into. It carries no promise and may change in any release.
 #[doc(hidden)]

@@ -7,13 +7,16 @@ use hitlab_sim::assets::matches::Loadout;
 use serde::Serialize;
 
 use super::output::{CommandResult, Failure, print, print_json, print_table};
-use crate::platform::disk::{self, AssetKind, DiskError};
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::{self, AssetKind, DiskError, OutputKind};
 
 #[derive(clap::Args)]
 pub struct Init {
-    /// The project's folder, which is made if it is missing. A file that is already there is never changed.
+    /// The project's folder, which is made if it is missing. A file that is already there is kept, unless --overwrite is given.
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON document instead of a table.
     #[arg(long)]
     json: bool,
@@ -34,7 +37,7 @@ impl Init {
             return Err(Failure::failed(format!("{project}: it is a file, not a folder")));
         }
         let kinds = AssetKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty());
-        let folders = kinds.map(|kind| write(kind, &self.folder)).collect::<Result<Vec<_>, _>>()?;
+        let folders = kinds.map(|kind| write(kind, &self.folder, self.overwrite)).collect::<Result<Vec<_>, _>>()?;
         if self.json {
             return print_json(&serde_json::json!({ "folders": folders }));
         }
@@ -43,12 +46,12 @@ impl Init {
         };
         print_table(&["folder", "kind", "written", "already there"], &folders.iter().map(row).collect::<Vec<_>>())?;
         print(format_args!(
-            "\nOpen it with `hitlab {project}`. In a command, name your file by its path: `carbine` alone is the built-in."
+            "\nOpen it with `hitlab {project}`. In a command that is run in that folder, `carbine` is your file."
         ))
     }
 }
 
-fn write(kind: AssetKind, project: &Path) -> Result<Folder, DiskError> {
+fn write(kind: AssetKind, project: &Path, overwrite: Overwrite) -> Result<Folder, DiskError> {
     let home: PathBuf = project.join(kind.folder).components().collect();
     let mut folder =
         Folder { path: home.display().to_string(), kind: kind.name, written: Vec::new(), kept: Vec::new() };
@@ -58,9 +61,13 @@ fn write(kind: AssetKind, project: &Path) -> Result<Folder, DiskError> {
             let named = AssetKind::named_by(kind.name, field).filter(|_| kind.name != Loadout::KIND)?;
             Some(disk::name_from(&home, &project.join(named.folder).join(format!("{name}.ron"))))
         });
-        let is_new = disk::create(&home.join(format!("{name}.ron")), text)?;
-        let list = if is_new { &mut folder.written } else { &mut folder.kept };
-        list.push(name);
+        let path = home.join(format!("{name}.ron"));
+        if path.symlink_metadata().is_ok() && !overwrite.is_given() {
+            folder.kept.push(name);
+        } else {
+            overwrite.door().claim(&path, OutputKind::Work)?.save(text)?;
+            folder.written.push(name);
+        }
     }
     Ok(folder)
 }

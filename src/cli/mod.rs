@@ -8,6 +8,7 @@ mod matches;
 mod number;
 mod online;
 mod output;
+mod overwrite;
 mod replay;
 mod shots;
 mod soak;
@@ -18,8 +19,10 @@ mod window;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use output::CommandResult;
+
+use crate::platform::disk;
 
 /// A lab for shooter netcode, weapons and aim assist. With no command, it opens the editor.
 #[derive(Parser)]
@@ -73,7 +76,16 @@ pub fn run() -> ExitCode {
     output::exit_code(dispatch(Arguments::parse()))
 }
 
+/// Every command and flag, for the tests that must cover them all.
+#[doc(hidden)]
+pub fn command_line() -> clap::Command {
+    Arguments::command()
+}
+
 fn dispatch(arguments: Arguments) -> CommandResult {
+    if !matches!(arguments.command, None | Some(CliCommand::Join(_) | CliCommand::Screenshot(_))) {
+        disk::begin_command(|words| output::note(words));
+    }
     match arguments.command {
         None => window::open_editor(arguments.files),
         Some(CliCommand::Bench(command)) => command.run(),

@@ -1,5 +1,6 @@
 //! What every command shares: tables, JSON, and how a failure becomes a message and an exit code.
 
+use std::any::Any;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -7,7 +8,7 @@ use std::sync::Once;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::platform::disk;
+use crate::platform::disk::{self, DiskError};
 
 /// What a shell reports for a program that Ctrl+C ended.
 const INTERRUPTED: u8 = 130;
@@ -37,9 +38,12 @@ impl Failure {
     }
 }
 
-impl<E: std::error::Error> From<E> for Failure {
+impl<E: std::error::Error + 'static> From<E> for Failure {
     fn from(error: E) -> Self {
-        Self::failed(error)
+        match (&error as &dyn Any).downcast_ref() {
+            Some(DiskError::IsInput { .. } | DiskError::WrittenTwice(_)) => Self::usage(error),
+            _ => Self::failed(error),
+        }
     }
 }
 
@@ -73,15 +77,30 @@ pub fn interrupted() -> &'static AtomicBool {
 /// Writes a line to stderr, where progress, timing and errors go.
 pub fn note(message: impl Display) {
     // With stderr gone there is nowhere left to report to.
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", harmless(message));
 }
 
 /// Writes a line to stdout.
 pub fn print(text: impl Display) -> CommandResult {
-    match writeln!(io::stdout().lock(), "{text}") {
+    match writeln!(io::stdout().lock(), "{}", harmless(text)) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::PipeClosed),
         other => other.map_err(|error| Failure::failed(format!("cannot write the output: {}", disk::plainly(&error)))),
     }
+}
+
+/// Spells out what a terminal would obey: control characters, and those that reorder a line. Everything that is printed
+/// passes here. The spelling is JSON's, so a JSON document keeps its meaning.
+fn harmless(text: impl Display) -> String {
+    let is_obeyed = |letter: char| {
+        (letter.is_control() && !matches!(letter, '\n' | '\t'))
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let text = text.to_string();
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if is_obeyed(letter) { shown += &format!("\\u{:04x}", u32::from(letter)) } else { shown.push(letter) }
+    }
+    shown
 }
 
 pub fn print_json(document: &impl serde::Serialize) -> CommandResult {
@@ -90,8 +109,11 @@ pub fn print_json(document: &impl serde::Serialize) -> CommandResult {
 
 /// Prints aligned columns. A column whose cells all start like numbers is set flush right.
 pub fn print_table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> CommandResult {
-    let header: Vec<String> = header.iter().map(|title| title.as_ref().to_owned()).collect();
-    let lines = || std::iter::once(&header).chain(rows);
+    // A name with a line break in it must not pass for another row.
+    let one_line = |cell: &str| harmless(cell).replace('\n', "\\n").replace('\t', "\\t");
+    let header: Vec<String> = header.iter().map(|title| one_line(title.as_ref())).collect();
+    let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(|cell| one_line(cell)).collect()).collect();
+    let lines = || std::iter::once(&header).chain(&rows);
     let layout: Vec<(usize, bool)> = (0..header.len())
         .map(|column| {
             let width = lines().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();

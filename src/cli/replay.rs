@@ -1,6 +1,6 @@
 //! `hitlab replay`: records a kill, sums a replay file up, and exports it as JSON.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::replay::{Clip, DEFAULT_WINDOW, LONGEST_WINDOW, PictureSource, Role, file, json};
@@ -11,7 +11,9 @@ use serde_json::json;
 
 use super::output::{CommandResult, Failure, print, print_json, print_table};
 use crate::cli::number::within;
-use crate::platform::{disk, setup};
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::{self, OutputKind};
+use crate::platform::setup;
 
 #[derive(clap::Args)]
 pub struct ReplayCommand {
@@ -36,6 +38,8 @@ enum ReplaySubcommand {
         /// Where to write it; without this, stdout
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        #[command(flatten)]
+        overwrite: Overwrite,
         /// Accepted as by every command; the export is always JSON
         #[arg(long, hide = true)]
         json: bool,
@@ -62,6 +66,8 @@ struct RecordCommand {
     /// The replay file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print the summary as one JSON document
     #[arg(long)]
     json: bool,
@@ -91,11 +97,10 @@ impl ReplayCommand {
                 let (clip, format) = disk::load_clip(&file)?;
                 summarize(&clip, format, json)
             }
-            ReplaySubcommand::Export { file, out, .. } => {
+            ReplaySubcommand::Export { file, out, overwrite, .. } => {
                 let document = json::document(&disk::load_clip(&file)?.0);
                 match out {
-                    Some(out) if is_same_file(&out, &file) => Err(Failure::usage("--out names the replay itself")),
-                    Some(out) => Ok(disk::save(out, document.to_string())?),
+                    Some(out) => Ok(overwrite.door().claim(&out, OutputKind::ClipJson)?.save(document.to_string())?),
                     None => print(document),
                 }
             }
@@ -106,6 +111,7 @@ impl ReplayCommand {
 impl RecordCommand {
     fn run(self) -> CommandResult {
         let mut setup = setup::load(&self.preset)?;
+        let out = self.overwrite.door().claim(&self.out, OutputKind::Clip)?;
         if let Some(rtt) = self.rtt {
             setup.recordings = [None, None];
             setup.each_link(|link| {
@@ -127,13 +133,9 @@ impl RecordCommand {
                 LONGEST_DUEL.secs()
             ))
         })?;
-        disk::save(&self.out, file::write(&clip))?;
+        out.save(file::write(&clip))?;
         summarize(&clip, file::FORMAT, self.json)
     }
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn view_info(clip: &Clip, role: Role) -> Option<ViewInfo> {
@@ -163,8 +165,7 @@ fn summarize(clip: &Clip, format: u16, as_json: bool) -> CommandResult {
             "views": {"killer": killer, "victim": victim, "server": server},
         }));
     }
-    let title: String = clip.title.chars().filter(|letter| !letter.is_control()).collect();
-    print(format!("{title}: format {format}, {duration_s:.2} s, {players} players, {shots} shots"))?;
+    print(format!("{}: format {format}, {duration_s:.2} s, {players} players, {shots} shots", clip.title))?;
     clip.focused_shot().map(|shot| print(shot.sentence())).transpose()?;
     let rows = Role::ALL.iter().zip([&killer, &victim, &server]).filter_map(|(role, info)| {
         let info = info.as_ref()?;

@@ -8,7 +8,8 @@ use hitlab_lab::shots::{Diagnosis, Review};
 use serde_json::{Value, json};
 
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
-use crate::platform::disk;
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::{self, Claim, OutputKind};
 
 #[derive(clap::Args)]
 pub struct ShotsCommand {
@@ -24,6 +25,8 @@ pub struct ShotsCommand {
     /// Draw the lost hits by cause
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -38,27 +41,20 @@ fn cap_ms(text: &str) -> Result<f64, String> {
 
 impl ShotsCommand {
     pub fn run(self) -> CommandResult {
-        if self
-            .plot
-            .as_ref()
-            .is_some_and(|plot| plot.exists() && plot.canonicalize().ok() == self.file.canonicalize().ok())
-        {
-            return Err(Failure::usage("--plot: that file is the log"));
-        }
         let text = disk::read_text(&self.file)?;
         let mut log = ShotLog::parse(&text).map_err(|error| Failure::failed(error.in_file(self.file.display())))?;
         log.notes.iter().for_each(|words| note(format_args!("note: {words}")));
         log.shots.iter_mut().for_each(|shot| shot.max_rewind_ms = self.max_rewind.or(shot.max_rewind_ms));
+        let plot = self.plot.as_deref().map(|path| self.overwrite.door().claim(path, OutputKind::Plot)).transpose()?;
         let review = Review::of(log);
         // A plot that cannot be written must not cost the results.
-        let plotted = self.plot(&review);
+        let plotted = plot.map_or(Ok(()), |plot| Self::plot(plot, &review));
         plotted.and(if self.json { print_json(&self.document(&review)) } else { self.print(&review) })
     }
 
-    fn plot(&self, review: &Review) -> CommandResult {
-        let Some(path) = &self.plot else { return Ok(()) };
+    fn plot(file: Claim, review: &Review) -> CommandResult {
         let chart = review.charts(None).into_iter().next().ok_or(Failure::failed("--plot: no shot has both poses"))?;
-        Ok(disk::save(path, report::svg(&chart, &review.whole.title()))?)
+        Ok(file.save(report::svg(&chart, &review.whole.title()))?)
     }
 
     fn document(&self, review: &Review) -> Value {

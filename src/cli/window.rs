@@ -6,6 +6,7 @@ use hitlab_online::lobby::PlayerName;
 use hitlab_online::transport::Invite;
 
 use super::output::CommandResult;
+use super::overwrite::Overwrite;
 
 const SMALLEST: [u32; 2] = [640, 360];
 const LARGEST: [u32; 2] = [7680, 4320];
@@ -33,6 +34,8 @@ pub struct Screenshot {
     /// The file to write.
     #[arg(long, value_name = "F.png")]
     out: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -48,8 +51,10 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 impl Screenshot {
     pub fn run(self) -> CommandResult {
         use crate::editor::shell::{Tab, screenshot};
+        use crate::platform::disk::{OutputKind, marked_png};
+        let out = self.overwrite.door().claim(&self.out, OutputKind::Picture)?;
         let png = screenshot::png(Tab::ALL[self.workspace as usize], self.size)?;
-        Ok(crate::platform::disk::save(&self.out, png)?)
+        Ok(out.save(marked_png(&png))?)
     }
 }
 

@@ -39,7 +39,7 @@ fn read(kind: AxisFileKind, name: &Path, column: Option<&str>) -> Result<(String
         AxisFileKind::Profile => (disk::load::<AimProfile>(name)?.to_text(), None),
         AxisFileKind::Link => {
             let link: Link = disk::load(name)?;
-            let beside = match disk::locate::<Link>(Path::new(""), name)? {
+            let beside = match disk::locate_typed::<Link>(name)? {
                 AssetSource::File(path) => path,
                 AssetSource::BuiltIn(_) => name.to_owned(),
             };

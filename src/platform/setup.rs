@@ -27,7 +27,7 @@ pub enum LoadError {
 /// `name` is a built-in scenario or a path.
 pub fn load(name: impl AsRef<Path>) -> Result<Setup, LoadError> {
     let here = Path::new("");
-    let source = disk::locate::<Scenario>(here, name.as_ref())?;
+    let source = disk::locate_typed::<Scenario>(name.as_ref())?;
     let folder = if let AssetSource::File(path) = &source { path.parent().unwrap_or(here) } else { here };
     resolve(disk::load(name)?, folder)
 }

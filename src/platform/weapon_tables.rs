@@ -9,7 +9,7 @@ use hitlab_schema::document::named_kind;
 use hitlab_schema::{Asset, document};
 use hitlab_sim::assets::weapon::Weapon;
 
-use super::disk::{self, DiskError};
+use super::disk::{self, DiskError, Door, OutputKind};
 
 /// Within the weapons' folder, and out of the way of its listing.
 const KEPT: &str = "table";
@@ -137,16 +137,22 @@ impl WeaponFolder {
     }
 
     /// Writes the rows that are weapons. A file that is already there keeps its comments and its other fields.
-    pub fn import(&self, lines: &[ImportedRow], source: &TableSource, mapping: &TableMapping) -> Result<(), DiskError> {
+    pub fn import(
+        &self,
+        door: &mut Door,
+        lines: &[ImportedRow],
+        source: &TableSource,
+        mapping: &TableMapping,
+    ) -> Result<(), DiskError> {
         for imported in lines.iter().filter_map(ImportedRow::imported) {
             let file = self.file(&imported.file);
             if imported.before.is_some() {
-                disk::save_asset(&file, &imported.weapon)?;
+                door.edit(&file)?.save_asset(&imported.weapon)?;
             } else {
-                disk::save(&file, document::patch(NEW_WEAPON, &imported.weapon)?)?;
+                door.claim(&file, OutputKind::Work)?.save(document::patch(NEW_WEAPON, &imported.weapon)?)?;
             }
         }
-        disk::save_asset(self.mapping_path(), mapping)?;
-        disk::save(self.copy_path(), source.content.encoding.encode(&source.content.text))
+        door.edit(&self.mapping_path())?.save_asset(mapping)?;
+        door.edit(&self.copy_path())?.save(source.content.encoding.encode(&source.content.text))
     }
 }

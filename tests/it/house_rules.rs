@@ -59,6 +59,59 @@ fn no_library_crate_touches_the_disk_the_network_or_the_wall_clock() {
     }
 }
 
+/// The app's lines that hold one of `words`, outside its tests and the `homes` where those words belong.
+fn strays(folder: &str, words: &[&str], homes: &[&str]) -> Vec<String> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let (mut found, mut tests_of) = (Vec::new(), None);
+    for (file, line) in code(folder) {
+        // A module of tests runs to the end of its file.
+        if line == "mod tests {" {
+            tests_of = Some(file.clone());
+        }
+        let is_test = file.strip_prefix(root).unwrap().iter().any(|part| part == "tests" || part == "tests.rs");
+        let is_exempt =
+            is_test || tests_of.as_ref() == Some(&file) || homes.iter().any(|home| file.starts_with(root.join(home)));
+        if !is_exempt && words.iter().any(|word| line.contains(word)) {
+            found.push(format!("{}: {line}", file.display()));
+        }
+    }
+    found
+}
+
+#[test]
+fn only_the_door_writes_files() {
+    let writes = [
+        "fs::write",
+        "fs::copy",
+        "fs::rename",
+        "fs::remove",
+        "fs::create",
+        "fs::hard_link",
+        "fs::set_permissions",
+        "File::create",
+        "File::options",
+        "OpenOptions",
+        "tempfile",
+    ];
+    assert!(!strays("src", &writes, &[]).is_empty());
+    assert_eq!(strays("src", &writes, &["src/platform/disk/saving.rs", "src/platform/disk/upkeep.rs"]), [""; 0]);
+}
+
+/// Otherwise `robustness::door` would not find the command, or the door would not know its inputs.
+#[test]
+fn a_command_writes_only_by_way_of_its_overwrite_flag_and_reads_only_by_way_of_the_door() {
+    let unasked = ["Door::of_", "save_own", "disk::export"];
+    assert_eq!(strays("src", &unasked, &["src/cli/overwrite.rs", "src/editor", "src/platform/disk"]), [""; 0]);
+    assert_eq!(strays("src", &["File::open", "fs::read(", "fs::read_to_string"], &["src/platform/disk"]), [""; 0]);
+}
+
+/// That is where names lose their terminal escapes.
+#[test]
+fn only_one_module_prints() {
+    let prints = ["print!", "println!", "stdout()", "stderr()"];
+    assert_eq!(strays("src", &prints, &["src/cli/output.rs", "src/cli/overwrite.rs"]), [""; 0]);
+}
+
 #[test]
 fn one_name_means_one_type() {
     let mut homes = std::collections::BTreeMap::<String, Vec<PathBuf>>::new();

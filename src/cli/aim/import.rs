@@ -9,9 +9,9 @@ use hitlab_import::curves::import::{FoundCurves, Traced};
 use hitlab_schema::document::suggestion;
 use serde_json::json;
 
-use super::{one_of, save_like};
+use super::{ProfileOutput, one_of};
 use crate::cli::output::{CommandResult, Failure, note, print_json, print_table};
-use crate::cli::weapon::confirm;
+use crate::cli::overwrite::Overwrite;
 use crate::platform::disk;
 
 #[derive(clap::Args)]
@@ -30,9 +30,8 @@ pub struct AimImportCommand {
     /// The profile to write.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Replace the file without asking.
-    #[arg(long, alias = "force")]
-    overwrite: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl AimImportCommand {
@@ -55,8 +54,7 @@ impl AimImportCommand {
                 }
             }
         }
-        confirm(std::slice::from_ref(&self.out), self.overwrite)?;
-        save_like(&self.onto, &self.out, &profile)?;
+        ProfileOutput::claim(&self.onto, &self.out, self.overwrite)?.save(&profile)?;
         if as_json {
             let curves =
                 taken.iter().map(|kind| json!({ "curve": kind.name(), "points": kind.points(&profile).len() }));

@@ -10,6 +10,7 @@ use hitlab_aim::settings::AimProfile;
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_aim::{Chain, Frame};
 use hitlab_import::curves::export::CurveFormat;
+use hitlab_import::text::Decoded;
 use hitlab_lab::aim::experiments::{ACQUIRE, ACQUIRED, AIM, HIT_RATE, TRACKING, named};
 use hitlab_lab::aim::tune::{CHECK_TRIALS, Goal, GoalFigure, Knob, TuneRequest, Tuned};
 use hitlab_lab::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task, experiments, tune};
@@ -23,7 +24,8 @@ use serde_json::json;
 
 use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::cli::number::within;
-use crate::platform::disk;
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::{self, AssetSource, Claim, DiskError, OutputKind};
 
 #[derive(clap::Args)]
 pub struct AimCommand {
@@ -88,6 +90,8 @@ struct Tune {
     /// Where the tuned profile goes, comments kept. Nothing is written if the goal is not reached.
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// What the thumb is asked to do.
     #[arg(long, default_value = "strafe", value_parser = one_of(Task::NAMES, Task::ALL))]
     task: Task,
@@ -118,6 +122,8 @@ struct AimExportCommand {
     /// The file to write.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
@@ -166,13 +172,8 @@ impl TurnCommand {
 impl AimExportCommand {
     fn run(self, as_json: bool) -> CommandResult {
         let profile: AimProfile = disk::load(&self.name)?;
-        if self.out.canonicalize().is_ok_and(|out| self.name.canonicalize().is_ok_and(|name| name == out)) {
-            return Err(Failure::usage(format!(
-                "{} is the profile itself; export to another file",
-                self.out.display()
-            )));
-        }
-        disk::save(&self.out, self.format.write(&profile, self.curve))?;
+        let out = self.overwrite.door().claim(&self.out, OutputKind::Curves(self.format))?;
+        out.save(self.format.write(&profile, self.curve))?;
         note(format!("Wrote {}", self.out.display()));
         if as_json { print_json(&json!({ "out": self.out.to_string_lossy() })) } else { Ok(()) }
     }
@@ -181,6 +182,7 @@ impl AimExportCommand {
 impl Tune {
     fn run(self, as_json: bool) -> CommandResult {
         let request = self.request()?;
+        let out = self.out.as_deref().map(|out| ProfileOutput::claim(&self.name, out, self.overwrite)).transpose()?;
         let bar = indicatif::ProgressBar::new(100);
         let tuned = tune::tune(&request, &|share| {
             bar.set_position(bar.position().max((share * 100.0) as u64));
@@ -198,8 +200,7 @@ impl Tune {
                 "the nearest is shown, and nothing was written. Free more fields with --free, or lower the goal";
             return Err(Failure::failed(format!("the goal cannot be reached with these fields: {advice}")));
         }
-        let Some(out) = &self.out else { return Ok(()) };
-        save_like(&self.name, out, &tuned.profile)
+        out.map_or(Ok(()), |out| out.save(&tuned.profile))
     }
 
     fn request(&self) -> Result<TuneRequest, Failure> {
@@ -253,19 +254,34 @@ impl Tune {
     }
 }
 
-/// Writes `profile` with the comments and layout of the one called `name`.
-fn save_like(name: &Path, out: &Path, profile: &AimProfile) -> CommandResult {
-    let source = match disk::locate::<AimProfile>(Path::new(""), name)? {
-        disk::AssetSource::BuiltIn(text) => text.to_owned(),
-        disk::AssetSource::File(path) => disk::read_text(path)?,
-    };
-    if out.canonicalize().is_ok_and(|out| name.canonicalize().is_ok_and(|name| name == out)) {
-        disk::save_asset(out, profile)?;
-    } else {
-        disk::save(out, document::patch(&source, profile)?)?;
+/// Where a changed profile goes, with the comments and layout of the one that it started from. That may be the same file.
+struct ProfileOutput {
+    claim: Claim,
+    start: Decoded,
+}
+
+impl ProfileOutput {
+    fn claim(start: &Path, out: &Path, overwrite: Overwrite) -> Result<Self, DiskError> {
+        Ok(match disk::locate_typed::<AimProfile>(start)? {
+            AssetSource::BuiltIn(text) => {
+                // The project's untouched copy stands for the built-in, and may be edited in place too.
+                let copy = Path::new(AimProfile::FOLDER).join(start).with_added_extension("ron");
+                let start = Decoded { text: text.to_owned(), ..Decoded::default() };
+                Self { claim: overwrite.door().revise(&copy, out, OutputKind::Work)?, start }
+            }
+            AssetSource::File(path) => Self {
+                claim: overwrite.door().revise(&path, out, OutputKind::Work)?,
+                start: disk::read_decoded(&path, AimProfile::MAX_BYTES)?,
+            },
+        })
     }
-    note(format!("Wrote {}", out.display()));
-    Ok(())
+
+    fn save(self, profile: &AimProfile) -> CommandResult {
+        let wrote = format!("Wrote {}", self.claim.path().display());
+        self.claim.save(self.start.encoding.encode(&document::patch(&self.start.text, profile)?))?;
+        note(wrote);
+        Ok(())
+    }
 }
 
 fn print_tables(request: &TuneRequest, tuned: &Tuned) -> CommandResult {

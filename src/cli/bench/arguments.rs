@@ -39,7 +39,7 @@ struct StartFlags {
 
 impl BenchCommand {
     pub fn run(self) -> CommandResult {
-        let mut exports = Exports::from_arg_matches(&self.matches)?;
+        let exports = Exports::from_arg_matches(&self.matches)?;
         let Some(experiment) = registry::find(&self.kind) else { return self.rerun(&exports) };
         let about = experiment.about();
         let start = StartFlags::from_arg_matches(&self.matches)?;
@@ -49,14 +49,14 @@ impl BenchCommand {
         plan.axes = self.axes(about, &start.set)?;
         check_size(about, &plan).map_err(Failure::usage)?;
         runs::embed_files(about, &mut plan, start.trace_column.as_deref())?;
-        exports.inputs = plan.files.iter().map(|file| PathBuf::from(&file.name)).collect();
-        measure(Run::new(Sweep::new(plan).map_err(Failure::usage)?.into()), &exports).map(drop)
+        measure(Run::new(Sweep::new(plan).map_err(Failure::usage)?.into()), &exports, None).map(drop)
     }
 
     fn rerun(&self, exports: &Exports) -> CommandResult {
-        let saved = runs::load(self.matches.get_one::<PathBuf>("run").unwrap_or(&PathBuf::new()))?;
+        let path = self.matches.get_one::<PathBuf>("run").expect("the argument is required");
+        let saved = runs::load(path)?;
         let (name, notes) = (saved.name.clone(), saved.notes.clone());
-        let again = measure(Run { name, notes, ..Run::new(saved.sweep.clone()) }, exports)?;
+        let again = measure(Run { name, notes, ..Run::new(saved.sweep.clone()) }, exports, Some(path))?;
         let changed = saved.rows.iter().zip(&again.rows).filter(|(saved, again)| saved != again).count();
         note(match changed {
             0 => "Every number is the same as in the saved run.".to_owned(),

@@ -38,14 +38,14 @@ impl CompareCommand {
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let shown: Vec<NamedRun> = runs.iter().zip(&names).map(|(run, name)| NamedRun { run, name }).collect();
         let (a, others) = (shown[0], &shown[1..]);
-        self.pictures.check(a.run, &[], &paths)?;
+        let pictures = self.pictures.claim(a.run)?;
         let compare = |b: &NamedRun| {
             Comparison::of(a.run, b.run).map_err(|error| Failure::failed(format!("{} and {}: {error}", a.name, b.name)))
         };
         let comparisons: Vec<Comparison> = others.iter().map(compare).collect::<Result<_, _>>()?;
         let worse: usize = comparisons.iter().map(|comparison| comparison.count(Verdict::Worse)).sum();
 
-        let written = self.pictures.write(&shown, a.run.about().title);
+        let written = pictures.write(&shown, a.run.about().title);
         let mut each = others.iter().zip(&comparisons);
         let printed = if self.json {
             let named = |(b, comparison): (&NamedRun, &Comparison)| {

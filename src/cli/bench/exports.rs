@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use hitlab_lab::harness::{Chart, Combine, NamedRun, Run, RunFile, report};
-use hitlab_schema::Asset;
-use hitlab_schema::document::{named_kind, suggestion};
+use hitlab_lab::harness::{Chart, Combine, NamedRun, Run, report};
+use hitlab_schema::document::suggestion;
 
 use crate::cli::output::{CommandResult, Failure, note};
-use crate::platform::disk;
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::{Claim, DiskError, Door, OutputKind};
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 pub struct Exports {
     /// How many threads to use [default: one for each core].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -33,13 +33,10 @@ pub struct Exports {
     pictures: Pictures,
     /// Write each shot as a line of JSON.
     #[arg(long, value_name = "F.jsonl")]
-    pub shot_log: Option<PathBuf>,
-    /// Files that were read, which no export may replace.
-    #[arg(skip)]
-    pub inputs: Vec<PathBuf>,
+    shot_log: Option<PathBuf>,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 pub struct Pictures {
     /// Draw the headline plot.
     #[arg(long, value_name = "F.svg")]
@@ -50,36 +47,55 @@ pub struct Pictures {
     /// Write a self-contained report.
     #[arg(long, value_name = "F.html")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
+}
+
+/// The files that the door has granted, before the run starts.
+pub struct ExportFiles {
+    run: Option<Claim>,
+    csv: Option<Claim>,
+    pub shot_log: Option<Claim>,
+    pictures: PictureFiles,
+}
+
+pub struct PictureFiles {
+    plot: Option<Claim>,
+    html: Option<Claim>,
+    metric: Option<String>,
 }
 
 impl Exports {
-    /// Finds what is wrong with the flags before the work is done.
-    pub fn check(&self, run: &Run) -> CommandResult {
-        self.pictures.check(run, &[self.out.as_ref(), self.csv.as_ref(), self.shot_log.as_ref()], &self.inputs)?;
-        let Some(out) = self.out.as_ref().filter(|out| out.is_file()) else { return Ok(()) };
-        match named_kind(&disk::read_text(out).unwrap_or_default()) {
-            Some(kind) if kind != RunFile::KIND => {
-                Err(Failure::failed(format!("{}: it holds a {kind}, which a run would replace", out.display())))
-            }
-            _ => Ok(()),
-        }
+    /// Finds what is wrong with the flags before the work is done. `saved` is the file of a run that is measured again.
+    pub fn claim(&self, run: &Run, saved: Option<&Path>) -> Result<ExportFiles, Failure> {
+        let door = &mut self.pictures.overwrite.door();
+        Ok(ExportFiles {
+            run: match (saved, &self.out) {
+                (Some(saved), Some(out)) => Some(door.revise(saved, out, OutputKind::Run)?),
+                _ => claim(door, &self.out, OutputKind::Run)?,
+            },
+            csv: claim(door, &self.csv, OutputKind::ResultsTable)?,
+            shot_log: claim(door, &self.shot_log, OutputKind::ShotLog)?,
+            pictures: self.pictures.claim_at(door, run)?,
+        })
     }
+}
 
-    /// The same without the files that exist, each of which is named on stderr.
-    pub fn only_new_files(&self) -> Self {
-        let mut new = self.clone();
-        let paths = [&mut new.out, &mut new.csv, &mut new.pictures.plot, &mut new.pictures.html];
-        for path in paths.into_iter().filter_map(|path| path.take_if(|path| path.is_file())) {
-            note(format_args!("{} is left as it was.", path.display()));
+impl ExportFiles {
+    /// Gives up the files that exist, each of which is named on stderr.
+    pub fn only_new(mut self) -> Self {
+        let files = [&mut self.run, &mut self.csv, &mut self.pictures.plot, &mut self.pictures.html];
+        for file in files.into_iter().filter_map(|file| file.take_if(|file| file.path().is_file())) {
+            note(format_args!("{} is left as it was.", file.path().display()));
         }
-        new
+        self
     }
 
     /// Writes all that can be written, and returns the first failure.
-    pub fn write(&self, run: &Run) -> CommandResult {
+    pub fn write(self, run: &Run) -> CommandResult {
         let written = [
-            save(self.out.as_deref(), || Ok(run.to_text())),
-            save(self.csv.as_deref(), || Ok(report::csv(run))),
+            save(self.run, || Ok(run.to_text())),
+            save(self.csv, || Ok(report::csv(run))),
             self.pictures.write(&[NamedRun { run, name: &run.name }], &run.sweep.conditions()),
         ];
         written.into_iter().collect()
@@ -87,33 +103,32 @@ impl Exports {
 }
 
 impl Pictures {
-    pub fn check(&self, run: &Run, others: &[Option<&PathBuf>], inputs: &[PathBuf]) -> CommandResult {
-        let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
-        let mut taken: Vec<PathBuf> = inputs.iter().filter(|input| input.is_file()).map(real).collect();
-        for path in others.iter().copied().flatten().chain(&self.plot).chain(&self.html) {
-            if taken.contains(&real(path)) {
-                return Err(Failure::usage(format!(
-                    "{}: this command already reads or writes that file",
-                    path.display()
-                )));
-            }
-            taken.push(real(path));
-        }
+    pub fn claim(&self, run: &Run) -> Result<PictureFiles, Failure> {
+        self.claim_at(&mut self.overwrite.door(), run)
+    }
+
+    fn claim_at(&self, door: &mut Door, run: &Run) -> Result<PictureFiles, Failure> {
         match self.metric.as_deref().map(|key| key.trim_end_matches(":parts")) {
             Some(key) if run.about().metric(key).is_none() => {
                 let hint = suggestion(key, run.about().metrics.iter().map(|metric| metric.key));
                 Err(Failure::usage(format!("--metric: unknown result `{key}`{hint}")))
             }
-            _ => Ok(()),
+            _ => Ok(PictureFiles {
+                plot: claim(door, &self.plot, OutputKind::Plot)?,
+                html: claim(door, &self.html, OutputKind::Report)?,
+                metric: self.metric.clone(),
+            }),
         }
     }
+}
 
-    pub fn write(&self, runs: &[NamedRun], caption: &str) -> CommandResult {
-        let plot = save(self.plot.as_deref(), || match self.chart(runs) {
+impl PictureFiles {
+    pub fn write(mut self, runs: &[NamedRun], caption: &str) -> CommandResult {
+        let plot = save(self.plot.take(), || match self.chart(runs) {
             Some(chart) => Ok(report::svg(&chart, caption)),
             None => Err(Failure::failed("--plot: the results hold nothing for this plot")),
         });
-        save(self.html.as_deref(), || Ok(report::html(runs))).and(plot)
+        save(self.html, || Ok(report::html(runs))).and(plot)
     }
 
     fn chart(&self, runs: &[NamedRun]) -> Option<Chart> {
@@ -124,6 +139,10 @@ impl Pictures {
     }
 }
 
-fn save(path: Option<&Path>, text: impl FnOnce() -> Result<String, Failure>) -> CommandResult {
-    path.map_or(Ok(()), |path| Ok(disk::save(path, text()?)?))
+fn claim(door: &mut Door, path: &Option<PathBuf>, kind: OutputKind) -> Result<Option<Claim>, DiskError> {
+    path.as_deref().map(|path| door.claim(path, kind)).transpose()
+}
+
+fn save(file: Option<Claim>, text: impl FnOnce() -> Result<String, Failure>) -> CommandResult {
+    file.map_or(Ok(()), |file| Ok(file.save(text()?)?))
 }

@@ -1,27 +1,29 @@
 //! Runs a sweep with progress on stderr, then saves and prints it.
 
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use hitlab_lab::harness::report::ResultTable;
 use hitlab_lab::harness::{Measured, Run, RunEvent, Runner, Sweep, grouped, report};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::exports::Exports;
+use super::exports::{ExportFiles, Exports};
 use crate::cli::output::{CommandResult, Failure, interrupted, note, print, print_json, print_table};
-use crate::platform::disk::Replacement;
+use crate::platform::disk::{Claim, Writing};
 use crate::platform::stopwatch;
 
-pub fn measure(mut run: Run, exports: &Exports) -> Result<Run, Failure> {
+/// `saved` is the file of a run that is measured again.
+pub fn measure(mut run: Run, exports: &Exports, saved: Option<&Path>) -> Result<Run, Failure> {
     let sweep = run.sweep.clone();
     sweep.vet().map_err(Failure::usage)?;
-    exports.check(&run)?;
+    let mut files = exports.claim(&run, saved)?;
     for axis in sweep.idle_axes() {
         note(format_args!("note: {} changes nothing in `{}`", axis.key, sweep.about().name));
     }
     run.name = exports.name.clone().unwrap_or(run.name);
 
     let (stopwatch, cancel) = (stopwatch::start(), interrupted());
-    let mut log = exports.shot_log.as_deref().map(Replacement::begin).transpose()?;
+    let mut log = files.shot_log.take().map(Claim::begin).transpose()?;
     let mut logged: CommandResult = Ok(());
     let runner =
         Runner { threads: exports.threads.map(usize::from), keeps_shots: log.is_some(), cancel, stopwatch: &stopwatch };
@@ -38,7 +40,7 @@ pub fn measure(mut run: Run, exports: &Exports) -> Result<Run, Failure> {
     bar.finish_and_clear();
     logged?;
     if !run.is_complete() {
-        return Err(keep_finished_rows(&run, exports));
+        return Err(keep_finished_rows(&run, exports, files));
     }
     let logged = log.map_or(Ok(()), |log| Ok(log.finish()?));
 
@@ -46,7 +48,7 @@ pub fn measure(mut run: Run, exports: &Exports) -> Result<Run, Failure> {
     let speed = format!(", {} s of play at {} times real time", grouped(simulated_s), grouped(simulated_s / real_s));
     note(format_args!("{} in {real_s:.2} s{}", sweep.size(), if simulated_s > 0.0 { &speed } else { "" }));
     // A file that cannot be written must not cost the results, nor a closed pipe the files.
-    logged.and(exports.write(&run)).and(print_rows(&run, exports)).map(|()| run)
+    logged.and(files.write(&run)).and(print_rows(&run, exports)).map(|()| run)
 }
 
 fn print_rows(run: &Run, exports: &Exports) -> CommandResult {
@@ -59,9 +61,9 @@ fn print_rows(run: &Run, exports: &Exports) -> CommandResult {
 }
 
 /// After Ctrl+C, which may have been pressed to save a file from being replaced.
-fn keep_finished_rows(run: &Run, exports: &Exports) -> Failure {
+fn keep_finished_rows(run: &Run, exports: &Exports, files: ExportFiles) -> Failure {
     if !run.rows.is_empty() {
-        for outcome in [exports.only_new_files().write(run), print_rows(run, exports)] {
+        for outcome in [files.only_new().write(run), print_rows(run, exports)] {
             if let Err(Failure::Failed(message)) = outcome {
                 note(message);
             }
@@ -70,7 +72,7 @@ fn keep_finished_rows(run: &Run, exports: &Exports) -> Failure {
     Failure::Interrupted(format!("Interrupted with {} of {} rows finished.", run.rows.len(), run.sweep.cells()))
 }
 
-fn write_shots(log: &mut Replacement, sweep: &Sweep, row: usize, trial: u64, measured: &Measured) -> CommandResult {
+fn write_shots(log: &mut Writing, sweep: &Sweep, row: usize, trial: u64, measured: &Measured) -> CommandResult {
     let setup = sweep.cell(row).map_err(Failure::failed)?.setup;
     let mut lines = measured.shots.iter().filter_map(|shot| report::shot_line(row, trial, shot, &setup));
     lines.try_for_each(|line| Ok(log.write(format!("{line}\n"))?))

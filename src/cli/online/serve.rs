@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use hitlab_online::transport::{Invite, InviteKey};
 use hitlab_online::{Hosting, Room};
-use hitlab_schema::Asset;
-use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 
 use crate::cli::output;
 use crate::cli::output::{CommandResult, Failure, note};
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::OutputKind;
 use crate::platform::udp::{InviteFile, RunningEndpoint};
 use crate::platform::{disk, setup, udp};
 
@@ -49,6 +49,8 @@ pub struct Serve {
     /// The address for the invite, if others reach this machine by another than it listens on.
     #[arg(long, value_name = "HOST:PORT", requires = "invite_file")]
     public: Option<String>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Serve {
@@ -56,20 +58,20 @@ impl Serve {
         let (setup, interrupted) = (self.load()?, output::interrupted());
         let public = self.public.as_deref().map(str::parse::<Invite>).transpose();
         let public = public.map_err(|error| Failure::usage(format!("--public: {error}")))?;
+        let claim = |path| self.overwrite.door().claim(path, OutputKind::Invite);
+        let invite_file = self.invite_file.as_deref().map(claim).transpose()?;
         let key = self.invite_file.is_some().then(InviteKey::random);
         let places = self.bots.or(setup.scenario.match_rules.is_none().then_some(0));
         let hosting = Hosting { key: key.clone(), places, ..Hosting::open(Seed(self.seed)) };
         let room = udp::host(self.bind, Room::new(&setup, hosting))?;
         let address = public.map_or_else(|| udp::reachable(room.address()).to_string(), |public| public.address);
         let invite = Invite { address, key };
-        let _kept = self.invite_file.as_deref().map(|path| InviteFile::write(path, &invite)).transpose()?;
+        let _kept = invite_file.map(|file| InviteFile::write(file, &invite)).transpose()?;
         output::print(format_args!("listening on {}", room.address()))?;
         if invite.key.is_none() && !self.bind.ip().is_loopback() {
             note("Anyone who can reach this address can join, and read what is sent. --invite-file prevents both.");
         }
 
-        let reads_files =
-            self.weapon.is_some() || self.map.is_some() || Scenario::built_in_text(&self.preset).is_none();
         let (mut next_news, mut served) = (0, Ok(setup));
         for look in (1..=LOOKS_PER_RELOAD).cycle().take_while(|_| !interrupted.load(Ordering::Relaxed)) {
             std::thread::sleep(LOOK_EVERY);
@@ -82,7 +84,7 @@ impl Serve {
                     note(line);
                 }
             }
-            if look == LOOKS_PER_RELOAD && reads_files {
+            if look == LOOKS_PER_RELOAD {
                 self.reload(&room, &mut served);
             }
         }

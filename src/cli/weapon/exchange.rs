@@ -1,6 +1,5 @@
 //! `hitlab weapon import`, `export` and `diff`: between a studio's table, a folder of weapons and patch notes.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use hitlab_import::weapon_table::{Decimal, FieldSlot, ImportedRow, RowVerdict, TableMapping, Unit};
@@ -10,7 +9,8 @@ use serde_json::json;
 
 use crate::cli::number::within;
 use crate::cli::output::{CommandResult, Failure, note, print, print_json, print_table};
-use crate::platform::disk;
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::{self, OutputKind};
 use crate::platform::weapon_tables::{TableSource, WeaponFolder};
 
 #[derive(clap::Args)]
@@ -32,9 +32,8 @@ pub struct WeaponImportCommand {
     /// Show the mapping and the weapons, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Change files that are already there without asking
-    #[arg(long, alias = "force")]
-    overwrite: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -50,24 +49,6 @@ fn column(text: &str) -> Result<(String, String, Option<Unit>), String> {
     let (heading, target) = text.rsplit_once('=').ok_or("write it as HEADING=FIELD, such as Dmg=damage.base")?;
     let (field, unit) = target.split_once(':').map_or((target, None), |(field, unit)| (field, Some(unit)));
     Ok((heading.trim().to_owned(), field.trim().to_owned(), unit.map(choice).transpose()?))
-}
-
-/// Goes on only if no file would be lost, or if the user agrees.
-pub fn confirm(files: &[PathBuf], overwrite: bool) -> CommandResult {
-    let files: Vec<String> = files.iter().filter(|file| file.is_file()).map(|it| it.display().to_string()).collect();
-    if overwrite || files.is_empty() {
-        return Ok(());
-    }
-    note(format_args!("This would overwrite:\n  {}", files.join("\n  ")));
-    let mut answer = String::new();
-    if io::stdin().is_terminal() && io::stderr().is_terminal() {
-        note("Go on? [y/N]");
-        io::stdin().read_line(&mut answer)?;
-    }
-    match answer.trim().to_lowercase().as_str() {
-        "y" | "yes" => Ok(()),
-        _ => Err(Failure::failed("nothing was written; add --overwrite to allow it")),
-    }
 }
 
 fn saved_mapping(named: Option<&Path>, folder: &WeaponFolder) -> Result<TableMapping, Failure> {
@@ -101,8 +82,9 @@ impl WeaponImportCommand {
         let complaints: Vec<String> = lines.iter().filter_map(|line| complaint(&source, line)).collect();
         let count = lines.iter().filter_map(ImportedRow::imported).count();
         if count > 0 && !self.dry_run {
-            confirm(&folder.endangered(&lines, &source, &mapping), self.overwrite)?;
-            folder.import(&lines, &source, &mapping)?;
+            let mut door = self.overwrite.door();
+            door.ask(&folder.endangered(&lines, &source, &mapping))?;
+            folder.import(&mut door, &lines, &source, &mapping)?;
             note(format_args!("The mapping is saved as {}", folder.mapping_path().display()));
         }
         for path in ["fire.rpm", "damage.base"] {
@@ -170,9 +152,8 @@ pub struct WeaponExportCommand {
     /// A saved mapping [default: that of the folder's last import]
     #[arg(long, value_name = "FILE")]
     mapping: Option<PathBuf>,
-    /// Replace the file without asking
-    #[arg(long, alias = "force")]
-    overwrite: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -193,8 +174,12 @@ impl WeaponExportCommand {
         let source =
             self.like.as_ref().map_or_else(|| folder.layout(&saved), |path| TableSource::read(path, &saved))?;
         let (export, bytes) = source.export(&saved, &folder.weapons)?;
-        confirm(std::slice::from_ref(&self.out), self.overwrite)?;
-        disk::save(&self.out, bytes)?;
+        let mut door = self.overwrite.door();
+        let out = match &self.like {
+            Some(sheet) => door.revise(sheet, &self.out, OutputKind::Work),
+            None => door.claim(&self.out, OutputKind::Work),
+        };
+        out?.save(bytes)?;
         let unread = export.unread.iter().filter_map(|line| complaint(&source, line));
         unread.for_each(|complaint| note(format_args!("{complaint}; the row is left as it was")));
         if self.json {
@@ -227,9 +212,8 @@ pub struct Diff {
     /// Also write the patch notes, as Markdown
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Replace the file without asking
-    #[arg(long, alias = "force")]
-    overwrite: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -248,8 +232,7 @@ impl Diff {
         let target = Victim { health: self.health, armor: self.armor, ads: self.ads };
         let patch = Patch::between(&before.weapons, &after.weapons, target);
         if let Some(out) = &self.out {
-            confirm(std::slice::from_ref(out), self.overwrite)?;
-            disk::save(out, patch.notes())?;
+            self.overwrite.door().claim(out, OutputKind::Work)?.save(patch.notes())?;
         }
         let shown = if self.json { print_json(&patch) } else { print(patch.notes().trim_end()) };
         all_read([&before, &after]).and(shown)

@@ -16,10 +16,10 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::{Instant, Span};
 use serde::Serialize;
 
-pub(super) use self::exchange::confirm;
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::cli::number::within;
-use crate::platform::disk::{self, DiskError};
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::{self, DiskError, OutputKind};
 
 /// Breakpoints are listed at least this far out.
 const BREAKPOINTS_TO_M: f64 = 100.0;
@@ -202,6 +202,8 @@ struct SetFields {
     /// Such as damage.base=30 or 'fire=Burst(shots: 3)'. If one is refused, none is made
     #[arg(value_name = "PATH=VALUE", required = true, value_parser = assignment)]
     settings: Vec<(String, String)>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -218,7 +220,7 @@ impl SetFields {
         let mut after = before.clone();
         let settings: Vec<(&str, &str)> = self.settings.iter().map(|(path, value)| (&**path, &**value)).collect();
         after.set_all(&settings).map_err(|error| Failure::failed(format!("{}: {error}", self.file.display())))?;
-        disk::save_asset(&self.file, &after)?;
+        self.overwrite.door().edit(&self.file)?.save_asset(&after)?;
         let shown = |weapon: &Weapon, path| weapon.get(path).map_or("None".to_owned(), |value| value.to_string());
         let rows = settings.iter().map(|&(path, _)| vec![path.to_owned(), shown(&before, path), shown(&after, path)]);
         if self.json {
@@ -231,7 +233,7 @@ impl SetFields {
 
 #[derive(clap::Args)]
 struct WeaponTableCommand {
-    /// Built-in weapons, files or folders. Without any, every built-in weapon
+    /// Built-in weapons, files or folders. Without any, every built-in weapon, or the project's file of that name
     #[arg(value_name = "NAME")]
     names: Vec<PathBuf>,
     #[command(flatten)]
@@ -242,6 +244,8 @@ struct WeaponTableCommand {
     /// Also write the table as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -275,7 +279,7 @@ impl WeaponTableCommand {
 
     fn show(&self, table: &StatTable) -> CommandResult {
         if let Some(path) = &self.csv {
-            disk::save(path, table.to_csv()?)?;
+            self.overwrite.door().claim(path, OutputKind::ResultsTable)?.save(table.to_csv()?)?;
         }
         if self.json {
             return print_json(&table.to_json());

@@ -47,7 +47,7 @@ impl CurveExporter {
             None => return,
             Some(Picked::Cancelled) => {}
             Some(Picked::Path(path)) => {
-                if let Err(error) = disk::save(&path, text) {
+                if let Err(error) = disk::export(&path, &cx.session.profiles.files(), text) {
                     return prompt.refuse(error);
                 }
                 cx.notify(Tone::Success, format!("Exported {}", path.display()));

@@ -89,7 +89,8 @@ impl RunExporter {
         match prompt.show(cx.egui) {
             Some(Picked::Path(path)) => {
                 let order = order.clone();
-                self.writing = Some(cx.spawn("Exporting", move |_| disk::save(&path, order.text()).map(|()| path)));
+                self.writing =
+                    Some(cx.spawn("Exporting", move |_| disk::export(&path, &[], order.text()).map(|()| path)));
             }
             Some(Picked::Cancelled) => self.asking = None,
             None => {}

@@ -151,7 +151,7 @@ impl RunLibrary {
     pub fn delete(&mut self, id: RunId) {
         let Some(index) = self.kept.iter().position(|kept| kept.id == id) else { return };
         let path = self.kept[index].path.as_deref().filter(|path| path.exists());
-        if let Some(Err(error)) = path.map(|path| std::fs::remove_file(path).map_err(DiskError::of("delete", path))) {
+        if let Some(Err(error)) = path.map(disk::remove) {
             return self.problems.push(error.to_string());
         }
         self.kept.remove(index);
@@ -182,7 +182,7 @@ impl RunLibrary {
             && self.loading.is_none()
             && let Some((id, path, run)) = self.next_to_save(&[RunState::Changed])
         {
-            self.saving = Some((id, cx.spawn("Saving a run", move |_| disk::save(path, run.to_text()))));
+            self.saving = Some((id, cx.spawn("Saving a run", move |_| disk::save_own(path, run.to_text()))));
         }
     }
 
@@ -196,7 +196,7 @@ impl RunLibrary {
     pub fn save_now(&mut self) -> bool {
         self.saving.take().inspect(|(id, _)| self.set_state(*id, RunState::Changed));
         while let Some((id, path, run)) = self.next_to_save(&[RunState::Running, RunState::Changed, RunState::Stuck]) {
-            if let Err(error) = disk::save(path, run.to_text()) {
+            if let Err(error) = disk::save_own(path, run.to_text()) {
                 self.settle(id, Err(error.to_string()));
                 return false;
             }

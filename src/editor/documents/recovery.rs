@@ -3,7 +3,7 @@
 //! Each running editor writes a journal of its own and holds a lock beside it. The system drops the lock however the
 //! process ends, so a journal whose lock is free has lost its editor.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use hitlab_import::text::Encoding;
@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::document::Origin;
-use crate::platform::disk::{self, DiskError};
+use crate::platform::disk::{self, DiskError, LockFile};
 
 #[derive(Serialize, Deserialize)]
 pub struct Unsaved {
@@ -25,10 +25,10 @@ pub struct Unsaved {
 pub struct Journal {
     folder: PathBuf,
     kind: &'static str,
-    /// The lock and its path, from the first write on.
-    lock: Option<(File, PathBuf)>,
+    /// From the first write on.
+    lock: Option<LockFile>,
     /// Journals of editors that are gone, locked so that no other editor takes them too. The first write removes them.
-    adopted: Vec<(File, PathBuf)>,
+    adopted: Vec<LockFile>,
 }
 
 impl Journal {
@@ -50,17 +50,14 @@ impl Journal {
     }
 
     fn adopt<T: DeserializeOwned>(&mut self, path: &Path) -> Option<Result<Vec<T>, String>> {
-        let lock_path = path.with_extension("lock");
-        let lock = File::options().append(true).create(true).open(&lock_path).ok()?;
-        lock.try_lock().ok()?;
+        let lock = LockFile::take(path.with_extension("lock"))?;
         Some(match serde_json::from_slice(&disk::read_bytes(path).ok()?) {
             Ok(entries) => {
-                self.adopted.push((lock, lock_path));
+                self.adopted.push(lock);
                 Ok(entries)
             }
             Err(error) => {
-                let aside = path.with_extension("damaged");
-                let kept = fs::rename(path, &aside).map_or(path, |()| &aside);
+                let kept = disk::set_aside(path, "damaged").unwrap_or_else(|_| path.to_owned());
                 Err(format!("Unsaved edits in {} could not be recovered: {error}", kept.display()))
             }
         })
@@ -73,26 +70,18 @@ impl Journal {
         } else {
             let path = self.locked_path().map_err(DiskError::of("keep unsaved edits", &self.folder))?;
             let bytes = serde_json::to_vec(unsaved).map_err(|error| DiskError::of("save", &path)(error.into()))?;
-            disk::save(&path, bytes)?;
+            disk::save_own(&path, bytes)?;
         }
-        for (lock, path) in self.adopted.drain(..) {
+        for lock in self.adopted.drain(..) {
             // A journal that cannot be removed is only offered once more.
-            let _ = fs::remove_file(path.with_extension("json"));
-            drop(lock);
-            let _ = fs::remove_file(path);
+            let _ = disk::remove(&lock.path().with_extension("json"));
+            let _ = lock.remove();
         }
         Ok(())
     }
 
     fn locked_path(&mut self) -> std::io::Result<PathBuf> {
-        if let Some((_, path)) = &self.lock {
-            return Ok(path.with_extension("json"));
-        }
-        fs::create_dir_all(&self.folder)?;
-        let prefix = format!("{}-", self.kind);
-        let (file, path) =
-            tempfile::Builder::new().prefix(&prefix).suffix(".lock").tempfile_in(&self.folder)?.keep()?;
-        file.try_lock()?;
-        Ok(self.lock.insert((file, path)).1.with_extension("json"))
+        let lock = self.lock.take().map_or_else(|| LockFile::new_in(&self.folder, &format!("{}-", self.kind)), Ok)?;
+        Ok(self.lock.insert(lock).path().with_extension("json"))
     }
 }

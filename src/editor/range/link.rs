@@ -151,10 +151,8 @@ impl LinkPane {
         let mut link = self.link(cx).clone();
         link.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         link.recording = link.recording.map(|name| cx.session.scenario_folder().join(name).display().to_string());
-        if let Some(folder) = path.parent() {
-            std::fs::create_dir_all(folder).map_err(disk::DiskError::of("create", folder))?;
-        }
-        disk::save_asset(path, &link)
+        let inputs = cx.session.scenarios.files().into_iter().chain(link.recording.iter().map(Into::into));
+        disk::Door::of_editor(inputs).claim(path, disk::OutputKind::Work)?.save_asset(&link)
     }
 
     fn link<'a>(&self, cx: &'a Context) -> &'a Link {

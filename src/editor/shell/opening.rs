@@ -10,7 +10,7 @@ use hitlab_schema::document;
 use super::{Command, Editor, Tab};
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{Tone, color, font};
-use crate::platform::disk::DiskError;
+use crate::platform::disk::{self, DiskError};
 
 /// Enough to get past any comment at the top of a file.
 const HEAD_BYTES: u64 = 256 << 10;
@@ -44,7 +44,7 @@ impl Opened {
             return Err(failed(std::io::Error::other("it is not a regular file")));
         }
         let mut head = Vec::new();
-        std::fs::File::open(&path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).map_err(&failed)?;
+        disk::open(&path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).map_err(&failed)?;
         let kind = if head.starts_with(hitlab_sim::replay::file::MAGIC) {
             OpenedKind::Clip
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {

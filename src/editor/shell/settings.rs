@@ -59,17 +59,17 @@ impl Settings {
             Err(error) => error.to_string(),
             Ok(Err(error)) => format!("{}: {error}", path.display()),
         };
-        let kept = std::fs::rename(&path, path.with_extension("json.bad"));
-        let kept = if kept.is_ok() { " The file is kept as settings.json.bad." } else { "" };
+        let kept_as =
+            |aside: PathBuf| format!(" The file is kept as {}.", aside.file_name().unwrap_or_default().display());
+        let kept = disk::set_aside(&path, "json.bad").map_or(String::new(), kept_as);
         Err(format!("The default settings are in use. {cause}.{kept}"))
     }
 
     pub fn save(&self, folder: &Path) -> Result<(), DiskError> {
-        std::fs::create_dir_all(folder).map_err(DiskError::of("create", folder))?;
         let path = folder.join(FILE);
         let text =
             serde_json::to_string_pretty(self).map_err(std::io::Error::from).map_err(DiskError::of("write", &path))?;
-        disk::save(path, text)
+        disk::save_own(path, text)
     }
 
     pub fn remember_folders(&mut self, kind: &str, mut folders: Vec<PathBuf>) {

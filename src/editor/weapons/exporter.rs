@@ -51,7 +51,7 @@ impl TableExporter {
         match prompt.show(cx.egui) {
             None => return,
             Some(Picked::Cancelled) => {}
-            Some(Picked::Path(path)) => match disk::save(&path, bytes) {
+            Some(Picked::Path(path)) => match disk::export(&path, &cx.session.weapons.files(), bytes) {
                 Ok(()) => cx.notify(Tone::Success, format!("Exported {}{summary}", path.display())),
                 Err(error) => return prompt.refuse(error),
             },

@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hitlab_import::text::Decoded;
 use hitlab_schema::Asset;
-use hitlab_schema::document::{patch, suggestion};
+use hitlab_schema::document::suggestion;
 use hitlab_sim::replay::{Clip, file as clip_file};
 
-use super::{DiskError, names, read_decoded, read_up_to, save};
+use super::{DiskError, command, names, read_decoded, read_up_to};
 
 /// Where a name leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,16 +39,43 @@ pub fn locate<A: Asset>(folder: &Path, name: &Path) -> Result<AssetSource, DiskE
     Err(DiskError::Unknown { name: typed.into_owned(), kind: A::KIND, hint })
 }
 
-/// Loads a built-in by its name, or else a file.
-pub fn load<A: Asset>(name: impl AsRef<Path>) -> Result<A, DiskError> {
-    load_beside(Path::new(""), name)
+/// As [`locate`], for a name that a user typed. In a command the working folder is the project: its file wins over the
+/// built-in of the same name, and the user is told which file a name stands for.
+pub fn locate_typed<A: Asset>(name: &Path) -> Result<AssetSource, DiskError> {
+    let mut source = locate::<A>(Path::new(""), name)?;
+    let own = Path::new(A::FOLDER).join(name).with_added_extension("ron");
+    if let AssetSource::BuiltIn(text) = source
+        && command::is_running()
+        && own.is_file()
+        // An untouched copy, as `init` writes it, is the built-in still.
+        && read_decoded(&own, A::MAX_BYTES)?.text != text
+    {
+        source = AssetSource::File(own);
+    }
+    if let AssetSource::File(file) = &source
+        && file != name
+    {
+        command::announce(name, file);
+    }
+    Ok(source)
 }
 
-/// As [`load`], for a name that stands in a file in `folder`.
+/// Loads what a typed name stands for: see [`locate_typed`].
+pub fn load<A: Asset>(name: impl AsRef<Path>) -> Result<A, DiskError> {
+    locate_typed::<A>(name.as_ref())?.load(name.as_ref())
+}
+
+/// Loads what a name stands for in a file in `folder`: a built-in, or else a file.
 pub fn load_beside<A: Asset>(folder: &Path, name: impl AsRef<Path>) -> Result<A, DiskError> {
-    match locate::<A>(folder, name.as_ref())? {
-        AssetSource::BuiltIn(text) => Ok(A::from_text(text).map_err(|error| error.in_file(name.as_ref().display()))?),
-        AssetSource::File(path) => load_file(&path),
+    locate::<A>(folder, name.as_ref())?.load(name.as_ref())
+}
+
+impl AssetSource {
+    fn load<A: Asset>(self, name: &Path) -> Result<A, DiskError> {
+        match self {
+            Self::BuiltIn(text) => Ok(A::from_text(text).map_err(|error| error.in_file(name.display()))?),
+            Self::File(path) => load_file(&path),
+        }
     }
 }
 
@@ -62,18 +88,6 @@ pub fn load_clip(path: &Path) -> Result<(Clip, u16), DiskError> {
     let bytes = read_up_to(path, clip_file::MAX_BYTES)?;
     let read = clip_file::read(&bytes).and_then(|clip| Ok((clip, clip_file::format_of(&bytes)?)));
     read.map_err(|cause| DiskError::Clip { path: path.to_owned(), cause })
-}
-
-/// Writes an asset. In a file that is already there only what differs changes; one that holds something else is refused.
-pub fn save_asset<A: Asset>(path: impl AsRef<Path>, asset: &A) -> Result<(), DiskError> {
-    let path = path.as_ref();
-    let Decoded { text, encoding } =
-        if path.is_file() { read_decoded(path, A::MAX_BYTES)? } else { Decoded::default() };
-    if text.trim().is_empty() {
-        return save(path, encoding.encode(&asset.to_text()));
-    }
-    let patched = patch(&text, asset).map_err(|error| error.in_file(path.display()))?;
-    if patched == text { Ok(()) } else { save(path, encoding.encode(&patched)) }
 }
 
 /// The `.ron` files of a folder, by name. Hidden files, such as editors' locks and swap files, are left out.

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use hitlab_import::text::{Decoded, decode};
 
-use super::DiskError;
+use super::{DiskError, command};
 
 /// For a kind of file that has no lower limit of its own.
 pub const MAX_BYTES: usize = 256 << 20;
@@ -44,6 +44,11 @@ pub fn as_text(path: &Path, bytes: &[u8]) -> Result<Decoded, DiskError> {
     decode(bytes).map_err(|cause| DiskError::of("read", path)(io::Error::other(cause)))
 }
 
+/// Every read starts here, which is how the door knows a command's inputs.
+pub fn open(path: &Path) -> io::Result<File> {
+    File::open(path).inspect(|_| command::note_read(path))
+}
+
 /// Refuses a longer file unread.
 pub fn read_up_to(path: &Path, max_bytes: usize) -> Result<Vec<u8>, DiskError> {
     let read = || {
@@ -56,7 +61,7 @@ pub fn read_up_to(path: &Path, max_bytes: usize) -> Result<Vec<u8>, DiskError> {
         }
         // A pipe has no length to check beforehand.
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+        open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
         if bytes.len() > max_bytes { Err(too_large()) } else { Ok(bytes) }
     };
     read().map_err(DiskError::of("read", path))

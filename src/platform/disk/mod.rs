@@ -1,21 +1,28 @@
-//! Files: bounded reads, saves that never leave half a file, and assets by built-in name or path.
+//! Files: bounded reads, the one door for writes, and assets by built-in name or path.
 
 mod assets;
+mod command;
+mod door;
 mod files;
 mod kinds;
 mod names;
+mod outputs;
 mod saving;
+mod upkeep;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use assets::{AssetSource, list_files, load, load_beside, load_clip, load_file, locate, save_asset};
-pub use files::{FileStamp, MAX_BYTES, as_text, read_bytes, read_decoded, read_text, read_up_to};
+pub use assets::{AssetSource, list_files, load, load_beside, load_clip, load_file, locate, locate_typed};
+pub use command::begin_command;
+pub use door::{Claim, Consent, Door, Writing, export, save_own};
+pub use files::{FileStamp, MAX_BYTES, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
 use hitlab_schema::document::DocumentError;
 use hitlab_sim::replay::file::ClipError;
 pub use kinds::AssetKind;
 pub use names::{beside, moved, name_from, resolved, short_path};
-pub use saving::{Replacement, create, save};
+pub use outputs::{OutputKind, marked_png};
+pub use upkeep::{LockFile, remove, rename, set_aside};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiskError {
@@ -25,6 +32,14 @@ pub enum DiskError {
     Unknown { name: String, kind: &'static str, hint: String },
     #[error("{}: {cause}", path.display())]
     Clip { path: PathBuf, cause: ClipError },
+    #[error("{}: this would replace the input {}; write to another file", path.display(), input.display())]
+    IsInput { path: PathBuf, input: PathBuf },
+    #[error("{}: two outputs would go to this file; give each its own", .0.display())]
+    WrittenTwice(PathBuf),
+    #[error("nothing was written; add --overwrite to allow it")]
+    NotAgreed,
+    #[error("{}: another program wrote this file in the meantime, so it is left as it is", .0.display())]
+    ChangedMeanwhile(PathBuf),
     #[error(transparent)]
     Document(#[from] DocumentError),
 }

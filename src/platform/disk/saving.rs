@@ -1,95 +1,161 @@
-//! Writing a file so that a failure or a kill at any moment leaves the old one whole.
+//! Writing a file so that a failure or a kill at any moment leaves the old one whole. Only the door calls this.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use tempfile::TempPath;
 
-use super::DiskError;
+use super::{DiskError, resolved};
 
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
+const HIDDEN_PREFIX: &str = ".hitlab-";
+const HIDDEN_SUFFIX: &str = ".tmp";
+/// A hidden file that nobody has locked or written to for this long has lost its writer.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
-/// A file's next content, which takes its place in one step on [`Self::finish`] and is gone if dropped before. The file
-/// keeps its permissions, a symbolic link keeps pointing at it, and missing folders are made.
-pub struct Replacement {
-    path: PathBuf,
+/// Where a write lands.
+#[derive(Clone)]
+pub(super) struct Destination {
+    /// For messages.
+    pub typed: PathBuf,
+    /// At the end of any symbolic links.
+    pub file: PathBuf,
+    /// A device or a pipe is written to, never replaced.
+    is_stream: bool,
+}
+
+impl Destination {
+    pub fn of(path: &Path) -> Result<Self, DiskError> {
+        let plain = resolved(path);
+        let existing = fs::metadata(&plain).ok();
+        let is_folder =
+            existing.as_ref().is_some_and(fs::Metadata::is_dir) || path.to_string_lossy().ends_with(is_separator);
+        let is_stream = existing.is_some_and(|existing| !existing.is_file());
+        let file = match (is_folder, is_stream) {
+            (true, _) => Err(io::Error::other("it is a folder, not a file")),
+            (false, true) => Ok(plain),
+            (false, false) => follow_links(plain),
+        };
+        Ok(Self { typed: path.to_owned(), file: file.map_err(DiskError::of("save", path))?, is_stream })
+    }
+
+    /// Whether `other` is this file under any name, hard links included. Neither need exist.
+    pub fn is(&self, other: &Path) -> bool {
+        match (self.is_stream, self.file.is_file(), other.is_file()) {
+            (true, ..) => false,
+            (false, true, true) => same_file::is_same_file(&self.file, other).unwrap_or(false),
+            (false, false, false) if cfg!(any(windows, target_os = "macos")) => {
+                resolved(other).as_os_str().eq_ignore_ascii_case(&self.file)
+            }
+            (false, false, false) => resolved(other) == self.file,
+            _ => false,
+        }
+    }
+
+    /// Finds now what would stop the write later, and leaves nothing behind.
+    pub fn check_writable(&self) -> Result<(), DiskError> {
+        let check = || {
+            // Version control such as Perforce marks files that are not checked out this way.
+            if fs::metadata(&self.file).is_ok_and(|existing| existing.permissions().readonly()) {
+                return Err(io::Error::other("the file is read-only"));
+            }
+            let nearest = self.file.ancestors().skip(1).find(|folder| folder.exists());
+            nearest.map_or(Ok(()), |folder| hidden_in(folder, Access::Usual).map(drop))
+        };
+        if self.is_stream { Ok(()) } else { check().map_err(DiskError::of("save", &self.typed)) }
+    }
+}
+
+/// The path at the end of any symbolic links, whether or not a file is there yet.
+fn follow_links(mut path: PathBuf) -> io::Result<PathBuf> {
+    for _ in 0..MAX_LINKS {
+        let Ok(link) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path = resolved(&path.join(link));
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+/// Who may read a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    /// Whoever could before, or can read any new file of this user's.
+    Usual,
+    Owner,
+}
+
+/// The file keeps its permissions, a symbolic link keeps pointing at it, and missing folders are made.
+pub(super) struct Replacement {
     writer: BufWriter<File>,
-    /// The hidden file being written, and the one that it becomes. A device or a pipe is written to, never replaced.
+    /// The hidden file being written, and the one that it becomes.
     staged: Option<(TempPath, PathBuf)>,
 }
 
 impl Replacement {
-    pub fn begin(path: &Path) -> Result<Self, DiskError> {
-        let (file, staged) = match fs::metadata(path).ok() {
-            Some(existing) if existing.is_dir() => Err(io::Error::other("it is a folder, not a file")),
-            Some(existing) if !existing.is_file() => File::create(path).map(|file| (file, None)),
-            // Version control such as Perforce marks files that are not checked out this way.
-            Some(existing) if existing.permissions().readonly() => Err(io::Error::other("the file is read-only")),
-            existing => follow_links(path).and_then(|target| {
-                let (file, hidden) = hidden_beside(&target)?;
-                existing.map_or(Ok(()), |existing| file.set_permissions(existing.permissions()))?;
-                Ok((file, Some((hidden, target))))
-            }),
-        }
-        .map_err(DiskError::of("save", path))?;
-        Ok(Self { path: path.to_owned(), writer: BufWriter::new(file), staged })
-    }
-
-    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), DiskError> {
-        self.writer.write_all(bytes.as_ref()).map_err(DiskError::of("save", &self.path))
-    }
-
-    pub fn finish(self) -> Result<(), DiskError> {
-        let Self { path, writer, staged } = self;
-        let finish = || {
-            let file = writer.into_inner()?;
-            let Some((hidden, target)) = staged else { return Ok(()) };
-            file.sync_all()?;
-            drop(file);
-            Ok(hidden.persist(target)?)
+    pub fn begin(destination: &Destination, access: Access) -> Result<Self, DiskError> {
+        let target = &destination.file;
+        let begin = || {
+            let Some(folder) = target.parent().filter(|_| !destination.is_stream) else {
+                return Ok(Self { writer: BufWriter::new(File::create(target)?), staged: None });
+            };
+            fs::create_dir_all(folder)?;
+            clear_abandoned(folder);
+            let (file, hidden) = hidden_in(folder, access)?;
+            if let (Ok(existing), Access::Usual) = (fs::metadata(target), access) {
+                file.set_permissions(existing.permissions())?;
+            }
+            // Where the disk has no locks, its age alone protects the file.
+            let _ = file.try_lock();
+            Ok(Self { writer: BufWriter::new(file), staged: Some((hidden, target.clone())) })
         };
-        finish().map_err(DiskError::of("save", &path))
+        begin().map_err(DiskError::of("save", &destination.typed))
     }
-}
 
-pub fn save(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), DiskError> {
-    let mut replacement = Replacement::begin(path.as_ref())?;
-    replacement.write(bytes)?;
-    replacement.finish()
-}
-
-/// Makes a whole new file in one step. Returns false, and leaves it alone, if anything is at `path` already.
-pub fn create(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, DiskError> {
-    if path.symlink_metadata().is_ok() {
-        return Ok(false);
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.write_all(bytes)
     }
-    let create = || {
-        let (mut file, hidden) = hidden_beside(path)?;
-        file.write_all(bytes.as_ref())?;
+
+    pub fn finish(self) -> io::Result<()> {
+        let file = self.writer.into_inner()?;
+        let Some((hidden, target)) = self.staged else { return Ok(()) };
+        file.sync_all()?;
         drop(file);
-        Ok(hidden.persist_noclobber(path)?)
-    };
-    create().map(|()| true).map_err(DiskError::of("create", path))
-}
-
-fn hidden_beside(target: &Path) -> io::Result<(File, TempPath)> {
-    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // Made as any new file is, so that it has the user's usual permissions.
-    let hidden =
-        tempfile::Builder::new().prefix(".hitlab-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
-    Ok(hidden.into_parts())
-}
-
-/// The path at the end of any symbolic links, whether or not a file is there yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        let Ok(link) = fs::read_link(&path) else { return Ok(path) };
-        path.pop();
-        path.push(link);
+        Ok(hidden.persist(target)?)
     }
-    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+fn hidden_in(folder: &Path, access: Access) -> io::Result<(File, TempPath)> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(HIDDEN_PREFIX).suffix(HIDDEN_SUFFIX);
+    let hidden = match access {
+        Access::Usual => builder.make_in(folder, |path| File::create_new(path)),
+        // Private from the moment that it is made.
+        Access::Owner => builder.tempfile_in(folder),
+    };
+    Ok(hidden?.into_parts())
+}
+
+/// Removes what killed saves have left in a folder, the first time that this process writes there.
+fn clear_abandoned(folder: &Path) {
+    static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !CLEARED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
+        return;
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let is_ours =
+            name.to_str().is_some_and(|name| name.starts_with(HIDDEN_PREFIX) && name.ends_with(HIDDEN_SUFFIX));
+        let age = || entry.metadata().ok().filter(fs::Metadata::is_file)?.modified().ok()?.elapsed().ok();
+        let is_held =
+            || File::open(entry.path()).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)));
+        if is_ours && age().is_some_and(|age| age > ABANDONED_AFTER) && !is_held() {
+            // One that cannot be removed does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hitlab::internal::platform::disk;
+use hitlab::internal::platform::disk::{self, Door};
 use hitlab_schema::Asset;
 
 use super::sample::*;
@@ -10,7 +10,7 @@ use super::sample::*;
 #[test]
 fn a_name_is_a_built_in_or_a_path_and_a_near_miss_gets_a_hint() {
     let folder = tempfile::tempdir().unwrap();
-    disk::save(folder.path().join("gadgets/mine.ron"), "(seed: 7)").unwrap();
+    disk::save_own(folder.path().join("gadgets/mine.ron"), "(seed: 7)").unwrap();
     let load = |name| disk::load_beside::<Gadget>(folder.path(), name).map_err(|error| error.to_string());
     assert_eq!(load("commented").ok(), Gadget::built_in("commented"));
     for name in ["mine", "gadgets/mine", "gadgets/mine.ron", r"gadgets\mine.ron"] {
@@ -41,11 +41,11 @@ fn saving_an_asset_keeps_the_encoding_and_refuses_a_file_of_another_kind() {
     let path = folder.path().join("a.ron");
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     fs::write(&path, utf16("\u{feff}(\r\n seed: 1, // é\r\n)")).unwrap();
-    disk::save_asset(&path, &Gadget { seed: 2, ..Gadget::default() }).unwrap();
+    Door::of_editor([""; 0]).edit(&path).unwrap().save_asset(&Gadget { seed: 2, ..Gadget::default() }).unwrap();
     assert_eq!(fs::read(&path).unwrap(), utf16("\u{feff}(\r\n seed: 2, // é\r\n)"));
 
     fs::write(&path, "Map()").unwrap();
-    disk::save_asset(&path, &Gadget::default()).unwrap_err();
+    Door::of_editor([""; 0]).edit(&path).unwrap().save_asset(&Gadget::default()).unwrap_err();
     assert_eq!(fs::read(&path).unwrap(), b"Map()");
 }
 
@@ -57,7 +57,7 @@ fn a_read_only_file_is_left_whole() {
     let mut permissions = fs::metadata(&path).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
-    assert!(disk::save(&path, "new").unwrap_err().to_string().ends_with("cannot save: the file is read-only"));
+    assert!(disk::save_own(&path, "new").unwrap_err().to_string().ends_with("cannot save: the file is read-only"));
     assert_eq!(fs::read(&path).unwrap(), b"old");
 }
 
@@ -72,7 +72,7 @@ fn saving_follows_links_keeps_permissions_and_replaces_the_file_in_one_step() {
     fs::set_permissions(&real, fs::Permissions::from_mode(0o750)).unwrap();
     symlink("real.ron", &link).unwrap();
     let reader = fs::File::open(&real).unwrap();
-    disk::save(&link, "new").unwrap();
+    disk::save_own(&link, "new").unwrap();
     assert!(link.is_symlink());
     assert_eq!(fs::read(&real).unwrap(), b"new");
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o750);

@@ -84,7 +84,7 @@ fn the_palette_starts_a_weapon_from_any_workspace() {
 fn an_opened_folder_is_listed_after_a_restart_until_it_is_gone() {
     let folder = tempfile::tempdir().unwrap();
     let guns = folder.path().join("guns");
-    disk::save(guns.join("rifle.ron"), RIFLE).unwrap();
+    disk::save_own(guns.join("rifle.ron"), RIFLE).unwrap();
     Desk::editor_in(folder.path()).emit(Command::Open(guns.clone()));
 
     let mut desk = Desk::editor_in(folder.path());
@@ -176,8 +176,8 @@ fn a_damaged_layout_falls_back_with_a_notice_and_costs_no_other_setting() {
 #[test]
 fn a_scenario_saved_into_another_folder_plays_with_the_same_files() {
     let folder = tempfile::tempdir().unwrap();
-    disk::save(folder.path().join("here/rifle.ron"), RIFLE).unwrap();
-    disk::save(folder.path().join("here/duel.ron"), "Scenario(weapon: \"rifle.ron\")").unwrap();
+    disk::save_own(folder.path().join("here/rifle.ron"), RIFLE).unwrap();
+    disk::save_own(folder.path().join("here/duel.ron"), "Scenario(weapon: \"rifle.ron\")").unwrap();
     let mut desk = Desk::editor_in(folder.path());
     desk.emit(Command::Open(folder.path().join("here/duel.ron")));
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
@@ -193,7 +193,7 @@ fn a_scenario_saved_into_another_folder_plays_with_the_same_files() {
 fn a_project_folder_opens_with_its_files_in_the_place_of_the_built_ins() {
     let folder = tempfile::tempdir().unwrap();
     assert_eq!(hitlab(&["init", folder.path().to_str().unwrap()]).code, Some(0));
-    disk::save(folder.path().join("weapons/carbine.ron"), RIFLE).unwrap();
+    disk::save_own(folder.path().join("weapons/carbine.ron"), RIFLE).unwrap();
     let mut desk = Desk::editor();
     desk.emit(Command::Open(folder.path().to_owned()));
     let session = desk.state.session();

@@ -6,6 +6,7 @@ use eframe::egui::{Key, Modifiers, PointerButton, vec2};
 use hitlab::internal::editor::replay::ClipRender;
 use hitlab::internal::editor::shell::screenshot::headless_gpu;
 use hitlab::internal::editor::shell::{Command, Editor, Tab};
+use hitlab::internal::platform::disk::{Door, OutputKind};
 use hitlab_sim::replay::file;
 use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
@@ -126,7 +127,8 @@ fn a_gif_and_png_frames_show_the_same_moving_pictures() {
     let paths = [gif.clone(), png];
     let mut job = desk.with(Tab::Replay, |_, cx| {
         cx.spawn("Exporting", move |progress| {
-            film.save_gif(&gpu, &paths[0], progress).and(film.save_frames(&gpu, &paths[1], progress)).unwrap();
+            let gif = Door::of_editor([""; 0]).claim(&paths[0], OutputKind::Work).unwrap();
+            film.save_gif(&gpu, gif, progress).and(film.save_frames(&gpu, &paths[1], progress)).unwrap();
         })
     });
     desk.finish_jobs();

@@ -34,7 +34,7 @@ fn with_old_file() -> TempDir {
 
 /// Runs hitlab in `folder`, after the shell commands in `setting`.
 fn run_after(setting: &str, arguments: &str, folder: &Path) -> Output {
-    let script = format!("{setting}; exec \"$0\" {arguments}");
+    let script = format!("{setting}; exec \"$0\" {arguments} --overwrite");
     Command::new("sh").args(["-c", &script, HITLAB]).current_dir(folder).output().unwrap()
 }
 
@@ -110,7 +110,7 @@ fn ctrl_c_in_a_benchmark_keeps_the_finished_rows_and_replaces_no_file() {
     let trips: Vec<String> = (0..2000).map(|trip| (trip as f32 / 10.0).to_string()).collect();
     let mut bench = Command::new(HITLAB)
         .args(["bench", "hitreg", "--shots", "4", "--threads", "1", "--rtt", &trips.join(",")])
-        .args(["--shot-log", "/dev/stdout", "--out", "run.ron", "--csv", "old.ron"])
+        .args(["--shot-log", "/dev/stdout", "--out", "run.ron", "--csv", "old.ron", "--overwrite"])
         .current_dir(&folder)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

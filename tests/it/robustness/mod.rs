@@ -1,5 +1,6 @@
 //! What must hold whatever a file holds and whatever the machine does: no panic, no hang and no lost work.
 
+mod door;
 pub mod fuzzer;
 mod limits;
 #[cfg(unix)]

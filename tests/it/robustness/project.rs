@@ -34,8 +34,8 @@ fn init_writes_every_built_in_and_never_over_an_edit() {
 fn a_text_that_moves_names_the_same_files_with_forward_slashes() {
     let folder = tempfile::tempdir().unwrap();
     let inside = |path: &str| folder.path().join(path);
-    disk::save(inside("a/guns/mine.ron"), "Weapon()").unwrap();
-    disk::save(inside("a/logs/ping.txt"), "20").unwrap();
+    disk::save_own(inside("a/guns/mine.ron"), "Weapon()").unwrap();
+    disk::save_own(inside("a/logs/ping.txt"), "20").unwrap();
     let text = |weapon: &str, recording: &str| {
         format!("Scenario(weapon: {weapon:?}, /* kept */ map: \"range\", shooter: (link: (recording: {recording:?})))")
     };

@@ -157,7 +157,12 @@ fn a_damaged_log_is_an_error_or_a_review_and_never_a_panic() {
 
 #[test]
 fn the_manual_s_example_reads_as_it_says() {
-    let example =
-        include_str!("../../../docs/guides/bring-your-game.md").split("```json").nth(1).unwrap().split("```").next().unwrap();
+    let example = include_str!("../../../docs/guides/bring-your-game.md")
+        .split("```json")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     assert_eq!(review(example).whole.title(), "A time offset of +30 ms");
 }

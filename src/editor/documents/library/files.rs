@@ -57,6 +57,11 @@ impl<A: Asset> Library<A> {
         Ok(())
     }
 
+    /// The files of the open documents, which no export may replace.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.documents.iter().filter_map(Document::path).map(PathBuf::from).collect()
+    }
+
     /// The listed folders other than the project's own.
     pub fn added_folders(&self) -> Vec<PathBuf> {
         self.folders.iter().filter(|folder| Some(*folder) != self.home.as_ref()).cloned().collect()
@@ -109,7 +114,7 @@ impl<A: Asset> Library<A> {
         }
         let document = &mut self.documents[index];
         let text = document.text_in(path.parent().unwrap_or(&path));
-        disk::save(&path, document.encoding.encode(&text))?;
+        disk::save_own(&path, document.encoding.encode(&text))?;
         document.replace_text(text);
         let former = std::mem::replace(&mut document.origin, Origin::File(path.clone()));
         document.set_saved(document.text().to_owned());
@@ -147,15 +152,10 @@ impl<A: Asset> Library<A> {
             Origin::Untitled(_) => Origin::Untitled(self.free_name(name)),
             Origin::File(old) => {
                 let new = old.with_file_name(format!("{name}.ron"));
-                // Where the disk ignores case, a change of case finds the file itself.
-                let is_itself = !new.is_symlink()
-                    && new.canonicalize().is_ok_and(|new| old.canonicalize().is_ok_and(|old| old == new));
-                if self.index_of_file(&new).is_some()
-                    || (new.symlink_metadata().is_ok() && (!is_itself || old.is_symlink()))
-                {
+                if self.index_of_file(&new).is_some() {
                     return Err(format!("{name}.ron is already in that folder."));
                 }
-                std::fs::rename(old, &new).map_err(|error| DiskError::of("rename", old)(error).to_string())?;
+                disk::rename(old, &new).map_err(|error| error.to_string())?;
                 Origin::File(new)
             }
         };

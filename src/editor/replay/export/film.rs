@@ -13,7 +13,7 @@ use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage, imageops};
 use crate::editor::replay::screens::{Framing, provenance, role_name};
 use crate::editor::shell::Progress;
 use crate::editor::viewport::{Offscreen, Orbit};
-use crate::platform::disk::{self, DiskError};
+use crate::platform::disk::{self, Claim, DiskError};
 
 /// Of every this many pixels, one is used to choose a GIF frame's palette.
 const PALETTE_STRIDE: i32 = 20;
@@ -54,21 +54,21 @@ impl ClipRender {
     }
 
     /// Nothing is written unless every frame was rendered.
-    pub fn save_gif(&self, gpu: &RenderState, path: &Path, progress: &Progress) -> Result<(), ExportError> {
+    pub fn save_gif(&self, gpu: &RenderState, file: Claim, progress: &Progress) -> Result<(), ExportError> {
         let mut bytes = Vec::new();
         let mut gif = GifEncoder::new_with_speed(&mut bytes, PALETTE_STRIDE);
         gif.set_repeat(Repeat::Infinite)?;
         let delay = Delay::from_numer_denom_ms(1000, self.fps);
         self.render(gpu, progress, |_, image| Ok(gif.encode_frame(Frame::from_parts(image, 0, 0, delay))?))?;
         drop(gif);
-        Ok(disk::save(path, bytes)?)
+        Ok(file.save(bytes)?)
     }
 
     pub fn save_frames(&self, gpu: &RenderState, path: &Path, progress: &Progress) -> Result<(), ExportError> {
         self.render(gpu, progress, |index, image| {
             let mut bytes = std::io::Cursor::new(Vec::new());
             image.write_to(&mut bytes, ImageFormat::Png)?;
-            Ok(disk::save(frame_path(path, index), bytes.into_inner())?)
+            Ok(disk::export(&frame_path(path, index), &[], bytes.into_inner())?)
         })
     }
 

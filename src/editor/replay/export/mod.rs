@@ -13,7 +13,7 @@ use super::transport::SPEEDS;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::shell::{Context, Job};
 use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
-use crate::platform::disk;
+use crate::platform::disk::{Door, OutputKind};
 
 /// A GIF is built in memory.
 const MAX_GIF_PIXELS: usize = 1 << 30;
@@ -68,7 +68,7 @@ impl ClipExporter {
             }
             Some(prompt) => match prompt.show(cx.egui) {
                 Some(Picked::Path(path)) => {
-                    self.start(&draft.film, path, cx).map_err(|error| prompt.refuse(error)).is_err()
+                    self.start(&draft.film, &draft.place, path, cx).map_err(|error| prompt.refuse(error)).is_err()
                 }
                 picked => picked.is_none(),
             },
@@ -114,16 +114,17 @@ impl ClipExporter {
         }
     }
 
-    fn start(&mut self, film: &ClipRender, path: PathBuf, cx: &mut Context) -> Result<(), String> {
+    fn start(&mut self, film: &ClipRender, clip_file: &Path, path: PathBuf, cx: &mut Context) -> Result<(), String> {
         let mut frames =
             (0..film.frames()).filter(|_| self.format == ClipFormat::Frames).map(|index| frame_path(&path, index));
         if let Some(taken) = frames.find(|frame| frame.exists()) {
             return Err(format!("{} is already there; choose another name", file_name(&taken)));
         }
+        let file = Door::of_editor([clip_file]).claim(&path, OutputKind::Work).map_err(|error| error.to_string())?;
         let (format, film, gpu) = (self.format, film.clone(), cx.gpu.cloned());
         self.job = Some(cx.spawn(format!("Exporting {}", file_name(&path)), move |progress| {
             match (format, gpu) {
-                (ClipFormat::Gif, Some(gpu)) => film.save_gif(&gpu, &path, progress)?,
+                (ClipFormat::Gif, Some(gpu)) => film.save_gif(&gpu, file, progress)?,
                 (ClipFormat::Frames, Some(gpu)) => {
                     film.save_frames(&gpu, &path, progress)?;
                     return Ok(format!(
@@ -132,7 +133,7 @@ impl ClipExporter {
                         file_name(&frame_path(&path, 0))
                     ));
                 }
-                _ => disk::save(&path, json::document(&film.clip).to_string())?,
+                _ => file.save(json::document(&film.clip).to_string())?,
             }
             Ok(format!("Exported {}", file_name(&path)))
         }));

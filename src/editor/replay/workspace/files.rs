@@ -112,7 +112,7 @@ impl Replay {
         if let Some(Save { path, clip, .. }) = self.saves.queue.front().filter(|_| self.saves.job.is_none()) {
             let (path, clip) = (path.clone(), Arc::clone(clip));
             self.saves.job = Some(cx.spawn(format!("Saving {}", file_name(&path)), move |_| {
-                disk::save(&path, file::write(&clip)).map_err(|error| error.to_string())
+                disk::save_own(&path, file::write(&clip)).map_err(|error| error.to_string())
             }));
         }
         went_well

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hitlab_import::weapon_table::{ImportedRow, TableMapping};
 
+use crate::platform::disk::Door;
 use crate::platform::weapon_tables::{ExchangeError, TableSource, WeaponFolder};
 
 pub struct ImportDraft {
@@ -71,7 +72,8 @@ impl ImportDraft {
             self.endangered = endangered;
             return Ok(None);
         }
-        self.folder.import(lines, &self.source, &self.mapping).map_err(|error| error.to_string())?;
+        let door = &mut Door::of_editor([&self.source.name]);
+        self.folder.import(door, lines, &self.source, &self.mapping).map_err(|error| error.to_string())?;
         Ok(Some(self.folder.path.clone()))
     }
 }

@@ -8,6 +8,14 @@ use super::svg::svg;
 use crate::harness::{Chart, Comparison, NamedRun, Run, Verdict};
 
 const STYLE: &str = include_str!("report.css");
+const INTERVALS: &str = "<p class=note>Bands and whiskers are 95% intervals";
+
+/// Whether `text` is a page as [`html`] writes it.
+pub fn is_html(text: &str) -> bool {
+    text.starts_with("<!doctype html>\n<html lang=en>\n")
+        && text.contains(INTERVALS)
+        && text.ends_with("</main>\n</html>\n")
+}
 
 /// The runs are of one benchmark. Each one after the first is compared with the first.
 pub fn html(runs: &[NamedRun]) -> String {
@@ -25,7 +33,7 @@ pub fn html(runs: &[NamedRun]) -> String {
     let caption = first.run.sweep.conditions();
     let caption = if runs.len() == 1 { caption.as_str() } else { about.title };
     body.extend(charts.iter().map(|chart| format!("<figure>{}</figure>\n", svg(chart, caption))));
-    body += "<p class=note>Bands and whiskers are 95% intervals, with a whole trial as the independent unit.</p>\n";
+    body += &format!("{INTERVALS}, with a whole trial as the independent unit.</p>\n");
 
     body.extend(runs[1..].iter().map(|other| comparison(first, *other)));
     for NamedRun { run, name } in runs {

@@ -8,7 +8,7 @@ mod shot_log;
 mod svg;
 
 pub use data::{csv, json};
-pub use html::html;
+pub use html::{html, is_html};
 pub use sheet::{ResultCell, ResultTable, capitalized, words};
-pub use shot_log::shot_line;
-pub use svg::svg;
+pub use shot_log::{SHOT_LINE_START, shot_line};
+pub use svg::{is_svg, svg};

@@ -9,8 +9,12 @@ use hitlab_sim::game::view::Posed;
 use hitlab_sim::judge::record::ShotRecord;
 use serde::Serialize;
 
+/// How each line begins. It tells our logs from an engine's, which must never be replaced unasked.
+pub const SHOT_LINE_START: &str = r#"{"written_by":"hitlab","#;
+
 #[derive(Serialize)]
 struct LogLine {
+    written_by: &'static str,
     row: usize,
     trial: u64,
     view_ms: f64,
@@ -62,6 +66,7 @@ pub fn shot_line(row: usize, trial: u64, shot: &ShotRecord, setup: &Setup) -> Op
     };
     let compensation = shot.judged.as_ref().map(|judged| judged.compensation);
     let line = LogLine {
+        written_by: "hitlab",
         row,
         trial,
         view_ms: claim.view_time.ms(),

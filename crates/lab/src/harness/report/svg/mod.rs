@@ -26,6 +26,15 @@ const MARKERS: [&str; 5] = [
     "m0 5l4.8-8.6h-9.6z",
 ];
 
+/// Whether `text` is a plot as [`svg`] writes it. A drawing program that has saved it has changed its first lines.
+pub fn is_svg(text: &str) -> bool {
+    let mut lines = text.lines();
+    let opening = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} "#);
+    lines.next().is_some_and(|line| line.starts_with(&opening) && line.ends_with(&format!(r#"fill="{QUIET}">"#)))
+        && lines.next().is_some_and(|line| line.starts_with("<title>"))
+        && lines.next_back() == Some("</svg>")
+}
+
 /// `caption` says under what conditions it was measured.
 pub fn svg(chart: &Chart, caption: &str) -> String {
     let mut drawing = SvgDrawing::default();

@@ -1,0 +1,67 @@
+//! Changes to the disk that write no content: renaming, removing and locking.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::DiskError;
+
+/// Never replaces another file.
+pub fn rename(old: &Path, new: &Path) -> Result<(), DiskError> {
+    // Where the disk ignores case, a change of case finds the file itself.
+    let is_itself = || {
+        let real = |path: &Path| path.canonicalize().ok().filter(|_| !path.is_symlink());
+        real(new).is_some_and(|new| Some(new) == real(old))
+    };
+    if new.symlink_metadata().is_ok() && !is_itself() {
+        let taken = format!("{} is already in that folder", new.file_name().unwrap_or_default().display());
+        return Err(DiskError::of("rename", old)(io::Error::other(taken)));
+    }
+    fs::rename(old, new).map_err(DiskError::of("rename", old))
+}
+
+/// Moves a damaged file out of the way, beside any that were set aside before, and returns where it is now.
+pub fn set_aside(path: &Path, extension: &str) -> Result<PathBuf, DiskError> {
+    let mut aside = path.with_extension(extension);
+    let mut count = 1;
+    while aside.symlink_metadata().is_ok() {
+        count += 1;
+        aside = path.with_extension(format!("{count}.{extension}"));
+    }
+    rename(path, &aside).map(|()| aside)
+}
+
+pub fn remove(path: &Path) -> Result<(), DiskError> {
+    fs::remove_file(path).map_err(DiskError::of("delete", path))
+}
+
+/// An empty file that one process holds. The system lets go of it however that process ends.
+pub struct LockFile {
+    held: File,
+    path: PathBuf,
+}
+
+impl LockFile {
+    /// `None` if another process holds it.
+    pub fn take(path: PathBuf) -> Option<Self> {
+        let held = File::options().append(true).create(true).open(&path).ok()?;
+        held.try_lock().ok().map(|()| Self { held, path })
+    }
+
+    /// One with a name of its own: `prefix`, a few letters and `.lock`.
+    pub fn new_in(folder: &Path, prefix: &str) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let (held, path) = tempfile::Builder::new().prefix(prefix).suffix(".lock").tempfile_in(folder)?.keep()?;
+        held.try_lock()?;
+        Ok(Self { held, path })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn remove(self) -> Result<(), DiskError> {
+        drop(self.held);
+        remove(&self.path)
+    }
+}
