@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod init;
 mod matches;
+mod model;
 mod number;
 mod online;
 mod output;
@@ -49,6 +50,8 @@ enum CliCommand {
     Weapon(weapon::WeaponCommand),
     /// Measure, tune or export an aim profile.
     Aim(aim::AimCommand),
+    /// Describe or pose a glTF, GLB, FBX or OBJ model.
+    Model(model::ModelCommand),
     /// Record or describe a kill cam.
     Replay(replay::ReplayCommand),
     /// Judge the shots of any engine's log again.
@@ -94,6 +97,7 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Trace(command)) => command.run(),
         Some(CliCommand::Weapon(command)) => command.run(),
         Some(CliCommand::Aim(command)) => command.run(),
+        Some(CliCommand::Model(command)) => command.run(),
         Some(CliCommand::Replay(command)) => command.run(),
         Some(CliCommand::Shots(command)) => command.run(),
         Some(CliCommand::Match(command)) => command.run(),

@@ -5,6 +5,7 @@
 mod aim;
 mod arena;
 mod bench;
+mod characters;
 mod documents;
 #[cfg(feature = "editor")]
 mod editor;

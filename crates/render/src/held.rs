@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{EulerRot, Quat, Vec3, vec3};
-use hitlab_sim::assets::weapon::{Model, Silhouette, Weapon};
+use hitlab_sim::assets::weapon::{Silhouette, Weapon, WeaponLooks};
 use hitlab_sim::game::body::{BodyState, PlayerId};
 use hitlab_sim::game::gun::Sway;
 use hitlab_sim::game::view::View;
@@ -150,7 +150,7 @@ pub fn behind_the_eyes(view: &View) -> Option<&BodyState> {
 }
 
 /// The grip's place at the hip, and how far the sight is from the eye when aiming.
-fn stance(model: &Model) -> (Vec3, f32) {
+fn stance(model: &WeaponLooks) -> (Vec3, f32) {
     let (hip, relief_m) = match model.silhouette {
         Silhouette::Pistol => (vec3(0.14, -0.155, -0.38), 0.38),
         Silhouette::Knife => (vec3(0.19, -0.17, -0.38), 0.38),

@@ -8,6 +8,7 @@ pub mod bots;
 pub mod client;
 pub mod game;
 pub mod judge;
+pub mod model;
 pub mod net;
 pub mod node;
 pub mod replay;

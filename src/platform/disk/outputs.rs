@@ -38,6 +38,7 @@ pub enum OutputKind {
     ClipJson,
     Curves(CurveFormat),
     Invite,
+    PosedObj,
 }
 
 impl OutputKind {
@@ -63,6 +64,7 @@ impl OutputKind {
                 Self::Clip => bytes(&|bytes| clip_file::read(bytes).is_ok_and(|clip| clip.notes.is_empty())),
                 Self::ClipJson => text(&is_clip_json),
                 Self::Curves(format) => text(&|text| is_curve_export(format, text)),
+                Self::PosedObj => text(&hitlab_import::model::is_posed_obj),
                 Self::Invite => text(&|text| text.parse::<Invite>().is_ok_and(|invite| invite.key.is_some())),
             }
     }

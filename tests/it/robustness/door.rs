@@ -29,6 +29,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("aim tune", "profile.ron --tracking 0 --free pull.hip.outer --out new.ron"),
     ("aim export", "profile.ron --format json --out new.json"),
     ("aim import", "curve.csv --onto profile.ron --out new.ron"),
+    ("model pose", "wall.obj --obj new.obj"),
     ("replay record", "--preset duel.ron --seconds 2 --out new.hlr"),
     ("replay export", "kill.hlr --out new.json"),
     ("shots", "shots.jsonl --plot new.svg"),
@@ -68,6 +69,7 @@ fn project() -> Project {
         ("pings.txt", &"20\n21\n".repeat(20)),
         ("duel.ron", "Scenario(weapon: \"gun.ron\", victim: (link: (recording: \"pings.txt\")))"),
         ("profile.ron", "AimProfile(name: \"Mine\") // kept\n"),
+        ("wall.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
         ("curve.csv", "0,0\n0.5,0.2\n1,1\n"),
         ("sheet.csv", "Name,Damage,RPM\nRifle,30,600\n"),
     ] {

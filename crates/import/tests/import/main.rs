@@ -1,4 +1,7 @@
 //! Other programs' files, read from text.
 
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
+
+mod models;
 mod table;
 mod text;

@@ -5,7 +5,7 @@ use hitlab_schema::{choice, record};
 record! {
     /// What is drawn in the hands. Sockets are measured from the grip: right, up and backward.
     #[derive(Copy)]
-    pub struct Model {
+    pub struct WeaponLooks as "Model" {
         /// The shape of the gun.
         silhouette: Silhouette = Silhouette::Rifle => ("Silhouette"),
         /// The rear sight, from the grip: right, up, backward. Aiming brings it to the screen's center.
@@ -15,7 +15,7 @@ record! {
     }
 }
 
-impl Model {
+impl WeaponLooks {
     /// The point that aiming brings to the screen's center: the optic's if there is one.
     pub fn socket(&self) -> [f32; 3] {
         self.optic.map_or(self.sight_socket, |optic| optic.socket)

@@ -14,7 +14,7 @@ pub use damage::{Damage, Falloff, Penetration, Point, Rounding, Step};
 pub use fire::{Delivery, Fire};
 pub use handling::{Ads, Ammunition, Assist, Handling};
 use hitlab_schema::{Asset, record};
-pub use looks::{Model, Motion, Optic, Silhouette};
+pub use looks::{Motion, Optic, Silhouette, WeaponLooks};
 
 /// How far a shot is traced when nothing else limits it.
 const LONGEST_SHOT_M: f32 = 1000.0;
@@ -47,7 +47,7 @@ record! {
         /// How the gun and the camera move on screen. None of it moves the aim.
         feel: Motion = Motion::default() => ("Feel"),
         /// What is drawn in the hands.
-        model: Model = Model::default() => ("Model"),
+        model: WeaponLooks = WeaponLooks::default() => ("Model"),
         /// Parts that change other fields while they are fitted, in the order listed.
         attachments: Vec<Attachment> = Vec::new() => ("Attachments"),
     }
