@@ -4,14 +4,14 @@ use std::path::Path;
 
 use hitlab_aim::settings::AimProfile;
 use hitlab_lab::harness::{About, AxisFile, AxisFileKind, AxisValues, NO_RECORDING, Plan, Run};
-use hitlab_schema::Asset;
+use hitlab_sim::assets::bundle::Bundle;
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::weapon::Weapon;
 
 use super::disk;
 use super::disk::{AssetSource, DiskError};
-use super::setup::{LoadError, load_recording};
+use super::setup::{LoadError, load_linked, load_recording};
 
 pub fn load(path: &Path) -> Result<Run, DiskError> {
     Ok(Run::from_file(disk::load_file(path)?).map_err(|error| error.in_file(path.display()))?)
@@ -23,20 +23,21 @@ pub fn embed_files(about: &About, plan: &mut Plan, column: Option<&str>) -> Resu
         let Some(AxisValues::Files(kind)) = about.axis(&axis.key).map(|known| known.takes) else { continue };
         for name in axis.values.iter().filter(|name| kind != AxisFileKind::Recording || *name != NO_RECORDING) {
             if !plan.files.iter().any(|file| file.axis == axis.key && file.name == *name) {
-                let (text, recording) = read(kind, Path::new(name), column)?;
-                plan.files.push(AxisFile { axis: axis.key.clone(), name: name.clone(), text, recording });
+                plan.files.push(read(kind, &axis.key, name, column)?);
             }
         }
     }
     Ok(())
 }
 
-fn read(kind: AxisFileKind, name: &Path, column: Option<&str>) -> Result<(String, Option<String>), LoadError> {
+fn read(kind: AxisFileKind, axis: &str, typed: &str, column: Option<&str>) -> Result<AxisFile, LoadError> {
+    let (here, name) = (Path::new(""), Path::new(typed));
+    let file = |contents| AxisFile::new(axis, typed, contents);
     Ok(match kind {
-        AxisFileKind::Recording => (load_recording(name, column)?.to_text(), None),
-        AxisFileKind::Weapon => (disk::load::<Weapon>(name)?.to_text(), None),
-        AxisFileKind::Character => (disk::load::<Character>(name)?.to_text(), None),
-        AxisFileKind::Profile => (disk::load::<AimProfile>(name)?.to_text(), None),
+        AxisFileKind::Recording => file(Bundle::default()).with_recording(&load_recording(name, column)?),
+        AxisFileKind::Weapon => file(Bundle::holding(&load_linked::<Weapon>(here, name)?)),
+        AxisFileKind::Character => file(Bundle::holding(&load_linked::<Character>(here, name)?)),
+        AxisFileKind::Profile => file(Bundle::holding(&load_linked::<AimProfile>(here, name)?)),
         AxisFileKind::Link => {
             let link: Link = disk::load(name)?;
             let beside = match disk::locate_typed::<Link>(name)? {
@@ -46,7 +47,7 @@ fn read(kind: AxisFileKind, name: &Path, column: Option<&str>) -> Result<(String
             let folder = beside.parent().unwrap_or(Path::new(""));
             let replayed =
                 link.recording.as_ref().map(|path| load_recording(&disk::beside(folder, path), link.column.as_deref()));
-            (link.to_text(), replayed.transpose()?.map(|recording| recording.to_text()))
+            replayed.transpose()?.iter().fold(file(Bundle::holding(&link)), AxisFile::with_recording)
         }
     })
 }

@@ -1,18 +1,22 @@
 //! Reads a scenario and every file that it names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hitlab_import::pings::RecordingError;
+use hitlab_sim::assets::bundle::{Blob, Bundled};
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::{Armory, Shop};
 use hitlab_sim::assets::recording::Recording;
-use hitlab_sim::assets::scenario::Scenario;
-use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::scenario::{Scenario, Seat};
+use hitlab_sim::assets::setup::{SeatAssets, Setup};
 
 use super::disk;
 use super::disk::{AssetSource, DiskError};
+
+/// The largest rig, level or model that an asset may name.
+const MAX_LINKED_BYTES: usize = 1 << 30;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -20,6 +24,8 @@ pub enum LoadError {
     Disk(#[from] DiskError),
     #[error(transparent)]
     Recording(#[from] RecordingError),
+    #[error("{}: this is no {kind} that Hitlab can read: {cause}", path.display())]
+    Linked { path: PathBuf, kind: &'static str, cause: String },
     #[error("the map {map} has no {lacks}, which {mode} needs")]
     Unplayable { map: String, lacks: &'static str, mode: &'static str },
 }
@@ -34,7 +40,7 @@ pub fn load(name: impl AsRef<Path>) -> Result<Setup, LoadError> {
 
 /// Reads what `scenario` names. Its paths start at `folder`.
 pub fn resolve(scenario: Scenario, folder: &Path) -> Result<Setup, LoadError> {
-    let map = disk::load_beside(folder, &scenario.map)?;
+    let map = load_linked(folder, &scenario.map)?;
     check_playable(&scenario, &map)?;
     let mut setup = Setup {
         map,
@@ -44,15 +50,46 @@ pub fn resolve(scenario: Scenario, folder: &Path) -> Result<Setup, LoadError> {
             .map(|match_rules| load_armory(folder, &match_rules.shop))
             .transpose()?
             .unwrap_or_default(),
-        character: disk::load_beside(folder, &scenario.character)?,
-        weapon: disk::load_beside(folder, &scenario.weapon)?,
-        sidearm: scenario.sidearm.as_ref().map(|name| disk::load_beside(folder, name)).transpose()?,
+        character: load_linked(folder, &scenario.character)?,
+        weapon: load_linked(folder, &scenario.weapon)?,
+        sidearm: scenario.sidearm.as_ref().map(|name| load_linked(folder, name)).transpose()?,
         profile: disk::load_beside(folder, &scenario.profile)?,
+        seats: [load_seat(&scenario.shooter, folder)?, load_seat(&scenario.victim, folder)?],
         recordings: [recording_of(&scenario.shooter.link, folder)?, recording_of(&scenario.victim.link, folder)?],
         scenario,
     };
     setup.prefer_shop_weapon();
     Ok(setup)
+}
+
+/// What a seat names in place of the scenario's.
+pub fn load_seat(seat: &Seat, folder: &Path) -> Result<SeatAssets, LoadError> {
+    fn own<A: Bundled>(folder: &Path, name: &Option<String>) -> Result<Option<A>, LoadError> {
+        name.as_ref().map(|name| load_linked(folder, name)).transpose()
+    }
+    Ok(SeatAssets {
+        character: own(folder, &seat.character)?,
+        weapon: own(folder, &seat.weapon)?,
+        profile: own(folder, &seat.profile)?,
+    })
+}
+
+/// Reads the asset that `name` means from `folder`, and each large file that it names.
+pub fn load_linked<A: Bundled>(folder: &Path, name: impl AsRef<Path>) -> Result<A, LoadError> {
+    let source = disk::locate::<A>(folder, name.as_ref())?;
+    let mut asset = disk::load_beside(folder, name)?;
+    link(&mut asset, if let AssetSource::File(path) = &source { path.parent().unwrap_or(folder) } else { folder })?;
+    Ok(asset)
+}
+
+/// Reads each large file that `asset` names and does not hold yet. Its paths start at `folder`.
+pub fn link(asset: &mut impl Bundled, folder: &Path) -> Result<(), LoadError> {
+    for link in asset.links().into_iter().filter(|link| link.blob().is_none()) {
+        let path = disk::beside(folder, link.name());
+        let blob = Blob::new(disk::read_up_to(&path, MAX_LINKED_BYTES)?);
+        link.fill(blob).map_err(|cause| LoadError::Linked { path, kind: link.kind(), cause })?;
+    }
+    Ok(())
 }
 
 /// Whether `map` has the places that the scenario's mode needs.
@@ -72,7 +109,7 @@ pub fn load_armory(folder: &Path, name: &str) -> Result<Armory, LoadError> {
     let source = disk::locate::<Shop>(folder, Path::new(name))?;
     let shop: Shop = disk::load_beside(folder, name)?;
     let folder = if let AssetSource::File(path) = &source { path.parent().unwrap_or(folder) } else { folder };
-    let weapons = shop.offers.iter().map(|offer| disk::load_beside(folder, &offer.weapon)).collect::<Result<_, _>>()?;
+    let weapons = shop.offers.iter().map(|offer| load_linked(folder, &offer.weapon)).collect::<Result<_, _>>()?;
     Ok(Armory { shop, weapons })
 }
 

@@ -11,6 +11,7 @@ use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::BodyMotion;
+use hitlab_sim::game::body::SHOOTER;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::rules::Rules;
 use hitlab_sim::judge::{RewoundState, Rig};
@@ -129,7 +130,7 @@ impl Crowd {
         (0..).zip(&self.runners).map(move |(id, runner)| {
             // Each has its own clock, or all would run in step.
             let time = Instant::ZERO + TICK * i64::from(tick) + Span::from_secs(runner.phase);
-            Body::new(BodyId(id), RewoundState::Player(runner.motion(tick), time))
+            Body::new(BodyId(id), RewoundState::Player(SHOOTER, runner.motion(tick), time))
         })
     }
 

@@ -15,7 +15,7 @@ const DEAD: Color = Color::hex(0x55585f);
 
 /// Returns where a living figure's shots are seen to leave from.
 pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle> {
-    let (character, state) = (&view.rules.character, &body.state);
+    let (character, state) = (view.character_of(body), &body.state);
     let own = color::worn(view, state.key.player);
     let paint = if state.alive { own } else { own.mixed(DEAD, 0.7) };
     for (shape, part) in body.shapes.iter().zip(&character.shapes) {
@@ -30,7 +30,7 @@ pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle>
     if !state.alive {
         return None;
     }
-    let weapon = view.rules.weapon(state.slot);
+    let weapon = view.rules.held_by(state);
     let model = WeaponModel::of(weapon);
     for (mesh, part) in model.parts() {
         list.casters.add(mesh, part.placed(grip.origin, facing));

@@ -39,7 +39,7 @@ impl<'a> HeldWeapon<'a> {
     /// `None` in the server's view, and for the dead who watch nobody. `drawn` is as in [`super::Picture`].
     pub fn of(view: &'a View, aspect: f32, drawn: f32) -> Option<Self> {
         let body = behind_the_eyes(view).filter(|body| body.alive)?;
-        let (weapon, motion) = (view.rules.weapon(body.slot), &body.motion);
+        let (weapon, motion) = (view.rules.held_by(body), &body.motion);
         let me = view.me.as_ref().filter(|me| me.body.key == body.key);
         let sway = me.map_or(Sway::default(), |me| me.sway);
         let is_blade = weapon.model.silhouette == Silhouette::Knife;

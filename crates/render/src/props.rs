@@ -26,7 +26,7 @@ pub fn draw(list: &mut DrawList, view: &View, match_view: &MatchView) {
         match seen.prop.thing {
             Thing::Weapon(item) => {
                 let aimed_at = matches!(match_view.usable, Some(Use::PickUp { prop, .. }) if prop == seen.prop.id);
-                weapon(list, &WeaponModel::of(view.rules.weapon(item.weapon)), seen, aimed_at);
+                weapon(list, &WeaponModel::of(view.rules.offered(item.weapon)), seen, aimed_at);
             }
             Thing::Grenade { kind, goes_off_at } => grenade(list, view, seen, kind, goes_off_at),
         }

@@ -53,6 +53,8 @@ pub struct Field {
     pub range: Option<(f64, f64)>,
     pub kind: Kind,
     pub default: fn() -> Value,
+    /// Left out of written text while it has its default.
+    pub sparse: bool,
 }
 
 impl Kind {

@@ -5,6 +5,8 @@
 
 /// Declares a struct whose fields are `name: Type = default => ("Label", "unit", low..=high)`.
 ///
+/// `name if set: Type` is left out of written text while it has its default, so adding such a field changes no text.
+///
 /// Unit and range may be left out. A closing `check = function;` names a `fn(&Self, &mut Problems)` for the rules
 /// between fields, which runs once every number is in its range.
 #[macro_export]
@@ -12,7 +14,7 @@ macro_rules! record {
     (
         $(#[$($attribute:tt)*])*
         $visibility:vis struct $name:ident $(as $stored_name:literal)? {
-            $($(#[$($field_attribute:tt)*])* $field:ident $(as $key:literal)? : $type:ty = $default:expr => $about:tt),* $(,)?
+            $($(#[$($field_attribute:tt)*])* $field:ident $(as $key:literal)? $(if $set:ident)? : $type:ty = $default:expr => $about:tt),* $(,)?
         }
         $(check = $check:expr;)?
     ) => {
@@ -36,7 +38,10 @@ macro_rules! record {
                     name: schema::declare!(first $($stored_name,)? stringify!($name)),
                     help: schema::declare!(help $([$($attribute)*])*),
                     fields: &[$(
-                        schema::declare!(field schema::declare!(first $($key,)? stringify!($field)), $type, $default, $about $([$($field_attribute)*])*)
+                        schema::Field {
+                            sparse: schema::declare!(sparse $($set)?),
+                            ..schema::declare!(field schema::declare!(first $($key,)? stringify!($field)), $type, $default, $about $([$($field_attribute)*])*)
+                        }
                     ),*],
                 });
 
@@ -162,8 +167,11 @@ macro_rules! declare {
             range: schema::declare!(first $($(Some((*$range.start() as f64, *$range.end() as f64)),)?)? None),
             kind: <$type as schema::Reflect>::SCHEMA,
             default: || <$type as schema::Reflect>::to_value(&{ $default }),
+            sparse: false,
         }
     };
+    (sparse) => { false };
+    (sparse set) => { true };
     (wrapped $type:ty) => { schema::declare!(field "", $type, <$type>::default(), ("")) };
     (wrapped $type:ty, $default:expr, $about:tt) => { schema::declare!(field "", $type, $default, $about) };
     (help $($attribute:tt)*) => { concat!($(schema::declare!(line $attribute)),*).trim_ascii() };

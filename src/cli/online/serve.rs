@@ -1,6 +1,7 @@
 //! `hitlab serve`: a room with no window. Its host is whoever can write its files.
 
 use std::net::SocketAddr;
+use std::path::Path;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -15,7 +16,7 @@ use crate::cli::output::{CommandResult, Failure, note};
 use crate::cli::overwrite::Overwrite;
 use crate::platform::disk::OutputKind;
 use crate::platform::udp::{InviteFile, RunningEndpoint};
-use crate::platform::{disk, setup, udp};
+use crate::platform::{setup, udp};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 const LOOKS_PER_RELOAD: u32 = 10;
@@ -97,10 +98,10 @@ impl Serve {
         let mut setup = setup::load(&self.preset)?;
         setup.scenario.play.lethal &= self.preset != "default";
         if let Some(weapon) = &self.weapon {
-            setup.weapon = disk::load(weapon)?;
+            setup.weapon = setup::load_linked(Path::new(""), weapon)?;
         }
         if let Some(map) = &self.map {
-            (setup.map, setup.scenario.map) = (disk::load(map)?, map.clone());
+            (setup.map, setup.scenario.map) = (setup::load_linked(Path::new(""), map)?, map.clone());
         }
         for assignment in &self.set {
             let (path, value) = assignment.split_once('=').ok_or_else(|| Failure::usage("--set takes PATH=VALUE"))?;

@@ -1,11 +1,14 @@
 //! The sweep that is being set up, and how it becomes a plan.
 
+use std::path::Path;
+
 use hitlab_aim::settings::AimProfile;
 use hitlab_lab::harness::{
     About, AxisFile, AxisValues, COMMON, Experiment, NO_RECORDING, Plan, PlannedAxis, Run, USUAL_SEED, registry,
     split_list,
 };
 use hitlab_schema::Asset;
+use hitlab_sim::assets::bundle::{Bundle, Bundled};
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Weapon;
@@ -16,6 +19,7 @@ use crate::editor::documents::{Library, SweepRequest};
 use crate::editor::range::ChosenRecording;
 use crate::editor::shell::Session;
 use crate::platform;
+use crate::platform::setup::{LoadError, link};
 
 pub const RECORDINGS: &str = "trace";
 
@@ -114,8 +118,7 @@ impl SweepDraft {
         let column = chosen.column.as_ref().map(|column| format!(" ({column})")).unwrap_or_default();
         let name = format!("{}{column}", chosen.path.display()).replace(['\n', '\r'], " ");
         self.files.retain(|file| file.axis != RECORDINGS || file.name != name);
-        let text = chosen.recording.to_text();
-        self.files.push(AxisFile { axis: RECORDINGS.to_owned(), name: name.clone(), text, recording: None });
+        self.files.push(AxisFile::new(RECORDINGS, &name, Bundle::default()).with_recording(&chosen.recording));
         self.add(RECORDINGS, &[NO_RECORDING.to_owned()]);
         let axis = self.axes.iter_mut().filter(|axis| axis.key == RECORDINGS && !axis.values().contains(&name));
         axis.for_each(|axis| axis.toggle(&name));
@@ -163,16 +166,17 @@ impl SweepDraft {
 
     /// Files that are open in the editor are taken as they stand there. Others are left to be read from disk.
     pub fn plan(&self, session: &Session) -> Result<Plan, String> {
-        let mut plan = Plan { setup: self.setup(session)?.to_text(), ..self.outline() };
+        let mut plan = Plan { setup: self.setup(session)?.to_bundle(), ..self.outline() };
         for PlannedAxis { key, values } in &plan.axes {
             for name in values {
                 let open = match key.as_str() {
-                    "weapon" => open_text(&session.weapons, name),
-                    "character" => open_text(&session.characters, name),
-                    "profile" => open_text(&session.profiles, name),
+                    "weapon" => open_file(&session.weapons, name),
+                    "character" => open_file(&session.characters, name),
+                    "profile" => open_file(&session.profiles, name),
                     _ => None,
                 };
-                let open = open.map(|text| AxisFile { axis: key.clone(), name: name.clone(), text, recording: None });
+                let open = open.transpose().map_err(|error| error.to_string())?;
+                let open = open.map(|contents| AxisFile::new(key, name, contents));
                 let held = self.files.iter().find(|file| file.axis == *key && file.name == *name).cloned();
                 let is_copy = matches!(self.start, SweepStart::Saved(_));
                 plan.files.extend(if is_copy { held.or(open) } else { open.or(held) });
@@ -197,6 +201,8 @@ impl SweepDraft {
     }
 }
 
-fn open_text<A: Asset>(library: &Library<A>, name: &str) -> Option<String> {
-    Some(library.documents().iter().find(|document| document.name() == name)?.value()?.to_text())
+fn open_file<A: Bundled>(library: &Library<A>, name: &str) -> Option<Result<Bundle, LoadError>> {
+    let document = library.documents().iter().find(|document| document.name() == name)?;
+    let (mut asset, folder) = (A::clone(document.value()?), document.path().and_then(Path::parent));
+    Some(link(&mut asset, folder.unwrap_or(Path::new(""))).map(|()| Bundle::holding(&asset)))
 }

@@ -62,7 +62,7 @@ impl FigurePane {
             ui.ctx().request_repaint();
         }
         let (rules, time) = (self.rules(cx), Instant::ZERO + STILL_AT + self.played);
-        let (character, motion) = (&rules.character, self.motion(&rules.character));
+        let (character, motion) = (rules.character(MANNEQUIN), self.motion(rules.character(MANNEQUIN)));
         let state = BodyState { key: BodyKey { player: MANNEQUIN, life: 0 }, motion, slot: 0, alive: true };
         let body = BodyView::posed(&rules, state, time);
         self.aim_camera(cx.session.characters.selected().id(), character, &body.shapes, selection.shape);
@@ -118,7 +118,12 @@ impl FigurePane {
     fn rules(&mut self, cx: &Context) -> Arc<Rules> {
         let revision = cx.session.setup_revision();
         self.rules.take_if(|(known, _)| *known != revision);
-        let make = || Rules::new(&Setup { map: Map::default(), ..cx.session.setup().clone() }, Seed::default());
+        let make = || {
+            Rules::new(
+                &Setup { map: Map::default(), seats: Default::default(), ..cx.session.setup().clone() },
+                Seed::default(),
+            )
+        };
         Arc::clone(&self.rules.get_or_insert_with(|| (revision, Arc::new(make()))).1)
     }
 

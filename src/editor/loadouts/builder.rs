@@ -3,6 +3,7 @@
 use eframe::egui::Ui;
 use hitlab_sim::assets::matches::{Loadout, MatchRules, Slot};
 use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::SHOOTER;
 use hitlab_sim::game::matches::{Grenade, Inventory, Item, Kit, Ware};
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::rules::Rules;
@@ -25,7 +26,13 @@ impl LoadoutBuilder {
         let mut setup = setup.clone();
         setup.scenario.match_rules.get_or_insert_with(MatchRules::default);
         let rules = Rules::new(&setup, Seed::default());
-        Self { summaries: rules.weapons().map(|weapon| figures::summary(weapon, &rules.character)).collect(), rules }
+        Self {
+            summaries: rules
+                .weapons(SHOOTER)
+                .map(|weapon| figures::summary(weapon, rules.character(SHOOTER)))
+                .collect(),
+            rules,
+        }
     }
 
     /// For a player who has only what is issued.
@@ -92,7 +99,7 @@ impl LoadoutBuilder {
             let (icon, ink) =
                 if is_chosen { (Icon::CircleCheck, color::ACCENT_LIGHT) } else { (Icon::Circle, color::TEXT_FAINT) };
             let price = if offer.issued { "Issued".to_owned() } else { money(offer.price) };
-            let row = ListRow::new(&self.rules.weapon(number).name).subtitle(&self.summaries[usize::from(number)]);
+            let row = ListRow::new(&self.rules.offered(number).name).subtitle(&self.summaries[usize::from(number)]);
             if ui.add(row.icon(icon, ink).trailing(&price).selected(is_chosen)).clicked() {
                 *chosen = (!is_chosen).then(|| offer.weapon.clone());
             }

@@ -127,7 +127,7 @@ fn columns(view: &View, match_view: &MatchView, loadouts: &Library<Loadout>) -> 
     });
     let weapons = |primary: bool| {
         let offers = (0..).zip(&shop.offers).filter(move |(_, offer)| (offer.slot == Slot::Primary) == primary);
-        offers.map(|(number, offer)| line(Ware::Weapon(number), &view.rules.weapon(number).name, offer.price))
+        offers.map(|(number, offer)| line(Ware::Weapon(number), &view.rules.offered(number).name, offer.price))
     };
     let grenades = Grenade::ALL.into_iter().filter(|grenade| grenade.rule(shop).most > 0);
     let grenades = grenades.map(|grenade| line(Ware::Grenade(grenade), grenade.name(), grenade.rule(shop).price));
@@ -155,7 +155,7 @@ fn header(ui: &mut Ui, funds: u32, is_open: bool) -> bool {
 fn describe(ware: Ware, view: &View) -> String {
     let rules = &view.rules;
     match ware {
-        Ware::Weapon(number) => figures::summary(rules.weapon(number), &rules.character),
+        Ware::Weapon(number) => figures::summary(rules.offered(number), view.character()),
         Ware::Grenade(grenade) => figures::effect(grenade, &rules.armory.shop),
         Ware::Loadout(kit) => figures::contents(kit, rules),
     }

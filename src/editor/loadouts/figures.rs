@@ -41,7 +41,7 @@ pub fn effect(grenade: Grenade, shop: &Shop) -> String {
 }
 
 pub fn contents(kit: Kit, rules: &Rules) -> String {
-    let weapons = kit.weapons.into_iter().flatten().map(|number| rules.weapon(number).name.clone());
+    let weapons = kit.weapons.into_iter().flatten().map(|number| rules.offered(number).name.clone());
     let grenades = Grenade::ALL.into_iter().zip(kit.grenades).filter(|(_, count)| *count > 0);
     weapons
         .chain(grenades.map(|(grenade, count)| format!("{} × {count}", grenade.name())))

@@ -284,7 +284,7 @@ fn weapon_picker(ui: &mut Ui, cx: &mut Context) {
         return;
     }
     let picked = ui.add_enabled_ui(cx.session.watched().is_none() && !online::edits_are_the_hosts(cx.session), |ui| {
-        ui::dropdown(ui, "Weapon in play", &cx.session.rules().weapon.name, |ui| {
+        ui::dropdown(ui, "Weapon in play", &cx.session.rules().primaries[0].name, |ui| {
             let clicked = weapons.documents().iter().filter(|document| {
                 let tick = (document.id() == weapons.selected().id()).then_some(Icon::Check);
                 ui::menu_item(ui, tick, document.name(), "").clicked()

@@ -159,7 +159,7 @@ impl Viewport {
 
 /// The view's camera with another field of view from the hip. Sights magnify as much as before.
 fn widened(view: &View, fov_deg: f32) -> Camera {
-    let zoomed = |body: &BodyState| 1.0 + (view.rules.weapon(body.slot).ads.zoom - 1.0) * body.motion.ads;
+    let zoomed = |body: &BodyState| 1.0 + (view.rules.held_by(body).ads.zoom - 1.0) * body.motion.ads;
     let zoom = hitlab_render::behind_the_eyes(view).map_or(1.0, zoomed);
     Camera { fov_deg: 2.0 * ((fov_deg.to_radians() / 2.0).tan() / zoom).atan().to_degrees(), ..view.camera }
 }

@@ -208,7 +208,7 @@ fn on_players(view: &View, aspect: f32) -> OrbitPose {
         feet.extend(view.rules.map.spawns.iter().take(2).map(|spawn| Vec3::from(spawn.position)));
     }
     let line = feet.last().zip(feet.first()).map_or(Vec3::ZERO, |(last, first)| last - first).with_y(0.0);
-    let height_m = view.rules.character.eye_m;
+    let height_m = view.rules.characters[0].eye_m.max(view.rules.characters[1].eye_m);
     let points: Vec<Vec3> =
         feet.iter().flat_map(|feet| [0.3, 1.0].map(|share| feet + Vec3::Y * height_m * share)).collect();
     OrbitPose::showing(view, &points, 0.85, Angles::of(line.normalize_or(Vec3::NEG_Z)).yaw, aspect)

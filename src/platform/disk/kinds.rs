@@ -57,9 +57,9 @@ impl AssetKind {
     /// The kind of file whose name the text field at `path` holds, in an asset of the kind `owner`.
     pub fn named_by(owner: &str, path: &str) -> Option<Self> {
         match (owner, path) {
-            (Scenario::KIND, "weapon" | "sidearm") => Some(Self::of::<Weapon>()),
-            (Scenario::KIND, "profile") => Some(Self::of::<AimProfile>()),
-            (Scenario::KIND, "character") => Some(Self::of::<Character>()),
+            (Scenario::KIND, "weapon" | "sidearm" | "shooter.weapon" | "victim.weapon") => Some(Self::of::<Weapon>()),
+            (Scenario::KIND, "profile" | "shooter.profile" | "victim.profile") => Some(Self::of::<AimProfile>()),
+            (Scenario::KIND, "character" | "shooter.character" | "victim.character") => Some(Self::of::<Character>()),
             (Scenario::KIND, "map") => Some(Self::of::<Map>()),
             (Scenario::KIND, "contest.shop") => Some(Self::of::<Shop>()),
             (Shop::KIND, _) if path.ends_with(".weapon") => Some(Self::of::<Weapon>()),

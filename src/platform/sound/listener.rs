@@ -110,9 +110,9 @@ fn of_effect(view: &View, hud: &Hud, effect: &Effect) -> Option<SoundCue> {
 
 fn shot(view: &View, player: PlayerId) -> Option<SoundCue> {
     let body = bodies(view).find(|body| body.key.player == player)?;
-    let weapon = view.rules.weapon(body.slot);
+    let weapon = view.rules.held_by(body);
     let sound = Sound::Shot { silhouette: weapon.model.silhouette, suppressed: weapon.handling.suppressed };
-    Some(placed(view, sound, body.motion.eye(&view.rules.character)))
+    Some(placed(view, sound, view.rules.eye_of(body)))
 }
 
 fn bodies(view: &View) -> impl Iterator<Item = &BodyState> {

@@ -23,8 +23,8 @@ fn inputs(enemy: Option<Vec3>, flash: f32, display_latency: Span) -> Vec<Input> 
     };
     let me = Me {
         body: standing(SHOOTER, Vec3::ZERO),
-        vitals: Vitals::full(&rules.character),
-        ammo: Gun::drawn(&rules.weapon, Instant::ZERO).ammo(&rules.weapon, Instant::ZERO),
+        vitals: Vitals::full(&rules.characters[0]),
+        ammo: Gun::drawn(&rules.primaries[0], Instant::ZERO).ammo(&rules.primaries[0], Instant::ZERO),
         spread_deg: 0.0,
         sway: Sway::default(),
         ready: true,

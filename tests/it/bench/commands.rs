@@ -162,7 +162,8 @@ fn bad_usage_exits_with_2_and_a_bad_file_with_1() {
 fn a_format_1_run_opens_whole() {
     let run = Run::from_text(FORMAT_1).unwrap();
     assert_eq!((run.name.as_str(), run.about().name, run.rows.len()), ("Format 1", "hitreg", 2));
-    assert_eq!(run.to_text(), FORMAT_1);
+    let saved_again = Run::from_text(&run.to_text()).unwrap();
+    assert_eq!((saved_again.sweep.plan(), &saved_again.rows), (run.sweep.plan(), &run.rows));
     assert!(run.sweep.cell(1).unwrap().setup.recordings[0].is_some());
     assert_eq!(run.rows[1].estimate(run.about().metric("shots").unwrap()).unwrap().value, 20.0);
 }

@@ -27,7 +27,7 @@ fn the_standard_shop_sells_every_shipped_weapon_and_each_mode_loads_and_survives
     assert!(Weapon::BUILT_IN.iter().all(|(name, _)| Armory::standard().shop.find(name).is_some()));
     for mode in Mode::ALL {
         let setup = setup::load(mode.key()).unwrap();
-        assert!(setup == Setup::of_mode(mode) && setup == Setup::from_text(&setup.to_text()).unwrap());
+        assert!(setup == Setup::of_mode(mode) && setup == Setup::from_bundle(&setup.to_bundle()).unwrap());
         assert_eq!(setup.scenario.match_rules.unwrap().mode, mode);
     }
 }
@@ -52,7 +52,7 @@ fn a_shops_weapons_are_found_beside_it_and_a_map_must_suit_the_mode() {
     write("store/gun.ron", "Weapon(name: \"Carbine\", damage: (base: 3))");
     write("store/shop.ron", "Shop(offers: [(weapon: \"gun.ron\", issued: true)])");
     let own = setup::load(write("own.ron", "Scenario(contest: Some((shop: \"store/shop.ron\")))")).unwrap();
-    assert_eq!((Rules::new(&own, Seed(1)).weapon(0).damage.base, own.armory.shop.find("gun")), (3.0, Some(0)));
+    assert_eq!((Rules::new(&own, Seed(1)).offered(0).damage.base, own.armory.shop.find("gun")), (3.0, Some(0)));
 
     let error = setup::load(write("bare.ron", "Scenario(contest: Some((mode: CaptureTheFlag)))")).unwrap_err();
     assert_eq!(error.to_string(), "the map range has no bases, which Capture the flag needs");

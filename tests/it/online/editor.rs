@@ -85,6 +85,6 @@ fn a_match_plays_on_the_range_and_edits_to_any_of_its_weapons_last() {
         desk.state.session().run_for(ms(500));
     }
     let rules = &desk.state.session().view(PlayerId(9)).unwrap().rules;
-    let bases = ["smg", "revolver"].map(|name| rules.weapon(rules.armory.shop.find(name).unwrap()).damage.base);
+    let bases = ["smg", "revolver"].map(|name| rules.offered(rules.armory.shop.find(name).unwrap()).damage.base);
     assert_eq!(bases, [3.0, 4.0]);
 }

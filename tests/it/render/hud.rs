@@ -38,7 +38,7 @@ fn a_kill_keeps_its_weapons_name_when_the_weapon_changes() {
     let (mut view, mut viewport) = (duel("carbine", 10.0), Viewport::default());
     kill(&mut view, SHOOTER, VICTIM);
     assert!(says(&mut viewport, &view, "ShooterCarbineVictim"));
-    Arc::make_mut(&mut view.rules).weapon = Weapon::built_in("revolver").unwrap();
+    Arc::make_mut(&mut view.rules).primaries[0] = Weapon::built_in("revolver").unwrap();
     view.time += ms(100);
     assert!(says(&mut viewport, &view, "ShooterCarbineVictim"));
     view.time += ms(4000);

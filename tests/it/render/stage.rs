@@ -29,13 +29,13 @@ pub fn standing(player: PlayerId, position: Vec3, yaw: f32) -> BodyState {
 /// The shooter's view from the firing line, with the victim straight ahead.
 pub fn duel(weapon: &str, distance_m: f32) -> View {
     let mut rules = Rules::new(&Setup::standard(), Seed(1));
-    rules.weapon = Weapon::built_in(weapon).unwrap().fitted();
+    rules.primaries.fill(Weapon::built_in(weapon).unwrap().fitted());
     let rules = Arc::new(rules);
     let time = Instant::ZERO + ms(10_000);
     let me = Me {
         body: standing(SHOOTER, Vec3::ZERO, 0.0),
-        vitals: Vitals::full(&rules.character),
-        ammo: Gun::drawn(&rules.weapon, Instant::ZERO).ammo(&rules.weapon, time),
+        vitals: Vitals::full(&rules.characters[0]),
+        ammo: Gun::drawn(&rules.primaries[0], Instant::ZERO).ammo(&rules.primaries[0], time),
         spread_deg: 1.0,
         sway: Sway::default(),
         ready: true,

@@ -39,7 +39,7 @@ fn aiming_puts_every_weapons_socket_on_the_line_of_sight() {
         let mut view = duel(name, 10.0);
         assert!(HeldWeapon::of(&view, 1.5, 1.0).unwrap().socket().x > 0.1, "{name}");
         view.me.as_mut().unwrap().body.motion.ads = 1.0;
-        std::sync::Arc::make_mut(&mut view.rules).weapon.model.sight_socket = [-0.03, 0.11, 0.02];
+        std::sync::Arc::make_mut(&mut view.rules).primaries[0].model.sight_socket = [-0.03, 0.11, 0.02];
         let socket = HeldWeapon::of(&view, 1.5, 1.0).unwrap().socket();
         let is_blade = view.weapon().model.silhouette == Silhouette::Knife;
         assert!(is_blade || (socket.truncate().length() < 1e-6 && socket.z < 0.0), "{name}: {socket}");

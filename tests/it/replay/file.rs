@@ -68,7 +68,7 @@ fn a_version_1_file_opens_whole() {
     assert_eq!(counts, [5, 1, 42, 4, 235]);
     assert_eq!((clip.title.as_str(), clip.seed), ("Shooter killed Victim", Some(Seed(1))));
     assert_eq!(clip.notes, [Note { at: clip.start + ms(600), text: "The killing shot".to_owned() }]);
-    assert_eq!(clip.rules(Some(shot)).unwrap().weapon.name, "Carbine");
+    assert_eq!(clip.rules(Some(shot)).unwrap().weapon(shot.id.player, 0).name, "Carbine");
     assert_eq!(clip.scenario.as_ref().unwrap().shooter.link.up.latency_ms, 75.0);
     assert!(clip.error_deg(Role::Killer).unwrap() < 0.001);
     let judged = shot.judged.as_ref().unwrap();

@@ -192,7 +192,7 @@ fn an_edit_inside_a_clip_plays_from_the_frame_that_it_reached() {
         assert!(
             views
                 .iter()
-                .all(|view| view.bodies.iter().all(|body| body.shapes.len() == view.rules.character.shapes.len()))
+                .all(|view| view.bodies.iter().all(|body| body.shapes.len() == view.character_of(body).shapes.len()))
         );
         assert_eq!((views[0].weapon().name.as_str(), views[0].bodies[0].shapes.len()), ("Carbine", shapes));
         assert_eq!((&views[300].weapon().name, views[300].bodies[0].shapes.len()), (&setup.weapon.name, shapes - 3));
@@ -212,7 +212,7 @@ fn a_lone_victim_sees_its_own_recording_from_the_killers_eyes_and_is_told_so() {
 
     let at = clip.climax().unwrap() - ms(300);
     let (borrowed, own) = (clip.view(Role::Killer, at).unwrap(), clip.view(Role::Victim, at).unwrap());
-    assert_eq!(borrowed.camera.eye, own.body(clip.killer).unwrap().state.motion.eye(&own.rules.character));
+    assert_eq!(borrowed.camera.eye, own.rules.eye_of(&own.body(clip.killer).unwrap().state));
     assert_eq!(borrowed.body(clip.victim).unwrap().state, own.me.unwrap().body);
     assert_eq!(clip.error_deg(Role::Killer), None, "nothing in it says what the killer saw");
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use hitlab_rewind::geometry::Ray;
 use hitlab_sim::bots::hand;
+use hitlab_sim::game::body::VICTIM;
 use hitlab_sim::game::body::Vitals;
 use hitlab_sim::game::effect::{EffectKind, MarkerState};
 use hitlab_sim::game::view::View;
@@ -60,13 +61,13 @@ impl Score {
     pub fn new(task: Task, view: &View) -> Self {
         Self {
             task,
-            aimed_shape: view.rules.character.shape_of(task.brief().zone),
+            aimed_shape: view.rules.character(VICTIM).shape_of(task.brief().zone),
             started: view.time,
             on_target_since: None,
             on_target: Span::ZERO,
             approach: nearest(task, view).map_or(1.0, |seen| seen.error.x.signum()),
             drew_level: None,
-            vitals: Vitals::full(&view.rules.character),
+            vitals: Vitals::full(view.rules.character(VICTIM)),
             outcome: TrialScore::default(),
         }
     }

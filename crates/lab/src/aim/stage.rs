@@ -6,6 +6,7 @@ use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::VICTIM;
 use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId};
 use hitlab_sim::game::input::MoveCommand;
 use hitlab_sim::game::random::Seed;
@@ -94,7 +95,7 @@ impl AimStage {
         let times: Vec<Instant> = (0..=snapshots).map(|snapshot| Instant::ZERO + tick * tick_of(snapshot)).collect();
         let track = |spawn: usize| {
             let (script, mut body, mut now) = (task.script(spawn, seed), drill.spawned(spawn), Instant::ZERO);
-            let shapes = Vec::with_capacity(times.len() * rules.character.shapes.len());
+            let shapes = Vec::with_capacity(times.len() * rules.character(VICTIM).shapes.len());
             let mut track = TargetTrack { states: Vec::with_capacity(times.len()), shapes };
             for &time in &times {
                 while now < time {
@@ -103,7 +104,7 @@ impl AimStage {
                     movement::step(&mut body, command, rules, now);
                 }
                 track.states.push(body);
-                track.shapes.extend(skeleton::pose(&rules.character, &body.motion, time));
+                track.shapes.extend(skeleton::pose(rules.character(VICTIM), &body.motion, time));
             }
             track
         };
@@ -112,7 +113,7 @@ impl AimStage {
     }
 
     pub(super) fn bodies(&self) -> Vec<BodyView> {
-        let count = self.drill.rules.character.shapes.len();
+        let count = self.drill.rules.character(VICTIM).shapes.len();
         self.tracks
             .iter()
             .map(|track| BodyView { state: track.states[0], shapes: track.shapes[..count].to_vec() })

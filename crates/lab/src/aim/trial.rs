@@ -13,6 +13,7 @@ use hitlab_sim::bots::Pilot;
 use hitlab_sim::client::aiming;
 use hitlab_sim::client::aiming::Aiming;
 use hitlab_sim::game::angles::Angles;
+use hitlab_sim::game::body::VICTIM;
 use hitlab_sim::game::body::{BodyState, SHOOTER, Vitals};
 use hitlab_sim::game::effect::{EffectKind, MarkerState};
 use hitlab_sim::game::gun::{FireClock, Gun, Sway};
@@ -51,19 +52,19 @@ impl AimTrial {
         let (drill, rules) = (&stage.drill, &stage.drill.rules);
         let (zone, mut body) = (drill.task.brief().zone, drill.spawned(0));
         body.motion.look = Angles::new(drill.task.start_yaw_deg(stage.seed), 0.0);
-        let gun = Gun::drawn(&rules.weapon, Instant::ZERO - ms(60_000));
-        let vitals = Vitals::full(&rules.character);
+        let gun = Gun::drawn(rules.weapon(SHOOTER, 0), Instant::ZERO - ms(60_000));
+        let [vitals, target_vitals] = rules.characters.each_ref().map(Vitals::full);
 
         let mut view = View::empty(drill.bare_rules.clone());
         view.bodies = stage.bodies();
-        view.camera.eye = body.motion.eye(&rules.character);
+        view.camera.eye = body.motion.eye(rules.character(SHOOTER));
         view.camera.aim = body.motion.look;
         view.camera.fov_deg = drill.fov_deg;
-        let ammo = gun.ammo(&rules.weapon, Instant::ZERO);
+        let ammo = gun.ammo(rules.weapon(SHOOTER, 0), Instant::ZERO);
         view.me = Some(Me { body, vitals, ammo, spread_deg: 0.0, sway: Sway::default(), ready: true });
         Self {
             drawn: false,
-            aimed_shapes: [Zone::Head, zone].map(|zone| rules.character.shape_of(zone)),
+            aimed_shapes: [Zone::Head, zone].map(|zone| rules.character(VICTIM).shape_of(zone)),
             cursor: Cursor::default(),
             aiming: Aiming::default(),
             look: body.motion.look,
@@ -73,7 +74,7 @@ impl AimTrial {
             gun,
             clock: FireClock::default(),
             shots: 0,
-            vitals: vec![vitals; view.bodies.len()],
+            vitals: vec![target_vitals; view.bodies.len()],
             score: Score::new(drill.task, &view),
             view,
             profile,
@@ -127,12 +128,12 @@ impl AimTrial {
         self.view.aim = self.aiming.step(&self.profile, &self.view, &input, dt);
         self.look = (self.look + input.look + aiming::turn(&self.view.aim)).normalized();
         self.shoot(input.fire, now);
-        self.view.camera.aim = self.look + self.gun.recoil(&self.view.rules.weapon, now);
+        self.view.camera.aim = self.look + self.gun.recoil(self.view.rules.weapon(SHOOTER, 0), now);
         self.score.watch(&self.view);
     }
 
     fn pose_every_shape(&mut self) {
-        self.stage.pose(self.cursor, 0..self.view.rules.character.shapes.len(), &mut self.view.bodies);
+        self.stage.pose(self.cursor, 0..self.view.rules.character(VICTIM).shapes.len(), &mut self.view.bodies);
     }
 
     fn walk(&mut self, now: Instant) {
@@ -150,10 +151,10 @@ impl AimTrial {
             movement::step(&mut self.ticks[1], MoveCommand::new(input, self.look, 0), rules, self.next_tick);
         }
         let motion = self.ticks[0].motion.blend(&self.ticks[1].motion, 1.0 - (self.next_tick - now).ratio(tick) as f32);
-        self.view.camera.eye = motion.eye(&rules.character);
+        self.view.camera.eye = motion.eye(rules.character(SHOOTER));
         if let Some(me) = &mut self.view.me {
             me.body.motion = motion;
-            me.spread_deg = self.gun.spread_deg(&rules.weapon, now, motion.posture());
+            me.spread_deg = self.gun.spread_deg(rules.weapon(SHOOTER, 0), now, motion.posture());
         }
         let half_width = libm::tanf(self.stage.drill.fov_deg.to_radians() / 2.0) / aiming::frame(&self.view, tick).zoom;
         self.view.camera.fov_deg = 2.0 * libm::atanf(half_width).to_degrees();
@@ -161,15 +162,17 @@ impl AimTrial {
 
     fn shoot(&mut self, held: bool, now: Instant) {
         let posture = self.ticks[1].motion.posture();
-        while let Some(at) = self.clock.poll(&self.view.rules.weapon, posture, now, held, Some(Instant::ZERO)) {
+        while let Some(at) =
+            self.clock.poll(self.view.rules.weapon(SHOOTER, 0), posture, now, held, Some(Instant::ZERO))
+        {
             let rules = self.view.rules.clone();
             let seed = self.stage.seed.named("shot").nth(self.shots.into());
-            let Ok(discharge) = self.gun.discharge(&rules.weapon, at, posture, seed) else { return };
+            let Ok(discharge) = self.gun.discharge(rules.weapon(SHOOTER, 0), at, posture, seed) else { return };
             self.pose_every_shape();
             self.view.effects.add(now, EffectKind::Muzzle { player: SHOOTER });
             let aim = (self.look + discharge.recoil + aiming::bend(&self.view.aim)).direction();
-            let pellets =
-                (0..rules.weapon.damage.pellets).map(|pellet| gun::scatter(aim, discharge.spread_deg, seed, pellet));
+            let pellets = (0..rules.weapon(SHOOTER, 0).damage.pellets)
+                .map(|pellet| gun::scatter(aim, discharge.spread_deg, seed, pellet));
             let hit = pellets
                 .filter_map(|direction| self.trace(direction))
                 .reduce(|(zone, sum), (_, more)| (zone, sum + more));
@@ -184,10 +187,10 @@ impl AimTrial {
     /// Sends one pellet, and returns the zone that it hit and its damage.
     fn trace(&mut self, direction: Vec3) -> Option<(Zone, f32)> {
         let (rules, eye) = (&*self.view.rules, self.view.camera.eye);
-        let ray = Ray::new(eye.into(), direction.into(), rules.weapon.reach_m()).ok()?;
+        let ray = Ray::new(eye.into(), direction.into(), rules.weapon(SHOOTER, 0).reach_m()).ok()?;
         let living = self.view.bodies.iter().enumerate().filter(|(_, body)| body.state.alive);
         let contacts = living.flat_map(|(target, body)| {
-            let shapes = body.shapes.iter().zip(&rules.character.shapes);
+            let shapes = body.shapes.iter().zip(&rules.character(VICTIM).shapes);
             shapes.filter_map(move |(shape, part)| Some((shape.cast_ray(&ray)?.distance, target, part.zone)))
         });
         let nearest = contacts.min_by(|a, b| a.0.total_cmp(&b.0));
@@ -197,7 +200,7 @@ impl AimTrial {
             self.view.effects.add(self.view.time, EffectKind::Tracer { player: SHOOTER, from: eye, to });
         }
         let (distance_m, target, zone) = nearest?;
-        let damage = gun::damage(&rules.weapon, distance_m, zone, rules.character.armored, 1.0);
+        let damage = gun::damage(rules.weapon(SHOOTER, 0), distance_m, zone, rules.character(VICTIM).armored, 1.0);
         self.vitals[target].take(damage);
         if rules.play.lethal && self.vitals[target].health <= 0.0 {
             let body = &mut self.view.bodies[target];

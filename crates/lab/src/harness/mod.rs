@@ -8,6 +8,7 @@ mod chart;
 mod common;
 mod compare;
 mod experiment;
+mod format_1;
 mod metric;
 mod plan;
 pub mod registry;

@@ -1,7 +1,9 @@
-//! What to measure, as plain text that names no other file. A run file keeps it, and so can be measured again.
+//! What to measure, in a form that names no other file. A run file keeps it, and so can be measured again.
 
 use hitlab_schema::record;
-use hitlab_sim::assets::setup::{Setup, SetupText};
+use hitlab_sim::assets::bundle::{Bundle, MAIN, Payload};
+use hitlab_sim::assets::recording::Recording;
+use hitlab_sim::assets::setup::Setup;
 
 use super::axis::split_list;
 use super::experiment::About;
@@ -20,7 +22,7 @@ record! {
         /// The cells are every combination of these.
         axes: Vec<PlannedAxis> = Vec::new() => ("Axes"),
         /// The scenario, and all that it names.
-        setup: SetupText = SetupText::default() => ("Setup"),
+        setup: Bundle = Bundle::default() => ("Setup"),
         /// The files that the axes name.
         files: Vec<AxisFile> = Vec::new() => ("Files"),
     }
@@ -43,17 +45,27 @@ record! {
         axis: String = String::new() => ("Axis"),
         /// The value that names it.
         name: String = String::new() => ("Name"),
-        /// The weapon, character, profile, link or recording.
-        text: String = String::new() => ("Text"),
-        /// The recording that a link replays.
-        recording: Option<String> = None => ("Recording"),
+        /// The weapon, character, profile, link or recording, and the files that it names.
+        contents: Bundle = Bundle::default() => ("Contents"),
     }
 }
 
 impl Plan {
     /// With the usual amount and no axis.
     pub fn new(about: &About, setup: &Setup) -> Self {
-        Self { bench: about.name.to_owned(), amount: about.amount.usual(), setup: setup.to_text(), ..Self::default() }
+        Self { bench: about.name.to_owned(), amount: about.amount.usual(), setup: setup.to_bundle(), ..Self::default() }
+    }
+}
+
+impl AxisFile {
+    /// Adds the recording that this file is, or that its link replays.
+    pub fn with_recording(mut self, recording: &Recording) -> Self {
+        self.contents.put_text(Recording::KIND, MAIN, recording.to_text());
+        self
+    }
+
+    pub fn new(axis: &str, name: &str, contents: Bundle) -> Self {
+        Self { axis: axis.to_owned(), name: name.to_owned(), contents }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use hitlab_schema::document::DocumentError;
+use hitlab_schema::document::{self, DocumentError};
 use hitlab_schema::{Asset, Problems, record};
 
 use super::experiment::About;
+use super::format_1::Format1Plan;
 use super::metric::Metric;
 use super::plan::Plan;
 use super::statistics::Estimate;
@@ -104,7 +105,42 @@ record! {
 
 impl Asset for RunFile {
     const KIND: &'static str = "Run";
+    const FORMAT: u32 = 2;
     const MAX_BYTES: usize = 256 << 20;
+
+    fn from_text(text: &str) -> Result<Self, DocumentError> {
+        if text.len() <= Self::MAX_BYTES && document::format_of(text).is_none_or(|format| format == 1) {
+            return Format1Run::from_text(text).map(Format1Run::migrated);
+        }
+        document::read(text).asset
+    }
+}
+
+record! {
+    struct Format1Run {
+        name: String = String::new() => ("Name"),
+        notes: String = String::new() => ("Notes"),
+        version: String = String::new() => ("Version"),
+        plan: Format1Plan = Format1Plan::default() => ("Plan"),
+        rows: Vec<SavedRow> = Vec::new() => ("Rows"),
+    }
+    check = check_format_1_run;
+}
+
+impl Format1Run {
+    fn migrated(self) -> RunFile {
+        let Self { name, notes, version, plan, rows } = self;
+        RunFile { name, notes, version, plan: plan.migrated(), rows }
+    }
+}
+
+impl Asset for Format1Run {
+    const KIND: &'static str = RunFile::KIND;
+    const MAX_BYTES: usize = RunFile::MAX_BYTES;
+}
+
+fn check_format_1_run(run: &Format1Run, problems: &mut Problems) {
+    check_run(&run.clone().migrated(), problems);
 }
 
 fn check_run(run: &RunFile, problems: &mut Problems) {

@@ -1,8 +1,9 @@
 //! A plan that has been read and checked: its cells, and the trials of each.
 
 use hitlab_schema::document::suggestion;
+use hitlab_sim::assets::bundle::BundleError;
 use hitlab_sim::assets::cheat::Cheat;
-use hitlab_sim::assets::setup::{Setup, SetupError};
+use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::Span;
 
@@ -33,7 +34,7 @@ pub enum SweepError {
     #[error("unknown benchmark `{name}`{hint}")]
     Unknown { name: String, hint: String },
     #[error(transparent)]
-    Setup(#[from] SetupError),
+    Setup(#[from] BundleError),
     #[error("{key}: {cause}")]
     Axis { key: String, cause: String },
     #[error("{at}: {cause}")]
@@ -56,7 +57,7 @@ impl Sweep {
     pub fn of(experiment: &'static dyn Experiment, plan: Plan) -> Result<Self, SweepError> {
         let about = experiment.about();
         check_size(about, &plan)?;
-        let base = Setup::from_text(&plan.setup)?;
+        let base = Setup::from_bundle(&plan.setup)?;
         let mut axes: Vec<SweptAxis> = Vec::new();
         for planned in &plan.axes {
             let twice = axes.iter().any(|axis| axis.key == planned.key);

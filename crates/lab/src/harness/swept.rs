@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use hitlab_aim::settings::AimProfile;
 use hitlab_schema::{Asset, Value};
+use hitlab_sim::assets::bundle::{Bundle, BundleError, MAIN, Payload};
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::recording::Recording;
-use hitlab_sim::assets::setup::{Setup, SetupError};
+use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Weapon;
 
 use super::axis::{AxisFileKind, AxisValues, Level, NO_RECORDING};
@@ -177,20 +178,21 @@ fn names(levels: &[Level], are_files: bool) -> Vec<String> {
 impl LoadedAxisFile {
     fn find(kind: AxisFileKind, key: &str, name: &str, files: &[AxisFile]) -> Result<Self, String> {
         match files.iter().find(|file| file.axis == key && file.name == name) {
-            Some(file) => Self::read(kind, file).map_err(|error| format!("{name}: {error}")),
+            Some(file) => Self::read(kind, &file.contents).map_err(|error| format!("{name}: {error}")),
             None if kind == AxisFileKind::Recording && name == NO_RECORDING => Ok(Self::Recording(None)),
             None => Err(format!("the plan holds no file named `{name}`")),
         }
     }
 
-    fn read(kind: AxisFileKind, AxisFile { text, recording, .. }: &AxisFile) -> Result<Self, SetupError> {
-        let replayed = |text: &String| Recording::from_text(text).map(Arc::new);
+    fn read(kind: AxisFileKind, contents: &Bundle) -> Result<Self, BundleError> {
+        let recording = contents.find_payload(MAIN)?;
         Ok(match kind {
-            AxisFileKind::Link => Self::Link(Link::from_text(text)?, recording.as_ref().map(replayed).transpose()?),
-            AxisFileKind::Recording => Self::Recording(Some(replayed(text)?)),
-            AxisFileKind::Weapon => Self::Weapon(Weapon::from_text(text)?.into()),
-            AxisFileKind::Character => Self::Character(Character::from_text(text)?),
-            AxisFileKind::Profile => Self::Profile(AimProfile::from_text(text)?.into()),
+            AxisFileKind::Link => Self::Link(contents.get(MAIN)?, recording),
+            AxisFileKind::Recording if recording.is_some() => Self::Recording(recording),
+            AxisFileKind::Recording => return Err(BundleError::Missing { kind: Recording::KIND, name: MAIN.into() }),
+            AxisFileKind::Weapon => Self::Weapon(Box::new(contents.get(MAIN)?)),
+            AxisFileKind::Character => Self::Character(contents.get(MAIN)?),
+            AxisFileKind::Profile => Self::Profile(Box::new(contents.get(MAIN)?)),
         })
     }
 

@@ -126,7 +126,7 @@ fn stage(trial: &Trial) -> (Sim, Span) {
         let is_running = view.targets().any(|body| body.state.motion.position.x > start.x + 0.3);
         if is_running { marksman.input(view) } else { Input::default() }
     };
-    let running = Span::from_secs((HIDDEN_M - start.x) / setup.character.movement.run_mps);
+    let running = Span::from_secs((HIDDEN_M - start.x) / setup.character_of(1).movement.run_mps);
     (
         staging::start(&setup, trial, [Box::new(shooter), Box::new(victim)]),
         begins - Instant::ZERO + running + Span::from_secs(1.5),
@@ -205,7 +205,8 @@ impl VictimTrack {
         let after = self.0.partition_point(|(at, _)| *at < time).max(1);
         let ((start, from), (end, to)) = (self.0.get(after - 1)?, self.0.get(after)?);
         let alpha = (time - *start).ratio(*end - *start) as f32;
-        let shapes = skeleton::pose(&rules.character, from, *start).zip(skeleton::pose(&rules.character, to, *end));
+        let character = rules.character(VICTIM);
+        let shapes = skeleton::pose(character, from, *start).zip(skeleton::pose(character, to, *end));
         Some((from.position.lerp(to.position, alpha), shapes.map(|(from, to)| from.blend(&to, alpha)).collect()))
     }
 

@@ -148,7 +148,7 @@ fn stage(trial: &Trial) -> (Sim, Span) {
         let walk = if cue.is_given(view) { staging::run_right(view, 6.0).walk } else { glam::Vec2::ZERO };
         Input { walk, ..peeker.input(view) }
     };
-    let running = Span::from_secs((6.0 - start.x) / setup.character.movement.run_mps);
+    let running = Span::from_secs((6.0 - start.x) / setup.character_of(0).movement.run_mps);
     let sim = staging::start(&setup, trial, [Box::new(peeker), Box::new(move |view: &View| holder.input(view))]);
     (sim, begins - Instant::ZERO + running + Span::from_secs(1))
 }

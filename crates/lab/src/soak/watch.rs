@@ -239,7 +239,7 @@ fn disagreement(sim: &Sim, player: PlayerId) -> Option<&'static str> {
                 && real.motion.position.distance(drawn.motion.position) < ROUNDING_M
         })
     };
-    let regeneration = &view.rules.character.regeneration;
+    let regeneration = &view.character().regeneration;
     let is_regenerating = |health: f32, shield: f32| {
         (0.0..=regeneration.health_per_s).contains(&health) && (0.0..=regeneration.shield_per_s).contains(&shield)
     };

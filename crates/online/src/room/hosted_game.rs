@@ -223,7 +223,8 @@ impl HostedGame {
         let (preferences, seed) = (node::preferences(setup, index), self.seed.nth(player.0.into()));
         // Frames fall together, so that one wake of the thread serves every bot.
         let first_frame = self.bots.first().map_or(self.clock(now), |bot| bot.node.next_wake());
-        let node = Seated::new(preferences, node::pilot(setup, seed, index), first_frame);
+        let mut node = Seated::new(preferences, node::pilot(setup, seed, index), first_frame);
+        node.client.supply(self.server.bundle().linked());
         self.bots.push(HostedBot { filler: Filler { name, team, player }, node, film: SeatRecording::new(player) });
     }
 

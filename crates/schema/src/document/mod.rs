@@ -92,6 +92,13 @@ pub fn top_level_keys(text: &str) -> Vec<&str> {
     root.iter().flat_map(|root| root.entries()).filter_map(|entry| entry.key).collect()
 }
 
+/// The `format` that a text states, if it can be parsed and states one.
+pub fn format_of(text: &str) -> Option<u32> {
+    let root = syntax::parse(text, Dialect::File).ok()?;
+    let entry = root.entries().iter().find(|entry| entry.key == Some("format"))?;
+    text[entry.value.head()].parse().ok()
+}
+
 /// The line end of the first line: LF if there is none.
 pub fn line_end(text: &str) -> &'static str {
     match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {

@@ -89,9 +89,11 @@ fn spelled<'v>(
         pair => matches!(pair, (Value::Record(..), Value::Record(..)) | (Value::Optional(_), Value::Optional(_))),
     });
     parent.children().iter().enumerate().filter_map(move |(index, child)| {
-        let key = parent.fields().get(index).map_or("", |field| field.name);
+        let field = parent.fields().get(index);
+        let key = field.map_or("", |field| field.name);
         let implied = implied.and_then(|implied| implied.children().get(index));
-        (key.is_empty() || implied != Some(child)).then_some((key, child, implied))
+        let is_unset = || field.is_some_and(|field| field.sparse && (field.default)() == *child);
+        (key.is_empty() || !implied.map_or_else(is_unset, |implied| implied == child)).then_some((key, child, implied))
     })
 }
 

@@ -3,9 +3,13 @@
 use hitlab_schema::{Asset, choice, record};
 
 use super::cheat::Cheat;
+use super::hand::SeatHand;
 use super::link::Link;
 use super::matches::MatchRules;
 use super::netcode::Netcode;
+
+/// What files call the two seats, in the order of their players.
+pub const SEAT_KEYS: [&str; 2] = ["shooter", "victim"];
 
 record! {
     /// Everything about a session but the files that it names.
@@ -22,24 +26,34 @@ record! {
         play: Play = Play::default() => ("Play"),
         /// A built-in map, or a path from this file.
         map: String = "range".to_owned() => ("Map"),
-        /// A built-in character, or a path from this file.
+        /// The character of each player who has none of their own: built-in, or a path from this file.
         character: String = "soldier".to_owned() => ("Character"),
-        /// Both players' weapon: built-in, or a path from this file.
+        /// The weapon of each player who has none of their own: built-in, or a path from this file.
         weapon: String = "carbine".to_owned() => ("Weapon"),
         /// A second weapon to swap to.
         sidearm: Option<String> = None => ("Sidearm"),
         /// The aim profile of a player on a gamepad: built-in, or a path from this file.
         profile: String = "default".to_owned() => ("Aim profile"),
+        /// Aims for each duelist or fighter that has no hand of its own. Without one, a bot has its own simpler aim.
+        hand if set: Option<SeatHand> = None => ("Hand"),
         /// Makes this a match, with teams, rounds and money. Without it, two players duel for ever.
         match_rules as "contest": Option<MatchRules> = None => ("Match"),
     }
 }
 
 record! {
-    /// One player's machine and connection.
+    /// One player: what they play with, their machine and their connection.
     pub struct Seat {
         /// Who plays until you take control.
         bot: Bot = Bot::Duelist => ("Bot"),
+        /// This player's own character: built-in, or a path from this file. Left out, it is the scenario's.
+        character if set: Option<String> = None => ("Character"),
+        /// This player's own weapon. Left out, it is the scenario's. In a match, weapons come from the shop.
+        weapon if set: Option<String> = None => ("Weapon"),
+        /// This player's own aim profile. Left out, it is the scenario's.
+        profile if set: Option<String> = None => ("Aim profile"),
+        /// Aims for this player's duelist or fighter. Left out, it is the scenario's.
+        hand if set: Option<SeatHand> = None => ("Hand"),
         /// How often this client draws and reads input.
         fps: f32 = 144.0 => ("Frame rate", "fps", 4.0..=1000.0),
         /// From a frame's start to its light reaching the player. It delays bots' reactions, not shots.

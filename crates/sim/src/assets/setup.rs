@@ -3,16 +3,22 @@
 use std::sync::{Arc, LazyLock};
 
 use hitlab_aim::settings::AimProfile;
-use hitlab_schema::document::{DocumentError, SetError};
-use hitlab_schema::{Asset, Field, Value, record};
+use hitlab_schema::document::SetError;
+use hitlab_schema::{Asset, Field, Value};
 
+use super::built_in;
+use super::bundle::{Bundle, BundleError, Bundled, MAIN, Payload};
 use super::character::Character;
+use super::hand::SeatHand;
 use super::link::Link;
 use super::map::Map;
-use super::matches::{Armory, Mode, Shop};
-use super::recording::{BadSamples, Recording};
-use super::scenario::Scenario;
+use super::matches::{Armory, Mode};
+use super::recording::Recording;
+use super::scenario::{SEAT_KEYS, Scenario};
 use super::weapon::Weapon;
+
+/// What a bundle calls the second weapon.
+pub const SIDEARM: &str = "sidearm";
 
 /// The names inside `scenario` only say where the other parts came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,46 +29,20 @@ pub struct Setup {
     pub weapon: Weapon,
     pub sidearm: Option<Weapon>,
     pub profile: AimProfile,
+    /// The three above are the scenario's. Who plays with what is told by [`Self::character_of`] and its like.
+    pub seats: [SeatAssets; 2],
     /// For a match. `weapon` stands in for the one here that has its name.
     pub armory: Armory,
     /// What each seat's link replays, if anything.
     pub recordings: [Option<Arc<Recording>>; 2],
 }
 
-record! {
-    /// A whole setup as text, as clips and runs keep it.
-    pub struct SetupText {
-        /// The scenario file.
-        scenario: String = String::new() => ("Scenario"),
-        /// The map file.
-        map: String = String::new() => ("Map"),
-        /// The character file.
-        character: String = String::new() => ("Character"),
-        /// The weapon file.
-        weapon: String = String::new() => ("Weapon"),
-        /// The second weapon's file.
-        sidearm: Option<String> = None => ("Sidearm"),
-        /// The aim profile's file.
-        profile: String = String::new() => ("Aim profile"),
-        /// The latency recording of the shooter's link.
-        shooter_recording: Option<String> = None => ("Shooter's recording"),
-        /// The latency recording of the victim's link.
-        victim_recording: Option<String> = None => ("Victim's recording"),
-        /// A match's shop file.
-        shop: Option<String> = None => ("Shop"),
-        /// The file of each weapon that the shop offers.
-        armory: Vec<String> = Vec::new() => ("Shop's weapons"),
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum SetupError {
-    #[error(transparent)]
-    Document(#[from] DocumentError),
-    #[error(transparent)]
-    Recording(#[from] BadSamples),
-    #[error("the stored Shop offers {offers} weapons, and {stored} are stored with it")]
-    Armory { offers: usize, stored: usize },
+/// What one seat has in place of the scenario's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SeatAssets {
+    pub character: Option<Character>,
+    pub weapon: Option<Weapon>,
+    pub profile: Option<AimProfile>,
 }
 
 /// The file that a path leads into.
@@ -94,13 +74,14 @@ impl Setup {
     /// The built-in `default` scenario.
     pub fn standard() -> Self {
         static STANDARD: LazyLock<Setup> = LazyLock::new(|| {
-            let scenario = Scenario::built_in("default").unwrap_or_default();
+            let scenario = built_in::<Scenario>("default");
             Setup {
-                map: Map::built_in(&scenario.map).unwrap_or_default(),
-                character: Character::built_in(&scenario.character).unwrap_or_default(),
-                weapon: Weapon::built_in(&scenario.weapon).unwrap_or_default(),
+                map: built_in(&scenario.map),
+                character: built_in(&scenario.character),
+                weapon: built_in(&scenario.weapon),
                 sidearm: None,
-                profile: AimProfile::built_in(&scenario.profile).unwrap_or_default(),
+                profile: built_in(&scenario.profile),
+                seats: Default::default(),
                 armory: Armory::default(),
                 recordings: [None, None],
                 scenario,
@@ -111,9 +92,27 @@ impl Setup {
 
     /// The built-in scenario of a mode.
     pub fn of_mode(mode: Mode) -> Self {
-        let scenario = Scenario::built_in(mode.key()).unwrap_or_default();
-        let map = Map::built_in(&scenario.map).unwrap_or_default();
+        let scenario = built_in::<Scenario>(mode.key());
+        let map = built_in(&scenario.map);
         Self { scenario, map, armory: Armory::standard(), ..Self::standard() }
+    }
+
+    /// The character of player number `index`. Every player after the first has the second seat.
+    pub fn character_of(&self, index: usize) -> &Character {
+        self.seats[index.min(1)].character.as_ref().unwrap_or(&self.character)
+    }
+
+    pub fn weapon_of(&self, index: usize) -> &Weapon {
+        self.seats[index.min(1)].weapon.as_ref().unwrap_or(&self.weapon)
+    }
+
+    pub fn profile_of(&self, index: usize) -> &AimProfile {
+        self.seats[index.min(1)].profile.as_ref().unwrap_or(&self.profile)
+    }
+
+    /// `None` for a bot that aims in its own way.
+    pub fn hand_of(&self, index: usize) -> Option<SeatHand> {
+        self.scenario.seat(index).hand.or(self.scenario.hand)
     }
 
     /// Makes `weapon` the shop's of the same name, so that a shop's own file is not hidden by another that is called alike.
@@ -135,7 +134,7 @@ impl Setup {
         if let SetupPart::Links = part {
             self.scenario.victim.link.set(&path, text)?;
         }
-        with_part!(self, part, asset => asset.set(&path, text), &mut)
+        with_part!(self, part, asset => set_linked(asset, &path, text), &mut)
     }
 
     pub fn get(&self, path: &str) -> Option<Value> {
@@ -173,44 +172,45 @@ impl Setup {
         (PARTS.map(|(_, part)| part).into_iter().find(has).unwrap_or(SetupPart::Scenario), path.to_owned())
     }
 
-    pub fn to_text(&self) -> SetupText {
-        let [shooter_recording, victim_recording] =
-            self.recordings.each_ref().map(|recording| recording.as_ref().map(|recording| recording.to_text()));
-        SetupText {
-            scenario: self.scenario.to_text(),
-            map: self.map.to_text(),
-            character: self.character.to_text(),
-            weapon: self.weapon.to_text(),
-            sidearm: self.sidearm.as_ref().map(Asset::to_text),
-            profile: self.profile.to_text(),
-            shooter_recording,
-            victim_recording,
-            shop: (!self.armory.weapons.is_empty()).then(|| self.armory.shop.to_text()),
-            armory: self.armory.weapons.iter().map(Asset::to_text).collect(),
+    pub fn to_bundle(&self) -> Bundle {
+        let mut bundle = Bundle::holding(&self.scenario);
+        bundle.put(MAIN, &self.map);
+        bundle.put(MAIN, &self.character);
+        bundle.put(MAIN, &self.weapon);
+        self.sidearm.iter().for_each(|sidearm| bundle.put(SIDEARM, sidearm));
+        bundle.put(MAIN, &self.profile);
+        for ((key, seat), recording) in SEAT_KEYS.into_iter().zip(&self.seats).zip(&self.recordings) {
+            seat.character.iter().for_each(|character| bundle.put(key, character));
+            seat.weapon.iter().for_each(|weapon| bundle.put(key, weapon));
+            seat.profile.iter().for_each(|profile| bundle.put(key, profile));
+            recording.iter().for_each(|recording| bundle.put_text(Recording::KIND, key, recording.to_text()));
         }
+        self.armory.put_in(&mut bundle);
+        bundle
     }
 
-    pub fn from_text(text: &SetupText) -> Result<Self, SetupError> {
-        fn part<A: Asset>(text: &str) -> Result<A, DocumentError> {
-            A::from_text(text).map_err(|error| error.in_file(format_args!("the stored {}", A::KIND)))
-        }
-        let recording =
-            |text: &Option<String>| text.as_deref().map(|text| Recording::from_text(text).map(Arc::new)).transpose();
-        let shop: Option<Shop> = text.shop.as_deref().map(part).transpose()?;
-        let (offers, stored) = (shop.as_ref().map_or(0, |shop| shop.offers.len()), text.armory.len());
-        if offers != stored {
-            return Err(SetupError::Armory { offers, stored });
-        }
-        let weapons = text.armory.iter().map(|text| part(text)).collect::<Result<_, _>>()?;
+    pub fn from_bundle(bundle: &Bundle) -> Result<Self, BundleError> {
+        let seat = |key| -> Result<_, BundleError> {
+            Ok(SeatAssets { character: bundle.find(key)?, weapon: bundle.find(key)?, profile: bundle.find(key)? })
+        };
+        let [first, second] = SEAT_KEYS;
         Ok(Self {
-            armory: Armory { shop: shop.unwrap_or_default(), weapons },
-            scenario: part(&text.scenario)?,
-            map: part(&text.map)?,
-            character: part(&text.character)?,
-            weapon: part(&text.weapon)?,
-            sidearm: text.sidearm.as_deref().map(part).transpose()?,
-            profile: part(&text.profile)?,
-            recordings: [recording(&text.shooter_recording)?, recording(&text.victim_recording)?],
+            scenario: bundle.get(MAIN)?,
+            map: bundle.get(MAIN)?,
+            character: bundle.get(MAIN)?,
+            weapon: bundle.get(MAIN)?,
+            sidearm: bundle.find(SIDEARM)?,
+            profile: bundle.get(MAIN)?,
+            seats: [seat(first)?, seat(second)?],
+            armory: Armory::from_bundle(bundle)?,
+            recordings: [bundle.find_payload(first)?, bundle.find_payload(second)?],
         })
     }
+}
+
+fn set_linked<A: Bundled>(asset: &mut A, path: &str, text: &str) -> Result<(), SetError> {
+    let old = asset.clone();
+    asset.set(path, text)?;
+    asset.relink(old);
+    Ok(())
 }

@@ -4,10 +4,10 @@ use glam::Vec3;
 
 use super::marksman::lead;
 use super::tracking::{Glimpse, Tracking};
-use super::{Antic, Mover, Pilot, TriggerFinger, walk_toward};
+use super::{Antic, Combatant, Mover, Pilot, TriggerFinger, walk_toward};
 use crate::assets::weapon::Fire;
 use crate::assets::zone::Zone;
-use crate::game::body::BodyKey;
+use crate::game::body::{BodyKey, PlayerId};
 use crate::game::input::Input;
 use crate::game::random::{Random, Seed};
 use crate::game::view::View;
@@ -88,6 +88,12 @@ impl Duelist {
             firing: random.chance(0.8),
             jump: random.chance(0.03),
         };
+    }
+}
+
+impl Combatant for Duelist {
+    fn enemy(&self) -> Option<(PlayerId, Zone)> {
+        self.fight.map(|(_, enemy)| (enemy.player, Zone::Chest))
     }
 }
 

@@ -6,41 +6,37 @@ pub mod hand;
 mod marksman;
 mod mover;
 pub mod navigation;
+mod pilot;
 mod tracking;
 mod trigger;
+
+use std::sync::Arc;
 
 pub use duelist::Duelist;
 pub use fighter::Fighter;
 pub use marksman::{AimPoint, Marksman};
 pub use mover::{Antic, Mover, walk_toward};
+pub use pilot::{Combatant, Pilot};
 pub use trigger::TriggerFinger;
 
-use crate::assets::scenario::{Bot, Seat};
+use crate::assets::scenario::Bot;
+use crate::assets::setup::Setup;
 use crate::game::input::Input;
 use crate::game::random::Seed;
 use crate::game::view::View;
 use crate::time::Span;
 
-/// Whoever is at a client's controls.
-pub trait Pilot: Send {
-    /// Called once for each frame, with that frame's bodies and before its turn and shots.
-    fn input(&mut self, view: &View) -> Input;
-}
-
-impl<F: FnMut(&View) -> Input + Send> Pilot for F {
-    fn input(&mut self, view: &View) -> Input {
-        self(view)
-    }
-}
-
-pub fn for_seat(seat: &Seat, seed: Seed) -> Box<dyn Pilot> {
+/// The bot of player number `index`.
+pub fn for_seat(setup: &Setup, index: usize, seed: Seed) -> Box<dyn Pilot> {
+    let seat = setup.scenario.seat(index);
+    let display_latency = Span::from_ms(seat.display_latency_ms);
     match seat.bot {
-        Bot::Duelist => Box::new(Duelist::new(seed, Span::from_ms(seat.display_latency_ms))),
+        Bot::Duelist => with_hand(Duelist::new(seed, display_latency), setup, index, seed),
         Bot::Marksman => {
             let mut marksman = Marksman::new(AimPoint::Center, seed).tapping(Span::from_secs(0.4));
             Box::new(move |view: &View| Input { ads: true, ..marksman.input(view) })
         }
-        Bot::Fighter => Box::new(Fighter::new(seed, Span::from_ms(seat.display_latency_ms))),
+        Bot::Fighter => with_hand(Fighter::new(seed, display_latency), setup, index, seed),
         Bot::Slide => Box::new(Mover::new(Antic::Slide, seed)),
         Bot::Still => Box::new(|_: &View| Input::default()),
         Bot::Strafe => Box::new(Mover::new(Antic::None, seed)),
@@ -48,4 +44,20 @@ pub fn for_seat(seat: &Seat, seed: Seed) -> Box<dyn Pilot> {
         Bot::Crouch => Box::new(Mover::new(Antic::Crouch, seed)),
         Bot::Spin => Box::new(Mover::new(Antic::Spin, seed)),
     }
+}
+
+/// `bot`, aiming with the hand of player number `index` if that player has one.
+pub fn with_hand(bot: impl Combatant + 'static, setup: &Setup, index: usize, seed: Seed) -> Box<dyn Pilot> {
+    let Some(hand) = setup.hand_of(index) else { return Box::new(bot) };
+    let display_latency = Span::from_ms(setup.scenario.seat(index).display_latency_ms);
+    Box::new(hand::Handed::new(bot, hand, Arc::new(setup.profile_of(index).clone()), display_latency, seed))
+}
+
+/// Whether [`for_seat`] makes the same bot from both setups.
+pub fn is_same(old: &Setup, new: &Setup, index: usize) -> bool {
+    let [old, new] = [old, new].map(|setup| {
+        let (seat, hand) = (setup.scenario.seat(index), setup.hand_of(index));
+        (seat.bot, seat.display_latency_ms, hand.map(|hand| (hand, setup.profile_of(index))))
+    });
+    old == new
 }

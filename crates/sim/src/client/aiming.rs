@@ -97,7 +97,7 @@ const HIPS_ONLY: u64 = 1 << 63;
 
 /// A whole body as the chain sees it.
 pub fn target(view: &View, body: &BodyView) -> Target {
-    let character = &view.rules.character;
+    let character = view.character_of(body);
     Target::new(
         id(body.state.key),
         skeleton::hips(character, &body.state.motion).into(),

@@ -26,7 +26,8 @@ pub struct Attendance {
 impl Attendance {
     /// An enemy's unsuppressed shot gives them away.
     pub fn hear(view: &mut View, gunfire: &Gunfire) {
-        let is_loud = !view.is_ally(gunfire.player) && !view.rules.weapon(gunfire.slot).handling.suppressed;
+        let is_loud =
+            !view.is_ally(gunfire.player) && !view.rules.weapon(gunfire.player, gunfire.slot).handling.suppressed;
         if let Some(match_view) = view.match_view.as_mut().filter(|_| is_loud) {
             match_view.ping(MinimapBlip {
                 player: gunfire.player,
@@ -75,11 +76,11 @@ impl Attendance {
     /// Puts the camera in the eyes of whoever is being watched.
     pub fn watch(view: &mut View, fov_deg: f32) {
         let watched = view.match_view.as_ref().and_then(|match_view| view.body(match_view.spectating?));
-        if let Some(BodyState { motion, slot, .. }) =
+        if let Some(body @ BodyState { motion, .. }) =
             watched.filter(|_| view.me.as_ref().is_some_and(|me| !me.body.alive)).map(|body| body.state)
         {
-            let fov_deg = aiming::zoomed(fov_deg, view.rules.weapon(slot), motion.ads);
-            view.camera = Camera { eye: motion.eye(&view.rules.character), aim: motion.look, roll_deg: 0.0, fov_deg };
+            let fov_deg = aiming::zoomed(fov_deg, view.rules.held_by(&body), motion.ads);
+            view.camera = Camera { eye: view.rules.eye_of(&body), aim: motion.look, roll_deg: 0.0, fov_deg };
         }
     }
 

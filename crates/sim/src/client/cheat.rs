@@ -8,6 +8,7 @@ use hitlab_schema::Reflect;
 use crate::assets::cheat::Cheat;
 use crate::assets::weapon::{Fire, Weapon};
 use crate::game::arms::WeaponAction;
+use crate::game::body::PlayerId;
 use crate::game::rules::Rules;
 use crate::game::shot::Claim;
 use crate::net::message::{MAX_COMMANDS, Upstream};
@@ -42,21 +43,18 @@ impl Cheater {
         self.tampered.take_if(|(from, _)| !Arc::ptr_eq(from, honest));
         let (_, tampered) = self.tampered.get_or_insert_with(|| {
             let mut rules = Rules::clone(honest);
-            std::iter::once(&mut rules.weapon)
-                .chain(&mut rules.sidearm)
-                .chain(&mut rules.armory.weapons)
-                .for_each(tamper);
+            rules.primaries.iter_mut().chain(&mut rules.sidearm).chain(&mut rules.armory.weapons).for_each(tamper);
             (honest.clone(), Arc::new(rules))
         });
         tampered.clone()
     }
 
     /// Rewrites the last `count` actions, which have not been sent yet.
-    pub fn forge(&self, actions: &mut Outbox<WeaponAction>, count: usize, rules: &Rules) {
+    pub fn forge(&self, actions: &mut Outbox<WeaponAction>, count: usize, rules: &Rules, me: PlayerId) {
         let Some(cheat) = self.cheat.filter(|cheat| *cheat != Cheat::None) else { return };
         for mut action in actions.withdraw(count) {
             if let WeaponAction::Fire(claim) = &mut action {
-                forge_claim(cheat, claim, rules);
+                forge_claim(cheat, claim, rules, me);
                 if cheat == Cheat::DoubleClaim && actions.room() > count {
                     actions.push(action);
                 }
@@ -91,7 +89,7 @@ fn double_rate(weapon: &mut Weapon) {
     }
 }
 
-fn forge_claim(cheat: Cheat, claim: &mut Claim, rules: &Rules) {
+fn forge_claim(cheat: Cheat, claim: &mut Claim, rules: &Rules, me: PlayerId) {
     match cheat {
         Cheat::ForgedOrigin => claim.origin += Vec3::Y * LIFT_M,
         Cheat::FutureTimestamps => claim.fired_at += LEAD,
@@ -102,7 +100,7 @@ fn forge_claim(cheat: Cheat, claim: &mut Claim, rules: &Rules) {
         }
         // The shot keeps its way, as an aimbot's would, and the crosshair is elsewhere.
         Cheat::Magnetism => {
-            let bend = (rules.weapon(claim.slot).assist.magnetism_deg + OVERBEND_DEG).to_radians();
+            let bend = (rules.weapon(me, claim.slot).assist.magnetism_deg + OVERBEND_DEG).to_radians();
             claim.crosshair = Quat::from_axis_angle(claim.direction.any_orthonormal_vector(), bend) * claim.direction;
         }
         Cheat::NotANumber => {

@@ -235,22 +235,21 @@ impl ClientGame {
     /// The look, with recoil.
     fn aim(&self) -> Angles {
         let arms = self.gunnery.arms();
-        (self.look + arms.gun().recoil(self.view.rules.weapon(arms.slot()), self.view.time)).normalized()
+        (self.look + arms.gun().recoil(self.view.rules.weapon(self.body.key.player, arms.slot()), self.view.time))
+            .normalized()
     }
 
     fn show_self(&mut self, snapshots: &Snapshots, preferences: &ClientPreferences) {
         let (aim, rules, time, arms) = (self.aim(), &self.view.rules, self.view.time, self.gunnery.arms());
-        let (gun, weapon, mut body) = (arms.gun(), rules.weapon(arms.slot()), self.body);
+        let (gun, weapon, mut body) = (arms.gun(), rules.weapon(self.body.key.player, arms.slot()), self.body);
         body.slot = arms.slot();
         let thawed = time >= snapshots.board().flow.frozen_until();
         if body.alive {
             body.motion.look = aim;
         }
         // The view of the dead sinks with the body.
-        let eye = body
-            .motion
-            .eye(&rules.character)
-            .lerp(body.motion.position + glam::Vec3::Y * 0.3, body.motion.fall * body.motion.fall);
+        let eye =
+            rules.eye_of(&body).lerp(body.motion.position + glam::Vec3::Y * 0.3, body.motion.fall * body.motion.fall);
         let fov_deg = aiming::zoomed(preferences.fov_deg, weapon, body.motion.ads);
         self.view.camera = Camera { eye, aim, roll_deg: self.sway.roll_deg, fov_deg };
         self.view.me = Some(Me {

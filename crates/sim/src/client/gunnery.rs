@@ -140,21 +140,21 @@ impl Gunnery {
         };
         let stalled = now - std::mem::replace(&mut self.last_frame, now) > LONGEST_FRAME;
         if stalled || !body.alive || !has_room(self, actions) {
-            self.clock.poll(rules.weapon(self.arms.slot()), body.motion.posture(), now, false, None);
+            self.clock.poll(rules.weapon(self.me, self.arms.slot()), body.motion.posture(), now, false, None);
             return None;
         }
         let inventory = view.match_view.as_ref().and_then(|match_view| match_view.standing()).map(|own| own.inventory);
         let item = self.choose(trigger.input.slot, inventory, &rules)?;
         let slot = item.weapon;
-        if !self.arms.holds(&rules, life, item) {
-            self.arms.draw(&rules, life, item, inventory.as_ref(), now);
+        if !self.arms.holds(&rules, body.key, item) {
+            self.arms.draw(&rules, body.key, item, inventory.as_ref(), now);
             actions.push(match inventory {
                 Some(_) => WeaponAction::Equip { at: now, revision, life, item },
                 None => WeaponAction::Draw { at: now, revision, life, slot },
             });
         }
         let thaws = view.match_view.as_ref().map(|match_view| match_view.board.flow.frozen_until());
-        let (weapon, posture) = (rules.weapon(slot), body.motion.posture());
+        let (weapon, posture) = (rules.weapon(self.me, slot), body.motion.posture());
         let mut fired_along = None;
         while let Some(at) = self.clock.poll(
             weapon,

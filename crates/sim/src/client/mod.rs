@@ -20,6 +20,7 @@ use game::ClientGame;
 use hitlab_aim::settings::AimProfile;
 use snapshots::Snapshots;
 
+use crate::assets::bundle::{Blob, BundleEntry};
 use crate::assets::cheat::Cheat;
 use crate::game::arms::WeaponAction;
 use crate::game::input::Input;
@@ -124,13 +125,22 @@ impl Client {
             Ok(Downstream::Snapshot(snapshot)) => self.receive_snapshot(now, snapshot),
             Ok(Downstream::Notices(notices)) => self.receive_notices(now, notices),
             Ok(Downstream::Rules(chunk)) => {
-                if let Some(Ok(rules)) = self.assembly.add(chunk, self.rules.as_deref()) {
-                    self.rules = Some(Arc::new(rules));
-                    self.snapshots.forget_poses();
-                }
+                let rules = self.assembly.add(chunk);
+                self.adopt(rules);
             }
-            Err(_) => {}
+            Err(error) => tracing::debug!(%error, "a client dropped a packet"),
         }
+    }
+
+    /// Hands over large files that the rules name, or may name later. Packets carry only their hashes.
+    pub fn supply(&mut self, blobs: impl IntoIterator<Item = Blob>) {
+        let rules = self.assembly.supply(blobs);
+        self.adopt(rules);
+    }
+
+    /// The large files that the server's rules name and that have not been supplied. The rules wait for all but models.
+    pub fn lacking(&self) -> impl Iterator<Item = &BundleEntry> {
+        self.assembly.lacking()
     }
 
     /// Runs one frame. `play` is shown the frame before it turns and fires, so a shot is traced against what it saw.
@@ -147,7 +157,7 @@ impl Client {
                 let input = play(game.view());
                 game.finish_frame(&input, &mut self.snapshots, &self.preferences, &mut self.actions, &mut self.reports);
                 let made = room - self.actions.room();
-                self.cheater.forge(&mut self.actions, made, rules);
+                self.cheater.forge(&mut self.actions, made, rules, self.snapshots.me());
             }
         }
         if has_news || self.actions.room() != room || self.last_sent.is_none_or(|sent| now - sent >= LONGEST_SILENCE) {
@@ -177,6 +187,13 @@ impl Client {
     pub fn longest_queue(&self) -> usize {
         let own = [self.outgoing.len(), self.reports.len(), WINDOW - self.actions.room(), self.snapshots.count()];
         own.into_iter().chain(self.game.as_ref().map(ClientGame::longest_queue)).max().unwrap_or(0)
+    }
+
+    fn adopt(&mut self, rules: Option<Rules>) {
+        if let Some(rules) = rules {
+            self.rules = Some(Arc::new(rules));
+            self.snapshots.forget_poses();
+        }
     }
 
     fn receive_snapshot(&mut self, now: Instant, mut snapshot: Snapshot) {

@@ -125,14 +125,13 @@ impl Snapshots {
             self.held[index].pose(rules, self.me);
         }
         let (from, to, alpha) = (&self.held[pair.from], &self.held[pair.to], pair.blend.alpha.get());
-        let count = rules.character.shapes.len();
         let shown = if alpha < 1.0 { from } else { to };
-        bodies.resize_with(shown.others(self.me, count).count(), BodyView::default);
-        for (view, (state, shapes)) in bodies.iter_mut().zip(shown.others(self.me, count)) {
+        bodies.resize_with(shown.others(self.me, rules).count(), BodyView::default);
+        for (view, (state, shapes)) in bodies.iter_mut().zip(shown.others(self.me, rules)) {
             let is_same = |(other, _): &(&BodyState, _)| other.key == state.key && other.alive == state.alive;
             view.state = *state;
             view.shapes.clear();
-            match (from.others(self.me, count).find(is_same), to.others(self.me, count).find(is_same)) {
+            match (from.others(self.me, rules).find(is_same), to.others(self.me, rules).find(is_same)) {
                 (Some((start, start_shapes)), Some((end, end_shapes))) => {
                     view.state.motion = start.motion.blend(&end.motion, alpha);
                     view.shapes.extend(blended(start_shapes, end_shapes, alpha));
@@ -154,16 +153,19 @@ impl BufferedBody {
         if !self.shapes.is_empty() {
             return;
         }
-        self.shapes
-            .reserve(self.state.bodies.len().saturating_sub(1) * rules.character.shapes.len() + rules.map.doors.len());
-        for body in self.state.bodies.iter().filter(|body| body.key.player != me) {
-            self.shapes.extend(skeleton::pose(&rules.character, &body.motion, self.state.time));
+        let others = self.state.bodies.iter().filter(|body| body.key.player != me);
+        let count: usize = others.clone().map(|body| rules.character(body.key.player).shapes.len()).sum();
+        self.shapes.reserve(count + rules.map.doors.len());
+        for body in others {
+            self.shapes.extend(skeleton::pose(rules.character(body.key.player), &body.motion, self.state.time));
         }
         self.shapes.extend(rules.world.doors(self.state.time).map(|door| door.shape()));
     }
 
-    fn others(&self, me: PlayerId, shapes_each: usize) -> impl Iterator<Item = (&BodyState, &[Shape])> {
-        self.state.bodies.iter().filter(move |body| body.key.player != me).zip(self.shapes.chunks(shapes_each))
+    fn others(&self, me: PlayerId, rules: &Rules) -> impl Iterator<Item = (&BodyState, &[Shape])> {
+        let mut rest = &self.shapes[..];
+        let others = self.state.bodies.iter().filter(move |body| body.key.player != me);
+        others.map_while(move |body| Some((body, rest.split_off(..rules.character(body.key.player).shapes.len())?)))
     }
 
     fn doors(&self, rules: &Rules) -> &[Shape] {

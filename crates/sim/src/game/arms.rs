@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::body::PackedAngles;
+use super::body::{BodyKey, PackedAngles};
 use super::gun::Gun;
 use super::matches::{Inventory, InventoryRequest, Item};
 use super::rules::Rules;
@@ -63,7 +63,7 @@ impl WeaponAction {
 #[derive(Clone, Debug, Default)]
 pub struct Arms {
     /// The life that these guns were issued for.
-    life: Option<u32>,
+    body: Option<BodyKey>,
     held: Carried,
     stowed: Vec<Carried>,
 }
@@ -87,7 +87,7 @@ impl Arms {
     }
 
     pub fn life(&self) -> Option<u32> {
-        self.life
+        self.body.map(|body| body.life)
     }
 
     pub fn gun(&self) -> &Gun {
@@ -99,26 +99,28 @@ impl Arms {
     }
 
     /// Whether the gun in hand is `item`, as this life and these rules have it.
-    pub fn holds(&self, rules: &Rules, life: u32, item: Item) -> bool {
-        self.life == Some(life) && self.held.item == item && self.held.name == rules.weapon(item.weapon).name
+    pub fn holds(&self, rules: &Rules, body: BodyKey, item: Item) -> bool {
+        self.body == Some(body)
+            && self.held.item == item
+            && self.held.name == rules.weapon(body.player, item.weapon).name
     }
 
-    /// The rounds that a gun's magazine and reserve lack now. A stowed gun has not gone on reloading.
+    /// The rounds that a bought gun's magazine and reserve lack now. A stowed gun has not gone on reloading.
     pub fn missing_from(&self, item: Item, rules: &Rules, now: Instant) -> [u32; 2] {
         let carried = std::iter::once(&self.held).chain(&self.stowed).find(|carried| carried.item == item);
-        carried.map_or(item.missing, |carried| carried.gun.missing(rules.weapon(item.weapon), now))
+        carried.map_or(item.missing, |carried| carried.gun.missing(rules.offered(item.weapon), now))
     }
 
     /// Takes out a gun. A new life, or another weapon in its place, starts afresh. In a match, guns that have left
     /// `inventory` are forgotten.
-    pub fn draw(&mut self, rules: &Rules, life: u32, item: Item, inventory: Option<&Inventory>, at: Instant) {
+    pub fn draw(&mut self, rules: &Rules, body: BodyKey, item: Item, inventory: Option<&Inventory>, at: Instant) {
         let mut old = std::mem::take(&mut self.held);
-        old.gun.redraw(rules.weapon(old.item.weapon), at);
+        old.gun.redraw(rules.weapon(body.player, old.item.weapon), at);
         self.stowed.push(old);
-        let same_life = self.life.replace(life) == Some(life);
+        let same_life = self.body.replace(body) == Some(body);
         self.stowed.retain(|carried| same_life && inventory.is_none_or(|inventory| inventory.holds(carried.item)));
 
-        let weapon = rules.weapon(item.weapon);
+        let weapon = rules.weapon(body.player, item.weapon);
         let known = self.stowed.iter().position(|carried| carried.item == item).map(|at| self.stowed.swap_remove(at));
         let new = || Carried { item, gun: Gun::lacking(item.missing), name: weapon.name.clone() };
         self.held = known.filter(|known| known.name == weapon.name).unwrap_or_else(new);

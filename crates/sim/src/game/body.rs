@@ -20,6 +20,11 @@ impl PlayerId {
         usize::from(self.0)
     }
 
+    /// Which of a scenario's two seats this player has. Every player after the first has the second.
+    pub fn seat(self) -> usize {
+        self.index().min(1)
+    }
+
     pub fn name(self) -> String {
         match self {
             SHOOTER => "Shooter".to_owned(),

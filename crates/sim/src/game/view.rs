@@ -7,12 +7,13 @@ use hitlab_aim::Readout;
 use hitlab_rewind::geometry::Shape;
 
 use super::angles::Angles;
-use super::body::{Blend, BodyKey, BodyState, PlayerId, Vitals, WorldState};
+use super::body::{Blend, BodyKey, BodyState, PlayerId, SHOOTER, Vitals, WorldState};
 use super::effect::Effects;
 use super::gun::{Ammo, Sway};
 use super::matches::{Board, MatchView, Team};
 use super::rules::Rules;
 use super::skeleton;
+use crate::assets::character::Character;
 use crate::assets::weapon::Weapon;
 use crate::assets::zone::Zone;
 use crate::time::Instant;
@@ -157,14 +158,23 @@ impl View {
         self.bodies.iter().filter(|body| body.state.alive && !self.is_ally(body.state.key.player))
     }
 
+    /// The viewer's character. The server's view gives the first player's.
+    pub fn character(&self) -> &Character {
+        self.rules.character(self.me.as_ref().map_or(SHOOTER, |me| me.body.key.player))
+    }
+
+    pub fn character_of(&self, body: &BodyView) -> &Character {
+        self.rules.character(body.state.key.player)
+    }
+
     /// The weapon in the viewer's hands.
     pub fn weapon(&self) -> &Weapon {
-        self.rules.weapon(self.me.as_ref().map_or(0, |me| me.body.slot))
+        self.me.as_ref().map_or_else(|| self.rules.weapon(SHOOTER, 0), |me| self.rules.held_by(&me.body))
     }
 
     /// The middle of the shape that one aims at to hit `zone`.
     pub fn aim_point(&self, body: &BodyView, zone: Zone) -> Vec3 {
-        let shape = body.shapes.get(self.rules.character.shape_of(zone));
+        let shape = body.shapes.get(self.character_of(body).shape_of(zone));
         shape.map_or(body.state.motion.position, |shape| shape.center().into())
     }
 
@@ -176,6 +186,6 @@ impl View {
 
 impl BodyView {
     pub fn posed(rules: &Rules, state: BodyState, time: Instant) -> Self {
-        Self { state, shapes: skeleton::pose(&rules.character, &state.motion, time).collect() }
+        Self { state, shapes: skeleton::pose(rules.character(state.key.player), &state.motion, time).collect() }
     }
 }

@@ -97,7 +97,7 @@ struct Stop {
 
 impl Volley {
     pub fn new(rules: &Rules, id: ShotId, claim: &Claim, spread_deg: f32) -> Self {
-        let weapon = rules.weapon(claim.slot);
+        let weapon = rules.weapon(id.player, claim.slot);
         let pellet = |index| {
             let direction = gun::scatter(claim.direction, spread_deg, id.seed(rules.seed), index);
             let straight = Flight { position: claim.origin, velocity: direction };
@@ -132,7 +132,7 @@ impl Volley {
 
     /// Whether the next step is still judged in the shooter's timeline.
     pub fn is_compensated(&self, rules: &Rules) -> bool {
-        match rules.weapon(self.slot).delivery {
+        match rules.weapon(self.id.player, self.slot).delivery {
             Delivery::Projectile { compensation_ms, .. } => self.flown() <= Span::from_ms(compensation_ms),
             Delivery::Hitscan | Delivery::Melee { .. } => true,
         }
@@ -149,7 +149,7 @@ impl Volley {
 
     /// Moves every pellet one step through `scene`, and tells `show` what there is to see.
     pub fn step(&mut self, rules: &Rules, scene: &impl ShotScene, mut show: impl FnMut(EffectKind)) {
-        let weapon = rules.weapon(self.slot);
+        let weapon = rules.weapon(self.id.player, self.slot);
         let hits_before = self.outcome.hits.len();
         let mut paths = Vec::with_capacity(self.pellets.len());
         self.steps += 1;
@@ -163,7 +163,7 @@ impl Volley {
     }
 
     fn advance(&mut self, index: usize, rules: &Rules, scene: &impl ShotScene) -> Option<Stop> {
-        let (weapon, flown) = (rules.weapon(self.slot), self.flown());
+        let (weapon, flown) = (rules.weapon(self.id.player, self.slot), self.flown());
         let pellet = self.pellets.get_mut(index).filter(|pellet| pellet.flying)?;
         let Flight { position: from, velocity } = pellet.flight;
         let (direction, radius_m, cover_m, goes_on) = match weapon.delivery {
@@ -199,11 +199,13 @@ impl Volley {
     }
 
     fn strike(&mut self, stop: &Stop, range_m: f32, rules: &Rules, scene: &impl ShotScene) {
-        let (weapon, character) = (rules.weapon(self.slot), &rules.character);
+        let (weapon, armored) =
+            (rules.weapon(self.id.player, self.slot), |body: BodyKey| rules.character(body.player).armored);
         // An edit of the character may have removed the shape since this pose was made.
-        let zone_of = |index: usize| character.shapes.get(index).map(|shape| shape.zone);
-        if let Some((body, Some(zone))) = stop.part.map(|(body, index)| (body, zone_of(index))) {
-            let damage = gun::damage(weapon, range_m, zone, character.armored, stop.kept);
+        let zone_of =
+            |body: BodyKey, index: usize| rules.character(body.player).shapes.get(index).map(|shape| shape.zone);
+        if let Some((body, Some(zone))) = stop.part.map(|(body, index)| (body, zone_of(body, index))) {
+            let damage = gun::damage(weapon, range_m, zone, armored(body), stop.kept);
             self.outcome.hits.push(PelletHit { body, zone, damage });
         }
         if stop.path.end == End::Air
@@ -216,14 +218,18 @@ impl Volley {
             let exposed = posed.shapes.iter().enumerate().filter_map(|(index, shape)| {
                 let point = Vec3::from(shape.closest_point(center.into()));
                 let (direction, distance) = (point - center).normalize_and_length();
-                let damage = gun::splash_damage(weapon, distance, character.armored);
+                let damage = gun::splash_damage(weapon, distance, armored(posed.key));
                 let shielded = || {
                     matches!(
                         trace(rules, scene, center, (direction, distance), 0.0, (0.0, 1.0)).path.end,
                         End::World | End::Door
                     )
                 };
-                (damage > 0.0 && !shielded()).then_some(PelletHit { body: posed.key, zone: zone_of(index)?, damage })
+                (damage > 0.0 && !shielded()).then_some(PelletHit {
+                    body: posed.key,
+                    zone: zone_of(posed.key, index)?,
+                    damage,
+                })
             });
             self.outcome.hits.extend(exposed.max_by(|a, b| a.damage.total_cmp(&b.damage)));
         }

@@ -71,7 +71,12 @@ impl Distortion {
         let position = if self.coarse { rules.netcode.flaws.coarse(position) } else { position };
         let present = living(live, body).filter(|_| self.live_limbs);
         let (motion, time) = present.map_or((body.motion, time), |present| (present.motion, live.time));
-        skeleton::pose(&rules.character, &BodyMotion { position, ..motion }, time + self.animation_offset).collect()
+        skeleton::pose(
+            rules.character(body.key.player),
+            &BodyMotion { position, ..motion },
+            time + self.animation_offset,
+        )
+        .collect()
     }
 }
 

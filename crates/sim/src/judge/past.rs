@@ -24,18 +24,19 @@ const FIRST_DOOR: u64 = 1 << 48;
 /// Poses players and doors for the history.
 pub struct Rig {
     rules: Arc<Rules>,
-    reach_m: f32,
+    /// By seat.
+    reach_m: [f32; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum RewoundState {
-    Player(BodyMotion, Instant),
+    Player(PlayerId, BodyMotion, Instant),
     Door(usize, Instant),
 }
 
 impl Rig {
     pub fn new(rules: Arc<Rules>) -> Self {
-        Self { reach_m: skeleton::reach(&rules.character), rules }
+        Self { reach_m: rules.characters.each_ref().map(skeleton::reach), rules }
     }
 
     fn door(&self, index: usize, time: Instant) -> Shape {
@@ -47,9 +48,9 @@ impl Animation for Rig {
     type State = RewoundState;
 
     fn pose(&self, figure: &RewoundState, parts: &mut Vec<Part>) {
-        let character = &self.rules.character;
         match *figure {
-            RewoundState::Player(motion, time) => {
+            RewoundState::Player(player, motion, time) => {
+                let character = self.rules.character(player);
                 let shapes = skeleton::pose(character, &motion, time).zip(&character.shapes);
                 parts.extend(shapes.zip(0..).map(|((shape, hitbox), id)| Part::new(id, shape, hitbox.zone as u32)));
             }
@@ -59,8 +60,9 @@ impl Animation for Rig {
 
     fn bounds(&self, figure: &RewoundState) -> Bounds {
         match *figure {
-            RewoundState::Player(motion, _) => {
-                let (hips, reach) = (skeleton::hips(&self.rules.character, &motion), Vec3::splat(self.reach_m));
+            RewoundState::Player(player, motion, _) => {
+                let (hips, reach) =
+                    (skeleton::hips(self.rules.character(player), &motion), Vec3::splat(self.reach_m[player.seat()]));
                 Bounds::new((hips - reach).into(), (hips + reach).into())
             }
             RewoundState::Door(index, time) => self.door(index, time).bounds(),
@@ -108,7 +110,7 @@ impl Past {
     /// The same states as `rules` would pose them, if that is not how they are posed here.
     pub fn posed_by(&self, rules: &Arc<Rules>) -> Option<Self> {
         let own = &self.history.animation().rules;
-        let same = Arc::ptr_eq(own, rules) || (own.character == rules.character && own.map.doors == rules.map.doors);
+        let same = Arc::ptr_eq(own, rules) || (own.characters == rules.characters && own.map.doors == rules.map.doors);
         (!same).then(|| Self::of(rules.clone(), &Vec::from(self.states.clone())))
     }
 
@@ -121,7 +123,8 @@ impl Past {
 
     pub fn record(&mut self, state: WorldState) {
         let players = state.bodies.iter().filter(|body| body.alive);
-        let players = players.map(|body| Body::new(body_id(body.key), RewoundState::Player(body.motion, state.time)));
+        let players = players
+            .map(|body| Body::new(body_id(body.key), RewoundState::Player(body.key.player, body.motion, state.time)));
         let doors = 0..self.history.animation().rules.map.doors.len();
         let doors =
             doors.map(|index| Body::new(BodyId(FIRST_DOOR + index as u64), RewoundState::Door(index, state.time)));

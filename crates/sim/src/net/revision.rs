@@ -1,13 +1,11 @@
-//! How the rules reach a client: as the RON text of the parts that changed, cut into chunks.
+//! How the rules reach a client: as the entries of their bundle that changed, cut into chunks. A large file is only
+//! named here. The client takes it from its cache, or waits until whoever runs it has fetched it.
 
-use hitlab_schema::Asset;
-use hitlab_schema::document::DocumentError;
 use serde::{Deserialize, Serialize};
 
-use crate::assets::matches::Armory;
+use crate::assets::bundle::{Blob, Bundle, BundleEntry, BundleError, Cache, ContentHash, Need};
 use crate::game::random::Seed;
 use crate::game::rules::Rules;
-use crate::game::world::World;
 
 const CHUNK_BYTES: usize = 1100;
 
@@ -19,124 +17,135 @@ pub struct RevisionChunk {
     pub bytes: Vec<u8>,
 }
 
-/// `None` is a part that the client already has.
 #[derive(Serialize, Deserialize)]
-struct RulesRevision {
+struct RulesRevision<'a> {
     seed: Seed,
-    netcode: Option<String>,
-    play: Option<String>,
-    character: Option<String>,
-    map: Option<String>,
-    weapon: Option<String>,
-    has_sidearm: bool,
-    sidearm: Option<String>,
-    match_rules: Option<MatchRevision>,
+    #[serde(borrow)]
+    entries: Vec<SentEntry<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct MatchRevision {
-    match_rules: Option<String>,
-    shop: Option<String>,
-    weapons: Vec<Option<String>>,
+enum SentEntry<'a> {
+    /// The entry at this place in the bundle that the client holds.
+    Kept(u16),
+    Text {
+        kind: &'a str,
+        name: &'a str,
+        bytes: &'a [u8],
+    },
+    Named {
+        kind: &'a str,
+        name: &'a str,
+        need: Option<Need>,
+        hash: ContentHash,
+    },
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum BadRevision {
-    #[error("the server's rules arrived damaged")]
+enum BadRevision {
+    #[error("they arrived damaged")]
     Damaged,
-    #[error("the server's rules cannot be read: {0}")]
-    Unreadable(#[from] DocumentError),
+    #[error(transparent)]
+    Unreadable(#[from] BundleError),
 }
 
-/// What a client that holds `old` needs to make `new`.
-pub fn chunks(old: Option<&Rules>, new: &Rules) -> Vec<RevisionChunk> {
-    fn changed<A: Asset>(old: Option<&A>, new: &A) -> Option<String> {
-        (old != Some(new)).then(|| new.to_text())
-    }
-    let revised = RulesRevision {
-        seed: new.seed,
-        netcode: changed(old.map(|old| &old.netcode), &new.netcode),
-        play: changed(old.map(|old| &old.play), &new.play),
-        character: changed(old.map(|old| &old.character), &new.character),
-        map: changed(old.map(|old| &old.map), &new.map),
-        weapon: changed(old.map(|old| &old.weapon), &new.weapon),
-        has_sidearm: new.sidearm.is_some(),
-        sidearm: new.sidearm.as_ref().and_then(|new| changed(old.and_then(|old| old.sidearm.as_ref()), new)),
-        match_rules: new.match_rules.as_ref().map(|match_rules| MatchRevision {
-            match_rules: changed(old.and_then(|old| old.match_rules.as_ref()), match_rules),
-            shop: changed(old.map(|old| &old.armory.shop), &new.armory.shop),
-            weapons: (new.armory.weapons.iter().enumerate())
-                .map(|(index, new)| changed(old.and_then(|old| old.armory.weapons.get(index)), new))
-                .collect(),
-        }),
-    };
-    let bytes = postcard::to_stdvec(&revised).unwrap_or_default();
+/// What a client that holds `old` needs to make `rules`, whose bundle is `new`.
+pub fn chunks(old: &Bundle, new: &Bundle, rules: &Rules) -> Vec<RevisionChunk> {
+    let entries = new.entries().iter().map(|entry| {
+        let (kind, name) = (entry.kind.as_str(), entry.name.as_str());
+        match (old.entries().iter().position(|old| old == entry), entry.blob()) {
+            (Some(place), _) => SentEntry::Kept(place as u16),
+            (None, Some(blob)) if entry.need.is_none() => SentEntry::Text { kind, name, bytes: blob.bytes() },
+            (None, _) => SentEntry::Named { kind, name, need: entry.need, hash: entry.hash() },
+        }
+    });
+    let revised = RulesRevision { seed: rules.seed, entries: entries.collect() };
+    let bytes = postcard::to_stdvec(&revised).expect("plain data can be written to memory");
     let count = bytes.len().div_ceil(CHUNK_BYTES) as u16;
     let chunk =
-        |(bytes, index): (&[u8], u16)| RevisionChunk { revision: new.revision, index, count, bytes: bytes.to_vec() };
-    bytes.chunks(CHUNK_BYTES).zip(0..).map(chunk).collect()
+        |(bytes, index): (&[u8], u16)| RevisionChunk { revision: rules.revision, index, count, bytes: bytes.to_vec() };
+    bytes.chunks(CHUNK_BYTES).zip(0..count).map(chunk).collect()
 }
 
-/// Collects the chunks of one revision.
+/// A client's side: it collects the chunks of one revision after another.
 #[derive(Debug, Default)]
 pub struct Assembly {
     revision: u32,
     chunks: Vec<Option<Vec<u8>>>,
+    /// The last revision that arrived whole. It may still lack large files.
+    arrived: Option<ArrivedRevision>,
+    cache: Cache,
+}
+
+#[derive(Debug)]
+struct ArrivedRevision {
+    revision: u32,
+    seed: Seed,
+    bundle: Bundle,
+    chunks: u16,
 }
 
 impl Assembly {
     /// The revision that is arriving, and its first missing chunk.
     pub fn wanted(&self) -> (u32, u16) {
-        (self.revision, self.chunks.iter().take_while(|chunk| chunk.is_some()).count() as u16)
+        let waiting = self.arrived.as_ref().filter(|arrived| arrived.revision == self.revision && arrived.waits());
+        let first_missing = || self.chunks.iter().take_while(|chunk| chunk.is_some()).count() as u16;
+        (self.revision, waiting.map_or_else(first_missing, |arrived| arrived.chunks))
     }
 
-    /// Returns the new rules once their last chunk is in.
-    pub fn add(&mut self, chunk: RevisionChunk, old: Option<&Rules>) -> Option<Result<Rules, BadRevision>> {
+    /// The large files that the newest rules name, and that are not here.
+    pub fn lacking(&self) -> impl Iterator<Item = &BundleEntry> {
+        self.arrived.iter().flat_map(|arrived| arrived.bundle.lacking())
+    }
+
+    /// Returns the new rules once their last chunk is in, unless they must wait for a file.
+    pub fn add(&mut self, chunk: RevisionChunk) -> Option<Rules> {
         if chunk.revision > self.revision {
-            *self = Self { revision: chunk.revision, chunks: vec![None; usize::from(chunk.count)] };
+            (self.revision, self.chunks) = (chunk.revision, vec![None; usize::from(chunk.count)]);
         }
         let slot = self.chunks.get_mut(usize::from(chunk.index)).filter(|_| chunk.revision == self.revision)?;
         *slot = Some(chunk.bytes);
         if !self.chunks.iter().all(Option::is_some) {
             return None;
         }
+        let chunks = self.chunks.len() as u16;
         let bytes: Vec<u8> = self.chunks.drain(..).flatten().flatten().collect();
-        Some(assemble(self.revision, &bytes, old))
+        let (seed, mut bundle) = self.read(&bytes).inspect_err(|error| refuse(self.revision, error)).ok()?;
+        bundle.fill(&self.cache);
+        self.arrived.insert(ArrivedRevision { revision: self.revision, seed, bundle, chunks }).rules()
+    }
+
+    /// Keeps large files for these rules and later ones. Returns the rules if that completes them, or adds a model.
+    pub fn supply(&mut self, blobs: impl IntoIterator<Item = Blob>) -> Option<Rules> {
+        self.cache.extend(blobs);
+        let arrived = self.arrived.as_mut()?;
+        if arrived.bundle.fill(&self.cache) { arrived.rules() } else { None }
+    }
+
+    fn read(&self, bytes: &[u8]) -> Result<(Seed, Bundle), BadRevision> {
+        let revised: RulesRevision = postcard::from_bytes(bytes).map_err(|_| BadRevision::Damaged)?;
+        Bundle::check_count(revised.entries.len())?;
+        let old = self.arrived.as_ref().map_or(&[][..], |arrived| arrived.bundle.entries());
+        let entries = revised.entries.into_iter().map(|entry| match entry {
+            SentEntry::Kept(place) => old.get(usize::from(place)).cloned().ok_or(BadRevision::Damaged),
+            SentEntry::Text { kind, name, bytes } => Ok(BundleEntry::held(kind, name, None, Blob::new(bytes))),
+            SentEntry::Named { kind, name, need, hash } => Ok(BundleEntry::named(kind, name, need, hash)),
+        });
+        Ok((revised.seed, Bundle::of(entries.collect::<Result<_, _>>()?)?))
     }
 }
 
-fn assemble(revision: u32, bytes: &[u8], old: Option<&Rules>) -> Result<Rules, BadRevision> {
-    fn part<A: Asset>(text: Option<String>, old: Option<&A>) -> Result<A, BadRevision> {
-        match text {
-            Some(text) => Ok(A::from_text(&text)?),
-            None => old.cloned().ok_or(BadRevision::Damaged),
-        }
+impl ArrivedRevision {
+    fn waits(&self) -> bool {
+        self.bundle.lacking().any(|entry| entry.need != Some(Need::ToDraw))
     }
-    let revised: RulesRevision = postcard::from_bytes(bytes).map_err(|_| BadRevision::Damaged)?;
-    let map = part(revised.map, old.map(|old| &old.map))?;
-    let sidearm = || part(revised.sidearm, old.and_then(|old| old.sidearm.as_ref()));
-    let (mut match_rules, mut armory) = (None, Armory::default());
-    if let Some(revised) = revised.match_rules {
-        match_rules = Some(part(revised.match_rules, old.and_then(|old| old.match_rules.as_ref()))?);
-        armory.shop = part(revised.shop, old.map(|old| &old.armory.shop))?;
-        if revised.weapons.len() != armory.shop.offers.len() {
-            return Err(BadRevision::Damaged);
-        }
-        for (index, text) in revised.weapons.into_iter().enumerate() {
-            armory.weapons.push(part(text, old.and_then(|old| old.armory.weapons.get(index)))?);
-        }
+
+    fn rules(&self) -> Option<Rules> {
+        let rules = (!self.waits()).then(|| Rules::from_bundle(&self.bundle, self.revision, self.seed))?;
+        rules.map_err(|error| refuse(self.revision, &error.into())).ok()
     }
-    Ok(Rules {
-        match_rules,
-        armory,
-        revision,
-        seed: revised.seed,
-        netcode: part(revised.netcode, old.map(|old| &old.netcode))?,
-        play: part(revised.play, old.map(|old| &old.play))?,
-        character: part(revised.character, old.map(|old| &old.character))?,
-        world: World::new(&map),
-        map,
-        weapon: part(revised.weapon, old.map(|old| &old.weapon))?,
-        sidearm: revised.has_sidearm.then(sidearm).transpose()?,
-    })
+}
+
+fn refuse(revision: u32, error: &BadRevision) {
+    tracing::warn!(revision, %error, "the server's rules cannot be used");
 }

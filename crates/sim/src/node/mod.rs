@@ -91,12 +91,12 @@ pub fn preferences(setup: &Setup, index: usize) -> ClientPreferences {
     ClientPreferences {
         fov_deg: seat.fov_deg,
         frame: Span::from_hz(seat.fps),
-        profile: setup.profile.clone(),
+        profile: setup.profile_of(index).clone(),
         cheat: seat.cheat,
     }
 }
 
 /// The bot that the scenario names for player number `index`.
 pub fn pilot(setup: &Setup, seed: Seed, index: usize) -> Box<dyn Pilot> {
-    bots::for_seat(setup.scenario.seat(index), seed.named("bot").nth(index as u64))
+    bots::for_seat(setup, index, seed.named("bot").nth(index as u64))
 }

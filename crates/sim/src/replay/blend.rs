@@ -55,12 +55,12 @@ fn blend_shapes(shapes: &mut [Shape], to: &[Shape], alpha: f32) {
 pub fn from_eyes_of(mut view: View, player: PlayerId) -> View {
     let Some(index) = view.bodies.iter().position(|body| body.state.key.player == player) else { return view };
     let body = view.bodies.remove(index).state;
-    let vitals = Vitals::full(&view.rules.character);
+    let vitals = Vitals::full(view.rules.character(player));
     let borrowed = Me { body, vitals, ammo: Ammo::default(), spread_deg: 0.0, sway: Sway::default(), ready: true };
     if let Some(owner) = view.me.replace(borrowed) {
         view.bodies.push(BodyView::posed(&view.rules, owner.body, view.time));
     }
-    view.camera = Camera { eye: body.motion.eye(&view.rules.character), aim: body.motion.look, ..Camera::default() };
+    view.camera = Camera { eye: view.rules.eye_of(&body), aim: body.motion.look, ..Camera::default() };
 
     if let Some(match_view) = view.match_view.take() {
         view.follow_board(&match_view.board);

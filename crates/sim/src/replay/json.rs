@@ -4,21 +4,23 @@ use hitlab_schema::Asset;
 use serde_json::{Value, json};
 
 use super::clip::{Clip, Role};
-use super::file;
 use super::track::Track;
 use crate::assets::character::Character;
 use crate::game::angles::Angles;
-use crate::game::body::BodyState;
+use crate::game::body::{BodyState, SHOOTER, VICTIM};
 use crate::game::effect::Kill;
 use crate::game::rules::Rules;
 use crate::game::view::{Posed, View};
 use crate::judge::record::ShotRecord;
 
+/// Of this document, not of the clip's file.
+const FORMAT: u32 = 1;
+
 pub fn document(clip: &Clip) -> Value {
     let events = &clip.events;
     let views = Role::ALL.map(|role| (role.name().to_owned(), clip.track(clip.viewer(role)).map(track).into()));
     json!({
-        "format": file::FORMAT,
+        "format": FORMAT,
         "title": clip.title,
         "start_ms": clip.start.ms(),
         "end_ms": clip.end.ms(),
@@ -57,15 +59,26 @@ fn angles(angles: Angles) -> Value {
     list([angles.yaw, angles.pitch], real)
 }
 
+/// `seats` is there only if the two seats differ.
 fn rules(rules: &Rules) -> Value {
-    json!({
+    let seats = [SHOOTER, VICTIM].map(|player| {
+        json!({
+            "character": rules.character(player).to_text(),
+            "weapons": list(rules.weapons(player), |weapon| weapon.to_text().into()),
+        })
+    });
+    let mut described = json!({
         "revision": rules.revision,
         "spread_seed": rules.seed,
         "netcode": rules.netcode.to_text(),
         "map": rules.map.to_text(),
-        "character": rules.character.to_text(),
-        "weapons": list(rules.weapons(), |weapon| weapon.to_text().into()),
-    })
+        "character": seats[0]["character"],
+        "weapons": seats[0]["weapons"],
+    });
+    if seats[0] != seats[1] {
+        described["seats"] = json!(seats);
+    }
+    described
 }
 
 fn kill(kill: &Kill) -> Value {
@@ -74,7 +87,7 @@ fn kill(kill: &Kill) -> Value {
 
 fn shot(clip: &Clip, shot: &ShotRecord) -> Value {
     let (claim, judged) = (shot.claim(), shot.judged.as_ref());
-    let shapes = |posed: Option<&Posed>| Some(shapes(&clip.rules(Some(shot))?.character, posed?));
+    let shapes = |posed: Option<&Posed>| Some(shapes(clip.rules(Some(shot))?.character(posed?.key.player), posed?));
     json!({
         "player": shot.id.player,
         "number": shot.id.number,

@@ -89,7 +89,7 @@ impl Clip {
             return self.head_in(&self.track(Some(self.killer))?.view(self.fired_at(shot))?);
         }
         let drawn = seen.outcome.bodies.iter().find(|posed| posed.key.player == self.victim)?;
-        let head = drawn.shapes.get(self.rules(Some(shot))?.character.shape_of(Zone::Head))?;
+        let head = drawn.shapes.get(self.rules(Some(shot))?.character(self.victim).shape_of(Zone::Head))?;
         Some(in_frame_of(Angles::of(seen.claim.crosshair), Vec3::from(head.center()) - seen.claim.origin))
     }
 
@@ -98,9 +98,7 @@ impl Clip {
         let is_own = |player| own.filter(|body| body.key.player == player);
         let (eye, aim) = match is_own(self.killer) {
             Some(_) => (view.camera.eye, view.camera.aim),
-            None => view
-                .body(self.killer)
-                .map(|body| (body.state.motion.eye(&view.rules.character), body.state.motion.look))?,
+            None => view.body(self.killer).map(|body| (view.rules.eye_of(&body.state), body.state.motion.look))?,
         };
         let posed = is_own(self.victim).map(|body| BodyView::posed(&view.rules, body, view.time));
         let victim = posed.as_ref().or(view.body(self.victim))?;

@@ -119,8 +119,7 @@ impl Track {
         view.effects.begin_frame(view.time);
         if let Some((_, board)) = self.boards.get(self.board_at(at)) {
             view.follow_board(board);
-            let is_watched =
-                |body: &&BodyView| body.state.motion.eye(&view.rules.character).distance(view.camera.eye) < SAME_EYES_M;
+            let is_watched = |body: &&BodyView| view.rules.eye_of(&body.state).distance(view.camera.eye) < SAME_EYES_M;
             let watched =
                 view.me.as_ref().filter(|me| !me.body.alive).and_then(|_| view.bodies.iter().find(is_watched));
             let watched = watched.map(|body| body.state.key.player);

@@ -106,7 +106,7 @@ impl ShotChecker {
 
     fn check(&mut self, case: &Case) -> (f32, Result<(), Refusal>) {
         let claim = case.claim;
-        let weapon = case.named_rules.unwrap_or(case.rules).weapon(claim.slot);
+        let weapon = case.named_rules.unwrap_or(case.rules).weapon(case.id.player, claim.slot);
         let shooter = Replayed::at(case);
         let posture = shooter.now.motion.posture();
         let timestamp = self.check_timestamp(case);
@@ -222,7 +222,7 @@ impl Replayed {
     fn check_origin(&self, case: &Case) -> Result<(), Refusal> {
         // Where a dead player would have been is not known. Whether the shot counts is decided elsewhere.
         let died = !self.now.alive || self.now.key.life != case.claim.life;
-        let [from, to] = [self.before, self.now].map(|body| body.motion.eye(&case.rules.character));
+        let [from, to] = [self.before, self.now].map(|body| case.rules.eye_of(&body));
         let eye = nearest_on_segment(from, to, case.claim.origin);
         let distance = eye.distance(case.claim.origin);
         if self.doubted || died {

@@ -42,11 +42,11 @@ impl Server {
                         _ => Item::on_range(slot, &rules),
                     };
                     if life <= player.body.key.life && Some(life) >= inspector.arms.life() {
-                        inspector.arms.draw(&rules, life, item, inventory, at);
+                        inspector.arms.draw(&rules, BodyKey { player: id, life }, item, inventory, at);
                     }
                 }
                 WeaponAction::Reload { at, .. } => {
-                    let (at, weapon) = (inspector.admit_time(at, now), rules.weapon(inspector.arms.slot()));
+                    let (at, weapon) = (inspector.admit_time(at, now), rules.weapon(id, inspector.arms.slot()));
                     inspector.arms.gun_mut().reload(weapon, at);
                 }
                 WeaponAction::Ask { request, look, .. } => {

@@ -20,6 +20,7 @@ use referee::{Books, Referee};
 pub use seats::Entrant;
 use seats::Seats;
 
+use crate::assets::bundle::Bundle;
 use crate::game::body::{PlayerId, Vitals, WorldState};
 use crate::game::effect::{Blast, Kill};
 use crate::game::matches::{Board, Decision, Phase};
@@ -45,6 +46,8 @@ pub enum ServerReport {
 
 pub struct Server {
     rules: Arc<Rules>,
+    /// The rules, as they are sent.
+    bundle: Arc<Bundle>,
     past: Past,
     baselines: Baselines,
     tick: Tick,
@@ -65,6 +68,7 @@ impl Server {
         let mut server = Self {
             past: Past::new(rules.clone()),
             books: Books::new(rules.seed),
+            bundle: Arc::new(rules.to_bundle()),
             rules,
             baselines: Baselines::default(),
             tick: Tick(0),
@@ -119,6 +123,7 @@ impl Server {
             return;
         }
         rules.revision += 1;
+        self.bundle = Arc::new(rules.to_bundle());
         let old = std::mem::replace(&mut self.rules, Arc::new(rules));
         self.past.set_rules(self.rules.clone());
         for (player, peer) in self.seats.iter_mut() {
@@ -168,6 +173,11 @@ impl Server {
 
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
+    }
+
+    /// The rules as clients get them. Its large files reach a client by [`crate::client::Client::supply`].
+    pub fn bundle(&self) -> &Bundle {
+        &self.bundle
     }
 
     /// The newest tick.
@@ -261,7 +271,7 @@ impl Server {
 
     fn send_rules(&mut self, now: Instant, to: PlayerId) {
         let Some((_, peer)) = self.seats.get_mut(to) else { return };
-        for chunk in peer.rules_due(now, &self.rules) {
+        for chunk in peer.rules_due(now, &self.rules, &self.bundle) {
             self.outgoing.push_back((to, message::encode(&Downstream::Rules(chunk.clone()))));
         }
     }

@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::checks::{Acknowledged, ShotChecker};
 use super::commands::Commands;
 use super::player::Player;
+use crate::assets::bundle::Bundle;
 use crate::game::arms::WeaponAction;
 use crate::game::body::{PlayerId, WorldState};
 use crate::game::input::MoveCommand;
@@ -64,12 +65,15 @@ pub struct Peer {
     ping: Option<(Instant, Instant)>,
     /// The revisions that the client has held, oldest first.
     held: VecDeque<Arc<Rules>>,
+    /// The bundle of the newest of them.
+    held_bundle: Arc<Bundle>,
     transfer: Option<Transfer>,
 }
 
 /// Rules on their way. Later edits wait for it, so a drag costs one transfer for each round trip.
 struct Transfer {
     rules: Arc<Rules>,
+    bundle: Arc<Bundle>,
     chunks: Vec<RevisionChunk>,
     first_missing: usize,
     again_at: Instant,
@@ -89,6 +93,7 @@ impl Peer {
                 self.held.pop_front();
             }
             self.held.push_back(transfer.rules);
+            self.held_bundle = transfer.bundle;
         }
         if let Some(transfer) =
             self.transfer.as_mut().filter(|transfer| transfer.rules.revision == packet.wanted_chunk.0)
@@ -117,10 +122,11 @@ impl Peer {
     }
 
     /// The chunks to send now.
-    pub fn rules_due(&mut self, now: Instant, rules: &Arc<Rules>) -> &[RevisionChunk] {
+    pub fn rules_due(&mut self, now: Instant, rules: &Arc<Rules>, bundle: &Arc<Bundle>) -> &[RevisionChunk] {
         if self.transfer.is_none() && self.revision() != rules.revision {
-            let chunks = revision::chunks(self.held.back().map(Arc::as_ref), rules);
-            self.transfer = Some(Transfer { rules: rules.clone(), chunks, first_missing: 0, again_at: now });
+            let chunks = revision::chunks(&self.held_bundle, bundle, rules);
+            let (rules, bundle) = (rules.clone(), bundle.clone());
+            self.transfer = Some(Transfer { rules, bundle, chunks, first_missing: 0, again_at: now });
         }
         let Some(transfer) = self.transfer.as_mut().filter(|transfer| transfer.again_at <= now) else { return &[] };
         transfer.again_at = now + self.round_trip.unwrap_or(ms(100)).min(ms(500)) + ms(40);

@@ -37,7 +37,7 @@ impl Player {
         let body = BodyState { key: BodyKey { player, life }, motion, slot: 0, alive: true };
         Self {
             body,
-            vitals: Vitals::full(&rules.character),
+            vitals: Vitals::full(rules.character(player)),
             death: None,
             died_with: Inventory::default(),
             interacting: false,
@@ -59,8 +59,9 @@ impl Player {
         let command = command.unwrap_or_else(|| MoveCommand::at_rest(&self.body));
         self.interacting = command.interact();
         movement::step(&mut self.body, command, rules, time);
-        if self.body.alive && time - self.hurt_at >= Span::from_secs(rules.character.regeneration.delay_s) {
-            self.vitals.regenerate(&rules.character, rules.netcode.tick());
+        let character = rules.character(self.id());
+        if self.body.alive && time - self.hurt_at >= Span::from_secs(character.regeneration.delay_s) {
+            self.vitals.regenerate(character, rules.netcode.tick());
         }
     }
 
@@ -77,14 +78,14 @@ impl Player {
 
     pub fn heal(&mut self, rules: &Rules) {
         if self.body.alive {
-            self.vitals = Vitals::full(&rules.character);
+            self.vitals = Vitals::full(rules.character(self.id()));
         }
     }
 
     pub fn follow_edit(&mut self, old: &Rules, new: &Rules) {
         if new.match_rules.is_none() && (old.map != new.map || old.match_rules.is_some()) {
             self.respawn(new);
-        } else if Vitals::full(&old.character) != Vitals::full(&new.character) {
+        } else if Vitals::full(old.character(self.id())) != Vitals::full(new.character(self.id())) {
             self.heal(new);
         }
     }

@@ -13,7 +13,7 @@ use machine::Machine;
 pub use observer::{Direction, Observer, SentPacket, SimEvent};
 
 use crate::assets::setup::Setup;
-use crate::bots::Pilot;
+use crate::bots::{self, Pilot};
 use crate::game::body::{PlayerId, Vitals, WorldState};
 use crate::game::input::Input;
 use crate::game::matches::{Board, Decision};
@@ -118,16 +118,16 @@ impl Sim {
     /// Changes anything while running. The host takes the new rules, and its clients get them in packets.
     pub fn apply(&mut self, setup: &Setup) {
         self.host.edit(Rules::new(setup, self.rules().seed), self.now);
-        let old = std::mem::replace(&mut self.setup, setup.clone()).scenario;
+        let old = std::mem::replace(&mut self.setup, setup.clone());
         for machine in &mut self.machines {
             machine.configure(self.now, setup);
             let index = machine.player.index();
-            let [seat, old] = [&setup.scenario, &old].map(|scenario| scenario.seat(index));
-            if (seat.bot, seat.display_latency_ms) != (old.bot, old.display_latency_ms) {
+            machine.node.client.supply(self.host.bundle().linked());
+            if !bots::is_same(&old, setup, index) {
                 machine.node.set_pilot(node::pilot(setup, self.seed, index));
             }
         }
-        if old.players() != setup.scenario.players() {
+        if old.scenario.players() != setup.scenario.players() {
             self.players().into_iter().skip(setup.scenario.players()).for_each(|player| self.leave(player));
             self.fill();
         }
@@ -293,7 +293,11 @@ impl Sim {
     }
 
     fn new_machine(&self, player: PlayerId, pilot: Box<dyn Pilot>) -> Machine {
-        Machine::new(&self.setup, player, pilot, self.seed.named("machine").nth(player.0.into()), self.now)
+        let seed = self.seed.named("machine").nth(player.0.into());
+        let mut machine = Machine::new(&self.setup, player, pilot, seed, self.now);
+        // As in a shipped game, every machine has the rigs and levels installed.
+        machine.node.client.supply(self.host.bundle().linked());
+        machine
     }
 
     fn join_with(&mut self, pilot: impl FnOnce(PlayerId) -> Box<dyn Pilot>) -> Option<PlayerId> {

@@ -152,7 +152,7 @@ fn distances(ui: &mut Ui, shot: &ShotRecord) {
 fn record(ui: &mut Ui, evidence: &Evidence) {
     let shot = &evidence.shot;
     if let Some(claim) = shot.claim() {
-        ui::fact(ui, "Weapon", &evidence.rules.weapon(claim.slot).name);
+        ui::fact(ui, "Weapon", &evidence.rules.weapon(shot.id.player, claim.slot).name);
         let blend = claim.blend;
         ui::fact(ui, "Ticks drawn", &format!("{}–{} at {:.2}", blend.from.0, blend.to.0, blend.alpha.get()));
     }

@@ -166,7 +166,7 @@ fn offsets(ui: &mut Ui, clip: &Clip) {
 fn settings(ui: &mut Ui, clip: &Clip) {
     let Some(rules) = clip.rules(clip.focused_shot().map(|shot| &**shot)) else { return };
     let netcode = &rules.netcode;
-    ui::fact(ui, "Weapon", clip.kill.map_or(&*rules.weapon(0).name, |kill| rules.means_of(&kill)));
+    ui::fact(ui, "Weapon", clip.kill.map_or(&*rules.weapon(clip.killer, 0).name, |kill| rules.means_of(&kill)));
     ui::fact(ui, "Map", &rules.map.name);
     ui::fact(ui, "Tick rate", &ui::quantity(netcode.tick_hz.into(), "Hz"));
     ui::fact(ui, "Interpolation", &ui::quantity(netcode.interpolation().ms(), "ms"));

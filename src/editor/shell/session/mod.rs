@@ -225,9 +225,9 @@ impl Session {
         self.setup.scenario = Scenario::clone(self.scenarios.value());
         self.parts.read(&mut self.setup, &folder);
         self.parts.select(&self.setup, &folder, &mut self.weapons, &mut self.characters, &mut self.profiles);
-        self.setup.weapon = Weapon::clone(self.weapons.value());
+        self.parts.weapon_files.take(&mut self.setup.weapon, &self.weapons);
         self.parts.stock(&mut self.setup, &self.weapons);
-        self.setup.character = Character::clone(self.characters.value());
+        self.parts.character_files.take(&mut self.setup.character, &self.characters);
         self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(self.profiles.value()));
         (self.made_from, self.setup_revision) = (self.revisions(), self.setup_revision + 1);
         self.online.iter_mut().for_each(|online| online.apply(&self.setup));

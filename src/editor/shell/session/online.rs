@@ -12,6 +12,7 @@ use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::matches::MAX_PLAYERS;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::body::PlayerId;
+use hitlab_sim::game::body::{SHOOTER, VICTIM};
 use hitlab_sim::game::input::Input;
 use hitlab_sim::game::matches::{Board, Standing};
 use hitlab_sim::game::random::Seed;
@@ -313,7 +314,8 @@ impl Remote {
         self.revisions.drain(..self.revisions.len().saturating_sub(REVISIONS_KEPT - 1));
         self.revisions.push_back(Arc::clone(new));
         let old = old?;
-        let edited = new.weapons().zip(old.weapons()).find(|(new, old)| new != old).map(|(weapon, _)| weapon);
+        let pairs = [SHOOTER, VICTIM].map(|player| new.weapons(player).zip(old.weapons(player)));
+        let edited = pairs.into_iter().flatten().find(|(new, old)| new != old).map(|(weapon, _)| weapon);
         let is_news = self.edited_at.replace(view.time).is_none_or(|last| view.time - last >= EDITS_APART);
         is_news.then(|| match edited {
             Some(weapon) => format!("The host changed a weapon: {}", weapon.name),

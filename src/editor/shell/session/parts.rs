@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hitlab_schema::Asset;
+use hitlab_sim::assets::bundle::Bundled;
 use hitlab_sim::assets::matches::Armory;
 use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::setup::Setup;
@@ -12,7 +13,7 @@ use hitlab_sim::assets::weapon::Weapon;
 use crate::editor::documents::Library;
 use crate::platform::disk;
 use crate::platform::disk::AssetSource;
-use crate::platform::setup::{check_playable, load_armory, load_recording};
+use crate::platform::setup::{check_playable, link, load_armory, load_linked, load_recording, load_seat};
 
 /// A file, and the column of it to use.
 type RecordingSource = (PathBuf, Option<String>);
@@ -33,12 +34,32 @@ impl<K: PartialEq> NamedPart<K> {
     }
 }
 
+/// The large files that a library's selected document names. An edit of the document does not read them again.
+#[derive(Default)]
+pub struct LinkedFiles {
+    folder: Option<PathBuf>,
+    problem: Option<String>,
+}
+
+impl LinkedFiles {
+    /// Makes `asset` the selected document's, with those files.
+    pub fn take<A: Bundled>(&mut self, asset: &mut A, library: &Library<A>) {
+        let folder = library.selected().path().and_then(Path::parent).unwrap_or(Path::new(""));
+        let old = std::mem::replace(asset, A::clone(library.value()));
+        if self.folder.replace(folder.to_owned()).is_some_and(|last| last == folder) {
+            asset.relink(old);
+        }
+        self.problem = link(asset, folder).err().map(|error| error.to_string());
+    }
+}
+
 /// A part that cannot be read leaves the one before it in the setup.
 #[derive(Default)]
 pub struct LiveParts {
     map: NamedPart<(PathBuf, String)>,
     character: NamedPart<String>,
     sidearm: NamedPart<(PathBuf, Option<String>)>,
+    seats: [NamedPart<(PathBuf, [Option<String>; 3])>; 2],
     shop: NamedPart<Option<(PathBuf, String)>>,
     /// The shop's weapons as they were read.
     armory: Armory,
@@ -48,21 +69,27 @@ pub struct LiveParts {
     pub provided: Option<(RecordingSource, Arc<Recording>)>,
     weapon: NamedPart<String>,
     profile: NamedPart<String>,
+    pub weapon_files: LinkedFiles,
+    pub character_files: LinkedFiles,
 }
 
 impl LiveParts {
     /// Brings the rest of `setup` in line with its scenario, whose paths start at `folder`.
     pub fn read(&mut self, setup: &mut Setup, folder: &Path) {
-        let Setup { scenario, map, sidearm, recordings, .. } = setup;
+        let Setup { scenario, map, sidearm, seats, recordings, .. } = setup;
         let beside = |name: &String| (folder.to_owned(), name.clone());
-        self.map.follow(beside(&scenario.map), |(_, name)| disk::load_beside(folder, name).map(|read| *map = read));
+        self.map.follow(beside(&scenario.map), |(_, name)| load_linked(folder, name).map(|read| *map = read));
         self.sidearm.follow((folder.to_owned(), scenario.sidearm.clone()), |(_, name)| {
-            name.as_ref().map(|name| disk::load_beside(folder, name)).transpose().map(|read| *sidearm = read)
+            name.as_ref().map(|name| load_linked(folder, name)).transpose().map(|read| *sidearm = read)
         });
         self.shop.follow(scenario.match_rules.as_ref().map(|match_view| beside(&match_view.shop)), |shop| {
             let read = shop.as_ref().map(|(_, name)| load_armory(folder, name)).transpose();
             read.map(|read| self.armory = read.unwrap_or_default())
         });
+        for ((named, own), seat) in self.seats.iter_mut().zip(seats).zip(scenario.seats()) {
+            let names = [&seat.character, &seat.weapon, &seat.profile].map(Clone::clone);
+            named.follow((folder.to_owned(), names), |_| load_seat(seat, folder).map(|read| *own = read));
+        }
         self.unplayable = check_playable(scenario, map).err().map(|error| error.to_string());
         for ((named, recording), seat) in self.recordings.iter_mut().zip(recordings).zip(scenario.seats()) {
             let source =
@@ -95,7 +122,8 @@ impl LiveParts {
                     .filter(|_| is_built_in || document.saved_value().is_some_and(|saved| saved.name == weapon.name))
             });
             if let Some(edited) = same.next().cloned() {
-                *weapon = Weapon::clone(&edited);
+                let read = std::mem::replace(weapon, Weapon::clone(&edited));
+                weapon.relink(read);
             }
         }
         setup.prefer_shop_weapon();
@@ -130,7 +158,13 @@ impl LiveParts {
         let files =
             [&self.map.problem, &self.character.problem, &self.sidearm.problem, &shooter.problem, &victim.problem];
         let others = [&self.weapon.problem, &self.profile.problem, &self.shop.problem, &self.unplayable];
-        files.into_iter().chain(others).filter_map(Option::as_deref)
+        let seats = self.seats.iter().map(|seat| &seat.problem);
+        files
+            .into_iter()
+            .chain(others)
+            .chain(seats)
+            .chain([&self.weapon_files.problem, &self.character_files.problem])
+            .filter_map(Option::as_deref)
     }
 }
 

@@ -121,7 +121,7 @@ impl Session {
 /// A frame as it would look under rules that are still on their way. No packet moves while the game is paused.
 pub(super) fn previewed(frame: &View, rules: &Arc<Rules>) -> View {
     let mut view = View { rules: Arc::clone(rules), ..frame.clone() };
-    if rules.character != frame.rules.character {
+    if rules.characters != frame.rules.characters {
         view.bodies.iter_mut().for_each(|body| *body = BodyView::posed(rules, body.state, frame.drawn_time));
     }
     if rules.map != frame.rules.map {

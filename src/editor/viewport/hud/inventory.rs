@@ -31,7 +31,7 @@ impl HudFrame<'_> {
         for (item, control) in own.inventory.weapons.into_iter().zip(Control::SLOTS).rev() {
             let Some(item) = item.filter(|item| item.weapon != me.body.slot) else { continue };
             at.y = last.top() - 3.0;
-            let name = self.view.rules.weapon(item.weapon).name.chars().take(24).collect();
+            let name = self.view.rules.offered(item.weapon).name.chars().take(24).collect();
             let mut job = LayoutJob::simple_singleline(name, FontId::proportional(size), color::TEXT);
             if let Some(key) = self.hands.and_then(|hands| hands.label(control)) {
                 job.append(key, 6.0, TextFormat::simple(FontId::proportional(size), color::TEXT_WEAK));

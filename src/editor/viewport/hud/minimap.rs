@@ -127,7 +127,7 @@ impl HudFrame<'_> {
 
     /// The cone is a 90° view, narrowed by the zoom of the weapon's sights.
     fn player(&self, chart: &MinimapProjection, state: &BodyState, ink: Color32) {
-        let (motion, zoom) = (&state.motion, self.view.rules.weapon(state.slot).ads.zoom);
+        let (motion, zoom) = (&state.motion, self.view.rules.held_by(state).ads.zoom);
         let (at, ahead) = (chart.held(motion.position, 5.0), chart.heading(motion.look.yaw) * 4.0);
         if self.settings.minimap.view_cones && at.distance(chart.at(motion.position)) < 0.5 {
             let fov_deg = 2.0 * (1.0 + (zoom - 1.0) * motion.ads).recip().atan().to_degrees();

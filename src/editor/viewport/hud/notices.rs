@@ -97,7 +97,7 @@ impl HudFrame<'_> {
 
     fn offer(&self, usable: Use) -> String {
         match usable {
-            Use::PickUp { weapon, .. } => format!("Pick up {}", self.view.rules.weapon(weapon).name),
+            Use::PickUp { weapon, .. } => format!("Pick up {}", self.view.rules.offered(weapon).name),
             Use::Plant { site } => format!("Hold to plant on {}", SITE_LETTERS.get(usize::from(site)).unwrap_or(&'?')),
             Use::Defuse => "Hold to defuse".to_owned(),
         }

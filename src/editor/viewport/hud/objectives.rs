@@ -102,7 +102,7 @@ impl HudFrame<'_> {
     pub(super) fn teammate_tags(&self, match_view: &MatchView) {
         let mut named: Vec<Pos2> = Vec::new();
         for state in self.view.bodies.iter().map(|body| &body.state).filter(|state| state.alive) {
-            let (player, over) = (state.key.player, state.motion.eye(&self.view.rules.character) + Vec3::Y * 0.35);
+            let (player, over) = (state.key.player, self.view.rules.eye_of(state) + Vec3::Y * 0.35);
             let is_mate = self.view.is_ally(player) && match_view.spectating != Some(player);
             let Some(at) = self.shown.project(over).filter(|_| is_mate) else { continue };
             let ink = labels::ink(self.view, player);

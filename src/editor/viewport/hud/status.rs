@@ -14,7 +14,7 @@ const LOW: f32 = 0.3;
 
 impl HudFrame<'_> {
     pub(super) fn vitals(&self, me: &Me) {
-        let (inside, character) = (self.card(Align2::LEFT_BOTTOM), &self.view.rules.character);
+        let (inside, character) = (self.card(Align2::LEFT_BOTTOM), self.view.character());
         let low = me.vitals.health < character.health * LOW;
         let rows = [
             (me.vitals.shield, character.shield, color::ACCENT_LIGHT),

@@ -1,6 +1,10 @@
 //! One self-contained page: the plots, what differed, the tables, and the settings to measure it again.
 
-use hitlab_sim::assets::setup::SetupText;
+use hitlab_aim::settings::AimProfile;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::weapon::Weapon;
 
 use super::markup::escaped;
 use super::sheet::{ResultCell, ResultTable};
@@ -83,9 +87,12 @@ fn comparison(a: NamedRun, b: NamedRun) -> String {
 }
 
 fn settings(run: &Run) -> String {
-    let SetupText { scenario, weapon, character, profile, .. } = &run.sweep.plan().setup;
+    let entries = run.sweep.plan().setup.entries();
+    let shown = [Scenario::KIND, Weapon::KIND, AimProfile::KIND, Character::KIND];
+    let files = shown.into_iter().flat_map(|kind| entries.iter().filter(move |entry| entry.kind == kind));
+    let files = files.filter_map(|entry| Some(format!("\n{}", String::from_utf8_lossy(entry.blob()?.bytes()))));
     let axes = run.sweep.plan().axes.iter().map(|axis| format!("{} = {}\n", axis.key, axis.values.join(", ")));
-    let text: String = axes.chain([scenario, weapon, profile, character].map(|text| format!("\n{text}"))).collect();
+    let text: String = axes.chain(files).collect();
     format!(
         "<details><summary>Every result</summary>\n{}</details>\n<details><summary>Every setting</summary><pre>{}</pre></details>\n",
         table(&ResultTable::of_run(run, true)),

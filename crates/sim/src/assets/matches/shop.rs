@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use hitlab_schema::{Asset, Problems, choice, record};
 
+use crate::assets::built_in;
+use crate::assets::bundle::{Bundle, BundleError, MAIN};
 use crate::assets::weapon::Weapon;
 
 pub const MAX_OFFERS: usize = 64;
@@ -116,11 +118,30 @@ impl Armory {
     /// The built-in `standard` shop.
     pub fn standard() -> Self {
         static STANDARD: LazyLock<Armory> = LazyLock::new(|| {
-            let shop = Shop::built_in("standard").unwrap_or_default();
-            let weapons = shop.offers.iter().map(|offer| Weapon::built_in(&offer.weapon).unwrap_or_default()).collect();
+            let shop = built_in::<Shop>("standard");
+            let weapons = shop.offers.iter().map(|offer| built_in(&offer.weapon)).collect();
             Armory { shop, weapons }
         });
         STANDARD.clone()
+    }
+
+    /// What a bundle calls the weapon of an offer.
+    pub fn entry_name(offer: usize) -> String {
+        format!("offer {offer}")
+    }
+
+    /// An empty armory adds nothing.
+    pub fn put_in(&self, bundle: &mut Bundle) {
+        if !self.weapons.is_empty() {
+            bundle.put(MAIN, &self.shop);
+        }
+        self.weapons.iter().enumerate().for_each(|(offer, weapon)| bundle.put(&Self::entry_name(offer), weapon));
+    }
+
+    pub fn from_bundle(bundle: &Bundle) -> Result<Self, BundleError> {
+        let Some(shop) = bundle.find::<Shop>(MAIN)? else { return Ok(Self::default()) };
+        let weapons = (0..shop.offers.len()).map(|offer| bundle.get(&Self::entry_name(offer)));
+        Ok(Self { weapons: weapons.collect::<Result<_, _>>()?, shop })
     }
 }
 

@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use crate::game::angles::Angles;
-use crate::game::body::BodyMotion;
 use crate::game::matches::{Grenade, MatchView, Thing, Toss, Tumble};
 use crate::game::view::View;
 use crate::time::Span;
@@ -21,7 +20,8 @@ pub fn plan(view: &View, seen: &MatchView, feet: Vec3) -> Option<Throw> {
     let (carried, shop, world) = (seen.standing()?.inventory.grenades, &view.rules.armory.shop, &view.rules.world);
     let (eye, enemy) = (view.camera.eye, feet + Vec3::Y);
     // A bot stops to throw.
-    let standing = BodyMotion { velocity: Vec3::ZERO, ..view.me.as_ref()?.body.motion };
+    let mut standing = view.me.as_ref()?.body;
+    standing.motion.velocity = Vec3::ZERO;
     let throws = Grenade::ALL.into_iter().filter(|grenade| carried[*grenade as usize] > 0).flat_map(|grenade| {
         PITCHES_DEG.map(|pitch| Throw { grenade, aim: Angles::new(Angles::of(enemy - eye).yaw, pitch) })
     });

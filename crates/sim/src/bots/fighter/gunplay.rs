@@ -108,7 +108,7 @@ impl Gunplay {
     fn reconsider(&mut self, view: &View, me: &Me, enemy: Vec3, zone: Zone) {
         let (weapon, feet, random) = (view.weapon(), me.body.motion.position, &mut self.random);
         let (toward, range_m) = (enemy - feet).with_y(0.0).normalize_and_length();
-        let ground = Ground { world: &view.rules.world, character: &view.rules.character };
+        let ground = Ground { world: &view.rules.world, character: view.character() };
         let is_open =
             |run: &Vec3, length_m: f32| ground.cross(feet, (feet + *run * length_m).xz(), Passage::Walk).is_some();
         let side = toward.cross(Vec3::Y) * random.sign();
@@ -121,7 +121,7 @@ impl Gunplay {
         } else {
             [side, -side].into_iter().find(|run| !steadies && is_open(run, 2.0))
         };
-        let crouched_eye = feet + Vec3::Y * view.rules.character.crouched_eye_m;
+        let crouched_eye = feet + Vec3::Y * view.character().crouched_eye_m;
         let wander_m = self.wander_m * (1.0 + range_m / 40.0) * if zone == Zone::Head { 0.7 } else { 1.0 };
         let pauses = matches!(weapon.fire, Fire::Auto { .. }) && me.spread_deg.to_radians() * range_m > USEFUL_CONE_M;
         self.whim = FightWhim {

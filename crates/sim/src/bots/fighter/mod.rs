@@ -13,10 +13,13 @@ use gunplay::Gunplay;
 use senses::Senses;
 use tactics::{BotOrder, Situation, Tactics};
 
+use super::Combatant;
 use super::navigation::{Course, Navigator};
 use super::{Pilot, TriggerFinger, walk_toward};
+use crate::assets::zone::Zone;
 use crate::game::angles::Angles;
 use crate::game::body::BodyKey;
+use crate::game::body::PlayerId;
 use crate::game::input::Input;
 use crate::game::matches::{InventoryRequest, Phase, Use};
 use crate::game::random::{Random, Seed};
@@ -94,6 +97,7 @@ impl Fighter {
 
     /// Returns the keys that it presses once.
     fn think(&mut self, view: &View, me: &Me) -> Input {
+        self.navigator.walker = me.body.key.player;
         let (life, feet, random) = (&mut self.life, me.body.motion.position, &mut self.random);
         life.thinks_at = view.time + THOUGHT;
         life.senses.update(view);
@@ -138,7 +142,7 @@ impl Fighter {
                 ..Intent::default()
             };
         }
-        let threat = life.senses.clue_within(view, 1500).map(|feet| feet + Vec3::Y * view.rules.character.eye_m * 0.8);
+        let threat = life.senses.clue_within(view, 1500).map(|feet| feet + Vec3::Y * view.character().eye_m * 0.8);
         let matters =
             |point: &Vec3| point.distance(eye) > 1.5 && (point.distance(eye) < WARY_M || view.can_see(*point));
         let face = threat.filter(|point| !life.order.urgent && matters(point)).map(|point| Angles::of(point - eye));
@@ -206,6 +210,12 @@ impl Fighter {
             request: intent.request,
             ..Input::default()
         }
+    }
+}
+
+impl Combatant for Fighter {
+    fn enemy(&self) -> Option<(PlayerId, Zone)> {
+        self.life.senses.contact.map(|contact| (contact.key.player, contact.zone))
     }
 }
 

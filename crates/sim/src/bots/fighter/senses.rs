@@ -94,7 +94,7 @@ impl Senses {
         }
         for effect in view.effects.iter().rev().take_while(|effect| effect.at >= since) {
             if let EffectKind::Hurt { from } = effect.kind {
-                self.clue = Some(Clue { feet: from - Vec3::Y * view.rules.character.eye_m, at: view.time });
+                self.clue = Some(Clue { feet: from - Vec3::Y * view.character().eye_m, at: view.time });
             }
         }
     }

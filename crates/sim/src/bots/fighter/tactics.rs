@@ -179,7 +179,7 @@ impl Tactics {
 
     /// A post from which `point` can be seen.
     fn guard(&mut self, now: &mut Situation, point: Vec3) -> BotOrder {
-        let (view, eye) = (now.view, Vec3::Y * now.view.rules.character.eye_m);
+        let (view, eye) = (now.view, Vec3::Y * now.view.character().eye_m);
         let kept = self.post.filter(|(guarded, _, until)| *guarded == point && view.time < *until);
         let post = kept.unwrap_or_else(|| {
             let overlooks = |place: &Vec3| view.rules.world.is_clear(*place + eye, point + eye, &[]);
@@ -204,5 +204,5 @@ impl Tactics {
 
 /// A generous guess.
 fn travel_time(now: &Situation, to: Vec3) -> Span {
-    Span::from_secs(1.5 * now.feet.distance(to) / now.view.rules.character.movement.run_mps)
+    Span::from_secs(1.5 * now.feet.distance(to) / now.view.character().movement.run_mps)
 }

@@ -2,32 +2,33 @@
 //!
 //! It ranks settings against each other. It does not predict how people will score.
 
+mod handed;
 mod model;
 mod motor;
+mod sighting;
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+pub use handed::Handed;
 use hitlab_aim::settings::AimProfile;
-use hitlab_rewind::geometry::Shape;
-pub use model::{AimDevice, HandModel, Skill};
+pub use model::{HandModel, Skill};
 pub use motor::{HandInput, Motor, Sighting};
+pub use sighting::sight;
 
 use super::{Pilot, TriggerFinger};
+pub use crate::assets::hand::AimDevice;
 use crate::assets::zone::Zone;
 use crate::client::aiming;
 use crate::game::angles::Angles;
 use crate::game::input::Input;
 use crate::game::random::Seed;
-use crate::game::view::{BodyView, View};
-use crate::time::{Instant, Span, ms};
+use crate::game::view::View;
+use crate::time::{Instant, Span};
 
 /// It opens fire when the crosshair seems to be within this many radii of the aim point, and fires until the target goes.
 const FIRE_WITHIN: f32 = 6.0;
 /// Likewise for the sights.
 const ADS_WITHIN: f32 = 12.0;
-/// A longer gap between two views is a pause, not time that the hand spent turning.
-const LONGEST_FRAME: Span = ms(250);
 
 /// What a hand is asked to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,8 +85,7 @@ impl Hand {
 
 impl Pilot for Hand {
     fn input(&mut self, view: &View) -> Input {
-        let dt = self.last_frame.replace(view.time).map_or(Span::ZERO, |last| view.time - last);
-        let frame = aiming::frame(view, dt.clamp(Span::ZERO, LONGEST_FRAME));
+        let frame = sighting::frame_since(view, &mut self.last_frame);
         let sighting = self.look(view);
         let action = self.motor.step(&frame, sighting);
 
@@ -101,20 +101,4 @@ impl Pilot for Hand {
         }
         input
     }
-}
-
-/// Where the shape that stands for `zone` lies from the crosshair.
-pub fn sight(view: &View, body: &BodyView, zone: Zone) -> Option<Sighting> {
-    let shape = body.shapes.get(view.rules.character.shape_of(zone))?;
-    let radius_m = match *shape {
-        Shape::Sphere { radius, .. } | Shape::Capsule { radius, .. } => radius,
-        Shape::Box { half, .. } => half[0].min(half[1]),
-    };
-    let toward = Vec3::from(shape.center()) - view.camera.eye;
-    let error = view.camera.aim.turn_to(Angles::of(toward));
-    Some(Sighting {
-        id: aiming::id(body.state.key),
-        error: Vec2::new(error.yaw, error.pitch),
-        radius_deg: (radius_m / toward.length().max(radius_m)).to_degrees(),
-    })
 }

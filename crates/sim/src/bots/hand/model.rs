@@ -1,14 +1,8 @@
 //! The constants of each simulated hand. They are set on the pointing task of `bench fitts` alone, without assist.
 
-/// What the hand holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum AimDevice {
-    /// A stick, whose deflection sets a turn rate through the aim chain.
-    #[default]
-    Thumb,
-    /// A mouse, which turns the view directly and gets no assist.
-    Mouse,
-}
+use glam::Vec3;
+
+use crate::assets::hand::{AimDevice, SeatHand};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Skill {
@@ -18,14 +12,18 @@ pub enum Skill {
     Expert,
 }
 
-impl AimDevice {
-    pub const ALL: [Self; 2] = [Self::Thumb, Self::Mouse];
-    pub const NAMES: [&'static str; 2] = ["thumb", "mouse"];
-}
-
 impl Skill {
     pub const ALL: [Self; 3] = [Self::Average, Self::Novice, Self::Expert];
     pub const NAMES: [&'static str; 3] = ["average", "novice", "expert"];
+
+    /// The reaction time in seconds, then the time for a correction and the noise, each against the average's.
+    fn traits(self) -> Vec3 {
+        match self {
+            Self::Novice => Vec3::new(0.25, 1.2, 1.3),
+            Self::Average => Vec3::new(0.22, 1.0, 1.0),
+            Self::Expert => Vec3::new(0.19, 0.85, 0.75),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,11 +57,18 @@ const FEEDBACK_PER_REACTION: f32 = 0.7;
 
 impl HandModel {
     pub fn new(device: AimDevice, skill: Skill) -> Self {
-        let (reaction_s, pace, unsteadiness) = match skill {
-            Skill::Novice => (0.25, 1.2, 1.3),
-            Skill::Average => (0.22, 1.0, 1.0),
-            Skill::Expert => (0.19, 0.85, 0.75),
-        };
+        Self::with_traits(device, skill, skill.traits())
+    }
+
+    /// Between two levels of skill, each trait is blended.
+    pub fn of(SeatHand { device, skill }: SeatHand) -> Self {
+        let (toward, share) = (if skill < 0.5 { Skill::Novice } else { Skill::Expert }, (skill - 0.5).abs() * 2.0);
+        let nearest = if share < 0.5 { Skill::Average } else { toward };
+        Self::with_traits(device, nearest, Skill::Average.traits().lerp(toward.traits(), share))
+    }
+
+    fn with_traits(device: AimDevice, skill: Skill, traits: Vec3) -> Self {
+        let (reaction_s, pace, unsteadiness) = traits.into();
         let (plan_every_s, close_in_s, follow_s, noise, placement, tremor, limit) = match device {
             AimDevice::Thumb => (0.2, 0.28, 0.05, 0.15, 0.014, 0.006, 1.0),
             AimDevice::Mouse => (0.1, 0.16, 0.03, 0.22, 0.3, 0.6, 900.0),

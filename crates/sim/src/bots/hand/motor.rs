@@ -12,7 +12,8 @@ use hitlab_aim::settings::AimProfile;
 use hitlab_aim::stick::{Turning, deflection_for};
 use hitlab_aim::{Frame, Readout};
 
-use super::model::{AimDevice, HandModel};
+use super::model::HandModel;
+use crate::assets::hand::AimDevice;
 use crate::game::random::{Random, Seed};
 
 /// A target's speed is judged over this long.

@@ -43,30 +43,30 @@ pub struct NavNode {
 
 impl Graph {
     /// The bots of a match have a copy of the rules each. They get one graph between them, for as long as any holds it.
-    pub fn shared(rules: &Rules) -> Arc<Self> {
+    pub fn shared(rules: &Rules, character: &Character) -> Arc<Self> {
         static IN_USE: Mutex<Vec<Weak<Graph>>> = Mutex::new(Vec::new());
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         in_use.retain(|graph| graph.strong_count() > 0);
-        in_use.iter().filter_map(Weak::upgrade).find(|graph| graph.suits(rules)).unwrap_or_else(|| {
-            let graph = Arc::new(Self::new(rules));
+        in_use.iter().filter_map(Weak::upgrade).find(|graph| graph.suits(rules, character)).unwrap_or_else(|| {
+            let graph = Arc::new(Self::new(rules, character));
             in_use.push(Arc::downgrade(&graph));
             graph
         })
     }
 
-    pub fn suits(&self, rules: &Rules) -> bool {
+    pub fn suits(&self, rules: &Rules, character: &Character) -> bool {
         let stoop = |character: &Character| character.stoop_m(1.0, 0.0);
         self.map == rules.map
-            && self.character.movement == rules.character.movement
-            && stoop(&self.character) == stoop(&rules.character)
+            && self.character.movement == character.movement
+            && stoop(&self.character) == stoop(character)
     }
 
-    fn new(rules: &Rules) -> Self {
-        let ground = Ground { world: &rules.world, character: &rules.character };
-        let clearance_m = rules.character.movement.radius_m + CLEARANCE_M;
+    fn new(rules: &Rules, character: &Character) -> Self {
+        let ground = Ground { world: &rules.world, character };
+        let clearance_m = character.movement.radius_m + CLEARANCE_M;
         let lines = [0, 2].map(|axis| lines(&rules.world, &rules.map, axis, clearance_m));
         let crossings = vec![SmallVec::new(); lines[0].len() * lines[1].len()];
-        let (map, character) = (rules.map.clone(), rules.character.clone());
+        let (map, character) = (rules.map.clone(), character.clone());
         let mut graph = Self { map, character, lines, crossings, places: Vec::new() };
         for start in landmarks(&rules.map) {
             for crossing in graph.around(start, 1) {

@@ -12,6 +12,7 @@ pub use graph::landmarks;
 pub use ground::{Ground, Passage};
 use search::Waypoint;
 
+use crate::game::body::PlayerId;
 use crate::game::body::{BodyAction, BodyMotion};
 use crate::game::rules::Rules;
 use crate::time::{Instant, Span, ms};
@@ -43,6 +44,8 @@ pub struct Course {
 /// One body's way to a goal.
 #[derive(Clone, Debug, Default)]
 pub struct Navigator {
+    /// Whose character has to fit.
+    pub walker: PlayerId,
     /// With the revision of the rules that it was last found to suit.
     graph: Option<(u32, Arc<Graph>)>,
     legs: Vec<Waypoint>,
@@ -93,7 +96,7 @@ impl Navigator {
         }
         if motion.grounded && (self.next != before || now - self.glanced_at >= GLANCE) {
             self.glanced_at = now;
-            self.straighten(&Ground { world: &rules.world, character: &rules.character }, feet, now);
+            self.straighten(&Ground { world: &rules.world, character: rules.character(self.walker) }, feet, now);
         }
         let Some(leg) = self.legs.get(self.next) else { return Course::default() };
         Course {
@@ -111,13 +114,16 @@ impl Navigator {
     }
 
     fn graph(&mut self, rules: &Rules) -> Arc<Graph> {
-        let kept = self.graph.take().filter(|(revision, graph)| *revision == rules.revision || graph.suits(rules));
-        let graph = kept.map_or_else(|| Graph::shared(rules), |(_, graph)| graph);
+        let character = rules.character(self.walker);
+        let kept =
+            self.graph.take().filter(|(revision, graph)| *revision == rules.revision || graph.suits(rules, character));
+        let graph = kept.map_or_else(|| Graph::shared(rules, character), |(_, graph)| graph);
         self.graph.insert((rules.revision, graph)).1.clone()
     }
 
     fn plan(&mut self, rules: &Rules, feet: Vec3, goal: Vec3, now: Instant) {
-        let (graph, ground) = (self.graph(rules), Ground { world: &rules.world, character: &rules.character });
+        let (graph, ground) =
+            (self.graph(rules), Ground { world: &rules.world, character: rules.character(self.walker) });
         let start = graph.place_near(feet, |place| ground.leads(feet, place, Passage::Drop));
         let end = graph.place_near(goal, |place| ground.leads(place, goal, Passage::Drop));
         self.legs =

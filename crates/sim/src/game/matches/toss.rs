@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inventory::{Grenade, Item};
 use crate::game::angles::Angles;
-use crate::game::body::{BodyMotion, PlayerId};
+use crate::game::body::{BodyState, PlayerId};
 use crate::game::rules::Rules;
 use crate::time::{Instant, Span, ms};
 
@@ -69,9 +69,10 @@ impl Prop {
 }
 
 impl Toss {
-    pub fn of_grenade(at: Instant, thrower: &BodyMotion, look: Angles, rules: &Rules) -> Self {
-        let velocity = look.direction() * rules.armory.shop.grenades.throw_mps + Vec3::Y * LOFT_MPS + thrower.velocity;
-        Self { at, from: thrower.eye(&rules.character), velocity }
+    pub fn of_grenade(at: Instant, thrower: &BodyState, look: Angles, rules: &Rules) -> Self {
+        let velocity =
+            look.direction() * rules.armory.shop.grenades.throw_mps + Vec3::Y * LOFT_MPS + thrower.motion.velocity;
+        Self { at, from: rules.eye_of(thrower), velocity }
     }
 }
 
@@ -97,7 +98,7 @@ impl Tumble {
 
     fn step(&mut self, rules: &Rules) {
         self.time += STEP;
-        self.velocity.y -= rules.character.movement.gravity_mps2 * STEP.secs_f32();
+        self.velocity.y -= rules.gravity_mps2() * STEP.secs_f32();
         let (from, (direction, speed)) = (self.places[1], self.velocity.normalize_and_length());
         let reach = speed * STEP.secs_f32() + RADIUS_M;
         let walls = rules.world.crossings(from, direction, reach).map(|wall| (wall.enters, wall.normal));

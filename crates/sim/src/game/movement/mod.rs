@@ -29,12 +29,13 @@ pub fn step(body: &mut BodyState, command: MoveCommand, rules: &Rules, time: Ins
     } else {
         body.motion.action = BodyAction::None;
     }
-    let weapon = rules.weapon(body.slot);
+    let weapon = rules.held_by(body);
+    let character = rules.character(body.key.player);
     let motion = &mut body.motion;
     motion.ads = approach(motion.ads, command.ads(), dt * 1000.0 / weapon.ads.time_ms.max(1.0));
     motion.fall = approach(motion.fall, !body.alive, dt / FALL_S);
 
-    let (character, movement) = (&rules.character, &rules.character.movement);
+    let movement = &character.movement;
     let margin = Vec3::splat(2.0 * TERMINAL_MPS * dt)
         + Vec3::new(0.25, movement.step_m.max(movement.mantle.reach_m) + movement.height_m, 0.25);
     let obstacles = Obstacles::around(&hull(motion, character), margin, &rules.world, rules.world.doors(time));

@@ -7,6 +7,7 @@ mod chunks;
 mod columns;
 mod effects;
 mod error;
+mod format_1;
 mod rules;
 mod shots;
 mod table;
@@ -20,6 +21,8 @@ use chunks::{ChunkWriter, FileChunk, Tag};
 pub use chunks::{FORMAT, MAGIC, MAX_BYTES, format_of};
 use effects::StoredKill;
 pub use error::{ClipError, Corruption};
+use format_1::{StoredMatch, StoredRules};
+use hitlab_schema::Asset;
 use rules::{RulesReader, RulesWriter};
 use serde::{Deserialize, Serialize};
 use shots::{StoredAnswer, StoredJudged, StoredSeen};
@@ -30,6 +33,7 @@ use values::Nanos;
 use super::clip::{Clip, Note};
 use super::events::{Events, Loss, RoundTrip};
 use super::track::Track;
+use crate::assets::bundle::{Blob, Cache};
 use crate::assets::scenario::Scenario;
 use crate::game::body::{PlayerId, WorldState};
 use crate::game::random::Seed;
@@ -66,8 +70,10 @@ struct StoredNetwork {
 
 /// What has been read so far.
 #[derive(Default)]
-struct ClipParts<'a> {
-    rules: RulesReader<'a>,
+struct ClipParts {
+    rules: RulesReader,
+    /// The last `RULE` chunk of a format 1 file.
+    format_1_rules: Option<StoredRules>,
     allowance: Allowance,
     clip: Option<StoredClip>,
     scenario: Option<Scenario>,
@@ -85,7 +91,7 @@ pub fn write(clip: &Clip) -> Vec<u8> {
         file.chunk(NOTE, &(Nanos::from(note.at), &note.text));
     }
     if let Some(scenario) = &clip.scenario {
-        let text = rules.text(scenario, &mut file);
+        let text = rules.blob(&Blob::new(scenario.to_text()), &mut file);
         file.chunk(SCENARIO, &text);
     }
     if let Some(Seed(seed)) = clip.seed {
@@ -102,7 +108,12 @@ pub fn write(clip: &Clip) -> Vec<u8> {
 }
 
 pub fn read(file: &[u8]) -> Result<Clip, ClipError> {
-    let mut parts = ClipParts::default();
+    read_with(file, &Cache::default())
+}
+
+/// Takes from `cache` the large files that the clip names and does not carry.
+pub fn read_with(file: &[u8], cache: &Cache) -> Result<Clip, ClipError> {
+    let mut parts = ClipParts { rules: RulesReader::new(cache.clone()), ..ClipParts::default() };
     chunks::read_each(file, |chunk| parts.add(chunk))?;
     let ClipParts { clip, scenario, seed, mut notes, tracks, events, ticks, .. } = parts;
     let stored = clip.ok_or(ClipError::Missing("CLIP chunk"))?;
@@ -145,16 +156,20 @@ pub fn motion_bytes(track: &Track) -> usize {
     tracks::write_motion(track, &mut RulesWriter::default(), &mut ChunkWriter::default())
 }
 
-impl<'a> ClipParts<'a> {
-    fn add(&mut self, chunk: &FileChunk<'a>) -> Result<(), Corruption> {
+impl ClipParts {
+    fn add(&mut self, chunk: &FileChunk) -> Result<(), Corruption> {
         match &chunk.tag {
             CLIP => self.clip = Some(chunk.stored::<StoredClip>()?.checked()?),
             NOTE => self.notes.push(chunk.stored::<(Nanos, String)>().map(|(at, text)| Note { at: at.into(), text })?),
             SCENARIO => self.scenario = Some(self.rules.asset(chunk.stored()?)?),
             SEED => self.seed = Some(Seed(chunk.stored()?)),
-            rules::TEXT => self.rules.add_text(chunk.stored()?),
-            rules::RULE => self.rules.add_rules(&chunk.stored()?)?,
-            rules::MATCH => self.rules.add_match(&chunk.stored()?)?,
+            rules::BLOB => self.rules.add_blob(chunk.stored()?),
+            rules::BUNDLE => self.rules.add(&chunk.stored()?)?,
+            format_1::RULE => self.rules.add(&self.format_1_rules.insert(chunk.stored()?).migrated())?,
+            format_1::MATCH => {
+                let rules = self.format_1_rules.take().ok_or(Corruption::OutOfOrder)?;
+                self.rules.replace_last(&chunk.stored::<StoredMatch>()?.migrated(&rules))?;
+            }
             tracks::BOARDS => {
                 chunk.stored::<StoredBoards>()?.restore(self.tracks.last_mut().ok_or(Corruption::OutOfOrder)?)?;
             }

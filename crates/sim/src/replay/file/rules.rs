@@ -1,4 +1,4 @@
-//! The rules that a clip was played by, as RON text. Each distinct text and each revision is stored once.
+//! The rules that a clip was played by, as bundles. Each distinct blob and each revision is stored once.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,148 +8,133 @@ use serde::{Deserialize, Serialize};
 
 use super::chunks::{ChunkWriter, Tag};
 use super::error::Corruption;
-use crate::assets::character::Character;
-use crate::assets::map::Map;
-use crate::assets::matches::{Armory, Shop};
+use crate::assets::bundle::{Blob, Bundle, BundleEntry, Cache, ContentHash, Need};
 use crate::game::random::Seed;
 use crate::game::rules::Rules;
-use crate::game::world::World;
 
-pub const TEXT: &Tag = b"TEXT";
-pub const RULE: &Tag = b"RULE";
-pub const MATCH: &Tag = b"MTCH";
-/// Every revision holds its own copy of what it names, so the sum of their texts is what is limited.
+/// An asset's text, or a file that an asset names.
+pub const BLOB: &Tag = b"TEXT";
+pub const BUNDLE: &Tag = b"BNDL";
+/// Every revision holds its own copy of each asset that it names, so the sum of their texts is what is limited.
 const MAX_NAMED_BYTES: usize = 128 << 20;
 
-/// Each asset is the number of an earlier `TEXT` chunk.
+/// One revision of the rules.
 #[derive(Serialize, Deserialize)]
-pub struct StoredRules {
-    revision: u32,
-    seed: u64,
-    netcode: usize,
-    play: usize,
-    character: usize,
-    map: usize,
-    /// By slot, with attachments fitted.
-    weapons: Vec<usize>,
+pub struct StoredBundle {
+    pub revision: u32,
+    pub seed: u64,
+    pub entries: Vec<StoredEntry>,
 }
 
-/// Belongs to the `RULE` before it.
 #[derive(Serialize, Deserialize)]
-pub struct StoredMatch {
-    match_rules: usize,
-    shop: usize,
-    /// One for each of the shop's offers.
-    weapons: Vec<usize>,
+pub struct StoredEntry {
+    pub kind: String,
+    pub name: String,
+    pub need: Option<Need>,
+    pub content: StoredContent,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum StoredContent {
+    /// The number of an earlier `TEXT` chunk.
+    Carried(usize),
+    Named(ContentHash),
 }
 
 #[derive(Default)]
 pub struct RulesWriter {
-    texts: BTreeMap<String, usize>,
+    blobs: BTreeMap<ContentHash, usize>,
     written: Vec<Arc<Rules>>,
 }
 
 #[derive(Default)]
-pub struct RulesReader<'a> {
-    texts: Vec<&'a str>,
+pub struct RulesReader {
+    /// For the files that a clip only names.
+    cache: Cache,
+    blobs: Vec<Blob>,
     named_bytes: usize,
-    /// The bulky assets, which seldom change between revisions, by the number of their text.
-    bulk: Option<([usize; 2], Character, Map)>,
     read: Vec<Arc<Rules>>,
 }
 
 impl RulesWriter {
-    /// The number of the `RULE` chunk of these rules, which is written now if it is new.
+    /// The number of the `BNDL` chunk of these rules, which is written now if it is new.
     pub fn number(&mut self, rules: &Arc<Rules>, file: &mut ChunkWriter) -> usize {
         if let Some(known) = self.written.iter().rposition(|known| Arc::ptr_eq(known, rules) || known == rules) {
             return known;
         }
-        let stored = StoredRules {
-            revision: rules.revision,
-            seed: rules.seed.0,
-            netcode: self.text(&rules.netcode, file),
-            play: self.text(&rules.play, file),
-            character: self.text(&rules.character, file),
-            map: self.text(&rules.map, file),
-            weapons: std::iter::once(&rules.weapon).chain(&rules.sidearm).map(|gun| self.text(gun, file)).collect(),
+        let store = |entry: &BundleEntry| StoredEntry {
+            kind: entry.kind.clone(),
+            name: entry.name.clone(),
+            need: entry.need,
+            content: (entry.carried().map(|blob| StoredContent::Carried(self.blob(blob, file))))
+                .unwrap_or(StoredContent::Named(entry.hash())),
         };
-        file.chunk(RULE, &stored);
-        if let Some(match_rules) = &rules.match_rules {
-            let stored = StoredMatch {
-                match_rules: self.text(match_rules, file),
-                shop: self.text(&rules.armory.shop, file),
-                weapons: rules.armory.weapons.iter().map(|gun| self.text(gun, file)).collect(),
-            };
-            file.chunk(MATCH, &stored);
-        }
+        let entries = rules.to_bundle().entries().iter().map(store).collect();
+        file.chunk(BUNDLE, &StoredBundle { revision: rules.revision, seed: rules.seed.0, entries });
         self.written.push(Arc::clone(rules));
         self.written.len() - 1
     }
 
-    pub fn text(&mut self, asset: &impl Asset, file: &mut ChunkWriter) -> usize {
-        let next = self.texts.len();
-        *self.texts.entry(asset.to_text()).or_insert_with_key(|text| {
-            file.chunk(TEXT, text);
+    /// The number of the blob's chunk, which is written now if it is new.
+    pub fn blob(&mut self, blob: &Blob, file: &mut ChunkWriter) -> usize {
+        let next = self.blobs.len();
+        *self.blobs.entry(blob.hash()).or_insert_with(|| {
+            file.chunk(BLOB, &blob.bytes());
             next
         })
     }
 }
 
-impl<'a> RulesReader<'a> {
-    pub fn add_text(&mut self, text: &'a str) {
-        self.texts.push(text);
+impl RulesReader {
+    pub fn new(cache: Cache) -> Self {
+        Self { cache, ..Self::default() }
     }
 
-    pub fn add_rules(&mut self, stored: &StoredRules) -> Result<(), Corruption> {
-        let bulk = [stored.character, stored.map];
-        let (character, map) = match self.bulk.take() {
-            Some((known, character, map)) if known == bulk => {
-                self.text(stored.character).and(self.text(stored.map))?;
-                (character, map)
-            }
-            _ => (self.asset(stored.character)?, self.asset(stored.map)?),
-        };
-        self.bulk = Some((bulk, character.clone(), map.clone()));
-        let rules = Rules {
-            match_rules: None,
-            armory: Armory::default(),
-            revision: stored.revision,
-            seed: Seed(stored.seed),
-            netcode: self.asset(stored.netcode)?,
-            play: self.asset(stored.play)?,
-            character,
-            world: World::new(&map),
-            map,
-            weapon: self.asset(*stored.weapons.first().ok_or(Corruption::OutOfRange("the number of weapons"))?)?,
-            sidearm: stored.weapons.get(1).map(|text| self.asset(*text)).transpose()?,
-        };
-        self.read.push(Arc::new(rules));
+    pub fn add_blob(&mut self, bytes: &[u8]) {
+        self.blobs.push(Blob::new(bytes));
+    }
+
+    pub fn add(&mut self, stored: &StoredBundle) -> Result<(), Corruption> {
+        let rules = self.restore(stored)?;
+        self.read.push(rules);
         Ok(())
     }
 
-    pub fn add_match(&mut self, stored: &StoredMatch) -> Result<(), Corruption> {
-        let (match_rules, shop) = (self.asset(stored.match_rules)?, self.asset::<Shop>(stored.shop)?);
-        if stored.weapons.len() != shop.offers.len() {
-            return Err(Corruption::OutOfRange("the number of weapons"));
-        }
-        let weapons = stored.weapons.iter().map(|text| self.asset(*text)).collect::<Result<_, _>>()?;
-        let rules = self.read.last_mut().and_then(Arc::get_mut).ok_or(Corruption::OutOfOrder)?;
-        (rules.match_rules, rules.armory) = (Some(match_rules), Armory { shop, weapons });
-        Ok(())
+    pub fn replace_last(&mut self, stored: &StoredBundle) -> Result<(), Corruption> {
+        self.read.pop().ok_or(Corruption::OutOfOrder)?;
+        self.add(stored)
     }
 
     pub fn get(&self, number: usize) -> Result<Arc<Rules>, Corruption> {
-        self.read.get(number).cloned().ok_or(Corruption::OutOfRange("the number of a RULE chunk"))
+        self.read.get(number).cloned().ok_or(Corruption::OutOfRange("the number of a revision of the rules"))
     }
 
     pub fn asset<A: Asset>(&mut self, number: usize) -> Result<A, Corruption> {
-        A::from_text(self.text(number)?).map_err(|error| Corruption::Text(error.in_file(A::KIND).to_string()))
+        let blob = self.blob(number, None)?;
+        A::from_text(&String::from_utf8_lossy(blob.bytes()))
+            .map_err(|error| Corruption::Text(error.in_file(A::KIND).to_string()))
     }
 
-    fn text(&mut self, number: usize) -> Result<&'a str, Corruption> {
-        let text = *self.texts.get(number).ok_or(Corruption::OutOfRange("the number of a TEXT chunk"))?;
-        // A short text still unpacks to a whole asset.
-        self.named_bytes += text.len().max(1024);
-        if self.named_bytes > MAX_NAMED_BYTES { Err(Corruption::OutOfRange("the amount of rules")) } else { Ok(text) }
+    fn restore(&mut self, stored: &StoredBundle) -> Result<Arc<Rules>, Corruption> {
+        let entries = stored.entries.iter().map(|StoredEntry { kind, name, need, content }| match *content {
+            StoredContent::Carried(number) => Ok(BundleEntry::held(kind, name, *need, self.blob(number, *need)?)),
+            StoredContent::Named(hash) => Ok(BundleEntry::named(kind, name, *need, hash)),
+        });
+        let bundle = Bundle::of(entries.collect::<Result<_, Corruption>>()?);
+        let rules = bundle.and_then(|mut bundle| {
+            bundle.fill(&self.cache);
+            Rules::from_bundle(&bundle, stored.revision, Seed(stored.seed))
+        });
+        rules.map(Arc::new).map_err(|error| Corruption::Text(error.to_string()))
+    }
+
+    fn blob(&mut self, number: usize, need: Option<Need>) -> Result<Blob, Corruption> {
+        let blob = self.blobs.get(number).ok_or(Corruption::OutOfRange("the number of a TEXT chunk"))?;
+        // A short text still unpacks to a whole asset. A large file is shared by all that name it.
+        self.named_bytes += if need.is_none() { blob.bytes().len().max(1024) } else { 1024 };
+        if self.named_bytes > MAX_NAMED_BYTES {
+            return Err(Corruption::OutOfRange("the amount of rules"));
+        }
+        Ok(blob.clone())
     }
 }

@@ -37,7 +37,7 @@ impl Referee<'_> {
         let aside = Angles::new(self.books.random.between(-180.0, 180.0), 0.0).direction();
         let velocity = look.map_or(aside + Vec3::Y * POP_MPS, |look| look.direction() * TOSS_MPS + Vec3::Y * POP_MPS);
         let motion = player.body.motion;
-        let from = motion.position.lerp(motion.eye(&self.rules.character), 0.75);
+        let from = motion.position.lerp(self.rules.eye_of(&player.body), 0.75);
         let due_at = if self.match_rules.mode.respawns() { self.now + WEAPON_LIES } else { Instant::NEVER };
         self.add_prop(id, Thing::Weapon(item), Toss { at: self.now, from, velocity }, due_at, 0);
     }
@@ -45,7 +45,7 @@ impl Referee<'_> {
     /// Returns whether there was room for it.
     pub(super) fn toss_grenade(&mut self, id: PlayerId, kind: Grenade, look: Angles) -> bool {
         let (shop, Some((player, _))) = (&self.rules.armory.shop, self.seats.get(id)) else { return false };
-        let toss = Toss::of_grenade(self.now, &player.body.motion, look, self.rules);
+        let toss = Toss::of_grenade(self.now, &player.body, look, self.rules);
         let goes_off_at = self.now + Span::from_secs(kind.rule(shop).fuse_s);
         let acts = if kind == Grenade::Sensor { shop.grenades.pulses } else { 1 };
         self.add_prop(id, Thing::Grenade { kind, goes_off_at }, toss, goes_off_at, acts)
@@ -133,7 +133,7 @@ impl Referee<'_> {
     fn flash(&mut self, center: Vec3, radius_m: f32) {
         let (doors, longest_s) = (self.doors(), self.rules.armory.shop.grenades.blind_s);
         let blinded = self.living().filter_map(|player| {
-            let eye = player.body.motion.eye(&self.rules.character);
+            let eye = self.rules.eye_of(&player.body);
             let (toward, distance_m) = (center - eye).normalize_and_length();
             let facing = (player.body.motion.look.direction().dot(toward) + 0.3).clamp(FLASH_FROM_BEHIND, 1.0);
             let sees = distance_m < radius_m && self.rules.world.is_clear(eye, center, &doors);

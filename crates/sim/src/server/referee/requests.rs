@@ -64,7 +64,7 @@ impl Referee<'_> {
     }
 
     fn pick_up(&mut self, id: PlayerId, prop: u32, look: Angles) -> Result<(), Denial> {
-        let eye = self.seats.get(id).ok_or(Denial::NotNow)?.0.body.motion.eye(&self.rules.character);
+        let eye = self.rules.eye_of(&self.seats.get(id).ok_or(Denial::NotNow)?.0.body);
         let Some((Thing::Weapon(item), place)) = self.locate(prop) else { return Err(Denial::Gone) };
         aim_gap_m(eye, look.direction(), place, REACH_SLACK_M, self.rules).ok_or(Denial::OutOfReach)?;
         let slot = self.rules.armory.shop.offers.get(usize::from(item.weapon)).ok_or(Denial::Gone)?.slot;

@@ -69,6 +69,6 @@ fn a_setup_survives_being_text_and_a_path_finds_its_file() {
         assert_eq!(setup.get(path).unwrap().to_string(), text);
     }
     assert_eq!(setup.scenario.victim.link.up.jitter_ms, 3.0);
-    assert_eq!(Setup::from_text(&setup.to_text()).unwrap(), setup);
+    assert_eq!(Setup::from_bundle(&setup.to_bundle()).unwrap(), setup);
     assert!(setup.set("damage.bse", "1").unwrap_err().to_string().contains("did you mean `base`"));
 }
