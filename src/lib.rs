@@ -16,15 +16,5 @@ mod editor;
 mod platform;
 
 pub use cli::{command_line, run};
-
-/// What the tests and benchmarks reach into. It carries no promise and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub mod platform {
-        pub use crate::platform::*;
-    }
-    #[cfg(feature = "editor")]
-    pub mod editor {
-        pub use crate::editor::*;
-    }
-}
+#[cfg(feature = "editor")]
+pub use editor::shell::HeadlessEditor;

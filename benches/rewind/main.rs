@@ -8,11 +8,11 @@ mod parry;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use hitlab::internal::platform::stopwatch;
 use hitlab_lab::rewind::{Crowd, TICKS_KEPT, measure, there_and_back};
 use hitlab_rewind::geometry::Ray;
 use hitlab_rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Strategy};
 use hitlab_sim::game::random::Seed;
+use hitlab_sim::time::Span;
 
 const SEED: Seed = Seed(1);
 /// Too many for the branch predictor to learn.
@@ -165,7 +165,8 @@ fn main() {
     println!("\nStrategies, with the skeleton posed as each needs\nbodies  strategy  ns a ray  µs a tick        KiB");
     for &bodies in &sizes {
         for &strategy in Strategy::ALL {
-            let cost = measure(bodies, strategy, SEED, &stopwatch::start());
+            let started = std::time::Instant::now();
+            let cost = measure(bodies, strategy, SEED, &|| Span::from_nanos(started.elapsed().as_nanos() as i64));
             let (name, kib) = (strategy.name(), cost.bytes as f64 / 1024.0);
             println!("{bodies:6}  {name:8} {:9.0} {:10.2} {kib:10.1}", cost.ray_ns, cost.record_us);
         }

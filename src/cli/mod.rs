@@ -3,6 +3,8 @@
 mod aim;
 mod bench;
 mod check;
+#[cfg(test)]
+pub mod in_process;
 mod init;
 mod matches;
 mod model;

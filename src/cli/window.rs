@@ -50,7 +50,8 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 #[cfg(feature = "editor")]
 impl Screenshot {
     pub fn run(self) -> CommandResult {
-        use crate::editor::shell::{Tab, screenshot};
+        use crate::editor::shell::screenshot;
+        use crate::editor::workspace::Tab;
         use crate::platform::disk::{OutputKind, marked_png};
         let out = self.overwrite.door().claim(&self.out, OutputKind::Picture)?;
         let png = screenshot::png(Tab::ALL[self.workspace as usize], self.size)?;
@@ -78,10 +79,12 @@ pub fn open_editor(files: Vec<PathBuf>) -> CommandResult {
 
 #[cfg(feature = "editor")]
 pub fn join(invite: Invite, name: Option<PlayerName>) -> CommandResult {
-    use crate::editor::shell::{Command, Online, window};
+    use crate::editor::live_game::Online;
+    use crate::editor::shell::window;
+    use crate::editor::workspace::Command;
     let (server, name) = (crate::platform::udp::resolve(&invite)?, name.unwrap_or_else(|| PlayerName::new("Guest")));
-    Ok(window::run_with(|editor| match Online::join(editor.session().setup(), name, server, invite) {
-        Ok(online) => editor.session().set_online(Some(online)),
+    Ok(window::run_with(|editor| match Online::join(editor.session.game.setup(), name, server, invite) {
+        Ok(online) => editor.session.game.set_online(Some(online)),
         Err(error) => editor.emit(Command::Notify(crate::editor::ui::Tone::Error, error.to_string())),
     })?)
 }

@@ -9,5 +9,7 @@ pub mod setup;
 #[cfg(feature = "editor")]
 pub mod sound;
 pub mod stopwatch;
+#[cfg(test)]
+pub mod tests;
 pub mod udp;
 pub mod weapon_tables;

@@ -1,4 +1,4 @@
-//! Every integration test, in one binary: each further binary would link the whole editor again.
+//! Tests of the program and of several crates together, in one binary. Those of the editor and of `platform` are in `src`.
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
@@ -15,8 +15,6 @@ mod netcode;
 mod online;
 mod program;
 mod recordings;
-#[cfg(feature = "editor")]
-mod render;
 mod replay;
 mod rewind;
 mod robustness;

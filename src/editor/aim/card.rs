@@ -12,8 +12,8 @@ use hitlab_sim::game::random::Seed;
 use super::comparison::{FIGURES, FigureComparison, HIT_RATE, TRACKING};
 use super::conditions::AimConditions;
 use super::{EDITED, PINNED, tint};
-use crate::editor::shell::{Context, Job, Progress};
 use crate::editor::ui::{self as widgets, Tone};
+use crate::editor::workspace::{Context, Job, Progress};
 
 const QUICK_TRIALS: usize = 50;
 const THOROUGH_TRIALS: usize = 300;

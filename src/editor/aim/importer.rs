@@ -12,8 +12,8 @@ use hitlab_import::curves::import::{CurveError, FoundCurves};
 use super::curve::{CurveEditor, KINDS, axes, line};
 use super::{EDITED, PINNED, Pinned};
 use crate::editor::documents::{Library, PathPrompt, Picked};
-use crate::editor::shell::Context;
 use crate::editor::ui::{self as widgets, Button, Icon, Plot, Tone, font, space};
+use crate::editor::workspace::Context;
 use crate::platform::disk;
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl CurveImporter {
         Ok(())
     }
 
-    pub fn update(&mut self, editor: &mut CurveEditor, cx: &mut Context) {
+    pub fn update(&mut self, editor: &mut CurveEditor, profiles: &mut Library<AimProfile>, cx: &mut Context) {
         if let Some(mut prompt) = self.prompt.take() {
             match prompt.show(cx.egui) {
                 Some(Picked::Cancelled) => return,
@@ -68,10 +68,10 @@ impl CurveImporter {
                 self.prompt =
                     Some(PathPrompt::open("Open a curve", Path::new("."), &["csv", "tres", "json", "txt", "tsv"]));
             }
-            dialog.preview(ui, cx.session.profiles.value());
+            dialog.preview(ui, profiles.value());
             ui.add_space(space::GAP);
             let size = vec2(ui.available_width(), space::CONTROL);
-            let buttons = |ui: &mut Ui| dialog.buttons(ui, editor, &mut cx.session.profiles);
+            let buttons = |ui: &mut Ui| dialog.buttons(ui, editor, profiles);
             ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), buttons).inner
         });
         if done || dismissed {

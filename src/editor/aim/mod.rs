@@ -20,9 +20,9 @@ use card::{Card, CardQuestion};
 use conditions::AimConditions;
 use curve::CurveEditor;
 use eframe::egui::{Color32, Key, Label, Modifiers, Popup, Ui};
-use exporter::{CurveExporter, EXPORTS};
+use exporter::CurveExporter;
 use hitlab_aim::settings::AimProfile;
-use hitlab_schema::Asset;
+use hitlab_import::curves::export::CurveFormat;
 use hitlab_sim::assets::setup::Setup;
 use importer::CurveImporter;
 use parity::Parity;
@@ -31,8 +31,11 @@ use tuner::Tuner;
 
 use crate::editor::documents;
 use crate::editor::documents::{Library, LibraryAction, Properties, SweepRequest};
-use crate::editor::shell::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Session, Workspace};
+use crate::editor::session::Session;
 use crate::editor::ui::{self as widgets, Button, Icon, Property, color, space};
+use crate::editor::workspace::{
+    Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Pane, SweptAsset, Workspace, panes,
+};
 
 const EDITED: Color32 = color::ACCENT_LIGHT;
 const PINNED: Color32 = color::TEXT_WEAK;
@@ -47,18 +50,32 @@ mod tint {
     pub const MAGNETISM: Color32 = Color32::from_rgb(0xff, 0xaa, 0xbb);
 }
 
-const PROFILES: &str = "Profiles";
-const STAGES: &str = "Stages";
-const FILE: &str = "File";
-const CURVE: &str = "Curve";
-const STICK: &str = "Stick";
-const DEVICE: &str = "Device";
-const VIEWPORT: &str = "Viewport";
-const TURN: &str = "Turn";
-const PARITY: &str = "Pad against mouse";
-const RESULT: &str = "Result";
-const TUNE: &str = "Auto-tune";
-const BLIND: &str = "Blind";
+panes! {
+    pub enum AimPane {
+        Profiles = "Profiles",
+        Stages = "Stages",
+        File = "File",
+        Curve = "Curve",
+        Stick = "Stick",
+        Device = "Device",
+        Viewport = "Viewport",
+        Turn = "Turn",
+        Parity = "Pad against mouse",
+        Result = "Result",
+        Tune = "Auto-tune",
+        Blind = "Blind",
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum AimAction {
+    Pin,
+    Swap,
+    FullScreen,
+    Show(AimPane),
+    Import,
+    Export(CurveFormat),
+}
 
 /// A copy of a profile as it was when it was pinned.
 struct Pinned {
@@ -73,7 +90,7 @@ impl Pinned {
     }
 }
 
-struct AimWorkspace {
+pub struct AimWorkspace {
     pinned: Pinned,
     /// Until the user pins a profile, the selected one is held against its own file.
     follows_file: bool,
@@ -91,135 +108,137 @@ struct AimWorkspace {
     chart_pitch: bool,
 }
 
-pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
-    let pinned = Pinned::as_saved(&cx.session.profiles);
-    let (conditions, setup) = (AimConditions::default(), cx.session.setup().clone());
-    let question = CardQuestion {
-        drill: Arc::new(conditions.drill(&setup)),
-        conditions,
-        pinned: pinned.profile.clone(),
-        edited: cx.session.profiles.value().clone(),
-    };
-    Box::new(AimWorkspace {
-        play: AimPlayPane::new(&question),
-        pinned,
-        follows_file: true,
-        conditions,
-        setup,
-        question,
-        curve: CurveEditor::default(),
-        card: Card::default(),
-        tuner: Tuner::default(),
-        exporter: CurveExporter::default(),
-        importer: CurveImporter::default(),
-        parity: Parity::default(),
-        chart_pitch: false,
-    })
-}
-
 impl Workspace for AimWorkspace {
+    type Pane = AimPane;
+    type Action = AimAction;
+
     fn layout(&self) -> DockLayout {
         DockLayout::row([
-            (0.2, DockLayout::column([(0.31, DockLayout::pane(PROFILES)), (0.69, DockLayout::tabs(&[STAGES, FILE]))])),
-            (0.25, DockLayout::column([(0.6, DockLayout::pane(CURVE)), (0.4, DockLayout::tabs(&[STICK, DEVICE]))])),
-            (0.35, DockLayout::column([(0.6, DockLayout::pane(VIEWPORT)), (0.4, DockLayout::tabs(&[TURN, PARITY]))])),
-            (0.2, DockLayout::tabs(&[RESULT, TUNE, BLIND])),
+            (
+                0.2,
+                DockLayout::column([
+                    (0.31, DockLayout::pane(AimPane::Profiles)),
+                    (0.69, DockLayout::tabs(&[AimPane::Stages, AimPane::File])),
+                ]),
+            ),
+            (
+                0.25,
+                DockLayout::column([
+                    (0.6, DockLayout::pane(AimPane::Curve)),
+                    (0.4, DockLayout::tabs(&[AimPane::Stick, AimPane::Device])),
+                ]),
+            ),
+            (
+                0.35,
+                DockLayout::column([
+                    (0.6, DockLayout::pane(AimPane::Viewport)),
+                    (0.4, DockLayout::tabs(&[AimPane::Turn, AimPane::Parity])),
+                ]),
+            ),
+            (0.2, DockLayout::tabs(&[AimPane::Result, AimPane::Tune, AimPane::Blind])),
         ])
     }
 
-    fn update(&mut self, cx: &mut Context) {
-        self.exporter.update(cx);
-        self.importer.update(&mut self.curve, cx);
+    fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        self.exporter.update(&session.libraries.profiles, cx);
+        self.importer.update(&mut self.curve, &mut session.libraries.profiles, cx);
         if self.tuner.update(cx) && cx.shown {
-            cx.emit(Command::ShowPane(TUNE));
+            cx.show_pane(AimPane::Tune);
         }
         if !cx.shown {
-            return self.play.leave(cx);
+            return self.play.leave(&mut session.game);
         }
-        let saved = cx.session.profiles.selected().saved_value();
+        let saved = session.libraries.profiles.selected().saved_value();
         if self.follows_file && saved.is_some_and(|saved| *saved != *self.pinned.profile) {
-            self.pinned = Pinned::as_saved(&cx.session.profiles);
+            self.pinned = Pinned::as_saved(&session.libraries.profiles);
         }
-        self.refresh_question(cx.session);
+        self.refresh_question(session);
         self.card.update(self.question.clone(), cx);
-        self.play.update(&self.question, cx);
+        self.play.update(&self.question, &mut session.game, cx);
     }
 
-    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        let (live, library) = (self.play.traces.latest(), &mut cx.session.profiles);
-        match title {
-            PROFILES => documents::file_list(ui, library),
-            STAGES => sweep(widgets::scrolled(ui, |ui| stages::show(ui, library, &live)), cx),
-            FILE => sweep(documents::inspector(ui, library, Properties::all()), cx),
-            CURVE => self.curve.show(ui, library, &self.pinned, self.play.profile(&self.question), &live),
-            STICK => widgets::padded(ui, |ui| self.play.stick(ui, &self.question, cx)),
-            DEVICE => widgets::scrolled(ui, |ui| play::device(ui, cx)),
-            VIEWPORT => self.play.viewport(ui, &self.question, cx),
-            TURN => self.play.traces.chart(ui, self.chart_pitch),
-            PARITY => self.parity.show(ui, &self.question, &self.setup, cx),
-            RESULT => widgets::scrolled(ui, |ui| self.result(ui, library)),
-            TUNE => widgets::scrolled(ui, |ui| self.tuner.show(ui, &self.question, cx)),
-            BLIND => widgets::scrolled(ui, |ui| self.play.blind_trials(ui, &self.question, &self.pinned.name, cx)),
-            _ => {}
+    fn pane(&mut self, pane: AimPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        let (live, library) = (self.play.traces.latest(), &mut session.libraries.profiles);
+        let controller = &mut session.game.controller;
+        match pane {
+            AimPane::Profiles => documents::file_list(ui, library),
+            AimPane::Stages => sweep(widgets::scrolled(ui, |ui| stages::show(ui, library, &live)), cx),
+            AimPane::File => sweep(documents::inspector(ui, library, Properties::all()), cx),
+            AimPane::Curve => self.curve.show(ui, library, &self.pinned, self.play.profile(&self.question), &live),
+            AimPane::Stick => widgets::padded(ui, |ui| self.play.stick(ui, &self.question, controller)),
+            AimPane::Device => {
+                widgets::scrolled(ui, |ui| play::device(ui, controller, library, &mut session.preferences))
+            }
+            AimPane::Viewport => self.play.viewport(ui, &self.question, &mut session.play_parts(), cx),
+            AimPane::Turn => self.play.traces.chart(ui, self.chart_pitch),
+            AimPane::Parity => self.parity.show(ui, &self.question, &self.setup, cx),
+            AimPane::Result => widgets::scrolled(ui, |ui| self.result(ui, library)),
+            AimPane::Tune => widgets::scrolled(ui, |ui| self.tuner.show(ui, &self.question, library, cx)),
+            AimPane::Blind => widgets::scrolled(ui, |ui| {
+                self.play.blind_trials(ui, &self.question, &self.pinned.name, controller, cx)
+            }),
         }
     }
 
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        match title {
-            CURVE => {
+    fn pane_controls(&mut self, pane: AimPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        match pane {
+            AimPane::Curve => {
                 let export = ui.add(Button::new("Export").icon(Icon::Download).quiet());
                 Popup::menu(&export).show(|ui| {
-                    for (_, id, label, _) in EXPORTS {
-                        if widgets::menu_item(ui, None, label, "").clicked() {
-                            self.act(id, cx);
+                    for format in exporter::FORMATS {
+                        if widgets::menu_item(ui, None, exporter::label(format), "").clicked() {
+                            self.act(AimAction::Export(format), session, cx);
                         }
                     }
                 });
                 if ui.add(Button::new("Import").icon(Icon::Upload).quiet()).clicked() {
-                    self.act("import", cx);
+                    self.act(AimAction::Import, session, cx);
                 }
             }
-            VIEWPORT if widgets::icon_button(ui, Icon::Fullscreen, "Play full screen").clicked() => {
-                self.act("full-screen", cx)
+            AimPane::Viewport if widgets::icon_button(ui, Icon::Fullscreen, "Play full screen").clicked() => {
+                self.act(AimAction::FullScreen, session, cx)
             }
-            TURN => drop(widgets::segmented(ui, "Axis", &mut self.chart_pitch, &[(false, "Yaw"), (true, "Pitch")])),
+            AimPane::Turn => {
+                drop(widgets::segmented(ui, "Axis", &mut self.chart_pitch, &[(false, "Yaw"), (true, "Pitch")]))
+            }
             _ => {}
         }
     }
 
-    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry<AimAction>> {
         let mut entries = vec![
-            MenuEntry::own("Pin this profile", "pin").icon(Icon::Pin),
-            MenuEntry::own("Swap edited and pinned", "swap")
+            MenuEntry::new("Pin this profile", AimAction::Pin).icon(Icon::Pin),
+            MenuEntry::new("Swap edited and pinned", AimAction::Swap)
                 .icon(Icon::ArrowLeftRight)
                 .keys(Modifiers::COMMAND, Key::E),
-            MenuEntry::own("Play full screen", "full-screen").icon(Icon::Fullscreen),
-            MenuEntry::new("Auto-tune", Command::ShowPane(TUNE)).icon(Icon::WandSparkles),
-            MenuEntry::new("Blind trials", Command::ShowPane(BLIND)).icon(Icon::EyeOff),
-            MenuEntry::new(PARITY, Command::ShowPane(PARITY)).icon(Icon::Mouse),
-            MenuEntry::own("Import a curve…", "import").icon(Icon::Upload).starts_group(),
+            MenuEntry::new("Play full screen", AimAction::FullScreen).icon(Icon::Fullscreen),
+            MenuEntry::new("Auto-tune", AimAction::Show(AimPane::Tune)).icon(Icon::WandSparkles),
+            MenuEntry::new("Blind trials", AimAction::Show(AimPane::Blind)).icon(Icon::EyeOff),
+            MenuEntry::new(AimPane::Parity.title(), AimAction::Show(AimPane::Parity)).icon(Icon::Mouse),
+            MenuEntry::new("Import a curve…", AimAction::Import).icon(Icon::Upload).starts_group(),
         ];
-        for (index, (_, id, label, _)) in EXPORTS.into_iter().enumerate() {
-            let entry = MenuEntry::own(label, id);
+        for (index, format) in exporter::FORMATS.into_iter().enumerate() {
+            let entry = MenuEntry::new(exporter::label(format), AimAction::Export(format));
             entries.push(if index == 0 { entry.icon(Icon::Download) } else { entry });
         }
         entries
     }
 
-    fn act(&mut self, id: &str, cx: &mut Context) {
-        match id {
-            "pin" => self.pin(&cx.session.profiles),
-            "import" => self.importer.begin(self.curve.kind),
-            "swap" => self.play.swap(),
-            "full-screen" => {
-                cx.session.controller.play_with_stick();
-                cx.emit(Command::FullScreen(Some(VIEWPORT)));
+    fn act(&mut self, action: AimAction, session: &mut Session, cx: &mut Context) {
+        match action {
+            AimAction::Pin => self.pin(&session.libraries.profiles),
+            AimAction::Import => self.importer.begin(self.curve.kind),
+            AimAction::Swap => self.play.swap(),
+            AimAction::FullScreen => {
+                session.game.controller.play_with_stick();
+                cx.emit(Command::FullScreen(Some(AimPane::Viewport.title())));
             }
-            export => self.exporter.begin(export, self.curve.kind, cx),
+            AimAction::Export(format) => self.exporter.begin(format, self.curve.kind, &session.libraries.profiles),
+            AimAction::Show(pane) => cx.show_pane(pane),
         }
     }
 
-    fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
+    fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
         let is_godot = file.path.extension().is_some_and(|extension| extension == "tres");
         let outcome = (file.kind == OpenedKind::Other && (cx.shown || is_godot))
             .then(|| self.importer.open(&file.path, self.curve.kind));
@@ -232,22 +251,48 @@ impl Workspace for AimWorkspace {
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {
-        session.profiles.can(action)
+        session.libraries.profiles.can(action)
     }
 
-    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
-        cx.session.profiles.run(action);
+    fn run(&mut self, action: LibraryAction, session: &mut Session, _cx: &mut Context) {
+        session.libraries.profiles.run(action);
     }
 
-    fn stage(&mut self, cx: &mut Context) {
-        self.refresh_question(cx.session);
+    fn stage(&mut self, session: &mut Session, _cx: &mut Context) {
+        self.refresh_question(session);
         self.play.warm_up(&self.question);
     }
 }
 
 impl AimWorkspace {
+    pub fn new(session: &Session) -> Self {
+        let pinned = Pinned::as_saved(&session.libraries.profiles);
+        let (conditions, setup) = (AimConditions::default(), session.game.setup().clone());
+        let question = CardQuestion {
+            drill: Arc::new(conditions.drill(&setup)),
+            conditions,
+            pinned: pinned.profile.clone(),
+            edited: session.libraries.profiles.value().clone(),
+        };
+        Self {
+            play: AimPlayPane::new(&question),
+            pinned,
+            follows_file: true,
+            conditions,
+            setup,
+            question,
+            curve: CurveEditor::default(),
+            card: Card::default(),
+            tuner: Tuner::default(),
+            exporter: CurveExporter::default(),
+            importer: CurveImporter::default(),
+            parity: Parity::default(),
+            chart_pitch: false,
+        }
+    }
+
     fn refresh_question(&mut self, session: &Session) {
-        let (setup, asked) = (session.setup(), self.question.conditions);
+        let (setup, asked) = (session.game.setup(), self.question.conditions);
         let same_game = (&setup.scenario, &setup.character, &setup.weapon)
             == (&self.setup.scenario, &self.setup.character, &self.setup.weapon);
         if !same_game || (asked.task, asked.distance_m) != (self.conditions.task, self.conditions.distance_m) {
@@ -256,7 +301,7 @@ impl AimWorkspace {
         }
         self.question.conditions = self.conditions;
         self.question.pinned = self.pinned.profile.clone();
-        self.question.edited = session.profiles.value().clone();
+        self.question.edited = session.libraries.profiles.value().clone();
     }
 
     fn pin(&mut self, library: &Library<AimProfile>) {
@@ -308,6 +353,6 @@ impl AimWorkspace {
 
 fn sweep(asked: Option<SweepRequest>, cx: &mut Context) {
     if let Some(sweep) = asked {
-        cx.emit(Command::Sweep(AimProfile::KIND, sweep));
+        cx.emit(Command::Sweep(SweptAsset::AimProfile, sweep));
     }
 }

@@ -11,9 +11,9 @@ use hitlab_sim::assets::setup::Setup;
 use super::card::{CardQuestion, SEED};
 use super::comparison::{CardFigure, FIGURES};
 use super::{EDITED, PINNED};
-use crate::editor::shell::{Context, Job, Progress};
 use crate::editor::ui as widgets;
 use crate::editor::ui::{Plot, PlotAxis, Series, SeriesStyle, Tone};
+use crate::editor::workspace::{Context, Job, Progress};
 
 const TRIALS: usize = 60;
 const DISTANCES_M: [f32; 5] = [5.0, 10.0, 20.0, 30.0, 50.0];

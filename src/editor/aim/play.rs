@@ -14,9 +14,15 @@ use super::blind::BlindRun;
 use super::card::CardQuestion;
 use super::range::AimRange;
 use super::traces::Traces;
-use crate::editor::shell::{Context, LiveView};
+use crate::editor::documents::Library;
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_view::LiveView;
+use crate::editor::preferences::Preferences;
+use crate::editor::session::PlayParts;
 use crate::editor::ui::{Button, Icon, NumberField, Property, color, space};
+use crate::editor::viewport::Controller;
 use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::workspace::Context;
 use crate::editor::{ui as widgets, viewport};
 
 /// After a longer frame the range falls behind, rather than jump.
@@ -66,34 +72,32 @@ impl AimPlayPane {
     }
 
     /// The other workspaces always play the edited profile.
-    pub fn leave(&mut self, cx: &mut Context) {
-        cx.session.play_with(None);
+    pub fn leave(&mut self, game: &mut LiveGame) {
+        game.play_with(None);
     }
 
-    pub fn update(&mut self, question: &CardQuestion, cx: &mut Context) {
+    pub fn update(&mut self, question: &CardQuestion, game: &mut LiveGame, cx: &mut Context) {
         let is_live = self.source == TraceSource::LiveGame;
-        cx.session.play_with((is_live && self.plays_pinned).then(|| question.pinned.clone()));
+        game.play_with((is_live && self.plays_pinned).then(|| question.pinned.clone()));
         if !is_live {
-            cx.session.divert_input();
+            game.divert_input();
         }
-        let input = cx.session.input().filter(|_| !is_live);
+        let input = game.input().filter(|_| !is_live);
         let is_blind = self.range.blind_progress().is_some();
-        if cx.session.is_paused() && input.is_none() {
+        if game.is_paused() && input.is_none() {
             // Another task or weapon is shown at once.
             return self.range.advance(Span::ZERO, None, question, self.profile(question), &mut self.traces);
         }
-        let speed = if is_blind { 1.0 } else { cx.session.speed() };
+        let speed = if is_blind { 1.0 } else { game.speed() };
         let dt = Span::from_secs(cx.egui.input(|input| input.stable_dt).min(LONGEST_FRAME_S) * speed);
         cx.egui.request_repaint();
         if is_live {
-            return self
-                .traces
-                .record(dt, cx.session.view(cx.session.on_screen(SHOOTER)).map(|view| view.aim).unwrap_or_default());
+            return self.traces.record(dt, game.view(game.on_screen(SHOOTER)).map(|view| view.aim).unwrap_or_default());
         }
         let input = input.map(|input| viewport::zoomed(input, self.range.view()));
         self.range.advance(dt, input, question, self.profile(question), &mut self.traces);
         if is_blind && self.range.blind_progress().is_none() {
-            cx.session.controller.release(cx.egui);
+            game.controller.release(cx.egui);
         }
     }
 
@@ -102,16 +106,16 @@ impl AimPlayPane {
         (0..84).for_each(|_| self.range.advance(ms(50), None, question, &question.edited, &mut self.traces));
     }
 
-    pub fn viewport(&mut self, ui: &mut Ui, question: &CardQuestion, cx: &mut Context) {
+    pub fn viewport(&mut self, ui: &mut Ui, question: &CardQuestion, parts: &mut PlayParts, cx: &mut Context) {
         widgets::toolbar(ui, |ui| self.toolbar(ui));
         let profile = self.profile(question);
         if self.source == TraceSource::LiveGame {
             self.live.overlays.zones = true;
-            self.live.show(ui, cx, SHOOTER);
+            self.live.show(ui, parts, cx, SHOOTER);
             return;
         }
-        let paused = cx.session.is_paused();
-        let (controller, blind) = (&mut cx.session.controller, self.range.blind_progress().is_some());
+        let paused = parts.game.is_paused();
+        let (controller, blind) = (&mut parts.game.controller, self.range.blind_progress().is_some());
         let hint = match (blind, controller.is_playing()) {
             (true, true) if self.range.is_getting_ready() => "Get ready",
             (true, false) => "Paused. Click to go on",
@@ -157,7 +161,7 @@ impl AimPlayPane {
         }
     }
 
-    pub fn stick(&mut self, ui: &mut Ui, question: &CardQuestion, cx: &mut Context) {
+    pub fn stick(&mut self, ui: &mut Ui, question: &CardQuestion, controller: &mut Controller) {
         self.traces.scope_legend(ui);
         let size = ui.available_size();
         let side = (size.x * 0.32).min(size.y - space::ROW).clamp(40.0, 132.0);
@@ -168,13 +172,20 @@ impl AimPlayPane {
             });
             ui.vertical_centered(|ui| {
                 ui.add_space((size.y - side - space::ROW).max(0.0));
-                viewport::on_screen_stick(ui, &mut cx.session.controller, side);
+                viewport::on_screen_stick(ui, controller, side);
                 widgets::hint(ui, "Drag to aim");
             });
         });
     }
 
-    pub fn blind_trials(&mut self, ui: &mut Ui, question: &CardQuestion, pinned_name: &str, cx: &mut Context) {
+    pub fn blind_trials(
+        &mut self,
+        ui: &mut Ui,
+        question: &CardQuestion,
+        pinned_name: &str,
+        controller: &mut Controller,
+        cx: &mut Context,
+    ) {
         if let Some([done, all]) = self.range.blind_progress() {
             widgets::hint(
                 ui,
@@ -182,7 +193,7 @@ impl AimPlayPane {
             );
             if widgets::progress(ui, &format!("Trial {} of {all}", done + 1), Some(done as f32 / all as f32)) {
                 self.range.end_blind();
-                cx.session.controller.release(cx.egui);
+                controller.release(cx.egui);
             }
             return;
         }
@@ -200,7 +211,7 @@ impl AimPlayPane {
             let shuffle = Seed(ui.input(|input| input.time).to_bits());
             self.range.start_blind(BlindRun::new(question.clone(), self.blind_pairs as usize, shuffle));
             self.source = TraceSource::Trials;
-            cx.session.controller.play_with_stick();
+            controller.play_with_stick();
         }
         if let Some(result) = &self.range.last_blind {
             ui.add_space(space::GAP);
@@ -209,13 +220,16 @@ impl AimPlayPane {
     }
 }
 
-pub fn device(ui: &mut Ui, cx: &mut Context) {
-    viewport::device_picker(ui, &mut cx.session.controller);
-    if let Some(inner) = viewport::drift_meter(ui, &mut cx.session.controller) {
-        cx.session
-            .profiles
-            .edit(|profile| (profile.dead_zone.enabled, profile.dead_zone.inner) = (true, inner.min(0.6)));
+pub fn device(
+    ui: &mut Ui,
+    controller: &mut Controller,
+    profiles: &mut Library<AimProfile>,
+    preferences: &mut Preferences,
+) {
+    viewport::device_picker(ui, controller);
+    if let Some(inner) = viewport::drift_meter(ui, controller) {
+        profiles.edit(|profile| (profile.dead_zone.enabled, profile.dead_zone.inner) = (true, inner.min(0.6)));
     }
     widgets::heading(ui, "Display and mouse");
-    cx.session.preferences.show(ui);
+    preferences.show(ui);
 }

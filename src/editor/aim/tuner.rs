@@ -14,9 +14,9 @@ use super::card::{CardQuestion, SEED};
 use super::comparison::{ACQUIRE, FigureComparison, HIT_RATE, TRACKING};
 use super::{EDITED, PINNED, comparison};
 use crate::editor::documents::Library;
-use crate::editor::shell::{Context, Job, Progress};
 use crate::editor::ui as widgets;
 use crate::editor::ui::{Button, Icon, NumberField, Property, Tone, space};
+use crate::editor::workspace::{Context, Job, Progress};
 
 pub struct Tuner {
     figure: GoalFigure,
@@ -69,7 +69,7 @@ impl Tuner {
         self.offer.is_some()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, question: &CardQuestion, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, question: &CardQuestion, profiles: &mut Library<AimProfile>, cx: &mut Context) {
         widgets::hint(ui, format!("Finds the least assist that reaches a goal. {}.", question.conditions.summary()));
         let mut free = self.free.clone().unwrap_or_else(|| Knob::usual(question.conditions.task.brief().ads));
         ui.add_enabled_ui(self.job.is_none(), |ui| self.goal(ui));
@@ -84,7 +84,7 @@ impl Tuner {
                 self.start(question, free.clone(), cx);
             }
         }
-        if self.offer.as_ref().is_some_and(|offer| offer.show(ui, &mut cx.session.profiles)) {
+        if self.offer.as_ref().is_some_and(|offer| offer.show(ui, profiles)) {
             self.offer = None;
         }
         ui.add_space(space::GAP);

@@ -2,22 +2,19 @@
 
 use std::path::Path;
 
-use hitlab_aim::settings::AimProfile;
 use hitlab_lab::harness::{
     About, AxisFile, AxisValues, COMMON, Experiment, NO_RECORDING, Plan, PlannedAxis, Run, USUAL_SEED, registry,
     split_list,
 };
-use hitlab_schema::Asset;
 use hitlab_sim::assets::bundle::{Bundle, Bundled};
-use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::setup::Setup;
-use hitlab_sim::assets::weapon::Weapon;
 
 use super::fields;
 use super::questions::BenchQuestion;
+use crate::editor::documents::Libraries;
 use crate::editor::documents::{Library, SweepRequest};
 use crate::editor::range::ChosenRecording;
-use crate::editor::shell::Session;
+use crate::editor::workspace::SweptAsset;
 use crate::platform;
 use crate::platform::setup::{LoadError, link};
 
@@ -125,23 +122,23 @@ impl SweepDraft {
     }
 
     /// Sweeps a field of the live game alone, around its value, with a benchmark that it bears on.
-    pub fn sweep(&mut self, kind: &str, sweep: &SweepRequest, live: &Setup) {
+    pub fn sweep(&mut self, kind: SweptAsset, sweep: &SweepRequest, live: &Setup) {
         let path = match kind {
-            Weapon::KIND => format!("weapon.{}", sweep.path),
-            Character::KIND => format!("character.{}", sweep.path),
-            AimProfile::KIND => format!("profile.{}", sweep.path),
-            _ => sweep.path.clone(),
+            SweptAsset::Weapon => format!("weapon.{}", sweep.path),
+            SweptAsset::Character => format!("character.{}", sweep.path),
+            SweptAsset::AimProfile => format!("profile.{}", sweep.path),
+            SweptAsset::Scenario => sweep.path.clone(),
         };
         let heeds = |axis: &str| self.about().common.contains(&axis);
         let better = match kind {
-            AimProfile::KIND if !heeds("profile") => registry::find("aim"),
-            Weapon::KIND if self.about().name != "aim" => registry::find("duel"),
-            Character::KIND if self.about().name != "aim" => {
+            SweptAsset::AimProfile if !heeds("profile") => registry::find("aim"),
+            SweptAsset::Weapon if self.about().name != "aim" => registry::find("duel"),
+            SweptAsset::Character if self.about().name != "aim" => {
                 let is_form = ["shapes", "skeleton"].iter().any(|part| sweep.path.starts_with(part));
                 registry::find(if is_form { "size" } else { "duel" })
             }
-            Weapon::KIND | AimProfile::KIND | Character::KIND => None,
-            _ => (!heeds("rtt_ms")).then(registry::first),
+            SweptAsset::Weapon | SweptAsset::AimProfile | SweptAsset::Character => None,
+            SweptAsset::Scenario => (!heeds("rtt_ms")).then(registry::first),
         };
         better.inspect(|experiment| self.choose(*experiment));
         let common = COMMON.iter().find(|common| common.paths == [path.as_str()]);
@@ -150,9 +147,9 @@ impl SweepDraft {
         self.add(key, &fields::suggested(self.about(), live, key));
     }
 
-    pub fn setup(&self, session: &Session) -> Result<Setup, String> {
+    pub fn setup(&self, live: &Setup) -> Result<Setup, String> {
         match &self.start {
-            SweepStart::Live => Ok(session.setup().clone()),
+            SweepStart::Live => Ok(live.clone()),
             SweepStart::Preset(name) => platform::setup::load(name).map_err(|error| error.to_string()),
             SweepStart::Saved(setup) => Ok(Setup::clone(setup)),
         }
@@ -165,14 +162,14 @@ impl SweepDraft {
     }
 
     /// Files that are open in the editor are taken as they stand there. Others are left to be read from disk.
-    pub fn plan(&self, session: &Session) -> Result<Plan, String> {
-        let mut plan = Plan { setup: self.setup(session)?.to_bundle(), ..self.outline() };
+    pub fn plan(&self, live: &Setup, libraries: &Libraries) -> Result<Plan, String> {
+        let mut plan = Plan { setup: self.setup(live)?.to_bundle(), ..self.outline() };
         for PlannedAxis { key, values } in &plan.axes {
             for name in values {
                 let open = match key.as_str() {
-                    "weapon" => open_file(&session.weapons, name),
-                    "character" => open_file(&session.characters, name),
-                    "profile" => open_file(&session.profiles, name),
+                    "weapon" => open_file(&libraries.weapons, name),
+                    "character" => open_file(&libraries.characters, name),
+                    "profile" => open_file(&libraries.profiles, name),
                     _ => None,
                 };
                 let open = open.transpose().map_err(|error| error.to_string())?;

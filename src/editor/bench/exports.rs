@@ -7,8 +7,8 @@ use hitlab_lab::harness::{Chart, NamedRun, Run, report};
 
 use super::library::RunLibrary;
 use crate::editor::documents::{PathPrompt, Picked};
-use crate::editor::shell::{Context, Job};
 use crate::editor::ui::{self, Button, Icon, Tone};
+use crate::editor::workspace::{Context, Job};
 use crate::platform::disk::{self, DiskError};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

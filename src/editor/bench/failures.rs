@@ -11,8 +11,8 @@ use hitlab_sim::time::ms;
 
 use super::PaneRequest;
 use super::library::{RunId, RunLibrary};
-use crate::editor::shell::{Command, Context, Job, Progress};
 use crate::editor::ui::{self, Icon, ListRow, Tone, color};
+use crate::editor::workspace::{Command, Context, Job, Progress};
 
 const MOST_LISTED: usize = 60;
 /// So that a common cause does not crowd out a rare one.

@@ -12,8 +12,9 @@ use super::draft::{DraftAxis, RECORDINGS, SweepDraft, SweepStart};
 use super::fields::{self, FieldPicker};
 use super::measuring::Measuring;
 use super::questions::QUESTIONS;
+use crate::editor::documents::Libraries;
 use crate::editor::documents::Library;
-use crate::editor::shell::Session;
+use crate::editor::live_game::LiveGame;
 use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, ListRow, NumberField, Property, color, space};
 
@@ -32,19 +33,19 @@ struct Checked {
 }
 
 impl Checked {
-    fn new(draft: &SweepDraft, session: &Session) -> Self {
-        let setup = draft.setup(session).unwrap_or_else(|_| Setup::standard());
+    fn new(draft: &SweepDraft, game: &LiveGame) -> Self {
+        let setup = draft.setup(game.setup()).unwrap_or_else(|_| Setup::standard());
         let axes = draft.axes.iter().map(|axis| {
             let (label, unit) = describe_axis(draft.about(), &setup, &axis.key);
             (heading(&label, unit), draft.fault(axis, &setup))
         });
-        let of = (draft.about().name, draft.start.clone(), draft.axes.clone(), session.setup_revision());
+        let of = (draft.about().name, draft.start.clone(), draft.axes.clone(), game.setup_revision());
         Self { of, axes: axes.collect(), setup }
     }
 
-    fn holds(&self, draft: &SweepDraft, session: &Session) -> bool {
+    fn holds(&self, draft: &SweepDraft, game: &LiveGame) -> bool {
         let (name, start, axes, revision) = &self.of;
-        (*name, start, axes, *revision) == (draft.about().name, &draft.start, &draft.axes, session.setup_revision())
+        (*name, start, axes, *revision) == (draft.about().name, &draft.start, &draft.axes, game.setup_revision())
     }
 }
 
@@ -54,10 +55,11 @@ impl SweepForm {
         ui: &mut Ui,
         draft: &mut SweepDraft,
         measuring: &Measuring,
-        session: &Session,
+        game: &LiveGame,
+        libraries: &Libraries,
     ) -> Option<PaneRequest> {
-        let checked = self.checked.take().filter(|checked| checked.holds(draft, session));
-        let checked = &*self.checked.insert(checked.unwrap_or_else(|| Checked::new(draft, session)));
+        let checked = self.checked.take().filter(|checked| checked.holds(draft, game));
+        let checked = &*self.checked.insert(checked.unwrap_or_else(|| Checked::new(draft, game)));
         let mut request = ui::padded(ui, |ui| launcher(ui, draft, checked, measuring));
         ui.add_space(-space::GAP);
         ui::scrolled(ui, |ui| {
@@ -74,7 +76,7 @@ impl SweepForm {
             ui::section(ui, "What to measure", |ui| subject(ui, draft, &checked.setup));
             ui::section(ui, "Axes", |ui| {
                 if draft.about().name == before {
-                    axes(ui, draft, checked, session, &mut request);
+                    axes(ui, draft, checked, libraries, &mut request);
                 }
                 match add_menu(ui, draft) {
                     Some(Some(RECORDINGS)) => request = Some(PaneRequest::AddRecording),
@@ -87,7 +89,7 @@ impl SweepForm {
         if let Some(path) = FieldPicker::finish(&mut self.picker, ui.ctx()) {
             draft.add(&path, &fields::suggested(draft.about(), &checked.setup, &path));
         }
-        if !checked.holds(draft, session) {
+        if !checked.holds(draft, game) {
             ui.ctx().request_repaint();
         }
         request
@@ -158,7 +160,13 @@ fn start_menu(ui: &mut Ui, start: &mut SweepStart) {
     });
 }
 
-fn axes(ui: &mut Ui, draft: &mut SweepDraft, checked: &Checked, session: &Session, request: &mut Option<PaneRequest>) {
+fn axes(
+    ui: &mut Ui,
+    draft: &mut SweepDraft,
+    checked: &Checked,
+    libraries: &Libraries,
+    request: &mut Option<PaneRequest>,
+) {
     let (about, mut removed) = (draft.about(), None);
     if draft.axes.is_empty() {
         ui::hint(ui, "With no axis, it measures the starting settings once.");
@@ -166,9 +174,9 @@ fn axes(ui: &mut Ui, draft: &mut SweepDraft, checked: &Checked, session: &Sessio
     for (index, (axis, (title, fault))) in draft.axes.iter_mut().zip(&checked.axes).enumerate() {
         ui.push_id(axis.key.clone(), |ui| {
             let choices = match axis.key.as_str() {
-                "weapon" => names(&session.weapons),
-                "character" => names(&session.characters),
-                "profile" => names(&session.profiles),
+                "weapon" => names(&libraries.weapons),
+                "character" => names(&libraries.characters),
+                "profile" => names(&libraries.profiles),
                 key => fields::choices(about, &checked.setup, key),
             };
             let help = about.axis(&axis.key).map_or(axis.key.clone(), |known| known.help.to_owned());

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hitlab_lab::harness::{NamedRun, Run};
 
-use crate::editor::shell::{Context, Job};
+use crate::editor::workspace::{Context, Job};
 use crate::platform::disk::{self, DiskError};
 use crate::platform::runs;
 

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use hitlab_lab::harness::{Plan, Run, RunEvent, RunRow, Runner, Sweep, registry};
 
 use super::library::{RunId, RunLibrary};
-use crate::editor::shell::{Context, Job, Progress};
+use crate::editor::workspace::{Context, Job, Progress};
 use crate::platform::{runs, stopwatch};
 
 #[derive(Default)]

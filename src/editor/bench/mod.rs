@@ -10,6 +10,7 @@ mod library;
 mod measuring;
 mod plots;
 mod questions;
+mod request;
 mod run_list;
 mod tables;
 mod watch;
@@ -21,34 +22,37 @@ use failures::Failures;
 use form::SweepForm;
 use hitlab_lab::harness::RunFile;
 use hitlab_schema::Asset;
-use library::{RunId, RunLibrary};
+use hitlab_sim::assets::setup::Setup;
+use library::RunLibrary;
 use measuring::Measuring;
 use plots::Plots;
 pub use plots::chart_grid;
 use questions::{BenchQuestion, QUESTIONS};
+pub use request::PaneRequest;
 use run_list::RunList;
 use tables::{Differences, Results};
 use watch::WatchPane;
 
-use crate::editor::documents::LibraryAction;
+use crate::editor::documents::{LibraryAction, SweepRequest};
 use crate::editor::range::RecordingPicker;
-use crate::editor::shell::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Session, Workspace};
+use crate::editor::session::Session;
 use crate::editor::ui::Icon;
+use crate::editor::workspace::{Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Workspace, panes};
 
-const BENCHMARK: &str = "Benchmark";
-const PLOTS: &str = "Plots";
-const RESULTS: &str = "Results";
-const COMPARE: &str = "Compare";
-const RUNS: &str = "Runs";
-const TRIAL: &str = "Trial";
-const FAILED_SHOTS: &str = "Failed shots";
-
-pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::<BenchWorkspace>::default()
+panes! {
+    pub enum BenchPane {
+        Benchmark = "Benchmark",
+        Plots = "Plots",
+        Results = "Results",
+        Compare = "Compare",
+        Runs = "Runs",
+        Trial = "Trial",
+        FailedShots = "Failed shots",
+    }
 }
 
 #[derive(Default)]
-struct BenchWorkspace {
+pub struct BenchWorkspace {
     draft: SweepDraft,
     library: RunLibrary,
     measuring: Measuring,
@@ -66,35 +70,29 @@ struct BenchWorkspace {
     staged: bool,
 }
 
-/// What a pane asks of the rest of the workspace.
-enum PaneRequest {
-    Run,
-    Cancel,
-    Ask(&'static BenchQuestion),
-    AddRecording,
-    /// Look into a row of a run.
-    Pick(RunId, usize),
-    Rerun(RunId),
-    /// Put a run's settings in the form.
-    Reuse(RunId),
-    Export(RunFormat),
-    Compared,
-}
-
 impl BenchWorkspace {
-    fn serve(&mut self, request: PaneRequest, cx: &mut Context) {
+    /// Puts a field of the live game on an axis.
+    pub fn sweep(&mut self, kind: SweptAsset, sweep: &SweepRequest, live: &Setup, cx: &mut Context) {
+        self.draft.sweep(kind, sweep, live);
+        cx.show_pane(BenchPane::Benchmark);
+    }
+
+    fn serve(&mut self, request: PaneRequest, session: &Session, cx: &mut Context) {
         match request {
-            PaneRequest::Run => self.measuring.start(self.draft.plan(cx.session), None, cx),
+            PaneRequest::Run => {
+                self.measuring.start(self.draft.plan(session.game.setup(), &session.libraries), None, cx)
+            }
             PaneRequest::Cancel => self.measuring.cancel(),
             PaneRequest::Ask(question) if question.needs_recording => {
-                self.picker = (Some(RecordingPicker::browse(cx.session.scenario_folder())), Some(question));
+                self.picker =
+                    (Some(RecordingPicker::browse(session.libraries.scenarios.base_folder())), Some(question));
             }
             PaneRequest::Ask(question) => {
                 self.draft.ask(question);
-                self.answer(question, cx);
+                self.answer(question, session, cx);
             }
             PaneRequest::AddRecording => {
-                self.picker = (Some(RecordingPicker::browse(cx.session.scenario_folder())), None)
+                self.picker = (Some(RecordingPicker::browse(session.libraries.scenarios.base_folder())), None)
             }
             PaneRequest::Pick(id, row) => self.library.picked = Some((id, row)),
             PaneRequest::Rerun(id) => {
@@ -104,62 +102,77 @@ impl BenchWorkspace {
             }
             PaneRequest::Reuse(id) => self.draft = self.library.get(id).map_or(self.draft.clone(), SweepDraft::of),
             PaneRequest::Export(format) => self.exporter.ask(format, &self.library, self.plots.charts()),
-            PaneRequest::Compared => cx.emit(Command::ShowPane(COMPARE)),
+            PaneRequest::Compared => cx.show_pane(BenchPane::Compare),
         }
     }
 
-    fn answer(&mut self, question: &BenchQuestion, cx: &mut Context) {
+    fn answer(&mut self, question: &BenchQuestion, session: &Session, cx: &mut Context) {
         // A pinned answer to the same question is worth overlaying; a sweep of other axes would bury this one.
         let keys = || question.axes.iter().map(|(key, _)| *key);
         self.library.unpin(|run| {
             run.about().name == question.bench && !run.sweep.axes().iter().map(|axis| &axis.key).eq(keys())
         });
         self.plots.lead_with(question.along);
-        cx.emit(Command::ShowPane(RESULTS));
-        self.measuring.start(self.draft.plan(cx.session), Some(question.text.to_owned()), cx);
+        cx.show_pane(BenchPane::Results);
+        self.measuring.start(
+            self.draft.plan(session.game.setup(), &session.libraries),
+            Some(question.text.to_owned()),
+            cx,
+        );
     }
 }
 
 impl Workspace for BenchWorkspace {
+    type Pane = BenchPane;
+    type Action = PaneRequest;
+
     fn layout(&self) -> DockLayout {
         DockLayout::row([
-            (0.22, DockLayout::pane(BENCHMARK)),
+            (0.22, DockLayout::pane(BenchPane::Benchmark)),
             (
                 0.555,
-                DockLayout::column([(0.62, DockLayout::pane(PLOTS)), (0.38, DockLayout::tabs(&[RESULTS, COMPARE]))]),
+                DockLayout::column([
+                    (0.62, DockLayout::pane(BenchPane::Plots)),
+                    (0.38, DockLayout::tabs(&[BenchPane::Results, BenchPane::Compare])),
+                ]),
             ),
             (
                 0.225,
-                DockLayout::column([(0.45, DockLayout::pane(RUNS)), (0.55, DockLayout::tabs(&[TRIAL, FAILED_SHOTS]))]),
+                DockLayout::column([
+                    (0.45, DockLayout::pane(BenchPane::Runs)),
+                    (0.55, DockLayout::tabs(&[BenchPane::Trial, BenchPane::FailedShots])),
+                ]),
             ),
         ])
     }
 
-    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        let request = match title {
-            BENCHMARK => self.form.show(ui, &mut self.draft, &self.measuring, cx.session),
-            PLOTS => self.plots.show(ui, &self.library),
-            RESULTS => self.results.show(ui, &self.library),
-            COMPARE => self.differences.show(ui, &mut self.library, cx),
-            RUNS => self.run_list.show(ui, &mut self.library, self.measuring.run()),
-            TRIAL => self.watch.show(ui, &self.library, cx),
-            _ => self.failures.show(ui, &self.library, cx),
+    fn pane(&mut self, pane: BenchPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        let request = match pane {
+            BenchPane::Benchmark => {
+                self.form.show(ui, &mut self.draft, &self.measuring, &session.game, &session.libraries)
+            }
+            BenchPane::Plots => self.plots.show(ui, &self.library),
+            BenchPane::Results => self.results.show(ui, &self.library),
+            BenchPane::Compare => self.differences.show(ui, &mut self.library, cx),
+            BenchPane::Runs => self.run_list.show(ui, &mut self.library, self.measuring.run()),
+            BenchPane::Trial => self.watch.show(ui, &self.library, cx),
+            BenchPane::FailedShots => self.failures.show(ui, &self.library, cx),
         };
         if let Some(request) = request {
-            self.serve(request, cx);
+            self.serve(request, session, cx);
             cx.egui.request_repaint();
         }
     }
 
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        if title == PLOTS
+    fn pane_controls(&mut self, pane: BenchPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        if pane == BenchPane::Plots
             && let Some(format) = exports::menu(ui, self.library.current().is_some())
         {
-            self.serve(PaneRequest::Export(format), cx);
+            self.serve(PaneRequest::Export(format), session, cx);
         }
     }
 
-    fn update(&mut self, cx: &mut Context) {
+    fn update(&mut self, session: &mut Session, cx: &mut Context) {
         self.measuring.update(&mut self.library);
         self.library.update(cx);
         if self.staged {
@@ -171,36 +184,31 @@ impl Workspace for BenchWorkspace {
             let question = self.picker.1.take();
             question.inspect(|question| self.draft.ask(question));
             self.draft.add_recording(&chosen);
-            question.inspect(|question| self.answer(question, cx));
+            question.inspect(|question| self.answer(question, session, cx));
         }
     }
 
-    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry<PaneRequest>> {
         let (busy, shown) = (self.measuring.is_busy(), self.library.current().is_some());
-        let run = MenuEntry::own("Run the benchmark", "run").icon(Icon::Play).keys(Modifiers::COMMAND, Key::Enter);
+        let run =
+            MenuEntry::new("Run the benchmark", PaneRequest::Run).icon(Icon::Play).keys(Modifiers::COMMAND, Key::Enter);
         let basics = [
             run.enabled(!busy),
-            MenuEntry::own("Cancel the benchmark", "cancel").icon(Icon::X).enabled(busy),
-            MenuEntry::own("Add a latency recording as an axis…", "recording").icon(Icon::Activity),
+            MenuEntry::new("Cancel the benchmark", PaneRequest::Cancel).icon(Icon::X).enabled(busy),
+            MenuEntry::new("Add a latency recording as an axis…", PaneRequest::AddRecording).icon(Icon::Activity),
         ];
-        let grouped = |(index, entry): (usize, MenuEntry)| if index == 0 { entry.starts_group() } else { entry };
-        let questions = QUESTIONS.iter().map(|question| MenuEntry::own(question.text, question.text).enabled(!busy));
-        let exports = RunFormat::ALL.map(|format| MenuEntry::own(format.label(), format.label()).enabled(shown));
+        let grouped =
+            |(index, entry): (usize, MenuEntry<PaneRequest>)| if index == 0 { entry.starts_group() } else { entry };
+        let questions =
+            QUESTIONS.iter().map(|question| MenuEntry::new(question.text, PaneRequest::Ask(question)).enabled(!busy));
+        let exports =
+            RunFormat::ALL.map(|format| MenuEntry::new(format.label(), PaneRequest::Export(format)).enabled(shown));
         let questions = questions.enumerate().map(grouped);
         basics.into_iter().chain(questions).chain(exports.into_iter().enumerate().map(grouped)).collect()
     }
 
-    fn act(&mut self, id: &str, cx: &mut Context) {
-        let asked = QUESTIONS.iter().find(|question| question.text == id).map(PaneRequest::Ask);
-        let request = match id {
-            "run" => Some(PaneRequest::Run),
-            "cancel" => Some(PaneRequest::Cancel),
-            "recording" => Some(PaneRequest::AddRecording),
-            _ => asked.or(RunFormat::ALL.into_iter().find(|format| format.label() == id).map(PaneRequest::Export)),
-        };
-        if let Some(request) = request {
-            self.serve(request, cx);
-        }
+    fn act(&mut self, action: PaneRequest, session: &mut Session, cx: &mut Context) {
+        self.serve(action, session, cx);
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
@@ -214,23 +222,16 @@ impl Workspace for BenchWorkspace {
         matches!(action, LibraryAction::Save | LibraryAction::SaveAs) && self.library.current().is_some()
     }
 
-    fn run(&mut self, _action: LibraryAction, cx: &mut Context) {
-        self.serve(PaneRequest::Export(RunFormat::Run), cx);
+    fn run(&mut self, _action: LibraryAction, session: &mut Session, cx: &mut Context) {
+        self.serve(PaneRequest::Export(RunFormat::Run), session, cx);
     }
 
-    fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
+    fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
         if file.kind == OpenedKind::Other && cx.shown {
             self.picker = (Some(RecordingPicker::preview(&file.path, None)), None);
             return Some(Ok(()));
         }
         file.names(RunFile::KIND).then(|| self.library.import(&file.path).map_err(|error| error.to_string()))
-    }
-
-    fn receive(&mut self, command: Command, cx: &mut Context) {
-        if let Command::Sweep(kind, sweep) = command {
-            self.draft.sweep(kind, &sweep, cx.session.setup());
-            cx.emit(Command::ShowPane(BENCHMARK));
-        }
     }
 
     fn unsaved(&self) -> Vec<String> {
@@ -242,8 +243,8 @@ impl Workspace for BenchWorkspace {
         self.library.save_now()
     }
 
-    fn stage(&mut self, cx: &mut Context) {
+    fn stage(&mut self, session: &mut Session, cx: &mut Context) {
         self.staged = true;
-        self.serve(PaneRequest::Run, cx);
+        self.serve(PaneRequest::Run, session, cx);
     }
 }

@@ -6,9 +6,9 @@ use hitlab_lab::harness::{CompareError, Comparison, Run, Verdict};
 
 use super::PaneRequest;
 use super::library::{RunId, RunLibrary, letter};
-use crate::editor::shell::{Context, Job};
 use crate::editor::ui;
 use crate::editor::ui::{Icon, ListColumn, Table, TableCell, Tone, color, space};
+use crate::editor::workspace::{Context, Job};
 
 /// Settings beyond this many are in a table of their own.
 const MOST_CHIPS: usize = 4;

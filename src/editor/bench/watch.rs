@@ -9,10 +9,10 @@ use hitlab_sim::time::{Instant, Span, ms};
 
 use super::PaneRequest;
 use super::library::{RunId, RunLibrary};
-use crate::editor::shell::{Command, Context};
 use crate::editor::ui;
 use crate::editor::ui::{Icon, NumberField, color, space};
 use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::workspace::{Command, Context};
 
 /// A slow frame plays no more than this, so that it cannot make the next one slower.
 const LONGEST_STEP: Span = ms(100);

@@ -9,11 +9,11 @@ use hitlab_sim::assets::character::Character;
 use hitlab_sim::game::random::Seed;
 
 use crate::editor::documents::{DocumentId, Library};
-use crate::editor::shell::{Context, Job};
 use crate::editor::ui;
 use crate::editor::ui::{
     Guide, ListColumn, NumberField, Plot, PlotAxis, Property, Series, Stat, Table, TableCell, Tone, color, space,
 };
+use crate::editor::workspace::{Context, Job};
 
 const DISTANCES_M: [f32; 8] = [3.0, 6.0, 10.0, 15.0, 20.0, 30.0, 40.0, 60.0];
 const STANCES: [&str; HeldPose::ALL.len()] = ["standing", "running", "sprinting", "crouched", "sliding", "jumping"];
@@ -104,9 +104,9 @@ impl ExposurePane {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, pose: HeldPose) {
+    pub fn show(&mut self, ui: &mut Ui, characters: &mut Library<Character>, cx: &mut Context, pose: HeldPose) {
         self.conditions.pose = pose;
-        let (selected, pane_height) = (cx.session.characters.selected().id(), ui.available_height());
+        let (selected, pane_height) = (characters.selected().id(), ui.available_height());
         let picked = ui::scrolled(ui, |ui| {
             let top = ui.cursor().top();
             self.headline(ui, selected);
@@ -116,14 +116,14 @@ impl ExposurePane {
             self.plot(ui, selected, (pane_height - (ui.cursor().top() - top) - 2.0 * space::PAD).clamp(200.0, 520.0));
             picked
         });
-        picked.into_iter().for_each(|document| cx.session.characters.select(document));
-        self.measure(cx);
+        picked.into_iter().for_each(|document| characters.select(document));
+        self.measure(characters, cx);
     }
 
     /// One job at a time, and only for the builds that changed, so the figures follow a drag.
-    fn measure(&mut self, cx: &mut Context) {
-        let (wanted, conditions) = (compared(&cx.session.characters), self.conditions);
-        let saved = as_saved(&cx.session.characters);
+    fn measure(&mut self, characters: &Library<Character>, cx: &mut Context) {
+        let (wanted, conditions) = (compared(characters), self.conditions);
+        let saved = as_saved(characters);
         let (known, all) = (self.builds.iter().chain(&self.saved), wanted.iter().chain(&saved));
         let is_current = known.clone().count() == all.clone().count()
             && known.clone().zip(all).all(|(build, wanted)| build.is_of(wanted, conditions));

@@ -24,10 +24,12 @@ use super::edits::Selection;
 use super::gizmo::{Gizmo, Tool};
 use super::shapes::zone_color;
 use crate::editor::documents::DocumentId;
-use crate::editor::shell::Context;
+use crate::editor::documents::Library;
+use crate::editor::live_game::LiveGame;
 use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, NumberField, color};
 use crate::editor::viewport::{SceneView, ShownViewport, Viewport};
+use crate::editor::workspace::Context;
 
 /// The player whose figure is nearly white, so that the zones' colors read on it.
 const MANNEQUIN: PlayerId = PlayerId(3);
@@ -55,17 +57,24 @@ impl FigurePane {
         self.frames_selection = true;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, selection: &mut Selection) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        characters: &mut Library<Character>,
+        game: &LiveGame,
+        cx: &mut Context,
+        selection: &mut Selection,
+    ) {
         ui::toolbar(ui, |ui| self.controls(ui));
         if self.playing && !self.gizmo.is_dragging() {
             self.played += Span::from_secs(ui.input(|input| input.stable_dt).min(0.1));
             ui.ctx().request_repaint();
         }
-        let (rules, time) = (self.rules(cx), Instant::ZERO + STILL_AT + self.played);
+        let (rules, time) = (self.rules(game), Instant::ZERO + STILL_AT + self.played);
         let (character, motion) = (rules.character(MANNEQUIN), self.motion(rules.character(MANNEQUIN)));
         let state = BodyState { key: BodyKey { player: MANNEQUIN, life: 0 }, motion, slot: 0, alive: true };
         let body = BodyView::posed(&rules, state, time);
-        self.aim_camera(cx.session.characters.selected().id(), character, &body.shapes, selection.shape);
+        self.aim_camera(characters.selected().id(), character, &body.shapes, selection.shape);
 
         let view = View { time, drawn_time: time, bodies: vec![body.clone()], ..View::empty(Arc::clone(&rules)) };
         let scene = self
@@ -82,7 +91,7 @@ impl FigurePane {
         let Some(shape) = selection.shape.and_then(|index| character.shapes.get(index)) else { return };
         let joint = skeleton::joints(character, &motion, time)[shape.joint as usize];
         if let Some(solid) = self.gizmo.show(ui, &shown, &joint, shape.shape) {
-            selection.reshape(&mut cx.session.characters, solid);
+            selection.reshape(characters, solid);
         }
     }
 
@@ -115,12 +124,12 @@ impl FigurePane {
     }
 
     /// The live game's character and weapon, on a bare floor.
-    fn rules(&mut self, cx: &Context) -> Arc<Rules> {
-        let revision = cx.session.setup_revision();
+    fn rules(&mut self, game: &LiveGame) -> Arc<Rules> {
+        let revision = game.setup_revision();
         self.rules.take_if(|(known, _)| *known != revision);
         let make = || {
             Rules::new(
-                &Setup { map: Map::default(), seats: Default::default(), ..cx.session.setup().clone() },
+                &Setup { map: Map::default(), seats: Default::default(), ..game.setup().clone() },
                 Seed::default(),
             )
         };

@@ -7,8 +7,6 @@ mod gizmo;
 mod shapes;
 
 use eframe::egui::{Key, Modifiers, Ui};
-use hitlab_schema::Asset;
-use hitlab_sim::assets::character::Character;
 use hitlab_sim::game::body::SHOOTER;
 
 use self::edits::Selection;
@@ -17,91 +15,117 @@ use self::figure::FigurePane;
 use self::gizmo::Tool;
 use crate::editor::documents;
 use crate::editor::documents::{LibraryAction, Properties};
-use crate::editor::shell::{Command, Context, DockLayout, LiveView, MenuEntry, Session, Workspace};
+use crate::editor::live_view::LiveView;
+use crate::editor::session::Session;
 use crate::editor::ui::Icon;
+use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, SweptAsset, Workspace, panes};
 
-const FILES: &str = "Characters";
-const SHAPES: &str = "Hit shapes";
-const FIGURE: &str = "Figure";
-const VIEWPORT: &str = "In the game";
-const SHAPE: &str = "Shape";
-const PROPERTIES: &str = "Properties";
-const EXPOSURE: &str = "How often it is hit";
+panes! {
+    pub enum CharacterPane {
+        Files = "Characters",
+        Hitboxes = "Hit shapes",
+        Figure = "Figure",
+        Viewport = "In the game",
+        Hitbox = "Shape",
+        Properties = "Properties",
+        Exposure = "How often it is hit",
+    }
+}
 
-pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::<Characters>::default()
+#[derive(Clone, Copy)]
+pub enum CharacterAction {
+    Move,
+    Size,
+    Frame,
+    Duplicate,
+    Remove,
 }
 
 #[derive(Default)]
-struct Characters {
+pub struct CharacterWorkspace {
     selection: Selection,
     figure: FigurePane,
     live: LiveView,
     exposure: ExposurePane,
 }
 
-impl Workspace for Characters {
+impl Workspace for CharacterWorkspace {
+    type Pane = CharacterPane;
+    type Action = CharacterAction;
+
     fn layout(&self) -> DockLayout {
-        let lists = DockLayout::column([(0.33, DockLayout::pane(FILES)), (0.67, DockLayout::pane(SHAPES))]);
-        let fields = DockLayout::column([(0.37, DockLayout::pane(SHAPE)), (0.63, DockLayout::pane(PROPERTIES))]);
-        let stage = DockLayout::tabs(&[FIGURE, VIEWPORT]);
-        DockLayout::row([(0.15, lists), (0.355, stage), (0.245, fields), (0.25, DockLayout::pane(EXPOSURE))])
+        let lists = DockLayout::column([
+            (0.33, DockLayout::pane(CharacterPane::Files)),
+            (0.67, DockLayout::pane(CharacterPane::Hitboxes)),
+        ]);
+        let fields = DockLayout::column([
+            (0.37, DockLayout::pane(CharacterPane::Hitbox)),
+            (0.63, DockLayout::pane(CharacterPane::Properties)),
+        ]);
+        let stage = DockLayout::tabs(&[CharacterPane::Figure, CharacterPane::Viewport]);
+        DockLayout::row([
+            (0.15, lists),
+            (0.355, stage),
+            (0.245, fields),
+            (0.25, DockLayout::pane(CharacterPane::Exposure)),
+        ])
     }
 
-    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        let library = &mut cx.session.characters;
+    fn pane(&mut self, pane: CharacterPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        let library = &mut session.libraries.characters;
         self.selection.fit(library);
         let mut sweep = None;
-        match title {
-            FILES => documents::file_list_with(ui, library, |character| {
+        match pane {
+            CharacterPane::Files => documents::file_list_with(ui, library, |character| {
                 format!("{} HP", character.health + character.shield)
             }),
-            SHAPES => shapes::list(ui, library, &mut self.selection),
-            FIGURE => self.figure.show(ui, cx, &mut self.selection),
-            VIEWPORT => drop(self.live.show(ui, cx, SHOOTER)),
-            SHAPE => sweep = shapes::properties(ui, library, &mut self.selection),
-            PROPERTIES => sweep = documents::inspector(ui, library, Properties::except(&["shapes"])),
-            _ => self.exposure.show(ui, cx, self.figure.pose),
+            CharacterPane::Hitboxes => shapes::list(ui, library, &mut self.selection),
+            CharacterPane::Figure => self.figure.show(ui, library, &session.game, cx, &mut self.selection),
+            CharacterPane::Viewport => drop(self.live.show(ui, &mut session.play_parts(), cx, SHOOTER)),
+            CharacterPane::Hitbox => sweep = shapes::properties(ui, library, &mut self.selection),
+            CharacterPane::Properties => sweep = documents::inspector(ui, library, Properties::except(&["shapes"])),
+            CharacterPane::Exposure => self.exposure.show(ui, library, cx, self.figure.pose),
         }
         if let Some(sweep) = sweep {
-            cx.emit(Command::Sweep(Character::KIND, sweep));
+            cx.emit(Command::Sweep(SweptAsset::Character, sweep));
         }
     }
 
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        match title {
-            SHAPES => shapes::add_button(ui, &mut cx.session.characters, &mut self.selection),
-            SHAPE => shapes::shape_buttons(ui, &mut cx.session.characters, &mut self.selection),
+    fn pane_controls(&mut self, pane: CharacterPane, ui: &mut Ui, session: &mut Session, _cx: &mut Context) {
+        match pane {
+            CharacterPane::Hitboxes => shapes::add_button(ui, &mut session.libraries.characters, &mut self.selection),
+            CharacterPane::Hitbox => shapes::shape_buttons(ui, &mut session.libraries.characters, &mut self.selection),
             _ => {}
         }
     }
 
-    fn update(&mut self, cx: &mut Context) {
+    fn update(&mut self, _session: &mut Session, cx: &mut Context) {
         self.exposure.update(cx);
     }
 
-    fn entries(&self, session: &Session) -> Vec<MenuEntry> {
-        let entry = |label, id, icon, key| MenuEntry::own(label, id).icon(icon).keys(Modifiers::NONE, key);
-        let (selection, character) = (&self.selection, session.characters.value());
+    fn entries(&self, session: &Session) -> Vec<MenuEntry<CharacterAction>> {
+        let entry = |label, action, icon, key| MenuEntry::new(label, action).icon(icon).keys(Modifiers::NONE, key);
+        let (selection, character) = (&self.selection, session.libraries.characters.value());
         vec![
-            entry("Move the hit shape", "move", Icon::Move3d, Key::W),
-            entry("Size the hit shape", "size", Icon::Scaling, Key::R),
-            entry("Frame the hit shape", "frame", Icon::Focus, Key::F),
-            MenuEntry::own("Duplicate the hit shape", "duplicate")
+            entry("Move the hit shape", CharacterAction::Move, Icon::Move3d, Key::W),
+            entry("Size the hit shape", CharacterAction::Size, Icon::Scaling, Key::R),
+            entry("Frame the hit shape", CharacterAction::Frame, Icon::Focus, Key::F),
+            MenuEntry::new("Duplicate the hit shape", CharacterAction::Duplicate)
                 .icon(Icon::Copy)
                 .enabled(selection.can_duplicate(character))
                 .starts_group(),
-            entry("Remove the hit shape", "remove", Icon::Trash2, Key::Delete).enabled(selection.can_remove(character)),
+            entry("Remove the hit shape", CharacterAction::Remove, Icon::Trash2, Key::Delete)
+                .enabled(selection.can_remove(character)),
         ]
     }
 
-    fn act(&mut self, id: &str, cx: &mut Context) {
-        match id {
-            "move" => self.figure.gizmo.tool = Tool::Move,
-            "size" => self.figure.gizmo.tool = Tool::Size,
-            "frame" => self.figure.frame_selection(),
-            "duplicate" => self.selection.duplicate(&mut cx.session.characters),
-            _ => self.selection.remove(&mut cx.session.characters),
+    fn act(&mut self, action: CharacterAction, session: &mut Session, _cx: &mut Context) {
+        match action {
+            CharacterAction::Move => self.figure.gizmo.tool = Tool::Move,
+            CharacterAction::Size => self.figure.gizmo.tool = Tool::Size,
+            CharacterAction::Frame => self.figure.frame_selection(),
+            CharacterAction::Duplicate => self.selection.duplicate(&mut session.libraries.characters),
+            CharacterAction::Remove => self.selection.remove(&mut session.libraries.characters),
         }
     }
 
@@ -114,15 +138,15 @@ impl Workspace for Characters {
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {
-        session.characters.can(action)
+        session.libraries.characters.can(action)
     }
 
-    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
-        cx.session.characters.run(action);
+    fn run(&mut self, action: LibraryAction, session: &mut Session, _cx: &mut Context) {
+        session.libraries.characters.run(action);
     }
 
-    fn stage(&mut self, cx: &mut Context) {
-        cx.session.characters.select_named("heavy");
+    fn stage(&mut self, session: &mut Session, _cx: &mut Context) {
+        session.libraries.characters.select_named("heavy");
         self.selection.shape = Some(1);
     }
 }

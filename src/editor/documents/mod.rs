@@ -5,6 +5,7 @@
 
 mod document;
 mod history;
+mod libraries;
 mod library;
 mod panels;
 mod path_prompt;
@@ -12,6 +13,7 @@ mod recovery;
 mod watcher;
 
 pub use document::{Document, DocumentId};
+pub use libraries::Libraries;
 pub use library::{KeptVersion, Library, LibraryAction, LibraryFolders};
 pub use panels::{Properties, SweepRequest, file_list, file_list_with, inspector};
 pub use path_prompt::{PathPrompt, Picked};

@@ -8,8 +8,8 @@ use hitlab_sim::game::matches::{Grenade, Inventory, Item, Kit, Ware};
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::rules::Rules;
 
-use super::figures;
 use crate::editor::documents::Library;
+use crate::editor::live_view::figures;
 use crate::editor::ui;
 use crate::editor::ui::{Icon, ListRow, NumberField, Property, Stat, Tone, color};
 use crate::editor::viewport::money;

@@ -1,33 +1,30 @@
-//! The Player workspace: the loadouts that a player brings to a match, and their HUD. Also the buy menu.
+//! The Player workspace: the loadouts that a player brings to a match, and their PlayerPane::Hud.
 
 mod builder;
-mod buy_menu;
-mod figures;
 
 use eframe::egui::Ui;
 
 use self::builder::LoadoutBuilder;
-pub use self::buy_menu::BuyMenu;
-use super::documents;
-use super::documents::{LibraryAction, Properties};
-use super::shell::{Command, Context, DockLayout, LiveView, MenuEntry, Session, Workspace};
-use super::ui::{self, Icon};
-use super::viewport::money;
+use crate::editor::documents;
+use crate::editor::documents::{LibraryAction, Properties};
+use crate::editor::live_view::LiveView;
+use crate::editor::session::Session;
+use crate::editor::ui::{self, Icon};
+use crate::editor::viewport::money;
+use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Pane, Workspace, panes};
 
-const LOADOUTS: &str = "Loadouts";
-const LOADOUT_FILE: &str = "Loadout file";
-const BUILDER: &str = "Loadout";
-const SCREEN: &str = "Screen";
-const HUDS: &str = "HUDs";
-const HUD: &str = "HUD";
-
-pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
-    let builder = (cx.session.setup_revision(), LoadoutBuilder::new(cx.session.setup()));
-    let hud_revision = cx.session.huds.revision();
-    Box::new(PlayerWorkspace { builder, live: LiveView::default(), editing_hud: false, hud_revision })
+panes! {
+    pub enum PlayerPane {
+        Loadouts = "Loadouts",
+        LoadoutFile = "Loadout file",
+        Builder = "Loadout",
+        Screen = "Screen",
+        Huds = "HUDs",
+        Hud = "HUD",
+    }
 }
 
-struct PlayerWorkspace {
+pub struct PlayerWorkspace {
     /// With the revision of the setup that it was made for.
     builder: (u64, LoadoutBuilder),
     live: LiveView,
@@ -36,50 +33,74 @@ struct PlayerWorkspace {
     hud_revision: u64,
 }
 
+impl PlayerWorkspace {
+    pub fn new(session: &Session) -> Self {
+        let builder = (session.game.setup_revision(), LoadoutBuilder::new(session.game.setup()));
+        let hud_revision = session.libraries.huds.revision();
+        Self { builder, live: LiveView::default(), editing_hud: false, hud_revision }
+    }
+}
+
 impl Workspace for PlayerWorkspace {
+    type Pane = PlayerPane;
+    /// Each entry shows a pane.
+    type Action = PlayerPane;
+
     fn layout(&self) -> DockLayout {
-        let files = DockLayout::column([(0.5, DockLayout::pane(LOADOUTS)), (0.5, DockLayout::pane(LOADOUT_FILE))]);
-        let screen = DockLayout::column([(0.74, DockLayout::pane(SCREEN)), (0.26, DockLayout::pane(HUDS))]);
+        let files = DockLayout::column([
+            (0.5, DockLayout::pane(PlayerPane::Loadouts)),
+            (0.5, DockLayout::pane(PlayerPane::LoadoutFile)),
+        ]);
+        let screen = DockLayout::column([
+            (0.74, DockLayout::pane(PlayerPane::Screen)),
+            (0.26, DockLayout::pane(PlayerPane::Huds)),
+        ]);
         DockLayout::row([
             (0.17, files),
-            (0.255, DockLayout::pane(BUILDER)),
+            (0.255, DockLayout::pane(PlayerPane::Builder)),
             (0.385, screen),
-            (0.19, DockLayout::pane(HUD)),
+            (0.19, DockLayout::pane(PlayerPane::Hud)),
         ])
     }
 
-    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        if title != SCREEN && ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed()) {
-            self.editing_hud = matches!(title, HUD | HUDS);
+    fn pane(&mut self, pane: PlayerPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        if pane != PlayerPane::Screen
+            && ui.rect_contains_pointer(ui.max_rect())
+            && ui.input(|input| input.pointer.any_pressed())
+        {
+            self.editing_hud = matches!(pane, PlayerPane::Hud | PlayerPane::Huds);
         }
-        if self.builder.0 != cx.session.setup_revision() {
-            self.builder = (cx.session.setup_revision(), LoadoutBuilder::new(cx.session.setup()));
+        if self.builder.0 != session.game.setup_revision() {
+            self.builder = (session.game.setup_revision(), LoadoutBuilder::new(session.game.setup()));
         }
-        let (session, builder) = (&mut *cx.session, &self.builder.1);
-        match title {
-            LOADOUTS => documents::file_list_with(ui, &mut session.loadouts, |loadout| money(builder.price(loadout))),
-            LOADOUT_FILE => drop(documents::inspector(ui, &mut session.loadouts, Properties::only(&["name"]))),
-            BUILDER => builder.show(ui, &mut session.loadouts),
-            HUDS => documents::file_list(ui, &mut session.huds),
-            HUD => drop(documents::inspector(ui, &mut session.huds, Properties::all())),
-            SCREEN => {
-                let seat = session.seat();
-                if session.rules().match_rules.is_none() && !session.is_online() {
+        let builder = &self.builder.1;
+        match pane {
+            PlayerPane::Loadouts => {
+                documents::file_list_with(ui, &mut session.libraries.loadouts, |loadout| money(builder.price(loadout)))
+            }
+            PlayerPane::LoadoutFile => {
+                drop(documents::inspector(ui, &mut session.libraries.loadouts, Properties::only(&["name"])))
+            }
+            PlayerPane::Builder => builder.show(ui, &mut session.libraries.loadouts),
+            PlayerPane::Huds => documents::file_list(ui, &mut session.libraries.huds),
+            PlayerPane::Hud => drop(documents::inspector(ui, &mut session.libraries.huds, Properties::all())),
+            PlayerPane::Screen => {
+                let seat = session.game.seat();
+                if session.game.rules().match_rules.is_none() && !session.game.is_online() {
                     let text = "The minimap, the compass, the score and loadouts show in a match.";
                     if ui::padded(ui, |ui| ui::banner(ui, ui::Tone::Info, text, &["Start a match"])).is_some() {
-                        session.scenarios.select_named("tdm");
+                        session.libraries.scenarios.select_named("tdm");
                     }
                 }
-                self.live.show(ui, cx, seat);
+                self.live.show(ui, &mut session.play_parts(), cx, seat);
             }
-            _ => {}
         }
     }
 
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        if title == SCREEN {
+    fn pane_controls(&mut self, pane: PlayerPane, ui: &mut Ui, _session: &mut Session, cx: &mut Context) {
+        if pane == PlayerPane::Screen {
             if ui::icon_button(ui, Icon::Maximize, "Screen: full screen (F11 comes back)").clicked() {
-                cx.emit(Command::FullScreen(Some(SCREEN)));
+                cx.emit(Command::FullScreen(Some(PlayerPane::Screen.title())));
             }
             if ui.add(ui::Button::new("Keys, view and sound…").icon(Icon::Keyboard).quiet()).clicked() {
                 cx.emit(Command::ShowPreferences);
@@ -87,23 +108,27 @@ impl Workspace for PlayerWorkspace {
         }
     }
 
-    fn update(&mut self, cx: &mut Context) {
-        let revision = cx.session.huds.revision();
+    fn update(&mut self, session: &mut Session, _cx: &mut Context) {
+        let revision = session.libraries.huds.revision();
         self.editing_hud |= std::mem::replace(&mut self.hud_revision, revision) != revision;
     }
 
-    fn entries(&self, _: &Session) -> Vec<MenuEntry> {
+    fn entries(&self, _: &Session) -> Vec<MenuEntry<PlayerPane>> {
         vec![
-            MenuEntry::new("Build a loadout", Command::ShowPane(BUILDER)).icon(Icon::Backpack),
-            MenuEntry::new("Change the HUD", Command::ShowPane(HUD)).icon(Icon::Crosshair),
+            MenuEntry::new("Build a loadout", PlayerPane::Builder).icon(Icon::Backpack),
+            MenuEntry::new("Change the PlayerPane::Hud", PlayerPane::Hud).icon(Icon::Crosshair),
         ]
     }
 
-    fn can(&self, action: LibraryAction, session: &Session) -> bool {
-        if self.editing_hud { session.huds.can(action) } else { session.loadouts.can(action) }
+    fn act(&mut self, pane: PlayerPane, _session: &mut Session, cx: &mut Context) {
+        cx.show_pane(pane);
     }
 
-    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
-        if self.editing_hud { cx.session.huds.run(action) } else { cx.session.loadouts.run(action) }
+    fn can(&self, action: LibraryAction, session: &Session) -> bool {
+        if self.editing_hud { session.libraries.huds.can(action) } else { session.libraries.loadouts.can(action) }
+    }
+
+    fn run(&mut self, action: LibraryAction, session: &mut Session, _cx: &mut Context) {
+        if self.editing_hud { session.libraries.huds.run(action) } else { session.libraries.loadouts.run(action) }
     }
 }

@@ -6,8 +6,10 @@ use eframe::egui::{Align, Key, Layout, Ui, vec2};
 use hitlab_online::lobby::PlayerName;
 use hitlab_online::transport::Invite;
 
-use crate::editor::shell::{Context, Job, Online};
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
+use crate::editor::workspace::{Context, Job};
 use crate::platform::udp::{self, SocketError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +47,7 @@ impl Default for ConnectForm {
 
 impl ConnectForm {
     /// Returns whether it was cancelled.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) -> bool {
         if ui::segmented(ui, "Host or join", &mut self.way, &[(ConnectAs::Host, "Host"), (ConnectAs::Join, "Join")])
             .changed()
         {
@@ -58,7 +60,7 @@ impl ConnectForm {
             ConnectAs::Host => self.hosting_rows(ui),
             ConnectAs::Join => self.joining_rows(ui),
         }
-        self.finish_joining(cx);
+        self.finish_joining(game);
         if let Some(error) = &self.error {
             ui::inline_error(ui, error);
         }
@@ -75,7 +77,7 @@ impl ConnectForm {
         if cancelled {
             self.looking_up = None;
         } else if confirmed || entered {
-            self.error = if self.way == ConnectAs::Host { self.host(cx) } else { self.join(cx) }.err();
+            self.error = if self.way == ConnectAs::Host { self.host(game) } else { self.join(cx) }.err();
         }
         cancelled
     }
@@ -123,16 +125,15 @@ impl ConnectForm {
         text.parse().map_err(|_| format!("Listen on: give an IP address and a port, such as {}.", udp::USUAL_ADDRESS))
     }
 
-    fn host(&self, cx: &mut Context) -> Result<(), String> {
+    fn host(&self, game: &mut LiveGame) -> Result<(), String> {
         let listen = self.listen_address()?;
         let public = Some(self.public.trim()).filter(|text| !text.is_empty() && !listen.ip().is_loopback());
         let public = public.map(str::parse::<Invite>).transpose().map_err(|_| "Address for others: give host:port.")?;
         if public.is_none() && listen.ip().is_unspecified() {
             return Err("Address for others: give the host:port that they reach this machine by.".to_owned());
         }
-        let online =
-            Online::host(cx.session.setup(), self.name(), listen, public.map(|it| it.address), self.invite_only);
-        cx.session.set_online(Some(online.map_err(sentence)?));
+        let online = Online::host(game.setup(), self.name(), listen, public.map(|it| it.address), self.invite_only);
+        game.set_online(Some(online.map_err(sentence)?));
         Ok(())
     }
 
@@ -142,11 +143,11 @@ impl ConnectForm {
         Ok(())
     }
 
-    fn finish_joining(&mut self, cx: &mut Context) {
+    fn finish_joining(&mut self, game: &mut LiveGame) {
         let Some(found) = Job::finish(&mut self.looking_up) else { return };
-        let join = |(server, invite)| Online::join(cx.session.setup(), self.name(), server, invite);
+        let join = |(server, invite)| Online::join(game.setup(), self.name(), server, invite);
         match found.map_err(sentence).and_then(|found| found.and_then(join).map_err(sentence)) {
-            Ok(online) => cx.session.set_online(Some(online)),
+            Ok(online) => game.set_online(Some(online)),
             Err(error) => self.error = Some(error),
         }
     }

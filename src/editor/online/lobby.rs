@@ -7,12 +7,16 @@ use hitlab_online::HostOrder;
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, PlayerName, Roster};
 use hitlab_schema::Asset;
 use hitlab_sim::assets::map::Map;
+use hitlab_sim::assets::scenario::Scenario;
 
 use super::members::{self, leading, line};
 use super::summary;
+use crate::editor::documents::Library;
 use crate::editor::documents::Properties;
-use crate::editor::shell::{Command, Context, Online, Tab};
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Button, Icon, Property, Tone, color, font, space};
+use crate::editor::workspace::{Command, Context, Tab};
 
 const SETTINGS_WIDTH: f32 = 260.0;
 const NEWS_SHOWN: usize = 3;
@@ -32,28 +36,42 @@ pub struct LobbyView {
 
 impl LobbyView {
     /// Returns whether the user is done with it.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) -> bool {
-        let Some((roster, me)) = cx.session.online().and_then(Online::lobby) else { return false };
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut LiveGame,
+        scenarios: &mut Library<Scenario>,
+        cx: &mut Context,
+    ) -> bool {
+        let Some((roster, me)) = game.online().and_then(Online::lobby) else { return false };
         let (roster, me) = (Arc::clone(roster), me.clone());
-        invite_row(ui, cx, &roster);
+        invite_row(ui, game, cx, &roster);
         ui.add_space(space::GAP);
         ScrollArea::vertical().max_height(cx.egui.content_rect().height() - CHROME).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 let left = ui.available_width() - SETTINGS_WIDTH - space::PAD - ui.spacing().item_spacing.x;
                 column(ui, left, |ui| {
-                    cx.session.online().into_iter().for_each(|online| members::cards(ui, online, &roster, &me));
+                    game.online().into_iter().for_each(|online| members::cards(ui, online, &roster, &me));
                     news(ui, &roster);
                 });
                 ui.add_space(space::PAD);
-                column(ui, SETTINGS_WIDTH, |ui| self.settings(ui, cx, &roster, &me));
+                column(ui, SETTINGS_WIDTH, |ui| self.settings(ui, game, scenarios, cx, &roster, &me));
             });
         });
         ui.add_space(space::GAP);
-        buttons(ui, cx, &roster, &me)
+        buttons(ui, game, &roster, &me)
     }
 
-    fn settings(&mut self, ui: &mut Ui, cx: &mut Context, roster: &Roster, me: &Member) {
-        let Some(online) = cx.session.online() else { return };
+    fn settings(
+        &mut self,
+        ui: &mut Ui,
+        game: &LiveGame,
+        scenarios: &mut Library<Scenario>,
+        cx: &mut Context,
+        roster: &Roster,
+        me: &Member,
+    ) {
+        let Some(online) = game.online() else { return };
         ui.add_enabled_ui(roster.stage != LobbyPhase::Playing, |ui| {
             let mut name = self.name.take().unwrap_or_else(|| me.name.to_string());
             let field = Property::new("Your name").show(ui, |ui| ui::text_field(ui, "Your name", &mut name, "")).inner;
@@ -65,10 +83,10 @@ impl LobbyView {
         ui.add_space(space::TIGHT);
         if me.is_host {
             ui::heading(ui, "Game");
-            host_settings(ui, cx, roster);
+            host_settings(ui, game, scenarios, cx, roster);
         } else {
             ui::heading(ui, "The host's game");
-            summary::plan(ui, cx.session, roster);
+            summary::plan(ui, game, roster);
         }
     }
 }
@@ -81,8 +99,8 @@ fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// The key is never drawn, so that a screenshot or a shared screen gives nothing away.
-fn invite_row(ui: &mut Ui, cx: &mut Context, roster: &Roster) {
-    let Some(invite) = cx.session.online().map(|online| online.invite().clone()) else { return };
+fn invite_row(ui: &mut Ui, game: &LiveGame, cx: &mut Context, roster: &Roster) {
+    let Some(invite) = game.online().map(|online| online.invite().clone()) else { return };
     line(ui, |ui| {
         if ui.add(Button::new("Copy invite").icon(Icon::Copy)).clicked() {
             ui.ctx().copy_text(invite.reveal());
@@ -113,15 +131,15 @@ fn news(ui: &mut Ui, roster: &Roster) {
     }
 }
 
-fn host_settings(ui: &mut Ui, cx: &mut Context, roster: &Roster) {
+fn host_settings(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>, cx: &mut Context, roster: &Roster) {
     let help = "A match, or free play under any scenario's netcode. Another mode or map ends a match that is on.";
-    Property::new("Mode").help(help).show(ui, |ui| mode_picker(ui, cx));
+    Property::new("Mode").help(help).show(ui, |ui| mode_picker(ui, scenarios, cx));
     Property::new("Map").help("For a map of your own, open its file.").show(ui, |ui| {
         ui::dropdown(ui, "Map", &roster.plan.map, |ui| {
             for (name, _) in Map::BUILT_IN {
-                let tick = (cx.session.scenarios.value().map == *name).then_some(Icon::Check);
+                let tick = (scenarios.value().map == *name).then_some(Icon::Check);
                 if ui::menu_item(ui, tick, name, "").clicked() {
-                    cx.session.scenarios.edit(|scenario| scenario.map = (*name).to_owned());
+                    scenarios.edit(|scenario| scenario.map = (*name).to_owned());
                 }
             }
         });
@@ -129,21 +147,20 @@ fn host_settings(ui: &mut Ui, cx: &mut Context, roster: &Roster) {
     let mut fills = roster.plan.places > 0;
     let row = Property::new("Bots").help("Bots fill the empty places, and make way for whoever joins.");
     if row.show(ui, |ui| ui::toggle(ui, "Bots fill empty places", &mut fills)).inner.changed() {
-        cx.session.online().into_iter().for_each(|online| online.order(HostOrder::Places((!fills).then_some(0))));
+        game.online().into_iter().for_each(|online| online.order(HostOrder::Places((!fills).then_some(0))));
     }
-    let rules = match &cx.session.scenarios.value().match_rules {
+    let rules = match &scenarios.value().match_rules {
         Some(match_view) if match_view.mode.respawns() => MATCH_RULES,
         Some(_) => ELIMINATION_RULES,
         None => RANGE_RULES,
     };
-    Properties::only(rules).show(ui, &mut cx.session.scenarios);
-    for problem in cx.session.problems() {
+    Properties::only(rules).show(ui, scenarios);
+    for problem in game.problems() {
         ui::inline_error(ui, problem);
     }
 }
 
-fn mode_picker(ui: &mut Ui, cx: &mut Context) {
-    let scenarios = &cx.session.scenarios;
+fn mode_picker(ui: &mut Ui, scenarios: &Library<Scenario>, cx: &mut Context) {
     let mut picked = None;
     ui::dropdown(ui, "Mode", &scenarios.value().name, |ui| {
         for is_match in [true, false] {
@@ -164,8 +181,8 @@ fn mode_picker(ui: &mut Ui, cx: &mut Context) {
     }
 }
 
-fn buttons(ui: &mut Ui, cx: &mut Context, roster: &Roster, me: &Member) -> bool {
-    let Some(online) = cx.session.online() else { return false };
+fn buttons(ui: &mut Ui, game: &mut LiveGame, roster: &Roster, me: &Member) -> bool {
+    let Some(online) = game.online() else { return false };
     let (mut is_done, mut leaves) = (false, false);
     let is_gathering = !matches!(roster.stage, LobbyPhase::FreePlay | LobbyPhase::Playing);
     line(ui, |ui| {
@@ -193,7 +210,7 @@ fn buttons(ui: &mut Ui, cx: &mut Context, roster: &Roster, me: &Member) -> bool 
         });
     });
     if leaves {
-        cx.session.set_online(None);
+        game.set_online(None);
     }
     is_done || leaves
 }

@@ -6,7 +6,7 @@ use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, Roster};
 use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::matches::Team;
 
-use crate::editor::shell::Online;
+use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 use crate::editor::viewport::player_color;
 

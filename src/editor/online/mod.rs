@@ -11,12 +11,16 @@ pub use connect::ConnectAs;
 use eframe::egui::Ui;
 use hitlab_online::Presence;
 use hitlab_online::lobby::LobbyPhase;
+use hitlab_sim::assets::scenario::Scenario;
 pub use summary::{edits_are_the_hosts, host_rules, status};
 
 use self::connect::ConnectForm;
 use self::lobby::LobbyView;
-use crate::editor::shell::{Context, Online};
+use crate::editor::documents::Library;
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Icon, Tone};
+use crate::editor::workspace::Context;
 
 #[derive(Default)]
 pub struct OnlineDialog {
@@ -35,35 +39,34 @@ impl OnlineDialog {
     }
 
     /// Call it in every frame.
-    pub fn show(&mut self, cx: &mut Context) {
-        self.follow_stage(cx);
+    pub fn show(&mut self, game: &mut LiveGame, scenarios: &mut Library<Scenario>, cx: &mut Context) {
+        self.follow_stage(game, cx);
         if !self.is_open {
             return;
         }
-        let (title, width) = match cx.session.online().and_then(Online::lobby) {
+        let (title, width) = match game.online().and_then(Online::lobby) {
             Some(_) => ("Lobby", 820.0),
             None => ("Play online", 440.0),
         };
-        let (is_done, dismissed) =
-            ui::dialog(cx.egui, title, width, |ui| match cx.session.online().map(Online::presence) {
-                None => self.form.show(ui, cx),
-                Some(Presence::Present { .. }) => self.lobby.show(ui, cx),
-                Some(Presence::Connecting | Presence::Ended(_)) => {
-                    waiting(ui, cx);
-                    ui::close_button(ui)
-                }
-            });
+        let (is_done, dismissed) = ui::dialog(cx.egui, title, width, |ui| match game.online().map(Online::presence) {
+            None => self.form.show(ui, game, cx),
+            Some(Presence::Present { .. }) => self.lobby.show(ui, game, scenarios, cx),
+            Some(Presence::Connecting | Presence::Ended(_)) => {
+                waiting(ui, game, cx);
+                ui::close_button(ui)
+            }
+        });
         self.is_open = !(is_done || dismissed);
     }
 
     /// The lobby in brief.
-    pub fn pane(&mut self, ui: &mut Ui, cx: &mut Context) {
-        self.is_open |= summary::pane(ui, cx);
+    pub fn pane(&mut self, ui: &mut Ui, game: &LiveGame) {
+        self.is_open |= summary::pane(ui, game);
     }
 
     /// The lobby steps aside for a match, and comes forward when it needs an answer.
-    fn follow_stage(&mut self, cx: &mut Context) {
-        let stage = cx.session.online().and_then(Online::lobby).map(|(roster, _)| roster.stage);
+    fn follow_stage(&mut self, game: &mut LiveGame, cx: &mut Context) {
+        let stage = game.online().and_then(Online::lobby).map(|(roster, _)| roster.stage);
         let before = std::mem::replace(&mut self.stage, stage);
         if before.map(|stage| discriminant(&stage)) == stage.map(|stage| discriminant(&stage)) {
             return;
@@ -73,29 +76,29 @@ impl OnlineDialog {
             (None | Some(LobbyPhase::Playing | LobbyPhase::FreePlay), Some(LobbyPhase::Gathering))
             | (_, Some(LobbyPhase::ReadyCheck { .. })) => {
                 self.is_open = true;
-                cx.session.controller.release(cx.egui);
+                game.controller.release(cx.egui);
             }
-            (Some(_), None) => cx.session.controller.release(cx.egui),
+            (Some(_), None) => game.controller.release(cx.egui),
             _ => {}
         }
     }
 }
 
 /// Fills a pane with why there is no game to show, if there is none.
-pub fn show_absence(ui: &mut Ui, cx: &mut Context) -> bool {
-    let is_absent = cx.session.is_online() && cx.session.online().and_then(Online::lobby).is_none();
+pub fn show_absence(ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) -> bool {
+    let is_absent = game.is_online() && game.online().and_then(Online::lobby).is_none();
     if is_absent {
-        ui::padded(ui, |ui| waiting(ui, cx));
+        ui::padded(ui, |ui| waiting(ui, game, cx));
     }
     is_absent
 }
 
-fn waiting(ui: &mut Ui, cx: &mut Context) {
-    let Some(online) = cx.session.online() else { return };
+fn waiting(ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) {
+    let Some(online) = game.online() else { return };
     let address = &online.invite().address;
     let Presence::Ended(ending) = online.presence() else {
         if ui::progress(ui, &format!("Connecting to {address}"), None) {
-            cx.session.set_online(None);
+            game.set_online(None);
         }
         return;
     };
@@ -106,11 +109,11 @@ fn waiting(ui: &mut Ui, cx: &mut Context) {
     let leave = if online.is_host() { "Close the server" } else { "Back to the local game" };
     match ui::banner(ui, Tone::Warning, &ending.to_string(), &["Join again", leave]) {
         Some(0) => {
-            if let Err(error) = cx.session.rejoin() {
+            if let Err(error) = game.rejoin() {
                 cx.notify(Tone::Error, error);
             }
         }
-        Some(_) => cx.session.set_online(None),
+        Some(_) => game.set_online(None),
         None => {}
     }
 }

@@ -5,7 +5,8 @@ use hitlab_online::Presence;
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, Roster};
 
 use super::members::{self, leading, line};
-use crate::editor::shell::{Context, Online, Session};
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Button, Icon, Tone, color, space};
 
 pub fn status(online: &Online) -> (Color32, String) {
@@ -42,8 +43,8 @@ pub fn ready_button(ui: &mut Ui, online: &Online, me: &Member) {
 }
 
 /// Returns whether the user asks for the whole lobby.
-pub fn pane(ui: &mut Ui, cx: &Context) -> bool {
-    let Some((online, (roster, me))) = cx.session.online().and_then(|online| Some((online, online.lobby()?))) else {
+pub fn pane(ui: &mut Ui, game: &LiveGame) -> bool {
+    let Some((online, (roster, me))) = game.online().and_then(|online| Some((online, online.lobby()?))) else {
         return ui::empty_state(ui, Icon::Users, "No lobby", "Whoever is in the game is listed here.", None);
     };
     let mut opens = false;
@@ -70,24 +71,24 @@ pub fn pane(ui: &mut Ui, cx: &Context) -> bool {
 }
 
 /// Whether the user is a guest, whose own documents are not in play.
-pub fn edits_are_the_hosts(session: &Session) -> bool {
-    session.is_online() && session.online().is_some_and(|online| !online.is_host())
+pub fn edits_are_the_hosts(game: &LiveGame) -> bool {
+    game.is_online() && game.online().is_some_and(|online| !online.is_host())
 }
 
 /// What a guest is shown in place of the scenario's fields.
-pub fn host_rules(ui: &mut Ui, session: &Session) {
+pub fn host_rules(ui: &mut Ui, game: &LiveGame) {
     ui::scrolled(ui, |ui| {
         ui::banner(ui, Tone::Info, "Only the host edits weapons and rules. These are in play.", &[]);
-        let Some((roster, _)) = session.online().and_then(Online::lobby) else { return };
+        let Some((roster, _)) = game.online().and_then(Online::lobby) else { return };
         ui.add_space(space::TIGHT);
-        plan(ui, session, roster);
+        plan(ui, game, roster);
     });
 }
 
-pub fn plan(ui: &mut Ui, session: &Session, roster: &Roster) {
+pub fn plan(ui: &mut Ui, game: &LiveGame, roster: &Roster) {
     ui::fact(ui, "Mode", roster.plan.mode.as_deref().unwrap_or("Free play"));
     ui::fact(ui, "Map", &roster.plan.map);
-    let Some(view) = session.view(session.seat()) else { return };
+    let Some(view) = game.view(game.seat()) else { return };
     let (netcode, weapon) = (&view.rules.netcode, view.weapon());
     ui::fact(ui, "Tick rate", &ui::quantity(netcode.tick_hz.into(), "Hz"));
     ui::fact(ui, "Interpolation", &ui::quantity(netcode.interpolation().ms(), "ms"));

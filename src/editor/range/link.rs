@@ -8,13 +8,17 @@ use hitlab_schema::Asset;
 use hitlab_sim::assets::link::{Leg, Link};
 use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::body::{SHOOTER, VICTIM};
 
 use super::recording::{Outline, RecordingPicker};
+use crate::editor::documents::Library;
 use crate::editor::documents::{PathPrompt, Picked, Properties};
-use crate::editor::shell::{Command, Context, Online};
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_game::Online;
 use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, NumberField, Property};
+use crate::editor::workspace::{Command, Context, SweptAsset};
 use crate::platform::disk;
 
 const SEATS: [&str; 2] = ["shooter", "victim"];
@@ -94,24 +98,23 @@ pub struct LinkPane {
 
 impl LinkPane {
     /// Laid out from the right.
-    pub fn controls(&mut self, ui: &mut Ui, cx: &mut Context) {
-        if let Some(mut adds_link) = cx.session.online().filter(|_| cx.session.is_online()).map(Online::adds_link) {
+    pub fn controls(&mut self, ui: &mut Ui, game: &mut LiveGame) {
+        if let Some(mut adds_link) = game.online().filter(|_| game.is_online()).map(Online::adds_link) {
             self.seat = 0;
             let help = "Puts this simulated link on top of your real connection.";
             if ui::toggle(ui, "Add to the real link", &mut adds_link).on_hover_text(help).changed() {
-                cx.session.add_link_online(adds_link);
+                game.add_link_online(adds_link);
             }
             ui::hint(ui, "Add to the real link");
             return;
         }
-        let is_local = !cx.session.is_online();
-        let names =
-            [SHOOTER, VICTIM].map(|player| if is_local { cx.session.player_name(player) } else { player.name() });
+        let is_local = !game.is_online();
+        let names = [SHOOTER, VICTIM].map(|player| if is_local { game.player_name(player) } else { player.name() });
         ui::segmented(ui, "Whose link", &mut self.seat, &[(0, &names[0]), (1, &names[1])]);
     }
 
-    pub fn choose_recording(&mut self, cx: &Context) {
-        let current = self.link(cx).recording.as_ref().map(|name| cx.session.scenario_folder().join(name));
+    pub fn choose_recording(&mut self, scenarios: &Library<Scenario>) {
+        let current = self.link(scenarios).recording.as_ref().map(|name| scenarios.base_folder().join(name));
         self.picker =
             Some(RecordingPicker::browse(current.as_deref().and_then(Path::parent).unwrap_or(Path::new("."))));
     }
@@ -121,24 +124,25 @@ impl LinkPane {
     }
 
     /// Gives the chosen seat a built-in link, or the one in a file.
-    pub fn load(&self, name: &Path, cx: &mut Context) -> Result<(), String> {
+    pub fn load(&self, name: &Path, scenarios: &mut Library<Scenario>) -> Result<(), String> {
         let mut link: Link = disk::load(name).map_err(|error| error.to_string())?;
         let folder = name.parent().unwrap_or(Path::new(""));
-        link.recording = link.recording.map(|recording| super::named_from_scenario(&folder.join(recording), cx));
-        self.edit(cx, |own| *own = link);
+        link.recording =
+            link.recording.map(|recording| disk::name_from(scenarios.base_folder(), &folder.join(recording)));
+        self.edit(scenarios, |own| *own = link);
         Ok(())
     }
 
-    pub fn show_dialogs(&mut self, cx: &mut Context) {
+    pub fn show_dialogs(&mut self, game: &mut LiveGame, scenarios: &mut Library<Scenario>, cx: &mut Context) {
         if let Some(chosen) = RecordingPicker::finish(&mut self.picker, cx) {
-            let name = super::named_from_scenario(&chosen.path, cx);
-            cx.session.provide_recording(&name, chosen.column.clone(), chosen.recording);
-            self.edit(cx, |link| (link.recording, link.column) = (Some(name), chosen.column));
+            let name = disk::name_from(scenarios.base_folder(), &chosen.path);
+            game.provide_recording(scenarios.base_folder().join(&name), chosen.column.clone(), chosen.recording);
+            self.edit(scenarios, |link| (link.recording, link.column) = (Some(name), chosen.column));
         }
         let Some(mut prompt) = self.saving.take() else { return };
         match prompt.show(cx.egui) {
             Some(Picked::Cancelled) => return,
-            Some(Picked::Path(path)) => match self.save(&path, cx) {
+            Some(Picked::Path(path)) => match self.save(&path, scenarios) {
                 Ok(()) => return cx.remember(path),
                 Err(error) => prompt.refuse(error),
             },
@@ -147,49 +151,48 @@ impl LinkPane {
         self.saving = Some(prompt);
     }
 
-    fn save(&self, path: &Path, cx: &Context) -> Result<(), disk::DiskError> {
-        let mut link = self.link(cx).clone();
+    fn save(&self, path: &Path, scenarios: &Library<Scenario>) -> Result<(), disk::DiskError> {
+        let mut link = self.link(scenarios).clone();
         link.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        link.recording = link.recording.map(|name| cx.session.scenario_folder().join(name).display().to_string());
-        let inputs = cx.session.scenarios.files().into_iter().chain(link.recording.iter().map(Into::into));
+        link.recording = link.recording.map(|name| scenarios.base_folder().join(name).display().to_string());
+        let inputs = scenarios.files().into_iter().chain(link.recording.iter().map(Into::into));
         disk::Door::of_editor(inputs).claim(path, disk::OutputKind::Work)?.save_asset(&link)
     }
 
-    fn link<'a>(&self, cx: &'a Context) -> &'a Link {
-        &cx.session.scenarios.value().seats()[self.seat].link
+    fn link<'a>(&self, scenarios: &'a Library<Scenario>) -> &'a Link {
+        &scenarios.value().seats()[self.seat].link
     }
 
-    fn edit(&self, cx: &mut Context, change: impl FnOnce(&mut Link)) {
-        cx.session.scenarios.edit(|scenario| change(&mut scenario.seats_mut()[self.seat].link));
+    fn edit(&self, scenarios: &mut Library<Scenario>, change: impl FnOnce(&mut Link)) {
+        scenarios.edit(|scenario| change(&mut scenario.seats_mut()[self.seat].link));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>, cx: &mut Context) {
         ui::scrolled(ui, |ui| {
-            if cx.session.is_online() && !cx.session.online().is_some_and(Online::adds_link) {
+            if game.is_online() && !game.online().is_some_and(Online::adds_link) {
                 ui.disable();
             }
-            let link = self.link(cx).clone();
-            let saved =
-                cx.session.scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());
+            let link = self.link(scenarios).clone();
+            let saved = scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());
             let saved = saved.unwrap_or_else(|| link.clone());
-            self.preset_row(ui, cx, &link);
+            self.preset_row(ui, scenarios, cx, &link);
             for figure in &BOTH_WAYS {
                 let replaced = link.recording.is_some() && figure.factor == 2.0;
-                ui.add_enabled_ui(!replaced, |ui| self.figure_row(ui, cx, figure, &link, &saved));
+                ui.add_enabled_ui(!replaced, |ui| self.figure_row(ui, scenarios, figure, &link, &saved));
             }
-            self.recording_row(ui, cx, &link, &saved);
+            self.recording_row(ui, game.setup(), scenarios, &link, &saved);
             ui.add_space(ui::space::TIGHT);
             for (title, leg) in [("Uplink", "up"), ("Downlink", "down")] {
                 let path = format!("{}.link.{leg}", SEATS[self.seat]);
-                let rows = |ui: &mut Ui| Properties::only(&[&path]).show(ui, &mut cx.session.scenarios);
+                let rows = |ui: &mut Ui| Properties::only(&[&path]).show(ui, scenarios);
                 if let Some(sweep) = ui::section_with(ui, title, true, |_| (), rows).flatten() {
-                    cx.emit(Command::Sweep(Scenario::KIND, sweep));
+                    cx.emit(Command::Sweep(SweptAsset::Scenario, sweep));
                 }
             }
         });
     }
 
-    fn preset_row(&mut self, ui: &mut Ui, cx: &mut Context, link: &Link) {
+    fn preset_row(&mut self, ui: &mut Ui, scenarios: &mut Library<Scenario>, cx: &mut Context, link: &Link) {
         let mut picked: Option<PathBuf> = None;
         Property::new("Preset").help("A typical connection to start from. Its file gives its assumptions.").show(
             ui,
@@ -219,7 +222,7 @@ impl LinkPane {
                     if ui::menu_item(ui, Some(Icon::Copy), &format!("Copy to the {}", SEATS[1 - self.seat]), "")
                         .clicked()
                     {
-                        cx.session.scenarios.edit(|scenario| scenario.seats_mut()[1 - self.seat].link = link.clone());
+                        scenarios.edit(|scenario| scenario.seats_mut()[1 - self.seat].link = link.clone());
                     }
                     if ui::menu_item(ui, Some(Icon::Save), "Save as a preset…", "").clicked() {
                         self.saving = Some(PathPrompt::save("Save link", &Path::new(Link::FOLDER).join("my-link.ron")));
@@ -227,49 +230,58 @@ impl LinkPane {
                 });
             },
         );
-        if let Some(Err(error)) = picked.map(|name| self.load(&name, cx)) {
+        if let Some(Err(error)) = picked.map(|name| self.load(&name, scenarios)) {
             cx.notify(ui::Tone::Error, error);
         }
     }
 
-    fn figure_row(&self, ui: &mut Ui, cx: &mut Context, figure: &BothWays, link: &Link, saved: &Link) {
+    fn figure_row(&self, ui: &mut Ui, scenarios: &mut Library<Scenario>, figure: &BothWays, link: &Link, saved: &Link) {
         let mut value = figure.get(link);
         let row = Property::new(figure.label).help(figure.help).changed(figure.legs(link) != figure.legs(saved));
         let name = format!("{}, both ways", figure.label);
         let row = row.show(ui, |ui| ui.add(NumberField::new(&name, &mut value, 0.0..=figure.most).unit(figure.unit)));
         if row.reset {
-            self.edit(cx, |link| figure.set_legs(link, figure.legs(saved)));
+            self.edit(scenarios, |link| figure.set_legs(link, figure.legs(saved)));
         } else if row.inner.changed() {
-            self.edit(cx, |link| figure.set_legs(link, [value / figure.factor; 2]));
+            self.edit(scenarios, |link| figure.set_legs(link, [value / figure.factor; 2]));
         }
     }
 
-    fn recording_row(&mut self, ui: &mut Ui, cx: &mut Context, link: &Link, saved: &Link) {
+    fn recording_row(
+        &mut self,
+        ui: &mut Ui,
+        setup: &Setup,
+        scenarios: &mut Library<Scenario>,
+        link: &Link,
+        saved: &Link,
+    ) {
         let help = "Replays a real connection, from ping output or a table of latencies, in place of the round trip.";
         let row = Property::new("Recording").help(help).changed(link.recording != saved.recording).show(ui, |ui| {
             let Some(name) = &link.recording else {
                 if ui.add(Button::new("Choose…").icon(Icon::Activity).wide()).clicked() {
-                    self.choose_recording(cx);
+                    self.choose_recording(scenarios);
                 }
                 return;
             };
-            let path = cx.session.scenario_folder().join(name);
+            let path = scenarios.base_folder().join(name);
             ui::dropdown(ui, "Recording", &path.file_name().unwrap_or_default().to_string_lossy(), |ui| {
                 if ui::menu_item(ui, Some(Icon::ChartLine), "Show it", "").clicked() {
                     self.picker = Some(RecordingPicker::preview(&path, link.column.clone()));
                 }
                 if ui::menu_item(ui, Some(Icon::FolderOpen), "Choose another…", "").clicked() {
-                    self.choose_recording(cx);
+                    self.choose_recording(scenarios);
                 }
                 if ui::menu_item(ui, Some(Icon::X), "Stop using it", "").clicked() {
-                    self.edit(cx, |link| (link.recording, link.column) = (None, None));
+                    self.edit(scenarios, |link| (link.recording, link.column) = (None, None));
                 }
             });
         });
         if row.reset {
-            self.edit(cx, |link| (link.recording, link.column) = (saved.recording.clone(), saved.column.clone()));
+            self.edit(scenarios, |link| {
+                (link.recording, link.column) = (saved.recording.clone(), saved.column.clone())
+            });
         }
-        if let Some(recording) = &cx.session.setup().recordings[self.seat] {
+        if let Some(recording) = &setup.recordings[self.seat] {
             self.outline.take_if(|(outlined, _)| !Arc::ptr_eq(outlined, recording));
             let (_, outline) = self.outline.get_or_insert_with(|| (Arc::clone(recording), Outline::of(recording)));
             outline.plot().compact().height(96.0).show(ui);

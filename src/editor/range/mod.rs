@@ -15,49 +15,57 @@ use hitlab_schema::Asset;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::body::{SHOOTER, VICTIM};
 use hitlab_sim::judge::{Cause, Finding};
 use hitlab_sim::time::ms;
 
 use self::link::LinkPane;
-pub use self::recording::{ChosenRecording, Outline, RecordingPicker};
+pub use self::recording::{ChosenRecording, RecordingPicker};
 use self::screens::{PlayerScreen, ServerScreen};
-use self::shots::LiveShotList;
+use self::shots::{LiveShotList, open_inspected_in_replay};
 use crate::editor::documents;
-use crate::editor::documents::{Document, LibraryAction, Properties};
+use crate::editor::documents::{Document, Library, LibraryAction, Properties};
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_game::NetHistory;
 use crate::editor::online::{self, ConnectAs, OnlineDialog};
 use crate::editor::replay::{Names, Playhead, ShotInspector, Timeline};
-use crate::editor::shell::{
-    Command, Context, DockLayout, MenuEntry, NetHistory, Opened, OpenedKind, Session, Tab, Workspace,
-};
+use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon};
+use crate::editor::workspace::{
+    Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Tab, Workspace, panes,
+};
 use crate::platform::disk;
 
-const NETCODE: &str = "Netcode";
-const SCENARIO: &str = "Scenario";
-const LINK: &str = "Link";
-const SHOOTER_SCREEN: &str = "Shooter";
-const VICTIM_SCREEN: &str = "Victim";
-const SERVER: &str = "Server";
-const NETWORK: &str = "Network";
-const INSPECTOR: &str = "Shot inspector";
-const SHOTS: &str = "Shots";
-const TIMELINE: &str = "Timeline";
-
-pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::new(RangeWorkspace {
-        link: LinkPane::default(),
-        shooter: PlayerScreen::new(SHOOTER),
-        victim: PlayerScreen::new(VICTIM),
-        server: ServerScreen::default(),
-        inspector: ShotInspector::default(),
-        shots: LiveShotList::default(),
-        timeline: Timeline::default(),
-        online: OnlineDialog::default(),
-    })
+panes! {
+    pub enum RangePane {
+        Netcode = "Netcode",
+        Scenario = "Scenario",
+        Link = "Link",
+        FirstScreen = "Shooter",
+        SecondScreen = "Victim",
+        Server = "Server",
+        Network = "Network",
+        Inspector = "Shot inspector",
+        Shots = "Shots",
+        Timeline = "Timeline",
+    }
 }
 
-struct RangeWorkspace {
+#[derive(Clone, Copy)]
+pub enum RangeAction {
+    PlayFirst,
+    PlaySecond,
+    StopWatching,
+    Host,
+    Join,
+    Lobby,
+    Leave,
+    ChooseRecording,
+    OpenInReplay,
+}
+
+pub struct RangeWorkspace {
     link: LinkPane,
     shooter: PlayerScreen,
     victim: PlayerScreen,
@@ -68,139 +76,185 @@ struct RangeWorkspace {
     online: OnlineDialog,
 }
 
+impl RangeWorkspace {
+    pub fn new() -> Self {
+        Self {
+            link: LinkPane::default(),
+            shooter: PlayerScreen::new(SHOOTER),
+            victim: PlayerScreen::new(VICTIM),
+            server: ServerScreen::default(),
+            inspector: ShotInspector::default(),
+            shots: LiveShotList::default(),
+            timeline: Timeline::default(),
+            online: OnlineDialog::default(),
+        }
+    }
+}
+
 impl Workspace for RangeWorkspace {
+    type Pane = RangePane;
+    type Action = RangeAction;
+
     fn layout(&self) -> DockLayout {
-        let settings =
-            DockLayout::column([(0.56, DockLayout::tabs(&[NETCODE, SCENARIO])), (0.44, DockLayout::pane(LINK))]);
-        let others = DockLayout::column([(0.5, DockLayout::pane(VICTIM_SCREEN)), (0.5, DockLayout::pane(SERVER))]);
-        let screens = DockLayout::row([(0.62, DockLayout::pane(SHOOTER_SCREEN)), (0.38, others)]);
-        let game = DockLayout::column([(0.72, screens), (0.28, DockLayout::pane(NETWORK))]);
-        let shots = DockLayout::column([(0.64, DockLayout::pane(INSPECTOR)), (0.36, DockLayout::pane(SHOTS))]);
+        let settings = DockLayout::column([
+            (0.56, DockLayout::tabs(&[RangePane::Netcode, RangePane::Scenario])),
+            (0.44, DockLayout::pane(RangePane::Link)),
+        ]);
+        let others = DockLayout::column([
+            (0.5, DockLayout::pane(RangePane::SecondScreen)),
+            (0.5, DockLayout::pane(RangePane::Server)),
+        ]);
+        let screens = DockLayout::row([(0.62, DockLayout::pane(RangePane::FirstScreen)), (0.38, others)]);
+        let game = DockLayout::column([(0.72, screens), (0.28, DockLayout::pane(RangePane::Network))]);
+        let shots = DockLayout::column([
+            (0.64, DockLayout::pane(RangePane::Inspector)),
+            (0.36, DockLayout::pane(RangePane::Shots)),
+        ]);
         let lab = DockLayout::column([
             (0.795, DockLayout::row([(0.72, game), (0.28, shots)])),
-            (0.205, DockLayout::pane(TIMELINE)),
+            (0.205, DockLayout::pane(RangePane::Timeline)),
         ]);
         DockLayout::row([(0.2, settings), (0.8, lab)])
     }
 
-    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        match title {
-            NETCODE | SCENARIO if online::edits_are_the_hosts(cx.session) => online::host_rules(ui, cx.session),
-            NETCODE => scenario_pane(ui, cx, Properties::only(&["netcode"])),
-            SCENARIO => scenario_pane(ui, cx, Properties::except(&["netcode", "shooter.link", "victim.link"])),
-            LINK => self.link.show(ui, cx),
-            SHOOTER_SCREEN => {
-                watching_bar(ui, cx);
-                if !online::show_absence(ui, cx) {
-                    self.shooter.show(ui, cx);
+    fn pane(&mut self, pane: RangePane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        let (game, scenarios) = (&mut session.game, &mut session.libraries.scenarios);
+        match pane {
+            RangePane::Netcode | RangePane::Scenario if online::edits_are_the_hosts(game) => {
+                online::host_rules(ui, game)
+            }
+            RangePane::Netcode => scenario_pane(ui, game, scenarios, cx, Properties::only(&["netcode"])),
+            RangePane::Scenario => {
+                scenario_pane(ui, game, scenarios, cx, Properties::except(&["netcode", "shooter.link", "victim.link"]))
+            }
+            RangePane::Link => self.link.show(ui, game, scenarios, cx),
+            RangePane::FirstScreen => {
+                watching_bar(ui, game);
+                if !online::show_absence(ui, game, cx) {
+                    self.shooter.show(ui, &mut session.play_parts(), cx);
                 }
             }
-            VICTIM_SCREEN if cx.session.is_online() => self.online.pane(ui, cx),
-            VICTIM_SCREEN => self.victim.show(ui, cx),
-            SERVER => self.server.show(ui, cx),
-            NETWORK => network::show(ui, cx.session),
-            INSPECTOR => {
-                let evidence = cx.session.inspected().cloned();
+            RangePane::SecondScreen if game.is_online() => self.online.pane(ui, game),
+            RangePane::SecondScreen => self.victim.show(ui, &mut session.play_parts(), cx),
+            RangePane::Server => self.server.show(ui, game, cx),
+            RangePane::Network => network::show(ui, game),
+            RangePane::Inspector => {
+                let evidence = game.inspected().cloned();
                 // Whoever works in the inspector wants its shot to stay.
                 if ui.rect_contains_pointer(ui.max_rect())
                     && ui.input(|input| input.pointer.any_pressed())
-                    && !cx.session.is_shot_pinned()
+                    && !game.is_shot_pinned()
                 {
-                    cx.session.pin_shot(evidence.as_ref().map(|evidence| &evidence.shot));
+                    game.pin_shot(evidence.as_ref().map(|evidence| &evidence.shot));
                 }
                 self.inspector.show(ui, cx, evidence.as_ref());
             }
-            SHOTS => self.shots.show(ui, cx),
-            TIMELINE => {
-                let (now, inspected) = (cx.session.now(), cx.session.inspected().map(|evidence| &*evidence.shot));
-                if let Some(shot) = self.timeline.show(ui, cx.session.events(), Playhead::Live(now), inspected).picked {
-                    cx.session.pin_shot(Some(&shot));
+            RangePane::Shots => self.shots.show(ui, game, cx),
+            RangePane::Timeline => {
+                let (now, inspected) = (game.now(), game.inspected().map(|evidence| &*evidence.shot));
+                if let Some(shot) = self.timeline.show(ui, game.events(), Playhead::Live(now), inspected).picked {
+                    game.pin_shot(Some(&shot));
                 }
             }
-            _ => {}
         }
     }
 
-    fn may_rest(&self, title: &str) -> bool {
-        matches!(title, NETCODE | SCENARIO | LINK | NETWORK | INSPECTOR | SHOTS)
+    fn may_rest(&self, pane: RangePane) -> bool {
+        matches!(
+            pane,
+            RangePane::Netcode
+                | RangePane::Scenario
+                | RangePane::Link
+                | RangePane::Network
+                | RangePane::Inspector
+                | RangePane::Shots
+        )
     }
 
-    fn caption(&self, title: &str, session: &Session) -> Option<String> {
-        match title {
-            SHOOTER_SCREEN => Some(session.player_name(self.shooter.player(session))),
-            VICTIM_SCREEN if session.is_online() => Some("Lobby".to_owned()),
-            VICTIM_SCREEN => Some(session.player_name(self.victim.player(session))),
-            SERVER if online::edits_are_the_hosts(session) => Some("As drawn here".to_owned()),
+    fn caption(&self, pane: RangePane, session: &Session) -> Option<String> {
+        let game = &session.game;
+        match pane {
+            RangePane::FirstScreen => Some(game.player_name(self.shooter.player(game))),
+            RangePane::SecondScreen if game.is_online() => Some("Lobby".to_owned()),
+            RangePane::SecondScreen => Some(game.player_name(self.victim.player(game))),
+            RangePane::Server if online::edits_are_the_hosts(game) => Some("As drawn here".to_owned()),
             _ => None,
         }
     }
 
     /// A match needs room for its HUD. Esc gives the mouse back, and the other panes with it.
-    fn spotlight(&self, session: &Session) -> Option<&'static str> {
-        let player = session.controlled().filter(|_| session.rules().match_rules.is_some())?;
-        Some(if player == self.shooter.player(session) { SHOOTER_SCREEN } else { VICTIM_SCREEN })
+    fn spotlight(&self, session: &Session) -> Option<RangePane> {
+        let game = &session.game;
+        let player = game.controlled().filter(|_| game.rules().match_rules.is_some())?;
+        Some(if player == self.shooter.player(game) { RangePane::FirstScreen } else { RangePane::SecondScreen })
     }
 
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        match title {
-            LINK => self.link.controls(ui, cx),
-            SHOOTER_SCREEN => {
-                self.shooter.controls(ui, cx, SHOOTER_SCREEN);
-                let name = if cx.session.online().is_some() { "Lobby" } else { "Play online: host or join" };
+    fn pane_controls(&mut self, pane: RangePane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        let (game, scenarios) = (&mut session.game, &mut session.libraries.scenarios);
+        match pane {
+            RangePane::Link => self.link.controls(ui, game),
+            RangePane::FirstScreen => {
+                self.shooter.controls(ui, cx, RangePane::FirstScreen);
+                let name = if game.online().is_some() { "Lobby" } else { "Play online: host or join" };
                 if ui::icon_button(ui, Icon::Globe, name).clicked() {
                     self.online.open(None);
                 }
-                weapon_picker(ui, cx);
+                weapon_picker(ui, game, &session.libraries.weapons, cx);
             }
-            VICTIM_SCREEN if !cx.session.is_online() => {
-                self.victim.controls(ui, cx, VICTIM_SCREEN);
-                self.victim.player_picker(ui, cx.session);
+            RangePane::SecondScreen if !game.is_online() => {
+                self.victim.controls(ui, cx, RangePane::SecondScreen);
+                self.victim.player_picker(ui, game);
             }
-            SERVER => self.server.controls(ui, cx),
-            NETWORK => network::controls(ui, cx),
-            INSPECTOR => inspector_controls(ui, cx),
-            SHOTS => self.shots.controls(ui),
+            RangePane::Server => self.server.controls(ui, game),
+            RangePane::Network => network::controls(ui, game, scenarios),
+            RangePane::Inspector => inspector_controls(ui, game, cx),
+            RangePane::Shots => self.shots.controls(ui),
             _ => {}
         }
     }
 
-    fn update(&mut self, cx: &mut Context) {
-        self.link.show_dialogs(cx);
-        self.shooter.update(cx);
-        self.victim.update(cx);
-        self.online.show(cx);
-        self.timeline.names = Names(cx.session.names());
-        self.inspector.names = Names(cx.session.names());
+    fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        let (game, scenarios) = (&mut session.game, &mut session.libraries.scenarios);
+        self.link.show_dialogs(game, scenarios, cx);
+        self.shooter.update(game, cx);
+        self.victim.update(game, cx);
+        self.online.show(game, scenarios, cx);
+        self.timeline.names = Names(game.names());
+        self.inspector.names = Names(game.names());
     }
 
-    fn entries(&self, session: &Session) -> Vec<MenuEntry> {
-        let (live, is_local) = (session.watched().is_none(), session.online().is_none());
+    fn entries(&self, session: &Session) -> Vec<MenuEntry<RangeAction>> {
+        let game = &session.game;
+        let (live, is_local) = (game.watched().is_none(), game.online().is_none());
         vec![
-            MenuEntry::own("Play as the shooter", "shooter").icon(Icon::MousePointerClick).enabled(live),
-            MenuEntry::own("Play as the victim", "victim").enabled(live && is_local),
-            MenuEntry::own("Back to the live duel", "live").icon(Icon::ArrowLeft).enabled(!live),
-            MenuEntry::own("Host a game…", "host").icon(Icon::RadioTower).enabled(is_local).starts_group(),
-            MenuEntry::own("Join a game…", "join").icon(Icon::LogIn).enabled(is_local),
-            MenuEntry::own("Lobby…", "lobby").icon(Icon::Users).enabled(!is_local),
-            MenuEntry::own("Leave the online game", "leave").icon(Icon::LogOut).enabled(!is_local),
-            MenuEntry::own("Replay a latency recording…", "recording").icon(Icon::Activity).starts_group(),
-            MenuEntry::own("Open the inspected shot in Replay", "replay")
+            MenuEntry::new("Play as the shooter", RangeAction::PlayFirst).icon(Icon::MousePointerClick).enabled(live),
+            MenuEntry::new("Play as the victim", RangeAction::PlaySecond).enabled(live && is_local),
+            MenuEntry::new("Back to the live duel", RangeAction::StopWatching).icon(Icon::ArrowLeft).enabled(!live),
+            MenuEntry::new("Host a game…", RangeAction::Host).icon(Icon::RadioTower).enabled(is_local).starts_group(),
+            MenuEntry::new("Join a game…", RangeAction::Join).icon(Icon::LogIn).enabled(is_local),
+            MenuEntry::new("Lobby…", RangeAction::Lobby).icon(Icon::Users).enabled(!is_local),
+            MenuEntry::new("Leave the online game", RangeAction::Leave).icon(Icon::LogOut).enabled(!is_local),
+            MenuEntry::new("Replay a latency recording…", RangeAction::ChooseRecording)
+                .icon(Icon::Activity)
+                .starts_group(),
+            MenuEntry::new("Open the inspected shot in Replay", RangeAction::OpenInReplay)
                 .icon(Icon::Clapperboard)
-                .enabled(session.inspected().is_some()),
+                .enabled(game.inspected().is_some()),
         ]
     }
 
-    fn act(&mut self, id: &str, cx: &mut Context) {
-        match id {
-            "shooter" => cx.session.take_control(SHOOTER, cx.egui),
-            "victim" => cx.session.take_control(self.victim.player(cx.session), cx.egui),
-            "host" => self.online.open(Some(ConnectAs::Host)),
-            "join" => self.online.open(Some(ConnectAs::Join)),
-            "lobby" => self.online.open(None),
-            "leave" => cx.session.set_online(None),
-            "live" => cx.session.stop_watching(),
-            "recording" => self.link.choose_recording(cx),
-            _ => open_inspected_in_replay(cx),
+    fn act(&mut self, action: RangeAction, session: &mut Session, cx: &mut Context) {
+        let (game, scenarios) = (&mut session.game, &mut session.libraries.scenarios);
+        match action {
+            RangeAction::PlayFirst => game.take_control(SHOOTER, cx.egui),
+            RangeAction::PlaySecond => game.take_control(self.victim.player(game), cx.egui),
+            RangeAction::Host => self.online.open(Some(ConnectAs::Host)),
+            RangeAction::Join => self.online.open(Some(ConnectAs::Join)),
+            RangeAction::Lobby => self.online.open(None),
+            RangeAction::Leave => game.set_online(None),
+            RangeAction::StopWatching => game.stop_watching(),
+            RangeAction::ChooseRecording => self.link.choose_recording(scenarios),
+            RangeAction::OpenInReplay => open_inspected_in_replay(game, cx),
         }
     }
 
@@ -214,77 +268,82 @@ impl Workspace for RangeWorkspace {
     }
 
     /// Plays a scenario that loses shots until the charts are full, then on to just after one is lost.
-    fn stage(&mut self, cx: &mut Context) {
-        cx.session.scenarios.select_named("past-the-cap");
-        cx.session.restart();
-        cx.session.run_for(NetHistory::LENGTH);
+    fn stage(&mut self, session: &mut Session, _cx: &mut Context) {
+        session.libraries.scenarios.select_named("past-the-cap");
+        session.game.restart(&mut session.libraries);
+        session.run_for(NetHistory::LENGTH);
         for _ in 0..1200 {
-            cx.session.run_for(ms(50));
-            let fighting = cx.session.sim().world().bodies.iter().all(|body| body.alive);
+            session.run_for(ms(50));
+            let fighting = session.game.sim().world().bodies.iter().all(|body| body.alive);
             let newest =
-                cx.session.events().shots.iter().rfind(|shot| shot.id.player == SHOOTER && shot.judged.is_some());
+                session.game.events().shots.iter().rfind(|shot| shot.id.player == SHOOTER && shot.judged.is_some());
             if let Some(shot) =
                 newest.filter(|shot| fighting && matches!(shot.finding(), Finding::Lost(Cause::RewindCapped))).cloned()
             {
-                cx.session.pin_shot(Some(&shot));
+                session.game.pin_shot(Some(&shot));
                 break;
             }
         }
         // Frames would otherwise move it on, and the tracers would fade.
-        cx.session.hold();
+        session.game.hold();
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {
-        session.scenarios.can(action)
+        session.libraries.scenarios.can(action)
     }
 
-    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
-        cx.session.scenarios.run(action);
+    fn run(&mut self, action: LibraryAction, session: &mut Session, _cx: &mut Context) {
+        session.libraries.scenarios.run(action);
     }
 
-    fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
+    fn open(&mut self, file: &Opened, session: &mut Session, _cx: &mut Context) -> Option<Result<(), String>> {
         if file.kind == OpenedKind::Other {
             self.link.preview_recording(&file.path);
             Some(Ok(()))
         } else if file.names(Link::KIND) {
-            Some(self.link.load(&file.path, cx))
+            Some(self.link.load(&file.path, &mut session.libraries.scenarios))
         } else {
-            file.names(Map::KIND).then(|| play_on(&file.path, cx))
+            file.names(Map::KIND).then(|| play_on(&file.path, &mut session.libraries.scenarios))
         }
     }
 }
 
-fn scenario_pane(ui: &mut Ui, cx: &mut Context, properties: Properties) {
+fn scenario_pane(
+    ui: &mut Ui,
+    game: &LiveGame,
+    scenarios: &mut Library<Scenario>,
+    cx: &mut Context,
+    properties: Properties,
+) {
     // In a scope of its own, so that a field being typed in keeps its id as these come and go.
     ui.scope(|ui| {
-        for problem in cx.session.problems() {
+        for problem in game.problems() {
             ui::padded(ui, |ui| ui::inline_error(ui, problem));
         }
     });
 
-    if let Some(sweep) = documents::inspector(ui, &mut cx.session.scenarios, properties) {
-        cx.emit(Command::Sweep(Scenario::KIND, sweep));
+    if let Some(sweep) = documents::inspector(ui, scenarios, properties) {
+        cx.emit(Command::Sweep(SweptAsset::Scenario, sweep));
     }
 }
 
-fn watching_bar(ui: &mut Ui, cx: &mut Context) {
-    let Some(title) = cx.session.watched().map(str::to_owned) else { return };
+fn watching_bar(ui: &mut Ui, game: &mut LiveGame) {
+    let Some(title) = game.watched().map(str::to_owned) else { return };
     ui::toolbar(ui, |ui| {
         if ui::primary_button(ui, Icon::ArrowLeft, "Back to the live duel").clicked() {
-            cx.session.stop_watching();
+            game.stop_watching();
         }
         ui.label(format!("Watching {title}"));
     });
 }
 
-fn weapon_picker(ui: &mut Ui, cx: &mut Context) {
-    let weapons = &cx.session.weapons;
+fn weapon_picker(ui: &mut Ui, game: &LiveGame, weapons: &Library<Weapon>, cx: &mut Context) {
     // In a match, players buy their own.
-    if cx.session.rules().match_rules.is_some() {
+    if game.rules().match_rules.is_some() {
         return;
     }
-    let picked = ui.add_enabled_ui(cx.session.watched().is_none() && !online::edits_are_the_hosts(cx.session), |ui| {
-        ui::dropdown(ui, "Weapon in play", &cx.session.rules().primaries[0].name, |ui| {
+    let picked = ui.add_enabled_ui(game.watched().is_none() && !online::edits_are_the_hosts(game), |ui| {
+        ui::dropdown(ui, "Weapon in play", &game.rules().primaries[0].name, |ui| {
             let clicked = weapons.documents().iter().filter(|document| {
                 let tick = (document.id() == weapons.selected().id()).then_some(Icon::Check);
                 ui::menu_item(ui, tick, document.name(), "").clicked()
@@ -300,35 +359,21 @@ fn weapon_picker(ui: &mut Ui, cx: &mut Context) {
 }
 
 /// Laid out from the right.
-fn inspector_controls(ui: &mut Ui, cx: &mut Context) {
-    let Some(shot) = cx.session.inspected().map(|evidence| Arc::clone(&evidence.shot)) else { return };
+fn inspector_controls(ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) {
+    let Some(shot) = game.inspected().map(|evidence| Arc::clone(&evidence.shot)) else { return };
     if ui::icon_button(ui, Icon::Clapperboard, "Open this shot in Replay").clicked() {
-        open_inspected_in_replay(cx);
+        open_inspected_in_replay(game, cx);
     }
-    let mut pinned = cx.session.is_shot_pinned();
+    let mut pinned = game.is_shot_pinned();
     if ui::segmented(ui, "Inspected shot", &mut pinned, &[(false, "Follow"), (true, "Keep")]).changed() {
-        cx.session.pin_shot(pinned.then_some(&shot));
+        game.pin_shot(pinned.then_some(&shot));
     }
-}
-
-/// With all three screens around it while they are still recorded, and alone after that.
-fn open_inspected_in_replay(cx: &mut Context) {
-    let Some(evidence) = cx.session.inspected().cloned() else { return };
-    let clip = cx.session.clip_recent().filter(|clip| clip.events.shot(evidence.shot.id).is_some());
-    cx.emit(match clip {
-        Some(clip) => Command::OpenClip(Arc::new(clip.focused_on(&evidence.shot))),
-        None => Command::InspectShot(evidence),
-    });
 }
 
 /// Has the scenario name this map, if it reads.
-fn play_on(path: &Path, cx: &mut Context) -> Result<(), String> {
+fn play_on(path: &Path, scenarios: &mut Library<Scenario>) -> Result<(), String> {
     disk::load_file::<Map>(path).map_err(|error| error.to_string())?;
-    let name = named_from_scenario(path, cx);
-    cx.session.scenarios.edit(|scenario| scenario.map = name);
+    let name = disk::name_from(scenarios.base_folder(), path);
+    scenarios.edit(|scenario| scenario.map = name);
     Ok(())
-}
-
-fn named_from_scenario(path: &Path, cx: &Context) -> String {
-    disk::name_from(cx.session.scenario_folder(), path)
 }

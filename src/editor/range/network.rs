@@ -1,10 +1,13 @@
 //! The network panel: strip charts of the players' connections.
 
 use eframe::egui::{Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
+use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::game::body::{PlayerId, SHOOTER};
 
 use super::refusals;
-use crate::editor::shell::{Context, NetHistory, NetReading, Session};
+use crate::editor::documents::Library;
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_game::{NetHistory, NetReading};
 use crate::editor::ui;
 use crate::editor::ui::{Plot, PlotAxis, Series, color, font, space};
 use crate::editor::viewport::player_color;
@@ -90,14 +93,14 @@ const INTERPOLATION: NetworkChart = NetworkChart {
 };
 
 /// The dishonest client's switch, the count of refusals, and the legend of all the charts. Laid out from the right.
-pub fn controls(ui: &mut Ui, cx: &mut Context) {
-    refusals::controls(ui, cx);
-    for (player, _) in cx.session.networks().into_iter().rev() {
+pub fn controls(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>) {
+    refusals::controls(ui, game, scenarios);
+    for (player, _) in game.networks().into_iter().rev() {
         if ui.available_width() < LEGEND_ENTRY {
             return;
         }
         ui.add_space(space::GAP);
-        ui::swatch(ui, player_color(player), &cx.session.player_name(player));
+        ui::swatch(ui, player_color(player), &game.player_name(player));
     }
     if ui.available_width() < LEGEND_ENTRY {
         return;
@@ -108,7 +111,7 @@ pub fn controls(ui: &mut Ui, cx: &mut Context) {
     );
 }
 
-pub fn show(ui: &mut Ui, session: &Session) {
+pub fn show(ui: &mut Ui, game: &LiveGame) {
     let room = ui.available_size() - vec2(2.0 * space::PAD, space::GAP);
     let fits = |across: &usize| room.x / *across as f32 >= NARROWEST;
     let tall_enough = |across: &usize| room.y / (CHARTS.len() / across) as f32 >= LOWEST;
@@ -122,21 +125,20 @@ pub fn show(ui: &mut Ui, session: &Session) {
             let corner =
                 grid.min + vec2(space::PAD, 5.0) + cell * vec2((index % across) as f32, (index / across) as f32);
             let rect = Rect::from_min_size(corner.round(), (cell - vec2(space::PAD, 2.0)).floor());
-            let chart = if chart.title == CLOCK_ERROR && session.is_online() { &INTERPOLATION } else { chart };
-            chart.show(&mut ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect)), session);
+            let chart = if chart.title == CLOCK_ERROR && game.is_online() { &INTERPOLATION } else { chart };
+            chart.show(&mut ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect)), game);
         }
     });
 }
 
 impl NetworkChart {
-    fn show(&self, ui: &mut Ui, session: &Session) {
+    fn show(&self, ui: &mut Ui, game: &LiveGame) {
         let x = PlotAxis::new("Time", "s").range(-NetHistory::LENGTH.secs(), 0.0);
         let y = PlotAxis::new(self.title, self.unit).include(self.reach[0]).include(self.reach[1]);
         // The shooter's lines go on top.
-        let series =
-            session.networks().into_iter().rev().flat_map(|(player, history)| self.series(session, player, history));
+        let series = game.networks().into_iter().rev().flat_map(|(player, history)| self.series(game, player, history));
         let latest =
-            session.network(session.controlled().unwrap_or(SHOOTER)).latest().map(|reading| self.lines[0].1(&reading));
+            game.network(game.controlled().unwrap_or(SHOOTER)).latest().map(|reading| self.lines[0].1(&reading));
         let headline = latest.map_or_else(String::new, |value| format!("{value:.1}").replace("-0.0", "0.0"));
         let height = ui.available_height();
         Plot::new(self.title, x, y)
@@ -148,13 +150,13 @@ impl NetworkChart {
             .show(ui);
     }
 
-    fn series(&self, session: &Session, player: PlayerId, history: &NetHistory) -> impl Iterator<Item = Series> {
-        let now = session.now();
+    fn series(&self, game: &LiveGame, player: PlayerId, history: &NetHistory) -> impl Iterator<Item = Series> {
+        let now = game.now();
         self.lines.iter().enumerate().map(move |(index, (suffix, measure))| {
             let readings = history.readings().filter(|reading| now - reading.at <= NetHistory::LENGTH);
             let points = readings.map(|reading| [(reading.at - now).secs(), measure(&reading)]);
             let line =
-                Series::line(format!("{}{suffix}", session.player_name(player)), points).color(player_color(player));
+                Series::line(format!("{}{suffix}", game.player_name(player)), points).color(player_color(player));
             let line = line.size(if player == SHOOTER { 1.3 } else { 1.0 });
             if index > 0 { line.dashed() } else { line }
         })

@@ -7,9 +7,9 @@ use eframe::egui::{Align, Layout, Ui};
 use hitlab_sim::assets::recording::{Recording, Summary};
 
 use crate::editor::documents::{PathPrompt, Picked};
-use crate::editor::shell::{Context, Job};
 use crate::editor::ui;
 use crate::editor::ui::{Button, Guide, Plot, PlotAxis, Series, Stat, Tone, color, space};
+use crate::editor::workspace::{Context, Job};
 use crate::platform::disk;
 
 /// A plot keeps the lowest and highest sample of this many stretches, so that no spike is thinned away.

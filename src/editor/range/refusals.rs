@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use eframe::egui::Ui;
 use hitlab_sim::assets::cheat::Cheat;
+use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::judge::record::Refusal;
 
-use crate::editor::shell::{Context, Session};
+use crate::editor::documents::Library;
+use crate::editor::live_game::LiveGame;
 use crate::editor::ui::{self, color};
 
 type Counts = [(PlayerId, [u32; Refusal::ALL.len()])];
@@ -29,19 +31,19 @@ const CHEATS: [(Cheat, &str); 10] = [
 ];
 
 /// Laid out from the right.
-pub fn controls(ui: &mut Ui, cx: &mut Context) {
-    let (mut cheat, who) = (cx.session.scenarios.value().shooter.cheat, cx.session.on_screen(PlayerId(0)));
+pub fn controls(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>) {
+    let (mut cheat, who) = (scenarios.value().shooter.cheat, game.on_screen(PlayerId(0)));
     let switch =
-        ui.add_enabled_ui(cx.session.watched().is_none(), |ui| ui::select(ui, "Dishonest client", &mut cheat, &CHEATS));
-    let help = format!("Makes {}'s client lie, to see what the server does about it.", cx.session.player_name(who));
+        ui.add_enabled_ui(game.watched().is_none(), |ui| ui::select(ui, "Dishonest client", &mut cheat, &CHEATS));
+    let help = format!("Makes {}'s client lie, to see what the server does about it.", game.player_name(who));
     if switch.inner.on_hover_text(help).changed() {
-        cx.session.scenarios.edit(|scenario| scenario.shooter.cheat = cheat);
+        scenarios.edit(|scenario| scenario.shooter.cheat = cheat);
     }
-    let counts = cx.session.refusals();
+    let counts = game.refusals();
     let mut reasons: Vec<Refusal> = Refusal::ALL.into_iter().filter(|refusal| sum(&counts, *refusal) > 0).collect();
     reasons.sort_by_key(|refusal| Reverse(sum(&counts, *refusal)));
     let shown = REASONS_SHOWN.min(((ui.available_width() / WIDEST_CHIP) as usize).saturating_sub(1));
-    reasons.iter().take(shown).rev().for_each(|refusal| reason(ui, cx.session, &counts, *refusal));
+    reasons.iter().take(shown).rev().for_each(|refusal| reason(ui, game, &counts, *refusal));
     let total: u32 = reasons.iter().map(|refusal| sum(&counts, *refusal)).sum();
     let ink = if total == 0 { color::TEXT_WEAK } else { color::WARN };
     ui::chip(ui, &format!("Refused: {total}"), ink).on_hover_ui(|ui| {
@@ -53,13 +55,13 @@ pub fn controls(ui: &mut Ui, cx: &mut Context) {
     });
 }
 
-fn reason(ui: &mut Ui, session: &Session, counts: &Counts, refusal: Refusal) {
+fn reason(ui: &mut Ui, game: &LiveGame, counts: &Counts, refusal: Refusal) {
     let ink = if refusal.is_cheating() { color::BAD } else { color::WARN };
     ui::chip(ui, &format!("{}: {}", refusal.name(), sum(counts, refusal)), ink).on_hover_ui(|ui| {
         ui.set_width(240.0);
         ui::hint(ui, meaning(refusal));
         for (player, own) in counts.iter().filter(|(_, own)| own[refusal as usize] > 0) {
-            ui::fact(ui, &session.player_name(*player), &own[refusal as usize].to_string());
+            ui::fact(ui, &game.player_name(*player), &own[refusal as usize].to_string());
         }
     });
 }

@@ -5,10 +5,13 @@ use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
 use hitlab_sim::game::matches::Team;
 use hitlab_sim::time::{Span, ms};
 
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_view::LiveView;
 use crate::editor::replay::KillCam;
-use crate::editor::shell::{Command, Context, LiveView, Session};
+use crate::editor::session::PlayParts;
 use crate::editor::ui::{self, Icon};
 use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::workspace::{Command, Context, Pane};
 
 /// A death that the game has run this far past gets no kill cam.
 const STALE: Span = ms(1000);
@@ -34,32 +37,32 @@ impl PlayerScreen {
     }
 
     /// Whose screen this is now.
-    pub fn player(&self, session: &Session) -> PlayerId {
-        let is_seated = session.is_online() || session.players().contains(&self.player);
-        session.on_screen(if is_seated { self.player } else { VICTIM })
+    pub fn player(&self, game: &LiveGame) -> PlayerId {
+        let is_seated = game.is_online() || game.players().contains(&self.player);
+        game.on_screen(if is_seated { self.player } else { VICTIM })
     }
 
-    pub fn update(&mut self, cx: &Context) {
-        if std::mem::replace(&mut self.game, cx.session.game_id()) != self.game {
+    pub fn update(&mut self, game: &LiveGame, cx: &Context) {
+        if std::mem::replace(&mut self.game, game.game_id()) != self.game {
             self.kill_cam.stop();
         }
-        let (now, player) = (cx.session.now(), self.player(cx.session));
-        let stale = if cx.session.is_online() { STALE_ONLINE } else { STALE };
-        let death = cx.session.fresh_kills().iter().rfind(|clip| clip.victim == player && now - clip.end < stale);
+        let (now, player) = (game.now(), self.player(game));
+        let stale = if game.is_online() { STALE_ONLINE } else { STALE };
+        let death = game.fresh_kills().iter().rfind(|clip| clip.victim == player && now - clip.end < stale);
         // Online the second pane lists the lobby.
-        let is_shown = self.shows_kill_cam && (self.player == SHOOTER || !cx.session.is_online());
+        let is_shown = self.shows_kill_cam && (self.player == SHOOTER || !game.is_online());
         if let Some(clip) = death.filter(|_| is_shown && cx.shown) {
             self.kill_cam.play(clip.clone());
         }
-        let alive = cx.session.view(player).and_then(|view| view.me.as_ref()).is_some_and(|me| me.body.alive);
-        if !is_shown || (alive && cx.session.controlled() == Some(player)) {
+        let alive = game.view(player).and_then(|view| view.me.as_ref()).is_some_and(|me| me.body.alive);
+        if !is_shown || (alive && game.controlled() == Some(player)) {
             self.kill_cam.stop();
         }
     }
 
     /// Among more than two, for anyone but the first.
-    pub fn player_picker(&mut self, ui: &mut Ui, session: &Session) {
-        let (others, shown) = (session.players().split_off(1), self.player(session));
+    pub fn player_picker(&mut self, ui: &mut Ui, game: &LiveGame) {
+        let (others, shown) = (game.players().split_off(1), self.player(game));
         if others.len() > 1 {
             Popup::menu(&ui::icon_button(ui, Icon::Users, "Show another player's screen"))
                 .accessible_name("Players")
@@ -68,11 +71,11 @@ impl PlayerScreen {
                     ui.spacing_mut().item_spacing.y = 0.0;
                     ScrollArea::vertical().max_height(ui.spacing().combo_height).show(ui, |ui| {
                         for player in others {
-                            let team = session.view(player).and_then(|view| view.team(player)).map_or("", Team::name);
+                            let team = game.view(player).and_then(|view| view.team(player)).map_or("", Team::name);
                             if ui::menu_item(
                                 ui,
                                 (player == shown).then_some(Icon::Check),
-                                &session.player_name(player),
+                                &game.player_name(player),
                                 team,
                             )
                             .clicked()
@@ -87,7 +90,8 @@ impl PlayerScreen {
     }
 
     /// Laid out from the right.
-    pub fn controls(&mut self, ui: &mut Ui, cx: &mut Context, title: &'static str) {
+    pub fn controls(&mut self, ui: &mut Ui, cx: &mut Context, pane: impl Pane) {
+        let title = pane.title();
         if ui::icon_button(ui, Icon::Maximize, &format!("{title}: full screen (F11 comes back)")).clicked() {
             cx.emit(Command::FullScreen(Some(title)));
         }
@@ -100,26 +104,27 @@ impl PlayerScreen {
         );
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, parts: &mut PlayParts, cx: &mut Context) {
         if self.kill_cam.is_playing() {
             let pane = ui.available_rect_before_wrap();
-            self.kill_cam.show(ui, cx);
-            self.offer_control(ui, cx, pane);
+            self.kill_cam.show(ui, parts.game, cx);
+            self.offer_control(ui, parts.game, pane);
         } else {
-            self.live.show(ui, cx, self.player(cx.session));
+            let player = self.player(parts.game);
+            self.live.show(ui, parts, cx, player);
         }
     }
 
     /// A kill cam hides the live screen's line on how to take control.
-    fn offer_control(&mut self, ui: &mut Ui, cx: &mut Context, pane: Rect) {
-        if self.player != SHOOTER || cx.session.controlled().is_some() || cx.session.watched().is_some() {
+    fn offer_control(&mut self, ui: &mut Ui, game: &mut LiveGame, pane: Rect) {
+        if self.player != SHOOTER || game.controlled().is_some() || game.watched().is_some() {
             return;
         }
         let place = UiBuilder::new().max_rect(pane.with_max_y(pane.bottom() - ABOVE_CONTROLS));
         let mut over = ui.new_child(place.layout(Layout::bottom_up(Align::Center)));
         if over.add(ui::Button::new("Take control").icon(Icon::MousePointerClick)).clicked() {
             self.kill_cam.stop();
-            cx.session.take_control(self.player(cx.session), ui.ctx());
+            game.take_control(self.player(game), ui.ctx());
         }
     }
 }
@@ -138,10 +143,10 @@ impl Default for ServerScreen {
 
 impl ServerScreen {
     /// Laid out from the right.
-    pub fn controls(&mut self, ui: &mut Ui, cx: &Context) {
+    pub fn controls(&mut self, ui: &mut Ui, game: &LiveGame) {
         ui::icon_toggle(ui, Icon::Box, "Server: the history's bounds", &mut self.shows_bounds);
         ui::icon_toggle(ui, Icon::Layers, "Server: the inspected shot's poses", &mut self.shows_shot);
-        let inspected = cx.session.inspected();
+        let inspected = game.inspected();
         let focus = ui.add_enabled(
             inspected.is_some(),
             ui::Button::icon_only(Icon::ScanSearch, "Server: go to the inspected shot"),
@@ -151,10 +156,9 @@ impl ServerScreen {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &Context) {
-        let (session, shot) = (&*cx.session, cx.session.overlaid_shot().filter(|_| self.shows_shot));
-        let (view, bounds) =
-            (session.server_view(), if self.shows_bounds { session.history_bounds() } else { Vec::new() });
+    pub fn show(&mut self, ui: &mut Ui, game: &LiveGame, cx: &Context) {
+        let shot = game.overlaid_shot().filter(|_| self.shows_shot);
+        let (view, bounds) = (game.server_view(), if self.shows_bounds { game.history_bounds() } else { Vec::new() });
         self.viewport.show(ui, cx.gpu, SceneView::new(&view).shot(shot).bounds(bounds));
     }
 }

@@ -9,11 +9,12 @@ use hitlab_sim::judge::{Cause, Finding};
 use hitlab_sim::replay::fired_at;
 use hitlab_sim::time::{Span, ms};
 
+use crate::editor::live_game::LiveGame;
 use crate::editor::replay::VerdictStyle;
-use crate::editor::shell::{Command, Context, Session};
 use crate::editor::ui;
 use crate::editor::ui::{Icon, ListColumn, Table, TableCell, color, font};
 use crate::editor::viewport::player_color;
+use crate::editor::workspace::{Command, Context};
 
 /// A shot with no verdict is listed once it is this old. Until then it is taken to be on its way.
 const OVERDUE: Span = ms(2000);
@@ -44,10 +45,10 @@ impl LiveShotFilter {
     }
 }
 
-fn settled(session: &Session) -> impl Iterator<Item = &Arc<ShotRecord>> {
-    let now = session.now();
+fn settled(game: &LiveGame) -> impl Iterator<Item = &Arc<ShotRecord>> {
+    let now = game.now();
     let has_verdict = |shot: &ShotRecord| shot.judged.is_some() || shot.answer.is_some();
-    session.events().shots.iter().rev().filter(move |shot| has_verdict(shot) || now - fired_at(shot) > OVERDUE)
+    game.events().shots.iter().rev().filter(move |shot| has_verdict(shot) || now - fired_at(shot) > OVERDUE)
 }
 
 impl LiveShotList {
@@ -57,13 +58,13 @@ impl LiveShotList {
         ui::segmented(ui, "Shots to list", &mut self.filter, &options);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) {
         if self.rows.is_empty() || !ui.rect_contains_pointer(ui.max_rect()) {
-            self.rows = settled(cx.session).filter(|shot| self.filter.passes(shot)).cloned().collect();
+            self.rows = settled(game).filter(|shot| self.filter.passes(shot)).cloned().collect();
         }
-        tally(ui, cx.session);
+        tally(ui, game);
         if self.rows.is_empty() {
-            return self.show_empty(ui, cx);
+            return self.show_empty(ui, game, cx);
         }
         let columns = [
             ListColumn::number("Time").help("When the shot was fired, on the server's clock"),
@@ -71,20 +72,20 @@ impl LiveShotList {
             ListColumn::text("Verdict"),
             ListColumn::number("Rewind").help("How far back the server needed to look"),
         ];
-        let inspected = cx.session.inspected().map(|evidence| evidence.shot.id);
+        let inspected = game.inspected().map(|evidence| evidence.shot.id);
         let table =
             Table::new("Shots", &columns).selected(self.rows.iter().position(|shot| Some(shot.id) == inspected));
         let narrow = ui.available_width() < 340.0;
-        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column, narrow, cx.session));
+        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column, narrow, game));
         if let Some(row) = shown.clicked {
-            cx.session.pin_shot(Some(&self.rows[row]));
+            game.pin_shot(Some(&self.rows[row]));
         }
         if shown.double_clicked.is_some() {
-            super::open_inspected_in_replay(cx);
+            open_inspected_in_replay(game, cx);
         }
     }
 
-    fn show_empty(&self, ui: &mut Ui, cx: &mut Context) {
+    fn show_empty(&self, ui: &mut Ui, game: &LiveGame, cx: &mut Context) {
         let (title, purpose) = match self.filter {
             LiveShotFilter::Disputed => {
                 ("No disputed shots", "Raise the round trip past the cap, or pick another rewind policy, to lose some.")
@@ -93,7 +94,7 @@ impl LiveShotList {
                 ("No shots yet", "Each shot is listed here with the server's verdict.")
             }
         };
-        if ui::empty_state(ui, Icon::Crosshair, title, purpose, cx.session.is_paused().then_some("Resume")) {
+        if ui::empty_state(ui, Icon::Crosshair, title, purpose, game.is_paused().then_some("Resume")) {
             cx.emit(Command::TogglePause);
         }
     }
@@ -103,8 +104,8 @@ fn is_after_a_death(shot: &ShotRecord) -> bool {
     shot.verdict().is_none() && matches!(shot.finding(), Finding::Lost(Cause::TargetDead | Cause::ShooterDead))
 }
 
-fn tally(ui: &mut Ui, session: &Session) {
-    let seen = || settled(session).filter(|shot| shot.seen_zone().is_some());
+fn tally(ui: &mut Ui, game: &LiveGame) {
+    let seen = || settled(game).filter(|shot| shot.seen_zone().is_some());
     let (hits, confirmed) = (seen().count(), seen().filter(|shot| shot.verdict().is_some()).count());
     let too_late = seen().filter(|shot| is_after_a_death(shot)).count();
     let ink = if confirmed + too_late == hits { color::GOOD } else { color::BAD };
@@ -122,13 +123,13 @@ fn tally(ui: &mut Ui, session: &Session) {
     });
 }
 
-fn cell(shot: &ShotRecord, column: usize, narrow: bool, session: &Session) -> TableCell {
+fn cell(shot: &ShotRecord, column: usize, narrow: bool, game: &LiveGame) -> TableCell {
     match (column, &shot.judged) {
         (0, _) => {
             TableCell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK)
         }
         (1, _) => {
-            let (player, is_match) = (shot.id.player, session.rules().match_rules.is_some());
+            let (player, is_match) = (shot.id.player, game.rules().match_rules.is_some());
             let letters = if !narrow {
                 usize::MAX
             } else if is_match {
@@ -136,8 +137,8 @@ fn cell(shot: &ShotRecord, column: usize, narrow: bool, session: &Session) -> Ta
             } else {
                 1
             };
-            let team = session.view(session.seat()).and_then(|view| view.team(player));
-            TableCell::text(session.player_name(player).chars().take(letters).collect::<String>()).color(
+            let team = game.view(game.seat()).and_then(|view| view.team(player));
+            TableCell::text(game.player_name(player).chars().take(letters).collect::<String>()).color(
                 player_color(team.map_or(player, |team| PlayerId(team as u8))).lerp_to_gamma(color::TEXT_STRONG, 0.35),
             )
         }
@@ -155,4 +156,14 @@ fn cell(shot: &ShotRecord, column: usize, narrow: bool, session: &Session) -> Ta
         }
         (_, None) => TableCell::text("–"),
     }
+}
+
+/// With all three screens around it while they are still recorded, and alone after that.
+pub fn open_inspected_in_replay(game: &LiveGame, cx: &mut Context) {
+    let Some(evidence) = game.inspected().cloned() else { return };
+    let clip = game.clip_recent().filter(|clip| clip.events.shot(evidence.shot.id).is_some());
+    cx.emit(match clip {
+        Some(clip) => Command::OpenClip(Arc::new(clip.focused_on(&evidence.shot))),
+        None => Command::InspectShot(evidence),
+    });
 }

@@ -8,9 +8,10 @@ use hitlab_sim::time::{Instant, Span, ms};
 
 use super::caption::caption;
 use super::transport::frame_time;
-use crate::editor::shell::{Command, Context};
+use crate::editor::live_game::LiveGame;
 use crate::editor::ui::{self, Button, Icon, color, space};
 use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::workspace::{Command, Context};
 
 const LEAD_IN: Span = ms(1400);
 /// The speed eases down from this long before the shot, and back up over as long after it.
@@ -53,10 +54,10 @@ impl KillCam {
     }
 
     /// Fills the pane. It keeps the pace of the live game, and waits while that is paused.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, game: &LiveGame, cx: &mut Context) {
         let Some(showing) = &mut self.showing else { return };
-        if !showing.held && !cx.session.is_paused() {
-            showing.advance(frame_time(ui.ctx()).scaled(cx.session.speed()));
+        if !showing.held && !game.is_paused() {
+            showing.advance(frame_time(ui.ctx()).scaled(game.speed()));
             ui.ctx().request_repaint();
         }
         let whole = ui.available_rect_before_wrap();

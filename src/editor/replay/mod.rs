@@ -11,9 +11,10 @@ mod transport;
 mod verdict;
 mod workspace;
 
+#[cfg(test)]
 pub use export::ClipRender;
 pub use inspector::{Poses, ShotInspector, shot_summary};
 pub use kill_cam::KillCam;
-pub use timeline::{Playhead, Timeline, TimelineOutput};
+pub use timeline::{Playhead, Timeline};
 pub use verdict::{Names, VerdictStyle};
-pub use workspace::workspace;
+pub use workspace::{PlaybackControl, ReplayWorkspace};

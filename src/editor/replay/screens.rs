@@ -10,9 +10,9 @@ use hitlab_sim::replay::{Clip, PictureSource, Role};
 use hitlab_sim::time::{Instant, Span, ms};
 
 use super::caption::caption;
-use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, color, space};
 use crate::editor::viewport::{Orbit, SceneView, Viewport, player_color};
+use crate::editor::workspace::Context;
 
 /// How long a shot's three poses stay up after a screen has met it.
 const OVERLAY_TIME: Span = ms(300);

@@ -4,29 +4,33 @@ use std::sync::Arc;
 
 use eframe::egui::{self, ViewportCommand};
 
+use super::Editor;
 use super::app::Overlay;
-use super::settings::ZOOM;
-use super::{Command, Editor, Tab};
+use super::workspaces::on_workspace;
 use crate::editor::documents::LibraryAction;
+use crate::editor::preferences::ZOOM;
+use crate::editor::session::Session;
 use crate::editor::ui;
 use crate::editor::ui::{DialogAnswer, Tone};
+use crate::editor::workspace::{Command, Tab, Workspace};
 
 impl Editor {
     pub(super) fn run_commands(&mut self, context: &egui::Context) {
-        for command in std::mem::take(&mut self.shared.commands) {
+        let commands = std::mem::take(&mut self.services.commands);
+        for action in std::mem::take(&mut self.actions) {
             context.request_repaint();
-            match command.addressee() {
-                Some(tab) => {
-                    self.go_to(tab);
-                    self.with(tab, context, |workspace, cx| workspace.receive(command, cx));
-                }
-                None => self.run(command, context),
-            }
+            self.go_to(action.tab());
+            self.workspaces.act(action, &mut self.session, &mut self.services.context(context, true));
+        }
+        for command in commands {
+            context.request_repaint();
+            self.run(command, context);
         }
     }
 
     fn run(&mut self, command: Command, context: &egui::Context) {
-        let (session, dock) = (&mut self.shared.session, &mut self.docks[self.tab as usize]);
+        let Session { libraries, game, .. } = &mut self.session;
+        let dock = &mut self.docks[self.tab as usize];
         match command {
             Command::GoTo(tab) => self.go_to(tab),
             Command::ShowPane(title) => dock.layout.activate(title),
@@ -39,7 +43,7 @@ impl Editor {
                     || context.input(|input| input.viewport().fullscreen == Some(true));
                 context.send_viewport_cmd(ViewportCommand::Fullscreen(!full));
             }
-            Command::ResetLayout => (dock.layout, dock.maximized) = (self.workspaces[self.tab as usize].layout(), None),
+            Command::ResetLayout => (dock.layout, dock.maximized) = (self.workspaces.layout(self.tab), None),
             Command::Zoom(factor) => {
                 self.settings.zoom =
                     factor.map_or(1.0, |factor| (self.settings.zoom * factor).clamp(*ZOOM.start(), *ZOOM.end()));
@@ -58,34 +62,41 @@ impl Editor {
             }
             Command::Remember(path) => self.settings.remember(&path),
             Command::Select(tab, id) => {
-                session.library_mut(tab).into_iter().for_each(|library| library.select(id));
+                libraries.edited_in_mut(tab).into_iter().for_each(|library| library.select(id));
             }
             Command::New(tab) => {
                 self.go_to(tab);
-                self.shared.session.library_mut(tab).into_iter().for_each(|library| library.create());
+                self.session.libraries.edited_in_mut(tab).into_iter().for_each(|library| library.create());
             }
             Command::File(LibraryAction::Open) => self.ask_what_to_open(),
-            Command::File(action) => self.with(self.tab, context, |workspace, cx| {
-                if workspace.can(action, cx.session) {
-                    workspace.run(action, cx);
-                }
-            }),
-            Command::Own(tab, id) => {
-                self.go_to(tab);
-                self.with(tab, context, |workspace, cx| workspace.act(id, cx));
+            Command::File(action) => {
+                let cx = &mut self.services.context(context, true);
+                on_workspace!(&mut self.workspaces, self.tab, |workspace| if workspace.can(action, &self.session) {
+                    workspace.run(action, &mut self.session, cx);
+                });
             }
-            Command::TogglePause => session.set_paused(!session.is_paused()),
-            Command::Step(ticks) => session.step(ticks),
-            Command::Speed(speed) => session.set_speed(speed),
-            Command::Restart => session.restart(),
+            Command::TogglePause => game.set_paused(!game.is_paused()),
+            Command::Step(ticks) => game.step(ticks, libraries),
+            Command::Speed(speed) => game.set_speed(speed),
+            Command::Restart => game.restart(libraries),
             Command::ClipRecent => self.clip_recent(false),
             Command::LookBack => self.clip_recent(true),
             Command::Watch { title, sim, length } => {
-                session.watch(title, *sim, length);
+                game.watch(title, *sim, length);
                 self.go_to(Tab::Range);
             }
-            // These have an addressee.
-            Command::Sweep(..) | Command::OpenClip(_) | Command::InspectShot(_) => {}
+            Command::OpenClip(clip) => {
+                self.workspaces.replay.open_clip(clip);
+                self.go_to(Tab::Replay);
+            }
+            Command::InspectShot(evidence) => {
+                self.workspaces.replay.inspect(evidence);
+                self.go_to(Tab::Replay);
+            }
+            Command::Sweep(kind, sweep) => {
+                self.workspaces.bench.sweep(kind, &sweep, game.setup(), &mut self.services.context(context, true));
+                self.go_to(Tab::Bench);
+            }
         }
     }
 
@@ -103,12 +114,12 @@ impl Editor {
         }
         // Edits would not show in a watched trial.
         if matches!(tab, Tab::Weapons | Tab::Character | Tab::Aim) {
-            self.shared.session.stop_watching();
+            self.session.game.stop_watching();
         }
     }
 
     fn clip_recent(&mut self, open: bool) {
-        match self.shared.session.clip_recent().map(Arc::new) {
+        match self.session.game.clip_recent().map(Arc::new) {
             None => self.notices.push(Tone::Info, "Nothing has been recorded yet.".into()),
             Some(clip) if open => self.emit(Command::OpenClip(clip)),
             Some(clip) => {
@@ -116,15 +127,16 @@ impl Editor {
                     Tone::Success,
                     format!("The last {:.0} seconds are in Replay's clip list.", clip.duration().secs()),
                 );
-                self.shared.session.keep_clip(clip);
+                self.session.game.keep_clip(clip);
             }
         }
     }
 
     /// The names of the work that would be lost in this workspace.
-    pub(super) fn unsaved_in(&self, tab: Tab) -> Vec<String> {
-        let libraries = self.shared.session.libraries().filter(|(own, _)| *own == tab);
-        libraries.flat_map(|(_, library)| library.unsaved()).chain(self.workspaces[tab as usize].unsaved()).collect()
+    pub fn unsaved_in(&self, tab: Tab) -> Vec<String> {
+        let libraries = self.session.libraries.all().filter(|(own, _)| *own == tab);
+        let own = on_workspace!(&self.workspaces, tab, |workspace| workspace.unsaved());
+        libraries.flat_map(|(_, library)| library.unsaved()).chain(own).collect()
     }
 
     fn unsaved(&self) -> Vec<String> {
@@ -164,12 +176,15 @@ impl Editor {
     }
 
     fn save_all(&mut self, context: &egui::Context) -> bool {
-        self.shared.session.libraries_mut().all(|(_, library)| library.save_all())
-            && Tab::ALL.into_iter().all(|tab| self.with(tab, context, |workspace, cx| workspace.save_all(cx)))
+        self.session.libraries.all_mut().all(|(_, library)| library.save_all())
+            && Tab::ALL.into_iter().all(|tab| {
+                let cx = &mut self.services.context(context, tab == self.tab);
+                on_workspace!(&mut self.workspaces, tab, |workspace| workspace.save_all(cx))
+            })
     }
 
     fn close(&mut self, context: &egui::Context) {
-        self.shared.session.libraries_mut().for_each(|(_, library)| library.discard_unsaved());
+        self.session.libraries.all_mut().for_each(|(_, library)| library.discard_unsaved());
         self.may_close = true;
         context.send_viewport_cmd(ViewportCommand::Close);
     }

@@ -2,46 +2,37 @@
 
 use eframe::egui::{self, Event, Key, Modifiers};
 
+use super::Editor;
 use super::app::Overlay;
-use super::session::SPEEDS;
-use super::{Command, Editor, MenuEntry, Tab};
+use super::workspaces::{Menu, MenuCommand, on_workspace};
 use crate::editor::documents::{Document, DocumentId, LibraryAction};
+use crate::editor::live_game::SPEEDS;
 use crate::editor::ui::Icon;
+use crate::editor::workspace::{Command, MenuEntry, Tab, Workspace};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PALETTE: egui::KeyboardShortcut = egui::KeyboardShortcut::new(CTRL, Key::P);
 
-pub struct Menu {
-    pub title: &'static str,
-    pub entries: Vec<MenuEntry>,
-}
-
 impl Editor {
     /// The menus of the top bar. The shown workspace's own is among them, if it has entries.
     pub(super) fn menus(&self) -> Vec<Menu> {
         let menus = [
-            Menu { title: "File", entries: self.file_entries() },
-            Menu { title: "Edit", entries: self.edit_entries() },
-            Menu { title: "View", entries: view_entries() },
-            Menu { title: "Play", entries: self.play_entries() },
+            Menu::of_editor("File", self.file_entries()),
+            Menu::of_editor("Edit", self.edit_entries()),
+            Menu::of_editor("View", view_entries()),
+            Menu::of_editor("Play", self.play_entries()),
             Menu { title: "Tools", entries: self.own_entries(self.tab) },
-            Menu { title: "Help", entries: help_entries() },
+            Menu::of_editor("Help", help_entries()),
         ];
         menus.into()
     }
 
-    pub(super) fn own_entries(&self, tab: Tab) -> Vec<MenuEntry> {
-        let mut entries = self.workspaces[tab as usize].entries(&self.shared.session);
-        for entry in &mut entries {
-            if let Command::Own(owner, _) = &mut entry.command {
-                *owner = tab;
-            }
-        }
-        entries
+    pub(super) fn own_entries(&self, tab: Tab) -> Vec<MenuEntry<MenuCommand>> {
+        self.workspaces.entries(tab, &self.session)
     }
 
-    pub(super) fn recent_entries(&self) -> Vec<MenuEntry> {
+    pub(super) fn recent_entries(&self) -> Vec<MenuEntry<Command>> {
         let entry = |path: &std::path::PathBuf| {
             MenuEntry::new(crate::platform::disk::short_path(path), Command::Open(path.clone()))
         };
@@ -51,9 +42,9 @@ impl Editor {
     /// The open documents, to be picked by name, and a new one of each kind.
     pub(super) fn document_menus(&self) -> impl Iterator<Item = Menu> {
         Tab::ALL.into_iter().filter_map(|tab| {
-            let library = self.shared.session.library(tab)?;
+            let library = self.session.libraries.edited_in(tab)?;
             // The top bar lists a scenario by its title, which may have no word in common with its file.
-            let scenarios = self.shared.session.scenarios.documents().iter().filter(|_| tab == Tab::Range);
+            let scenarios = self.session.libraries.scenarios.documents().iter().filter(|_| tab == Tab::Range);
             let entry = |(id, name): (DocumentId, &str)| {
                 let scenario = scenarios.clone().find(|document| document.id() == id).and_then(Document::value);
                 let label = scenario.map_or_else(|| name.to_owned(), |scenario| format!("{} ({name})", scenario.name));
@@ -62,17 +53,18 @@ impl Editor {
             let title = if tab == Tab::Aim { "Aim profile" } else { library.kind() };
             let new = MenuEntry::new(format!("New {}", title.to_lowercase()), Command::New(tab))
                 .icon(LibraryAction::New.face().0);
-            Some(Menu { title, entries: library.names().into_iter().map(entry).chain([new]).collect() })
+            Some(Menu::of_editor(title, library.names().into_iter().map(entry).chain([new]).collect()))
         })
     }
 
-    fn action(&self, action: LibraryAction) -> MenuEntry {
+    fn action(&self, action: LibraryAction) -> MenuEntry<Command> {
         let (icon, label) = action.face();
-        let can = action == LibraryAction::Open || self.workspaces[self.tab as usize].can(action, &self.shared.session);
+        let can = action == LibraryAction::Open
+            || on_workspace!(&self.workspaces, self.tab, |it| it.can(action, &self.session));
         MenuEntry::new(label, Command::File(action)).icon(icon).enabled(can)
     }
 
-    fn file_entries(&self) -> Vec<MenuEntry> {
+    fn file_entries(&self) -> Vec<MenuEntry<Command>> {
         vec![
             self.action(LibraryAction::New).keys(CTRL, Key::N),
             self.action(LibraryAction::Open).keys(CTRL, Key::O),
@@ -85,7 +77,7 @@ impl Editor {
         ]
     }
 
-    fn edit_entries(&self) -> Vec<MenuEntry> {
+    fn edit_entries(&self) -> Vec<MenuEntry<Command>> {
         vec![
             self.action(LibraryAction::Undo).keys(CTRL, Key::Z),
             self.action(LibraryAction::Redo).keys(CTRL_SHIFT, Key::Z),
@@ -98,11 +90,11 @@ impl Editor {
         ]
     }
 
-    fn play_entries(&self) -> Vec<MenuEntry> {
-        let session = &self.shared.session;
-        let (label, icon) = if session.is_paused() { ("Resume", Icon::Play) } else { ("Pause", Icon::Pause) };
-        let slower = SPEEDS.into_iter().rfind(|speed| *speed < session.speed());
-        let faster = SPEEDS.into_iter().find(|speed| *speed > session.speed());
+    fn play_entries(&self) -> Vec<MenuEntry<Command>> {
+        let game = &self.session.game;
+        let (label, icon) = if game.is_paused() { ("Resume", Icon::Play) } else { ("Pause", Icon::Pause) };
+        let slower = SPEEDS.into_iter().rfind(|speed| *speed < game.speed());
+        let faster = SPEEDS.into_iter().find(|speed| *speed > game.speed());
         let speed = |label, speed: Option<f32>| {
             MenuEntry::new(label, Command::Speed(speed.unwrap_or(1.0))).enabled(speed.is_some())
         };
@@ -125,9 +117,9 @@ impl Editor {
                 .icon(Icon::Scissors)
                 .keys(Modifiers::NONE, Key::F8),
         ];
-        let applies = |entry: &MenuEntry| {
+        let applies = |entry: &MenuEntry<Command>| {
             let only_looks = matches!(entry.command, Command::LookBack | Command::ClipRecent);
-            self.tab.shows_game() && (only_looks || !session.is_online())
+            self.tab.shows_game() && (only_looks || !game.is_online())
         };
         entries.into_iter().map(|entry| MenuEntry { enabled: entry.enabled && applies(&entry), ..entry }).collect()
     }
@@ -154,16 +146,17 @@ impl Editor {
         let mut menus = self.menus();
         menus.sort_by_key(|menu| menu.title != "Tools");
         for entry in menus.into_iter().flat_map(|menu| menu.entries) {
+            let file_action =
+                if let MenuCommand::Editor(Command::File(action)) = entry.command { Some(action) } else { None };
             // A number that is being typed may be the edit that there is to save.
-            let enabled = entry.enabled || typing && matches!(entry.command, Command::File(LibraryAction::Save));
+            let enabled = entry.enabled || typing && file_action == Some(LibraryAction::Save);
             let Some(shortcut) = entry.shortcut.filter(|_| enabled) else { continue };
             let function_key = (Key::F1..=Key::F12).contains(&shortcut.logical_key);
             let plain = !shortcut.modifiers.command && !shortcut.modifiers.ctrl && !function_key;
-            let fields_own =
-                typing && matches!(entry.command, Command::File(LibraryAction::Undo | LibraryAction::Redo));
+            let fields_own = typing && matches!(file_action, Some(LibraryAction::Undo | LibraryAction::Redo));
             if !(plain && typing || fields_own) && take_key(context, shortcut) {
                 crate::editor::ui::accept_typed_number(context);
-                self.shared.commands.push(entry.command);
+                self.choose(entry.command);
             }
         }
     }
@@ -181,7 +174,7 @@ fn take_key(context: &egui::Context, shortcut: egui::KeyboardShortcut) -> bool {
     })
 }
 
-fn view_entries() -> Vec<MenuEntry> {
+fn view_entries() -> Vec<MenuEntry<Command>> {
     let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
     let tabs = Tab::ALL.into_iter().zip(keys);
     let tabs = tabs.map(|(tab, key)| {
@@ -200,7 +193,7 @@ fn view_entries() -> Vec<MenuEntry> {
     .collect()
 }
 
-fn help_entries() -> Vec<MenuEntry> {
+fn help_entries() -> Vec<MenuEntry<Command>> {
     vec![
         MenuEntry::new("Command palette", Command::ShowPalette)
             .icon(Icon::Search)

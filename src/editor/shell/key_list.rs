@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Align, Key, Label, Layout, ScrollArea, Ui};
 
-use super::entries::Menu;
+use super::workspaces::Menu;
 use crate::editor::ui::{self, space};
 use crate::editor::viewport;
 

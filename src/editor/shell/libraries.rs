@@ -1,11 +1,11 @@
-//! The session's libraries without their types, for what the editor does to all of them alike.
+//! The libraries without their types, for what the editor does to all of them alike.
 
 use std::path::{Path, PathBuf};
 
 use hitlab_schema::Asset;
 
-use super::{Session, Tab};
-use crate::editor::documents::{DocumentId, Library, LibraryAction};
+use crate::editor::documents::{DocumentId, Libraries, Library, LibraryAction};
+use crate::editor::workspace::Tab;
 use crate::platform::disk::DiskError;
 
 pub trait AnyLibrary {
@@ -76,33 +76,41 @@ impl<A: Asset> AnyLibrary for Library<A> {
 
 /// Each library with the workspace that edits it, borrowed as `&` or `&mut`.
 macro_rules! listed {
-    ($session:ident, $($borrow:tt)+) => {
+    ($libraries:ident, $($borrow:tt)+) => {
         [
-            (Tab::Range, $($borrow)+ $session.scenarios as $($borrow)+ dyn AnyLibrary),
-            (Tab::Weapons, $($borrow)+ $session.weapons),
-            (Tab::Character, $($borrow)+ $session.characters),
-            (Tab::Aim, $($borrow)+ $session.profiles),
-            (Tab::Player, $($borrow)+ $session.loadouts),
-            (Tab::Player, $($borrow)+ $session.huds),
+            (Tab::Range, $($borrow)+ $libraries.scenarios as $($borrow)+ dyn AnyLibrary),
+            (Tab::Weapons, $($borrow)+ $libraries.weapons),
+            (Tab::Character, $($borrow)+ $libraries.characters),
+            (Tab::Aim, $($borrow)+ $libraries.profiles),
+            (Tab::Player, $($borrow)+ $libraries.loadouts),
+            (Tab::Player, $($borrow)+ $libraries.huds),
         ]
     };
 }
 
-impl Session {
-    pub(super) fn libraries(&self) -> impl Iterator<Item = (Tab, &dyn AnyLibrary)> {
+impl Libraries {
+    /// The selected documents and their paths.
+    pub(super) fn selected_files(&self) -> [(DocumentId, Option<PathBuf>); 4] {
+        fn file<A: Asset>(library: &Library<A>) -> (DocumentId, Option<PathBuf>) {
+            (library.selected().id(), library.selected().path().map(Path::to_owned))
+        }
+        [file(&self.scenarios), file(&self.weapons), file(&self.characters), file(&self.profiles)]
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = (Tab, &dyn AnyLibrary)> {
         listed!(self, &).into_iter()
     }
 
-    pub(super) fn libraries_mut(&mut self) -> impl Iterator<Item = (Tab, &mut dyn AnyLibrary)> {
+    pub(super) fn all_mut(&mut self) -> impl Iterator<Item = (Tab, &mut dyn AnyLibrary)> {
         listed!(self, &mut).into_iter()
     }
 
     /// The first library that this workspace edits.
-    pub(super) fn library(&self, tab: Tab) -> Option<&dyn AnyLibrary> {
-        self.libraries().find(|(own, _)| *own == tab).map(|(_, library)| library)
+    pub(super) fn edited_in(&self, tab: Tab) -> Option<&dyn AnyLibrary> {
+        self.all().find(|(own, _)| *own == tab).map(|(_, library)| library)
     }
 
-    pub(super) fn library_mut(&mut self, tab: Tab) -> Option<&mut dyn AnyLibrary> {
-        self.libraries_mut().find(|(own, _)| *own == tab).map(|(_, library)| library)
+    pub(super) fn edited_in_mut(&mut self, tab: Tab) -> Option<&mut dyn AnyLibrary> {
+        self.all_mut().find(|(own, _)| *own == tab).map(|(_, library)| library)
     }
 }

@@ -1,36 +1,25 @@
-//! The editor's frame: its window, bars, dock and commands, and the state that workspaces share.
-//!
-//! A workspace implements [`Workspace`], reads a [`Context`] and emits [`Command`]s.
+//! The editor's frame: its window, bars, dock and menus. It owns the workspaces, and none of them knows it.
 
 mod app;
-mod command;
 mod dispatch;
 mod dock;
 mod entries;
-mod jobs;
+mod frame;
+mod headless;
 mod key_list;
 mod libraries;
-mod live_view;
 mod notices;
 mod opening;
 mod palette;
-mod preferences;
 mod rest;
 pub mod screenshot;
-mod session;
 mod settings;
 mod status_bar;
 mod top_bar;
 pub mod window;
-mod workspace;
+mod workspaces;
 
 pub use app::{Editor, Folders};
-pub use command::{Command, MenuEntry, Tab};
-pub use dock::{DockLayout, DropSide};
-pub use jobs::{Job, Panicked, Progress};
-pub use live_view::{LiveView, Overlays};
-pub use opening::{Opened, OpenedKind};
-pub use preferences::Preferences;
-pub use session::{NetHistory, NetReading, Online, Session};
+pub use headless::HeadlessEditor;
+#[cfg(test)]
 pub use settings::Settings;
-pub use workspace::{Context, Workspace};

@@ -3,9 +3,9 @@
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, Align2, Color32, Event, Frame, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, vec2};
 
-use super::entries::Menu;
-use super::{Command, MenuEntry};
+use super::workspaces::{Menu, MenuCommand};
 use crate::editor::ui::{self, Icon, ListRow, color, space};
+use crate::editor::workspace::MenuEntry;
 
 #[derive(Default)]
 pub struct Palette {
@@ -16,7 +16,7 @@ pub struct Palette {
 pub enum PaletteOutcome {
     Open,
     Closed,
-    Run(Command),
+    Run(MenuCommand),
 }
 
 impl Palette {
@@ -58,7 +58,7 @@ impl Palette {
         ui.ctx().request_repaint();
     }
 
-    fn list(&self, ui: &mut egui::Ui, found: &[(&str, MenuEntry)], follow: bool) -> Option<usize> {
+    fn list(&self, ui: &mut egui::Ui, found: &[(&str, MenuEntry<MenuCommand>)], follow: bool) -> Option<usize> {
         let mut clicked = None;
         ui.add_space(space::TIGHT);
         ScrollArea::vertical().max_height(360.0).min_scrolled_height(360.0).show(ui, |ui| {
@@ -81,7 +81,7 @@ impl Palette {
 }
 
 /// The enabled entries that hold every word of the query, those whose own label starts with it first.
-fn matching(menus: Vec<Menu>, query: &str) -> Vec<(&'static str, MenuEntry)> {
+fn matching(menus: Vec<Menu>, query: &str) -> Vec<(&'static str, MenuEntry<MenuCommand>)> {
     let query = query.trim().to_lowercase();
     let entries = menus.into_iter().flat_map(|menu| menu.entries.into_iter().map(move |entry| (menu.title, entry)));
     let mut found: Vec<_> = entries

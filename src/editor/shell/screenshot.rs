@@ -7,8 +7,9 @@ use eframe::egui_wgpu::{RenderState, RendererOptions, WgpuConfiguration};
 use eframe::wgpu;
 
 use super::window::WindowError;
-use super::{Editor, Folders, Tab};
+use super::{Editor, Folders};
 use crate::editor::ui::headless;
+use crate::editor::workspace::Tab;
 
 /// Frames in a row with no job running, for layouts and fades to settle.
 const SETTLING_FRAMES: u32 = 4;
@@ -53,7 +54,7 @@ pub fn png(tab: Tab, size: [u32; 2]) -> Result<Vec<u8>, ScreenshotError> {
         if settled >= SETTLING_FRAMES || started.elapsed() > PATIENCE {
             break output.shapes;
         }
-        editor.shared.jobs.wait(PATIENCE.saturating_sub(started.elapsed()));
+        editor.services.jobs.wait(PATIENCE.saturating_sub(started.elapsed()));
     };
     let image = hitlab_render::attachment(&gpu.device, size, gpu.target_format, 1, wgpu::TextureUsages::COPY_SRC);
     let rgba = headless::paint(&gpu, &context.tessellate(shapes, 1.0), &image)?;

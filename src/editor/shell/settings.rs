@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{DockLayout, Preferences};
+use crate::editor::preferences::{Preferences, ZOOM};
+use crate::editor::workspace::DockLayout;
 use crate::platform::disk::{self, DiskError};
 
 const FILE: &str = "settings.json";
 const FORMAT: u32 = 1;
 const MOST_RECENT: usize = 12;
-pub const ZOOM: std::ops::RangeInclusive<f32> = 0.6..=2.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -21,35 +21,34 @@ impl Editor {
     }
 
     fn vital_signs(&self, ui: &mut Ui) {
-        let session = &self.shared.session;
-        let (ink, state) = match session.controlled() {
+        let game = &self.session.game;
+        let (ink, state) = match game.controlled() {
             _ if !self.tab.shows_game() => (color::TEXT_FAINT, "Game on hold"),
-            _ if session.is_paused() => (color::WARN, "Paused"),
-            _ if session.watched().is_some() => (color::ACCENT_LIGHT, "Watching a trial"),
+            _ if game.is_paused() => (color::WARN, "Paused"),
+            _ if game.watched().is_some() => (color::ACCENT_LIGHT, "Watching a trial"),
             Some(_) => (color::GOOD, "Playing"),
             None => (color::GOOD, "Live"),
         };
-        let local = (!session.is_online()).then(|| (ink, state.to_owned()));
-        for (ink, state) in local.into_iter().chain(session.online().map(online::status)) {
+        let local = (!game.is_online()).then(|| (ink, state.to_owned()));
+        for (ink, state) in local.into_iter().chain(game.online().map(online::status)) {
             ui::swatch(ui, ink, &state);
             ui.add_space(space::GAP);
         }
-        if !self.tab.shows_game() || session.view(session.seat()).is_none() && session.is_online() {
+        if !self.tab.shows_game() || game.view(game.seat()).is_none() && game.is_online() {
             return;
         }
-        let player = session.controlled().unwrap_or(session.on_screen(SHOOTER));
-        if let Some(network) = session.network(player).latest() {
-            let help = format!("As {}'s client measures it", session.player_name(player));
+        let player = game.controlled().unwrap_or(game.on_screen(SHOOTER));
+        if let Some(network) = game.network(player).latest() {
+            let help = format!("As {}'s client measures it", game.player_name(player));
             reading(ui, "Round trip", &format!("{:3.0} ms", network.stats.round_trip.ms()), &help);
             reading(ui, "Loss", &format!("{:4.1}%", network.loss_percent()), "Of the last second's packets, both ways");
         }
-        let tick =
-            format!("{} at {}", session.server_tick().0, ui::quantity(session.rules().netcode.tick_hz.into(), "Hz"));
+        let tick = format!("{} at {}", game.server_tick().0, ui::quantity(game.rules().netcode.tick_hz.into(), "Hz"));
         reading(ui, "Tick", &tick, "The server's newest tick");
     }
 
     fn jobs(&self, ui: &mut Ui) {
-        let jobs: Vec<_> = self.shared.jobs.noticeable().collect();
+        let jobs: Vec<_> = self.services.jobs.noticeable().collect();
         for job in jobs.iter().take(JOBS_SHOWN) {
             ui.allocate_ui(vec2(240.0, space::CONTROL), |ui| {
                 if ui::progress(ui, &job.label, job.progress.share()) {

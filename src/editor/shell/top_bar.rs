@@ -3,9 +3,11 @@
 use eframe::egui::containers::menu::MenuBar;
 use eframe::egui::{self, Align, Layout, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
-use super::session::SPEEDS;
-use super::{Command, Editor, MenuEntry, Tab};
+use super::Editor;
+use super::workspaces::{Menu, MenuCommand};
+use crate::editor::live_game::SPEEDS;
 use crate::editor::ui::{self, Button, Icon, color, font, space};
+use crate::editor::workspace::{Command, MenuEntry, Tab};
 
 /// An icon, and the gap before its name.
 const TAB_ICON: f32 = space::ICON + 6.0;
@@ -71,7 +73,7 @@ impl Editor {
         shown.inner
     }
 
-    fn menu(&mut self, ui: &mut Ui, entries: Vec<MenuEntry>, mut with_recent: bool) {
+    fn menu(&mut self, ui: &mut Ui, entries: Vec<MenuEntry<MenuCommand>>, mut with_recent: bool) {
         ui.set_min_width(220.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         for entry in entries {
@@ -84,18 +86,18 @@ impl Editor {
             let keys = entry.keys_text(ui.ctx());
             if ui.add_enabled_ui(entry.enabled, |ui| ui::menu_item(ui, entry.icon, &entry.label, &keys)).inner.clicked()
             {
-                self.emit(entry.command);
+                self.choose(entry.command);
             }
         }
     }
 
     fn recent_menu(&mut self, ui: &mut Ui) {
-        let recent = self.recent_entries();
-        ui.add_enabled_ui(!recent.is_empty(), |ui| {
+        let recent = Menu::of_editor("Open recent", self.recent_entries());
+        ui.add_enabled_ui(!recent.entries.is_empty(), |ui| {
             ui.spacing_mut().icon_spacing = space::GAP;
             ui.spacing_mut().interact_size.y = space::ROW;
-            let title = (ui::icon(Icon::FileClock).color(color::TEXT_WEAK), "Open recent");
-            ui.menu_button(title, |ui| self.menu(ui, recent, false));
+            let title = (ui::icon(Icon::FileClock).color(color::TEXT_WEAK), recent.title);
+            ui.menu_button(title, |ui| self.menu(ui, recent.entries, false));
         });
     }
 
@@ -138,7 +140,7 @@ impl Editor {
     fn transport(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = space::TIGHT;
         let mut commands = Vec::new();
-        let session = &self.shared.session;
+        let (game, scenarios) = (&self.session.game, &self.session.libraries.scenarios);
         let mut on_click = |response: egui::Response, command| commands.extend(response.clicked().then_some(command));
         on_click(ui::icon_button(ui, Icon::Search, "Command palette (Ctrl+P)"), Command::ShowPalette);
         ui.add_space(space::GAP);
@@ -146,28 +148,28 @@ impl Editor {
             ui.disable();
         }
         // Others share the time of an online game.
-        ui.add_enabled_ui(!session.is_online(), |ui| {
-            ui::dropdown(ui, "Speed", &format!("{}×", session.speed()), |ui| {
+        ui.add_enabled_ui(!game.is_online(), |ui| {
+            ui::dropdown(ui, "Speed", &format!("{}×", game.speed()), |ui| {
                 for speed in SPEEDS {
-                    let tick = (speed == session.speed()).then_some(Icon::Check);
+                    let tick = (speed == game.speed()).then_some(Icon::Check);
                     on_click(ui::menu_item(ui, tick, &format!("{speed}×"), ""), Command::Speed(speed));
                 }
             });
             on_click(ui::icon_button(ui, Icon::StepForward, "Step one tick (.)"), Command::Step(1));
             let (icon, name) =
-                if session.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
-            on_click(ui.add(Button::icon_only(icon, name).selected(session.is_paused())), Command::TogglePause);
+                if game.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
+            on_click(ui.add(Button::icon_only(icon, name).selected(game.is_paused())), Command::TogglePause);
             on_click(ui::icon_button(ui, Icon::RefreshCw, "Restart the duel (Ctrl+R)"), Command::Restart);
         });
         ui.add_space(space::GAP);
-        let selected = session.scenarios.selected();
+        let selected = scenarios.selected();
         ui.allocate_ui_with_layout(vec2(190.0, space::CONTROL), *ui.layout(), |ui| {
-            ui::dropdown(ui, "Scenario", &session.scenarios.value().name, |ui| {
+            ui::dropdown(ui, "Scenario", &scenarios.value().name, |ui| {
                 for (heading, is_match) in [("Duels", false), ("Matches", true)] {
                     ui.add_space(space::TIGHT);
                     ui.label(ui::strong(heading));
                     ui.add_space(space::TIGHT);
-                    let documents = session.scenarios.documents().iter();
+                    let documents = scenarios.documents().iter();
                     for document in
                         documents.filter(|it| it.value().is_some_and(|it| it.match_rules.is_some()) == is_match)
                     {
@@ -179,6 +181,6 @@ impl Editor {
                 }
             });
         });
-        self.shared.commands.append(&mut commands);
+        self.services.commands.append(&mut commands);
     }
 }

@@ -7,8 +7,9 @@ use eframe::egui::{self, IconData, ViewportBuilder};
 use eframe::egui_wgpu::SurfaceConfig;
 use eframe::wgpu::PresentMode;
 
-use super::{Command, Editor, Folders};
+use super::{Editor, Folders};
 use crate::editor::ui::color;
+use crate::editor::workspace::Command;
 
 const WITHOUT_A_WINDOW: &str = "The benchmarks need no display or graphics adapter: try `hitlab bench hitreg`.";
 
@@ -69,7 +70,7 @@ impl eframe::App for Window {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-        let preferences = self.editor.session().preferences;
+        let preferences = self.editor.session.preferences;
         let present_mode = if preferences.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
         let surface = SurfaceConfig { present_mode, ..SurfaceConfig::LOW_LATENCY };
         if frame.wgpu_surface_config() != Some(surface) {

@@ -23,8 +23,8 @@ use hitlab_sim::time::{Instant, Span};
 use super::list::ink;
 use super::logs::Log;
 use crate::editor::replay::{Poses, shot_summary};
-use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, Stat, Tone, centimeters, color, space};
+use crate::editor::workspace::Context;
 
 const LONGEST_RAY_M: f32 = 5000.0;
 

@@ -10,9 +10,9 @@ use hitlab_lab::shots::{Retrial, RetrialOutcome, Review, simulated_log};
 use hitlab_sim::assets::setup::Setup;
 
 use crate::editor::documents::LibraryAction;
-use crate::editor::shell::{Command, Context, Job, Progress};
 use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, ListRow, NumberField, Property, Tone, color, space};
+use crate::editor::workspace::{Command, Context, Job, Progress};
 use crate::platform::disk;
 
 const USUAL_CAP_MS: f64 = 200.0;
@@ -172,11 +172,11 @@ impl Logs {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, setup: &Setup, cx: &mut Context) {
         if self.items.is_empty() {
             let purpose = "Hitlab can log its own engine too, with the scenario's flaws, to hold beside yours.";
             if ui::empty_state(ui, Icon::ScrollText, "No logs", purpose, Some("Log the live scenario")) {
-                self.add(LogSource::Simulated(cx.session.setup().clone().into()), cx);
+                self.add(LogSource::Simulated(setup.clone().into()), cx);
             }
             return;
         }

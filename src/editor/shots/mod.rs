@@ -13,21 +13,29 @@ use self::inspector::LoggedShotInspector;
 use self::list::LoggedShotList;
 use self::logs::{LogSource, Logs};
 use crate::editor::documents::LibraryAction;
-use crate::editor::shell::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Session, Workspace};
+use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon};
+use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Workspace, panes};
 
-const LOGS: &str = "Logs";
-const FINDINGS: &str = "Diagnosis";
-const SHOTS: &str = "Shots";
-const INSPECTOR: &str = "Shot inspector";
+panes! {
+    pub enum ShotsPane {
+        Logs = "Logs",
+        Findings = "Diagnosis",
+        Shots = "Shots",
+        Inspector = "Shot inspector",
+    }
+}
 const SIMULATE: &str = "Log the live scenario's shots";
 
-pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::<ShotsWorkspace>::default()
+#[derive(Clone, Copy)]
+pub enum ShotsAction {
+    Simulate,
+    Previous,
+    Next,
 }
 
 #[derive(Default)]
-struct ShotsWorkspace {
+pub struct ShotsWorkspace {
     logs: Logs,
     findings: FindingsPane,
     list: LoggedShotList,
@@ -35,51 +43,63 @@ struct ShotsWorkspace {
 }
 
 impl Workspace for ShotsWorkspace {
+    type Pane = ShotsPane;
+    type Action = ShotsAction;
+
     fn layout(&self) -> DockLayout {
-        let middle = DockLayout::column([(0.66, DockLayout::pane(FINDINGS)), (0.34, DockLayout::pane(SHOTS))]);
-        DockLayout::row([(0.175, DockLayout::pane(LOGS)), (0.575, middle), (0.25, DockLayout::pane(INSPECTOR))])
+        let middle = DockLayout::column([
+            (0.66, DockLayout::pane(ShotsPane::Findings)),
+            (0.34, DockLayout::pane(ShotsPane::Shots)),
+        ]);
+        DockLayout::row([
+            (0.175, DockLayout::pane(ShotsPane::Logs)),
+            (0.575, middle),
+            (0.25, DockLayout::pane(ShotsPane::Inspector)),
+        ])
     }
 
-    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        match (title, self.logs.shown_mut()) {
-            (LOGS, _) => self.logs.show(ui, cx),
-            (FINDINGS, Some(log)) => self.findings.show(ui, log),
-            (FINDINGS, None) => self.logs.show_absence(ui, cx),
-            (SHOTS, log) => self.list.show(ui, log),
-            (_, log) => self.inspector.show(ui, cx, log.as_deref()),
+    fn pane(&mut self, pane: ShotsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        match (pane, self.logs.shown_mut()) {
+            (ShotsPane::Logs, _) => self.logs.show(ui, session.game.setup(), cx),
+            (ShotsPane::Findings, Some(log)) => self.findings.show(ui, log),
+            (ShotsPane::Findings, None) => self.logs.show_absence(ui, cx),
+            (ShotsPane::Shots, log) => self.list.show(ui, log),
+            (ShotsPane::Inspector, log) => self.inspector.show(ui, cx, log.as_deref()),
         }
     }
 
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        if title == LOGS {
+    fn pane_controls(&mut self, pane: ShotsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        if pane == ShotsPane::Logs {
             if ui::icon_button(ui, Icon::FolderOpen, "Open a shot log…").clicked() {
                 cx.emit(Command::File(LibraryAction::Open));
             }
             if ui::icon_button(ui, Icon::Plus, SIMULATE).clicked() {
-                self.act("simulate", cx);
+                self.act(ShotsAction::Simulate, session, cx);
             }
         }
     }
 
-    fn update(&mut self, cx: &mut Context) {
+    fn update(&mut self, _session: &mut Session, cx: &mut Context) {
         self.logs.update(cx);
     }
 
-    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
-        let step =
-            |label, id, key| MenuEntry::own(label, id).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some());
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry<ShotsAction>> {
+        let step = |label, action, key| {
+            MenuEntry::new(label, action).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some())
+        };
         vec![
-            MenuEntry::own(SIMULATE, "simulate").icon(Icon::Plus),
-            step("Previous logged shot", "previous", Key::B).starts_group(),
-            step("Next logged shot", "next", Key::N),
+            MenuEntry::new(SIMULATE, ShotsAction::Simulate).icon(Icon::Plus),
+            step("Previous logged shot", ShotsAction::Previous, Key::B).starts_group(),
+            step("Next logged shot", ShotsAction::Next, Key::N),
         ]
     }
 
-    fn act(&mut self, id: &str, cx: &mut Context) {
-        match (id, self.logs.shown_mut()) {
-            ("simulate", _) => self.logs.add(LogSource::Simulated(cx.session.setup().clone().into()), cx),
-            (_, Some(log)) => self.list.step(log, id == "next"),
-            (_, None) => {}
+    fn act(&mut self, action: ShotsAction, session: &mut Session, cx: &mut Context) {
+        match (action, self.logs.shown_mut()) {
+            (ShotsAction::Simulate, _) => self.logs.add(LogSource::Simulated(session.game.setup().clone().into()), cx),
+            (ShotsAction::Previous, Some(log)) => self.list.step(log, false),
+            (ShotsAction::Next, Some(log)) => self.list.step(log, true),
+            (ShotsAction::Previous | ShotsAction::Next, None) => {}
         }
     }
 
@@ -91,15 +111,15 @@ impl Workspace for ShotsWorkspace {
         action == LibraryAction::Close && self.logs.has_any()
     }
 
-    fn run(&mut self, _action: LibraryAction, _cx: &mut Context) {
+    fn run(&mut self, _action: LibraryAction, _session: &mut Session, _cx: &mut Context) {
         self.logs.close_selected();
     }
 
-    fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
+    fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
         (file.kind == OpenedKind::ShotLog).then(|| self.logs.add(LogSource::File(file.path.clone()), cx)).map(Ok)
     }
 
-    fn stage(&mut self, cx: &mut Context) {
+    fn stage(&mut self, _session: &mut Session, cx: &mut Context) {
         let mut setup = Setup::standard();
         setup.scenario.netcode.flaws.clock_bias_ms = 40.0;
         setup.each_link(|link| link.each_way(|leg| leg.jitter_ms = 8.0));

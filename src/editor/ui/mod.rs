@@ -27,7 +27,7 @@ pub use list::ListRow;
 pub use lucide_icons::Icon;
 pub use number::{NumberField, accept_typed_number};
 pub use plot::{Guide, HandleEdit, Handles, Plot, PlotAxis, PlotOutput, Series};
-pub use property::{Property, PropertyOutput, filling};
+pub use property::{Property, filling};
 pub use question::{DialogAnswer, close_button, dialog, question};
 pub use readout::{Stat, chip, fact, key_cap, swatch};
 pub use structure::{card, heading, padded, scrolled, section, section_with, toolbar};

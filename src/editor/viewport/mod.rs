@@ -13,8 +13,7 @@ mod shot;
 mod zones;
 
 pub use control::{
-    Bindings, Control, Controller, InputDevice, Switch, bindings_table, device_picker, drift_meter, keys,
-    on_screen_stick, zoomed,
+    Bindings, Control, Controller, bindings_table, device_picker, drift_meter, keys, on_screen_stick, zoomed,
 };
 use eframe::egui::{Align2, Color32, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use eframe::egui_wgpu::RenderState;
@@ -30,7 +29,11 @@ pub use offscreen::Offscreen;
 pub use orbit::Orbit;
 pub use scene::SceneView;
 use screen::ViewportTexture;
-pub use shot::marks as shot_marks;
+#[cfg(test)]
+pub use {
+    control::{InputDevice, Switch},
+    shot::marks as shot_marks,
+};
 
 use super::ui::{self, Icon, color, font, space};
 

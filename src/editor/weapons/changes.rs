@@ -11,8 +11,8 @@ use super::conditions::WeaponConditions;
 use super::memo::Memo;
 use super::table::NamedWeapon;
 use crate::editor::documents::{Document, DocumentId, Library, PathPrompt, Picked};
-use crate::editor::shell::Context;
 use crate::editor::ui::{self, Button, Icon, Tone, color, font, space};
+use crate::editor::workspace::Context;
 use crate::platform::weapon_tables::WeaponFolder;
 
 /// A copy of some weapons, which later edits and saves leave alone.
@@ -140,8 +140,8 @@ impl Changes {
     }
 
     /// Returns whether a folder has just been pinned.
-    pub fn update(&mut self, cx: &mut Context) -> bool {
-        self.note_opened(&cx.session.weapons);
+    pub fn update(&mut self, library: &Library<Weapon>, cx: &mut Context) -> bool {
+        self.note_opened(library);
         let Some(mut prompt) = self.prompt.take() else { return false };
         match prompt.show(cx.egui) {
             Some(Picked::Cancelled) => return false,
@@ -150,7 +150,7 @@ impl Changes {
                 Ok(WeaponFolder { weapons, broken, .. }) => {
                     broken.iter().for_each(|(_, error)| cx.notify(Tone::Warning, error));
                     let name = format!("{}/", path.file_name().unwrap_or_default().display());
-                    let folder = folder_of(cx.session.weapons.selected()).map(Path::to_owned);
+                    let folder = folder_of(library.selected()).map(Path::to_owned);
                     self.baseline = Some(WeaponBaseline { name, weapons, folder });
                     return true;
                 }

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use hitlab_sim::assets::weapon::Weapon;
+
 use super::changes::{folder_of, weapons_in};
+use crate::editor::documents::Library;
 use crate::editor::documents::{PathPrompt, Picked};
-use crate::editor::shell::Context;
 use crate::editor::ui::Tone;
+use crate::editor::workspace::Context;
 use crate::platform::disk;
 use crate::platform::weapon_tables::{ExchangeError, WeaponFolder};
 
@@ -25,8 +28,7 @@ impl TableExporter {
     }
 
     /// The selected weapon's folder, or else any open one, in the layout of the table that it was imported from.
-    pub fn begin_in_own_layout(&mut self, cx: &mut Context) -> Result<(), ExchangeError> {
-        let library = &cx.session.weapons;
+    pub fn begin_in_own_layout(&mut self, library: &Library<Weapon>, cx: &mut Context) -> Result<(), ExchangeError> {
         let folders = std::iter::once(library.selected()).chain(library.documents()).filter_map(folder_of);
         let mut folders = folders.map(|path| WeaponFolder { path: path.to_owned(), ..WeaponFolder::default() });
         let Some(folder) = folders.find(|folder| folder.mapping_path().exists()) else {
@@ -46,12 +48,12 @@ impl TableExporter {
         Ok(())
     }
 
-    pub fn update(&mut self, cx: &mut Context) {
+    pub fn update(&mut self, library: &Library<Weapon>, cx: &mut Context) {
         let Some(Pending { prompt, bytes, summary }) = &mut self.0 else { return };
         match prompt.show(cx.egui) {
             None => return,
             Some(Picked::Cancelled) => {}
-            Some(Picked::Path(path)) => match disk::export(&path, &cx.session.weapons.files(), bytes) {
+            Some(Picked::Path(path)) => match disk::export(&path, &library.files(), bytes) {
                 Ok(()) => cx.notify(Tone::Success, format!("Exported {}{summary}", path.display())),
                 Err(error) => return prompt.refuse(error),
             },

@@ -22,8 +22,7 @@ use std::path::Path;
 use eframe::egui::{Popup, Ui};
 use hitlab_import::weapon_table;
 use hitlab_import::weapon_table::Sheet;
-use hitlab_schema::Asset;
-use hitlab_sim::assets::scenario::Bot;
+use hitlab_sim::assets::scenario::{Bot, Scenario};
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::body::SHOOTER;
 
@@ -36,37 +35,57 @@ use self::spray::SprayWall;
 use self::study::Study;
 use self::table::TablePane;
 use crate::editor::documents;
-use crate::editor::documents::{LibraryAction, Properties};
-use crate::editor::shell::{Command, Context, DockLayout, LiveView, MenuEntry, Opened, OpenedKind, Session, Workspace};
+use crate::editor::documents::{Library, LibraryAction, Properties};
+use crate::editor::live_game::LiveGame;
+use crate::editor::live_view::LiveView;
+use crate::editor::session::Session;
 use crate::editor::ui::{self, Button, Icon, Tone};
+use crate::editor::workspace::{
+    Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Workspace, panes,
+};
 use crate::platform::disk;
 
-const FILES: &str = "Weapons";
-const PROPERTIES: &str = "Properties";
-const VIEWPORT: &str = "Viewport";
-const TABLE: &str = "All weapons";
-const SPRAY: &str = "Spray wall";
-const SPREAD: &str = "Spread";
-const RECOIL: &str = "Recoil";
-const TIME_TO_KILL: &str = "Time to kill";
-const PRACTICAL: &str = "Practical";
-const CHANGES: &str = "Changes";
-const DAMAGE: &str = "Damage";
-
-/// Each export's command id and menu entry.
-const EXPORTS: [(&str, &str); 4] = [
-    ("own-layout", "Export in the imported table's layout…"),
-    ("csv", "Export the weapon table as CSV…"),
-    ("json", "Export the weapon table as JSON…"),
-    ("notes", "Export patch notes…"),
-];
-
-pub fn workspace(_cx: &mut Context) -> Box<dyn Workspace> {
-    Box::new(Weapons { target: Some(Bot::Still), ..Weapons::default() })
+panes! {
+    pub enum WeaponsPane {
+        Files = "Weapons",
+        Properties = "Properties",
+        Viewport = "Viewport",
+        Table = "All weapons",
+        Spray = "Spray wall",
+        Spread = "Spread",
+        Recoil = "Recoil",
+        TimeToKill = "Time to kill",
+        Practical = "Practical",
+        Changes = "Changes",
+        Damage = "Damage",
+    }
 }
 
+#[derive(Clone, Copy)]
+pub enum WeaponsAction {
+    Show(WeaponsPane),
+    PinBaseline,
+    Import,
+    Export(WeaponsExport),
+}
+
+#[derive(Clone, Copy)]
+pub enum WeaponsExport {
+    OwnLayout,
+    Csv,
+    Json,
+    PatchNotes,
+}
+
+const EXPORTS: [(WeaponsExport, &str); 4] = [
+    (WeaponsExport::OwnLayout, "Export in the imported table's layout…"),
+    (WeaponsExport::Csv, "Export the weapon table as CSV…"),
+    (WeaponsExport::Json, "Export the weapon table as JSON…"),
+    (WeaponsExport::PatchNotes, "Export patch notes…"),
+];
+
 #[derive(Default)]
-struct Weapons {
+pub struct WeaponsWorkspace {
     study: Study,
     live: LiveView,
     by_range: ByRange,
@@ -81,97 +100,114 @@ struct Weapons {
     was_shown: bool,
 }
 
-impl Workspace for Weapons {
+impl Workspace for WeaponsWorkspace {
+    type Pane = WeaponsPane;
+    type Action = WeaponsAction;
+
     fn layout(&self) -> DockLayout {
-        let accuracy = DockLayout::row([(0.5, DockLayout::tabs(&[SPRAY, SPREAD])), (0.5, DockLayout::pane(RECOIL))]);
-        let play = DockLayout::column([(0.46, DockLayout::tabs(&[VIEWPORT, TABLE])), (0.54, accuracy)]);
+        let accuracy = DockLayout::row([
+            (0.5, DockLayout::tabs(&[WeaponsPane::Spray, WeaponsPane::Spread])),
+            (0.5, DockLayout::pane(WeaponsPane::Recoil)),
+        ]);
+        let play = DockLayout::column([
+            (0.46, DockLayout::tabs(&[WeaponsPane::Viewport, WeaponsPane::Table])),
+            (0.54, accuracy),
+        ]);
         let damage = DockLayout::column([
-            (0.58, DockLayout::tabs(&[TIME_TO_KILL, PRACTICAL, CHANGES])),
-            (0.42, DockLayout::pane(DAMAGE)),
+            (0.58, DockLayout::tabs(&[WeaponsPane::TimeToKill, WeaponsPane::Practical, WeaponsPane::Changes])),
+            (0.42, DockLayout::pane(WeaponsPane::Damage)),
         ]);
         DockLayout::row([
-            (0.125, DockLayout::pane(FILES)),
-            (0.205, DockLayout::pane(PROPERTIES)),
+            (0.125, DockLayout::pane(WeaponsPane::Files)),
+            (0.205, DockLayout::pane(WeaponsPane::Properties)),
             (0.395, play),
             (0.275, damage),
         ])
     }
 
-    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
+    fn pane(&mut self, pane: WeaponsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        let library = &mut session.libraries.weapons;
         // A pane drawn before this one may have edited the weapon.
-        self.study.refresh(cx.session);
-        let library = &mut cx.session.weapons;
-        match title {
-            FILES => documents::file_list(ui, library),
-            PROPERTIES => {
+        self.study.refresh(library, &session.game.setup().character);
+        match pane {
+            WeaponsPane::Files => documents::file_list(ui, library),
+            WeaponsPane::Properties => {
                 if let Some(sweep) = documents::inspector(ui, library, Properties::all()) {
-                    cx.emit(Command::Sweep(Weapon::KIND, sweep));
+                    cx.emit(Command::Sweep(SweptAsset::Weapon, sweep));
                 }
             }
-            VIEWPORT => {
-                match_banner(ui, cx.session);
-                self.live.show(ui, cx, SHOOTER);
+            WeaponsPane::Viewport => {
+                match_banner(ui, &session.game, &mut session.libraries.scenarios);
+                self.live.show(ui, &mut session.play_parts(), cx, SHOOTER);
             }
-            TABLE => self.table.show(ui, &mut self.study.conditions, library),
-            SPRAY => self.spray.show(ui, &mut self.study),
-            SPREAD => spread::show(ui, &mut self.study),
-            RECOIL => recoil::show(ui, &self.study, library),
-            TIME_TO_KILL => self.by_range.show_time_to_kill(ui, &mut self.study),
-            PRACTICAL => self.practical.show(ui, &mut self.study),
-            CHANGES if self.changes.show(ui, &mut self.study.conditions, library) => self.act("notes", cx),
-            DAMAGE => self.by_range.show_damage(ui, &self.study, library),
+            WeaponsPane::Table => self.table.show(ui, &mut self.study.conditions, library),
+            WeaponsPane::Spray => self.spray.show(ui, &mut self.study),
+            WeaponsPane::Spread => spread::show(ui, &mut self.study),
+            WeaponsPane::Recoil => recoil::show(ui, &self.study, library),
+            WeaponsPane::TimeToKill => self.by_range.show_time_to_kill(ui, &mut self.study),
+            WeaponsPane::Practical => self.practical.show(ui, &mut self.study),
+            WeaponsPane::Changes => {
+                if self.changes.show(ui, &mut self.study.conditions, library) {
+                    self.export(WeaponsExport::PatchNotes, library, cx);
+                }
+            }
+            WeaponsPane::Damage => self.by_range.show_damage(ui, &self.study, library),
+        }
+    }
+
+    fn may_rest(&self, pane: WeaponsPane) -> bool {
+        pane != WeaponsPane::Viewport
+    }
+
+    fn pane_controls(&mut self, pane: WeaponsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        match pane {
+            WeaponsPane::TimeToKill | WeaponsPane::Practical => {
+                self.study.choose_overlays(ui, &session.libraries.weapons)
+            }
+            WeaponsPane::Viewport if session.game.rules().match_rules.is_none() => choose_target(ui, &mut self.target),
+            WeaponsPane::Spray => self.spray.magazines_control(ui),
+            WeaponsPane::Files if ui::icon_button(ui, Icon::Sheet, "Import a table").clicked() => self.importer.begin(),
+            WeaponsPane::Table => self.table_buttons(ui, &session.libraries.weapons, cx),
             _ => {}
         }
     }
 
-    fn may_rest(&self, title: &str) -> bool {
-        title != VIEWPORT
-    }
-
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        match title {
-            TIME_TO_KILL | PRACTICAL => self.study.choose_overlays(ui, &cx.session.weapons),
-            VIEWPORT if cx.session.rules().match_rules.is_none() => choose_target(ui, &mut self.target),
-            SPRAY => self.spray.magazines_control(ui),
-            FILES if ui::icon_button(ui, Icon::Sheet, "Import a table").clicked() => self.importer.begin(),
-            TABLE => self.table_buttons(ui, cx),
-            _ => {}
+    fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        self.exporter.update(&session.libraries.weapons, cx);
+        if self.importer.update(&mut session.libraries.weapons, cx) {
+            cx.show_pane(WeaponsPane::Table);
         }
-    }
-
-    fn update(&mut self, cx: &mut Context) {
-        self.exporter.update(cx);
-        if self.importer.update(cx) {
-            cx.emit(Command::ShowPane(TABLE));
-        }
-        if self.changes.update(cx) {
-            cx.emit(Command::ShowPane(CHANGES));
+        if self.changes.update(&session.libraries.weapons, cx) {
+            cx.show_pane(WeaponsPane::Changes);
         }
         if std::mem::replace(&mut self.was_shown, cx.shown) || cx.shown {
-            cx.session.practice_on(self.target.filter(|_| cx.shown));
+            session.game.practice_on(self.target.filter(|_| cx.shown));
         }
     }
 
-    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry<WeaponsAction>> {
         let mut entries = vec![
-            MenuEntry::new("Show all weapons side by side", Command::ShowPane(TABLE)).icon(Icon::Table),
-            MenuEntry::new("Show what changed", Command::ShowPane(CHANGES)).icon(Icon::GitCompareArrows),
-            MenuEntry::own("Pin a folder as the baseline…", "baseline").icon(Icon::Pin),
-            MenuEntry::own("Import a weapon table…", "import").icon(Icon::Upload).starts_group(),
+            MenuEntry::new("Show all weapons side by side", WeaponsAction::Show(WeaponsPane::Table)).icon(Icon::Table),
+            MenuEntry::new("Show what changed", WeaponsAction::Show(WeaponsPane::Changes)).icon(Icon::GitCompareArrows),
+            MenuEntry::new("Pin a folder as the baseline…", WeaponsAction::PinBaseline).icon(Icon::Pin),
+            MenuEntry::new("Import a weapon table…", WeaponsAction::Import).icon(Icon::Upload).starts_group(),
         ];
-        entries.extend(EXPORTS.map(|(id, label)| MenuEntry::own(label, id).icon(Icon::Download)));
+        entries.extend(
+            EXPORTS.map(|(export, label)| MenuEntry::new(label, WeaponsAction::Export(export)).icon(Icon::Download)),
+        );
         entries
     }
 
-    fn act(&mut self, id: &str, cx: &mut Context) {
-        match id {
-            "import" => self.importer.begin(),
-            "baseline" => self.changes.ask_for_folder(&cx.session.weapons),
-            export => self.export(export, cx).unwrap_or_else(|error| cx.notify(Tone::Error, error)),
+    fn act(&mut self, action: WeaponsAction, session: &mut Session, cx: &mut Context) {
+        match action {
+            WeaponsAction::Import => self.importer.begin(),
+            WeaponsAction::PinBaseline => self.changes.ask_for_folder(&session.libraries.weapons),
+            WeaponsAction::Export(export) => self.export(export, &session.libraries.weapons, cx),
+            WeaponsAction::Show(pane) => cx.show_pane(pane),
         }
     }
 
-    fn open(&mut self, file: &Opened, _cx: &mut Context) -> Option<Result<(), String>> {
+    fn open(&mut self, file: &Opened, _session: &mut Session, _cx: &mut Context) -> Option<Result<(), String>> {
         let read = (file.kind == OpenedKind::Other).then(|| disk::read_decoded(&file.path, weapon_table::MAX_BYTES))?;
         read.is_ok_and(|read| Sheet::is_of_weapons(&read.text))
             .then(|| self.importer.open(&file.path).map_err(|error| error.to_string()))
@@ -189,21 +225,25 @@ impl Workspace for Weapons {
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {
-        session.weapons.can(action) || self.table.batch.takes(action, &session.weapons)
+        session.libraries.weapons.can(action) || self.table.batch.takes(action, &session.libraries.weapons)
     }
 
-    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
-        self.table.batch.run(action, &mut cx.session.weapons);
+    fn run(&mut self, action: LibraryAction, session: &mut Session, _cx: &mut Context) {
+        self.table.batch.run(action, &mut session.libraries.weapons);
     }
 }
 
-impl Weapons {
-    fn table_buttons(&mut self, ui: &mut Ui, cx: &mut Context) {
+impl WeaponsWorkspace {
+    pub fn new() -> Self {
+        Self { target: Some(Bot::Still), ..Self::default() }
+    }
+
+    fn table_buttons(&mut self, ui: &mut Ui, library: &Library<Weapon>, cx: &mut Context) {
         let export = ui.add(Button::new("Export").icon(Icon::Download).quiet());
         Popup::menu(&export).show(|ui| {
-            for (id, label) in EXPORTS {
+            for (export, label) in EXPORTS {
                 if ui::menu_item(ui, None, label, "").clicked() {
-                    self.act(id, cx);
+                    self.export(export, library, cx);
                 }
             }
         });
@@ -212,29 +252,40 @@ impl Weapons {
         }
     }
 
-    fn export(&mut self, id: &str, cx: &mut Context) -> Result<(), Box<dyn Error>> {
+    fn export(&mut self, export: WeaponsExport, library: &Library<Weapon>, cx: &mut Context) {
+        if let Err(error) = self.begin_export(export, library, cx) {
+            cx.notify(Tone::Error, error);
+        }
+    }
+
+    fn begin_export(
+        &mut self,
+        export: WeaponsExport,
+        library: &Library<Weapon>,
+        cx: &mut Context,
+    ) -> Result<(), Box<dyn Error>> {
         const TITLE: &str = "Export the weapon table";
-        let (library, conditions) = (&cx.session.weapons, &self.study.conditions);
-        let (title, name, bytes) = match id {
-            "csv" => (TITLE, "weapons.csv", self.table.table(library, conditions).to_csv()?),
-            "json" => {
+        let conditions = &self.study.conditions;
+        let (title, name, bytes) = match export {
+            WeaponsExport::Csv => (TITLE, "weapons.csv", self.table.table(library, conditions).to_csv()?),
+            WeaponsExport::Json => {
                 (TITLE, "weapons.json", serde_json::to_vec_pretty(&self.table.table(library, conditions).to_json())?)
             }
-            "notes" => {
+            WeaponsExport::PatchNotes => {
                 ("Export patch notes", "patch-notes.md", self.changes.patch(library, conditions).notes().into_bytes())
             }
-            _ => return Ok(self.exporter.begin_in_own_layout(cx)?),
+            WeaponsExport::OwnLayout => return Ok(self.exporter.begin_in_own_layout(library, cx)?),
         };
         self.exporter.begin(title, Path::new(name), bytes);
         Ok(())
     }
 }
 
-fn match_banner(ui: &mut Ui, session: &mut Session) {
-    if session.rules().match_rules.is_some() && !session.is_online() {
+fn match_banner(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>) {
+    if game.rules().match_rules.is_some() && !game.is_online() {
         let text = "In a match, players carry the weapons that they buy.";
         if ui::padded(ui, |ui| ui::banner(ui, Tone::Info, text, &["Try it in a duel"])).is_some() {
-            session.scenarios.select_named("default");
+            scenarios.select_named("default");
         }
     }
 }

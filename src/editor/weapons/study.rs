@@ -10,7 +10,6 @@ use hitlab_sim::game::gun::Posture;
 
 use super::conditions::WeaponConditions;
 use crate::editor::documents::{DocumentId, Library};
-use crate::editor::shell::Session;
 use crate::editor::ui::{self, Icon};
 
 /// Weapons here have their attachments applied.
@@ -42,8 +41,7 @@ impl Study {
         (self.generation, self.conditions)
     }
 
-    pub fn refresh(&mut self, session: &Session) {
-        let library = &session.weapons;
+    pub fn refresh(&mut self, library: &Library<Weapon>, character: &Character) {
         let others = library.documents().iter().filter(|document| document.id() != library.selected().id());
         let overlays = others.filter(|document| self.overlaid.contains(&document.id()));
         let has_file = library.selected().path().is_some() || library.selected().is_built_in();
@@ -52,7 +50,6 @@ impl Study {
             saved: library.selected().saved_value().filter(|saved| has_file && **saved != **library.value()).cloned(),
             overlays: overlays.filter_map(|document| document.value().cloned()).collect(),
         };
-        let character = &session.setup().character;
         if self.sources.is_none() || self.character != *character {
             // The plots start from the body in the game, so that the two agree until the user picks another target.
             let target = &mut self.conditions.target;

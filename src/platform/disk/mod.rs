@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 pub use assets::{AssetSource, list_files, load, load_beside, load_clip, load_file, locate, locate_typed};
 pub use command::begin_command;
 pub use door::{Claim, Consent, Door, Writing, export, save_own};
-pub use files::{FileStamp, MAX_BYTES, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
+pub use files::{FileStamp, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
 use hitlab_schema::document::DocumentError;
 use hitlab_sim::replay::file::ClipError;
 pub use kinds::AssetKind;

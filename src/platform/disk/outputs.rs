@@ -15,7 +15,8 @@ use hitlab_schema::Kind;
 use hitlab_sim::replay::file as clip_file;
 use serde_json::Value;
 
-use super::{AssetKind, MAX_BYTES};
+use super::AssetKind;
+use super::files::MAX_BYTES;
 
 /// The signature and the header chunk, which every PNG file starts with.
 const PNG_HEAD: usize = 33;

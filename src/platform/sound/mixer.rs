@@ -73,6 +73,7 @@ impl Mixer {
         }
     }
 
+    #[cfg(test)]
     pub fn voices(&self) -> usize {
         self.voices.len()
     }

@@ -8,8 +8,6 @@ mod networked;
 mod profiles;
 mod stick;
 mod tuning;
-#[cfg(feature = "editor")]
-mod workspace;
 
 use hitlab_aim::{Frame, Profile};
 

@@ -3,8 +3,6 @@
 mod fighters;
 mod moves;
 mod navigation;
-#[cfg(feature = "editor")]
-mod pixels;
 mod senses;
 mod solids;
 

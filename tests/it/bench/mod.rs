@@ -1,6 +1,3 @@
-//! The benchmark machinery: statistics, sweeps, saved runs, comparison, reports and the Bench workspace.
+//! The benchmark commands.
 
 mod commands;
-mod registry;
-#[cfg(feature = "editor")]
-mod workspace;

@@ -1,13 +1,7 @@
 //! Schemas, RON text, encodings and the disk, tested on a schema that has every kind of field.
 
 mod check;
-mod disk;
-#[cfg(feature = "editor")]
-mod library;
-#[cfg(feature = "editor")]
-mod panels;
 mod patching;
 mod random_edits;
 mod reading;
 mod sample;
-mod shipped;

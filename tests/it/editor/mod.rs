@@ -1,10 +1,3 @@
-//! The editor's frame, its shared widgets and the Range workspace, driven with no window.
+//! The commands that open the editor or draw it.
 
-pub mod desk;
-mod frame;
-mod names;
-mod range;
-mod resting;
-mod tour;
-mod widgets;
 mod window;

@@ -1,11 +1,8 @@
 //! The game over datagrams: on a virtual clock where that will do, and on loopback sockets where it must be real.
 
-#[cfg(feature = "editor")]
-mod editor;
 mod hostile;
 mod invites;
 mod lobby;
 mod play;
 mod processes;
-mod sockets;
 mod wires;

@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use hitlab_sim::game::random::Seed;
@@ -13,8 +14,18 @@ use serde_json::Value;
 
 use super::hostile::{mangled, noise};
 use super::invites::token;
-use super::sockets::{PATIENCE, on_a_calm_machine};
 use crate::program::hitlab;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Runs a test of real time alone among its kind. A machine that stalls for a tenth of a second loses shots as a bad
+/// link would, so a figure that misses is measured again, twice at most. A panic is never forgiven.
+fn on_a_calm_machine(measure: impl Fn() -> Result<(), String>) {
+    static ALONE: Mutex<()> = Mutex::new(());
+    let _alone = ALONE.lock().unwrap_or_else(PoisonError::into_inner);
+    let misses: Vec<String> = (0..3).map_while(|_| measure().err()).collect();
+    assert!(misses.len() < 3, "{misses:#?}");
+}
 
 /// It is killed when the test ends, however that is.
 struct Process(Child);

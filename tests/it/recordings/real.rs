@@ -1,12 +1,11 @@
 //! Other people's measurements, against the figures published with them.
 
-use hitlab::internal::platform::disk;
 use hitlab_import::pings::RecordingError;
 use hitlab_sim::assets::recording::{BadSamples, Recording};
 
 fn open(name: &str) -> Result<Recording, RecordingError> {
     let path = format!("{}/../shared/traces/{name}", env!("CARGO_MANIFEST_DIR"));
-    hitlab_import::pings::parse(&disk::read_text(path).unwrap(), None)
+    hitlab_import::pings::parse(&hitlab_import::text::decode(&std::fs::read(path).unwrap()).unwrap().text, None)
 }
 
 #[test]

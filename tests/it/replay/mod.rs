@@ -1,15 +1,14 @@
-//! Recording, playback, the replay file, and the workspace that shows them.
+//! Recording, playback and the replay file.
 
 mod commands;
 pub mod file;
 mod recording;
 mod shots;
-#[cfg(feature = "editor")]
-mod workspace;
 
 use std::sync::LazyLock;
 
-use hitlab::internal::platform::setup;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::view::View;
@@ -21,8 +20,10 @@ use hitlab_sim::time::{Instant, Span, ms};
 /// The first kill of the default duel at 150 ms.
 static KILL: LazyLock<Clip> = LazyLock::new(|| kill_in(&duel_at(150.0), 1));
 /// Five seconds of a marksman who needs more rewind than the cap.
-static PAST_THE_CAP: LazyLock<Clip> =
-    LazyLock::new(|| played(&setup::load("past-the-cap").unwrap(), ms(5000)).clip_recent().unwrap());
+static PAST_THE_CAP: LazyLock<Clip> = LazyLock::new(|| {
+    let scenario = Scenario::from_text(Scenario::built_in_text("past-the-cap").unwrap()).unwrap();
+    played(&Setup { scenario, ..Setup::standard() }, ms(5000)).clip_recent().unwrap()
+});
 
 fn duel_at(round_trip_ms: f32) -> Setup {
     let mut setup = Setup::standard();

@@ -2,9 +2,7 @@
 
 use std::fs::File;
 
-use hitlab::internal::platform::disk::AssetKind;
 use hitlab_import::pings::{MAX_CELLS, RecordingCause};
-use hitlab_schema::document::MAX_DEPTH;
 
 use crate::program::hitlab;
 
@@ -25,21 +23,6 @@ fn a_file_past_its_size_is_refused_by_each_command_that_reads_it() {
         let ran = hitlab(&[command, &[path.to_str().unwrap()]].concat());
         assert!(ran.code == Some(1) && ran.stderr.contains(&format!("{mebibytes} MiB")), "{command:?}: {}", ran.stderr);
     }
-}
-
-#[test]
-fn brackets_nested_without_end_are_refused_in_every_kind() {
-    for (kind, opening) in
-        AssetKind::ALL.into_iter().flat_map(|kind| ["(", "[", "Some(", "(a:"].map(|open| (kind, open)))
-    {
-        let error = (kind.check)(&opening.repeat(100_000)).unwrap_err().to_string();
-        assert!(error.contains(&MAX_DEPTH.to_string()), "{} {opening}: {error}", kind.name);
-    }
-}
-
-#[test]
-fn comments_nested_without_end_are_refused() {
-    assert!((AssetKind::ALL[0].check)(&"/*".repeat(500_000)).is_err());
 }
 
 #[test]

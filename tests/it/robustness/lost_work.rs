@@ -7,7 +7,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use hitlab::internal::platform::runs;
+use hitlab_lab::harness::Run;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::weapon::Weapon;
 use tempfile::TempDir;
@@ -120,8 +120,10 @@ fn ctrl_c_in_a_benchmark_keeps_the_finished_rows_and_replaces_no_file() {
     bench.stdout.as_mut().unwrap().read_exact(&mut vec![0; 100_000]).unwrap();
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", bench.id())]).status().unwrap().success());
     let ran = bench.wait_with_output().unwrap();
-    let (message, rows) =
-        (String::from_utf8_lossy(&ran.stderr), runs::load(&folder.path().join("run.ron")).unwrap().rows);
+    let (message, rows) = (
+        String::from_utf8_lossy(&ran.stderr),
+        Run::from_text(&fs::read_to_string(folder.path().join("run.ron")).unwrap()).unwrap().rows,
+    );
     assert!(ran.status.code() == Some(130) && message.contains(&format!("{} of 2000 rows", rows.len())), "{message}");
     assert!((1..2000).contains(&rows.len()) && message.contains("old.ron"), "{message}");
     assert_eq!(fs::read_to_string(folder.path().join("old.ron")).unwrap(), old_text());

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use hitlab::internal::platform::disk::AssetKind;
-use hitlab::internal::platform::setup::check_playable;
 use hitlab_aim::settings::AimProfile;
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_import::curves::export::CurveFormat;
@@ -140,19 +138,6 @@ fn fuzz_recordings() {
     });
 }
 
-#[test]
-fn fuzz_ron_reading() {
-    let kinds: Vec<AssetKind> = AssetKind::ALL.into_iter().filter(|kind| !kind.built_in.is_empty()).collect();
-    fuzz(1500, |random| {
-        let kind = pick(&kinds, random);
-        let text = preview(&damaged_text(pick(kind.built_in, random).1, random));
-        AssetKind::identify(&text, "a.ron".as_ref());
-        let Err(error) = (kind.check)(&text) else { return true };
-        assert!(!error.faults.is_empty() && error.faults.iter().all(|fault| text.get(fault.span.clone()).is_some()));
-        false
-    });
-}
-
 /// One of the kind's built-ins, with each of some changes that leaves it valid.
 fn pushed<A: Asset>(random: &mut Pcg64) -> A {
     let mut asset = A::from_text(pick(A::BUILT_IN, random).1).unwrap();
@@ -181,7 +166,7 @@ fn fuzz_valid_files_in_play() {
         if let Some(match_rules) = &mut setup.scenario.match_rules {
             (match_rules.players, setup.armory) = (match_rules.players.min(4), Armory::standard());
         }
-        if check_playable(&setup.scenario, &setup.map).is_err() {
+        if setup.scenario.match_rules.as_ref().is_some_and(|rules| rules.mode.lacks(&setup.map).is_some()) {
             return false;
         }
         let (mut sim, mut clips) = (Sim::new(&setup, Seed(1)), Clips::new(&setup));

@@ -3,8 +3,6 @@
 mod builds;
 mod diagnosis;
 mod reading;
-#[cfg(feature = "editor")]
-mod workspaces;
 
 use hitlab_import::shot_log::ShotLog;
 use hitlab_lab::shots::Review;

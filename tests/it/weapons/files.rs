@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use hitlab::internal::platform::disk;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::weapon::Weapon;
 
@@ -13,11 +12,8 @@ fn refusal(fields: &str) -> String {
 }
 
 #[test]
-fn every_file_in_the_folder_is_built_in_and_together_they_cover_every_mode() {
-    let files = disk::list_files(concat!(env!("CARGO_MANIFEST_DIR"), "/weapons").as_ref()).unwrap();
-    let stems: BTreeSet<&str> = files.iter().map(|file| file.file_stem().unwrap().to_str().unwrap()).collect();
-    assert_eq!(stems, Weapon::BUILT_IN.iter().map(|(name, _)| *name).collect());
-    let weapons: Vec<Weapon> = stems.iter().map(|name| shipped(name)).collect();
+fn the_built_ins_cover_every_mode() {
+    let weapons: Vec<Weapon> = Weapon::BUILT_IN.iter().map(|(name, _)| shipped(name)).collect();
     let kinds = |kind: fn(&Weapon) -> &str| weapons.iter().map(kind).collect::<BTreeSet<_>>().len();
     assert_eq!((kinds(|it| it.fire.label()), kinds(|it| it.delivery.label())), (5, 3));
     assert_eq!(kinds(|it| &it.name), weapons.len());

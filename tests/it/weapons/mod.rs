@@ -9,8 +9,6 @@ mod files;
 mod firing;
 mod measures;
 mod tables;
-#[cfg(feature = "editor")]
-mod workspace;
 
 use hitlab_schema::Asset;
 use hitlab_sim::assets::weapon::Weapon;

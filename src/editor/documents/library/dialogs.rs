@@ -33,6 +33,7 @@ impl LibraryDialog {
 
 impl<A: Asset> Library<A> {
     /// Whether a dialog waits for the user.
+    #[cfg(test)]
     pub fn is_asking(&self) -> bool {
         self.dialog.is_some()
     }

@@ -4,7 +4,7 @@ mod actions;
 mod dialogs;
 mod files;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use actions::LibraryAction;
@@ -148,6 +148,11 @@ impl<A: Asset> Library<A> {
             self.selected = id;
             self.publish();
         }
+    }
+
+    /// Where the paths in the selected document start.
+    pub fn base_folder(&self) -> &Path {
+        self.selected().path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     /// Selects the first document called `name`, and says whether there is one.

@@ -108,12 +108,12 @@ impl PropertyRows<'_> {
     pub fn menu(&mut self, response: &Response, slot: &RowPlace, value: &mut Value) {
         response.context_menu(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            if let Some(number) = value.as_f64()
+            if value.as_f64().is_some()
                 && widgets::menu_item(ui, Some(Icon::ChartLine), "Sweep", "")
                     .on_hover_text("Run a benchmark over this field")
                     .clicked()
             {
-                self.sweep = Some(SweepRequest { path: slot.path.clone(), value: number, field: slot.field });
+                self.sweep = Some(SweepRequest { path: slot.path.clone() });
             }
             let default = (slot.field.default)();
             if slot.path.ends_with(slot.field.name)

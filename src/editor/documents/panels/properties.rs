@@ -1,7 +1,7 @@
 //! The property panel of any asset, built from its schema.
 
 use eframe::egui::Ui;
-use hitlab_schema::{Asset, Field, path_segments};
+use hitlab_schema::{Asset, path_segments};
 
 use super::lists::grown;
 use super::rows::{PropertyRows, RowPlace};
@@ -13,8 +13,6 @@ use crate::editor::ui as widgets;
 pub struct SweepRequest {
     /// As `--set` takes it.
     pub path: String,
-    pub value: f64,
-    pub field: &'static Field,
 }
 
 /// Which fields to show.

@@ -11,8 +11,8 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage, imageops};
 
 use crate::editor::replay::screens::{Framing, provenance, role_name};
-use crate::editor::shell::Progress;
 use crate::editor::viewport::{Offscreen, Orbit};
+use crate::editor::workspace::Progress;
 use crate::platform::disk::{self, Claim, DiskError};
 
 /// Of every this many pixels, one is used to choose a GIF frame's palette.

@@ -11,8 +11,8 @@ use hitlab_sim::replay::json;
 
 use super::transport::SPEEDS;
 use crate::editor::documents::{PathPrompt, Picked};
-use crate::editor::shell::{Context, Job};
 use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
+use crate::editor::workspace::{Context, Job};
 use crate::platform::disk::{Door, OutputKind};
 
 /// A GIF is built in memory.

@@ -12,9 +12,9 @@ use hitlab_sim::replay::Evidence;
 use what_if::WhatIf;
 
 use super::verdict::{Names, VerdictStyle, shot_name};
-use crate::editor::shell::Context;
 use crate::editor::ui::{self, Icon, Stat, centimeters, color, space};
 use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::workspace::Context;
 
 /// From this width the picture stands beside the figures.
 const TWO_COLUMNS: f32 = 640.0;

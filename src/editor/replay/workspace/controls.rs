@@ -3,11 +3,11 @@
 use eframe::egui::{Key, Modifiers, Ui};
 use hitlab_sim::replay::{Clip, Note, Role};
 
-use super::{DETAILS, Replay};
+use super::{ReplayPane, ReplayWorkspace};
 use crate::editor::replay::export::ClipRender;
 use crate::editor::replay::transport::{PlayDirection, SPEEDS};
-use crate::editor::shell::{Command, Context, MenuEntry};
 use crate::editor::ui::{self, Button, Icon, color, space};
+use crate::editor::workspace::{Context, MenuEntry};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PlaybackControl {
@@ -27,7 +27,7 @@ pub enum PlaybackControl {
     Export,
 }
 
-/// Each control's label, which is also its id, its icon and its key.
+/// Each control's label, icon and key.
 const CONTROLS: [(PlaybackControl, &str, Icon, Key); 16] = [
     (PlaybackControl::Play, "Play or pause the clip", Icon::Play, Key::Space),
     (PlaybackControl::Reverse, "Play in reverse", Icon::Rewind, Key::R),
@@ -48,14 +48,10 @@ const CONTROLS: [(PlaybackControl, &str, Icon, Key); 16] = [
 ];
 
 impl PlaybackControl {
-    pub fn named(id: &str) -> Option<Self> {
-        CONTROLS.iter().find(|(_, label, ..)| *label == id).map(|(control, ..)| *control)
-    }
-
-    pub(super) fn entries(replay: &Replay) -> Vec<MenuEntry> {
+    pub(super) fn entries(replay: &ReplayWorkspace) -> Vec<MenuEntry<Self>> {
         let entry = |(control, label, icon, key): (Self, &'static str, Icon, Key)| {
             let modifiers = if control == Self::Export { Modifiers::COMMAND } else { Modifiers::NONE };
-            let entry = MenuEntry::own(label, label).icon(icon).keys(modifiers, key).enabled(replay.allows(control));
+            let entry = MenuEntry::new(label, control).icon(icon).keys(modifiers, key).enabled(replay.allows(control));
             let starts_group =
                 matches!(control, Self::Shot(PlayDirection::Backward) | Self::Slower | Self::MarkStart | Self::AddNote);
             if starts_group { entry.starts_group() } else { entry }
@@ -64,7 +60,7 @@ impl PlaybackControl {
     }
 }
 
-impl Replay {
+impl ReplayWorkspace {
     fn allows(&self, control: PlaybackControl) -> bool {
         self.library.selected().is_some_and(|item| match control {
             PlaybackControl::Shot(_) => !item.clip.events.shots.is_empty(),
@@ -103,7 +99,7 @@ impl Replay {
                     item.edit(Some(index), |clip| clip.notes.insert(index, Note { at, text: String::new() }));
                 }
                 self.new_note = Some(index);
-                cx.emit(Command::ShowPane(DETAILS));
+                cx.show_pane(ReplayPane::Details);
             }
             PlaybackControl::Export => {
                 let (framing, cameras, speed) = (self.screens.framing.clone(), self.screens.cameras(), transport.speed);

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use hitlab_sim::replay::{Clip, file};
 
-use super::Replay;
+use super::ReplayWorkspace;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::replay::export::file_name;
 use crate::editor::replay::library::{ItemId, OpenClip};
-use crate::editor::shell::{Context, Job};
 use crate::editor::ui;
 use crate::editor::ui::{DialogAnswer, Tone};
+use crate::editor::workspace::{Context, Job};
 use crate::platform::disk;
 
 pub enum ClipDialog {
@@ -59,7 +59,7 @@ pub fn read_clip(path: &Path) -> Result<Clip, String> {
     disk::load_clip(path).map(|(clip, _)| clip).map_err(|error| error.to_string())
 }
 
-impl Replay {
+impl ReplayWorkspace {
     pub(super) fn open_file(&mut self, path: &Path) -> Result<(), String> {
         let id = self.library.add(Arc::new(read_clip(path)?), Some(path.to_owned()), true);
         self.select(Some(id));

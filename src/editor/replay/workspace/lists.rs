@@ -5,20 +5,20 @@ use std::sync::Arc;
 use eframe::egui::{Align, Layout, ScrollArea, Ui};
 use hitlab_sim::replay::{Clip, Role};
 
-use super::Replay;
+use super::ReplayWorkspace;
 use super::controls::PlaybackControl;
 use crate::editor::documents::LibraryAction;
 use crate::editor::replay::export::file_name;
 use crate::editor::replay::library::{ItemId, OpenClip};
 use crate::editor::replay::screens::role_name;
-use crate::editor::shell::{Command, Context};
 use crate::editor::ui::{self, Button, Icon, ListRow, color, space};
 use crate::editor::viewport::player_color;
+use crate::editor::workspace::{Command, Context};
 
 /// What [`OpenClip::edit`] knows the title by. Notes go by their index.
 const TITLE_FIELD: usize = usize::MAX;
 
-impl Replay {
+impl ReplayWorkspace {
     pub(super) fn list_buttons(&mut self, ui: &mut Ui, cx: &mut Context) {
         if ui::icon_button(ui, Icon::FolderOpen, "Open a clip…").clicked() {
             cx.emit(Command::File(LibraryAction::Open));

@@ -7,7 +7,7 @@ mod recovery;
 
 use std::sync::Arc;
 
-use controls::PlaybackControl;
+pub use controls::PlaybackControl;
 use eframe::egui::Ui;
 use files::{ClipDialog, Saves, Then};
 use hitlab_sim::assets::setup::Setup;
@@ -25,23 +25,22 @@ use super::timeline::{Playhead, Timeline};
 use super::transport::{Transport, frame_time};
 use super::verdict::Names;
 use crate::editor::documents::LibraryAction;
-use crate::editor::shell::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Session, Workspace};
+use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon, Tone};
+use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Workspace, panes};
 
-const CLIPS: &str = "Clips";
-const DETAILS: &str = "Clip";
-const SCREENS: &str = "Screens";
-const INSPECTOR: &str = "Shot inspector";
-const TIMELINE: &str = "Timeline";
-
-pub fn workspace(cx: &mut Context) -> Box<dyn Workspace> {
-    let mut replay = Box::<Replay>::default();
-    replay.recover(cx);
-    replay
+panes! {
+    pub enum ReplayPane {
+        Clips = "Clips",
+        Details = "Clip",
+        Screens = "Screens",
+        Inspector = "Shot inspector",
+        Timeline = "Timeline",
+    }
 }
 
 #[derive(Default)]
-struct Replay {
+pub struct ReplayWorkspace {
     library: ClipLibrary,
     transport: Transport,
     screens: Screens,
@@ -59,7 +58,18 @@ struct Replay {
     new_note: Option<usize>,
 }
 
-impl Replay {
+impl ReplayWorkspace {
+    pub fn new(cx: &mut Context) -> Self {
+        let mut replay = Self::default();
+        replay.recover(cx);
+        replay
+    }
+
+    pub fn open_clip(&mut self, clip: Arc<Clip>) {
+        let id = self.library.add(clip, None, true);
+        self.select(Some(id));
+    }
+
     fn clip(&self) -> Option<Arc<Clip>> {
         self.library.selected().map(|item| Arc::clone(&item.clip))
     }
@@ -98,7 +108,7 @@ impl Replay {
         }
     }
 
-    fn inspect(&mut self, evidence: Evidence) {
+    pub fn inspect(&mut self, evidence: Evidence) {
         let is_same =
             |shot: &&Arc<ShotRecord>| shot.claim() == evidence.shot.claim() && shot.judged == evidence.shot.judged;
         let holder = self.library.items().iter().rev().find_map(|item| {
@@ -160,34 +170,40 @@ impl Replay {
     }
 }
 
-impl Workspace for Replay {
+impl Workspace for ReplayWorkspace {
+    type Pane = ReplayPane;
+    type Action = PlaybackControl;
+
     fn layout(&self) -> DockLayout {
-        let lists = DockLayout::column([(0.42, DockLayout::pane(CLIPS)), (0.58, DockLayout::pane(DETAILS))]);
-        let top = DockLayout::row([(0.23, lists), (0.77, DockLayout::pane(SCREENS))]);
-        let main = DockLayout::column([(0.71, top), (0.29, DockLayout::pane(TIMELINE))]);
-        DockLayout::row([(0.74, main), (0.26, DockLayout::pane(INSPECTOR))])
+        let lists = DockLayout::column([
+            (0.42, DockLayout::pane(ReplayPane::Clips)),
+            (0.58, DockLayout::pane(ReplayPane::Details)),
+        ]);
+        let top = DockLayout::row([(0.23, lists), (0.77, DockLayout::pane(ReplayPane::Screens))]);
+        let main = DockLayout::column([(0.71, top), (0.29, DockLayout::pane(ReplayPane::Timeline))]);
+        DockLayout::row([(0.74, main), (0.26, DockLayout::pane(ReplayPane::Inspector))])
     }
 
-    fn pane(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        match title {
-            CLIPS => self.clips_pane(ui, cx),
-            DETAILS => self.details_pane(ui, cx),
-            SCREENS => self.screens_pane(ui, cx),
-            INSPECTOR => self.inspector.show(ui, cx, self.evidence.as_ref()),
-            _ => self.timeline_pane(ui, cx),
+    fn pane(&mut self, pane: ReplayPane, ui: &mut Ui, _session: &mut Session, cx: &mut Context) {
+        match pane {
+            ReplayPane::Clips => self.clips_pane(ui, cx),
+            ReplayPane::Details => self.details_pane(ui, cx),
+            ReplayPane::Screens => self.screens_pane(ui, cx),
+            ReplayPane::Inspector => self.inspector.show(ui, cx, self.evidence.as_ref()),
+            ReplayPane::Timeline => self.timeline_pane(ui, cx),
         }
     }
 
-    fn pane_controls(&mut self, title: &str, ui: &mut Ui, cx: &mut Context) {
-        match title {
-            CLIPS => self.list_buttons(ui, cx),
-            DETAILS => self.file_buttons(ui, cx),
+    fn pane_controls(&mut self, pane: ReplayPane, ui: &mut Ui, _session: &mut Session, cx: &mut Context) {
+        match pane {
+            ReplayPane::Clips => self.list_buttons(ui, cx),
+            ReplayPane::Details => self.file_buttons(ui, cx),
             _ => {}
         }
     }
 
-    fn update(&mut self, cx: &mut Context) {
-        for clip in cx.session.take_clips() {
+    fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        for clip in session.game.take_clips() {
             let asked_for = clip.kill.is_none();
             let id = self.library.add(clip, None, asked_for);
             if asked_for || (self.library.selected().is_none() && self.evidence.is_none()) {
@@ -207,14 +223,12 @@ impl Workspace for Replay {
         }
     }
 
-    fn entries(&self, _session: &Session) -> Vec<MenuEntry> {
+    fn entries(&self, _session: &Session) -> Vec<MenuEntry<PlaybackControl>> {
         PlaybackControl::entries(self)
     }
 
-    fn act(&mut self, id: &str, cx: &mut Context) {
-        if let Some(control) = PlaybackControl::named(id) {
-            self.control(control, cx);
-        }
+    fn act(&mut self, action: PlaybackControl, _session: &mut Session, cx: &mut Context) {
+        self.control(action, cx);
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
@@ -231,7 +245,7 @@ impl Workspace for Replay {
         })
     }
 
-    fn run(&mut self, action: LibraryAction, cx: &mut Context) {
+    fn run(&mut self, action: LibraryAction, _session: &mut Session, cx: &mut Context) {
         let Some(item) = self.library.selected_mut() else { return };
         let id = item.id;
         match action {
@@ -250,20 +264,9 @@ impl Workspace for Replay {
         self.fit_to_clip();
     }
 
-    fn open(&mut self, opened: &Opened, _cx: &mut Context) -> Option<Result<(), String>> {
+    fn open(&mut self, opened: &Opened, _session: &mut Session, _cx: &mut Context) -> Option<Result<(), String>> {
         let named_so = opened.path.extension().is_some_and(|extension| extension == file::EXTENSION);
         (opened.kind == OpenedKind::Clip || named_so).then(|| self.open_file(&opened.path))
-    }
-
-    fn receive(&mut self, command: Command, _cx: &mut Context) {
-        match command {
-            Command::OpenClip(clip) => {
-                let id = self.library.add(clip, None, true);
-                self.select(Some(id));
-            }
-            Command::InspectShot(evidence) => self.inspect(evidence),
-            _ => {}
-        }
     }
 
     fn unsaved(&self) -> Vec<String> {
@@ -281,11 +284,11 @@ impl Workspace for Replay {
         edited.into_iter().all(|id| self.save(id, Then::Stay)) & self.wait_for_saves(cx)
     }
 
-    fn stage(&mut self, cx: &mut Context) {
+    fn stage(&mut self, _session: &mut Session, cx: &mut Context) {
         let mut setup = Setup::standard();
         setup.each_link(|link| (link.up.latency_ms, link.down.latency_ms) = (75.0, 75.0));
         match first_kill(&setup, Seed(1), DEFAULT_WINDOW).and_then(|mut clips| clips.take_finished().pop()) {
-            Some(clip) => self.receive(Command::OpenClip(Arc::new(clip)), cx),
+            Some(clip) => self.open_clip(Arc::new(clip)),
             None => cx.notify(Tone::Warning, "Nobody died in the staged duel"),
         }
     }

@@ -7,12 +7,12 @@ use std::time::Duration;
 use hitlab_sim::replay::{Clip, file};
 use serde::{Deserialize, Serialize};
 
-use super::Replay;
+use super::ReplayWorkspace;
 use super::files::read_clip;
 use crate::editor::documents::Journal;
 use crate::editor::replay::library::ClipLibrary;
-use crate::editor::shell::Context;
 use crate::editor::ui::Tone;
+use crate::editor::workspace::Context;
 
 /// Typing a note is not written out letter by letter.
 const DELAY_S: f64 = 2.0;
@@ -29,7 +29,7 @@ struct Edited {
     file: Vec<u8>,
 }
 
-impl Replay {
+impl ReplayWorkspace {
     pub(super) fn recover(&mut self, cx: &mut Context) {
         let Some(folder) = cx.data_folder else { return };
         let mut journal = Journal::new(&folder.join("recovery"), "Clip");

@@ -1,7 +1,7 @@
 //! Points of a plot that the user can drag, add and remove.
 
 use eframe::egui::emath::smart_aim::best_in_range_f64;
-use eframe::egui::{Align2, Color32, CursorIcon, Key, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
+use eframe::egui::{Align2, CursorIcon, Key, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 
 use super::Mapping;
 use crate::editor::ui::{color, font};
@@ -26,18 +26,13 @@ pub enum HandleEdit {
 #[must_use]
 pub struct Handles {
     pub(super) points: Vec<[f64; 2]>,
-    color: Color32,
     growable: bool,
     numbered: bool,
 }
 
 impl Handles {
     pub fn new(points: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        Self { points: points.into_iter().collect(), color: color::ACCENT_LIGHT, growable: true, numbered: false }
-    }
-
-    pub fn color(self, color: Color32) -> Self {
-        Self { color, ..self }
+        Self { points: points.into_iter().collect(), growable: true, numbered: false }
     }
 
     /// The points move, but none is added or removed.
@@ -99,7 +94,7 @@ impl Handles {
                 edit = Some(HandleEdit::Remove { index });
             }
             let fill = if lit { color::TEXT_STRONG } else { color::PANEL };
-            ui.painter().circle(center, if lit { 5.5 } else { 4.0 }, fill, (2.0, self.color));
+            ui.painter().circle(center, if lit { 5.5 } else { 4.0 }, fill, (2.0, color::ACCENT_LIGHT));
             if self.numbered {
                 self.paint_number(ui, index, mapping, &mut numbers);
             }

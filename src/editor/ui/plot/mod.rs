@@ -41,7 +41,6 @@ pub struct PlotOutput {
     pub response: Response,
     /// The point under the pointer, as the index of its series in the order added, and its own index.
     pub hovered: Option<(usize, usize)>,
-    pub clicked: Option<(usize, usize)>,
     pub edit: Option<HandleEdit>,
     /// Clipped to the data's frame, for marks of the caller's own.
     pub painter: Painter,
@@ -51,10 +50,6 @@ pub struct PlotOutput {
 impl PlotOutput {
     pub fn to_screen(&self, value: [f64; 2]) -> Pos2 {
         self.mapping.to_screen(value)
-    }
-
-    pub fn to_value(&self, position: Pos2) -> [f64; 2] {
-        self.mapping.to_value(position)
     }
 }
 
@@ -196,8 +191,7 @@ impl Plot {
             (None, None) => {}
         }
         let hovered = response.hover_pos().and_then(|pointer| readout::pick(&shown, &mapping, pointer));
-        let clicked = hovered.filter(|_| response.clicked());
-        PlotOutput { response, hovered, clicked, edit, painter: ui.painter_at(frame), mapping }
+        PlotOutput { response, hovered, edit, painter: ui.painter_at(frame), mapping }
     }
 
     fn stack_bars(&mut self, hidden: &[String]) {

@@ -27,7 +27,6 @@ pub struct Series {
     marked: bool,
     dashed: bool,
     filled: bool,
-    stepped: bool,
     size: Option<f32>,
 }
 
@@ -45,7 +44,6 @@ impl Series {
             marked: false,
             dashed: false,
             filled: false,
-            stepped: false,
             size: None,
         }
     }
@@ -80,11 +78,6 @@ impl Series {
     /// Shades the area down to zero.
     pub fn filled(self) -> Self {
         Self { filled: true, ..self }
-    }
-
-    /// Holds each value until the next point.
-    pub fn stepped(self) -> Self {
-        Self { stepped: true, ..self }
     }
 
     /// The width of a line, or the radius of a scatter's points.
@@ -163,9 +156,6 @@ impl Series {
         // Far outside the frame a dashed line would be cut into millions of dashes.
         let reach = mapping.frame().expand(20_000.0);
         for point in run.iter().map(|&point| reach.clamp(point)) {
-            if let Some(last) = path.last().filter(|_| self.stepped) {
-                path.push(pos2(point.x, last.y));
-            }
             // A level stretch is one segment: many short ones would each be snapped to pixels, and leave gaps.
             if let [.., a, b] = path[..]
                 && a.y == b.y
@@ -232,20 +222,15 @@ pub struct Guide {
     vertical: bool,
     value: f64,
     label: String,
-    color: Color32,
 }
 
 impl Guide {
     pub fn at_x(value: f64, label: impl Into<String>) -> Self {
-        Self { vertical: true, value, label: label.into(), color: color::TEXT_WEAK }
+        Self { vertical: true, value, label: label.into() }
     }
 
     pub fn at_y(value: f64, label: impl Into<String>) -> Self {
         Self { vertical: false, ..Self::at_x(value, label) }
-    }
-
-    pub fn color(self, color: Color32) -> Self {
-        Self { color, ..self }
     }
 
     /// `taken` holds the labels painted so far; one that would overlap them is left out.
@@ -260,14 +245,14 @@ impl Guide {
         } else {
             return;
         };
-        painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, self.color.gamma_multiply(0.6)), 3.0, 3.0));
-        let galley = painter.layout_no_wrap(self.label.clone(), font::small(), self.color);
+        painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, color::TEXT_WEAK.gamma_multiply(0.6)), 3.0, 3.0));
+        let galley = painter.layout_no_wrap(self.label.clone(), font::small(), color::TEXT_WEAK);
         let place = anchor.anchor_size(corner, galley.size());
         let inside = vec2((frame.right() - place.right()).min(0.0), (frame.top() - place.top()).max(0.0));
         let place = place.translate(inside);
         if !self.label.is_empty() && !taken.iter().any(|other| other.expand2(vec2(6.0, 0.0)).intersects(place)) {
             painter.rect_filled(place.expand2(vec2(2.0, 0.0)), 2.0, color::WELL.gamma_multiply(0.8));
-            painter.galley(place.min, galley, self.color);
+            painter.galley(place.min, galley, color::TEXT_WEAK);
             taken.push(place);
         }
     }

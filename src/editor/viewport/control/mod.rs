@@ -129,6 +129,7 @@ impl Default for Controller {
 
 impl Controller {
     /// Listens to these and not to the machine's.
+    #[cfg(test)]
     pub fn with_gamepads(gamepads: Gamepads) -> Self {
         Self { gamepads: Some(gamepads), motion_is_echoed: false, ..Self::default() }
     }
@@ -230,6 +231,7 @@ impl Controller {
     }
 
     /// The raw look stick, also while the user only watches.
+    #[cfg(test)]
     pub fn stick(&self) -> Vec2 {
         self.stick
     }

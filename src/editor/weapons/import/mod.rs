@@ -8,11 +8,13 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Align, Event, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 use hitlab_import::text::Decoded;
 use hitlab_import::weapon_table::{Decimal, Sheet, TableMapping};
+use hitlab_sim::assets::weapon::Weapon;
 
 use self::draft::ImportDraft;
+use crate::editor::documents::Library;
 use crate::editor::documents::{PathPrompt, Picked};
-use crate::editor::shell::Context;
 use crate::editor::ui::{self, Button, Icon, Tone, space};
+use crate::editor::workspace::Context;
 use crate::platform::disk;
 use crate::platform::weapon_tables::{ExchangeError, TableSource};
 
@@ -58,7 +60,7 @@ impl TableImporter {
     }
 
     /// Returns whether weapons have just come in.
-    pub fn update(&mut self, cx: &mut Context) -> bool {
+    pub fn update(&mut self, library: &mut Library<Weapon>, cx: &mut Context) -> bool {
         if self.prompt.is_some() {
             self.show_prompt(cx);
             return false;
@@ -77,8 +79,8 @@ impl TableImporter {
         let (written, dismissed) = ui::dialog(cx.egui, TITLE, width, |ui| self.contents(ui));
         self.is_open &= !dismissed && written.is_none();
         let Some(folder) = written else { return false };
-        let opened = cx.session.weapons.open(&folder);
-        cx.session.weapons.rescan();
+        let opened = library.open(&folder);
+        library.rescan();
         match (opened, self.draft.take()) {
             (Err(error), _) => cx.notify(Tone::Error, error),
             (Ok(()), draft) => {

@@ -1,0 +1,207 @@
+//! The live game, local or online. It is played with the selected documents, and knows nothing of panes.
+
+mod inspection;
+mod local;
+mod network;
+mod online;
+mod parts;
+mod play;
+mod screen;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use hitlab_aim::settings::AimProfile;
+use hitlab_sim::assets::recording::Recording;
+use hitlab_sim::assets::scenario::{Bot, Scenario};
+use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::{PlayerId, SHOOTER};
+use hitlab_sim::game::input::Input;
+use hitlab_sim::replay::Clip;
+
+use self::local::LocalGame;
+pub use self::network::{NetHistory, NetReading};
+pub use self::online::Online;
+use self::parts::LiveParts;
+pub use self::play::SPEEDS;
+use crate::editor::documents::{DocumentId, Libraries};
+use crate::editor::ui::Tone;
+use crate::editor::viewport::Controller;
+use crate::platform::udp::SocketError;
+
+pub struct LiveGame {
+    /// The user's hands on it.
+    pub controller: Controller,
+    setup: Setup,
+    setup_revision: u64,
+    /// The revisions of the libraries that `setup` was made from.
+    made_from: Option<[u64; 4]>,
+    parts: LiveParts,
+    stand_in_profile: Option<Arc<AimProfile>>,
+    practice_target: Option<Bot>,
+    local: LocalGame,
+    /// How often another game has been put on screen.
+    replacements: u32,
+    /// While there is one, the local game waits.
+    online: Option<Online>,
+    online_notices: Vec<(Tone, String)>,
+    /// The scenario that the live duel began with.
+    started_on: Option<DocumentId>,
+    /// The title of the trial on screen, and the live duel that waits behind it.
+    watching: Option<(String, Box<LocalGame>)>,
+    paused: bool,
+    held: bool,
+    was_running: bool,
+    speed: f32,
+    /// Whom the user plays when they do.
+    seat: PlayerId,
+    input: Option<Input>,
+    diverted: bool,
+    new_clips: Vec<Arc<Clip>>,
+    fresh_kills: Vec<Arc<Clip>>,
+}
+
+impl LiveGame {
+    pub fn new(libraries: &mut Libraries) -> Self {
+        let mut game = Self {
+            setup: Setup::standard(),
+            setup_revision: 0,
+            made_from: None,
+            parts: LiveParts::default(),
+            stand_in_profile: None,
+            practice_target: None,
+            controller: Controller::default(),
+            local: LocalGame::start(&Setup::standard()),
+            replacements: 0,
+            online: None,
+            online_notices: Vec::new(),
+            started_on: None,
+            watching: None,
+            paused: false,
+            held: false,
+            was_running: false,
+            speed: 1.0,
+            seat: SHOOTER,
+            input: None,
+            diverted: false,
+            new_clips: Vec::new(),
+            fresh_kills: Vec::new(),
+        };
+        game.restart(libraries);
+        game
+    }
+
+    /// The selected scenario with its files, the selected weapon and character, and the aim profile in play.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Changes whenever [`Self::setup`] may have.
+    pub fn setup_revision(&self) -> u64 {
+        self.setup_revision
+    }
+
+    /// Why files that the scenario names could not be read.
+    pub fn problems(&self) -> impl Iterator<Item = &str> {
+        self.parts.problems()
+    }
+
+    /// Spares reading a recording again when the scenario next names it.
+    pub fn provide_recording(&mut self, path: PathBuf, column: Option<String>, recording: Arc<Recording>) {
+        self.parts.provided = Some(((path, column), recording));
+    }
+
+    pub fn online(&self) -> Option<&Online> {
+        self.online.as_ref()
+    }
+
+    /// Plays this game in place of the local one. `None` leaves it, and closes a hosted server.
+    pub fn set_online(&mut self, online: Option<Online>) {
+        self.stop_watching();
+        self.replacements += 1;
+        (self.online, self.paused, self.speed, self.made_from) = (online, false, 1.0, None);
+    }
+
+    pub fn rejoin(&mut self) -> Result<(), SocketError> {
+        self.online.iter_mut().try_for_each(|online| online.rejoin(&self.setup))
+    }
+
+    /// Whether the first seat's simulated link sits on top of the socket.
+    pub fn add_link_online(&mut self, adds_link: bool) {
+        self.online.iter_mut().for_each(|online| online.set_link(&self.setup, adds_link));
+    }
+
+    /// Plays with this aim profile in place of the selected one, until it is given `None`.
+    pub fn play_with(&mut self, profile: Option<Arc<AimProfile>>) {
+        if profile != self.stand_in_profile {
+            (self.stand_in_profile, self.made_from) = (profile, None);
+        }
+    }
+
+    /// Has this bot play the local duel's victim, until it is given `None`.
+    pub fn practice_on(&mut self, target: Option<Bot>) {
+        if target != self.practice_target {
+            (self.practice_target, self.made_from) = (target, None);
+        }
+    }
+
+    /// An edit changes the running duel. Another scenario starts a new one, so that no figure mixes the two.
+    pub fn update(&mut self, libraries: &mut Libraries) {
+        if self.started_on != Some(libraries.scenarios.selected().id()) {
+            self.restart(libraries);
+        }
+        self.follow_documents(libraries);
+    }
+
+    pub fn take_notices(&mut self) -> Vec<(Tone, String)> {
+        std::mem::take(&mut self.online_notices)
+    }
+
+    /// Makes the setup anew if a document changed, and hands it to the live game.
+    fn follow_documents(&mut self, libraries: &mut Libraries) {
+        if self.made_from == revisions(libraries) {
+            return;
+        }
+        let edits_rules = self.made_from.zip(revisions(libraries)).is_some_and(|(old, new)| old[1..3] != new[1..3]);
+        if edits_rules && self.online.as_mut().is_some_and(Online::needs_reminding) {
+            let reminder = "Only the host's weapons and character are in play. Yours apply when you leave.";
+            self.online_notices.push((Tone::Info, reminder.to_owned()));
+        }
+        let folder = libraries.scenarios.base_folder().to_owned();
+        self.setup.scenario = Scenario::clone(libraries.scenarios.value());
+        self.parts.read(&mut self.setup, &folder);
+        self.parts.select(
+            &self.setup,
+            &folder,
+            &mut libraries.weapons,
+            &mut libraries.characters,
+            &mut libraries.profiles,
+        );
+        self.parts.weapon_files.take(&mut self.setup.weapon, &libraries.weapons);
+        self.parts.stock(&mut self.setup, &libraries.weapons);
+        self.parts.character_files.take(&mut self.setup.character, &libraries.characters);
+        self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(libraries.profiles.value()));
+        (self.made_from, self.setup_revision) = (revisions(libraries), self.setup_revision + 1);
+        self.online.iter_mut().for_each(|online| online.apply(&self.setup));
+        let live = self.watching.as_mut().map_or(&mut self.local, |(_, live)| live);
+        let local = practiced(&self.setup, self.practice_target);
+        if *live.sim.setup() != local {
+            live.apply(&local);
+        }
+    }
+}
+
+fn revisions(libraries: &Libraries) -> Option<[u64; 4]> {
+    let Libraries { scenarios, weapons, characters, profiles, .. } = libraries;
+    Some([scenarios.revision(), weapons.revision(), characters.revision(), profiles.revision()])
+}
+
+fn practiced(setup: &Setup, target: Option<Bot>) -> Setup {
+    let mut setup = setup.clone();
+    if let Some(target) = target {
+        let scenario = &mut setup.scenario;
+        // A target would otherwise lie dead most of the time.
+        (scenario.victim.bot, scenario.play.respawn_s) = (target, scenario.play.respawn_s.min(1.0));
+    }
+    setup
+}

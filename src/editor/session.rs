@@ -1,0 +1,53 @@
+//! The state that outlives any one workspace. Only the shell and a workspace's root hold it whole: they lend each pane
+//! the parts that it reads.
+
+use eframe::egui;
+use hitlab_sim::assets::hud::Hud;
+use hitlab_sim::assets::matches::Loadout;
+use hitlab_sim::time::Span;
+
+use super::documents::{Libraries, Library, LibraryFolders};
+use super::live_game::LiveGame;
+use super::preferences::Preferences;
+use super::ui::Tone;
+use crate::platform::sound::Speaker;
+
+pub struct Session {
+    pub libraries: Libraries,
+    pub game: LiveGame,
+    pub speaker: Speaker,
+    pub preferences: Preferences,
+}
+
+/// What a pane needs for the user to play in it.
+pub struct PlayParts<'a> {
+    pub game: &'a mut LiveGame,
+    pub hud: &'a Hud,
+    pub loadouts: &'a Library<Loadout>,
+    pub speaker: &'a mut Speaker,
+    pub preferences: &'a Preferences,
+}
+
+impl Session {
+    pub fn new(folders: &LibraryFolders, preferences: Preferences) -> Self {
+        let mut libraries = Libraries::new(folders);
+        Self { game: LiveGame::new(&mut libraries), libraries, speaker: Speaker::default(), preferences }
+    }
+
+    pub fn play_parts(&mut self) -> PlayParts<'_> {
+        let Self { libraries, game, speaker, preferences } = self;
+        PlayParts { game, hud: libraries.huds.value(), loadouts: &libraries.loadouts, speaker, preferences }
+    }
+
+    /// Brings the game in line with the documents. Returns what the user should be told.
+    pub fn update(&mut self, context: &egui::Context) -> Vec<(Tone, String)> {
+        self.libraries.update(context);
+        self.game.update(&mut self.libraries);
+        [self.libraries.take_notices(), self.game.take_notices()].concat()
+    }
+
+    /// Runs the game on at once, paused or not, with the documents as they are now.
+    pub fn run_for(&mut self, span: Span) {
+        self.game.run_for(span, &mut self.libraries);
+    }
+}

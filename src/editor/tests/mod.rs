@@ -1,0 +1,19 @@
+//! The editor, driven with no window, as a user would drive it.
+
+mod aim;
+mod bench;
+mod character;
+mod desk;
+mod frame;
+mod library;
+mod names;
+mod online;
+mod panels;
+mod range;
+mod replay;
+mod resting;
+mod shots;
+mod tour;
+mod viewport;
+mod weapons;
+mod widgets;

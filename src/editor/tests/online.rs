@@ -1,0 +1,90 @@
+//! Two editors on loopback, worked by their controls.
+
+use std::time::{Duration, Instant};
+
+use hitlab_sim::assets::cheat::Cheat;
+use hitlab_sim::game::body::{PlayerId, SHOOTER};
+use hitlab_sim::judge::record::Refusal;
+use hitlab_sim::time::ms;
+
+use super::desk::Desk;
+use crate::editor::shell::Editor;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+fn until(desk: &mut Desk<Editor>, is_done: impl Fn(&mut Desk<Editor>) -> bool) {
+    let began = Instant::now();
+    while !is_done(desk) {
+        assert!(began.elapsed() < PATIENCE, "{:?}", desk.texts().collect::<Vec<_>>());
+        std::thread::sleep(Duration::from_millis(30));
+        desk.wait(0.01);
+    }
+    desk.send([]);
+}
+
+fn damage(desk: &mut Desk<Editor>) -> Option<f64> {
+    let session = &mut desk.state.session;
+    session.game.view(session.game.seat()).map(|view| view.weapon().damage.base)
+}
+
+#[test]
+fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
+    let (mut host, mut guest) = (Desk::editor(), Desk::editor());
+    host.click("Play online: host or join");
+    host.retype("Listen on", "127.0.0.1:0");
+    until(&mut host, |desk| desk.shows("Host (you)"));
+    let invite = host.state.session.game.online().unwrap().invite().reveal();
+    assert!(!host.shows(invite.rsplit('/').next().unwrap()));
+
+    guest.palette("Join a game");
+    guest.retype("Invite or address", &invite[..invite.len() - 1]);
+    assert!(guest.shows("The invite is cut short"));
+    guest.retype("Invite or address", &invite);
+    until(&mut guest, |desk| damage(desk).is_some());
+    assert!(guest.shows("Only the host edits weapons and rules"));
+
+    guest.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 99.0);
+    guest.send([]);
+    host.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 7.0);
+    until(&mut host, |desk| damage(desk) == Some(7.0));
+    until(&mut guest, |desk| damage(desk) == Some(7.0));
+
+    host.state.session.libraries.scenarios.select_named("tdm");
+    until(&mut host, |desk| desk.shows("0 of 2 ready"));
+    until(&mut guest, |desk| desk.shows("0 of 2 ready"));
+    host.click("Start now");
+    until(&mut guest, |desk| desk.state.session.game.rules().match_rules.is_some());
+
+    host.palette("Leave the online game");
+    until(&mut guest, |desk| desk.shows("The host closed the server"));
+    guest.click("Back to the local game");
+    assert_eq!(damage(&mut guest), Some(99.0));
+}
+
+#[test]
+fn the_network_panel_counts_a_dishonest_clients_shots_by_reason() {
+    let mut desk = Desk::editor();
+    desk.click("Dishonest client");
+    desk.click("Forged origin");
+    assert_eq!(desk.state.session.game.setup().scenario.shooter.cheat, Cheat::ForgedOrigin);
+    desk.state.session.run_for(ms(3000));
+    desk.send([]);
+    let refused = desk.state.session.game.sim().net(SHOOTER).refusals[Refusal::Origin as usize];
+    assert!(refused > 0 && desk.shows(&format!("origin: {refused}")));
+}
+
+#[test]
+fn a_match_plays_on_the_range_and_edits_to_any_of_its_weapons_last() {
+    let mut desk = Desk::editor();
+    desk.state.session.libraries.scenarios.select_named("tdm");
+    desk.send([]);
+    for (name, base) in [("smg", 3.0), ("revolver", 4.0)] {
+        desk.state.session.libraries.weapons.select_named(name);
+        desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = base);
+        desk.state.session.run_for(ms(500));
+    }
+    let rules = &desk.state.session.game.view(PlayerId(9)).unwrap().rules;
+    let bases = ["smg", "revolver"].map(|name| rules.offered(rules.armory.shop.find(name).unwrap()).damage.base);
+    assert_eq!(bases, [3.0, 4.0]);
+}

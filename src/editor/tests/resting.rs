@@ -1,0 +1,87 @@
+//! Panes that are painted from a kept picture. A screen reader keeps them awake, so these run on egui alone.
+
+use eframe::egui::{self, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
+
+use crate::editor::shell::{Editor, Folders};
+
+const FRAME_S: f64 = 1.0 / 144.0;
+
+struct Window {
+    context: egui::Context,
+    editor: Editor,
+    frames: u32,
+    /// What the last frame painted, and where.
+    texts: Vec<(String, Pos2)>,
+}
+
+impl Window {
+    fn at_rest() -> Self {
+        let context = egui::Context::default();
+        let editor = Editor::new(&context, None, Folders::default());
+        let mut window = Self { context, editor, frames: 0, texts: Vec::new() };
+        (0..4).for_each(|_| window.frame([]));
+        window
+    }
+
+    fn frame(&mut self, events: impl Into<Vec<Event>>) {
+        self.frames += 1;
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
+        let (time, events) = (Some(f64::from(self.frames) * FRAME_S), events.into());
+        let input = RawInput { screen_rect, time, events, ..RawInput::default() };
+        let output = self.context.run_ui(input, |ui| self.editor.frame(ui));
+        let texts = output.shapes.iter().filter_map(|painted| match &painted.shape {
+            Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect().center())),
+            _ => None,
+        });
+        self.texts = texts.collect();
+        output.drop_without_applying_deltas();
+    }
+
+    fn place(&self, text: &str) -> Option<Pos2> {
+        self.texts.iter().find(|(shown, _)| shown == text).map(|(_, place)| *place)
+    }
+
+    fn set_cap(&mut self, cap_ms: f32) {
+        self.editor.session.libraries.scenarios.edit(|scenario| scenario.netcode.max_rewind_ms = cap_ms);
+    }
+}
+
+#[test]
+fn a_resting_pane_is_painted_in_every_frame_and_catches_up_within_a_fifth_of_a_second() {
+    let mut window = Window::at_rest();
+    window.set_cap(317.0);
+    let mut waited = 0;
+    while window.place("317").is_none() {
+        window.frame([]);
+        waited += 1;
+        assert!(window.place("Rewind cap").is_some() && f64::from(waited) * FRAME_S < 0.2);
+    }
+    assert!(waited > 1, "the pane never rested");
+}
+
+#[test]
+fn a_pane_is_current_under_the_pointer_and_in_a_paused_game() {
+    let mut window = Window::at_rest();
+    window.set_cap(317.0);
+    window.frame([Event::PointerMoved(window.place("Rewind cap").unwrap())]);
+    assert!(window.place("317").is_some());
+
+    let mut window = Window::at_rest();
+    window.set_cap(318.0);
+    window.editor.session.game.set_paused(true);
+    window.frame([]);
+    assert!(window.place("318").is_some());
+}
+
+#[test]
+fn a_tap_with_no_hover_before_it_reaches_a_resting_pane() {
+    let mut window = Window::at_rest();
+    let pos = window.place("Engine flaws").unwrap();
+    assert!(window.place("Clock bias").is_some());
+    let press =
+        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+    window.frame([Event::PointerMoved(pos), press(true)]);
+    window.frame([press(false)]);
+    window.frame([]);
+    assert!(window.place("Clock bias").is_none());
+}

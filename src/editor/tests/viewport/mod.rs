@@ -1,0 +1,12 @@
+//! The renderer, the viewport and the user's input.
+
+mod buying;
+mod control;
+mod feedback;
+mod hud;
+mod pixels;
+mod ramps;
+mod scenes;
+mod settings;
+mod sound;
+mod stage;

@@ -1,0 +1,62 @@
+//! A file that was opened or dropped, and what kind it is.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use hitlab_import::{shot_log, text};
+use hitlab_schema::document;
+
+use crate::platform::disk::{self, DiskError};
+
+/// Enough to get past any comment at the top of a file.
+const HEAD_BYTES: u64 = 256 << 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OpenedKind {
+    Folder,
+    Clip,
+    ShotLog,
+    /// With the kind that it names, such as `Weapon`, or that its fields suggest.
+    Ron(Option<String>),
+    /// Anything else, which may be a latency recording.
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Opened {
+    pub path: PathBuf,
+    pub kind: OpenedKind,
+}
+
+impl Opened {
+    pub fn inspect(path: &Path) -> Result<Self, DiskError> {
+        let failed = DiskError::of("open", path);
+        let (metadata, path) = (path.metadata().map_err(&failed)?, std::path::absolute(path).map_err(&failed)?);
+        if metadata.is_dir() {
+            return Ok(Self { path, kind: OpenedKind::Folder });
+        }
+        if !metadata.is_file() {
+            // Reading a pipe or a device could block the window for good.
+            return Err(failed(std::io::Error::other("it is not a regular file")));
+        }
+        let mut head = Vec::new();
+        disk::open(&path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).map_err(&failed)?;
+        let kind = if head.starts_with(hitlab_sim::replay::file::MAGIC) {
+            OpenedKind::Clip
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+            let text = text::preview(&head);
+            let by_fields = || crate::platform::disk::AssetKind::identify(&text, &path).map(|kind| kind.name);
+            OpenedKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
+        } else if shot_log::is_one(&path, &text::preview(&head)) {
+            OpenedKind::ShotLog
+        } else {
+            OpenedKind::Other
+        };
+        Ok(Self { path, kind })
+    }
+
+    /// Whether it is a RON file that names this kind.
+    pub fn names(&self, kind: &str) -> bool {
+        matches!(&self.kind, OpenedKind::Ron(Some(named)) if named == kind)
+    }
+}
