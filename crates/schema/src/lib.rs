@@ -2,18 +2,19 @@
 //! [`choice!`], and serve the reader, the property panel, sweeps and the manual.
 
 #[cfg(feature = "ron")]
-mod asset;
-#[cfg(feature = "ron")]
 pub mod document;
-mod kind;
+mod lookup;
 mod macros;
+mod names;
 mod path;
+mod problem;
 mod reflect;
 mod value;
 
 #[cfg(feature = "ron")]
-pub use asset::Asset;
-pub use kind::{Choice, Field, Kind, Record, Variant};
-pub use path::{PathEnd, join_path, path_segments};
-pub use reflect::{Problem, Problems, Reflect};
-pub use value::Value;
+pub use document::Asset;
+pub use lookup::PathEnd;
+pub use path::{join_path, path_segments};
+pub use problem::{Problem, Problems};
+pub use reflect::Reflect;
+pub use value::{Choice, Field, Kind, Record, Value, Variant};

@@ -109,3 +109,12 @@ fn brackets(value: &Value) -> (&'static str, &'static str, &'static str) {
 fn colon(key: &str) -> &'static str {
     if key.is_empty() { "" } else { ": " }
 }
+
+/// The line end of the first line: LF if there is none.
+pub fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
+    }
+}

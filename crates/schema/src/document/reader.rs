@@ -2,10 +2,20 @@
 
 use std::ops::Range;
 
-use super::Header;
-use super::error::{MAX_FAULTS, UnplacedFault, excerpt, folded, line_and_column, suggestion};
+use super::error::{MAX_FAULTS, UnplacedFault, line_and_column};
+use super::literal;
 use super::syntax::{Dialect, SyntaxEntry, SyntaxForm, SyntaxNode};
+use crate::names::{excerpt, folded, suggestion};
 use crate::{Choice, Field, Kind, Value};
+
+/// What the reader needs of an asset's type, so that it is compiled once for all of them.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub format: u32,
+    pub max_bytes: usize,
+}
 
 pub struct ValueReader<'a> {
     text: &'a str,
@@ -78,12 +88,8 @@ impl<'a> ValueReader<'a> {
         match (kind, &node.form) {
             (Kind::Bool, SyntaxForm::Word(word @ ("true" | "false"))) => Some(Value::Bool(*word == "true")),
             (Kind::Bool, _) => self.mismatch(node, "`true` or `false`"),
-            (Kind::F32, _) => {
-                self.float(node, |digits| digits.parse().ok().map(|x: f32| (Value::F32(x), x.is_finite())))
-            }
-            (Kind::F64, _) => {
-                self.float(node, |digits| digits.parse().ok().map(|x: f64| (Value::F64(x), x.is_finite())))
-            }
+            (Kind::F32, _) => self.float(node, |token| literal::float32(token).map(|x| (Value::F32(x), x.is_finite()))),
+            (Kind::F64, _) => self.float(node, |token| literal::float64(token).map(|x| (Value::F64(x), x.is_finite()))),
             (Kind::Integer { min, max }, _) => self.integer(node, min, max),
             (Kind::Text, SyntaxForm::Text(text)) => Some(Value::Text(text.to_string())),
             (Kind::Text, _) => self.mismatch(node, "text in double quotes"),
@@ -124,8 +130,7 @@ impl<'a> ValueReader<'a> {
         let (SyntaxForm::Number(token) | SyntaxForm::Word(token)) = node.form else {
             return self.mismatch(node, "a number");
         };
-        let tidied = || parse(token.trim_end_matches("f32").trim_end_matches("f64").replace('_', "").as_str());
-        match parse(token).or_else(tidied) {
+        match parse(token) {
             Some((number, true)) => Some(number),
             Some(_) if token.contains(|c: char| c.is_ascii_digit()) => {
                 self.refuse(node.head(), || format!("`{}` is too large to be a finite number", excerpt(token)))
@@ -137,13 +142,7 @@ impl<'a> ValueReader<'a> {
 
     fn integer(&mut self, node: &SyntaxNode, min: i128, max: i128) -> Option<Value> {
         let SyntaxForm::Number(token) = node.form else { return self.mismatch(node, "a whole number") };
-        let digits = token.replace('_', "");
-        let whole = match digits.strip_prefix("0x") {
-            Some(hex) => i128::from_str_radix(hex, 16).ok(),
-            None => (digits.parse().ok())
-                .or_else(|| digits.parse::<f64>().ok().filter(|x| x.fract() == 0.0).map(|x| x as i128)),
-        };
-        match whole {
+        match literal::whole_number(token) {
             Some(whole) if whole < min => self.mismatch(node, &format!("a whole number of at least {min}")),
             Some(whole) if whole > max => self.mismatch(node, &format!("a whole number of at most {max}")),
             Some(whole) => Some(Value::Integer(whole)),

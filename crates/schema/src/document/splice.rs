@@ -3,10 +3,9 @@
 
 use std::ops::Range;
 
-use super::print::TextLayout;
+use super::print::{TextLayout, line_end};
 use super::syntax::{SyntaxEntry, SyntaxNode, comment_length};
 use crate::Value;
-use crate::document::line_end;
 
 const BLANK: [char; 2] = [' ', '\t'];
 const LINE_END: [char; 2] = ['\n', '\r'];

@@ -1,9 +1,14 @@
-//! RON text to a tree of byte spans. It knows no schema, and names the slips people make when they type a file.
+//! Finds where each value of a RON text lies, and names the slips people make when they type a file. It knows no schema.
+//!
+//! `ron` gives no spans. `ron2` does, but reads `.5` and `"\xc3\xa9"` otherwise than `ron`, and builds its whole tree before
+//! any limit can be checked.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::error::{UnplacedFault, excerpt, line_and_column};
+use super::error::{UnplacedFault, line_and_column};
+use super::literal;
+use crate::names::excerpt;
 use crate::path_segments;
 
 /// No schema is half as deep, and the limit bounds the recursion of all that walks the tree.
@@ -188,7 +193,10 @@ impl<'a> Parser<'a> {
                 Some(_) => {
                     // Pasted text brings invisible spaces, and DOS tools end a file with Ctrl+Z.
                     if self
-                        .take_while(|c| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'))
+                        .take_while(|c| {
+                            c.is_whitespace()
+                                || matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{1a}')
+                        })
                         .is_empty()
                     {
                         return Ok(());
@@ -322,42 +330,24 @@ impl<'a> Parser<'a> {
     }
 
     fn quoted(&mut self) -> Result<SyntaxForm<'a>, UnplacedFault> {
-        let open = self.at;
-        self.at += 1;
-        let plain = |c| !matches!(c, '"' | '\\' | '\r');
-        let mut text = Cow::Borrowed(self.take_while(plain));
-        loop {
-            let special =
-                self.peek().ok_or_else(|| UnplacedFault::new(open..open + 1, "this quote is never closed"))?;
-            self.at += 1;
-            match special {
-                b'"' => return Ok(SyntaxForm::Text(text)),
-                b'\\' => text.to_mut().push(self.escape()?),
-                _ if self.peek() == Some(b'\n') => {}
-                _ => text.to_mut().push('\n'),
-            }
-            text.to_mut().push_str(self.take_while(plain));
-        }
-    }
-
-    fn escape(&mut self) -> Result<char, UnplacedFault> {
-        let rest = self.rest();
-        let coded = |digits: &str| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
-        let escaped = match self.peek() {
-            Some(byte @ (b'"' | b'\\' | b'\'')) => Some((char::from(byte), 1)),
-            Some(b'n') => Some(('\n', 1)),
-            Some(b'r') => Some(('\r', 1)),
-            Some(b't') => Some(('\t', 1)),
-            Some(b'0') => Some(('\0', 1)),
-            Some(b'x') => rest.get(1..3).and_then(coded).zip(Some(3)),
-            _ => (rest.strip_prefix("u{").and_then(|rest| rest.split_once('}')))
-                .and_then(|(digits, _)| coded(digits).zip(Some(digits.len() + 3))),
+        let (open, rest) = (self.at, &self.rest()[1..]);
+        let mut is_escaped = false;
+        let is_closing = |byte| {
+            let closes = byte == b'"' && !is_escaped;
+            is_escaped = byte == b'\\' && !is_escaped;
+            closes
         };
-        let unknown =
-            || UnplacedFault::new(self.at - 1..self.at, r"unknown escape; write a backslash as `\\`, or `/` in a path");
-        let (letter, length) = escaped.ok_or_else(unknown)?;
-        self.at += length;
-        Ok(letter)
+        let unclosed = || UnplacedFault::new(open..open + 1, "this quote is never closed");
+        let content = &rest[..rest.bytes().position(is_closing).ok_or_else(unclosed)?];
+        self.at += content.len() + 2;
+        if !content.contains(['\\', '\r']) {
+            return Ok(SyntaxForm::Text(content.into()));
+        }
+        let unknown = |at| {
+            let cause = r"unknown escape; write a backslash as `\\`, or `/` in a path";
+            UnplacedFault::new(open + 1 + at..open + 2 + at, cause)
+        };
+        Ok(SyntaxForm::Text(literal::unescaped(content).map_err(unknown)?.into()))
     }
 
     /// `r#"…"#`, with any number of hashes.
