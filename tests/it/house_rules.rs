@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// The modules of `hitlab-sim`. Each imports only from those before it.
-const LAYERS: [&str; 11] =
-    ["time", "assets", "game", "judge", "replay", "net", "server", "client", "bots", "node", "sim"];
+const LAYERS: [&str; 12] =
+    ["time", "quantile", "assets", "game", "judge", "replay", "net", "server", "client", "bots", "node", "sim"];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {

@@ -1,10 +1,16 @@
 //! Measurements: the experiments, and the sweeps, statistics and saved runs around them.
 
 pub mod aim;
+mod format_1;
 pub mod harness;
 pub mod netcode;
+pub mod registry;
 pub mod rewind;
+mod rewind_cost;
+mod run_file;
 pub mod shots;
 pub mod size;
 pub mod soak;
 pub mod weapon;
+
+pub use run_file::RunFile;

@@ -11,6 +11,7 @@ pub mod judge;
 pub mod model;
 pub mod net;
 pub mod node;
+pub mod quantile;
 pub mod replay;
 pub mod server;
 pub mod sim;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use hitlab_lab::harness::{
-    About, Axis, AxisFileKind, AxisValues, COMMON, Plan, PlannedAxis, Run, Sweep, USUAL_SEED, check_size, registry,
-    split_list,
+    About, Axis, AxisFileKind, AxisValues, COMMON, Plan, PlannedAxis, Run, Sweep, USUAL_SEED, check_size, split_list,
 };
+use hitlab_lab::registry;
 
 use super::exports::Exports;
 use super::measure::measure;
@@ -57,7 +57,7 @@ impl BenchCommand {
         let saved = runs::load(path)?;
         let (name, notes) = (saved.name.clone(), saved.notes.clone());
         let again = measure(Run { name, notes, ..Run::new(saved.sweep.clone()) }, exports, Some(path))?;
-        let changed = saved.rows.iter().zip(&again.rows).filter(|(saved, again)| saved != again).count();
+        let changed = saved.rows.iter().zip(&again.rows).filter(|(saved, again)| !again.repeats(saved)).count();
         note(match changed {
             0 => "Every number is the same as in the saved run.".to_owned(),
             _ => {

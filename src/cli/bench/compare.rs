@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hitlab_lab::harness::report::ResultTable;
-use hitlab_lab::harness::{Comparison, NamedRun, Run, Verdict};
+use hitlab_lab::harness::{Comparison, NamedRun, Run};
 use serde_json::{Map, json};
 
 use super::exports::Pictures;
@@ -21,7 +21,7 @@ pub struct CompareCommand {
     /// Print one JSON document.
     #[arg(long)]
     json: bool,
-    /// Exit with 1 if a result is significantly worse in B, at 1% over all results together.
+    /// Exit with 1 if B is significantly worse, lacks a row or a headline result of A, is untested or was cancelled.
     #[arg(long)]
     fail_on_regression: bool,
     /// List the changes that are within noise too.
@@ -43,7 +43,11 @@ impl CompareCommand {
             Comparison::of(a.run, b.run).map_err(|error| Failure::failed(format!("{} and {}: {error}", a.name, b.name)))
         };
         let comparisons: Vec<Comparison> = others.iter().map(compare).collect::<Result<_, _>>()?;
-        let worse: usize = comparisons.iter().map(|comparison| comparison.count(Verdict::Worse)).sum();
+        let reasons = others
+            .iter()
+            .zip(&comparisons)
+            .flat_map(|(b, comparison)| comparison.failures.iter().map(|failure| format!("{}: {failure}", b.name)));
+        let reasons: Vec<String> = reasons.collect();
 
         let written = pictures.write(&shown, a.run.about().title);
         let mut each = others.iter().zip(&comparisons);
@@ -53,13 +57,15 @@ impl CompareCommand {
                 names.into_iter().chain(comparison.json()).collect::<Map<_, _>>()
             };
             let comparisons: Vec<_> = each.map(named).collect();
-            print_json(&json!({ "bench": a.run.about().name, "regression": worse > 0, "comparisons": comparisons }))
+            print_json(
+                &json!({ "bench": a.run.about().name, "regression": !reasons.is_empty(), "comparisons": comparisons }),
+            )
         } else {
             each.try_for_each(|(b, comparison)| self.print(a, *b, comparison))
         };
         // The gate comes first, so that a reader that leaves early cannot open it.
-        if self.fail_on_regression && worse > 0 {
-            return Err(Failure::failed(format!("regression: results that are significantly worse: {worse}")));
+        if self.fail_on_regression && !reasons.is_empty() {
+            return Err(Failure::failed(format!("regression: {}", reasons.join("\nregression: "))));
         }
         written.and(printed)
     }
@@ -73,6 +79,7 @@ impl CompareCommand {
                 print("")?;
             }
         }
-        print(format_args!("{} {}", comparison.summary(), comparison.method()))
+        print(format_args!("{} {}", comparison.summary(), comparison.method()))?;
+        comparison.gaps().iter().try_for_each(print)
     }
 }

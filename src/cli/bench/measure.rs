@@ -28,11 +28,11 @@ pub fn measure(mut run: Run, exports: &Exports, saved: Option<&Path>) -> Result<
     let runner =
         Runner { threads: exports.threads.map(usize::from), keeps_shots: log.is_some(), cancel, stopwatch: &stopwatch };
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
-    let bar = ProgressBar::new(sweep.cells() as u64 * sweep.trials()).with_style(style).with_message(sweep.size());
+    let bar = ProgressBar::new(sweep.all_trials()).with_style(style).with_message(sweep.size());
     run.rows = runner.run(&sweep, |event| {
-        let RunEvent::Trial { cell, measured, .. } = event else { return };
+        let RunEvent::Trial { cell, trial, measured, .. } = event else { return };
         if let (Some(log), Ok(())) = (&mut log, &logged) {
-            logged = write_shots(log, &sweep, cell, bar.position() % sweep.trials(), measured);
+            logged = write_shots(log, &sweep, cell, trial, measured);
             cancel.fetch_or(logged.is_err(), Relaxed);
         }
         bar.inc(1);

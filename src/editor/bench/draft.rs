@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use hitlab_lab::harness::{
-    About, AxisFile, AxisValues, COMMON, Experiment, NO_RECORDING, Plan, PlannedAxis, Run, USUAL_SEED, registry,
-    split_list,
+    About, AxisFile, AxisValues, COMMON, Experiment, NO_RECORDING, Plan, PlannedAxis, Run, USUAL_SEED, split_list,
 };
+use hitlab_lab::registry;
 use hitlab_sim::assets::bundle::{Bundle, Bundled};
 use hitlab_sim::assets::setup::Setup;
 

@@ -92,10 +92,10 @@ fn search(run: &Run, row: usize, progress: &Progress) -> Vec<Failed> {
     let has_cause = |trial: &u64| {
         let mut columns =
             tally.columns.iter().filter(|column| counted.iter().any(|metric| column.key.starts_with(metric.key)));
-        let slot = (trial % sweep.slots()) as usize;
+        let slot = (trial % sweep.slots(row)) as usize;
         counted.is_empty() || columns.any(|column| column.trials.0.get(slot).is_some_and(|sample| sample.total > 0.0))
     };
-    let trials: Vec<u64> = (0..sweep.trials()).filter(has_cause).take(MOST_TRIALS).collect();
+    let trials: Vec<u64> = (0..sweep.trials(row)).filter(has_cause).take(MOST_TRIALS).collect();
     let mut found: Vec<Failed> = Vec::new();
     for (done, &trial) in trials.iter().enumerate() {
         if progress.is_cancelled() || found.len() >= MOST_LISTED || run.about().real_time {

@@ -2,7 +2,8 @@
 
 use eframe::egui::{Align, Layout, Popup, RichText, Ui};
 use hitlab_lab::harness::report::capitalized;
-use hitlab_lab::harness::{About, NO_RECORDING, check_size, describe_axis, heading, registry, size_text};
+use hitlab_lab::harness::{About, NO_RECORDING, check_size, describe_axis, heading, size_text};
+use hitlab_lab::registry;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::setup::Setup;

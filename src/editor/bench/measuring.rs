@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use hitlab_lab::harness::{Plan, Run, RunEvent, RunRow, Runner, Sweep, registry};
+use hitlab_lab::harness::{Plan, Run, RunEvent, RunRow, Runner, Sweep};
+use hitlab_lab::registry;
 
 use super::library::{RunId, RunLibrary};
 use crate::editor::workspace::{Context, Job, Progress};

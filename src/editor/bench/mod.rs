@@ -20,7 +20,7 @@ use eframe::egui::{Key, Modifiers, Ui};
 use exports::{RunExporter, RunFormat};
 use failures::Failures;
 use form::SweepForm;
-use hitlab_lab::harness::RunFile;
+use hitlab_lab::RunFile;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::setup::Setup;
 use library::RunLibrary;

@@ -101,9 +101,10 @@ impl WatchedTrial {
         };
         let pressed = ui::icon_button(ui, icon, name).clicked();
         self.paused ^= pressed;
-        let (mut number, of) = (self.trial + 1, format!("of {}", run.sweep.trials()));
-        let field =
-            NumberField::new("Trial number", &mut number, 1.0..=run.sweep.trials() as f64).unit(&of).width(76.0);
+        let (mut number, of) = (self.trial + 1, format!("of {}", run.sweep.trials(self.row.1)));
+        let field = NumberField::new("Trial number", &mut number, 1.0..=run.sweep.trials(self.row.1) as f64)
+            .unit(&of)
+            .width(76.0);
         let help = "Which of the row's trials to play. It starts at the one with the worst result.";
         if ui.add(field).on_hover_text(help).changed() || (pressed && self.over) {
             *self = Self::new(run, self.row, number.saturating_sub(1));
@@ -123,11 +124,14 @@ impl WatchedTrial {
 
     /// The row, and what this trial measured if it has a sample to itself.
     fn caption(&self, run: &Run) -> String {
-        let result = run.about().lead_metric().filter(|_| run.sweep.trials() == run.sweep.slots()).and_then(|metric| {
-            let sample = run.rows[self.row.1].tally.samples(metric.key).get(self.trial as usize)?;
-            let figure = metric.figure(sample.total / sample.weight);
-            (sample.weight > 0.0).then(|| format!(" · {} {figure} {}", metric.label, metric.unit))
-        });
+        let result =
+            run.about().lead_metric().filter(|_| run.sweep.trials(self.row.1) == run.sweep.slots(self.row.1)).and_then(
+                |metric| {
+                    let sample = run.rows[self.row.1].tally.samples(metric.key).get(self.trial as usize)?;
+                    let figure = metric.figure(sample.total / sample.weight);
+                    (sample.weight > 0.0).then(|| format!(" · {} {figure} {}", metric.label, metric.unit))
+                },
+            );
         format!("{}{}", run.sweep.name_of(self.row.1), result.unwrap_or_default())
     }
 }

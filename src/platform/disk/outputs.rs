@@ -8,7 +8,8 @@ use std::path::Path;
 
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_import::curves::export::CurveFormat;
-use hitlab_lab::harness::{About, COMMON, Run, registry, report};
+use hitlab_lab::harness::{About, COMMON, Run, VICTIM_RTT, report};
+use hitlab_lab::registry;
 use hitlab_lab::weapon::COLUMNS;
 use hitlab_online::transport::Invite;
 use hitlab_schema::Kind;
@@ -91,7 +92,7 @@ fn is_column_of(about: &About, heading: &str) -> bool {
             matches!(kind.schema, Kind::Record(record) if record.fields.iter().any(|field| field.name == key));
         has_field || kind.name.eq_ignore_ascii_case(key)
     };
-    key == "simulated_s"
+    ["simulated_s", VICTIM_RTT].contains(&key)
         || about.metric(key).is_some()
         || about.axes.iter().chain(COMMON.iter().map(|common| &common.axis)).any(|axis| axis.key == key)
         // An axis that sets a field is headed by that field's path.

@@ -1,6 +1,7 @@
 //! Every benchmark that is registered.
 
 use hitlab_lab::harness::*;
+use hitlab_lab::registry;
 use hitlab_sim::assets::setup::Setup;
 
 use crate::platform::runs;

@@ -54,6 +54,18 @@ fn tuning_for_parity_brings_the_pad_level_with_the_mouse_and_no_further() {
 }
 
 #[test]
+fn no_field_rises_if_the_start_meets_the_goal() {
+    let request = TuneRequest {
+        shooter: thumb(AssistChoice::Full),
+        free: Knob::usual(false),
+        ..request(Goal::Tracking(0.19), "pull")
+    };
+    let tuned = tune(&request, &|_| true).unwrap();
+    assert!(tuned.reached && tracking(&tuned.before) >= 0.19, "{}", tracking(&tuned.before));
+    assert!(request.free.iter().all(|knob| knob.of(&tuned.profile) <= knob.of(&request.shooter.profile)));
+}
+
+#[test]
 fn every_tunable_field_exists_and_may_take_its_highest_value() {
     let mut profile = AimProfile::default();
     for knob in KNOBS {

@@ -61,6 +61,42 @@ fn another_seed_is_no_regression_and_half_the_cap_is() {
 }
 
 #[test]
+fn files_are_matched_by_their_contents_and_the_gate_gives_its_reason() {
+    let folder = Folder::new();
+    let write = |name: &str, text: &str| fs::write(folder.path(name), text).unwrap();
+    let measure = |flags: &str, out: &str| folder.succeed(&format!("bench hitreg {flags} --shots 4 --out @{out}"));
+    ["x.csv", "copy.csv"].into_iter().for_each(|name| write(name, "time_s,rtt_ms\n0,40\n1,50\n"));
+    measure("--trace none --trace @x.csv", "a.ron");
+    measure("--trace none --trace @copy.csv", "b.ron");
+    folder.succeed("compare @a.ron @b.ron --fail-on-regression");
+    write("x.csv", "time_s,rtt_ms\n0,20\n1,20\n");
+    measure("--trace none --trace @x.csv", "c.ron");
+    let gate = folder.run("compare @a.ron @c.ron --fail-on-regression");
+    assert!(gate.code == Some(1) && gate.stderr.contains("B lacks rows that A has: x.csv"), "{}", gate.stderr);
+
+    for (damage, out) in [(20, "d.ron"), (25, "e.ron")] {
+        write("gun.ron", &format!("Weapon(damage: (base: {damage}))"));
+        measure(&format!("--weapon smg,{}", folder.path("gun.ron")), out);
+    }
+    assert!(folder.succeed("compare @d.ron @e.ron --fail-on-regression").stdout.contains("weapon.damage.base"));
+}
+
+#[test]
+#[ignore = "reads recordings in ../shared"]
+fn a_result_on_a_recording_stands_for_all_of_it() {
+    let figure = |file: &str, shots: &str, key: &str| {
+        let json = hitlab_json(&["bench", "hitreg", "--trace", &format!("../shared/{file}"), "--shots", shots]);
+        json["rows"][0][key].as_f64().unwrap()
+    };
+    for key in ["rate", "outage"] {
+        assert!((0.4..0.6).contains(&figure("cases/pings/half-dead.csv", "300", key)), "{key}");
+    }
+    let [few, many] = ["300", "3000"].map(|shots| figure("traces/5g-driving.txt", shots, "rate"));
+    assert!((few - many).abs() < 0.05, "{few} and {many}");
+    assert!((0.93..0.96).contains(&figure("traces/linux-long.txt", "300", "rate")));
+}
+
+#[test]
 fn a_caption_owns_up_to_engine_flaws_and_a_dishonest_client() {
     let folder = Folder::new();
     let scenario = "Scenario(name: \"Ours\", netcode: (flaws: (naive_clock: true)), shooter: (cheat: DoubleRate))";

@@ -7,7 +7,12 @@ use hitlab_sim::bots::hand::{AimDevice, Hand, HandModel, Skill};
 use hitlab_sim::game::view::View;
 use hitlab_sim::time::Span;
 
-use super::{AimStage, DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task, TrialScore, fitts};
+use super::fitts;
+use super::score::TrialScore;
+use super::shooter::{DISTANCE_M, INPUT_LAG_MS, Shooter};
+use super::stage::{AimStage, Drill};
+use super::task::Task;
+use super::trial::AimTrial;
 use crate::harness::{
     About, Amount, Axis, AxisValues, Cell, Experiment, Headline, Measured, Metric, SHARE, Tally, Trial, TrialScreen,
 };
@@ -136,12 +141,12 @@ impl Experiment for AimExperiment {
     fn screen(&self, trial: &Trial<'_>) -> Option<Box<dyn TrialScreen>> {
         let (shooter, stage) = (shooter(trial.cell), stage(trial));
         let (hand, frame) = (shooter.hand(&stage.drill, stage.seed), stage.drill.frame);
-        Some(Box::new(Watched { trial: super::AimTrial::new(stage, shooter.profile).drawn(), hand, frame }))
+        Some(Box::new(Watched { trial: AimTrial::new(stage, shooter.profile).drawn(), hand, frame }))
     }
 }
 
 struct Watched {
-    trial: super::AimTrial,
+    trial: AimTrial,
     hand: Hand,
     frame: Span,
 }

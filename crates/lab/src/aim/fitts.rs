@@ -11,7 +11,7 @@ use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::Span;
 
-use super::Shooter;
+use super::shooter::Shooter;
 
 /// Each block's distance and width: from 2.3 to 5 bits.
 pub const BLOCKS_DEG: [[f32; 2]; 4] = [[12.0, 3.0], [12.0, 1.0], [30.0, 3.0], [30.0, 1.0]];

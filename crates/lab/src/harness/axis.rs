@@ -1,13 +1,11 @@
 //! An experiment's own axes, and the values that any axis takes.
 
-use std::fmt;
-
 use hitlab_schema::document::suggestion;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::setup::Setup;
 
-use super::experiment::Cell;
-use super::tally::json_number;
+use super::cell::Cell;
+use super::level::Level;
 
 /// The common axes that a benchmark of server, clients and links heeds.
 pub const NETCODE_AXES: &[&str] = &[
@@ -41,7 +39,7 @@ pub struct Axis {
 pub enum AxisValues {
     /// The first is the default.
     Words(&'static [&'static str]),
-    /// The default may read the setup, and the axes declared before this one.
+    /// The default may read the setup, and the axes declared before this one. It is NaN where there is none.
     Numbers {
         least: f64,
         most: f64,
@@ -68,35 +66,6 @@ pub enum AxisFileKind {
 /// The value of the recording axis that replays nothing.
 pub const NO_RECORDING: &str = "none";
 
-/// One value of an axis.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Level {
-    Number(f64),
-    Word(String),
-}
-
-impl Level {
-    pub fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
-    }
-
-    pub fn json(&self) -> serde_json::Value {
-        match self {
-            Self::Number(number) => json_number(*number),
-            Self::Word(word) => word.parse::<bool>().map_or_else(|_| word.as_str().into(), Into::into),
-        }
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(out),
-            Self::Word(word) => word.fmt(out),
-        }
-    }
-}
-
 impl AxisValues {
     /// The error is a cause for users.
     pub fn parse(self, text: &str) -> Result<Level, String> {
@@ -120,7 +89,9 @@ impl AxisValues {
     pub fn default_in(self, cell: &Cell) -> Level {
         match self {
             Self::Words(words) => Level::Word(words.first().copied().unwrap_or_default().to_owned()),
-            Self::Numbers { default, .. } => Level::Number(default(cell)),
+            Self::Numbers { default, .. } => {
+                Some(default(cell)).filter(|number| !number.is_nan()).map_or(Level::Absent, Level::Number)
+            }
             Self::Whole { default, .. } => Level::Number(default.into()),
             Self::Files(kind) => Level::Word(kind.name_in(&cell.setup).to_owned()),
         }

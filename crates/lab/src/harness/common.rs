@@ -1,7 +1,8 @@
 //! The axes that every benchmark shares, and what each changes in a setup.
 
-use super::axis::{Axis, AxisFileKind, AxisValues, Level};
-use super::experiment::Cell;
+use super::axis::{Axis, AxisFileKind, AxisValues};
+use super::cell::Cell;
+use super::level::{Level, typed};
 
 pub struct Common {
     pub axis: Axis,
@@ -48,11 +49,6 @@ const fn numbers(least: f64, most: f64, default: fn(&Cell) -> f64) -> AxisValues
     AxisValues::Numbers { least, most, default }
 }
 
-/// The number as it was typed: 0.7, not 0.699999988.
-fn typed(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or(f64::NAN)
-}
-
 /// In the order that they are applied: a link before the numbers that override its fields.
 pub const COMMON: &[Common] = &[
     axis(
@@ -64,7 +60,7 @@ pub const COMMON: &[Common] = &[
         share: 0.5,
         ..axis(
             ["rtt_ms", "rtt", "Round trip", "ms", "Both clients' round trip, half each way"],
-            numbers(0.0, 10000.0, |cell| typed(cell.setup.scenario.shooter.link.round_trip_ms())),
+            numbers(0.0, 10000.0, |cell| cell.round_trip_ms(0)),
             every_leg!("latency_ms"),
         )
     },

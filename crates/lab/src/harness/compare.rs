@@ -1,15 +1,21 @@
 //! Two runs side by side: which settings differ, and which changes in the results are more than noise.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value as Json, json};
 
-use super::axis::Level;
-use super::metric::{Better, Combine, Metric, MetricRole};
+use super::gate::{self, GateFailure, MetricChange, MissingResult};
+use super::level::Level;
+use super::matching::RowMatch;
+use super::metric::{Combine, Metric, MetricRole};
+use super::phrasing::capitalized;
 use super::run::Run;
 use super::settings::{self, Setting};
-use super::statistics::{Difference, TrialSample, holm};
+use super::statistics::{Difference, TrialSample};
+use super::verdict::{FALSE_ALARM_RATE, Verdict, judge};
 
-/// The chance that any change at all is called real when none is.
-pub const LEVEL: f64 = 0.01;
+/// Trials whose lengths differ by less than this share count as equally long.
+const SAME_LENGTH: f64 = 0.02;
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -19,44 +25,13 @@ pub struct Comparison {
     /// The keys of the axes that rows were matched on.
     pub matched_on: Vec<String>,
     pub changes: Vec<MetricChange>,
+    pub missing: Vec<MissingResult>,
     /// How many rows of A and of B have no partner.
     pub unmatched: [usize; 2],
-}
-
-/// One metric in one pair of rows.
-#[derive(Clone, Debug)]
-pub struct MetricChange {
-    pub rows: [usize; 2],
-    pub levels: Vec<Level>,
-    pub metric: Metric,
-    /// A sum, divided by the amount because the runs' amounts differ.
-    pub per_amount: bool,
-    pub difference: Difference,
-    /// Adjusted for all the changes together.
-    pub p: Option<f64>,
-    pub verdict: Verdict,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Worse,
-    Better,
-    /// Real, in a metric with no better direction.
-    Changed,
-    Noise,
-    /// There are too few trials to tell.
-    Untested,
-    Same,
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        ["worse", "better", "changed", "noise", "untested", "same"][self as usize]
-    }
-
-    pub fn is_real(self) -> bool {
-        self <= Self::Changed
-    }
+    /// Why B does not pass the gate. Empty if it does.
+    pub failures: Vec<GateFailure>,
+    /// Of each matched row of A.
+    labels: BTreeMap<usize, Map<String, Json>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,36 +51,44 @@ impl Comparison {
         } else if a.rows.is_empty() || b.rows.is_empty() {
             return Err(CompareError::Empty);
         }
-        let mut matched_on: Vec<String> = Vec::new();
-        for axis in a.sweep.varied().chain(b.sweep.varied()) {
-            if !matched_on.contains(&axis.key) {
-                matched_on.push(axis.key.clone());
+        let RowMatch { keys: matched_on, levels, pairs, unmatched, edited } = RowMatch::of(a, b);
+        let first = *pairs.first().ok_or_else(|| CompareError::Disjoint(matched_on.join(", ")))?;
+        let (mut changes, mut missing, mut paired) = (Vec::new(), Vec::new(), true);
+        for &rows in &pairs {
+            let pair = RowPair { runs: [a, b], rows };
+            for metric in a.about().metrics.iter().filter(|metric| is_compared(metric)) {
+                changes.extend(pair.change(&levels[rows[0]], *metric));
+                missing.extend(pair.missing(*metric));
+            }
+            paired &= pair.is_paired();
+        }
+        give_verdicts(&mut changes, &missing);
+
+        let mut settings = settings::differing([a, b], first);
+        for setting in edited.into_iter().flat_map(|rows| settings::differing([a, b], rows)) {
+            if !settings.contains(&setting) {
+                settings.push(setting);
             }
         }
-        let [in_a, in_b] = [a, b].map(|run| levels(run, &matched_on));
-        let pair = |(row, levels)| Some([row, in_b.iter().position(|other| other == levels)?]);
-        let pairs: Vec<[usize; 2]> = in_a.iter().enumerate().filter_map(pair).collect();
-        let first = *pairs.first().ok_or_else(|| CompareError::Disjoint(matched_on.join(", ")))?;
-
-        let [from, to] = [a, b].map(|run| run.sweep.plan());
-        let paired = from.seed == to.seed && from.amount == to.amount && !a.about().real_time;
-        let compared = a.about().metrics.iter().filter(|metric| is_compared(metric));
-        let in_pair = |rows: [usize; 2]| {
-            let levels = &in_a[rows[0]];
-            compared.clone().filter_map(move |metric| MetricChange::of([a, b], rows, levels, *metric, paired))
-        };
-        let mut changes: Vec<MetricChange> = pairs.iter().copied().flat_map(in_pair).collect();
-        judge(&mut changes);
-        let unmatched = [in_a.len() - pairs.len(), in_b.iter().filter(|levels| !in_a.contains(levels)).count()];
-        Ok(Self { paired, settings: settings::differing([a, b], first), matched_on, changes, unmatched })
+        let labeled = |&[row, _]: &[usize; 2]| (row, a.sweep.labels(row, matched_on.iter().map(String::as_str)));
+        let labels = pairs.iter().map(labeled).collect();
+        let failures = gate::failures([a, b], &unmatched[0], &changes, &missing);
+        let unmatched = unmatched.map(|rows| rows.len());
+        Ok(Self { paired, settings, matched_on, changes, missing, unmatched, failures, labels })
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.changes.iter().filter(|change| change.verdict == verdict).count()
     }
 
-    pub fn regressed(&self) -> bool {
-        self.count(Verdict::Worse) > 0
+    pub fn fails_gate(&self) -> bool {
+        !self.failures.is_empty()
+    }
+
+    /// A sentence for each reason why B cannot be judged in full.
+    pub fn gaps(&self) -> Vec<String> {
+        let gaps = self.failures.iter().filter(|failure| !matches!(failure, GateFailure::Worse(_)));
+        gaps.map(|failure| capitalized(&format!("{failure}."))).collect()
     }
 
     /// The conclusion in a sentence.
@@ -115,19 +98,34 @@ impl Comparison {
         let real: Vec<String> = real.map(|(count, verdict)| format!("{count} {}", verdict.name())).collect();
         let total = self.changes.len();
         match (real.is_empty(), self.count(Verdict::Untested)) {
+            (false, _) => format!("Of {total} results: {}.", real.join(", ")),
+            _ if self.fails_gate() => "B cannot be judged in full.".to_owned(),
             _ if self.count(Verdict::Same) == total => "Every result is the same.".to_owned(),
             (true, 0) => format!("None of {total} results changed by more than noise."),
-            (true, untested) => format!("{untested} of {total} results have too few trials to be tested."),
-            (false, _) => format!("Of {total} results: {}.", real.join(", ")),
+            (true, untested) => {
+                format!(
+                    "None of {} results changed by more than noise; {untested} could not be tested.",
+                    total - untested
+                )
+            }
         }
     }
 
     /// How the conclusion was reached, and what it leaves out.
     pub fn method(&self) -> String {
         let trials = if self.paired { "Paired trials" } else { "Independent trials" };
-        let mut text = format!("{trials}, tested at {}% over all results together (Holm).", LEVEL * 100.0);
+        let mut text = format!("{trials}, tested at {}% over all results together (Holm).", FALSE_ALARM_RATE * 100.0);
         for (count, side) in self.unmatched.into_iter().zip(["A", "B"]).filter(|(count, _)| *count > 0) {
             text += &format!(" Rows of {side} with no partner: {count}.");
+        }
+        for (index, side) in ["A", "B"].into_iter().enumerate() {
+            let absent = self.missing.iter().filter(|result| result.values[index].is_none() && !result.fails);
+            let mut labels: Vec<&str> = absent.map(|result| result.metric.label).collect();
+            labels.sort_unstable();
+            labels.dedup();
+            if !labels.is_empty() {
+                text += &format!(" Not compared where {side} has no value: {}.", labels.join("; "));
+            }
         }
         text
     }
@@ -135,49 +133,73 @@ impl Comparison {
     pub fn json(&self) -> Map<String, Json> {
         let setting = |setting: &Setting| json!({ "key": setting.key, "a": setting.a, "b": setting.b });
         let change = |change: &MetricChange| {
-            let levels = self.matched_on.iter().cloned().zip(change.levels.iter().map(Level::json));
             let Difference { a, b, ci95, .. } = change.difference;
             json!({
-                "row": Map::from_iter(levels), "metric": change.metric.key, "per_amount": change.per_amount,
+                "row": self.labels[&change.rows[0]], "metric": change.metric.key, "per_amount": change.per_amount,
                 "a": a, "b": b, "change": b - a, "change_ci95": ci95, "p": change.p, "verdict": change.verdict.name(),
             })
         };
+        let missing = |MissingResult { rows, metric, values: [a, b], fails }: &MissingResult| json!({ "row": self.labels[&rows[0]], "metric": metric.key, "a": a, "b": b, "fails": fails });
+        let failure = |failure: &GateFailure| json!({ "kind": failure.kind(), "reason": failure.to_string() });
         let fields = [
-            ("regression", json!(self.regressed())),
+            ("regression", json!(self.fails_gate())),
+            ("failures", self.failures.iter().map(failure).collect()),
             ("paired", json!(self.paired)),
             ("settings", self.settings.iter().map(setting).collect()),
             ("unmatched", json!(self.unmatched)),
             ("changes", self.changes.iter().map(change).collect()),
+            ("missing", self.missing.iter().map(missing).collect()),
         ];
         fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
     }
 }
 
-impl MetricChange {
-    fn of(runs: [&Run; 2], rows: [usize; 2], levels: &[Level], mut metric: Metric, paired: bool) -> Option<Self> {
-        let amounts = runs.map(|run| run.sweep.plan().amount);
-        let per_amount = metric.combine == Combine::Sum && amounts[0] != amounts[1];
+/// A row of A and its partner in B.
+struct RowPair<'a> {
+    runs: [&'a Run; 2],
+    rows: [usize; 2],
+}
+
+impl RowPair<'_> {
+    fn is_paired(&self) -> bool {
         let [a, b] = [0, 1].map(|side| {
-            let mut samples: Vec<TrialSample> = runs[side].rows[rows[side]].tally.samples(metric.key).to_vec();
-            if per_amount {
-                let weight = amounts[side] as f64 / samples.len() as f64;
+            let plan = self.runs[side].sweep.plan();
+            let columns = &self.runs[side].rows[self.rows[side]].tally.columns;
+            (plan.seed, plan.amount, columns.first().map(|column| column.trials.0.len()))
+        });
+        a == b && !self.runs[0].about().real_time
+    }
+
+    fn missing(&self, metric: Metric) -> Option<MissingResult> {
+        let values =
+            [0, 1].map(|side| self.runs[side].rows[self.rows[side]].estimate(&metric).map(|found| found.value));
+        let fails = values[1].is_none() && self.runs[0].about().is_headline(&metric);
+        (values[0].is_some() != values[1].is_some()).then_some(MissingResult { rows: self.rows, metric, values, fails })
+    }
+
+    fn change(&self, levels: &[Level], mut metric: Metric) -> Option<MetricChange> {
+        let amounts = self.runs.map(|run| run.sweep.plan().amount);
+        let mut sides = [0, 1].map(|side| self.runs[side].rows[self.rows[side]].tally.samples(metric.key).to_vec());
+        // The shots or seconds behind each sample.
+        let lengths = [0, 1].map(|side| amounts[side] as f64 / sides[side].len() as f64);
+        let are_alike = (lengths[0] / lengths[1] - 1.0).abs() < SAME_LENGTH;
+        let per_amount = metric.combine == Combine::Sum && (amounts[0] != amounts[1] || !are_alike);
+        if per_amount {
+            for (samples, weight) in sides.iter_mut().zip(lengths) {
                 samples.iter_mut().for_each(|sample| sample.weight = weight);
             }
-            samples
-        });
-        if per_amount {
             metric = Metric { combine: Combine::Mean, decimals: 3, ..metric };
         }
-        let difference = Difference::between(&metric, &a, &b, paired)?;
-        Some(Self {
-            rows,
-            levels: levels.to_vec(),
-            metric,
-            per_amount,
-            difference,
-            p: None,
-            verdict: Verdict::Untested,
-        })
+        let [a, b]: [&[TrialSample]; 2] = [&sides[0], &sides[1]];
+        let mut difference = match metric.combine {
+            Combine::Max if !are_alike => Difference::of_maxima(&metric, [a, b], lengths)?,
+            _ => Difference::between(&metric, a, b, self.is_paired())?,
+        };
+        if metric.depends_on_trial_length && !are_alike {
+            (difference.p, difference.ci95) = (None, None);
+        }
+        let (rows, levels) = (self.rows, levels.to_vec());
+        Some(MetricChange { rows, levels, metric, per_amount, difference, p: None, verdict: Verdict::Untested })
     }
 }
 
@@ -185,25 +207,12 @@ fn is_compared(metric: &Metric) -> bool {
     metric.combine != Combine::Counts && !matches!(metric.role, MetricRole::ReferenceFor(_))
 }
 
-fn levels(run: &Run, keys: &[String]) -> Vec<Vec<Level>> {
-    let of_row = |row| keys.iter().map(|key| run.sweep.level(row, key).unwrap_or(Level::Word(String::new()))).collect();
-    (0..run.rows.len()).map(of_row).collect()
-}
-
-fn judge(changes: &mut [MetricChange]) {
-    let p_values: Vec<f64> = changes.iter().filter_map(|change| change.difference.p).collect();
-    let mut adjusted = holm(&p_values).into_iter();
-    for change in changes {
-        change.p = change.difference.p.and_then(|_| adjusted.next());
-        let (by, metric) = (change.difference.change(), &change.metric);
-        let shows = by.abs() >= metric.resolution();
-        change.verdict = match (change.p, metric.better) {
-            _ if by == 0.0 => Verdict::Same,
-            (None, _) => Verdict::Untested,
-            (Some(p), _) if p >= LEVEL || !shows || !change.difference.consistent => Verdict::Noise,
-            (_, Better::Neither) => Verdict::Changed,
-            (_, better) if (better == Better::Higher) == (by > 0.0) => Verdict::Better,
-            _ => Verdict::Worse,
-        };
+fn give_verdicts(changes: &mut [MetricChange], missing: &[MissingResult]) {
+    let differences: Vec<_> = changes.iter().map(|change| (change.metric, change.difference)).collect();
+    for (change, (p, verdict)) in changes.iter_mut().zip(judge(&differences)) {
+        // Where nothing was played, fewer faults are no gain.
+        let has_no_data = || missing.iter().any(|result| result.fails && result.rows == change.rows);
+        let verdict = if verdict == Verdict::Better && has_no_data() { Verdict::Untested } else { verdict };
+        (change.p, change.verdict) = (p, verdict);
     }
 }

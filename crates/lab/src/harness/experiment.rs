@@ -6,10 +6,12 @@ use hitlab_sim::game::view::View;
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::Span;
 
-use super::axis::{Axis, Level};
+use super::axis::Axis;
+use super::cell::Cell;
 use super::common::Common;
+use super::level::Level;
+use super::measured::Measured;
 use super::metric::{Metric, MetricRole};
-use super::tally::Measured;
 
 pub trait Experiment: Sync {
     fn about(&self) -> &'static About;
@@ -17,6 +19,16 @@ pub trait Experiment: Sync {
     /// Says why a cell cannot be measured, before any trial runs.
     fn refusal(&self, _cell: &Cell) -> Option<String> {
         None
+    }
+
+    /// The cell once the experiment's own axes have changed its links. A row is labeled from this.
+    fn as_played(&self, cell: Cell) -> Cell {
+        cell
+    }
+
+    /// Own axes whose default depends on the cell. Unless they are given, every cell takes the sweep's least.
+    fn shared_defaults(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// The same trial must give the same numbers, on any thread.
@@ -85,6 +97,20 @@ impl About {
         lined.or(self.metrics.first())
     }
 
+    /// Whether a run says nothing without this result: it is plotted, and needs no chance event to have a value.
+    pub fn is_headline(&self, metric: &Metric) -> bool {
+        let shows = |plot: &Headline| match *plot {
+            Headline::Lines { metric: key, .. } => key == metric.key,
+            Headline::Tradeoff { x, y, .. } => x == metric.key || y == metric.key,
+            Headline::Stack { .. } => false,
+        };
+        !metric.needs_an_event && self.plots.iter().any(shows)
+    }
+
+    pub fn plays_links(&self) -> bool {
+        self.common.contains(&"trace")
+    }
+
     /// A metric's label, after that of the whole if it is a part.
     pub fn full_label(&self, metric: &Metric) -> String {
         match metric.role {
@@ -118,6 +144,8 @@ pub enum Amount {
 
 /// An interval from fewer trials than this is too wide to use, so a small amount is split into short trials.
 const FEWEST_TRIALS: u64 = 10;
+/// Each trial plays one place of a recording, so there is one for every hundredth of it.
+const FEWEST_ON_A_RECORDING: u64 = 100;
 
 impl Amount {
     /// The name of its flag.
@@ -136,12 +164,11 @@ impl Amount {
     }
 
     /// How many trials `amount` is split into.
-    pub fn trials(self, amount: u64) -> u64 {
+    pub fn trials(self, amount: u64, on_a_recording: bool) -> u64 {
+        let fewest = if on_a_recording { FEWEST_ON_A_RECORDING } else { FEWEST_TRIALS };
         match self {
             Self::Trials(_) => amount,
-            Self::Shots { each, .. } | Self::Seconds { each, .. } => {
-                amount.div_ceil(each).max(FEWEST_TRIALS).min(amount)
-            }
+            Self::Shots { each, .. } | Self::Seconds { each, .. } => amount.div_ceil(each).max(fewest).min(amount),
         }
     }
 }
@@ -157,45 +184,22 @@ pub enum Headline {
     Tradeoff { x: &'static str, y: &'static str, along: &'static str },
 }
 
-/// One combination of a sweep's values.
-#[derive(Clone, Debug)]
-pub struct Cell {
-    /// With the common axes and every `--set` applied.
-    pub setup: Setup,
-    /// Each of the experiment's own axes, swept or not.
-    pub own: Vec<(&'static str, Level)>,
-}
-
 impl Cell {
     /// `given` has the value of each own axis that does not take its default.
     pub fn new(about: &About, mut setup: Setup, given: impl Fn(&str) -> Option<Level>) -> Self {
         // Every experiment stages its own fight, so a match lends only its netcode, links, character and weapon.
         (setup.scenario.match_rules, setup.armory) = Default::default();
+        // A row names one weapon, character and profile, so both players have the scenario's.
+        setup.seats = Default::default();
+        for seat in setup.scenario.seats_mut() {
+            (seat.character, seat.weapon, seat.profile) = (None, None, None);
+        }
         let mut cell = Self { setup, own: Vec::new() };
         for axis in about.axes {
             let level = given(axis.key).unwrap_or_else(|| axis.takes.default_in(&cell));
             cell.own.push((axis.key, level));
         }
         cell
-    }
-
-    /// The value of one of the experiment's own numeric axes.
-    pub fn number(&self, key: &str) -> f64 {
-        self.level(key).and_then(Level::number).unwrap_or(f64::NAN)
-    }
-
-    /// The value of one of the experiment's own axes of words.
-    pub fn word(&self, key: &str) -> &str {
-        match self.level(key) {
-            Some(Level::Word(word)) => word,
-            _ => "",
-        }
-    }
-
-    fn level(&self, key: &str) -> Option<&Level> {
-        let level = self.own.iter().find(|(known, _)| *known == key).map(|(_, level)| level);
-        debug_assert!(level.is_some(), "the experiment declares no axis `{key}`");
-        level
     }
 }
 
@@ -216,8 +220,8 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// How far into a latency recording to start, from 0 to 1, so that the trials together cover all of it.
+    /// How far into a latency recording to start, from 0 to 1: a random place within this trial's own part of it.
     pub fn phase(&self) -> f64 {
-        self.index as f64 / self.count as f64
+        (self.index as f64 + f64::from(self.seed.named("recording").stream().unit())) / self.count as f64
     }
 }

@@ -14,6 +14,12 @@ pub struct Metric {
     pub role: MetricRole,
     /// Decimals shown. A difference too small to show is never called real.
     pub decimals: usize,
+    /// It can be negative. Otherwise an interval stops at zero, unless a trial went below it.
+    pub signed: bool,
+    /// A sound run may have no value for it, because what it measures never happened.
+    pub needs_an_event: bool,
+    /// A trial's start and end weigh on it, so trials of unequal length cannot be compared.
+    pub depends_on_trial_length: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +58,18 @@ pub enum MetricRole {
 
 impl Metric {
     const fn new(key: &'static str, label: &'static str, unit: &'static str, combine: Combine) -> Self {
-        Self { key, label, unit, combine, better: Better::Neither, role: MetricRole::Main, decimals: 1 }
+        Self {
+            key,
+            label,
+            unit,
+            combine,
+            better: Better::Neither,
+            role: MetricRole::Main,
+            decimals: 1,
+            signed: false,
+            needs_an_event: false,
+            depends_on_trial_length: false,
+        }
     }
 
     pub const fn rate(key: &'static str, label: &'static str) -> Self {
@@ -101,6 +118,18 @@ impl Metric {
 
     pub const fn decimals(self, decimals: usize) -> Self {
         Self { decimals, ..self }
+    }
+
+    pub const fn signed(self) -> Self {
+        Self { signed: true, ..self }
+    }
+
+    pub const fn needing_an_event(self) -> Self {
+        Self { needs_an_event: true, ..self }
+    }
+
+    pub const fn depending_on_trial_length(self) -> Self {
+        Self { depends_on_trial_length: true, ..self }
     }
 
     pub fn has_interval(&self) -> bool {

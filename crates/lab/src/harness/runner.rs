@@ -7,10 +7,11 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use hitlab_sim::time::Span;
 
-use super::experiment::Cell;
+use super::cell::Cell;
+use super::measured::Measured;
 use super::run::RunRow;
 use super::sweep::Sweep;
-use super::tally::{Measured, Tally};
+use super::tally::Tally;
 
 /// How many trials each thread may finish ahead of the oldest unfinished one. It bounds the memory.
 const LEAD: u64 = 8;
@@ -26,7 +27,7 @@ pub struct Runner<'a> {
 
 /// Reported in the order of cells and trials, one at a time.
 pub enum RunEvent<'a> {
-    Trial { cell: usize, measured: &'a Measured, share_done: f32 },
+    Trial { cell: usize, trial: u64, measured: &'a Measured, share_done: f32 },
     Row(Arc<RunRow>),
 }
 
@@ -36,7 +37,12 @@ pub struct NoThreads(#[from] rayon::ThreadPoolBuildError);
 
 struct Queue<F> {
     started: u64,
+    /// The cell and the trial to start next.
+    next: (usize, u64),
     pooled: u64,
+    /// Of the cell that is being pooled.
+    pooled_in_cell: u64,
+    all_trials: u64,
     ahead: BTreeMap<u64, Measured>,
     tally: Tally,
     rows: Vec<Arc<RunRow>>,
@@ -56,7 +62,18 @@ impl Runner<'_> {
         let threads = if sweep.about().real_time { 1 } else { self.threads.unwrap_or(0) };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "bench".to_owned()).build()?;
         let (ahead, tally, rows) = Default::default();
-        let queue = Mutex::new(Queue { started: 0, pooled: 0, ahead, tally, rows, broken: false, report });
+        let queue = Mutex::new(Queue {
+            started: 0,
+            next: (0, 0),
+            pooled: 0,
+            pooled_in_cell: 0,
+            all_trials: sweep.all_trials(),
+            ahead,
+            tally,
+            rows,
+            broken: false,
+            report,
+        });
         let shared = SharedQueue { queue, moved: Condvar::new() };
         pool.broadcast(|thread| self.work(sweep, &shared, LEAD * thread.num_threads() as u64));
         Ok(std::mem::take(&mut shared.lock().rows))
@@ -65,38 +82,42 @@ impl Runner<'_> {
     fn work<F: FnMut(RunEvent<'_>)>(&self, sweep: &Sweep, shared: &SharedQueue<F>, lead: u64) {
         let _alarm = Alarm(shared);
         let mut current: Option<(usize, Option<Cell>)> = None;
-        while let Some(number) = self.take(sweep, shared, lead) {
-            let (index, trial) = ((number / sweep.trials()) as usize, number % sweep.trials());
+        while let Some((number, index, trial)) = self.take(sweep, shared, lead) {
             current = current.filter(|(known, _)| *known == index);
             let (_, cell) = current.get_or_insert_with(|| (index, sweep.cell(index).ok()));
-            let run = |cell| sweep.experiment().run(&sweep.trial(cell, trial, self.keeps_shots, self.stopwatch));
+            let run =
+                |cell| sweep.experiment().run(&sweep.trial((index, cell), trial, self.keeps_shots, self.stopwatch));
             let measured = cell.as_ref().map(run).unwrap_or_default();
             shared.lock().pool(sweep, number, measured);
             shared.moved.notify_all();
         }
     }
 
-    fn take<F>(&self, sweep: &Sweep, shared: &SharedQueue<F>, lead: u64) -> Option<u64> {
+    /// The next trial: its number in the whole sweep, its cell, and its number in that cell.
+    fn take<F>(&self, sweep: &Sweep, shared: &SharedQueue<F>, lead: u64) -> Option<(u64, usize, u64)> {
         let too_far_ahead = |queue: &mut Queue<F>| queue.started >= queue.pooled + lead && !queue.broken;
         let mut queue = shared.moved.wait_while(shared.lock(), too_far_ahead).unwrap_or_else(PoisonError::into_inner);
-        if queue.started == sweep.cells() as u64 * sweep.trials() || queue.broken || self.cancel.load(Relaxed) {
+        if queue.started == queue.all_trials || queue.broken || self.cancel.load(Relaxed) {
             return None;
         }
         queue.started += 1;
-        Some(queue.started - 1)
+        let (cell, trial) = queue.next;
+        queue.next = if trial + 1 == sweep.trials(cell) { (cell + 1, 0) } else { (cell, trial + 1) };
+        Some((queue.started - 1, cell, trial))
     }
 }
 
 impl<F: FnMut(RunEvent<'_>)> Queue<F> {
     fn pool(&mut self, sweep: &Sweep, number: u64, measured: Measured) {
         self.ahead.insert(number, measured);
-        let (trials, slots) = (sweep.trials(), sweep.slots());
         while let Some(measured) = self.ahead.remove(&self.pooled) {
-            let trial = self.pooled % trials;
+            let (cell, trial) = (self.rows.len(), self.pooled_in_cell);
+            let (trials, slots) = (sweep.trials(cell), sweep.slots(cell));
+            self.pooled_in_cell = (trial + 1) % trials;
             self.pooled += 1;
             self.tally.add(sweep.about(), &measured, (trial % slots) as usize, slots as usize);
-            let share_done = self.pooled as f32 / (sweep.cells() as u64 * trials) as f32;
-            (self.report)(RunEvent::Trial { cell: self.rows.len(), measured: &measured, share_done });
+            let share_done = self.pooled as f32 / self.all_trials as f32;
+            (self.report)(RunEvent::Trial { cell, trial, measured: &measured, share_done });
             if trial + 1 == trials {
                 let row = Arc::new(RunRow::new(sweep.about(), std::mem::take(&mut self.tally)));
                 self.rows.push(Arc::clone(&row));

@@ -3,8 +3,8 @@
 use hitlab_schema::{Reflect, Value, join_path};
 use hitlab_sim::assets::setup::Setup;
 
+use super::cell::Cell;
 use super::common::{COMMON, Common};
-use super::experiment::Cell;
 use super::run::Run;
 use super::swept::{describe_axis, level_of};
 

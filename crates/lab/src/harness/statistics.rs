@@ -1,7 +1,14 @@
 //! Estimates, intervals and tests. The independent unit is always a trial: shots in one trial share its luck.
 
+use hitlab_sim::quantile::{quantile, sorted};
+
 use super::metric::{Combine, Metric, SHARE};
 use super::student;
+
+/// The least and the greatest of fewer trials hold the median less than 19 times in 20.
+const FEWEST_FOR_A_MEDIAN: usize = 6;
+/// Two sides count as unequal in size from this ratio.
+const UNEQUAL: f64 = 1.2;
 
 /// What one trial gave for one metric. A weight of 0 means that it gave nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -13,7 +20,7 @@ pub struct TrialSample {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
-    /// Absent for sums and maxima, and when one trial is all there is.
+    /// Absent for sums and maxima, when one trial is all there is, and for a median of under six.
     pub ci95: Option<[f64; 2]>,
 }
 
@@ -24,11 +31,15 @@ impl Estimate {
         let (value, ci95) = match metric.combine {
             Combine::Sum | Combine::Counts => (samples.iter().map(|sample| sample.total).sum(), None),
             Combine::Max => (values(samples).fold(f64::MIN, f64::max), None),
-            Combine::Median => median(samples),
+            Combine::Median => median_with_interval(samples)?,
             Combine::Rate => (pooled.value, pooled.wilson()),
             Combine::Mean => (pooled.value, pooled.symmetric()),
         };
-        let bounded = |end: f64| if metric.unit == SHARE && value >= 0.0 { end.clamp(0.0, 1.0) } else { end };
+        let bounded = |end: f64| match () {
+            () if metric.unit == SHARE && value >= 0.0 => end.clamp(0.0, 1.0),
+            () if !metric.signed && values(samples).all(|value| value >= 0.0) => end.max(0.0),
+            () => end,
+        };
         Some(Self { value, ci95: ci95.filter(|_| metric.has_interval()).map(|ends| ends.map(bounded)) })
     }
 }
@@ -69,6 +80,23 @@ impl Difference {
         });
         let consistent = test.is_some_and(|test| test.change * (to - from) > 0.0);
         Some(Self { a: from, b: to, ci95, p: test.map(Test::p), consistent })
+    }
+
+    /// Of a maximum, where each of one side's samples covers more play: `lengths` says how much. A longer trial tends
+    /// to have a larger maximum, so the side that looks smaller is given at least as much play in each sample.
+    pub fn of_maxima(metric: &Metric, sides: [&[TrialSample]; 2], lengths: [f64; 2]) -> Option<Self> {
+        let plain = Self::between(metric, sides[0], sides[1], false)?;
+        let smaller = usize::from(plain.b < plain.a);
+        let together = (lengths[1 - smaller] / lengths[smaller]).ceil() as usize;
+        let mut joined = vec![TrialSample::default(); (sides[smaller].len() / together).max(1)];
+        for (index, sample) in sides[smaller].iter().enumerate().filter(|(_, sample)| sample.weight > 0.0) {
+            let place = index % joined.len();
+            if joined[place].weight == 0.0 || sample.total > joined[place].total {
+                joined[place] = *sample;
+            }
+        }
+        let [a, b] = [0, 1].map(|side| if side == smaller { &joined[..] } else { sides[side] });
+        Self::between(metric, a, b, false)
     }
 
     pub fn change(&self) -> f64 {
@@ -112,6 +140,17 @@ impl Pooled {
         (sample.total - self.value * sample.weight) / self.weight
     }
 
+    /// A few trials often miss a rare event, and then look steadier than they are. If nothing changed, they vary as
+    /// those of a larger run do, so they are given at least that variance.
+    fn as_varied_as(self, other: Self) -> Self {
+        let larger_by = (other.weight / self.weight).max(other.trials / self.trials);
+        let is_smaller = larger_by >= UNEQUAL && other.weight > self.weight;
+        Self {
+            variance: if is_smaller { self.variance.max(other.variance * larger_by) } else { self.variance },
+            ..self
+        }
+    }
+
     fn critical(self) -> Option<f64> {
         (self.trials >= 2.0).then(|| student::critical_95(self.trials - 1.0))
     }
@@ -150,6 +189,7 @@ impl Test {
         let (variance, freedom) = if paired {
             (variance(a.iter().zip(b).map(|(a, b)| to.pull(b) - from.pull(a)), trials), trials - 1.0)
         } else {
+            let [from, to] = [from.as_varied_as(to), to.as_varied_as(from)];
             let part = |side: Pooled| side.variance.powi(2) / (side.trials - 1.0);
             let variance = from.variance + to.variance;
             (variance, (variance.powi(2) / (part(from) + part(to))).max(trials - 1.0))
@@ -173,19 +213,14 @@ fn values(samples: &[TrialSample]) -> impl Iterator<Item = f64> {
     samples.iter().filter(|sample| sample.weight > 0.0).map(|sample| sample.total / sample.weight)
 }
 
-fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values
-}
-
 /// The interval runs between two of the values, and assumes nothing of their distribution.
-fn median(samples: &[TrialSample]) -> (f64, Option<[f64; 2]>) {
+fn median_with_interval(samples: &[TrialSample]) -> Option<(f64, Option<[f64; 2]>)> {
     let values = sorted(values(samples));
     let count = values.len();
     let left_out = ((count as f64 - 1.96 * (count as f64).sqrt() - 1.0) / 2.0).max(0.0) as usize;
-    let middle = f64::midpoint(values[(count - 1) / 2], values[count / 2]);
-    (middle, (count >= 2).then(|| [values[left_out], values[count - 1 - left_out]]))
+    let middle = quantile(&values, 50)?;
+    let ends = (count >= FEWEST_FOR_A_MEDIAN).then(|| [values[left_out], values[count - 1 - left_out]]);
+    Some((f64::midpoint(middle.lower, middle.upper), ends))
 }
 
 /// Each value as its rank among both sides, from 0 to 1.

@@ -8,10 +8,18 @@ pub fn two_sided_p(t: f64, freedom: f64) -> f64 {
 /// How many standard errors either side make a 95% interval.
 pub fn critical_95(freedom: f64) -> f64 {
     // The answer lies between the normal's and that for one degree of freedom.
-    let (mut low, mut high) = (1.9, 12.8);
+    bisect(0.05, freedom, (1.9, 12.8))
+}
+
+/// The |t| that is passed with a chance of `p`, which is at least 0.0001.
+pub fn critical(p: f64, freedom: f64) -> f64 {
+    bisect(p, freedom, (0.0, 10_000.0))
+}
+
+fn bisect(p: f64, freedom: f64, (mut low, mut high): (f64, f64)) -> f64 {
     for _ in 0..36 {
         let middle = f64::midpoint(low, high);
-        if two_sided_p(middle, freedom) > 0.05 { low = middle } else { high = middle }
+        if two_sided_p(middle, freedom) > p { low = middle } else { high = middle }
     }
     high
 }

@@ -1,17 +1,19 @@
 //! A plan that has been read and checked: its cells, and the trials of each.
 
-use hitlab_schema::document::suggestion;
+use std::sync::OnceLock;
+
 use hitlab_sim::assets::bundle::BundleError;
-use hitlab_sim::assets::cheat::Cheat;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::Span;
 
-use super::axis::Level;
+use super::axis::NO_RECORDING;
+use super::cell::Cell;
 use super::common::Common;
-use super::experiment::{About, Amount, Cell, Experiment, Trial};
+use super::experiment::{About, Amount, Experiment, Trial};
+use super::level::Level;
+use super::phrasing::{counted, grouped};
 use super::plan::Plan;
-use super::registry;
 use super::swept::{SweptAxis, level_of};
 
 const MOST_CELLS: f64 = 10_000.0;
@@ -27,6 +29,15 @@ pub struct Sweep {
     experiment: &'static dyn Experiment,
     base: Setup,
     axes: Vec<SweptAxis>,
+    survey: OnceLock<Survey>,
+}
+
+/// What only a look at every cell can tell.
+struct Survey {
+    /// The value of each of the experiment's shared defaults that the plan does not give.
+    shared: Vec<(&'static str, f64)>,
+    /// By cell.
+    trials: Vec<u64>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,14 +57,6 @@ pub enum SweepError {
 }
 
 impl Sweep {
-    pub fn new(plan: Plan) -> Result<Self, SweepError> {
-        let experiment = registry::find(&plan.bench).ok_or_else(|| SweepError::Unknown {
-            name: plan.bench.clone(),
-            hint: suggestion(&plan.bench, registry::all().map(|experiment| experiment.about().name)),
-        })?;
-        Self::of(experiment, plan)
-    }
-
     pub fn of(experiment: &'static dyn Experiment, plan: Plan) -> Result<Self, SweepError> {
         let about = experiment.about();
         check_size(about, &plan)?;
@@ -68,7 +71,16 @@ impl Sweep {
             };
             axes.push(axis.map_err(|cause| SweepError::Axis { key: planned.key.clone(), cause })?);
         }
-        Ok(Self { plan, experiment, base, axes })
+        if let Some(trace) = axes.iter().find(|axis| axis.key == "trace" && about.plays_links()) {
+            // The shooter keeps a recording whatever the round trip is.
+            let recorded = trace.levels.iter().filter(|level| level.to_string() != NO_RECORDING).count();
+            let label =
+                if recorded == trace.levels.len() { "Other player's round trip" } else { "Round trip unless recorded" };
+            axes.iter_mut()
+                .filter(|axis| axis.key == "rtt_ms" && recorded > 0)
+                .for_each(|axis| label.clone_into(&mut axis.label));
+        }
+        Ok(Self { plan, experiment, base, axes, survey: OnceLock::new() })
     }
 
     /// Builds every cell once, so that a bad one is found before any trial runs.
@@ -109,14 +121,18 @@ impl Sweep {
         self.axes.iter().map(|axis| axis.levels.len()).product()
     }
 
-    /// In each cell.
-    pub fn trials(&self) -> u64 {
-        self.about().amount.trials(self.plan.amount)
+    pub fn trials(&self, cell: usize) -> u64 {
+        self.survey().trials[cell]
+    }
+
+    /// Over all cells.
+    pub fn all_trials(&self) -> u64 {
+        self.survey().trials.iter().sum()
     }
 
     /// How many samples a cell's trials are pooled into.
-    pub fn slots(&self) -> u64 {
-        slots(self.about().amount, self.plan.amount)
+    pub fn slots(&self, cell: usize) -> u64 {
+        slots(self.about().amount, self.trials(cell))
     }
 
     /// Which of an axis's values a cell has. The last axis changes fastest.
@@ -126,6 +142,33 @@ impl Sweep {
     }
 
     pub fn cell(&self, index: usize) -> Result<Cell, SweepError> {
+        self.cell_sharing(index, self.shared_defaults())
+    }
+
+    /// The own axes that were not given, and whose one value was chosen to suit every cell.
+    pub fn shared_defaults(&self) -> &[(&'static str, f64)] {
+        &self.survey().shared
+    }
+
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| {
+            let keys = self.experiment.shared_defaults().iter().filter(|key| self.given(0, key).is_none());
+            let mut shared: Vec<(&str, f64)> = keys.map(|key| (*key, f64::NAN)).collect();
+            let mut trials = Vec::new();
+            for index in 0..self.cells() {
+                // A cell that cannot be built is refused by `vet`.
+                let cell = self.cell_sharing(index, &[]).ok().map(|cell| self.experiment.as_played(cell));
+                for (key, least) in &mut shared {
+                    *least = cell.as_ref().map_or(*least, |cell| cell.number(key).min(*least));
+                }
+                let is_recorded = cell.is_some_and(|cell| cell.recording(0).or(cell.recording(1)).is_some());
+                trials.push(self.about().amount.trials(self.plan.amount, is_recorded && self.about().plays_links()));
+            }
+            Survey { shared, trials }
+        })
+    }
+
+    fn cell_sharing(&self, index: usize, shared: &[(&str, f64)]) -> Result<Cell, SweepError> {
         let mut setup = self.base.clone();
         let mut axes: Vec<&SweptAxis> = self.axes.iter().collect();
         axes.sort_by_key(|axis| axis.order());
@@ -133,17 +176,18 @@ impl Sweep {
             let applied = axis.apply(self.position(index, axis), &mut setup);
             applied.map_err(|cause| SweepError::Axis { key: axis.key.clone(), cause })?;
         }
-        Ok(Cell::new(self.about(), setup, |key| self.given(index, key)))
+        let shared = |key: &str| shared.iter().find(|(known, _)| *known == key).map(|(_, value)| Level::Number(*value));
+        Ok(Cell::new(self.about(), setup, |key| self.given(index, key).or_else(|| shared(key))))
     }
 
-    pub fn trial<'a>(
+    pub(super) fn trial<'a>(
         &self,
-        cell: &'a Cell,
+        (place, cell): (usize, &'a Cell),
         index: u64,
         keeps_shots: bool,
         stopwatch: &'a (dyn Fn() -> Span + Sync),
     ) -> Trial<'a> {
-        let (count, whole) = (self.trials(), self.plan.amount);
+        let (count, whole) = (self.trials(place), self.plan.amount);
         let amount = whole / count + u64::from(index < whole % count);
         Trial { cell, index, count, seed: Seed(self.plan.seed).nth(index), amount, keeps_shots, stopwatch }
     }
@@ -155,11 +199,12 @@ impl Sweep {
         index: u64,
         look: impl FnOnce(&dyn Experiment, &Trial<'_>) -> R,
     ) -> Option<R> {
-        let cell = self.cell(cell).ok()?;
-        Some(look(self.experiment, &self.trial(&cell, index, true, &|| Span::ZERO)))
+        let built = self.cell(cell).ok()?;
+        Some(look(self.experiment, &self.trial((cell, &built), index, true, &|| Span::ZERO)))
     }
 
-    fn given(&self, cell: usize, key: &str) -> Option<Level> {
+    /// A cell's value of an axis that the plan has.
+    pub(super) fn given(&self, cell: usize, key: &str) -> Option<Level> {
         let axis = self.axes.iter().find(|axis| axis.key == key)?;
         Some(axis.levels[self.position(cell, axis)].clone())
     }
@@ -195,25 +240,6 @@ impl Sweep {
         format!("{}{by}", self.about().title)
     }
 
-    /// The axes that have one value, in words.
-    pub fn fixed(&self) -> impl Iterator<Item = String> {
-        self.axes.iter().filter(|axis| axis.levels.len() == 1).map(|axis| axis.phrase(0))
-    }
-
-    /// What holds in every cell, as a line under a title.
-    pub fn conditions(&self) -> String {
-        let scenario = self.about().plays_a_scenario().then(|| {
-            // Either would pass for a result of the settings that are swept.
-            let scenario = &self.base.scenario;
-            let flaws = if scenario.netcode.flaws.any() { ", with engine flaws" } else { "" };
-            let cheats = scenario.seats().iter().any(|seat| seat.cheat != Cheat::None);
-            format!("Scenario “{}”{flaws}{}", scenario.name, if cheats { ", with a dishonest client" } else { "" })
-        });
-        let amount = format!("{} each", counted(self.plan.amount as f64, self.about().amount.noun()));
-        let parts = scenario.into_iter().chain(self.fixed()).chain([amount, format!("seed {}", self.plan.seed)]);
-        parts.collect::<Vec<_>>().join(" · ")
-    }
-
     pub fn size(&self) -> String {
         size_text(self.about(), &self.plan)
     }
@@ -229,8 +255,8 @@ impl Sweep {
     }
 }
 
-fn slots(kind: Amount, amount: u64) -> u64 {
-    if let Amount::Trials(_) = kind { amount } else { kind.trials(amount).min(MOST_SLOTS) }
+fn slots(kind: Amount, trials: u64) -> u64 {
+    if let Amount::Trials(_) = kind { trials } else { trials.min(MOST_SLOTS) }
 }
 
 /// Looks at counts alone, so that it answers at once.
@@ -238,7 +264,8 @@ pub fn check_size(about: &About, plan: &Plan) -> Result<(), SweepError> {
     let noun = about.amount.noun();
     let cells = count_cells(plan);
     let simulated_s = cells * plan.amount as f64 * about.seconds_each;
-    let values = cells * slots(about.amount, plan.amount) as f64 * about.metrics.len() as f64;
+    let trials = about.amount.trials(plan.amount, plan.axes.iter().any(|axis| axis.key == "trace"));
+    let values = cells * slots(about.amount, trials) as f64 * about.metrics.len() as f64;
     let size = size_text(about, plan);
     let hours = |seconds: f64| format!("{} hours", grouped(seconds / 3600.0));
     let (size, limit) = match () {
@@ -260,17 +287,4 @@ fn count_cells(plan: &Plan) -> f64 {
 /// Such as `12 cells × 2,000 shots`.
 pub fn size_text(about: &About, plan: &Plan) -> String {
     format!("{} × {}", counted(count_cells(plan), "cells"), counted(plan.amount as f64, about.amount.noun()))
-}
-
-fn counted(count: f64, plural: &str) -> String {
-    format!("{} {}", grouped(count), if count == 1.0 { plural.trim_end_matches('s') } else { plural })
-}
-
-/// A whole number with commas between the thousands.
-pub fn grouped(number: f64) -> String {
-    let mut digits = format!("{number:.0}");
-    for place in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(place, ',');
-    }
-    digits
 }

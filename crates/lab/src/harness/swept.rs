@@ -11,9 +11,10 @@ use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Weapon;
 
-use super::axis::{AxisFileKind, AxisValues, Level, NO_RECORDING};
+use super::axis::{AxisFileKind, AxisValues, NO_RECORDING};
 use super::common::{COMMON, Common};
 use super::experiment::About;
+use super::level::Level;
 use super::metric::heading;
 use super::plan::{AxisFile, PlannedAxis};
 
@@ -161,6 +162,11 @@ fn refuse_file_names(path: &str) -> Result<(), String> {
     let instead = match path.strip_prefix("scenario.").unwrap_or(path) {
         name @ ("weapon" | "character" | "profile") => format!("use the `{name}` axis"),
         "map" | "sidearm" => "name it in a scenario file".to_owned(),
+        seat if let Some(("shooter" | "victim", name @ ("weapon" | "character" | "profile"))) =
+            seat.split_once('.') =>
+        {
+            format!("use the `{name}` axis")
+        }
         _ if matches!(path.rsplit('.').next(), Some("recording" | "column")) => "use the `trace` axis".to_owned(),
         _ => return Ok(()),
     };

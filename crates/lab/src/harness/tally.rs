@@ -1,57 +1,15 @@
-//! What one trial measured, and what a cell's trials come to together.
+//! What a cell's trials come to together.
 
 use std::fmt::Write;
 
 use hitlab_schema::{Kind, Problems, Reflect, Value, record};
-use hitlab_sim::judge::record::ShotRecord;
 use serde_json::{Map, Value as Json, json};
 
 use super::experiment::About;
+use super::level::json_number;
+use super::measured::{Measured, MeasuredValue};
 use super::metric::{Combine, Metric};
 use super::statistics::{Estimate, TrialSample};
-
-/// One trial's numbers. A metric that is left out, or is not finite, has no value in this trial.
-#[derive(Clone, Debug, Default)]
-pub struct Measured {
-    pub simulated_s: f64,
-    /// Every shot, in order, but only if the trial `keeps_shots`.
-    pub shots: Vec<ShotRecord>,
-    entries: Vec<MeasuredValue>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct MeasuredValue {
-    key: &'static str,
-    name: &'static str,
-    sample: TrialSample,
-}
-
-impl Measured {
-    pub fn over(simulated_s: f64) -> Self {
-        Self { simulated_s, ..Self::default() }
-    }
-
-    pub fn set(&mut self, key: &'static str, value: impl Into<f64>) -> &mut Self {
-        self.ratio(key, value, 1.0)
-    }
-
-    /// For a rate, or for a mean over things that a trial has several of.
-    pub fn ratio(&mut self, key: &'static str, total: impl Into<f64>, out_of: impl Into<f64>) -> &mut Self {
-        let sample = TrialSample { total: total.into(), weight: out_of.into() };
-        if sample.total.is_finite() && sample.weight.is_finite() && sample.weight > 0.0 {
-            self.entries.push(MeasuredValue { key, name: "", sample });
-        }
-        self
-    }
-
-    /// Adds to one name of a metric of named counts.
-    pub fn count(&mut self, key: &'static str, name: &'static str, count: u32) -> &mut Self {
-        if count > 0 {
-            self.entries.push(MeasuredValue { key, name, sample: TrialSample { total: count.into(), weight: 0.0 } });
-        }
-        self
-    }
-}
 
 record! {
     /// The trials of one cell.
@@ -144,11 +102,6 @@ impl Tally {
         row.insert("simulated_s".to_owned(), json!(self.simulated_s));
         row
     }
-}
-
-/// A whole number is written without a fraction.
-pub fn json_number(number: f64) -> Json {
-    if number.fract() == 0.0 && number.abs() < 1e15 { json!(number as i64) } else { json!(number) }
 }
 
 /// A column's samples. In a file they are one string, which is a tenth the size of a list.

@@ -1,5 +1,6 @@
 //! A victim runs behind a wall under fire. How often, how late and how deep is it hit after it got there?
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -14,16 +15,20 @@ use hitlab_sim::game::view::View;
 use hitlab_sim::game::{sight, skeleton};
 use hitlab_sim::judge::Ledger;
 use hitlab_sim::sim::{Observer, Sim};
-use hitlab_sim::time::{Instant, Span};
+use hitlab_sim::time::{Instant, Span, ms};
 
-use super::staging;
-use super::staging::{PATIENCE, StartCue};
-use crate::harness::{About, Amount, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial};
+use super::outage::{OUTAGE, Outages};
+use super::staging::{self, DISTANCE, PATIENCE, StartCue};
+use crate::harness::{About, Amount, Cell, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial, typed};
 
 /// The wall covers from x = 0 to here, which no rewind cap lets a runner pass.
 const WALL_END_M: f32 = 80.0;
 /// Past this, no part of a body shows.
 const HIDDEN_M: f32 = 1.5;
+/// About how long after its cue the victim is seen to run, on a usual link.
+const SEEN_AFTER: Span = ms(200);
+/// How long a trial is worth watching after the victim is hidden.
+const AFTERMATH: Span = ms(1500);
 /// How finely the last instant in the open is searched for.
 const RESOLUTION: Span = Span::from_nanos(500_000);
 
@@ -45,7 +50,7 @@ static ABOUT: About = About {
     title: "Shot behind cover",
     question: "What does a rewind cap trade: the shooter's lost hits against the victim's hits behind cover?",
     common: NETCODE_AXES,
-    axes: &[],
+    axes: &[staging::distance_axis(2.0, |cell| typed(staging::range_m(&cell.setup).max(2.0)))],
     usual: &[("max_rewind_ms", "0,50,100,150,200,250,300,400"), ("rtt_ms", "60,150,250"), ("jitter_ms", "15")],
     amount: Amount::Trials(60),
     seconds_each: 2.5,
@@ -54,6 +59,7 @@ static ABOUT: About = About {
         Metric::sum("behind_cover", "Behind cover").lower_is_better(),
         Metric::rate("unfair_rate", "Unfair hits").lower_is_better(),
         Metric::rate("lost_rate", "Lost hits").lower_is_better(),
+        OUTAGE,
         Metric::max("late_ms_max", "Latest hit", "ms").lower_is_better(),
         Metric::max("depth_m_max", "Deepest hit", "m").lower_is_better().decimals(2),
         Metric::mean("late_ms", "Mean lateness", "ms").lower_is_better().detail(),
@@ -79,13 +85,24 @@ impl Experiment for Cover {
         &ABOUT
     }
 
+    fn refusal(&self, cell: &Cell) -> Option<String> {
+        staging::too_many_in_the_air(cell)
+    }
+
+    fn shared_defaults(&self) -> &'static [&'static str] {
+        &[DISTANCE]
+    }
+
     fn run(&self, trial: &Trial) -> Measured {
-        let (mut sim, length) = stage(trial);
+        let (mut sim, dash) = stage(trial);
         let (mut ledger, mut tracks) = (Ledger::new(1 << 14), Tracks::default());
-        let mut observer = (&mut ledger, &mut tracks);
-        staging::run_until(&mut sim, &mut observer, length + PATIENCE, |sim, (ledger, _)| {
+        let (mut watchers, mut outages) = ((&mut ledger, &mut tracks), Outages::default());
+        let mut observer = (&mut watchers, &mut outages);
+        let (limit, is_recorded) = (dash.end - Instant::ZERO + AFTERMATH + PATIENCE, staging::is_recorded(trial.cell));
+        staging::run_until(&mut sim, &mut observer, limit, |sim, ((ledger, _), outages)| {
             let drawn = sim.view(SHOOTER).and_then(|view| view.body(VICTIM));
-            drawn.is_some_and(|victim| victim.state.motion.position.x > HIDDEN_M) && staging::is_settled(ledger)
+            let is_over = drawn.is_some_and(|victim| victim.state.motion.position.x > HIDDEN_M);
+            (is_over && staging::is_settled(ledger)) || (is_recorded && outages.has_outlasted(dash.end, sim.now()))
         });
         // The victim has yet to hear of the last hit.
         sim.run_for(
@@ -95,6 +112,7 @@ impl Experiment for Cover {
 
         let mut measured = Measured::over(sim.now().secs());
         score(&ledger, &tracks, sim.rules(), &mut measured);
+        outages.report(dash, sim.now(), &mut measured);
         if trial.keeps_shots {
             measured.shots = ledger.into_records();
         }
@@ -102,35 +120,40 @@ impl Experiment for Cover {
     }
 
     fn watch(&self, trial: &Trial) -> Option<(Sim, Span)> {
-        Some(stage(trial))
+        let (sim, dash) = stage(trial);
+        Some((sim, dash.end - Instant::ZERO + AFTERMATH))
     }
 }
 
-fn stage(trial: &Trial) -> (Sim, Span) {
-    let mut setup = staging::steady(&trial.cell.setup);
-    setup.weapon.penetration.thickness_m = 0.0;
-    let (range_m, mut random) = (staging::range_m(&setup).max(2.0), trial.seed.named("run").stream());
+/// Returns the time of the victim's run to cover.
+fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
+    let mut cell = staging::steady(trial.cell.clone());
+    cell.setup.weapon.penetration.thickness_m = 0.0;
+    let (range_m, mut random) = (cell.number(DISTANCE) as f32, trial.seed.named("run").stream());
     let wall =
         Block { center: [WALL_END_M / 2.0, 3.0, 1.0 - range_m], size: [WALL_END_M, 6.0, 0.3], surface: Surface::Wall };
     let start = Vec3::new(-random.between(2.5, 3.5), 0.0, -range_m);
-    setup.map = staging::arena("Cover", Vec3::ZERO, start, &[wall]);
+    cell.setup.map = staging::arena("Cover", Vec3::ZERO, start, &[wall]);
 
-    let begins = staging::ready_at(&setup) + Span::from_ms(random.between(0.0, 560.0));
+    let begins = staging::ready_at(&cell, trial) + Span::from_ms(random.between(0.0, 560.0));
     let mut cue = StartCue::at(begins);
     let victim = move |view: &View| {
         if cue.is_given(view) { staging::run_right(view, WALL_END_M - 10.0) } else { Input::default() }
     };
     // It opens fire when it sees the run begin, so every trial offers about as many shots.
     let mut marksman = Marksman::new(AimPoint::Exposed, trial.seed);
+    let run_mps = cell.setup.character_of(1).movement.run_mps;
+    let (is_recorded, mut last_drawn) = (staging::is_recorded(&cell), None);
+    let in_the_open = begins + SEEN_AFTER..begins + SEEN_AFTER + Span::from_secs(-start.x / run_mps);
     let shooter = move |view: &View| {
         let is_running = view.targets().any(|body| body.state.motion.position.x > start.x + 0.3);
-        if is_running { marksman.input(view) } else { Input::default() }
+        // A frozen screen never shows the run begin or end. The shooter fires at it for as long as the run lasts.
+        let is_frozen = is_recorded && last_drawn.replace(view.drawn_time) == Some(view.drawn_time);
+        let fires = if is_frozen { in_the_open.contains(&view.time) } else { is_running };
+        if fires { marksman.input(view) } else { Input::default() }
     };
-    let running = Span::from_secs((HIDDEN_M - start.x) / setup.character_of(1).movement.run_mps);
-    (
-        staging::start(&setup, trial, [Box::new(shooter), Box::new(victim)]),
-        begins - Instant::ZERO + running + Span::from_secs(1.5),
-    )
+    let running = Span::from_secs((HIDDEN_M - start.x) / run_mps);
+    (staging::start(&cell, trial, [Box::new(shooter), Box::new(victim)]), begins..begins + running)
 }
 
 fn score(ledger: &Ledger, tracks: &Tracks, rules: &Arc<Rules>, measured: &mut Measured) {
@@ -151,7 +174,12 @@ fn score(ledger: &Ledger, tracks: &Tracks, rules: &Arc<Rules>, measured: &mut Me
         lost += 1;
     }
     let speed = tracks.server.0.iter().map(|(_, motion)| motion.velocity.length()).fold(0.0, f32::max);
-    measured.set("hits", hits.len() as u32).ratio("lost_rate", lost, seen_hits).set("speed_mps", speed);
+    measured.set("hits", hits.len() as u32).ratio("lost_rate", lost, seen_hits);
+    if records.is_empty() {
+        // With no shot fired, that none hit behind cover says nothing.
+        return;
+    }
+    measured.set("speed_mps", speed);
     for (covered, [count, rate, late, latest, depth, deepest]) in [(on_server, ON_SERVER), (on_screen, ON_SCREEN)] {
         let unfair = covered.len() as u32;
         let lates = covered.iter().map(|covered| covered.late.ms());

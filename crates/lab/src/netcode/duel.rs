@@ -5,12 +5,17 @@ use hitlab_sim::assets::link::Link;
 use hitlab_sim::bots::{Duelist, Pilot};
 use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
 use hitlab_sim::sim::{Observer, Sim, SimEvent};
-use hitlab_sim::time::{Instant, Span};
+use hitlab_sim::time::{Instant, Span, ms};
 
-use super::staging::{self, PATIENCE};
-use crate::harness::{About, Amount, Axis, AxisValues, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial};
+use super::outage::{OUTAGE, Outages};
+use super::staging::{self, DISTANCE, PATIENCE};
+use crate::harness::{
+    About, Amount, Axis, AxisValues, Cell, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial, typed,
+};
 
 const RANGE_M: f32 = 12.0;
+/// Few fights are decided sooner.
+const OPENING: Span = ms(500);
 
 pub struct Duel;
 
@@ -36,15 +41,17 @@ static ABOUT: About = About {
             help: "Whether the first player is a client like the second, or the host, who has no latency",
             takes: AxisValues::Words(&["client", "host"]),
         },
+        staging::distance_axis(1.0, |cell| typed(staging::range_m(&cell.setup).clamp(4.0, RANGE_M))),
     ],
     usual: &[("gap_ms", "0,50,100,200"), ("first_player", "client,host"), ("netcode.dead_shots_count", "false,true")],
     amount: Amount::Trials(200),
     seconds_each: 3.0,
     metrics: &[
-        Metric::rate("win_rate", "First player's wins"),
+        Metric::rate("win_rate", "First player's wins").needing_an_event(),
         Metric::rate("trade_rate", "Both die"),
         Metric::mean("duration_ms", "Length of a fight", "ms").decimals(0),
         Metric::sum("unfinished", "Fights that nobody won").detail(),
+        OUTAGE,
     ],
     plots: &[
         Headline::Lines { metric: "win_rate", along: "gap_ms" },
@@ -58,14 +65,36 @@ impl Experiment for Duel {
         &ABOUT
     }
 
+    fn as_played(&self, mut cell: Cell) -> Cell {
+        let gap_ms = cell.number("gap_ms") as f32;
+        cell.setup.scenario.victim.link.each_way(|leg| leg.latency_ms += gap_ms / 2.0);
+        if cell.word("first_player") == "host" {
+            cell.stop_recording(0);
+        }
+        cell
+    }
+
+    fn refusal(&self, cell: &Cell) -> Option<String> {
+        if cell.number("gap_ms") > 0.0 && cell.recording(1).is_some() {
+            return Some("the second player's link replays a recording, to which no gap can be added".to_owned());
+        }
+        staging::too_many_in_the_air(cell)
+    }
+
+    fn shared_defaults(&self) -> &'static [&'static str] {
+        &[DISTANCE]
+    }
+
     fn run(&self, trial: &Trial) -> Measured {
         let (mut sim, signal) = stage(trial);
         let is_dead = |sim: &Sim, player: PlayerId| sim.world().body(player).is_some_and(|body| !body.alive);
-        let mut first_death = FirstDeath(None);
-        staging::run_until(&mut sim, &mut first_death, PATIENCE, |_, first| first.0.is_some());
+        let (mut first_death, mut outages) = (FirstDeath(None), Outages::default());
+        staging::run_until(&mut sim, &mut (&mut first_death, &mut outages), PATIENCE, |_, (first, _)| {
+            first.0.is_some()
+        });
         // The loser fires until the news reaches it, and those shots have yet to arrive.
         let slowest = sim.net(SHOOTER).round_trip.max(sim.net(VICTIM).round_trip);
-        sim.run_for(slowest + sim.rules().netcode.interpolation() + Span::from_secs(0.3), &mut ());
+        sim.run_for(slowest + sim.rules().netcode.interpolation() + Span::from_secs(0.3), &mut outages);
 
         let (lost, won) = (is_dead(&sim, SHOOTER), is_dead(&sim, VICTIM));
         let mut measured = Measured::over(sim.now().secs());
@@ -73,6 +102,8 @@ impl Experiment for Duel {
             .ratio("win_rate", u8::from(won && !lost), u8::from(won != lost))
             .ratio("trade_rate", u8::from(won && lost), u8::from(won || lost))
             .set("unfinished", u8::from(!won && !lost));
+        // Every fight weighs the same, however long an outage made it last.
+        outages.report(signal..signal + OPENING, sim.now(), &mut measured);
         if let Some(death) = first_death.0 {
             measured.set("duration_ms", (death - signal).ms());
         }
@@ -87,23 +118,22 @@ impl Experiment for Duel {
 
 /// Returns the time of the signal to fight.
 fn stage(trial: &Trial) -> (Sim, Instant) {
-    let mut setup = trial.cell.setup.clone();
-    let range_m = staging::range_m(&setup).clamp(4.0, RANGE_M);
+    let mut cell = Duel.as_played(trial.cell.clone());
+    let (range_m, has_host) = (cell.number(DISTANCE) as f32, cell.word("first_player") == "host");
+    let setup = &mut cell.setup;
     setup.map = staging::arena("Duel", Vec3::ZERO, Vec3::NEG_Z * range_m, &[]);
     (setup.scenario.play.lethal, setup.scenario.play.respawn_s, setup.scenario.play.heal_on_kill) = (true, 60.0, false);
-    let gap_ms = trial.cell.number("gap_ms") as f32;
-    setup.scenario.victim.link.each_way(|leg| leg.latency_ms += gap_ms / 2.0);
-    if trial.cell.word("first_player") == "host" {
-        (setup.scenario.shooter.link, setup.recordings[0]) = (Link::default(), None);
+    if has_host {
+        setup.scenario.shooter.link = Link::default();
         setup.scenario.shooter.link.set_round_trip_ms(0.0);
     }
     // Both have drawn their weapons and found each other by then.
-    let signal = staging::ready_at(&setup) + Span::from_ms(setup.weapon.fitted().handling.draw_ms);
+    let signal = staging::ready_at(&cell, trial) + Span::from_ms(cell.setup.weapon.fitted().handling.draw_ms);
     let pilot = |index: usize| -> Box<dyn Pilot> {
-        let display = Span::from_ms(setup.scenario.seats()[index].display_latency_ms);
+        let display = Span::from_ms(cell.setup.scenario.seats()[index].display_latency_ms);
         Box::new(Duelist::new(trial.seed.named("duelist").nth(index as u64), display).starting(signal))
     };
-    (staging::start(&setup, trial, [pilot(0), pilot(1)]), signal)
+    (staging::start(&cell, trial, [pilot(0), pilot(1)]), signal)
 }
 
 struct FirstDeath(Option<Instant>);

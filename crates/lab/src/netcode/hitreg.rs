@@ -1,5 +1,7 @@
 //! Of the shots that hit on the shooter's screen, how many does the server confirm?
 
+use std::ops::Range;
+
 use glam::Vec3;
 use hitlab_sim::assets::weapon::Delivery;
 use hitlab_sim::bots::{AimPoint, Antic, Marksman, Mover, Pilot};
@@ -12,9 +14,11 @@ use hitlab_sim::judge::record::ShotRecord;
 use hitlab_sim::sim::{Observer, Sim};
 use hitlab_sim::time::{Instant, Span};
 
-use super::staging;
-use super::staging::{PATIENCE, StartCue};
-use crate::harness::{About, Amount, Axis, AxisValues, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial};
+use super::outage::{OUTAGE, Outages};
+use super::staging::{self, DISTANCE, PATIENCE, StartCue};
+use crate::harness::{
+    About, Amount, Axis, AxisValues, Cell, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial, typed,
+};
 
 pub struct Hitreg;
 
@@ -40,6 +44,7 @@ static ABOUT: About = About {
             help: "What the target does as it runs left and right",
             takes: AxisValues::Words(&["strafe", "jump", "crouch", "spin", "slide"]),
         },
+        staging::distance_axis(0.1, |cell| typed(staging::range_m(&cell.setup))),
     ],
     usual: &[("rtt_ms", "0,50,100,150,200,250"), ("rewind", "none,ping,exact")],
     amount: Amount::Shots { usual: 1000, each: 100 },
@@ -49,16 +54,21 @@ static ABOUT: About = About {
         Metric::sum("seen_hits", "Seen hits"),
         Metric::sum("confirmed", "Confirmed"),
         Metric::rate("rate", "Hits that register").higher_is_better(),
+        OUTAGE,
         Metric::sum("phantom", "Phantom hits").lower_is_better(),
         Metric::max("error_mm_max", "Worst pose error", "mm").lower_is_better(),
         Metric::counts("causes", "Lost hits"),
         Metric::sum("zone_changes", "Zone changes").lower_is_better().detail(),
         Metric::mean("confirm_ms", "Time to confirmation", "ms").lower_is_better().detail(),
         Metric::mean("rewind_ms", "Rewind needed", "ms").detail(),
-        Metric::mean("clock_error_ms", "Clock error", "ms").lower_is_better().detail().decimals(2),
+        Metric::mean("clock_error_ms", "Clock error", "ms")
+            .lower_is_better()
+            .detail()
+            .decimals(2)
+            .depending_on_trial_length(),
         // Each confirmed hit adds bytes, so less is not always better.
-        Metric::mean("down_kb_per_s", "Bandwidth down", "kB/s").detail(),
-        Metric::mean("up_kb_per_s", "Bandwidth up", "kB/s").detail(),
+        Metric::mean("down_kb_per_s", "Bandwidth down", "kB/s").detail().depending_on_trial_length(),
+        Metric::mean("up_kb_per_s", "Bandwidth up", "kB/s").detail().depending_on_trial_length(),
     ],
     plots: &[Headline::Lines { metric: "rate", along: "rtt_ms" }, Headline::Stack { metric: "causes" }],
     real_time: false,
@@ -69,24 +79,47 @@ impl Experiment for Hitreg {
         &ABOUT
     }
 
+    fn refusal(&self, cell: &Cell) -> Option<String> {
+        staging::too_many_in_the_air(cell)
+    }
+
+    fn shared_defaults(&self) -> &'static [&'static str] {
+        &[DISTANCE]
+    }
+
     fn run(&self, trial: &Trial) -> Measured {
-        let (mut sim, length) = stage(trial);
-        let wanted = trial.amount as usize;
+        let (mut sim, firing) = stage(trial);
+        let (wanted, is_recorded) = (trial.amount as usize, staging::is_recorded(trial.cell));
         // A burst may run past the last shot wanted.
         let mut ledger = Ledger::new(wanted + 1024);
-        let mut clock = ClockError::default();
-        staging::run_until(&mut sim, &mut (), PATIENCE, |sim, ()| sim.view(SHOOTER).is_some());
+        let (mut clock, mut outages) = (ClockError::default(), Outages::default());
+        staging::run_until(&mut sim, &mut outages, PATIENCE, |sim, _| sim.view(SHOOTER).is_some());
+        // On a recording only the trial's own stretch counts, or a long wait for verdicts would outweigh the others.
+        if is_recorded {
+            sim.run_until(firing.start, &mut (&mut ledger, &mut outages));
+        }
         let (began, before) = (sim.now(), sim.net(SHOOTER));
-        staging::run_until(&mut sim, &mut (&mut ledger, &mut clock), length * 2 + PATIENCE, |_, (ledger, _)| {
-            ledger.records().len() >= wanted && staging::is_settled(ledger)
+        if is_recorded {
+            sim.run_until(firing.end, &mut (&mut (&mut ledger, &mut outages), &mut clock));
+        }
+        let stretch = (sim.now(), sim.net(SHOOTER), clock);
+        let limit = staging::watched_for(&firing) * 2 + PATIENCE;
+        let mut watchers = (&mut ledger, &mut outages);
+        staging::run_until(&mut sim, &mut (&mut watchers, &mut clock), limit, |sim, ((ledger, outages), _)| {
+            let is_done = ledger.records().len() >= wanted && staging::is_settled(ledger);
+            is_done || (is_recorded && outages.has_outlasted(firing.end, sim.now()))
         });
 
-        let (after, seconds) = (sim.net(SHOOTER), (sim.now() - began).secs());
+        let (ended, after, clock) = if is_recorded { stretch } else { (sim.now(), sim.net(SHOOTER), clock) };
         let mut measured = Measured::over(sim.now().secs());
-        measured
-            .ratio("clock_error_ms", clock.total.ms(), clock.frames)
-            .ratio("down_kb_per_s", (after.down.bytes - before.down.bytes) as f64 / 1000.0, seconds)
-            .ratio("up_kb_per_s", (after.up.bytes - before.up.bytes) as f64 / 1000.0, seconds);
+        if sim.view(SHOOTER).is_some() {
+            let seconds = (ended - began).secs();
+            measured
+                .ratio("clock_error_ms", clock.total.ms(), clock.frames)
+                .ratio("down_kb_per_s", (after.down.bytes - before.down.bytes) as f64 / 1000.0, seconds)
+                .ratio("up_kb_per_s", (after.up.bytes - before.up.bytes) as f64 / 1000.0, seconds);
+        }
+        outages.report(firing, sim.now(), &mut measured);
         let mut records = ledger.into_records();
         records.sort_by_key(|record| record.id);
         records.truncate(wanted);
@@ -98,14 +131,16 @@ impl Experiment for Hitreg {
     }
 
     fn watch(&self, trial: &Trial) -> Option<(Sim, Span)> {
-        Some(stage(trial))
+        let (sim, firing) = stage(trial);
+        Some((sim, staging::watched_for(&firing)))
     }
 }
 
-fn stage(trial: &Trial) -> (Sim, Span) {
-    let mut setup = staging::steady(&trial.cell.setup);
-    let range_m = staging::range_m(&setup);
-    setup.map = staging::arena("Hit registration", Vec3::ZERO, Vec3::NEG_Z * range_m, &[]);
+/// Returns the time in which the shots are due.
+fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
+    let mut cell = staging::steady(trial.cell.clone());
+    let range_m = cell.number(DISTANCE) as f32;
+    cell.setup.map = staging::arena("Hit registration", Vec3::ZERO, Vec3::NEG_Z * range_m, &[]);
     let antic = match trial.cell.word("target") {
         "jump" => Antic::Jump,
         "crouch" => Antic::Crouch,
@@ -113,21 +148,19 @@ fn stage(trial: &Trial) -> (Sim, Span) {
         "slide" => Antic::Slide,
         _ => Antic::None,
     };
-    let half_lane_m = if matches!(setup.weapon.delivery, Delivery::Melee { .. }) { range_m * 0.4 } else { 3.0 };
+    let half_lane_m = if matches!(cell.setup.weapon.delivery, Delivery::Melee { .. }) { range_m * 0.4 } else { 3.0 };
     let target = Mover::new(antic, trial.seed.named("target")).within(half_lane_m);
 
     let mark = if trial.cell.word("aim") == "edge" { AimPoint::Edge } else { AimPoint::Center };
     let mut marksman = Marksman::new(mark, trial.seed.named("shooter")).limited_to(trial.amount);
     // The shots of each trial fall at another phase of the server's ticks.
-    let begins = staging::ready_at(&setup) + Span::from_ms(trial.seed.named("phase").stream().between(0.0, 200.0));
+    let begins =
+        staging::ready_at(&cell, trial) + Span::from_ms(trial.seed.named("phase").stream().between(0.0, 200.0));
     let mut cue = StartCue::at(begins);
     let shooter = move |view: &View| if cue.is_given(view) { marksman.input(view) } else { Input::default() };
 
-    let firing = Span::from_secs(trial.amount as f64 / gun::rate_limit(&setup.weapon, false).shots_per_s);
-    (
-        staging::start(&setup, trial, [Box::new(shooter), Box::new(target)]),
-        begins - Instant::ZERO + firing + Span::from_secs(1),
-    )
+    let firing = Span::from_secs(trial.amount as f64 / gun::rate_limit(&cell.setup.weapon, false).shots_per_s);
+    (staging::start(&cell, trial, [Box::new(shooter), Box::new(target)]), begins..begins + firing)
 }
 
 fn score(records: &[ShotRecord], measured: &mut Measured) {
@@ -138,12 +171,14 @@ fn score(records: &[ShotRecord], measured: &mut Measured) {
         .set("shots", records.len() as u32)
         .set("seen_hits", seen_hits)
         .set("confirmed", confirmed)
-        .ratio("rate", confirmed, seen_hits)
-        .set("phantom", count(|record| record.seen_zone().is_none() && record.verdict().is_some()))
-        .set(
-            "zone_changes",
-            count(|record| record.seen_zone().zip(record.verdict()).is_some_and(|(seen, judged)| seen != judged)),
-        );
+        .ratio("rate", confirmed, seen_hits);
+    if records.is_empty() {
+        return;
+    }
+    measured.set("phantom", count(|record| record.seen_zone().is_none() && record.verdict().is_some())).set(
+        "zone_changes",
+        count(|record| record.seen_zone().zip(record.verdict()).is_some_and(|(seen, judged)| seen != judged)),
+    );
     if let Some(worst) = records.iter().filter_map(ShotRecord::error_m).reduce(f32::max) {
         measured.set("error_mm_max", worst * 1000.0);
     }
@@ -160,7 +195,7 @@ fn score(records: &[ShotRecord], measured: &mut Measured) {
 }
 
 /// How far the shooter's clock is from the server's, over its frames.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct ClockError {
     total: Span,
     frames: u32,

@@ -4,7 +4,9 @@ mod cover;
 mod duel;
 mod hitreg;
 mod movement;
+mod outage;
 mod peek;
+mod replayed;
 mod staging;
 
 use super::harness::Experiment;

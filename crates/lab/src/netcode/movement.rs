@@ -6,6 +6,7 @@ use hitlab_sim::game::body::SHOOTER;
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::{Instant, Span};
 
+use super::outage::{OUTAGE, Outages};
 use super::staging::{self, PATIENCE, SETTLING};
 use crate::harness::{About, Amount, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial};
 
@@ -26,6 +27,7 @@ static ABOUT: About = About {
         Metric::rate("extrapolated", "Extrapolated frames").lower_is_better().decimals(2),
         Metric::mean("interpolation_ms", "Interpolation delay", "ms").lower_is_better(),
         Metric::mean("input_buffer_ms", "Input waiting", "ms").lower_is_better(),
+        OUTAGE,
     ],
     plots: &[
         Headline::Lines { metric: "starved", along: "jitter_ms" },
@@ -45,12 +47,21 @@ impl Experiment for MovementExperiment {
     fn run(&self, trial: &Trial) -> Measured {
         const SAMPLES_A_SECOND: u32 = 23;
         let mut sim = stage(trial);
-        staging::run_until(&mut sim, &mut (), PATIENCE, |sim, ()| staging::have_joined(sim));
-        sim.run_for(SETTLING, &mut ());
+        let mut outages = Outages::default();
+        if !staging::run_until(&mut sim, &mut outages, PATIENCE, |sim, _| staging::have_joined(sim)) {
+            let mut measured = Measured::over(sim.now().secs());
+            outages.report(staging::ready_at(trial.cell, trial)..sim.now(), sim.now(), &mut measured);
+            return measured;
+        }
+        sim.run_for(SETTLING, &mut outages);
+        if staging::is_recorded(trial.cell) {
+            sim.run_until(staging::ready_at(trial.cell, trial), &mut outages);
+        }
+        let began = sim.now();
         let (before, samples) = (sim.net(SHOOTER), trial.amount as u32 * SAMPLES_A_SECOND);
         let (mut interpolation, mut waiting) = (Span::ZERO, Span::ZERO);
         for _ in 0..samples {
-            sim.run_for(Span::from_hz(SAMPLES_A_SECOND), &mut ());
+            sim.run_for(Span::from_hz(SAMPLES_A_SECOND), &mut outages);
             let net = sim.net(SHOOTER);
             interpolation += net.interpolation;
             waiting += net.input_margin;
@@ -67,20 +78,21 @@ impl Experiment for MovementExperiment {
             )
             .ratio("interpolation_ms", interpolation.ms(), samples)
             .ratio("input_buffer_ms", waiting.ms(), samples);
+        outages.report(began..sim.now(), sim.now(), &mut measured);
         measured
     }
 
     fn watch(&self, trial: &Trial) -> Option<(Sim, Span)> {
         Some((
             stage(trial),
-            staging::ready_at(&trial.cell.setup) - Instant::ZERO + Span::from_secs(trial.amount as f64),
+            staging::ready_at(trial.cell, trial) - Instant::ZERO + Span::from_secs(trial.amount as f64),
         ))
     }
 }
 
 fn stage(trial: &Trial) -> Sim {
-    let mut setup = staging::steady(&trial.cell.setup);
-    setup.map = staging::arena("Movement", Vec3::ZERO, Vec3::NEG_Z * 10.0, &[]);
+    let mut cell = staging::steady(trial.cell.clone());
+    cell.setup.map = staging::arena("Movement", Vec3::ZERO, Vec3::NEG_Z * 10.0, &[]);
     let mover = |index| -> Box<dyn Pilot> { Box::new(Mover::new(Antic::Jump, trial.seed.named("mover").nth(index))) };
-    staging::start(&setup, trial, [mover(0), mover(1)])
+    staging::start(&cell, trial, [mover(0), mover(1)])
 }

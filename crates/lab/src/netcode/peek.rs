@@ -1,5 +1,7 @@
 //! A peeker strafes past a corner that a holder watches. Who sees whom first, and who lands first?
 
+use std::ops::Range;
+
 use glam::Vec3;
 use hitlab_sim::assets::map::{Block, Surface};
 use hitlab_sim::assets::scenario::Seat;
@@ -11,17 +13,21 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::sight;
 use hitlab_sim::game::view::View;
 use hitlab_sim::sim::{Observer, Sim, SimEvent};
-use hitlab_sim::time::{Instant, Span};
+use hitlab_sim::time::{Instant, Span, ms};
 
-use super::staging;
-use super::staging::{PATIENCE, StartCue};
-use crate::harness::{About, Amount, Axis, AxisValues, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial};
+use super::outage::{OUTAGE, Outages};
+use super::staging::{self, PATIENCE, StartCue};
+use crate::harness::{
+    About, Amount, Axis, AxisValues, Cell, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial,
+};
 
 const PEEKER: PlayerId = SHOOTER;
 const HOLDER: PlayerId = VICTIM;
 /// From first sight to the trigger. Within a trial both players take as long, so it drops out of every difference.
 /// It varies between trials, because a whole number of frames would round one player up and the other down.
 const REACTION_MS: (f32, f32) = (150.0, 250.0);
+/// No peek is over sooner, so outages are counted in this much of each.
+const RUN_UP: Span = ms(500);
 const WALL_THICKNESS_M: f32 = 0.02;
 
 pub struct Peek;
@@ -38,11 +44,7 @@ static ABOUT: About = About {
             label: "Peeker's round trip",
             unit: "ms",
             help: "The round trip of the peeker, who sits in the shooter's seat",
-            takes: AxisValues::Numbers {
-                least: 0.0,
-                most: 10000.0,
-                default: |cell| cell.setup.scenario.shooter.link.round_trip_ms().into(),
-            },
+            takes: AxisValues::Numbers { least: 0.0, most: 10000.0, default: |cell| cell.round_trip_ms(0) },
         },
         Axis {
             key: "holder_rtt_ms",
@@ -50,11 +52,7 @@ static ABOUT: About = About {
             label: "Holder's round trip",
             unit: "ms",
             help: "The round trip of the holder, who sits in the victim's seat",
-            takes: AxisValues::Numbers {
-                least: 0.0,
-                most: 10000.0,
-                default: |cell| cell.setup.scenario.victim.link.round_trip_ms().into(),
-            },
+            takes: AxisValues::Numbers { least: 0.0, most: 10000.0, default: |cell| cell.round_trip_ms(1) },
         },
         Axis {
             key: "peeker_distance_m",
@@ -77,22 +75,23 @@ static ABOUT: About = About {
     amount: Amount::Trials(40),
     seconds_each: 2.5,
     metrics: &[
-        Metric::mean("advantage_ms", "Peeker's advantage", "ms").lower_is_better(),
-        Metric::mean("margin_ms", "Reaction margin", "ms").lower_is_better(),
+        Metric::mean("advantage_ms", "Peeker's advantage", "ms").signed().lower_is_better(),
+        Metric::mean("margin_ms", "Reaction margin", "ms").signed().lower_is_better(),
         Metric::mean("riot_advantage_ms", "Riot's first-sight formula", "ms").reference_for("advantage_ms"),
         Metric::mean("riot_margin_ms", "Riot's reaction formula", "ms").reference_for("margin_ms"),
         Metric::mean("advantage_uplink_ms", "Peeker's uplink", "ms").part_of("advantage_ms"),
         Metric::mean("advantage_buffer_ms", "Tick and input buffer", "ms").part_of("advantage_ms"),
         Metric::mean("advantage_downlink_ms", "Holder's downlink", "ms").part_of("advantage_ms"),
         Metric::mean("advantage_interpolation_ms", "Interpolation", "ms").part_of("advantage_ms"),
-        Metric::mean("advantage_display_ms", "Display latency", "ms").part_of("advantage_ms"),
-        Metric::mean("advantage_geometry_ms", "Geometry and frames", "ms").part_of("advantage_ms"),
+        Metric::mean("advantage_display_ms", "Display latency", "ms").signed().part_of("advantage_ms"),
+        Metric::mean("advantage_geometry_ms", "Geometry and frames", "ms").signed().part_of("advantage_ms"),
         Metric::mean("margin_round_trip_ms", "Holder's round trip", "ms").part_of("margin_ms"),
         Metric::mean("margin_buffer_ms", "Tick and input buffer", "ms").part_of("margin_ms"),
         Metric::mean("margin_interpolation_ms", "Interpolation", "ms").part_of("margin_ms"),
-        Metric::mean("margin_display_ms", "Display latency", "ms").part_of("margin_ms"),
-        Metric::mean("margin_geometry_ms", "Geometry and frames", "ms").part_of("margin_ms"),
-        Metric::sum("unfinished", "Trials that the link never let finish").detail(),
+        Metric::mean("margin_display_ms", "Display latency", "ms").signed().part_of("margin_ms"),
+        Metric::mean("margin_geometry_ms", "Geometry and frames", "ms").signed().part_of("margin_ms"),
+        Metric::sum("unfinished", "Trials that the link never let finish").lower_is_better().detail(),
+        OUTAGE,
     ],
     plots: &[
         Headline::Lines { metric: "advantage_ms", along: "rtt_ms" },
@@ -108,49 +107,59 @@ impl Experiment for Peek {
         &ABOUT
     }
 
+    fn as_played(&self, mut cell: Cell) -> Cell {
+        for (seat, key) in ["peeker_rtt_ms", "holder_rtt_ms"].into_iter().enumerate() {
+            let wanted = cell.number(key);
+            // Left alone, an uneven or recorded link stays as it is.
+            if !wanted.is_nan() && wanted != cell.round_trip_ms(seat) {
+                cell.setup.scenario.seats_mut()[seat].link.set_round_trip_ms(wanted as f32);
+                cell.stop_recording(seat);
+            }
+        }
+        cell
+    }
+
     fn run(&self, trial: &Trial) -> Measured {
-        let (mut sim, length) = stage(trial);
-        let mut watcher = PeekWatcher::default();
-        staging::run_until(&mut sim, &mut watcher, length + PATIENCE, |_, watcher| {
+        let (mut sim, swing) = stage(trial);
+        let (mut watcher, mut outages) = (PeekWatcher::default(), Outages::default());
+        let (limit, is_recorded) = (staging::watched_for(&swing) + PATIENCE, staging::is_recorded(trial.cell));
+        staging::run_until(&mut sim, &mut (&mut watcher, &mut outages), limit, |sim, (watcher, outages)| {
             watcher.sides.iter().all(|side| side.landed.is_some())
+                || (is_recorded && outages.has_outlasted(swing.start, sim.now()))
         });
         let mut measured = Measured::over(sim.now().secs());
         let finished = watcher.report(sim.setup(), &mut measured).is_some();
         measured.set("unfinished", u8::from(!finished));
+        outages.report(swing.start..swing.start + RUN_UP, sim.now(), &mut measured);
         measured
     }
 
     fn watch(&self, trial: &Trial) -> Option<(Sim, Span)> {
-        Some(stage(trial))
+        let (sim, swing) = stage(trial);
+        Some((sim, staging::watched_for(&swing)))
     }
 }
 
-fn stage(trial: &Trial) -> (Sim, Span) {
-    let mut setup = staging::steady(&trial.cell.setup);
-    for (index, key) in ["peeker_rtt_ms", "holder_rtt_ms"].into_iter().enumerate() {
-        let (link, wanted) = (&mut setup.scenario.seats_mut()[index].link, trial.cell.number(key) as f32);
-        // Left alone, an uneven or recorded link stays as it is.
-        if link.round_trip_ms() != wanted {
-            link.set_round_trip_ms(wanted);
-            setup.recordings[index] = None;
-        }
-    }
+/// Returns the time of the peeker's run.
+fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
+    let mut cell = staging::steady(Peek.as_played(trial.cell.clone()));
     let [behind, ahead] = ["peeker_distance_m", "holder_distance_m"].map(|key| trial.cell.number(key) as f32);
     // Far enough back that no part of either shows, with room to reach full speed.
     let start = Vec3::new(-(2.0 + 0.7 * behind / ahead), 0.0, behind);
     let wall = Block { center: [-25.0, 3.0, 0.0], size: [50.0, 6.0, WALL_THICKNESS_M], surface: Surface::Wall };
-    setup.map = staging::arena("Corner", start, Vec3::NEG_Z * ahead, &[wall]);
+    cell.setup.map = staging::arena("Corner", start, Vec3::NEG_Z * ahead, &[wall]);
 
-    let begins = staging::ready_at(&setup) + Span::from_ms(trial.seed.named("phase").stream().between(0.0, 560.0));
-    let [mut peeker, mut holder] = setup.scenario.seats().map(|seat| Sentry::new(seat, trial.seed));
+    let begins =
+        staging::ready_at(&cell, trial) + Span::from_ms(trial.seed.named("phase").stream().between(0.0, 560.0));
+    let [mut peeker, mut holder] = cell.setup.scenario.seats().map(|seat| Sentry::new(seat, trial.seed));
     let mut cue = StartCue::at(begins);
     let peeker = move |view: &View| {
         let walk = if cue.is_given(view) { staging::run_right(view, 6.0).walk } else { glam::Vec2::ZERO };
         Input { walk, ..peeker.input(view) }
     };
-    let running = Span::from_secs((6.0 - start.x) / setup.character_of(0).movement.run_mps);
-    let sim = staging::start(&setup, trial, [Box::new(peeker), Box::new(move |view: &View| holder.input(view))]);
-    (sim, begins - Instant::ZERO + running + Span::from_secs(1))
+    let running = Span::from_secs((6.0 - start.x) / cell.setup.character_of(0).movement.run_mps);
+    let sim = staging::start(&cell, trial, [Box::new(peeker), Box::new(move |view: &View| holder.input(view))]);
+    (sim, begins..begins + running)
 }
 
 fn shows_enemy(view: &View) -> bool {

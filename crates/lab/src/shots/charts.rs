@@ -1,9 +1,10 @@
 //! A review as charts. A point's `row` is the index of a shot that it stands for.
 
 use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::quantile::{median, percentile};
 
 use super::retrial::{PoseFault, RetrialOutcome};
-use super::{Review, median, percentile};
+use super::review::Review;
 use crate::harness::report::capitalized;
 use crate::harness::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries};
 
@@ -27,7 +28,7 @@ impl Review {
     /// Bands of age with round edges. A shot with no age has a band of its own, at the end.
     fn by_age(&self, shots: &[usize]) -> (ChartScale, Vec<Vec<usize>>) {
         let ages = || shots.iter().filter_map(|index| self.retrials[*index].age_ms);
-        let [least, most] = [0.0, 0.99].map(|share| percentile(ages(), share).unwrap_or(0.0).clamp(0.0, 1e6));
+        let [least, most] = [0, 99].map(|percent| percentile(ages(), percent).unwrap_or(0.0).clamp(0.0, 1e6));
         let widths = (0..6).flat_map(|power| [10.0, 20.0, 50.0].map(|width| width * 10_f64.powi(power)));
         let width = widths.into_iter().find(|width| width * AGE_BANDS > most - least).unwrap_or(most);
         // An empty band on each side keeps a lone bar from filling the plot.
@@ -90,7 +91,7 @@ impl Review {
             let errors = errors(zone);
             let sizes = || errors.iter().map(|(_, error_mm)| *error_mm);
             let (worst, _) = errors.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-            let interval = Some([percentile(sizes(), 0.1)?, percentile(sizes(), 0.9)?]);
+            let interval = Some([percentile(sizes(), 10)?, percentile(sizes(), 90)?]);
             Some(ChartPoint { interval, ..point([place as f64, median(sizes())?], *worst) })
         };
         let points = Zone::ALL.into_iter().enumerate().filter_map(usual).collect();

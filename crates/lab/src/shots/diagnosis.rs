@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use hitlab_sim::quantile::{median, percentile};
+
 use super::retrial::{PoseFault, Retrial, RetrialOutcome};
-use super::{median, percentile};
 
 /// One teleport must not outweigh every other shot.
 const HEAVIEST_ERROR_M: f32 = 0.5;
@@ -67,7 +68,7 @@ impl Diagnosis {
         let faulty = retrials.filter(|retrial| main.is_none() || retrial.fault == main);
         all.cap_ms = median(faulty.clone().filter_map(|retrial| retrial.cap_ms));
         all.cap_is_inferred = faulty.clone().any(|retrial| retrial.cap_is_inferred);
-        all.age_ms_p95 = percentile(faulty.clone().filter_map(|retrial| retrial.age_ms), 0.95);
+        all.age_ms_p95 = percentile(faulty.clone().filter_map(|retrial| retrial.age_ms), 95);
         all.offset = Offset::of(faulty).filter(|_| matches!(main, Some(PoseFault::TimeOffset | PoseFault::Cap)));
         all
     }
@@ -88,7 +89,7 @@ impl Offset {
         let offsets = retrials.clone().filter_map(|retrial| retrial.offset_ms);
         Some(Self {
             median_ms: median(offsets.clone())?,
-            range_ms: [percentile(offsets.clone(), 0.1)?, percentile(offsets.clone(), 0.9)?],
+            range_ms: [percentile(offsets.clone(), 10)?, percentile(offsets.clone(), 90)?],
             shots: offsets.count(),
             rewound_ms: median(retrials.filter_map(|retrial| Some(retrial.age_ms? - retrial.offset_ms?))),
         })

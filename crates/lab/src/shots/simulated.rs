@@ -5,7 +5,8 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::Span;
 
 use crate::harness::report::shot_line;
-use crate::harness::{Cell, Level, Trial, USUAL_SEED, registry};
+use crate::harness::{Cell, Level, Trial, USUAL_SEED};
+use crate::registry;
 
 const TRIALS: u64 = 6;
 const SHOTS_EACH: u64 = 50;

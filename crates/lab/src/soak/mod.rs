@@ -9,7 +9,7 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::{Instant, Span, ms};
 use storm::Storm;
-pub use watch::{Invariant, InvariantWatch, Violation};
+pub use watch::{Invariant, InvariantWatch, SoakFindings, Violation};
 
 /// A longer soak is cut into episodes of this length, each with the next seed.
 pub const EPISODE: Span = ms(90_000);
@@ -24,16 +24,6 @@ pub struct Episode {
     pub watch: InvariantWatch,
     storm: Storm,
     end: Instant,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SoakFindings {
-    pub simulated: Span,
-    pub faults: u64,
-    pub shots: u64,
-    pub kills: u64,
-    /// The first of each kind.
-    pub violations: Vec<Violation>,
 }
 
 /// The seed and the length of each episode of a soak. None is shorter than two calms.

@@ -12,7 +12,7 @@ use hitlab_sim::game::random::{Random, Seed};
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::{Instant, Span};
 
-use super::InvariantWatch;
+use super::watch::InvariantWatch;
 
 /// A match has more players and so takes longer to simulate.
 const SHARE_OF_MATCHES: f32 = 0.2;

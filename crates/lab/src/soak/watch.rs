@@ -12,8 +12,6 @@ use hitlab_sim::net::message::MAX_DATAGRAM;
 use hitlab_sim::sim::{Observer, Sim, SimEvent};
 use hitlab_sim::time::{Instant, Span, Tick, ms};
 
-use super::SoakFindings;
-
 /// No queue's own limit is higher.
 const LONGEST_QUEUE: usize = 2048;
 const ROUNDING: Span = ms(1);
@@ -39,6 +37,16 @@ pub struct Violation {
     pub invariant: Invariant,
     pub at: Instant,
     pub detail: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SoakFindings {
+    pub simulated: Span,
+    pub faults: u64,
+    pub shots: u64,
+    pub kills: u64,
+    /// The first of each kind.
+    pub violations: Vec<Violation>,
 }
 
 pub struct InvariantWatch {

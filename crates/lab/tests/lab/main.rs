@@ -4,6 +4,9 @@
 
 mod coin;
 mod comparing;
+mod gate;
+mod outages;
+mod real;
 mod reports;
 mod soak;
 mod statistics;

@@ -88,3 +88,35 @@ fn holm_steps_down_and_never_reorders() {
 fn only_all_shows_as_a_hundred_percent() {
     assert_eq!([1.0, 0.99999, 0.00001, 0.0].map(|rate| HEADS.figure(rate)), ["100.0", "99.9", "0.1", "0.0"]);
 }
+
+#[test]
+fn a_median_of_under_six_trials_has_no_interval() {
+    let interval = |count: u32| Estimate::of(&MEDIAN, &values((1..=count).map(f64::from))).unwrap().ci95;
+    assert_eq!([interval(5), interval(6)], [None, Some([1.0, 6.0])]);
+}
+
+#[test]
+fn only_a_signed_mean_has_an_interval_below_zero() {
+    let low_end = |metric: &Metric| Estimate::of(metric, &values([0.0, 0.0, 0.0, 9.0])).unwrap().ci95.unwrap()[0];
+    assert!(low_end(&DELAY) == 0.0 && low_end(&DELAY.signed()) < 0.0);
+}
+
+#[test]
+fn a_few_trials_that_missed_a_rare_event_are_no_improvement() {
+    let (few, many) = (values([0.0; 10]), values((0..200).map(|trial| f64::from(trial % 10 == 0))));
+    assert!(Difference::between(&DELAY, &few, &many, false).unwrap().p.unwrap() > 0.2);
+}
+
+#[test]
+fn longer_trials_are_not_worse_for_their_larger_maxima() {
+    let worst = Metric::max("worst", "Worst", "mm");
+    let maxima = |seed, draws, scale: f32| {
+        let mut random = Seed(seed).stream();
+        values((0..60).map(|_| f64::from(scale * (0..draws).map(|_| random.normal()).fold(0.0, f32::max))))
+    };
+    let found = |scale| {
+        let difference = Difference::of_maxima(&worst, [&maxima(1, 10, 1.0), &maxima(2, 100, scale)], [10.0, 100.0]);
+        difference.unwrap().p.unwrap() < 0.01
+    };
+    assert_eq!([found(1.0), found(2.0)], [false, true]);
+}

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::quantile::quantile;
 use crate::time::{Span, ms};
 
 /// Eight weeks of one ping a second.
@@ -81,7 +82,7 @@ impl Recording {
         if last > ms(86_400_000) * MAX_DAYS {
             return Err(BadSamples::TooFarApart);
         }
-        Ok(Self { duration: last + gaps.get(gaps.len() / 2).copied().unwrap_or(USUAL_INTERVAL), samples })
+        Ok(Self { duration: last + quantile(&gaps, 50).map_or(USUAL_INTERVAL, |gap| gap.upper), samples })
     }
 
     pub fn samples(&self) -> &[LatencySample] {
@@ -97,12 +98,13 @@ impl Recording {
         let mut trips: Vec<Span> = self.samples.iter().filter_map(|sample| sample.round_trip).collect();
         trips.sort_unstable();
         let replies = trips.len();
+        let [median, p95] = [50, 95].map(|percent| quantile(&trips, percent).expect("a recording has a reply"));
         Summary {
             replies,
             lost: self.samples.len() - replies,
             min_ms: trips[0].ms(),
-            median_ms: ((trips[(replies - 1) / 2] + trips[replies / 2]) / 2).ms(),
-            p95_ms: trips[(replies * 95).div_ceil(100) - 1].ms(),
+            median_ms: ((median.lower + median.upper) / 2).ms(),
+            p95_ms: p95.lower.ms(),
             max_ms: trips[replies - 1].ms(),
             duration_s: self.duration.secs(),
         }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::message::{CLOCK_JUMP, LONGEST_FRAME, MAX_JITTER_ALLOWANCE};
+use crate::quantile::quantile;
 use crate::time::{Instant, Span, ms};
 
 /// A machine's clock without its jumps. From inside, a jump and a stall look alike, and a timeline that followed a
@@ -141,7 +142,8 @@ impl Delays {
         self.sorted.clear();
         self.sorted.extend(self.samples.iter().map(|(_, delay)| *delay));
         self.sorted.sort_unstable();
-        let (median, late) = (self.sorted[(self.sorted.len() - 1) / 2], self.sorted[self.sorted.len() * 19 / 20]);
+        let [median, late] = [50, 95].map(|percent| quantile(&self.sorted, percent).expect("a delay was just added"));
+        let (median, late) = (median.lower, late.upper);
         self.allowance = (late - median).max(self.allowance.scaled(1.0 - Self::RELEASE)).min(MAX_JITTER_ALLOWANCE);
         (self.typical, self.summarized_at) = (Some(median), now);
     }

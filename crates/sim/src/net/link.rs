@@ -20,11 +20,20 @@ pub struct Traffic {
     pub bytes: u64,
 }
 
+/// When a latency recording starts to play, and from where.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RecordingCue {
+    pub starts_at: Instant,
+    /// How far into the recording it starts. Recordings loop, so this may be negative.
+    pub skipped: Span,
+    /// The round trip until then.
+    pub round_trip_before: Span,
+}
+
 pub struct Pipe {
     leg: Leg,
     recording: Option<Arc<Recording>>,
-    /// How far into the recording time zero is, as a share of its length.
-    phase: f64,
+    cue: RecordingCue,
     /// By time of arrival, then of sending.
     in_flight: VecDeque<(Instant, Vec<u8>)>,
     losing: bool,
@@ -42,7 +51,7 @@ impl Pipe {
         Self {
             leg,
             recording,
-            phase: 0.0,
+            cue: RecordingCue::default(),
             in_flight: VecDeque::new(),
             losing: false,
             frozen_until: Instant::ZERO,
@@ -59,8 +68,8 @@ impl Pipe {
         (self.leg, self.recording) = (leg, recording);
     }
 
-    pub fn set_recording_phase(&mut self, phase: f64) {
-        self.phase = phase;
+    pub fn cue_recording(&mut self, cue: RecordingCue) {
+        self.cue = cue;
     }
 
     pub fn traffic(&self) -> Traffic {
@@ -120,8 +129,11 @@ impl Pipe {
 
     fn latency(&self, now: Instant) -> Option<Span> {
         let Some(recording) = &self.recording else { return Some(Span::from_ms(self.leg.latency_ms)) };
-        let length = recording.duration();
-        let into = (now + length.scaled(self.phase)).nanos().rem_euclid(length.nanos().max(1));
+        if now < self.cue.starts_at {
+            return Some(self.cue.round_trip_before / 2);
+        }
+        let into =
+            (now - self.cue.starts_at + self.cue.skipped).nanos().rem_euclid(recording.duration().nanos().max(1));
         recorded_round_trip(recording, Span::from_nanos(into)).map(|round_trip| round_trip / 2)
     }
 

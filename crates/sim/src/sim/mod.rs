@@ -21,7 +21,7 @@ use crate::game::random::Seed;
 use crate::game::rules::Rules;
 use crate::game::view::View;
 use crate::judge::record::Refusal;
-use crate::net::link::Traffic;
+use crate::net::link::{RecordingCue, Traffic};
 use crate::node::{self, Entrant, Host};
 use crate::time::{Instant, Span};
 use crate::{client, server};
@@ -254,12 +254,10 @@ impl Sim {
         NetStats::of(machine.node.client.stats(), self.host.stats(player), traffic, machine.clock_error)
     }
 
-    /// Starts every latency recording this share of the way in.
-    pub fn set_recording_phase(&mut self, phase: f64) {
-        self.machines
-            .iter_mut()
-            .flat_map(|machine| &mut machine.pipes)
-            .for_each(|pipe| pipe.set_recording_phase(phase));
+    /// Says when the recording on a player's link starts, and from where.
+    pub fn cue_recording(&mut self, player: PlayerId, cue: RecordingCue) {
+        let pipes = self.machine_mut(player).into_iter().flat_map(|machine| &mut machine.pipes);
+        pipes.for_each(|pipe| pipe.cue_recording(cue));
     }
 
     /// The host does nothing for a while. Packets wait for it.

@@ -1,8 +1,9 @@
 //! What auto-tune aims for, and how far a set of trials is from it.
 
+use hitlab_sim::quantile::median;
 use hitlab_sim::time::Span;
 
-use crate::aim::TrialScore;
+use crate::aim::score::TrialScore;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GoalFigure {
@@ -21,11 +22,7 @@ impl GoalFigure {
         match self {
             Self::HitRate => sum(|it| it.hits.into()) / sum(|it| it.shots.into()).max(1.0),
             Self::Tracking => sum(|it| it.tracking) / outcomes.len() as f64,
-            Self::Acquire => {
-                let mut times: Vec<Span> = outcomes.iter().map(|it| it.acquire.unwrap_or(it.length)).collect();
-                times.sort();
-                times[times.len() / 2].ms()
-            }
+            Self::Acquire => median(outcomes.iter().map(|it| it.acquire.unwrap_or(it.length).ms())).unwrap_or(f64::NAN),
         }
     }
 }

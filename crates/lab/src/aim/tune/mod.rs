@@ -2,7 +2,8 @@
 //!
 //! Each free field has a level from 0 to 1, and the amount of assist is the mean level. The search runs outward along
 //! several directions, keeps the cheapest point that reaches the goal, and lowers each field while it still does. A
-//! search flatters its winner, so that point is then scaled on other seeds, and reported on a third set.
+//! search flatters its winner, so that point is then scaled on other seeds, and reported on a third set. If
+//! the starting profile meets the goal, the search only takes assist away.
 
 mod goal;
 
@@ -15,7 +16,9 @@ use rayon::prelude::*;
 
 use self::goal::Bar;
 pub use self::goal::{Goal, GoalFigure};
-use super::{AimStage, Drill, Shooter, TrialScore, trial_seed};
+use super::score::TrialScore;
+use super::shooter::{Shooter, trial_seed};
+use super::stage::{AimStage, Drill};
 
 const SEARCH_TRIALS: usize = 80;
 /// For scaling the winner, and again for the report.
@@ -115,14 +118,24 @@ impl Knob {
     /// Sets the field, and switches its stage on if the value asks for any assist.
     pub fn set(&self, profile: &mut AimProfile, value: f32) {
         *(self.field)(profile) = value;
-        let enabled = match self.stage() {
-            "pull" => &mut profile.rotational.enabled,
-            "slowdown" => &mut profile.slowdown.enabled,
-            "snap" => &mut profile.snap.enabled,
-            "magnetism" => &mut profile.magnetism.enabled,
-            _ => return,
-        };
-        *enabled |= value > 0.0;
+        if let Some(enabled) = self.switch(profile) {
+            *enabled |= value > 0.0;
+        }
+    }
+
+    /// Its value, or nothing while its stage is off.
+    fn in_effect(&self, profile: &AimProfile) -> f32 {
+        if self.switch(&mut profile.clone()).is_none_or(|enabled| *enabled) { self.of(profile) } else { 0.0 }
+    }
+
+    fn switch<'a>(&self, profile: &'a mut AimProfile) -> Option<&'a mut bool> {
+        match self.stage() {
+            "pull" => Some(&mut profile.rotational.enabled),
+            "slowdown" => Some(&mut profile.slowdown.enabled),
+            "snap" => Some(&mut profile.snap.enabled),
+            "magnetism" => Some(&mut profile.magnetism.enabled),
+            _ => None,
+        }
     }
 
     fn stage(&self) -> &'static str {
@@ -162,8 +175,23 @@ pub fn tune(request: &TuneRequest, go_on: &(dyn Fn(f32) -> bool + Sync)) -> Opti
     };
     go_on(0.0).then_some(())?;
     let bar = Bar::of(request.goal, &mouse("scale"));
-    let batch =
-        |name: &str, trials, margin| SeedBatch { request, bar, seed: request.seed.named(name), trials, margin, go_on };
+    let start = &*request.shooter.profile;
+    let (before, mouse) = (request.play(&request.shooter, request.seed.named("fresh"), CHECK_TRIALS), mouse("fresh"));
+    let meets_goal = |outcomes: &[TrialScore]| {
+        if parity { bar.keeps_up(outcomes, &mouse, MARGIN) } else { bar.is_cleared(outcomes, 0.0) }
+    };
+    let has_enough = meets_goal(&before);
+    let ceiling = |knob: &Knob| if has_enough { knob.in_effect(start) } else { knob.most };
+    let ceilings: &[f32] = &request.free.iter().map(ceiling).collect::<Vec<_>>();
+    let batch = |name: &str, trials, margin| SeedBatch {
+        request,
+        bar,
+        ceilings,
+        seed: request.seed.named(name),
+        trials,
+        margin,
+        go_on,
+    };
     // Parity is to be met, not cleared.
     let check = batch("scale", CHECK_TRIALS, if parity { 0.0 } else { MARGIN });
     let search = batch("search", SEARCH_TRIALS, 0.0);
@@ -193,14 +221,14 @@ pub fn tune(request: &TuneRequest, go_on: &(dyn Fn(f32) -> bool + Sync)) -> Opti
     }
 
     go_on(0.9).then_some(())?;
-    let start = &*request.shooter.profile;
-    let is_progress = best.reaches || best.merit > bar.merit(&check.play(start)?);
-    let profile = if is_progress { request.profile_at(&best.levels) } else { start.clone() };
+    let is_progress = best.reaches || (!has_enough && best.merit > bar.merit(&check.play(start)?));
     let fresh = batch("fresh", CHECK_TRIALS, 0.0);
-    let (before, after) = (fresh.play(&request.shooter.profile)?, fresh.play(&profile)?);
-    let mouse = mouse("fresh");
-    let reached = if parity { bar.keeps_up(&after, &mouse, MARGIN) } else { bar.is_cleared(&after, 0.0) };
-    Some(Tuned { reached, profile, before, after, mouse })
+    let mut profile = if is_progress { fresh.profile_at(&best.levels) } else { start.clone() };
+    let mut after = fresh.play(&profile)?;
+    if has_enough && !meets_goal(&after) {
+        (profile, after) = (start.clone(), before.clone());
+    }
+    Some(Tuned { reached: meets_goal(&after), profile, before, after, mouse })
 }
 
 /// Every field together, each stage alone, and each field alone.
@@ -223,14 +251,6 @@ impl TuneRequest {
         let trial = |index| shooter.play(&Arc::new(AimStage::new(&self.drill, trial_seed(seed, index))));
         (0..trials).into_par_iter().map(trial).collect()
     }
-
-    fn profile_at(&self, levels: &[u32]) -> AimProfile {
-        let mut profile = AimProfile::clone(&self.shooter.profile);
-        for (knob, &level) in self.free.iter().zip(levels) {
-            knob.set(&mut profile, knob.most * level as f32 / STEPS as f32);
-        }
-        profile
-    }
 }
 
 #[derive(Clone)]
@@ -252,6 +272,8 @@ impl Candidate {
 struct SeedBatch<'a> {
     request: &'a TuneRequest,
     bar: Bar,
+    /// The most that each free field may be.
+    ceilings: &'a [f32],
     seed: Seed,
     trials: usize,
     margin: f64,
@@ -265,8 +287,19 @@ impl SeedBatch<'_> {
         Some(self.request.play(&shooter, self.seed, self.trials))
     }
 
+    fn profile_at(&self, levels: &[u32]) -> AimProfile {
+        let mut profile = AimProfile::clone(&self.request.shooter.profile);
+        for ((knob, &level), &ceiling) in self.request.free.iter().zip(levels).zip(self.ceilings) {
+            knob.set(&mut profile, (knob.most * level as f32 / STEPS as f32).min(ceiling));
+        }
+        profile
+    }
+
     fn at(&self, levels: Levels) -> Option<Candidate> {
-        let outcomes = self.play(&self.request.profile_at(&levels))?;
+        let top = |(knob, ceiling): (&Knob, &f32)| (ceiling / knob.most * STEPS as f32).ceil() as u32;
+        let tops = self.request.free.iter().zip(self.ceilings).map(top);
+        let levels: Levels = levels.into_iter().zip(tops).map(|(level, top)| level.min(top)).collect();
+        let outcomes = self.play(&self.profile_at(&levels))?;
         Some(Candidate {
             reaches: self.bar.is_cleared(&outcomes, self.margin),
             merit: self.bar.merit(&outcomes),

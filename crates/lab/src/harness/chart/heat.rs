@@ -1,13 +1,7 @@
 //! A metric over two axes, as colored tiles.
 
-use super::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, NamedRun};
+use super::model::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, NamedRun};
 use crate::harness::{Metric, SweptAxis};
-
-#[derive(Clone, Debug)]
-pub struct Heat {
-    /// For each point of the chart's one trace, its value's place from the lowest, 0, to the highest, 1.
-    pub levels: Vec<f64>,
-}
 
 impl Chart {
     /// Any further axis stays at the value that it has in the cell `through`.

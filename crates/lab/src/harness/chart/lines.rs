@@ -1,6 +1,7 @@
 //! A metric along an axis, and two metrics against each other.
 
-use super::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Family, NamedRun, across, by, families, name_on};
+use super::families::{Family, across, by, families, name_on};
+use super::model::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, NamedRun};
 use crate::harness::{Metric, MetricRole, SHARE, SweptAxis};
 
 /// Values that span this ratio get a logarithmic axis.

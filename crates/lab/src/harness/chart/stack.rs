@@ -1,7 +1,8 @@
 //! The named counts or the parts of a metric, as a stacked bar for each row.
 
-use super::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, NamedRun, across, families, name_on};
-use crate::harness::report::words;
+use super::families::{across, families, name_on};
+use super::model::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, NamedRun};
+use crate::harness::phrasing::words;
 use crate::harness::{Combine, Metric, MetricRole, RunRow};
 
 impl Chart {

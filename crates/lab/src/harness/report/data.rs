@@ -3,7 +3,7 @@
 use hitlab_import::weapon_table::inert;
 use serde_json::{Map, Value as Json, json};
 
-use crate::harness::{COMMON, NO_RECORDING, Run};
+use crate::harness::{COMMON, Run};
 
 pub fn json(run: &Run) -> Json {
     json!({ "bench": run.about().name, "seed": run.sweep.plan().seed, "rows": rows(run) })
@@ -15,12 +15,7 @@ fn rows(run: &Run) -> Vec<Map<String, Json>> {
     let declared = common.chain(about.axes).map(|axis| axis.key);
     let keys: Vec<&str> = declared.chain(sweep.axes().iter().map(|axis| axis.key.as_str())).collect();
     let row = |index: usize| {
-        let cell = sweep.cell(index).ok();
-        let level =
-            |key: &str| cell.as_ref().and_then(|cell| sweep.level_in(index, cell, key)).map(|level| level.json());
-        let value = |key: &str| level(key).filter(|level| key != "trace" || level != NO_RECORDING).unwrap_or_default();
-        let axes = keys.iter().map(|key| ((*key).to_owned(), value(key)));
-        axes.chain(run.rows[index].tally.json(about)).collect()
+        sweep.labels(index, keys.iter().copied()).into_iter().chain(run.rows[index].tally.json(about)).collect()
     };
     (0..run.rows.len()).map(row).collect()
 }

@@ -78,8 +78,8 @@ fn comparison(a: NamedRun, b: NamedRun) -> String {
     };
     format!(
         "{heading}<p><b>{}</b> <span class=note>{}</span></p>\n{}{}<details><summary>Changes within noise</summary>\n{}</details>\n",
-        comparison.summary(),
-        comparison.method(),
+        escaped(&[vec![comparison.summary()], comparison.gaps()].concat().join(" ")),
+        escaped(&comparison.method()),
         table(&ResultTable::of_settings(&comparison)),
         changes(Verdict::is_real),
         changes(|verdict| !verdict.is_real() && verdict != Verdict::Same),

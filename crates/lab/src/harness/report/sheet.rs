@@ -1,7 +1,7 @@
 //! The tables that people read, for the terminal, the HTML report and the editor alike.
 
 use crate::harness::{
-    Combine, Comparison, Metric, MetricChange, MetricRole, Run, RunRow, Verdict, describe_axis, heading,
+    Combine, Comparison, Metric, MetricChange, MetricRole, Run, RunRow, SweptAxis, Verdict, describe_axis, heading,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -50,8 +50,11 @@ impl ResultTable {
         }
         let entries = |(cell, row): (usize, &std::sync::Arc<RunRow>)| {
             let levels = sweep.varied().map(|axis| (axis, sweep.position(cell, axis)));
-            let mut entries: Vec<ResultCell> =
-                levels.map(|(axis, at)| ResultCell::number(axis.levels[at].number(), axis.names[at].clone())).collect();
+            let label = |(axis, at): (&SweptAxis, usize)| {
+                let remark = sweep.remark(cell, axis).unwrap_or_default();
+                ResultCell::number(axis.levels[at].number(), format!("{}{remark}", axis.names[at]))
+            };
+            let mut entries: Vec<ResultCell> = levels.map(label).collect();
             for metric in &metrics {
                 entries.push(result(row, metric));
                 let ends = row.estimate(metric).and_then(|estimate| estimate.ci95);
@@ -64,7 +67,11 @@ impl ResultTable {
 
     /// A row for each of `changes`, which belong to `comparison`, whose first run is `a`.
     pub fn of_changes<'a>(a: &Run, comparison: &Comparison, changes: impl Iterator<Item = &'a MetricChange>) -> Self {
-        let described = comparison.matched_on.iter().map(|key| describe_axis(a.about(), a.sweep.base(), key));
+        let described =
+            comparison.matched_on.iter().map(|key| match a.sweep.axes().iter().find(|axis| axis.key == *key) {
+                Some(axis) => (axis.label.clone(), axis.unit),
+                None => describe_axis(a.about(), a.sweep.base(), key),
+            });
         let fixed = ["Result", "A", "B", "B - A", "95% interval", "Adjusted p", "Verdict"].map(str::to_owned);
         let header = described.map(|(label, unit)| heading(&label, unit)).chain(fixed).collect();
         let entries = |change: &MetricChange| {
@@ -112,14 +119,4 @@ fn result(row: &RunRow, metric: &Metric) -> ResultCell {
     }
     let value = row.estimate(metric).map(|estimate| estimate.value);
     ResultCell::number(value, value.map_or("-".to_owned(), |value| metric.figure(value)))
-}
-
-/// A name from JSON as a label: `rewind_capped` is `Rewind capped`.
-pub fn words(name: &str) -> String {
-    capitalized(&name.replace('_', " "))
-}
-
-pub fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -2,7 +2,7 @@
 
 use hitlab_rewind::Strategy;
 
-use super::{About, Amount, Axis, AxisValues, Experiment, Headline, Measured, Metric, Trial};
+use crate::harness::{About, Amount, Axis, AxisValues, Experiment, Headline, Measured, Metric, Trial};
 use crate::rewind::{Crowd, measure_crowd};
 
 pub struct RewindCost;

@@ -12,7 +12,7 @@ use hitlab_sim::assets::scenario::{SEAT_KEYS, Scenario};
 use hitlab_sim::assets::setup::SIDEARM;
 use hitlab_sim::assets::weapon::Weapon;
 
-use super::plan::{AxisFile, Plan, PlannedAxis, USUAL_SEED};
+use crate::harness::{AxisFile, Plan, PlannedAxis, USUAL_SEED};
 
 record! {
     pub struct Format1Plan as "Plan" {
