@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 use hitlab_lab::aim::{AimStage, AimTrial, TrialScore, experiments, trial_seed};
+use hitlab_lab::harness::findable_errors;
 use hitlab_sim::game::random::Seed;
 
 use super::card::{CardQuestion, SEED};
 use super::comparison::{FIGURES, FigureComparison};
 use crate::editor::ui as widgets;
-use crate::editor::ui::{ListColumn, Table, TableCell};
+use crate::editor::ui::{Button, ListColumn, Table, TableCell};
 
+/// Fewer added pairs than this change little.
+const FEWEST_MORE: usize = 6;
+
+#[derive(Clone)]
 pub struct BlindRun {
     question: CardQuestion,
     /// Each trial's number, and 0 for the pinned profile or 1 for the edited. All are shuffled together, so that a path
@@ -20,18 +25,24 @@ pub struct BlindRun {
 }
 
 pub struct BlindResult {
-    conditions: String,
+    run: BlindRun,
     pairs: usize,
-    /// For each figure, the user's comparison and the thumb's on the same trials.
-    figures: Vec<[FigureComparison; 2]>,
+    /// The user's comparisons, and the thumb's on the same trials.
+    figures: [[FigureComparison; 6]; 2],
 }
 
 impl BlindRun {
     pub fn new(question: CardQuestion, pairs: usize, shuffle: Seed) -> Self {
-        let mut order: Vec<_> = (0..pairs).flat_map(|trial| [(trial, 0), (trial, 1)]).collect();
-        let mut random = shuffle.stream();
-        (1..order.len()).rev().for_each(|last| order.swap(last, random.below(last + 1)));
-        Self { question, order, outcomes: Vec::new() }
+        Self { question, order: Vec::new(), outcomes: Vec::new() }.with_more(pairs, shuffle)
+    }
+
+    /// Adds pairs of new trials, which are shuffled in with any that were left unplayed.
+    pub fn with_more(mut self, pairs: usize, shuffle: Seed) -> Self {
+        let first = self.order.len() / 2;
+        self.order.extend((first..first + pairs).flat_map(|trial| [(trial, 0), (trial, 1)]));
+        let (to_play, mut random) = (&mut self.order[self.outcomes.len()..], shuffle.stream());
+        (1..to_play.len()).rev().for_each(|last| to_play.swap(last, random.below(last + 1)));
+        self
     }
 
     /// How many trials are done, and how many there are.
@@ -53,7 +64,7 @@ impl BlindRun {
     }
 
     /// Of the trials that were played with both profiles. `None` if there is none.
-    pub fn result(&self) -> Option<BlindResult> {
+    pub fn into_result(self) -> Option<BlindResult> {
         let played = |key| {
             self.order.iter().zip(&self.outcomes).find(|(played, _)| **played == key).map(|(_, outcome)| *outcome)
         };
@@ -67,33 +78,62 @@ impl BlindRun {
             experiments::tally(&pairs.iter().map(|(trial, _)| thumb.play(&self.stage(*trial))).collect::<Vec<_>>())
         });
         let task = self.question.conditions.task;
-        let figures = FIGURES
-            .iter()
-            .map(|figure| [&user, &thumb].map(|[pinned, edited]| FigureComparison::new(figure, task, pinned, edited)));
-        (!pairs.is_empty()).then(|| BlindResult {
-            conditions: self.question.conditions.summary(),
-            pairs: pairs.len(),
-            figures: figures.collect(),
-        })
+        let figures = [&user, &thumb].map(|[pinned, edited]| {
+            let mut figures = FIGURES.each_ref().map(|figure| FigureComparison::new(figure, task, pinned, edited));
+            FigureComparison::judge_together(&mut figures);
+            figures
+        });
+        (!pairs.is_empty()).then_some(BlindResult { pairs: pairs.len(), figures, run: self })
     }
 }
 
+/// What a test of this many pairs can find, before any is played.
+pub fn outlook(pairs: usize) -> String {
+    let spreads = findable_errors(pairs, FIGURES.len()) / (pairs as f64).sqrt();
+    let size = match spreads {
+        1.5.. => "only very large differences",
+        0.8.. => "only large differences",
+        _ => "moderate differences",
+    };
+    format!("{pairs} pairs find {size}: about {spreads:.1} times the usual gap between your two trials of a pair.")
+}
+
 impl BlindResult {
-    pub fn show(&self, ui: &mut Ui) {
-        widgets::hint(ui, format!("{}. {} trials with each profile.", self.conditions, self.pairs));
-        for (who, title) in ["You", "The thumb, on the same trials"].into_iter().enumerate() {
+    /// Returns the run to go on with, if the user asks for more pairs.
+    pub fn show(&self, ui: &mut Ui) -> Option<BlindRun> {
+        widgets::hint(
+            ui,
+            format!("{}. {} trials with each profile.", self.run.question.conditions.summary(), self.pairs),
+        );
+        for (title, figures) in ["You", "The thumb, on the same trials"].into_iter().zip(&self.figures) {
             widgets::heading(ui, title);
             let columns = [ListColumn::text("Figure"), ListColumn::number("Pinned"), ListColumn::number("Edited")];
             let cell = |row: usize, column| {
-                let comparison = &self.figures[row][who];
+                let comparison = &figures[row];
                 match column {
                     0 => TableCell::text(comparison.figure.short),
                     1 => TableCell::text(comparison.text(comparison.before)),
                     _ => TableCell::text(comparison.text(comparison.after)).color(comparison.verdict().1),
                 }
             };
-            ui.push_id(who, |ui| Table::new(title, &columns).max_height(200.0).show(ui, self.figures.len(), cell));
+            ui.push_id(title, |ui| Table::new(title, &columns).max_height(200.0).show(ui, figures.len(), cell));
         }
-        widgets::hint(ui, "Green is better and red is worse. Grey differs by no more than noise.");
+        widgets::hint(
+            ui,
+            "Green is better and red is worse. Grey may be noise, or a difference too small for these pairs.",
+        );
+        widgets::heading(ui, "What your pairs can find");
+        for comparison in &self.figures[0] {
+            if let Some(least) = comparison.findable(self.pairs) {
+                widgets::fact(ui, comparison.figure.short, &least);
+            }
+        }
+        widgets::hint(
+            ui,
+            "A difference of that size shows 4 times in 5. Four times the pairs find one of half the size, or less.",
+        );
+        let more = self.pairs.max(FEWEST_MORE);
+        let asked = ui.add(Button::new(&format!("Play {more} more pairs")).wide()).clicked();
+        asked.then(|| self.run.clone().with_more(more, Seed(ui.input(|input| input.time).to_bits())))
     }
 }

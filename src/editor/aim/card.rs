@@ -97,7 +97,9 @@ impl Card {
             widgets::swatch(ui, EDITED, "Edited");
             widgets::swatch(ui, PINNED, "Pinned");
             let trials = format!("{} trials{}", answer.trials, if self.job.is_some() { "…" } else { "" });
-            widgets::hint(ui, trials).on_hover_text("Both profiles meet the same targets with the same thumb.");
+            widgets::hint(ui, trials).on_hover_text(
+                "Both profiles meet the same targets with the same thumb. The figures are tested together, so 1 card in 100 shows a difference by chance.",
+            );
         });
         answer.figures.iter().for_each(|comparison| comparison.show(ui, [pinned_name, "Edited"]));
         if self.alone.is_empty() {
@@ -159,9 +161,8 @@ fn measure(
         let figure = if assist == AssistChoice::Magnetism { &HIT_RATE } else { &TRACKING };
         (assist, FigureComparison::new(figure, task, &tallies[2], &tallies[3 + index]))
     });
-    (outcomes[0].len() == trials).then(|| CardResult {
-        trials,
-        figures: FIGURES.each_ref().map(|figure| FigureComparison::new(figure, task, &tallies[0], &tallies[1])),
-        alone: alone.collect(),
-    })
+    let mut alone: Vec<_> = alone.collect();
+    let mut figures = FIGURES.each_ref().map(|figure| FigureComparison::new(figure, task, &tallies[0], &tallies[1]));
+    FigureComparison::judge_together(figures.iter_mut().chain(alone.iter_mut().map(|(_, comparison)| comparison)));
+    (outcomes[0].len() == trials).then_some(CardResult { trials, figures, alone })
 }

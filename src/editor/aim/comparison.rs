@@ -2,12 +2,12 @@
 
 use eframe::egui::{Align, Color32, Painter, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use hitlab_lab::aim::{Task, experiments};
-use hitlab_lab::harness::{Better, Combine, Difference, Estimate, Metric, SHARE, Tally};
+use hitlab_lab::harness::{
+    Combine, Difference, Estimate, Metric, SHARE, Tally, Verdict, findable_errors, judge, student,
+};
 
 use super::{EDITED, PINNED};
 use crate::editor::ui::{color, font, paint_text, space};
-
-const SIGNIFICANCE: f64 = 0.05;
 
 #[derive(Debug, PartialEq)]
 pub struct CardFigure {
@@ -55,13 +55,14 @@ pub struct FigureComparison {
     pub before: Option<Estimate>,
     pub after: Option<Estimate>,
     difference: Option<Difference>,
+    verdict: Verdict,
     identical: bool,
     /// A trial that never gets there counts as this long, so a time this long is only a lower bound.
     trial_ms: f64,
 }
 
 impl FigureComparison {
-    /// The two tallies are of the same trials, in the same order.
+    /// The two tallies are of the same trials, in the same order. It is untested until it is judged.
     pub fn new(figure: &'static CardFigure, task: Task, before: &Tally, after: &Tally) -> Self {
         let metric = &figure.metric;
         let samples = [before, after].map(|tally| tally.samples(metric.key));
@@ -70,23 +71,44 @@ impl FigureComparison {
             before: before.estimate(metric),
             after: after.estimate(metric),
             difference: Difference::between(metric, samples[0], samples[1], true),
+            verdict: Verdict::Untested,
             identical: samples[0] == samples[1],
             trial_ms: task.duration().ms(),
         }
     }
 
-    pub fn verdict(&self) -> (&'static str, Color32) {
-        let metric = &self.figure.metric;
-        let is_real = |difference: &Difference| {
-            difference.consistent
-                && difference.p.is_some_and(|p| p < SIGNIFICANCE)
-                && difference.change().abs() >= metric.resolution()
-        };
-        match self.difference.filter(is_real) {
-            None => (if self.identical { "same" } else { "noise" }, color::TEXT_WEAK),
-            Some(real) if (real.change() > 0.0) == (metric.better == Better::Higher) => ("better", color::GOOD),
-            Some(_) => ("worse", color::BAD),
+    /// Tests all the figures that are shown together, so that the chance of a false alarm holds for the whole set.
+    pub fn judge_together<'a>(shown: impl IntoIterator<Item = &'a mut Self>) {
+        let (tested, differences): (Vec<&mut Self>, Vec<_>) = shown
+            .into_iter()
+            .filter_map(|comparison| {
+                let difference = (comparison.figure.metric, comparison.difference?);
+                Some((comparison, difference))
+            })
+            .unzip();
+        for (comparison, (_, verdict)) in tested.into_iter().zip(judge(&differences)) {
+            comparison.verdict = verdict;
         }
+    }
+
+    pub fn verdict(&self) -> (&'static str, Color32) {
+        match self.verdict {
+            Verdict::Better => ("better", color::GOOD),
+            Verdict::Worse => ("worse", color::BAD),
+            _ if self.identical => ("same", color::TEXT_WEAK),
+            Verdict::Untested => ("untested", color::TEXT_WEAK),
+            Verdict::Changed | Verdict::Noise | Verdict::Same => ("noise", color::TEXT_WEAK),
+        }
+    }
+
+    /// The least change that `pairs` trials like these would show 4 times in 5. Unknown for a median, which is tested
+    /// by rank, and while every pair has differed alike.
+    pub fn findable(&self, pairs: usize) -> Option<String> {
+        let [low, high] = self.difference?.ci95.filter(|[low, high]| high > low)?;
+        let error = (high - low) / 2.0 / student::critical_95(pairs as f64 - 1.0);
+        let least = error * findable_errors(pairs, FIGURES.len());
+        let is_impossible = self.figure.metric.unit == SHARE && least > 1.0;
+        Some(if is_impossible { "nothing".to_owned() } else { self.signed(least).replace('+', "±") })
     }
 
     fn value_text(&self, value: f64) -> String {
@@ -175,5 +197,39 @@ impl FigureComparison {
             painter.hline(x(low)..=x(high), y, (4.0, ink.gamma_multiply(0.5)));
             painter.circle_filled(pos2(x(estimate.value), y), 2.5, ink);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hitlab_lab::aim::{Drill, Shooter, play_trials};
+    use hitlab_sim::assets::setup::Setup;
+    use hitlab_sim::bots::hand::{AimDevice, HandModel, Skill};
+    use hitlab_sim::game::random::Seed;
+    use hitlab_sim::time::Span;
+
+    use super::*;
+
+    #[test]
+    fn another_seed_alone_seldom_shows_a_difference() {
+        let (setup, task) = (Setup::standard(), Task::Strafe);
+        let (drill, model) = (Drill::new(&setup, task, 20.0), HandModel::new(AimDevice::Thumb, Skill::Average));
+        let thumb = [Shooter { profile: setup.profile.into(), model, input_lag: Span::ZERO }];
+        let tally =
+            |seed| experiments::tally(&play_trials(&drill, &thumb, (0..50).map(|trial| Seed(seed).nth(trial)))[0]);
+        let tallies: Vec<Tally> = (0..29).map(tally).collect();
+        let pairs: Vec<_> =
+            (0..tallies.len()).flat_map(|after| (0..after).map(move |before| (before, after))).collect();
+        let shows_one = |(before, after): &&(usize, usize)| {
+            let mut card = FIGURES
+                .each_ref()
+                .map(|figure| FigureComparison::new(figure, task, &tallies[*before], &tallies[*after]));
+            FigureComparison::judge_together(&mut card);
+            assert!(card.iter().all(|comparison| comparison.verdict != Verdict::Untested));
+            card.iter().any(|comparison| comparison.verdict.is_real())
+        };
+        let alarms = pairs.iter().filter(shows_one).count();
+        println!("{alarms} of {} cards show a difference", pairs.len());
+        assert!(alarms * 40 <= pairs.len());
     }
 }

@@ -10,7 +10,7 @@ use hitlab_sim::game::body::SHOOTER;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::{Span, ms};
 
-use super::blind::BlindRun;
+use super::blind::{self, BlindRun};
 use super::card::CardQuestion;
 use super::range::AimRange;
 use super::traces::Traces;
@@ -59,7 +59,7 @@ impl AimPlayPane {
             source: TraceSource::Trials,
             plays_pinned: false,
             magnified: true,
-            blind_pairs: 6,
+            blind_pairs: 12,
         }
     }
 
@@ -205,17 +205,21 @@ impl AimPlayPane {
         );
         Property::new("Trials each")
             .help("How many trials you play with each of the two profiles.")
-            .show(ui, |ui| ui.add(NumberField::new("Trials each", &mut self.blind_pairs, 2.0..=50.0)));
+            .show(ui, |ui| ui.add(NumberField::new("Trials each", &mut self.blind_pairs, 2.0..=100.0)));
+        widgets::hint(ui, blind::outlook(self.blind_pairs as usize));
         let start = Button::new("Start blind trials").icon(Icon::EyeOff).wide().primary();
-        if ui.add(start).clicked() {
+        let mut run = ui.add(start).clicked().then(|| {
             let shuffle = Seed(ui.input(|input| input.time).to_bits());
-            self.range.start_blind(BlindRun::new(question.clone(), self.blind_pairs as usize, shuffle));
-            self.source = TraceSource::Trials;
-            controller.play_with_stick();
-        }
+            BlindRun::new(question.clone(), self.blind_pairs as usize, shuffle)
+        });
         if let Some(result) = &self.range.last_blind {
             ui.add_space(space::GAP);
-            result.show(ui);
+            run = run.or(result.show(ui));
+        }
+        if let Some(run) = run {
+            self.range.start_blind(run);
+            self.source = TraceSource::Trials;
+            controller.play_with_stick();
         }
     }
 }

@@ -72,7 +72,7 @@ impl AimRange {
 
     /// Keeps the result of the pairs that are complete.
     pub fn end_blind(&mut self) {
-        if let Some(result) = self.blind.take().and_then(|run| run.result()) {
+        if let Some(result) = self.blind.take().and_then(BlindRun::into_result) {
             self.last_blind = Some(result);
         }
     }

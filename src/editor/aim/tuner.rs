@@ -160,8 +160,9 @@ impl TuneProposal {
         let parity = !tuned.mouse.is_empty();
         let [before, after] = [if parity { &tuned.mouse } else { &tuned.before }, &tuned.after]
             .map(|outcomes| experiments::tally(outcomes));
-        let figures =
+        let mut figures =
             GoalFigure::ALL.map(|figure| FigureComparison::new(described(figure), request.drill.task, &before, &after));
+        FigureComparison::judge_together(&mut figures);
         Some(Self {
             start: request.shooter.profile.clone(),
             conditions,

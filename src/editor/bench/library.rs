@@ -20,6 +20,12 @@ pub struct Kept {
     state: RunState,
 }
 
+impl Kept {
+    pub fn is_measuring(&self) -> bool {
+        self.state == RunState::Running
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum RunState {
     Running,

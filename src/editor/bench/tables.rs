@@ -88,7 +88,7 @@ impl Differences {
                 return None;
             }
         };
-        let comparison = &compared.comparison;
+        let (comparison, is_measuring) = (&compared.comparison, a.is_measuring() || b.is_measuring());
         ui::toolbar(ui, |ui| {
             let listings = [(Listing::Real, "Real changes"), (Listing::All, "All"), (Listing::Settings, "Settings")];
             ui::segmented(ui, "List", &mut self.listing, &listings);
@@ -100,8 +100,13 @@ impl Differences {
                 ui::select(ui, "Compared with", self.baseline.insert(a.id), &options);
             }
             ui.add_space(space::GAP);
-            headline(ui, comparison);
+            headline(ui, comparison, is_measuring);
         });
+        // A run that is still being measured is short of rows, and that is no news.
+        let gaps = comparison.gaps();
+        if !gaps.is_empty() && !is_measuring {
+            ui::padded(ui, |ui| ui::banner(ui, Tone::Error, &gaps.join(" "), &[]));
+        }
         let sheet = &compared.sheets[self.listing as usize];
         if sheet.rows.is_empty() {
             let explanation =
@@ -133,9 +138,14 @@ impl Differences {
     }
 }
 
-fn headline(ui: &mut Ui, comparison: &Comparison) {
+fn headline(ui: &mut Ui, comparison: &Comparison, is_measuring: bool) {
     let worst = comparison.changes.first().map(|change| change.verdict).filter(|verdict| verdict.is_real());
     let summary = RichText::new(comparison.summary()).color(worst.map_or(color::TEXT, tone));
+    if !is_measuring {
+        let (word, ink) =
+            if comparison.fails_gate() { ("Gate fails", color::BAD) } else { ("Gate passes", color::GOOD) };
+        ui::chip(ui, word, ink);
+    }
     ui.add(Label::new(summary).extend()).on_hover_text(comparison.method());
     for setting in comparison.settings.iter().take(MOST_CHIPS) {
         let text = format!("{} {} → {} {}", setting.label, setting.a, setting.b, setting.unit);

@@ -66,10 +66,13 @@ fn blind_trials_run_to_a_result_beside_the_thumbs() {
     let mut desk = workspace();
     desk.emit(Command::ShowPane("Blind"));
     desk.set("Trials each", "2");
+    assert!(desk.shows("2 pairs find only very large differences"));
     desk.click("Start blind trials");
     assert!(desk.shows("Blind trial 1 of 4") && !desk.shows("Playing edited"));
     desk.wait(4.0 * 6.5);
     assert!(desk.shows("The thumb, on the same trials") && desk.shows("2 trials with each profile"));
+    desk.click("Play 6 more pairs");
+    assert!(desk.shows("Blind trial 5 of 16"));
 }
 
 #[test]

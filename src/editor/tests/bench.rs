@@ -35,7 +35,7 @@ fn a_named_run_survives_a_restart_and_is_compared_with_the_next() {
     measure(&mut desk, "0");
     desk.emit(Command::ShowPane("Compare"));
     desk.finish_jobs();
-    assert!(desk.shows("Rewind cap 200 → 0 ms") && desk.shows("worse"));
+    assert!(desk.shows("Rewind cap 200 → 0 ms") && desk.shows("worse") && desk.shows("Gate fails"));
     assert_eq!(desk.unnamed_controls(), []);
 }
 

@@ -102,7 +102,7 @@ fn a_sampled_frame_is_true_to_a_millimeter_and_those_between_stay_close() {
     let expected = 2.0 * 30.0 * clip.duration().secs();
     assert!((f64::from(sampled) - expected).abs() < 6.0, "{sampled} samples, not {expected}");
     shifts.sort_by(f32::total_cmp);
-    let (median, p95) = (shifts[shifts.len() / 2], shifts[shifts.len() * 95 / 100]);
+    let (median, p95) = [50, 95].map(|percent| hitlab_sim::quantile::quantile(&shifts, percent).unwrap().upper).into();
     assert!(median < 0.01 && p95 < 0.03, "the furthest point of a body is off by {median} m, and at times {p95} m");
 }
 
