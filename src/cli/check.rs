@@ -12,6 +12,7 @@ use hitlab_lab::harness::Run;
 use hitlab_schema::Asset;
 use hitlab_schema::document::{DocumentError, named_kind, suggestion};
 use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::Shop;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::weapon::Weapon;
@@ -171,13 +172,14 @@ fn unknown_kind(name: &str, text: &str) -> DocumentError {
     DocumentError::at(text, name, format!("unknown kind of file{hint}"))
 }
 
-/// A scenario, a link or a shop is good only if the files that it names are.
+/// A scenario, a map, a link or a shop is good only if the files that it names are.
 fn examine_asset(kind: AssetKind, text: &str, path: &Path) -> Result<(), String> {
     let in_file = |error: DocumentError| error.in_file(path.display()).to_string();
     (kind.check)(text).map_err(in_file)?;
     let folder = path.parent().unwrap_or(path);
     let named = match kind.name {
         Scenario::KIND => setup::resolve(Scenario::from_text(text).map_err(in_file)?, folder).map(drop),
+        Map::KIND => setup::link(&mut Map::from_text(text).map_err(in_file)?, folder),
         Link::KIND => {
             let mut scenario = Scenario::default();
             scenario.shooter.link = Link::from_text(text).map_err(in_file)?;

@@ -1,6 +1,7 @@
 //! `hitlab match`: bots play a match to its end, through ordinary clients.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hitlab_lab::level::MatchLog;
 use hitlab_sim::assets::matches::{MAX_PLAYERS, Mode};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::matches::{Board, Standing, Team};
@@ -19,6 +20,9 @@ pub struct Match {
     /// A built-in scenario, or a path [default: the mode's own]
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
+    /// A built-in map, or a path [default: the preset's]
+    #[arg(long, value_name = "NAME")]
+    map: Option<String>,
     /// How many play in all
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
     bots: Option<u8>,
@@ -48,8 +52,9 @@ impl Match {
         let (setup, mode) = self.setup()?;
         let (mut sim, elapsed) = (Sim::new(&setup, Seed(self.seed)), stopwatch::start());
         // Every phase has a time limit, and a match a most number of rounds.
+        let mut log = MatchLog::default();
         while sim.outcome().is_none() {
-            sim.run_for(setup.scenario.netcode.tick(), &mut ());
+            log.play_a_tick(&mut sim);
         }
         let (board, simulated_s) = (sim.board(), (sim.now().secs() * 1000.0).round() / 1000.0);
         note(format_args!("{:.0} times real time", simulated_s / elapsed().secs()));
@@ -68,12 +73,19 @@ impl Match {
                 "rounds": board.flow.round,
                 "kills": kills,
                 "objectives": objectives,
+                "stuck": log.stuck.len(),
+                "stuck_at": log.stuck,
+                "fell": log.fell,
+                "kills_by_5_m": log.kills_by_distance(5.0, None),
                 "simulated_s": simulated_s,
                 "players": players.into_iter().map(player_json).collect::<Vec<_>>(),
             }));
         }
         let result = winner.map_or("a draw".to_owned(), |name| format!("{name} won"));
         print(format!("{}: {result}{} in {simulated_s:.0} s\n", mode.name(), team_score(board, mode)))?;
+        if log.fell > 0 || !log.stuck.is_empty() {
+            print(format!("Times that a bot was stuck: {}. Falls out of the level: {}.\n", log.stuck.len(), log.fell))?;
+        }
         let row = |own: &Standing| {
             let counts = [own.score(), own.kills, own.deaths, own.objectives, own.money].map(|count| count.to_string());
             [own.name.clone(), own.team.map_or("none", Team::name).to_owned()].into_iter().chain(counts).collect()
@@ -85,6 +97,9 @@ impl Match {
     fn setup(&self) -> Result<(Setup, Mode), Failure> {
         let name = self.preset.as_deref().unwrap_or(self.mode.unwrap_or_default().key());
         let mut setup = setup::load(name)?;
+        if let Some(map) = &self.map {
+            (setup.map, setup.scenario.map) = (setup::load_map(map)?, map.clone());
+        }
         for setting in &self.set {
             let missing = || Failure::usage(format!("--set {setting}: expected PATH=VALUE"));
             let (path, value) = setting.split_once('=').ok_or_else(missing)?;

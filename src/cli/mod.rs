@@ -6,6 +6,7 @@ mod check;
 #[cfg(test)]
 pub mod in_process;
 mod init;
+mod map;
 mod matches;
 mod model;
 mod number;
@@ -54,6 +55,8 @@ enum CliCommand {
     Aim(aim::AimCommand),
     /// Describe or pose a glTF, GLB, FBX or OBJ model.
     Model(model::ModelCommand),
+    /// Import a level, and measure its sight lines and angles.
+    Map(map::MapCommand),
     /// Record or describe a kill cam.
     Replay(replay::ReplayCommand),
     /// Judge the shots of any engine's log again.
@@ -100,6 +103,7 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Weapon(command)) => command.run(),
         Some(CliCommand::Aim(command)) => command.run(),
         Some(CliCommand::Model(command)) => command.run(),
+        Some(CliCommand::Map(command)) => command.run(),
         Some(CliCommand::Replay(command)) => command.run(),
         Some(CliCommand::Shots(command)) => command.run(),
         Some(CliCommand::Match(command)) => command.run(),

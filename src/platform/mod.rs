@@ -3,6 +3,7 @@
 pub mod disk;
 #[cfg(feature = "editor")]
 pub mod gamepad;
+pub mod levels;
 pub mod models;
 pub mod runs;
 pub mod setup;

@@ -1,5 +1,6 @@
 //! Reads a scenario and every file that it names.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,8 +13,8 @@ use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::scenario::{Scenario, Seat};
 use hitlab_sim::assets::setup::{SeatAssets, Setup};
 
-use super::disk;
 use super::disk::{AssetSource, DiskError};
+use super::{disk, levels};
 
 /// The largest rig, level or model that an asset may name.
 const MAX_LINKED_BYTES: usize = 1 << 30;
@@ -26,6 +27,8 @@ pub enum LoadError {
     Recording(#[from] RecordingError),
     #[error("{}: this is no {kind} that Hitlab can read: {cause}", path.display())]
     Linked { path: PathBuf, kind: &'static str, cause: String },
+    #[error("the map {0} does not have its model's triangles; how a model is read can be set only in the map's file")]
+    NoLevel(String),
     #[error("the map {map} has no {lacks}, which {mode} needs")]
     Unplayable { map: String, lacks: &'static str, mode: &'static str },
 }
@@ -82,8 +85,19 @@ pub fn load_linked<A: Bundled>(folder: &Path, name: impl AsRef<Path>) -> Result<
     Ok(asset)
 }
 
+/// The map that a user typed the name of, with its level.
+pub fn load_map(name: &str) -> Result<Map, LoadError> {
+    match disk::locate_typed::<Map>(Path::new(name))? {
+        AssetSource::File(path) => load_linked(Path::new(""), path),
+        AssetSource::BuiltIn(_) => load_linked(Path::new(""), name),
+    }
+}
+
 /// Reads each large file that `asset` names and does not hold yet. Its paths start at `folder`.
 pub fn link(asset: &mut impl Bundled, folder: &Path) -> Result<(), LoadError> {
+    if let Some(map) = (asset as &mut dyn Any).downcast_mut::<Map>().filter(|map| map.lacks_its_level()) {
+        levels::read_model(map, folder)?;
+    }
     for link in asset.links().into_iter().filter(|link| link.blob().is_none()) {
         let path = disk::beside(folder, link.name());
         let blob = Blob::new(disk::read_up_to(&path, MAX_LINKED_BYTES)?);
@@ -94,6 +108,9 @@ pub fn link(asset: &mut impl Bundled, folder: &Path) -> Result<(), LoadError> {
 
 /// Whether `map` has the places that the scenario's mode needs.
 pub fn check_playable(scenario: &Scenario, map: &Map) -> Result<(), LoadError> {
+    if map.lacks_its_level() {
+        return Err(LoadError::NoLevel(scenario.map.clone()));
+    }
     match scenario
         .match_rules
         .as_ref()

@@ -78,8 +78,8 @@ impl<'a> HeldWeapon<'a> {
     /// Tips it down and draws it in, by as much as its barrel would be inside the wall ahead.
     pub fn clear_of_walls(self) -> Self {
         let (camera, reach_m) = (&self.view.camera, -(self.grip + WeaponModel::of(self.weapon).muzzle).z);
-        let walls = self.view.rules.world.crossings(camera.eye, camera.aim.direction(), reach_m);
-        let lowered = ease((reach_m - walls.fold(reach_m, |nearest, wall| nearest.min(wall.enters))) / LOWERED_OVER_M);
+        let wall = self.view.rules.world.first_hit(camera.eye, camera.aim.direction(), reach_m);
+        let lowered = ease((reach_m - wall.map_or(reach_m, |(distance, _)| distance)) / LOWERED_OVER_M);
         Self {
             grip: self.grip + vec3(0.0, -0.02, 0.03) * lowered,
             rotation: Quat::from_euler(EulerRot::YXZ, 0.55 * lowered, -0.4 * lowered, 0.0) * self.rotation,

@@ -101,7 +101,7 @@ impl Serve {
             setup.weapon = setup::load_linked(Path::new(""), weapon)?;
         }
         if let Some(map) = &self.map {
-            (setup.map, setup.scenario.map) = (setup::load_linked(Path::new(""), map)?, map.clone());
+            (setup.map, setup.scenario.map) = (setup::load_map(map)?, map.clone());
         }
         for assignment in &self.set {
             let (path, value) = assignment.split_once('=').ok_or_else(|| Failure::usage("--set takes PATH=VALUE"))?;

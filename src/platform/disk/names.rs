@@ -58,7 +58,7 @@ pub fn moved<A: Asset>(text: &str, from: &Path, to: &Path) -> String {
         let leads_to = |folder: &Path| match AssetKind::named_by(A::KIND, field) {
             Some(kind) if kind.has_built_in(name) => None,
             Some(kind) => find(folder, Path::new(name), kind.folder).map(|path| resolved(&path)),
-            None if field.rsplit('.').next() == Some("recording") => {
+            None if field.rsplit('.').next() == Some("recording") || field == "model.file" => {
                 Some(resolved(&beside(folder, name))).filter(|path| path.is_file())
             }
             None => None,

@@ -30,6 +30,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("aim export", "profile.ron --format json --out new.json"),
     ("aim import", "curve.csv --onto profile.ron --out new.ron"),
     ("model pose", "wall.obj --obj new.obj"),
+    ("map import", "floor.obj --out new.ron"),
     ("replay record", "--preset duel.ron --seconds 2 --out new.hlr"),
     ("replay export", "kill.hlr --out new.json"),
     ("shots", "shots.jsonl --plot new.svg"),
@@ -70,6 +71,7 @@ fn project() -> Project {
         ("duel.ron", "Scenario(weapon: \"gun.ron\", victim: (link: (recording: \"pings.txt\")))"),
         ("profile.ron", "AimProfile(name: \"Mine\") // kept\n"),
         ("wall.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+        ("floor.obj", "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nf 1 2 3 4\n"),
         ("curve.csv", "0,0\n0.5,0.2\n1,1\n"),
         ("sheet.csv", "Name,Damage,RPM\nRifle,30,600\n"),
     ] {

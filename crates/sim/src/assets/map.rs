@@ -1,12 +1,18 @@
-//! The map file: a greybox of upright blocks, ramps and sliding doors, with spawn points and the places that modes need.
+//! The map file: an imported model, or a greybox of blocks and ramps, with doors, spawns and the places that modes need.
+
+use std::sync::Arc;
 
 use glam::Vec3;
 use hitlab_schema::{Asset, Problems, choice, record};
+
+use super::bundle::{AnyLinked, Bundled, Linked};
+use super::level::Level;
 
 pub const MAX_BLOCKS: usize = 512;
 pub const MAX_RAMPS: usize = 64;
 pub const MAX_DOORS: usize = 32;
 pub const MAX_SPAWNS: usize = 256;
+pub const MAX_SPOTS: usize = 256;
 pub const SITE_LETTERS: [char; 4] = ['A', 'B', 'C', 'D'];
 /// How far above or below a site's middle a player still stands on it.
 const SITE_HEIGHT_M: f32 = 1.0;
@@ -16,7 +22,9 @@ record! {
     pub struct Map {
         /// The name shown in lists.
         name: String = "Map".to_owned() => ("Name"),
-        /// The solid world, floor included.
+        /// The model whose triangles are the level.
+        model if set: Option<LevelModel> = None => ("Model"),
+        /// Solid boxes. In a map with no model they are the whole world, floor included.
         blocks: Vec<Block> = vec![Block::floor()] => ("Blocks"),
         /// Slopes to walk up.
         ramps: Vec<Ramp> = Vec::new() => ("Ramps"),
@@ -28,10 +36,33 @@ record! {
         bases: Vec<Base> = Vec::new() => ("Team bases"),
         /// Where a bomb can be planted. They are lettered from A.
         sites: Vec<Site> = Vec::new() => ("Bomb sites"),
+        /// Saved angles, at which the peek, cover and duel benchmarks can be played.
+        spots if set: Vec<Spot> = Vec::new() => ("Spots"),
         /// Lines painted across the floor at these distances from the origin, along −Z.
         markers_m: Vec<f32> = Vec::new() => ("Distance markers", "m", 0.0..=1000.0),
     }
     check = check_map;
+}
+
+record! {
+    /// A level's model, and how its triangles are read.
+    pub struct LevelModel {
+        /// A glTF, GLB, FBX or OBJ file, from the folder of this one.
+        file: Linked<Level> = Linked::named("") => ("File"),
+        /// Multiplies every length. A model in centimeters needs 0.01.
+        scale: f32 = 1.0 => ("Scale", "×", 0.0001..=10000.0),
+        /// Whether the model's Z axis points up, and not its Y axis.
+        z_up: bool = false => ("Z is up"),
+        /// Whether only the meshes that are named as collision, such as `Wall-col` and `UCX_Wall`, are solid.
+        only_marked: bool = false => ("Only marked meshes collide"),
+        /// How thick a surface with no back face is to a bullet.
+        sheet_m: f32 = 1.0 => ("Thickness of open surfaces", "m", 0.001..=100.0),
+        /// The height of this level's stairs. A character with a lower step height gets this one here.
+        stairs_m: f32 = 0.0 => ("Stair height", "m", 0.0..=2.0),
+        /// A checksum of the spawns, bases and sites that the model's nodes gave. Until you change one of them here,
+        /// they follow the model.
+        markers: String = String::new() => ("Markers' checksum"),
+    }
 }
 
 record! {
@@ -138,7 +169,31 @@ record! {
     }
 }
 
+record! {
+    /// An angle: where one player holds, and the straight run that brings another into sight.
+    pub struct Spot {
+        /// What a scenario's `spot` calls it.
+        name: String = "spot".to_owned() => ("Name"),
+        /// The holder's feet.
+        holder: [f32; 3] = [0.0, 0.0, -5.0] => ("Holder", "m", -1000.0..=1000.0),
+        /// The peeker's feet, out of the holder's sight.
+        peeker_from: [f32; 3] = [-2.0, 0.0, 5.0] => ("Peeker from", "m", -1000.0..=1000.0),
+        /// The peeker's feet, in the holder's sight.
+        peeker_to: [f32; 3] = [2.0, 0.0, 5.0] => ("Peeker to", "m", -1000.0..=1000.0),
+    }
+}
+
 impl Map {
+    /// `None` for a map of blocks alone, and where a clip names a level that this machine does not have.
+    pub fn level(&self) -> Option<&Arc<Level>> {
+        self.model.as_ref()?.file.shared()
+    }
+
+    /// Whether it names a model whose triangles are not at hand.
+    pub fn lacks_its_level(&self) -> bool {
+        self.model.is_some() && self.level().is_none()
+    }
+
     /// Where the team that has base 0 or 1 starts. On a map without bases that is anywhere.
     pub fn team_spawns(&self, base: usize) -> &[Spawn] {
         self.bases.get(base).map_or(&self.spawns, |base| &base.spawns)
@@ -182,6 +237,7 @@ fn check_map(map: &Map, problems: &mut Problems) {
     check_count("ramps", map.ramps.len(), MAX_RAMPS, problems);
     check_count("doors", map.doors.len(), MAX_DOORS, problems);
     check_count("spawns", map.spawns.len(), MAX_SPAWNS, problems);
+    check_count("spots", map.spots.len(), MAX_SPOTS, problems);
     check_count("sites", map.sites.len(), SITE_LETTERS.len(), problems);
 }
 
@@ -202,6 +258,21 @@ fn check_ramp(ramp: &Ramp, problems: &mut Problems) {
     let (rise, run) = (ramp.size[1], ramp.size[ramp.rises.axis().0]);
     if rise > run {
         problems.add("size", format!("rises {rise} m over {run} m; a ramp may be no steeper than 45°"));
+    }
+}
+
+impl Bundled for Map {
+    fn links(&mut self) -> Vec<&mut dyn AnyLinked> {
+        self.model.iter_mut().map(|model| &mut model.file as &mut dyn AnyLinked).collect()
+    }
+
+    /// Another scale, axis or choice of meshes gives other triangles, which only the model can give.
+    fn relink(&mut self, old: Self) {
+        let reading = |model: &LevelModel| (model.file.name().to_owned(), model.scale, model.z_up, model.only_marked);
+        if let Some((model, old)) = self.model.as_mut().zip(old.model).filter(|(new, old)| reading(new) == reading(old))
+        {
+            model.file = old.file;
+        }
     }
 }
 

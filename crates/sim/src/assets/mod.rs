@@ -6,6 +6,7 @@ pub mod cheat;
 pub mod flaws;
 pub mod hand;
 pub mod hud;
+pub mod level;
 pub mod link;
 pub mod map;
 pub mod matches;

@@ -88,7 +88,7 @@ pub fn targets(view: &View) -> impl Iterator<Item = Target> {
 
 /// [`View::can_see`], at no cost where there is nothing to hide behind.
 pub fn sees(view: &View, point: Vec3) -> bool {
-    (view.rules.world.blocks().is_empty() && view.doors.is_empty()) || view.can_see(point)
+    (view.rules.world.is_bare() && view.doors.is_empty()) || view.can_see(point)
 }
 
 // A capsule that shrinks has not moved, so it takes another id.

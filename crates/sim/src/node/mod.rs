@@ -11,6 +11,8 @@ pub use crate::server::{Entrant, Server as Host};
 use crate::time::{Instant, Span};
 
 pub struct Seated {
+    /// What the player did in the last frame.
+    pub last_input: Input,
     pub client: Client,
     pilot: Box<dyn Pilot>,
     person: Option<HumanControls>,
@@ -32,6 +34,7 @@ impl Seated {
             client: Client::new(preferences),
             pilot,
             person: None,
+            last_input: Input::default(),
             next_frame: first_frame,
         }
     }
@@ -67,11 +70,14 @@ impl Seated {
         if self.next_frame <= now {
             self.next_frame = now + self.frame;
         }
-        self.client.frame(now, |view| match &mut self.person {
-            Some(person) => {
-                person.unread.take().unwrap_or(Input { look: Angles::ZERO, request: None, ..person.latest })
-            }
-            None => self.pilot.input(view),
+        self.client.frame(now, |view| {
+            self.last_input = match &mut self.person {
+                Some(person) => {
+                    person.unread.take().unwrap_or(Input { look: Angles::ZERO, request: None, ..person.latest })
+                }
+                None => self.pilot.input(view),
+            };
+            self.last_input
         });
         true
     }

@@ -53,7 +53,7 @@ impl Player {
     /// Without a command the player stands still. In a match it is the referee who brings players back.
     pub fn step(&mut self, command: Option<MoveCommand>, rules: &Rules, time: Instant) {
         let waited = self.death.is_some_and(|death| time - death.time >= Span::from_secs(rules.play.respawn_s));
-        if rules.match_rules.is_none() && (waited || self.body.motion.position.y <= movement::BOTTOM_M) {
+        if rules.match_rules.is_none() && (waited || self.body.motion.position.y <= rules.world.bottom_m()) {
             return self.respawn(rules);
         }
         let command = command.unwrap_or_else(|| MoveCommand::at_rest(&self.body));

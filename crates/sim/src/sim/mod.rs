@@ -208,6 +208,11 @@ impl Sim {
         self.machine(player)?.node.client.view()
     }
 
+    /// What a player did in its last frame.
+    pub fn input(&self, player: PlayerId) -> Option<Input> {
+        Some(self.machine(player)?.node.last_input)
+    }
+
     /// The host's newest tick.
     pub fn world(&self) -> &WorldState {
         static NOTHING_YET: LazyLock<WorldState> = LazyLock::new(WorldState::default);

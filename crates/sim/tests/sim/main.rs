@@ -2,4 +2,5 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
+mod levels;
 mod netcode;

@@ -5,7 +5,6 @@ use hitlab_aim::settings::AimProfile;
 use super::linked::{Bundled, Need, Payload};
 use crate::assets::character::Character;
 use crate::assets::link::Link;
-use crate::assets::map::Map;
 use crate::assets::matches::{MatchRules, Shop};
 use crate::assets::netcode::Netcode;
 use crate::assets::recording::Recording;
@@ -17,8 +16,6 @@ impl Bundled for AimProfile {}
 impl Bundled for Character {}
 
 impl Bundled for Link {}
-
-impl Bundled for Map {}
 
 impl Bundled for MatchRules {}
 

@@ -161,8 +161,8 @@ impl Fighter {
     fn watch(&mut self, view: &View) -> Angles {
         if view.time >= self.life.watch.1 {
             let open_m = |aim: &Angles| {
-                let walls = view.rules.world.crossings(view.camera.eye, aim.direction(), 40.0);
-                walls.fold(40.0, |nearest: f32, wall| nearest.min(wall.enters)) as u32
+                let wall = view.rules.world.first_hit(view.camera.eye, aim.direction(), 40.0);
+                wall.map_or(40.0, |(distance, _)| distance) as u32
             };
             let lines = (0..6).map(|_| Angles::new(self.random.between(-180.0, 180.0), 0.0));
             let line = lines.max_by_key(open_m).unwrap_or_default();

@@ -1,33 +1,19 @@
-//! Every place that can be reached from a spawn, found by walking out from there.
+//! Places to stand, and the ways between them.
 //!
-//! Places lie where lines along X and Z cross, one above another where the map has levels. The lines run just clear of
-//! each solid's sides, so a narrow door is found on a map of any size.
+//! Places are filed by the crossings of lines along X and Z, one above another where the map has floors.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
-
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::ground::{Ground, Passage, SAME_LEVEL_M};
-use crate::assets::character::Character;
+use super::ground::Passage;
 use crate::assets::map::Map;
-use crate::game::rules::Rules;
-use crate::game::world::World;
 
-const MOST_LINES: usize = 160;
-const MOST_PLACES: usize = 100_000;
-/// Open ground gets a line about this often, and a vast stretch of it a few.
-const OPEN_SPACING_M: f32 = 1.5;
-const MOST_OPEN_LINES: f32 = 6.0;
-const CLEARANCE_M: f32 = 0.1;
 /// In turn around the compass.
-const NEIGHBORS: [[isize; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+pub const COMPASS: [[isize; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 #[derive(Debug)]
 pub struct Graph {
-    map: Map,
-    character: Character,
-    lines: [Vec<f32>; 2],
+    pub(super) lines: [Vec<f32>; 2],
     /// The places on each crossing of lines.
     crossings: Vec<SmallVec<[u32; 2]>>,
     pub places: Vec<NavNode>,
@@ -36,83 +22,41 @@ pub struct Graph {
 #[derive(Debug)]
 pub struct NavNode {
     pub feet: Vec3,
-    crossing: [usize; 2],
-    /// In the order of [`NEIGHBORS`], and then the diagonal after each.
-    pub exits: [Option<(u32, Passage)>; 8],
+    /// The floor that it stands for.
+    pub area_m2: f32,
+    pub(super) crossing: [usize; 2],
+    pub exits: SmallVec<[(u32, Passage); 8]>,
 }
 
 impl Graph {
-    /// The bots of a match have a copy of the rules each. They get one graph between them, for as long as any holds it.
-    pub fn shared(rules: &Rules, character: &Character) -> Arc<Self> {
-        static IN_USE: Mutex<Vec<Weak<Graph>>> = Mutex::new(Vec::new());
-        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-        in_use.retain(|graph| graph.strong_count() > 0);
-        in_use.iter().filter_map(Weak::upgrade).find(|graph| graph.suits(rules, character)).unwrap_or_else(|| {
-            let graph = Arc::new(Self::new(rules, character));
-            in_use.push(Arc::downgrade(&graph));
-            graph
-        })
+    pub(super) fn new(lines: [Vec<f32>; 2]) -> Self {
+        Self { crossings: vec![SmallVec::new(); lines[0].len() * lines[1].len()], lines, places: Vec::new() }
     }
 
-    pub fn suits(&self, rules: &Rules, character: &Character) -> bool {
-        let stoop = |character: &Character| character.stoop_m(1.0, 0.0);
-        self.map == rules.map
-            && self.character.movement == character.movement
-            && stoop(&self.character) == stoop(character)
+    pub(super) fn add(&mut self, feet: Vec3, crossing @ [x, z]: [usize; 2], area_m2: f32) -> u32 {
+        let place = self.places.len() as u32;
+        self.places.push(NavNode { feet, area_m2, crossing, exits: SmallVec::new() });
+        self.crossings[z * self.lines[0].len() + x].push(place);
+        place
     }
 
-    fn new(rules: &Rules, character: &Character) -> Self {
-        let ground = Ground { world: &rules.world, character };
-        let clearance_m = character.movement.radius_m + CLEARANCE_M;
-        let lines = [0, 2].map(|axis| lines(&rules.world, &rules.map, axis, clearance_m));
-        let crossings = vec![SmallVec::new(); lines[0].len() * lines[1].len()];
-        let (map, character) = (rules.map.clone(), character.clone());
-        let mut graph = Self { map, character, lines, crossings, places: Vec::new() };
-        for start in landmarks(&rules.map) {
-            for crossing in graph.around(start, 1) {
-                graph.reach(&ground, start, crossing);
-            }
-        }
-        let mut next = 0;
-        while let Some(&NavNode { feet, crossing: [x, z], .. }) = graph.places.get(next) {
-            for (side, [east, south]) in NEIGHBORS.into_iter().enumerate() {
-                let neighbor = [x.wrapping_add_signed(east), z.wrapping_add_signed(south)];
-                graph.places[next].exits[side] = graph.reach(&ground, feet, neighbor);
-            }
-            next += 1;
-        }
-        graph.cut_corners();
-        graph
+    pub fn feet(&self, place: u32) -> Vec3 {
+        self.places[place as usize].feet
     }
 
-    /// The place that one comes to on `crossing`. It is added if it is new.
-    fn reach(&mut self, ground: &Ground, from: Vec3, crossing @ [x, z]: [usize; 2]) -> Option<(u32, Passage)> {
-        let to = Vec2::new(*self.lines[0].get(x)?, *self.lines[1].get(z)?);
-        let (height, passage) = ground.cross(from, to, Passage::Climb)?;
-        let levels = &mut self.crossings[z * self.lines[0].len() + x];
-        let known = levels.iter().find(|place| (self.places[**place as usize].feet.y - height).abs() < SAME_LEVEL_M);
-        let place = known.copied().or_else(|| {
-            let place = Some(self.places.len()).filter(|count| *count < MOST_PLACES)? as u32;
-            self.places.push(NavNode { feet: Vec3::new(to.x, height, to.y), crossing, exits: [None; 8] });
-            levels.push(place);
-            Some(place)
-        })?;
-        Some((place, passage))
+    pub(super) fn at(&self, [x, z]: [usize; 2]) -> &[u32] {
+        let is_within = x < self.lines[0].len() && z < self.lines[1].len();
+        if is_within { &self.crossings[z * self.lines[0].len() + x] } else { &[] }
     }
 
-    /// A diagonal is open where both ways around it are a plain walk.
-    fn cut_corners(&mut self) {
-        for (place, side) in (0..self.places.len()).flat_map(|place| (0..4).map(move |side| (place, side))) {
-            let walk = |from: usize, side: usize| {
-                self.places[from].exits[side % 4].filter(|(_, passage)| *passage == Passage::Walk)
-            };
-            let by = |first, second| walk(walk(place, first)?.0 as usize, second);
-            self.places[place].exits[4 + side] = by(side, side + 1).filter(|exit| Some(*exit) == by(side + 1, side));
-        }
+    /// The places at any height on the crossing that is `offset` lines from the one of `place`.
+    pub fn beside(&self, place: u32, offset: [isize; 2]) -> &[u32] {
+        let crossing = self.places[place as usize].crossing;
+        self.at([0, 1].map(|axis| crossing[axis].wrapping_add_signed(offset[axis])))
     }
 
     /// The crossings within `count` lines of a point, to each side.
-    fn around(&self, point: Vec3, count: usize) -> impl Iterator<Item = [usize; 2]> + use<> {
+    pub(super) fn around(&self, point: Vec3, count: usize) -> impl Iterator<Item = [usize; 2]> + use<> {
         let [across, along] = [0, 1].map(|axis| {
             let after = self.lines[axis].partition_point(|line| *line < point.xz()[axis]);
             after.saturating_sub(count)..(after + count).min(self.lines[axis].len())
@@ -120,17 +64,74 @@ impl Graph {
         along.flat_map(move |z| across.clone().map(move |x| [x, z]))
     }
 
-    /// The nearest place from which `is_joined` holds, or else the nearest of all those close by.
-    pub fn place_near(&self, point: Vec3, is_joined: impl Fn(Vec3) -> bool) -> Option<u32> {
-        let levels = |[x, z]: [usize; 2]| self.crossings[z * self.lines[0].len() + x].iter().copied();
-        let feet = |place: u32| self.places[place as usize].feet;
-        let cost = |place: &u32| ((feet(*place) - point) * Vec3::new(1.0, 3.0, 1.0)).length_squared();
-        let mut near: SmallVec<[u32; 32]> = self.around(point, 2).flat_map(levels).collect();
+    /// Of the places that count, the nearest from which `is_joined` holds, or else the nearest of all those close by.
+    pub fn place_near(
+        &self,
+        point: Vec3,
+        counts: impl Fn(&u32) -> bool,
+        is_joined: impl Fn(Vec3) -> bool,
+    ) -> Option<u32> {
+        let cost = |place: &u32| ((self.feet(*place) - point) * Vec3::new(1.0, 3.0, 1.0)).length_squared();
+        let mut near: SmallVec<[u32; 32]> =
+            self.around(point, 2).flat_map(|crossing| self.at(crossing)).copied().filter(&counts).collect();
         if near.is_empty() {
-            return (0..self.places.len() as u32).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+            return (0..self.places.len() as u32).filter(counts).min_by(|a, b| cost(a).total_cmp(&cost(b)));
         }
         near.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        near.iter().find(|place| is_joined(feet(**place))).or(near.first()).copied()
+        near.iter().find(|place| is_joined(self.feet(**place))).or(near.first()).copied()
+    }
+
+    /// For each place, whether one can get there from one of `ends`, and from there to one of them.
+    pub fn between(&self, ends: &[u32]) -> Vec<bool> {
+        let (exits, entrances) = (self.exits(Passage::Climb), self.entrances(Passage::Climb));
+        let [mut there, mut back] = [(); 2].map(|()| vec![false; self.places.len()]);
+        for end in ends {
+            spread(*end, &exits, &mut there, |_| {});
+            spread(*end, &entrances, &mut back, |_| {});
+        }
+        there.into_iter().zip(back).map(|(there, back)| there && back).collect()
+    }
+
+    /// The sets of places within which one can get from any to any other by nothing harder than `hardest`.
+    pub fn regions(&self, hardest: Passage) -> Vec<Vec<u32>> {
+        let (exits, entrances) = (self.exits(hardest), self.entrances(hardest));
+        // Kosaraju's method: what a search finishes last is searched first against the arrows.
+        let (mut seen, mut finished) = (vec![false; self.places.len()], Vec::new());
+        (0..self.places.len() as u32).for_each(|place| spread(place, &exits, &mut seen, |place| finished.push(place)));
+        seen.fill(false);
+        let region = |place: u32| {
+            let mut region = Vec::new();
+            spread(place, &entrances, &mut seen, |place| region.push(place));
+            region
+        };
+        finished.into_iter().rev().map(region).filter(|region| !region.is_empty()).collect()
+    }
+
+    fn exits(&self, hardest: Passage) -> Vec<SmallVec<[u32; 8]>> {
+        let open = |place: &NavNode| place.exits.iter().filter(|exit| exit.1 <= hardest).map(|exit| exit.0).collect();
+        self.places.iter().map(open).collect()
+    }
+
+    fn entrances(&self, hardest: Passage) -> Vec<SmallVec<[u32; 8]>> {
+        let mut entrances = vec![SmallVec::new(); self.places.len()];
+        for (place, from) in self.places.iter().zip(0..) {
+            place.exits.iter().filter(|exit| exit.1 <= hardest).for_each(|exit| entrances[exit.0 as usize].push(from));
+        }
+        entrances
+    }
+}
+
+/// Goes depth first over what has not been seen, and tells `finish` of each place once all beyond it is done.
+fn spread(start: u32, arrows: &[SmallVec<[u32; 8]>], seen: &mut [bool], mut finish: impl FnMut(u32)) {
+    let mut is_new = |place: u32| !std::mem::replace(&mut seen[place as usize], true);
+    let mut path = Vec::from_iter(is_new(start).then(|| (start, arrows[start as usize].iter())));
+    while let Some((place, rest)) = path.last_mut() {
+        if let Some(next) = rest.find(|next| is_new(**next)) {
+            path.push((*next, arrows[*next as usize].iter()));
+        } else {
+            finish(*place);
+            path.pop();
+        }
     }
 }
 
@@ -139,27 +140,4 @@ pub fn landmarks(map: &Map) -> impl Iterator<Item = Vec3> {
     let spawns = map.spawns.iter().chain(map.bases.iter().flat_map(|base| &base.spawns)).map(|spawn| spawn.position);
     let goals = map.bases.iter().map(|base| base.flag).chain(map.sites.iter().map(|site| site.center));
     spawns.chain(goals).map(Vec3::from)
-}
-
-fn lines(world: &World, map: &Map, axis: usize, clearance_m: f32) -> Vec<f32> {
-    let solids = world.blocks().iter().chain(world.ramps().iter().map(|ramp| &ramp.bounds));
-    let sides = solids.map(|solid| (solid.min[axis], solid.max[axis]));
-    let mut wanted: Vec<f32> =
-        sides.flat_map(|(min, max)| [min - clearance_m, min.midpoint(max), max + clearance_m]).collect();
-    wanted.extend(landmarks(map).map(|point| point[axis]));
-    wanted.sort_by(f32::total_cmp);
-    let mut closest_m = 2.0 * CLEARANCE_M;
-    loop {
-        wanted.dedup_by(|next, kept| *next - *kept < closest_m);
-        let filled = wanted.windows(2).flat_map(|ends| {
-            let (from, gap) = (ends[0], ends[1] - ends[0]);
-            let parts = (gap / OPEN_SPACING_M.max(closest_m * 2.0)).ceil().min(MOST_OPEN_LINES);
-            (0..parts as u32).map(move |part| from + gap * part as f32 / parts)
-        });
-        let lines: Vec<f32> = filled.chain(wanted.last().copied()).collect();
-        if lines.len() <= MOST_LINES {
-            return lines;
-        }
-        closest_m *= 1.25;
-    }
 }

@@ -1,16 +1,20 @@
 //! Finding the way on any map, with nothing in its file to help.
 
+mod floors;
 mod graph;
 mod ground;
+mod lattice;
 mod search;
+mod terrain;
+mod voxels;
 
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
-use graph::Graph;
-pub use graph::landmarks;
+pub use graph::{Graph, NavNode, landmarks};
 pub use ground::{Ground, Passage};
 use search::Waypoint;
+pub use terrain::Terrain;
 
 use crate::game::body::PlayerId;
 use crate::game::body::{BodyAction, BodyMotion};
@@ -47,7 +51,7 @@ pub struct Navigator {
     /// Whose character has to fit.
     pub walker: PlayerId,
     /// With the revision of the rules that it was last found to suit.
-    graph: Option<(u32, Arc<Graph>)>,
+    terrain: Option<(u32, Arc<Terrain>)>,
     legs: Vec<Waypoint>,
     /// The leg whose end it is heading for.
     next: usize,
@@ -68,8 +72,8 @@ impl Navigator {
 
     /// The nearest place to `point` that one can stand on.
     pub fn footing(&mut self, rules: &Rules, point: Vec3) -> Vec3 {
-        let graph = self.graph(rules);
-        graph.place_near(point, |_| true).map_or(point, |place| graph.places[place as usize].feet)
+        let terrain = self.terrain(rules);
+        terrain.place_near(point, |_| true).map_or(point, |place| terrain.graph.feet(place))
     }
 
     pub fn steer(&mut self, rules: &Rules, motion: &BodyMotion, goal: Vec3, now: Instant) -> Course {
@@ -82,7 +86,7 @@ impl Navigator {
         }
         let tolerance_m = (feet.distance(goal) * 0.25).max(0.4);
         let moved = |old: Vec3| old.distance(goal) > tolerance_m && now - self.planned_at >= REPLAN;
-        let edited = self.graph.as_ref().is_none_or(|(revision, _)| *revision != rules.revision);
+        let edited = self.terrain.as_ref().is_none_or(|(revision, _)| *revision != rules.revision);
         if edited || self.goal.is_none_or(moved) {
             self.plan(rules, feet, goal, now);
         }
@@ -113,23 +117,28 @@ impl Navigator {
         self.goal = None;
     }
 
-    fn graph(&mut self, rules: &Rules) -> Arc<Graph> {
-        let character = rules.character(self.walker);
-        let kept =
-            self.graph.take().filter(|(revision, graph)| *revision == rules.revision || graph.suits(rules, character));
-        let graph = kept.map_or_else(|| Graph::shared(rules, character), |(_, graph)| graph);
-        self.graph.insert((rules.revision, graph)).1.clone()
+    fn terrain(&mut self, rules: &Rules) -> Arc<Terrain> {
+        let ground = Ground { world: &rules.world, character: rules.character(self.walker) };
+        let suits = |(revision, terrain): &(u32, Arc<Terrain>)| {
+            *revision == rules.revision || terrain.suits(&rules.map, &ground)
+        };
+        let terrain =
+            self.terrain.take().filter(suits).map_or_else(|| Terrain::for_bots(&rules.map, &ground), |(_, kept)| kept);
+        self.terrain.insert((rules.revision, terrain)).1.clone()
     }
 
     fn plan(&mut self, rules: &Rules, feet: Vec3, goal: Vec3, now: Instant) {
-        let (graph, ground) =
-            (self.graph(rules), Ground { world: &rules.world, character: rules.character(self.walker) });
-        let start = graph.place_near(feet, |place| ground.leads(feet, place, Passage::Drop));
-        let end = graph.place_near(goal, |place| ground.leads(place, goal, Passage::Drop));
+        let (terrain, ground) =
+            (self.terrain(rules), Ground { world: &rules.world, character: rules.character(self.walker) });
+        let start = terrain.graph.place_near(feet, |_| true, |place| ground.leads(feet, place, Passage::Drop));
+        let end = terrain.place_near(goal, |place| ground.leads(place, goal, Passage::Drop));
         self.legs =
-            start.zip(end).map_or_else(Vec::new, |(start, end)| search::search(&graph, start, end, &self.shunned));
+            start.zip(end).map_or_else(Vec::new, |(start, end)| search::search(&terrain, start, end, &self.shunned));
         let last = self.legs.last().map_or(feet, |leg| leg.to);
-        if let Some((height, passage)) = ground.cross(last, goal.xz(), Passage::Crouch) {
+        // A level has pits that only its own game's lifts lead out of.
+        let can_return =
+            |(height, _): &(f32, Passage)| rules.world.level().is_none() || last.y - height < ground.climb_m();
+        if let Some((height, passage)) = ground.cross(last, goal.xz(), Passage::Crouch).filter(can_return) {
             self.legs.push(Waypoint { to: goal.with_y(height), passage });
         }
         (self.next, self.goal, self.planned_at) = (0, Some(goal), now);

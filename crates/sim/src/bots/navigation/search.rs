@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use glam::Vec3;
 
-use super::graph::Graph;
 use super::ground::Passage;
+use super::terrain::Terrain;
 
 /// Overrating what is left gives a way at most this much longer than the best, for far less work.
 const HASTE: f32 = 1.3;
@@ -28,7 +28,7 @@ struct Visit {
 }
 
 /// If `goal` cannot be reached, the way leads as near to it as one can come.
-pub fn search(graph: &Graph, start: u32, goal: u32, shunned: &[Vec3]) -> Vec<Waypoint> {
+pub fn search(Terrain { graph, in_play, .. }: &Terrain, start: u32, goal: u32, shunned: &[Vec3]) -> Vec<Waypoint> {
     let feet = |place: u32| graph.places[place as usize].feet;
     let left_m = |place: u32| feet(place).distance(feet(goal));
     let mut visits = vec![Visit { cost_m: f32::INFINITY, from: None, closed: false }; graph.places.len()];
@@ -43,7 +43,10 @@ pub fn search(graph: &Graph, start: u32, goal: u32, shunned: &[Vec3]) -> Vec<Way
         if left_m(here) < nearest.0 {
             nearest = (left_m(here), here);
         }
-        for &(next, passage) in graph.places[here as usize].exits.iter().flatten() {
+        for &(next, passage) in &graph.places[here as usize].exits {
+            if in_play[here as usize] && !in_play[next as usize] {
+                continue;
+            }
             let shun_m = if shunned.contains(&feet(next)) { SHUN_M } else { 0.0 };
             let cost_m = visits[here as usize].cost_m + effort_m(feet(here).distance(feet(next)), passage) + shun_m;
             let visit = &mut visits[next as usize];

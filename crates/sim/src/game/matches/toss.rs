@@ -101,7 +101,7 @@ impl Tumble {
         self.velocity.y -= rules.gravity_mps2() * STEP.secs_f32();
         let (from, (direction, speed)) = (self.places[1], self.velocity.normalize_and_length());
         let reach = speed * STEP.secs_f32() + RADIUS_M;
-        let walls = rules.world.crossings(from, direction, reach).map(|wall| (wall.enters, wall.normal));
+        let walls = rules.world.first_hit(from, direction, reach).into_iter();
         let ray = Ray::new(from.into(), direction.into(), reach).ok();
         let doors = rules.world.doors(self.time).filter_map(|door| door.shape().cast_ray(ray.as_ref()?));
         let touch =

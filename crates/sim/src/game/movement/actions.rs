@@ -84,12 +84,14 @@ impl Stride<'_> {
             return None;
         }
         let rising = self.motion.velocity.y.max(0.0);
-        let cleared = self.movement.step_m.max(rising * rising / (2.0 * self.movement.gravity_mps2)).max(GRAB_M);
+        let cleared = self.step_m.max(rising * rising / (2.0 * self.movement.gravity_mps2)).max(GRAB_M);
         let wish = self.wish().normalize_or_zero();
+        let is_ledge = |onto: &Vec3| self.ledge(*onto).is_some_and(|height| height > cleared + SKIN_M);
+        if self.obstacles.faces.is_some() {
+            return Some(wish).filter(is_ledge);
+        }
         let faced = [0, 2].into_iter().filter(|axis| wish[*axis].abs() > FORWARD);
-        faced
-            .map(|axis| Vec3::AXES[axis] * wish[axis].signum())
-            .find(|onto| self.ledge(*onto).is_some_and(|height| height > cleared + SKIN_M))
+        faced.map(|axis| Vec3::AXES[axis] * wish[axis].signum()).find(is_ledge)
     }
 
     /// How far above the feet the ledge toward `onto` is, if it is in reach and there is room on it.
@@ -99,7 +101,8 @@ impl Stride<'_> {
         let height = self.obstacles.top(&ahead)? + SKIN_M - here.min.y;
         let fits = height <= self.movement.mantle.reach_m + 2.0 * SKIN_M
             && self.obstacles.room(&here, 1, height) == height
-            && self.obstacles.is_free(&ahead.moved(Vec3::Y * height));
+            && self.obstacles.is_free(&ahead.moved(Vec3::Y * height))
+            && self.obstacles.faces.as_ref().is_none_or(|faces| faces.stands(&ahead.moved(Vec3::Y * height)));
         fits.then_some(height)
     }
 
@@ -109,8 +112,12 @@ impl Stride<'_> {
         let onto = self.motion.velocity.with_y(0.0).normalize_or_zero();
         if let Some(height) = self.ledge(onto).filter(|_| !self.motion.grounded) {
             self.motion.position.y += height.min(speed * self.dt);
-            let axis = onto.abs().max_position();
-            self.motion.position[axis] += self.obstacles.room(&self.hull(), axis, onto[axis] * speed * self.dt);
+            if let Some(faces) = &self.obstacles.faces {
+                self.motion.position += faces.room(&self.hull(), onto * speed * self.dt);
+            } else {
+                let axis = onto.abs().max_position();
+                self.motion.position[axis] += self.obstacles.room(&self.hull(), axis, onto[axis] * speed * self.dt);
+            }
             self.motion.velocity = (onto + Vec3::Y) * speed;
             return;
         }

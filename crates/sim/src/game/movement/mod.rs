@@ -1,10 +1,12 @@
 //! One step of a player's movement. Prediction and the server both call this, and get the same bits.
 
 mod actions;
+mod faces;
 mod obstacles;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-pub use obstacles::{Obstacles, SKIN_M, hull};
+use obstacles::Obstacles;
+pub use obstacles::{SKIN_M, hull};
 
 use super::body::{BodyAction, BodyMotion, BodyState};
 use super::input::MoveCommand;
@@ -16,8 +18,6 @@ use crate::time::Instant;
 const TERMINAL_MPS: f32 = 50.0;
 const TUCK_S: f32 = 0.12;
 const FALL_S: f32 = 0.55;
-/// A body that leaves the map stops here rather than overflow its position.
-pub const BOTTOM_M: f32 = -1100.0;
 
 /// Moves `body` through the tick that ends at server time `time`.
 pub fn step(body: &mut BodyState, command: MoveCommand, rules: &Rules, time: Instant) {
@@ -36,11 +36,13 @@ pub fn step(body: &mut BodyState, command: MoveCommand, rules: &Rules, time: Ins
     motion.fall = approach(motion.fall, !body.alive, dt / FALL_S);
 
     let movement = &character.movement;
+    let (world, step_m) = (&rules.world, rules.world.step_m(movement));
     let margin = Vec3::splat(2.0 * TERMINAL_MPS * dt)
-        + Vec3::new(0.25, movement.step_m.max(movement.mantle.reach_m) + movement.height_m, 0.25);
-    let obstacles = Obstacles::around(&hull(motion, character), margin, &rules.world, rules.world.doors(time));
+        + Vec3::new(0.25, step_m.max(movement.mantle.reach_m) + movement.height_m, 0.25);
+    let obstacles = Obstacles::around(&hull(motion, character), margin, step_m, world, world.doors(time));
     let pace = weapon.move_speed(motion.ads);
-    Stride { motion, command, character, movement, obstacles: &obstacles, pace, dt }.take();
+    Stride { motion, command, character, movement, obstacles: &obstacles, step_m, pace, dt }.take();
+    motion.position.y = motion.position.y.max(world.bottom_m());
     motion.tuck = approach(motion.tuck, !motion.grounded, dt / TUCK_S);
     *motion = motion.quantized();
 }
@@ -57,7 +59,8 @@ struct Stride<'a> {
     command: MoveCommand,
     character: &'a Character,
     movement: &'a Movement,
-    obstacles: &'a Obstacles,
+    obstacles: &'a Obstacles<'a>,
+    step_m: f32,
     /// The share of its speed that the weapon in hand leaves it.
     pace: f32,
     dt: f32,
@@ -66,7 +69,9 @@ struct Stride<'a> {
 impl Stride<'_> {
     fn take(&mut self) {
         // A body may have been spawned with its uphill edge in a ramp, or rounded into the block under it.
-        if let Some(top) = self.obstacles.top(&self.hull()) {
+        if let Some(faces) = &self.obstacles.faces {
+            self.motion.position += faces.way_out(&self.hull());
+        } else if let Some(top) = self.obstacles.top(&self.hull()) {
             self.motion.position.y = top + SKIN_M;
         }
         self.choose_action();
@@ -120,6 +125,11 @@ impl Stride<'_> {
     }
 
     fn travel(&mut self, jump: bool) {
+        if let Some(faces) = &self.obstacles.faces {
+            let glide = faces.walk(&self.hull(), self.motion.velocity, self.dt, self.motion.grounded);
+            (self.motion.position, self.motion.velocity) = (self.motion.position + glide.moved, glide.velocity);
+            return self.rise_or_fall(jump);
+        }
         let relief = self.obstacles.relief(self.motion.velocity.xz().abs().max_element() * self.dt);
         self.walk(relief);
         if self.motion.grounded && relief > 0.0 {
@@ -132,7 +142,7 @@ impl Stride<'_> {
 
     /// Moves along X and then Z, so that a body slides along walls, and climbs a ramp or a ledge no higher than a step.
     fn walk(&mut self, relief: f32) {
-        let climb = if self.motion.grounded { self.movement.step_m.max(relief) } else { relief };
+        let climb = if self.motion.grounded { self.step_m.max(relief) } else { relief };
         let at = |position: Vec3, motion: &BodyMotion| hull(&BodyMotion { position, ..*motion }, self.character);
         let (motion, obstacles) = (&mut *self.motion, self.obstacles);
         for axis in [0, 2] {
@@ -164,8 +174,14 @@ impl Stride<'_> {
         // The mean of the two speeds makes a jump as high at any tick rate.
         let after = (motion.velocity.y - movement.gravity_mps2 * self.dt).max(-TERMINAL_MPS);
         let wanted = (motion.velocity.y + after) / 2.0 * self.dt;
+        if let Some(faces) = &obstacles.faces {
+            let (moved, is_stopped) = faces.rise_or_fall(&here, wanted);
+            (motion.position, motion.grounded) = (motion.position + moved, is_stopped && wanted < 0.0);
+            motion.velocity.y = if is_stopped { 0.0 } else { after };
+            return;
+        }
         let allowed = obstacles.room(&here, 1, wanted);
-        motion.position.y = (motion.position.y + allowed).max(BOTTOM_M);
+        motion.position.y += allowed;
         motion.grounded = wanted < 0.0 && (allowed != wanted || obstacles.room(&here, 1, -2.0 * SKIN_M) > -SKIN_M);
         motion.velocity.y = if allowed == wanted && !motion.grounded { after } else { 0.0 };
     }

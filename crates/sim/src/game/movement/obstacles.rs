@@ -3,6 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use super::faces::Faces;
 use crate::assets::character::Character;
 use crate::game::body::BodyMotion;
 use crate::game::world::{Slab, Wedge, World, WorldSolid};
@@ -20,14 +21,16 @@ pub fn hull(motion: &BodyMotion, character: &Character) -> Slab {
 
 /// The solids that one step could touch.
 #[derive(Default)]
-pub struct Obstacles {
+pub struct Obstacles<'a> {
+    /// In a level with triangles, everything is here, and the other two lists are empty.
+    pub faces: Option<Faces<'a>>,
     blocks: SmallVec<[Slab; 8]>,
     ramps: SmallVec<[Wedge; 2]>,
 }
 
-impl Obstacles {
+impl<'a> Obstacles<'a> {
     /// A door that closes on a body must not trap it, so a block that `body` is already in does not count.
-    pub fn around(body: &Slab, margin: Vec3, world: &World, doors: impl Iterator<Item = Slab>) -> Self {
+    pub fn around(body: &Slab, margin: Vec3, step_m: f32, world: &'a World, doors: impl Iterator<Item = Slab>) -> Self {
         let reach = Slab { min: body.min - margin, max: body.max + margin };
         let above_soles = Slab { min: body.min + Vec3::Y * SOLE_M, ..*body };
         let counts = |block: &Slab| block.overlaps(&reach) && !block.overlaps(&above_soles);
@@ -40,7 +43,10 @@ impl Obstacles {
             }
         }
         near.blocks.extend(doors.filter(counts));
-        near
+        let Some(level) = world.level() else { return near };
+        let solids = near.blocks.iter().map(WorldSolid::Block).chain(near.ramps.iter().map(WorldSolid::Ramp));
+        let others = solids.flat_map(WorldSolid::triangles).collect();
+        Self { faces: Some(Faces { level, others, step_m }), ..Self::default() }
     }
 
     /// The most that the ground can rise or fall over a level distance, steps aside.
@@ -50,6 +56,9 @@ impl Obstacles {
 
     /// The highest point of all that `hull` is in.
     pub fn top(&self, hull: &Slab) -> Option<f32> {
+        if let Some(faces) = &self.faces {
+            return faces.top(hull);
+        }
         let solids = self.blocks.iter().copied().chain(self.ramps.iter().map(|ramp| ramp.under(hull)));
         solids.filter(|solid| solid.overlaps(hull)).map(|solid| solid.max.y).reduce(f32::max)
     }
@@ -60,6 +69,9 @@ impl Obstacles {
 
     /// How much of a move along one axis is free: `wanted` itself if all of it is.
     pub fn room(&self, hull: &Slab, axis: usize, wanted: f32) -> f32 {
+        if let Some(faces) = &self.faces {
+            return faces.room(hull, Vec3::AXES[axis] * wanted)[axis];
+        }
         let mut path = *hull;
         if wanted > 0.0 {
             path.max[axis] += wanted + SKIN_M;

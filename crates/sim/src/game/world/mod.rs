@@ -1,18 +1,26 @@
-//! The map as solid boxes and ramps: what stops a shot, a line of sight or a step.
+//! The map as solids: what stops a shot, a line of sight or a step. Its sources are a level's triangles, blocks and ramps.
 
-mod strips;
+mod cover;
+mod sweep;
 mod wedge;
+
+use std::sync::Arc;
 
 use glam::{BVec3, Vec3};
 use hitlab_rewind::geometry::{Ray, Shape};
-use strips::Strips;
+use smallvec::SmallVec;
+pub use sweep::{WALKABLE, overlap, separation};
 pub use wedge::Wedge;
 
+use crate::assets::character::Movement;
+use crate::assets::level::{BoxTree, Level, Triangle, finite_inverse};
 use crate::assets::map::{Door, Map};
 use crate::time::Instant;
 
-/// No line need be followed further than this to leave the largest map.
-const LONGEST_LINE_M: f32 = 10_000.0;
+/// A body that leaves a map of blocks stops here rather than overflow its position.
+const BOTTOM_M: f32 = -1100.0;
+/// How far under its lowest point a body has left a level.
+const FALL_M: f32 = 20.0;
 
 /// A box aligned with the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +48,11 @@ pub struct World {
     blocks: Vec<Slab>,
     ramps: Vec<Wedge>,
     /// Over the blocks, and then the ramps.
-    strips: Strips,
+    tree: BoxTree,
+    level: Option<Arc<Level>>,
+    sheet_m: f32,
+    stairs_m: f32,
+    bottom_m: f32,
     doors: Vec<Door>,
 }
 
@@ -62,6 +74,19 @@ impl Slab {
         self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
     }
 
+    /// Bit 0 of `index` chooses the greater X, bit 1 the greater Y and bit 2 the greater Z.
+    fn corner(&self, index: usize) -> Vec3 {
+        Vec3::select(BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.max, self.min)
+    }
+
+    pub fn triangles(&self) -> [Triangle; 12] {
+        const SIDES: [[usize; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        std::array::from_fn(|index| {
+            [0, 1 + index % 2, 2 + index % 2].map(|corner| self.corner(SIDES[index / 2][corner]))
+        })
+    }
+
     fn crossing(&self, origin: Vec3, inverse: Vec3, reach: f32) -> Option<Crossing> {
         let (low, high) = ((self.min - origin) * inverse, (self.max - origin) * inverse);
         let (near, far) = (low.min(high), low.max(high));
@@ -73,22 +98,64 @@ impl Slab {
     }
 }
 
+impl WorldSolid<'_> {
+    pub fn triangles(self) -> [Triangle; 12] {
+        match self {
+            Self::Block(block) => block.triangles(),
+            Self::Ramp(ramp) => ramp.triangles(),
+        }
+    }
+}
+
 impl World {
     pub fn new(map: &Map) -> Self {
         let blocks: Vec<_> =
             map.blocks.iter().map(|block| Slab::around(block.center.into(), block.size.into())).collect();
         let ramps: Vec<_> = map.ramps.iter().map(Wedge::new).collect();
-        let bounds: Vec<_> = blocks.iter().copied().chain(ramps.iter().map(|ramp| ramp.bounds)).collect();
-        Self { blocks, ramps, strips: Strips::new(&bounds), doors: map.doors.clone() }
+        let bounds = blocks.iter().chain(ramps.iter().map(|ramp| &ramp.bounds));
+        let tree = BoxTree::new(bounds.map(|solid| [solid.min, solid.max]));
+        let (sheet_m, stairs_m) = map.model.as_ref().map_or((0.0, 0.0), |model| (model.sheet_m, model.stairs_m));
+        let tops = blocks.iter().chain(ramps.iter().map(|ramp| &ramp.bounds)).map(|solid| solid.max.y);
+        // A whole number of meters is the same after the wire's rounding.
+        let bottom_m =
+            map.level().map_or(BOTTOM_M, |level| (tops.fold(level.bounds()[0].y, f32::min) - FALL_M).floor());
+        Self { blocks, ramps, tree, level: map.level().cloned(), sheet_m, stairs_m, bottom_m, doors: map.doors.clone() }
+    }
+
+    pub fn level(&self) -> Option<&Arc<Level>> {
+        self.level.as_ref()
+    }
+
+    /// Whether it has nothing to hide behind, doors and ramps aside.
+    pub fn is_bare(&self) -> bool {
+        self.blocks.is_empty() && self.level.is_none()
+    }
+
+    /// The height at which a body has fallen out.
+    pub fn bottom_m(&self) -> f32 {
+        self.bottom_m
+    }
+
+    /// The highest ledge that is walked onto here.
+    pub fn step_m(&self, movement: &Movement) -> f32 {
+        movement.step_m.max(self.stairs_m)
     }
 
     pub fn ramps(&self) -> &[Wedge] {
         &self.ramps
     }
 
-    /// Every solid that overlaps `space` as seen from above, and a few that are only near it.
+    /// Every block and ramp that overlaps `space`, and a few that are only near it.
     pub fn near(&self, space: &Slab) -> impl Iterator<Item = WorldSolid<'_>> + use<'_> {
-        self.strips.near(space).map(|index| match self.blocks.get(index) {
+        let mut found = SmallVec::new();
+        self.tree.within(space.min, space.max, |leaf| found.extend(self.tree.items(leaf)));
+        self.solids(found)
+    }
+
+    /// In the order of the map's file, so that the shape of the tree never decides a tie.
+    fn solids(&self, mut indices: SmallVec<[usize; 16]>) -> impl Iterator<Item = WorldSolid<'_>> {
+        indices.sort_unstable();
+        indices.into_iter().map(|index| match self.blocks.get(index) {
             Some(block) => WorldSolid::Block(block),
             None => WorldSolid::Ramp(&self.ramps[index - self.blocks.len()]),
         })
@@ -105,10 +172,26 @@ impl World {
 
     /// Every solid that a line passes through within `reach`, in no order. `direction` has length 1.
     pub fn crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
-        let (inverse, end) = (inverse(direction), origin + direction * reach.min(LONGEST_LINE_M));
-        // The margin covers the rounding of `end`.
-        let space = Slab { min: origin.min(end) - 0.01, max: origin.max(end) + 0.01 };
-        self.near(&space).filter_map(move |solid| match solid {
+        let level = self.level.as_ref().filter(|level| level.stops(origin, direction, reach));
+        let walls = level.map_or_else(Vec::new, |level| cover::crossings(&level.hits(origin, direction), self.sheet_m));
+        self.solid_crossings(origin, direction, reach)
+            .chain(walls.into_iter().take_while(move |wall| wall.enters <= reach))
+    }
+
+    /// How far a line goes before anything stops it, and the normal of that surface.
+    pub fn first_hit(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<(f32, Vec3)> {
+        let solids = self.solid_crossings(origin, direction, reach).map(|solid| (solid.enters, solid.normal));
+        let triangle = self.level.as_ref().and_then(|level| level.first_hit(origin, direction, reach));
+        solids.chain(triangle.map(|hit| (hit.distance, hit.normal))).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn solid_crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
+        let (inverse, mut found) = (finite_inverse(direction), SmallVec::new());
+        self.tree.along(origin, direction, reach, |leaf, reach| {
+            found.extend(self.tree.items(leaf));
+            reach
+        });
+        self.solids(found).filter_map(move |solid| match solid {
             WorldSolid::Block(block) => block.crossing(origin, inverse, reach),
             WorldSolid::Ramp(ramp) => ramp.crossing(origin, direction, inverse, reach),
         })
@@ -116,26 +199,19 @@ impl World {
 
     /// Whether all of `space` lies in one block's shadow. A shadow is convex, so its corners decide.
     pub fn one_block_hides(&self, eye: Vec3, space: &Slab) -> bool {
-        let corner = |index: usize| {
-            Vec3::select(BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), space.max, space.min)
-        };
-        self.blocks
-            .iter()
-            .any(|block| (0..8).all(|index| block.crossing(eye, inverse(corner(index) - eye), 1.0).is_some()))
+        let hides =
+            |block: &Slab, corner| block.crossing(eye, finite_inverse(space.corner(corner) - eye), 1.0).is_some();
+        self.blocks.iter().any(|block| (0..8).all(|corner| hides(block, corner)))
     }
 
     /// Whether no solid and none of `doors` lies between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3, doors: &[Shape]) -> bool {
         let (direction, length) = (to - from).normalize_and_length();
         let Ok(ray) = Ray::new(from.into(), direction.into(), length) else { return true };
-        self.crossings(from, direction, length).next().is_none()
+        self.level.as_ref().is_none_or(|level| !level.stops(from, direction, length))
+            && self.solid_crossings(from, direction, length).next().is_none()
             && doors.iter().all(|door| door.cast_ray(&ray).is_none())
     }
-}
-
-/// A huge finite inverse keeps 0 × ∞ out of the test for a line that runs along a face.
-fn inverse(direction: Vec3) -> Vec3 {
-    direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30))
 }
 
 /// A door eases out and back, and rests for a moment at each end.

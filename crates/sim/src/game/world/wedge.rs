@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Crossing, Slab};
+use crate::assets::level::Triangle;
 use crate::assets::map::Ramp;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +47,13 @@ impl Wedge {
         let low_end = if self.uphill > 0.0 { &mut part.min } else { &mut part.max };
         low_end[self.axis] = begins;
         (height < part.max.y).then_some(part)
+    }
+
+    /// Its box's, with the low edge pressed flat.
+    pub(super) fn triangles(&self) -> [Triangle; 12] {
+        let pressed =
+            |corner: Vec3| if corner[self.axis] == self.toe { corner.with_y(self.bounds.min.y) } else { corner };
+        self.bounds.triangles().map(|triangle| triangle.map(pressed))
     }
 
     pub(super) fn crossing(&self, origin: Vec3, direction: Vec3, inverse: Vec3, reach: f32) -> Option<Crossing> {

@@ -9,7 +9,6 @@ use crate::assets::zone::Zone;
 use crate::game::body::PlayerId;
 use crate::game::effect::Kill;
 use crate::game::matches::{Kit, LONGEST_NAME, Phase, Standing, Team};
-use crate::game::movement;
 use crate::server::player::Death;
 use crate::time::{Instant, Span};
 
@@ -74,7 +73,7 @@ impl Referee<'_> {
     }
 
     pub(super) fn step_lives(&mut self) {
-        let fallen = self.living().filter(|player| player.body.motion.position.y <= movement::BOTTOM_M);
+        let fallen = self.living().filter(|player| player.body.motion.position.y <= self.rules.world.bottom_m());
         for id in fallen.map(|player| player.id()).collect::<Vec<_>>() {
             self.strike(id, id, Kill::FALL, f32::MAX);
         }

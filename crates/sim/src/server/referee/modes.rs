@@ -33,9 +33,8 @@ impl Referee<'_> {
 
     /// A carrier who dies or leaves drops the flag on the ground below. Over a void it goes home.
     pub(super) fn let_go(&mut self, id: PlayerId, feet: Vec3) {
-        let ground =
-            self.rules.world.crossings(feet + Vec3::Y * CHEST_M, Vec3::NEG_Y, 1000.0).map(|solid| solid.enters);
-        let position = ground.reduce(f32::min).map(|down_m| feet + Vec3::Y * (CHEST_M - down_m));
+        let ground = self.rules.world.first_hit(feet + Vec3::Y * CHEST_M, Vec3::NEG_Y, 1000.0);
+        let position = ground.map(|(down_m, _)| feet + Vec3::Y * (CHEST_M - down_m));
         let returns_at = self.now + Span::from_secs(self.match_rules.flags.return_s);
         for flag in self.books.board.flow.flags.iter_mut().filter(|flag| **flag == Flag::Carried(id)) {
             *flag = position.map_or(Flag::Home, |position| Flag::Dropped { position, returns_at });

@@ -1,0 +1,8 @@
+//! Measurements of a map: its angles, its sight lines, and what happens in matches on it.
+
+mod matches;
+mod progress;
+mod sight_lines;
+
+pub use matches::{KillPlace, MatchLog};
+pub use sight_lines::{SightLine, SightLines};

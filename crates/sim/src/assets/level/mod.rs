@@ -1,0 +1,196 @@
+//! An imported level as the simulation takes it: bare triangles in meters, under a tree. It knows no model or texture.
+
+mod quartet;
+mod tree;
+
+use glam::Vec3;
+use quartet::{Quartet, Shear};
+use tree::lanes;
+pub use tree::{BoxTree, finite_inverse};
+
+use super::bundle::{ContentHash, Need, Payload};
+
+pub const MAX_LEVEL_TRIANGLES: usize = 10_000_000;
+/// How far from the origin a level may reach along any axis.
+pub const LEVEL_REACH_M: f32 = 1000.0;
+const MAGIC: &[u8; 12] = b"hitlevel\x01\0\0\0";
+
+/// Counterclockwise, seen from the front.
+pub type Triangle = [Vec3; 3];
+
+pub struct Level {
+    hash: ContentHash,
+    triangle_count: usize,
+    bounds: [Vec3; 2],
+    tree: BoxTree,
+    /// One for each leaf of the tree.
+    quartets: Vec<Quartet>,
+}
+
+/// Where a line meets a level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LevelHit {
+    pub distance: f32,
+    /// Toward where the line came from.
+    pub normal: Vec3,
+    pub is_front: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BadLevel {
+    #[error("it has no triangles")]
+    Empty,
+    #[error("it has {0} triangles; the limit is {MAX_LEVEL_TRIANGLES}")]
+    TooLarge(usize),
+    #[error("it reaches {0:.0} m from the origin; the limit is {LEVEL_REACH_M} m")]
+    TooFar(f32),
+    #[error("its triangles are damaged")]
+    Damaged,
+}
+
+impl Level {
+    /// A mark, the number of vertices, the vertices and the triangles' indices, in little-endian words.
+    pub fn encode(vertices: &[Vec3], indices: &[[u32; 3]]) -> Vec<u8> {
+        let coordinates = vertices.iter().flat_map(Vec3::to_array).map(f32::to_bits);
+        let words = [vertices.len() as u32].into_iter().chain(coordinates).chain(indices.iter().flatten().copied());
+        MAGIC.iter().copied().chain(words.flat_map(u32::to_le_bytes)).collect()
+    }
+
+    /// Reads what [`Self::encode`] gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, BadLevel> {
+        let [vertices, indices] = split(bytes).ok_or(BadLevel::Damaged)?;
+        if indices.len() > MAX_LEVEL_TRIANGLES {
+            return Err(BadLevel::TooLarge(indices.len()));
+        }
+        let vertex =
+            |index: u32| vertices.get(index as usize).map(|vertex| Vec3::from(words(vertex).map(f32::from_bits)));
+        let mut bounds = [Vec3::INFINITY, Vec3::NEG_INFINITY];
+        let mut triangles = Vec::with_capacity(indices.len());
+        for corners in indices {
+            let [Some(a), Some(b), Some(c)] =
+                words(corners).map(|index| vertex(index).filter(|point| point.is_finite()))
+            else {
+                return Err(BadLevel::Damaged);
+            };
+            bounds = [bounds[0].min(a.min(b).min(c)), bounds[1].max(a.max(b).max(c))];
+            // A sliver with three corners stays: it may seal a crack.
+            triangles.extend((a != b && b != c && c != a).then_some([a, b, c]));
+        }
+        let reach_m = bounds[0].abs().max(bounds[1].abs()).max_element();
+        if triangles.is_empty() {
+            return Err(BadLevel::Empty);
+        } else if reach_m > LEVEL_REACH_M {
+            return Err(BadLevel::TooFar(reach_m));
+        }
+        let tree = BoxTree::new(triangles.iter().map(|[a, b, c]| [a.min(*b).min(*c), a.max(*b).max(*c)]));
+        let quartet = |leaf| Quartet::new(tree.items(leaf).map(|index| triangles[index]));
+        let quartets = (0..tree.leaf_count()).map(quartet).collect();
+        Ok(Self { hash: ContentHash::of(bytes), triangle_count: indices.len(), bounds, tree, quartets })
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.triangle_count
+    }
+
+    /// The least and the greatest corner.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        self.bounds
+    }
+
+    /// Visits every triangle whose bounds overlap the box from `min` to `max`.
+    #[inline]
+    pub fn within(&self, min: Vec3, max: Vec3, mut visit: impl FnMut(Triangle)) {
+        self.tree.within(min, max, |leaf| {
+            let quartet = &self.quartets[leaf];
+            lanes(quartet.within(min, max)).for_each(|lane| visit(quartet.triangle(lane)));
+        });
+    }
+
+    /// The first triangle on a line. `direction` has length 1.
+    pub fn first_hit(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<LevelHit> {
+        let (shear, mut first) = (Shear::new(origin, direction), None);
+        self.tree.along(origin, direction, reach, |leaf, mut reach| {
+            let (met, distances) = self.quartets[leaf].met(&shear, reach);
+            for lane in lanes(met) {
+                if distances[lane] <= reach {
+                    (reach, first) = (distances[lane], Some((leaf, lane, distances[lane])));
+                }
+            }
+            reach
+        });
+        first.map(|(leaf, lane, distance)| {
+            LevelHit::new(self.quartets[leaf].triangle(lane), origin, direction, distance)
+        })
+    }
+
+    /// Whether a line meets any triangle.
+    pub fn stops(&self, origin: Vec3, direction: Vec3, reach: f32) -> bool {
+        let (shear, mut stopped) = (Shear::new(origin, direction), false);
+        self.tree.along(origin, direction, reach, |leaf, reach| {
+            stopped = self.quartets[leaf].met(&shear, reach).0 != 0;
+            if stopped { -1.0 } else { reach }
+        });
+        stopped
+    }
+
+    /// Every triangle on a line without end, nearest first.
+    pub fn hits(&self, origin: Vec3, direction: Vec3) -> Vec<LevelHit> {
+        let (shear, mut hits) = (Shear::new(origin, direction), Vec::new());
+        self.tree.along(origin, direction, f32::MAX / 2.0, |leaf, reach| {
+            let (quartet, (met, distances)) = (&self.quartets[leaf], self.quartets[leaf].met(&shear, reach));
+            hits.extend(
+                lanes(met).map(|lane| LevelHit::new(quartet.triangle(lane), origin, direction, distances[lane])),
+            );
+            reach
+        });
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        hits
+    }
+}
+
+impl LevelHit {
+    /// Single precision is millimeters out where a line grazes, so the distance is worked out again in double.
+    fn new(triangle: Triangle, origin: Vec3, direction: Vec3, rough: f32) -> Self {
+        /// A sliver has no plane to speak of, and keeps its rough distance.
+        const MOST_CORRECTION_M: f32 = 0.05;
+        let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
+        let front = (b - a).cross(c - a);
+        let closing = front.dot(direction.as_dvec3());
+        let exact = (front.dot(a - origin.as_dvec3()) / closing) as f32;
+        let distance = if (exact - rough).abs() < MOST_CORRECTION_M { exact.max(0.0) } else { rough };
+        let normal = (front * -closing.signum()).as_vec3().normalize_or(-direction);
+        Self { distance, normal, is_front: closing < 0.0 }
+    }
+}
+
+/// The vertices and the triangles' indices.
+fn split(bytes: &[u8]) -> Option<[&[[u8; 12]]; 2]> {
+    let (count, rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
+    let (triples, []) = rest.as_chunks() else { return None };
+    triples.split_at_checked(u32::from_le_bytes(*count) as usize).map(Into::into)
+}
+
+fn words(bytes: &[u8; 12]) -> [u32; 3] {
+    std::array::from_fn(|index| u32::from_le_bytes(bytes.as_chunks().0[index]))
+}
+
+impl Payload for Level {
+    const KIND: &'static str = "Level";
+    const NEED: Need = Need::ToPlay;
+
+    fn decode(bytes: &[u8]) -> Result<Self, String> {
+        Self::from_bytes(bytes).map_err(|fault| fault.to_string())
+    }
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+impl std::fmt::Debug for Level {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Level({} triangles, {})", self.triangle_count, self.hash)
+    }
+}
