@@ -44,7 +44,7 @@ pub struct Match {
 }
 
 fn mode_named(key: String) -> Mode {
-    Mode::ALL.into_iter().find(|mode| mode.key() == key).unwrap_or_default()
+    Mode::ALL.into_iter().find(|mode| mode.key() == key).expect("clap allows only the modes' keys")
 }
 
 impl Match {

@@ -1,5 +1,6 @@
 //! Arguments in, text or JSON out.
 
+mod address;
 mod aim;
 mod bench;
 mod check;
@@ -26,7 +27,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::CommandResult;
 
-use crate::platform::disk;
+use crate::platform::{disk, log, user_folders};
 
 /// A lab for shooter netcode, weapons and aim assist. With no command, it opens the editor.
 #[derive(Parser)]
@@ -81,6 +82,9 @@ enum CliCommand {
 ///
 /// The exit code is 0 for success, 1 for a failed check or a bad file, and 2 for bad usage.
 pub fn run() -> ExitCode {
+    if let Some(folder) = user_folders::data() {
+        log::start(&folder);
+    }
     output::exit_code(dispatch(Arguments::parse()))
 }
 

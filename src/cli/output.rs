@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::platform::disk::{self, DiskError};
+use crate::platform::log::OrLog;
 
 /// What a shell reports for a program that Ctrl+C ended.
 const INTERRUPTED: u8 = 130;
@@ -65,19 +66,22 @@ pub fn interrupted() -> &'static AtomicBool {
     static LISTENING: Once = Once::new();
     LISTENING.call_once(|| {
         // Without a handler, the signal ends the process as it always would.
-        let _ = ctrlc::set_handler(|| {
+        let listening = ctrlc::set_handler(|| {
             if ASKED.swap(true, Relaxed) {
                 std::process::exit(INTERRUPTED.into());
             }
         });
+        listening.or_log();
     });
     &ASKED
 }
 
 /// Writes a line to stderr, where progress, timing and errors go.
 pub fn note(message: impl Display) {
-    // With stderr gone there is nowhere left to report to.
-    let _ = writeln!(io::stderr(), "{}", harmless(message));
+    match writeln!(io::stderr(), "{}", harmless(message)) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => tracing::warn!("cannot write to stderr: {error}"),
+        _ => {}
+    }
 }
 
 /// Writes a line to stdout.

@@ -62,7 +62,7 @@ impl Screenshot {
 #[cfg(feature = "editor")]
 pub fn open_editor(files: Vec<PathBuf>) -> CommandResult {
     if let Some(invite) = files.iter().filter_map(|file| file.to_str()).find(|text| Invite::is_meant_by(text)) {
-        return join(super::online::invite(invite)?, None);
+        return join(super::address::invite(invite)?, None);
     }
     // A mistyped command would otherwise be taken for a file, and open a window.
     if let Some(missing) = files.iter().find(|file| !file.exists()) {

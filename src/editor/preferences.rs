@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::editor::ui;
 use crate::editor::ui::{Icon, NumberField, Property, Tone, space};
-use crate::editor::viewport::{self, Bindings, Controller};
+use crate::editor::viewport::{self, Bindings, Controller, Rebinding};
 use crate::platform::sound::{Sound, SoundCue, Speaker};
 
 pub const ZOOM: RangeInclusive<f32> = 0.6..=2.5;
@@ -126,7 +126,7 @@ impl Preferences {
 pub fn dialog(
     context: &egui::Context,
     preferences: &mut Preferences,
-    controller: &mut Controller,
+    rebinding: &mut Rebinding,
     speaker: &mut Speaker,
     zoom: &mut f32,
 ) -> bool {
@@ -141,7 +141,7 @@ pub fn dialog(
                 preferences.show_volume(ui, speaker);
             });
             ui.add_space(space::PAD);
-            ui.vertical(|ui| viewport::bindings_table(ui, controller, &mut preferences.bindings, height));
+            ui.vertical(|ui| viewport::bindings_table(ui, rebinding, &mut preferences.bindings, height));
         });
         ui::close_button(ui)
     });

@@ -4,6 +4,7 @@ pub mod disk;
 #[cfg(feature = "editor")]
 pub mod gamepad;
 pub mod levels;
+pub mod log;
 pub mod models;
 pub mod runs;
 pub mod setup;
@@ -13,4 +14,5 @@ pub mod stopwatch;
 #[cfg(test)]
 pub mod tests;
 pub mod udp;
+pub mod user_folders;
 pub mod weapon_tables;

@@ -9,7 +9,8 @@ use hitlab_import::curves::import::{FoundCurves, Traced};
 use hitlab_schema::document::suggestion;
 use serde_json::json;
 
-use super::{ProfileOutput, one_of};
+use super::choices::one_of;
+use super::profile_output::ProfileOutput;
 use crate::cli::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::cli::overwrite::Overwrite;
 use crate::platform::disk;

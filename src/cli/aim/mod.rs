@@ -1,17 +1,18 @@
 //! `hitlab aim`: how far a stick turns, auto-tune, export and import.
 
+mod choices;
 mod import;
+mod profile_output;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use hitlab_aim::settings::AimProfile;
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_aim::{Chain, Frame};
 use hitlab_import::curves::export::CurveFormat;
-use hitlab_import::text::Decoded;
-use hitlab_lab::aim::experiments::{ACQUIRE, ACQUIRED, AIM, HIT_RATE, TRACKING, named};
+use hitlab_lab::aim::experiments::{ACQUIRE, ACQUIRED, AIM, HIT_RATE, TRACKING};
 use hitlab_lab::aim::tune::{CHECK_TRIALS, Goal, GoalFigure, Knob, TuneRequest, Tuned};
 use hitlab_lab::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task, experiments, tune};
 use hitlab_lab::harness::{Metric, Tally};
@@ -22,10 +23,12 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::Span;
 use serde_json::json;
 
+use self::choices::one_of;
+use self::profile_output::ProfileOutput;
 use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::cli::number::within;
 use crate::cli::overwrite::Overwrite;
-use crate::platform::disk::{self, AssetSource, Claim, DiskError, OutputKind};
+use crate::platform::disk::{self, OutputKind};
 
 #[derive(clap::Args)]
 pub struct AimCommand {
@@ -124,13 +127,6 @@ struct AimExportCommand {
     out: PathBuf,
     #[command(flatten)]
     overwrite: Overwrite,
-}
-
-fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    names: [&'static str; N],
-    values: [T; N],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names).map(move |word| named(&word, names, values))
 }
 
 fn stick(text: &str) -> Result<[f32; 2], String> {
@@ -251,36 +247,6 @@ impl Tune {
             (document["mouse"]["hand"], document["mouse"]["assist"]) = (json!("mouse"), json!("off"));
         }
         document
-    }
-}
-
-/// Where a changed profile goes, with the comments and layout of the one that it started from. That may be the same file.
-struct ProfileOutput {
-    claim: Claim,
-    start: Decoded,
-}
-
-impl ProfileOutput {
-    fn claim(start: &Path, out: &Path, overwrite: Overwrite) -> Result<Self, DiskError> {
-        Ok(match disk::locate_typed::<AimProfile>(start)? {
-            AssetSource::BuiltIn(text) => {
-                // The project's untouched copy stands for the built-in, and may be edited in place too.
-                let copy = Path::new(AimProfile::FOLDER).join(start).with_added_extension("ron");
-                let start = Decoded { text: text.to_owned(), ..Decoded::default() };
-                Self { claim: overwrite.door().revise(&copy, out, OutputKind::Work)?, start }
-            }
-            AssetSource::File(path) => Self {
-                claim: overwrite.door().revise(&path, out, OutputKind::Work)?,
-                start: disk::read_decoded(&path, AimProfile::MAX_BYTES)?,
-            },
-        })
-    }
-
-    fn save(self, profile: &AimProfile) -> CommandResult {
-        let wrote = format!("Wrote {}", self.claim.path().display());
-        self.claim.save(self.start.encoding.encode(&document::patch(&self.start.text, profile)?))?;
-        note(wrote);
-        Ok(())
     }
 }
 

@@ -57,7 +57,7 @@ pub struct BotCommand {
 
 impl BotCommand {
     pub fn run(self) -> CommandResult {
-        let (invite, interrupted) = (super::invite(&self.server)?, output::interrupted());
+        let (invite, interrupted) = (crate::cli::address::invite(&self.server)?, output::interrupted());
         let holds_fire = Arc::new(AtomicBool::new(false));
         let guest = udp::join(udp::resolve(&invite)?, invite.key.clone(), self.visitor(&holds_fire)?)?;
         let wait = |is_done: &dyn Fn(&Guest, Span) -> bool| wait(&guest, &invite.address, is_done);

@@ -9,9 +9,9 @@ use hitlab_aim::settings::{AimProfile, AssistChoice};
 use hitlab_lab::aim::{ControlTrials, Drill, experiments, play_trials, trial_seed};
 use hitlab_sim::game::random::Seed;
 
+use super::colors::{EDITED, PINNED, tint};
 use super::comparison::{FIGURES, FigureComparison, HIT_RATE, TRACKING};
 use super::conditions::AimConditions;
-use super::{EDITED, PINNED, tint};
 use crate::editor::ui::{self as widgets, Tone};
 use crate::editor::workspace::{Context, Job, Progress};
 

@@ -6,7 +6,7 @@ use hitlab_lab::harness::{
     Combine, Difference, Estimate, Metric, SHARE, Tally, Verdict, findable_errors, judge, student,
 };
 
-use super::{EDITED, PINNED};
+use super::colors::{EDITED, PINNED};
 use crate::editor::ui::{color, font, paint_text, space};
 
 #[derive(Debug, PartialEq)]

@@ -5,7 +5,8 @@ use hitlab_aim::Readout;
 use hitlab_aim::settings::curves::{CurveKind, MOST_POINTS};
 use hitlab_aim::settings::{AimProfile, Curve, CurvePoint};
 
-use super::{EDITED, PINNED, Pinned};
+use super::colors::{EDITED, PINNED};
+use super::pinned::Pinned;
 use crate::editor::documents::{DocumentId, Library};
 use crate::editor::ui as widgets;
 use crate::editor::ui::{Button, HandleEdit, Handles, Icon, Plot, PlotAxis, PlotOutput, Series, color};

@@ -9,8 +9,9 @@ use hitlab_aim::settings::curves::CurveKind;
 use hitlab_import::curves::import;
 use hitlab_import::curves::import::{CurveError, FoundCurves};
 
+use super::colors::{EDITED, PINNED};
 use super::curve::{CurveEditor, KINDS, axes, line};
-use super::{EDITED, PINNED, Pinned};
+use super::pinned::Pinned;
 use crate::editor::documents::{Library, PathPrompt, Picked};
 use crate::editor::ui::{self as widgets, Button, Icon, Plot, Tone, font, space};
 use crate::editor::workspace::Context;

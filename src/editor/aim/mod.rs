@@ -2,12 +2,14 @@
 
 mod blind;
 mod card;
+mod colors;
 mod comparison;
 mod conditions;
 pub mod curve;
 mod exporter;
 mod importer;
 mod parity;
+mod pinned;
 mod play;
 mod range;
 mod stages;
@@ -19,36 +21,24 @@ use std::sync::Arc;
 use card::{Card, CardQuestion};
 use conditions::AimConditions;
 use curve::CurveEditor;
-use eframe::egui::{Color32, Key, Label, Modifiers, Popup, Ui};
+use eframe::egui::{Key, Label, Modifiers, Popup, Ui};
 use exporter::CurveExporter;
 use hitlab_aim::settings::AimProfile;
 use hitlab_import::curves::export::CurveFormat;
 use hitlab_sim::assets::setup::Setup;
 use importer::CurveImporter;
 use parity::Parity;
+use pinned::Pinned;
 use play::AimPlayPane;
 use tuner::Tuner;
 
 use crate::editor::documents;
 use crate::editor::documents::{Library, LibraryAction, Properties, SweepRequest};
 use crate::editor::session::Session;
-use crate::editor::ui::{self as widgets, Button, Icon, Property, color, space};
+use crate::editor::ui::{Button, Icon, Property, space};
 use crate::editor::workspace::{
     Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Pane, SweptAsset, Workspace, panes,
 };
-
-const EDITED: Color32 = color::ACCENT_LIGHT;
-const PINNED: Color32 = color::TEXT_WEAK;
-
-/// Each assist keeps one color in the stages, the chart and the card.
-mod tint {
-    use super::Color32;
-
-    pub const SLOWDOWN: Color32 = Color32::from_rgb(0xee, 0x88, 0x66);
-    pub const PULL: Color32 = Color32::from_rgb(0x44, 0xbb, 0x99);
-    pub const SNAP: Color32 = Color32::from_rgb(0xee, 0xdd, 0x88);
-    pub const MAGNETISM: Color32 = Color32::from_rgb(0xff, 0xaa, 0xbb);
-}
 
 panes! {
     pub enum AimPane {
@@ -75,19 +65,6 @@ pub enum AimAction {
     Show(AimPane),
     Import,
     Export(CurveFormat),
-}
-
-/// A copy of a profile as it was when it was pinned.
-struct Pinned {
-    name: String,
-    profile: Arc<AimProfile>,
-}
-
-impl Pinned {
-    fn as_saved(library: &Library<AimProfile>) -> Self {
-        let saved = library.selected().saved_value().map(|saved| Arc::new(saved.clone()));
-        Self { name: "as saved".to_owned(), profile: saved.unwrap_or_else(|| library.value().clone()) }
-    }
 }
 
 pub struct AimWorkspace {

@@ -9,8 +9,8 @@ use hitlab_lab::harness::Tally;
 use hitlab_sim::assets::setup::Setup;
 
 use super::card::{CardQuestion, SEED};
+use super::colors::{EDITED, PINNED};
 use super::comparison::{CardFigure, FIGURES};
-use super::{EDITED, PINNED};
 use crate::editor::ui as widgets;
 use crate::editor::ui::{Plot, PlotAxis, Series, SeriesStyle, Tone};
 use crate::editor::workspace::{Context, Job, Progress};

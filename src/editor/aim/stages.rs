@@ -5,7 +5,7 @@ use hitlab_aim::Readout;
 use hitlab_aim::settings::AimProfile;
 use hitlab_schema::Asset;
 
-use super::{EDITED, tint};
+use super::colors::{EDITED, tint};
 use crate::editor::documents::{Library, Properties, SweepRequest};
 use crate::editor::ui::{self as widgets, color, space};
 

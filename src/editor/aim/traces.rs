@@ -8,7 +8,7 @@ use hitlab_aim::settings::{AimProfile, DeadZone, DeadZoneShape};
 use hitlab_aim::{Readout, stick};
 use hitlab_sim::time::{Instant, Span, ms};
 
-use super::{EDITED, tint};
+use super::colors::{EDITED, tint};
 use crate::editor::ui as widgets;
 use crate::editor::ui::{Plot, PlotAxis, Series, color, space};
 

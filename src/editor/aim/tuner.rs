@@ -11,8 +11,9 @@ use hitlab_lab::aim::{experiments, tune};
 use hitlab_sim::time::Span;
 
 use super::card::{CardQuestion, SEED};
+use super::colors::{EDITED, PINNED};
+use super::comparison;
 use super::comparison::{ACQUIRE, FigureComparison, HIT_RATE, TRACKING};
-use super::{EDITED, PINNED, comparison};
 use crate::editor::documents::Library;
 use crate::editor::ui as widgets;
 use crate::editor::ui::{Button, Icon, NumberField, Property, Tone, space};

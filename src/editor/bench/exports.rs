@@ -1,6 +1,6 @@
 //! Saving the shown runs as a run file, CSV, JSON, SVG or an HTML report.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{Popup, Ui};
 use hitlab_lab::harness::{Chart, NamedRun, Run, report};
@@ -9,7 +9,8 @@ use super::library::RunLibrary;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{self, Button, Icon, Tone};
 use crate::editor::workspace::{Context, Job};
-use crate::platform::disk::{self, DiskError};
+use crate::platform::disk;
+use crate::platform::log::OrLog;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RunFormat {
@@ -53,7 +54,7 @@ struct ExportOrder {
 #[derive(Default)]
 pub struct RunExporter {
     asking: Option<(PathPrompt, ExportOrder)>,
-    writing: Option<Job<Result<PathBuf, DiskError>>>,
+    writing: Option<Job<Result<PathBuf, String>>>,
     folder: Option<PathBuf>,
 }
 
@@ -65,7 +66,7 @@ impl RunExporter {
         let words = current.run.name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
         let stem = words.take(8).collect::<Vec<_>>().join("-").to_lowercase();
         let file = format!("{}.{}", if stem.is_empty() { current.run.about().name } else { &stem }, format.extension());
-        let folder = self.folder.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let folder = self.folder.clone().or_else(|| std::env::current_dir().or_log()).unwrap_or_default();
         let prompt = PathPrompt::save(format.label().trim_end_matches('…'), &folder.join(file));
         self.asking = Some((prompt, ExportOrder { format, runs, chart: charts.first().cloned() }));
     }
@@ -89,8 +90,7 @@ impl RunExporter {
         match prompt.show(cx.egui) {
             Some(Picked::Path(path)) => {
                 let order = order.clone();
-                self.writing =
-                    Some(cx.spawn("Exporting", move |_| disk::export(&path, &[], order.text()).map(|()| path)));
+                self.writing = Some(cx.spawn("Exporting", move |_| order.save(&path).map(|()| path)));
             }
             Some(Picked::Cancelled) => self.asking = None,
             None => {}
@@ -99,18 +99,23 @@ impl RunExporter {
 }
 
 impl ExportOrder {
-    fn text(&self) -> String {
+    fn save(&self, path: &Path) -> Result<(), String> {
+        let text = self.text().ok_or("This run has nothing to plot yet.")?;
+        disk::export(path, &[], text).map_err(|error| error.to_string())
+    }
+
+    fn text(&self) -> Option<String> {
         let shown: Vec<NamedRun> = self.runs.iter().map(|(run, name)| NamedRun { run, name }).collect();
-        let Some(NamedRun { run, .. }) = shown.last() else { return String::new() };
-        match self.format {
+        let NamedRun { run, .. } = shown.last()?;
+        Some(match self.format {
             RunFormat::Html => report::html(&shown),
             RunFormat::Svg => {
                 let chart = self.chart.clone().or_else(|| Chart::headlines(&shown, "").into_iter().next());
-                chart.map(|chart| report::svg(&chart, &run.sweep.conditions())).unwrap_or_default()
+                report::svg(&chart?, &run.sweep.conditions())
             }
             RunFormat::Csv => report::csv(run),
             RunFormat::Json => format!("{:#}\n", report::json(run)),
             RunFormat::Run => run.to_text(),
-        }
+        })
     }
 }

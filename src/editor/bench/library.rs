@@ -131,7 +131,8 @@ impl RunLibrary {
     /// Adds and selects a run whose rows are still to come.
     pub fn begin(&mut self, mut run: Run) -> RunId {
         let mut names = std::iter::once(run.name.clone()).chain((2..).map(|count| format!("{} ({count})", run.name)));
-        run.name = names.find(|name| self.kept.iter().all(|kept| kept.run.name != *name)).unwrap_or_default();
+        run.name =
+            names.find(|name| self.kept.iter().all(|kept| kept.run.name != *name)).expect("the numbers never run out");
         let id = self.insert(self.kept.len(), run, None, RunState::Running);
         self.select(id);
         id
@@ -169,13 +170,15 @@ impl RunLibrary {
         let wanted = cx.shown || !self.kept.is_empty();
         if let (None, Some(data), true) = (&self.folder, cx.data_folder, wanted) {
             let folder = self.folder.insert(data.join("runs")).clone();
-            let files = move || disk::list_files(&folder).unwrap_or_default().into_iter();
+            let files = move || disk::files_if_any(&folder).into_iter();
             self.loading = Some(
                 cx.spawn("Reading saved runs", move |_| files().map(|at| (at.clone(), runs::load(&at))).collect()),
             );
         }
-        if let Some(loaded) = Job::finish(&mut self.loading) {
-            self.store_poses(loaded.unwrap_or_default());
+        match Job::finish(&mut self.loading) {
+            Some(Ok(loaded)) => self.take_in(loaded),
+            Some(Err(panic)) => self.problems.push(panic.to_string()),
+            None => {}
         }
         if let Some((id, outcome)) = self.saving.as_mut().and_then(|(id, job)| Some((*id, job.poll()?))) {
             self.saving = None;
@@ -210,7 +213,7 @@ impl RunLibrary {
         true
     }
 
-    fn store_poses(&mut self, loaded: LoadedRun) {
+    fn take_in(&mut self, loaded: LoadedRun) {
         for (path, run) in loaded.into_iter().rev() {
             let run = match run {
                 Ok(run) => run,
@@ -235,8 +238,10 @@ impl RunLibrary {
         let kept = self.kept.iter_mut().find(|kept| states.contains(&kept.state) && !kept.run.rows.is_empty())?;
         let path = kept.path.get_or_insert_with(|| {
             let number = |path: &PathBuf| path.file_stem()?.to_str()?.strip_prefix("run-")?.parse::<u32>().ok();
-            let last = disk::list_files(folder).unwrap_or_default().iter().filter_map(number).max().unwrap_or(0);
-            folder.join(format!("run-{:05}.ron", u64::from(last) + 1))
+            let last = disk::files_if_any(folder).iter().filter_map(number).max().unwrap_or(0);
+            // A folder that cannot be listed may still hold runs.
+            let mut paths = (u64::from(last) + 1..).map(|number| folder.join(format!("run-{number:05}.ron")));
+            paths.find(|path| !path.exists()).expect("the numbers never run out")
         });
         kept.state = RunState::Saved;
         Some((kept.id, path.clone(), kept.run.clone()))

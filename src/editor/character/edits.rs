@@ -99,5 +99,5 @@ impl Selection {
 
 fn free_name(character: &Character, name: &str) -> String {
     let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
-    names.find(|name| character.shapes.iter().all(|shape| shape.name != *name)).unwrap_or_default()
+    names.find(|name| character.shapes.iter().all(|shape| shape.name != *name)).expect("the numbers never run out")
 }

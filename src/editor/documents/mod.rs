@@ -11,10 +11,12 @@ mod panels;
 mod path_prompt;
 mod recovery;
 mod watcher;
+mod wording;
 
 pub use document::{Document, DocumentId};
 pub use libraries::Libraries;
 pub use library::{KeptVersion, Library, LibraryAction, LibraryFolders};
-pub use panels::{Properties, SweepRequest, file_list, file_list_with, inspector};
+pub use panels::{Properties, SweepRequest, file_list, file_list_with, inspector, search_for};
 pub use path_prompt::{PathPrompt, Picked};
 pub use recovery::Journal;
+pub use wording::mentions;

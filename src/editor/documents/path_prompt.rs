@@ -9,6 +9,7 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align, Context, Frame, Key, Layout, Response, ScrollArea, TextEdit, Ui};
 
 use crate::editor::ui::{self as widgets, Button, Icon, ListRow, Tone, color, space};
+use crate::platform::log::OrLog;
 
 const MAX_LISTED: usize = 5000;
 /// Nobody cancels this fast: a system dialog that returns sooner never opened.
@@ -46,7 +47,7 @@ pub struct PathPrompt {
 
 impl PathPrompt {
     pub fn open(title: &str, folder: &Path, extensions: &[&str]) -> Self {
-        let start = std::path::absolute(folder).unwrap_or_else(|_| std::env::current_dir().unwrap_or_default());
+        let start = std::path::absolute(folder).or_else(|_| std::env::current_dir()).or_log().unwrap_or_default();
         let mut prompt = Self {
             title: title.to_owned(),
             purpose: Purpose::Open,

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::document::Origin;
 use crate::platform::disk::{self, DiskError, LockFile};
+use crate::platform::log::OrLog;
 
 #[derive(Serialize, Deserialize)]
 pub struct Unsaved {
@@ -74,8 +75,9 @@ impl Journal {
         }
         for lock in self.adopted.drain(..) {
             // A journal that cannot be removed is only offered once more.
-            let _ = disk::remove(&lock.path().with_extension("json"));
-            let _ = lock.remove();
+            let removed = disk::remove(&lock.path().with_extension("json"));
+            removed.or_else(|error| if error.is_missing() { Ok(()) } else { Err(error) }).or_log();
+            lock.remove().or_log();
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ use eframe::egui::Context;
 use super::recovery::{Journal, Unsaved};
 use crate::platform::disk;
 use crate::platform::disk::FileStamp;
+use crate::platform::log::OrLog;
 
 const PERIOD: Duration = Duration::from_millis(250);
 
@@ -52,7 +53,7 @@ impl Drop for FileWatcher {
     fn drop(&mut self) {
         // The thread writes the journal once more before it ends. If it is already gone, there is nothing to wait for.
         if let (Ok(()), Some(thread)) = (self.stop.send(()), self.thread.take()) {
-            let _ = thread.join();
+            thread.join().map_err(|_| "the thread that watches files panicked").or_log();
         }
     }
 }
@@ -94,8 +95,7 @@ fn watch(shared: &Mutex<WatchList>, stopped: &Receiver<()>, mut journal: Option<
 
 /// The paths whose stamps differ from `known`, which is brought up to date.
 fn poll(files: Vec<PathBuf>, folders: &[PathBuf], known: &mut BTreeMap<PathBuf, Option<FileStamp>>) -> Vec<PathBuf> {
-    let listed =
-        folders.iter().map(PathBuf::as_path).flat_map(|folder: &Path| disk::list_files(folder).unwrap_or_default());
+    let listed = folders.iter().map(PathBuf::as_path).flat_map(|folder: &Path| disk::files_if_any(folder));
     let mut now: BTreeMap<_, _> = files.into_iter().chain(listed).map(|path| (path, None)).collect();
     now.iter_mut().for_each(|(path, stamp)| *stamp = FileStamp::of(path));
     let touched =

@@ -208,7 +208,7 @@ impl LinkPane {
                             picked = Some(name.into());
                         }
                     }
-                    let own = disk::list_files(Path::new(Link::FOLDER)).unwrap_or_default();
+                    let own = disk::files_if_any(Path::new(Link::FOLDER));
                     for path in own {
                         let (name, text) =
                             (path.file_stem().unwrap_or_default().to_string_lossy(), disk::read_text(&path).ok());

@@ -6,6 +6,7 @@ use eframe::egui;
 use eframe::egui_wgpu::RenderState;
 
 use super::dock::Dock;
+use super::log_view::LogView;
 use super::notices::Notices;
 use super::palette::Palette;
 use super::rest::RestingPanes;
@@ -15,6 +16,8 @@ use crate::editor::documents::{LibraryFolders, PathPrompt};
 use crate::editor::session::Session;
 use crate::editor::ui::{Tone, theme};
 use crate::editor::workspace::{Command, Jobs, Services, Tab};
+use crate::platform::log::OrLog;
+use crate::platform::user_folders;
 
 /// Where the editor reads and writes. The default is nowhere.
 #[derive(Clone, Debug, Default)]
@@ -29,11 +32,10 @@ pub struct Folders {
 impl Folders {
     /// The working directory, and the folders that the system gives this user.
     pub fn user() -> Self {
-        let system = directories::ProjectDirs::from("", "", "hitlab");
         Self {
-            project: std::env::current_dir().ok(),
-            settings: system.as_ref().map(|system| system.config_dir().to_owned()),
-            data: system.as_ref().map(|system| system.data_local_dir().to_owned()),
+            project: std::env::current_dir().or_log(),
+            settings: user_folders::settings(),
+            data: user_folders::data(),
         }
     }
 }
@@ -44,6 +46,7 @@ pub(super) enum Overlay {
     None,
     Palette(Palette),
     Keys,
+    Log(LogView),
     Preferences,
     AskingToQuit,
 }

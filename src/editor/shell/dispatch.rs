@@ -6,8 +6,9 @@ use eframe::egui::{self, ViewportCommand};
 
 use super::Editor;
 use super::app::Overlay;
+use super::log_view::LogView;
 use super::workspaces::on_workspace;
-use crate::editor::documents::LibraryAction;
+use crate::editor::documents::{self, LibraryAction};
 use crate::editor::preferences::ZOOM;
 use crate::editor::session::Session;
 use crate::editor::ui;
@@ -51,6 +52,7 @@ impl Editor {
             }
             Command::ShowPalette => self.overlay = Overlay::Palette(Default::default()),
             Command::ShowKeys => self.overlay = Overlay::Keys,
+            Command::ShowLog => self.overlay = Overlay::Log(LogView::read(self.folders.data.as_deref())),
             Command::ShowPreferences => self.overlay = Overlay::Preferences,
             Command::Notify(tone, message) => self.notices.push(tone, message),
             Command::Quit => self.quit(context),
@@ -63,6 +65,11 @@ impl Editor {
             Command::Remember(path) => self.settings.remember(&path),
             Command::Select(tab, id) => {
                 libraries.edited_in_mut(tab).into_iter().for_each(|library| library.select(id));
+            }
+            Command::FindField { tab, pane, kind, label } => {
+                self.go_to(tab);
+                self.docks[tab as usize].layout.activate(pane);
+                documents::search_for(context, kind, label);
             }
             Command::New(tab) => {
                 self.go_to(tab);

@@ -199,5 +199,6 @@ fn help_entries() -> Vec<MenuEntry<Command>> {
             .icon(Icon::Search)
             .keys(PALETTE.modifiers, PALETTE.logical_key),
         MenuEntry::new("Keys", Command::ShowKeys).icon(Icon::Keyboard).keys(Modifiers::NONE, Key::F1),
+        MenuEntry::new("Open the log", Command::ShowLog).icon(Icon::ScrollText),
     ]
 }

@@ -3,9 +3,9 @@
 use eframe::egui::{self, CentralPanel, Frame, Panel, Ui};
 
 use super::app::{Editor, Overlay};
-use super::key_list;
 use super::palette::PaletteOutcome;
 use super::workspaces::{Menu, on_workspace};
+use super::{field_search, key_list};
 use crate::editor::preferences;
 use crate::editor::session::Session;
 use crate::editor::ui::{Tone, color};
@@ -90,9 +90,12 @@ impl Editor {
                 }
             },
             Overlay::Keys if self.show_keys(context) => Overlay::Keys,
+            Overlay::Log(log) if log.show(context) => Overlay::Log(log),
             Overlay::Preferences if self.show_preferences(context) => Overlay::Preferences,
             Overlay::AskingToQuit if self.ask_to_quit(context) => Overlay::AskingToQuit,
-            Overlay::None | Overlay::Keys | Overlay::Preferences | Overlay::AskingToQuit => Overlay::None,
+            Overlay::None | Overlay::Keys | Overlay::Log(_) | Overlay::Preferences | Overlay::AskingToQuit => {
+                Overlay::None
+            }
         };
     }
 
@@ -105,7 +108,7 @@ impl Editor {
     /// Returns whether the dialog is still open.
     fn show_preferences(&mut self, context: &egui::Context) -> bool {
         let Session { preferences, game, speaker, .. } = &mut self.session;
-        preferences::dialog(context, preferences, &mut game.controller, speaker, &mut self.settings.zoom)
+        preferences::dialog(context, preferences, &mut game.controller.rebinding, speaker, &mut self.settings.zoom)
     }
 
     fn palette_menus(&self) -> Vec<Menu> {
@@ -119,6 +122,7 @@ impl Editor {
         }
         menus.push(Menu::of_editor("Recent", self.recent_entries()));
         menus.extend(self.document_menus());
+        menus.extend(field_search::menus());
         menus
     }
 

@@ -19,6 +19,9 @@ pub struct Notices(Vec<Toast>);
 
 impl Notices {
     pub fn push(&mut self, tone: Tone, message: String) {
+        if matches!(tone, Tone::Warning | Tone::Error) && self.0.iter().all(|notice| notice.message != message) {
+            tracing::warn!("{message}");
+        }
         // Only the latest success is news.
         self.0.retain(|notice| notice.message != message && (notice.tone, tone) != (Tone::Success, Tone::Success));
         self.0.drain(..self.0.len().saturating_sub(MOST - 1));

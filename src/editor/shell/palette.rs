@@ -4,6 +4,7 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, Align2, Color32, Event, Frame, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, vec2};
 
 use super::workspaces::{Menu, MenuCommand};
+use crate::editor::documents::mentions;
 use crate::editor::ui::{self, Icon, ListRow, color, space};
 use crate::editor::workspace::MenuEntry;
 
@@ -29,7 +30,7 @@ impl Palette {
             ui.set_width(520.0);
             let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
             let (down, up, entered) = (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter) > 0);
-            let field = ui::search_field(ui, &mut self.query, "Type a command, a weapon or a file");
+            let field = ui::search_field(ui, &mut self.query, "Type a command, a field, a weapon or a file");
             if !field.has_focus() {
                 self.take_early_text(ui, field.id);
             }
@@ -80,19 +81,23 @@ impl Palette {
     }
 }
 
-/// The enabled entries that hold every word of the query, those whose own label starts with it first.
+/// The enabled entries that hold every word of the query, those whose own label starts with it first, and fields last.
 fn matching(menus: Vec<Menu>, query: &str) -> Vec<(&'static str, MenuEntry<MenuCommand>)> {
     let query = query.trim().to_lowercase();
     let entries = menus.into_iter().flat_map(|menu| menu.entries.into_iter().map(move |entry| (menu.title, entry)));
     let mut found: Vec<_> = entries
         .filter(|(menu, entry)| {
             let name = format!("{menu} {}", entry.label).to_lowercase();
-            entry.enabled && query.split_whitespace().all(|word| name.contains(word))
+            let has = |word| match entry.help {
+                Some(help) => mentions(&name, word) || mentions(help, word),
+                None => name.contains(word),
+            };
+            entry.enabled && (entry.help.is_none() || !query.is_empty()) && query.split_whitespace().all(has)
         })
         .collect();
     found.sort_by_cached_key(|(_, entry)| {
         let label = entry.label.to_lowercase();
-        (!label.starts_with(&query), !label.contains(&query))
+        (entry.help.is_some(), !label.starts_with(&query), !label.contains(&query))
     });
     found
 }

@@ -47,6 +47,14 @@ pub fn run_with(begin: impl FnOnce(&mut Editor)) -> Result<(), WindowError> {
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
+        let adapter = creation.wgpu_render_state.as_ref().map(|gpu| gpu.adapter.get_info());
+        let adapter = adapter.map(|it| format!("{} ({}, {})", it.name, it.backend, it.driver_info));
+        tracing::info!(
+            version = env!("CARGO_PKG_VERSION"),
+            system = std::env::consts::OS,
+            adapter,
+            "the editor opened"
+        );
         let mut editor = Editor::new(&creation.egui_ctx, creation.wgpu_render_state.clone(), Folders::user());
         begin(&mut editor);
         Ok(Box::new(Window { editor, last_frame: Instant::now() }))

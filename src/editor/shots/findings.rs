@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use eframe::egui::{Label, RichText, Ui};
-use hitlab_lab::harness::{Chart, Metric, grouped};
+use hitlab_lab::harness::{Chart, grouped};
 use hitlab_lab::shots::{Diagnosis, PoseFault, Review};
 
-use super::logs::Log;
+use super::logs::{Log, rate_text};
 use crate::editor::bench::chart_grid;
 use crate::editor::ui::{self, Icon, Stat, color, font, space};
 
@@ -45,10 +45,6 @@ fn headline(ui: &mut Ui, diagnosis: &Diagnosis) {
     });
     ui.add(Label::new(diagnosis.explanation()).wrap());
     ui.add_space(space::TIGHT);
-}
-
-pub fn rate_text(diagnosis: &Diagnosis) -> String {
-    diagnosis.rate().map_or("–".to_owned(), |rate| Metric::rate("", "").figure(rate))
 }
 
 fn totals(diagnosis: &Diagnosis) -> Vec<Stat> {

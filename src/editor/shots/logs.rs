@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 use hitlab_import::shot_log::ShotLog;
+use hitlab_lab::harness::Metric;
 use hitlab_lab::harness::grouped;
+use hitlab_lab::shots::Diagnosis;
 use hitlab_lab::shots::{Retrial, RetrialOutcome, Review, simulated_log};
 use hitlab_sim::assets::setup::Setup;
 
@@ -250,9 +252,13 @@ fn rows(ui: &mut Ui, log: &mut Log) {
     for row in [None].into_iter().chain((0..review.rows.len()).map(Some)) {
         let name = row.map_or("All rows".to_owned(), |row| format!("Row {}", review.rows[row].label));
         let diagnosis = review.diagnosis_of(row);
-        let (title, rate) = (diagnosis.title(), super::findings::rate_text(diagnosis) + "%");
+        let (title, rate) = (diagnosis.title(), rate_text(diagnosis) + "%");
         if ui.add(ListRow::new(&name).subtitle(&title).trailing(&rate).selected(log.row == row)).clicked() {
             log.show_row(row);
         }
     }
+}
+
+pub fn rate_text(diagnosis: &Diagnosis) -> String {
+    diagnosis.rate().map_or("–".to_owned(), |rate| Metric::rate("", "").figure(rate))
 }

@@ -11,7 +11,7 @@ use super::desk::Desk;
 use crate::cli::in_process::succeed;
 use crate::editor::shell::{Editor, Settings};
 use crate::editor::workspace::{Command, DockLayout, DropSide, Tab};
-use crate::platform::disk;
+use crate::platform::{disk, log};
 
 const RIFLE: &str = "Weapon(name: \"Rifle\", damage: (base: 31))";
 
@@ -264,4 +264,18 @@ proptest! {
             prop_assert!(layout.can_replace(&start), "{layout:?}");
         }
     }
+}
+
+#[test]
+fn help_opens_the_log_which_holds_an_error_that_was_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desk = Desk::editor_in(folder.path());
+    desk.palette("Open the log");
+    assert!(desk.shows("Nothing has been logged."));
+    desk.click("Close");
+    tracing::subscriber::with_default(log::subscriber(&folder.path().join("data")), || {
+        desk.emit(Command::Open(folder.path().join("gone.ron")));
+    });
+    desk.palette("Open the log");
+    assert!(desk.texts().any(|text| text.contains("WARN") && text.contains("gone.ron")));
 }

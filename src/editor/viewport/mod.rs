@@ -10,12 +10,13 @@ mod orbit;
 mod scene;
 mod screen;
 mod shot;
+mod shown;
 mod zones;
 
 pub use control::{
-    Bindings, Control, Controller, bindings_table, device_picker, drift_meter, keys, on_screen_stick, zoomed,
+    Bindings, Control, Controller, Rebinding, bindings_table, device_picker, drift_meter, keys, on_screen_stick, zoomed,
 };
-use eframe::egui::{Align2, Color32, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use eframe::egui::{Align2, Color32, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use eframe::egui_wgpu::RenderState;
 use glam::Vec3;
 use hitlab_render::{Decals, Lens, Picture};
@@ -29,6 +30,7 @@ pub use offscreen::Offscreen;
 pub use orbit::Orbit;
 pub use scene::SceneView;
 use screen::ViewportTexture;
+pub use shown::ShownViewport;
 #[cfg(test)]
 pub use {
     control::{InputDevice, Switch},
@@ -46,24 +48,6 @@ pub struct Viewport {
     kills: KillLog,
     /// The weapon slot that is being drawn, and when that began.
     drawing: Option<(u8, Instant)>,
-}
-
-pub struct ShownViewport {
-    pub response: Response,
-    pub lens: Lens,
-}
-
-impl ShownViewport {
-    /// Where a point of the world is on screen. `None` if it is behind the camera.
-    pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        let (rect, at) = (self.response.rect, self.lens.project(point)?);
-        Some(rect.center() + vec2(at.x, -at.y) * rect.size() / 2.0)
-    }
-
-    /// How far from the middle of the screen a direction this far off the line of sight falls.
-    fn spread_px(&self, angle_deg: f32) -> f32 {
-        angle_deg.clamp(0.0, 85.0).to_radians().tan() / self.lens.slope.y * self.response.rect.height() / 2.0
-    }
 }
 
 impl Viewport {

@@ -82,6 +82,7 @@ pub enum Command {
     Zoom(Option<f32>),
     ShowPalette,
     ShowKeys,
+    ShowLog,
     ShowPreferences,
     Notify(Tone, String),
     Quit,
@@ -91,6 +92,13 @@ pub enum Command {
     Remember(PathBuf),
     /// Selects an open scenario, weapon or aim profile, by the workspace that edits it.
     Select(Tab, DocumentId),
+    /// Shows the properties of a workspace's document, searched for a field's label.
+    FindField {
+        tab: Tab,
+        pane: &'static str,
+        kind: &'static str,
+        label: &'static str,
+    },
     /// Starts a document of the kind that this workspace edits.
     New(Tab),
     /// Goes to the shown workspace.

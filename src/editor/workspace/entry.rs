@@ -11,17 +11,27 @@ pub struct MenuEntry<C> {
     pub shortcut: Option<KeyboardShortcut>,
     pub enabled: bool,
     pub starts_group: bool,
+    /// With this, it is listed only for a search, which these words answer as its label does.
+    pub help: Option<&'static str>,
     pub command: C,
 }
 
 impl<C> MenuEntry<C> {
     pub fn new(label: impl Into<String>, command: C) -> Self {
-        Self { label: label.into(), icon: None, shortcut: None, enabled: true, starts_group: false, command }
+        Self {
+            label: label.into(),
+            icon: None,
+            shortcut: None,
+            enabled: true,
+            starts_group: false,
+            help: None,
+            command,
+        }
     }
 
     pub fn map<D>(self, wrap: impl FnOnce(C) -> D) -> MenuEntry<D> {
-        let Self { label, icon, shortcut, enabled, starts_group, command } = self;
-        MenuEntry { label, icon, shortcut, enabled, starts_group, command: wrap(command) }
+        let Self { label, icon, shortcut, enabled, starts_group, help, command } = self;
+        MenuEntry { label, icon, shortcut, enabled, starts_group, help, command: wrap(command) }
     }
 
     pub fn icon(self, icon: Icon) -> Self {
@@ -35,6 +45,10 @@ impl<C> MenuEntry<C> {
 
     pub fn enabled(self, enabled: bool) -> Self {
         Self { enabled, ..self }
+    }
+
+    pub fn found_by(self, help: &'static str) -> Self {
+        Self { help: Some(help), ..self }
     }
 
     /// Draws a rule above it in its menu.

@@ -116,7 +116,7 @@ impl Jobs {
                 Panicked { label: name, cause: text.unwrap_or("no message").to_owned() }
             });
             // Nobody is waiting if the job was dropped.
-            let _ = reply.send(outcome);
+            drop(reply.send(outcome));
             worker.finished.store(true, Relaxed);
             worker.window.request_repaint();
         });

@@ -1,7 +1,9 @@
 //! Assets by name or path, folders of them, and clips.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use hitlab_schema::Asset;
 use hitlab_schema::document::suggestion;
@@ -30,7 +32,7 @@ pub fn locate<A: Asset>(folder: &Path, name: &Path) -> Result<AssetSource, DiskE
         return Ok(AssetSource::File(exact));
     }
     let hint = if name.extension().is_some() || name.components().count() > 1 {
-        let siblings = list_files(exact.parent().unwrap_or(folder)).unwrap_or_default();
+        let siblings = files_if_any(exact.parent().unwrap_or(folder));
         let names = siblings.iter().filter_map(|path| path.file_name()?.to_str());
         suggestion(&name.file_name().unwrap_or_default().to_string_lossy(), names.take(40))
     } else {
@@ -103,4 +105,15 @@ pub fn list_files(folder: &Path) -> Result<Vec<PathBuf>, DiskError> {
         .collect();
     files.sort_by_cached_key(|path| (path.file_stem().map(|stem| stem.to_ascii_lowercase()), path.clone()));
     Ok(files)
+}
+
+/// For a folder that need not exist. One that cannot be listed is logged, and only once, since folders are polled.
+pub fn files_if_any(folder: &Path) -> Vec<PathBuf> {
+    static LOGGED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    list_files(folder).unwrap_or_else(|error| {
+        if !error.is_missing() && LOGGED.lock().is_ok_and(|mut logged| logged.insert(folder.to_owned())) {
+            tracing::warn!("{error}");
+        }
+        Vec::new()
+    })
 }

@@ -13,7 +13,9 @@ mod upkeep;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use assets::{AssetSource, list_files, load, load_beside, load_clip, load_file, locate, locate_typed};
+pub use assets::{
+    AssetSource, files_if_any, list_files, load, load_beside, load_clip, load_file, locate, locate_typed,
+};
 pub use command::begin_command;
 pub use door::{Claim, Consent, Door, Writing, export, save_own};
 pub use files::{FileStamp, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
@@ -22,7 +24,7 @@ use hitlab_sim::replay::file::ClipError;
 pub use kinds::AssetKind;
 pub use names::{beside, moved, name_from, resolved, short_path};
 pub use outputs::{OutputKind, marked_png};
-pub use upkeep::{LockFile, remove, rename, set_aside};
+pub use upkeep::{LockFile, append_within, remove, rename, set_aside};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiskError {

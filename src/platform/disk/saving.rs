@@ -10,6 +10,7 @@ use std::time::Duration;
 use tempfile::TempPath;
 
 use super::{DiskError, resolved};
+use crate::platform::log::OrLog;
 
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -110,7 +111,7 @@ impl Replacement {
                 file.set_permissions(existing.permissions())?;
             }
             // Where the disk has no locks, its age alone protects the file.
-            let _ = file.try_lock();
+            file.try_lock().or_log();
             Ok(Self { writer: BufWriter::new(file), staged: Some((hidden, target.clone())) })
         };
         begin().map_err(DiskError::of("save", &destination.typed))
@@ -155,7 +156,7 @@ fn clear_abandoned(folder: &Path) {
             || File::open(entry.path()).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)));
         if is_ours && age().is_some_and(|age| age > ABANDONED_AFTER) && !is_held() {
             // One that cannot be removed does no harm.
-            let _ = fs::remove_file(entry.path());
+            fs::remove_file(entry.path()).or_log();
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Changes to the disk that write no content: renaming, removing and locking.
+//! Changes to the disk that write none of a user's work: renaming, removing, locking and logging.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::DiskError;
@@ -33,6 +33,18 @@ pub fn set_aside(path: &Path, extension: &str) -> Result<PathBuf, DiskError> {
 
 pub fn remove(path: &Path) -> Result<(), DiskError> {
     fs::remove_file(path).map_err(DiskError::of("delete", path))
+}
+
+/// Adds to a log. One that would pass `limit` bytes first becomes `NAME.old.log`, in place of the last such file.
+pub fn append_within(path: &Path, text: &str, limit: usize) -> Result<(), DiskError> {
+    let append = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if path.metadata().is_ok_and(|file| file.len() + text.len() as u64 > limit as u64) {
+            fs::rename(path, path.with_extension("old.log"))?;
+        }
+        File::options().append(true).create(true).open(path)?.write_all(text.as_bytes())
+    };
+    append().map_err(DiskError::of("write", path))
 }
 
 /// An empty file that one process holds. The system lets go of it however that process ends.

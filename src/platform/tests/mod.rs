@@ -4,6 +4,7 @@ mod disk;
 #[cfg(feature = "editor")]
 mod gamepad;
 mod kinds;
+mod log;
 mod runs;
 mod setups;
 mod shipped;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use hitlab_online::transport::Invite;
 
 use crate::platform::disk::{self, Claim, DiskError};
+use crate::platform::log::OrLog;
 
 /// Dropping it removes the file.
 pub struct InviteFile(PathBuf);
@@ -20,7 +21,7 @@ impl Drop for InviteFile {
     fn drop(&mut self) {
         // With its server gone, an invite that stays behind opens nothing.
         if self.0.is_file() && !self.0.is_symlink() {
-            let _ = disk::remove(&self.0);
+            disk::remove(&self.0).or_log();
         }
     }
 }

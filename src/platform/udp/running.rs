@@ -5,6 +5,7 @@
 
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -109,7 +110,10 @@ impl<E: Endpoint> SharedEndpoint<E> {
     fn flush(&self, endpoint: &mut E) {
         while let Some((to, datagram)) = endpoint.poll_send() {
             // One that cannot be sent is lost like any other, and lasting silence is noticed as a timeout.
-            let _ = self.socket.send_to(&datagram, to);
+            if let Err(error) = self.socket.send_to(&datagram, to) {
+                static FIRST: Once = Once::new();
+                FIRST.call_once(|| tracing::warn!("a datagram could not be sent: {error}; later ones are not logged"));
+            }
         }
     }
 

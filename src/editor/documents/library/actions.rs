@@ -9,6 +9,7 @@ use super::{KeptVersion, Library, LibraryDialog};
 use crate::editor::documents::document::{Document, OnDisk, Origin};
 use crate::editor::documents::history::UndoHistory;
 use crate::editor::documents::path_prompt::PathPrompt;
+use crate::editor::documents::wording::spaced;
 use crate::editor::ui::Icon;
 
 /// All but the first three act on the selected document.
@@ -105,7 +106,7 @@ impl<A: Asset> Library<A> {
 
     /// The kind in running text: `aim profile`.
     pub fn noun() -> String {
-        crate::editor::documents::panels::spaced(A::KIND).to_lowercase()
+        spaced(A::KIND).to_lowercase()
     }
 
     /// A new file names only its kind, and grows by the fields that are changed.

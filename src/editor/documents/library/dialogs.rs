@@ -3,33 +3,11 @@
 use eframe::egui::{Align, Context, Key, Layout};
 use hitlab_schema::Asset;
 
-use super::{KeptVersion, Library};
+use super::{KeptVersion, Library, LibraryDialog};
 use crate::editor::documents::document::DocumentId;
 use crate::editor::documents::path_prompt::{PathPrompt, Picked, focus_and_select};
 use crate::editor::ui as widgets;
 use crate::editor::ui::{Button, DialogAnswer, space};
-
-pub enum LibraryDialog {
-    Open(PathPrompt),
-    SaveAs(DocumentId, PathPrompt),
-    Rename {
-        id: DocumentId,
-        name: String,
-        error: Option<String>,
-        fresh: bool,
-    },
-    /// Both sides changed.
-    Conflict(DocumentId),
-    /// Both sides changed, and the user asked to save.
-    Overwrite(DocumentId),
-    Close(DocumentId),
-}
-
-impl LibraryDialog {
-    pub fn rename(id: DocumentId, name: &str) -> Self {
-        Self::Rename { id, name: name.to_owned(), error: None, fresh: true }
-    }
-}
 
 impl<A: Asset> Library<A> {
     /// Whether a dialog waits for the user.

@@ -87,7 +87,7 @@ impl<A: Asset> Library<A> {
 
     /// Looks at the disk now, without waiting for the watcher.
     pub fn rescan(&mut self) {
-        let listed = self.folders.iter().flat_map(|folder| disk::list_files(folder).unwrap_or_default());
+        let listed = self.folders.iter().flat_map(|folder| disk::files_if_any(folder));
         let paths: Vec<PathBuf> =
             self.documents.iter().filter_map(Document::path).map(PathBuf::from).chain(listed).collect();
         self.take_in(&paths);

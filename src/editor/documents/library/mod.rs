@@ -3,16 +3,17 @@
 mod actions;
 mod dialogs;
 mod files;
+mod question;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use actions::LibraryAction;
-use dialogs::LibraryDialog;
 use eframe::egui::Context;
 pub use files::KeptVersion;
 use hitlab_import::text::Decoded;
 use hitlab_schema::{Asset, Value};
+use question::LibraryDialog;
 
 use super::document::{Document, DocumentId, Origin};
 use super::recovery::{Journal, Unsaved};

@@ -1,5 +1,7 @@
 //! A whole pane for the selected document: its name and actions, its two views, and how it stands.
 
+use eframe::egui::Context;
+use eframe::egui::Id;
 use eframe::egui::{Align, Layout, Popup, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 use hitlab_schema::Asset;
 use hitlab_schema::document::line_end;
@@ -20,6 +22,9 @@ struct InspectorView {
 pub fn inspector<A: Asset>(ui: &mut Ui, library: &mut Library<A>, properties: Properties) -> Option<SweepRequest> {
     let id = ui.make_persistent_id(("inspector", A::KIND));
     let mut view: InspectorView = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    if let Some(search) = ui.data_mut(|data| data.remove_temp::<String>(asked_search(A::KIND))) {
+        (view.search, view.as_text) = (search, false);
+    }
     let pane = ui.available_rect_before_wrap();
     let (above, below) = pane.split_top_bottom_at_y(pane.bottom() - space::ROW);
     let mut body = ui.new_child(UiBuilder::new().scope_id(id.with("body")).max_rect(above));
@@ -136,4 +141,13 @@ fn footer<A: Asset>(ui: &Ui, rect: Rect, document: &Document<A>) -> bool {
     ui.painter().hline(rect.x_range(), rect.top() + 0.5, (1.0, color::LINE));
     widgets::paint_text(ui.painter(), rect.shrink2(vec2(space::PAD, 0.0)), Align::Min, &words, font::small(), tint);
     help.into_iter().fold(response, |response, help| response.on_hover_text(help)).clicked()
+}
+
+/// Has the next inspector of this kind of asset search for `text`.
+pub fn search_for(context: &Context, kind: &str, text: &str) {
+    context.data_mut(|data| data.insert_temp(asked_search(kind), text.to_owned()));
+}
+
+fn asked_search(kind: &str) -> Id {
+    Id::unique(("inspector search", kind))
 }

@@ -12,25 +12,13 @@ mod text;
 use eframe::egui::Ui;
 pub use files::{file_list, file_list_with};
 use hitlab_schema::Asset;
-pub use inspector::inspector;
-pub use properties::{Properties, SweepRequest};
+pub use inspector::{inspector, search_for};
+pub use properties::Properties;
+pub use rows::SweepRequest;
 
+use super::wording::spaced;
 use super::{Library, LibraryAction};
 use crate::editor::ui::{Button, Icon, menu_item};
-
-/// A type's or a variant's name in words: `SpinUp` is `Spin up`.
-pub(super) fn spaced(name: &str) -> String {
-    let mut words = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && !words.is_empty() {
-            words.push(' ');
-            words.extend(letter.to_lowercase());
-        } else {
-            words.push(letter);
-        }
-    }
-    words
-}
 
 fn action_button<A: Asset>(ui: &mut Ui, library: &mut Library<A>, action: LibraryAction) {
     let (icon, label) = action.face();

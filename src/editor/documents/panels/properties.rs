@@ -4,16 +4,9 @@ use eframe::egui::Ui;
 use hitlab_schema::{Asset, path_segments};
 
 use super::lists::grown;
-use super::rows::{PropertyRows, RowPlace};
+use super::rows::{PropertyRows, RowPlace, SweepRequest};
 use crate::editor::documents::Library;
 use crate::editor::ui as widgets;
-
-/// A number that the user asked to run a benchmark over.
-#[derive(Clone, Debug)]
-pub struct SweepRequest {
-    /// As `--set` takes it.
-    pub path: String,
-}
 
 /// Which fields to show.
 #[derive(Clone, Copy, Default)]

@@ -4,13 +4,19 @@ use eframe::egui::{Align, Id, Rect, Response, Role, Sense, Ui, UiBuilder, Widget
 use hitlab_schema::document::Fault;
 use hitlab_schema::{Field, Kind, Value, join_path};
 
-use super::SweepRequest;
-use crate::editor::documents::DocumentId;
+use crate::editor::documents::{DocumentId, mentions};
 use crate::editor::ui::{self as widgets, Icon, Property, color, font, space};
 
 const SWITCH: &str = "enabled";
 /// Longer lists start folded.
 const SHORT_LIST: usize = 8;
+
+/// A number that the user asked to run a benchmark over.
+#[derive(Clone, Debug)]
+pub struct SweepRequest {
+    /// As `--set` takes it.
+    pub path: String,
+}
 
 pub struct PropertyRows<'a> {
     /// Tells one document's controls from another's, so that half-typed text never lands in the wrong one.
@@ -146,7 +152,10 @@ impl<'a> PropertyRows<'a> {
     }
 
     fn names(&self, field: &Field) -> bool {
-        self.search.is_empty() || field.name.contains(self.search) || field.label.to_lowercase().contains(self.search)
+        self.search.is_empty()
+            || field.name.contains(self.search)
+            || field.label.to_lowercase().contains(self.search)
+            || mentions(field.help, self.search)
     }
 
     fn finds(&self, field: &Field, value: &Value) -> bool {

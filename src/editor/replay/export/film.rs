@@ -95,7 +95,8 @@ impl ClipRender {
             for (column, (role, screen)) in (0..).zip(&mut screens) {
                 let Some(take) = self.framing.take(&self.clip, *role, at) else { continue };
                 let pixels = screen.rgba(take.scene().hint(&self.label(*role, at)))?;
-                let tile = RgbaImage::from_raw(width, height, pixels).unwrap_or_default();
+                let tile =
+                    RgbaImage::from_raw(width, height, pixels).expect("a screen has the size that it was made with");
                 imageops::replace(&mut image, &tile, column * i64::from(width + SEAM), 0);
             }
             write(index, image)?;

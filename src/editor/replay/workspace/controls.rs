@@ -3,7 +3,7 @@
 use eframe::egui::{Key, Modifiers, Ui};
 use hitlab_sim::replay::{Clip, Note, Role};
 
-use super::{ReplayPane, ReplayWorkspace};
+use super::state::{ReplayPane, ReplayWorkspace};
 use crate::editor::replay::export::ClipRender;
 use crate::editor::replay::transport::{PlayDirection, SPEEDS};
 use crate::editor::ui::{self, Button, Icon, color, space};

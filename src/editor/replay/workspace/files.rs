@@ -1,25 +1,21 @@
-//! Opening, saving and closing clips.
+//! Opening, recovering, saving and closing clips.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use hitlab_sim::replay::{Clip, file};
 
-use super::ReplayWorkspace;
-use crate::editor::documents::{PathPrompt, Picked};
+use super::recovery::{Edited, Recovery};
+use super::saves::{ClipDialog, Save, Then};
+use super::state::ReplayWorkspace;
+use crate::editor::documents::{Journal, PathPrompt, Picked};
 use crate::editor::replay::export::file_name;
 use crate::editor::replay::library::{ItemId, OpenClip};
 use crate::editor::ui;
 use crate::editor::ui::{DialogAnswer, Tone};
 use crate::editor::workspace::{Context, Job};
 use crate::platform::disk;
-
-pub enum ClipDialog {
-    SaveAs(ItemId, Then, Box<PathPrompt>),
-    Close(ItemId),
-}
 
 impl OpenClip {
     pub(super) fn name(&self) -> String {
@@ -28,38 +24,38 @@ impl OpenClip {
     }
 }
 
-/// Clips that wait to be written, off the frame loop and one at a time, so that the last save of a file wins.
-#[derive(Default)]
-pub struct Saves {
-    queue: VecDeque<Save>,
-    /// Of the first in the queue.
-    job: Option<Job<Result<(), String>>>,
-}
-
-struct Save {
-    id: ItemId,
-    path: PathBuf,
-    clip: Arc<Clip>,
-    then: Then,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Then {
-    Stay,
-    Close,
-}
-
-impl Saves {
-    pub fn holds(&self, id: ItemId) -> bool {
-        self.queue.iter().any(|save| save.id == id)
-    }
-}
-
 pub fn read_clip(path: &Path) -> Result<Clip, String> {
     disk::load_clip(path).map(|(clip, _)| clip).map_err(|error| error.to_string())
 }
 
 impl ReplayWorkspace {
+    pub(super) fn recover(&mut self, cx: &mut Context) {
+        let Some(folder) = cx.data_folder else { return };
+        let mut journal = Journal::new(&folder.join("recovery"), "Clip");
+        for abandoned in journal.adopt_abandoned::<Edited>() {
+            for Edited { path, file } in abandoned.map_err(|error| cx.notify(Tone::Error, error)).unwrap_or_default() {
+                match file::read(&file) {
+                    Ok(clip) => {
+                        cx.notify(Tone::Info, format!("Recovered unsaved edits to {}", clip.title));
+                        self.restore(clip, path);
+                    }
+                    Err(error) => cx.notify(Tone::Error, format!("An edited clip could not be recovered: {error}")),
+                }
+            }
+        }
+        self.recovery = Some(Recovery::new(journal));
+    }
+
+    /// The edits come back as one step on top of the saved file, if there still is one.
+    fn restore(&mut self, edited: Clip, path: Option<PathBuf>) {
+        let saved = path.as_deref().and_then(|path| read_clip(path).ok()).unwrap_or_else(|| edited.clone());
+        let id = self.library.add(Arc::new(saved), path, true);
+        if let Some(item) = self.library.get_mut(id) {
+            item.edit(None, |clip| *clip = edited);
+        }
+        self.select(Some(id));
+    }
+
     pub(super) fn open_file(&mut self, path: &Path) -> Result<(), String> {
         let id = self.library.add(Arc::new(read_clip(path)?), Some(path.to_owned()), true);
         self.select(Some(id));
@@ -75,7 +71,7 @@ impl ReplayWorkspace {
                 title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
             let stem = if words.is_empty() { "clip".to_owned() } else { words.join("-") };
             let beside = self.library.items().iter().rev().find_map(|item| item.path.as_deref()?.parent());
-            let folder = beside.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+            let folder = beside.map(Path::to_owned).or_else(|| std::env::current_dir().or_log()).unwrap_or_default();
             folder.join(stem).with_extension(file::EXTENSION)
         })
     }

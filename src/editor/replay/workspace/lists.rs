@@ -5,8 +5,8 @@ use std::sync::Arc;
 use eframe::egui::{Align, Layout, ScrollArea, Ui};
 use hitlab_sim::replay::{Clip, Role};
 
-use super::ReplayWorkspace;
 use super::controls::PlaybackControl;
+use super::state::ReplayWorkspace;
 use crate::editor::documents::LibraryAction;
 use crate::editor::replay::export::file_name;
 use crate::editor::replay::library::{ItemId, OpenClip};

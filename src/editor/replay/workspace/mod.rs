@@ -4,127 +4,30 @@ mod controls;
 mod files;
 mod lists;
 mod recovery;
+mod saves;
+mod state;
 
 use std::sync::Arc;
 
 pub use controls::PlaybackControl;
 use eframe::egui::Ui;
-use files::{ClipDialog, Saves, Then};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
-use hitlab_sim::judge::record::ShotRecord;
-use hitlab_sim::replay::{Clip, DEFAULT_WINDOW, Evidence, file};
+use hitlab_sim::replay::{DEFAULT_WINDOW, file};
 use hitlab_sim::sim::clips::first_kill;
-use recovery::Recovery;
+use saves::Then;
+use state::ReplayPane;
+pub use state::ReplayWorkspace;
 
-use super::export::ClipExporter;
-use super::inspector::{Poses, ShotInspector};
-use super::library::{ClipLibrary, ItemId, OpenClip};
-use super::screens::Screens;
+use super::library::{ItemId, OpenClip};
 use super::timeline::{Playhead, Timeline};
-use super::transport::{Transport, frame_time};
-use super::verdict::Names;
+use super::transport::frame_time;
 use crate::editor::documents::LibraryAction;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon, Tone};
-use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Workspace, panes};
-
-panes! {
-    pub enum ReplayPane {
-        Clips = "Clips",
-        Details = "Clip",
-        Screens = "Screens",
-        Inspector = "Shot inspector",
-        Timeline = "Timeline",
-    }
-}
-
-#[derive(Default)]
-pub struct ReplayWorkspace {
-    library: ClipLibrary,
-    transport: Transport,
-    screens: Screens,
-    timeline: Timeline,
-    inspector: ShotInspector,
-    /// The selected shot. One sent from a benchmark may have no clip.
-    evidence: Option<Evidence>,
-    /// Stands in for the screens when there is a shot and no clip.
-    lone_shot: Poses,
-    dialog: Option<ClipDialog>,
-    saves: Saves,
-    export: ClipExporter,
-    recovery: Option<Recovery>,
-    /// The note that was just added, and wants the keyboard.
-    new_note: Option<usize>,
-}
+use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Workspace};
 
 impl ReplayWorkspace {
-    pub fn new(cx: &mut Context) -> Self {
-        let mut replay = Self::default();
-        replay.recover(cx);
-        replay
-    }
-
-    pub fn open_clip(&mut self, clip: Arc<Clip>) {
-        let id = self.library.add(clip, None, true);
-        self.select(Some(id));
-    }
-
-    fn clip(&self) -> Option<Arc<Clip>> {
-        self.library.selected().map(|item| Arc::clone(&item.clip))
-    }
-
-    /// Stops on the clip's shot, which is what it was opened for.
-    fn select(&mut self, id: Option<ItemId>) {
-        self.library.select(id);
-        self.transport =
-            Transport { speed: self.transport.speed, looping: self.transport.looping, ..Transport::default() };
-        self.timeline.reset();
-        self.screens.reset_cameras();
-        (self.evidence, self.screens.framing.shot) = (None, None);
-        [self.inspector.names, self.timeline.names] =
-            [(); 2].map(|()| self.clip().map(|clip| Names::in_clip(&clip)).unwrap_or_default());
-        let Some(clip) = self.clip() else { return };
-        self.transport.seek(&clip, clip.climax().unwrap_or(clip.start));
-        if let Some(shot) = clip.focused_shot() {
-            self.pick(&clip, shot);
-        }
-    }
-
-    fn pick(&mut self, clip: &Clip, shot: &Arc<ShotRecord>) {
-        self.evidence = clip.evidence(shot);
-        self.screens.framing.shot = Some(Arc::clone(shot));
-        self.transport.seek(clip, clip.fired_at(shot));
-        self.timeline.reveal(self.transport.at);
-    }
-
-    /// After a trim or an undo, nothing may point outside the clip.
-    fn fit_to_clip(&mut self) {
-        let Some(clip) = self.clip() else { return };
-        self.transport.seek(&clip, self.transport.at);
-        self.transport.range = None;
-        if self.evidence.as_ref().is_some_and(|evidence| clip.events.shot(evidence.shot.id).is_none()) {
-            (self.evidence, self.screens.framing.shot) = (None, None);
-        }
-    }
-
-    pub fn inspect(&mut self, evidence: Evidence) {
-        let is_same =
-            |shot: &&Arc<ShotRecord>| shot.claim() == evidence.shot.claim() && shot.judged == evidence.shot.judged;
-        let holder = self.library.items().iter().rev().find_map(|item| {
-            Some((
-                item.id,
-                Arc::clone(&item.clip),
-                Arc::clone(item.clip.events.shot(evidence.shot.id).filter(is_same)?),
-            ))
-        });
-        self.select(holder.as_ref().map(|(id, ..)| *id));
-        match holder {
-            Some((_, clip, shot)) => self.pick(&clip, &shot),
-            None => self.evidence = Some(evidence),
-        }
-    }
-
     fn screens_pane(&mut self, ui: &mut Ui, cx: &mut Context) {
         if let Some(clip) = self.clip() {
             self.screens.toolbar(ui, &clip);

@@ -7,8 +7,6 @@ use std::time::Duration;
 use hitlab_sim::replay::{Clip, file};
 use serde::{Deserialize, Serialize};
 
-use super::ReplayWorkspace;
-use super::files::read_clip;
 use crate::editor::documents::Journal;
 use crate::editor::replay::library::ClipLibrary;
 use crate::editor::ui::Tone;
@@ -24,41 +22,16 @@ pub struct Recovery {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Edited {
-    path: Option<PathBuf>,
-    file: Vec<u8>,
-}
-
-impl ReplayWorkspace {
-    pub(super) fn recover(&mut self, cx: &mut Context) {
-        let Some(folder) = cx.data_folder else { return };
-        let mut journal = Journal::new(&folder.join("recovery"), "Clip");
-        for abandoned in journal.adopt_abandoned::<Edited>() {
-            for Edited { path, file } in abandoned.map_err(|error| cx.notify(Tone::Error, error)).unwrap_or_default() {
-                match file::read(&file) {
-                    Ok(clip) => {
-                        cx.notify(Tone::Info, format!("Recovered unsaved edits to {}", clip.title));
-                        self.restore(clip, path);
-                    }
-                    Err(error) => cx.notify(Tone::Error, format!("An edited clip could not be recovered: {error}")),
-                }
-            }
-        }
-        self.recovery = Some(Recovery { journal, written: Vec::new(), due_s: None });
-    }
-
-    /// The edits come back as one step on top of the saved file, if there still is one.
-    fn restore(&mut self, edited: Clip, path: Option<PathBuf>) {
-        let saved = path.as_deref().and_then(|path| read_clip(path).ok()).unwrap_or_else(|| edited.clone());
-        let id = self.library.add(Arc::new(saved), path, true);
-        if let Some(item) = self.library.get_mut(id) {
-            item.edit(None, |clip| *clip = edited);
-        }
-        self.select(Some(id));
-    }
+pub struct Edited {
+    pub path: Option<PathBuf>,
+    pub file: Vec<u8>,
 }
 
 impl Recovery {
+    pub fn new(journal: Journal) -> Self {
+        Self { journal, written: Vec::new(), due_s: None }
+    }
+
     pub fn update(&mut self, library: &ClipLibrary, cx: &mut Context) {
         let edited = || library.items().iter().filter(|item| item.is_edited());
         if edited().map(|item| Arc::as_ptr(&item.clip)).eq(self.written.iter().map(Arc::as_ptr)) {
@@ -83,8 +56,7 @@ impl Drop for Recovery {
     /// An editor that closes in order has asked about its unsaved clips.
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            // With nothing to write, only removals are tried, and they cannot fail it.
-            let _ = self.journal.write::<Edited>(&[]);
+            self.journal.write::<Edited>(&[]).or_log();
         }
     }
 }

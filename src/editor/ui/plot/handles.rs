@@ -3,7 +3,7 @@
 use eframe::egui::emath::smart_aim::best_in_range_f64;
 use eframe::egui::{Align2, CursorIcon, Key, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 
-use super::Mapping;
+use super::mapping::Mapping;
 use crate::editor::ui::{color, font};
 
 /// What the user did. The owner of the points applies it, and keeps them in order and in range.

@@ -3,7 +3,8 @@
 use eframe::egui::epaint::TextShape;
 use eframe::egui::{Align, Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use super::{LINE, Mapping, Plot, Series};
+use super::mapping::Mapping;
+use super::{LINE, Plot, Series};
 use crate::editor::ui::text::{width_of, with_unit};
 use crate::editor::ui::{color, font, paint_text, space};
 

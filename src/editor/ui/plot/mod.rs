@@ -6,13 +6,15 @@
 mod axis;
 mod handles;
 mod labels;
+mod mapping;
 mod readout;
 mod series;
 
 pub use axis::PlotAxis;
 use eframe::egui::{Id, Painter, PointerButton, Pos2, Rect, Response, Ui, UiBuilder, Vec2, pos2, vec2};
-use egui_plot::{PlotPoint, PlotTransform};
+use egui_plot::PlotTransform;
 pub use handles::{HandleEdit, Handles};
+use mapping::Mapping;
 use series::SeriesForm;
 pub use series::{Guide, Series};
 
@@ -50,28 +52,6 @@ pub struct PlotOutput {
 impl PlotOutput {
     pub fn to_screen(&self, value: [f64; 2]) -> Pos2 {
         self.mapping.to_screen(value)
-    }
-}
-
-/// Between values and the screen.
-struct Mapping {
-    x: PlotAxis,
-    y: PlotAxis,
-    transform: PlotTransform,
-}
-
-impl Mapping {
-    fn frame(&self) -> Rect {
-        *self.transform.frame()
-    }
-
-    fn to_screen(&self, [x, y]: [f64; 2]) -> Pos2 {
-        self.transform.position_from_point(&PlotPoint::new(self.x.place(x), self.y.place(y)))
-    }
-
-    fn to_value(&self, position: Pos2) -> [f64; 2] {
-        let place = self.transform.value_from_position(position);
-        [self.x.value(place.x), self.y.value(place.y)]
     }
 }
 

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Grid, PopupAnchor, Pos2, Response, RichText, Sense, Tooltip, Ui, vec2};
 
-use super::Mapping;
+use super::mapping::Mapping;
 use super::series::{Series, SeriesForm};
 use crate::editor::ui::{color, figure, number_text};
 

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
-use super::Mapping;
+use super::mapping::Mapping;
 use crate::editor::ui::{Marker, SeriesStyle, color, font};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

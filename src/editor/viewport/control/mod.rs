@@ -2,6 +2,7 @@
 
 mod bindings;
 mod capture;
+mod drift;
 mod pad;
 mod rebinding;
 mod switches;
@@ -12,16 +13,15 @@ use std::collections::VecDeque;
 
 pub use bindings::{Bindings, Control, InputDevice, Switch};
 use capture::{Capture, CapturedInput};
+use drift::Drift;
 use eframe::egui::{Context, CursorGrab, CursorIcon, Event, Key, Pos2, ViewportCommand};
 use glam::{IVec2, Vec2};
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::input::Input;
 use hitlab_sim::game::matches::{Grenade, InventoryRequest, MatchView};
 use hitlab_sim::game::view::View;
-use rebinding::Rebinding;
-pub use rebinding::bindings_table;
+pub use rebinding::{Rebinding, bindings_table};
 use switches::{Switches, Worked};
-use widgets::Drift;
 pub use widgets::{device_picker, drift_meter, on_screen_stick};
 pub use words::keys;
 
@@ -57,7 +57,7 @@ pub struct Controller {
     sprint_latched: bool,
     next_slot: u8,
     requests: VecDeque<InventoryRequest>,
-    rebinding: Rebinding,
+    pub rebinding: Rebinding,
     /// Started by the first poll, which has a window to wake.
     gamepads: Option<Gamepads>,
     pads: Vec<Pad>,

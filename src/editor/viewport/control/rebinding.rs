@@ -2,7 +2,6 @@
 
 use eframe::egui::{Align, Key, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use super::Controller;
 use super::bindings::{Bindings, Control, InputDevice, Switch};
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 
@@ -59,8 +58,7 @@ impl Rebinding {
 }
 
 /// The rows scroll within `height`.
-pub fn bindings_table(ui: &mut Ui, controller: &mut Controller, bindings: &mut Bindings, height: f32) {
-    let rebinding = &mut controller.rebinding;
+pub fn bindings_table(ui: &mut Ui, rebinding: &mut Rebinding, bindings: &mut Bindings, height: f32) {
     rebinding.apply(bindings);
     let (_, header) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
     ui::paint_text(ui.painter(), header, Align::Min, "Bindings", font::strong(), color::TEXT);

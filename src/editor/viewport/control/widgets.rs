@@ -3,30 +3,13 @@
 use eframe::egui::{self, CursorIcon, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use glam::Vec2;
 
+use super::drift::Drift;
 use super::{Controller, PadSource};
 use crate::editor::ui::{self, Button, Icon, color};
-use crate::platform::gamepad::{DriftMeter, Resting};
+use crate::platform::gamepad::DriftMeter;
 
 /// How long a stick is watched at rest.
 const DRIFT_S: f64 = 3.0;
-
-#[derive(Debug, Default)]
-pub enum Drift {
-    #[default]
-    Unmeasured,
-    Measuring {
-        meter: DriftMeter,
-        until_s: f64,
-    },
-    Measured(Resting),
-    Touched,
-}
-
-impl Drift {
-    pub fn is_measuring(&self) -> bool {
-        matches!(self, Self::Measuring { .. })
-    }
-}
 
 /// Lists the gamepads that are plugged in now, and the on-screen stick.
 pub fn device_picker(ui: &mut Ui, controller: &mut Controller) {

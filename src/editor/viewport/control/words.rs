@@ -16,7 +16,7 @@ impl Controller {
         self.bindings.switches(control).find(is_in_hand).map(Switch::label)
     }
 
-    /// What the user can do now, for [`Scene::hint`](crate::editor::viewport::Scene::hint).
+    /// What the user can do now, for `SceneView::hint`.
     pub fn hint(&self) -> &'static str {
         let is_rebound = self.bindings != Bindings::default();
         match (self.mode, self.pad().is_some()) {

@@ -4,8 +4,8 @@ use eframe::egui::{Align2, Color32, Rect, pos2, vec2};
 use hitlab_sim::game::angles::{Angles, wrap_deg};
 use hitlab_sim::game::matches::MatchView;
 
+use super::frame::{HudFrame, MARGIN};
 use super::objectives::Objective;
-use super::{HudFrame, MARGIN};
 use crate::editor::ui::{Marker, color, font, space};
 use crate::editor::viewport::labels::{self, BACKING};
 

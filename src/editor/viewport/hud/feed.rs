@@ -10,7 +10,7 @@ use hitlab_sim::game::effect::{EffectKind, Kill};
 use hitlab_sim::game::view::View;
 use hitlab_sim::time::{Instant, Span};
 
-use super::{HudFrame, MARGIN, fade};
+use super::frame::{HudFrame, MARGIN, fade};
 use crate::editor::ui::{Icon, color, font};
 use crate::editor::viewport::labels;
 

@@ -5,8 +5,8 @@ use eframe::egui::{Align2, FontId, TextFormat, vec2};
 use hitlab_sim::game::matches::{Grenade, MatchView};
 use hitlab_sim::game::view::Me;
 
+use super::frame::{HudFrame, MARGIN};
 use super::status::CARD;
-use super::{HudFrame, MARGIN};
 use crate::editor::ui::{Icon, color, space};
 use crate::editor::viewport::labels::{iconed, tag};
 use crate::editor::viewport::{Control, grenade_icon, money};

@@ -8,8 +8,8 @@ use hitlab_sim::assets::map::Surface;
 use hitlab_sim::game::body::BodyState;
 use hitlab_sim::game::matches::{MatchView, PING_LASTS};
 
+use super::frame::{HudFrame, MARGIN, fade};
 use super::objectives::Objective;
-use super::{HudFrame, MARGIN, fade};
 use crate::editor::ui::{color, font, space};
 use crate::editor::viewport::labels::{self, BACKING, shadowed};
 

@@ -2,6 +2,7 @@
 
 mod compass;
 mod feed;
+mod frame;
 mod inventory;
 mod minimap;
 mod notices;
@@ -11,34 +12,17 @@ mod score;
 mod scoreboard;
 mod status;
 
-use eframe::egui::{Align2, Color32, Painter, Rect, Vec2};
-use hitlab_sim::assets::hud::Hud as Settings;
+use eframe::egui::{Align2, Color32, Rect, Vec2};
 use hitlab_sim::assets::matches::MatchRules;
 use hitlab_sim::game::matches::{MatchView, Phase};
-use hitlab_sim::game::view::{Me, View};
-use hitlab_sim::time::Instant;
+use hitlab_sim::game::view::Me;
 
 pub use self::feed::KillLog;
-use super::{Control, Controller, SceneView, ShownViewport};
+pub use self::frame::HudFrame;
+use self::frame::MARGIN;
+use super::Control;
 
-/// From the pane's edge to a widget.
-const MARGIN: f32 = 12.0;
 const DEATH_VEIL: Color32 = Color32::from_rgba_premultiplied(17, 3, 3, 110);
-
-/// One frame's HUD.
-pub struct HudFrame<'a> {
-    painter: &'a Painter,
-    shown: &'a ShownViewport,
-    view: &'a View,
-    settings: &'a Settings,
-    /// While the user plays this screen.
-    hands: Option<&'a Controller>,
-    /// `None` through the orbiting camera.
-    me: Option<&'a Me>,
-    pane: Rect,
-    /// Sizes are given for a large pane, and multiplied by this.
-    scale: f32,
-}
 
 /// Whether a widget is wanted, and what paints it.
 type Widget<'a> = (bool, &'a dyn Fn());
@@ -47,13 +31,7 @@ fn paint_wanted(widgets: &[Widget]) {
     widgets.iter().filter(|(wanted, _)| *wanted).for_each(|(_, paint)| paint());
 }
 
-impl<'a> HudFrame<'a> {
-    pub fn new(painter: &'a Painter, shown: &'a ShownViewport, scene: &SceneView<'a>) -> Self {
-        let (pane, &SceneView { view, settings, hands, .. }) = (shown.response.rect, scene);
-        let me = view.me.as_ref().filter(|_| !scene.is_orbiting());
-        Self { painter, shown, view, settings, hands, me, pane, scale: scale(pane, settings.scale) }
-    }
-
+impl HudFrame<'_> {
     /// What belongs to the world, and goes under the legend and the hint.
     pub fn paint_behind(&self) {
         let Some(me) = self.me else { return };
@@ -144,27 +122,4 @@ impl<'a> HudFrame<'a> {
     fn veil(&self, tint: Color32) {
         self.painter.rect_filled(self.pane, 0.0, tint);
     }
-}
-
-/// In steps, because each font size is a set of glyphs to draw and keep.
-fn scale(pane: Rect, factor: f32) -> f32 {
-    let fit = (pane.width() / 860.0).min(pane.height() / 480.0);
-    (fit.min(fit.sqrt()).clamp(0.6, 2.0) * factor * 10.0).round() / 10.0
-}
-
-impl HudFrame<'_> {
-    /// How far through `show_ms` something is, if it has begun and not ended.
-    fn age(&self, began: Instant, show_ms: f32) -> Option<f32> {
-        Some((self.view.time - began).ms() as f32 / show_ms).filter(|age| (0.0..1.0).contains(age))
-    }
-
-    /// A font size, never too small to read.
-    fn text_size(&self, size: f32) -> f32 {
-        (size * self.scale).max(9.5)
-    }
-}
-
-/// Full for most of a life, then falling to nothing.
-fn fade(age: f32) -> f32 {
-    ((1.0 - age) * 3.0).min(1.0)
 }

@@ -6,7 +6,7 @@ use hitlab_sim::assets::map::SITE_LETTERS;
 use hitlab_sim::assets::matches::{MatchRules, Mode};
 use hitlab_sim::game::matches::{Flag, MatchView, Phase, Use};
 
-use super::HudFrame;
+use super::frame::HudFrame;
 use crate::editor::ui::{color, font, space};
 use crate::editor::viewport::Control;
 use crate::editor::viewport::labels::{self, BACKING, tag};

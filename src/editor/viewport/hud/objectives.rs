@@ -8,7 +8,7 @@ use hitlab_sim::assets::matches::Mode;
 use hitlab_sim::game::matches::{Flag, MatchView};
 use hitlab_sim::game::view::View;
 
-use super::HudFrame;
+use super::frame::HudFrame;
 use crate::editor::ui::{self, Icon, color, font};
 use crate::editor::viewport::labels::{self, BACKING, shadowed, tag};
 

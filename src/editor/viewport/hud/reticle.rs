@@ -9,7 +9,7 @@ use hitlab_sim::game::effect::{EffectKind, MarkerState};
 use hitlab_sim::game::view::Me;
 use hitlab_sim::time::Instant;
 
-use super::{HudFrame, fade};
+use super::frame::{HudFrame, fade};
 use crate::editor::ui::{color, font};
 use crate::editor::viewport::labels::shadowed;
 

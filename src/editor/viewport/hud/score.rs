@@ -8,7 +8,7 @@ use hitlab_sim::assets::matches::MatchRules;
 use hitlab_sim::game::matches::{MatchView, Party, Phase};
 use hitlab_sim::time::Span;
 
-use super::HudFrame;
+use super::frame::HudFrame;
 use crate::editor::ui::{color, font, space};
 use crate::editor::viewport::labels::{self, BACKING};
 

@@ -6,7 +6,7 @@ use eframe::egui::{Align, Color32, FontId, Rect, vec2};
 use hitlab_sim::assets::matches::MatchRules;
 use hitlab_sim::game::matches::{MatchView, Party, Standing};
 
-use super::HudFrame;
+use super::frame::HudFrame;
 use crate::editor::ui::{color, font, paint_text, space};
 use crate::editor::viewport::{labels, money};
 

@@ -4,7 +4,7 @@ use eframe::egui::{Align, Align2, Color32, FontId, Rect, Vec2, pos2, vec2};
 use hitlab_sim::game::body::Stance;
 use hitlab_sim::game::view::Me;
 
-use super::{HudFrame, MARGIN};
+use super::frame::{HudFrame, MARGIN};
 use crate::editor::ui::{Icon, color, font, paint_text, space};
 use crate::editor::viewport::labels::{BACKING, iconed, shadowed, tag};
 

@@ -1,5 +1,8 @@
 //! The architecture's rules, held against the source.
 
+mod imports;
+mod one_way;
+
 use std::path::{Path, PathBuf};
 
 /// The modules of `hitlab-sim`. Each imports only from those before it.
@@ -132,4 +135,31 @@ fn one_name_means_one_type() {
     assert!(homes.len() > 500);
     homes.retain(|_, files| files.len() > 1);
     assert_eq!(homes, [].into());
+}
+
+#[test]
+fn only_the_shell_and_the_root_of_a_workspace_hold_the_whole_session() {
+    let roots = ["aim", "bench", "character", "loadouts", "range", "replay/workspace", "shots", "weapons", "workspace"];
+    let roots = roots.map(|root| format!("src/editor/{root}/mod.rs"));
+    let homes: Vec<&str> =
+        roots.iter().map(String::as_str).chain(["src/editor/session.rs", "src/editor/shell"]).collect();
+    assert!(!strays("src/editor", &["Session"], &[]).is_empty());
+    assert_eq!(strays("src/editor", &["Session"], &homes), [""; 0]);
+}
+
+/// An error is returned, shown or logged with `or_log`.
+#[test]
+fn the_app_throws_no_result_away() {
+    assert_eq!(strays("src", &["let _ ="], &[]), [""; 0]);
+}
+
+/// `test = false` spares building an empty test program, and would skip these without a word.
+#[test]
+fn a_crate_that_builds_no_unit_tests_has_none() {
+    for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("crates")).unwrap() {
+        let folder = entry.unwrap().path();
+        let builds_none = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap().contains("\ntest = false");
+        let has_some = code(folder.join("src").to_str().unwrap()).iter().any(|(_, line)| line.contains("#[test]"));
+        assert!(!(builds_none && has_some), "{}", folder.display());
+    }
 }
