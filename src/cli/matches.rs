@@ -26,7 +26,7 @@ pub struct Match {
     /// How many play in all
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
     bots: Option<u8>,
-    /// Every client's round trip, half each way
+    /// Every client's ping (round-trip time), half each way
     #[arg(long, value_name = "MS", allow_negative_numbers = true)]
     rtt: Option<f64>,
     /// The share of packets lost each way
@@ -108,8 +108,11 @@ impl Match {
             }
             setup.set(path, value).map_err(Failure::usage)?;
         }
-        let no_match =
-            || Failure::failed(format!("{name}: the scenario has no `contest`, so there is no match to play"));
+        let no_match = || {
+            Failure::failed(format!(
+                "{name}: the scenario has no match rules (`contest`), so there is no match to play"
+            ))
+        };
         let match_rules = setup.scenario.match_rules.as_mut().ok_or_else(no_match)?;
         match_rules.mode = self.mode.unwrap_or(match_rules.mode);
         match_rules.players = self.bots.unwrap_or(match_rules.players);

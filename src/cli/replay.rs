@@ -51,7 +51,7 @@ struct RecordCommand {
     /// A built-in scenario, or a path
     #[arg(long, value_name = "NAME", default_value = "default")]
     preset: String,
-    /// Both clients' round trip, half each way
+    /// Both clients' ping (round-trip time), half each way
     #[arg(long, value_name = "MS", value_parser = within(0.0..=10_000.0), allow_negative_numbers = true)]
     rtt: Option<f64>,
     /// The same seed gives the same file

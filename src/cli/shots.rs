@@ -101,7 +101,7 @@ impl ShotsCommand {
         if whole.disputed > 0 {
             let count = whole.disputed;
             print(format_args!(
-                "\nIn {count} shots the log's own hit or miss is not what its shapes give; --each names them."
+                "\nIn {count} shots the log's own hit or miss is not what its hitboxes give; --each names them."
             ))?;
         }
         if self.each {

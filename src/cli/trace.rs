@@ -9,7 +9,7 @@ use crate::platform::disk;
 pub struct TraceCommand {
     /// `ping` output, a PingPlotter export, or a table with a latency column
     file: PathBuf,
-    /// The table's round trip column, by its name or its number from 1
+    /// The table's ping column, by its name or its number from 1
     #[arg(long)]
     column: Option<String>,
     /// Print one JSON document

@@ -1,4 +1,4 @@
-//! The four assists, each as a rule on turn rates: pull, slowdown, snap and magnetism.
+//! The four assists, each as a rule on turn rates: rotational aim assist, slowdown, snap and magnetism.
 
 use glam::Vec2;
 
@@ -7,14 +7,14 @@ use super::targets::{Bearing, turn_between};
 use crate::settings::{AimProfile, Rotational};
 
 /// A share of the target's motion across the view, while the player gives input.
-pub fn pull(pull: &Rotational, share: f32, motion_dps: Vec2, frame: &Frame, dead_zoned: Vec2) -> Vec2 {
-    let looking = dead_zoned != Vec2::ZERO && Vec2::from(frame.stick).length() > pull.min_input;
-    let moving = Vec2::from(frame.movement).length() > pull.min_input;
-    if looking || moving { (motion_dps * share).clamp_length_max(pull.max_dps) } else { Vec2::ZERO }
+pub fn rotational(assist: &Rotational, share: f32, motion_dps: Vec2, frame: &Frame, dead_zoned: Vec2) -> Vec2 {
+    let looking = dead_zoned != Vec2::ZERO && Vec2::from(frame.stick).length() > assist.min_input;
+    let moving = Vec2::from(frame.movement).length() > assist.min_input;
+    if looking || moving { (motion_dps * share).clamp_length_max(assist.max_dps) } else { Vec2::ZERO }
 }
 
-/// Removes a share of the stick's rate, but none of the part that keeps up with `escape_dps`, the motion that pull
-/// leaves. So a stick that would gain on the target without slowdown still gains on it.
+/// Removes a share of the stick's rate, but none of the part that keeps up with `escape_dps`, the motion that
+/// rotational aim assist leaves. So a stick that would gain on the target without slowdown still gains on it.
 pub fn slowdown(share: f32, stick_dps: Vec2, escape_dps: Vec2) -> Vec2 {
     let (direction, speed) = escape_dps.normalize_and_length();
     let keeping_up = if speed > 0.0 { direction * stick_dps.dot(direction).clamp(0.0, speed) } else { Vec2::ZERO };
@@ -24,13 +24,13 @@ pub fn slowdown(share: f32, stick_dps: Vec2, escape_dps: Vec2) -> Vec2 {
 /// At 1 the stick could neither gain on a target nor leave it.
 const MOST_SLOWDOWN: f32 = 0.95;
 
-/// A turn toward a target that is fixed when the sights begin to rise, and then paid out evenly.
+/// A turn toward a target that is fixed when ADS begins, and then paid out evenly.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Snapping {
     rate_dps: Vec2,
     left_s: f32,
     cooldown_s: f32,
-    /// `None` before the first frame: sights that are already up were not raised.
+    /// `None` before the first frame: ADS that is already held did not just begin.
     was_in_ads: Option<bool>,
 }
 

@@ -18,7 +18,7 @@ pub struct Chain {
     /// The held target's id, and where it lay from the eye.
     held: Option<(u64, Vec3)>,
     slowdown: f32,
-    pull: f32,
+    rotational: f32,
 }
 
 impl Chain {
@@ -41,7 +41,8 @@ impl Chain {
         let fading = choice.held.filter(|_| readout.slowdown > 0.0 || readout.pull > 0.0);
         let motion_dps = self.follow(choice.zoned.or(fading), frame, &mut readout);
 
-        let pull_dps = assists::pull(&profile.rotational, readout.pull, motion_dps, frame, readout.dead_zoned.into());
+        let pull_dps =
+            assists::rotational(&profile.rotational, readout.pull, motion_dps, frame, readout.dead_zoned.into());
         let slowdown_dps = assists::slowdown(readout.slowdown, stick_dps, motion_dps - pull_dps);
         let snap_dps = self.snapping.step(profile, frame, choice.nearest.as_ref());
         let turn_deg = (stick_dps + slowdown_dps + pull_dps + snap_dps) * frame.dt_s;
@@ -55,7 +56,7 @@ impl Chain {
         readout
     }
 
-    /// Moves the shares of slowdown and pull toward what the crosshair's zone gives.
+    /// Moves the shares of slowdown and rotational aim assist toward what the crosshair's zone gives.
     fn ramp(&mut self, profile: &AimProfile, frame: &Frame, zoned: Option<&Bearing>, readout: &mut Readout) {
         let targeting = &profile.targeting;
         let strength = zoned.map_or(0.0, |target| {
@@ -72,10 +73,10 @@ impl Chain {
             let ramp_ms = if goal > *share { targeting.ramp_in_ms } else { targeting.ramp_out_ms };
             slew(share, goal, ramp_ms / 1000.0, frame.dt_s)
         };
-        let (slowdown, pull) = (&profile.slowdown, &profile.rotational);
+        let (slowdown, rotational) = (&profile.slowdown, &profile.rotational);
         readout.strength = strength;
         readout.slowdown = ramp(&mut self.slowdown, slowdown.enabled, slowdown.hip, slowdown.ads);
-        readout.pull = ramp(&mut self.pull, pull.enabled, pull.hip, pull.ads);
+        readout.pull = ramp(&mut self.rotational, rotational.enabled, rotational.hip, rotational.ads);
     }
 
     /// Holds a target, and returns how fast the direction to it turns. That takes two frames of the same target.

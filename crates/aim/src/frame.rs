@@ -12,15 +12,15 @@ pub struct Frame {
     pub forward: [f32; 3],
     /// The look stick, with no dead zone applied.
     pub stick: [f32; 2],
-    /// The move stick, after the game's own dead zone. It only decides whether pull may act.
+    /// The move stick, after the game's own dead zone. It only decides whether rotational aim assist may act.
     pub movement: [f32; 2],
-    /// How far the sights are up, from 0 to 1. A snap begins when it leaves 0.
+    /// How far into ADS (aim down sights) the player is, from 0 to 1. A snap begins when it leaves 0.
     pub sights: f32,
     /// The view's magnification: the tangent of half the unzoomed field of view over that of half the present one.
     pub zoom: f32,
     /// Multiplies the stick's turn rates: a player's or a weapon's own setting.
     pub sensitivity: f32,
-    /// A weapon's own limit on the distance at which slowdown, pull and snap act.
+    /// A weapon's own limit on the distance at which slowdown, rotational aim assist and snap act.
     pub assist_range_m: Option<f32>,
     /// A weapon's own limit on the distance at which shots bend.
     pub magnetism_range_m: Option<f32>,
@@ -29,7 +29,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// A frame with both sticks at rest, the sights down and no zoom.
+    /// A frame with both sticks at rest, from the hip and with no zoom.
     pub fn new(dt_s: f32, eye: [f32; 3], forward: [f32; 3]) -> Self {
         Self {
             dt_s,
@@ -92,7 +92,7 @@ pub struct Readout {
     /// What zoom multiplies the turn rates by.
     pub fov_scale: f32,
 
-    /// The id of the target that slowdown and pull act on.
+    /// The id of the target that slowdown and rotational aim assist act on.
     pub target: Option<u64>,
     /// How far away that target is.
     pub distance_m: f32,
@@ -102,14 +102,14 @@ pub struct Readout {
     pub strength: f32,
     /// The share of the stick's speed that slowdown removes, after its ramp.
     pub slowdown: f32,
-    /// The share of the target's motion that pull follows, after its ramp.
+    /// The share of the target's motion that rotational aim assist follows, after its ramp.
     pub pull: f32,
 
     /// The turn rate that the stick alone asks for, boost included.
     pub stick_dps: [f32; 2],
     /// What slowdown adds to that rate.
     pub slowdown_dps: [f32; 2],
-    /// What pull adds to it.
+    /// What rotational aim assist adds to it.
     pub pull_dps: [f32; 2],
     /// What a snap adds to it.
     pub snap_dps: [f32; 2],

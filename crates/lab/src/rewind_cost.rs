@@ -9,7 +9,7 @@ pub struct RewindCost;
 
 static ABOUT: About = About {
     name: "rewind",
-    title: "Rewind cost",
+    title: "Lag compensation cost",
     question: "What does lag compensation cost in time and memory on this machine?",
     common: &["character"],
     axes: &[

@@ -1,4 +1,4 @@
-//! A player seen from outside: the hit shapes themselves, a visor and a weapon.
+//! A player seen from outside: the hitboxes themselves, a visor and a weapon.
 
 use glam::{Quat, Vec3};
 use hitlab_rewind::geometry::Shape;

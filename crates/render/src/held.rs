@@ -30,7 +30,7 @@ pub struct HeldWeapon<'a> {
     player: PlayerId,
     /// How far a reload has drawn the magazine out.
     magazine_out: f32,
-    /// How far the sights are raised.
+    /// How far into ADS the player is.
     aimed: f32,
     eye_at_sight: bool,
 }
@@ -126,7 +126,7 @@ impl<'a> HeldWeapon<'a> {
             point: lens.eye + in_world(self.grip + self.rotation * model.muzzle),
             eye: lens.eye,
             direction: in_world(self.rotation * Vec3::NEG_Z),
-            // In sights a full flash would hide the target.
+            // In ADS a full flash would hide the target.
             flash_m: model.flash_m * squeeze * (0.8 - 0.6 * self.aimed),
         }
     }

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use super::Part;
 use crate::geometry::Bounds;
 
-/// Works out a body's hit shapes from a small state. Both functions must depend on the state alone.
+/// Works out a body's hitboxes from a small state. Both functions must depend on the state alone.
 ///
 /// ```
 /// use hitlab_rewind::geometry::{Bounds, Ray, Shape};

@@ -12,7 +12,7 @@ impl BodyId {
     pub const WORLD: Self = Self(u64::MAX);
 }
 
-/// One hit shape of a body, in world space.
+/// One hitbox of a body, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Part {

@@ -1,4 +1,4 @@
-//! Lag compensation: a history of every body's hit shapes, and queries against any moment in it.
+//! Lag compensation: a history of every body's hitboxes, and queries against any moment in it.
 //!
 //! Record the bodies once a tick. When a shot arrives, ask for the [`Moment`] that the shooter's screen showed and
 //! cast against it. Nothing is moved, so any number of threads may query at once.

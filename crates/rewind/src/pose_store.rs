@@ -44,7 +44,7 @@ pub(super) struct PoseStore {
     is_uneven: bool,
 }
 
-/// Where on its shelf a pose is.
+/// Where in its store a pose is.
 #[derive(Clone, Copy, Default)]
 pub(super) struct PoseRange {
     first_block: u32,
@@ -208,7 +208,7 @@ impl StoredPose<'_> {
         self.place.parts as usize
     }
 
-    /// The block that holds this part, and those after it on the shelf.
+    /// The block that holds this part, and those after it in the store.
     #[inline(always)]
     pub fn blocks_from(&self, index: usize) -> &[CapsuleBlock] {
         &self.store.blocks[self.place.first_block as usize + index / LANES..]

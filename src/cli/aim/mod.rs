@@ -7,7 +7,6 @@ mod profile_output;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::builder::TypedValueParser;
 use hitlab_aim::settings::AimProfile;
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_aim::{Chain, Frame};
@@ -16,7 +15,7 @@ use hitlab_lab::aim::experiments::{ACQUIRE, ACQUIRED, AIM, HIT_RATE, TRACKING};
 use hitlab_lab::aim::tune::{CHECK_TRIALS, Goal, GoalFigure, Knob, TuneRequest, Tuned};
 use hitlab_lab::aim::{DISTANCE_M, Drill, INPUT_LAG_MS, Shooter, Task, experiments, tune};
 use hitlab_lab::harness::{Metric, Tally};
-use hitlab_schema::{Asset, document};
+use hitlab_schema::Asset;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::bots::hand::{AimDevice, HandModel, Skill};
 use hitlab_sim::game::random::Seed;
@@ -64,7 +63,7 @@ struct TurnCommand {
     /// The frame rate.
     #[arg(long, default_value = "144", value_parser = within(1.0..=10000.0))]
     fps: f64,
-    /// With the sights up, at no zoom.
+    /// In ADS, at no zoom.
     #[arg(long, visible_alias = "sights")]
     ads: bool,
 }
@@ -87,7 +86,8 @@ struct Tune {
     #[arg(long, group = "goal", value_name = "FIGURE", num_args = 0..=1, default_missing_value = "hit-rate")]
     #[arg(value_parser = one_of(GoalFigure::NAMES, GoalFigure::ALL))]
     parity: Option<GoalFigure>,
-    /// The fields that may change, or groups such as `pull.hip` [default: the shares of pull and slowdown].
+    /// The fields that may change, or groups such as `pull.hip` [default: the shares of rotational aim assist
+    /// and slowdown].
     #[arg(long, value_name = "PATH,…", value_delimiter = ',')]
     free: Vec<String>,
     /// Where the tuned profile goes, comments kept. Nothing is written if the goal is not reached.

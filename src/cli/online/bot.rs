@@ -38,7 +38,7 @@ pub struct BotCommand {
     /// How long to play, from its first frame.
     #[arg(long, value_name = "S", value_parser = within(0.0..=86_400.0_f32))]
     seconds: f32,
-    /// A round trip to add to the real one, half each way.
+    /// Ping to add to the real one, half each way.
     #[arg(long, value_name = "MS", value_parser = within(0.0..=4000.0_f32))]
     rtt: Option<f32>,
     /// A simulated link to add to the real one: a built-in or a file. --rtt replaces its latency.
@@ -79,7 +79,7 @@ impl BotCommand {
         }
         let counts = [shots, seen_hits, confirmed, refused.into()].map(|count| count.to_string());
         let row = [&counts[..], &[format!("{rtt_ms:.1}")]].concat();
-        output::print_table(&["Shots", "Hits on screen", "Confirmed", "Refused", "Round trip (ms)"], &[row])
+        output::print_table(&["Shots", "Hits on screen", "Confirmed", "Refused", "Ping (ms)"], &[row])
     }
 
     fn visitor(&self, holds_fire: &Arc<AtomicBool>) -> Result<Visitor, Failure> {

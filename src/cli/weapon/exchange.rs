@@ -206,7 +206,7 @@ pub struct Diff {
     /// The target wears armor
     #[arg(long)]
     armor: bool,
-    /// Fire in sights, not from the hip
+    /// Fire in ADS, not from the hip
     #[arg(long, visible_alias = "sights")]
     ads: bool,
     /// Also write the patch notes, as Markdown

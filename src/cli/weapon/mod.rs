@@ -1,6 +1,7 @@
 //! `hitlab weapon`: measures weapons, and edits their files in place.
 
 mod exchange;
+mod rounding;
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +17,7 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::{Instant, Span};
 use serde::Serialize;
 
+use self::rounding::figure;
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::cli::number::within;
 use crate::cli::overwrite::Overwrite;
@@ -76,7 +78,7 @@ struct TargetFlags {
     /// The target wears armor
     #[arg(long)]
     armor: bool,
-    /// Fire in sights, not from the hip
+    /// Fire in ADS, not from the hip
     #[arg(long, visible_alias = "sights")]
     ads: bool,
 }
@@ -92,15 +94,12 @@ fn standing(ads: bool) -> Posture {
 }
 
 fn zone() -> impl TypedValueParser<Value = Zone> {
-    PossibleValuesParser::new(Zone::ALL.map(Zone::name))
-        .map(|name| Zone::ALL.into_iter().find(|zone| name.eq_ignore_ascii_case(zone.name())).unwrap_or_default())
-}
-
-/// A figure to `places` decimals at most, or a dash where there is none.
-fn figure(number: Option<f64>, places: i32) -> String {
-    let scale = 10f64.powi(places);
-    // Adding zero turns −0 into 0.
-    number.map_or("-".to_owned(), |number| ((number * scale).round() / scale + 0.0).to_string())
+    PossibleValuesParser::new(Zone::ALL.map(Zone::name)).map(|name| {
+        Zone::ALL
+            .into_iter()
+            .find(|zone| name.eq_ignore_ascii_case(zone.name()))
+            .expect("clap allows only the zones' names")
+    })
 }
 
 #[derive(clap::Args)]
@@ -155,7 +154,7 @@ struct HoldTrigger {
     /// How often the fire clock is asked for shots
     #[arg(long, value_name = "F", default_value = "144", allow_negative_numbers = true, value_parser = within(0.1..=10_000.0))]
     fps: f64,
-    /// Fire in sights, not from the hip
+    /// Fire in ADS, not from the hip
     #[arg(long, visible_alias = "sights")]
     ads: bool,
     /// The seed of the recoil's random part

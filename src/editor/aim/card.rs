@@ -118,7 +118,7 @@ impl Card {
 fn share(ui: &mut Ui, assist: AssistChoice, comparison: &FigureComparison) {
     let (name, swatch) = match assist {
         AssistChoice::Slowdown => ("Slowdown", tint::SLOWDOWN),
-        AssistChoice::Pull => ("Pull", tint::PULL),
+        AssistChoice::Pull => ("Rotational", tint::ROTATIONAL),
         AssistChoice::Snap => ("Snap", tint::SNAP),
         _ => ("Magnetism", tint::MAGNETISM),
     };

@@ -9,10 +9,10 @@ pub const PINNED: Color32 = color::TEXT_WEAK;
 
 /// Each assist keeps one color in the stages, the chart and the card.
 pub mod tint {
-    use super::Color32;
+    use eframe::egui::Color32;
 
     pub const SLOWDOWN: Color32 = Color32::from_rgb(0xee, 0x88, 0x66);
-    pub const PULL: Color32 = Color32::from_rgb(0x44, 0xbb, 0x99);
+    pub const ROTATIONAL: Color32 = Color32::from_rgb(0x44, 0xbb, 0x99);
     pub const SNAP: Color32 = Color32::from_rgb(0xee, 0xdd, 0x88);
     pub const MAGNETISM: Color32 = Color32::from_rgb(0xff, 0xaa, 0xbb);
 }

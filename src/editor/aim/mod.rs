@@ -35,7 +35,7 @@ use tuner::Tuner;
 use crate::editor::documents;
 use crate::editor::documents::{Library, LibraryAction, Properties, SweepRequest};
 use crate::editor::session::Session;
-use crate::editor::ui::{Button, Icon, Property, space};
+use crate::editor::ui::{self as widgets, Button, Icon, Property, space};
 use crate::editor::workspace::{
     Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Pane, SweptAsset, Workspace, panes,
 };

@@ -99,11 +99,11 @@ fn stages(profile: &AimProfile, live: &Readout) -> [ChainStage; 10] {
         ),
         stage(
             "pull",
-            "Pull",
+            "Rotational",
             Some(|p| &mut p.rotational.enabled),
-            tint::PULL,
+            tint::ROTATIONAL,
             percent(live.pull),
-            "Share of the target's motion that is followed",
+            "Rotational aim assist: the share of the target's motion that is followed",
         ),
         stage(
             "snap",

@@ -50,7 +50,7 @@ impl Traces {
         let plot = Plot::new(title, time, rate.include(-20.0).include(20.0))
             .series(line("Stick", color::TEXT, |readout| readout.stick_dps))
             .series(line("Slowdown", tint::SLOWDOWN, |readout| readout.slowdown_dps))
-            .series(line("Pull", tint::PULL, |readout| readout.pull_dps))
+            .series(line("Rotational", tint::ROTATIONAL, |readout| readout.pull_dps))
             .all_series(snapped.then(|| line("Snap", tint::SNAP, |readout| readout.snap_dps)));
         widgets::padded(ui, |ui| plot.show(ui));
     }

@@ -1,4 +1,4 @@
-//! The sweep that is running, off the frame loop. Its rows reach the shelf as they finish.
+//! The sweep that is running, off the frame loop. Its rows reach the library as they finish.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};

@@ -32,7 +32,7 @@ struct PlotChoice {
 #[derive(Default)]
 pub struct Plots {
     choice: PlotChoice,
-    /// What `charts` was made from: the choice, the shelf's revision, and the row that a heat map passes through.
+    /// What `charts` was made from: the choice, the library's revision, and the row that a heat map passes through.
     made_from: Option<(PlotChoice, u64, usize)>,
     charts: Vec<Chart>,
 }

@@ -15,7 +15,7 @@ const MOST_CHIPS: usize = 4;
 
 #[derive(Default)]
 pub struct Results {
-    /// With the shelf's revision.
+    /// With the library's revision.
     sheet: Option<(u64, ResultTable)>,
 }
 
@@ -46,7 +46,7 @@ pub struct Differences {
     listing: Listing,
     /// Which of several pinned runs is compared with the selected one.
     baseline: Option<RunId>,
-    /// The runs and the shelf's revision that were last sent to be compared.
+    /// The runs and the library's revision that were last sent to be compared.
     asked: Option<([RunId; 2], u64)>,
     job: Option<Job<Result<Compared, CompareError>>>,
     found: Option<Result<Compared, CompareError>>,

@@ -1,4 +1,4 @@
-//! The selected hit shape, and the edits that are made to it.
+//! The selected hitbox, and the edits that are made to it.
 
 use hitlab_sim::assets::character::{Character, Hitbox, Joint, MAX_SHAPES, Solid};
 

@@ -82,7 +82,7 @@ impl FigurePane {
             .into_iter()
             .fold(SceneView::new(&view).hud(false), SceneView::mark);
         let hint = self.hovered.or(selection.shape).and_then(|index| character.shapes.get(index));
-        let hint = hint.map_or("Click a shape to edit it".to_owned(), |shape| {
+        let hint = hint.map_or("Click a hitbox to edit it".to_owned(), |shape| {
             format!("{}, in the {} zone", shape.name, shape.zone.name())
         });
         let shown = self.viewport.show(ui, cx.gpu, scene.hint(&hint));

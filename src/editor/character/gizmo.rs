@@ -1,4 +1,4 @@
-//! The handles that move and size a hit shape on the figure. They work in its joint's frame.
+//! The handles that move and size a hitbox on the figure. They work in its joint's frame.
 
 use eframe::egui::{self, CursorIcon, Id, Painter, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
 use glam::Vec3;

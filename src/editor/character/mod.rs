@@ -1,4 +1,4 @@
-//! The Character workspace: a character's hit shapes edited on its figure, and how often each build is hit.
+//! The Character workspace: a character's hitboxes edited on its figure, and how often each build is hit.
 
 mod edits;
 mod exposure;
@@ -23,10 +23,10 @@ use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, SweptAss
 panes! {
     pub enum CharacterPane {
         Files = "Characters",
-        Hitboxes = "Hit shapes",
+        Hitboxes = "Hitboxes",
         Figure = "Figure",
         Viewport = "In the game",
-        Hitbox = "Shape",
+        Hitbox = "Hitbox",
         Properties = "Properties",
         Exposure = "How often it is hit",
     }
@@ -107,14 +107,14 @@ impl Workspace for CharacterWorkspace {
         let entry = |label, action, icon, key| MenuEntry::new(label, action).icon(icon).keys(Modifiers::NONE, key);
         let (selection, character) = (&self.selection, session.libraries.characters.value());
         vec![
-            entry("Move the hit shape", CharacterAction::Move, Icon::Move3d, Key::W),
-            entry("Size the hit shape", CharacterAction::Size, Icon::Scaling, Key::R),
-            entry("Frame the hit shape", CharacterAction::Frame, Icon::Focus, Key::F),
-            MenuEntry::new("Duplicate the hit shape", CharacterAction::Duplicate)
+            entry("Move the hitbox", CharacterAction::Move, Icon::Move3d, Key::W),
+            entry("Size the hitbox", CharacterAction::Size, Icon::Scaling, Key::R),
+            entry("Frame the hitbox", CharacterAction::Frame, Icon::Focus, Key::F),
+            MenuEntry::new("Duplicate the hitbox", CharacterAction::Duplicate)
                 .icon(Icon::Copy)
                 .enabled(selection.can_duplicate(character))
                 .starts_group(),
-            entry("Remove the hit shape", CharacterAction::Remove, Icon::Trash2, Key::Delete)
+            entry("Remove the hitbox", CharacterAction::Remove, Icon::Trash2, Key::Delete)
                 .enabled(selection.can_remove(character)),
         ]
     }
@@ -131,8 +131,8 @@ impl Workspace for CharacterWorkspace {
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
         &[
-            ("Click a shape", "Select it; click again for the one behind it"),
-            ("Drag a handle", "Move or size the shape"),
+            ("Click a hitbox", "Select it; click again for the one behind it"),
+            ("Drag a handle", "Move or size the hitbox"),
             ("Ctrl+Drag", "The same, in whole centimeters"),
         ]
     }

@@ -1,4 +1,4 @@
-//! The list of hit shapes, and the selected one's fields.
+//! The list of hitboxes, and the selected one's fields.
 
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ pub fn list(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selec
 
 pub fn add_button(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) {
     let button =
-        ui.add_enabled(library.value().shapes.len() < MAX_SHAPES, Button::icon_only(Icon::Plus, "Add a hit shape"));
+        ui.add_enabled(library.value().shapes.len() < MAX_SHAPES, Button::icon_only(Icon::Plus, "Add a hitbox"));
     Popup::menu(&button).show(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (name, solid) in NEW_SHAPES {
@@ -77,10 +77,10 @@ pub fn add_button(ui: &mut Ui, library: &mut Library<Character>, selection: &mut
 
 pub fn shape_buttons(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) {
     let (removes, duplicates) = (selection.can_remove(library.value()), selection.can_duplicate(library.value()));
-    if ui.add_enabled(removes, Button::icon_only(Icon::Trash2, "Remove the hit shape")).clicked() {
+    if ui.add_enabled(removes, Button::icon_only(Icon::Trash2, "Remove the hitbox")).clicked() {
         selection.remove(library);
     }
-    if ui.add_enabled(duplicates, Button::icon_only(Icon::Copy, "Duplicate the hit shape")).clicked() {
+    if ui.add_enabled(duplicates, Button::icon_only(Icon::Copy, "Duplicate the hitbox")).clicked() {
         selection.duplicate(library);
     }
     ui::icon_toggle(ui, Icon::FlipHorizontal2, "Mirror edits to the other arm or leg", &mut selection.mirrored);
@@ -91,7 +91,7 @@ pub fn properties(ui: &mut Ui, library: &mut Library<Character>, selection: &mut
         ui::empty_state(
             ui,
             Icon::MousePointerClick,
-            "No shape selected",
+            "No hitbox selected",
             "Click one on the figure or in the list.",
             None,
         );

@@ -82,7 +82,7 @@ impl LiveParts {
         self.sidearm.follow((folder.to_owned(), scenario.sidearm.clone()), |(_, name)| {
             name.as_ref().map(|name| load_linked(folder, name)).transpose().map(|read| *sidearm = read)
         });
-        self.shop.follow(scenario.match_rules.as_ref().map(|match_view| beside(&match_view.shop)), |shop| {
+        self.shop.follow(scenario.match_rules.as_ref().map(|match_rules| beside(&match_rules.shop)), |shop| {
             let read = shop.as_ref().map(|(_, name)| load_armory(folder, name)).transpose();
             read.map(|read| self.armory = read.unwrap_or_default())
         });

@@ -33,7 +33,7 @@ impl LiveGame {
         &self.local.sim
     }
 
-    /// The last minute's shots, kills, round trips and lost packets.
+    /// The last minute's shots, kills, ping and lost packets.
     pub fn events(&self) -> &Events {
         self.remote().map_or(self.local.clips.events(), |online| &online.game.events)
     }

@@ -23,7 +23,7 @@ pub struct BuyMenu {
 struct MenuLine {
     ware: Ware,
     name: String,
-    /// Its price on the shelf. A loadout's is that of what the player lacks.
+    /// Its price in the shop. A loadout's is that of what the player lacks.
     price: u32,
     refusal: Option<Denial>,
 }
@@ -56,7 +56,7 @@ impl BuyMenu {
             Frame::popup(ui.style()).inner_margin(space::PAD).corner_radius(space::CARD_RADIUS).show(ui, |ui| {
                 ui.set_width(WIDTH.min(context.content_rect().width() - 4.0 * space::PAD));
                 closed |= header(ui, own.money, is_open);
-                bought = self.stores(ui, &columns, moved).or(bought);
+                bought = self.show_columns(ui, &columns, moved).or(bought);
                 let pointed = columns[self.cursor[0]].get(self.cursor[1]);
                 ui.separator();
                 ui.add(egui::Label::new(pointed.map_or(String::new(), |line| describe(line.ware, view))).truncate());
@@ -73,13 +73,13 @@ impl BuyMenu {
     }
 
     /// Returns the line that was clicked. The cursor follows a pointer that moves.
-    fn stores<'a>(&mut self, ui: &mut Ui, columns: &'a [Vec<MenuLine>; 3], scroll: bool) -> Option<&'a MenuLine> {
+    fn show_columns<'a>(&mut self, ui: &mut Ui, columns: &'a [Vec<MenuLine>; 3], scroll: bool) -> Option<&'a MenuLine> {
         let (mut clicked, height) = (None, (ui.ctx().content_rect().height() - 200.0).clamp(72.0, 360.0));
         ui.columns_const(|uis: &mut [Ui; 3]| {
             for (column, (ui, lines)) in uis.iter_mut().zip(columns).enumerate() {
                 ui::heading(ui, TITLES[column]);
-                let library = egui::ScrollArea::vertical().id_salt(column).max_height(height);
-                library.min_scrolled_height(height).show(ui, |ui| {
+                let list = egui::ScrollArea::vertical().id_salt(column).max_height(height);
+                list.min_scrolled_height(height).show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 1.0;
                     for (row, line) in lines.iter().enumerate() {
                         let response = line.show(ui, self.cursor == [column, row]);

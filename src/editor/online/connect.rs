@@ -19,7 +19,7 @@ pub enum ConnectAs {
 }
 
 pub struct ConnectForm {
-    pub way: ConnectAs,
+    pub connect_as: ConnectAs,
     name: String,
     listen: String,
     public: String,
@@ -33,7 +33,7 @@ pub struct ConnectForm {
 impl Default for ConnectForm {
     fn default() -> Self {
         Self {
-            way: ConnectAs::Host,
+            connect_as: ConnectAs::Host,
             name: String::new(),
             listen: udp::USUAL_ADDRESS.to_owned(),
             public: String::new(),
@@ -48,15 +48,20 @@ impl Default for ConnectForm {
 impl ConnectForm {
     /// Returns whether it was cancelled.
     pub fn show(&mut self, ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) -> bool {
-        if ui::segmented(ui, "Host or join", &mut self.way, &[(ConnectAs::Host, "Host"), (ConnectAs::Join, "Join")])
-            .changed()
+        if ui::segmented(
+            ui,
+            "Host or join",
+            &mut self.connect_as,
+            &[(ConnectAs::Host, "Host"), (ConnectAs::Join, "Join")],
+        )
+        .changed()
         {
             self.error = None;
         }
         ui.add_space(space::GAP);
         let usual_name = self.usual_name();
         Property::new("Your name").show(ui, |ui| ui::text_field(ui, "Your name", &mut self.name, usual_name));
-        match self.way {
+        match self.connect_as {
             ConnectAs::Host => self.hosting_rows(ui),
             ConnectAs::Join => self.joining_rows(ui),
         }
@@ -65,8 +70,11 @@ impl ConnectForm {
             ui::inline_error(ui, error);
         }
         ui.add_space(space::GAP);
-        let (icon, label) =
-            if self.way == ConnectAs::Host { (Icon::RadioTower, "Start hosting") } else { (Icon::LogIn, "Connect") };
+        let (icon, label) = if self.connect_as == ConnectAs::Host {
+            (Icon::RadioTower, "Start hosting")
+        } else {
+            (Icon::LogIn, "Connect")
+        };
         let size = vec2(ui.available_width(), space::CONTROL);
         let buttons = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             let go = ui.add_enabled(self.looking_up.is_none(), Button::new(label).icon(icon).primary());
@@ -77,7 +85,7 @@ impl ConnectForm {
         if cancelled {
             self.looking_up = None;
         } else if confirmed || entered {
-            self.error = if self.way == ConnectAs::Host { self.host(game) } else { self.join(cx) }.err();
+            self.error = if self.connect_as == ConnectAs::Host { self.host(game) } else { self.join(cx) }.err();
         }
         cancelled
     }
@@ -113,7 +121,7 @@ impl ConnectForm {
     }
 
     fn usual_name(&self) -> &'static str {
-        if self.way == ConnectAs::Host { "Host" } else { "Guest" }
+        if self.connect_as == ConnectAs::Host { "Host" } else { "Guest" }
     }
 
     fn name(&self) -> PlayerName {

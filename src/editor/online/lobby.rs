@@ -150,7 +150,7 @@ fn host_settings(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>
         game.online().into_iter().for_each(|online| online.order(HostOrder::Places((!fills).then_some(0))));
     }
     let rules = match &scenarios.value().match_rules {
-        Some(match_view) if match_view.mode.respawns() => MATCH_RULES,
+        Some(match_rules) if match_rules.mode.respawns() => MATCH_RULES,
         Some(_) => ELIMINATION_RULES,
         None => RANGE_RULES,
     };

@@ -78,7 +78,7 @@ pub fn person(ui: &mut Ui, roster: &Roster, me: &Member, member: &Member) {
         ui::chip(ui, "Timed out", color::WARN).on_hover_text("Their place is kept for a minute");
     } else {
         let round_trip = RichText::new(format!("{} ms", member.round_trip_ms)).font(font::small_figure());
-        ui.label(round_trip.color(color::TEXT_WEAK)).on_hover_text("Round trip");
+        ui.label(round_trip.color(color::TEXT_WEAK)).on_hover_text("Ping (round-trip time)");
         if member.is_ready && roster.stage != LobbyPhase::Playing {
             ui::chip(ui, "Ready", color::GOOD);
         }

@@ -33,9 +33,9 @@ pub struct OnlineDialog {
 
 impl OnlineDialog {
     /// Online, it opens on the lobby.
-    pub fn open(&mut self, way: Option<ConnectAs>) {
+    pub fn open(&mut self, connect_as: Option<ConnectAs>) {
         self.is_open = true;
-        self.form.way = way.unwrap_or(self.form.way);
+        self.form.connect_as = connect_as.unwrap_or(self.form.connect_as);
     }
 
     /// Call it in every frame.

@@ -24,7 +24,7 @@ use crate::platform::disk;
 const SEATS: [&str; 2] = ["shooter", "victim"];
 
 /// A figure that stands for one field of both directions.
-struct BothWays {
+struct BothDirections {
     label: &'static str,
     unit: &'static str,
     help: &'static str,
@@ -34,16 +34,16 @@ struct BothWays {
     field: fn(&mut Leg) -> &mut f32,
 }
 
-const BOTH_WAYS: [BothWays; 3] = [
-    BothWays {
-        label: "Round trip",
+const BOTH_DIRECTIONS: [BothDirections; 3] = [
+    BothDirections {
+        label: "Ping",
         unit: "ms",
         help: "The latency of both directions together. Changing it gives each direction half.",
         most: 2000.0,
         factor: 2.0,
         field: |leg| &mut leg.latency_ms,
     },
-    BothWays {
+    BothDirections {
         label: "Jitter",
         unit: "ms",
         help: "The standard deviation of each packet's delay, each way.",
@@ -51,7 +51,7 @@ const BOTH_WAYS: [BothWays; 3] = [
         factor: 1.0,
         field: |leg| &mut leg.jitter_ms,
     },
-    BothWays {
+    BothDirections {
         label: "Loss",
         unit: "%",
         help: "The share of packets lost, each way.",
@@ -61,7 +61,7 @@ const BOTH_WAYS: [BothWays; 3] = [
     },
 ];
 
-impl BothWays {
+impl BothDirections {
     fn get(&self, link: &Link) -> f32 {
         [link.up, link.down].iter_mut().map(|leg| *(self.field)(leg)).sum::<f32>() * self.factor / 2.0
     }
@@ -176,7 +176,7 @@ impl LinkPane {
             let saved = scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());
             let saved = saved.unwrap_or_else(|| link.clone());
             self.preset_row(ui, scenarios, cx, &link);
-            for figure in &BOTH_WAYS {
+            for figure in &BOTH_DIRECTIONS {
                 let replaced = link.recording.is_some() && figure.factor == 2.0;
                 ui.add_enabled_ui(!replaced, |ui| self.figure_row(ui, scenarios, figure, &link, &saved));
             }
@@ -235,7 +235,14 @@ impl LinkPane {
         }
     }
 
-    fn figure_row(&self, ui: &mut Ui, scenarios: &mut Library<Scenario>, figure: &BothWays, link: &Link, saved: &Link) {
+    fn figure_row(
+        &self,
+        ui: &mut Ui,
+        scenarios: &mut Library<Scenario>,
+        figure: &BothDirections,
+        link: &Link,
+        saved: &Link,
+    ) {
         let mut value = figure.get(link);
         let row = Property::new(figure.label).help(figure.help).changed(figure.legs(link) != figure.legs(saved));
         let name = format!("{}, both ways", figure.label);
@@ -255,7 +262,7 @@ impl LinkPane {
         link: &Link,
         saved: &Link,
     ) {
-        let help = "Replays a real connection, from ping output or a table of latencies, in place of the round trip.";
+        let help = "Replays a real connection, from ping output or a table of latencies, in place of the ping.";
         let row = Property::new("Recording").help(help).changed(link.recording != saved.recording).show(ui, |ui| {
             let Some(name) = &link.recording else {
                 if ui.add(Button::new("Choose…").icon(Icon::Activity).wide()).clicked() {

@@ -32,7 +32,7 @@ struct NetworkChart {
 
 const CHARTS: [NetworkChart; 6] = [
     NetworkChart {
-        title: "Round trip",
+        title: "Ping",
         unit: "ms",
         help: "As each client measures it: the median of the last second's pings.",
         reach: [0.0, 100.0],

@@ -171,7 +171,7 @@ impl Read {
         for note in &self.notes {
             ui::hint(ui, note);
         }
-        ui::hint(ui, "Each direction gets half of the round trip. The recording starts again when it ends.");
+        ui::hint(ui, "Each direction gets half of the ping. The recording starts again when it ends.");
     }
 }
 
@@ -205,10 +205,9 @@ impl Outline {
     pub fn plot(&self) -> Plot {
         // One long outage would flatten everything else against the axis.
         let spiky = self.summary.min_ms > 0.0 && self.summary.max_ms > 20.0 * self.summary.median_ms;
-        let y = PlotAxis::new("Round trip", "ms");
-        let plot =
-            Plot::new("Recorded round trip", PlotAxis::new("Time", "s"), if spiky { y.log() } else { y.include(0.0) })
-                .series(Series::line("Round trip", self.round_trip.iter().copied()).size(1.0));
+        let y = PlotAxis::new("Ping", "ms");
+        let plot = Plot::new("Recorded ping", PlotAxis::new("Time", "s"), if spiky { y.log() } else { y.include(0.0) })
+            .series(Series::line("Ping", self.round_trip.iter().copied()).size(1.0));
         if self.lost.is_empty() {
             return plot;
         }

@@ -70,7 +70,7 @@ impl LiveShotList {
             ListColumn::number("Time").help("When the shot was fired, on the server's clock"),
             ListColumn::text("By"),
             ListColumn::text("Verdict"),
-            ListColumn::number("Rewind").help("How far back the server needed to look"),
+            ListColumn::number("Rewind").help("How far back lag compensation needed to look"),
         ];
         let inspected = game.inspected().map(|evidence| evidence.shot.id);
         let table =
@@ -88,7 +88,7 @@ impl LiveShotList {
     fn show_empty(&self, ui: &mut Ui, game: &LiveGame, cx: &mut Context) {
         let (title, purpose) = match self.filter {
             LiveShotFilter::Disputed => {
-                ("No disputed shots", "Raise the round trip past the cap, or pick another rewind policy, to lose some.")
+                ("No disputed shots", "Raise the ping past the cap, or pick another rewind policy, to lose some.")
             }
             LiveShotFilter::All | LiveShotFilter::Hits => {
                 ("No shots yet", "Each shot is listed here with the server's verdict.")

@@ -12,6 +12,8 @@ use crate::platform::disk::{self, DiskError};
 const FILE: &str = "settings.json";
 const FORMAT: u32 = 1;
 const MOST_RECENT: usize = 12;
+/// The panes that a saved layout may know by an earlier title, with the title that they have now.
+const RENAMED_PANES: [(&str, &str); 2] = [("Hit shapes", "Hitboxes"), ("Shape", "Hitbox")];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -53,6 +55,9 @@ impl Settings {
                 settings.zoom = settings.zoom.clamp(*ZOOM.start(), *ZOOM.end());
                 settings.preferences = settings.preferences.bounded();
                 settings.recent.truncate(MOST_RECENT);
+                for layout in settings.layouts.values_mut() {
+                    RENAMED_PANES.iter().for_each(|(old, new)| layout.rename(old, new));
+                }
                 return Ok(settings);
             }
             Err(error) if error.is_missing() => return Ok(Self::default()),

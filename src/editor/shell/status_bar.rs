@@ -40,7 +40,7 @@ impl Editor {
         let player = game.controlled().unwrap_or(game.on_screen(SHOOTER));
         if let Some(network) = game.network(player).latest() {
             let help = format!("As {}'s client measures it", game.player_name(player));
-            reading(ui, "Round trip", &format!("{:3.0} ms", network.stats.round_trip.ms()), &help);
+            reading(ui, "Ping", &format!("{:3.0} ms", network.stats.round_trip.ms()), &help);
             reading(ui, "Loss", &format!("{:4.1}%", network.loss_percent()), "Of the last second's packets, both ways");
         }
         let tick = format!("{} at {}", game.server_tick().0, ui::quantity(game.rules().netcode.tick_hz.into(), "Hz"));

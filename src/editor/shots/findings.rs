@@ -63,9 +63,9 @@ fn totals(diagnosis: &Diagnosis) -> Vec<Stat> {
         count("Phantom", diagnosis.phantom, "Misses on screen that hit the tested pose."),
         Stat::new("Worst error", worst, "cm")
             .color(color::TESTED)
-            .help("The furthest that a tested shape is from the drawn one."),
+            .help("The furthest that a tested hitbox is from the drawn one."),
     ];
-    let help = "Shots whose own hit or miss, as the log states it, is not what its shapes give.";
+    let help = "Shots whose own hit or miss, as the log states it, is not what its hitboxes give.";
     totals.extend((diagnosis.disputed > 0).then(|| count("Disputed", diagnosis.disputed, help).color(color::WARN)));
     totals
 }

@@ -71,7 +71,7 @@ fn figures(shot: &LoggedShot, retrial: &Retrial) -> [Stat; 3] {
     };
     [
         tile("Missed by", shot.miss_m(&shot.tested).map(centimeters), "cm")
-            .help("From the ray to the nearest tested shape."),
+            .help("From the ray to the nearest tested hitbox."),
         tile("Saw to tested", retrial.error_m.map(centimeters), "cm max")
             .color(color::TESTED)
             .help("From the pose seen to the pose tested, at the furthest point."),

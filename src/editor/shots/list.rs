@@ -68,7 +68,7 @@ impl LoggedShotList {
             ListColumn::number("Age (ms)").help("From the moment that the shooter drew to the judgment."),
             ListColumn::number("Offset (ms)")
                 .help("How much later on its path the target was tested. It takes steady motion."),
-            ListColumn::number("Error (cm)").help("The furthest that a tested shape is from the drawn one."),
+            ListColumn::number("Error (cm)").help("The furthest that a tested hitbox is from the drawn one."),
             ListColumn::text("The log's cause"),
         ];
         let table = Table::new("Logged shots", &columns)

@@ -122,7 +122,7 @@ impl Workspace for ShotsWorkspace {
     fn stage(&mut self, _session: &mut Session, cx: &mut Context) {
         let mut setup = Setup::standard();
         setup.scenario.netcode.flaws.clock_bias_ms = 40.0;
-        setup.each_link(|link| link.each_way(|leg| leg.jitter_ms = 8.0));
+        setup.each_link(|link| link.each_direction(|leg| leg.jitter_ms = 8.0));
         self.logs.add(LogSource::Simulated(setup.into()), cx);
     }
 }

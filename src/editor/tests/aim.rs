@@ -52,7 +52,7 @@ fn a_drag_is_measured_against_the_saved_profile_and_undone_in_one_step() {
     assert!(desk.shows(", same") && !desk.shows(", worse"));
 
     desk.drag("Point 2", vec2(-200.0, -200.0));
-    desk.click("Pull enabled");
+    desk.click("Rotational enabled");
     desk.finish_jobs();
     assert!(desk.shows(", worse"));
     desk.key(Modifiers::COMMAND, Key::Z);

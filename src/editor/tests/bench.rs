@@ -58,7 +58,7 @@ fn a_picked_row_lists_its_failed_shots_and_one_opens_in_replay() {
 fn a_bad_value_is_shown_beside_its_axis() {
     let mut desk = Desk::editor();
     desk.emit(Command::GoTo(Tab::Bench));
-    desk.retype("Round trip (ms)", "50, slow");
+    desk.retype("Ping (ms)", "50, slow");
     assert!(desk.shows("`slow` is not a number"));
 }
 

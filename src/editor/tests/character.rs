@@ -39,7 +39,7 @@ fn a_handle_follows_the_pointer_and_its_drag_is_one_undo_step() {
 }
 
 #[test]
-fn a_click_on_the_figure_picks_the_shape_there() {
+fn a_click_on_the_figure_picks_the_hitbox_there() {
     let mut desk = at_the_figure(Desk::editor());
     desk.click("left shin");
     let shin = desk.place("Move freely").center();
@@ -49,13 +49,13 @@ fn a_click_on_the_figure_picks_the_shape_there() {
 }
 
 #[test]
-fn shapes_are_mirrored_added_removed_and_saved_with_the_comments_kept() {
+fn hitboxes_are_mirrored_added_removed_and_saved_with_the_comments_kept() {
     let folder = tempfile::tempdir().unwrap();
     let mut desk = at_the_figure(Desk::editor_in(folder.path()));
     desk.click("left thigh");
     desk.set("Radius", "0.12");
     assert!(matches!(named(&mut desk, "right thigh").shape, Solid::Capsule { radius: 0.12, .. }));
-    desk.click("Add a hit shape");
+    desk.click("Add a hitbox");
     desk.click("Box");
     assert_eq!(named(&mut desk, "box").joint, named(&mut desk, "left thigh").joint);
     desk.click("neck");
@@ -80,7 +80,7 @@ fn the_hit_rate_shown_is_the_benchmark_s() {
 }
 
 #[test]
-fn a_shape_s_size_is_swept_in_bench() {
+fn a_hitbox_s_size_is_swept_in_bench() {
     let mut desk = at_the_figure(Desk::editor());
     let radius = desk.place("Radius").center();
     desk.drag_between(PointerButton::Secondary, radius, radius);

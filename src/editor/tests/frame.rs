@@ -279,3 +279,38 @@ fn help_opens_the_log_which_holds_an_error_that_was_shown() {
     desk.palette("Open the log");
     assert!(desk.texts().any(|text| text.contains("WARN") && text.contains("gone.ron")));
 }
+
+#[test]
+fn the_palette_and_the_inspector_find_ads_scope_and_hip() {
+    let mut desk = Desk::editor();
+    desk.emit(Command::TogglePause);
+    for (typed, found) in [("ADS", "Weapon field: ADS"), ("scope", "ADS › Zoom"), ("hip", "Turn › Hip")] {
+        desk.key(Modifiers::COMMAND, Key::P);
+        desk.send([Event::Text(typed.into())]);
+        assert!(desk.shows(found), "{typed}: {:?}", desk.texts().collect::<Vec<_>>());
+        desk.key(Modifiers::NONE, Key::Escape);
+    }
+    desk.palette("scope zoom");
+    let has_row = |desk: &Desk<Editor>, label: &str| desk.texts().any(|text| text == label);
+    assert!(desk.state.tab == Tab::Weapons && has_row(&desk, "Zoom") && !has_row(&desk, "Ammunition"));
+    for (typed, found) in [("ADS", "Spread scale"), ("scope", "Zoom"), ("hip", "Bloom")] {
+        desk.retype("Search", typed);
+        assert!(
+            has_row(&desk, found) && !has_row(&desk, "Ammunition"),
+            "{typed}: {:?}",
+            desk.texts().collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
+fn a_layout_that_was_saved_with_earlier_titles_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let titles = ["Hit shapes", "Shape", "Characters", "Figure", "In the game", "Properties", "How often it is hit"];
+    let mut settings = Settings::default();
+    settings.layouts.insert("Character".to_owned(), DockLayout::tabs(&titles));
+    settings.save(&folder.path().join("settings")).unwrap();
+    let mut desk = Desk::editor_in(folder.path());
+    desk.emit(Command::GoTo(Tab::Character));
+    assert!(!desk.shows("default layout") && desk.place("Hitboxes").top() == desk.place("Properties").top());
+}

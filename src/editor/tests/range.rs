@@ -58,7 +58,7 @@ fn the_game_pauses_steps_and_slows() {
 #[test]
 fn a_longer_round_trip_reaches_the_running_game_and_loses_shots_to_the_cap() {
     let mut desk = Desk::editor();
-    desk.set("Round trip, both ways", "400");
+    desk.set("Ping, both ways", "400");
     play(&mut desk, ms(15_000));
     let [shooter, victim] = round_trips_ms(&mut desk);
     assert!((shooter - 400.0).abs() < 10.0 && (victim - 60.0).abs() < 10.0, "{shooter} {victim}");

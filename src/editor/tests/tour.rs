@@ -73,18 +73,18 @@ fn two_runs_are_compared() {
     let (mut desk, _project) = fresh();
     desk.click("Bench workspace");
     desk.set("Shots", "40");
-    desk.retype("Round trip (ms)", "100");
+    desk.retype("Ping (ms)", "100");
     desk.click("Remove Rewind policy");
     desk.palette("Run the benchmark");
     desk.finish_jobs();
     desk.retype("Run name", "Before");
     desk.finish_jobs();
     desk.click("Pin to compare: Before");
-    desk.retype("Round trip (ms)", "300");
+    desk.retype("Ping (ms)", "300");
     desk.palette("Run the benchmark");
     desk.finish_jobs();
     desk.click("Compare");
     desk.finish_jobs();
-    assert!(desk.shows("Round trip 100 → 300 ms") && desk.shows("worse"));
+    assert!(desk.shows("Ping 100 → 300 ms") && desk.shows("worse"));
     assert_eq!(desk.state.tab, Tab::Bench);
 }

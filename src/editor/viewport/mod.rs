@@ -144,7 +144,7 @@ impl Viewport {
     }
 }
 
-/// The view's camera with another field of view from the hip. Sights magnify as much as before.
+/// The view's camera with another field of view from the hip. ADS magnifies as much as before.
 fn widened(view: &View, fov_deg: f32) -> Camera {
     let zoomed = |body: &BodyState| 1.0 + (view.rules.held_by(body).ads.zoom - 1.0) * body.motion.ads;
     let zoom = hitlab_render::behind_the_eyes(view).map_or(1.0, zoomed);

@@ -49,7 +49,7 @@ impl WeaponConditions {
     }
 
     pub fn hold(&self) -> &'static str {
-        if self.ads { "in sights" } else { "from the hip" }
+        if self.ads { "in ADS" } else { "from the hip" }
     }
 
     pub fn target_controls(&mut self, ui: &mut Ui) {
@@ -76,8 +76,8 @@ impl WeaponConditions {
     }
 
     pub fn ads_control(&mut self, ui: &mut Ui) {
-        let button = ui.add(Button::new("Sights").selected(self.ads));
-        self.ads ^= button.on_hover_text("Measure in sights, or from the hip").clicked();
+        let button = ui.add(Button::new("ADS").selected(self.ads));
+        self.ads ^= button.on_hover_text("Measure in ADS, or from the hip").clicked();
     }
 
     pub fn stance_control(&mut self, ui: &mut Ui) {

@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, study: &Study, library: &mut Library<Weapon>) {
     let before = library.value().recoil_rule(own).clone();
     let mut recoil = before.clone();
     ui::toolbar(ui, |ui| controls(ui, &mut recoil, &study.weapon));
-    let whose = if own { " in sights" } else { "" };
+    let whose = if own { " in ADS" } else { "" };
     ui::padded(ui, |ui| match recoil.mode {
         RecoilMode::Pattern => edit_pattern(ui, &format!("Bullets{whose}"), &mut recoil),
         RecoilMode::Procedural => {

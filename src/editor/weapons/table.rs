@@ -1,5 +1,6 @@
 //! Every open weapon side by side, with several rows to be picked and changed at once.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
@@ -8,7 +9,6 @@ use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::gun::Posture;
 
 use super::batch::BatchEdit;
-use super::changes::folder_of;
 use super::conditions::WeaponConditions;
 use super::memo::Memo;
 use crate::editor::documents::{Document, DocumentId, Library};
@@ -44,8 +44,9 @@ impl TablePane {
             conditions.range_control(ui);
             conditions.ads_control(ui);
             if ui::icon_button(ui, Icon::ListChecks, "Pick every row of this weapon's folder").clicked() {
-                let beside =
-                    listed(library).filter(|(document, _)| folder_of(document) == folder_of(library.selected()));
+                let beside = listed(library).filter(|(document, _)| {
+                    document.path().and_then(Path::parent) == library.selected().path().and_then(Path::parent)
+                });
                 self.batch.rows = beside.map(|(document, _)| document.id()).collect();
             }
         });

@@ -32,7 +32,7 @@ impl Tab {
         match self {
             Self::Range => ("Range", Icon::Target, "Watch and play a duel or a match under any netcode and connection"),
             Self::Weapons => ("Weapons", Icon::Swords, "Edit a weapon and plot what it does"),
-            Self::Character => ("Character", Icon::PersonStanding, "Shape a character's hit boxes and movement"),
+            Self::Character => ("Character", Icon::PersonStanding, "Shape a character's hitboxes and movement"),
             Self::Aim => ("Aim", Icon::Gamepad2, "Tune gamepad aim and measure the result"),
             Self::Replay => ("Replay", Icon::Clapperboard, "Scrub a kill cam and follow a shot from screen to server"),
             Self::Bench => ("Bench", Icon::ChartLine, "Sweep settings, keep runs and compare them"),

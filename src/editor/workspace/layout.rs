@@ -44,6 +44,15 @@ impl DockLayout {
         Self::Split { vertical: true, children: children.into() }
     }
 
+    pub fn rename(&mut self, old: &str, new: &str) {
+        match self {
+            Self::Tabs { panes, .. } => {
+                panes.iter_mut().filter(|pane| *pane == old).for_each(|pane| *pane = new.to_owned())
+            }
+            Self::Split { children, .. } => children.iter_mut().for_each(|(_, child)| child.rename(old, new)),
+        }
+    }
+
     pub fn panes(&self) -> Vec<&str> {
         match self {
             Self::Tabs { panes, .. } => panes.iter().map(String::as_str).collect(),

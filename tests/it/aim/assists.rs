@@ -28,7 +28,7 @@ fn with_no_input_the_aim_never_moves_whatever_the_target_does() {
     let eager = profile("pull: (min_input: 0, hip: (inner: 1, outer: 1)), snap: (enabled: true)");
     for profile in AimProfile::BUILT_IN.iter().map(|(name, _)| Profile::built_in(name).unwrap()).chain([eager]) {
         let mut chain = Chain::default();
-        // The ramps are full from a moment of play, the stick then rests inside its dead zone, and the sights stay up.
+        // The ramps are full from a moment of play, the stick then rests inside its dead zone, and ADS is held.
         let mut frame = frame(FPS, 0.0, [0.6, 0.0]);
         frame.sights = 1.0;
         for step in 0..300 {
@@ -45,7 +45,7 @@ fn with_no_input_the_aim_never_moves_whatever_the_target_does() {
 }
 
 #[test]
-fn pull_is_a_capped_share_of_relative_motion_under_look_or_move_input() {
+fn rotational_aim_assist_is_a_capped_share_of_relative_motion_under_look_or_move_input() {
     let profile = profile(&format!("{PLAIN}, pull: (hip: (inner: 0.6), max_dps: 30)"));
     let (looking, mut walking) = (frame(FPS, 0.0, [0.0, 0.1]), frame(FPS, 0.0, [0.0; 2]));
     walking.movement = [1.0, 0.0];
@@ -95,7 +95,7 @@ fn strength_follows_zone_distance_and_angle() {
 }
 
 #[test]
-fn shares_ramp_in_and_out_and_pull_ends_with_the_sight_of_the_target() {
+fn shares_ramp_in_and_out_and_rotational_aim_assist_ends_with_the_sight_of_the_target() {
     let profile = profile("targeting: (ramp_in_ms: 100, ramp_out_ms: 400), slowdown: (hip: (inner: 0.5))");
     let (mut chain, looking) = (Chain::default(), frame(FPS, 0.0, [0.5, 0.0]));
     let seen: Vec<Readout> =
@@ -120,7 +120,7 @@ fn the_held_target_is_kept_until_another_is_clearly_nearer() {
 }
 
 #[test]
-fn raising_the_sights_snaps_once_by_the_same_angle_at_any_frame_rate() {
+fn going_into_ads_snaps_once_by_the_same_angle_at_any_frame_rate() {
     let profile = profile("snap: (enabled: true, cone_deg: 5, strength: 0.5, duration_ms: 110, cooldown_ms: 2000)");
     let snapped = |fps: f32, bearing_deg: f32| {
         let mut chain = Chain::default();

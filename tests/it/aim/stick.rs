@@ -109,7 +109,7 @@ fn every_response_rises_from_nothing_to_the_full_rate() {
 }
 
 #[test]
-fn sights_zoom_and_sensitivity_scale_the_rate() {
+fn ads_zoom_and_sensitivity_scale_the_rate() {
     let mut aimed = frame(60.0, 0.0, [0.0, 1.0]);
     (aimed.sights, aimed.zoom, aimed.sensitivity) = (1.0, 4.0, 0.5);
     let rate = |scaling| {

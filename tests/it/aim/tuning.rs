@@ -41,7 +41,7 @@ fn tuning_says_when_the_goal_is_out_of_reach_and_stops_when_cancelled() {
 
 #[test]
 fn tuning_for_parity_brings_the_pad_level_with_the_mouse_and_no_further() {
-    // Pull alone stops short of a mouse's hit rate.
+    // Rotational aim assist alone stops short of a mouse's hit rate.
     let bending = TuneRequest {
         shooter: thumb(AssistChoice::Magnetism),
         ..request(Goal::Parity(GoalFigure::HitRate), "pull.hip")

@@ -17,9 +17,9 @@ fn start(mode: Mode, players: u8, map: Map) -> Sim {
     let mut setup = Setup { map, ..Setup::of_mode(mode) };
     setup.scenario.seats_mut().into_iter().for_each(|seat| seat.fps = 40.0);
     setup.scenario.netcode.tick_hz = 32.0;
-    let match_view = setup.scenario.match_rules.as_mut().unwrap();
-    (match_view.times.warm_up_s, match_view.times.pre_round_s) = (1.0, 3.0);
-    (match_view.players, match_view.economy.start, match_view.economy.buy_s) = (players, 4000, 0.0);
+    let match_rules = setup.scenario.match_rules.as_mut().unwrap();
+    (match_rules.times.warm_up_s, match_rules.times.pre_round_s) = (1.0, 3.0);
+    (match_rules.players, match_rules.economy.start, match_rules.economy.buy_s) = (players, 4000, 0.0);
     Sim::new(&setup, SEED)
 }
 

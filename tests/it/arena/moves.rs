@@ -33,7 +33,7 @@ fn at_origin(map: Map) -> Runner {
 }
 
 #[test]
-fn a_sprint_is_faster_but_only_forward_and_out_of_sights() {
+fn a_sprint_is_faster_but_only_forward_and_out_of_ads() {
     let end = |input: Input| at_origin(yard(&[], &[])).after(&input, 1.0);
     assert!((end(sprint()).velocity.length() - 5.4 * 1.35).abs() < 0.01);
     assert_eq!(end(sprint()).stance(), Stance::Sprinting);

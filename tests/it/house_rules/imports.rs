@@ -77,6 +77,8 @@ fn use_paths(tree: &[&str]) -> Vec<(Vec<String>, String)> {
 
 impl SourceFile {
     fn read(text: &str) -> Self {
+        // A module of tests runs to the end of its file.
+        let text = text.split_once("\nmod tests {").map_or(text, |(code, _)| code);
         let (tokens, mut file, mut at) = (tokens(text), Self::default(), 0);
         while at < tokens.len() {
             let (before, rest) = (at.checked_sub(1).map(|at| tokens[at]), &tokens[at..]);

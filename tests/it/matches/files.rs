@@ -10,9 +10,9 @@ fn files_of_the_first_format_still_read() {
     let shop = Shop::from_text(include_str!("formats/shop-1.ron")).unwrap();
     let loadout = Loadout::from_text(include_str!("formats/loadout-1.ron")).unwrap();
     assert_eq!(Kit::of(&loadout, &shop), Kit { weapons: [Some(0), Some(11), None], grenades: [1, 2, 0] });
-    let match_view = Scenario::from_text(include_str!("formats/scenario-1.ron")).unwrap().match_rules.unwrap();
+    let match_rules = Scenario::from_text(include_str!("formats/scenario-1.ron")).unwrap().match_rules.unwrap();
     assert_eq!(
-        (match_view.mode, match_view.times.pre_round_s, match_view.economy.start),
+        (match_rules.mode, match_rules.times.pre_round_s, match_rules.economy.start),
         (Mode::SearchAndDestroy, 15.0, 800)
     );
 }

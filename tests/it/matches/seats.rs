@@ -70,7 +70,7 @@ fn a_running_game_goes_from_the_range_to_a_match_to_another_mode_and_back() {
         sim.apply(&setup);
         sim.run_for(ms(2500), &mut ());
         let view = sim.view(PlayerId(0)).unwrap();
-        let has_teams = setup.scenario.match_rules.as_ref().is_some_and(|match_view| match_view.mode.has_teams());
+        let has_teams = setup.scenario.match_rules.as_ref().is_some_and(|match_rules| match_rules.mode.has_teams());
         assert_eq!(view.match_view.is_some(), setup.scenario.match_rules.is_some());
         assert_eq!((view.bodies.len() + 1, view.team(BLUE).is_some()), (setup.scenario.players(), has_teams));
     }

@@ -35,11 +35,11 @@ fn shortened(mode: Mode, players: u8, score_limit: u32, rounds_to_win: u32) -> S
     setup.scenario.seats_mut().into_iter().for_each(|seat| seat.fps = 40.0);
     setup.each_link(|link| {
         link.set_round_trip_ms(100.0);
-        link.each_way(|leg| leg.loss_percent = 2.0);
+        link.each_direction(|leg| leg.loss_percent = 2.0);
     });
-    let match_view = setup.scenario.match_rules.as_mut().unwrap();
-    (match_view.players, match_view.score_limit, match_view.rounds_to_win) = (players, score_limit, rounds_to_win);
-    (match_view.times.warm_up_s, match_view.times.pre_round_s, match_view.times.round_end_s) = (1.0, 3.0, 1.0);
+    let match_rules = setup.scenario.match_rules.as_mut().unwrap();
+    (match_rules.players, match_rules.score_limit, match_rules.rounds_to_win) = (players, score_limit, rounds_to_win);
+    (match_rules.times.warm_up_s, match_rules.times.pre_round_s, match_rules.times.round_end_s) = (1.0, 3.0, 1.0);
     setup
 }
 
@@ -133,7 +133,7 @@ fn the_command_refuses_what_is_no_match() {
         (["--mode", "golf"], 2, "tdm"),
         (["--bots", "33"], 2, "33"),
         (["--rtt", "-1"], 2, "--rtt"),
-        (["--preset", "default"], 1, "no `contest`"),
+        (["--preset", "default"], 1, "no match rules"),
         (["--set", "contest.players=1"], 2, "contest.players"),
     ] {
         let ran = hitlab(&["match", arguments[0], arguments[1]]);

@@ -150,7 +150,7 @@ fn joining_again_before_the_timeout_replaces_the_old_connection() {
 }
 
 #[test]
-fn each_way_of_losing_the_server_has_its_own_reason() {
+fn each_direction_of_losing_the_server_has_its_own_reason() {
     let mut wires = Wires::private(&slowed(Setup::standard()));
     let [ann, bo, cy] = ["Ann", "Bo", "Cy"].map(|name| wires.join(bystander(name)));
     wires.room.order(HostOrder::Remove(wires.member(ann).id));

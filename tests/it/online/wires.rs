@@ -75,7 +75,7 @@ fn aiming_down_sights() -> impl Pilot {
 pub fn link(round_trip_ms: f32, loss_percent: f32) -> Option<Link> {
     let mut link = Link::default();
     link.set_round_trip_ms(round_trip_ms);
-    link.each_way(|leg| leg.loss_percent = loss_percent);
+    link.each_direction(|leg| leg.loss_percent = loss_percent);
     Some(link)
 }
 

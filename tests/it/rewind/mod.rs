@@ -1,3 +1,3 @@
-//! Hit shapes and the history of poses.
+//! Hitboxes and the history of poses.
 
 pub mod allocations;

@@ -48,7 +48,7 @@ fn the_character_is_an_axis_of_every_benchmark_that_has_a_body() {
     // The pointing test's targets are discs.
     assert_eq!(without.iter().map(|about| about.name).collect::<Vec<_>>(), ["fitts"]);
     let run = hitlab_json(&["bench", "rewind", "--character", "soldier,heavy", "--bodies", "10", "--trials", "1"]);
-    assert!(run["rows"][0]["bytes"].as_f64() < run["rows"][1]["bytes"].as_f64(), "the heavy has a shape more");
+    assert!(run["rows"][0]["bytes"].as_f64() < run["rows"][1]["bytes"].as_f64(), "the heavy has a hitbox more");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn after_shots(weapon: &Weapon, count: usize) -> Gun {
 }
 
 #[test]
-fn the_cone_follows_stance_movement_air_and_sights() {
+fn the_cone_follows_stance_movement_air_and_ads() {
     let rifle = weapon(
         "spread: (base_deg: 2, crouched: 0.5, moving_deg: 4, moving_at_mps: 4, airborne_deg: 8), sights: (spread_scale: 0.25)",
     );

@@ -133,7 +133,7 @@ fn raising_the_rate_in_mid_wait_adds_no_shots_to_the_past() {
 }
 
 #[test]
-fn sights_bring_their_own_rate_and_mode() {
+fn ads_brings_its_own_rate_and_mode() {
     let times = |name, posture| -> Vec<f64> {
         Firing::new(&shipped(name), posture, Seed(1)).take(4).map(|shot| shot.at.ms()).collect()
     };

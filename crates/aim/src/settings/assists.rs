@@ -45,14 +45,14 @@ record! {
     pub struct AtAngle {
         /// 0 is on the target's outline, and 1 at the edge of the outer zone.
         at: f32 = 1.0 => ("Position", "", 0.0..=1.0),
-        /// Multiplies slowdown and pull.
+        /// Multiplies slowdown and rotational aim assist.
         strength: f32 = 0.0 => ("Strength", "", 0.0..=1.0),
     }
 }
 
 record! {
     pub struct Targeting {
-        /// The zone in which slowdown and pull take their inner values.
+        /// The zone in which slowdown and rotational aim assist take their inner values.
         inner: Margin = Margin::default() => ("Inner zone"),
         /// The zone in which they take their outer values. Past it they fade out.
         outer: Margin = Margin { size_m: 1.0, at_least_deg: 3.0 } => ("Outer zone"),
@@ -66,9 +66,9 @@ record! {
             .to_vec() => ("By angle"),
         /// How much nearer the crosshair another target must be to take over, as a share of the outer zone.
         stickiness: f32 = 0.3 => ("Stickiness", "", 0.0..=1.0),
-        /// How long slowdown or pull would take to rise from 0 to 1.
+        /// How long slowdown or rotational aim assist would take to rise from 0 to 1.
         ramp_in_ms: f32 = 50.0 => ("Ramp in", "ms", 0.0..=2000.0),
-        /// How long slowdown or pull would take to fall from 1 to 0.
+        /// How long slowdown or rotational aim assist would take to fall from 1 to 0.
         ramp_out_ms: f32 = 250.0 => ("Ramp out", "ms", 0.0..=2000.0),
     }
     check = check_targeting;
@@ -94,25 +94,27 @@ record! {
     pub struct Slowdown {
         /// The part of a turn that keeps up with the target is never slowed.
         enabled: bool = true => ("Enabled"),
-        /// The share of the stick's speed that is removed, with the sights down.
+        /// The share of the stick's speed that is removed, from the hip.
         hip: ZoneShares = ZoneShares { inner: 0.35, outer: 0.2 } => ("Hip"),
-        /// The share of the stick's speed that is removed, with the sights up.
-        ads as "sights": ZoneShares = ZoneShares { inner: 0.45, outer: 0.25 } => ("Sights"),
+        /// The share of the stick's speed that is removed, in ADS.
+        ads as "sights": ZoneShares = ZoneShares { inner: 0.45, outer: 0.25 } => ("ADS"),
     }
 }
 
 record! {
     #[derive(Copy)]
     pub struct Rotational as "Pull" {
-        /// Pull follows a target's motion across the view. It does not draw the crosshair to the target.
+        /// Rotational aim assist follows a target's motion across the view.
+        /// It does not draw the crosshair to the target.
         enabled: bool = true => ("Enabled"),
-        /// The share of the target's relative motion that is followed, with the sights down.
+        /// The share of the target's relative motion that is followed, from the hip.
         hip: ZoneShares = ZoneShares { inner: 0.55, outer: 0.45 } => ("Hip"),
-        /// The share of the target's relative motion that is followed, with the sights up.
-        ads as "sights": ZoneShares = ZoneShares { inner: 0.6, outer: 0.5 } => ("Sights"),
-        /// The fastest that pull may turn the view.
+        /// The share of the target's relative motion that is followed, in ADS.
+        ads as "sights": ZoneShares = ZoneShares { inner: 0.6, outer: 0.5 } => ("ADS"),
+        /// The fastest that rotational aim assist may turn the view.
         max_dps: f32 = 60.0 => ("Cap", "°/s", 0.0..=720.0),
-        /// Pull acts only while the move stick, or the look stick outside its dead zone, is pushed further than this.
+        /// Rotational aim assist acts only while the move stick, or the look stick outside its dead zone, is
+        /// pushed further than this.
         min_input: f32 = 0.05 => ("Needs input", "", 0.0..=1.0),
     }
 }
@@ -120,7 +122,7 @@ record! {
 record! {
     #[derive(Copy)]
     pub struct Snap {
-        /// Snap turns toward where the target was as the sights began to rise. It does not follow it.
+        /// Snap turns toward where the target was as ADS began. It does not follow it.
         enabled: bool = false => ("Enabled"),
         /// How far from the target's outline the crosshair may be.
         cone_deg: f32 = 5.0 => ("Cone", "°", 0.0..=45.0),
@@ -128,7 +130,7 @@ record! {
         strength: f32 = 0.7 => ("Strength", "", 0.0..=1.0),
         /// How long the turn takes.
         duration_ms: f32 = 120.0 => ("Duration", "ms", 10.0..=1000.0),
-        /// The least time between two snaps, so that tapping the sights cannot track a target.
+        /// The least time between two snaps, so that tapping ADS cannot track a target.
         cooldown_ms: f32 = 800.0 => ("Cooldown", "ms", 0.0..=10000.0),
     }
 }

@@ -30,8 +30,8 @@ record! {
         /// Slows the stick near a target.
         slowdown: Slowdown = Slowdown::default() => ("Slowdown"),
         /// Turns the view with a moving target.
-        rotational as "pull": Rotational = Rotational::default() => ("Rotational pull"),
-        /// Turns toward a target as the sights come up.
+        rotational as "pull": Rotational = Rotational::default() => ("Rotational aim assist"),
+        /// Turns toward a target on going into ADS.
         snap: Snap = Snap::default() => ("Snap"),
         /// Bends shots toward a target.
         magnetism: Magnetism = Magnetism::default() => ("Magnetism"),

@@ -102,10 +102,10 @@ record! {
 record! {
     #[derive(Copy)]
     pub struct Turn {
-        /// With the sights down.
+        /// From the hip.
         hip: Rates = Rates::default() => ("Hip"),
-        /// With the sights up, before zoom and the weapon's own sensitivity.
-        ads as "sights": Rates = Rates { yaw_dps: 110.0, pitch_dps: 75.0 } => ("Sights"),
+        /// In ADS or a scope, before zoom and the weapon's own sensitivity.
+        ads as "sights": Rates = Rates { yaw_dps: 110.0, pitch_dps: 75.0 } => ("ADS"),
         /// Limits how fast each axis gains speed. Slowing is always instant.
         acceleration_dps2: Option<f32> = None => ("Acceleration", "°/s²", 10.0..=20000.0),
     }
@@ -122,8 +122,8 @@ record! {
         yaw_dps: f32 = 120.0 => ("Extra yaw", "°/s", 0.0..=1500.0),
         /// Added to the pitch rate.
         pitch_dps: f32 = 0.0 => ("Extra pitch", "°/s", 0.0..=1500.0),
-        /// The share of the boost that is left with the sights up.
-        in_ads as "in_sights": f32 = 0.0 => ("In sights", "", 0.0..=1.0),
+        /// The share of the boost that is left in ADS.
+        in_ads as "in_sights": f32 = 0.0 => ("In ADS", "", 0.0..=1.0),
         /// How long full tilt is held before the boost begins.
         delay_ms: f32 = 100.0 => ("Delay", "ms", 0.0..=2000.0),
         /// How long the boost then takes to reach its full size.

@@ -99,7 +99,7 @@ pub static AIM: About = About {
         Metric::mean("acquire_ms_mean", "Mean time to acquire", "ms").lower_is_better().decimals(0).detail(),
         Metric::rate("killed", "Trials with a kill").higher_is_better().detail(),
         Metric::mean("slowdown_share", "Stick's turn removed by slowdown", SHARE).detail(),
-        Metric::mean("pull_share", "Turn made by pull", SHARE).detail(),
+        Metric::mean("pull_share", "Turn made by rotational aim assist", SHARE).detail(),
         Metric::mean("snap_share", "Turn made by snap", SHARE).detail(),
         Metric::rate("magnetism_share", "Shots bent").detail(),
     ],

@@ -59,7 +59,7 @@ pub const COMMON: &[Common] = &[
     Common {
         share: 0.5,
         ..axis(
-            ["rtt_ms", "rtt", "Round trip", "ms", "Both clients' round trip, half each way"],
+            ["rtt_ms", "rtt", "Ping", "ms", "Both clients' ping (round-trip time), half each way"],
             numbers(0.0, 10000.0, |cell| cell.round_trip_ms(0)),
             every_leg!("latency_ms"),
         )
@@ -75,7 +75,7 @@ pub const COMMON: &[Common] = &[
         every_leg!("loss_percent"),
     ),
     axis(
-        ["trace", "trace", "Recording", "", "A latency recording for the shooter's round trip, or `none`"],
+        ["trace", "trace", "Recording", "", "A latency recording for the shooter's ping, or `none`"],
         AxisValues::Files(AxisFileKind::Recording),
         &[],
     ),
@@ -100,12 +100,18 @@ pub const COMMON: &[Common] = &[
         &["shooter.fps", "victim.fps"],
     ),
     axis(
-        ["max_rewind_ms", "max-rewind", "Rewind cap", "ms", "The furthest that the server looks back"],
+        ["max_rewind_ms", "max-rewind", "Rewind cap", "ms", "The furthest that lag compensation looks back"],
         numbers(0.0, 2000.0, |cell| typed(cell.setup.scenario.netcode.max_rewind_ms)),
         &["netcode.max_rewind_ms"],
     ),
     axis(
-        ["rewind", "rewind", "Rewind policy", "", "Which past the server judges a shot against"],
+        [
+            "rewind",
+            "rewind",
+            "Rewind policy",
+            "",
+            "Lag compensation (rewind): which past the server judges a shot against",
+        ],
         AxisValues::Words(&["exact", "view-time", "nearest-tick", "ping", "none"]),
         &["netcode.rewind"],
     ),

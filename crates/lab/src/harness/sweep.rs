@@ -74,8 +74,7 @@ impl Sweep {
         if let Some(trace) = axes.iter().find(|axis| axis.key == "trace" && about.plays_links()) {
             // The shooter keeps a recording whatever the round trip is.
             let recorded = trace.levels.iter().filter(|level| level.to_string() != NO_RECORDING).count();
-            let label =
-                if recorded == trace.levels.len() { "Other player's round trip" } else { "Round trip unless recorded" };
+            let label = if recorded == trace.levels.len() { "Other player's ping" } else { "Ping unless recorded" };
             axes.iter_mut()
                 .filter(|axis| axis.key == "rtt_ms" && recorded > 0)
                 .for_each(|axis| label.clone_into(&mut axis.label));

@@ -30,7 +30,7 @@ static ABOUT: About = About {
             flag: "gap",
             label: "Latency gap",
             unit: "ms",
-            help: "Round trip added to the second player's link",
+            help: "Ping added to the second player's link",
             takes: AxisValues::Numbers { least: 0.0, most: 2000.0, default: |_| 0.0 },
         },
         Axis {
@@ -67,7 +67,7 @@ impl Experiment for Duel {
 
     fn as_played(&self, mut cell: Cell) -> Cell {
         let gap_ms = cell.number("gap_ms") as f32;
-        cell.setup.scenario.victim.link.each_way(|leg| leg.latency_ms += gap_ms / 2.0);
+        cell.setup.scenario.victim.link.each_direction(|leg| leg.latency_ms += gap_ms / 2.0);
         if cell.word("first_player") == "host" {
             cell.stop_recording(0);
         }

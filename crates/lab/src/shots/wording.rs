@@ -39,7 +39,7 @@ impl Diagnosis {
         let count = self.fault.and_then(|fault| self.faults.get(&fault)).copied().unwrap_or(0);
         let share = format!("In {count} of {} shots", self.shots);
         match (self.fault, self.offset) {
-            (None, _) if self.error_m_max.is_none() => "Log the target's shapes as drawn and as tested.".to_owned(),
+            (None, _) if self.error_m_max.is_none() => "Log the target's hitboxes as drawn and as tested.".to_owned(),
             (None, _) => "In every shot that has both, the drawn and the tested pose are within 2 mm.".to_owned(),
             (Some(PoseFault::TimeOffset), Some(offset)) => format!("{share} {}", self.time_offset(offset)),
             (Some(PoseFault::Cap), _) => {
@@ -137,7 +137,11 @@ impl Retrial {
                 self.cap_ms.unwrap_or_default()
             ),
             (PoseFault::PoseMismatch, _) if !is_same_body(shot) => {
-                format!("The two sides list other shapes: {} drawn and {} tested.", shot.drawn.len(), shot.tested.len())
+                format!(
+                    "The two sides list other hitboxes: {} drawn and {} tested.",
+                    shot.drawn.len(),
+                    shot.tested.len()
+                )
             }
             (PoseFault::PoseMismatch, _) => {
                 format!("The poses differ by {off}, and no shift along the target's path explains it.")
@@ -156,7 +160,7 @@ impl Retrial {
                 "The log says a miss {side}, but the ray meets that pose. A wall, a death or a refusal would do that."
             )),
             (Some(_), None) => Some(format!(
-                "The log says a hit {side}, but the ray misses that pose. A blast, a thick ray or a missing shape would do that."
+                "The log says a hit {side}, but the ray misses that pose. A blast, a thick ray or a missing hitbox would do that."
             )),
             _ => None,
         })

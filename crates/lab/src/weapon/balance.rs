@@ -116,7 +116,7 @@ impl Patch {
 impl std::fmt::Display for Victim {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (armor, hold) =
-            (if self.armor { " and armor" } else { "" }, if self.ads { "in sights" } else { "from the hip" });
+            (if self.armor { " and armor" } else { "" }, if self.ads { "in ADS" } else { "from the hip" });
         write!(out, "{} HP{armor}, {hold}", self.health)
     }
 }

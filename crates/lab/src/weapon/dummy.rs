@@ -10,7 +10,7 @@ use hitlab_sim::game::body::BodyMotion;
 use hitlab_sim::game::skeleton;
 use hitlab_sim::time::Instant;
 
-/// Hit shapes that face +Z, and the point on them that is aimed at. The shooter's eye is level with that point.
+/// Hitboxes that face +Z, and the point on them that is aimed at. The shooter's eye is level with that point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dummy {
     pub shapes: Vec<(Shape, Zone)>,

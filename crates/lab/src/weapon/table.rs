@@ -81,7 +81,7 @@ pub const COLUMNS: &[TableColumn] = &[
     column("spread_deg", "Spread °", "The first shot's cone, from center to edge.", |it| {
         number(gun::Gun::default().spread_deg(it.weapon, Default::default(), it.posture))
     }),
-    column("sights_ms", "Sights ms", "Time to raise the sights.", |it| number(it.weapon.ads.time_ms)),
+    column("sights_ms", "ADS ms", "Time to go into ADS.", |it| number(it.weapon.ads.time_ms)),
     column("move_speed", "Speed ×", "Multiplies the character's speed.", |it| {
         number(it.weapon.move_speed(it.posture.ads))
     }),

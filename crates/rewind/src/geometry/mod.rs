@@ -1,4 +1,4 @@
-//! Hit shapes and the tests against them: rays, swept spheres and distances.
+//! Hitboxes and the tests against them: rays, swept spheres and distances.
 //!
 //! ```
 //! use hitlab_rewind::geometry::{Ray, Shape};

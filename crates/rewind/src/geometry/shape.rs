@@ -1,4 +1,4 @@
-//! The three hit shapes: how they blend and move, and every test against one of them.
+//! The three shapes of hitbox: how they blend and move, and every test against one of them.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};

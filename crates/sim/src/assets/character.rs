@@ -1,4 +1,4 @@
-//! The character file: how a body moves, how much it can take, and the hit shapes on its joints.
+//! The character file: how a body moves, how much it can take, and the hitboxes on its joints.
 
 use hitlab_schema::{Asset, Problems, choice, record};
 
@@ -29,7 +29,7 @@ record! {
         /// Bone lengths, which place the joints.
         skeleton: Skeleton = Skeleton::default() => ("Skeleton"),
         /// What can be hit, which is also what is drawn.
-        shapes: Vec<Hitbox> = vec![Hitbox::default()] => ("Hit shapes"),
+        shapes: Vec<Hitbox> = vec![Hitbox::default()] => ("Hitboxes"),
     }
     check = check_character;
 }
@@ -155,7 +155,7 @@ record! {
 }
 
 choice! {
-    /// The form of a hit shape.
+    /// The form of a hitbox.
     #[derive(Copy)]
     pub enum Solid {
         /// A ball.
@@ -238,7 +238,7 @@ impl Character {
 fn check_character(character: &Character, problems: &mut Problems) {
     let count = character.shapes.len();
     if !(1..=MAX_SHAPES).contains(&count) {
-        problems.add("shapes", format!("has {count} shapes; it must have between 1 and {MAX_SHAPES}"));
+        problems.add("shapes", format!("has {count} hitboxes; it must have between 1 and {MAX_SHAPES}"));
     }
     if character.crouched_eye_m > character.eye_m {
         problems.add("crouched_eye_m", "is above eye_m; crouching must not raise the eye");

@@ -22,7 +22,7 @@ record! {
         shots_snap_to_ticks: bool = false => ("Shots snap to ticks"),
         /// A shot waits in the input buffer for its tick, which uses up more of the cap.
         shots_wait_for_input: bool = false => ("Shots wait for input"),
-        /// The ping policy goes by the latest round trip, not the average. Other policies use neither.
+        /// The ping policy goes by the latest ping, not the average. Other policies use neither.
         latest_ping: bool = false => ("Latest ping"),
         /// Clients draw others where they would be if they ran straight on, and the server rewinds nothing.
         predict_others: bool = false => ("Predict others"),

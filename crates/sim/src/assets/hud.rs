@@ -131,7 +131,7 @@ record! {
         reach_m: f32 = 28.0 => ("Reach", "m", 5.0..=200.0),
         /// Turns so that ahead is up. Otherwise north is.
         rotates: bool = true => ("Turns with the player"),
-        /// Shows what the player and each teammate can see. A cone narrows in sights.
+        /// Shows what the player and each teammate can see. A cone narrows in ADS.
         view_cones: bool = true => ("View cones"),
     }
 }

@@ -11,7 +11,7 @@ record! {
         up: Leg = Leg::default() => ("Uplink"),
         /// From the server to the client.
         down: Leg = Leg::default() => ("Downlink"),
-        /// A latency recording, as a path from this file. Half its round trip replaces each direction's latency.
+        /// A latency recording, as a path from this file. Half its ping replaces each direction's latency.
         recording: Option<String> = None => ("Recording"),
         /// Which column of the recording holds the latency, if more than one could.
         column: Option<String> = None => ("Recording's column"),
@@ -50,10 +50,10 @@ impl Link {
 
     /// Gives each direction half.
     pub fn set_round_trip_ms(&mut self, round_trip_ms: f32) {
-        self.each_way(|leg| leg.latency_ms = round_trip_ms / 2.0);
+        self.each_direction(|leg| leg.latency_ms = round_trip_ms / 2.0);
     }
 
-    pub fn each_way(&mut self, change: impl Fn(&mut Leg)) {
+    pub fn each_direction(&mut self, change: impl Fn(&mut Leg)) {
         change(&mut self.up);
         change(&mut self.down);
     }

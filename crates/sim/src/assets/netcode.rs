@@ -20,9 +20,9 @@ record! {
         input_buffer: f32 = 1.0 => ("Input buffer", "ticks", 0.0..=32.0),
         /// Whether the two buffers above grow with the jitter that a client measures.
         buffers: Buffers = Buffers::Fixed => ("Buffers"),
-        /// Which past the server judges a shot against.
+        /// Lag compensation (rewind): which past the server judges a shot against.
         rewind: Policy = Policy::Exact => ("Rewind policy"),
-        /// The furthest the server looks back from the time of judgment.
+        /// The furthest that lag compensation looks back from the time of judgment.
         max_rewind_ms: f32 = 200.0 => ("Rewind cap", "ms", 0.0..=2000.0),
         /// What happens to a shot that needs more than the cap.
         past_cap: PastCap = PastCap::Clamp => ("Past the cap"),
@@ -58,7 +58,7 @@ choice! {
         ViewTime,
         /// The tick nearest to the client's timestamp.
         NearestTick,
-        /// The server's guess: its round-trip estimate plus the interpolation delay.
+        /// The server's guess: its estimate of the ping plus the interpolation delay.
         Ping,
         /// No rewind: the newest tick.
         None,

@@ -53,13 +53,13 @@ pub fn bend(readout: &Readout) -> Angles {
     Angles::new(readout.bend_deg[0], readout.bend_deg[1])
 }
 
-/// The field of view with a weapon's sights raised by a share.
+/// The field of view at a share of ADS.
 pub fn zoomed(fov_deg: f32, weapon: &Weapon, ads: f32) -> f32 {
     let zoom = 1.0 + (weapon.ads.zoom - 1.0) * ads;
     if zoom == 1.0 { fov_deg } else { 2.0 * libm::atanf(libm::tanf(fov_deg.to_radians() / 2.0) / zoom).to_degrees() }
 }
 
-/// What the weapon in hand and its sights mean to the chain. The crosshair and the sticks are left at rest.
+/// What the weapon in hand and ADS mean to the chain. The crosshair and the sticks are left at rest.
 pub fn frame(view: &View, dt: Span) -> Frame {
     let (weapon, ads) = (view.weapon(), view.me.as_ref().map_or(0.0, |me| me.body.motion.ads));
     let mut frame = Frame::new(dt.secs_f32(), view.camera.eye.into(), Vec3::NEG_Z.into());

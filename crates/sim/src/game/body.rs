@@ -227,7 +227,7 @@ impl BodyMotion {
         Posture { ads: self.ads, crouch: self.crouch, speed_mps, airborne: !self.grounded }
     }
 
-    /// For cameras, labels and recordings. Hit shapes are never posed from this: they are blended themselves.
+    /// For cameras, labels and recordings. Hitboxes are never posed from this: they are blended themselves.
     pub fn blend(&self, other: &Self, alpha: f32) -> Self {
         let share = |from: f32, to: f32| (from + (to - from) * alpha).clamp(0.0, 1.0);
         let nearer = if alpha < 0.5 { self } else { other };

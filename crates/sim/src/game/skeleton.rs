@@ -1,4 +1,4 @@
-//! Animation: joints and hit shapes as a pure function of a body's networked state and the server's time.
+//! Animation: joints and hitboxes as a pure function of a body's networked state and the server's time.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -33,7 +33,7 @@ impl JointFrame {
     }
 }
 
-/// The hit shapes in world space, in the character's order.
+/// The hitboxes in world space, in the character's order.
 pub fn pose(character: &Character, motion: &BodyMotion, time: Instant) -> impl ExactSizeIterator<Item = Shape> {
     let joints = Joints::new(character, motion, time).frames;
     character.shapes.iter().map(move |hitbox| {

@@ -75,7 +75,7 @@ pub struct BodyView {
     pub shapes: Vec<Shape>,
 }
 
-/// One body's hit shapes at some time, in the order of the character's.
+/// One body's hitboxes at some time, in the order of the character's.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Posed {
     pub key: BodyKey,

@@ -141,7 +141,7 @@ impl Flaw {
             Self::CoarsePositions => "The client drew a rounded position and the server tested the true one",
             Self::SnappedToTick => "The shot was moved to the next whole tick",
             Self::HeldInBuffer => "The shot waited in the input buffer until it was too old",
-            Self::LatestPing => "The server rewound by one stray round trip in place of the average",
+            Self::LatestPing => "The server rewound by one stray ping in place of the average",
             Self::PredictedOthers => "The client guessed where the target would be, and the target did otherwise",
         }
     }

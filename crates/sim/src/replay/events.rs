@@ -1,4 +1,4 @@
-//! What a timeline shows: shots, kills, round trips and lost packets, on the server's clock.
+//! What a timeline shows: shots, kills, ping and lost packets, on the server's clock.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -118,7 +118,7 @@ fn distances(ui: &mut Ui, shot: &ShotRecord) {
             shot.miss_m(),
             "cm",
             color::TEXT_STRONG,
-            "From the ray to the nearest tested shape. Zero for a hit.",
+            "From the ray to the nearest tested hitbox. Zero for a hit.",
         ),
         (
             "Saw to tested",

@@ -110,7 +110,7 @@ impl Trials {
         let mut cap_ms = self.chosen.cap.ms();
         let number =
             NumberField::new("What-if cap", &mut cap_ms, 0.0..=Evidence::LONGEST_CAP.ms()).unit("ms").whole(true);
-        let row = Property::new("Rewind cap").help("The furthest the server would look back.");
+        let row = Property::new("Rewind cap").help("The furthest that lag compensation would look back.");
         let shown = row.changed(self.chosen.cap != self.actual.cap).show(ui, |ui| ui.add(number).changed());
         if shown.reset {
             self.chosen.cap = self.actual.cap;

@@ -33,7 +33,7 @@ const LANES: [(Lane, &str, &str); 6] = [
     (Lane::VictimShots, "Shots", "Tall and blue: a hit on that player's own screen"),
     (Lane::Verdicts, "Verdicts", "At judgment. Green dot: hit. Red cross: lost. Yellow diamond: phantom. Ring: miss"),
     (Lane::Kills, "Kills", "Deaths on the server"),
-    (Lane::RoundTrip, "Round trip", "Up plus down on each player's link, in that player's color"),
+    (Lane::RoundTrip, "Ping", "Round-trip time on each player's link, in that player's color"),
     (Lane::Losses, "Lost packets", "Above the middle: to the server. Below: from it"),
 ];
 
@@ -111,7 +111,7 @@ impl<'a> Lanes<'a> {
         distances.filter(|(_, distance)| *distance <= REACH).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(shot, _)| shot)
     }
 
-    /// A lane's legend over its name, or the round trips under the pointer.
+    /// A lane's legend over its name, or the pings under the pointer.
     pub fn readout(&self, pointer: Pos2) -> Option<String> {
         let (lane, _, help) = LANES.into_iter().find(|(lane, ..)| self.rect(*lane).y_range().contains(pointer.y))?;
         if pointer.x < self.scale.across.min {

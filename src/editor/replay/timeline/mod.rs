@@ -1,4 +1,4 @@
-//! A zoomable timeline of shots, verdicts, kills, round trip and lost packets, for live play and for clips.
+//! A zoomable timeline of shots, verdicts, kills, ping and lost packets, for live play and for clips.
 
 mod lanes;
 mod scale;

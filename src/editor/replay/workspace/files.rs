@@ -16,6 +16,7 @@ use crate::editor::ui;
 use crate::editor::ui::{DialogAnswer, Tone};
 use crate::editor::workspace::{Context, Job};
 use crate::platform::disk;
+use crate::platform::log::OrLog;
 
 impl OpenClip {
     pub(super) fn name(&self) -> String {

@@ -11,6 +11,7 @@ use crate::editor::documents::Journal;
 use crate::editor::replay::library::ClipLibrary;
 use crate::editor::ui::Tone;
 use crate::editor::workspace::Context;
+use crate::platform::log::OrLog;
 
 /// Typing a note is not written out letter by letter.
 const DELAY_S: f64 = 2.0;

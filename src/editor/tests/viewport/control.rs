@@ -133,7 +133,7 @@ fn a_click_shorter_than_a_frame_still_fires() {
 }
 
 #[test]
-fn sights_slow_the_mouse_by_their_zoom() {
+fn ads_slows_the_mouse_by_its_zoom() {
     let mut view = stage::duel("sniper-rifle", 20.0);
     let turn = Input { look: Angles::new(8.0, 0.0), ..Input::default() };
     assert_eq!(viewport::zoomed(turn, &view), turn);

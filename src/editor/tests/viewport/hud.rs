@@ -105,7 +105,7 @@ fn the_compass_has_the_direction_ahead_in_its_middle() {
 }
 
 #[test]
-fn the_minimaps_cone_is_narrower_in_sights_and_only_allies_have_one() {
+fn the_minimaps_cone_is_narrower_in_ads_and_only_allies_have_one() {
     let widths = |view: &View| -> Vec<f32> {
         let shapes = show(&mut Viewport::default(), SceneView::new(view), PANE).1;
         shapes

@@ -48,7 +48,7 @@ controls! {
     Sprint "sprint" "Sprint" [Keyboard(Key::ShiftLeft)] [Pad(PadButton::LeftStick)];
     Slide "slide" "Slide" [Keyboard(Key::ControlLeft)] [];
     Fire "fire" "Fire" [Mouse(PointerButton::Primary), Keyboard(Key::F)] [Switch::RightTrigger];
-    Sights "sights" "Aim down sights" [Mouse(PointerButton::Secondary), Keyboard(Key::Q)] [Switch::LeftTrigger];
+    Ads "sights" "Aim down sights" [Mouse(PointerButton::Secondary), Keyboard(Key::Q)] [Switch::LeftTrigger];
     // Drivers disagree on which of these is X, so both reload.
     Reload "reload" "Reload" [Keyboard(Key::R)] [Pad(PadButton::West), Pad(PadButton::North)];
     FirstSlot "slot_1" "First weapon" [Keyboard(Key::Num1)] [];

@@ -187,7 +187,7 @@ impl Controller {
             look: Angles::new(moved.x, if self.invert_mouse { moved.y } else { -moved.y }) * self.sensitivity,
             stick: self.on_stick.then_some(self.stick),
             fire: worked.is_down(Control::Fire),
-            ads: worked.is_down(Control::Sights),
+            ads: worked.is_down(Control::Ads),
             jump: worked.is_down(Control::Jump),
             // A slide is a crouch out of a sprint.
             crouch: worked.is_down(Control::Crouch) || worked.is_down(Control::Slide),
@@ -349,7 +349,7 @@ fn is_on_x11() -> bool {
     cfg!(target_os = "linux") && is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
 }
 
-/// Slows a mouse's turn in sights, so that it moves the picture as far as it does from the hip.
+/// Slows a mouse's turn in ADS, so that it moves the picture as far as it does from the hip.
 pub fn zoomed(input: Input, view: &View) -> Input {
     let (ads, share) = (&view.weapon().ads, view.me.as_ref().map_or(0.0, |me| me.body.motion.ads));
     let partly = |full: f32| 1.0 + (full - 1.0) * share;

@@ -25,7 +25,7 @@ impl Controller {
             (ControlMode::Stick, true) => "Start or Esc to release",
             _ if is_rebound => "F1 lists the keys · Esc to release",
             (ControlMode::Mouse, _) => "WASD to move · Esc to release",
-            (ControlMode::Stick, false) => "Arrows aim · F fires · Q for sights · Esc to release",
+            (ControlMode::Stick, false) => "Arrows aim · F fires · Q for ADS · Esc to release",
         }
     }
 }

@@ -125,7 +125,7 @@ impl HudFrame<'_> {
         }
     }
 
-    /// The cone is a 90° view, narrowed by the zoom of the weapon's sights.
+    /// The cone is a 90° view, narrowed by the weapon's ADS zoom.
     fn player(&self, chart: &MinimapProjection, state: &BodyState, ink: Color32) {
         let (motion, zoom) = (&state.motion, self.view.rules.held_by(state).ads.zoom);
         let (at, ahead) = (chart.held(motion.position, 5.0), chart.heading(motion.look.yaw) * 4.0);

@@ -35,14 +35,14 @@ impl HudFrame<'_> {
     /// What belongs to the world, and goes under the legend and the hint.
     pub fn paint_behind(&self) {
         let Some(me) = self.me else { return };
-        if let Some(match_rules) = &self.view.match_view {
+        if let Some(match_view) = &self.view.match_view {
             paint_wanted(&[
-                (self.settings.show.name_tags, &|| self.teammate_tags(match_rules)),
-                (self.settings.show.objectives, &|| self.objective_marks(&objectives::of(self.view, match_rules))),
-                (match_rules.flash > 0.0, &|| self.veil(Color32::WHITE.gamma_multiply(match_rules.flash))),
+                (self.settings.show.name_tags, &|| self.teammate_tags(match_view)),
+                (self.settings.show.objectives, &|| self.objective_marks(&objectives::of(self.view, match_view))),
+                (match_view.flash > 0.0, &|| self.veil(Color32::WHITE.gamma_multiply(match_view.flash))),
             ]);
         }
-        if !me.body.alive && self.view.match_view.as_ref().is_none_or(|match_rules| match_rules.spectating.is_none()) {
+        if !me.body.alive && self.view.match_view.as_ref().is_none_or(|match_view| match_view.spectating.is_none()) {
             self.veil(DEATH_VEIL);
         }
     }
@@ -52,8 +52,8 @@ impl HudFrame<'_> {
         if self.settings.kill_feed.enabled {
             self.kill_feed(kills, if self.has_map() { self.compass_rect().bottom() } else { self.pane.top() });
         }
-        if let Some((match_rules, rules)) = self.view.match_view.as_ref().zip(self.view.rules.match_rules.as_ref()) {
-            self.paint_match(match_rules, rules, &objectives::of(self.view, match_rules));
+        if let Some((match_view, rules)) = self.view.match_view.as_ref().zip(self.view.rules.match_rules.as_ref()) {
+            self.paint_match(match_view, rules, &objectives::of(self.view, match_view));
         }
     }
 
@@ -73,21 +73,21 @@ impl HudFrame<'_> {
         ]);
     }
 
-    fn paint_match(&self, match_rules: &MatchView, rules: &MatchRules, objectives: &[objectives::Objective]) {
+    fn paint_match(&self, match_view: &MatchView, rules: &MatchRules, objectives: &[objectives::Objective]) {
         let (settings, has_map) = (self.settings, self.has_map());
         let has_compass = settings.compass.enabled && has_map;
         let score_top = if has_compass { self.compass_rect().bottom() + 4.0 } else { self.compass_rect().top() };
         let asked = self.hands.is_some_and(|hands| hands.holds(Control::Scoreboard));
-        let has_board = asked || (match_rules.board.flow.phase == Phase::MatchEnd && self.me.is_some());
+        let has_board = asked || (match_view.board.flow.phase == Phase::MatchEnd && self.me.is_some());
         let living = self.me.filter(|me| me.body.alive && has_map && settings.show.inventory);
         paint_wanted(&[
-            (settings.minimap.enabled && has_map, &|| self.minimap(match_rules, objectives)),
-            (has_compass, &|| self.compass(match_rules, objectives)),
-            (self.score_rect().is_some(), &|| self.score(match_rules, rules, score_top)),
-            (true, &|| living.into_iter().for_each(|me| self.inventory(match_rules, me))),
-            (has_map && !has_board, &|| self.banner(match_rules, rules)),
-            (self.me.is_some() && !has_board, &|| self.prompts(match_rules)),
-            (has_board, &|| self.scoreboard(match_rules, rules)),
+            (settings.minimap.enabled && has_map, &|| self.minimap(match_view, objectives)),
+            (has_compass, &|| self.compass(match_view, objectives)),
+            (self.score_rect().is_some(), &|| self.score(match_view, rules, score_top)),
+            (true, &|| living.into_iter().for_each(|me| self.inventory(match_view, me))),
+            (has_map && !has_board, &|| self.banner(match_view, rules)),
+            (self.me.is_some() && !has_board, &|| self.prompts(match_view)),
+            (has_board, &|| self.scoreboard(match_view, rules)),
         ]);
     }
 

@@ -15,25 +15,25 @@ const DENIAL_MS: f32 = 1500.0;
 
 impl HudFrame<'_> {
     /// Who won the round or the match, why, and in what color to say so.
-    pub(super) fn result(&self, match_rules: &MatchView) -> Option<(String, &'static str, Color32)> {
-        let flow = &match_rules.board.flow;
+    pub(super) fn result(&self, match_view: &MatchView) -> Option<(String, &'static str, Color32)> {
+        let flow = &match_view.board.flow;
         let result = flow.result.filter(|_| matches!(flow.phase, Phase::RoundEnd | Phase::MatchEnd))?;
         let what = if flow.phase == Phase::MatchEnd { "match" } else { "round" };
-        let (headline, ink) = match (result.winner, match_rules.standing().map(|own| own.party())) {
+        let (headline, ink) = match (result.winner, match_view.standing().map(|own| own.party())) {
             (None, _) => (format!("The {what} is a draw"), color::TEXT_STRONG),
             (Some(winner), Some(own)) if winner == own => (format!("You won the {what}"), color::GOOD),
             (Some(winner), own) => {
                 let ink = if own.is_some() { color::BAD } else { labels::lightened(self.party_color(winner)) };
-                (format!("{} won the {what}", match_rules.board.name_of(winner)), ink)
+                (format!("{} won the {what}", match_view.board.name_of(winner)), ink)
             }
         };
         Some((headline, result.reason.name(), ink))
     }
 
     /// Before a round it says what to do, and after one who won.
-    pub(super) fn banner(&self, match_rules: &MatchView, rules: &MatchRules) {
-        let flow = &match_rules.board.flow;
-        let attacks = match_rules.standing().and_then(|own| own.team).map(|team| team == flow.attackers);
+    pub(super) fn banner(&self, match_view: &MatchView, rules: &MatchRules) {
+        let flow = &match_view.board.flow;
+        let attacks = match_view.standing().and_then(|own| own.team).map(|team| team == flow.attackers);
         let goal = match (rules.mode, attacks) {
             (Mode::SearchAndDestroy, Some(true)) => "Plant the bomb on a site".to_owned(),
             (Mode::SearchAndDestroy, _) => "Defend the bomb sites".to_owned(),
@@ -42,7 +42,7 @@ impl HudFrame<'_> {
         };
         let before =
             (flow.phase == Phase::PreRound).then(|| (rules.mode.name().to_owned(), goal.as_str(), Color32::WHITE));
-        let Some((headline, detail, ink)) = self.result(match_rules).or(before) else { return };
+        let Some((headline, detail, ink)) = self.result(match_view).or(before) else { return };
         let lines =
             [(headline, font::semibold(self.text_size(22.0)), ink), (detail.to_owned(), self.plain(), color::TEXT)];
         let [headline, detail] = lines.map(|(text, font, ink)| self.painter.layout_no_wrap(text, font, ink));
@@ -55,9 +55,9 @@ impl HudFrame<'_> {
     }
 
     /// Lines under the crosshair, the most pressing first.
-    pub(super) fn prompts(&self, match_rules: &MatchView) {
-        let Some(own) = match_rules.standing() else { return };
-        let (mut at, flow, time) = (self.on_axis(0.67), &match_rules.board.flow, self.view.time);
+    pub(super) fn prompts(&self, match_view: &MatchView) {
+        let Some(own) = match_view.standing() else { return };
+        let (mut at, flow, time) = (self.on_axis(0.67), &match_view.board.flow, self.view.time);
         let mut say = |control: Option<Control>, text: &str, ink: Color32| {
             let mut job = LayoutJob::default();
             if let Some(control) = control {
@@ -72,11 +72,11 @@ impl HudFrame<'_> {
         if !own.alive {
             let left_s = own.respawns_at.map(|at| (at - time).secs().ceil().max(1.0));
             let back = left_s.map_or("Out until the next round".to_owned(), |left_s| format!("Back in {left_s} s"));
-            let watched = match_rules.spectating.map(|player| format!("Watching {}", labels::name(self.view, player)));
+            let watched = match_view.spectating.map(|player| format!("Watching {}", labels::name(self.view, player)));
             say(None, &format!("{} · {back}", watched.as_deref().unwrap_or("Eliminated")), Color32::WHITE);
             watched.and_then(|_| say(Some(Control::Fire), "Watch another", color::TEXT));
         }
-        if let Some((denial, _)) = match_rules.denial.filter(|(_, since)| self.age(*since, DENIAL_MS).is_some()) {
+        if let Some((denial, _)) = match_view.denial.filter(|(_, since)| self.age(*since, DENIAL_MS).is_some()) {
             say(None, &denial.to_string(), color::BAD);
         }
         if let Some(work) = own.working {
@@ -84,10 +84,10 @@ impl HudFrame<'_> {
                 say(None, if flow.bomb.is_some() { "Defusing the bomb" } else { "Planting the bomb" }, color::WARN);
             let track = line.map(|line| line.shrink2(vec2(3.0, 0.0)).with_min_y(line.bottom() - 3.0));
             track.into_iter().for_each(|track| self.bar(track, work.progress(time), color::WARN));
-        } else if let Some(usable) = match_rules.usable {
+        } else if let Some(usable) = match_view.usable {
             say(Some(Control::Use), &self.offer(usable), Color32::WHITE);
         }
-        if match_rules.flags.iter().any(|flag| flag.state == Flag::Carried(own.player)) {
+        if match_view.flags.iter().any(|flag| flag.state == Flag::Carried(own.player)) {
             say(None, "You have the flag", color::WARN);
         }
         if matches!(flow.phase, Phase::WarmUp | Phase::PreRound) {

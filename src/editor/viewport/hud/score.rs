@@ -20,8 +20,8 @@ pub fn clock(left: Span) -> String {
 
 impl HudFrame<'_> {
     /// The player's own side is on the left, and the best of the others on the right.
-    pub(super) fn score(&self, match_rules: &MatchView, rules: &MatchRules, top: f32) {
-        let (board, flow, height) = (&match_rules.board, &match_rules.board.flow, self.text_size(16.0) + 9.0);
+    pub(super) fn score(&self, match_view: &MatchView, rules: &MatchRules, top: f32) {
+        let (board, flow, height) = (&match_view.board, &match_view.board.flow, self.text_size(16.0) + 9.0);
         let timer = Rect::from_center_size(self.pane.center_top(), vec2(height * 2.5, height));
         let timer = timer.translate(vec2(0.0, top - timer.top()));
         let left = flow.time_left(self.view.time);
@@ -31,7 +31,7 @@ impl HudFrame<'_> {
             (FontId::monospace(self.text_size(16.0)), if urgent { color::BAD } else { Color32::WHITE });
         self.painter.text(timer.center(), Align2::CENTER_CENTER, clock(left), figures, ink);
 
-        let (mut parties, own) = (board.parties(), match_rules.standing().map(|own| own.party()));
+        let (mut parties, own) = (board.parties(), match_view.standing().map(|own| own.party()));
         if !rules.mode.has_teams() {
             parties.sort_by_key(|party| Reverse(board.tally(*party)));
         }
@@ -39,9 +39,9 @@ impl HudFrame<'_> {
         for (party, side) in parties.into_iter().zip([-1.0, 1.0]) {
             let width = height * 1.6;
             let center = timer.center() + vec2(side * ((timer.width() + width) / 2.0 + 3.0), 0.0);
-            self.tally(match_rules, rules, party, Rect::from_center_size(center, vec2(width, height)));
+            self.tally(match_view, rules, party, Rect::from_center_size(center, vec2(width, height)));
         }
-        let (state, ink) = match (flow.phase, match_rules.viewer.map(|me| board.lead(me))) {
+        let (state, ink) = match (flow.phase, match_view.viewer.map(|me| board.lead(me))) {
             (Phase::Live, _) if flow.bomb.is_some() => ("Bomb planted", color::BAD),
             (Phase::Live, Some(Ordering::Greater)) => ("Winning", color::GOOD),
             (Phase::Live, Some(Ordering::Less)) => ("Losing", color::BAD),
@@ -55,8 +55,8 @@ impl HudFrame<'_> {
     }
 
     /// Points, over a bar of the way to the limit. With one life a round it is rounds, over a pip for each player.
-    fn tally(&self, match_rules: &MatchView, rules: &MatchRules, party: Party, rect: Rect) {
-        let (rounds, points) = match_rules.board.tally(party);
+    fn tally(&self, match_view: &MatchView, rules: &MatchRules, party: Party, rect: Rect) {
+        let (rounds, points) = match_view.board.tally(party);
         let [red, green, blue, _] = self.party_color(party).mixed(hitlab_render::Color::hex(0), 0.3).0;
         self.painter.rect_filled(rect, space::RADIUS, Color32::from_rgba_unmultiplied(red, green, blue, 230));
         let (figure, font) =
@@ -66,7 +66,7 @@ impl HudFrame<'_> {
         if rules.mode.respawns() {
             return self.bar(track, points as f32 / rules.score_limit as f32, Color32::WHITE);
         }
-        let members: Vec<_> = match_rules.board.players().filter(|member| member.party() == party).collect();
+        let members: Vec<_> = match_view.board.players().filter(|member| member.party() == party).collect();
         let step = track.width() / members.len() as f32;
         for (index, member) in members.into_iter().enumerate() {
             let pip = Rect::from_min_size(track.min + vec2(step * index as f32, 0.0), vec2(step * 0.8, track.height()));

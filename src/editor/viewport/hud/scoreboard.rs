@@ -20,8 +20,8 @@ struct ScoreRows {
 }
 
 impl HudFrame<'_> {
-    pub(super) fn scoreboard(&self, match_rules: &MatchView, rules: &MatchRules) {
-        let board = &match_rules.board;
+    pub(super) fn scoreboard(&self, match_view: &MatchView, rules: &MatchRules) {
+        let board = &match_view.board;
         let mut players: Vec<&Standing> = board.players().collect();
         players.sort_by_key(|it| (it.team, Reverse((it.score(), Reverse(it.deaths))), it.player));
         let groups: Vec<_> = players.chunk_by(|one, other| one.team == other.team).collect();
@@ -39,7 +39,7 @@ impl HudFrame<'_> {
             ScoreRows { next: table.with_max_y(table.top() + height), size: self.text_size(13.0).min(height - 3.0) };
         let (title, below) = (rows.take(), rows.take());
         let (headline, reason, ink) =
-            self.result(match_rules).unwrap_or((rules.mode.name().to_owned(), "", Color32::WHITE));
+            self.result(match_view).unwrap_or((rules.mode.name().to_owned(), "", Color32::WHITE));
         paint_text(self.painter, title, Align::Min, &headline, font::semibold((rows.size * 1.25).round()), ink);
         let goal = match (rules.mode.respawns(), rules.rounds_to_win) {
             (true, 1) => format!("First to {}", rules.score_limit),
@@ -50,20 +50,20 @@ impl HudFrame<'_> {
         let about = about.collect::<Vec<_>>().join(" · ");
         paint_text(self.painter, below, Align::Min, &about, FontId::proportional(rows.size), color::TEXT_WEAK);
         for group in groups {
-            self.group_heading(&mut rows, match_rules, rules, group[0]);
-            let own = group.iter().position(|it| Some(it.player) == match_rules.viewer).filter(|place| *place >= each);
+            self.group_heading(&mut rows, match_view, rules, group[0]);
+            let own = group.iter().position(|it| Some(it.player) == match_view.viewer).filter(|place| *place >= each);
             let shown = (0..group.len().min(each) - usize::from(own.is_some())).chain(own);
-            shown.for_each(|place| self.player_row(&mut rows, group[place], match_rules));
+            shown.for_each(|place| self.player_row(&mut rows, group[place], match_view));
         }
     }
 
-    fn group_heading(&self, rows: &mut ScoreRows, match_rules: &MatchView, rules: &MatchRules, member: &Standing) {
+    fn group_heading(&self, rows: &mut ScoreRows, match_view: &MatchView, rules: &MatchRules, member: &Standing) {
         let (title, ink) = member.team.map_or(("Players".to_owned(), color::TEXT), |team| {
-            let (rounds, points) = match_rules.board.tally(Party::Team(team));
+            let (rounds, points) = match_view.board.tally(Party::Team(team));
             let tally = match (rules.mode.respawns(), rules.rounds_to_win) {
                 (true, 1) => points.to_string(),
                 (true, _) => format!("{points} · rounds {rounds}"),
-                (false, _) if team == match_rules.board.flow.attackers => format!("{rounds} · attacking"),
+                (false, _) if team == match_view.board.flow.attackers => format!("{rounds} · attacking"),
                 (false, _) => format!("{rounds} · defending"),
             };
             (format!("{}  {tally}", team.name()), labels::lightened(self.party_color(Party::Team(team))))
@@ -75,9 +75,9 @@ impl HudFrame<'_> {
     }
 
     /// The dead are dim.
-    fn player_row(&self, rows: &mut ScoreRows, player: &Standing, match_rules: &MatchView) {
+    fn player_row(&self, rows: &mut ScoreRows, player: &Standing, match_view: &MatchView) {
         let row = rows.take();
-        if Some(player.player) == match_rules.viewer {
+        if Some(player.player) == match_view.viewer {
             self.painter.rect_filled(row, 2.0, color::HOVER);
         }
         let [kills, deaths, objectives, score] =

@@ -64,15 +64,15 @@ macro_rules! knobs {
 }
 
 pub const KNOBS: &[Knob] = knobs! {
-    rotational.hip.inner: "Pull, hip, inner", 1.0;
-    rotational.hip.outer: "Pull, hip, outer", 1.0;
-    rotational.ads.inner: "Pull, sights, inner", 1.0;
-    rotational.ads.outer: "Pull, sights, outer", 1.0;
+    rotational.hip.inner: "Rotational, hip, inner", 1.0;
+    rotational.hip.outer: "Rotational, hip, outer", 1.0;
+    rotational.ads.inner: "Rotational, ADS, inner", 1.0;
+    rotational.ads.outer: "Rotational, ADS, outer", 1.0;
     slowdown.hip.inner: "Slowdown, hip, inner", 1.0;
     slowdown.hip.outer: "Slowdown, hip, outer", 1.0;
-    slowdown.ads.inner: "Slowdown, sights, inner", 1.0;
-    slowdown.ads.outer: "Slowdown, sights, outer", 1.0;
-    rotational.max_dps: "Pull cap", 200.0;
+    slowdown.ads.inner: "Slowdown, ADS, inner", 1.0;
+    slowdown.ads.outer: "Slowdown, ADS, outer", 1.0;
+    rotational.max_dps: "Rotational cap", 200.0;
     snap.strength: "Snap strength", 1.0;
     snap.cone_deg: "Snap cone", 20.0;
     magnetism.strength: "Magnetism strength", 1.0;
@@ -105,7 +105,7 @@ impl Knob {
         Ok(KNOBS.iter().filter(|knob| paths().any(|path| holds(path, knob))).copied().collect())
     }
 
-    /// The shares of pull and slowdown, from the hip or in sights as the task is played.
+    /// The shares of rotational aim assist and slowdown, from the hip or in ADS as the task is played.
     pub fn usual(ads: bool) -> Vec<Self> {
         let stance = if ads { ".sights." } else { ".hip." };
         KNOBS.iter().filter(|knob| knob.path.contains(stance)).copied().collect()

@@ -1,29 +1,29 @@
-//! A weapon in the hands: sights, ammunition, weight and aim assist.
+//! A weapon in the hands: ADS, ammunition, weight and aim assist.
 
 use hitlab_schema::record;
 
 use super::{Fire, Recoil, Spread};
 
 record! {
-    /// Aiming down sights. Spread blends as they rise; fire mode and recoil switch when they are halfway up.
+    /// ADS (aim down sights). Spread blends on the way in; fire mode and recoil switch halfway.
     pub struct Ads as "Sights" {
-        /// How long the sights take to rise, and to drop.
+        /// How long it takes to go from the hip into ADS, and back.
         time_ms: f32 = 200.0 => ("Time", "ms", 0.0..=5000.0),
-        /// Magnification.
+        /// The magnification of the scope or iron sights.
         zoom: f32 = 1.25 => ("Zoom", "×", 1.0..=20.0),
-        /// Multiplies look speed in sights.
+        /// Multiplies look speed in ADS.
         sensitivity: f32 = 1.0 => ("Sensitivity", "×", 0.01..=5.0),
-        /// Multiplies move speed in sights.
+        /// Multiplies move speed in ADS.
         move_speed: f32 = 1.0 => ("Move speed", "×", 0.0..=2.0),
-        /// Multiplies the spread in sights.
+        /// Multiplies the spread in ADS.
         spread_scale: f32 = 1.0 => ("Spread scale", "×", 0.0..=10.0),
-        /// Multiplies each kick in sights.
+        /// Multiplies each kick in ADS.
         recoil_scale: f32 = 1.0 => ("Recoil scale", "×", 0.0..=10.0),
-        /// Takes the place of the fire mode and rate in sights.
+        /// Takes the place of the fire mode and rate in ADS.
         fire: Option<Fire> = None => ("Own fire mode"),
-        /// Takes the place of the whole spread in sights.
+        /// Takes the place of the whole spread in ADS.
         spread: Option<Spread> = None => ("Own spread"),
-        /// Takes the place of the whole recoil in sights.
+        /// Takes the place of the whole recoil in ADS.
         recoil: Option<Recoil> = None => ("Own recoil"),
     }
 }
@@ -67,7 +67,7 @@ record! {
     /// How far this weapon lets a gamepad's aim assist work. The aim profile sets the strength.
     #[derive(Copy)]
     pub struct Assist {
-        /// Slowdown, pull and snap act on targets out to here.
+        /// Slowdown, rotational aim assist and snap act on targets out to here.
         range_m: f32 = 100.0 => ("Assist range", "m", 0.0..=1000.0),
         /// The most that a shot may bend toward a target.
         magnetism_deg: f32 = 1.0 => ("Magnetism cone", "°", 0.0..=30.0),

@@ -74,7 +74,7 @@ record! {
         frequency_hz: f32 = 6.0 => ("Spring frequency", "Hz", 0.5..=40.0),
         /// 1 settles without overshoot; less bounces.
         damping: f32 = 0.6 => ("Spring damping", "", 0.05..=1.0),
-        /// Multiplies all of this in sights.
-        in_ads as "in_sights": f32 = 0.3 => ("In sights", "×", 0.0..=2.0),
+        /// Multiplies all of this in ADS.
+        in_ads as "in_sights": f32 = 0.3 => ("In ADS", "×", 0.0..=2.0),
     }
 }

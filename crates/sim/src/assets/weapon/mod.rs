@@ -32,12 +32,12 @@ record! {
         damage: Damage = Damage::default() => ("Damage"),
         /// How much cover a hitscan shot goes through.
         penetration: Penetration = Penetration::default() => ("Penetration"),
-        /// The cone that shots scatter in.
+        /// The cone that shots scatter in, from the hip.
         spread: Spread = Spread::default() => ("Spread"),
         /// How firing moves the aim.
         recoil: Recoil = Recoil::default() => ("Recoil"),
-        /// Aiming down sights, and what that changes.
-        ads as "sights": Ads = Ads::default() => ("Sights"),
+        /// Aiming down sights or through a scope, and what that changes from hip fire.
+        ads as "sights": Ads = Ads::default() => ("ADS"),
         /// Magazine, reserve and reloads.
         ammo: Ammunition = Ammunition::default() => ("Ammunition"),
         /// Drawing and carrying.
@@ -61,7 +61,7 @@ impl Asset for Weapon {
 }
 
 impl Weapon {
-    /// The fire mode in force from the hip, or in sights.
+    /// The fire mode in force from the hip, or in ADS.
     pub fn fire_mode(&self, aimed: bool) -> &Fire {
         self.ads.fire.as_ref().filter(|_| aimed).unwrap_or(&self.fire)
     }
@@ -84,7 +84,7 @@ impl Weapon {
         }
     }
 
-    /// The share of the character's speed that is left, with the sights raised by a share from 0 to 1.
+    /// The share of the character's speed that is left, at a share of ADS from 0 to 1.
     pub fn move_speed(&self, ads: f32) -> f32 {
         self.handling.move_speed * (1.0 + (self.ads.move_speed - 1.0) * ads)
     }

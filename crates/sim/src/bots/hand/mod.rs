@@ -27,14 +27,14 @@ use crate::time::{Instant, Span};
 
 /// It opens fire when the crosshair seems to be within this many radii of the aim point, and fires until the target goes.
 const FIRE_WITHIN: f32 = 6.0;
-/// Likewise for the sights.
+/// Likewise for ADS.
 const ADS_WITHIN: f32 = 12.0;
 
 /// What a hand is asked to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Brief {
     pub zone: Zone,
-    /// Whether it raises the sights as it closes on a target.
+    /// Whether it goes into ADS as it closes on a target.
     pub ads: bool,
 }
 

@@ -1,7 +1,8 @@
 //! The control loop of a hand: it sees late, allows for what it has done since, and corrects now and then, with noise.
 //!
 //! It knows the profile's unassisted response and nothing of the assists. It takes whatever motion it did not intend
-//! for the target's, so it meets pull, slowdown and recoil as a player does: on the screen, a moment later.
+//! for the target's, so it meets rotational aim assist, slowdown and recoil as a player does: on the screen, a
+//! moment later.
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;

@@ -21,7 +21,7 @@ pub use state::{Ammo, Discharge, Gun, Unready};
 /// How the shooter holds themselves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Posture {
-    /// How far the sights are raised, from 0 to 1.
+    /// How far into ADS the player is, from 0 to 1.
     pub ads: f32,
     /// How far down the shooter is, from 0 to 1.
     pub crouch: f32,
@@ -30,7 +30,7 @@ pub struct Posture {
 }
 
 impl Posture {
-    /// Whether the sights' own fire mode and recoil are in force.
+    /// Whether the ADS fire mode and recoil are in force.
     pub fn aimed(self) -> bool {
         self.ads >= 0.5
     }

@@ -125,7 +125,7 @@ impl MatchView {
 
     fn place_flags(&mut self, view: &View) {
         self.flags.clear();
-        if view.rules.match_rules.as_ref().is_none_or(|match_view| match_view.mode != Mode::CaptureTheFlag) {
+        if view.rules.match_rules.as_ref().is_none_or(|match_rules| match_rules.mode != Mode::CaptureTheFlag) {
             return;
         }
         let flow = &self.board.flow;
