@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use hitlab_import::curves::import as curve_import;
+use hitlab_import::shot_log;
 use hitlab_import::shot_log::ShotLog;
-use hitlab_import::weapon_table::{ImportedRow, Sheet, TableMapping};
-use hitlab_import::{shot_log, weapon_table};
+use hitlab_import::weapon_table::{FolderWeapons, GuessedMapping, Resolutions, Sheet, TableMapping, is_workbook};
 use hitlab_lab::RunFile;
 use hitlab_lab::harness::Run;
 use hitlab_schema::Asset;
@@ -22,7 +22,7 @@ use serde::Serialize;
 use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::platform::disk::{self, AssetKind, DiskError};
 use crate::platform::setup::{self, LoadError};
-use crate::platform::weapon_tables::{ExchangeError, TableSource};
+use crate::platform::weapon_tables::TableSource;
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -41,6 +41,8 @@ struct CheckResult {
     kind: Option<&'static str>,
     ok: bool,
     errors: Vec<String>,
+    /// These do not fail the check.
+    remarks: Vec<String>,
 }
 
 /// The kind of a file, and its errors, one to a line.
@@ -50,7 +52,7 @@ impl Check {
     pub fn run(self) -> CommandResult {
         let mut verdicts = Vec::new();
         self.files.iter().for_each(|path| visit(path, &mut verdicts));
-        verdicts.iter().flat_map(|verdict| &verdict.errors).for_each(note);
+        verdicts.iter().flat_map(|verdict| verdict.errors.iter().chain(&verdict.remarks)).for_each(note);
         let bad = verdicts.iter().filter(|verdict| !verdict.ok).count();
         let printed = if self.json {
             print_json(&serde_json::json!({ "ok": bad == 0, "files": verdicts }))
@@ -69,7 +71,7 @@ impl Check {
 impl CheckResult {
     fn new(path: &Path, (kind, result): CheckedFile) -> Self {
         let errors = result.as_ref().err().into_iter().flat_map(|errors| errors.lines()).map(str::to_owned).collect();
-        Self { path: path.display().to_string(), kind, ok: result.is_ok(), errors }
+        Self { path: path.display().to_string(), kind, ok: result.is_ok(), errors, remarks: remarks(path, kind) }
     }
 
     fn row(&self) -> Vec<String> {
@@ -122,6 +124,9 @@ fn examine(path: &Path) -> CheckedFile {
             clip_file::read(&bytes).map(drop).map_err(|error| format!("{}: {error}", path.display())),
         );
     }
+    if is_workbook(&bytes) {
+        return (Some("Weapon table"), examine_table(path));
+    }
     let text = match disk::as_text(path, &bytes) {
         Ok(decoded) => decoded.text,
         Err(error) => return (None, Err(error.to_string())),
@@ -139,9 +144,7 @@ fn examine(path: &Path) -> CheckedFile {
         _ if shot_log::is_one(path, &text) => {
             (Some("Shot log"), ShotLog::parse(&text).map(drop).map_err(|error| error.in_file(path.display())))
         }
-        _ if Sheet::is_of_weapons(&text) => {
-            (Some("Weapon table"), examine_table(path).map_err(|error| error.to_string()).flatten())
-        }
+        _ if Sheet::is_of_weapons(&text) => (Some("Weapon table"), examine_table(path)),
         _ => {
             let recording = hitlab_import::pings::parse(&text, None).map(drop);
             // Any two columns of numbers are points, so a curve goes by its extension.
@@ -154,17 +157,30 @@ fn examine(path: &Path) -> CheckedFile {
     }
 }
 
-/// The inner error names each row that would not be imported.
-fn examine_table(path: &Path) -> Result<Result<(), String>, ExchangeError> {
-    let unmapped = TableMapping::default();
-    let source = TableSource::read(path, &unmapped)?;
-    let lines = source.bind(&unmapped.completed(&source.sheet))?.import(&[]);
-    let complaint = |line: &ImportedRow| match &line.verdict {
-        weapon_table::RowVerdict::Bad(cause) => Some(format!("{}:{}: {cause}", source.name, line.number)),
-        _ => None,
-    };
-    let complaints: Vec<String> = lines.iter().filter_map(complaint).collect();
-    Ok(if complaints.is_empty() { Ok(()) } else { Err(complaints.join("\n")) })
+/// The error names each column and row that would not be imported.
+fn examine_table(path: &Path) -> Result<(), String> {
+    let source = TableSource::read(path, &TableMapping::default()).map_err(|error| error.to_string())?;
+    let guess = GuessedMapping::new(&source.sheet, &TableMapping::default());
+    let doubts = guess.doubts.iter().filter(|doubt| doubt.blocks);
+    let mut errors: Vec<String> =
+        doubts.map(|it| format!("{}: `{}`: {}", source.name(), source.sheet.name_of(it.column), it.cause)).collect();
+    if errors.is_empty() {
+        let binding = source.bind(&guess.mapping).map_err(|error| error.to_string())?;
+        let import = binding.import(&FolderWeapons::default(), None, &Resolutions::default());
+        let rows = import.map_err(|cause| source.refusal(cause).to_string())?.rows;
+        errors.extend(rows.iter().filter_map(|row| Some(source.about(row, row.error()?))));
+    }
+    if errors.is_empty() { Ok(()) } else { Err(errors.join("\n")) }
+}
+
+/// What is allowed in a file, but seldom meant.
+fn remarks(path: &Path, kind: Option<&str>) -> Vec<String> {
+    let weapon = (kind == Some(Weapon::KIND)).then(|| disk::load_file::<Weapon>(path).ok()).flatten();
+    weapon
+        .and_then(|weapon| weapon.damage.rise())
+        .map(|rise| format!("{}: {rise}", path.display()))
+        .into_iter()
+        .collect()
 }
 
 fn unknown_kind(name: &str, text: &str) -> DocumentError {

@@ -1,6 +1,10 @@
 //! `hitlab weapon`: measures weapons, and edits their files in place.
 
-mod exchange;
+mod assignment;
+mod diff;
+mod export;
+mod import;
+mod merging;
 mod rounding;
 
 use std::path::{Path, PathBuf};
@@ -9,7 +13,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hitlab_lab::weapon::{
     Breakpoint, COLUMNS, Firing, KillTarget, KillTime, KillTimer, StatCell, StatTable, breakpoints,
 };
-use hitlab_schema::Asset;
+use hitlab_schema::{Asset, Reflect};
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::gun::Posture;
@@ -17,6 +21,7 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::{Instant, Span};
 use serde::Serialize;
 
+use self::assignment::assignment;
 use self::rounding::figure;
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::cli::number::within;
@@ -42,12 +47,12 @@ enum WeaponSubcommand {
     Set(SetFields),
     /// Many weapons side by side
     Table(WeaponTableCommand),
-    /// Make a weapon file of each row of a CSV or an Unreal DataTable
-    Import(exchange::WeaponImportCommand),
+    /// Make a weapon file of each row of a CSV, a workbook or an Unreal DataTable
+    Import(import::WeaponImportCommand),
     /// Write a folder of weapons back in the layout of the table that they came from
-    Export(exchange::WeaponExportCommand),
+    Export(export::WeaponExportCommand),
     /// Patch notes: each field and shots-to-kill breakpoint that differs between two folders
-    Diff(exchange::Diff),
+    Diff(diff::Diff),
 }
 
 impl WeaponCommand {
@@ -134,8 +139,18 @@ impl TimeToKill {
             return print_json(&Report { kill, breakpoints });
         }
         let shots = |shots: Option<u64>| shots.map(|shots| shots as f64);
-        let row = [Some(kill.damage), shots(kill.shots), kill.ttk_ms, Some(kill.windup_ms), Some(kill.reloads.into())];
-        print_table(&["damage", "shots", "ttk ms", "wind-up ms", "reloads"], &[row.map(|it| figure(it, 2)).into()])?;
+        let row = [
+            Some(kill.damage),
+            shots(kill.shots),
+            kill.ttk_ms,
+            Some(kill.windup_ms),
+            Some(kill.reloads.into()),
+            kill.from_sprint_ms,
+        ];
+        print_table(
+            &["damage", "shots", "ttk ms", "wind-up ms", "reloads", "from sprint ms"],
+            &[row.map(|it| figure(it, 2)).into()],
+        )?;
         let row =
             |it: &Breakpoint| [Some(it.from_m), Some(it.to_m), shots(it.shots), it.ttk_ms].map(|it| figure(it, 2));
         let rows: Vec<Vec<String>> = breakpoints.iter().map(|stretch| row(stretch).into()).collect();
@@ -201,16 +216,14 @@ struct SetFields {
     /// Such as damage.base=30 or 'fire=Burst(shots: 3)'. If one is refused, none is made
     #[arg(value_name = "PATH=VALUE", required = true, value_parser = assignment)]
     settings: Vec<(String, String)>,
+    /// Have the falloff's points keep their share of a new base damage
+    #[arg(long)]
+    scale_falloff: bool,
     #[command(flatten)]
     overwrite: Overwrite,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (path, value) = text.split_once('=').ok_or("write it as PATH=VALUE, such as damage.base=30")?;
-    Ok((path.trim().to_owned(), value.to_owned()))
 }
 
 impl SetFields {
@@ -219,7 +232,17 @@ impl SetFields {
         let mut after = before.clone();
         let settings: Vec<(&str, &str)> = self.settings.iter().map(|(path, value)| (&**path, &**value)).collect();
         after.set_all(&settings).map_err(|error| Failure::failed(format!("{}: {error}", self.file.display())))?;
+        if self.scale_falloff {
+            let base = std::mem::replace(&mut after.damage.base, before.damage.base);
+            after.damage.rebase(base);
+            if let Some(problem) = after.problems().first() {
+                return Err(Failure::failed(format!("{}: {problem}", self.file.display())));
+            }
+        }
         self.overwrite.door().edit(&self.file)?.save_asset(&after)?;
+        if let Some(rise) = after.damage.rise().filter(|_| before.damage.rise().is_none()) {
+            note(format_args!("{}: {rise}. --scale-falloff has the points follow base damage", self.file.display()));
+        }
         let shown = |weapon: &Weapon, path| weapon.get(path).map_or("None".to_owned(), |value| value.to_string());
         let rows = settings.iter().map(|&(path, _)| vec![path.to_owned(), shown(&before, path), shown(&after, path)]);
         if self.json {

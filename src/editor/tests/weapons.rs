@@ -146,8 +146,11 @@ fn a_table_is_imported_rebalanced_in_one_undo_step_and_exported_in_its_own_layou
     desk.click("Save all");
     assert!(desk.shows("Damage › Base damage: 21 → 23.1 HP"), "saving lost the patch notes");
     desk.palette("imported table's layout");
+    assert!(desk.shows("Wasp: Damage: 21 → 23.1"));
+    desk.click("Another file…");
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(back.to_str().unwrap());
+    desk.click("Write the table");
     assert!(
         fs::read_to_string(back)
             .unwrap()
@@ -162,12 +165,43 @@ fn pasted_cells_overwrite_a_file_only_after_a_second_click() {
     fs::write(&file, own).unwrap();
     let mut desk = workspace();
     desk.send([Event::Paste("name\tdamage\nWasp\t21\nDud\tnone\n".to_owned())]);
-    assert!(desk.shows("Dud (line 3) is left out"));
+    assert!(desk.shows("no column holds the rate of fire"));
     desk.click("Folder");
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(folder.path().to_str().unwrap());
+    assert!(desk.shows("Dud (line 3) is left out") && desk.shows("Wasp: Damage › Base damage: 5 → 21 HP"));
     desk.click("Import 1 weapon");
     assert_eq!(fs::read_to_string(&file).unwrap(), own);
     desk.click("Overwrite");
     assert_eq!((fs::read_to_string(&file).unwrap(), weapon(&mut desk).damage.base), (own.replace('5', "21"), 21.0));
+}
+
+#[test]
+fn the_dialogs_ask_about_a_doubtful_unit_and_a_conflict_before_they_write() {
+    let folder = tempfile::tempdir().unwrap();
+    let (table, file) = (folder.path().join("guns.csv"), folder.path().join("guns/a.ron"));
+    fs::write(&table, "name,damage,Rate,Price\nA,20,1.2,5\n").unwrap();
+    let mut desk = workspace();
+    desk.emit(Command::Open(table.clone()));
+    assert!(desk.shows("Rate is not read"));
+    desk.click("Read as s between shots");
+    desk.click("Import 1 weapon");
+    assert!(fs::read_to_string(file).unwrap().contains("rpm: 50"));
+    desk.click("Pick every row of this weapon's folder");
+    desk.click("Apply to 1 row");
+    fs::write(&table, "name,damage,Rate,Price\nA,25,1.2,6\n").unwrap();
+    desk.palette("imported table's layout");
+    assert!(desk.shows("damage was 20, and is now 25 in the table and 22 in the weapon"));
+    desk.click("Take the weapon's");
+    desk.click("Write the table");
+    assert_eq!(fs::read_to_string(&table).unwrap(), "name,damage,Rate,Price\nA,22,1.2,6\n");
+}
+
+#[test]
+fn falloff_points_are_offered_to_follow_a_base_damage_beneath_them() {
+    let mut desk = alone("Damage");
+    desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 15.0);
+    desk.emit(Command::ShowPane("Damage"));
+    desk.click("Scale the points with base damage");
+    assert_eq!(weapon(&mut desk).damage.falloff.corners(), [[30.0, 15.0], [50.0, 11.0]]);
 }

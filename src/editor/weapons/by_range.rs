@@ -1,8 +1,8 @@
 //! Time to kill and damage by range: each zone of one weapon, or one zone of several.
 
-use eframe::egui::{Align2, Color32, FontId, Pos2, Ui, vec2};
+use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Ui, UiBuilder, vec2};
 use hitlab_lab::weapon::{Breakpoint, KillTarget, KillTime, KillTimer, breakpoints};
-use hitlab_sim::assets::weapon::{Falloff, Weapon};
+use hitlab_sim::assets::weapon::{Damage, Falloff, Weapon};
 use hitlab_sim::assets::zone::Zone;
 
 use super::falloff;
@@ -148,6 +148,29 @@ impl ByRange {
         if let Some(edit) = shown.edit {
             library.edit(|weapon| falloff::apply(&mut weapon.damage, edit, scale));
         }
+        offer_to_follow(ui, shown.response.rect, library);
+    }
+}
+
+/// It lies over the plot, so that the plot does not move under a drag of base damage.
+fn offer_to_follow(ui: &mut Ui, plot: Rect, library: &mut Library<Weapon>) {
+    let damage = &library.value().damage;
+    if damage.rise().is_none() {
+        return;
+    }
+    let highest = damage.falloff.corners().iter().map(|[_, damage]| *damage).fold(0.0, f64::max);
+    let can_follow = highest > damage.base && Damage { base: highest, ..damage.clone() }.rise().is_none();
+    let actions: &[&str] = if can_follow { &["Scale the points with base damage"] } else { &[] };
+    let place = Rect::from_min_max(plot.left_bottom() + vec2(44.0, -104.0), plot.right_bottom() - vec2(8.0, 0.0));
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(place));
+    if ui::banner(ui, ui::Tone::Warning, "Damage rises with range.", actions).is_some() {
+        let saved = library.selected().saved_value().map(|saved| &saved.damage);
+        let from =
+            saved.filter(|saved| saved.falloff == damage.falloff).map_or(highest, |saved| saved.base.max(highest));
+        library.edit(|weapon| {
+            let base = std::mem::replace(&mut weapon.damage.base, from);
+            weapon.damage.rebase(base);
+        });
     }
 }
 
@@ -157,6 +180,7 @@ fn advice(library: &Library<Weapon>) -> Option<&'static str> {
     match damage.falloff {
         Falloff::Flat => Some("Double-click to add falloff"),
         Falloff::Exponential { .. } => None,
+        _ if damage.rise().is_some() => None,
         _ => only_base_moved.then_some("Falloff points keep their own damage"),
     }
 }
@@ -173,6 +197,9 @@ fn stats(kill: &KillTime, saved: Option<&KillTime>, target: KillTarget) -> [Stat
     let timing = match (kill.shots, kill.ttk_ms) {
         (None, _) => "does no damage".to_owned(),
         (_, None) => "runs dry first".to_owned(),
+        (_, Some(ttk_ms)) if kill.from_sprint_ms.is_some_and(|total| total > ttk_ms + kill.windup_ms + 0.5) => {
+            format!("{} from a sprint", quantity(kill.from_sprint_ms.unwrap_or(ttk_ms), "ms"))
+        }
         _ if kill.windup_ms > 0.0 => format!("after {}", quantity(kill.windup_ms, "ms")),
         _ if kill.reloads > 0 => "with reloading".to_owned(),
         _ => format!("at {}", quantity(target.range_m, "m")),

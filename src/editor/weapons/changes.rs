@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align, Color32, Role, Sense, Ui, WidgetInfo, vec2};
-use hitlab_import::weapon_table::Filed;
+use hitlab_import::weapon_table::{Filed, FolderWeapons};
 use hitlab_lab::weapon::{Changed, Patch, Victim};
 use hitlab_sim::assets::weapon::Weapon;
 
@@ -146,8 +146,8 @@ impl Changes {
         match prompt.show(cx.egui) {
             Some(Picked::Cancelled) => return false,
             Some(Picked::Path(path)) => match WeaponFolder::read(&path) {
-                Ok(read) if read.weapons.is_empty() => prompt.refuse("There is no weapon in this folder."),
-                Ok(WeaponFolder { weapons, broken, .. }) => {
+                Ok(read) if read.files.weapons.is_empty() => prompt.refuse("There is no weapon in this folder."),
+                Ok(WeaponFolder { files: FolderWeapons { weapons, broken, .. }, .. }) => {
                     broken.iter().for_each(|(_, error)| cx.notify(Tone::Warning, error));
                     let name = format!("{}/", path.file_name().unwrap_or_default().display());
                     let folder = folder_of(library.selected()).map(Path::to_owned);
@@ -170,7 +170,8 @@ fn changed(ui: &mut Ui, weapon: &Changed) {
     }
     for moved in &weapon.breakpoints {
         let ink = if moved.is_buff() { color::GOOD } else { color::WARN };
-        line(ui, &moved.place(), &format!("{} shots", moved.change()), ink, &format!("Shots to kill{}", moved.times()));
+        let change = moved.change() + if moved.shots[0] == moved.shots[1] { "" } else { " shots" };
+        line(ui, &moved.place(), &change, ink, &format!("{}{}", moved.what(), moved.detail()));
     }
 }
 

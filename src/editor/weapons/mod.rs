@@ -8,9 +8,11 @@ mod exporter;
 mod falloff;
 mod import;
 mod memo;
+mod merge_view;
 mod pattern;
 mod practical;
 mod recoil;
+mod sheet_export;
 mod spray;
 mod spread;
 mod study;
@@ -20,8 +22,7 @@ use std::error::Error;
 use std::path::Path;
 
 use eframe::egui::{Popup, Ui};
-use hitlab_import::weapon_table;
-use hitlab_import::weapon_table::Sheet;
+use hitlab_import::weapon_table::{MAX_WORKBOOK_BYTES, Sheet, is_workbook};
 use hitlab_sim::assets::scenario::{Bot, Scenario};
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::body::SHOOTER;
@@ -31,6 +32,7 @@ use self::changes::Changes;
 use self::exporter::TableExporter;
 use self::import::TableImporter;
 use self::practical::PracticalPane;
+use self::sheet_export::SheetExporter;
 use self::spray::SprayWall;
 use self::study::Study;
 use self::table::TablePane;
@@ -95,6 +97,7 @@ pub struct WeaponsWorkspace {
     changes: Changes,
     importer: TableImporter,
     exporter: TableExporter,
+    sheet_exporter: SheetExporter,
     /// What the target does while this workspace is shown, in place of the scenario's own bot.
     target: Option<Bot>,
     was_shown: bool,
@@ -174,6 +177,7 @@ impl Workspace for WeaponsWorkspace {
 
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
         self.exporter.update(&session.libraries.weapons, cx);
+        self.sheet_exporter.update(cx);
         if self.importer.update(&mut session.libraries.weapons, cx) {
             cx.show_pane(WeaponsPane::Table);
         }
@@ -208,8 +212,8 @@ impl Workspace for WeaponsWorkspace {
     }
 
     fn open(&mut self, file: &Opened, _session: &mut Session, _cx: &mut Context) -> Option<Result<(), String>> {
-        let read = (file.kind == OpenedKind::Other).then(|| disk::read_decoded(&file.path, weapon_table::MAX_BYTES))?;
-        read.is_ok_and(|read| Sheet::is_of_weapons(&read.text))
+        let bytes = (file.kind == OpenedKind::Other).then(|| disk::read_up_to(&file.path, MAX_WORKBOOK_BYTES))?.ok()?;
+        (is_workbook(&bytes) || disk::as_text(&file.path, &bytes).is_ok_and(|read| Sheet::is_of_weapons(&read.text)))
             .then(|| self.importer.open(&file.path).map_err(|error| error.to_string()))
     }
 
@@ -274,7 +278,7 @@ impl WeaponsWorkspace {
             WeaponsExport::PatchNotes => {
                 ("Export patch notes", "patch-notes.md", self.changes.patch(library, conditions).notes().into_bytes())
             }
-            WeaponsExport::OwnLayout => return Ok(self.exporter.begin_in_own_layout(library, cx)?),
+            WeaponsExport::OwnLayout => return Ok(self.sheet_exporter.begin(library, cx)?),
         };
         self.exporter.begin(title, Path::new(name), bytes);
         Ok(())

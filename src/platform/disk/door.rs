@@ -101,6 +101,11 @@ impl Door {
     }
 }
 
+/// For an output that is read before it is claimed: fails if it is an input already, which reading it would hide.
+pub fn ensure_no_input(path: &Path, inputs: &[PathBuf]) -> Result<(), DiskError> {
+    refuse_inputs(&Destination::of(path)?, &[inputs, &command::inputs()].concat())
+}
+
 fn refuse_inputs(destination: &Destination, inputs: &[PathBuf]) -> Result<(), DiskError> {
     match inputs.iter().find(|input| destination.is(input)) {
         Some(input) => Err(DiskError::IsInput { path: destination.typed.clone(), input: input.clone() }),

@@ -17,7 +17,7 @@ pub use assets::{
     AssetSource, files_if_any, list_files, load, load_beside, load_clip, load_file, locate, locate_typed,
 };
 pub use command::begin_command;
-pub use door::{Claim, Consent, Door, Writing, export, save_own};
+pub use door::{Claim, Consent, Door, Writing, ensure_no_input, export, save_own};
 pub use files::{FileStamp, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
 use hitlab_schema::document::DocumentError;
 use hitlab_sim::replay::file::ClipError;

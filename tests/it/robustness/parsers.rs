@@ -9,7 +9,7 @@ use hitlab_import::curves::import;
 use hitlab_import::curves::import::FoundCurves;
 use hitlab_import::shot_log::ShotLog;
 use hitlab_import::text::preview;
-use hitlab_import::weapon_table::{Binding, Sheet, TableMapping};
+use hitlab_import::weapon_table::{Binding, FolderWeapons, GuessedMapping, Resolutions, Sheet, TableMapping};
 use hitlab_lab::harness::{Comparison, NamedRun, Run, report};
 use hitlab_lab::shots::Review;
 use hitlab_schema::{Asset, Reflect};
@@ -219,15 +219,14 @@ fn fuzz_weapon_tables() {
         [include_str!("../weapons/formats/table-1.csv"), "name;rpm;damage\nRifle;600;30,5\nSMG;900;2\n", json];
     let unmapped = TableMapping::default();
     fuzz(200, |random| {
-        let text = preview(&damaged_text(pick(&samples, random), random));
-        let Ok(sheet) = Sheet::parse(&text, &unmapped) else { return false };
-        let Ok(binding) = Binding::new(&sheet, &unmapped.completed(&sheet)) else { return false };
-        let lines = binding.import(&[]);
-        let imported = lines.iter().filter_map(|line| line.imported());
-        let mut weapons: Vec<_> = imported.map(|imported| (imported.file.clone(), imported.weapon.clone())).collect();
-        assert!(weapons.iter().all(|(_, weapon)| weapon.problems().is_empty()), "{text}");
-        weapons.iter_mut().for_each(|(_, weapon)| weapon.damage.base /= 2.0);
-        assert!(!binding.export(&weapons).text.is_empty());
+        let Ok(sheet) = Sheet::read(&damaged_text(pick(&samples, random), random), &unmapped) else { return false };
+        let Ok(binding) = Binding::new(&sheet, &GuessedMapping::new(&sheet, &unmapped).mapping) else { return false };
+        let (mut folder, resolutions) = (FolderWeapons::default(), Resolutions::default());
+        let Ok(import) = binding.import(&folder, None, &resolutions) else { return false };
+        folder.weapons = import.weapons().map(|imported| (imported.file.clone(), imported.weapon.clone())).collect();
+        assert!(folder.weapons.iter().all(|(_, weapon)| weapon.problems().is_empty()), "{sheet:?}");
+        folder.weapons.iter_mut().for_each(|(_, weapon)| weapon.damage.base /= 2.0);
+        assert!(!binding.export(&folder, &import.synced, &resolutions, sheet.format()).unwrap().bytes.is_empty());
         true
     });
 }

@@ -30,7 +30,51 @@ fn a_change_that_moves_no_breakpoint_lists_only_its_fields() {
     let expected =
         ["Fire mode: Auto → Semi", "Damage › Base damage: 30 → 31 HP", "Ammunition › Magazine: none → 9 rounds"];
     assert_eq!(notes("", "fire: Semi(rpm: 600), damage: (base: 31), ammo: (magazine: 9)"), expected);
-    assert_eq!(notes("", r#"name: "<b>*""#), [r#"Name: "Weapon" → "\<b\>\*""#]);
+}
+
+#[test]
+fn a_new_rate_lists_the_times_that_moved_and_a_new_falloff_is_told_in_words() {
+    let expected = ["Fire mode › Rate: 600 → 750 rpm", "**Time to kill**, any zone, any range: 300 → 240 ms (4 shots)"];
+    assert_eq!(notes("", "fire: Auto(rpm: 750)"), expected);
+    let [steps, line] =
+        ["Steps([(from_m: 20, damage: 26)])", "Linear([(at_m: 9, damage: 30), (at_m: 40, damage: 26)])"];
+    let expected = ["Damage › Falloff: in steps to 26 from 20 m → in a line to 30 at 9 m, 26 at 40 m"];
+    assert_eq!(notes(&format!("damage: (falloff: {steps})"), &format!("damage: (falloff: {line})")), expected);
+    assert_eq!(
+        notes("", "sights: (fire: Semi(rpm: 300))"),
+        ["Sights › Own fire mode: none → Semi with rate 300 rpm"].map(|line| {
+            line.replace("Sights", hitlab_sim::assets::weapon::Weapon::default().field("sights").unwrap().label)
+        })
+    );
+}
+
+#[test]
+fn names_stay_text_in_markdown() {
+    for (name, written) in [
+        ("<b>*", r"\<b\>\*"),
+        ("_e_ ~~x~~", r"\_e\_ \~\~x\~\~"),
+        ("1. A", r"1\. A"),
+        ("- A", r"\- A"),
+        ("AK-9 .45", "AK-9 .45"),
+    ] {
+        let added = [("gun".to_owned(), weapon(&format!("name: {name:?}")))];
+        let notes = Patch::between(&[], &added, Victim { health: 100.0, armor: false, ads: false }).notes();
+        assert!(notes.ends_with(&format!("- {written}\n")), "{notes}");
+    }
+}
+
+#[test]
+fn a_curve_that_rises_is_remarked_on_and_its_points_can_follow() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("gun.ron").display().to_string();
+    fs::write(&file, shipped("carbine").to_text()).unwrap();
+    assert_eq!(hitlab(&["weapon", "set", &file, "damage.base=15", "--scale-falloff"]).stderr, "");
+    assert_eq!(hitlab_json(&["weapon", "ttk", &file, "--range", "50"])["damage"], 11.0);
+    assert!(hitlab(&["weapon", "set", &file, "damage.base=12"]).stderr.contains("--scale-falloff"));
+    let checked = hitlab(&["check", &file]);
+    assert!(
+        checked.code == Some(0) && checked.stderr.contains("damage rises with range, from 12 at 0 m to 15 at 30 m")
+    );
 }
 
 #[test]

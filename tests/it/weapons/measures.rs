@@ -91,6 +91,13 @@ fn recoil_spoils_a_kill_unless_it_is_controlled() {
 }
 
 #[test]
+fn a_kill_from_a_sprint_takes_the_sprint_to_fire_and_the_wind_up_too() {
+    let gun = weapon("fire: Charge(rpm: 600, charge_ms: 50), handling: (sprint_to_fire_ms: 200)");
+    let kill = KillTimer::new(&gun, HIP).kill(CHEST);
+    assert_eq!((kill.ttk_ms, kill.from_sprint_ms), (Some(300.0), Some(550.0)));
+}
+
+#[test]
 fn a_spray_holds_every_pellet_of_every_magazine_about_the_pattern() {
     assert_eq!(Spray::of(&shipped("pump-shotgun"), HIP, 5, Seed(1)).marks.concat().len(), 5 * 8 * 9);
     let spray = Spray::of(&shipped("carbine"), ADS, 50, Seed(1));

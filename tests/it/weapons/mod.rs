@@ -8,6 +8,7 @@ mod duels;
 mod files;
 mod firing;
 mod measures;
+mod table_cases;
 mod tables;
 
 use hitlab_schema::Asset;

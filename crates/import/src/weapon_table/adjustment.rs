@@ -1,9 +1,9 @@
 //! One change to a number, made to many weapons at once.
 
 use hitlab_schema::{Kind, Reflect, Value};
-use hitlab_sim::assets::weapon::{Falloff, Weapon};
+use hitlab_sim::assets::weapon::Weapon;
 
-use super::FieldSlot;
+use super::slot::FieldSlot;
 use super::unit::significant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,15 +35,8 @@ impl Adjustment {
     }
 
     fn applied_at_every_range(&self, weapon: &Weapon) -> Result<Weapon, String> {
-        let (mut weapon, old) = (weapon.clone(), weapon.damage.base);
-        let new = self.of(old);
-        let follow = |damage: &mut f64| *damage = if old > 0.0 { significant(*damage * new / old, 6) } else { *damage };
-        weapon.damage.base = new;
-        match &mut weapon.damage.falloff {
-            Falloff::Steps(steps) => steps.iter_mut().for_each(|step| follow(&mut step.damage)),
-            Falloff::Linear(points) => points.iter_mut().for_each(|point| follow(&mut point.damage)),
-            Falloff::Flat | Falloff::Exponential { .. } => {}
-        }
+        let mut weapon = weapon.clone();
+        weapon.damage.rebase(self.of(weapon.damage.base));
         checked(&weapon.to_value())
     }
 

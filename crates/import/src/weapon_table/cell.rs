@@ -1,59 +1,83 @@
-//! What one cell says: a number with or without its unit, a yes or a no, or one of a field's choices.
+//! What one cell says, apart from how it is spelled: a number with its unit, a yes or a no, or a word.
 
-use hitlab_schema::Choice;
+use serde::{Deserialize, Serialize};
 
-use super::{Decimal, Sheet};
+use super::unit::Unit;
 use crate::table::{DecimalMark, Number};
+
+/// The two sides of a merge are compared in these, so that `0.10` and `0,1` are the same cell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum CellValue {
+    Blank,
+    Amount(f64, Unit),
+    /// A name, a choice, or RON.
+    Word(String),
+    /// What a weapon has that no cell of this column can say, in words.
+    Unfit {
+        unfit: String,
+    },
+    /// Why a cell makes no sense in its column.
+    Unreadable {
+        unreadable: String,
+    },
+}
+
+impl CellValue {
+    /// Whether this cell of a table says what `own`, a weapon's, does. An export rounds what it converts.
+    pub fn agrees_with(&self, own: &Self) -> bool {
+        match (self, own) {
+            (Self::Amount(cell, unit), Self::Amount(own, own_unit)) => unit == own_unit && is_near(*cell, *own),
+            // `Burst` leaves the length open.
+            (Self::Word(cell), Self::Word(own)) if cell == "Burst" => own.starts_with(cell),
+            (Self::Word(cell), Self::Blank) => cell == "None",
+            _ => self == own,
+        }
+    }
+
+    pub fn is_said(&self) -> bool {
+        matches!(self, Self::Amount(..) | Self::Word(_))
+    }
+}
+
+/// Whether two numbers are the same to the six digits that an export keeps.
+pub(super) fn is_near(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 5.1e-6 * a.abs().max(b.abs())
+}
 
 /// A cell that holds a number.
 pub(super) struct CellAmount<'a> {
-    number: Number<'a>,
-    /// What stands after the digits, with any space before it.
+    pub number: Number<'a>,
+    /// What stands after the digits, with any space before it. A leading `x` counts as this too.
     pub suffix: &'a str,
 }
 
 impl<'a> CellAmount<'a> {
     pub fn read(cell: &'a str) -> Option<Self> {
-        let cell = super::delimited::plain(cell).trim_start_matches(['x', '×']);
-        let (digits, suffix) = cell.split_at(cell.rfind(|c: char| c.is_ascii_digit())? + 1);
-        let number = Number::read(digits).filter(|_| !digits.starts_with(['<', '=']))?;
-        Some(Self { number, suffix: suffix.trim_start_matches(['.', ',']) })
+        let cell = plain(cell);
+        let digits = cell.trim_start_matches(['x', '×']);
+        let (number, suffix) = Number::with_suffix(digits)?;
+        Some(Self { number, suffix: if suffix.is_empty() { &cell[..cell.len() - digits.len()] } else { suffix } })
     }
 
     /// `None` if it reads two ways and `marks` does not say which.
     pub fn value(&self, marks: Marks) -> Option<f64> {
-        match (self.number.value(DecimalMark::Point), self.number.value(DecimalMark::Comma)) {
-            (Some(point), Some(comma)) if point != comma => match marks.known {
-                Some(DecimalMark::Point) => Some(point),
-                Some(DecimalMark::Comma) => Some(comma),
-                None => (marks.usual == DecimalMark::Comma && self.number.has_comma()).then_some(comma),
-            },
-            (point, comma) => point.or(comma),
-        }
+        self.number.evident_value().or_else(|| {
+            let by_habit = (marks.usual == DecimalMark::Comma && self.number.has_comma()).then_some(marks.usual);
+            self.number.value(marks.known.or(by_habit)?)
+        })
     }
 }
 
 /// A table's decimal mark.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Marks {
-    known: Option<DecimalMark>,
+    pub known: Option<DecimalMark>,
     /// What goes with its separator.
-    usual: DecimalMark,
+    pub usual: DecimalMark,
 }
 
 impl Marks {
-    pub fn of(sheet: &Sheet, decimal: Decimal) -> Self {
-        let amounts = sheet.rows.iter().flat_map(|row| &row.cells).filter_map(|cell| CellAmount::read(cell));
-        let mut shown = amounts.filter_map(|amount| amount.number.evident_mark());
-        let known = match (decimal, shown.next()) {
-            (Decimal::Point, _) => Some(DecimalMark::Point),
-            (Decimal::Comma, _) => Some(DecimalMark::Comma),
-            (Decimal::Auto, Some(first)) => shown.all(|mark| mark == first).then_some(first),
-            (Decimal::Auto, None) => matches!(sheet.separator(), None | Some(',')).then_some(DecimalMark::Point),
-        };
-        Self { known, usual: if sheet.separator() == Some(';') { DecimalMark::Comma } else { DecimalMark::Point } }
-    }
-
     pub fn write(self, number: f64) -> String {
         let mut text = number.to_string();
         // Without other fractions in the table, 1.125 could be read back as a thousand.
@@ -79,33 +103,62 @@ pub(super) fn is_endless(cell: &str) -> bool {
     matches!(cell.to_lowercase().as_str(), "none" | "inf" | "infinite" | "unlimited" | "endless" | "∞" | "-1")
 }
 
-pub(super) fn flag(cell: &str) -> Option<bool> {
-    match cell.to_lowercase().as_str() {
-        "true" | "yes" | "y" | "1" | "on" | "x" | "wahr" | "vrai" | "ja" => Some(true),
-        "false" | "no" | "n" | "0" | "off" | "falsch" | "faux" | "nein" => Some(false),
-        _ => None,
-    }
-}
-
-/// Parts of the words that tables use for a variant. The first that fits counts, so `semi-auto` is not automatic.
-const VARIANT_WORDS: &[(&str, &[&str])] = &[
-    ("Burst", &["burst"]),
-    ("Semi", &["semi", "single", "pump", "bolt", "lever"]),
-    ("SpinUp", &["spin", "windup"]),
-    ("Charge", &["charge"]),
-    ("Auto", &["auto", "full"]),
-    ("Hitscan", &["hitscan", "instant", "trace", "ray"]),
-    ("Projectile", &["projectile", "ballistic"]),
-    ("Melee", &["melee"]),
+/// Words for yes, each with its no.
+const FLAGS: [(&str, &str); 9] = [
+    ("true", "false"),
+    ("yes", "no"),
+    ("y", "n"),
+    ("1", "0"),
+    ("on", "off"),
+    ("wahr", "falsch"),
+    ("vrai", "faux"),
+    ("ja", "nein"),
+    ("x", "no"),
 ];
 
-/// The variant that a cell names. A yes or a no picks between the first two, as in a column `bAutomatic`.
-pub(super) fn variant(cell: &str, choice: &Choice) -> Option<&'static str> {
-    let (word, names) = (folded(cell.rsplit("::").next()?), || choice.variants.iter().map(|variant| variant.name));
-    let loosely = || {
-        let mut known = VARIANT_WORDS.iter().filter(|(name, _)| names().any(|own| own == *name));
-        Some(known.find(|(_, parts)| parts.iter().any(|part| word.contains(part)))?.0)
-    };
-    let by_flag = || names().nth(usize::from(!flag(cell).filter(|_| !cell.starts_with(['0', '1']))?));
-    names().find(|name| folded(name) == word).or_else(loosely).or_else(by_flag)
+pub(super) fn flag(cell: &str) -> Option<bool> {
+    let word =
+        Number::read(cell).and_then(|it| it.evident_value()).map_or_else(|| cell.to_lowercase(), |it| it.to_string());
+    // An engine prints a float with six zeros, or three, which also reads as a thousand.
+    let word = if matches!(word.as_str(), "1.000" | "1,000") { "1" } else { &word };
+    FLAGS.iter().find(|(yes, no)| word == *yes || word == *no).map(|(yes, _)| word == *yes)
+}
+
+/// A yes or a no, in the words and the case of the cell `like`.
+pub(super) fn flag_like(flag: bool, like: &str) -> String {
+    if like.starts_with(['0', '1']) {
+        return format!("{}{}", u8::from(flag), &like[1..]);
+    }
+    let lower = like.to_lowercase();
+    let (yes, no) = FLAGS.into_iter().find(|(yes, no)| lower == *yes || lower == *no).unwrap_or(FLAGS[0]);
+    let word = if flag { yes } else { no };
+    let capitals =
+        if like.ends_with(char::is_uppercase) { word.len() } else { like.starts_with(char::is_uppercase).into() };
+    word[..capitals].to_uppercase() + &word[capitals..]
+}
+
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Text for a cell of a CSV file. A spreadsheet would run text that starts like a formula.
+pub fn inert(text: &str) -> String {
+    if text.starts_with(FORMULA_STARTS) { format!("'{text}") } else { text.to_owned() }
+}
+
+/// The text that [`inert`], or Excel's `="…"`, stands for.
+pub(super) fn plain(cell: &str) -> &str {
+    let guarded = cell.strip_prefix('\'').filter(|text| text.starts_with(FORMULA_STARTS));
+    guarded.or_else(|| cell.strip_prefix("=\"")?.strip_suffix('"').filter(|text| !text.contains('"'))).unwrap_or(cell)
+}
+
+/// Unreal's localized text, as all before its last string and as that string: `NSLOCTEXT("Table", "Key", "Rifle")`.
+pub(super) fn localized(cell: &str) -> Option<(&str, String)> {
+    ["NSLOCTEXT(", "LOCTEXT(", "INVTEXT("].iter().find(|name| cell.starts_with(*name))?;
+    let inside = cell.strip_suffix("\")")?;
+    let (quote, _) = inside.rmatch_indices('"').find(|(at, _)| !inside[..*at].ends_with('\\'))?;
+    Some((&inside[..quote], inside[quote + 1..].replace("\\\"", "\"").replace("\\'", "'").replace("\\\\", "\\")))
+}
+
+/// The start of a user's text, for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    text.chars().take_while(|letter| !letter.is_control()).take(40).collect()
 }

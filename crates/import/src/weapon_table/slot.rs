@@ -1,12 +1,27 @@
-//! The fields of a weapon that a column can hold: each of its own, and three that describe falloff as tables do.
+//! The fields of a weapon that a column can hold: each of its own, and some that describe damage as tables do.
 
 use std::sync::LazyLock;
 
 use hitlab_schema::{Field, Kind, Reflect, Value, document, join_path};
-use hitlab_sim::assets::weapon::{Falloff, Weapon};
+use hitlab_sim::assets::weapon::Weapon;
 
 /// Where damage starts to fall, where it stops, and what is left.
 pub(super) const FALLOFF: [&str; 3] = ["falloff.start_m", "falloff.end_m", "falloff.damage"];
+
+/// More than the columns of any table that people read.
+const MOST_PAIRS: usize = 100;
+
+/// What a column's cells are to a weapon. Pairs of a range and a damage count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SlotRole {
+    Stored,
+    /// Arms and legs at once.
+    Limbs,
+    /// One of [`FALLOFF`].
+    FalloffEnd,
+    PairRange(usize),
+    PairDamage(usize),
+}
 
 #[derive(Debug)]
 pub struct FieldSlot {
@@ -15,6 +30,9 @@ pub struct FieldSlot {
     pub label: String,
     pub unit: &'static str,
     pub kind: Kind,
+    pub(super) role: SlotRole,
+    /// The greatest value that it may have.
+    pub(super) most: f64,
 }
 
 static ALL: LazyLock<Vec<FieldSlot>> = LazyLock::new(|| {
@@ -22,15 +40,28 @@ static ALL: LazyLock<Vec<FieldSlot>> = LazyLock::new(|| {
     if let Kind::Record(weapon) = Weapon::SCHEMA {
         list(weapon.fields, "", "", &mut slots);
     }
-    let falloff = FALLOFF.into_iter().zip([("starts at", "m"), ("ends at", "m"), ("ends with", "HP")]);
-    let falloff = falloff.map(|(path, (label, unit))| FieldSlot {
+    let slot = |path: &str, label: &str, unit, role| FieldSlot {
         path: path.to_owned(),
-        label: format!("Damage › Falloff {label}"),
+        label: format!("Damage › {label}"),
         unit,
         kind: Kind::F64,
+        role,
+        most: f64::MAX,
+    };
+    let ends =
+        FALLOFF.into_iter().zip([("Falloff starts at", "m"), ("Falloff ends at", "m"), ("Falloff ends with", "HP")]);
+    let ends = ends.map(|(path, (label, unit))| slot(path, label, unit, SlotRole::FalloffEnd));
+    let pairs = (1..=MOST_PAIRS).flat_map(|n| {
+        [
+            slot(&format!("falloff.{n}.range_m"), &format!("Range {n}"), "m", SlotRole::PairRange(n - 1)),
+            slot(&format!("falloff.{n}.damage"), &format!("Damage at range {n}"), "HP", SlotRole::PairDamage(n - 1)),
+        ]
     });
-    let at = slots.iter().position(|slot| slot.path == "damage.falloff").unwrap_or(slots.len());
-    slots.splice(at..at, falloff);
+    let limbs = slot("damage.limbs", "Arms and legs", "×", SlotRole::Limbs);
+    for (before, added) in [("damage.arms", vec![limbs]), ("damage.falloff", ends.chain(pairs).collect())] {
+        let at = slots.iter().position(|slot| slot.path == before).unwrap_or(slots.len());
+        slots.splice(at..at, added);
+    }
     slots
 });
 
@@ -41,7 +72,15 @@ fn list(fields: &'static [Field], parent: &str, labels: &str, slots: &mut Vec<Fi
         if let Kind::Record(record) = field.kind {
             list(record.fields, &path, &inner, slots);
         } else if slots.iter().all(|slot| slot.path != path) {
-            slots.push(FieldSlot { path: path.clone(), label, unit: field.unit, kind: field.kind });
+            let most = field.range.map_or(f64::MAX, |(_, most)| most);
+            slots.push(FieldSlot {
+                path: path.clone(),
+                label,
+                unit: field.unit,
+                kind: field.kind,
+                role: SlotRole::Stored,
+                most,
+            });
         }
         if let Kind::Choice(choice) = field.kind {
             choice.variants.iter().for_each(|variant| list(variant.fields, &path, &inner, slots));
@@ -65,37 +104,45 @@ impl FieldSlot {
 
     /// Whether it is one of a weapon's own fields.
     pub fn is_stored(&self) -> bool {
-        !FALLOFF.contains(&self.path.as_str())
+        self.role == SlotRole::Stored
+    }
+
+    /// Whether it is a range or a damage of the falloff.
+    pub fn is_of_curve(&self) -> bool {
+        !matches!(self.role, SlotRole::Stored | SlotRole::Limbs)
+    }
+
+    /// Which pair of a range and a damage it is part of, from 0.
+    pub fn pair(&self) -> Option<usize> {
+        if let SlotRole::PairRange(pair) | SlotRole::PairDamage(pair) = self.role { Some(pair) } else { None }
     }
 
     pub(super) fn is_zone(&self) -> bool {
-        matches!(self.path.strip_prefix("damage."), Some("head" | "chest" | "stomach" | "arms" | "legs"))
+        matches!(self.path.strip_prefix("damage."), Some("head" | "chest" | "stomach" | "limbs" | "arms" | "legs"))
     }
 
-    /// A gun that spins up has no one rate, so its full rate stands in.
-    fn path_in(&self, weapon: &Value) -> &str {
-        if self.path == "fire.rpm" && weapon.at(&self.path).is_none() { "fire.to_rpm" } else { &self.path }
-    }
-
-    /// `None` where the weapon has no such field, as a hitscan gun has no speed.
-    pub fn read(&self, weapon: &Value) -> Option<Value> {
-        let Some(part) = FALLOFF.iter().position(|path| *path == self.path) else {
-            return weapon.at(self.path_in(weapon)).cloned();
-        };
-        let falloff = Falloff::from_value(weapon.at("damage.falloff")?)?;
-        let corners = falloff.corners();
-        let ([first_m, first], [last_m, last]) = (*corners.first()?, *corners.last()?);
-        let holds_base = matches!(falloff, Falloff::Steps(_))
-            || (corners.len() > 1 && Some(first) == weapon.at("damage.base")?.as_f64());
-        Some(Value::F64([if holds_base { first_m } else { 0.0 }, last_m, last][part]))
-    }
-
-    /// Sets a stored field from RON text, if the weapon has it. The error is a cause for users.
-    pub fn write(&self, weapon: &mut Value, text: &str) -> Result<(), String> {
-        let path = self.path_in(weapon).to_owned();
-        if weapon.at(&path).is_none() {
-            return Ok(());
+    /// The weapon's own fields that it stands for. A gun that spins up has no one rate, so its full rate stands in.
+    pub(super) fn paths_in(&self, weapon: &Value) -> Vec<&str> {
+        match self.role {
+            SlotRole::Stored if self.path == "fire.rpm" && weapon.at(&self.path).is_none() => vec!["fire.to_rpm"],
+            SlotRole::Stored => vec![&self.path],
+            SlotRole::Limbs => vec!["damage.legs", "damage.arms"],
+            _ => vec!["damage.falloff"],
         }
-        document::assign(weapon, Weapon::SCHEMA, &path, text).map_err(|error| error.cause)
+    }
+
+    /// `None` where the weapon has no such field, as a hitscan gun has no speed. A part of the falloff gives all of it.
+    pub fn read(&self, weapon: &Value) -> Option<Value> {
+        weapon.at(self.paths_in(weapon)[0]).cloned()
+    }
+
+    /// Sets the field from RON text, if the weapon has it. The error is a cause for users.
+    pub fn write(&self, weapon: &mut Value, text: &str) -> Result<(), String> {
+        for path in self.paths_in(weapon) {
+            if weapon.at(path).is_some() {
+                document::assign(weapon, Weapon::SCHEMA, path, text).map_err(|error| error.cause)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -2,11 +2,13 @@
 
 use hitlab_schema::choice;
 
-use super::FieldSlot;
+use serde::{Deserialize, Serialize};
+
+use super::slot::{FieldSlot, SlotRole};
 
 choice! {
     /// What a column's numbers are measured in.
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, Serialize, Deserialize)]
     pub enum Unit {
         /// The field's own unit.
         Same,
@@ -30,6 +32,8 @@ choice! {
         TimesBase,
         /// A zone's damage itself, where Hitlab holds its multiplier.
         Health,
+        /// The spread in ADS itself, measured as the hip's column is, where Hitlab holds its multiplier.
+        Cone,
     }
 }
 
@@ -37,17 +41,18 @@ choice! {
 const WORDS: &[(Unit, &str, &[&str])] = &[
     (Unit::Seconds, "", &["s", "sec", "secs", "second", "seconds"]),
     (Unit::Milliseconds, "", &["ms", "msec", "millis", "milliseconds"]),
-    (Unit::PerSecond, "", &["rps", "hz", "/s", "shots/s", "rounds/s"]),
-    (Unit::Centimeters, "", &["cm", "cm/s", "cms", "uu", "uu/s", "centimeters"]),
+    (Unit::PerSecond, "", &["rps", "hz", "/s", "/sec", "/second"]),
+    (Unit::Centimeters, "", &["cm", "cm/s", "cms", "uu", "uu/s", "centimeters", "centimetres"]),
     (Unit::Inches, "", &["inch", "inches", "in/s", "hu"]),
     (Unit::Radians, "", &["rad", "radians"]),
     (Unit::Percent, "", &["%", "pct", "percent"]),
     (Unit::Health, "", &["hp"]),
     (Unit::TimesBase, "", &["x", "×"]),
-    (Unit::Same, "rpm", &["rpm", "/min"]),
+    (Unit::Same, "rpm", &["rpm", "/min", "/minute"]),
     (Unit::Same, "m", &["m", "m/s", "mps", "meters", "metres"]),
     (Unit::Same, "°", &["°", "deg", "degrees"]),
-    (Unit::Same, "rounds", &["rounds", "rds"]),
+    (Unit::Same, "rounds", &["rounds", "rds", "bullets"]),
+    (Unit::Same, "shots", &["shots"]),
 ];
 
 impl Unit {
@@ -61,8 +66,9 @@ impl Unit {
             "°" if slot.path.starts_with("spread.") => &[Same, FullCone, Radians],
             "°" | "°/s" => &[Same, Radians],
             "×" if slot.is_zone() => &[Same, Percent, Health],
+            "×" if slot.path == "sights.spread_scale" => &[Same, Percent, Self::Cone],
             "×" => &[Same, Percent],
-            "HP" if slot.path == super::slot::FALLOFF[2] => &[Same, Self::TimesBase, Percent],
+            "HP" if slot.role != SlotRole::Stored => &[Same, Self::TimesBase, Percent],
             _ => &[Same],
         }
     }
@@ -86,26 +92,38 @@ impl Unit {
             (Self::Percent, _) => "%",
             (Self::TimesBase, _) => "× base",
             (Self::Health, _) => "HP",
+            (Self::Cone, _) => "° as from the hip",
         }
     }
 
+    /// As it is typed after `--map`.
+    pub fn flag_word(self) -> String {
+        let name = format!("{self:?}");
+        let letter =
+            |(at, c): (usize, char)| (at > 0 && c.is_uppercase()).then_some('-').into_iter().chain(c.to_lowercase());
+        name.char_indices().flat_map(letter).collect()
+    }
+
     pub(super) fn is_word(word: &str) -> bool {
-        WORDS.iter().any(|(.., words)| words.iter().any(|known| known.eq_ignore_ascii_case(word)))
+        listed(word).is_some()
     }
 
     /// The unit that `word` names, if it is one for `slot`.
     pub(super) fn named(word: &str, slot: &FieldSlot) -> Option<Self> {
-        let &(unit, of, _) = WORDS.iter().find(|(.., words)| words.iter().any(|it| it.eq_ignore_ascii_case(word)))?;
+        let (unit, of) = listed(word)?;
         match (unit, slot.unit) {
             (Self::Milliseconds, "ms") | (Self::Health, "HP") | (Self::TimesBase, "×") => Some(Self::Same),
+            (Self::Same, "×") if of == "°" => Some(Self::Cone).filter(|cone| Self::fitting(slot).contains(cone)),
+            (Self::Same, "shots") if of == "rounds" => Some(unit),
             (_, "ms") if unit != Self::Seconds => None,
             (Self::Same, own) => own.starts_with(of).then_some(unit),
             _ => Self::fitting(slot).contains(&unit).then_some(unit),
         }
     }
 
-    /// The field's value is `factor` times the cell's, or `factor` over it.
-    fn factor(self, slot: &FieldSlot, base_damage: f64) -> (f64, bool) {
+    /// The field's value is `factor` times the cell's, or `factor` over it. `whole` is what a share is of: base damage, or
+    /// for a cone the hip's.
+    fn factor(self, slot: &FieldSlot, whole: f64) -> (f64, bool) {
         match (self, slot.unit) {
             (Self::Same, _) => (1.0, false),
             (Self::Seconds, "rpm") => (60.0, true),
@@ -116,24 +134,32 @@ impl Unit {
             (Self::Inches, _) => (0.0254, false),
             (Self::Radians, _) => (1f64.to_degrees(), false),
             (Self::FullCone, _) => (0.5, false),
-            (Self::Percent, "HP") => (base_damage / 100.0, false),
+            (Self::Percent, "HP") => (whole / 100.0, false),
             (Self::Percent, _) => (0.01, false),
-            (Self::TimesBase, _) => (base_damage, false),
-            (Self::Health, _) => (1.0 / base_damage, false),
+            (Self::TimesBase, _) => (whole, false),
+            (Self::Health | Self::Cone, _) => (1.0 / whole, false),
         }
     }
 
-    pub(super) fn to_field(self, cell: f64, slot: &FieldSlot, base_damage: f64) -> f64 {
-        let (factor, inverse) = self.factor(slot, base_damage);
+    pub(super) fn to_field(self, cell: f64, slot: &FieldSlot, whole: f64) -> f64 {
+        let (factor, inverse) = self.factor(slot, whole);
         let value = if inverse { factor / cell } else { factor * cell };
         // Enough digits that 100 / 3 of a base still kills as it should, and few enough to drop binary noise.
         if self == Self::Same { value } else { significant(value, 12) }
     }
 
-    pub(super) fn to_cell(self, field: f64, slot: &FieldSlot, base_damage: f64) -> f64 {
-        let (factor, inverse) = self.factor(slot, base_damage);
+    pub(super) fn to_cell(self, field: f64, slot: &FieldSlot, whole: f64) -> f64 {
+        let (factor, inverse) = self.factor(slot, whole);
         if self == Self::Same { field } else { significant(if inverse { factor / field } else { field / factor }, 6) }
     }
+}
+
+/// The unit that a word names, and for a field's own unit which one that is. `rounds per sec` counts as `/sec`.
+fn listed(word: &str) -> Option<(Unit, &'static str)> {
+    let word = word.to_lowercase().replace("per ", "/").replace(' ', "");
+    let per = word.find('/').filter(|at| matches!(&word[..*at], "rounds" | "shots" | "rds" | "bullets"));
+    let word = word[per.unwrap_or(0)..].trim_end_matches('.');
+    WORDS.iter().find(|(.., words)| words.contains(&word)).map(|(unit, of, _)| (*unit, *of))
 }
 
 pub(super) fn significant(value: f64, digits: usize) -> f64 {

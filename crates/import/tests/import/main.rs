@@ -6,3 +6,4 @@ mod levels;
 mod models;
 mod table;
 mod text;
+mod weapon_table;

@@ -1,15 +1,14 @@
-//! What a balance pass changed: each field, and each stretch of range where a kill takes other shots than before.
+//! What a balance pass changed: each field, and each stretch of range where a kill takes other shots or time.
 
 use std::fmt::Write;
 
 use hitlab_import::weapon_table::Filed;
-use hitlab_schema::{Field, Kind, Reflect, Value, join_path};
 use hitlab_sim::assets::weapon::{Falloff, Weapon};
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::gun::Posture;
 use serde::Serialize;
 
-use super::{KillTarget, KillTimer, breakpoints};
+use super::{FieldChange, KillTarget, KillTimer, breakpoints, field_changes};
 
 /// Kills are compared at least this far out.
 const LEAST_RANGE_M: f64 = 100.0;
@@ -39,16 +38,6 @@ pub struct Changed {
     pub breakpoints: Vec<Moved>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct FieldChange {
-    pub path: String,
-    pub label: String,
-    pub unit: &'static str,
-    /// As RON. `None` for a list's item, or a mode's field, that only one side has.
-    pub before: Option<String>,
-    pub after: Option<String>,
-}
-
 /// A stretch of range, and the shots and time of a kill there before and after.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Moved {
@@ -61,25 +50,29 @@ pub struct Moved {
 }
 
 impl Patch {
-    /// Weapons are paired by file, and those left over by name.
+    /// Weapons are paired by name, and a renamed one by its file.
     pub fn between(before: &[Filed], after: &[Filed], target: Victim) -> Self {
         let mut unpaired: Vec<&Filed> = before.iter().collect();
-        let mut patch = Self { target, added: Vec::new(), removed: Vec::new(), changed: Vec::new() };
-        for (file, new) in after {
-            let renamed = |(other, old): &&Filed| old.name == new.name && after.iter().all(|(file, _)| file != other);
-            let by_file = unpaired.iter().position(|(other, _)| other == file);
-            match by_file.or_else(|| unpaired.iter().position(renamed)).map(|at| &unpaired.remove(at).1) {
+        let mut olds: Vec<Option<&Weapon>> = vec![None; after.len()];
+        for (by_name, by_file) in [(true, true), (true, false), (false, true)] {
+            for ((file, new), old) in after.iter().zip(&mut olds).filter(|(_, old)| old.is_none()) {
+                let fits = |(other, old): &&Filed| (!by_name || old.name == new.name) && (!by_file || other == file);
+                *old = unpaired.iter().position(fits).map(|at| &unpaired.remove(at).1);
+            }
+        }
+        let removed = unpaired.into_iter().map(|(_, old)| old.name.clone()).collect();
+        let mut patch = Self { target, added: Vec::new(), removed, changed: Vec::new() };
+        for ((file, new), old) in after.iter().zip(olds) {
+            match old {
                 None => patch.added.push(new.name.clone()),
                 Some(old) if old == new => {}
                 Some(old) => {
-                    let mut fields = Vec::new();
-                    compare(Some(&old.to_value()), Some(&new.to_value()), &FieldPlace::default(), &mut fields);
-                    let breakpoints = moved(&[old.fitted(), new.fitted()], target);
+                    let (fields, breakpoints) = (field_changes(old, new), moved(&[old.fitted(), new.fitted()], target));
                     patch.changed.push(Changed { name: new.name.clone(), file: file.clone(), fields, breakpoints });
                 }
             }
         }
-        Self { removed: unpaired.into_iter().map(|(_, old)| old.name.clone()).collect(), ..patch }
+        patch
     }
 
     pub fn is_empty(&self) -> bool {
@@ -100,7 +93,8 @@ impl Patch {
                 let _ = writeln!(out, "- {}: {}", field.label, literal(&field.change()));
             }
             for moved in &weapon.breakpoints {
-                let _ = writeln!(out, "- **Shots to kill**, {}: {}{}", moved.place(), moved.change(), moved.times());
+                let _ =
+                    writeln!(out, "- **{}**, {}: {}{}", moved.what(), moved.place(), moved.change(), moved.detail());
             }
         }
         for (title, names) in [("Added", &self.added), ("Removed", &self.removed)] {
@@ -123,26 +117,18 @@ impl std::fmt::Display for Victim {
 
 /// Users' text in Markdown, where it could otherwise be markup.
 fn literal(text: &str) -> String {
-    let escaped = |letter: char| match letter {
-        '<' | '>' | '[' | ']' | '*' | '`' | '\\' | '&' | '#' | '|' => format!("\\{letter}"),
+    // At the start of a line, `1.` and `-` open a list.
+    let start = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').len();
+    let opens_list =
+        |at: usize| at == start && (at == 0 || text[at + 1..].chars().next().is_none_or(|next| next == ' '));
+    let escaped = |(at, letter): (usize, char)| match letter {
+        '<' | '>' | '[' | ']' | '*' | '_' | '~' | '$' | '`' | '\\' | '&' | '#' | '|' => format!("\\{letter}"),
+        '-' | '+' | '.' | ')' if opens_list(at) => format!("\\{letter}"),
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => String::new(),
         _ if letter.is_control() => " ".to_owned(),
         _ => letter.to_string(),
     };
-    text.chars().map(escaped).collect()
-}
-
-impl FieldChange {
-    /// Such as `30 → 32 HP`.
-    pub fn change(&self) -> String {
-        let gap = if self.unit.is_empty() || self.unit.starts_with(['°', '×']) { "" } else { " " };
-        match (self.before.as_deref(), self.after.as_deref()) {
-            (Some(before), None | Some("None")) => format!("{before}{gap}{} → none", self.unit),
-            (before, after) => {
-                let before = before.filter(|text| *text != "None").unwrap_or("none");
-                format!("{before} → {}{gap}{}", after.unwrap_or_default(), self.unit)
-            }
-        }
-    }
+    text.char_indices().map(escaped).collect::<String>().trim().to_owned()
 }
 
 impl Moved {
@@ -163,89 +149,41 @@ impl Moved {
         }
     }
 
-    pub fn change(&self) -> String {
-        self.shots.map(|shots| shots.map_or("no kill".to_owned(), |shots| shots.to_string())).join(" → ")
+    pub fn what(&self) -> &'static str {
+        if self.shots[0] == self.shots[1] { "Time to kill" } else { "Shots to kill" }
     }
 
-    pub fn times(&self) -> String {
-        if let [Some(before), Some(after)] = self.ttk_ms {
-            format!(" ({before:.0} → {after:.0} ms)")
+    /// Such as `5 → 4`, or `400 → 320 ms` where the shots are as many as before.
+    pub fn change(&self) -> String {
+        if self.shots[0] == self.shots[1] {
+            self.times()
         } else {
-            String::new()
+            either(self.shots.map(|shots| shots.map(|it| it.to_string())))
         }
+    }
+
+    /// The other of the two figures, in brackets.
+    pub fn detail(&self) -> String {
+        match (self.shots, self.ttk_ms) {
+            ([Some(before), Some(after)], _) if before == after => format!(" ({after} shots)"),
+            (_, [Some(_), Some(_)]) => format!(" ({})", self.times()),
+            _ => String::new(),
+        }
+    }
+
+    fn times(&self) -> String {
+        let times = either(self.ttk_ms.map(|time| time.map(|time| format!("{time:.0}"))));
+        if self.ttk_ms[1].is_some() { times + " ms" } else { times }
     }
 
     pub fn is_buff(&self) -> bool {
-        self.shots[1].unwrap_or(u64::MAX) < self.shots[0].unwrap_or(u64::MAX)
+        let slowness = |side: usize| (self.shots[side].unwrap_or(u64::MAX), self.ttk_ms[side].unwrap_or(f64::MAX));
+        slowness(1) < slowness(0)
     }
 }
 
-#[derive(Default)]
-struct FieldPlace {
-    path: String,
-    label: String,
-    unit: &'static str,
-}
-
-impl FieldPlace {
-    fn field(&self, field: &Field) -> Self {
-        let label = match (self.label.as_str(), field.name) {
-            (outer, "") => outer.to_owned(),
-            ("", _) => field.label.to_owned(),
-            (outer, _) => format!("{outer} › {}", field.label),
-        };
-        let unit = if matches!(field.kind.required(), Kind::Record(_) | Kind::Choice(_)) { "" } else { field.unit };
-        Self { path: join_path(&self.path, field.name), label, unit }
-    }
-
-    fn item(&self, index: usize) -> Self {
-        let label = format!("{} {}", self.label, index + 1);
-        Self { path: join_path(&self.path, &index.to_string()), label, unit: self.unit }
-    }
-}
-
-fn compare(old: Option<&Value>, new: Option<&Value>, place: &FieldPlace, changes: &mut Vec<FieldChange>) {
-    let mut note = |[before, after]: [Option<String>; 2]| {
-        changes.push(FieldChange {
-            path: place.path.clone(),
-            label: place.label.clone(),
-            unit: place.unit,
-            before,
-            after,
-        })
-    };
-    match (old, new) {
-        _ if old == new => {}
-        (Some(Value::Optional(Some(old))), _) => compare(Some(old), new, place, changes),
-        (_, Some(Value::Optional(Some(new)))) => compare(old, Some(new), place, changes),
-        (Some(Value::List(old)), Some(Value::List(new))) => {
-            // Items that are the same at the end are skipped, so that one inserted early does not shift them all.
-            let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-            let [old, new] = [old, new].map(|items| &items[..items.len() - tail]);
-            (0..old.len().max(new.len())).for_each(|at| compare(old.get(at), new.get(at), &place.item(at), changes));
-        }
-        (
-            Some(old @ (Value::Record(..) | Value::Variant(..))),
-            Some(new @ (Value::Record(..) | Value::Variant(..))),
-        ) => {
-            let names = [old, new].map(variant_name);
-            if names[0] != names[1] {
-                if old.is_wrapper() || new.is_wrapper() {
-                    return note([old, new].map(|value| Some(value.to_string())));
-                }
-                note(names.map(|name| Some(name.to_owned())));
-            }
-            for (field, value) in new.fields().iter().zip(new.children()) {
-                let before = old.fields().iter().zip(old.children()).find(|(other, _)| other.name == field.name);
-                compare(before.map(|(_, value)| value), Some(value), &place.field(field), changes);
-            }
-        }
-        _ => note([old, new].map(|value| value.map(Value::to_string))),
-    }
-}
-
-fn variant_name(value: &Value) -> &'static str {
-    if let Value::Variant(choice, index, _) = value { choice.variants[*index].name } else { "" }
+fn either(sides: [Option<String>; 2]) -> String {
+    sides.map(|side| side.unwrap_or("no kill".to_owned())).join(" → ")
 }
 
 /// Zones that change alike share their stretches.
@@ -270,8 +208,9 @@ fn moved(weapons: &[Weapon; 2], victim: Victim) -> Vec<Moved> {
             // Damage that fades without end has breakpoints past any range.
             let fades = weapons.iter().any(|weapon| matches!(weapon.damage.falloff, Falloff::Exponential { .. }));
             let (from_m, to_m) = (edge[0], Some(edge[1]).filter(|to_m| fades || *to_m < farthest_m));
+            let [before_ms, after_ms] = ttk_ms.map(|time| time.map(f64::round));
             match all.iter_mut().find(|other| (other.from_m, other.to_m, other.shots) == (from_m, to_m, shots)) {
-                _ if shots[0] == shots[1] => {}
+                _ if shots[0] == shots[1] && before_ms == after_ms => {}
                 Some(same) => same.zones.push(zone),
                 None => all.push(Moved { zones: vec![zone], from_m, to_m, shots, ttk_ms }),
             }

@@ -33,6 +33,8 @@ pub struct KillTime {
     pub ttk_ms: Option<f64>,
     /// From the pull of the trigger to the first shot.
     pub windup_ms: f64,
+    /// From a pull in mid-sprint to the last shot: sprint to fire, wind-up and time to kill.
+    pub from_sprint_ms: Option<f64>,
     pub reloads: u32,
 }
 
@@ -72,6 +74,7 @@ impl<'a> KillTimer<'a> {
             shots,
             ttk_ms: last.map(|(at, _)| (at - first).ms()),
             windup_ms: first.ms(),
+            from_sprint_ms: last.map(|(at, _)| f64::from(self.weapon.handling.sprint_to_fire_ms) + at.ms()),
             reloads: last.map_or(0, |(_, reloads)| reloads),
         }
     }

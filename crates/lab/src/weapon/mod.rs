@@ -4,14 +4,16 @@
 
 mod balance;
 mod dummy;
+mod fields;
 mod firing;
 mod kill;
 mod practical;
 mod spray;
 mod table;
 
-pub use balance::{Changed, FieldChange, Moved, Patch, Victim};
+pub use balance::{Changed, Moved, Patch, Victim};
 pub use dummy::Dummy;
+pub use fields::{FieldChange, field_changes};
 pub use firing::{Firing, Shot};
 pub use kill::{Breakpoint, KillTarget, KillTime, KillTimer, breakpoints, shot_damage};
 pub use practical::{Practical, PracticalKill, ShooterSkill};

@@ -85,6 +85,9 @@ pub const COLUMNS: &[TableColumn] = &[
     column("move_speed", "Speed ×", "Multiplies the character's speed.", |it| {
         number(it.weapon.move_speed(it.posture.ads))
     }),
+    column("from_sprint_ms", "From sprint ms", "From a pull in mid-sprint to the kill.", |it| {
+        maybe(it.kill.from_sprint_ms)
+    }),
     column("delivery", "Delivery", "How a shot travels.", |it| text(it.weapon.delivery.label())),
     column("file", "File", "Where the weapon comes from.", |it| text(it.file)),
 ];

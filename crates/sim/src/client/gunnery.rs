@@ -8,7 +8,7 @@ use super::{ClientReport, aiming};
 use crate::assets::zone::Zone;
 use crate::game::angles::Angles;
 use crate::game::arms::{Arms, WeaponAction};
-use crate::game::body::{BodyState, PlayerId};
+use crate::game::body::{BodyAction, BodyState, PlayerId};
 use crate::game::effect::{EffectKind, MarkerState};
 use crate::game::gun::{Feel, FireClock};
 use crate::game::input::Input;
@@ -44,6 +44,9 @@ pub struct Gunnery {
     known: Inventory,
     clock: FireClock,
     last_frame: Instant,
+    was_sprinting: bool,
+    /// The first frame after the last sprint, or the newest one while it lasts.
+    sprint_ended: Option<Instant>,
     next_number: u32,
     flying: Vec<Flying>,
     unanswered: VecDeque<Unanswered>,
@@ -73,6 +76,8 @@ impl Gunnery {
             known: Inventory::default(),
             clock: FireClock::default(),
             last_frame: Instant::ZERO,
+            was_sprinting: false,
+            sprint_ended: None,
             next_number: 0,
             flying: Vec::new(),
             unanswered: VecDeque::new(),
@@ -138,6 +143,10 @@ impl Gunnery {
         let has_room = |gunnery: &Self, actions: &Outbox<WeaponAction>| {
             actions.room() > 1 && gunnery.unanswered.len() < 2 * WINDOW
         };
+        let sprints = body.motion.action == BodyAction::Sprint;
+        if std::mem::replace(&mut self.was_sprinting, sprints) || sprints {
+            self.sprint_ended = Some(now);
+        }
         let stalled = now - std::mem::replace(&mut self.last_frame, now) > LONGEST_FRAME;
         if stalled || !body.alive || !has_room(self, actions) {
             self.clock.poll(rules.weapon(self.me, self.arms.slot()), body.motion.posture(), now, false, None);
@@ -155,6 +164,9 @@ impl Gunnery {
         }
         let thaws = view.match_view.as_ref().map(|match_view| match_view.board.flow.frozen_until());
         let (weapon, posture) = (rules.weapon(self.me, slot), body.motion.posture());
+        let raising = Span::from_ms(weapon.handling.sprint_to_fire_ms);
+        let raised = self.sprint_ended.filter(|_| raising > Span::ZERO).map(|ended| ended + raising);
+        let held_until = thaws.max(raised);
         let mut fired_along = None;
         while let Some(at) = self.clock.poll(
             weapon,
@@ -164,7 +176,7 @@ impl Gunnery {
             self.arms
                 .gun()
                 .ready_at(weapon)
-                .map(|ready| thaws.map_or(ready, |thaws| ready.max(thaws)))
+                .map(|ready| held_until.map_or(ready, |until| ready.max(until)))
                 .filter(|_| has_room(self, actions)),
         ) {
             let id = ShotId { player: self.me, number: self.next_number };

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::commands::Commands;
 use crate::game::angles::degrees_between;
 use crate::game::arms::Arms;
-use crate::game::body::{BodyState, WorldState};
+use crate::game::body::{BodyAction, BodyState, WorldState};
 use crate::game::gun::{self, RateLimit};
 use crate::game::movement;
 use crate::game::rules::Rules;
@@ -121,6 +121,7 @@ impl ShotChecker {
         let verdict = timestamp
             .and(passes(case.named_rules.is_some(), Refusal::Late))
             .and(rate)
+            .and(check_sprint(case, Span::from_ms(weapon.handling.sprint_to_fire_ms)))
             .and(passes(case.owned, if shooter.doubted { Refusal::Late } else { Refusal::Ammunition }))
             .and(passes(in_hand && discharge.is_ok(), Refusal::Ammunition))
             .and(passes(!bent, Refusal::Magnetism))
@@ -163,6 +164,16 @@ fn looser(a: RateLimit, b: RateLimit) -> RateLimit {
 
 fn is_well_formed(claim: &Claim) -> bool {
     claim.origin.is_finite() && claim.crosshair.is_normalized() && claim.direction.is_normalized()
+}
+
+/// A gun takes `raising` to come up from a sprint. Where input was lost, the server may have made the sprint longer itself.
+fn check_sprint(case: &Case, raising: Span) -> Result<(), Refusal> {
+    // The client counts on its own clock, which runs a little faster or slower than its ticks.
+    let ticks = (raising.ratio(case.rules.netcode.tick()) / RATE_TOLERANCE) as i64 - 2;
+    let bodies = (0..ticks).filter_map(|back| case.past.state(case.claim.tick.offset(-back))?.body(case.id.player));
+    let sprinted =
+        bodies.filter(|body| body.key.life == case.claim.life).any(|body| body.motion.action == BodyAction::Sprint);
+    passes(!sprinted || case.commands.is_doubted_since(case.claim.view_time - raising - DOUBT_LASTS), Refusal::Rate)
 }
 
 /// The claimed pair must be snapshots that the client had, drawn no further back than its settings allow.

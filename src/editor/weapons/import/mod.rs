@@ -2,21 +2,23 @@
 
 mod draft;
 mod preview;
+mod questions;
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align, Event, Layout, Rect, Sense, Ui, UiBuilder, vec2};
-use hitlab_import::text::Decoded;
-use hitlab_import::weapon_table::{Decimal, Sheet, TableMapping};
+use eframe::egui::{Align, Event, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use hitlab_import::weapon_table::{Decimal, FalloffShape, Sheet, TableError, TableMapping};
 use hitlab_sim::assets::weapon::Weapon;
 
 use self::draft::ImportDraft;
+use super::changes::folder_of;
+use super::merge_view::{self, from_the_right};
 use crate::editor::documents::Library;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{self, Button, Icon, Tone, space};
 use crate::editor::workspace::Context;
 use crate::platform::disk;
-use crate::platform::weapon_tables::{ExchangeError, TableSource};
+use crate::platform::weapon_tables::{ExchangeError, TableSource, WeaponFolder};
 
 const TITLE: &str = "Import a weapon table";
 
@@ -26,10 +28,23 @@ enum Wanted {
     Mapping,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum PreviewTab {
+    Weapons,
+    Changes,
+    Defaults,
+}
+
 #[derive(Default)]
 pub struct TableImporter {
     is_open: bool,
     draft: Option<ImportDraft>,
+    /// A workbook and its sheets, while the user picks one.
+    workbook: Option<(PathBuf, Vec<String>)>,
+    /// `None` until the user picks one.
+    tab: Option<PreviewTab>,
+    /// Those of the open weapons. A table goes back to the one that it was imported into.
+    open_folders: Vec<PathBuf>,
     prompt: Option<(Wanted, PathPrompt)>,
     error: Option<String>,
     /// Where the last import went, which pasted cells then go to as well.
@@ -38,22 +53,38 @@ pub struct TableImporter {
 
 impl TableImporter {
     pub fn begin(&mut self) {
-        (self.is_open, self.draft, self.error) = (true, None, None);
+        (self.is_open, self.draft, self.workbook, self.tab, self.error) = (true, None, None, None, None);
     }
 
     pub fn open(&mut self, path: &Path) -> Result<(), ExchangeError> {
-        let source = TableSource::read(path, &TableMapping::default())?;
+        self.open_sheet(path, None)
+    }
+
+    /// Without a sheet, a workbook's is that of the last import into the folder beside it, or is asked for.
+    fn open_sheet(&mut self, path: &Path, sheet: Option<String>) -> Result<(), ExchangeError> {
         let beside = Some(path.with_extension("")).filter(|folder| !folder.is_file());
-        self.begin();
-        self.draft = Some(ImportDraft::new(source, &beside.unwrap_or_else(|| path.with_extension("weapons"))));
+        let beside = beside.unwrap_or_else(|| path.with_extension("weapons"));
+        let is_its = |folder: &&PathBuf| WeaponFolder::at(folder).imported_from() == Some(disk::resolved(path));
+        let folder = self.open_folders.iter().find(is_its).cloned().unwrap_or(beside);
+        let saved = WeaponFolder::at(&folder).mapping().unwrap_or_default();
+        match TableSource::read(path, &TableMapping { sheet: sheet.unwrap_or(saved.sheet), ..saved }) {
+            Ok(source) => {
+                self.begin();
+                self.draft = Some(ImportDraft::new(source, &folder));
+            }
+            Err(ExchangeError::Table { cause: TableError::WhichSheet { sheets, .. }, .. }) => {
+                self.begin();
+                self.workbook = Some((path.to_owned(), sheets));
+            }
+            Err(error) => return Err(error),
+        }
         Ok(())
     }
 
     fn paste(&mut self, text: String) {
         self.begin();
-        let content = Decoded { text, ..Decoded::default() };
         let folder = self.last_folder.clone().or_else(|| std::path::absolute("my-weapons").ok()).unwrap_or_default();
-        match TableSource::new("Pasted cells".to_owned(), content, &TableMapping::default()) {
+        match TableSource::new(None, text.into_bytes(), &TableMapping::default()) {
             Ok(source) => self.draft = Some(ImportDraft::new(source, &folder)),
             Err(error) => self.error = Some(error.to_string()),
         }
@@ -61,6 +92,11 @@ impl TableImporter {
 
     /// Returns whether weapons have just come in.
     pub fn update(&mut self, library: &mut Library<Weapon>, cx: &mut Context) -> bool {
+        for folder in library.documents().iter().filter_map(folder_of) {
+            if self.open_folders.iter().all(|known| known != folder) {
+                self.open_folders.push(folder.to_owned());
+            }
+        }
         if self.prompt.is_some() {
             self.show_prompt(cx);
             return false;
@@ -99,9 +135,10 @@ impl TableImporter {
             (None, ..) => return self.prompt = Some((wanted, prompt)),
             (Some(Picked::Cancelled), ..) => Ok(()),
             (Some(Picked::Path(path)), Wanted::Mapping, Some(draft)) => {
-                disk::load_file::<TableMapping>(&path).map_err(ExchangeError::from).map(|saved| {
-                    draft.mapping = saved.completed(&draft.source.sheet);
+                disk::load_file::<TableMapping>(&path).map_err(ExchangeError::from).and_then(|saved| {
+                    draft.remap(&saved, None)?;
                     draft.look_at_destination();
+                    Ok(())
                 })
             }
             (Some(Picked::Path(path)), ..) => self.open(&path),
@@ -115,7 +152,9 @@ impl TableImporter {
     fn ask_for(&mut self, wanted: Wanted) {
         let start = self.last_folder.as_deref().and_then(Path::parent).unwrap_or(Path::new("."));
         let prompt = match wanted {
-            Wanted::Table => PathPrompt::open("Open a weapon table", start, &["csv", "tsv", "txt", "json"]),
+            Wanted::Table => {
+                PathPrompt::open("Open a weapon table", start, &["csv", "tsv", "txt", "json", "xlsx", "xlsm", "ods"])
+            }
             Wanted::Mapping => PathPrompt::open("Open a saved mapping", start, &["ron"]),
         };
         self.prompt = Some((wanted, prompt));
@@ -124,7 +163,7 @@ impl TableImporter {
     /// Returns the folder once it is written.
     fn contents(&mut self, ui: &mut Ui) -> Option<PathBuf> {
         let Some(mut draft) = self.draft.take() else {
-            ui.label("Open a CSV or an Unreal DataTable's JSON. Or copy cells in a spreadsheet, with their headings, and press Ctrl+V.");
+            self.choose_source(ui);
             self.error.iter().for_each(|error| ui::inline_error(ui, error));
             ui.add_space(space::PAD);
             from_the_right(ui, |ui| {
@@ -135,13 +174,38 @@ impl TableImporter {
             });
             return None;
         };
-        if self.header(ui, &mut draft) | halves(ui, &mut draft) {
+        if self.header(ui, &mut draft) | halves(ui, &mut draft, &mut self.tab) {
             (self.error, draft.endangered) = (None, Vec::new());
             draft.look_at_destination();
         }
         let written = self.footer(ui, &mut draft);
         self.draft = Some(draft);
         written
+    }
+
+    fn choose_source(&mut self, ui: &mut Ui) {
+        let Some((path, sheets)) = self.workbook.clone() else {
+            ui.label("Open a CSV, a workbook or an Unreal DataTable's JSON. Or copy cells in a spreadsheet, with their headings, and press Ctrl+V.");
+            return;
+        };
+        let question = format!("Which sheet of {} holds the weapons?", path.file_name().unwrap_or_default().display());
+        if let Some(at) = ui::banner(ui, Tone::Info, &question, &sheets.iter().map(String::as_str).collect::<Vec<_>>())
+        {
+            self.error = self.open_sheet(&path, Some(sheets[at].clone())).err().map(|error| error.to_string());
+        }
+    }
+
+    /// Returns whether another sheet was picked.
+    fn choose_sheet(&mut self, ui: &mut Ui, draft: &mut ImportDraft) -> bool {
+        let sheets = draft.source.sheet.siblings().to_vec();
+        let options: Vec<(&str, &str)> = sheets.iter().map(|name| (&**name, &**name)).collect();
+        let own = draft.source.sheet.name().unwrap_or_default().to_owned();
+        let mut sheet = own.as_str();
+        if sheets.len() < 2 || !ui::select(ui, "Sheet", &mut sheet, &options).changed() {
+            return false;
+        }
+        self.error = draft.remap(&TableMapping::default(), Some(sheet)).err().map(|error| error.to_string());
+        self.error.is_none()
     }
 
     /// Returns whether the mapping changed.
@@ -156,11 +220,20 @@ impl TableImporter {
                 (Decimal::Point, "Decimal point"),
                 (Decimal::Comma, "Decimal comma"),
             ];
-            let changed = ui::select(ui, "Decimal mark", &mut draft.mapping.decimal, &marks).changed();
-            let name = Path::new(&draft.source.name).file_name().unwrap_or_default().display();
-            let about = format!(
-                "{name}. Check the guessed fields and units. Columns that are not read are kept for the export."
-            );
+            let mut changed = self.choose_sheet(ui, draft);
+            let mapping = &mut draft.guess.mapping;
+            if draft.source.sheet.name().is_none() {
+                changed |= ui::select(ui, "Decimal mark", &mut mapping.decimal, &marks).changed();
+            }
+            if mapping.columns.iter().any(|column| column.slot().is_some_and(|slot| slot.pair().is_some())) {
+                let shapes = [FalloffShape::Line, FalloffShape::Steps, FalloffShape::StepsFrom];
+                let labels = shapes.map(|shape| format!("Damage falls {}", shape.label()));
+                let options: Vec<_> = shapes.into_iter().zip(labels.iter().map(String::as_str)).collect();
+                changed |= ui::select(ui, "Falloff", &mut mapping.falloff, &options).changed();
+            }
+            let name = draft.source.name();
+            let name = Path::new(&name).file_name().unwrap_or_default().display();
+            let about = format!("{name}. Check the fields and units. A column that is not read is kept.");
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui::hint(ui, about));
             changed
         })
@@ -182,7 +255,7 @@ impl TableImporter {
             let count = draft.weapons();
             let label =
                 if draft.endangered.is_empty() { format!("Import {}", weapons(count)) } else { "Overwrite".to_owned() };
-            let accepted = ui.add_enabled(count > 0, Button::new(&label).primary()).clicked();
+            let accepted = ui.add_enabled(draft.is_ready(), Button::new(&label).primary()).clicked();
             self.is_open &= !ui.add(Button::new("Cancel").quiet()).clicked();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.label("Into the folder");
@@ -198,9 +271,10 @@ impl TableImporter {
     }
 }
 
-/// Returns whether the mapping changed.
-fn halves(ui: &mut Ui, draft: &mut ImportDraft) -> bool {
-    let needed = (draft.mapping.columns.len().max(draft.source.sheet.rows.len() + 3) + 1) as f32 * (space::ROW + 2.0);
+/// Returns whether the mapping changed, or a question was answered.
+fn halves(ui: &mut Ui, draft: &mut ImportDraft, tab: &mut Option<PreviewTab>) -> bool {
+    let needed =
+        (draft.guess.mapping.columns.len().max(draft.source.sheet.rows.len() + 8) + 1) as f32 * (space::ROW + 2.0);
     let height = needed.min(ui.ctx().content_rect().height() - 260.0).max(160.0);
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     let (left, right) = rect.split_left_right_at_fraction(0.48);
@@ -211,19 +285,30 @@ fn halves(ui: &mut Ui, draft: &mut ImportDraft) -> bool {
     };
     let changed = preview::columns(&mut half(left, "mapping"), draft);
     let ui = &mut half(right.with_min_x(right.left() + space::PAD), "weapons");
-    match &draft.lines {
-        Ok(lines) => {
-            preview::left_out(ui, lines);
-            preview::weapons(ui, lines, &draft.mapping.columns);
-        }
-        Err(error) => ui::inline_error(ui, error),
+    let area = ScrollArea::vertical().id_salt("questions").min_scrolled_height(0.0).max_height(height / 2.0);
+    let answered = area.show(ui, |ui| questions::show(ui, draft)).inner;
+    let Ok(plan) = &draft.plan else { return changed || answered };
+    let count: usize = draft.changes.iter().map(|(_, lines)| lines.len()).sum();
+    let (mut shown, changes) = (
+        tab.unwrap_or(if count > 0 { PreviewTab::Changes } else { PreviewTab::Weapons }),
+        format!("Changes ({count})"),
+    );
+    let tabs = [(PreviewTab::Weapons, "Weapons"), (PreviewTab::Changes, &changes), (PreviewTab::Defaults, "Defaults")];
+    if ui::segmented(ui, "Preview", &mut shown, &tabs).changed() {
+        *tab = Some(shown);
     }
-    changed
-}
-
-fn from_the_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let size = vec2(ui.available_width(), space::CONTROL);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
+    match shown {
+        PreviewTab::Weapons => preview::weapons(ui, &plan.import.rows, &draft.guess.mapping.columns),
+        PreviewTab::Changes if count == 0 => _ = ui::hint(ui, "No weapon that is already in the folder changes."),
+        PreviewTab::Defaults if plan.import.defaults.is_empty() => {
+            _ = ui::hint(ui, "No weapon is new, so none gets a default.")
+        }
+        PreviewTab::Changes | PreviewTab::Defaults => {
+            let lists = if shown == PreviewTab::Changes { &draft.changes } else { &draft.defaults };
+            ScrollArea::vertical().id_salt("lists").auto_shrink(false).show(ui, |ui| merge_view::lists(ui, lists));
+        }
+    }
+    changed || answered
 }
 
 fn weapons(count: usize) -> String {

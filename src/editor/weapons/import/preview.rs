@@ -1,7 +1,7 @@
 //! The two halves of the import dialog: each column with its field and unit, and the weapons that they give.
 
 use eframe::egui::{Align, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
-use hitlab_import::weapon_table::{FieldSlot, ImportedRow, MappedColumn, RowVerdict, Unit};
+use hitlab_import::weapon_table::{FieldSlot, ImportedRow, MappedColumn, Unit};
 use hitlab_schema::{Reflect, Value};
 
 use super::draft::ImportDraft;
@@ -14,16 +14,16 @@ const EDGES: [f32; 5] = [0.0, 0.24, 0.38, 0.74, 1.0];
 
 /// Returns whether the mapping changed.
 pub fn columns(ui: &mut Ui, draft: &mut ImportDraft) -> bool {
-    let before = draft.mapping.clone();
+    let before = (draft.guess.mapping.clone(), draft.guess.doubts.len());
     let [heading, sample, field, unit] = parts(ui);
     for (rect, title) in [(heading, "Column"), (sample, "First cell"), (field, "Field"), (unit, "Its unit")] {
         ui::paint_text(ui.painter(), rect, Align::Min, title, font::small(), color::TEXT_WEAK);
     }
     ScrollArea::vertical().id_salt("columns").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
-        (0..before.columns.len()).for_each(|index| column(ui, draft, index));
+        (0..before.0.columns.len()).for_each(|index| column(ui, draft, index));
     });
-    draft.mapping != before
+    draft.guess.mapping != before.0 || draft.guess.doubts.len() != before.1
 }
 
 fn parts(ui: &mut Ui) -> [Rect; 4] {
@@ -33,7 +33,7 @@ fn parts(ui: &mut Ui) -> [Rect; 4] {
 }
 
 fn column(ui: &mut Ui, draft: &mut ImportDraft, index: usize) {
-    let (sheet, mapped) = (&draft.source.sheet, draft.mapping.columns[index].clone());
+    let (sheet, mapped) = (&draft.source.sheet, draft.guess.mapping.columns[index].clone());
     let Some(first) = sheet.column(index).next().or((!mapped.heading.is_empty()).then_some("")) else { return };
     let ([heading, sample, field, unit], mut slot) = (parts(ui), mapped.slot());
     let ink = if slot.is_some() { color::TEXT_STRONG } else { color::TEXT_WEAK };
@@ -47,14 +47,15 @@ fn column(ui: &mut Ui, draft: &mut ImportDraft, index: usize) {
                 .layout(Layout::left_to_right(Align::Center)),
         )
     };
-    if pick_slot(&mut within(field, "field"), &format!("Field of {}", mapped.heading), &mut slot, "Not read", |_| true)
-    {
-        draft.mapping.assign(sheet, index, slot.map_or("", |slot| &slot.path), None);
+    let pairs = draft.guess.mapping.columns.iter().filter_map(|it| it.slot()?.pair()).max().map_or(0, |last| last + 1);
+    let offered = |slot: &FieldSlot| slot.pair().is_none_or(|pair| pair <= pairs.max(1));
+    if pick_slot(&mut within(field, "field"), &format!("Field of {}", mapped.heading), &mut slot, "Not read", offered) {
+        draft.guess.assign(sheet, index, slot.map_or("", |slot| &slot.path), None);
     } else if let Some(slot) = slot {
         let units: Vec<(Unit, &str)> = Unit::fitting(slot).iter().map(|unit| (*unit, unit.label(slot))).collect();
         let (mut ui, name) = (within(unit, "unit"), format!("Unit of {}", mapped.heading));
         if units.len() > 1 {
-            ui::select(&mut ui, &name, &mut draft.mapping.columns[index].unit, &units);
+            ui::select(&mut ui, &name, &mut draft.guess.mapping.columns[index].unit, &units);
         } else {
             ui::hint(&mut ui, slot.unit);
         }
@@ -63,8 +64,14 @@ fn column(ui: &mut Ui, draft: &mut ImportDraft, index: usize) {
 
 /// In Hitlab's own units, so that a wrong guess stands out.
 pub fn weapons(ui: &mut Ui, lines: &[ImportedRow], mapped: &[MappedColumn]) {
-    let slots: Vec<&FieldSlot> =
-        mapped.iter().filter_map(MappedColumn::slot).filter(|slot| slot.path != "name").collect();
+    let whole =
+        |slot: &'static FieldSlot| if slot.is_of_curve() { FieldSlot::at("damage.falloff") } else { Some(slot) };
+    let mut slots: Vec<&FieldSlot> = Vec::new();
+    for slot in mapped.iter().filter_map(|column| whole(column.slot()?)).filter(|slot| slot.path != "name") {
+        if slots.iter().all(|other| other.path != slot.path) {
+            slots.push(slot);
+        }
+    }
     let of_slot = |slot: &&FieldSlot| {
         let own = slot.label.rsplit(" › ").next().unwrap_or_default();
         let title = if slot.unit.is_empty() { own.to_owned() } else { format!("{own} {}", slot.unit) };
@@ -78,6 +85,7 @@ pub fn weapons(ui: &mut Ui, lines: &[ImportedRow], mapped: &[MappedColumn]) {
         (1, it) if it.before.is_none() => TableCell::text("new").color(color::GOOD),
         (1, it) if it.before.as_ref() == Some(&it.weapon) => TableCell::text("same").color(color::TEXT_WEAK),
         (1, _) => TableCell::text("changes").color(color::WARN),
+        (_, it) if slots[column - 2].path == "damage.falloff" => TableCell::text(it.weapon.damage.falloff.in_words()),
         (_, it) => match slots[column - 2].read(&it.weapon.to_value()).map(|value| (value.as_f64(), value)) {
             Some((Some(number), _)) => TableCell::number(number, number_text(number, 4)),
             Some((_, Value::Variant(choice, index, _))) => TableCell::text(choice.variants[index].name),
@@ -86,17 +94,4 @@ pub fn weapons(ui: &mut Ui, lines: &[ImportedRow], mapped: &[MappedColumn]) {
         },
     };
     ui::Table::new("Imported weapons", &columns).show(ui, weapons.len(), cell);
-}
-
-/// Names each row that will be left out.
-pub fn left_out(ui: &mut Ui, lines: &[ImportedRow]) {
-    let complaint = |line: &ImportedRow| match &line.verdict {
-        RowVerdict::Bad(cause) => Some(format!("{} ({}) is left out: {cause}", line.name, line.place)),
-        RowVerdict::Weapon(_) | RowVerdict::NoWeapon => None,
-    };
-    let complaints: Vec<String> = lines.iter().filter_map(complaint).collect();
-    if !complaints.is_empty() {
-        let area = ScrollArea::vertical().id_salt("left out").max_height(96.0);
-        area.show(ui, |ui| ui::banner(ui, ui::Tone::Warning, &complaints.join("\n"), &[]));
-    }
 }

@@ -43,6 +43,28 @@ impl Damage {
             Zone::Legs => self.legs,
         }
     }
+
+    /// Sets base damage, and has each step or point of the falloff keep its share of it.
+    pub fn rebase(&mut self, base: f64) {
+        let old = std::mem::replace(&mut self.base, base);
+        // To six digits, so that nine tenths of 34 is written 30.6. A level stretch stays level.
+        let scaled = |damage: f64| format!("{:.5e}", damage * base / old).parse().unwrap_or(damage);
+        let follow = |damage: &mut f64| *damage = if *damage == old { base } else { scaled(*damage) };
+        match &mut self.falloff {
+            _ if old == 0.0 => {}
+            Falloff::Steps(steps) => steps.iter_mut().for_each(|step| follow(&mut step.damage)),
+            Falloff::Linear(points) => points.iter_mut().for_each(|point| follow(&mut point.damage)),
+            Falloff::Flat | Falloff::Exponential { .. } => {}
+        }
+    }
+
+    /// Says where damage first grows with range. A few guns mean that; mostly base damage was lowered alone.
+    pub fn rise(&self) -> Option<String> {
+        let corners: Vec<[f64; 2]> = [[0.0, self.base]].into_iter().chain(self.falloff.corners()).collect();
+        let pair = corners.windows(2).find(|pair| pair[1][1] > pair[0][1])?;
+        let ([near_m, near], [far_m, far]) = (pair[0], pair[1]);
+        Some(format!("damage rises with range, from {near} at {near_m} m to {far} at {far_m} m"))
+    }
 }
 
 choice! {
@@ -106,6 +128,20 @@ impl Falloff {
             Self::Steps(steps) => steps.iter().map(|step| [step.from_m, step.damage]).collect(),
             Self::Linear(points) => points.iter().map(|point| [point.at_m, point.damage]).collect(),
             Self::Flat | Self::Exponential { .. } => Vec::new(),
+        }
+    }
+
+    /// Such as `in a line to 40 at 25 m, 28 at 60 m`.
+    pub fn in_words(&self) -> String {
+        let listed = |word: &str| {
+            let corners = self.corners().into_iter().map(|[range_m, damage]| format!("{damage} {word} {range_m} m"));
+            corners.collect::<Vec<_>>().join(", ")
+        };
+        match self {
+            Self::Exponential { keeps, every_m } => format!("keeps {keeps}× every {every_m} m"),
+            Self::Steps(steps) if !steps.is_empty() => format!("in steps to {}", listed("from")),
+            Self::Linear(points) if !points.is_empty() => format!("in a line to {}", listed("at")),
+            Self::Flat | Self::Steps(_) | Self::Linear(_) => "none".to_owned(),
         }
     }
 }

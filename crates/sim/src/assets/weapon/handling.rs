@@ -56,6 +56,8 @@ record! {
     pub struct Handling {
         /// From taking the weapon out until it can fire.
         draw_ms: f32 = 0.0 => ("Draw", "ms", 0.0..=10000.0),
+        /// From the end of a sprint until it can fire. Pulling the trigger ends a sprint.
+        sprint_to_fire_ms if set: f32 = 0.0 => ("Sprint to fire", "ms", 0.0..=2000.0),
         /// Multiplies the character's speed while it is held.
         move_speed: f32 = 1.0 => ("Move speed", "×", 0.0..=2.0),
         /// Whether it wears a suppressor.

@@ -8,5 +8,6 @@ mod links;
 mod movement;
 mod rewinding;
 mod shots;
+mod sprint_to_fire;
 mod story;
 mod timing;

@@ -5,11 +5,14 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
-use super::sheet::{Edits, SheetRow};
-use super::{MOST_COLUMNS, MOST_ROWS, TableError};
+use super::{Edits, FileRow};
+use crate::weapon_table::error::{MOST_COLUMNS, MOST_ROWS, TableError};
+
+/// An object with more keys than this, over all rows, is a collection and not a struct. It stays one column.
+const MOST_STRUCT_FIELDS: usize = 100;
 
 #[derive(Clone, Debug)]
-pub(super) struct DataTable {
+pub struct DataTable {
     text: String,
     rows: Vec<Json>,
     /// The keys that lead to each column.
@@ -29,32 +32,33 @@ impl DataTable {
         if !rows.iter().all(Json::is_object) {
             return Err(TableError::NoDataTable);
         }
-        let mut columns = Vec::new();
-        rows.iter().take(MOST_ROWS).for_each(|row| find_columns(row, &mut Vec::new(), &mut columns));
+        let columns = columns_of(&rows.iter().take(MOST_ROWS).collect::<Vec<_>>(), &[]);
         if rows.len() > MOST_ROWS || columns.len() > MOST_COLUMNS {
             return Err(TableError::TooMany);
         }
         Ok(Self { text: text.to_owned(), rows, columns })
     }
 
-    pub fn cells(&self) -> (Vec<String>, Vec<SheetRow>) {
+    /// The headings are row 0.
+    pub fn grid(&self) -> Vec<FileRow> {
         let row = |(number, row): (usize, &Json)| {
             let cell = |keys: &Vec<String>| match at(row, keys) {
                 Json::Null => String::new(),
                 Json::String(text) => text.trim().to_owned(),
                 other => other.to_string(),
             };
-            SheetRow { number, cells: self.columns.iter().map(cell).collect() }
+            FileRow { number, cells: self.columns.iter().map(cell).collect() }
         };
-        (self.columns.iter().map(|keys| keys.join(".")).collect(), (1..).zip(&self.rows).map(row).collect())
+        let headings = FileRow { number: 0, cells: self.columns.iter().map(|keys| keys.join(".")).collect() };
+        std::iter::once(headings).chain((1..).zip(&self.rows).map(row)).collect()
     }
 
     pub fn write(&self, edits: &Edits) -> String {
-        if edits.cells.is_empty() && edits.added.is_empty() {
+        if edits.is_empty() {
             return self.text.clone();
         }
         let mut rows = self.rows.clone();
-        for (number, column, text) in &edits.cells {
+        for ((number, column), text) in &edits.cells {
             self.put(&mut rows[number - 1], *column, text);
         }
         for cells in &edits.added {
@@ -92,17 +96,22 @@ fn at<'a>(row: &'a Json, keys: &[String]) -> &'a Json {
     keys.iter().fold(row, |inside, key| &inside[key])
 }
 
-fn find_columns(value: &Json, keys: &mut Vec<String>, columns: &mut Vec<Vec<String>>) {
-    match value {
-        _ if columns.len() > MOST_COLUMNS => {}
-        Json::Object(fields) => {
-            for (key, inner) in fields {
-                keys.push(key.clone());
-                find_columns(inner, keys, columns);
-                keys.pop();
-            }
+/// The columns of `objects`, which are what `keys` lead to in each row.
+fn columns_of(objects: &[&Json], keys: &[String]) -> Vec<Vec<String>> {
+    let most = if keys.is_empty() { MOST_COLUMNS } else { MOST_STRUCT_FIELDS };
+    let mut names: Vec<&String> = Vec::new();
+    for name in objects.iter().filter_map(|value| value.as_object()).flat_map(|fields| fields.keys()) {
+        if names.len() <= most && !names.contains(&name) {
+            names.push(name);
         }
-        _ if columns.contains(keys) => {}
-        _ => columns.push(keys.clone()),
     }
+    if !keys.is_empty() && (names.is_empty() || names.len() > most) {
+        return vec![keys.to_vec()];
+    }
+    let inner = |name: &String| {
+        let values: Vec<&Json> = objects.iter().filter_map(|value| value.get(name)).collect();
+        columns_of(&values, &[keys, std::slice::from_ref(name)].concat())
+    };
+    let columns: Vec<Vec<String>> = names.into_iter().flat_map(inner).collect();
+    if keys.is_empty() || columns.len() <= 2 * most { columns } else { vec![keys.to_vec()] }
 }

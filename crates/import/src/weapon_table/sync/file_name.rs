@@ -1,0 +1,15 @@
+//! The file that a weapon's name gives.
+
+/// A name that is safe for a file on every system: `AK-47 (gold)` gives `ak-47-gold`.
+pub(super) fn file_name(name: &str) -> String {
+    let name: String = name.chars().take(48).flat_map(char::to_lowercase).collect();
+    let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect();
+    let name = words.join("-");
+    let port = name.strip_prefix("com").or(name.strip_prefix("lpt")).is_some_and(|number| number.parse::<u8>().is_ok());
+    match name.as_str() {
+        "" => "weapon".to_owned(),
+        // Windows keeps these for devices.
+        device if port || matches!(device, "con" | "prn" | "aux" | "nul") => format!("{name}-weapon"),
+        _ => name,
+    }
+}

@@ -1,0 +1,49 @@
+//! What the import and export dialogs share: the lists of what will change, and the choice for each conflict.
+
+use eframe::egui::{Align, Label, Layout, RichText, Ui, vec2};
+use hitlab_import::weapon_table::{Conflict, MergeSide, Resolutions};
+
+use crate::editor::ui::{self, Tone, color, space};
+use crate::platform::weapon_tables::PreviewList;
+
+/// More would only slow the dialog down.
+const MOST_LINES: usize = 300;
+
+pub fn lists(ui: &mut Ui, lists: &[PreviewList]) {
+    for (title, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
+        ui.label(RichText::new(format!("{title} ({})", lines.len())).color(color::TEXT_STRONG));
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().interact_size.y = 0.0;
+            lines.iter().take(MOST_LINES).for_each(|line| _ = ui.add(Label::new(line.replace('`', "")).wrap()));
+        });
+        if lines.len() > MOST_LINES {
+            ui::hint(ui, format!("and {} more", lines.len() - MOST_LINES));
+        }
+        ui.add_space(space::GAP);
+    }
+}
+
+/// Asks about the first conflict that has no side yet. Returns whether one was chosen.
+pub fn ask_about(ui: &mut Ui, conflicts: &[Conflict], resolutions: &mut Resolutions) -> bool {
+    let open: Vec<&Conflict> = conflicts.iter().filter(|conflict| conflict.taken.is_none()).collect();
+    let Some(first) = open.first() else { return false };
+    let all = ["table", "weapons"].map(|side| format!("Take the {side} for all {}", open.len()));
+    let actions = ["Take the table's", "Take the weapon's", &all[0], &all[1]];
+    let message = format!("Changed on both sides. {first}.").replace('`', "");
+    let Some(action) = ui::banner(ui, Tone::Warning, &message, &actions[..if open.len() > 1 { 4 } else { 2 }]) else {
+        return false;
+    };
+    let side = [MergeSide::Table, MergeSide::Files][action % 2];
+    resolutions.cells.extend(open.iter().take(if action < 2 { 1 } else { usize::MAX }).map(|it| (it.key(), side)));
+    true
+}
+
+pub fn are_settled(conflicts: &[Conflict]) -> bool {
+    conflicts.iter().all(|conflict| conflict.taken.is_some())
+}
+
+pub fn from_the_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let size = vec2(ui.available_width(), space::CONTROL);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
+}

@@ -1,0 +1,153 @@
+//! The dialog that merges a folder of weapons into its studio's table, and shows each cell that will change first.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{ScrollArea, Ui};
+use hitlab_import::weapon_table::{Resolutions, TableFormat};
+use hitlab_sim::assets::weapon::Weapon;
+
+use super::changes::{folder_of, weapons_in};
+use super::merge_view::{self, from_the_right};
+use crate::editor::documents::{Library, PathPrompt, Picked};
+use crate::editor::ui::{self, Button, Tone, space};
+use crate::editor::workspace::Context;
+use crate::platform::disk::Door;
+use crate::platform::weapon_tables::{ExchangeError, ExportPlan, PreviewList, WeaponFolder};
+
+#[derive(Default)]
+pub struct SheetExporter(Option<SheetExportDraft>);
+
+struct SheetExportDraft {
+    /// With the editor's unsaved edits.
+    folder: WeaponFolder,
+    resolutions: Resolutions,
+    plan: Option<(ExportPlan, Vec<PreviewList>)>,
+    prompt: Option<PathPrompt>,
+    error: Option<String>,
+}
+
+enum SheetExportStep {
+    Write,
+    Cancel,
+}
+
+impl SheetExporter {
+    /// The selected weapon's folder, or else any open one, into the table that it was imported from.
+    pub fn begin(&mut self, library: &Library<Weapon>, cx: &mut Context) -> Result<(), ExchangeError> {
+        let mut folders = std::iter::once(library.selected()).chain(library.documents()).filter_map(folder_of);
+        let Some(path) = folders.find(|path| WeaponFolder::at(path).mapping_path().exists()) else {
+            cx.notify(Tone::Info, "Import a table first. Its weapons can then be exported in its layout.");
+            return Ok(());
+        };
+        let mut folder = WeaponFolder::read(path)?;
+        folder.files.weapons = weapons_in(library, Some(path));
+        let table = folder.imported_from().filter(|table| TableFormat::named_by(table) != TableFormat::Ods);
+        let mut draft =
+            SheetExportDraft { folder, resolutions: Resolutions::default(), plan: None, prompt: None, error: None };
+        match table {
+            Some(table) => draft.plan(&table)?,
+            None => {
+                let extension = draft.folder.layout(&draft.folder.mapping()?)?.sheet.extension();
+                draft.ask_where(&path.with_added_extension(extension));
+            }
+        }
+        self.0 = Some(draft);
+        Ok(())
+    }
+
+    pub fn update(&mut self, cx: &mut Context) {
+        let Some(draft) = &mut self.0 else { return };
+        let is_over = match draft.prompt.take() {
+            Some(prompt) => draft.show_prompt(prompt, cx),
+            None => match ui::dialog(cx.egui, "Export into the table", 720.0, |ui| draft.contents(ui)) {
+                (Some(SheetExportStep::Write), _) => draft.write(cx).unwrap_or_else(|error| {
+                    draft.error = Some(error.to_string());
+                    false
+                }),
+                (step, dismissed) => step.is_some() || dismissed,
+            },
+        };
+        self.0.take_if(|_| is_over);
+    }
+}
+
+impl SheetExportDraft {
+    fn plan(&mut self, out: &Path) -> Result<(), ExchangeError> {
+        let plan = self.folder.plan_export(None, out, &self.folder.mapping()?, &self.resolutions)?;
+        let preview = plan.preview();
+        (self.plan, self.error) = (Some((plan, preview)), None);
+        Ok(())
+    }
+
+    fn ask_where(&mut self, suggestion: &Path) {
+        self.prompt = Some(PathPrompt::save("Export in the table's own layout", suggestion));
+    }
+
+    /// Returns whether the export is given up.
+    fn show_prompt(&mut self, mut prompt: PathPrompt, cx: &mut Context) -> bool {
+        match prompt.show(cx.egui) {
+            None => {}
+            Some(Picked::Cancelled) => return self.plan.is_none(),
+            Some(Picked::Path(path)) => {
+                self.resolutions = Resolutions::default();
+                match self.plan(&path) {
+                    Ok(()) => return false,
+                    Err(error) => prompt.refuse(error),
+                }
+            }
+        }
+        self.prompt = Some(prompt);
+        false
+    }
+
+    fn contents(&mut self, ui: &mut Ui) -> Option<SheetExportStep> {
+        let (plan, preview) = self.plan.as_ref()?;
+        let (export, out): (_, PathBuf) = (&plan.export, plan.out.clone());
+        let how = if plan.is_in_place { "All else in it stays" } else { "It is made from the last imported table" };
+        ui::hint(ui, format!("{}. {how}.", out.display()));
+        ui.add_space(space::GAP);
+        let chose = merge_view::ask_about(ui, &export.conflicts, &mut self.resolutions);
+        let height = (ui.ctx().content_rect().height() - 320.0).max(120.0);
+        ScrollArea::vertical()
+            .max_height(height)
+            .auto_shrink([false, true])
+            .show(ui, |ui| merge_view::lists(ui, preview));
+        let (is_settled, is_empty) =
+            (merge_view::are_settled(&export.conflicts), export.changes.len() + export.added.len() == 0);
+        if is_settled && is_empty {
+            ui.label("No cell changes.");
+        }
+        self.error.iter().for_each(|error| ui::inline_error(ui, error));
+        ui.add_space(space::GAP);
+        let step = from_the_right(ui, |ui| {
+            let writes = ui.add_enabled(is_settled, Button::new("Write the table").primary()).clicked();
+            let cancels = ui.add(Button::new("Cancel").quiet()).clicked();
+            if ui.add(Button::new("Another file…").quiet()).clicked() {
+                self.ask_where(&out);
+            }
+            writes.then_some(SheetExportStep::Write).or(cancels.then_some(SheetExportStep::Cancel))
+        });
+        if chose {
+            self.error = self.plan(&out).err().map(|error| error.to_string());
+        }
+        step
+    }
+
+    /// Returns false if the table has been saved since the preview, which then shows the new state.
+    fn write(&mut self, cx: &mut Context) -> Result<bool, ExchangeError> {
+        let Some((shown, _)) = &self.plan else { return Ok(false) };
+        let (out, seen) = (shown.out.clone(), shown.source.bytes.clone());
+        let plan = self.folder.plan_export(None, &out, &self.folder.mapping()?, &self.resolutions)?;
+        if plan.source.bytes != seen || !merge_view::are_settled(&plan.export.conflicts) {
+            self.resolutions = Resolutions::default();
+            self.plan(&out)?;
+            self.error = Some("The table has just changed. Look at the changes again.".to_owned());
+            return Ok(false);
+        }
+        let forgotten = self.folder.export(&mut Door::of_editor([&self.folder.path]), &plan, None)?;
+        forgotten.iter().for_each(|error| cx.notify(Tone::Warning, error));
+        let (cells, rows) = (plan.export.changes.len(), plan.export.added.len());
+        cx.notify(Tone::Success, format!("Exported {}. Cells changed: {cells}; rows added: {rows}", out.display()));
+        Ok(true)
+    }
+}
