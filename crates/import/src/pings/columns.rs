@@ -92,9 +92,7 @@ impl PingColumn {
     /// How many of `unit` make one step of a clock whose heading names none: by its size if it counts from 1970 or is
     /// a spreadsheet's day number, and otherwise by the size of its steps.
     pub fn clock_unit(&self) -> (TimeUnit, f64) {
-        let mut steps: Vec<f64> = self.steps().map(f64::abs).filter(|&step| step > 0.0).collect();
-        steps.sort_by(f64::total_cmp);
-        let step = steps.get(steps.len() / 2).copied().unwrap_or(1.0);
+        let step = hitlab_sim::quantile::median(self.steps().map(f64::abs).filter(|&step| step > 0.0)).unwrap_or(1.0);
         match self.values.first().copied().unwrap_or(0.0) {
             1e17.. => (TimeUnit::Nanos, 1.0),
             1e14.. => (TimeUnit::Micros, 1.0),

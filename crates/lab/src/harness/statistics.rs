@@ -143,8 +143,8 @@ impl Pooled {
     /// A few trials often miss a rare event, and then look steadier than they are. If nothing changed, they vary as
     /// those of a larger run do, so they are given at least that variance.
     fn as_varied_as(self, other: Self) -> Self {
-        let larger_by = (other.weight / self.weight).max(other.trials / self.trials);
-        let is_smaller = larger_by >= UNEQUAL && other.weight > self.weight;
+        let larger_by = other.weight / self.weight;
+        let is_smaller = larger_by >= UNEQUAL;
         Self {
             variance: if is_smaller { self.variance.max(other.variance * larger_by) } else { self.variance },
             ..self

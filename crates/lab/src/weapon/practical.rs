@@ -96,8 +96,10 @@ impl Practical {
     pub fn results(&self) -> Vec<PracticalKill> {
         let trials = f64::from(self.trials.max(1));
         let sum_up = |(target, times): &(KillTarget, Vec<Span>)| {
-            let quantile = |share: f64| times.get((trials * share) as usize).map(|time| time.ms());
-            let (median_ms, p10_ms, p90_ms) = (quantile(0.5), quantile(0.1), quantile(0.9));
+            // A trial with no kill ranks after every other.
+            let ranked: Vec<_> = (0..self.trials as usize).map(|rank| times.get(rank)).collect();
+            let at = |percent| hitlab_sim::quantile::quantile(&ranked, percent)?.upper.map(|time| time.ms());
+            let (median_ms, p10_ms, p90_ms) = (at(50), at(10), at(90));
             PracticalKill { range_m: target.range_m, median_ms, p10_ms, p90_ms, killed: times.len() as f64 / trials }
         };
         self.lanes.iter().map(sum_up).collect()

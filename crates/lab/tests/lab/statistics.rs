@@ -120,3 +120,10 @@ fn longer_trials_are_not_worse_for_their_larger_maxima() {
     };
     assert_eq!([found(1.0), found(2.0)], [false, true]);
 }
+
+#[test]
+fn a_recording_that_is_half_dead_is_worse_than_a_shorter_clean_run() {
+    let clean = [TrialSample { total: 30.0, weight: 30.0 }; 10];
+    let dead: Vec<_> = (0..100).map(|trial| TrialSample { total: f64::from(trial % 2 * 10), weight: 10.0 }).collect();
+    assert!(Difference::between(&HEADS, &clean, &dead, false).unwrap().p.unwrap() < 0.001);
+}
