@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hitlab_import::pings::RecordingError;
-use hitlab_sim::assets::bundle::{Blob, Bundled};
+use hitlab_sim::assets::bundle::Bundled;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::{Armory, Shop};
@@ -15,9 +15,6 @@ use hitlab_sim::assets::setup::{SeatAssets, Setup};
 
 use super::disk::{AssetSource, DiskError};
 use super::{disk, levels};
-
-/// The largest rig, level or model that an asset may name.
-const MAX_LINKED_BYTES: usize = 1 << 30;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -97,10 +94,11 @@ pub fn load_map(name: &str) -> Result<Map, LoadError> {
 pub fn link(asset: &mut impl Bundled, folder: &Path) -> Result<(), LoadError> {
     if let Some(map) = (asset as &mut dyn Any).downcast_mut::<Map>().filter(|map| map.lacks_its_level()) {
         levels::read_model(map, folder)?;
+        map.links().iter().filter_map(|link| link.blob()).for_each(|baked| drop(disk::remember(baked.clone())));
     }
     for link in asset.links().into_iter().filter(|link| link.blob().is_none()) {
         let path = disk::beside(folder, link.name());
-        let blob = Blob::new(disk::read_up_to(&path, MAX_LINKED_BYTES)?);
+        let blob = disk::read_blob(&path)?;
         link.fill(blob).map_err(|cause| LoadError::Linked { path, kind: link.kind(), cause })?;
     }
     Ok(())

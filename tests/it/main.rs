@@ -3,7 +3,6 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
 mod aim;
-mod arena;
 mod bench;
 mod characters;
 mod documents;
@@ -18,5 +17,6 @@ mod recordings;
 mod replay;
 mod rewind;
 mod robustness;
+mod saved;
 mod studio;
 mod weapons;

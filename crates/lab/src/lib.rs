@@ -12,6 +12,7 @@ mod run_file;
 pub mod shots;
 pub mod size;
 pub mod soak;
+pub mod ticks;
 pub mod weapon;
 
 pub use run_file::RunFile;

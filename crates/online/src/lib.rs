@@ -1,6 +1,7 @@
 //! The same server and clients as in `sim`, on different machines: a [`Room`] hosts a lobby and its games, and a
 //! [`Guest`] plays in one. Both take datagrams and the time, and give datagrams; the sockets are elsewhere.
 
+mod files;
 mod guest;
 pub mod lobby;
 mod room;

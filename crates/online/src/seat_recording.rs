@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hitlab_sim::assets::bundle::Cache;
 use hitlab_sim::client::{Client, ClientReport};
 use hitlab_sim::game::body::{PlayerId, WorldState};
 use hitlab_sim::game::effect::{EffectKind, Kill};
@@ -41,6 +42,8 @@ pub struct Rushes {
     pub(super) own: Clip,
     /// The other party's and the server's, each empty if it never came.
     pub(super) sent: [Vec<u8>; 2],
+    /// The large files that those name.
+    pub(super) files: Cache,
 }
 
 impl SeatRecording {
@@ -135,16 +138,16 @@ pub(super) fn excerpt<'a>(
     for track in &mut clip.tracks {
         track.exact.retain(|frame| moments.iter().any(|at| (*at - SHOT_FRAME..=*at).contains(&frame.sample.at)));
     }
-    file::write(&clip)
+    file::write_for_a_player(&clip)
 }
 
 impl Rushes {
     /// A view that is missing or damaged is left out. From each sender only what it can know is taken, so a player
     /// can fake their own screen and nothing else.
     pub fn develop(self) -> Clip {
-        let Self { kill, own, sent: [screen, truth] } = self;
+        let Self { kill, own, sent: [screen, truth], files } = self;
         let other = [kill.killer, kill.victim].into_iter().find(|player| own.track(Some(*player)).is_none());
-        let [screen, truth] = [screen, truth].map(|bytes| file::read(&bytes).ok());
+        let [screen, truth] = [screen, truth].map(|bytes| file::read_with(&bytes, &files).ok());
         let mut events = own.events.clone();
         for shot in screen.iter().flat_map(|clip| &clip.events.shots).filter(|shot| Some(shot.id.player) == other) {
             let merged = events.shot_mut(shot.id);

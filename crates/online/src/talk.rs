@@ -7,6 +7,7 @@ use hitlab_sim::server::PeerStats;
 use hitlab_sim::time::{Span, ms};
 use serde::{Deserialize, Serialize};
 
+use crate::files::{FilePart, FileRequest};
 use crate::lobby::{LobbyRequest, MemberId, PlayerName, Roster, Ticket};
 use crate::transport::Piece;
 
@@ -57,6 +58,7 @@ pub enum Ask {
         game: u8,
         shot: u32,
     },
+    File(FileRequest),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,6 +77,10 @@ pub enum Tell {
         game: u8,
         record: Vec<u8>,
     },
+    /// The answer to the last [`Ask::File`]. `None` is a refusal.
+    File(Option<FilePart>),
+    /// The host has begun to share its models.
+    SharesModels,
 }
 
 /// Each match, and each stretch of free play, is a game with a new server and new clients.
@@ -100,11 +106,34 @@ pub enum Farewell {
 }
 
 pub fn write(message: &impl Serialize) -> Vec<u8> {
-    // Writing plain data to memory has no way to fail.
-    postcard::to_stdvec(message).unwrap_or_default()
+    postcard::to_stdvec(message).expect("plain data can be written to memory")
 }
 
 /// What cannot be read is dropped.
 pub fn read<'a, M: Deserialize<'a>>(bytes: &'a [u8]) -> Option<M> {
-    postcard::from_bytes(bytes).ok()
+    postcard::from_bytes(bytes).inspect_err(|error| tracing::debug!(%error, "dropped a message")).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use hitlab_sim::assets::bundle::ContentHash;
+
+    use super::*;
+
+    /// If this fails, raise `PROTOCOL`: an older release would misread these.
+    #[test]
+    fn the_bytes_on_the_wire_are_pinned() {
+        let segment = Piece::Segment { number: 300, is_last: true, bytes: vec![7] };
+        assert_eq!(write(&Up::Game(3, &[8, 9])), [0, 3, 2, 8, 9]);
+        assert_eq!(write(&Up::Piece(segment)), [1, 0, 0xac, 2, 1, 1, 7]);
+        assert_eq!(write(&Up::Leave), [3]);
+        assert_eq!(write(&Down::Piece(Piece::Receipt { next: 5, early: 6 })), [1, 1, 5, 6]);
+        assert_eq!(write(&Down::Farewell(Farewell::TimedOut)), [3, 4]);
+        assert_eq!(write(&Ask::Enter(Ticket(9), PlayerName::new("Ann"))), [0, 9, 3, b'A', b'n', b'n']);
+        assert_eq!(write(&Ask::Judgment { game: 1, shot: 2 }), [4, 1, 2]);
+        let asked = write(&Ask::File(FileRequest { hash: ContentHash::of(b""), offset: 128 }));
+        assert_eq!((&asked[..5], &asked[33..]), (&[5, 0xaf, 0x13, 0x49, 0xb9][..], &[0x80, 1][..]));
+        assert_eq!(write(&Tell::File(Some(FilePart { size: 2, bytes: vec![4, 5] }))), [5, 1, 2, 2, 4, 5]);
+        assert_eq!(write(&Tell::SharesModels), [6]);
+    }
 }

@@ -1,7 +1,6 @@
-//! What a game hands over each tick: bodies, and the parts that make up their poses.
+//! What a game hands over each tick: bodies, the parts that make up their poses, and why they may be refused.
 
-use super::RecordError;
-use crate::geometry::Shape;
+use crate::geometry::{Invalid, Shape};
 
 /// Names a body from tick to tick. Give each life its own, and a shot at the old life cannot hurt the new one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,4 +73,22 @@ pub(super) fn validate(body: BodyId, parts: &[Part]) -> Result<(), RecordError> 
     parts
         .iter()
         .try_for_each(|part| part.shape.validate().map_err(|cause| RecordError::Shape { body, part: part.id, cause }))
+}
+
+/// Why a tick was not recorded. The history is as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// Ticks must increase. To record one again, call [`History::forget_from`](crate::History::forget_from) first.
+    #[error("tick {tick} is not after the newest one, {newest}")]
+    NotNewer { tick: u32, newest: u32 },
+    /// Two bodies have the same id, or one has [`BodyId::WORLD`].
+    #[error("the body id {} is already taken", .0.0)]
+    IdTaken(BodyId),
+    /// A part's shape is not valid.
+    #[error("part {part} of body {}: {cause}", .body.0)]
+    Shape { body: BodyId, part: u32, cause: Invalid },
+    /// [`Animation::bounds`](crate::Animation::bounds) gave bounds that are not valid.
+    #[error("the bounds of body {}: {cause}", .body.0)]
+    Bounds { body: BodyId, cause: Invalid },
 }

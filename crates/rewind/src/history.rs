@@ -11,8 +11,8 @@ use super::pose_store::PoseRange;
 use super::scene::{BlendedScene, Poser, ScratchLease};
 use super::swept::SweptBounds;
 use super::world::StaticWorld;
-use super::{Animation, Body, BodyId, Moment, OutOfHistory, Part, ReadyMade, Rewound, Strategy, bytes_of, scene};
-use crate::geometry::{Bounds, Invalid};
+use super::{Animation, Body, Moment, OutOfHistory, Part, ReadyMade, RecordError, Rewound, Strategy, bytes_of, scene};
+use crate::geometry::Bounds;
 
 /// How many ticks a history keeps, counting back from the newest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,24 +44,6 @@ impl Capacity {
     pub const fn get(self) -> u32 {
         self.0
     }
-}
-
-/// Why a tick was not recorded. The history is as it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RecordError {
-    /// Ticks must increase. To record one again, call [`History::forget_from`] first.
-    #[error("tick {tick} is not after the newest one, {newest}")]
-    NotNewer { tick: u32, newest: u32 },
-    /// Two bodies have the same id, or one has [`BodyId::WORLD`].
-    #[error("the body id {} is already taken", .0.0)]
-    IdTaken(BodyId),
-    /// A part's shape is not valid.
-    #[error("part {part} of body {}: {cause}", .body.0)]
-    Shape { body: BodyId, part: u32, cause: Invalid },
-    /// [`Animation::bounds`] gave bounds that are not valid.
-    #[error("the bounds of body {}: {cause}", .body.0)]
-    Bounds { body: BodyId, cause: Invalid },
 }
 
 /// A frame, and the states of its bodies where the strategy keeps them.
@@ -188,7 +170,8 @@ impl<A: Animation> History<A> {
         }
     }
 
-    /// Replaces the static world: shapes that are the same at every moment. Hits on them name [`BodyId::WORLD`].
+    /// Replaces the static world: shapes that are the same at every moment. Hits on them name
+    /// [`BodyId::WORLD`](crate::BodyId::WORLD).
     pub fn set_world(&mut self, parts: impl IntoIterator<Item = Part>) -> Result<(), RecordError> {
         self.world = StaticWorld::new(parts.into_iter().collect())?;
         Ok(())

@@ -51,8 +51,8 @@ mod tree;
 mod world;
 
 pub use animation::{Animation, ReadyMade, Strategy};
-pub use body::{Body, BodyId, Part};
-pub use history::{Capacity, History, RecordError};
+pub use body::{Body, BodyId, Part, RecordError};
+pub use history::{Capacity, History};
 pub use hit::Hit;
 pub use moment::{Moment, OutOfHistory};
 pub use plane::Plane;

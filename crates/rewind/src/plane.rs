@@ -23,7 +23,14 @@ use crate::geometry::{Invalid, Ray};
 /// [`Shape::stadium`]: crate::geometry::Shape::stadium
 /// [`Shape::rectangle`]: crate::geometry::Shape::rectangle
 #[derive(Clone, Copy, Debug)]
-pub struct Plane<'a, F = fn(&Hit) -> bool>(pub(super) Rewound<'a, F>);
+pub struct Plane<'a, F = fn(&Hit) -> bool>(Rewound<'a, F>);
+
+impl<'a, F: Fn(&Hit) -> bool> Rewound<'a, F> {
+    /// The same moment and options, for queries in two dimensions.
+    pub fn plane(self) -> Plane<'a, F> {
+        Plane(self)
+    }
+}
 
 impl<F: Fn(&Hit) -> bool> Plane<'_, F> {
     /// The first part that the ray touches.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::scene::{BlendedScene, ScratchLease};
 use super::search::{Options, Probe, Search, WORLD_RANK};
-use super::{BodyId, Hit, Part, Plane};
+use super::{BodyId, Hit, Part};
 use crate::geometry::{Bounds, Invalid, Ray, check_size};
 
 /// The world at one moment of a [`History`](super::History), with the options that its queries use.
@@ -78,11 +78,6 @@ impl<'a, F: Fn(&Hit) -> bool> Rewound<'a, F> {
     pub fn one_hit_per_body(mut self) -> Self {
         self.options.one_per_body = true;
         self
-    }
-
-    /// The same moment and options, for queries in two dimensions.
-    pub fn plane(self) -> Plane<'a, F> {
-        Plane(self)
     }
 
     /// The first part that the ray touches.

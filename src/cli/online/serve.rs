@@ -41,6 +41,9 @@ pub struct Serve {
     /// Bots bring the number of players up to this. [default: a match's own number, and 0 on a range]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=32))]
     bots: Option<u8>,
+    /// Sends your models to guests, who can then keep them. Without this they get only what is needed to play.
+    #[arg(long)]
+    share_models: bool,
     /// For spread, recoil and bots.
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -63,7 +66,8 @@ impl Serve {
         let invite_file = self.invite_file.as_deref().map(claim).transpose()?;
         let key = self.invite_file.is_some().then(InviteKey::random);
         let places = self.bots.or(setup.scenario.match_rules.is_none().then_some(0));
-        let hosting = Hosting { key: key.clone(), places, ..Hosting::open(Seed(self.seed)) };
+        let hosting =
+            Hosting { key: key.clone(), places, shares_models: self.share_models, ..Hosting::open(Seed(self.seed)) };
         let room = udp::host(self.bind, Room::new(&setup, hosting))?;
         let address = public.map_or_else(|| udp::reachable(room.address()).to_string(), |public| public.address);
         let invite = Invite { address, key };

@@ -110,7 +110,7 @@ impl WatchedTrial {
             *self = Self::new(run, self.row, number.saturating_sub(1));
         }
         if let Some(WatchedStage::Game { .. }) = self.stage {
-            let seats = [(None, "Server"), (Some(PlayerId(0)), "Shooter"), (Some(PlayerId(1)), "Victim")];
+            let seats = [(None, "Server"), (Some(PlayerId(0)), "Blue"), (Some(PlayerId(1)), "Red")];
             ui::select(ui, "Whose view", seat, &seats);
             if ui::icon_button(ui, Icon::ExternalLink, "Watch it in Range, on all three screens").clicked() {
                 let watched = run.sweep.with_trial(self.row.1, self.trial, |experiment, trial| experiment.watch(trial));

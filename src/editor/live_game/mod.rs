@@ -179,6 +179,7 @@ impl LiveGame {
         );
         self.parts.weapon_files.take(&mut self.setup.weapon, &libraries.weapons);
         self.parts.stock(&mut self.setup, &libraries.weapons);
+        self.parts.equip(&mut self.setup, &libraries.weapons, &libraries.characters, &libraries.profiles);
         self.parts.character_files.take(&mut self.setup.character, &libraries.characters);
         self.setup.profile = AimProfile::clone(self.stand_in_profile.as_ref().unwrap_or(libraries.profiles.value()));
         (self.made_from, self.setup_revision) = (revisions(libraries), self.setup_revision + 1);

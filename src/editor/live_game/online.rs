@@ -69,7 +69,7 @@ impl Online {
         public: Option<String>,
         invite_only: bool,
     ) -> Result<Self, SocketError> {
-        let visitor = Visitor { details: Details::All, ..Visitor::new(name, node::preferences(setup, 0)) };
+        let visitor = Visitor { details: Details::All, ..visitor(name, setup) };
         let key = invite_only.then(InviteKey::random);
         let hosting = Hosting { key: key.clone(), host: Some(visitor.ticket), places: None, ..Hosting::open(Seed(1)) };
         let room = udp::host(listen, Room::new(setup, hosting))?;
@@ -80,7 +80,7 @@ impl Online {
 
     /// `server` is where the invite's address leads.
     pub fn join(setup: &Setup, name: PlayerName, server: SocketAddr, invite: Invite) -> Result<Self, SocketError> {
-        Self::connect(None, server, invite, Visitor::new(name, node::preferences(setup, 0)))
+        Self::connect(None, server, invite, visitor(name, setup))
     }
 
     fn connect(
@@ -143,6 +143,10 @@ impl Online {
         self.room.iter().for_each(|room| room.with(|room| room.order(order)));
     }
 
+    pub fn shares_models(&self) -> bool {
+        self.room.as_ref().is_some_and(|room| room.with(|room| room.shares_models()))
+    }
+
     pub fn adds_link(&self) -> bool {
         self.adds_link
     }
@@ -160,6 +164,7 @@ impl Online {
     }
 
     pub(super) fn apply(&mut self, setup: &Setup) {
+        self.guest.with(|guest| guest.supply(setup.linked_files()));
         self.room.iter().for_each(|room| room.with(|room| room.edit(setup)));
         self.guest.with(|guest| guest.set_preferences(node::preferences(setup, 0)));
         self.set_link(setup, self.adds_link);
@@ -322,4 +327,11 @@ impl Remote {
             None => "The host changed the rules".to_owned(),
         })
     }
+}
+
+/// The user, with the large files of their own game: a host who plays the same level need not send it.
+fn visitor(name: PlayerName, setup: &Setup) -> Visitor {
+    let mut visitor = Visitor::new(name, node::preferences(setup, 0));
+    visitor.files.extend(setup.linked_files());
+    visitor
 }

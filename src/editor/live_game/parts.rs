@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hitlab_aim::settings::AimProfile;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::bundle::Bundled;
+use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::matches::Armory;
 use hitlab_sim::assets::recording::Recording;
-use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::setup::{SeatAssets, Setup};
 use hitlab_sim::assets::weapon::Weapon;
 
 use crate::editor::documents::Library;
@@ -60,6 +62,8 @@ pub struct LiveParts {
     character: NamedPart<String>,
     sidearm: NamedPart<(PathBuf, Option<String>)>,
     seats: [NamedPart<(PathBuf, [Option<String>; 3])>; 2],
+    /// As they were read.
+    seat_assets: [SeatAssets; 2],
     shop: NamedPart<Option<(PathBuf, String)>>,
     /// The shop's weapons as they were read.
     armory: Armory,
@@ -76,7 +80,7 @@ pub struct LiveParts {
 impl LiveParts {
     /// Brings the rest of `setup` in line with its scenario, whose paths start at `folder`.
     pub fn read(&mut self, setup: &mut Setup, folder: &Path) {
-        let Setup { scenario, map, sidearm, seats, recordings, .. } = setup;
+        let Setup { scenario, map, sidearm, recordings, .. } = setup;
         let beside = |name: &String| (folder.to_owned(), name.clone());
         self.map.follow(beside(&scenario.map), |(_, name)| load_linked(folder, name).map(|read| *map = read));
         self.sidearm.follow((folder.to_owned(), scenario.sidearm.clone()), |(_, name)| {
@@ -86,7 +90,7 @@ impl LiveParts {
             let read = shop.as_ref().map(|(_, name)| load_armory(folder, name)).transpose();
             read.map(|read| self.armory = read.unwrap_or_default())
         });
-        for ((named, own), seat) in self.seats.iter_mut().zip(seats).zip(scenario.seats()) {
+        for ((named, own), seat) in self.seats.iter_mut().zip(&mut self.seat_assets).zip(scenario.seats()) {
             let names = [&seat.character, &seat.weapon, &seat.profile].map(Clone::clone);
             named.follow((folder.to_owned(), names), |_| load_seat(seat, folder).map(|read| *own = read));
         }
@@ -112,21 +116,28 @@ impl LiveParts {
     pub fn stock(&self, setup: &mut Setup, weapons: &Library<Weapon>) {
         setup.armory.clone_from(&self.armory);
         for (offer, weapon) in setup.armory.shop.offers.iter().zip(&mut setup.armory.weapons) {
-            let stem = Path::new(&offer.weapon).file_stem().unwrap_or_default();
-            let is_built_in = Weapon::built_in_text(&offer.weapon).is_some();
-            let named = weapons.documents().iter().filter(|document| stem == document.name());
-            // A name alone means a built-in, or the project's copy of it. Two paths can end alike.
-            let mut same = named.filter_map(|document| {
-                document
-                    .value()
-                    .filter(|_| is_built_in || document.saved_value().is_some_and(|saved| saved.name == weapon.name))
-            });
-            if let Some(edited) = same.next().cloned() {
-                let read = std::mem::replace(weapon, Weapon::clone(&edited));
-                weapon.relink(read);
-            }
+            follow_edits(weapon, &offer.weapon, weapons);
         }
         setup.prefer_shop_weapon();
+    }
+
+    /// Gives each seat what it names, as that stands in the editor.
+    pub fn equip(
+        &self,
+        setup: &mut Setup,
+        weapons: &Library<Weapon>,
+        characters: &Library<Character>,
+        profiles: &Library<AimProfile>,
+    ) {
+        fn follow<A: Bundled>(own: &mut Option<A>, name: &Option<String>, library: &Library<A>) {
+            own.iter_mut().zip(name).for_each(|(asset, name)| follow_edits(asset, name, library));
+        }
+        setup.seats.clone_from(&self.seat_assets);
+        for (own, seat) in setup.seats.iter_mut().zip(setup.scenario.seats()) {
+            follow(&mut own.weapon, &seat.weapon, weapons);
+            follow(&mut own.character, &seat.character, characters);
+            follow(&mut own.profile, &seat.profile, profiles);
+        }
     }
 
     /// Selects the weapon, character and aim profile that the scenario names, each time that it names another.
@@ -165,6 +176,20 @@ impl LiveParts {
             .chain(seats)
             .chain([&self.weapon_files.problem, &self.character_files.problem])
             .filter_map(Option::as_deref)
+    }
+}
+
+/// Replaces `asset`, which was read by `name`, with the open document of that file.
+fn follow_edits<A: Bundled>(asset: &mut A, name: &str, library: &Library<A>) {
+    let (stem, is_built_in) = (Path::new(name).file_stem().unwrap_or_default(), A::built_in_text(name).is_some());
+    let named = library.documents().iter().filter(|document| stem == document.name());
+    // A name alone means a built-in, or the project's copy of it. Two paths can end alike.
+    let mut same = named.filter(|document| {
+        is_built_in || document.saved_value().is_some_and(|saved| saved.get("name") == asset.get("name"))
+    });
+    if let Some(edited) = same.find_map(|document| document.value()) {
+        let read = std::mem::replace(asset, A::clone(edited));
+        asset.relink(read);
     }
 }
 

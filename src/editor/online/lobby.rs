@@ -149,6 +149,11 @@ fn host_settings(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>
     if row.show(ui, |ui| ui::toggle(ui, "Bots fill empty places", &mut fills)).inner.changed() {
         game.online().into_iter().for_each(|online| online.order(HostOrder::Places((!fills).then_some(0))));
     }
+    let mut shares = game.online().is_some_and(|online| online.shares_models());
+    let row = Property::new("Share models").help("Guests get your models, and can keep them. Off, they see hitboxes.");
+    if row.show(ui, |ui| ui::toggle(ui, "Share models with guests", &mut shares)).inner.changed() {
+        game.online().into_iter().for_each(|online| online.order(HostOrder::ShareModels(shares)));
+    }
     let rules = match &scenarios.value().match_rules {
         Some(match_rules) if match_rules.mode.respawns() => MATCH_RULES,
         Some(_) => ELIMINATION_RULES,

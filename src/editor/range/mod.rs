@@ -42,8 +42,8 @@ panes! {
         Netcode = "Netcode",
         Scenario = "Scenario",
         Link = "Link",
-        FirstScreen = "Shooter",
-        SecondScreen = "Victim",
+        FirstScreen = "Blue",
+        SecondScreen = "Red",
         Server = "Server",
         Network = "Network",
         Inspector = "Shot inspector",
@@ -227,8 +227,8 @@ impl Workspace for RangeWorkspace {
         let game = &session.game;
         let (live, is_local) = (game.watched().is_none(), game.online().is_none());
         vec![
-            MenuEntry::new("Play as the shooter", RangeAction::PlayFirst).icon(Icon::MousePointerClick).enabled(live),
-            MenuEntry::new("Play as the victim", RangeAction::PlaySecond).enabled(live && is_local),
+            MenuEntry::new("Play as Blue", RangeAction::PlayFirst).icon(Icon::MousePointerClick).enabled(live),
+            MenuEntry::new("Play as Red", RangeAction::PlaySecond).enabled(live && is_local),
             MenuEntry::new("Back to the live duel", RangeAction::StopWatching).icon(Icon::ArrowLeft).enabled(!live),
             MenuEntry::new("Host a game…", RangeAction::Host).icon(Icon::RadioTower).enabled(is_local).starts_group(),
             MenuEntry::new("Join a game…", RangeAction::Join).icon(Icon::LogIn).enabled(is_local),
@@ -338,8 +338,8 @@ fn watching_bar(ui: &mut Ui, game: &mut LiveGame) {
 }
 
 fn weapon_picker(ui: &mut Ui, game: &LiveGame, weapons: &Library<Weapon>, cx: &mut Context) {
-    // In a match, players buy their own.
-    if game.rules().match_rules.is_some() {
+    // In a match, players buy their own. A seat's own weapon is picked in the Scenario pane.
+    if game.rules().match_rules.is_some() || game.setup().seats[0].weapon.is_some() {
         return;
     }
     let picked = ui.add_enabled_ui(game.watched().is_none() && !online::edits_are_the_hosts(game), |ui| {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Rect, Ui, UiBuilder};
-use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
+use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::view::View;
 use hitlab_sim::judge::record::ShotRecord;
 use hitlab_sim::replay::{Clip, PictureSource, Role};
@@ -98,11 +98,8 @@ pub fn role_name(clip: &Clip, role: Role) -> &'static str {
     }
 }
 
-/// The duel's seats are called Shooter and Victim whoever kills, so their names must not read as roles.
 pub fn whose_screen(clip: &Clip, player: PlayerId) -> String {
-    let name = clip.name(player);
-    let is_seat = matches!(player, SHOOTER | VICTIM) && name == player.name();
-    if is_seat { format!("in the {name} seat") } else { format!("{name}'s screen") }
+    format!("{}'s screen", clip.name(player))
 }
 
 /// Whose picture a role's screen is.

@@ -13,7 +13,8 @@ const FILE: &str = "settings.json";
 const FORMAT: u32 = 1;
 const MOST_RECENT: usize = 12;
 /// The panes that a saved layout may know by an earlier title, with the title that they have now.
-const RENAMED_PANES: [(&str, &str); 2] = [("Hit shapes", "Hitboxes"), ("Shape", "Hitbox")];
+const RENAMED_PANES: [(&str, &str); 4] =
+    [("Hit shapes", "Hitboxes"), ("Shape", "Hitbox"), ("Shooter", "Blue"), ("Victim", "Red")];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

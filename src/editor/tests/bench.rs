@@ -70,5 +70,5 @@ fn any_field_becomes_an_axis_around_its_present_value() {
     desk.click("Add an axis");
     desk.click("Any field…");
     desk.enter("victim downlink loss_percent");
-    assert!(desk.shows("Victim downlink loss (%)") && desk.shows("Run 30 cells"));
+    assert!(desk.shows("Red downlink loss (%)") && desk.shows("Run 30 cells"));
 }

@@ -141,7 +141,7 @@ fn recent_files_and_a_moved_pane_survive_a_restart_until_the_layout_is_reset() {
     let mut desk = with_edited_rifle(folder.path());
     desk.key(Modifiers::COMMAND, Key::S);
     desk.emit(Command::GoTo(Tab::Range));
-    let (home, target) = (desk.place("Link"), desk.place("Victim"));
+    let (home, target) = (desk.place("Link"), desk.place("Red"));
     desk.drag_between(PointerButton::Primary, home.center(), target.center());
 
     let mut desk = Desk::editor_in(folder.path());
@@ -218,7 +218,7 @@ fn settings_of_format_1_open_with_or_without_a_byte_order_mark() {
             (false, Some(120), 0.022)
         );
         assert_eq!(settings.folders["Weapon"], [Path::new("/projects/arena/imported")]);
-        assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Shooter"]);
+        assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Blue"]);
     }
 }
 

@@ -136,7 +136,7 @@ fn a_scenario_that_names_a_missing_map_says_so_and_the_game_goes_on() {
 #[test]
 fn a_click_takes_control_and_escape_gives_it_back() {
     let mut desk = Desk::editor();
-    desk.click("Victim's viewport");
+    desk.click("Red's viewport");
     assert_eq!(desk.state.session.game.controlled(), Some(VICTIM));
     desk.key(Modifiers::NONE, Key::Space);
     assert!(!desk.state.session.game.is_paused(), "Space jumps while the user plays");

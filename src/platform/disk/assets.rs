@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use hitlab_schema::Asset;
 use hitlab_schema::document::suggestion;
+use hitlab_sim::assets::bundle::{Blob, Cache, MAX_BLOB_BYTES};
 use hitlab_sim::replay::{Clip, file as clip_file};
 
 use super::{DiskError, command, names, read_decoded, read_up_to};
@@ -85,10 +86,26 @@ pub fn load_file<A: Asset>(path: &Path) -> Result<A, DiskError> {
     Ok(A::from_text(&read_decoded(path, A::MAX_BYTES)?.text).map_err(|error| error.in_file(path.display()))?)
 }
 
-/// A clip, and the format that its file is in.
+/// A large file that an asset names. One that has been read before, under any name, is not decoded again.
+pub fn read_blob(path: &Path) -> Result<Blob, DiskError> {
+    Ok(remember(Blob::new(read_up_to(path, MAX_BLOB_BYTES)?)))
+}
+
+/// Keeps a blob for the clips that name it. Returns the earlier one with the same bytes, if there is one.
+pub fn remember(blob: Blob) -> Blob {
+    blobs_read().keep(blob)
+}
+
+fn blobs_read() -> MutexGuard<'static, Cache> {
+    static READ: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
+    READ.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A clip, and the format that its file is in. It gets the levels and models that it names, if they have been read.
 pub fn load_clip(path: &Path) -> Result<(Clip, u16), DiskError> {
     let bytes = read_up_to(path, clip_file::MAX_BYTES)?;
-    let read = clip_file::read(&bytes).and_then(|clip| Ok((clip, clip_file::format_of(&bytes)?)));
+    let known = blobs_read().clone();
+    let read = clip_file::read_with(&bytes, &known).and_then(|clip| Ok((clip, clip_file::format_of(&bytes)?)));
     read.map_err(|cause| DiskError::Clip { path: path.to_owned(), cause })
 }
 

@@ -14,7 +14,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use assets::{
-    AssetSource, files_if_any, list_files, load, load_beside, load_clip, load_file, locate, locate_typed,
+    AssetSource, files_if_any, list_files, load, load_beside, load_clip, load_file, locate, locate_typed, read_blob,
+    remember,
 };
 pub use command::begin_command;
 pub use door::{Claim, Consent, Door, Writing, ensure_no_input, export, save_own};

@@ -1,4 +1,4 @@
-//! Files, sockets and devices, through the functions that the commands and the editor call.
+//! Files and devices, through the functions that the commands and the editor call.
 
 mod disk;
 #[cfg(feature = "editor")]
@@ -8,7 +8,6 @@ mod log;
 mod runs;
 mod setups;
 mod shipped;
-mod udp;
 
 #[path = "../../../tests/it/robustness/fuzzer.rs"]
 #[allow(dead_code, reason = "the integration tests use the rest")]

@@ -49,7 +49,15 @@ fn the_app_imports_from_the_commands_through_the_shell_down_to_the_platform() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    for src in ["src", "crates/lab/src", "crates/schema/src"] {
+    for src in [
+        "src",
+        "crates/aim/src",
+        "crates/lab/src",
+        "crates/online/src",
+        "crates/render/src",
+        "crates/rewind/src",
+        "crates/schema/src",
+    ] {
         assert_eq!(imports_of(src).circles(), [].into(), "in {src}");
     }
 }

@@ -1,11 +1,4 @@
-//! Matches: whole ones between bots, and each rule staged on a bare yard.
+//! Matches as files and as a command.
 
-mod clips;
+mod command;
 mod files;
-mod grenades;
-mod inventory;
-mod refusals;
-mod rounds;
-mod seats;
-mod stage;
-mod whole;

@@ -2,3 +2,4 @@
 
 mod experiments;
 mod formats;
+mod registration;

@@ -1,8 +1,6 @@
-//! The game over datagrams: on a virtual clock where that will do, and on loopback sockets where it must be real.
+//! The program on loopback sockets and the wall clock. A busy machine loses shots as a bad link would, so the exact
+//! figures are held by the online crate's tests, on a virtual clock.
 
-mod hostile;
-mod invites;
-mod lobby;
-mod play;
+#[path = "../../../crates/online/tests/online/damage.rs"]
+mod damage;
 mod processes;
-mod wires;

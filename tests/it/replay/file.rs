@@ -1,13 +1,13 @@
 //! The replay file: what is saved comes back, and nothing else ever does.
 
 use hitlab_sim::assets::zone::Zone;
-use hitlab_sim::replay::file::{ClipError, read, write};
+use hitlab_sim::game::random::Seed;
+use hitlab_sim::replay::file::{ClipError, read};
 use hitlab_sim::replay::{Note, Role};
+use hitlab_sim::time::ms;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-
-use super::*;
 
 pub const VERSION_1: &[u8] = include_bytes!("formats/v1.hitreplay");
 
@@ -35,19 +35,6 @@ pub fn assembled(chunks: &[([u8; 4], Vec<u8>)]) -> Vec<u8> {
     let body =
         chunks.iter().flat_map(|(tag, payload)| [tag, &(payload.len() as u32).to_le_bytes()[..], payload].concat());
     resealed(VERSION_1[..14].iter().copied().chain(body).chain([0; 4]).collect())
-}
-
-#[test]
-fn saving_and_opening_gives_the_same_clip_and_identical_frames() {
-    let mut clip = KILL.clone();
-    clip.notes.push(Note { at: clip.start + ms(200), text: "Ünïcode, \"quotes\"\nand two lines".to_owned() });
-    let saved = write(&clip);
-    let opened = read(&saved).unwrap();
-    assert!(opened == clip);
-    for (at, role) in times_in(&clip, 60).flat_map(|at| Role::ALL.map(|role| (at, role))) {
-        assert_eq!(picture(opened.view(role, at).unwrap()), picture(clip.view(role, at).unwrap()));
-    }
-    assert!(write(&opened) == saved);
 }
 
 #[test]

@@ -12,7 +12,6 @@ use hitlab_sim::time::{Span, ms};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-    static HELD: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -25,25 +24,17 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        HELD.set(HELD.get() + layout.size().cast_signed());
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        HELD.set(HELD.get() + size.cast_signed() - layout.size().cast_signed());
         unsafe { System.realloc(block, layout, size) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        HELD.set(HELD.get() - layout.size().cast_signed());
         unsafe { System.dealloc(block, layout) }
     }
-}
-
-/// The bytes that this thread has allocated, less those that it has freed.
-pub fn bytes_held() -> isize {
-    HELD.get()
 }
 
 /// How often `work` allocates on this thread.

@@ -1,23 +1,13 @@
-//! The weapon file, the rules of firing, and the figures measured from them.
+//! The weapon file, its tables and its commands.
 
-mod accuracy;
 mod balance;
 mod commands;
-mod damage;
-mod duels;
 mod files;
-mod firing;
-mod measures;
 mod table_cases;
 mod tables;
 
 use hitlab_schema::Asset;
 use hitlab_sim::assets::weapon::Weapon;
-use hitlab_sim::game::gun::Posture;
-use hitlab_sim::time::{Instant, ms};
-
-const HIP: Posture = Posture { ads: 0.0, crouch: 0.0, speed_mps: 0.0, airborne: false };
-const ADS: Posture = Posture { ads: 1.0, ..HIP };
 
 /// A weapon from the fields of its file.
 fn weapon(fields: &str) -> Weapon {
@@ -26,10 +16,6 @@ fn weapon(fields: &str) -> Weapon {
 
 fn shipped(name: &str) -> Weapon {
     Weapon::from_text(Weapon::built_in_text(name).unwrap()).unwrap()
-}
-
-fn at(milliseconds: i64) -> Instant {
-    Instant::ZERO + ms(milliseconds)
 }
 
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use hitlab_schema::{Problems, record};
 
-use super::curves::check_rising;
+use super::point_list::check_rising;
 
 /// Which of a profile's assists a measurement leaves on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,7 @@
 //! The value of each of a profile's curves, and the monotone spline behind those made of points.
 
-use hitlab_schema::Problems;
-
+pub use super::point_list::MOST_POINTS;
 use super::{AimProfile, AtAngle, AtDistance, Curve, CurvePoint, Response, Targeting};
-
-/// More points than anyone can place, and few enough to search on every frame.
-pub const MOST_POINTS: usize = 256;
 
 /// One of the three curves in a profile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -142,20 +138,4 @@ fn spline(count: usize, point: impl Fn(usize) -> [f32; 2], x: f32) -> f32 {
     let (width, t) = (x1 - x0, (x - x0) / (x1 - x0));
     let bend = width * t * (1.0 - t) * (slope(before, own) * (1.0 - t) - slope(own, after) * t);
     (y0 + (y1 - y0) * t * t * (3.0 - 2.0 * t) + bend).clamp(y0.min(y1), y0.max(y1))
-}
-
-/// Points closer than this would make a slope that no engine's file can hold.
-const LEAST_STEP: f32 = 1e-4;
-
-pub(super) fn check_rising(list: &str, field: &str, inputs: impl Iterator<Item = f32>, problems: &mut Problems) {
-    let inputs: Vec<f32> = inputs.collect();
-    if inputs.len() > MOST_POINTS {
-        problems.add(list, format!("{list} has {} points; the most is {MOST_POINTS}", inputs.len()));
-    }
-    for (index, pair) in inputs.windows(2).enumerate() {
-        if pair[1] - pair[0] < LEAST_STEP {
-            let cause = format!("{field} is {}; it must be more than the {} before it", pair[1], pair[0]);
-            problems.add(format!("{list}.{}.{field}", index + 1), cause);
-        }
-    }
 }

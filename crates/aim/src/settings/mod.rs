@@ -2,6 +2,7 @@
 
 mod assists;
 pub mod curves;
+mod point_list;
 mod stick;
 
 pub use assists::{

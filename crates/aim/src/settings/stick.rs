@@ -2,7 +2,7 @@
 
 use hitlab_schema::{Problems, choice, record};
 
-use super::curves::check_rising;
+use super::point_list::check_rising;
 
 choice! {
     #[derive(Copy, Eq)]

@@ -92,7 +92,7 @@ impl Task {
             ..Map::default()
         };
         setup.weapon = if self == Self::Spray { setup.weapon.bottomless() } else { setup.weapon.steadied() };
-        setup.sidearm = None;
+        (setup.sidearm, setup.seats[0].weapon, setup.seats[1].character) = (None, None, None);
         setup.scenario.play.lethal = self.lethal();
         setup
     }

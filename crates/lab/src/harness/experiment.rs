@@ -189,11 +189,7 @@ impl Cell {
     pub fn new(about: &About, mut setup: Setup, given: impl Fn(&str) -> Option<Level>) -> Self {
         // Every experiment stages its own fight, so a match lends only its netcode, links, character and weapon.
         (setup.scenario.match_rules, setup.armory) = Default::default();
-        // A row names one weapon, character and profile, so both players have the scenario's.
-        setup.seats = Default::default();
-        for seat in setup.scenario.seats_mut() {
-            (seat.character, seat.weapon, seat.profile) = (None, None, None);
-        }
+        let setup = setup.focused_on_the_shot();
         let mut cell = Self { setup, own: Vec::new() };
         for axis in about.axes {
             let level = given(axis.key).unwrap_or_else(|| axis.takes.default_in(&cell));

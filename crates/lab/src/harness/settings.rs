@@ -46,13 +46,16 @@ pub fn differing(runs: [&Run; 2], rows: [usize; 2]) -> Vec<Setting> {
     settings.filter(|setting| setting.a != setting.b).collect()
 }
 
-fn parts(setup: &Setup) -> [(&'static str, Value); 6] {
+fn parts(setup: &Setup) -> [(&'static str, Value); 9] {
     [
         ("", setup.scenario.to_value()),
         ("weapon", setup.weapon.to_value()),
         ("sidearm", setup.sidearm.to_value()),
         ("character", setup.character.to_value()),
         ("profile", setup.profile.to_value()),
+        ("red.weapon", setup.seats[1].weapon.to_value()),
+        ("red.profile", setup.seats[1].profile.to_value()),
+        ("blue.character", setup.seats[0].character.to_value()),
         ("map", setup.map.to_value()),
     ]
 }

@@ -60,7 +60,7 @@ impl Sweep {
     pub fn of(experiment: &'static dyn Experiment, plan: Plan) -> Result<Self, SweepError> {
         let about = experiment.about();
         check_size(about, &plan)?;
-        let base = Setup::from_bundle(&plan.setup)?;
+        let base = Setup::from_bundle(&plan.setup)?.focused_on_the_shot();
         let mut axes: Vec<SweptAxis> = Vec::new();
         for planned in &plan.axes {
             let twice = axes.iter().any(|axis| axis.key == planned.key);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hitlab_sim::assets::link::Link;
-use hitlab_sim::bots::{Duelist, Pilot};
+use hitlab_sim::bots::{Duelist, Pilot, with_hand};
 use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
 use hitlab_sim::sim::{Observer, Sim, SimEvent};
 use hitlab_sim::time::{Instant, Span, ms};
@@ -127,11 +127,13 @@ fn stage(trial: &Trial) -> (Sim, Instant) {
         setup.scenario.shooter.link = Link::default();
         setup.scenario.shooter.link.set_round_trip_ms(0.0);
     }
+    let draw_ms = |seat| cell.setup.weapon_of(seat).fitted().handling.draw_ms;
     // Both have drawn their weapons and found each other by then.
-    let signal = staging::ready_at(&cell, trial) + Span::from_ms(cell.setup.weapon.fitted().handling.draw_ms);
+    let signal = staging::ready_at(&cell, trial) + Span::from_ms(draw_ms(0).max(draw_ms(1)));
     let pilot = |index: usize| -> Box<dyn Pilot> {
         let display = Span::from_ms(cell.setup.scenario.seats()[index].display_latency_ms);
-        Box::new(Duelist::new(trial.seed.named("duelist").nth(index as u64), display).starting(signal))
+        let seed = trial.seed.named("duelist").nth(index as u64);
+        with_hand(Duelist::new(seed, display).starting(signal), &cell.setup, index, seed)
     };
     (staging::start(&cell, trial, [pilot(0), pilot(1)]), signal)
 }

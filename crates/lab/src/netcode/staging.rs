@@ -32,9 +32,10 @@ const MOST_IN_THE_AIR: f64 = 50.0;
 /// The cell with nothing left to chance but the network: no spread, recoil, reload, death or slowing.
 pub fn steady(mut cell: Cell) -> Cell {
     let setup = &mut cell.setup;
-    setup.weapon = setup.weapon.fitted().steadied();
-    setup.weapon.attachments.clear();
-    (setup.weapon.handling.move_speed, setup.weapon.handling.draw_ms) = (1.0, 0.0);
+    for weapon in setup.primaries_mut() {
+        *weapon = weapon.steadied();
+        (weapon.handling.move_speed, weapon.handling.draw_ms) = (1.0, 0.0);
+    }
     (setup.sidearm, setup.scenario.play.lethal) = (None, false);
     cell
 }

@@ -5,6 +5,7 @@
 mod coin;
 mod comparing;
 mod gate;
+mod gunplay;
 mod outages;
 mod real;
 mod reports;

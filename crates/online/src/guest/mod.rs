@@ -1,12 +1,15 @@
 //! One player's machine on a real network: a connection, a place in the lobby, and a client for each game.
 
 mod cable;
+mod details;
 mod playing;
 
 use core::net::SocketAddr;
 use std::sync::Arc;
 
 use cable::Cable;
+pub use details::Details;
+use hitlab_sim::assets::bundle::{Blob, Cache};
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::bots::Pilot;
@@ -24,6 +27,7 @@ use playing::GuestGame;
 
 use super::talk::{Ask, Down, Farewell, GOODBYES, GameSeat, PULSE_EVERY, Pulse, Tell, Up};
 use super::{Endpoint, Rushes, SeatRecording, ShotCounts, talk};
+use crate::files::{Downloads, FileRequest};
 use crate::lobby::{LobbyRequest, MemberId, PlayerName, Roster, Ticket};
 use crate::transport::{DialError, Dialer, InviteKey, Stream, unguessable};
 
@@ -43,14 +47,8 @@ pub struct Visitor {
     /// Added to the real connection, with the recording that it replays.
     pub link: Option<Link>,
     pub recording: Option<Arc<Recording>>,
-}
-
-/// Of which shots a guest asks for the server's half. With any, it asks for its kill cams too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Details {
-    None,
-    Disputed,
-    All,
+    /// The rigs, levels and models that this machine has, which the host need not send.
+    pub files: Cache,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +79,7 @@ pub struct Guest {
     stream: Stream,
     presence: Presence,
     playing: Option<GuestGame>,
+    downloads: Downloads,
     games: u32,
     pulse_at: Instant,
     pulse: Pulse,
@@ -101,15 +100,17 @@ impl Visitor {
             details: Details::Disputed,
             link: None,
             recording: None,
+            files: Cache::default(),
         }
     }
 }
 
 impl Guest {
-    pub fn new(server: SocketAddr, key: Option<InviteKey>, visitor: Visitor) -> Self {
+    pub fn new(server: SocketAddr, key: Option<InviteKey>, mut visitor: Visitor) -> Self {
         let (mut cable, mut stream) = (Cable::new(Seed(unguessable())), Stream::default());
         cable.configure(visitor.link.as_ref(), visitor.recording.as_ref());
         stream.push(&talk::write(&Ask::Enter(visitor.ticket, visitor.name.clone())));
+        let downloads = Downloads::beside(std::mem::take(&mut visitor.files));
         Self {
             server,
             visitor,
@@ -119,6 +120,7 @@ impl Guest {
             stream,
             presence: Presence::Connecting,
             playing: None,
+            downloads,
             games: 0,
             pulse_at: Instant::ZERO,
             pulse: Pulse::default(),
@@ -130,7 +132,8 @@ impl Guest {
     /// The same person on a new connection, whom the lobby will recognize.
     pub fn successor(&self, preferences: ClientPreferences) -> Visitor {
         let Visitor { name, ticket, details, .. } = &self.visitor;
-        Visitor { ticket: *ticket, details: *details, ..Visitor::new(name.clone(), preferences) }
+        let files = self.downloads.cache.clone();
+        Visitor { ticket: *ticket, details: *details, files, ..Visitor::new(name.clone(), preferences) }
     }
 
     pub fn presence(&self) -> &Presence {
@@ -169,7 +172,8 @@ impl Guest {
 
     /// The kill cams that have been completed since the last call.
     pub fn take_rushes(&mut self) -> Vec<Rushes> {
-        self.playing.iter_mut().flat_map(|playing| playing.finished.drain(..)).collect()
+        let finished = self.playing.iter_mut().flat_map(|playing| playing.finished.drain(..));
+        finished.map(|rushes| Rushes { files: self.downloads.cache.clone(), ..rushes }).collect()
     }
 
     pub fn request(&mut self, request: LobbyRequest) {
@@ -195,6 +199,17 @@ impl Guest {
 
     pub fn set_link(&mut self, link: Option<&Link>, recording: Option<&Arc<Recording>>) {
         self.cable.configure(link, recording);
+    }
+
+    /// Adds to [`Visitor::files`].
+    pub fn supply(&mut self, files: impl IntoIterator<Item = Blob>) {
+        self.downloads.cache.extend(files);
+        self.playing.iter_mut().for_each(|playing| playing.node.client.supply(self.downloads.cache.blobs()));
+    }
+
+    /// Only one request is ever on its way, so none is held back.
+    fn ask_for_file(&mut self, request: Option<FileRequest>) {
+        request.into_iter().for_each(|request| self.stream.push(&talk::write(&Ask::File(request))));
     }
 
     fn has_ended(&self) -> bool {
@@ -243,6 +258,12 @@ impl Guest {
             (Tell::Judgment { game, record }, Some(playing)) if playing.seat.game == game => {
                 playing.add_judgment(&record)
             }
+            (Tell::File(part), _) => {
+                let next = self.downloads.add(part);
+                self.ask_for_file(next);
+                self.supply([]);
+            }
+            (Tell::SharesModels, _) => self.downloads.forget_refusals(),
             _ => {}
         }
     }
@@ -251,6 +272,7 @@ impl Guest {
         if seat != self.playing.as_ref().map(|playing| playing.seat) {
             let Visitor { preferences, pilot, .. } = &mut self.visitor;
             self.playing = seat.map(|seat| GuestGame::new(seat, Seated::new(preferences.clone(), pilot(), self.now)));
+            self.supply([]);
             self.games += u32::from(seat.is_some());
             self.pulse.stats = Default::default();
         }
@@ -262,6 +284,8 @@ impl Guest {
         while let Some(packet) = playing.node.poll_send() {
             self.dialer.send(&talk::write(&Up::Game(playing.seat.game, &packet)));
         }
+        let request = self.downloads.start(playing.node.client.lacking());
+        self.ask_for_file(request);
         asks.iter().for_each(|ask| self.ask(ask));
     }
 
@@ -307,6 +331,7 @@ impl Endpoint for Guest {
             cable::put(&mut self.cable.up, now, datagram);
         }
         if let Some(fault) = self.dialer.fault() {
+            tracing::info!(%fault, "the connection failed");
             self.presence = Presence::Ended(Ending::Fault(fault.clone()));
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use hitlab_sim::assets::bundle::Cache;
 use hitlab_sim::game::effect::Kill;
 use hitlab_sim::node::Seated;
 use hitlab_sim::replay::{Clip, file};
@@ -88,7 +89,10 @@ impl GuestGame {
         };
         while let Some(Collecting { kill, own, sent }) = self.collecting.pop_front_if(is_done) {
             if let Some(own) = own {
-                keep(&mut self.finished, Rushes { kill, own, sent: sent.map(Option::unwrap_or_default) });
+                keep(
+                    &mut self.finished,
+                    Rushes { kill, own, sent: sent.map(Option::unwrap_or_default), files: Cache::default() },
+                );
             }
         }
     }

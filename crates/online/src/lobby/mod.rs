@@ -182,7 +182,7 @@ impl Lobby {
         let is_free =
             |name: &PlayerName| self.roster.members.iter().all(|member| member.id == owner || member.name != *name);
         let mut candidates = std::iter::once(name.clone()).chain((2..).map(|number| name.numbered(number)));
-        candidates.find(is_free).unwrap_or_default()
+        candidates.find(is_free).expect("there are more numbers than members")
     }
 
     fn tell_of(&mut self, id: MemberId, what: &str) {

@@ -91,6 +91,7 @@ impl HostedGame {
 
     pub(super) fn edit(&mut self, setup: &Setup, now: Instant) {
         self.server.edit(rules(setup, self.is_match(), self.seed), self.clock(now));
+        self.bots.iter_mut().for_each(|bot| bot.node.client.supply(self.server.bundle().linked()));
     }
 
     /// Brings the seats in line with the lobby. Bots make way first, so that there is room.
@@ -216,7 +217,8 @@ impl HostedGame {
 
     fn seat_bot(&mut self, team: Team, roster: &Roster, setup: &Setup, now: Instant) {
         let mut names = (1..).map(|number| PlayerName::new(&format!("Bot {number}")));
-        let name = names.find(|name| self.bots.iter().all(|bot| bot.filler.name != *name)).unwrap_or_default();
+        let name = names.find(|name| self.bots.iter().all(|bot| bot.filler.name != *name));
+        let name = name.expect("there are more numbers than bots");
         let Some(player) = self.admit(&name, team, roster) else { return };
         // The scenario's first seat is the one for a person.
         let index = player.index().max(1);

@@ -15,6 +15,7 @@ pub use hosted_game::HostedGame;
 
 use super::Endpoint;
 use super::talk::{self, Ask, Down, Farewell, GOODBYES, PULSE_EVERY, Pulse, Tell, Up};
+use crate::files::{FileRequest, Offerings};
 use crate::lobby::{Departure, HostChoices, Lobby, LobbyPhase, MemberId, PlayerName, Roster, Ticket};
 use crate::transport::{ConnectionId, InviteKey, Listener, PeerEvent, Stream, TIMEOUT, Version};
 
@@ -34,6 +35,8 @@ pub struct Hosting {
     pub host: Option<Ticket>,
     /// Bots bring the players up to this many. `None` is the scenario's number.
     pub places: Option<u8>,
+    /// Whether guests get the files that only the picture needs.
+    pub shares_models: bool,
     pub seed: Seed,
     pub version: Version,
 }
@@ -42,6 +45,7 @@ pub struct Hosting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostOrder {
     Places(Option<u8>),
+    ShareModels(bool),
     Balance,
     ReadyCheck,
     Start,
@@ -60,6 +64,7 @@ pub struct Room {
     /// The roster as guests are being told it.
     published: Roster,
     table: HostedGame,
+    offerings: Offerings,
     upkeep_at: Instant,
 }
 
@@ -69,6 +74,8 @@ struct GuestConnection {
     member: Option<MemberId>,
     stream: Stream,
     has_roster: bool,
+    /// Waits here while the stream is full.
+    wants_file: Option<FileRequest>,
     pulse_at: Instant,
     round_trip_at: Instant,
 }
@@ -76,14 +83,14 @@ struct GuestConnection {
 impl Hosting {
     /// Open to anyone, with no bots and no player of its own.
     pub fn open(seed: Seed) -> Self {
-        Self { key: None, host: None, places: Some(0), seed, version: Version::current() }
+        Self { key: None, host: None, places: Some(0), shares_models: false, seed, version: Version::current() }
     }
 }
 
 impl Room {
     pub fn new(setup: &Setup, hosting: Hosting) -> Self {
         let lobby = Lobby::new(plan(setup, hosting.places), hosting.host);
-        Self {
+        let mut room = Self {
             setup: setup.clone(),
             places: hosting.places,
             seed: hosting.seed,
@@ -93,12 +100,20 @@ impl Room {
             published: lobby.roster().clone(),
             lobby,
             table: HostedGame::new(0, setup, false, hosting.seed, Instant::ZERO),
+            offerings: Offerings::default(),
             upkeep_at: Instant::ZERO,
-        }
+        };
+        room.offerings.shares_models = hosting.shares_models;
+        room.offerings.follow(room.table.server().bundle());
+        room
     }
 
     pub fn roster(&self) -> &Roster {
         self.lobby.roster()
+    }
+
+    pub fn shares_models(&self) -> bool {
+        self.offerings.shares_models
     }
 
     pub fn table(&self) -> &HostedGame {
@@ -111,6 +126,7 @@ impl Room {
         self.lobby.set_plan(plan(setup, self.places));
         self.follow_lobby();
         self.table.edit(setup, self.now);
+        self.offerings.follow(self.table.server().bundle());
     }
 
     pub fn order(&mut self, order: HostOrder) {
@@ -118,6 +134,12 @@ impl Room {
             HostOrder::Places(places) => {
                 self.places = places;
                 self.lobby.set_plan(plan(&self.setup, places));
+            }
+            HostOrder::ShareModels(shares) => {
+                self.offerings.shares_models = shares;
+                for connection in self.connections.values_mut().filter(|_| shares) {
+                    connection.stream.push(&talk::write(&Tell::SharesModels));
+                }
             }
             HostOrder::Balance => self.lobby.balance(),
             HostOrder::ReadyCheck => self.lobby.call_ready_check(self.now),
@@ -167,13 +189,14 @@ impl Room {
     }
 
     fn answer(&mut self, id: ConnectionId, ask: Ask) {
-        let Some(connection) = self.connections.get(&id) else { return };
+        let Some(connection) = self.connections.get_mut(&id) else { return };
         match (ask, connection.member) {
             (Ask::Enter(ticket, name), None) => self.enter(id, ticket, &name),
             (Ask::Lobby(request), Some(member)) => self.lobby.request(member, request),
             (Ask::KillCam(kill), Some(member)) => self.table.want_kill_cam(member, kill),
             (Ask::Screen(kill, clip), Some(member)) => self.table.pass_screen(member, kill, clip),
             (Ask::Judgment { game, shot }, Some(member)) => self.table.want_judgment(member, game, shot),
+            (Ask::File(request), Some(_)) => connection.wants_file = Some(request),
             _ => {}
         }
     }
@@ -184,6 +207,7 @@ impl Room {
             self.dismiss(older, Farewell::Replaced);
             self.table.reconnect(member);
         }
+        tracing::info!(?member, "a guest entered the lobby");
         self.connections.entry(id).and_modify(|connection| connection.member = Some(member));
         self.follow_lobby();
     }
@@ -202,6 +226,7 @@ impl Room {
     }
 
     fn dismiss(&mut self, id: ConnectionId, why: Farewell) {
+        tracing::info!(?why, "the room ended a connection");
         (0..GOODBYES).for_each(|_| self.listener.send(id, &talk::write(&Down::Farewell(why))));
         self.listener.close(id);
         self.connections.remove(&id);
@@ -217,6 +242,7 @@ impl Room {
         if is_match != self.table.is_match() {
             self.table =
                 HostedGame::new(self.table.number().wrapping_add(1), &self.setup, is_match, self.seed, self.now);
+            self.offerings.follow(self.table.server().bundle());
         }
         self.table.seat(self.lobby.roster(), &self.setup, self.now);
         self.lobby.show_seats(|member| self.table.seat_of(member).map(|seat| seat.player), self.table.fillers());
@@ -262,6 +288,11 @@ impl Room {
     }
 
     fn flush(&mut self, id: ConnectionId) {
+        if let Some(GuestConnection { stream, wants_file, .. }) = self.connections.get_mut(&id)
+            && let Some(request) = wants_file.take_if(|_| stream.backlog() < LONGEST_BACKLOG)
+        {
+            stream.push(&talk::write(&Tell::File(self.offerings.part(request))));
+        }
         while let Some(piece) = self.connections.get_mut(&id).and_then(|connection| connection.stream.poll(self.now)) {
             self.listener.send(id, &talk::write(&Down::Piece(piece)));
         }
@@ -319,7 +350,15 @@ impl Endpoint for Room {
 impl GuestConnection {
     fn opened(now: Instant) -> Self {
         let stream = Stream::default();
-        Self { opened_at: now, member: None, stream, has_roster: false, pulse_at: now, round_trip_at: now }
+        Self {
+            opened_at: now,
+            member: None,
+            stream,
+            has_roster: false,
+            wants_file: None,
+            pulse_at: now,
+            round_trip_at: now,
+        }
     }
 }
 

@@ -61,7 +61,7 @@ pub fn read(datagram: &[u8]) -> Option<u64> {
 
 impl KnockAnswer {
     pub fn write(&self) -> Vec<u8> {
-        postcard::to_extend(self, ANSWER.to_vec()).unwrap_or_default()
+        postcard::to_extend(self, ANSWER.to_vec()).expect("plain data can be written to memory")
     }
 
     pub fn read(datagram: &[u8]) -> Option<Self> {

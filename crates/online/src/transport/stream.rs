@@ -52,7 +52,7 @@ impl Stream {
     /// A message of more than [`Self::LONGEST_MESSAGE`] is not sent.
     pub fn push(&mut self, message: &[u8]) {
         if message.len() > Self::LONGEST_MESSAGE {
-            return;
+            return tracing::warn!(bytes = message.len(), "a message is too long to send");
         }
         let count = message.len().div_ceil(SEGMENT_BYTES);
         self.unconfirmed.extend(message.chunks(SEGMENT_BYTES).zip(1..).map(|(bytes, place)| SentPiece {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::DrawnState;
+use hitlab_sim::game::rules::Rules;
+
 use super::pipelines::{COLOR, DEPTH, SAMPLES};
+use crate::DrawList;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the image could not be read back from the graphics adapter: {0}")]
@@ -112,4 +114,10 @@ pub fn read_texture(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::
     let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
     let rows: Vec<_> = bytes.chunks(stride as usize).map(|row| &row[..row_bytes as usize]).collect();
     Ok(rows.concat())
+}
+
+/// All that decides a picture's pixels.
+pub(super) struct DrawnState {
+    pub rules: Arc<Rules>,
+    pub list: DrawList,
 }

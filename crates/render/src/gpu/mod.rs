@@ -9,17 +9,17 @@ mod shadow;
 
 use std::sync::Arc;
 
+use canvas::DrawnState;
 pub use canvas::{Canvas, ReadError, attachment, read_texture};
 use globals::Globals;
 use hitlab_sim::assets::map::Map;
-use hitlab_sim::game::rules::Rules;
 use instances::{InstanceBatch, Instances, Packed, Strokes};
 use meshes::Meshes;
 use pipelines::Pipelines;
 use shadow::{Coverage, ShadowMap};
 
+use super::Picture;
 use super::scenery::Scenery;
-use super::{DrawList, Picture};
 
 /// The pictures of one submission.
 const MOST_QUEUED: usize = 16;
@@ -49,12 +49,6 @@ struct UploadedMap {
     markers: InstanceBatch,
     instances: wgpu::Buffer,
     coverage: Coverage,
-}
-
-/// All that decides a picture's pixels.
-struct DrawnState {
-    rules: Arc<Rules>,
-    list: DrawList,
 }
 
 impl Renderer {

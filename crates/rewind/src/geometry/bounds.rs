@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Invalid, Shape, check_position};
+use super::{Invalid, check_position};
 
 /// A box whose faces are square to the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,11 +21,6 @@ impl Bounds {
     /// The bounds from the lowest corner to the highest.
     pub const fn new(min: [f32; 3], max: [f32; 3]) -> Self {
         Self { min, max }
-    }
-
-    /// The union of each shape's [`Shape::bounds`].
-    pub fn around(shapes: impl IntoIterator<Item = Shape>) -> Self {
-        shapes.into_iter().fold(Self::EMPTY, |all, shape| all.union(&shape.bounds()))
     }
 
     /// The smallest bounds that hold both.
@@ -54,13 +49,6 @@ impl Bounds {
     /// Whether all of `other` lies inside.
     pub fn contains(&self, other: &Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
-    }
-
-    /// The same space as a shape, to draw or to cast against.
-    /// The box with these corners.
-    pub fn to_shape(self) -> Shape {
-        let (min, max) = (Vec3::from(self.min), Vec3::from(self.max));
-        Shape::cuboid(((min + max) * 0.5).into(), ((max - min) * 0.5).into())
     }
 
     pub(crate) fn validate(&self) -> Result<(), Invalid> {

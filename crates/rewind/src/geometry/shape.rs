@@ -19,6 +19,19 @@ pub enum Shape {
     Box { center: [f32; 3], half: [f32; 3], rotation: [f32; 4] },
 }
 
+impl Bounds {
+    /// The union of each shape's [`Shape::bounds`].
+    pub fn around(shapes: impl IntoIterator<Item = Shape>) -> Self {
+        shapes.into_iter().fold(Self::EMPTY, |all, shape| all.union(&shape.bounds()))
+    }
+
+    /// The same space as a shape, to draw or to cast against.
+    pub fn to_shape(self) -> Shape {
+        let (min, max) = (Vec3::from(self.min), Vec3::from(self.max));
+        Shape::cuboid(((min + max) * 0.5).into(), ((max - min) * 0.5).into())
+    }
+}
+
 impl Shape {
     /// A box that is square to the axes.
     pub const fn cuboid(center: [f32; 3], half: [f32; 3]) -> Self {

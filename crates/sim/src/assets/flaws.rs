@@ -2,8 +2,6 @@
 
 use hitlab_schema::record;
 
-use super::netcode::Policy;
-
 record! {
     /// Faults of real engines. All are off unless set.
     #[derive(Copy)]
@@ -87,15 +85,6 @@ impl Flaws {
             Flaw::HeldInBuffer => self.shots_wait_for_input,
             Flaw::LatestPing => self.latest_ping,
             Flaw::PredictedOthers => self.predict_others,
-        }
-    }
-
-    /// The policy that an engine with these flaws has in place of `chosen`.
-    pub fn policy(&self, chosen: Policy) -> Policy {
-        match chosen {
-            _ if self.predict_others => Policy::None,
-            Policy::Exact if self.has(Flaw::ClockBias) || self.naive_clock => Policy::ViewTime,
-            chosen => chosen,
         }
     }
 

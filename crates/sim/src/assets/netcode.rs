@@ -2,7 +2,7 @@
 
 use hitlab_schema::{Asset, choice, record};
 
-use super::flaws::Flaws;
+use super::flaws::{Flaw, Flaws};
 use crate::time::Span;
 
 record! {
@@ -100,6 +100,17 @@ impl Policy {
             Self::NearestTick => "nearest-tick",
             Self::Ping => "ping",
             Self::None => "none",
+        }
+    }
+}
+
+impl Flaws {
+    /// The policy that an engine with these flaws has in place of `chosen`.
+    pub fn policy(&self, chosen: Policy) -> Policy {
+        match chosen {
+            _ if self.predict_others => Policy::None,
+            Policy::Exact if self.has(Flaw::ClockBias) || self.naive_clock => Policy::ViewTime,
+            chosen => chosen,
         }
     }
 }

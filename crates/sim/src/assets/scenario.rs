@@ -18,10 +18,10 @@ record! {
         name: String = "Scenario".to_owned() => ("Name"),
         /// Rates, buffers and lag compensation.
         netcode: Netcode = Netcode::default() => ("Netcode"),
-        /// The first player.
-        shooter: Seat = Seat::default() => ("Shooter"),
-        /// The second player.
-        victim: Seat = Seat { clock_drift_ppm: -30.0, ..Seat::default() } => ("Victim"),
+        /// The first player, Blue.
+        shooter: Seat = Seat::default() => ("Blue"),
+        /// The second player, Red.
+        victim: Seat = Seat { clock_drift_ppm: -30.0, ..Seat::default() } => ("Red"),
         /// Death and respawning.
         play: Play = Play::default() => ("Play"),
         /// A built-in map, or a path from this file.
@@ -109,6 +109,16 @@ record! {
 }
 
 impl Scenario {
+    /// How many play, bots included.
+    pub fn players(&self) -> usize {
+        self.match_rules.as_ref().map_or(2, |match_rules| match_rules.players.into())
+    }
+
+    /// Every player after the first has the second one's machine and link.
+    pub fn seat(&self, index: usize) -> &Seat {
+        self.seats()[index.min(1)]
+    }
+
     /// The seats in the order of their player numbers.
     pub fn seats(&self) -> [&Seat; 2] {
         [&self.shooter, &self.victim]
@@ -116,6 +126,15 @@ impl Scenario {
 
     pub fn seats_mut(&mut self) -> [&mut Seat; 2] {
         [&mut self.shooter, &mut self.victim]
+    }
+}
+
+impl Seat {
+    /// Whether `path`, in an asset of the kind `owner`, is a seat's field that takes the scenario's value when left out.
+    pub fn inherits(owner: &str, path: &str) -> bool {
+        let is_own =
+            |(seat, field)| SEAT_KEYS.contains(&seat) && matches!(field, "character" | "weapon" | "profile" | "hand");
+        owner == Scenario::KIND && path.split_once('.').is_some_and(is_own)
     }
 }
 

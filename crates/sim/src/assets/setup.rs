@@ -7,7 +7,7 @@ use hitlab_schema::document::SetError;
 use hitlab_schema::{Asset, Field, Value};
 
 use super::built_in;
-use super::bundle::{Bundle, BundleError, Bundled, MAIN, Payload};
+use super::bundle::{Blob, Bundle, BundleError, Bundled, MAIN, Payload};
 use super::character::Character;
 use super::hand::SeatHand;
 use super::link::Link;
@@ -115,6 +115,42 @@ impl Setup {
         self.scenario.seat(index).hand.or(self.scenario.hand)
     }
 
+    /// The same game, arranged so that the scenario's weapon and aim profile are the first player's and its character is
+    /// the second's. Those are what a benchmark measures and varies. The other seat keeps what it had.
+    pub fn focused_on_the_shot(mut self) -> Self {
+        type Named<'a, A> = (&'a mut Option<String>, &'a mut Option<A>);
+        fn promote<A: Clone>(shared: (&mut String, &mut A), own: Named<A>, other: Named<A>) {
+            let Some(asset) = own.1.take() else { return };
+            other.0.get_or_insert_with(|| shared.0.clone());
+            other.1.get_or_insert_with(|| shared.1.clone());
+            *shared.1 = asset;
+            own.0.take().into_iter().for_each(|name| *shared.0 = name);
+        }
+        let Scenario { shooter, victim, weapon, profile, character, .. } = &mut self.scenario;
+        let [first, second] = &mut self.seats;
+        promote(
+            (weapon, &mut self.weapon),
+            (&mut shooter.weapon, &mut first.weapon),
+            (&mut victim.weapon, &mut second.weapon),
+        );
+        promote(
+            (profile, &mut self.profile),
+            (&mut shooter.profile, &mut first.profile),
+            (&mut victim.profile, &mut second.profile),
+        );
+        promote(
+            (character, &mut self.character),
+            (&mut victim.character, &mut second.character),
+            (&mut shooter.character, &mut first.character),
+        );
+        self
+    }
+
+    /// The scenario's weapon, and each seat's own.
+    pub fn primaries_mut(&mut self) -> impl Iterator<Item = &mut Weapon> {
+        std::iter::once(&mut self.weapon).chain(self.seats.iter_mut().filter_map(|seat| seat.weapon.as_mut()))
+    }
+
     /// Makes `weapon` the shop's of the same name, so that a shop's own file is not hidden by another that is called alike.
     pub fn prefer_shop_weapon(&mut self) {
         if let Some(sold) = self.armory.weapons.iter().find(|sold| sold.name == self.weapon.name) {
@@ -131,6 +167,9 @@ impl Setup {
     /// `character.`, `profile.` or `map.`; without that, the first of these that has the field is meant.
     pub fn set(&mut self, path: &str, text: &str) -> Result<(), SetError> {
         let (part, path) = self.locate(path);
+        if let SetupPart::Scenario = part {
+            return self.set_in_scenario(&path, text);
+        }
         if let SetupPart::Links = part {
             self.scenario.victim.link.set(&path, text)?;
         }
@@ -146,6 +185,27 @@ impl Setup {
     pub fn field(&self, path: &str) -> Option<&'static Field> {
         let (part, path) = self.locate(path);
         with_part!(self, part, asset => asset.field(&path), &)
+    }
+
+    /// A seat can be given a built-in this way. A file would have to be read.
+    fn set_in_scenario(&mut self, path: &str, text: &str) -> Result<(), SetError> {
+        fn follow<A: Asset>(old: &Option<String>, new: &Option<String>, own: &mut Option<A>) -> Result<(), String> {
+            let unknown = |name| format!("`{name}` is no built-in {}; name a file in a scenario file", A::KIND);
+            if old != new {
+                *own = new.as_ref().map(|name| A::built_in(name).ok_or_else(|| unknown(name))).transpose()?;
+            }
+            Ok(())
+        }
+        let (mut scenario, mut seats) = (self.scenario.clone(), self.seats.clone());
+        set_linked(&mut scenario, path, text)?;
+        for ((old, new), own) in self.scenario.seats().into_iter().zip(scenario.seats()).zip(&mut seats) {
+            follow(&old.character, &new.character, &mut own.character)
+                .and_then(|()| follow(&old.weapon, &new.weapon, &mut own.weapon))
+                .and_then(|()| follow(&old.profile, &new.profile, &mut own.profile))
+                .map_err(|cause| SetError { path: path.to_owned(), cause })?;
+        }
+        (self.scenario, self.seats) = (scenario, seats);
+        Ok(())
     }
 
     fn locate(&self, path: &str) -> (SetupPart, String) {
@@ -187,6 +247,12 @@ impl Setup {
         }
         self.armory.put_in(&mut bundle);
         bundle
+    }
+
+    /// The rigs, levels and models that its assets name.
+    pub fn linked_files(&self) -> Vec<Blob> {
+        // A recording would be long to write out, and no asset links to it.
+        Self { recordings: [None, None], ..self.clone() }.to_bundle().linked().collect()
     }
 
     pub fn from_bundle(bundle: &Bundle) -> Result<Self, BundleError> {

@@ -179,7 +179,7 @@ impl ClientGame {
             downlink: (self.view.time - self.targets.arriving).max(Span::ZERO),
             claim: Claim {
                 tick: self.prediction.tick(),
-                newest: snapshots.newest().map(|newest| newest.tick).unwrap_or_default(),
+                newest: snapshots.newest().expect("a client that has joined keeps a snapshot").tick,
                 interpolation: self.targets.interpolation,
                 view_time: self.view.drawn_time + self.targets.skew,
                 ..Claim::default()

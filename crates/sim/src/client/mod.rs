@@ -8,6 +8,7 @@ mod clocks;
 mod flaws;
 mod game;
 mod gunnery;
+mod interface;
 mod prediction;
 mod snapshots;
 
@@ -17,16 +18,14 @@ use std::sync::Arc;
 use cheat::Cheater;
 use clocks::LinkTiming;
 use game::ClientGame;
-use hitlab_aim::settings::AimProfile;
+pub use interface::{ClientPreferences, ClientReport, ClientStats};
 use snapshots::Snapshots;
 
 use crate::assets::bundle::{Blob, BundleEntry};
-use crate::assets::cheat::Cheat;
 use crate::game::arms::WeaponAction;
 use crate::game::input::Input;
 use crate::game::rules::Rules;
 use crate::game::view::View;
-use crate::judge::record::{Answer, Seen};
 use crate::net::clock::Steady;
 use crate::net::delta::Baselines;
 use crate::net::message::{self, Downstream, Notice, Snapshot, Upstream};
@@ -36,40 +35,6 @@ use crate::time::{Instant, Span, Tick, ms};
 
 /// With no new input a packet still leaves this often, to repeat what was lost and to keep the pings coming.
 const LONGEST_SILENCE: Span = ms(25);
-
-/// The player's own preferences. The server never sees them.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ClientPreferences {
-    pub fov_deg: f32,
-    /// The time between frames, which is how long an input may wait to be sent.
-    pub frame: Span,
-    pub profile: AimProfile,
-    pub cheat: Cheat,
-}
-
-/// What the client tells whoever runs it.
-#[derive(Debug)]
-pub enum ClientReport {
-    Seen(Box<Seen>),
-    Answered(Answer),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct ClientStats {
-    /// The median of the last second.
-    pub round_trip: Span,
-    /// The interpolation delay aimed for.
-    pub interpolation: Span,
-    /// How far behind the snapshots' usual arrival the last frame really drew.
-    pub drawn_behind: Span,
-    /// The newest snapshot's time minus the drawn time. Below zero the client is extrapolating.
-    pub buffered: Span,
-    /// Times that the server moved this player from where it had predicted.
-    pub corrections: u64,
-    pub frames: u64,
-    /// Frames that had no newer snapshot to blend toward.
-    pub extrapolated: u64,
-}
 
 pub struct Client {
     preferences: ClientPreferences,

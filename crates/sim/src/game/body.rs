@@ -12,7 +12,9 @@ use crate::time::{Fraction, Instant, Span, Tick};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u8);
 
+/// The first player, Blue, who shoots in a benchmark. Files call this seat `shooter`.
 pub const SHOOTER: PlayerId = PlayerId(0);
+/// The second player, Red. Files call this seat `victim`.
 pub const VICTIM: PlayerId = PlayerId(1);
 
 impl PlayerId {
@@ -27,8 +29,8 @@ impl PlayerId {
 
     pub fn name(self) -> String {
         match self {
-            SHOOTER => "Shooter".to_owned(),
-            VICTIM => "Victim".to_owned(),
+            SHOOTER => "Blue".to_owned(),
+            VICTIM => "Red".to_owned(),
             Self(number) => format!("Player {}", u16::from(number) + 1),
         }
     }

@@ -131,14 +131,6 @@ impl View {
         self.bodies.iter().find(|body| body.state.key.player == player)
     }
 
-    /// Shows a match's board, if the rules are a match's.
-    pub fn follow_board(&mut self, board: &Arc<Board>) {
-        let mut match_view = self.rules.match_rules.is_some().then(|| self.match_view.take().unwrap_or_default());
-        match_view.iter_mut().for_each(|match_view| match_view.follow(board, self));
-        self.names = (match_view.is_none() && !board.standings.is_empty()).then(|| Arc::clone(board));
-        self.match_view = match_view;
-    }
-
     pub fn name(&self, player: PlayerId) -> String {
         let board = self.match_view.as_ref().map(|match_view| &match_view.board).or(self.names.as_ref());
         board.and_then(|board| board.standing(player)).map_or_else(|| player.name(), |standing| standing.name.clone())

@@ -1,15 +1,10 @@
-//! How a flawed engine judges, and which flaw changed a verdict. The history stays correct: a flawed pose is
+//! How a flawed engine judges. The history stays correct: a flawed pose is
 //! made beside it, and only for a scenario that asks for one.
-
-use std::sync::Arc;
 
 use hitlab_rewind::geometry::Shape;
 
-use super::judging::Judging;
 use super::past::Past;
-use super::record::Judged;
 use crate::assets::flaws::{Flaw, Flaws};
-use crate::assets::zone::Zone;
 use crate::game::body::{Blend, BodyMotion, BodyState, PlayerId, WorldState};
 use crate::game::rules::Rules;
 use crate::game::skeleton;
@@ -20,11 +15,11 @@ use crate::time::{Fraction, Instant, Span};
 /// How the past that is tested differs from the past that was sent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Distortion {
-    animation_offset: Span,
-    live_limbs: bool,
-    snapped: bool,
+    pub animation_offset: Span,
+    pub live_limbs: bool,
+    pub snapped: bool,
     /// Rounds positions as the clients do, which undoes that flaw.
-    coarse: bool,
+    pub coarse: bool,
 }
 
 impl Distortion {
@@ -56,7 +51,7 @@ impl Distortion {
                 (Some(start), Some(end)) => {
                     start.iter().zip(&end).map(|(start, end)| start.blend(end, alpha)).collect()
                 }
-                (start, end) => start.or(end).unwrap_or_default(),
+                (start, end) => start.or(end).expect("the body lives in the state that is shown"),
             };
             Posed { key: body.key, shapes }
         };
@@ -82,50 +77,6 @@ impl Distortion {
 
 fn living<'a>(state: &'a WorldState, body: &BodyState) -> Option<&'a BodyState> {
     state.body(body.key.player).filter(|found| found.key == body.key && found.alive)
-}
-
-/// The flaw without which `judged` would have hit something else. It is found by judging the shot again, so a
-/// flaw is never blamed just for being on. `round_trip` is the server's average.
-pub fn blame(judged: &Judged, rules: &Arc<Rules>, past: &Past, round_trip: Span) -> Option<Flaw> {
-    let flaws = &rules.netcode.flaws;
-    if !flaws.any() {
-        return None;
-    }
-    // Nothing on the server shows what the client guessed, so this one cannot be undone.
-    if flaws.predict_others {
-        return Some(Flaw::PredictedOthers);
-    }
-    let active: Vec<Flaw> = Flaw::ALL.into_iter().filter(|flaw| flaws.has(*flaw)).collect();
-    let matters = |undone: &[Flaw]| zone_without(undone, judged, rules, past, round_trip) != judged.outcome.zone();
-    if !matters(&active) {
-        return None;
-    }
-    active.iter().find(|flaw| active.len() == 1 || matters(&[**flaw])).or(active.first()).copied()
-}
-
-fn zone_without(undone: &[Flaw], judged: &Judged, rules: &Arc<Rules>, past: &Past, round_trip: Span) -> Option<Zone> {
-    let netcode = &rules.netcode;
-    let (mut again, mut distortion) = (judged.reopened(judged.compensation), Distortion::of(&netcode.flaws));
-    for flaw in undone {
-        match flaw {
-            Flaw::AnimationOffset => distortion.animation_offset = Span::ZERO,
-            Flaw::LimbsNotRewound => distortion.live_limbs = false,
-            Flaw::CoarsePositions => distortion.coarse = true,
-            Flaw::SnappedToTick => distortion.snapped = false,
-            Flaw::HeldInBuffer => again.judged_at = again.arrived_at,
-            Flaw::LatestPing => again.round_trip = round_trip,
-            Flaw::ClockBias | Flaw::NaiveClock => {
-                again.claim.view_time = past.time_of(again.claim.blend).unwrap_or(again.claim.view_time);
-                if again.compensation.policy == netcode.flaws.policy(netcode.rewind) {
-                    again.compensation.policy = netcode.rewind;
-                }
-            }
-            Flaw::PredictedOthers => {}
-        }
-    }
-    let mut trial = Judging::distorted(again, rules.clone(), past, distortion);
-    trial.finish(past);
-    trial.close(|_| true).outcome.zone()
 }
 
 impl Flaw {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::flaws::{self, Distortion};
+use super::flaws::Distortion;
 use super::past::Past;
 use super::record::{Compensation, Judged, Void};
 use crate::assets::netcode::{PastCap, Policy};
-use crate::game::body::{Blend, BodyKey, PlayerId, WorldState};
+use crate::game::body::{Blend, BodyKey, PlayerId};
 use crate::game::rules::Rules;
 use crate::game::shot::{Claim, Outcome, ShotId};
 use crate::game::sight;
@@ -127,6 +127,10 @@ impl Judging {
         }
     }
 
+    pub(super) fn ended_at(&self) -> Instant {
+        self.judged.ended_at
+    }
+
     /// Takes every remaining step at once.
     pub(super) fn finish(&mut self, past: &Past) {
         while !self.is_over() {
@@ -179,19 +183,4 @@ fn wanted(judged: &Judged, past: &Past) -> (Instant, Option<Blend>) {
             past.time_of(claim.blend).map_or_else(|| at(claim.view_time), |time| (time, Some(claim.blend)))
         }
     }
-}
-
-/// Judges a shot again under other settings. `states` are the server's, in order, from before the earliest time
-/// that the new cap reaches until the shot's end.
-pub fn what_if(judged: &Judged, states: &[WorldState], rules: &Arc<Rules>, compensation: Compensation) -> Judged {
-    let past = Past::of(rules.clone(), states);
-    let mut trial = Judging::open(judged.reopened(compensation), rules.clone(), &past);
-    trial.finish(&past);
-    let live = past.live(trial.judged.ended_at);
-    let died_first = judged.outcome.best_hit().filter(|_| judged.void == Some(Void::TargetDead)).map(|hit| hit.body);
-    let again = trial.close(|key| {
-        Some(key) != died_first
-            && live.and_then(|live| live.body(key.player)).is_some_and(|body| body.key == key && body.alive)
-    });
-    Judged { flaw: flaws::blame(&again, rules, &past, again.round_trip), ..again }
 }

@@ -7,9 +7,10 @@ mod judging;
 mod ledger;
 mod past;
 pub mod record;
+mod retrial;
 
 pub use explain::{Age, Cause, Finding};
-pub use flaws::blame;
-pub use judging::{Judging, what_if};
+pub use judging::Judging;
 pub use ledger::Ledger;
 pub use past::{Past, RewoundState, Rig};
+pub use retrial::{blame, what_if};

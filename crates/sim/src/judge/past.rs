@@ -129,7 +129,8 @@ impl Past {
         let doors =
             doors.map(|index| Body::new(BodyId(FIRST_DOOR + index as u64), RewoundState::Door(index, state.time)));
         // Only a damaged recording holds a state that the history refuses, and a gap there is an explicit result.
-        if self.history.record(state.tick.0, players.chain(doors)).is_err() {
+        if let Err(error) = self.history.record(state.tick.0, players.chain(doors)) {
+            tracing::warn!(%error, "a tick is missing from the history");
             return;
         }
         let (newest, oldest) = (state.time, self.history.oldest().unwrap_or(0));

@@ -18,7 +18,7 @@ use crate::game::input::MoveCommand;
 use crate::game::matches::Denial;
 use crate::time::{Instant, Span, Tick, ms};
 
-pub const PROTOCOL: u8 = 1;
+pub const PROTOCOL: u8 = 2;
 /// Fits any path's MTU.
 pub const MAX_DATAGRAM: usize = 1200;
 /// A packet carries at most this many of the newest unacknowledged inputs.
@@ -129,7 +129,7 @@ impl Snapshot {
     /// How many more bytes fit in its datagram.
     pub fn room(&self) -> usize {
         // The version and the kind of message take a byte each, and a longer list may need one more for its length.
-        MAX_DATAGRAM.saturating_sub(postcard::experimental::serialized_size(self).unwrap_or(0) + 3)
+        MAX_DATAGRAM.saturating_sub(postcard::experimental::serialized_size(self).expect("plain data has a size") + 3)
     }
 
     /// The datagram. In a crowd it sheds others' gunfire, which is only drawn, and then the notices, which repeat.
@@ -147,8 +147,7 @@ impl Snapshot {
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(256);
     bytes.push(PROTOCOL);
-    // Writing plain data to memory has no way to fail.
-    let bytes = postcard::to_extend(message, bytes).unwrap_or_default();
+    let bytes = postcard::to_extend(message, bytes).expect("plain data can be written to memory");
     debug_assert!(bytes.len() <= MAX_DATAGRAM, "a message of {} bytes does not fit a datagram", bytes.len());
     bytes
 }

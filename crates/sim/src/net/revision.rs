@@ -61,7 +61,7 @@ pub fn chunks(old: &Bundle, new: &Bundle, rules: &Rules) -> Vec<RevisionChunk> {
     });
     let revised = RulesRevision { seed: rules.seed, entries: entries.collect() };
     let bytes = postcard::to_stdvec(&revised).expect("plain data can be written to memory");
-    let count = bytes.len().div_ceil(CHUNK_BYTES) as u16;
+    let count = u16::try_from(bytes.len().div_ceil(CHUNK_BYTES)).unwrap_or(u16::MAX);
     let chunk =
         |(bytes, index): (&[u8], u16)| RevisionChunk { revision: rules.revision, index, count, bytes: bytes.to_vec() };
     bytes.chunks(CHUNK_BYTES).zip(0..count).map(chunk).collect()

@@ -123,6 +123,7 @@ impl Server {
             return;
         }
         rules.revision += 1;
+        tracing::debug!(revision = rules.revision, "the rules changed");
         self.bundle = Arc::new(rules.to_bundle());
         let old = std::mem::replace(&mut self.rules, Arc::new(rules));
         self.past.set_rules(self.rules.clone());
@@ -138,9 +139,10 @@ impl Server {
     /// A packet that cannot be read is dropped, as if the link had lost it.
     pub fn receive(&mut self, now: Instant, from: PlayerId, bytes: &[u8]) {
         self.advance(now);
-        let (Ok(packet), Some((_, peer))) = (message::decode::<Upstream>(bytes), self.seats.get_mut(from)) else {
-            return;
-        };
+        let packet = message::decode::<Upstream>(bytes);
+        let packet =
+            packet.inspect_err(|error| tracing::debug!(player = from.0, %error, "the server dropped a packet"));
+        let (Ok(packet), Some((_, peer))) = (packet, self.seats.get_mut(from)) else { return };
         peer.receive(now, packet, &self.past);
         self.act(now, from);
         self.send_rules(now, from);
@@ -148,6 +150,10 @@ impl Server {
 
     pub fn advance(&mut self, now: Instant) {
         if now - self.next_tick_at > LONGEST_CATCH_UP {
+            tracing::warn!(
+                ms = (now - self.next_tick_at).ms(),
+                "the server stalled, and skips the time that it missed"
+            );
             self.next_tick_at = now;
         }
         while self.next_wake() <= now {

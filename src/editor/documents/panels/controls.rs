@@ -2,6 +2,7 @@
 
 use eframe::egui::{Align, Key, Layout, Popup, Rangef, Response, Ui};
 use hitlab_schema::{Choice, Kind, Value};
+use hitlab_sim::assets::scenario::Seat;
 
 use super::rows::{PropertyRows, RowPlace};
 use super::{SweepRequest, spaced};
@@ -74,6 +75,7 @@ impl PropertyRows<'_> {
         let inner = slot.child(value, 0);
         match value.children_mut() {
             [content] => self.control(ui, &inner, content),
+            _ if Seat::inherits(self.owner, &slot.path) => drop(widgets::hint(ui, "The scenario's")),
             _ => drop(widgets::hint(ui, "Not set")),
         }
     }

@@ -1,7 +1,8 @@
 //! Which time lies where across the timeline, and the ruler that says so.
 
 use eframe::egui::{Align2, Painter, Rangef, Rect, pos2};
-use hitlab_sim::time::{Instant, Span, ms};
+use hitlab_lab::ticks::round_step;
+use hitlab_sim::time::{Instant, Span};
 
 use crate::editor::ui::{color, font};
 
@@ -27,8 +28,7 @@ impl TimeScale {
     /// Labels count from `origin`.
     pub fn paint_ruler(self, painter: &Painter, plot: Rect, height: f32, origin: Instant) {
         let least = self.span.scaled(LEAST_LABEL_GAP / self.across.span());
-        let mut steps = (0..8).flat_map(|power| [1, 2, 5].map(|digit| ms(digit * 10_i64.pow(power))));
-        let Some(step) = steps.find(|step| *step >= least) else { return };
+        let step = Span::from_ms(round_step(least.ms().clamp(1.0, 1e7)));
         let decimals = 3_usize.saturating_sub((step.ms() as u64).ilog10() as usize);
         let first = (self.start - origin).ratio(step).ceil() as i64;
         for mark in (first..).map(|index| step * index).take_while(|mark| origin + *mark <= self.start + self.span) {

@@ -42,7 +42,7 @@ fn a_kill_keeps_its_weapons_name_when_the_weapon_changes() {
     view.time += ms(100);
     assert!(says(&mut viewport, &view, "ShooterCarbineVictim"));
     view.time += ms(4000);
-    assert!(!says(&mut viewport, &view, "Victim"));
+    assert!(!says(&mut viewport, &view, "Red"));
 }
 
 #[test]
@@ -65,8 +65,7 @@ fn the_legend_never_covers_a_name_tag() {
     let record = shot(&view, 0.2, 0.4);
     for size in [[180.0, 130.0], [220.0, 210.0], [280.0, 160.0], [300.0, 240.0], [470.0, 250.0], [200.0, 400.0]] {
         let texts = placed_texts(&mut Viewport::default(), SceneView::new(&view).orbit(true).shot(Some(&record)), size);
-        let (tags, legend): (Vec<_>, Vec<_>) =
-            texts.iter().partition(|(text, _)| text == "Shooter" || text == "Victim");
+        let (tags, legend): (Vec<_>, Vec<_>) = texts.iter().partition(|(text, _)| text == "Blue" || text == "Red");
         let legend = legend.into_iter().filter(|(text, _)| !text.is_empty() && text != "No graphics adapter");
         let legend = legend.fold(Rect::NOTHING, |all, (_, rect)| all.union(*rect));
         assert!(tags.len() == 2 && legend.is_positive(), "{size:?}");

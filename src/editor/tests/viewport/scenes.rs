@@ -123,7 +123,7 @@ fn dragging_takes_the_camera_and_a_button_gives_it_back() {
     let mut desk = Desk::showing((Viewport::default(), duel("carbine", 10.0), Vec3::ZERO), draw);
     let framed = desk.state.2;
     assert!(!desk.shows("Reset the camera") && desk.repaint_in > Duration::from_secs(1));
-    desk.drag("Shooter's viewport", egui::vec2(120.0, 0.0));
+    desk.drag("Blue's viewport", egui::vec2(120.0, 0.0));
     assert!(desk.state.2.distance(framed) > 2.0);
     desk.click("Reset the camera");
     assert_eq!(desk.state.2, framed);

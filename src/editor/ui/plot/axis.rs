@@ -1,5 +1,7 @@
 //! A plot's axis: its name and unit, its extent, and where its ticks fall.
 
+use hitlab_lab::ticks;
+
 use crate::editor::ui::number_text;
 use crate::editor::ui::text::with_unit;
 
@@ -91,23 +93,8 @@ impl PlotAxis {
             let named = self.categories.iter().enumerate().map(|(index, name)| (index as f64, name.clone()));
             return named.filter(|(place, _)| (low..=high).contains(place)).collect();
         }
-        let rough = (high - low) / most;
-        if !(rough.is_finite() && rough > 0.0) {
-            return Vec::new();
-        }
-        if self.log && high - low >= 0.7 {
-            let within: &[f64] = if rough <= 0.34 { &[1.0, 2.0, 5.0] } else { &[1.0] };
-            let decades = (low.floor().max(-30.0) as i32..=high.ceil().min(30.0) as i32).step_by(rough.ceil() as usize);
-            let values = decades.flat_map(|decade| within.iter().map(move |digit| digit * 10_f64.powi(decade)));
-            let ticks = values.map(|value| (value.log10(), tick_text(value)));
-            return ticks.filter(|(place, _)| (low..=high).contains(place)).collect();
-        }
-        let (low, high) = (self.value(low), self.value(high));
-        let rough = (high - low) / most;
-        let decade = 10_f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * decade >= rough * 0.999).unwrap_or(10.0) * decade;
-        let steps = (low / step - 1e-6).ceil() as i64..=(high / step + 1e-6).floor() as i64;
-        steps.take(64).map(|count| count as f64 * step).map(|value| (self.place(value), tick_text(value))).collect()
+        let values = ticks::round_values([low, high], most, self.log);
+        values.into_iter().map(|value| (self.place(value), ticks::label(value))).collect()
     }
 
     /// A value as the hover readout gives it.
@@ -116,13 +103,5 @@ impl PlotAxis {
             Some(name) => name.clone(),
             None => with_unit(&number_text(value, 4), &self.unit),
         }
-    }
-}
-
-fn tick_text(value: f64) -> String {
-    match value.abs() {
-        size if size >= 1e6 => format!("{}M", number_text(value / 1e6, 6)),
-        size if size >= 1e4 => format!("{}k", number_text(value / 1e3, 6)),
-        _ => number_text(value, 6),
     }
 }

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-/// A cache that holds more than this forgets its oldest blobs.
-const CACHED_BYTES: usize = 1 << 30;
+/// The largest file that an asset may name. A cache that holds more than this in all forgets its oldest blobs.
+pub const MAX_BLOB_BYTES: usize = 1 << 30;
 
 /// The BLAKE3 hash of some bytes. It prints as 64 hexadecimal digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -90,22 +90,29 @@ impl fmt::Debug for Blob {
 }
 
 impl Cache {
+    pub fn blobs(&self) -> impl Iterator<Item = Blob> {
+        self.0.iter().cloned()
+    }
+
     pub fn find(&self, hash: ContentHash) -> Option<&Blob> {
         self.0.iter().rfind(|blob| blob.hash() == hash)
     }
 
-    /// One that is here already stays, with what has been decoded from it, and counts as the newest.
-    pub fn keep(&mut self, blob: Blob) {
+    /// One that is here already stays, with what has been decoded from it, and counts as the newest. Returns
+    /// the one that is kept.
+    pub fn keep(&mut self, blob: Blob) -> Blob {
         let known = self.0.iter().position(|known| *known == blob).and_then(|at| self.0.remove(at));
-        self.0.push_back(known.unwrap_or(blob));
-        while self.0.len() > 1 && self.0.iter().map(|blob| blob.bytes().len()).sum::<usize>() > CACHED_BYTES {
+        let kept = known.unwrap_or(blob);
+        self.0.push_back(kept.clone());
+        while self.0.len() > 1 && self.0.iter().map(|blob| blob.bytes().len()).sum::<usize>() > MAX_BLOB_BYTES {
             self.0.pop_front();
         }
+        kept
     }
 }
 
 impl Extend<Blob> for Cache {
     fn extend<I: IntoIterator<Item = Blob>>(&mut self, blobs: I) {
-        blobs.into_iter().for_each(|blob| self.keep(blob));
+        blobs.into_iter().for_each(|blob| drop(self.keep(blob)));
     }
 }

@@ -9,7 +9,6 @@ use crate::assets::matches::{MatchRules, Shop};
 use crate::assets::netcode::Netcode;
 use crate::assets::recording::Recording;
 use crate::assets::scenario::{Play, Scenario};
-use crate::assets::weapon::Weapon;
 
 impl Bundled for AimProfile {}
 
@@ -26,8 +25,6 @@ impl Bundled for Play {}
 impl Bundled for Scenario {}
 
 impl Bundled for Shop {}
-
-impl Bundled for Weapon {}
 
 impl Payload for Recording {
     const KIND: &'static str = "Recording";

@@ -9,6 +9,6 @@ mod linked;
 mod links;
 mod text;
 
-pub use blob::{Blob, Cache, ContentHash};
+pub use blob::{Blob, Cache, ContentHash, MAX_BLOB_BYTES};
 pub use entries::{Bundle, BundleEntry, BundleError, CARRIED_BYTES, MAIN};
 pub use linked::{AnyLinked, Bundled, Linked, Need, Payload};

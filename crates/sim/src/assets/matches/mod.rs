@@ -8,7 +8,6 @@ pub use loadout::Loadout;
 pub use shop::{Armory, Grenades, MAX_OFFERS, Offer, Shop, Slot, Throwable};
 
 use super::map::Map;
-use super::scenario::{Scenario, Seat};
 
 pub const MAX_PLAYERS: usize = 32;
 
@@ -141,18 +140,6 @@ impl Mode {
             Self::CaptureTheFlag if map.bases.is_empty() => Some("bases"),
             _ => None,
         }
-    }
-}
-
-impl Scenario {
-    /// How many play, bots included.
-    pub fn players(&self) -> usize {
-        self.match_rules.as_ref().map_or(2, |match_rules| match_rules.players.into())
-    }
-
-    /// Every player after the first has the second one's machine and link.
-    pub fn seat(&self, index: usize) -> &Seat {
-        self.seats()[index.min(1)]
     }
 }
 

@@ -1,11 +1,8 @@
 //! Attachments: data that changes a weapon's other fields, by path.
 
-use hitlab_schema::{Kind, Problems, Reflect, Value, choice, document, path_segments, record};
+use hitlab_schema::{Kind, Value, choice, document, path_segments, record};
 
-use super::{Optic, Weapon};
-
-const MOST_ATTACHMENTS: usize = 128;
-const MOST_CHANGES: usize = 64;
+use super::Optic;
 
 record! {
     /// A part that changes other fields while it is fitted.
@@ -49,28 +46,27 @@ choice! {
 }
 
 impl Change {
-    fn apply(&self, weapon: &mut Value) -> Result<(), String> {
+    /// `schema` is the weapon's.
+    pub(super) fn apply(&self, weapon: &mut Value, schema: Kind) -> Result<(), String> {
         let (Self::Scale { path, .. } | Self::Add { path, .. } | Self::Set { path, .. }) = self;
         if path_segments(path).next().is_none_or(|first| first == "attachments") {
             return Err(format!("an attachment changes a field of the weapon, which `{path}` is not"));
         }
         match self {
-            Self::Scale { by, .. } => adjust(weapon, path, |number| number * by),
-            Self::Add { amount, .. } => adjust(weapon, path, |number| number + amount),
-            Self::Set { to, .. } => {
-                document::assign(weapon, Weapon::SCHEMA, path, to).map_err(|error| error.to_string())
-            }
+            Self::Scale { by, .. } => adjust(weapon, schema, path, |number| number * by),
+            Self::Add { amount, .. } => adjust(weapon, schema, path, |number| number + amount),
+            Self::Set { to, .. } => document::assign(weapon, schema, path, to).map_err(|error| error.to_string()),
         }
     }
 }
 
 /// Changes a number. One that the weapon leaves out, such as an endless magazine, stays out.
-fn adjust(weapon: &mut Value, path: &str, change: impl Fn(f64) -> f64) -> Result<(), String> {
+fn adjust(weapon: &mut Value, schema: Kind, path: &str, change: impl Fn(f64) -> f64) -> Result<(), String> {
     let Some(number) = weapon.at(path).and_then(Value::as_f64) else {
-        let is_number = weapon.clone().reach(Weapon::SCHEMA, path)?.kind.required().is_number();
+        let is_number = weapon.clone().reach(schema, path)?.kind.required().is_number();
         return if is_number { Ok(()) } else { Err(format!("`{path}` is no number; change it with `Set`")) };
     };
-    let found = weapon.reach(Weapon::SCHEMA, path)?;
+    let found = weapon.reach(schema, path)?;
     let (low, high) = found.field.and_then(|field| field.range).unwrap_or((f64::MIN, f64::MAX));
     let number = change(number).clamp(low, high);
     let changed = match found.kind.required() {
@@ -80,52 +76,4 @@ fn adjust(weapon: &mut Value, path: &str, change: impl Fn(f64) -> f64) -> Result
     };
     *found.value = if found.value.is_wrapper() { Value::some(changed) } else { changed };
     Ok(())
-}
-
-impl Weapon {
-    /// The weapon as it is fired: its fitted attachments applied, and the list of them emptied.
-    pub fn fitted(&self) -> Self {
-        let bare = Self { attachments: Vec::new(), ..self.clone() };
-        let fitted: Vec<&Attachment> = self.attachments.iter().filter(|part| part.fitted).collect();
-        if fitted.is_empty() {
-            return bare;
-        }
-        let mut value = bare.to_value();
-        // Reading a weapon refuses a change that fails, so the fallback is for one built in code.
-        let applied = fitted.iter().flat_map(|part| &part.changes).all(|change| change.apply(&mut value).is_ok());
-        let mut weapon = Self::checked(&value).ok().filter(|_| applied).unwrap_or(bare);
-        weapon.model.optic = fitted.iter().rev().find_map(|part| part.optic).or(weapon.model.optic);
-        weapon
-    }
-}
-
-/// Tries each attachment on top of the fitted ones before it, so that a spare's mistake shows before it is fitted.
-pub(super) fn check_attachments(weapon: &Weapon, problems: &mut Problems) {
-    if weapon.attachments.is_empty() || !problems.fits("attachments", &weapon.attachments, MOST_ATTACHMENTS) {
-        return;
-    }
-    let bare = Weapon { attachments: Vec::new(), ..weapon.clone() };
-    if !bare.problems().is_empty() {
-        return;
-    }
-    let mut so_far = bare.to_value();
-    for (index, part) in weapon.attachments.iter().enumerate() {
-        if !problems.fits(&format!("attachments.{index}.changes"), &part.changes, MOST_CHANGES) {
-            continue;
-        }
-        let mut with_part = so_far.clone();
-        for (number, change) in part.changes.iter().enumerate() {
-            if let Err(cause) = change.apply(&mut with_part) {
-                problems.add(format_args!("attachments.{index}.changes.{number}.path"), cause);
-            }
-        }
-        match Weapon::checked(&with_part) {
-            Ok(_) if part.fitted => so_far = with_part,
-            Ok(_) => {}
-            Err(broken) => {
-                problems
-                    .add(format_args!("attachments.{index}"), format_args!("with {}, {}", part.name, broken[0].cause));
-            }
-        }
-    }
 }

@@ -13,11 +13,15 @@ pub use attachment::{Attachment, Change};
 pub use damage::{Damage, Falloff, Penetration, Point, Rounding, Step};
 pub use fire::{Delivery, Fire};
 pub use handling::{Ads, Ammunition, Assist, Handling};
-use hitlab_schema::{Asset, record};
+use hitlab_schema::{Asset, Problems, Reflect, record};
 pub use looks::{Motion, Optic, Silhouette, WeaponLooks};
+
+use super::bundle::Bundled;
 
 /// How far a shot is traced when nothing else limits it.
 const LONGEST_SHOT_M: f32 = 1000.0;
+const MOST_ATTACHMENTS: usize = 128;
+const MOST_CHANGES: usize = 64;
 
 record! {
     /// One gun, blade or launcher.
@@ -51,7 +55,7 @@ record! {
         /// Parts that change other fields while they are fitted, in the order listed.
         attachments: Vec<Attachment> = Vec::new() => ("Attachments"),
     }
-    check = attachment::check_attachments;
+    check = check_attachments;
 }
 
 impl Asset for Weapon {
@@ -60,7 +64,26 @@ impl Asset for Weapon {
     const BUILT_IN: &'static [(&'static str, &'static str)] = hitlab_weapons::WEAPONS;
 }
 
+impl Bundled for Weapon {}
+
 impl Weapon {
+    /// The weapon as it is fired: its fitted attachments applied, and the list of them emptied.
+    pub fn fitted(&self) -> Self {
+        let bare = Self { attachments: Vec::new(), ..self.clone() };
+        let fitted: Vec<&Attachment> = self.attachments.iter().filter(|part| part.fitted).collect();
+        if fitted.is_empty() {
+            return bare;
+        }
+        let mut value = bare.to_value();
+        // Reading a weapon refuses a change that fails, so the fallback is for one built in code.
+        let applied =
+            fitted.iter().flat_map(|part| &part.changes).all(|change| change.apply(&mut value, Self::SCHEMA).is_ok());
+        let mut weapon = Self::checked(&value).ok().filter(|_| applied).unwrap_or(bare);
+        weapon.model.optic = fitted.iter().rev().find_map(|part| part.optic).or(weapon.model.optic);
+        weapon.relink(self.clone());
+        weapon
+    }
+
     /// The fire mode in force from the hip, or in ADS.
     pub fn fire_mode(&self, aimed: bool) -> &Fire {
         self.ads.fire.as_ref().filter(|_| aimed).unwrap_or(&self.fire)
@@ -102,5 +125,36 @@ impl Weapon {
         weapon.ads.spread = None;
         weapon.ads.recoil = None;
         weapon
+    }
+}
+
+/// Tries each attachment on top of the fitted ones before it, so that a spare's mistake shows before it is fitted.
+fn check_attachments(weapon: &Weapon, problems: &mut Problems) {
+    if weapon.attachments.is_empty() || !problems.fits("attachments", &weapon.attachments, MOST_ATTACHMENTS) {
+        return;
+    }
+    let bare = Weapon { attachments: Vec::new(), ..weapon.clone() };
+    if !bare.problems().is_empty() {
+        return;
+    }
+    let mut so_far = bare.to_value();
+    for (index, part) in weapon.attachments.iter().enumerate() {
+        if !problems.fits(&format!("attachments.{index}.changes"), &part.changes, MOST_CHANGES) {
+            continue;
+        }
+        let mut with_part = so_far.clone();
+        for (number, change) in part.changes.iter().enumerate() {
+            if let Err(cause) = change.apply(&mut with_part, Weapon::SCHEMA) {
+                problems.add(format_args!("attachments.{index}.changes.{number}.path"), cause);
+            }
+        }
+        match Weapon::checked(&with_part) {
+            Ok(_) if part.fitted => so_far = with_part,
+            Ok(_) => {}
+            Err(broken) => {
+                problems
+                    .add(format_args!("attachments.{index}"), format_args!("with {}, {}", part.name, broken[0].cause));
+            }
+        }
     }
 }

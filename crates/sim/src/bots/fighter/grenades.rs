@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::intent::allies;
 use crate::game::angles::Angles;
 use crate::game::matches::{Grenade, MatchView, Thing, Toss, Tumble};
 use crate::game::view::View;
@@ -30,7 +31,7 @@ pub fn plan(view: &View, seen: &MatchView, feet: Vec3) -> Option<Throw> {
         let toss = Toss::of_grenade(view.time, &standing, throw.aim, &view.rules);
         let end = Tumble::new(toss).follow(view.time + Span::from_secs(rule.fuse_s), &view.rules);
         let reaches = |point: Vec3| end.distance(point) < rule.radius_m && world.is_clear(end, point, &view.doors);
-        let mut own_side = super::allies(view).map(|ally| ally.state.motion.position + Vec3::Y).chain([eye]);
+        let mut own_side = allies(view).map(|ally| ally.state.motion.position + Vec3::Y).chain([eye]);
         let works = throw.grenade == Grenade::Sensor || reaches(enemy) && !own_side.any(reaches);
         let miss = end.distance(enemy) / rule.radius_m;
         (works && miss < 0.6).then_some((miss, throw))

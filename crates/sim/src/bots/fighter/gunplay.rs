@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Intent;
+use super::intent::{HAND_RATE, Intent, allies};
 use super::senses::SeenEnemy;
 use crate::assets::weapon::{Delivery, Fire, Weapon};
 use crate::assets::zone::Zone;
@@ -73,7 +73,7 @@ impl Gunplay {
             self.reconsider(view, me, enemy.point, contact.zone);
         }
         // Aiming ahead by the hand's own lag keeps a steady runner under the crosshair.
-        let ahead = (enemy.velocity - me.body.motion.velocity) / super::HAND_RATE;
+        let ahead = (enemy.velocity - me.body.motion.velocity) / HAND_RATE;
         let face = lead(view, enemy.point + self.whim.offset + ahead, enemy.velocity);
         let on_target = view.camera.aim.turn_to(face).length().to_radians() * range_m <= CONFIDENCE_M + ahead.length();
         let useful_m = useful_range_m(weapon);
@@ -148,7 +148,7 @@ fn splash_m(weapon: &Weapon) -> f32 {
 
 fn is_ally_in_the_way(view: &View, enemy: Vec3) -> bool {
     let (direction, range_m) = (enemy - view.camera.eye).normalize_and_length();
-    super::allies(view).any(|ally| {
+    allies(view).any(|ally| {
         let away = view.aim_point(ally, Zone::Chest) - view.camera.eye;
         (0.0..range_m).contains(&away.dot(direction)) && away.reject_from_normalized(direction).length() < 0.45
     })

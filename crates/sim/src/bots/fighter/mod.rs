@@ -3,6 +3,7 @@
 mod gear;
 mod grenades;
 mod gunplay;
+mod intent;
 mod senses;
 mod tactics;
 
@@ -10,12 +11,12 @@ use gear::Gear;
 use glam::Vec3;
 use grenades::Throw;
 use gunplay::Gunplay;
+use intent::{HAND_RATE, Intent, allies};
 use senses::Senses;
 use tactics::{BotOrder, Situation, Tactics};
 
-use super::Combatant;
 use super::navigation::{Course, Navigator};
-use super::{Pilot, TriggerFinger, walk_toward};
+use super::{Combatant, Pilot, TriggerFinger, walk_toward};
 use crate::assets::zone::Zone;
 use crate::game::angles::Angles;
 use crate::game::body::BodyKey;
@@ -23,12 +24,10 @@ use crate::game::body::PlayerId;
 use crate::game::input::Input;
 use crate::game::matches::{InventoryRequest, Phase, Use};
 use crate::game::random::{Random, Seed};
-use crate::game::view::{BodyView, Me, View};
+use crate::game::view::{Me, View};
 use crate::time::{Instant, Span, ms};
 
 const THOUGHT: Span = ms(100);
-/// The hand closes this share of its error in a second, were it to keep its first speed.
-const HAND_RATE: f32 = 16.0;
 /// Looking around is slower than aiming.
 const GLANCE_RATE: f32 = 7.0;
 const FASTEST_TURN_DPS: f32 = 540.0;
@@ -67,20 +66,6 @@ struct Life {
     nudge: Vec3,
     /// Where it looks from a post, and until when.
     watch: (Angles, Instant),
-}
-
-/// What it means to do in one frame, in the world's terms.
-#[derive(Clone, Copy, Debug, Default)]
-struct Intent {
-    /// With `None` it looks where it goes.
-    face: Option<Angles>,
-    /// With `None` it follows its way.
-    run: Option<Vec3>,
-    fire: bool,
-    ads: bool,
-    crouch: bool,
-    interact: bool,
-    request: Option<InventoryRequest>,
 }
 
 impl Fighter {
@@ -165,7 +150,7 @@ impl Fighter {
                 wall.map_or(40.0, |(distance, _)| distance) as u32
             };
             let lines = (0..6).map(|_| Angles::new(self.random.between(-180.0, 180.0), 0.0));
-            let line = lines.max_by_key(open_m).unwrap_or_default();
+            let line = lines.max_by_key(open_m).expect("there are six lines");
             self.life.watch = (line, view.time + Span::from_secs(self.random.between(1.0, 2.5)));
         }
         self.life.watch.0
@@ -235,9 +220,4 @@ impl Pilot for Fighter {
         }
         pressed.merged(self.act(view, me, elapsed_s))
     }
-}
-
-/// Living teammates.
-fn allies(view: &View) -> impl Iterator<Item = &BodyView> {
-    view.bodies.iter().filter(|body| body.state.alive && view.is_ally(body.state.key.player))
 }

@@ -116,7 +116,7 @@ impl Tactics {
             // Between two landmarks is mostly the middle of the map, where enemies meet.
             let count = landmarks(&view.rules.map).count();
             let [from, to] =
-                [(); 2].map(|()| landmarks(&view.rules.map).nth(now.random.below(count)).unwrap_or_default());
+                [(); 2].map(|()| landmarks(&view.rules.map).nth(now.random.below(count)).expect("a map has a spawn"));
             let between = from.lerp(to, now.random.unit());
             (now.place_around(between, POST_M), view.time + RESTLESS)
         });

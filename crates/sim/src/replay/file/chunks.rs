@@ -3,11 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::{ClipError, Corruption};
+use super::limits::{FORMAT, MAX_BYTES};
 
 pub const MAGIC: &[u8; 8] = b"HITLABRP";
-/// The newest format that this release reads, and the one that it writes.
-pub const FORMAT: u16 = 2;
-pub const MAX_BYTES: usize = 64 << 20;
 /// The magic, the format and the length of the whole file.
 const HEADER_BYTES: usize = 14;
 

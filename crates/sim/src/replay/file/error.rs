@@ -1,6 +1,6 @@
 //! Why a replay file cannot be read.
 
-use super::chunks::{FORMAT, MAX_BYTES};
+use super::limits::{FORMAT, MAX_BYTES};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ClipError {

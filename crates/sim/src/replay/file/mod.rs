@@ -8,6 +8,7 @@ mod columns;
 mod effects;
 mod error;
 mod format_1;
+mod limits;
 mod rules;
 mod shots;
 mod table;
@@ -18,11 +19,12 @@ use std::sync::Arc;
 
 use boards::StoredBoards;
 use chunks::{ChunkWriter, FileChunk, Tag};
-pub use chunks::{FORMAT, MAGIC, MAX_BYTES, format_of};
+pub use chunks::{MAGIC, format_of};
 use effects::StoredKill;
 pub use error::{ClipError, Corruption};
 use format_1::{StoredMatch, StoredRules};
 use hitlab_schema::Asset;
+pub use limits::{FORMAT, MAX_BYTES};
 use rules::{RulesReader, RulesWriter};
 use serde::{Deserialize, Serialize};
 use shots::{StoredAnswer, StoredJudged, StoredSeen};
@@ -85,7 +87,16 @@ struct ClipParts {
 }
 
 pub fn write(clip: &Clip) -> Vec<u8> {
-    let (mut file, mut rules) = (ChunkWriter::default(), RulesWriter::default());
+    write_by(RulesWriter::default(), clip)
+}
+
+/// Carries no large file. It is for a player of the same game, who has them all: see [`read_with`].
+pub fn write_for_a_player(clip: &Clip) -> Vec<u8> {
+    write_by(RulesWriter::naming_all_files(), clip)
+}
+
+fn write_by(mut rules: RulesWriter, clip: &Clip) -> Vec<u8> {
+    let mut file = ChunkWriter::default();
     file.chunk(CLIP, &StoredClip::of(clip));
     for note in &clip.notes {
         file.chunk(NOTE, &(Nanos::from(note.at), &note.text));

@@ -43,6 +43,8 @@ pub enum StoredContent {
 
 #[derive(Default)]
 pub struct RulesWriter {
+    /// Even a rig is only named, for a reader that has it.
+    names_all_files: bool,
     blobs: BTreeMap<ContentHash, usize>,
     written: Vec<Arc<Rules>>,
 }
@@ -57,6 +59,10 @@ pub struct RulesReader {
 }
 
 impl RulesWriter {
+    pub fn naming_all_files() -> Self {
+        Self { names_all_files: true, ..Self::default() }
+    }
+
     /// The number of the `BNDL` chunk of these rules, which is written now if it is new.
     pub fn number(&mut self, rules: &Arc<Rules>, file: &mut ChunkWriter) -> usize {
         if let Some(known) = self.written.iter().rposition(|known| Arc::ptr_eq(known, rules) || known == rules) {
@@ -66,8 +72,10 @@ impl RulesWriter {
             kind: entry.kind.clone(),
             name: entry.name.clone(),
             need: entry.need,
-            content: (entry.carried().map(|blob| StoredContent::Carried(self.blob(blob, file))))
-                .unwrap_or(StoredContent::Named(entry.hash())),
+            content: match entry.carried().filter(|_| entry.need.is_none() || !self.names_all_files) {
+                Some(blob) => StoredContent::Carried(self.blob(blob, file)),
+                None => StoredContent::Named(entry.hash()),
+            },
         };
         let entries = rules.to_bundle().entries().iter().map(store).collect();
         file.chunk(BUNDLE, &StoredBundle { revision: rules.revision, seed: rules.seed.0, entries });

@@ -153,7 +153,7 @@ impl Referee<'_> {
         };
         let spawns = base.map_or(&map.spawns[..], |base| map.team_spawns(base));
         let best = spawns.iter().map(|spawn| (worth(spawn), spawn)).max_by(|a, b| a.0.total_cmp(&b.0));
-        best.map(|(_, spawn)| spawn.clone()).unwrap_or_default()
+        best.expect("a map has a spawn, and so has each base").1.clone()
     }
 }
 

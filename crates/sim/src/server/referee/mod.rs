@@ -8,14 +8,12 @@ mod requests;
 
 use std::sync::Arc;
 
-use props::ServerProp;
-
 use super::player::Player;
 use super::seats::Seats;
 use crate::assets::matches::MatchRules;
 use crate::game::body::PlayerId;
 use crate::game::effect::{Blast, Kill};
-use crate::game::matches::{Board, Inventory, Item, Kit, Standing};
+use crate::game::matches::{Board, Inventory, Item, Kit, Prop, Standing, Tumble};
 use crate::game::random::{Random, Seed};
 use crate::game::rules::Rules;
 use crate::judge::Past;
@@ -46,6 +44,15 @@ pub struct Referee<'a> {
     pub past: &'a Past,
     pub now: Instant,
     pub tick: Tick,
+}
+
+/// The server's side of a prop.
+struct ServerProp {
+    prop: Prop,
+    tumble: Tumble,
+    /// When it next does something, or is removed.
+    due_at: Instant,
+    acts_left: u32,
 }
 
 impl Books {

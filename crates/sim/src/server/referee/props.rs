@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hitlab_rewind::geometry::Shape;
 
-use super::Referee;
+use super::{Referee, ServerProp};
 use crate::game::angles::Angles;
 use crate::game::body::PlayerId;
 use crate::game::effect::{Blast, Kill};
@@ -19,15 +19,6 @@ const POP_MPS: f32 = 3.0;
 const TOSS_MPS: f32 = 3.5;
 /// The share of its length that a flash has for someone who faces away.
 const FLASH_FROM_BEHIND: f32 = 0.15;
-
-/// The server's side of a prop.
-pub struct ServerProp {
-    prop: Prop,
-    tumble: Tumble,
-    /// When it next does something, or is removed.
-    due_at: Instant,
-    acts_left: u32,
-}
 
 impl Referee<'_> {
     /// It keeps the rounds that it had. Without `look` it pops up from the body.

@@ -1,6 +1,7 @@
 //! One axis of a drawing: from values to pixels, and where its ticks fall.
 
 use crate::harness::ChartScale;
+use crate::ticks;
 
 pub struct Ruler<'a> {
     scale: &'a ChartScale,
@@ -36,36 +37,16 @@ impl<'a> Ruler<'a> {
     }
 
     pub fn ticks(&self) -> Vec<(f64, String)> {
-        let [low, high] = self.ends;
         if !self.scale.categories.is_empty() {
             let every = self.scale.categories.len().div_ceil(60);
             let named = self.scale.categories.iter().enumerate().step_by(every);
             return named.map(|(index, name)| (index as f64, name.clone())).collect();
         }
-        let values: Vec<f64> = if self.scale.log {
-            let digits: &[f64] = if high - low > 3.5 { &[1.0] } else { &[1.0, 2.0, 5.0] };
-            let decades = (low.floor() as i32..=high as i32).map(|decade| libm::exp10(decade.into()));
-            decades.flat_map(|decade| digits.iter().map(move |digit| digit * decade)).collect()
-        } else {
-            let rough = (high - low) / 8.0;
-            let decade = libm::exp10(libm::log10(rough).floor());
-            let step = decade * [1.0, 2.0, 5.0].into_iter().find(|digit| digit * decade >= rough).unwrap_or(10.0);
-            (0..12).map(|count| ((low / step).floor() + f64::from(count)) * step).collect()
-        };
-        let inside = values.into_iter().filter(|value| (low..=high).contains(&place(self.scale, *value)));
-        inside.map(|value| (value, label(value))).collect()
+        let values = ticks::round_values(self.ends, 8.0, self.scale.log);
+        values.into_iter().map(|value| (value, ticks::label(value))).collect()
     }
 }
 
 fn place(scale: &ChartScale, value: f64) -> f64 {
     if scale.log { libm::log10(value) } else { value }
-}
-
-fn label(value: f64) -> String {
-    let (divisor, suffix) = match value.abs() {
-        1e6.. => (1e6, "M"),
-        1e4.. => (1e3, "k"),
-        _ => (1.0, ""),
-    };
-    format!("{}{suffix}", (value / divisor) as f32 + 0.0)
 }

@@ -1,12 +1,9 @@
-//! A room and its guests on real loopback sockets and the wall clock, held against the simulation.
+//! A peek between two guests of a room, held against the same peek in the simulation.
 
-use std::sync::mpsc::{Sender, channel};
-use std::time::Duration;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use glam::Vec3;
-use hitlab_online::lobby::PlayerName;
-use hitlab_online::{Hosting, Room, Visitor};
-use hitlab_sim::assets::link::Link;
+use hitlab_online::Visitor;
 use hitlab_sim::assets::map::{Block, Map, Spawn, Surface};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::bots::{Pilot, walk_toward};
@@ -16,13 +13,12 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::sight;
 use hitlab_sim::game::view::View;
 use hitlab_sim::node;
-use hitlab_sim::time::{Instant, Span};
+use hitlab_sim::sim::Sim;
+use hitlab_sim::time::{Instant, Span, ms};
 
-use crate::cli::in_process::measured;
-use crate::platform::udp;
+use super::wires::{Wires, bystander, link};
 
-const PATIENCE: Duration = Duration::from_secs(60);
-const PEEKS: usize = 5;
+const PLAYED: Span = ms(25_000);
 const PEEK_EVERY_S: f64 = 1.9;
 const START_X: f32 = -2.7;
 
@@ -61,30 +57,34 @@ fn peeker_or_holder(sightings: Sender<(bool, Instant)>) -> impl Pilot {
     }
 }
 
-#[test]
-fn a_peek_over_udp_agrees_with_the_benchmark_within_a_tick_and_a_frame() {
-    let (simulated_ms, setup) = (measured(&["peek", "--rtt", "80", "--trials", "10"], "advantage_ms"), corner());
-    let tolerance = setup.scenario.netcode.tick() + Span::from_hz(setup.scenario.shooter.fps);
-    let mut link = Link::default();
-    link.set_round_trip_ms(80.0);
-    let room = udp::host("127.0.0.1:0".parse().unwrap(), Room::new(&setup, Hosting::open(Seed(1)))).unwrap();
-    let (sender, sightings) = channel();
-    let _guests = [sender.clone(), sender].map(|sender| {
-        let visitor = Visitor {
-            link: Some(link.clone()),
-            pilot: Box::new(move || Box::new(peeker_or_holder(sender.clone()))),
-            ..Visitor::new(PlayerName::default(), node::preferences(&setup, 0))
-        };
-        udp::join(room.address(), None, visitor).unwrap()
-    });
+/// How much earlier the peeker saw than the holder, on average, once both had settled.
+fn advantage_ms(sightings: &Receiver<(bool, Instant)>) -> f64 {
     let (mut advantages_ms, mut peeked_at) = (Vec::new(), None);
-    while advantages_ms.len() < PEEKS {
-        match sightings.recv_timeout(PATIENCE).unwrap() {
-            (true, at) => peeked_at = Some(at).filter(|at| at.secs() > PEEK_EVERY_S),
+    for sighting in sightings.try_iter().filter(|(_, at)| at.secs() > 2.0 * PEEK_EVERY_S) {
+        match sighting {
+            (true, at) => peeked_at = Some(at),
             (false, at) => advantages_ms.extend(peeked_at.take().map(|peeked_at| (at - peeked_at).ms())),
         }
     }
-    advantages_ms.sort_by(f64::total_cmp);
-    let figures = format!("{advantages_ms:.1?} ms over UDP, {simulated_ms:.1} ms simulated");
-    assert!((advantages_ms[PEEKS / 2] - simulated_ms).abs() <= tolerance.ms(), "{figures}");
+    assert!(advantages_ms.len() >= 10, "{advantages_ms:?}");
+    advantages_ms.iter().sum::<f64>() / advantages_ms.len() as f64
+}
+
+#[test]
+fn a_peek_between_guests_agrees_with_the_simulation_within_a_tick_and_a_frame() {
+    let (mut setup, (sender, sightings)) = (corner(), channel());
+    setup.each_link(|link| link.set_round_trip_ms(80.0));
+    let pilot = move || Box::new(peeker_or_holder(sender.clone())) as Box<dyn Pilot>;
+    Sim::with_pilots(&setup, Seed(1), [pilot(), pilot()]).run_for(PLAYED, &mut ());
+    let simulated_ms = advantage_ms(&sightings);
+
+    let mut wires = Wires::private(&setup);
+    for name in ["Ann", "Bo"] {
+        let (pilot, preferences) = (Box::new(pilot.clone()), node::preferences(&setup, 0));
+        wires.join(Visitor { link: link(80.0, 0.0), pilot, preferences, ..bystander(name) });
+    }
+    wires.run_for(PLAYED);
+    let online_ms = advantage_ms(&sightings);
+    let tolerance = setup.scenario.netcode.tick() + Span::from_hz(setup.scenario.shooter.fps);
+    assert!(simulated_ms > 80.0 && (online_ms - simulated_ms).abs() <= tolerance.ms(), "{online_ms} {simulated_ms}");
 }

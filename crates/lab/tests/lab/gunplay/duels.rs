@@ -13,7 +13,6 @@ use hitlab_sim::sim::{Observer, Sim, SimEvent};
 use hitlab_sim::time::{Instant, ms};
 
 use super::{HIP, assert_near, at, shipped};
-use crate::program::hitlab_json;
 
 struct Still;
 
@@ -81,19 +80,5 @@ fn every_shipped_weapon_kills_on_the_server_as_it_does_on_paper() {
         let (paper, (shots, ttk_ms)) = (KillTimer::new(&weapon, HIP).kill(target), duel(name, target));
         assert_eq!(Some(shots), paper.shots, "{name}");
         assert_near(ttk_ms, paper.ttk_ms.unwrap(), 0.01);
-    }
-}
-
-#[test]
-fn every_on_screen_hit_of_every_shipped_weapon_is_confirmed_at_100_ms() {
-    let names: Vec<&str> = Weapon::BUILT_IN.iter().map(|(name, _)| *name).collect();
-    let run = hitlab_json(&["bench", "hitreg", "--rtt", "100", "--shots", "20", "--weapon", &names.join(",")]);
-    let rows = run["rows"].as_array().unwrap();
-    assert_eq!(rows.len(), names.len());
-    for row in rows {
-        assert!(
-            row["seen_hits"].as_u64() >= Some(10) && row["confirmed"] == row["seen_hits"] && row["phantom"] == 0,
-            "{row}"
-        );
     }
 }

@@ -21,7 +21,7 @@ use hitlab_sim::time::Instant;
 const SEED: Seed = Seed(9);
 
 fn arena() -> Map {
-    Map::from_text(include_str!("../../../presets/maps/arena.ron")).unwrap()
+    Map::built_in("arena").unwrap()
 }
 
 fn block(center: [f32; 3], size: [f32; 3]) -> Block {

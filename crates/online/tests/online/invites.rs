@@ -12,7 +12,7 @@ fn invite(key: Option<InviteKey>) -> Invite {
     Invite { address: "127.0.0.1:4777".to_owned(), key }
 }
 
-pub fn token(invite: &str) -> &str {
+fn token(invite: &str) -> &str {
     invite.trim().rsplit('/').next().unwrap()
 }
 
@@ -33,7 +33,7 @@ fn an_invite_reads_back_however_it_was_pasted() {
 
 #[test]
 fn the_first_releases_invite_still_reads() {
-    let text = include_str!("formats/invite-1.txt");
+    let text = include_str!("../../../../tests/it/online/formats/invite-1.txt");
     assert_eq!(text.parse::<Invite>().unwrap().reveal(), text.trim());
 }
 

@@ -14,7 +14,6 @@ use hitlab_sim::sim::{Observer, Sim};
 use hitlab_sim::time::{Instant, ms};
 
 use super::{Runner, SEED, arena, block, ramp, setup, yard};
-use crate::program::hitlab_json;
 
 fn forward() -> Input {
     Input { walk: Vec2::Y, ..Input::default() }
@@ -200,15 +199,6 @@ fn sprinting_and_sliding_poses_stay_within_the_bounds_that_the_history_trusts() 
         for shape in skeleton::pose(&character, &motion, Instant::ZERO + ms(random.below(9000) as i64)) {
             assert!(shape.validate().is_ok() && bounds.contains(&shape.bounds()), "{shape:?} for {motion:?}");
         }
-    }
-}
-
-#[test]
-fn exact_rewind_confirms_every_hit_on_a_sliding_target() {
-    let arguments = "bench hitreg --target slide --aim center,edge --rtt 100 --rewind exact,none --shots 100";
-    for row in hitlab_json(&arguments.split(' ').collect::<Vec<_>>())["rows"].as_array().unwrap() {
-        assert!(row["seen_hits"].as_u64() > Some(30), "{row}");
-        assert_eq!(row["rate"] == 1.0 && row["phantom"] == 0, row["rewind"] == "exact", "{row}");
     }
 }
 

@@ -43,5 +43,7 @@ fn a_kill_cam_holds_the_three_views_with_the_match_in_them_and_survives_its_file
 
 #[test]
 fn a_match_clip_of_the_first_format_still_plays() {
-    assert_shows_the_match(&file::read(include_bytes!("formats/match-1.hitreplay")).unwrap());
+    assert_shows_the_match(
+        &file::read(include_bytes!("../../../../../tests/it/matches/formats/match-1.hitreplay")).unwrap(),
+    );
 }

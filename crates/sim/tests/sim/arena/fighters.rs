@@ -85,7 +85,7 @@ fn in_a_deathmatch_bots_sprint_slide_throw_and_take_the_high_ground() {
 
 #[test]
 fn bots_find_each_other_on_the_manuals_map_and_on_the_range() {
-    let example = include_str!("../../../docs/reference/movement.md")
+    let example = include_str!("../../../../../docs/reference/movement.md")
         .split("```ron")
         .nth(1)
         .unwrap()
