@@ -198,7 +198,7 @@ fn stats(kill: &KillTime, saved: Option<&KillTime>, target: KillTarget) -> [Stat
         (None, _) => "does no damage".to_owned(),
         (_, None) => "runs dry first".to_owned(),
         (_, Some(ttk_ms)) if kill.from_sprint_ms.is_some_and(|total| total > ttk_ms + kill.windup_ms + 0.5) => {
-            format!("{} from a sprint", quantity(kill.from_sprint_ms.unwrap_or(ttk_ms), "ms"))
+            format!("sprint: {}", quantity(kill.from_sprint_ms.unwrap_or(ttk_ms), "ms"))
         }
         _ if kill.windup_ms > 0.0 => format!("after {}", quantity(kill.windup_ms, "ms")),
         _ if kill.reloads > 0 => "with reloading".to_owned(),

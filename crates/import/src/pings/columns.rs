@@ -4,7 +4,7 @@ use hitlab_sim::assets::recording::BadSamples;
 
 use super::RecordingCause;
 use super::clock::Timestamp;
-use super::grid::FileRow;
+use super::grid::GridRow;
 use super::names::HeadingWords;
 use super::number::{TimeAmount, TimeUnit, means_lost};
 use crate::table::DecimalMark;
@@ -24,7 +24,7 @@ pub(super) enum Content {
 }
 
 /// What most of a column's cells are.
-pub(super) fn content(rows: &[FileRow], column: usize) -> Content {
+pub(super) fn content(rows: &[GridRow], column: usize) -> Content {
     let cells = || rows.iter().map(|row| row.cell(column)).filter(|cell| !means_lost(cell)).take(SAMPLE);
     let (all, numbers) = (cells().count(), cells().filter_map(TimeAmount::read).count());
     match all {
@@ -47,7 +47,7 @@ pub(super) struct PingColumn {
 }
 
 impl PingColumn {
-    pub fn all(header: &[String], rows: &[FileRow], width: usize) -> Vec<Self> {
+    pub fn all(header: &[String], rows: &[GridRow], width: usize) -> Vec<Self> {
         let column = |index: usize| {
             let heading = header.get(index).map_or("", String::as_str);
             let unique = !heading.is_empty() && header.iter().filter(|other| *other == heading).count() == 1;

@@ -6,14 +6,14 @@ use super::number::{TimeAmount, TimeUnit};
 /// How many lines are looked at to choose the separator.
 const SAMPLE: usize = 400;
 
-pub(super) struct FileRow {
+pub(super) struct GridRow {
     /// Counted from 1.
     pub line: usize,
     /// Trimmed, and without the empty ones at the end.
     pub cells: Vec<String>,
 }
 
-impl FileRow {
+impl GridRow {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -26,7 +26,7 @@ pub(super) enum Separator {
 }
 
 /// The rows that hold anything, leaving out rulers and comments other than one that may be the header.
-pub(super) fn rows(text: &str) -> (Vec<FileRow>, Separator) {
+pub(super) fn rows(text: &str) -> (Vec<GridRow>, Separator) {
     let separator = separator(text);
     let mut rows = match separator {
         Separator::Char(byte) => delimited(text, byte),
@@ -103,7 +103,7 @@ fn unquoted(line: &str) -> String {
     line.split('"').enumerate().map(|(index, part)| if index % 2 == 0 { part } else { stand_in(part) }).collect()
 }
 
-fn delimited(text: &str, separator: u8) -> Vec<FileRow> {
+fn delimited(text: &str, separator: u8) -> Vec<GridRow> {
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
     // The text is valid UTF-8 and rows may have any length, so no record fails.
@@ -115,7 +115,7 @@ fn delimited(text: &str, separator: u8) -> Vec<FileRow> {
                 let blank = text.as_bytes().iter().skip(position.byte() as usize).take_while(|&&byte| byte == b'\n');
                 position.line() as usize + blank.count()
             });
-            FileRow { line, cells: record.iter().map(|cell| cell.trim().trim_matches('"').trim().to_owned()).collect() }
+            GridRow { line, cells: record.iter().map(|cell| cell.trim().trim_matches('"').trim().to_owned()).collect() }
         })
         .collect()
 }
@@ -138,7 +138,7 @@ fn words(line: &str) -> Vec<(usize, String)> {
 }
 
 /// Cells apart by any white space. A unit stays with its number or name, and a time with its date.
-fn spaced(text: &str) -> Vec<FileRow> {
+fn spaced(text: &str) -> Vec<GridRow> {
     let row = |(line, text): (usize, &str)| {
         let text = text.trim();
         // In a heading whose cells are set well apart, one space is part of a name.
@@ -155,7 +155,7 @@ fn spaced(text: &str) -> Vec<FileRow> {
                 _ => cells.push(word),
             }
         }
-        FileRow { line, cells }
+        GridRow { line, cells }
     };
     (1..).zip(text.lines()).map(row).collect()
 }
@@ -171,7 +171,7 @@ fn belongs_with(cell: &str, word: &str) -> bool {
 
 /// A table whose headings are each underlined, as PowerShell prints one. Its cells may be empty or hold spaces, and its
 /// headings may take two lines.
-fn ruled(text: &str) -> Option<Vec<FileRow>> {
+fn ruled(text: &str) -> Option<Vec<GridRow>> {
     let lines: Vec<&str> = text.lines().collect();
     let ruler = lines.iter().take(SAMPLE).position(|line| is_ruler(line) && (2..=64).contains(&words(line).len()))?;
     let spans: Vec<_> = words(lines[ruler]).iter().map(|(at, dashes)| *at..at + dashes.chars().count()).collect();
@@ -185,7 +185,7 @@ fn ruled(text: &str) -> Option<Vec<FileRow>> {
     let row = |line: usize, parts: &[&str]| {
         let mut cells = vec![String::new(); spans.len()];
         parts.iter().for_each(|part| fill(&mut cells, part));
-        FileRow { line, cells }
+        GridRow { line, cells }
     };
     let has_units = ruler >= 2 && lines[ruler - 1].trim_start().starts_with('(');
     let header = row(ruler, &lines[ruler.saturating_sub(1 + usize::from(has_units))..ruler]);

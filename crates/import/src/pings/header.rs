@@ -2,7 +2,7 @@
 
 use super::clock::Timestamp;
 use super::columns::{self, Content};
-use super::grid::{FileRow, Separator};
+use super::grid::{GridRow, Separator};
 use super::names::HeadingWords;
 use super::number::{TimeAmount, TimeUnit, means_lost};
 
@@ -12,7 +12,7 @@ const MAX_PREAMBLE: usize = 100;
 pub(super) const MAX_COLUMNS: usize = 256;
 
 /// The most common width among the rows that hold a number.
-pub(super) fn usual_width(rows: &[FileRow]) -> usize {
+pub(super) fn usual_width(rows: &[GridRow]) -> usize {
     let numeric = rows.iter().filter(|row| row.cells.iter().any(|cell| TimeAmount::read(cell).is_some()));
     let mut widths: Vec<usize> = numeric.take(1000).map(|row| row.cells.len()).collect();
     widths.sort_unstable();
@@ -20,20 +20,20 @@ pub(super) fn usual_width(rows: &[FileRow]) -> usize {
 }
 
 /// Leaves PingPlotter's samples, and names their columns: a time, then one for each hop, the target last.
-pub(super) fn take_hops(rows: &mut Vec<FileRow>, start: usize) -> Vec<String> {
+pub(super) fn take_hops(rows: &mut Vec<GridRow>, start: usize) -> Vec<String> {
     rows.drain(..=start);
     rows.retain(|row| Timestamp::of_cell(row.cell(0)).is_some());
     (0..usual_width(rows)).map(|hop| if hop == 0 { "time".into() } else { format!("hop {hop}") }).collect()
 }
 
 /// Removes all that stands above the data, and returns the headings among it.
-pub(super) fn take(rows: &mut Vec<FileRow>, separator: Separator) -> Vec<String> {
+pub(super) fn take(rows: &mut Vec<GridRow>, separator: Separator) -> Vec<String> {
     let layout = ColumnContents((0..usual_width(rows)).map(|column| columns::content(rows, column)).collect());
     let (width, spaced) = (layout.0.len(), separator == Separator::Spaces);
     let first_data = rows.iter().position(|row| layout.is_data(row)).unwrap_or(rows.len().min(1));
     let Some(at) = layout.header_among(rows, first_data) else {
         // A row as wide as the table is spoiled data, to be reported, unless it is a sentence that happens to fit.
-        let is_title = |row: &&FileRow| row.cells.len() != width || spaced && width > 1 && !is_value(row.cell(0));
+        let is_title = |row: &&GridRow| row.cells.len() != width || spaced && width > 1 && !is_value(row.cell(0));
         let titles = rows[..first_data].iter().take_while(is_title).count();
         rows.drain(..titles);
         return Vec::new();
@@ -58,7 +58,7 @@ pub(super) fn take(rows: &mut Vec<FileRow>, separator: Separator) -> Vec<String>
 struct ColumnContents(Vec<Content>);
 
 impl ColumnContents {
-    fn is_data(&self, row: &FileRow) -> bool {
+    fn is_data(&self, row: &GridRow) -> bool {
         let fits = |(column, content): (usize, &Content)| match (row.cell(column), content) {
             (cell, Content::Numbers) => TimeAmount::read(cell).is_some() || means_lost(cell),
             (cell, Content::Stamps) => Timestamp::of_cell(cell).is_some(),
@@ -69,15 +69,15 @@ impl ColumnContents {
             && self.0.iter().enumerate().all(fits)
     }
 
-    fn is_heading(&self, row: &FileRow) -> bool {
+    fn is_heading(&self, row: &GridRow) -> bool {
         !row.cells.iter().any(|cell| is_value(cell)) && !self.is_data(row)
     }
 
-    fn header_among(&self, rows: &[FileRow], first_data: usize) -> Option<usize> {
-        let spans_table = |row: &FileRow| row.cells.len() >= self.0.len() && self.is_heading(row);
+    fn header_among(&self, rows: &[GridRow], first_data: usize) -> Option<usize> {
+        let spans_table = |row: &GridRow| row.cells.len() >= self.0.len() && self.is_heading(row);
         // A preamble such as `Interval,5` can pass for data, but then a heading that names the round trip comes after it.
         let names_trip =
-            |row: &FileRow| spans_table(row) && row.cells.iter().any(|cell| HeadingWords::new(cell).is_round_trip());
+            |row: &GridRow| spans_table(row) && row.cells.iter().any(|cell| HeadingWords::new(cell).is_round_trip());
         let named = rows.iter().take(MAX_PREAMBLE.min(rows.len() / 2)).position(names_trip);
         let above = || rows[..first_data].iter();
         named
@@ -91,6 +91,6 @@ fn is_value(cell: &str) -> bool {
     TimeAmount::read(cell).is_some() || Timestamp::of_cell(cell).is_some()
 }
 
-fn is_units(row: &FileRow) -> bool {
+fn is_units(row: &GridRow) -> bool {
     row.cells.iter().all(|cell| cell.len() < 2 || TimeUnit::named(cell.trim_matches(['(', ')', '[', ']'])).is_some())
 }

@@ -6,7 +6,7 @@ use hitlab_sim::time::Span;
 use super::clock::Timestamp;
 use super::columns::{Content, PingColumn};
 use super::error::excerpt;
-use super::grid::{FileRow, Separator};
+use super::grid::{GridRow, Separator};
 use super::header::{self, MAX_COLUMNS};
 use super::names::HeadingWords;
 use super::number::{TimeAmount, TimeUnit, means_lost, tells_of_loss};
@@ -16,7 +16,7 @@ use crate::table::DecimalMark;
 
 struct PingTable<'a> {
     text: &'a str,
-    rows: Vec<FileRow>,
+    rows: Vec<GridRow>,
     columns: Vec<PingColumn>,
 }
 
@@ -56,12 +56,12 @@ impl PingTable<'_> {
     fn fit_rows(&mut self, separator: Separator, trip: usize, has_header: bool) -> Result<(), RecordingError> {
         let width = self.columns.len();
         let first_is_text = self.columns[0].content == Content::Text;
-        let label = |row: &FileRow| row.cells.iter().find(|cell| !cell.is_empty()).map(|cell| HeadingWords::new(cell));
-        let sums_up = |row: &FileRow| label(row).is_some_and(|label| label.is_statistic());
+        let label = |row: &GridRow| row.cells.iter().find(|cell| !cell.is_empty()).map(|cell| HeadingWords::new(cell));
+        let sums_up = |row: &GridRow| label(row).is_some_and(|label| label.is_statistic());
         if !first_is_text {
             self.rows.retain(|row| !sums_up(row));
         }
-        let is_remark = |row: &mut FileRow| {
+        let is_remark = |row: &mut GridRow| {
             let words = row.cells.join(" ");
             let wordy = words.split_whitespace().count() > 1 && words.starts_with(char::is_alphabetic);
             sums_up(row) || wordy && !means_lost(&words) && (!first_is_text || row.cells.len() <= trip)
@@ -103,7 +103,7 @@ impl PingTable<'_> {
         notes.push(format!("Round trips are from column `{}`, {unit_note}.", column.label));
         let mark = self.decimal_mark(column)?;
         let status = self.columns.iter().find(|other| other.name.is_status());
-        let read = |row: &FileRow| {
+        let read = |row: &GridRow| {
             let cell = row.cell(column.index);
             let number = TimeAmount::read(cell).and_then(|number| Some((number.value(mark)?, number.unit)));
             let failed = status.is_some_and(|status| tells_of_loss(&row.cell(status.index).to_lowercase()));
@@ -122,7 +122,7 @@ impl PingTable<'_> {
     }
 
     fn sequence(&self, column: &PingColumn) -> Result<Vec<i64>, RecordingError> {
-        let read = |row: &FileRow| {
+        let read = |row: &GridRow| {
             let number = TimeAmount::read(row.cell(column.index));
             let whole = |mark| number?.value(mark).filter(|value| value.fract() == 0.0 && (0.0..1e15).contains(value));
             let number = whole(DecimalMark::Point).or_else(|| whole(DecimalMark::Comma));
@@ -164,7 +164,7 @@ impl PingTable<'_> {
         column: &PingColumn,
         mut read: impl FnMut(&str) -> Option<Span>,
     ) -> Result<Vec<Option<Span>>, RecordingError> {
-        let time = |row: &FileRow| match row.cell(column.index) {
+        let time = |row: &GridRow| match row.cell(column.index) {
             cell if means_lost(cell) => Ok(None),
             cell => read(cell).map(Some).ok_or_else(|| self.odd_cell(row, column, "a time")),
         };
@@ -189,11 +189,11 @@ impl PingTable<'_> {
         }
     }
 
-    fn odd_cell(&self, row: &FileRow, column: &PingColumn, expected: &'static str) -> RecordingError {
+    fn odd_cell(&self, row: &GridRow, column: &PingColumn, expected: &'static str) -> RecordingError {
         self.error(RecordingCause::OddCell { found: excerpt(row.cell(column.index)), expected }, row, column)
     }
 
-    fn error(&self, cause: RecordingCause, row: &FileRow, column: &PingColumn) -> RecordingError {
+    fn error(&self, cause: RecordingCause, row: &GridRow, column: &PingColumn) -> RecordingError {
         let line = self.text.lines().nth(row.line.saturating_sub(1)).unwrap_or("");
         let (mut start, mut end) = (0, 0);
         for cell in row.cells.iter().take(column.index + 1) {

@@ -54,7 +54,7 @@ static ALL: LazyLock<Vec<FieldSlot>> = LazyLock::new(|| {
     let pairs = (1..=MOST_PAIRS).flat_map(|n| {
         [
             slot(&format!("falloff.{n}.range_m"), &format!("Range {n}"), "m", SlotRole::PairRange(n - 1)),
-            slot(&format!("falloff.{n}.damage"), &format!("Damage at range {n}"), "HP", SlotRole::PairDamage(n - 1)),
+            slot(&format!("falloff.{n}.damage"), &format!("At range {n}"), "HP", SlotRole::PairDamage(n - 1)),
         ]
     });
     let limbs = slot("damage.limbs", "Arms and legs", "×", SlotRole::Limbs);

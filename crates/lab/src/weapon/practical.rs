@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::gun;
 use hitlab_sim::game::gun::{Posture, SLIVER_HP};
 use hitlab_sim::game::random::Seed;
@@ -11,13 +12,15 @@ use super::{Dummy, Firing, KillTarget, Shot, shot_damage};
 
 /// A trial that has not killed this long after its first shot has failed.
 const PATIENCE: Span = ms(8000);
+/// How quickly a shooter with full control steers a drift back onto the target: its time constant. An assumed value.
+const STEERING: Span = ms(250);
 
 /// How well the shooter aims.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ShooterSkill {
     /// The share of shots fired with the crosshair on the zone's center. The others miss outright.
     pub accuracy: f32,
-    /// The share of the recoil that is pulled back out.
+    /// The share of each kick that is pulled back out at once. The rest is steered out, the sooner the higher this is.
     pub recoil_control: f32,
 }
 
@@ -74,12 +77,16 @@ impl Practical {
             .map(|(at, lane)| (at, lane.0.health))
             .collect();
         let (mut first, mut work) = (None, 1);
+        let (mut steered, mut before) = (Angles::ZERO, Span::ZERO);
         for shot in Firing::new(&self.weapon, self.posture, self.seed.nth(self.trials.into())) {
             let elapsed = shot.at - *first.get_or_insert(shot.at);
             if standing.is_empty() || elapsed > PATIENCE {
                 break;
             }
-            let pellets = self.pellets(&shot);
+            // Left to add up, the drift would carry the rest of the magazine over the target's head.
+            let waited = (elapsed - std::mem::replace(&mut before, elapsed)).ratio(STEERING) as f32;
+            steered += (shot.recoil - steered) * (1.0 - libm::expf(-waited * self.marksman.recoil_control));
+            let pellets = self.pellets(&shot, shot.recoil - steered);
             work += 1 + pellets.len() * standing.len();
             for (lane, health) in &mut standing {
                 *health -= pellets.iter().map(|&pellet| self.damage(self.lanes[*lane].0, pellet)).sum::<f64>();
@@ -105,11 +112,11 @@ impl Practical {
         self.lanes.iter().map(sum_up).collect()
     }
 
-    fn pellets(&self, shot: &Shot) -> Vec<Vec3> {
+    fn pellets(&self, shot: &Shot, drift: Angles) -> Vec<Vec3> {
         if !shot.seed.named("accuracy").stream().chance(self.marksman.accuracy) {
             return Vec::new();
         }
-        let aim = (shot.recoil * (1.0 - self.marksman.recoil_control)).direction();
+        let aim = (drift * (1.0 - self.marksman.recoil_control)).direction();
         (0..self.weapon.damage.pellets).map(|pellet| gun::scatter(aim, shot.spread_deg, shot.seed, pellet)).collect()
     }
 

@@ -184,7 +184,9 @@ impl Binding<'_> {
         let mut cells = Vec::new();
         for (index, (base, file)) in merge.base.into_iter().zip(after).enumerate() {
             let is_kept = merge.newer[index] == Some(MergeSide::Files);
-            import.kept.extend(is_kept.then(|| self.change(row, index, &file)));
+            let field = &self.columns[index].slot.path;
+            let is_open = merge.conflicts.iter().any(|it| it.taken.is_none() && it.cell.field == *field);
+            import.kept.extend((is_kept && !is_open).then(|| self.change(row, index, &file)));
             cells.push(if is_kept { base } else { SyncedCell { table: merge.table[index].clone(), file } });
         }
         import.synced.put(self.name(row), SyncedRow::new(self, file, cells));

@@ -7,6 +7,7 @@ use hitlab_lab::weapon::{
 };
 use hitlab_rewind::geometry::Shape;
 use hitlab_schema::Asset;
+use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::random::Seed;
@@ -88,6 +89,19 @@ fn misses_by_the_shooter_and_by_the_cone_follow_the_negative_binomial() {
 fn recoil_spoils_a_kill_unless_it_is_controlled() {
     let climbing = weapon("damage: (base: 25), recoil: (pattern: [(pitch_deg: 2)])");
     assert_eq!([0.0, 0.6].map(|control| practical(&climbing, 1.0, control).median_ms), [None, Some(300.0)]);
+}
+
+#[test]
+fn practical_time_to_kill_has_no_cliff_where_damage_has_none() {
+    let (dummy, skill) =
+        (Dummy::standing(&Character::default(), Zone::Chest), ShooterSkill { accuracy: 0.7, recoil_control: 0.8 });
+    for health in [100.0, 150.0] {
+        let targets = (1..=12).map(|step| KillTarget { range_m: f64::from(step) * 5.0, health, ..CHEST });
+        let mut trials = Practical::new(&shipped("carbine"), ADS, skill, &dummy, targets, Seed(1));
+        (0..400).for_each(|_| _ = trials.run_trial());
+        let medians: Vec<f64> = trials.results().iter().map(|kill| kill.median_ms.unwrap()).collect();
+        assert!(medians.windows(2).all(|pair| (pair[1] - pair[0]).abs() <= 300.0), "{medians:?}");
+    }
 }
 
 #[test]
