@@ -98,7 +98,7 @@ impl Match {
         let name = self.preset.as_deref().unwrap_or(self.mode.unwrap_or_default().key());
         let mut setup = setup::load(name)?;
         if let Some(map) = &self.map {
-            (setup.map, setup.scenario.map) = (setup::load_map(map)?, map.clone());
+            (setup.map, setup.scenario.map) = (setup::load_typed(map)?, map.clone());
         }
         for setting in &self.set {
             let missing = || Failure::usage(format!("--set {setting}: expected PATH=VALUE"));

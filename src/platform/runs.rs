@@ -11,7 +11,7 @@ use hitlab_sim::assets::weapon::Weapon;
 
 use super::disk;
 use super::disk::{AssetSource, DiskError};
-use super::setup::{LoadError, load_linked, load_recording};
+use super::setup::{LoadError, load_recording, load_typed};
 
 pub fn load(path: &Path) -> Result<Run, DiskError> {
     Ok(Run::from_file(disk::load_file(path)?).map_err(|error| error.in_file(path.display()))?)
@@ -31,13 +31,13 @@ pub fn embed_files(about: &About, plan: &mut Plan, column: Option<&str>) -> Resu
 }
 
 fn read(kind: AxisFileKind, axis: &str, typed: &str, column: Option<&str>) -> Result<AxisFile, LoadError> {
-    let (here, name) = (Path::new(""), Path::new(typed));
+    let name = Path::new(typed);
     let file = |contents| AxisFile::new(axis, typed, contents);
     Ok(match kind {
         AxisFileKind::Recording => file(Bundle::default()).with_recording(&load_recording(name, column)?),
-        AxisFileKind::Weapon => file(Bundle::holding(&load_linked::<Weapon>(here, name)?)),
-        AxisFileKind::Character => file(Bundle::holding(&load_linked::<Character>(here, name)?)),
-        AxisFileKind::Profile => file(Bundle::holding(&load_linked::<AimProfile>(here, name)?)),
+        AxisFileKind::Weapon => file(Bundle::holding(&load_typed::<Weapon>(name)?)),
+        AxisFileKind::Character => file(Bundle::holding(&load_typed::<Character>(name)?)),
+        AxisFileKind::Profile => file(Bundle::holding(&load_typed::<AimProfile>(name)?)),
         AxisFileKind::Link => {
             let link: Link = disk::load(name)?;
             let beside = match disk::locate_typed::<Link>(name)? {

@@ -82,9 +82,9 @@ pub fn load_linked<A: Bundled>(folder: &Path, name: impl AsRef<Path>) -> Result<
     Ok(asset)
 }
 
-/// The map that a user typed the name of, with its level.
-pub fn load_map(name: &str) -> Result<Map, LoadError> {
-    match disk::locate_typed::<Map>(Path::new(name))? {
+/// As [`load_linked`], for a name that a user typed: see [`disk::locate_typed`].
+pub fn load_typed<A: Bundled>(name: impl AsRef<Path>) -> Result<A, LoadError> {
+    match disk::locate_typed::<A>(name.as_ref())? {
         AssetSource::File(path) => load_linked(Path::new(""), path),
         AssetSource::BuiltIn(_) => load_linked(Path::new(""), name),
     }

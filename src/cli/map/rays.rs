@@ -21,7 +21,7 @@ impl MapRays {
     pub fn run(self, as_json: bool) -> CommandResult {
         let rays = read_rays(&disk::read_text(&self.file)?)
             .map_err(|error| Failure::failed(format!("{}: {error}", self.file.display())))?;
-        let world = World::new(&setup::load_map(&self.name)?);
+        let world = World::new(&setup::load_typed(&self.name)?);
         let distance_m = |[from, to]: [glam::Vec3; 2]| {
             let (direction, length) = (to - from).normalize_and_length();
             world.first_hit(from, direction, length).map(|(meters, _)| (f64::from(meters) * 1e5).round() / 1e5)

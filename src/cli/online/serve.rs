@@ -1,7 +1,6 @@
 //! `hitlab serve`: a room with no window. Its host is whoever can write its files.
 
 use std::net::SocketAddr;
-use std::path::Path;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -102,10 +101,10 @@ impl Serve {
         let mut setup = setup::load(&self.preset)?;
         setup.scenario.play.lethal &= self.preset != "default";
         if let Some(weapon) = &self.weapon {
-            setup.weapon = setup::load_linked(Path::new(""), weapon)?;
+            setup.weapon = setup::load_typed(weapon)?;
         }
         if let Some(map) = &self.map {
-            (setup.map, setup.scenario.map) = (setup::load_map(map)?, map.clone());
+            (setup.map, setup.scenario.map) = (setup::load_typed(map)?, map.clone());
         }
         for assignment in &self.set {
             let (path, value) = assignment.split_once('=').ok_or_else(|| Failure::usage("--set takes PATH=VALUE"))?;

@@ -138,6 +138,12 @@ impl LiveGame {
         }
     }
 
+    /// Selects the weapon, character and aim profile that the scenario names, in place of those that the user picked.
+    pub fn play_as_named(&mut self) {
+        self.parts.forget_selection();
+        self.made_from = None;
+    }
+
     /// Has this bot play the local duel's victim, until it is given `None`.
     pub fn practice_on(&mut self, target: Option<Bot>) {
         if target != self.practice_target {
@@ -171,7 +177,7 @@ impl LiveGame {
         self.setup.scenario = Scenario::clone(libraries.scenarios.value());
         self.parts.read(&mut self.setup, &folder);
         self.parts.select(
-            &self.setup,
+            &mut self.setup,
             &folder,
             &mut libraries.weapons,
             &mut libraries.characters,

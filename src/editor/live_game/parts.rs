@@ -12,7 +12,7 @@ use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::setup::{SeatAssets, Setup};
 use hitlab_sim::assets::weapon::Weapon;
 
-use crate::editor::documents::Library;
+use crate::editor::documents::{DocumentId, Library};
 use crate::platform::disk;
 use crate::platform::disk::AssetSource;
 use crate::platform::setup::{check_playable, link, load_armory, load_linked, load_recording, load_seat};
@@ -55,11 +55,36 @@ impl LinkedFiles {
     }
 }
 
+/// A part that is played as its library's selected document, which the user may change without editing the scenario.
+#[derive(Default)]
+struct SelectedPart {
+    /// Two scenarios can mean different files by one name.
+    named: NamedPart<(String, Option<AssetSource>)>,
+    /// The document that the name led to, and what it was called. Saving it under another name makes it another.
+    document: Option<(DocumentId, String)>,
+}
+
+impl SelectedPart {
+    /// Selects what `name` stands for if that has changed, then makes it the name of what is selected.
+    fn follow<A: Asset>(&mut self, name: &mut String, folder: &Path, library: &mut Library<A>) {
+        let source = disk::locate::<A>(folder, Path::new(name)).ok();
+        self.named.follow((name.clone(), source), |(name, _)| {
+            let selected = select(library, folder, name);
+            self.document = selected.is_ok().then(|| (library.selected().id(), library.selected().name().to_owned()));
+            selected
+        });
+        let playing = library.selected();
+        if self.document.as_ref().is_none_or(|(id, called)| *id != playing.id() || called != playing.name()) {
+            playing.name().clone_into(name);
+        }
+    }
+}
+
 /// A part that cannot be read leaves the one before it in the setup.
 #[derive(Default)]
 pub struct LiveParts {
     map: NamedPart<(PathBuf, String)>,
-    character: NamedPart<String>,
+    character: SelectedPart,
     sidearm: NamedPart<(PathBuf, Option<String>)>,
     seats: [NamedPart<(PathBuf, [Option<String>; 3])>; 2],
     /// As they were read.
@@ -71,8 +96,8 @@ pub struct LiveParts {
     recordings: [NamedPart<Option<RecordingSource>>; 2],
     /// One that has just been read off the frame loop.
     pub provided: Option<(RecordingSource, Arc<Recording>)>,
-    weapon: NamedPart<String>,
-    profile: NamedPart<String>,
+    weapon: SelectedPart,
+    profile: SelectedPart,
     pub weapon_files: LinkedFiles,
     pub character_files: LinkedFiles,
 }
@@ -141,17 +166,23 @@ impl LiveParts {
     }
 
     /// Selects the weapon, character and aim profile that the scenario names, each time that it names another.
+    /// Where the user has selected another since, `setup` gets its name, so that every label says what plays.
     pub fn select<W: Asset, C: Asset, P: Asset>(
         &mut self,
-        setup: &Setup,
+        setup: &mut Setup,
         folder: &Path,
         weapons: &mut Library<W>,
         characters: &mut Library<C>,
         profiles: &mut Library<P>,
     ) {
-        self.weapon.follow(setup.scenario.weapon.clone(), |name| select(weapons, folder, name));
-        self.character.follow(setup.scenario.character.clone(), |name| select(characters, folder, name));
-        self.profile.follow(setup.scenario.profile.clone(), |name| select(profiles, folder, name));
+        self.weapon.follow(&mut setup.scenario.weapon, folder, weapons);
+        self.character.follow(&mut setup.scenario.character, folder, characters);
+        self.profile.follow(&mut setup.scenario.profile, folder, profiles);
+    }
+
+    /// Has the next [`Self::select`] go back to what the scenario names.
+    pub fn forget_selection(&mut self) {
+        (self.weapon, self.character, self.profile) = Default::default();
     }
 
     /// Has the next [`Self::read`] go to the disk again.
@@ -166,9 +197,14 @@ impl LiveParts {
 
     pub fn problems(&self) -> impl Iterator<Item = &str> {
         let [shooter, victim] = &self.recordings;
-        let files =
-            [&self.map.problem, &self.character.problem, &self.sidearm.problem, &shooter.problem, &victim.problem];
-        let others = [&self.weapon.problem, &self.profile.problem, &self.shop.problem, &self.unplayable];
+        let files = [
+            &self.map.problem,
+            &self.character.named.problem,
+            &self.sidearm.problem,
+            &shooter.problem,
+            &victim.problem,
+        ];
+        let others = [&self.weapon.named.problem, &self.profile.named.problem, &self.shop.problem, &self.unplayable];
         let seats = self.seats.iter().map(|seat| &seat.problem);
         files
             .into_iter()

@@ -31,7 +31,7 @@ use crate::editor::live_game::NetHistory;
 use crate::editor::online::{self, ConnectAs, OnlineDialog};
 use crate::editor::replay::{Names, Playhead, ShotInspector, Timeline};
 use crate::editor::session::Session;
-use crate::editor::ui::{self, Icon};
+use crate::editor::ui::{self, Icon, Tone};
 use crate::editor::workspace::{
     Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Tab, Workspace, panes,
 };
@@ -125,6 +125,7 @@ impl Workspace for RangeWorkspace {
             }
             RangePane::Netcode => scenario_pane(ui, game, scenarios, cx, Properties::only(&["netcode"])),
             RangePane::Scenario => {
+                ui.scope(|ui| stand_ins(ui, game, scenarios.value()));
                 scenario_pane(ui, game, scenarios, cx, Properties::except(&["netcode", "shooter.link", "victim.link"]))
             }
             RangePane::Link => self.link.show(ui, game, scenarios, cx),
@@ -324,6 +325,22 @@ fn scenario_pane(
 
     if let Some(sweep) = documents::inspector(ui, scenarios, properties) {
         cx.emit(Command::Sweep(SweptAsset::Scenario, sweep));
+    }
+}
+
+/// Says so where the game is played with another selection than the scenario's pickers show.
+fn stand_ins(ui: &mut Ui, game: &mut LiveGame, named: &Scenario) {
+    let playing = &game.setup().scenario;
+    let pairs =
+        [(&playing.weapon, &named.weapon), (&playing.character, &named.character), (&playing.profile, &named.profile)];
+    let differing = pairs.into_iter().filter(|(playing, named)| playing != named);
+    let words: Vec<String> = differing.map(|(playing, named)| format!("{playing} is in play, not {named}.")).collect();
+    if !words.is_empty() {
+        ui::padded(ui, |ui| {
+            if ui::banner(ui, Tone::Info, &words.join(" "), &["Play what the scenario names"]).is_some() {
+                game.play_as_named();
+            }
+        });
     }
 }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use hitlab_sim::replay::Clip;
 
+use crate::platform::disk::FileStamp;
+
 /// Of the clips that arrived by themselves and were never touched, only this many of the newest stay.
 const MAX_UNTOUCHED: usize = 40;
 const MAX_UNDO: usize = 64;
@@ -24,6 +26,8 @@ pub struct OpenClip {
     pub id: ItemId,
     pub clip: Arc<Clip>,
     pub path: Option<PathBuf>,
+    /// Of its file, when that was last read or written here.
+    stamp: Option<FileStamp>,
     /// As it arrived, or as it was last saved.
     clean: Arc<Clip>,
     /// The user asked for it, so it never makes room for newer clips.
@@ -57,18 +61,29 @@ impl ClipLibrary {
 
     /// A clip that is already here is not added again.
     pub fn add(&mut self, clip: Arc<Clip>, path: Option<PathBuf>, kept: bool) -> ItemId {
+        let stamp = path.as_deref().and_then(FileStamp::of);
         let is_same = |item: &&mut OpenClip| match &path {
             Some(path) => item.path.as_ref() == Some(path) && item.clean == clip,
             None => Arc::ptr_eq(&item.clean, &clip),
         };
         if let Some(known) = self.items.iter_mut().find(is_same) {
-            known.kept |= kept;
+            (known.kept, known.stamp) = (known.kept | kept, stamp);
             return known.id;
         }
         let id = ItemId(self.next_id);
         self.next_id += 1;
         let clean = Arc::clone(&clip);
-        self.items.push(OpenClip { id, clip, path, clean, kept, undo: Vec::new(), redo: Vec::new(), typing: None });
+        self.items.push(OpenClip {
+            id,
+            clip,
+            path,
+            stamp,
+            clean,
+            kept,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            typing: None,
+        });
         let untouched: Vec<ItemId> =
             self.items.iter().filter(|item| !item.kept && Some(item.id) != self.selected).map(|item| item.id).collect();
         if untouched.len() > MAX_UNTOUCHED {
@@ -90,7 +105,12 @@ impl OpenClip {
     /// `written` may be older than the clip, if that was edited while it was being saved.
     pub fn mark_saved(&mut self, path: &Path, written: Arc<Clip>) {
         (self.path, self.clean, self.kept) = (Some(path.to_owned()), written, true);
-        self.typing = None;
+        (self.typing, self.stamp) = (None, FileStamp::of(path));
+    }
+
+    /// Whether another program has written its file since it was opened or saved.
+    pub fn has_changed_on_disk(&self) -> bool {
+        self.path.as_deref().and_then(FileStamp::of).is_some_and(|now| Some(now) != self.stamp)
     }
 
     /// One undo step, unless it goes on with typing in the same field.

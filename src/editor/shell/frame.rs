@@ -3,6 +3,7 @@
 use eframe::egui::{self, CentralPanel, Frame, Panel, Ui};
 
 use super::app::{Editor, Overlay};
+use super::key_order::KeyOrder;
 use super::palette::PaletteOutcome;
 use super::workspaces::{Menu, on_workspace};
 use super::{field_search, key_list};
@@ -25,6 +26,8 @@ impl Editor {
         self.services.jobs.forget_finished();
         self.guard_closing(context);
         self.session.game.poll_input(context, &self.session.preferences);
+        // Added after the game's own hook, so that the keys of play never wait.
+        context.plugin_or_default::<KeyOrder>();
         self.take_shortcuts(context);
         self.take_dropped_files(context);
         for (tone, message) in self.session.update(context) {

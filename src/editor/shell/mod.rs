@@ -1,6 +1,7 @@
 //! The editor's frame: its window, bars, dock and menus. It owns the workspaces, and none of them knows it.
 
 mod app;
+mod device_loss;
 mod dispatch;
 mod dock;
 mod entries;
@@ -8,6 +9,7 @@ mod field_search;
 mod frame;
 mod headless;
 mod key_list;
+mod key_order;
 mod libraries;
 mod log_view;
 mod notices;

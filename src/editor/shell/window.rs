@@ -1,16 +1,23 @@
 //! The native window around the editor.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{self, IconData, ViewportBuilder};
+use eframe::egui::{self, IconData, ViewportBuilder, ViewportCommand};
 use eframe::egui_wgpu::SurfaceConfig;
 use eframe::wgpu::PresentMode;
 
+use super::device_loss::DeviceWatch;
 use super::{Editor, Folders};
 use crate::editor::ui::color;
 use crate::editor::workspace::Command;
 
+/// How often a window is tried after the graphics device was lost, and the wait before each try.
+const REOPENINGS: u32 = 30;
+const REOPEN_AFTER: Duration = Duration::from_secs(1);
+/// A device that lasted this long has worked, and the tries start over.
+const WORKED_FOR: Duration = Duration::from_secs(30);
 const WITHOUT_A_WINDOW: &str = "The benchmarks need no display or graphics adapter: try `hitlab bench hitreg`.";
 
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +32,8 @@ pub enum WindowError {
          driver. On Debian and Ubuntu, the packages mesa-vulkan-drivers and libvulkan1 also draw without a card.\n{WITHOUT_A_WINDOW}"
     )]
     NoAdapter(String),
+    #[error("The graphics device was lost, and none could be opened again. Unsaved edits come back at the next start.")]
+    DeviceLost,
 }
 
 /// Runs the editor until its window closes, and opens `files` in it.
@@ -32,12 +41,41 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), WindowError> {
     run_with(|editor| files.into_iter().for_each(|file| editor.emit(Command::Open(file))))
 }
 
-/// Calls `begin` before the first frame.
+/// Calls `begin` before the first frame. The editor outlives its window, which is made anew if its device is lost.
 pub fn run_with(begin: impl FnOnce(&mut Editor)) -> Result<(), WindowError> {
     let unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
     if cfg!(target_os = "linux") && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().all(unset) {
         return Err(WindowError::NoDisplay("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)".into()));
     }
+    let (context, mut begin, mut editor) = (egui::Context::default(), Some(begin), None);
+    let mut tries = 0;
+    while tries <= REOPENINGS {
+        let opened = Instant::now();
+        match show(&context, &mut editor, &mut begin) {
+            Ok(Closing::Asked) => return Ok(()),
+            Err(error) if editor.is_none() => return Err(error),
+            Ok(Closing::DeviceLost) if opened.elapsed() > WORKED_FOR => tries = 0,
+            Ok(Closing::DeviceLost) | Err(_) => tries += 1,
+        }
+        std::thread::sleep(REOPEN_AFTER);
+    }
+    // An editor that is dropped takes its unsaved clips to have been given up. Its journals stay, as after a crash.
+    std::mem::forget(editor);
+    Err(WindowError::DeviceLost)
+}
+
+#[derive(Clone, Copy)]
+enum Closing {
+    Asked,
+    DeviceLost,
+}
+
+/// Runs one window. The first makes the editor, and calls `begin` on it.
+fn show(
+    context: &egui::Context,
+    editor: &mut Option<Editor>,
+    begin: &mut Option<impl FnOnce(&mut Editor)>,
+) -> Result<Closing, WindowError> {
     let viewport = ViewportBuilder::default()
         .with_title("Hitlab")
         .with_app_id("hitlab")
@@ -46,7 +84,9 @@ pub fn run_with(begin: impl FnOnce(&mut Editor)) -> Result<(), WindowError> {
         .with_min_inner_size([960.0, 560.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let create: eframe::AppCreator = Box::new(|creation| {
+    let mut closing = Closing::Asked;
+    let why = &mut closing;
+    let create: eframe::AppCreator = Box::new(move |creation| {
         let adapter = creation.wgpu_render_state.as_ref().map(|gpu| gpu.adapter.get_info());
         let adapter = adapter.map(|it| format!("{} ({}, {})", it.name, it.backend, it.driver_info));
         tracing::info!(
@@ -55,29 +95,56 @@ pub fn run_with(begin: impl FnOnce(&mut Editor)) -> Result<(), WindowError> {
             adapter,
             "the editor opened"
         );
-        let mut editor = Editor::new(&creation.egui_ctx, creation.wgpu_render_state.clone(), Folders::user());
-        begin(&mut editor);
-        Ok(Box::new(Window { editor, last_frame: Instant::now() }))
+        let (context, gpu) = (&creation.egui_ctx, &creation.wgpu_render_state);
+        let device = gpu.as_ref().map_or_else(DeviceWatch::default, |gpu| DeviceWatch::start(context, &gpu.device));
+        let editor = editor.get_or_insert_with(|| Editor::new(context, gpu.clone(), Folders::user()));
+        match begin.take() {
+            Some(begin) => begin(editor),
+            None => editor.change_device(context, gpu.clone()),
+        }
+        Ok(Box::new(Window {
+            editor,
+            device,
+            closing: why,
+            opened_s: context.input(|input| input.time),
+            last_frame: Instant::now(),
+        }))
     });
-    eframe::run_native("hitlab", options, create).map_err(|error| match error {
+    let ran = eframe::run_native_ext("hitlab", options, Some(context.clone()), create);
+    ran.map(|()| closing).map_err(|error| match error {
         eframe::Error::Wgpu(error) => WindowError::NoAdapter(error.to_string()),
         // The window library puts its own source position before the cause.
         other => WindowError::NoDisplay(other.to_string().rsplit(": ").next().unwrap_or_default().to_owned()),
     })
 }
 
-struct Window {
-    editor: Editor,
+struct Window<'a> {
+    editor: &'a mut Editor,
+    device: DeviceWatch,
+    closing: &'a mut Closing,
+    /// The editor's time when this window opened. Each window counts from zero.
+    opened_s: f64,
     last_frame: Instant,
 }
 
-impl eframe::App for Window {
+impl eframe::App for Window<'_> {
+    fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
+        input.time = input.time.map(|time| time + self.opened_s);
+    }
+
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if self.device.is_lost() && !self.editor.may_close {
+            *self.closing = Closing::DeviceLost;
+            return context.send_viewport_cmd(ViewportCommand::Close);
+        }
         // A minimized window can be closed too, and is given no frame to object in.
         self.editor.guard_closing(context);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        if self.device.is_lost() {
+            return;
+        }
         let preferences = self.editor.session.preferences;
         let present_mode = if preferences.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
         let surface = SurfaceConfig { present_mode, ..SurfaceConfig::LOW_LATENCY };
@@ -93,7 +160,12 @@ impl eframe::App for Window {
             let smoothed = self.editor.frame_ms.get_or_insert(took_ms);
             *smoothed += (took_ms - *smoothed) * 0.1;
         }
-        self.editor.frame(ui);
+        // A device that is lost in the middle of a frame can fail in any way.
+        if let Err(cause) = panic::catch_unwind(AssertUnwindSafe(|| self.editor.frame(ui)))
+            && !self.device.is_lost()
+        {
+            panic::resume_unwind(cause);
+        }
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

@@ -1,15 +1,20 @@
 //! What all workspaces share: commands, the dock, settings, jobs, opening files and quitting.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, RawInput, ViewportCommand, ViewportEvent, ViewportId};
+use eframe::egui::epaint::Primitive;
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, RawInput, ViewportCommand, ViewportEvent, ViewportId};
+use eframe::egui_wgpu::RenderState;
 use hitlab_sim::assets::weapon::Weapon;
 use proptest::prelude::*;
 
 use super::desk::Desk;
 use crate::cli::in_process::succeed;
-use crate::editor::shell::{Editor, Settings};
+use crate::editor::session::Session;
+use crate::editor::shell::{Editor, Folders, Settings};
+use crate::editor::ui::headless;
 use crate::editor::workspace::{Command, DockLayout, DropSide, Tab};
 use crate::platform::{disk, log};
 
@@ -108,6 +113,70 @@ fn undo_redo_and_save_go_to_the_shown_workspace() {
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     desk.key(Modifiers::COMMAND, Key::S);
     assert_eq!(disk::load::<Weapon>(folder.path().join("rifle.ron")).unwrap().damage.base, 45.0);
+}
+
+#[test]
+fn keys_that_arrive_in_one_frame_act_in_order() {
+    for (keys, saved, shown) in [([Key::Z, Key::S], 31.0, 31.0), ([Key::S, Key::Z], 45.0, 31.0)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut desk = with_edited_rifle(folder.path());
+        let press =
+            |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::COMMAND };
+        desk.frame(RawInput { events: keys.map(press).into(), ..RawInput::default() });
+        desk.send([]);
+        assert_eq!(disk::load::<Weapon>(folder.path().join("rifle.ron")).unwrap().damage.base, saved, "{keys:?}");
+        assert_eq!(desk.state.session.libraries.weapons.value().damage.base, shown, "{keys:?}");
+    }
+}
+
+#[test]
+fn the_live_scenario_names_the_weapon_and_profile_that_play() {
+    let mut desk = Desk::editor();
+    assert!(desk.state.session.libraries.weapons.select_named("smg"));
+    assert!(desk.state.session.libraries.profiles.select_named("arena"));
+    desk.send([]);
+    let Session { game, libraries, .. } = &desk.state.session;
+    let named = &game.setup().scenario;
+    assert_eq!([&*named.weapon, &named.profile], ["smg", "arena"]);
+    assert_eq!(libraries.scenarios.value().weapon, "carbine");
+
+    desk.emit(Command::ShowPane("Scenario"));
+    assert!(desk.shows("smg is in play"));
+    desk.click("Play what the scenario names");
+    let setup = desk.state.session.game.setup();
+    assert_eq!(
+        [&*setup.scenario.weapon, &setup.weapon.name, &setup.scenario.profile],
+        ["carbine", "Carbine", "default"]
+    );
+}
+
+#[test]
+fn on_a_new_graphics_device_the_editor_draws_on_with_its_unsaved_work() {
+    let null_device = || {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+            backends: wgpu::Backends::NOOP,
+            backend_options: wgpu::BackendOptions { noop: wgpu::NoopBackendOptions::enabled(), ..Default::default() },
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        });
+        pollster::block_on(RenderState::create(&Default::default(), &instance, None, Default::default())).unwrap()
+    };
+    let (context, old, new) = (egui::Context::default(), null_device(), null_device());
+    let mut editor = Editor::new(&context, Some(old.clone()), Folders::default());
+    editor.session.libraries.weapons.edit(|weapon| weapon.damage.base = 45.0);
+    let draw = |editor: &mut Editor, gpu: &RenderState| {
+        let mut output = context.run_ui(RawInput::default(), |ui| editor.frame(ui));
+        headless::upload_textures(gpu, &mut output);
+        let painted = context.tessellate(std::mem::take(&mut output.shapes), 1.0).into_iter();
+        let textures = painted
+            .filter_map(|it| if let Primitive::Mesh(mesh) = it.primitive { Some(mesh.texture_id) } else { None });
+        let textures: BTreeSet<_> = textures.collect();
+        assert!(textures.iter().all(|id| gpu.renderer.read().texture(id).is_some()));
+        textures.len()
+    };
+    let before = [(); 3].map(|()| draw(&mut editor, &old))[2];
+    editor.change_device(&context, Some(new.clone()));
+    assert!(before > 1 && draw(&mut editor, &new) == before);
+    assert_eq!(editor.session.libraries.weapons.value().damage.base, 45.0);
 }
 
 #[test]

@@ -118,6 +118,21 @@ fn a_clip_is_trimmed_noted_saved_reopened_and_exported() {
 }
 
 #[test]
+fn a_clip_that_someone_else_has_saved_is_not_replaced_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut desk, path) = (Desk::editor_in(folder.path()), folder.path().join("kill.hitreplay"));
+    std::fs::write(&path, file::write(&KILL)).unwrap();
+    desk.emit(Command::Open(path.clone()));
+    press(&mut desk, &[Key::M]);
+    desk.enter("Mine");
+    let theirs = file::write(&Clip { title: "A colleague's title for it".into(), ..KILL.clone() });
+    std::fs::write(&path, &theirs).unwrap();
+    desk.key(Modifiers::COMMAND, Key::S);
+    desk.finish_jobs();
+    assert!(desk.shows("Another program has saved this clip") && std::fs::read(&path).unwrap() == theirs);
+}
+
+#[test]
 fn a_save_that_fails_asks_again_with_its_cause_and_keeps_the_edit() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("taken"), "").unwrap();

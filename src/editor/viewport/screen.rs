@@ -1,5 +1,7 @@
 //! A renderer's canvas, shown as an egui image.
 
+use std::sync::Arc;
+
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{Color32, Painter, Plugin, Rect, TextureId, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
@@ -46,6 +48,8 @@ impl ViewportTexture {
         let scale = painter.pixels_per_point();
         let rect = rect.round_to_pixels(scale);
         let wanted = ([rect.width(), rect.height()].map(|side| (side * scale).round() as u32), scale);
+        // An image does not outlive its device.
+        self.0.take_if(|registered| !Arc::ptr_eq(&registered.gpu.renderer, &gpu.renderer));
         let mut egui = gpu.renderer.write();
         // Every viewport of a window shares one renderer, with its pipelines and shadow maps.
         let kept = egui.callback_resources.remove::<Renderer>();

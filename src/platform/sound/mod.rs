@@ -11,6 +11,7 @@ mod system;
 
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 pub use listener::Ears;
 pub use mixer::{Mixer, SoundCue};
@@ -20,6 +21,8 @@ pub use synth::{SAMPLE_RATE, Sound};
 const MOST_WAITING: usize = 64;
 /// The device is let go after this many sample pairs with no call to [`Speaker::play`].
 const IDLE_PAIRS: usize = 5 * SAMPLE_RATE as usize;
+/// A device that failed or went away is opened again this often, for as long as there is something to play.
+const RETRY_EVERY: Duration = Duration::from_secs(2);
 
 /// Why there is no sound, in words for the user.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -30,6 +33,8 @@ type SoundDevice = fn(Tap) -> Result<(), Silence>;
 
 pub struct Speaker {
     device: SoundDevice,
+    retry_every: Duration,
+    last_opened: Instant,
     state: DeviceState,
 }
 
@@ -49,20 +54,24 @@ pub struct Tap {
 impl Default for Speaker {
     /// The machine's own. Nothing is opened until something is played.
     fn default() -> Self {
-        Self::on(system::run)
+        Self::on(system::run, RETRY_EVERY)
     }
 }
 
 impl Speaker {
     /// `device` runs on a thread of its own, until the tap runs dry.
-    pub fn on(device: SoundDevice) -> Self {
-        Self { device, state: DeviceState::Closed }
+    pub fn on(device: SoundDevice, retry_every: Duration) -> Self {
+        Self { device, retry_every, last_opened: Instant::now(), state: DeviceState::Closed }
     }
 
     /// Call it in every frame that could make a sound, which keeps the device open. It never blocks.
     pub fn play(&mut self, cues: Vec<SoundCue>) {
         self.collect();
+        if self.last_opened.elapsed() >= self.retry_every {
+            self.try_again();
+        }
         if matches!(self.state, DeviceState::Closed) {
+            self.last_opened = Instant::now();
             let (sender, cues) = sync_channel(MOST_WAITING);
             let (device, tap) = (self.device, Tap { cues, mixer: Mixer::default(), idle_pairs: 0 });
             self.state = match std::thread::Builder::new().name("sound".into()).spawn(move || device(tap)) {
@@ -79,12 +88,13 @@ impl Speaker {
         matches!(self.state, DeviceState::Open(..))
     }
 
-    /// A device that failed is left alone until [`Self::try_again`].
+    /// Why the last try failed, if it did.
     pub fn silence(&mut self) -> Option<&Silence> {
         self.collect();
         if let DeviceState::Failed(silence) = &self.state { Some(silence) } else { None }
     }
 
+    /// Has the next [`Self::play`] open a failed device at once.
     pub fn try_again(&mut self) {
         if self.silence().is_some() {
             self.state = DeviceState::Closed;

@@ -179,9 +179,9 @@ fn bad_usage_exits_with_2_and_a_bad_file_with_1() {
         ("bench hitreg --rtt fast", 2, "`fast` is not a number"),
         ("bench hitreg --set tick_hz", 2, "PATH=A,B"),
         ("bench hitreg --shots 99999999999", 2, "99,999,999,999 shots"),
-        ("bench hitreg --csv @twice --out @twice", 2, "already"),
+        ("bench hitreg --csv @twice --out @twice", 2, "two outputs"),
         ("bench hitreg --trace @missing.txt", 1, "missing.txt"),
-        ("bench hitreg --out @gun.ron", 1, "holds a Weapon"),
+        ("bench hitreg --out @gun.ron", 1, "add --overwrite"),
         ("compare @gun.ron @gun.ron", 1, "gun.ron:1:1"),
     ];
     for (line, code, words) in cases {

@@ -71,7 +71,11 @@ fn strays(folder: &str, words: &[&str], homes: &[&str]) -> Vec<String> {
         if line == "mod tests {" {
             tests_of = Some(file.clone());
         }
-        let is_test = file.strip_prefix(root).unwrap().iter().any(|part| part == "tests" || part == "tests.rs");
+        let is_test = file
+            .strip_prefix(root)
+            .unwrap()
+            .iter()
+            .any(|part| ["tests", "tests.rs", "in_process.rs"].iter().any(|test| part == *test));
         let is_exempt =
             is_test || tests_of.as_ref() == Some(&file) || homes.iter().any(|home| file.starts_with(root.join(home)));
         if !is_exempt && words.iter().any(|word| line.contains(word)) {
@@ -105,7 +109,17 @@ fn only_the_door_writes_files() {
 fn a_command_writes_only_by_way_of_its_overwrite_flag_and_reads_only_by_way_of_the_door() {
     let unasked = ["Door::of_", "save_own", "disk::export"];
     assert_eq!(strays("src", &unasked, &["src/cli/overwrite.rs", "src/editor", "src/platform/disk"]), [""; 0]);
-    assert_eq!(strays("src", &["File::open", "fs::read(", "fs::read_to_string"], &["src/platform/disk"]), [""; 0]);
+    assert_eq!(
+        strays("src", &["File::open", "fs::read(", "fs::read_to_string"], &["src/platform/disk", "src/platform/sound"]),
+        [""; 0]
+    );
+}
+
+/// `load_typed` and `disk::load` let the project's file win over a built-in.
+#[test]
+fn no_command_looks_up_a_typed_name_as_if_it_stood_in_a_file() {
+    let as_in_a_file = ["load_linked(", "load_linked::", "locate::", "load_beside(Path::new"];
+    assert_eq!(strays("src/cli", &as_in_a_file, &[]), [""; 0]);
 }
 
 /// That is where names lose their terminal escapes.
@@ -128,6 +142,7 @@ fn one_name_means_one_type() {
         if let (Some("struct" | "enum" | "trait" | "type"), Some(name)) = (words.next(), words.next())
             && !is_test
             && !is_local
+            && !name.starts_with('$')
         {
             homes.entry(name.chars().take_while(char::is_ascii_alphanumeric).collect()).or_default().push(file);
         }

@@ -85,12 +85,16 @@ impl ReplayWorkspace {
             Some(ClipDialog::SaveAs(id, then, Box::new(PathPrompt::save("Save clip", &self.suggested_path()))));
     }
 
-    /// Returns false if it has no file yet, and asks for one.
+    /// Returns false if it has no file yet, or one that someone else has written since, and asks where to save.
     pub(super) fn save(&mut self, id: ItemId, then: Then) -> bool {
-        let path = self.library.get_mut(id).and_then(|item| item.path.clone());
+        let is_stale = !self.saves.holds(id) && self.library.get_mut(id).is_some_and(|item| item.has_changed_on_disk());
+        let path = self.library.get_mut(id).and_then(|item| item.path.clone()).filter(|_| !is_stale);
         match &path {
             Some(path) => self.queue_save(id, path.clone(), then),
             None => self.ask_where(id, then),
+        }
+        if is_stale && let Some(ClipDialog::SaveAs(_, _, prompt)) = &mut self.dialog {
+            prompt.refuse("Another program has saved this clip since you opened it. Choose another name to keep both.");
         }
         path.is_some()
     }

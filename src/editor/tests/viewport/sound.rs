@@ -1,5 +1,8 @@
 //! Sound, up to the device.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
 use glam::Vec3;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::hud::Hud;
@@ -62,7 +65,7 @@ fn each_effect_is_heard_once_and_a_hit_sounds_when_its_marker_shows() {
 
 #[test]
 fn a_device_that_fails_says_why_and_is_left_alone_until_it_is_tried_again() {
-    let mut speaker = Speaker::on(|_| Err(Silence("it is unplugged".to_owned())));
+    let mut speaker = Speaker::on(|_| Err(Silence("it is unplugged".to_owned())), Duration::MAX);
     speaker.play(vec![SoundCue::own(Sound::Beep)]);
     while speaker.silence().is_none() {
         std::thread::yield_now();
@@ -73,4 +76,20 @@ fn a_device_that_fails_says_why_and_is_left_alone_until_it_is_tried_again() {
     speaker.try_again();
     speaker.play(Vec::new());
     assert!(speaker.is_open());
+}
+
+#[test]
+fn a_device_that_went_away_is_opened_again_while_play_goes_on() {
+    static OPENED: AtomicU32 = AtomicU32::new(0);
+    let device = |_| match OPENED.fetch_add(1, Ordering::SeqCst) {
+        0 => Err(Silence("it is unplugged".to_owned())),
+        _ => Ok(()),
+    };
+    let mut speaker = Speaker::on(device, Duration::ZERO);
+    speaker.play(Vec::new());
+    while speaker.silence().is_none() {
+        std::thread::yield_now();
+    }
+    speaker.play(Vec::new());
+    assert!(speaker.is_open() && speaker.silence().is_none());
 }

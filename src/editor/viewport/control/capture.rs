@@ -4,12 +4,15 @@ use eframe::egui::{Context, Event, Key, Plugin, RawInput, Vec2};
 
 use super::bindings::{Bindings, Switch};
 
+/// Clipping the last seconds and leaving full screen are part of play. No other shortcut is.
+const LEFT_TO_THE_EDITOR: [Key; 2] = [Key::F8, Key::F11];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum CapturedInput {
     #[default]
     Nothing,
     GameKeys,
-    /// Every key but function keys and chords.
+    /// Every key but [`LEFT_TO_THE_EDITOR`].
     Keys,
     /// Those, and the pointer.
     Everything,
@@ -63,16 +66,12 @@ impl Capture {
             _ if self.takes == CapturedInput::NextPress => {
                 matches!(event, Event::Text(_)) || Switch::of(event).is_some()
             }
-            Event::Key { key, physical_key, modifiers, pressed, .. } => {
-                let chord = *pressed && (modifiers.command || modifiers.alt);
-                if *key == Key::Escape || self.bindings.control_of(Switch::Key(physical_key.unwrap_or(*key))).is_some()
-                {
-                    // With the mouse held, Ctrl slides, and must not turn S into Save.
-                    everything || !chord
-                } else {
-                    self.takes != CapturedInput::GameKeys && !chord && !(Key::F1..=Key::F35).contains(key)
-                }
+            Event::Key { key, physical_key, modifiers, pressed, .. } if self.takes == CapturedInput::GameKeys => {
+                let is_bound = self.bindings.control_of(Switch::Key(physical_key.unwrap_or(*key))).is_some();
+                (is_bound || *key == Key::Escape) && !(*pressed && (modifiers.command || modifiers.alt))
             }
+            // Ctrl slides, and must not turn S into Save or Q into Quit.
+            Event::Key { key, .. } => !LEFT_TO_THE_EDITOR.contains(key),
             Event::Text(_)
             | Event::MouseMoved(_)
             | Event::PointerMoved(_)
