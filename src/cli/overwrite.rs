@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use super::output::note;
-use crate::platform::disk::{Consent, Door};
+use crate::platform::disk::{Consent, DiskDoor};
 
 /// Flatten it into each command that writes a file.
 #[derive(Clone, Copy, clap::Args)]
@@ -15,8 +15,8 @@ pub struct Overwrite {
 }
 
 impl Overwrite {
-    pub fn door(self) -> Door {
-        Door::of_command(if self.overwrite { Consent::Given } else { Consent::Ask(agrees) })
+    pub fn door(self) -> DiskDoor {
+        DiskDoor::of_command(if self.overwrite { Consent::Given } else { Consent::Ask(agrees) })
     }
 
     pub fn is_given(self) -> bool {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::cli::overwrite::Overwrite;
-use crate::platform::disk::{self, Claim, OutputKind};
+use crate::platform::disk::{self, OutputClaim, OutputKind};
 
 #[derive(clap::Args)]
 pub struct ShotsCommand {
@@ -52,7 +52,7 @@ impl ShotsCommand {
         plotted.and(if self.json { print_json(&self.document(&review)) } else { self.print(&review) })
     }
 
-    fn plot(file: Claim, review: &Review) -> CommandResult {
+    fn plot(file: OutputClaim, review: &Review) -> CommandResult {
         let chart = review.charts(None).into_iter().next().ok_or(Failure::failed("--plot: no shot has both poses"))?;
         Ok(file.save(report::svg(&chart, &review.whole.title()))?)
     }

@@ -8,11 +8,11 @@ use hitlab_schema::{Asset, document};
 
 use crate::cli::output::{CommandResult, note};
 use crate::cli::overwrite::Overwrite;
-use crate::platform::disk::{self, AssetSource, Claim, DiskError, OutputKind};
+use crate::platform::disk::{self, AssetSource, DiskError, OutputClaim, OutputKind};
 
 /// Where a changed profile goes, with the comments and layout of the one that it started from. That may be the same file.
 pub struct ProfileOutput {
-    claim: Claim,
+    claim: OutputClaim,
     start: Decoded,
 }
 

@@ -7,7 +7,7 @@ use hitlab_schema::document::suggestion;
 
 use crate::cli::output::{CommandResult, Failure, note};
 use crate::cli::overwrite::Overwrite;
-use crate::platform::disk::{Claim, DiskError, Door, OutputKind};
+use crate::platform::disk::{DiskDoor, DiskError, OutputClaim, OutputKind};
 
 #[derive(clap::Args)]
 pub struct Exports {
@@ -53,15 +53,15 @@ pub struct Pictures {
 
 /// The files that the door has granted, before the run starts.
 pub struct ExportFiles {
-    run: Option<Claim>,
-    csv: Option<Claim>,
-    pub shot_log: Option<Claim>,
+    run: Option<OutputClaim>,
+    csv: Option<OutputClaim>,
+    pub shot_log: Option<OutputClaim>,
     pictures: PictureFiles,
 }
 
 pub struct PictureFiles {
-    plot: Option<Claim>,
-    html: Option<Claim>,
+    plot: Option<OutputClaim>,
+    html: Option<OutputClaim>,
     metric: Option<String>,
 }
 
@@ -107,7 +107,7 @@ impl Pictures {
         self.claim_at(&mut self.overwrite.door(), run)
     }
 
-    fn claim_at(&self, door: &mut Door, run: &Run) -> Result<PictureFiles, Failure> {
+    fn claim_at(&self, door: &mut DiskDoor, run: &Run) -> Result<PictureFiles, Failure> {
         match self.metric.as_deref().map(|key| key.trim_end_matches(":parts")) {
             Some(key) if run.about().metric(key).is_none() => {
                 let hint = suggestion(key, run.about().metrics.iter().map(|metric| metric.key));
@@ -139,10 +139,10 @@ impl PictureFiles {
     }
 }
 
-fn claim(door: &mut Door, path: &Option<PathBuf>, kind: OutputKind) -> Result<Option<Claim>, DiskError> {
+fn claim(door: &mut DiskDoor, path: &Option<PathBuf>, kind: OutputKind) -> Result<Option<OutputClaim>, DiskError> {
     path.as_deref().map(|path| door.claim(path, kind)).transpose()
 }
 
-fn save(file: Option<Claim>, text: impl FnOnce() -> Result<String, Failure>) -> CommandResult {
+fn save(file: Option<OutputClaim>, text: impl FnOnce() -> Result<String, Failure>) -> CommandResult {
     file.map_or(Ok(()), |file| Ok(file.save(text()?)?))
 }

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::exports::{ExportFiles, Exports};
 use crate::cli::output::{CommandResult, Failure, interrupted, note, print, print_json, print_table};
-use crate::platform::disk::{Claim, Writing};
+use crate::platform::disk::{OutputClaim, Writing};
 use crate::platform::stopwatch;
 
 /// `saved` is the file of a run that is measured again.
@@ -23,7 +23,7 @@ pub fn measure(mut run: Run, exports: &Exports, saved: Option<&Path>) -> Result<
     run.name = exports.name.clone().unwrap_or(run.name);
 
     let (stopwatch, cancel) = (stopwatch::start(), interrupted());
-    let mut log = files.shot_log.take().map(Claim::begin).transpose()?;
+    let mut log = files.shot_log.take().map(OutputClaim::begin).transpose()?;
     let mut logged: CommandResult = Ok(());
     let runner =
         Runner { threads: exports.threads.map(usize::from), keeps_shots: log.is_some(), cancel, stopwatch: &stopwatch };

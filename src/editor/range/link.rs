@@ -156,7 +156,7 @@ impl LinkPane {
         link.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         link.recording = link.recording.map(|name| scenarios.base_folder().join(name).display().to_string());
         let inputs = scenarios.files().into_iter().chain(link.recording.iter().map(Into::into));
-        disk::Door::of_editor(inputs).claim(path, disk::OutputKind::Work)?.save_asset(&link)
+        disk::DiskDoor::of_editor(inputs).claim(path, disk::OutputKind::Work)?.save_asset(&link)
     }
 
     fn link<'a>(&self, scenarios: &'a Library<Scenario>) -> &'a Link {

@@ -17,7 +17,7 @@ use crate::editor::replay::ClipRender;
 use crate::editor::shell::Editor;
 use crate::editor::shell::screenshot::headless_gpu;
 use crate::editor::workspace::{Command, Tab};
-use crate::platform::disk::{Door, OutputKind};
+use crate::platform::disk::{DiskDoor, OutputKind};
 use crate::platform::setup;
 
 /// The first kill of the default duel at 150 ms.
@@ -162,7 +162,7 @@ fn a_gif_and_png_frames_show_the_same_moving_pictures() {
     let paths = [gif.clone(), png];
     let mut job = desk.with_context(|cx| {
         cx.spawn("Exporting", move |progress| {
-            let gif = Door::of_editor([""; 0]).claim(&paths[0], OutputKind::Work).unwrap();
+            let gif = DiskDoor::of_editor([""; 0]).claim(&paths[0], OutputKind::Work).unwrap();
             film.save_gif(&gpu, gif, progress).and(film.save_frames(&gpu, &paths[1], progress)).unwrap();
         })
     });

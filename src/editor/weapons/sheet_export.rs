@@ -11,7 +11,7 @@ use super::merge_view::{self, from_the_right};
 use crate::editor::documents::{Library, PathPrompt, Picked};
 use crate::editor::ui::{self, Button, Tone, space};
 use crate::editor::workspace::Context;
-use crate::platform::disk::Door;
+use crate::platform::disk::DiskDoor;
 use crate::platform::weapon_tables::{ExchangeError, ExportPlan, PreviewList, WeaponFolder};
 
 #[derive(Default)]
@@ -144,7 +144,7 @@ impl SheetExportDraft {
             self.error = Some("The table has just changed. Look at the changes again.".to_owned());
             return Ok(false);
         }
-        let forgotten = self.folder.export(&mut Door::of_editor([&self.folder.path]), &plan, None)?;
+        let forgotten = self.folder.export(&mut DiskDoor::of_editor([&self.folder.path]), &plan, None)?;
         forgotten.iter().for_each(|error| cx.notify(Tone::Warning, error));
         let (cells, rows) = (plan.export.changes.len(), plan.export.added.len());
         cx.notify(Tone::Success, format!("Exported {}. Cells changed: {cells}; rows added: {rows}", out.display()));

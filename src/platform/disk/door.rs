@@ -20,7 +20,7 @@ pub enum Consent {
 }
 
 /// The writes of one command, or of one action in the editor.
-pub struct Door {
+pub struct DiskDoor {
     consent: Consent,
     /// Besides the files that the running command has read.
     inputs: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Door {
 }
 
 /// The right to write one file, once.
-pub struct Claim {
+pub struct OutputClaim {
     destination: Destination,
     kind: OutputKind,
     /// The file is an input, and gets a newer state of itself.
@@ -39,7 +39,7 @@ pub struct Claim {
     judged: Option<Option<FileStamp>>,
 }
 
-impl Door {
+impl DiskDoor {
     /// Its inputs are all the files that the command reads.
     pub fn of_command(consent: Consent) -> Self {
         Self { consent, inputs: Vec::new(), agreed: Vec::new(), claimed: Vec::new() }
@@ -52,17 +52,17 @@ impl Door {
     }
 
     /// Claims `path` for new content. Call it once the inputs are read and before the work starts.
-    pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Claim, DiskError> {
+    pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<OutputClaim, DiskError> {
         self.decide(path, kind, false)
     }
 
     /// As [`Self::claim`], for a newer state of what the input `source` holds: `path` may be that file.
-    pub fn revise(&mut self, source: &Path, path: &Path, kind: OutputKind) -> Result<Claim, DiskError> {
+    pub fn revise(&mut self, source: &Path, path: &Path, kind: OutputKind) -> Result<OutputClaim, DiskError> {
         self.decide(path, kind, Destination::of(path)?.is(source))
     }
 
     /// Claims a file that the user asked to have edited, or that Hitlab keeps for itself. Nothing more is asked.
-    pub fn edit(&mut self, path: &Path) -> Result<Claim, DiskError> {
+    pub fn edit(&mut self, path: &Path) -> Result<OutputClaim, DiskError> {
         self.agreed.push(path.to_owned());
         self.decide(path, OutputKind::Work, true)
     }
@@ -80,7 +80,7 @@ impl Door {
         }
     }
 
-    fn decide(&mut self, path: &Path, kind: OutputKind, in_place: bool) -> Result<Claim, DiskError> {
+    fn decide(&mut self, path: &Path, kind: OutputKind, in_place: bool) -> Result<OutputClaim, DiskError> {
         let destination = Destination::of(path)?;
         if !in_place {
             refuse_inputs(&destination, &self.inputs)?;
@@ -97,7 +97,7 @@ impl Door {
         }
         let is_given_up = matches!(self.consent, Consent::Given) || self.agreed.iter().any(|file| destination.is(file));
         self.claimed.push(destination.clone());
-        Ok(Claim { destination, kind, in_place, judged: (!is_given_up).then_some(stamp) })
+        Ok(OutputClaim { destination, kind, in_place, judged: (!is_given_up).then_some(stamp) })
     }
 }
 
@@ -113,7 +113,7 @@ fn refuse_inputs(destination: &Destination, inputs: &[PathBuf]) -> Result<(), Di
     }
 }
 
-impl Claim {
+impl OutputClaim {
     /// As it was given.
     pub fn path(&self) -> &Path {
         &self.destination.typed
@@ -162,7 +162,7 @@ impl Claim {
 
 /// A file's next content, which takes its place in one step on [`Self::finish`] and is gone if dropped before.
 pub struct Writing {
-    claim: Claim,
+    claim: OutputClaim,
     replacement: Replacement,
 }
 
@@ -179,10 +179,10 @@ impl Writing {
 
 /// Writes a file that is the editor's to write: its settings, a journal, or the file of a document that is being saved.
 pub fn save_own(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), DiskError> {
-    Door::of_command(Consent::Given).edit(path.as_ref())?.save(bytes)
+    DiskDoor::of_command(Consent::Given).edit(path.as_ref())?.save(bytes)
 }
 
 /// Writes an export to a path that a dialog has asked about, unless that is one of the `inputs` that it came from.
 pub fn export(path: &Path, inputs: &[PathBuf], bytes: impl AsRef<[u8]>) -> Result<(), DiskError> {
-    Door::of_editor(inputs).claim(path, OutputKind::Work)?.save(bytes)
+    DiskDoor::of_editor(inputs).claim(path, OutputKind::Work)?.save(bytes)
 }

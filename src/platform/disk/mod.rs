@@ -18,7 +18,7 @@ pub use assets::{
     remember,
 };
 pub use command::begin_command;
-pub use door::{Claim, Consent, Door, Writing, ensure_no_input, export, save_own};
+pub use door::{Consent, DiskDoor, OutputClaim, Writing, ensure_no_input, export, save_own};
 pub use files::{FileStamp, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
 use hitlab_schema::document::DocumentError;
 use hitlab_sim::replay::file::ClipError;

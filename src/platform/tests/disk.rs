@@ -5,7 +5,7 @@ use std::fs;
 use hitlab_schema::Asset;
 
 use super::sample::*;
-use crate::platform::disk::{self, Door};
+use crate::platform::disk::{self, DiskDoor};
 
 #[test]
 fn a_name_is_a_built_in_or_a_path_and_a_near_miss_gets_a_hint() {
@@ -41,11 +41,11 @@ fn saving_an_asset_keeps_the_encoding_and_refuses_a_file_of_another_kind() {
     let path = folder.path().join("a.ron");
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     fs::write(&path, utf16("\u{feff}(\r\n seed: 1, // é\r\n)")).unwrap();
-    Door::of_editor([""; 0]).edit(&path).unwrap().save_asset(&Gadget { seed: 2, ..Gadget::default() }).unwrap();
+    DiskDoor::of_editor([""; 0]).edit(&path).unwrap().save_asset(&Gadget { seed: 2, ..Gadget::default() }).unwrap();
     assert_eq!(fs::read(&path).unwrap(), utf16("\u{feff}(\r\n seed: 2, // é\r\n)"));
 
     fs::write(&path, "Map()").unwrap();
-    Door::of_editor([""; 0]).edit(&path).unwrap().save_asset(&Gadget::default()).unwrap_err();
+    DiskDoor::of_editor([""; 0]).edit(&path).unwrap().save_asset(&Gadget::default()).unwrap_err();
     assert_eq!(fs::read(&path).unwrap(), b"Map()");
 }
 

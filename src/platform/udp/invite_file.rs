@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use hitlab_online::transport::Invite;
 
-use crate::platform::disk::{self, Claim, DiskError};
+use crate::platform::disk::{self, DiskError, OutputClaim};
 use crate::platform::log::OrLog;
 
 /// Dropping it removes the file.
 pub struct InviteFile(PathBuf);
 
 impl InviteFile {
-    pub fn write(claim: Claim, invite: &Invite) -> Result<Self, DiskError> {
+    pub fn write(claim: OutputClaim, invite: &Invite) -> Result<Self, DiskError> {
         let path = claim.path().to_owned();
         claim.save(format!("{}\n", invite.reveal())).map(|()| Self(path))
     }

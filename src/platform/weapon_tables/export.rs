@@ -9,7 +9,7 @@ use hitlab_import::weapon_table::{
 
 use super::folder::WeaponFolder;
 use super::source::{ExchangeError, PreviewList, TableSource};
-use crate::platform::disk::{self, DiskError, Door, OutputKind};
+use crate::platform::disk::{self, DiskDoor, DiskError, OutputKind};
 
 pub struct ExportPlan {
     /// The table that the weapons are merged into.
@@ -118,7 +118,7 @@ impl WeaponFolder {
     /// Returns why the folder could not remember the export, if it could not. The next merge then only asks more.
     pub fn export(
         &self,
-        door: &mut Door,
+        door: &mut DiskDoor,
         plan: &ExportPlan,
         like: Option<&Path>,
     ) -> Result<Option<DiskError>, DiskError> {

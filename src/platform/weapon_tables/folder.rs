@@ -8,7 +8,7 @@ use hitlab_schema::document::named_kind;
 use hitlab_sim::assets::weapon::Weapon;
 
 use super::source::{ExchangeError, TableSource};
-use crate::platform::disk::{self, DiskError, Door};
+use crate::platform::disk::{self, DiskDoor, DiskError};
 
 /// Within the weapons' folder, and out of the way of its listing.
 const KEPT: &str = "table";
@@ -78,7 +78,7 @@ impl WeaponFolder {
         TableSource::read(&self.copies().next().ok_or_else(|| ExchangeError::NoLayout(self.path.clone()))?, saved)
     }
 
-    pub(super) fn keep_copy(&self, door: &mut Door, format: TableFormat, bytes: &[u8]) -> Result<(), DiskError> {
+    pub(super) fn keep_copy(&self, door: &mut DiskDoor, format: TableFormat, bytes: &[u8]) -> Result<(), DiskError> {
         let own: Vec<PathBuf> = COPIES.iter().filter(|it| it.0 == format).map(|(_, name)| self.kept(name)).collect();
         own.iter().try_for_each(|copy| door.edit(copy)?.save(bytes))?;
         self.copies().filter(|copy| !own.contains(copy)).try_for_each(|other| disk::remove(&other))

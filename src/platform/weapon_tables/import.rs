@@ -8,7 +8,7 @@ use hitlab_schema::document;
 
 use super::folder::WeaponFolder;
 use super::source::{ExchangeError, PreviewList, TableSource};
-use crate::platform::disk::{DiskError, Door, OutputKind};
+use crate::platform::disk::{DiskDoor, DiskError, OutputKind};
 
 /// What a new file starts from, so that it spells out its rate and damage even where they are the defaults.
 const NEW_WEAPON: &str = "Weapon(\n    format: 1,\n    name: \"\",\n    fire: Auto(rpm: 600),\n    damage: (\n        base: 30,\n    ),\n)\n";
@@ -66,7 +66,7 @@ impl WeaponFolder {
     }
 
     /// Writes the rows that are weapons. A file that is already there keeps its comments and its other fields.
-    pub fn import(&self, door: &mut Door, plan: &ImportPlan, source: &TableSource) -> Result<(), DiskError> {
+    pub fn import(&self, door: &mut DiskDoor, plan: &ImportPlan, source: &TableSource) -> Result<(), DiskError> {
         assert!(plan.import.conflicts.iter().all(|it| it.taken.is_some()), "a conflict is settled before writing");
         // All are claimed first, so that a read-only file stops the import before it has changed any.
         let mut claims = Vec::new();

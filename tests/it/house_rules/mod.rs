@@ -107,7 +107,7 @@ fn only_the_door_writes_files() {
 /// Otherwise `robustness::door` would not find the command, or the door would not know its inputs.
 #[test]
 fn a_command_writes_only_by_way_of_its_overwrite_flag_and_reads_only_by_way_of_the_door() {
-    let unasked = ["Door::of_", "save_own", "disk::export"];
+    let unasked = ["DiskDoor::of_", "save_own", "disk::export"];
     assert_eq!(strays("src", &unasked, &["src/cli/overwrite.rs", "src/editor", "src/platform/disk"]), [""; 0]);
     assert_eq!(
         strays("src", &["File::open", "fs::read(", "fs::read_to_string"], &["src/platform/disk", "src/platform/sound"]),

@@ -13,7 +13,7 @@ use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage, imageops};
 use crate::editor::replay::screens::{Framing, provenance, role_name};
 use crate::editor::viewport::{Offscreen, Orbit};
 use crate::editor::workspace::Progress;
-use crate::platform::disk::{self, Claim, DiskError};
+use crate::platform::disk::{self, DiskError, OutputClaim};
 
 /// Of every this many pixels, one is used to choose a GIF frame's palette.
 const PALETTE_STRIDE: i32 = 20;
@@ -54,7 +54,7 @@ impl ClipRender {
     }
 
     /// Nothing is written unless every frame was rendered.
-    pub fn save_gif(&self, gpu: &RenderState, file: Claim, progress: &Progress) -> Result<(), ExportError> {
+    pub fn save_gif(&self, gpu: &RenderState, file: OutputClaim, progress: &Progress) -> Result<(), ExportError> {
         let mut bytes = Vec::new();
         let mut gif = GifEncoder::new_with_speed(&mut bytes, PALETTE_STRIDE);
         gif.set_repeat(Repeat::Infinite)?;

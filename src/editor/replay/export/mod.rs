@@ -13,7 +13,7 @@ use super::transport::SPEEDS;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
 use crate::editor::workspace::{Context, Job};
-use crate::platform::disk::{Door, OutputKind};
+use crate::platform::disk::{DiskDoor, OutputKind};
 
 /// A GIF is built in memory.
 const MAX_GIF_PIXELS: usize = 1 << 30;
@@ -120,7 +120,8 @@ impl ClipExporter {
         if let Some(taken) = frames.find(|frame| frame.exists()) {
             return Err(format!("{} is already there; choose another name", file_name(&taken)));
         }
-        let file = Door::of_editor([clip_file]).claim(&path, OutputKind::Work).map_err(|error| error.to_string())?;
+        let file =
+            DiskDoor::of_editor([clip_file]).claim(&path, OutputKind::Work).map_err(|error| error.to_string())?;
         let (format, film, gpu) = (self.format, film.clone(), cx.gpu.cloned());
         self.job = Some(cx.spawn(format!("Exporting {}", file_name(&path)), move |progress| {
             match (format, gpu) {

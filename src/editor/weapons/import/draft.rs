@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use hitlab_import::weapon_table::{DefaultUsed, GuessedMapping, Resolutions, TableError, TableMapping};
 
 use crate::editor::weapons::merge_view::are_settled;
-use crate::platform::disk::Door;
+use crate::platform::disk::DiskDoor;
 use crate::platform::weapon_tables::{ExchangeError, ImportPlan, PreviewList, TableSource, WeaponFolder};
 
 pub struct ImportDraft {
@@ -110,7 +110,7 @@ impl ImportDraft {
             self.endangered.clone_from(&plan.endangered);
             return Ok(None);
         }
-        let door = &mut Door::of_editor(&self.source.path);
+        let door = &mut DiskDoor::of_editor(&self.source.path);
         self.folder.import(door, plan, &self.source).map_err(|error| error.to_string())?;
         Ok(Some(self.folder.path.clone()))
     }
