@@ -1,4 +1,4 @@
-//! Files that a release saved open whole. Each folder here holds what one release wrote.
+//! Files that a release saved open whole. Each folder here holds the files of one release or format.
 
 use std::path::{Path, PathBuf};
 
@@ -65,4 +65,11 @@ fn a_clip_of_the_first_format_is_the_same_clip_once_saved_again() {
 fn a_shot_log_of_the_first_release_keeps_every_shot() {
     let log = hitlab_import::shot_log::ShotLog::parse(&std::fs::read_to_string(saved("0.1.0/shots.jsonl")).unwrap());
     assert_eq!(log.unwrap().shots.len(), 6);
+}
+
+#[test]
+fn a_clip_of_the_second_format_keeps_each_seats_character() {
+    let clip = file::read(&std::fs::read(saved("format-2/seats.hitreplay")).unwrap()).unwrap();
+    let names = clip.rules(None).unwrap().characters.each_ref().map(|character| character.name.clone());
+    assert_eq!(names, ["Scout", "Heavy"]);
 }
