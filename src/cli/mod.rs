@@ -5,6 +5,7 @@ mod aim;
 mod bench;
 mod check;
 #[cfg(test)]
+#[path = "tests/in_process.rs"]
 pub mod in_process;
 mod init;
 mod map;

@@ -48,7 +48,7 @@ pub struct WeaponImportCommand {
 fn choice<T: Reflect + Default>(word: &str) -> Result<T, String> {
     let mut value = T::default().to_value();
     document::assign(&mut value, T::SCHEMA, "", word).map_err(|error| error.cause)?;
-    Ok(T::from_value(&value).unwrap_or_default())
+    Ok(T::from_value(&value).expect("the value was read by its own schema"))
 }
 
 fn column(text: &str) -> Result<(String, String, Option<Unit>), String> {

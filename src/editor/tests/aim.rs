@@ -71,6 +71,8 @@ fn blind_trials_run_to_a_result_beside_the_thumbs() {
     assert!(desk.shows("Blind trial 1 of 4") && !desk.shows("Playing edited"));
     desk.wait(4.0 * 6.5);
     assert!(desk.shows("The thumb, on the same trials") && desk.shows("2 trials with each profile"));
+    // The button is under the results, below the edge of a small window.
+    desk.resize(eframe::egui::vec2(1280.0, 1400.0));
     desk.click("Play 6 more pairs");
     assert!(desk.shows("Blind trial 5 of 16"));
 }

@@ -353,7 +353,7 @@ fn help_opens_the_log_which_holds_an_error_that_was_shown() {
 fn the_palette_and_the_inspector_find_ads_scope_and_hip() {
     let mut desk = Desk::editor();
     desk.emit(Command::TogglePause);
-    for (typed, found) in [("ADS", "Weapon field: ADS"), ("scope", "ADS › Zoom"), ("hip", "Turn › Hip")] {
+    for (typed, found) in [("ADS", "Weapon field: ADS"), ("scope", "ADS › Zoom"), ("hip", "Turn rates › Hip")] {
         desk.key(Modifiers::COMMAND, Key::P);
         desk.send([Event::Text(typed.into())]);
         assert!(desk.shows(found), "{typed}: {:?}", desk.texts().collect::<Vec<_>>());
