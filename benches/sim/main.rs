@@ -1,6 +1,7 @@
 //! How much faster than real time the default duel and a match of five against five simulate on one core, beside a
 //! fixed amount of plain arithmetic timed in the same run, so that a slow or busy machine shows in both.
 
+mod imported;
 mod server;
 
 use std::hint::black_box;
@@ -54,5 +55,6 @@ fn main() {
         &Setup::of_mode(Mode::TeamDeathmatch),
         9,
     );
+    imported::measure();
     server::measure();
 }

@@ -11,6 +11,7 @@ use hitlab_lab::RunFile;
 use hitlab_lab::harness::Run;
 use hitlab_schema::Asset;
 use hitlab_schema::document::{DocumentError, named_kind, suggestion};
+use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::Shop;
@@ -201,6 +202,7 @@ fn examine_asset(kind: AssetKind, text: &str, path: &Path) -> Result<(), String>
             scenario.shooter.link = Link::from_text(text).map_err(in_file)?;
             setup::resolve(scenario, folder).map(drop)
         }
+        Character::KIND => setup::link(&mut Character::from_text(text).map_err(in_file)?, folder),
         Shop::KIND => (Shop::from_text(text).map_err(in_file)?.offers.iter())
             .try_for_each(|offer| Ok(disk::load_beside::<Weapon>(folder, &offer.weapon).map(drop)?)),
         _ => Ok(()),

@@ -3,6 +3,7 @@
 mod address;
 mod aim;
 mod bench;
+mod character;
 mod check;
 #[cfg(test)]
 #[path = "tests/in_process.rs"]
@@ -55,6 +56,8 @@ enum CliCommand {
     Weapon(weapon::WeaponCommand),
     /// Measure, tune or export an aim profile.
     Aim(aim::AimCommand),
+    /// Import a game's character, and measure or export its hitboxes.
+    Character(character::CharacterCommand),
     /// Describe or pose a glTF, GLB, FBX or OBJ model.
     Model(model::ModelCommand),
     /// Import a level, and measure its sight lines and angles.
@@ -107,6 +110,7 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Trace(command)) => command.run(),
         Some(CliCommand::Weapon(command)) => command.run(),
         Some(CliCommand::Aim(command)) => command.run(),
+        Some(CliCommand::Character(command)) => command.run(),
         Some(CliCommand::Model(command)) => command.run(),
         Some(CliCommand::Map(command)) => command.run(),
         Some(CliCommand::Replay(command)) => command.run(),

@@ -14,7 +14,7 @@ use hitlab_sim::assets::scenario::{Scenario, Seat};
 use hitlab_sim::assets::setup::{SeatAssets, Setup};
 
 use super::disk::{AssetSource, DiskError};
-use super::{disk, levels};
+use super::{characters, disk, levels};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -92,6 +92,9 @@ pub fn load_typed<A: Bundled>(name: impl AsRef<Path>) -> Result<A, LoadError> {
 
 /// Reads each large file that `asset` names and does not hold yet. Its paths start at `folder`.
 pub fn link(asset: &mut impl Bundled, folder: &Path) -> Result<(), LoadError> {
+    if let Some(character) = (asset as &mut dyn Any).downcast_mut() {
+        return Ok(characters::bake(character, folder)?);
+    }
     if let Some(map) = (asset as &mut dyn Any).downcast_mut::<Map>().filter(|map| map.lacks_its_level()) {
         levels::read_model(map, folder)?;
         map.links().iter().filter_map(|link| link.blob()).for_each(|baked| drop(disk::remember(baked.clone())));

@@ -2,6 +2,7 @@
 //!
 //! An importer never invents. Each value is read from the file, or is a default that the result lists as one.
 
+pub mod character;
 pub mod curves;
 pub mod level;
 pub mod model;

@@ -5,7 +5,7 @@ use hitlab_rewind::geometry::{Bounds, Ray, Shape};
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::angles::Angles;
-use hitlab_sim::game::body::{BodyAction, BodyMotion};
+use hitlab_sim::game::held_pose::HeldPose;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::skeleton;
 use hitlab_sim::time::{Instant, Span};
@@ -74,18 +74,6 @@ pub static ABOUT: About = About {
 
 pub const USUAL_ERROR_DEG: f32 = 1.0;
 
-/// A stance that is held, to look at or to shoot at.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum HeldPose {
-    #[default]
-    Stand,
-    Run,
-    Sprint,
-    Crouch,
-    Slide,
-    Jump,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ViewSide {
     #[default]
@@ -97,26 +85,6 @@ pub enum ViewSide {
 impl ViewSide {
     pub const ALL: [Self; 3] = [Self::Front, Self::Flank, Self::Any];
     pub const NAMES: [&'static str; 3] = ["front", "flank", "any"];
-}
-
-impl HeldPose {
-    pub const ALL: [Self; 6] = [Self::Stand, Self::Run, Self::Sprint, Self::Crouch, Self::Slide, Self::Jump];
-    pub const NAMES: [&'static str; 6] = ["stand", "run", "sprint", "crouch", "slide", "jump"];
-
-    /// On the spot, at the speed that the character has in this stance. At a yaw of 180 it faces +Z.
-    pub fn motion(self, character: &Character, yaw_deg: f32) -> BodyMotion {
-        let (look, movement) = (Angles::new(yaw_deg, 0.0).normalized(), &character.movement);
-        let still = BodyMotion { look, grounded: true, ..BodyMotion::default() };
-        let [run, sprint] = [1.0, movement.sprint.speed].map(|factor| look.direction() * movement.run_mps * factor);
-        match self {
-            Self::Stand => still,
-            Self::Run => BodyMotion { velocity: run, ..still },
-            Self::Sprint => BodyMotion { velocity: sprint, sprint: 1.0, action: BodyAction::Sprint, ..still },
-            Self::Crouch => BodyMotion { crouch: 1.0, ..still },
-            Self::Slide => BodyMotion { velocity: sprint, crouch: 1.0, slide: 1.0, action: BodyAction::Slide, ..still },
-            Self::Jump => BodyMotion { tuck: 1.0, grounded: false, ..still },
-        }
-    }
 }
 
 /// A character in one moment of its stance, facing a shooter who looks along −Z.

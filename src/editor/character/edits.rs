@@ -4,14 +4,6 @@ use hitlab_sim::assets::character::{Character, Hitbox, Joint, MAX_SHAPES, Solid}
 
 use crate::editor::documents::Library;
 
-const SIDES: [[Joint; 2]; 5] = [
-    [Joint::LeftUpperArm, Joint::RightUpperArm],
-    [Joint::LeftForearm, Joint::RightForearm],
-    [Joint::LeftThigh, Joint::RightThigh],
-    [Joint::LeftShin, Joint::RightShin],
-    [Joint::LeftFoot, Joint::RightFoot],
-];
-
 pub struct Selection {
     pub shape: Option<usize>,
     /// Whether an edit of a limb's shape is made on the other side too.
@@ -34,8 +26,9 @@ impl Selection {
     pub fn twin(&self, character: &Character) -> Option<usize> {
         let (index, shapes) = (self.shape.filter(|_| self.mirrored)?, &character.shapes);
         let joint = shapes.get(index)?.joint;
-        let other = *SIDES.iter().find(|pair| pair.contains(&joint))?.iter().find(|side| **side != joint)?;
-        let on = |joint: Joint| (0..shapes.len()).filter(move |at| shapes[*at].joint == joint);
+        let other = joint.mirrored()?;
+        let on =
+            |joint: Joint| (0..shapes.len()).filter(move |at| shapes[*at].joint == joint && shapes[*at].bone.is_none());
         on(other).nth(on(joint).position(|at| at == index)?)
     }
 
@@ -51,13 +44,9 @@ impl Selection {
     /// Gives the twin the selected shape's zone and form.
     pub fn mirror(&self, character: &mut Character) {
         let Some((index, twin)) = self.shape.zip(self.twin(character)) else { return };
-        let flip = |[x, y, z]: [f32; 3]| [0.0 - x, y, z];
-        character.shapes[twin].zone = character.shapes[index].zone;
-        character.shapes[twin].shape = match character.shapes[index].shape {
-            Solid::Sphere { center, radius } => Solid::Sphere { center: flip(center), radius },
-            Solid::Capsule { a, b, radius } => Solid::Capsule { a: flip(a), b: flip(b), radius },
-            Solid::Box { center, half } => Solid::Box { center: flip(center), half },
-        };
+        let Hitbox { zone, shape, rotation_deg: [x, y, z], .. } = character.shapes[index];
+        let twin = &mut character.shapes[twin];
+        (twin.zone, twin.shape, twin.rotation_deg) = (zone, shape.mirrored(), [x, 0.0 - y, 0.0 - z]);
     }
 
     /// On the selected shape's joint and in its zone. It goes last, since bots aim at the first shape of a zone.

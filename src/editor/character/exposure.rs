@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 use hitlab_lab::harness::{Estimate, Tally, USUAL_SEED};
-use hitlab_lab::size::{ABOUT, Exposure, HIT_RATE, HeldPose, USUAL_ERROR_DEG, ViewSide};
+use hitlab_lab::size::{ABOUT, Exposure, HIT_RATE, USUAL_ERROR_DEG, ViewSide};
 use hitlab_sim::assets::character::Character;
+use hitlab_sim::game::held_pose::HeldPose;
 use hitlab_sim::game::random::Seed;
 
 use crate::editor::documents::{DocumentId, Library};

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use eframe::egui::{Color32, Pos2, Ui};
 use glam::Vec3;
 use hitlab_lab::harness::report::capitalized;
-use hitlab_lab::size::HeldPose;
 use hitlab_render::Mark;
 use hitlab_rewind::geometry::{Bounds, Ray, Shape};
 use hitlab_sim::assets::character::Character;
@@ -14,6 +13,7 @@ use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId};
+use hitlab_sim::game::held_pose::HeldPose;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::rules::Rules;
 use hitlab_sim::game::skeleton;
@@ -89,7 +89,7 @@ impl FigurePane {
         self.pick(ui, &shown, &body.shapes, selection);
 
         let Some(shape) = selection.shape.and_then(|index| character.shapes.get(index)) else { return };
-        let joint = skeleton::joints(character, &motion, time)[shape.joint as usize];
+        let joint = skeleton::hitbox_frame(character, shape, &motion, time);
         if let Some(solid) = self.gizmo.show(ui, &shown, &joint, shape.shape) {
             selection.reshape(characters, solid);
         }

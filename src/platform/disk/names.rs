@@ -61,6 +61,9 @@ pub fn moved<A: Asset>(text: &str, from: &Path, to: &Path) -> String {
             None if field.rsplit('.').next() == Some("recording") || field == "model.file" => {
                 Some(resolved(&beside(folder, name))).filter(|path| path.is_file())
             }
+            None if field == "rig.model" || field.starts_with("rig.clip_files") => {
+                Some(resolved(&beside(folder, name))).filter(|path| path.is_file())
+            }
             None => None,
         };
         leads_to(from).filter(|file| leads_to(to).as_ref() != Some(file)).map(|file| name_from(to, &file))

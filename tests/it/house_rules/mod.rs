@@ -6,8 +6,9 @@ mod one_way;
 use std::path::{Path, PathBuf};
 
 /// The modules of `hitlab-sim`. Each imports only from those before it.
-const LAYERS: [&str; 12] =
-    ["time", "quantile", "assets", "game", "judge", "replay", "net", "server", "client", "bots", "node", "sim"];
+const LAYERS: [&str; 13] = [
+    "time", "quantile", "model", "assets", "game", "judge", "replay", "net", "server", "client", "bots", "node", "sim",
+];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {

@@ -29,6 +29,10 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("aim tune", "profile.ron --tracking 0 --free pull.hip.outer --out new.ron"),
     ("aim export", "profile.ron --format json --out new.json"),
     ("aim import", "curve.csv --onto profile.ron --out new.ron"),
+    ("character import", "hero.gltf --clips moves.gltf --out new.ron"),
+    ("character pose", "hero.ron --obj new.obj"),
+    ("character export", "hero.ron --format godot --out new.tscn"),
+    ("character fit", "refitted.ron"),
     ("model pose", "wall.obj --obj new.obj"),
     ("map import", "floor.obj --out new.ron"),
     ("replay record", "--preset duel.ron --seconds 2 --out new.hlr"),
@@ -41,7 +45,8 @@ const EXAMPLES: &[(&str, &str)] = &[
 ];
 
 /// Files that the inputs of an example name, or hold.
-const NAMED: &[(&str, &[&str])] = &[("duel.ron", &["gun.ron", "pings.txt"]), ("guns", &["guns/rifle.ron"])];
+const NAMED: &[(&str, &[&str])] =
+    &[("hero.ron", &["hero.gltf"]), ("duel.ron", &["gun.ron", "pings.txt"]), ("guns", &["guns/rifle.ron"])];
 
 /// The outputs that may be given a newer state of one input, with `--overwrite`: the command, its output and that input.
 const IN_PLACE: &[[&str; 3]] = &[
@@ -72,6 +77,10 @@ fn project() -> Project {
         ("profile.ron", "AimProfile(name: \"Mine\") // kept\n"),
         ("wall.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
         ("floor.obj", "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nf 1 2 3 4\n"),
+        ("hero.gltf", &crate::characters::figure::PLAIN.gltf()),
+        ("moves.gltf", &crate::characters::figure::PLAIN.gltf()),
+        ("hero.ron", crate::characters::HERO),
+        ("refitted.ron", crate::characters::HERO),
         ("curve.csv", "0,0\n0.5,0.2\n1,1\n"),
         ("sheet.csv", "Name,Damage,RPM\nRifle,30,600\n"),
     ] {
@@ -198,12 +207,17 @@ fn no_output_of_any_command_replaces_an_input_a_weapon_or_a_strangers_file() {
 #[test]
 fn every_example_writes_just_its_outputs_and_can_be_run_again() {
     // Of these the outputs hold work, so a second run needs consent.
-    let of_work = ["weapon export", "weapon diff", "aim tune", "aim import"];
+    let of_work = ["weapon export", "weapon diff", "aim tune", "aim import", "character import", "character export"];
     let project = project();
     let (before, synced) = (files_under(project.0.path()), "guns/table/synced.json");
     for (name, example) in writing_commands() {
         let line = match name.as_str() {
             "bench hitreg" => format!("{name} {example} --shots 4"),
+            // It changes its input, and only when told to.
+            "character fit" => {
+                project.refuse(&format!("{name} {example}"), example);
+                continue;
+            }
             // The other benchmarks share that one's files, and these two need a signal and a graphics device.
             "serve" | "screenshot" => continue,
             _ if name.starts_with("bench") && name != "bench rerun" => continue,

@@ -6,6 +6,7 @@ mod limits;
 #[cfg(unix)]
 mod lost_work;
 mod manual;
+mod models;
 pub mod mutation;
 mod parsers;
 mod project;

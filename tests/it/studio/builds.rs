@@ -4,8 +4,9 @@ use std::f32::consts::PI;
 
 use hitlab_lab::harness::Tally;
 use hitlab_lab::registry;
-use hitlab_lab::size::{ABOUT, Exposure, HIT_RATE, HeldPose, ViewSide};
+use hitlab_lab::size::{ABOUT, Exposure, HIT_RATE, ViewSide};
 use hitlab_sim::assets::character::{Character, Hitbox, Solid};
+use hitlab_sim::game::held_pose::HeldPose;
 use hitlab_sim::game::random::Seed;
 
 use crate::program::hitlab_json;

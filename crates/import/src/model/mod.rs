@@ -12,11 +12,9 @@ mod outside;
 pub use error::ModelError;
 use hitlab_sim::model::Model;
 pub use obj::{is_posed_obj, write_obj};
-pub use outside::Fetch;
 use outside::OutsideFiles;
+pub use outside::{Fetch, MAX_MODEL_BYTES};
 
-/// For a model's file, and for all the files that it names together.
-pub const MAX_MODEL_BYTES: usize = 1 << 30;
 /// In lower case.
 pub const MODEL_EXTENSIONS: [&str; 4] = ["gltf", "glb", "fbx", "obj"];
 

@@ -1,12 +1,13 @@
 //! The files that a model names: buffers, textures and materials.
 
-use super::MAX_MODEL_BYTES;
 use super::error::ModelError;
 
 /// Reads a file by its path from the model's folder, or says why it cannot. The path has `/` between its parts, and
 /// never leads out of that folder.
 pub type Fetch<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 
+/// For a model's file, and for all the files that it names together.
+pub const MAX_MODEL_BYTES: usize = 1 << 30;
 const MAX_NOTES: usize = 20;
 
 pub(super) struct OutsideFiles<'a> {

@@ -1,7 +1,10 @@
 //! The character file: how a body moves, how much it can take, and the hitboxes on its joints.
 
-use hitlab_schema::{Asset, Problems, choice, record};
+use hitlab_schema::{Asset, Problems, Reflect, choice, record};
 
+use super::bundle::{AnyLinked, Bundled};
+pub use super::rig::Joint;
+use super::rig::{BakedRig, RigSource, RiggedModel};
 use super::zone::Zone;
 
 /// A shot's cost and a record's size grow with the number of shapes.
@@ -26,9 +29,11 @@ record! {
         crouched_eye_m: f32 = 1.14 => ("Crouched eye height", "m", 0.1..=5.0),
         /// Speeds, and the box that collides with the world.
         movement: Movement = Movement::default() => ("Movement"),
-        /// Bone lengths, which place the joints.
+        /// Bone lengths, which place the joints unless there is a rig. The shoulder width also sizes aim assist's target.
         skeleton: Skeleton = Skeleton::default() => ("Skeleton"),
-        /// What can be hit, which is also what is drawn.
+        /// An imported model, whose joints and clips take the place of the built-in skeleton.
+        rig if set: Option<RigSource> = None => ("Rig"),
+        /// What can be hit.
         shapes: Vec<Hitbox> = vec![Hitbox::default()] => ("Hitboxes"),
     }
     check = check_character;
@@ -147,10 +152,14 @@ record! {
         name: String = "shape".to_owned() => ("Name"),
         /// The joint that carries it.
         joint: Joint = Joint::Pelvis => ("Joint"),
+        /// A joint of the model, by its name, that carries it instead.
+        bone if set: Option<String> = None => ("Model's joint"),
         /// Which damage multiplier applies.
         zone: Zone = Zone::Chest => ("Zone"),
         /// Its form and place in the joint's frame.
         shape: Solid = Solid::Sphere { center: [0.0; 3], radius: 0.3 } => ("Shape"),
+        /// How it is turned about its middle: about X, then Y, then Z of its joint.
+        rotation_deg if set: [f32; 3] = [0.0; 3] => ("Rotation", "°", -180.0..=180.0),
     }
 }
 
@@ -184,46 +193,37 @@ choice! {
     }
 }
 
-choice! {
-    /// A joint of the skeleton.
-    #[derive(Copy, Eq)]
-    pub enum Joint {
-        /// Between the hips.
-        Pelvis,
-        /// The bottom of the rib cage.
-        Chest,
-        /// The base of the neck.
-        Neck,
-        /// The base of the skull.
-        Head,
-        /// The left shoulder.
-        LeftUpperArm,
-        /// The left elbow.
-        LeftForearm,
-        /// The right shoulder.
-        RightUpperArm,
-        /// The right elbow.
-        RightForearm,
-        /// The left hip.
-        LeftThigh,
-        /// The left knee.
-        LeftShin,
-        /// The left ankle.
-        LeftFoot,
-        /// The right hip.
-        RightThigh,
-        /// The right knee.
-        RightShin,
-        /// The right ankle.
-        RightFoot,
+impl Solid {
+    pub fn center(&self) -> [f32; 3] {
+        match *self {
+            Self::Sphere { center, .. } | Self::Box { center, .. } => center,
+            Self::Capsule { a, b, .. } => [0, 1, 2].map(|axis| (a[axis] + b[axis]) / 2.0),
+        }
+    }
+
+    /// For the same joint on the other side of the body.
+    pub fn mirrored(self) -> Self {
+        let flip = |[x, y, z]: [f32; 3]| [0.0 - x, y, z];
+        match self {
+            Self::Sphere { center, radius } => Self::Sphere { center: flip(center), radius },
+            Self::Capsule { a, b, radius } => Self::Capsule { a: flip(a), b: flip(b), radius },
+            Self::Box { center, half } => Self::Box { center: flip(center), half },
+        }
     }
 }
 
-impl Joint {
-    pub const COUNT: usize = Self::RightFoot as usize + 1;
-}
-
 impl Character {
+    /// `None` for the built-in skeleton.
+    pub fn baked_rig(&self) -> Option<&BakedRig> {
+        self.rig.as_ref()?.model.rig.get()
+    }
+
+    /// `None` too where this machine does not have the model, as in a clip from another.
+    pub fn rigged_model(&self) -> Option<&RiggedModel> {
+        let joints = self.baked_rig()?.joints.len();
+        self.rig.as_ref()?.model.mesh.get().filter(|mesh| mesh.joints_needed() <= joints)
+    }
+
     /// How far the eye is below its standing height, with these shares of a crouch and of a slide.
     pub fn stoop_m(&self, crouch: f32, slide: f32) -> f32 {
         (self.eye_m - self.crouched_eye_m) * crouch + self.crouched_eye_m * (1.0 - self.movement.slide.eye) * slide
@@ -240,8 +240,28 @@ fn check_character(character: &Character, problems: &mut Problems) {
     if !(1..=MAX_SHAPES).contains(&count) {
         problems.add("shapes", format!("has {count} hitboxes; it must have between 1 and {MAX_SHAPES}"));
     }
+    if character.rig.as_ref().is_some_and(|rig| rig.model.path().is_empty()) {
+        problems.add("rig.model", "is empty; it must name a glTF, GLB or FBX file");
+    }
+    let on_a_bone = character.shapes.iter().position(|hitbox| hitbox.bone.is_some());
+    if let (None, Some(index)) = (&character.rig, on_a_bone) {
+        problems.add(format_args!("shapes.{index}.bone"), "names a model's joint, but this character has no rig");
+    }
     if character.crouched_eye_m > character.eye_m {
         problems.add("crouched_eye_m", "is above eye_m; crouching must not raise the eye");
+    }
+}
+
+impl Bundled for Character {
+    fn links(&mut self) -> Vec<&mut dyn AnyLinked> {
+        self.rig.iter_mut().flat_map(|rig| [&mut rig.model.rig as &mut dyn AnyLinked, &mut rig.model.mesh]).collect()
+    }
+
+    /// What was baked holds only while all of `rig` is unchanged, and not just the model's name.
+    fn relink(&mut self, old: Self) {
+        if self.rig.to_value() == old.rig.to_value() {
+            self.rig = old.rig;
+        }
     }
 }
 

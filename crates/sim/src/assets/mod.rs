@@ -12,6 +12,7 @@ pub mod map;
 pub mod matches;
 pub mod netcode;
 pub mod recording;
+pub mod rig;
 pub mod scenario;
 pub mod setup;
 pub mod weapon;

@@ -275,8 +275,14 @@ impl Setup {
 }
 
 fn set_linked<A: Bundled>(asset: &mut A, path: &str, text: &str) -> Result<(), SetError> {
-    let old = asset.clone();
-    asset.set(path, text)?;
-    asset.relink(old);
+    let mut new = asset.clone();
+    new.set(path, text)?;
+    new.relink(asset.clone());
+    if new.links().iter().any(|link| link.hash().is_none()) {
+        let cause =
+            "this changes what is read from a model, so it can be set only in the file that names it".to_owned();
+        return Err(SetError { path: path.to_owned(), cause });
+    }
+    *asset = new;
     Ok(())
 }

@@ -5,6 +5,7 @@ pub mod arms;
 pub mod body;
 pub mod effect;
 pub mod gun;
+pub mod held_pose;
 pub mod input;
 pub mod matches;
 pub mod movement;

@@ -41,10 +41,10 @@ struct Swing {
 }
 
 #[derive(Serialize)]
-struct Zoned {
-    zone: Zone,
+pub struct Zoned {
+    pub zone: Zone,
     #[serde(flatten)]
-    shape: Shape,
+    pub shape: Shape,
 }
 
 /// `None` for a record that holds neither half of its shot.

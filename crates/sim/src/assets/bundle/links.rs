@@ -3,7 +3,6 @@
 use hitlab_aim::settings::AimProfile;
 
 use super::linked::{Bundled, Need, Payload};
-use crate::assets::character::Character;
 use crate::assets::link::Link;
 use crate::assets::matches::{MatchRules, Shop};
 use crate::assets::netcode::Netcode;
@@ -11,8 +10,6 @@ use crate::assets::recording::Recording;
 use crate::assets::scenario::{Play, Scenario};
 
 impl Bundled for AimProfile {}
-
-impl Bundled for Character {}
 
 impl Bundled for Link {}
 

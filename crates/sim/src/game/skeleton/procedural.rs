@@ -1,100 +1,66 @@
-//! Animation: joints and hitboxes as a pure function of a body's networked state and the server's time.
+//! Hitlab's own animation: the built-in skeleton's joints, from its bone lengths and a body's motion.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Mat3, Quat, Vec3};
-use hitlab_rewind::geometry::Shape;
+use glam::{Mat3, Vec3};
 
-use super::body::BodyMotion;
-use super::world::cycle;
-use crate::assets::character::{Character, Joint, Skeleton, Solid};
+use super::frame::JointFrame;
+use crate::assets::character::{Character, Joint, Skeleton};
+use crate::assets::rig::JointSet;
+use crate::game::body::BodyMotion;
+use crate::game::world::cycle;
 use crate::time::Instant;
 
 /// The gait keeps time with the clock, and its stride grows with speed.
-const STRIDE_PERIOD_S: f64 = 0.56;
-const BREATH_PERIOD_S: f64 = 3.4;
+pub const STRIDE_PERIOD_S: f64 = 0.56;
+pub const BREATH_PERIOD_S: f64 = 3.4;
 /// The chest is turned so that the left hand reaches the front of the weapon.
-const BLADE_RAD: f32 = -0.35;
+pub const BLADE_RAD: f32 = -0.35;
+/// How far along the forearm, which runs from elbow to palm, the wrist is.
+pub const WRIST_SHARE: f32 = 0.8;
 
-/// A position and three axes. Matrices cost less than quaternions here, where most frames come from directions.
-#[derive(Clone, Copy, Debug)]
-pub struct JointFrame {
-    pub origin: Vec3,
-    pub axes: Mat3,
-}
-
-impl JointFrame {
-    pub fn point(&self, local: Vec3) -> Vec3 {
-        self.origin + self.axes * local
-    }
-
-    pub fn rotation(&self) -> Quat {
-        Quat::from_mat3(&self.axes)
-    }
-}
-
-/// The hitboxes in world space, in the character's order.
-pub fn pose(character: &Character, motion: &BodyMotion, time: Instant) -> impl ExactSizeIterator<Item = Shape> {
-    let joints = Joints::new(character, motion, time).frames;
-    character.shapes.iter().map(move |hitbox| {
-        let frame = &joints[hitbox.joint as usize];
-        let place = |local: [f32; 3]| frame.point(local.into()).to_array();
-        match hitbox.shape {
-            Solid::Sphere { center, radius } => Shape::Sphere { center: place(center), radius },
-            Solid::Capsule { a, b, radius } => Shape::Capsule { a: place(a), b: place(b), radius },
-            Solid::Box { center, half } => {
-                Shape::Box { center: place(center), half, rotation: frame.rotation().into() }
-            }
-        }
-    })
-}
-
-/// Where the right hand holds the weapon, whose barrel runs along the frame's −Z.
-pub fn grip(character: &Character, motion: &BodyMotion, time: Instant) -> JointFrame {
-    Joints::new(character, motion, time).grip
-}
-
-/// No part of a living body is further than this from the point between its hips, in any pose.
-pub fn reach(character: &Character) -> f32 {
-    let bones = &character.skeleton;
+/// How far each joint can be from the point between the hips.
+pub fn joint_reach(bones: &Skeleton, joint: Joint) -> f32 {
     let torso = bones.waist_m + bones.chest_m;
     let shoulder = torso + bones.shoulders_m / 2.0;
     let hip = bones.hips_m / 2.0;
-    let shape_reach = character.shapes.iter().map(|hitbox| {
-        let joint = match hitbox.joint {
-            Joint::Pelvis => 0.0,
-            Joint::Chest => bones.waist_m,
-            Joint::Neck => torso,
-            Joint::Head => torso + bones.neck_m,
-            Joint::LeftUpperArm | Joint::RightUpperArm => shoulder,
-            Joint::LeftForearm | Joint::RightForearm => shoulder + bones.upper_arm_m,
-            Joint::LeftThigh | Joint::RightThigh => hip,
-            Joint::LeftShin | Joint::RightShin => hip + bones.thigh_m,
-            Joint::LeftFoot | Joint::RightFoot => hip + bones.thigh_m + bones.shin_m,
-        };
-        let length = |point: [f32; 3]| Vec3::from(point).length();
-        joint
-            + match hitbox.shape {
-                Solid::Sphere { center, radius } => length(center) + radius,
-                Solid::Capsule { a, b, radius } => length(a).max(length(b)) + radius,
-                Solid::Box { center, half } => length(center) + length(half),
-            }
-    });
-    // Breathing and the bounce of a run move the hips this far from `hips`.
-    shape_reach.fold(0.0, f32::max) + 0.1 * bones.thigh_m.max(1.0)
+    let ankle = hip + bones.thigh_m + bones.shin_m;
+    match joint {
+        Joint::Pelvis => 0.0,
+        Joint::Spine | Joint::Chest => bones.waist_m,
+        Joint::UpperChest | Joint::Neck | Joint::LeftShoulder | Joint::RightShoulder => torso,
+        Joint::Head => torso + bones.neck_m,
+        Joint::LeftUpperArm | Joint::RightUpperArm => shoulder,
+        Joint::LeftForearm | Joint::RightForearm => shoulder + bones.upper_arm_m,
+        Joint::LeftHand | Joint::RightHand => shoulder + bones.upper_arm_m + bones.forearm_m,
+        Joint::LeftThigh | Joint::RightThigh => hip,
+        Joint::LeftShin | Joint::RightShin => hip + bones.thigh_m,
+        Joint::LeftFoot | Joint::RightFoot => ankle,
+        Joint::LeftToes | Joint::RightToes => ankle + toes(bones).length(),
+    }
 }
 
-/// The point between a living body's hips, without the small motions that depend on time.
-pub fn hips(character: &Character, motion: &BodyMotion) -> Vec3 {
-    motion.position + Vec3::Y * hip_height(character, motion)
+/// Breathing and the bounce of a run move the hips this far from [`hip_height`].
+pub fn sway_m(bones: &Skeleton) -> f32 {
+    0.1 * bones.thigh_m.max(1.0)
 }
 
-/// Every joint, by `Joint as usize`.
-pub fn joints(character: &Character, motion: &BodyMotion, time: Instant) -> [JointFrame; Joint::COUNT] {
-    Joints::new(character, motion, time).frames
+/// The ball of the foot, from the ankle.
+fn toes(bones: &Skeleton) -> Vec3 {
+    Vec3::new(0.0, -0.6, -1.5) * bones.ankle_m
 }
 
-fn hip_height(character: &Character, motion: &BodyMotion) -> f32 {
+/// How the weapon is turned from the aim.
+pub fn carried(aim: Mat3, motion: &BodyMotion) -> Mat3 {
+    if motion.sprint > 0.0 {
+        // It is carried low across the chest.
+        aim * (Mat3::from_rotation_y(0.8 * motion.sprint) * Mat3::from_rotation_x(-0.4 * motion.sprint))
+    } else {
+        aim
+    }
+}
+
+pub fn hip_height(character: &Character, motion: &BodyMotion) -> f32 {
     let bones = &character.skeleton;
     let standing = bones.ankle_m + (bones.thigh_m + bones.shin_m) * 0.975;
     // Leaning supplies the rest of the drop.
@@ -102,9 +68,9 @@ fn hip_height(character: &Character, motion: &BodyMotion) -> f32 {
     (crouched - character.stoop_m(0.0, motion.slide) * 0.92).max(bones.ankle_m)
 }
 
-struct Joints {
-    frames: [JointFrame; Joint::COUNT],
-    grip: JointFrame,
+pub struct Joints {
+    pub frames: [JointFrame; Joint::COUNT],
+    pub grip: JointFrame,
 }
 
 /// Where the feet are in their cycle.
@@ -118,7 +84,8 @@ struct Gait {
 }
 
 impl Joints {
-    fn new(character: &Character, motion: &BodyMotion, time: Instant) -> Self {
+    /// Only the frames that are `wanted` are sure to be right.
+    pub fn new(character: &Character, motion: &BodyMotion, time: Instant, wanted: JointSet) -> Self {
         let bones = &character.skeleton;
         let facing = Mat3::from_rotation_y(-motion.look.yaw.to_radians());
         let toppled = if motion.fall > 0.0 {
@@ -139,7 +106,28 @@ impl Joints {
         let mut joints = Self { frames: [pelvis; Joint::COUNT], grip: pelvis };
         joints.upper_body(bones, &root, motion);
         joints.legs(bones, &root, &gait, motion);
+        joints.in_between(bones, wanted);
         joints
+    }
+
+    /// The joints that do not bend in this animation, each of which rides on one that does.
+    fn in_between(&mut self, bones: &Skeleton, wanted: JointSet) {
+        let (collar, wrist) = (Vec3::Y * bones.chest_m * 0.82, Vec3::NEG_Y * bones.forearm_m * WRIST_SHARE);
+        for (joint, carrier, offset) in [
+            (Joint::Spine, Joint::Pelvis, Vec3::Y * bones.waist_m / 2.0),
+            (Joint::UpperChest, Joint::Chest, Vec3::Y * bones.chest_m / 2.0),
+            (Joint::LeftShoulder, Joint::Chest, collar),
+            (Joint::RightShoulder, Joint::Chest, collar),
+            (Joint::LeftHand, Joint::LeftForearm, wrist),
+            (Joint::RightHand, Joint::RightForearm, wrist),
+            (Joint::LeftToes, Joint::LeftFoot, toes(bones)),
+            (Joint::RightToes, Joint::RightFoot, toes(bones)),
+        ] {
+            if wanted.has(joint) {
+                let carrier = self.frames[carrier as usize];
+                self.frames[joint as usize] = JointFrame { origin: carrier.point(offset), ..carrier };
+            }
+        }
     }
 
     fn upper_body(&mut self, bones: &Skeleton, root: &JointFrame, motion: &BodyMotion) {
@@ -158,10 +146,8 @@ impl Joints {
 
         let arm = bones.upper_arm_m + bones.forearm_m;
         let hold = Vec3::new(0.2 - 0.1 * motion.ads, -0.36 + 0.2 * motion.ads, -0.42) * arm;
-        self.grip = JointFrame { origin: neck.origin + aim * hold, axes: aim };
+        self.grip = JointFrame { origin: neck.origin + aim * hold, axes: carried(aim, motion) };
         if motion.sprint > 0.0 {
-            // The weapon is carried low across the chest.
-            self.grip.axes *= Mat3::from_rotation_y(0.8 * motion.sprint) * Mat3::from_rotation_x(-0.4 * motion.sprint);
             self.grip.origin += aim * Vec3::new(0.0, -0.12, 0.08) * arm * motion.sprint;
         }
         let hands =
