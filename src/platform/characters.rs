@@ -3,9 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hitlab_import::character::{CharacterError, ClipFile, ImportedCharacter, bake_rig, check_bones, import_character};
+use hitlab_import::character::{
+    CharacterError, ClipFile, ImportedCharacter, bake_rig, check_bones, clip_labels, describe_rig, import_character,
+    node_labels,
+};
 use hitlab_sim::assets::character::Character;
-use hitlab_sim::assets::rig::{ModelLinks, RigSource};
+use hitlab_sim::assets::rig::{ModelLinks, RigSource, StanceClips};
 
 use super::disk::{self, DiskError};
 use super::models::{ModelFile, load_model};
@@ -13,6 +16,15 @@ use super::models::{ModelFile, load_model};
 /// A character's model and then its clip files, as they are on the disk.
 pub struct RigFiles {
     read: Vec<(String, ModelFile)>,
+}
+
+/// What a character's file can choose from.
+pub struct RigContents {
+    pub triangles: usize,
+    pub joints: Vec<String>,
+    pub clips: Vec<String>,
+    /// All that were read, with buffers and textures.
+    pub files: Vec<PathBuf>,
 }
 
 impl RigFiles {
@@ -35,6 +47,20 @@ impl RigFiles {
 
     pub fn clip_files(&self) -> Vec<ClipFile<'_>> {
         self.read.iter().map(|(stem, file)| ClipFile { stem, model: &file.model }).collect()
+    }
+
+    pub fn contents(&self) -> RigContents {
+        let model = &self.read[0].1.model;
+        let labels = node_labels(model);
+        // A figure of rigid parts has no skin to name its joints.
+        let has_joints = model.joints().next().is_some();
+        let joints = labels.into_iter().zip(&model.nodes).filter(|(_, node)| node.is_joint || !has_joints);
+        RigContents {
+            triangles: model.triangle_count(),
+            joints: joints.map(|(label, _)| label).collect(),
+            clips: clip_labels(&self.clip_files()),
+            files: self.read.iter().flat_map(|(_, file)| file.files.clone()).collect(),
+        }
     }
 
     fn refusal(&self, error: CharacterError) -> DiskError {
@@ -61,4 +87,22 @@ pub fn bake(character: &mut Character, folder: &Path) -> Result<(), DiskError> {
         source.model = bake_rig(source, &files.clip_files()).map_err(|error| files.refusal(error))?;
     }
     check_bones(character).map_err(|error| DiskError::of("use it as a character", &path)(io::Error::other(error)))
+}
+
+/// `source` with other clip files. A stance keeps its clip, and takes a new file's only if it has none.
+pub fn with_clip_files(source: &RigSource, clip_files: Vec<String>, folder: &Path) -> Result<RigSource, DiskError> {
+    let kept = clip_files.iter().take_while(|name| source.clip_files.contains(name)).count();
+    let changed = RigSource { clip_files, ..source.clone() };
+    let read = RigFiles::named_by(&changed, folder)?;
+    let files = read.clip_files();
+    let described = describe_rig(changed.clone(), &files).map_err(|error| read.refusal(error))?;
+    let (guessed, known) =
+        (described.character.rig.expect("it has a model").clips.names(), clip_labels(&files[..=kept]));
+    let mut names = source.clips.names();
+    for (name, guess) in names.iter_mut().zip(guessed) {
+        if !known.contains(if name.is_empty() { &guess } else { &*name }) {
+            *name = guess;
+        }
+    }
+    Ok(RigSource { clips: StanceClips::new(names), ..changed })
 }

@@ -13,7 +13,6 @@ pub struct ModelFile {
     /// What was left out, each with the file's name in front.
     pub notes: Vec<String>,
     /// The model's own file, then each that it names. It is read again when one of them changes.
-    #[allow(dead_code, reason = "the importers of characters and levels watch them")]
     pub files: Vec<PathBuf>,
 }
 

@@ -32,10 +32,10 @@ impl Selection {
         on(other).nth(on(joint).position(|at| at == index)?)
     }
 
-    pub fn reshape(&self, library: &mut Library<Character>, solid: Solid) {
+    pub fn reshape(&self, library: &mut Library<Character>, solid: Solid, rotation_deg: [f32; 3]) {
         library.edit(|character| {
             if let Some(shape) = self.shape.and_then(|index| character.shapes.get_mut(index)) {
-                shape.shape = solid;
+                (shape.shape, shape.rotation_deg) = (solid, rotation_deg);
             }
             self.mirror(character);
         });

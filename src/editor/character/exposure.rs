@@ -1,5 +1,7 @@
 //! How often each build is hit by the same shots, as `bench size` measures it. It follows every edit.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::Ui;
@@ -15,6 +17,7 @@ use crate::editor::ui::{
     Guide, ListColumn, NumberField, Plot, PlotAxis, Property, Series, Stat, Table, TableCell, Tone, color, space,
 };
 use crate::editor::workspace::{Context, Job};
+use crate::platform::setup::link;
 
 const DISTANCES_M: [f32; 8] = [3.0, 6.0, 10.0, 15.0, 20.0, 30.0, 40.0, 60.0];
 const STANCES: [&str; HeldPose::ALL.len()] = ["standing", "running", "sprinting", "crouched", "sliding", "jumping"];
@@ -65,8 +68,14 @@ impl Default for ExposurePane {
 }
 
 impl Build {
-    fn measure(document: DocumentId, character: Arc<Character>, conditions: ExposureConditions) -> Self {
-        let expose = |trial| Exposure::new(&character, conditions.pose, conditions.side, Seed(USUAL_SEED).nth(trial));
+    fn measure(document: DocumentId, character: Arc<Character>, folder: &Path, conditions: ExposureConditions) -> Self {
+        let mut baked = Character::clone(&character);
+        if link(&mut baked, folder).is_err() {
+            // Without its model it has no poses, and so no figures.
+            let (height_m, area_m2) = (f32::NAN, f32::NAN);
+            return Self { document, character, conditions, height_m, area_m2, rate: None, curve: Vec::new() };
+        }
+        let expose = |trial| Exposure::new(&baked, conditions.pose, conditions.side, Seed(USUAL_SEED).nth(trial));
         let trials: Vec<Exposure> = (0..ABOUT.amount.usual()).map(expose).collect();
         let rate = |distance_m: f32| {
             Tally::of(&ABOUT, trials.iter().map(|trial| trial.shoot(distance_m, conditions.error_deg)))
@@ -97,6 +106,11 @@ impl Build {
 }
 
 impl ExposurePane {
+    /// Has every build measured again.
+    pub fn forget(&mut self) {
+        (self.builds, self.saved, self.job) = (Vec::new(), None, None);
+    }
+
     pub fn update(&mut self, cx: &mut Context) {
         match Job::finish(&mut self.job) {
             Some(Ok(measured)) => (self.builds, self.saved) = measured,
@@ -132,10 +146,13 @@ impl ExposurePane {
             return;
         }
         let known: Vec<Build> = known.cloned().collect();
+        let folder = |path: Option<&Path>| path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        let folders: BTreeMap<DocumentId, PathBuf> =
+            characters.documents().iter().map(|document| (document.id(), folder(document.path()))).collect();
         self.job = Some(cx.spawn("Measuring the builds", move |_| {
             let build = |wanted: (DocumentId, Arc<Character>)| {
                 let same = known.iter().find(|build| build.is_of(&wanted, conditions)).cloned();
-                same.unwrap_or_else(|| Build::measure(wanted.0, wanted.1, conditions))
+                same.unwrap_or_else(|| Build::measure(wanted.0, wanted.1, &folders[&wanted.0], conditions))
             };
             (wanted.into_iter().map(build).collect(), saved.map(build))
         }));
@@ -218,6 +235,7 @@ impl ExposurePane {
             let build = &self.builds[row];
             match column {
                 0 => TableCell::text(&build.character.name).color(ui::series(row).color),
+                _ if build.rate.is_none() => TableCell::text("–"),
                 1 => TableCell::number(build.height_m.into(), format!("{:.2} m", build.height_m)),
                 2 => TableCell::number(build.area_m2.into(), format!("{:.2} m²", build.area_m2)),
                 _ => TableCell::number(build.share(), format!("{}%", HIT_RATE.figure(build.share()))),

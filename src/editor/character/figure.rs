@@ -1,13 +1,13 @@
-//! The Figure pane: the character in a stance, with its shapes to pick and a gizmo on the selected one.
+//! The Figure pane: the character in a stance, under its hitboxes, its coverage or its roles.
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, Pos2, Ui};
+use eframe::egui::{Pos2, Ui};
 use glam::Vec3;
 use hitlab_lab::harness::report::capitalized;
 use hitlab_render::Mark;
 use hitlab_rewind::geometry::{Bounds, Ray, Shape};
-use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::character::{Character, Joint};
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::zone::Zone;
@@ -22,24 +22,39 @@ use hitlab_sim::time::{Instant, Span, ms};
 
 use super::edits::Selection;
 use super::gizmo::{Gizmo, Tool};
-use super::shapes::zone_color;
+use super::paint::{CoveragePaint, PosedFigure};
+use super::roles;
+use super::zones::{in_scene, zone_color};
 use crate::editor::documents::DocumentId;
 use crate::editor::documents::Library;
 use crate::editor::live_game::LiveGame;
 use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, NumberField, color};
 use crate::editor::viewport::{SceneView, ShownViewport, Viewport};
-use crate::editor::workspace::Context;
+use crate::editor::workspace::{Context, Following};
 
 /// The player whose figure is nearly white, so that the zones' colors read on it.
 const MANNEQUIN: PlayerId = PlayerId(3);
 /// A quarter of a stride, at which the legs are furthest apart.
 const STILL_AT: Span = ms(140);
 
+/// What is drawn over an imported character.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum FigureOverlay {
+    #[default]
+    Hitboxes,
+    Coverage,
+    Roles,
+}
+
 #[derive(Default)]
 pub struct FigurePane {
+    pub overlay: FigureOverlay,
+    /// The role that goes to the joint that is clicked next.
+    pub picking: Option<Joint>,
+    paint: Following<PosedFigure, Option<CoveragePaint>>,
     pub pose: HeldPose,
-    pub gizmo: Gizmo,
+    gizmo: Gizmo,
     ads: bool,
     pitch_deg: f32,
     playing: bool,
@@ -57,6 +72,12 @@ impl FigurePane {
         self.frames_selection = true;
     }
 
+    /// Holds one frame of a stance, as coverage measures it, and paints it.
+    pub fn go_to(&mut self, stance: HeldPose, time: Span) {
+        (self.pose, self.played, self.playing) = (stance, time - STILL_AT, false);
+        (self.overlay, self.ads, self.pitch_deg) = (FigureOverlay::Coverage, false, 0.0);
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -65,18 +86,32 @@ impl FigurePane {
         cx: &mut Context,
         selection: &mut Selection,
     ) {
-        ui::toolbar(ui, |ui| self.controls(ui));
+        let has_model = game.setup().character.rigged_model().is_some();
+        ui::toolbar(ui, |ui| self.controls(ui, has_model));
+        let overlay = if has_model { self.overlay } else { FigureOverlay::Hitboxes };
+        self.picking = self.picking.filter(|_| overlay == FigureOverlay::Roles);
         if self.playing && !self.gizmo.is_dragging() {
             self.played += Span::from_secs(ui.input(|input| input.stable_dt).min(0.1));
             ui.ctx().request_repaint();
         }
-        let (rules, time) = (self.rules(game), Instant::ZERO + STILL_AT + self.played);
+        let (rules, mut time) = (self.rules(game), Instant::ZERO + STILL_AT + self.played);
         let (character, motion) = (rules.character(MANNEQUIN), self.motion(rules.character(MANNEQUIN)));
+        if overlay == FigureOverlay::Coverage {
+            let figure = PosedFigure { character: character.clone(), motion, time };
+            self.paint.follow(cx, "Painting coverage", &figure, PosedFigure::painted);
+            // The animation waits for its paint.
+            time = self.paint.latest().filter(|_| self.playing).map_or(time, |(painted, _)| painted.time);
+        }
         let state = BodyState { key: BodyKey { player: MANNEQUIN, life: 0 }, motion, slot: 0, alive: true };
         let body = BodyView::posed(&rules, state, time);
         self.aim_camera(characters.selected().id(), character, &body.shapes, selection.shape);
 
         let view = View { time, drawn_time: time, bodies: vec![body.clone()], ..View::empty(Arc::clone(&rules)) };
+        match overlay {
+            FigureOverlay::Hitboxes => {}
+            FigureOverlay::Coverage => return self.show_coverage(ui, &view, &body, cx),
+            FigureOverlay::Roles => return self.show_roles(ui, &view, &body, characters, cx),
+        }
         let scene = self
             .marks(character, &body.shapes, selection)
             .into_iter()
@@ -90,15 +125,69 @@ impl FigurePane {
 
         let Some(shape) = selection.shape.and_then(|index| character.shapes.get(index)) else { return };
         let joint = skeleton::hitbox_frame(character, shape, &motion, time);
-        if let Some(solid) = self.gizmo.show(ui, &shown, &joint, shape.shape) {
-            selection.reshape(characters, solid);
+        if let Some((solid, rotation_deg)) = self.gizmo.show(ui, &shown, &joint, shape) {
+            selection.reshape(characters, solid, rotation_deg);
         }
     }
 
-    fn controls(&mut self, ui: &mut Ui) {
-        for (tool, icon, name) in [(Tool::Move, Icon::Move3d, "Move (W)"), (Tool::Size, Icon::Scaling, "Size (R)")] {
+    fn show_coverage(&mut self, ui: &mut Ui, view: &View, body: &BodyView, cx: &mut Context) {
+        let figure =
+            PosedFigure { character: view.character_of(body).clone(), motion: body.state.motion, time: view.time };
+        let paint = self.paint.result_for(&figure).and_then(Option::as_ref);
+        let scene = SceneView::new(view).hud(false).hint(paint.map_or("Measuring", |paint| paint.caption.as_str()));
+        self.viewport.show(
+            ui,
+            cx.gpu,
+            paint.into_iter().flat_map(|paint| paint.dots.clone()).fold(scene, SceneView::mark),
+        );
+    }
+
+    fn show_roles(
+        &mut self,
+        ui: &mut Ui,
+        view: &View,
+        body: &BodyView,
+        characters: &mut Library<Character>,
+        cx: &mut Context,
+    ) {
+        let hint = self.picking.map_or("Click a role to give it to another joint".to_owned(), |role| {
+            format!("Click the joint that is the {}", roles::role_label(role).to_lowercase())
+        });
+        let shown = self.viewport.show(ui, cx.gpu, SceneView::new(view).hud(false).hint(&hint));
+        let character = view.character_of(body);
+        let Some(rig) = character.baked_rig() else { return };
+        let frames = skeleton::joints(character, &body.state.motion, view.time);
+        match (roles::show(ui, &shown, rig, &frames, self.picking), self.picking) {
+            (Some(joint), Some(role)) => {
+                roles::assign(characters, role, &rig.joints[joint].name);
+                self.picking = None;
+            }
+            (Some(joint), None) => self.picking = Joint::ALL.get(joint).copied(),
+            (None, _) => self.picking = self.picking.filter(|_| !shown.response.clicked()),
+        }
+    }
+
+    pub fn take_tool(&mut self, tool: Tool) {
+        (self.gizmo.tool, self.overlay) = (tool, FigureOverlay::Hitboxes);
+    }
+
+    fn controls(&mut self, ui: &mut Ui, has_model: bool) {
+        if has_model {
+            let overlays = [
+                (FigureOverlay::Hitboxes, "Hitboxes"),
+                (FigureOverlay::Coverage, "Coverage"),
+                (FigureOverlay::Roles, "Roles"),
+            ];
+            ui::select(ui, "Overlay", &mut self.overlay, &overlays).on_hover_text("What is drawn over the figure");
+        }
+        let tools = [
+            (Tool::Move, Icon::Move3d, "Move (W)"),
+            (Tool::Turn, Icon::Rotate3d, "Turn (E)"),
+            (Tool::Size, Icon::Scaling, "Size (R)"),
+        ];
+        for (tool, icon, name) in tools {
             if ui.add(Button::icon_only(icon, name).selected(self.gizmo.tool == tool)).clicked() {
-                self.gizmo.tool = tool;
+                self.take_tool(tool);
             }
         }
         let names = HeldPose::NAMES.map(capitalized);
@@ -143,18 +232,20 @@ impl FigurePane {
             let Bounds { min, max, .. } = shape.bounds();
             self.viewport.frame(shape.center().into(), Vec3::from(min).distance(max.into()) / 2.0 + 0.1);
         } else if self.framed.replace(document) != Some(document) || asked {
-            let height_m = if (1.3..1.9).contains(&character.eye_m) { 1.9 } else { character.eye_m * 1.1 };
+            let top_m =
+                Bounds::around(skeleton::pose(character, &HeldPose::Stand.motion(character, 0.0), Instant::ZERO)).max
+                    [1];
+            let height_m = if (1.4..2.0).contains(&top_m) { 1.9 } else { top_m.max(character.eye_m) * 1.05 };
             self.viewport.orbit.frame(Vec3::Y * height_m / 2.0, height_m * 0.46, Some(Vec3::new(0.0, 1.0, 5.0)));
         }
     }
 
     fn marks(&self, character: &Character, shapes: &[Shape], selection: &Selection) -> Vec<Mark> {
-        let paint = |ink: Color32| hitlab_render::Color([ink.r(), ink.g(), ink.b(), 255]);
         let zone = |zone: Zone| {
             let own = shapes.iter().zip(&character.shapes).filter(|(_, declared)| declared.zone == zone);
-            Mark::Ghost { shapes: own.map(|(shape, _)| *shape).collect(), color: paint(zone_color(zone)), ring: 0 }
+            Mark::Ghost { shapes: own.map(|(shape, _)| *shape).collect(), color: in_scene(zone_color(zone)), ring: 0 }
         };
-        let accent = paint(color::ACCENT);
+        let accent = in_scene(color::ACCENT);
         let lit = [
             (self.hovered, hitlab_render::color::WHITE),
             (selection.twin(character), accent),

@@ -1,14 +1,18 @@
-//! The handles that move and size a hitbox on the figure. They work in its joint's frame.
+//! The handles that move, turn and size a hitbox on the figure. They work in its joint's frame, turned as it is.
+
+use std::f32::consts::TAU;
 
 use eframe::egui::{self, CursorIcon, Id, Painter, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
-use glam::Vec3;
-use hitlab_sim::assets::character::Solid;
+use glam::{EulerRot, Mat3, Quat, Vec3};
+use hitlab_sim::assets::character::{Hitbox, Solid};
 use hitlab_sim::game::skeleton::JointFrame;
 
 use crate::editor::ui::{color, font};
 use crate::editor::viewport::ShownViewport;
 
 const ARROW_PX: f32 = 62.0;
+/// How far round from the camera a ring's grip sits, so that two rings seen edge-on do not share a place.
+const GRIP_ASIDE_RAD: f32 = 0.7;
 const GRIP_PX: f32 = 9.0;
 /// An axis that points at the camera this nearly has no direction on screen to drag along.
 const LEAST_SHOWN: f32 = 0.18;
@@ -21,6 +25,7 @@ const AXES: [&str; 3] = ["X", "Y", "Z"];
 pub enum Tool {
     #[default]
     Move,
+    Turn,
     Size,
 }
 
@@ -28,6 +33,7 @@ pub enum Tool {
 enum Handle {
     Center,
     Arrow(usize),
+    Ring(usize),
     Radius,
     /// Of a capsule: 0 is `a`.
     End(usize),
@@ -46,6 +52,8 @@ struct Placed {
 struct Drag {
     handle: Handle,
     solid: Solid,
+    rotation_deg: [f32; 3],
+    ring_m: f32,
     /// What one point to the right, and one down, do in the joint's frame.
     per_point: [Vec3; 2],
     rail: Vec3,
@@ -71,8 +79,15 @@ impl Gizmo {
         self.drag.is_some()
     }
 
-    /// Returns the shape as a drag leaves it.
-    pub fn show(&mut self, ui: &Ui, shown: &ShownViewport, joint: &JointFrame, solid: Solid) -> Option<Solid> {
+    /// Returns the shape and its rotation as a drag leaves them.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        shown: &ShownViewport,
+        joint: &JointFrame,
+        hitbox: &Hitbox,
+    ) -> Option<(Solid, [f32; 3])> {
+        let solid = hitbox.shape;
         let (sight, pane) = (JointOnScreen::new(shown, joint, center(solid)), shown.response.rect);
         let (painter, held) = (ui.painter_at(pane), self.drag.take());
         let (hub, mut edited, mut pointed) = (sight.project(center(solid))?, None, None);
@@ -86,6 +101,9 @@ impl Gizmo {
             let response = ui.interact(grip, Id::unique(("gizmo", placed.handle)), Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, placed.handle.name()));
             let lit = response.hovered() || is_held;
+            if let Handle::Ring(axis) = placed.handle {
+                sight.paint_ring(&painter, center(solid), placed.at, axis);
+            }
             paint(&painter, placed.handle, [hub, at], lit);
             if lit {
                 pointed = Some((placed.handle, at));
@@ -96,14 +114,19 @@ impl Gizmo {
             if let Some((from, to)) = pressed_at.zip(response.interact_pointer_pos()).filter(|_| response.dragged()) {
                 let drag = match &held {
                     Some(drag) if is_held => Drag { ..*drag },
-                    _ => sight.begin(&placed, solid),
+                    _ => sight.begin(&placed, hitbox),
                 };
-                edited = Some(drag.result(to - from, if in_centimeters { 100.0 } else { 1000.0 }));
+                edited = Some(match drag.handle {
+                    Handle::Ring(axis) => {
+                        (drag.solid, drag.turned(axis, to - from, if in_centimeters { 15.0 } else { 1.0 }))
+                    }
+                    _ => (drag.result(to - from, if in_centimeters { 100.0 } else { 1000.0 }), drag.rotation_deg),
+                });
                 self.drag = Some(drag);
             }
         }
         if let Some((handle, at)) = pointed {
-            paint_reading(&painter, at, reading(handle, edited.unwrap_or(solid)));
+            paint_reading(&painter, at, reading(handle, edited.unwrap_or((solid, hitbox.rotation_deg))));
         }
         edited
     }
@@ -116,6 +139,18 @@ impl Gizmo {
             (Tool::Move, _) => {
                 let arrow = |axis| along(Handle::Arrow(axis), Vec3::AXES[axis], ARROW_PX * sight.meters_per_point);
                 (0..3).map(arrow).chain([free(Handle::Center, middle.into())]).collect()
+            }
+            (Tool::Turn, _) => {
+                let toward_camera = sight.across[1].cross(sight.across[0]);
+                let ring = |axis: usize| {
+                    let pole = Vec3::AXES[axis];
+                    let nearest = (toward_camera + sight.across[0] * 0.2).reject_from(pole);
+                    let out = Quat::from_axis_angle(pole, GRIP_ASIDE_RAD)
+                        * nearest.normalize_or(pole.any_orthonormal_vector());
+                    let at = middle + out * ARROW_PX * sight.meters_per_point;
+                    Placed { handle: Handle::Ring(axis), at, rail: Some(pole.cross(out)) }
+                };
+                (0..3).map(ring).collect()
             }
             (Tool::Size, Solid::Sphere { radius, .. }) => vec![along(Handle::Radius, sight.across[0], radius)],
             (Tool::Size, Solid::Capsule { a, b, radius }) => {
@@ -148,21 +183,54 @@ impl<'a> JointOnScreen<'a> {
         Vec2::from(self.across.map(|axis| axis.dot(direction)))
     }
 
-    fn begin(&self, placed: &Placed, solid: Solid) -> Drag {
+    fn paint_ring(&self, painter: &Painter, middle: Vec3, grip: Vec3, axis: usize) {
+        const SIDES: u8 = 48;
+        let turn = |side: u8| Quat::from_axis_angle(Vec3::AXES[axis], TAU * f32::from(side) / f32::from(SIDES));
+        let points: Vec<Pos2> =
+            (0..=SIDES).filter_map(|side| self.project(middle + turn(side) * (grip - middle))).collect();
+        painter.line(points.clone(), Stroke::new(3.5, color::PANEL.gamma_multiply(0.7)));
+        painter.line(points, Stroke::new(1.5, color::AXES[axis]));
+    }
+
+    fn begin(&self, placed: &Placed, hitbox: &Hitbox) -> Drag {
         let slide = |rail: Vec3| {
             let shown = self.on_screen(rail);
             [shown.x, shown.y].map(|share| rail * share / shown.length_sq())
         };
         let per_point = placed.rail.map_or(self.across, slide).map(|axis| axis * self.meters_per_point);
-        Drag { handle: placed.handle, solid, per_point, rail: placed.rail.unwrap_or_default() }
+        Drag {
+            handle: placed.handle,
+            solid: hitbox.shape,
+            rotation_deg: hitbox.rotation_deg,
+            ring_m: ARROW_PX * self.meters_per_point,
+            per_point,
+            rail: placed.rail.unwrap_or_default(),
+        }
     }
 }
 
 impl Drag {
+    fn rotation(&self) -> Mat3 {
+        let [x, y, z] = self.rotation_deg.map(f32::to_radians);
+        Mat3::from_euler(EulerRot::ZYX, z, y, x)
+    }
+
+    fn shift(&self, moved: Vec2) -> Vec3 {
+        self.per_point[0] * moved.x + self.per_point[1] * moved.y
+    }
+
+    fn turned(&self, axis: usize, moved: Vec2, step_deg: f32) -> [f32; 3] {
+        let angle_deg = ((self.shift(moved).dot(self.rail) / self.ring_m).to_degrees() / step_deg).round() * step_deg;
+        let turn = Mat3::from_axis_angle(Vec3::AXES[axis], angle_deg.to_radians());
+        let (z, y, x) = (self.rotation() * turn).to_euler(EulerRot::ZYX);
+        [x, y, z].map(|angle| (angle.to_degrees() * 10.0).round() / 10.0 + 0.0)
+    }
+
     fn result(&self, moved: Vec2, steps_per_meter: f32) -> Solid {
-        let shift = self.per_point[0] * moved.x + self.per_point[1] * moved.y;
+        // A shape turns about its middle, which is placed in the joint's own axes.
+        let (shift, of_middle) = (self.shift(moved), self.rotation() * self.shift(moved));
         let snapped = |meters: f32| (meters * steps_per_meter).round() / steps_per_meter + 0.0;
-        let place = |point: &mut [f32; 3]| {
+        let place = |point: &mut [f32; 3], shift: Vec3| {
             // A coordinate that the drag leaves alone keeps its digits.
             for axis in (0..3).filter(|axis| shift[*axis] != 0.0) {
                 point[axis] = snapped(point[axis] + shift[axis]).clamp(-PLACE_M, PLACE_M);
@@ -173,9 +241,13 @@ impl Drag {
         match (self.handle, &mut solid) {
             (Handle::Radius, Solid::Sphere { radius, .. } | Solid::Capsule { radius, .. }) => grow(radius),
             (Handle::Half(axis), Solid::Box { half, .. }) => grow(&mut half[axis]),
-            (Handle::End(end), Solid::Capsule { a, b, .. }) => place(if end == 0 { a } else { b }),
-            (_, Solid::Capsule { a, b, .. }) => [a, b].into_iter().for_each(place),
-            (_, Solid::Sphere { center, .. } | Solid::Box { center, .. }) => place(center),
+            (Handle::End(end), Solid::Capsule { a, b, .. }) => {
+                let ((held, other), drift) = (if end == 0 { (a, b) } else { (b, a) }, (of_middle - shift) / 2.0);
+                place(held, shift + drift);
+                place(other, drift);
+            }
+            (_, Solid::Capsule { a, b, .. }) => [a, b].into_iter().for_each(|end| place(end, of_middle)),
+            (_, Solid::Sphere { center, .. } | Solid::Box { center, .. }) => place(center, of_middle),
         }
         solid
     }
@@ -186,6 +258,7 @@ impl Handle {
         match self {
             Self::Center => "Move freely".to_owned(),
             Self::Arrow(axis) => format!("Move along {}", AXES[axis]),
+            Self::Ring(axis) => format!("Turn about {}", AXES[axis]),
             Self::Radius => "Radius handle".to_owned(),
             Self::End(end) => format!("{} handle", ["From", "To"][end]),
             Self::Half(axis) => format!("Size along {}", AXES[axis]),
@@ -203,7 +276,7 @@ fn center(solid: Solid) -> Vec3 {
 fn paint(painter: &Painter, handle: Handle, [hub, at]: [Pos2; 2], lit: bool) {
     let ink = match handle {
         _ if lit => color::WARN,
-        Handle::Arrow(axis) | Handle::Half(axis) => color::AXES[axis],
+        Handle::Arrow(axis) | Handle::Ring(axis) | Handle::Half(axis) => color::AXES[axis],
         _ => color::TEXT_STRONG,
     };
     let rim = Stroke::new(1.5, color::PANEL);
@@ -219,7 +292,7 @@ fn paint(painter: &Painter, handle: Handle, [hub, at]: [Pos2; 2], lit: bool) {
         Handle::Radius | Handle::Half(_) => {
             painter.rect(Rect::from_center_size(at, Vec2::splat(10.0)), 2.0, ink, rim, egui::StrokeKind::Outside);
         }
-        Handle::Center | Handle::End(_) => drop(painter.circle(at, 5.5, ink, rim)),
+        Handle::Center | Handle::Ring(_) | Handle::End(_) => drop(painter.circle(at, 5.5, ink, rim)),
     }
 }
 
@@ -231,7 +304,7 @@ fn paint_reading(painter: &Painter, handle: Pos2, text: String) {
 }
 
 /// The value that a handle sets.
-fn reading(handle: Handle, solid: Solid) -> String {
+fn reading(handle: Handle, (solid, [about_x, about_y, about_z]): (Solid, [f32; 3])) -> String {
     let point = |[x, y, z]: [f32; 3]| format!("{x:.3}, {y:.3}, {z:.3} m");
     match (handle, solid) {
         (Handle::Radius, Solid::Sphere { radius, .. } | Solid::Capsule { radius, .. }) => {
@@ -239,6 +312,7 @@ fn reading(handle: Handle, solid: Solid) -> String {
         }
         (Handle::Half(axis), Solid::Box { half, .. }) => format!("Half {} {:.3} m", AXES[axis], half[axis]),
         (Handle::End(end), Solid::Capsule { a, b, .. }) => point([a, b][end]),
+        (Handle::Ring(_), _) => format!("{about_x}°, {about_y}°, {about_z}°"),
         (Handle::Arrow(axis), _) => format!("{} {:.3} m", AXES[axis], center(solid)[axis]),
         _ => point(center(solid).into()),
     }

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, Frame, Margin, Popup, ScrollArea, Ui};
+use eframe::egui::{Frame, Margin, Popup, ScrollArea, Ui};
 use hitlab_sim::assets::character::{Character, MAX_SHAPES, Solid};
-use hitlab_sim::assets::zone::Zone;
+use hitlab_sim::assets::rig::{BakedRig, Joint};
 
 use super::edits::Selection;
+use super::model::name_list;
+use super::zones::zone_color;
 use crate::editor::documents::{Library, Properties, SweepRequest};
-use crate::editor::ui::{self, Button, Icon, ListRow};
+use crate::editor::ui::{self, Button, Icon, ListRow, Property};
 
 /// Each stands in front of its joint, where it can be seen and grabbed.
 const NEW_SHAPES: [(&str, Solid); 3] = [
@@ -16,10 +18,6 @@ const NEW_SHAPES: [(&str, Solid); 3] = [
     ("Capsule", Solid::Capsule { a: [0.0, 0.1, -0.15], b: [0.0, -0.1, -0.15], radius: 0.06 }),
     ("Box", Solid::Box { center: [0.0, 0.0, -0.15], half: [0.08; 3] }),
 ];
-
-pub fn zone_color(zone: Zone) -> Color32 {
-    ui::series([1, 3, 2, 4, 6][zone as usize]).color
-}
 
 fn icon(solid: &Solid) -> Icon {
     match solid {
@@ -86,7 +84,12 @@ pub fn shape_buttons(ui: &mut Ui, library: &mut Library<Character>, selection: &
     ui::icon_toggle(ui, Icon::FlipHorizontal2, "Mirror edits to the other arm or leg", &mut selection.mirrored);
 }
 
-pub fn properties(ui: &mut Ui, library: &mut Library<Character>, selection: &mut Selection) -> Option<SweepRequest> {
+pub fn properties(
+    ui: &mut Ui,
+    library: &mut Library<Character>,
+    rig: Option<&BakedRig>,
+    selection: &mut Selection,
+) -> Option<SweepRequest> {
     let Some(index) = selection.shape else {
         ui::empty_state(
             ui,
@@ -97,11 +100,36 @@ pub fn properties(ui: &mut Ui, library: &mut Library<Character>, selection: &mut
         );
         return None;
     };
-    let form = |library: &Library<Character>| library.value().shapes.get(index).map(|shape| (shape.zone, shape.shape));
+    let form = |library: &Library<Character>| {
+        library.value().shapes.get(index).map(|shape| (shape.zone, shape.shape, shape.rotation_deg))
+    };
     let (before, path) = (form(library), format!("shapes.{index}"));
-    let sweep = ui::scrolled(ui, |ui| Properties::only(&[&path]).show(ui, library));
+    let sweep = ui::scrolled(ui, |ui| {
+        let Some(rig) = rig else { return Properties::only(&[&path]).show(ui, library) };
+        carrier_row(ui, library, rig, index);
+        let fields = ["name", "zone", "rotation_deg", "shape"].map(|field| format!("{path}.{field}"));
+        Properties::only(&fields.each_ref().map(String::as_str)).show(ui, library)
+    });
     if form(library) != before {
         library.edit(|character| selection.mirror(character));
     }
     sweep
+}
+
+/// A joint with a role is named by that role, so that the hitbox outlives a change of the joint's name.
+fn carrier_row(ui: &mut Ui, library: &mut Library<Character>, rig: &BakedRig, index: usize) {
+    let Some(hitbox) = library.value().shapes.get(index) else { return };
+    // A role that the model lacks is at its parent.
+    let chain = std::iter::successors(Some(hitbox.joint), |role| role.parent());
+    let by_role = chain.map(|role| &rig.joints[role as usize].name).find(|name| !name.is_empty());
+    let current = hitbox.bone.as_ref().or(by_role).map_or("", String::as_str);
+    let names: Vec<String> =
+        rig.joints.iter().map(|joint| joint.name.clone()).filter(|name| !name.is_empty()).collect();
+    let row = Property::new("Carried by").help("The model's joint that this hitbox moves with.");
+    let picked = row.show(ui, |ui| name_list(ui, "Carried by", current, None, &names)).inner;
+    let Some(at) = picked.and_then(|name| rig.find(&name)) else { return };
+    library.edit(|character| {
+        let (hitbox, joint) = (&mut character.shapes[index], &rig.joints[at]);
+        (hitbox.joint, hitbox.bone) = (joint.role, (at >= Joint::COUNT).then(|| joint.name.clone()));
+    });
 }

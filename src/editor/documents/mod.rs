@@ -10,6 +10,7 @@ mod library;
 mod panels;
 mod path_prompt;
 mod recovery;
+mod watched;
 mod watcher;
 mod wording;
 
@@ -19,4 +20,5 @@ pub use library::{KeptVersion, Library, LibraryAction, LibraryFolders};
 pub use panels::{Properties, SweepRequest, file_list, file_list_with, inspector, search_for};
 pub use path_prompt::{PathPrompt, Picked};
 pub use recovery::Journal;
+pub use watched::WatchedFiles;
 pub use wording::mentions;

@@ -106,6 +106,16 @@ impl LiveGame {
         self.parts.problems()
     }
 
+    /// Why the selected character could not be baked.
+    pub fn character_problem(&self) -> Option<&str> {
+        self.parts.character_files.problem.as_deref()
+    }
+
+    /// Reads the selected character's and weapon's models again, and plays on.
+    pub fn reload_models(&mut self) {
+        (self.parts.character_files, self.parts.weapon_files, self.made_from) = Default::default();
+    }
+
     /// Spares reading a recording again when the scenario next names it.
     pub fn provide_recording(&mut self, path: PathBuf, column: Option<String>, recording: Arc<Recording>) {
         self.parts.provided = Some(((path, column), recording));

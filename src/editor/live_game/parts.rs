@@ -40,7 +40,7 @@ impl<K: PartialEq> NamedPart<K> {
 #[derive(Default)]
 pub struct LinkedFiles {
     folder: Option<PathBuf>,
-    problem: Option<String>,
+    pub problem: Option<String>,
 }
 
 impl LinkedFiles {

@@ -7,6 +7,7 @@ use eframe::egui_wgpu::RenderState;
 
 use super::dock::Dock;
 use super::log_view::LogView;
+use super::models::OpenedModels;
 use super::notices::Notices;
 use super::palette::Palette;
 use super::rest::RestingPanes;
@@ -66,6 +67,7 @@ pub struct Editor {
     pub(super) saved_settings: Settings,
     pub(super) notices: Notices,
     pub(super) overlay: Overlay,
+    pub(super) models: OpenedModels,
     pub(super) open_prompt: Option<PathPrompt>,
     pub(super) full_screen_pane: Option<&'static str>,
     pub(super) may_close: bool,
@@ -119,6 +121,7 @@ impl Editor {
             notices,
             overlay: Overlay::None,
             open_prompt: None,
+            models: OpenedModels::default(),
             full_screen_pane: None,
             may_close: false,
             frame_ms: None,

@@ -30,6 +30,7 @@ impl Editor {
         context.plugin_or_default::<KeyOrder>();
         self.take_shortcuts(context);
         self.take_dropped_files(context);
+        self.open_read_models(context);
         for (tone, message) in self.session.update(context) {
             self.notices.push(tone, message);
         }

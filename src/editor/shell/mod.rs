@@ -12,6 +12,7 @@ mod key_list;
 mod key_order;
 mod libraries;
 mod log_view;
+mod models;
 mod notices;
 mod opening;
 mod palette;

@@ -14,10 +14,29 @@ use crate::platform::disk::DiskError;
 impl Editor {
     pub(super) fn open(&mut self, path: &Path, context: &egui::Context) -> Result<(), String> {
         let file = Opened::inspect(path).map_err(|error| error.to_string())?;
+        if file.kind == OpenedKind::UnreadModel {
+            self.models.unread.push(file.path);
+            context.request_repaint();
+            return Ok(());
+        }
+        self.open_known(&file, context)
+    }
+
+    pub(super) fn open_read_models(&mut self, context: &egui::Context) {
+        let read = self.models.take_read(&mut self.services.context(context, true));
+        for file in read {
+            if let Err(error) = file.map_err(|error| error.to_string()).and_then(|file| self.open_known(&file, context))
+            {
+                self.notices.push(Tone::Error, error);
+            }
+        }
+    }
+
+    fn open_known(&mut self, file: &Opened, context: &egui::Context) -> Result<(), String> {
         let tab = if self.is_project(&file.path) {
             self.open_project(&file.path).map(|()| self.tab).map_err(|error| error.to_string())?
         } else {
-            self.offer(&file, context).unwrap_or_else(|| self.open_document(&file))?
+            self.offer(file, context).unwrap_or_else(|| self.open_document(file))?
         };
         self.go_to(tab);
         self.settings.remember(&file.path);
@@ -54,7 +73,7 @@ impl Editor {
         let taker = libraries.find(|(tab, library)| match &file.kind {
             OpenedKind::Ron(Some(kind)) => kind == library.kind(),
             OpenedKind::Ron(None) | OpenedKind::Folder => *tab == unsure,
-            OpenedKind::Clip | OpenedKind::ShotLog | OpenedKind::Other => false,
+            _ => false,
         });
         let (tab, library) =
             taker.ok_or_else(|| format!("{}: this is no kind of file that Hitlab opens", file.path.display()))?;
@@ -94,7 +113,8 @@ impl Editor {
             let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop")));
             let rect = context.content_rect().shrink(8.0);
             painter.rect(rect, 8.0, Color32::from_black_alpha(190), (2.0, color::ACCENT), StrokeKind::Inside);
-            let text = "Drop a project folder, a RON file, a clip, a shot log, a ping log, a weapon table or a curve";
+            let text =
+                "Drop a project folder, a RON file, a model, a clip, a shot log, a ping log, a weapon table or a curve";
             painter.text(rect.center(), Align2::CENTER_CENTER, text, font::title(), color::TEXT_STRONG);
         }
     }

@@ -15,6 +15,9 @@ const MOST_RECENT: usize = 12;
 /// The panes that a saved layout may know by an earlier title, with the title that they have now.
 const RENAMED_PANES: [(&str, &str); 4] =
     [("Hit shapes", "Hitboxes"), ("Shape", "Hitbox"), ("Shooter", "Blue"), ("Victim", "Red")];
+/// The panes that a saved layout may lack: each with its workspace, and the pane whose tabs it joins.
+const ADDED_PANES: &[(&str, &str, &str)] =
+    &[("Character", "Model", "Properties"), ("Character", "Coverage", "How often it is hit")];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -56,8 +59,11 @@ impl Settings {
                 settings.zoom = settings.zoom.clamp(*ZOOM.start(), *ZOOM.end());
                 settings.preferences = settings.preferences.bounded();
                 settings.recent.truncate(MOST_RECENT);
-                for layout in settings.layouts.values_mut() {
+                for (workspace, layout) in &mut settings.layouts {
                     RENAMED_PANES.iter().for_each(|(old, new)| layout.rename(old, new));
+                    for (_, title, anchor) in ADDED_PANES.iter().filter(|(own, ..)| *own == workspace.as_str()) {
+                        layout.add_beside(title, anchor);
+                    }
                 }
                 return Ok(settings);
             }

@@ -90,3 +90,20 @@ fn a_hitbox_s_size_is_swept_in_bench() {
     desk.finish_jobs();
     assert!(desk.shows("Target size by"), "{:?}", desk.texts().collect::<Vec<_>>());
 }
+
+#[test]
+fn a_hitbox_is_turned_by_a_ring_and_then_still_follows_the_pointer() {
+    let mut desk = at_the_figure(Desk::editor());
+    desk.click("left thigh");
+    desk.key(Modifiers::NONE, Key::E);
+    desk.drag("Turn about Z", vec2(-30.0, -30.0));
+    let [x, y, z] = named(&mut desk, "left thigh").rotation_deg;
+    assert!((x, y) == (0.0, 0.0) && z.abs() > 10.0, "{x} {y} {z}");
+    assert_eq!(named(&mut desk, "right thigh").rotation_deg, [0.0, 0.0, -z]);
+
+    desk.key(Modifiers::NONE, Key::R);
+    let [from, to] = ["From handle", "To handle"].map(|name| desk.place(name).center());
+    desk.drag("From handle", vec2(30.0, 10.0));
+    assert!((desk.place("From handle").center() - from - vec2(30.0, 10.0)).length() < 3.0);
+    assert!(desk.place("To handle").center().distance(to) < 1.0);
+}

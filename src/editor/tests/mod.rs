@@ -4,7 +4,10 @@ mod aim;
 mod bench;
 mod character;
 mod desk;
+#[path = "../../../crates/import/tests/import/characters/figure.rs"]
+mod figure;
 mod frame;
+mod imported;
 mod library;
 mod names;
 mod online;

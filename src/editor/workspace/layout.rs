@@ -53,6 +53,15 @@ impl DockLayout {
         }
     }
 
+    /// Puts a pane that it lacks behind the tabs of `anchor`.
+    pub fn add_beside(&mut self, title: &str, anchor: &str) {
+        if self.group_of(title).is_none()
+            && let Some(Self::Tabs { panes, .. }) = self.group_of(anchor)
+        {
+            panes.push(title.to_owned());
+        }
+    }
+
     pub fn panes(&self) -> Vec<&str> {
         match self {
             Self::Tabs { panes, .. } => panes.iter().map(String::as_str).collect(),

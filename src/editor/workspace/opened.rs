@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use hitlab_import::model::MODEL_EXTENSIONS;
 use hitlab_import::{shot_log, text};
 use hitlab_schema::document;
 
@@ -16,10 +17,22 @@ pub enum OpenedKind {
     Folder,
     Clip,
     ShotLog,
+    /// The shell reads it, and then offers it as a [`Self::Model`].
+    UnreadModel,
+    Model(ModelKind),
     /// With the kind that it names, such as `Weapon`, or that its fields suggest.
     Ron(Option<String>),
     /// Anything else, which may be a latency recording.
     Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelKind {
+    Skinned,
+    /// It has no mesh.
+    Clips,
+    /// It has no joints, as a level or a gun.
+    Rigid,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +60,8 @@ impl Opened {
             let text = text::preview(&head);
             let by_fields = || crate::platform::disk::AssetKind::identify(&text, &path).map(|kind| kind.name);
             OpenedKind::Ron(document::named_kind(&text).or_else(by_fields).map(str::to_owned))
+        } else if path.extension().is_some_and(|own| MODEL_EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it))) {
+            OpenedKind::UnreadModel
         } else if shot_log::is_one(&path, &text::preview(&head)) {
             OpenedKind::ShotLog
         } else {

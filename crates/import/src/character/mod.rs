@@ -26,6 +26,7 @@ use hitlab_sim::model::Model;
 use hitlab_sim::time::Instant;
 pub use measure::{CoverageMeter, CoverageReport, CoverageRow, Mismatch, RayTally, ShotOnMesh, WorstFrame};
 use roles::RoleNodes;
+pub use roles::node_labels;
 
 pub struct ImportedCharacter {
     /// Its rig is baked.
@@ -81,7 +82,7 @@ pub fn describe_rig(mut source: RigSource, files: &[ClipFile]) -> Result<Importe
     if model.triangle_count() == 0 {
         return Err(CharacterError::NoMesh);
     }
-    let (nodes, labels) = (roles::find_roles(model)?, roles::node_labels(model));
+    let (nodes, labels) = (roles::find_roles(model)?, node_labels(model));
     source.roles = JointRoles::new(nodes.map(|node| node.map_or(String::new(), |node| labels[node].clone())));
     source.hidden = props(model, &nodes).into_iter().map(|node| labels[node].clone()).collect();
     let shown = shown_model(model, &source.hidden)?;

@@ -1,6 +1,7 @@
 //! The shot inspector: why one shot hit or missed, and what it would have done under other settings.
 
 mod age_bar;
+mod on_mesh;
 mod what_if;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use eframe::egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
 use hitlab_sim::game::view::View;
 use hitlab_sim::judge::record::ShotRecord;
 use hitlab_sim::replay::Evidence;
+use on_mesh::MeshNote;
 use what_if::WhatIf;
 
 use super::verdict::{Names, VerdictStyle, shot_name};
@@ -25,6 +27,7 @@ const THREE_TILES: f32 = 310.0;
 pub struct ShotInspector {
     pub names: Names,
     poses: Poses,
+    on_mesh: MeshNote,
     what_if: WhatIf,
 }
 
@@ -48,6 +51,7 @@ impl ShotInspector {
         ui::scrolled(ui, |ui| {
             let (shot, verdict) = (&evidence.shot, VerdictStyle::of(&evidence.shot));
             shot_summary(ui, &shot_name(&self.names, shot), (&verdict.label, verdict.color), &shot.sentence());
+            self.on_mesh.show(ui, cx, evidence);
             if ui.available_width() < TWO_COLUMNS {
                 self.picture(ui, cx, evidence, (pane_height - 510.0).clamp(140.0, 460.0));
                 self.figures(ui, evidence);
