@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use hitlab_lab::harness::{
-    About, Axis, AxisFileKind, AxisValues, COMMON, Plan, PlannedAxis, Run, Sweep, USUAL_SEED, check_size, split_list,
+    About, Axis, AxisFileKind, AxisValues, COMMON, Experiment, Plan, PlannedAxis, Run, Sweep, USUAL_SEED, check_size,
+    split_list,
 };
 use hitlab_lab::registry;
+use hitlab_sim::assets::setup::Setup;
 
 use super::exports::Exports;
 use super::measure::measure;
@@ -37,13 +39,37 @@ struct StartFlags {
     set: Vec<String>,
 }
 
+#[derive(Args)]
+struct SpotFlags {
+    /// Play at this saved spot of the map.
+    #[arg(long, value_name = "NAME")]
+    spot: Option<String>,
+    /// The map that has the spot: built-in, or a file [default: the preset's].
+    #[arg(long, value_name = "NAME", requires = "spot")]
+    map: Option<String>,
+}
+
+impl SpotFlags {
+    fn apply(self, setup: &mut Setup) -> CommandResult {
+        if let Some(map) = self.map {
+            (setup.map, setup.scenario.map) = (setup::load_typed(&map)?, map);
+        }
+        setup.scenario.spot = self.spot.or(setup.scenario.spot.take());
+        Ok(())
+    }
+}
+
 impl BenchCommand {
     pub fn run(self) -> CommandResult {
         let exports = Exports::from_arg_matches(&self.matches)?;
         let Some(experiment) = registry::find(&self.kind) else { return self.rerun(&exports) };
         let about = experiment.about();
         let start = StartFlags::from_arg_matches(&self.matches)?;
-        let mut plan = Plan::new(about, &setup::load(&start.preset)?);
+        let mut setup = setup::load(&start.preset)?;
+        if experiment.plays_at_spots() {
+            SpotFlags::from_arg_matches(&self.matches)?.apply(&mut setup)?;
+        }
+        let mut plan = Plan::new(about, &setup);
         plan.seed = start.seed;
         plan.amount = self.matches.get_one("amount").copied().unwrap_or(plan.amount);
         plan.axes = self.axes(about, &start.set)?;
@@ -92,7 +118,8 @@ fn flags(about: &About) -> impl Iterator<Item = &'static Axis> {
     about.axes.iter().chain(common.filter(|common| about.axes.iter().all(|own| own.key != common.key)))
 }
 
-fn subcommand(about: &'static About) -> Command {
+fn subcommand(experiment: &dyn Experiment) -> Command {
+    let about = experiment.about();
     let noun = about.amount.noun();
     let amount = Arg::new("amount")
         .long(noun)
@@ -119,6 +146,7 @@ fn subcommand(about: &'static About) -> Command {
         None => format!(" --set {key}={list}"),
     });
     let command = StartFlags::augment_args(Exports::augment_args(Command::new(about.name).arg(amount).args(axes)));
+    let command = if experiment.plays_at_spots() { SpotFlags::augment_args(command) } else { command };
     command.about(about.question).after_help(format!("With no axis given, it runs:{}", usual.collect::<String>()))
 }
 
@@ -126,7 +154,7 @@ impl Args for BenchCommand {
     fn augment_args(command: Command) -> Command {
         let run = Arg::new("run").value_name("RUN.ron").required(true).value_parser(value_parser!(PathBuf));
         let rerun = Exports::augment_args(Command::new(RERUN).arg(run)).about("Measure a saved run again");
-        let kinds = registry::all().map(|experiment| subcommand(experiment.about()));
+        let kinds = registry::all().map(subcommand);
         let command = command.subcommands(kinds).subcommand(rerun).subcommand_required(true);
         command.arg_required_else_help(true).subcommand_value_name("KIND").subcommand_help_heading("Kinds")
     }

@@ -1,5 +1,6 @@
 //! `hitlab map`: a studio's own level, and what can be seen in it.
 
+mod angles;
 mod import;
 mod rays;
 
@@ -20,12 +21,15 @@ enum MapAction {
     Import(import::MapImport),
     /// Measure how far each of a list of rays goes
     Rays(rays::MapRays),
+    /// List the corners at which a peeker has the greatest advantage
+    Angles(angles::MapAngles),
 }
 
 impl MapCommand {
     pub fn run(self) -> CommandResult {
         match self.action {
             MapAction::Import(import) => import.run(self.json),
+            MapAction::Angles(angles) => angles.run(self.json),
             MapAction::Rays(rays) => rays.run(self.json),
         }
     }

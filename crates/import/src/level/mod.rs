@@ -11,7 +11,7 @@ pub use error::LevelError;
 use glam::{Vec3, Vec3Swizzles};
 use hitlab_sim::assets::bundle::{AnyLinked, Blob, ContentHash, Linked};
 use hitlab_sim::assets::character::Character;
-use hitlab_sim::assets::level::{BadLevel, LEVEL_REACH_M, Level};
+use hitlab_sim::assets::level::{BadLevel, LEVEL_REACH_M, LevelMesh};
 use hitlab_sim::assets::map::{LevelModel, MAX_SPAWNS, Map, SITE_LETTERS, Site, Spawn};
 use hitlab_sim::bots::navigation::{Graph, Ground, Passage, Terrain, landmarks};
 use hitlab_sim::game::world::World;
@@ -135,8 +135,8 @@ fn question(collision: &Collision, answers: LevelAnswers) -> Result<Vec3, LevelE
 }
 
 fn bake(settings: &mut LevelModel, collision: &Collision) -> Result<(), LevelError> {
-    let blob = Blob::new(Level::encode(&collision.vertices, &collision.indices));
-    blob.decoded(Level::from_bytes).map_err(|fault| match fault {
+    let blob = Blob::new(LevelMesh::encode(&collision.vertices, &collision.indices));
+    blob.decoded(LevelMesh::from_bytes).map_err(|fault| match fault {
         BadLevel::Empty => LevelError::Empty,
         BadLevel::TooFar(reach_m) => LevelError::TooFar { reach_m },
         BadLevel::TooLarge(_) | BadLevel::Damaged => fault.into(),

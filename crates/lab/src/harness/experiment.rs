@@ -31,6 +31,11 @@ pub trait Experiment: Sync {
         &[]
     }
 
+    /// Whether it is played at the scenario's `spot`, if that names one.
+    fn plays_at_spots(&self) -> bool {
+        false
+    }
+
     /// The same trial must give the same numbers, on any thread.
     fn run(&self, trial: &Trial<'_>) -> Measured;
 

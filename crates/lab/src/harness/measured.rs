@@ -38,6 +38,12 @@ impl Measured {
         self
     }
 
+    /// What was set, or the ratio that was.
+    pub fn value(&self, key: &str) -> Option<f64> {
+        let entry = self.entries.iter().find(|entry| entry.key == key && entry.name.is_empty())?;
+        Some(entry.sample.total / entry.sample.weight)
+    }
+
     /// Adds to one name of a metric of named counts.
     pub fn count(&mut self, key: &'static str, name: &'static str, count: u32) -> &mut Self {
         if count > 0 {

@@ -18,6 +18,7 @@ use hitlab_sim::sim::{Observer, Sim};
 use hitlab_sim::time::{Instant, Span, ms};
 
 use super::outage::{OUTAGE, Outages};
+use super::spot::{self, Dash};
 use super::staging::{self, DISTANCE, PATIENCE, StartCue};
 use crate::harness::{About, Amount, Cell, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial, typed};
 
@@ -50,7 +51,9 @@ static ABOUT: About = About {
     title: "Shot behind cover",
     question: "What does a rewind cap trade: the shooter's lost hits against the victim's hits behind cover?",
     common: NETCODE_AXES,
-    axes: &[staging::distance_axis(2.0, |cell| typed(staging::range_m(&cell.setup).max(2.0)))],
+    axes: &[staging::distance_axis(2.0, |cell| {
+        spot::unless_chosen(cell, typed(staging::range_m(&cell.setup).max(2.0)))
+    })],
     usual: &[("max_rewind_ms", "0,50,100,150,200,250,300,400"), ("rtt_ms", "60,150,250"), ("jitter_ms", "15")],
     amount: Amount::Trials(60),
     seconds_each: 2.5,
@@ -86,22 +89,26 @@ impl Experiment for Cover {
     }
 
     fn refusal(&self, cell: &Cell) -> Option<String> {
-        staging::too_many_in_the_air(cell)
+        spot::refusal(cell, VICTIM.index(), &[DISTANCE]).or_else(|| staging::too_many_in_the_air(cell))
     }
 
     fn shared_defaults(&self) -> &'static [&'static str] {
         &[DISTANCE]
     }
 
+    fn plays_at_spots(&self) -> bool {
+        true
+    }
+
     fn run(&self, trial: &Trial) -> Measured {
-        let (mut sim, dash) = stage(trial);
+        let (mut sim, dash, hidden) = stage(trial);
         let (mut ledger, mut tracks) = (Ledger::new(1 << 14), Tracks::default());
         let (mut watchers, mut outages) = ((&mut ledger, &mut tracks), Outages::default());
         let mut observer = (&mut watchers, &mut outages);
         let (limit, is_recorded) = (dash.end - Instant::ZERO + AFTERMATH + PATIENCE, staging::is_recorded(trial.cell));
         staging::run_until(&mut sim, &mut observer, limit, |sim, ((ledger, _), outages)| {
             let drawn = sim.view(SHOOTER).and_then(|view| view.body(VICTIM));
-            let is_over = drawn.is_some_and(|victim| victim.state.motion.position.x > HIDDEN_M);
+            let is_over = drawn.is_some_and(|victim| hidden.is_passed_by(victim.state.motion.position));
             (is_over && staging::is_settled(ledger)) || (is_recorded && outages.has_outlasted(dash.end, sim.now()))
         });
         // The victim has yet to hear of the last hit.
@@ -120,40 +127,49 @@ impl Experiment for Cover {
     }
 
     fn watch(&self, trial: &Trial) -> Option<(Sim, Span)> {
-        let (sim, dash) = stage(trial);
+        let (sim, dash, _) = stage(trial);
         Some((sim, dash.end - Instant::ZERO + AFTERMATH))
     }
 }
 
-/// Returns the time of the victim's run to cover.
-fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
+/// Returns the time of the victim's run to cover, and the part of that run after which nothing of it shows.
+fn stage(trial: &Trial) -> (Sim, Range<Instant>, Dash) {
     let mut cell = staging::steady(trial.cell.clone());
     cell.setup.weapon.penetration.thickness_m = 0.0;
-    let (range_m, mut random) = (cell.number(DISTANCE) as f32, trial.seed.named("run").stream());
-    let wall =
-        Block { center: [WALL_END_M / 2.0, 3.0, 1.0 - range_m], size: [WALL_END_M, 6.0, 0.3], surface: Surface::Wall };
-    let start = Vec3::new(-random.between(2.5, 3.5), 0.0, -range_m);
-    cell.setup.map = staging::arena("Cover", Vec3::ZERO, start, &[wall]);
+    let mut random = trial.seed.named("run").stream();
+    let (whole, hidden, open_m) = if let Some(spot) = spot::chosen(&cell.setup).cloned() {
+        let (whole, holder) = (spot::retreat(&cell.setup, &spot), spot.holder.into());
+        spot::place(&mut cell.setup, [[holder, whole.from], [whole.from, holder]]);
+        let hidden = Dash { to: Vec3::from(spot.peeker_from).move_towards(whole.from, 0.1), ..whole };
+        (whole, hidden, hidden.length_m())
+    } else {
+        let range_m = cell.number(DISTANCE) as f32;
+        let (center, size) = ([WALL_END_M / 2.0, 3.0, 1.0 - range_m], [WALL_END_M, 6.0, 0.3]);
+        let from = Vec3::new(-random.between(2.5, 3.5), 0.0, -range_m);
+        cell.setup.map = staging::arena("Cover", Vec3::ZERO, from, &[Block { center, size, surface: Surface::Wall }]);
+        (Dash { from, to: from.with_x(WALL_END_M - 10.0) }, Dash { from, to: from.with_x(HIDDEN_M) }, -from.x)
+    };
 
     let begins = staging::ready_at(&cell, trial) + Span::from_ms(random.between(0.0, 560.0));
     let mut cue = StartCue::at(begins);
     let victim = move |view: &View| {
-        if cue.is_given(view) { staging::run_right(view, WALL_END_M - 10.0) } else { Input::default() }
+        if cue.is_given(view) { whole.input(view) } else { Input::default() }
     };
     // It opens fire when it sees the run begin, so every trial offers about as many shots.
     let mut marksman = Marksman::new(AimPoint::Exposed, trial.seed);
     let run_mps = cell.setup.character_of(1).movement.run_mps;
     let (is_recorded, mut last_drawn) = (staging::is_recorded(&cell), None);
-    let in_the_open = begins + SEEN_AFTER..begins + SEEN_AFTER + Span::from_secs(-start.x / run_mps);
+    let in_the_open = begins + SEEN_AFTER..begins + SEEN_AFTER + Span::from_secs(open_m / run_mps);
     let shooter = move |view: &View| {
-        let is_running = view.targets().any(|body| body.state.motion.position.x > start.x + 0.3);
+        let is_running =
+            view.targets().any(|body| whole.along(body.state.motion.position) > whole.along(whole.from) + 0.3);
         // A frozen screen never shows the run begin or end. The shooter fires at it for as long as the run lasts.
         let is_frozen = is_recorded && last_drawn.replace(view.drawn_time) == Some(view.drawn_time);
         let fires = if is_frozen { in_the_open.contains(&view.time) } else { is_running };
         if fires { marksman.input(view) } else { Input::default() }
     };
-    let running = Span::from_secs((HIDDEN_M - start.x) / run_mps);
-    (staging::start(&cell, trial, [Box::new(shooter), Box::new(victim)]), begins..begins + running)
+    let running = Span::from_secs(hidden.length_m() / run_mps);
+    (staging::start(&cell, trial, [Box::new(shooter), Box::new(victim)]), begins..begins + running, hidden)
 }
 
 fn score(ledger: &Ledger, tracks: &Tracks, rules: &Arc<Rules>, measured: &mut Measured) {

@@ -8,12 +8,15 @@ use hitlab_sim::sim::{Observer, Sim, SimEvent};
 use hitlab_sim::time::{Instant, Span, ms};
 
 use super::outage::{OUTAGE, Outages};
+use super::spot;
 use super::staging::{self, DISTANCE, PATIENCE};
 use crate::harness::{
     About, Amount, Axis, AxisValues, Cell, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial, typed,
 };
 
 const RANGE_M: f32 = 12.0;
+/// A wider strafe would take them behind the corner, or off the floor.
+const HALF_LANE_AT_A_SPOT_M: f32 = 0.2;
 /// Few fights are decided sooner.
 const OPENING: Span = ms(500);
 
@@ -41,7 +44,9 @@ static ABOUT: About = About {
             help: "Whether the first player is a client like the second, or the host, who has no latency",
             takes: AxisValues::Words(&["client", "host"]),
         },
-        staging::distance_axis(1.0, |cell| typed(staging::range_m(&cell.setup).clamp(4.0, RANGE_M))),
+        staging::distance_axis(1.0, |cell| {
+            spot::unless_chosen(cell, typed(staging::range_m(&cell.setup).clamp(4.0, RANGE_M)))
+        }),
     ],
     usual: &[("gap_ms", "0,50,100,200"), ("first_player", "client,host"), ("netcode.dead_shots_count", "false,true")],
     amount: Amount::Trials(200),
@@ -78,11 +83,15 @@ impl Experiment for Duel {
         if cell.number("gap_ms") > 0.0 && cell.recording(1).is_some() {
             return Some("the second player's link replays a recording, to which no gap can be added".to_owned());
         }
-        staging::too_many_in_the_air(cell)
+        spot::refusal(cell, SHOOTER.index(), &[DISTANCE]).or_else(|| staging::too_many_in_the_air(cell))
     }
 
     fn shared_defaults(&self) -> &'static [&'static str] {
         &[DISTANCE]
+    }
+
+    fn plays_at_spots(&self) -> bool {
+        true
     }
 
     fn run(&self, trial: &Trial) -> Measured {
@@ -121,7 +130,11 @@ fn stage(trial: &Trial) -> (Sim, Instant) {
     let mut cell = Duel.as_played(trial.cell.clone());
     let (range_m, has_host) = (cell.number(DISTANCE) as f32, cell.word("first_player") == "host");
     let setup = &mut cell.setup;
-    setup.map = staging::arena("Duel", Vec3::ZERO, Vec3::NEG_Z * range_m, &[]);
+    let ends = spot::chosen(setup).map(|spot| [spot.peeker_to, spot.holder].map(Vec3::from));
+    match ends {
+        Some([peeker, holder]) => spot::place(setup, [[peeker, holder], [holder, peeker]]),
+        None => setup.map = staging::arena("Duel", Vec3::ZERO, Vec3::NEG_Z * range_m, &[]),
+    }
     (setup.scenario.play.lethal, setup.scenario.play.respawn_s, setup.scenario.play.heal_on_kill) = (true, 60.0, false);
     if has_host {
         setup.scenario.shooter.link = Link::default();
@@ -133,7 +146,13 @@ fn stage(trial: &Trial) -> (Sim, Instant) {
     let pilot = |index: usize| -> Box<dyn Pilot> {
         let display = Span::from_ms(cell.setup.scenario.seats()[index].display_latency_ms);
         let seed = trial.seed.named("duelist").nth(index as u64);
-        with_hand(Duelist::new(seed, display).starting(signal), &cell.setup, index, seed)
+        let duelist = Duelist::new(seed, display).starting(signal);
+        with_hand(
+            if ends.is_some() { duelist.within(HALF_LANE_AT_A_SPOT_M) } else { duelist },
+            &cell.setup,
+            index,
+            seed,
+        )
     };
     (staging::start(&cell, trial, [pilot(0), pilot(1)]), signal)
 }

@@ -1,13 +1,14 @@
 //! The experiments that run the real server, clients and links. Each stages a trial, watches it, and reports.
 
-mod cover;
+pub(crate) mod cover;
 mod duel;
 mod hitreg;
 mod movement;
 mod outage;
-mod peek;
+pub(crate) mod peek;
 mod replayed;
-mod staging;
+pub(crate) mod spot;
+pub(crate) mod staging;
 
 use super::harness::Experiment;
 

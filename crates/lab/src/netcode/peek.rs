@@ -7,6 +7,7 @@ use hitlab_sim::assets::map::{Block, Surface};
 use hitlab_sim::assets::scenario::Seat;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::bots::{AimPoint, Marksman, Pilot};
+use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM, WorldState};
 use hitlab_sim::game::input::Input;
 use hitlab_sim::game::random::Seed;
@@ -16,6 +17,7 @@ use hitlab_sim::sim::{Observer, Sim, SimEvent};
 use hitlab_sim::time::{Instant, Span, ms};
 
 use super::outage::{OUTAGE, Outages};
+use super::spot::{self, Dash};
 use super::staging::{self, PATIENCE, StartCue};
 use crate::harness::{
     About, Amount, Axis, AxisValues, Cell, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial,
@@ -29,6 +31,7 @@ const REACTION_MS: (f32, f32) = (150.0, 250.0);
 /// No peek is over sooner, so outages are counted in this much of each.
 const RUN_UP: Span = ms(500);
 const WALL_THICKNESS_M: f32 = 0.02;
+const DISTANCES: [&str; 2] = ["peeker_distance_m", "holder_distance_m"];
 
 pub struct Peek;
 
@@ -60,7 +63,7 @@ static ABOUT: About = About {
             label: "Peeker from the corner",
             unit: "m",
             help: "How far behind the corner the peeker runs",
-            takes: AxisValues::Numbers { least: 1.0, most: 40.0, default: |_| 5.0 },
+            takes: AxisValues::Numbers { least: 1.0, most: 40.0, default: |cell| spot::unless_chosen(cell, 5.0) },
         },
         Axis {
             key: "holder_distance_m",
@@ -68,7 +71,7 @@ static ABOUT: About = About {
             label: "Holder from the corner",
             unit: "m",
             help: "How far in front of the corner the holder stands",
-            takes: AxisValues::Numbers { least: 1.0, most: 40.0, default: |_| 5.0 },
+            takes: AxisValues::Numbers { least: 1.0, most: 40.0, default: |cell| spot::unless_chosen(cell, 5.0) },
         },
     ],
     usual: &[("rtt_ms", "0,35,60,100,150,200"), ("tick_hz", "20,64,128")],
@@ -119,9 +122,18 @@ impl Experiment for Peek {
         cell
     }
 
+    fn refusal(&self, cell: &Cell) -> Option<String> {
+        spot::refusal(cell, PEEKER.index(), &DISTANCES)
+    }
+
+    fn plays_at_spots(&self) -> bool {
+        true
+    }
+
     fn run(&self, trial: &Trial) -> Measured {
         let (mut sim, swing) = stage(trial);
-        let (mut watcher, mut outages) = (PeekWatcher::default(), Outages::default());
+        let heading = spot::chosen(&trial.cell.setup).map_or(Vec3::X, |spot| Dash::of_peeker(spot).heading());
+        let (mut watcher, mut outages) = (PeekWatcher { heading, ..PeekWatcher::default() }, Outages::default());
         let (limit, is_recorded) = (staging::watched_for(&swing) + PATIENCE, staging::is_recorded(trial.cell));
         staging::run_until(&mut sim, &mut (&mut watcher, &mut outages), limit, |sim, (watcher, outages)| {
             watcher.sides.iter().all(|side| side.landed.is_some())
@@ -143,23 +155,44 @@ impl Experiment for Peek {
 /// Returns the time of the peeker's run.
 fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
     let mut cell = staging::steady(Peek.as_played(trial.cell.clone()));
-    let [behind, ahead] = ["peeker_distance_m", "holder_distance_m"].map(|key| trial.cell.number(key) as f32);
+    let spot = spot::chosen(&cell.setup).cloned();
+    let dash = match &spot {
+        Some(spot) => {
+            let (dash, holder) = (Dash::of_peeker(spot), spot.holder.into());
+            spot::place(&mut cell.setup, [[dash.from, holder], [holder, dash.to]]);
+            dash
+        }
+        None => build_a_corner(&mut cell),
+    };
+    let begins = begins(&cell, trial);
+    let [mut peeker, mut holder] = cell.setup.scenario.seats().map(|seat| Sentry::new(seat, trial.seed));
+    let mut cue = StartCue::at(begins);
+    let held_at = spot.map(|spot| Vec3::from(spot.holder) + Vec3::Y * cell.setup.character_of(HOLDER.index()).eye_m);
+    let peeker = move |view: &View| {
+        let walk = if cue.is_given(view) { dash.input(view).walk } else { glam::Vec2::ZERO };
+        let input = peeker.input(view);
+        // At a spot the holder may be far above or to one side, so the peeker has its crosshair there already.
+        let ready = held_at.filter(|_| input.look == Angles::ZERO);
+        let look = ready.map_or(input.look, |eye| view.camera.aim.turn_to(Angles::of(eye - view.camera.eye)));
+        Input { walk, look, ..input }
+    };
+    let running = Span::from_secs(dash.length_m() / cell.setup.character.movement.run_mps);
+    let sim = staging::start(&cell, trial, [Box::new(peeker), Box::new(move |view: &View| holder.input(view))]);
+    (sim, begins..begins + running)
+}
+
+fn build_a_corner(cell: &mut Cell) -> Dash {
+    let [behind, ahead] = DISTANCES.map(|key| cell.number(key) as f32);
     // Far enough back that no part of either shows, with room to reach full speed.
     let start = Vec3::new(-(2.0 + 0.7 * behind / ahead), 0.0, behind);
     let wall = Block { center: [-25.0, 3.0, 0.0], size: [50.0, 6.0, WALL_THICKNESS_M], surface: Surface::Wall };
     cell.setup.map = staging::arena("Corner", start, Vec3::NEG_Z * ahead, &[wall]);
+    Dash { from: start, to: start.with_x(6.0) }
+}
 
-    let begins =
-        staging::ready_at(&cell, trial) + Span::from_ms(trial.seed.named("phase").stream().between(0.0, 560.0));
-    let [mut peeker, mut holder] = cell.setup.scenario.seats().map(|seat| Sentry::new(seat, trial.seed));
-    let mut cue = StartCue::at(begins);
-    let peeker = move |view: &View| {
-        let walk = if cue.is_given(view) { staging::run_right(view, 6.0).walk } else { glam::Vec2::ZERO };
-        Input { walk, ..peeker.input(view) }
-    };
-    let running = Span::from_secs((6.0 - start.x) / cell.setup.character_of(0).movement.run_mps);
-    let sim = staging::start(&cell, trial, [Box::new(peeker), Box::new(move |view: &View| holder.input(view))]);
-    (sim, begins..begins + running)
+/// When the peeker pushes the stick.
+pub fn begins(cell: &Cell, trial: &Trial) -> Instant {
+    staging::ready_at(cell, trial) + Span::from_ms(trial.seed.named("phase").stream().between(0.0, 560.0))
 }
 
 fn shows_enemy(view: &View) -> bool {
@@ -189,6 +222,8 @@ impl Sentry {
 #[derive(Default)]
 struct PeekWatcher {
     sides: [PeekSide; 2],
+    /// Of the peeker's run.
+    heading: Vec3,
     /// The peeker's place along its run at each server tick.
     track: Vec<(Instant, f32)>,
 }
@@ -207,24 +242,27 @@ struct PeekSide {
 struct FirstSight {
     at: Instant,
     drawn_time: Instant,
-    eye_x: f32,
+    /// Along the peeker's run.
+    eye_along: f32,
 }
 
 impl Observer for PeekWatcher {
     fn frame(&mut self, now: Instant, player: PlayerId, view: &View) {
         let side = &mut self.sides[player.index()];
         if side.sighting.is_none() && shows_enemy(view) {
-            side.sighting = Some(FirstSight { at: now, drawn_time: view.drawn_time, eye_x: view.camera.eye.x });
+            side.sighting =
+                Some(FirstSight { at: now, drawn_time: view.drawn_time, eye_along: view.camera.eye.dot(self.heading) });
         }
     }
 
     fn tick(&mut self, state: &WorldState) {
         let Some(peeker) = state.body(PEEKER) else { return };
-        if self.track.first().is_some_and(|(_, x)| *x == peeker.motion.position.x) {
+        let along = peeker.motion.position.dot(self.heading);
+        if self.track.first().is_some_and(|(_, first)| *first == along) {
             self.track.clear();
             self.sides.iter_mut().for_each(|side| side.delays = Default::default());
         }
-        self.track.push((state.time, peeker.motion.position.x));
+        self.track.push((state.time, along));
     }
 
     fn event(&mut self, _: Instant, event: SimEvent) {
@@ -258,7 +296,7 @@ impl PeekWatcher {
 
         let display = Span::from_ms(holder_seat.display_latency_ms - peeker_seat.display_latency_ms);
         let (advantage, margin) = (held.at - peeked.at + display, holder.landed? - peeker.landed?);
-        let buffer = self.server_reached(peeked.eye_x)? - peeked.at - peeker_up;
+        let buffer = self.server_reached(peeked.eye_along)? - peeked.at - peeker_up;
         let interpolation = held.at - held.drawn_time - holder_down;
         let shared = buffer + interpolation + display;
         let (peeker_frame, holder_frame) = (Span::from_hz(peeker_seat.fps), Span::from_hz(holder_seat.fps));

@@ -6,10 +6,9 @@ use glam::Vec3;
 use hitlab_sim::assets::map::{Block, Map, Spawn, Surface};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Delivery;
-use hitlab_sim::bots::{Pilot, walk_toward};
+use hitlab_sim::bots::Pilot;
 use hitlab_sim::game::body::{SHOOTER, VICTIM};
 use hitlab_sim::game::gun::{self, Flight};
-use hitlab_sim::game::input::Input;
 use hitlab_sim::game::view::View;
 use hitlab_sim::game::volley::STEP;
 use hitlab_sim::judge::Ledger;
@@ -175,10 +174,4 @@ impl StartCue {
         }
         view.time >= self.at
     }
-}
-
-/// Runs along +X as far as `until_x`.
-pub fn run_right(view: &View, until_x: f32) -> Input {
-    let direction = if view.camera.eye.x < until_x { Vec3::X } else { Vec3::ZERO };
-    Input { walk: walk_toward(direction, view.camera.aim.yaw), ..Input::default() }
 }

@@ -6,6 +6,7 @@ mod coin;
 mod comparing;
 mod gate;
 mod gunplay;
+mod levels;
 mod outages;
 mod real;
 mod reports;

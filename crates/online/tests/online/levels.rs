@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hitlab_sim::assets::bundle::{Blob, Linked};
-use hitlab_sim::assets::level::Level;
+use hitlab_sim::assets::level::LevelMesh;
 use hitlab_sim::assets::map::LevelModel;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::time::ms;
@@ -14,7 +14,7 @@ fn roofed(triangles: u32) -> Setup {
     let corner = |number: u32| Vec3::new((number % 300) as f32 * 0.1, 20.0, (number / 300 + number % 2) as f32 * 0.1);
     let vertices: Vec<Vec3> = (0..3 * triangles).map(corner).collect();
     let indices: Vec<[u32; 3]> = (0..triangles).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
-    let file = Linked::new("roof.glb", Blob::new(Level::encode(&vertices, &indices))).unwrap();
+    let file = Linked::new("roof.glb", Blob::new(LevelMesh::encode(&vertices, &indices))).unwrap();
     let mut setup = slowed(Setup::standard());
     setup.map.model = Some(LevelModel { file, ..LevelModel::default() });
     setup

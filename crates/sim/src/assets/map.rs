@@ -6,7 +6,7 @@ use glam::Vec3;
 use hitlab_schema::{Asset, Problems, choice, record};
 
 use super::bundle::{AnyLinked, Bundled, Linked};
-use super::level::Level;
+use super::level::LevelMesh;
 
 pub const MAX_BLOCKS: usize = 512;
 pub const MAX_RAMPS: usize = 64;
@@ -48,7 +48,7 @@ record! {
     /// A level's model, and how its triangles are read.
     pub struct LevelModel {
         /// A glTF, GLB, FBX or OBJ file, from the folder of this one.
-        file: Linked<Level> = Linked::named("") => ("File"),
+        file: Linked<LevelMesh> = Linked::named("") => ("File"),
         /// Multiplies every length. A model in centimeters needs 0.01.
         scale: f32 = 1.0 => ("Scale", "×", 0.0001..=10000.0),
         /// Whether the model's Z axis points up, and not its Y axis.
@@ -185,13 +185,19 @@ record! {
 
 impl Map {
     /// `None` for a map of blocks alone, and where a clip names a level that this machine does not have.
-    pub fn level(&self) -> Option<&Arc<Level>> {
+    pub fn level(&self) -> Option<&Arc<LevelMesh>> {
         self.model.as_ref()?.file.shared()
     }
 
     /// Whether it names a model whose triangles are not at hand.
     pub fn lacks_its_level(&self) -> bool {
         self.model.is_some() && self.level().is_none()
+    }
+
+    /// The first of `angle-1`, `angle-2` and so on that no spot has.
+    pub fn free_spot_name(&self) -> String {
+        let mut names = (1..).map(|number| format!("angle-{number}"));
+        names.find(|name| self.spots.iter().all(|spot| spot.name != *name)).expect("the numbers have no end")
     }
 
     /// Where the team that has base 0 or 1 starts. On a map without bases that is anywhere.

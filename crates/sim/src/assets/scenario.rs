@@ -26,6 +26,8 @@ record! {
         play: Play = Play::default() => ("Play"),
         /// A built-in map, or a path from this file.
         map: String = "range".to_owned() => ("Map"),
+        /// One of the map's saved spots. The peek, cover and duel benchmarks are played there, and not on a set of their own.
+        spot if set: Option<String> = None => ("Spot"),
         /// The character of each player who has none of their own: built-in, or a path from this file.
         character: String = "soldier".to_owned() => ("Character"),
         /// The weapon of each player who has none of their own: built-in, or a path from this file.

@@ -66,6 +66,11 @@ impl Duelist {
         Self { signal, ..self }
     }
 
+    /// It turns back once it has strafed this far from its spawn.
+    pub fn within(self, half_lane_m: f32) -> Self {
+        Self { mover: self.mover.within(half_lane_m), ..self }
+    }
+
     /// Where it believes the enemy to be.
     fn perceive(&mut self, view: &View, me: BodyKey) -> Option<Glimpse> {
         let enemy = view.targets().next()?;

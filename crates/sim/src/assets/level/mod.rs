@@ -4,6 +4,7 @@ mod quartet;
 mod tree;
 
 use glam::Vec3;
+pub use quartet::Triangle;
 use quartet::{Quartet, Shear};
 use tree::lanes;
 pub use tree::{BoxTree, finite_inverse};
@@ -15,10 +16,7 @@ pub const MAX_LEVEL_TRIANGLES: usize = 10_000_000;
 pub const LEVEL_REACH_M: f32 = 1000.0;
 const MAGIC: &[u8; 12] = b"hitlevel\x01\0\0\0";
 
-/// Counterclockwise, seen from the front.
-pub type Triangle = [Vec3; 3];
-
-pub struct Level {
+pub struct LevelMesh {
     hash: ContentHash,
     triangle_count: usize,
     bounds: [Vec3; 2],
@@ -48,7 +46,7 @@ pub enum BadLevel {
     Damaged,
 }
 
-impl Level {
+impl LevelMesh {
     /// A mark, the number of vertices, the vertices and the triangles' indices, in little-endian words.
     pub fn encode(vertices: &[Vec3], indices: &[[u32; 3]]) -> Vec<u8> {
         let coordinates = vertices.iter().flat_map(Vec3::to_array).map(f32::to_bits);
@@ -174,7 +172,7 @@ fn words(bytes: &[u8; 12]) -> [u32; 3] {
     std::array::from_fn(|index| u32::from_le_bytes(bytes.as_chunks().0[index]))
 }
 
-impl Payload for Level {
+impl Payload for LevelMesh {
     const KIND: &'static str = "Level";
     const NEED: Need = Need::ToPlay;
 
@@ -183,13 +181,13 @@ impl Payload for Level {
     }
 }
 
-impl PartialEq for Level {
+impl PartialEq for LevelMesh {
     fn eq(&self, other: &Self) -> bool {
         self.hash == other.hash
     }
 }
 
-impl std::fmt::Debug for Level {
+impl std::fmt::Debug for LevelMesh {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "Level({} triangles, {})", self.triangle_count, self.hash)
     }

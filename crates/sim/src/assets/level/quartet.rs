@@ -5,7 +5,8 @@
 
 use glam::{Vec3, Vec4};
 
-use super::Triangle;
+/// Counterclockwise, seen from the front.
+pub type Triangle = [Vec3; 3];
 
 /// By corner, and then by axis. An unused lane holds NaN, which no comparison accepts.
 #[derive(Clone, Debug)]

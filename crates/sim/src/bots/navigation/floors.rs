@@ -14,7 +14,7 @@ const SAME_HEIGHT_M: f32 = 0.1;
 /// A ledge and its foot are no more than this many patches apart.
 const LEDGE_COLUMNS: isize = 3;
 
-struct Survey<'a> {
+struct FloorSurvey<'a> {
     ground: &'a Ground<'a>,
     voxels: Voxels,
     graph: Graph,
@@ -25,7 +25,7 @@ struct Survey<'a> {
 pub fn graph(ground: &Ground, bounds: &Slab) -> Graph {
     let voxels = Voxels::new(ground, bounds);
     let lines = [0, 1].map(|axis| (0..voxels.columns[axis]).map(|column| voxels.line(axis, column)).collect());
-    let mut survey = Survey { ground, voxels, graph: Graph::new(lines), homes: Vec::new() };
+    let mut survey = FloorSurvey { ground, voxels, graph: Graph::new(lines), homes: Vec::new() };
     (0..survey.voxels.patches.len()).for_each(|patch| survey.settle(patch));
     let places = 0..survey.homes.len() as u32;
     places.clone().for_each(|place| survey.join_neighbors(place));
@@ -34,7 +34,7 @@ pub fn graph(ground: &Ground, bounds: &Slab) -> Graph {
     survey.graph
 }
 
-impl Survey<'_> {
+impl FloorSurvey<'_> {
     /// Puts a place on the best cell of a patch that the body fits on.
     fn settle(&mut self, index: usize) {
         let patch = &self.voxels.patches[index];
@@ -55,7 +55,9 @@ impl Survey<'_> {
 
     fn passage(&self, from: Vec3, to: Vec3, hardest: Passage) -> Option<Passage> {
         let (height, passage) = self.ground.cross(from, to.xz(), hardest)?;
-        ((height - to.y).abs() < SAME_HEIGHT_M).then_some(passage)
+        // A bot jumps only toward what is above it, so it vaults no railing.
+        let is_vault = passage == Passage::Climb && to.y < from.y + self.ground.step_m();
+        ((height - to.y).abs() < SAME_HEIGHT_M && !is_vault).then_some(passage)
     }
 
     fn join(&mut self, from: u32, to: u32, hardest: Passage) -> bool {

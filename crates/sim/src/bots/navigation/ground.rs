@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::assets::character::Character;
-use crate::assets::level::Level;
+use crate::assets::level::LevelMesh;
 use crate::game::world::{Slab, WALKABLE, World, WorldSolid, overlap};
 
 /// The share of a jump's height that is counted on.
@@ -96,7 +96,10 @@ impl Ground<'_> {
         let stride = (to - from.xz()) / strides;
         let has_triangles = self.world.level().is_some();
         let gentle_drop_m = if has_triangles { step_m + stride.length() } else { step_m.max(stride.length()) };
-        let (mut feet, mut passage, mut was_steep) = (from, Passage::Walk, false);
+        // A body keeps a skin from triangles, so an opening of exactly its height is too low.
+        let standing_m = movement.height_m + if has_triangles { TOLERANCE_M } else { 0.0 };
+        // On a steep face, the lowest that it has been since it last stood firm.
+        let (mut feet, mut passage, mut steep_from) = (from, Passage::Walk, None::<f32>);
         for _ in 0..strides as u32 {
             let next = feet + Vec3::new(stride.x, 0.0, stride.y);
             let mut gap = self.gap(next, step_m, stride.length(), step_m);
@@ -109,20 +112,22 @@ impl Ground<'_> {
                 passage = Passage::Climb;
             }
             let headroom = gap.above(feet.y);
-            if headroom < movement.height_m {
+            if headroom < standing_m {
                 passage = passage.max(Passage::Crouch);
             } else if gap.floor < feet.y - gentle_drop_m - SAME_LEVEL_M
                 || has_triangles && self.is_brink(next.with_y(gap.floor))
             {
                 passage = passage.max(Passage::Drop);
             }
-            let least_m = if passage == Passage::Climb { movement.height_m } else { crouched_m };
+            let least_m = if passage == Passage::Climb { standing_m } else { crouched_m };
             // One stride on a steep face is a stair's beveled edge. More than that leads only down.
-            let slips = gap.is_steep && was_steep && gap.floor > feet.y - stride.length() / 2.0;
+            let highest = |from: f32| if gap.is_steep { feet.y - stride.length() / 2.0 } else { from + step_m };
+            let slips = steep_from.is_some_and(|from| gap.floor > highest(from));
             if !gap.floor.is_finite() || headroom < least_m || passage > hardest || slips {
                 return None;
             }
-            (feet, was_steep) = (next.with_y(gap.floor), gap.is_steep);
+            steep_from = gap.is_steep.then(|| feet.y.min(gap.floor));
+            feet = next.with_y(gap.floor);
         }
         Some((feet.y, passage))
     }
@@ -181,7 +186,7 @@ impl Ground<'_> {
 }
 
 /// Those between two heights over `sole`, which is a square of no height.
-fn add_triangles(gap: &mut Headroom, level: &Level, sole: &Slab, heights_m: [f32; 2], [step_m, slope_m]: [f32; 2]) {
+fn add_triangles(gap: &mut Headroom, level: &LevelMesh, sole: &Slab, heights_m: [f32; 2], [step_m, slope_m]: [f32; 2]) {
     level.within(sole.min + Vec3::Y * heights_m[0], sole.max + Vec3::Y * heights_m[1], |triangle| {
         let Some(swept) = overlap(&triangle, sole, 0.0, Vec3::Y) else { return };
         let (upward, feet) = (swept.exit_normal.y, sole.min.y);

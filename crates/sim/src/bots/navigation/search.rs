@@ -12,6 +12,8 @@ use super::terrain::Terrain;
 const HASTE: f32 = 1.3;
 /// The detour that is worth taking around a point that could not be reached before.
 const SHUN_M: f32 = 10.0;
+/// And around a whole ledge.
+const SHUN_LEDGE_M: f32 = 100.0;
 
 /// A point of a way, and what it takes to get there from the one before.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +30,12 @@ struct Visit {
 }
 
 /// If `goal` cannot be reached, the way leads as near to it as one can come.
-pub fn search(Terrain { graph, in_play, .. }: &Terrain, start: u32, goal: u32, shunned: &[Vec3]) -> Vec<Waypoint> {
+pub fn search(
+    Terrain { graph, in_play, alike_m, .. }: &Terrain,
+    start: u32,
+    goal: u32,
+    shunned: &[Vec3],
+) -> Vec<Waypoint> {
     let feet = |place: u32| graph.places[place as usize].feet;
     let left_m = |place: u32| feet(place).distance(feet(goal));
     let mut visits = vec![Visit { cost_m: f32::INFINITY, from: None, closed: false }; graph.places.len()];
@@ -47,7 +54,14 @@ pub fn search(Terrain { graph, in_play, .. }: &Terrain, start: u32, goal: u32, s
             if in_play[here as usize] && !in_play[next as usize] {
                 continue;
             }
-            let shun_m = if shunned.contains(&feet(next)) { SHUN_M } else { 0.0 };
+            let is_alike = |point: &Vec3| passage != Passage::Walk && point.distance(feet(next)) < *alike_m;
+            let shun_m = if shunned.iter().any(is_alike) {
+                SHUN_LEDGE_M
+            } else if shunned.contains(&feet(next)) {
+                SHUN_M
+            } else {
+                0.0
+            };
             let cost_m = visits[here as usize].cost_m + effort_m(feet(here).distance(feet(next)), passage) + shun_m;
             let visit = &mut visits[next as usize];
             if cost_m < visit.cost_m && !visit.closed {

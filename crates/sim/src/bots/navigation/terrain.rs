@@ -16,24 +16,27 @@ use crate::game::world::{Slab, World};
 const KEPT_SURVEYS: usize = 3;
 /// How far past what is built on it the floor of a map of blocks is surveyed.
 const OUTSKIRTS_M: f32 = 6.0;
+const LEDGE_M: f32 = 3.0;
 
 #[derive(Debug)]
 pub struct Terrain {
     map: Map,
-    build: Build,
+    physique: Physique,
     pub graph: Arc<Graph>,
     /// For each place: one can get there from a spawn or an objective, and back to one.
     pub in_play: Vec<bool>,
+    /// Climbs that end this near each other are at one ledge, and fail alike.
+    pub(super) alike_m: f32,
 }
 
 /// All that a character's ways depend on.
 #[derive(Clone, Debug, PartialEq)]
-struct Build {
+struct Physique {
     movement: Movement,
     crouched_m: f32,
 }
 
-impl Build {
+impl Physique {
     fn of(ground: &Ground) -> Self {
         Self { movement: ground.character.movement.clone(), crouched_m: ground.crouched_m() }
     }
@@ -47,7 +50,7 @@ impl Terrain {
         let stand_on =
             |point: Vec3| graph.place_near(point, |_| true, |place| ground.leads(point, place, Passage::Drop));
         let in_play = graph.between(&landmarks(map).filter_map(stand_on).collect::<Vec<_>>());
-        Self { map: map.clone(), build: Build::of(&ground), graph, in_play }
+        Self { map: map.clone(), physique: Physique::of(&ground), graph, in_play, alike_m: LEDGE_M }
     }
 
     /// The bots of a match have a copy of the rules each. They get one terrain between them, for as long as any holds it.
@@ -60,7 +63,8 @@ impl Terrain {
                 Self::survey(map, ground.world, ground.character)
             } else {
                 let graph = Arc::new(lattice::graph(ground, map));
-                Self { map: map.clone(), build: Build::of(ground), in_play: vec![true; graph.places.len()], graph }
+                let in_play = vec![true; graph.places.len()];
+                Self { map: map.clone(), physique: Physique::of(ground), graph, in_play, alike_m: 0.0 }
             });
             in_use.push(Arc::downgrade(&terrain));
             terrain
@@ -68,7 +72,7 @@ impl Terrain {
     }
 
     pub(super) fn suits(&self, map: &Map, ground: &Ground) -> bool {
-        self.map == *map && self.build == Build::of(ground)
+        self.map == *map && self.physique == Physique::of(ground)
     }
 
     /// The nearest place in play from which `is_joined` holds, or else the nearest of all those close by.
@@ -78,10 +82,10 @@ impl Terrain {
 }
 
 fn surveyed(ground: &Ground, bounds: &Slab) -> Arc<Graph> {
-    type Surveyed = ((World, Slab, Build), Arc<Graph>);
+    type Surveyed = ((World, Slab, Physique), Arc<Graph>);
     static KEPT: Mutex<VecDeque<Surveyed>> = Mutex::new(VecDeque::new());
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (ground.world.clone(), *bounds, Build::of(ground));
+    let key = (ground.world.clone(), *bounds, Physique::of(ground));
     if let Some((_, graph)) = kept.iter().find(|(known, _)| *known == key) {
         return graph.clone();
     }

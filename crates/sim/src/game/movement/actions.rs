@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::obstacles::SKIN_M;
+use super::collision_box::SKIN_M;
 use super::{Stride, TERMINAL_MPS};
 use crate::game::body::BodyAction;
 

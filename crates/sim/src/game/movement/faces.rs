@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::SKIN_M;
-use crate::assets::level::{Level, Triangle};
+use crate::assets::level::{LevelMesh, Triangle};
 use crate::game::world::{Slab, WALKABLE, overlap, separation};
 
 /// Ground this near under a box is what it stands on.
@@ -13,7 +13,7 @@ const BEVEL_M: f32 = 0.25;
 const MOST_BUMPS: usize = 6;
 
 pub struct Faces<'a> {
-    pub level: &'a Level,
+    pub level: &'a LevelMesh,
     /// The blocks, ramps and doors near the body.
     pub others: Vec<Triangle>,
     pub step_m: f32,

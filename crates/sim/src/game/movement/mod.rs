@@ -1,12 +1,13 @@
 //! One step of a player's movement. Prediction and the server both call this, and get the same bits.
 
 mod actions;
+mod collision_box;
 mod faces;
 mod obstacles;
 
+pub use collision_box::{SKIN_M, hull};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use obstacles::Obstacles;
-pub use obstacles::{SKIN_M, hull};
 
 use super::body::{BodyAction, BodyMotion, BodyState};
 use super::input::MoveCommand;

@@ -3,21 +3,12 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use super::collision_box::SKIN_M;
 use super::faces::Faces;
-use crate::assets::character::Character;
-use crate::game::body::BodyMotion;
 use crate::game::world::{Slab, Wedge, World, WorldSolid};
 
-/// The gap kept to walls. It is wider than the wire's rounding, so rounding never pushes a body into one.
-pub const SKIN_M: f32 = 1.0 / 2048.0;
 /// A body that is no deeper in a block than this stands on it.
 const SOLE_M: f32 = 0.05;
-
-pub fn hull(motion: &BodyMotion, character: &Character) -> Slab {
-    let (feet, radius) = (motion.position, character.movement.radius_m);
-    let height = (character.movement.height_m - character.stoop_m(motion.crouch, motion.slide)).max(0.1);
-    Slab { min: feet - Vec3::new(radius, 0.0, radius), max: feet + Vec3::new(radius, height, radius) }
-}
 
 /// The solids that one step could touch.
 #[derive(Default)]

@@ -1,19 +1,21 @@
 //! The map as solids: what stops a shot, a line of sight or a step. Its sources are a level's triangles, blocks and ramps.
 
 mod cover;
+mod slab;
 mod sweep;
 mod wedge;
 
 use std::sync::Arc;
 
-use glam::{BVec3, Vec3};
+use glam::Vec3;
 use hitlab_rewind::geometry::{Ray, Shape};
+pub use slab::{Crossing, Slab};
 use smallvec::SmallVec;
 pub use sweep::{WALKABLE, overlap, separation};
 pub use wedge::Wedge;
 
 use crate::assets::character::Movement;
-use crate::assets::level::{BoxTree, Level, Triangle, finite_inverse};
+use crate::assets::level::{BoxTree, LevelMesh, Triangle, finite_inverse};
 use crate::assets::map::{Door, Map};
 use crate::time::Instant;
 
@@ -21,21 +23,6 @@ use crate::time::Instant;
 const BOTTOM_M: f32 = -1100.0;
 /// How far under its lowest point a body has left a level.
 const FALL_M: f32 = 20.0;
-
-/// A box aligned with the axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Slab {
-    pub min: Vec3,
-    pub max: Vec3,
-}
-
-/// Where a line passes through a slab, as distances along it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Crossing {
-    pub enters: f32,
-    pub leaves: f32,
-    pub normal: Vec3,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub enum WorldSolid<'a> {
@@ -49,53 +36,11 @@ pub struct World {
     ramps: Vec<Wedge>,
     /// Over the blocks, and then the ramps.
     tree: BoxTree,
-    level: Option<Arc<Level>>,
+    level: Option<Arc<LevelMesh>>,
     sheet_m: f32,
     stairs_m: f32,
     bottom_m: f32,
     doors: Vec<Door>,
-}
-
-impl Slab {
-    pub fn around(center: Vec3, size: Vec3) -> Self {
-        Self { min: center - size / 2.0, max: center + size / 2.0 }
-    }
-
-    pub fn shape(&self) -> Shape {
-        let (center, half) = ((self.min + self.max) / 2.0, (self.max - self.min) / 2.0);
-        Shape::Box { center: center.into(), half: half.into(), rotation: [0.0, 0.0, 0.0, 1.0] }
-    }
-
-    pub fn moved(&self, by: Vec3) -> Self {
-        Self { min: self.min + by, max: self.max + by }
-    }
-
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
-    }
-
-    /// Bit 0 of `index` chooses the greater X, bit 1 the greater Y and bit 2 the greater Z.
-    fn corner(&self, index: usize) -> Vec3 {
-        Vec3::select(BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.max, self.min)
-    }
-
-    pub fn triangles(&self) -> [Triangle; 12] {
-        const SIDES: [[usize; 4]; 6] =
-            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        std::array::from_fn(|index| {
-            [0, 1 + index % 2, 2 + index % 2].map(|corner| self.corner(SIDES[index / 2][corner]))
-        })
-    }
-
-    fn crossing(&self, origin: Vec3, inverse: Vec3, reach: f32) -> Option<Crossing> {
-        let (low, high) = ((self.min - origin) * inverse, (self.max - origin) * inverse);
-        let (near, far) = (low.min(high), low.max(high));
-        let (enters, leaves) = (near.max_element(), far.min_element());
-        (enters < leaves && leaves > 0.0 && enters <= reach).then(|| {
-            let axis = near.max_position();
-            Crossing { enters: enters.max(0.0), leaves, normal: Vec3::AXES[axis] * -inverse[axis].signum() }
-        })
-    }
 }
 
 impl WorldSolid<'_> {
@@ -122,7 +67,7 @@ impl World {
         Self { blocks, ramps, tree, level: map.level().cloned(), sheet_m, stairs_m, bottom_m, doors: map.doors.clone() }
     }
 
-    pub fn level(&self) -> Option<&Arc<Level>> {
+    pub fn level(&self) -> Option<&Arc<LevelMesh>> {
         self.level.as_ref()
     }
 

@@ -1,7 +1,7 @@
 //! Bullets and sight against triangles.
 
 use glam::Vec3;
-use hitlab_sim::assets::level::{BadLevel, Level};
+use hitlab_sim::assets::level::{BadLevel, LevelMesh};
 use hitlab_sim::game::world::World;
 
 use super::{Blockout, SEED};
@@ -59,13 +59,16 @@ fn no_line_leaves_a_closed_level_by_an_edge_or_a_corner() {
 #[test]
 fn damaged_triangles_are_refused() {
     let corners = [Vec3::ZERO, Vec3::X, Vec3::Z];
-    let refusal = |bytes: &[u8]| Level::from_bytes(bytes).err();
-    let whole = Level::encode(&corners, &[[0, 1, 2]]);
+    let refusal = |bytes: &[u8]| LevelMesh::from_bytes(bytes).err();
+    let whole = LevelMesh::encode(&corners, &[[0, 1, 2]]);
     assert_eq!(refusal(&whole), None);
     assert!((0..whole.len()).all(|length| refusal(&whole[..length]).is_some()));
-    assert_eq!(refusal(&Level::encode(&corners, &[[0, 1, 3]])), Some(BadLevel::Damaged));
-    assert_eq!(refusal(&Level::encode(&[Vec3::NAN, Vec3::X, Vec3::Z], &[[0, 1, 2]])), Some(BadLevel::Damaged));
-    assert_eq!(refusal(&Level::encode(&corners, &[[0, 1, 1]])), Some(BadLevel::Empty));
-    assert_eq!(refusal(&Level::encode(&corners.map(|corner| corner * 2e3), &[[0, 1, 2]])), Some(BadLevel::TooFar(2e3)));
-    assert_eq!(refusal(&Level::encode(&corners, &[[0, 1, 2]; 3000])), None, "one triangle, many times over");
+    assert_eq!(refusal(&LevelMesh::encode(&corners, &[[0, 1, 3]])), Some(BadLevel::Damaged));
+    assert_eq!(refusal(&LevelMesh::encode(&[Vec3::NAN, Vec3::X, Vec3::Z], &[[0, 1, 2]])), Some(BadLevel::Damaged));
+    assert_eq!(refusal(&LevelMesh::encode(&corners, &[[0, 1, 1]])), Some(BadLevel::Empty));
+    assert_eq!(
+        refusal(&LevelMesh::encode(&corners.map(|corner| corner * 2e3), &[[0, 1, 2]])),
+        Some(BadLevel::TooFar(2e3))
+    );
+    assert_eq!(refusal(&LevelMesh::encode(&corners, &[[0, 1, 2]; 3000])), None, "one triangle, many times over");
 }

@@ -6,7 +6,7 @@ mod ways;
 
 use glam::{Quat, Vec2, Vec3};
 use hitlab_sim::assets::bundle::{Blob, Linked};
-use hitlab_sim::assets::level::{Level, Triangle};
+use hitlab_sim::assets::level::{LevelMesh, Triangle};
 use hitlab_sim::assets::map::{LevelModel, Map, Spawn};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::angles::Angles;
@@ -70,7 +70,7 @@ impl Blockout {
         let vertices: Vec<Vec3> = self.triangles.iter().flatten().map(|corner| self.point(corner.to_array())).collect();
         let indices: Vec<_> =
             (0..self.triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
-        let file = Linked::new("blockout.glb", Blob::new(Level::encode(&vertices, &indices))).unwrap();
+        let file = Linked::new("blockout.glb", Blob::new(LevelMesh::encode(&vertices, &indices))).unwrap();
         let spawns = vec![
             Spawn { position: [0.0; 3], yaw_deg: self.turn_deg },
             Spawn { position: self.point([9.0, 0.0, 0.0]).into(), yaw_deg: 0.0 },
