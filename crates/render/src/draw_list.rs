@@ -1,10 +1,11 @@
-//! The two things that the GPU draws, solids and strokes, and a frame's worth of them.
+//! Solids and strokes, and a frame's worth of them and of models.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 use hitlab_rewind::geometry::Shape;
 
 use super::{Color, Lens};
+use crate::posed_model::PosedModel;
 
 /// Depths, nearer being greater. The world lies behind the overlays, and they lie behind the weapon in hand.
 pub(super) const WORLD_DEPTHS: [f32; 2] = [0.0, 0.5];
@@ -54,6 +55,11 @@ impl DrawnSolid {
         let radius = bevel.min(half.min_element());
         let (rotation, core) = (Quat::IDENTITY.into(), (half - radius).into());
         Self { rotation, center: center.into(), radius, core, finish: 0.0, color, layer: 0.0 }
+    }
+
+    /// The box with these corners, for what it covers.
+    pub fn spanning([low, high]: [Vec3; 2]) -> Self {
+        Self::cuboid(low.midpoint(high), (high - low) / 2.0, 0.0, Color::hex(0))
     }
 
     /// A capsule, a cylinder or a tube, by the mesh that draws it.
@@ -141,7 +147,9 @@ impl Solids {
 pub struct DrawList {
     pub(super) lens: Lens,
     pub(super) held_lens: Lens,
-    /// Figures, their weapons and doors.
+    /// Figures, and weapons that have a model.
+    pub(super) models: Vec<PosedModel>,
+    /// Other weapons, and doors.
     pub(super) casters: Solids,
     /// The weapon in hand and bullet holes, which throw no shadow.
     pub(super) details: Solids,
@@ -150,4 +158,19 @@ pub struct DrawList {
     pub(super) strokes: Vec<Stroke>,
     /// Drawn over the ghosts.
     pub(super) dots: Vec<Stroke>,
+}
+
+impl DrawList {
+    /// The corners of boxes around all that moves and throws a shadow.
+    pub(super) fn caster_boxes(&self) -> impl Iterator<Item = [Vec3; 8]> {
+        /// How far a mesh may reach past its joints.
+        const FLESH_M: f32 = 0.8;
+        let around = |posed: &PosedModel| {
+            let joints = posed.joints.iter().map(|joint| Vec3::from(joint.translation));
+            let (low, high) = joints.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            DrawnSolid::spanning([low - FLESH_M, high + FLESH_M])
+        };
+        let models = self.models.iter().filter(|posed| !posed.is_held).map(around);
+        self.casters.0.iter().flatten().copied().chain(models).map(|solid| solid.corners())
+    }
 }

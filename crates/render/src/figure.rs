@@ -1,4 +1,6 @@
-//! A player seen from outside: the hitboxes themselves, a visor and a weapon.
+//! A player seen from outside: their model or the mannequin, and a weapon.
+
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use hitlab_rewind::geometry::Shape;
@@ -8,8 +10,9 @@ use hitlab_sim::game::view::{BodyView, View};
 
 use super::draw_list::{DrawList, DrawnSolid, Mesh};
 use super::effects::Muzzle;
+use super::posed_model::{Dye, PosedModel};
 use super::weapon_model::WeaponModel;
-use super::{Color, color};
+use super::{Color, color, mannequin};
 
 const DEAD: Color = Color::hex(0x55585f);
 
@@ -18,14 +21,31 @@ pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle>
     let (character, state) = (view.character_of(body), &body.state);
     let own = color::worn(view, state.key.player);
     let paint = if state.alive { own } else { own.mixed(DEAD, 0.7) };
-    for (shape, part) in body.shapes.iter().zip(&character.shapes) {
-        let (mesh, solid) = DrawnSolid::of_shape(shape, shade(paint, part.zone), &list.lens);
-        list.casters.add(mesh, solid.with_finish(0.35));
-    }
-    let grip = skeleton::grip(character, &state.motion, view.drawn_time);
+    let is_viewer = view.me.as_ref().is_some_and(|me| me.body.key == state.key);
+    let time = if is_viewer { view.time } else { view.drawn_time };
+    let grip = skeleton::grip(character, &state.motion, time);
     let facing = grip.rotation();
-    if let Some(head) = body.shapes.get(character.shape_of(Zone::Head)) {
-        list.details.add(Mesh::Round, visor(head, facing));
+    let posed = |model, dye| {
+        let joints = skeleton::joints(character, &state.motion, time).into_iter().map(Into::into).collect();
+        PosedModel { model, joints, dye, is_held: false }
+    };
+    match character.rig.as_ref().map(|rig| rig.model.mesh.shared()) {
+        Some(Some(model)) => list.models.push(posed(Arc::clone(model), Dye::Rim(paint))),
+        // This machine does not have the model.
+        Some(None) => {
+            for (shape, part) in body.shapes.iter().zip(&character.shapes) {
+                let (mesh, solid) = DrawnSolid::of_shape(shape, shade(paint, part.zone), &list.lens);
+                list.casters.add(mesh, solid.with_finish(0.35));
+            }
+        }
+        None => {
+            let mannequin = posed(mannequin::of(character), Dye::Paint(paint));
+            if let Some(head) = character.shapes.get(character.shape_of(Zone::Head)) {
+                let joint = skeleton::hitbox_frame(character, head, &state.motion, time);
+                list.details.add(Mesh::Round, visor(&joint.place(head.shape), joint.rotation()));
+            }
+            list.models.push(mannequin);
+        }
     }
     if !state.alive {
         return None;

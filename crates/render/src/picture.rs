@@ -54,6 +54,7 @@ impl<'a> Picture<'a> {
         let mut list = DrawList {
             lens,
             held_lens: HeldWeapon::lens(&lens),
+            models: Vec::new(),
             casters: Solids::default(),
             details: Solids::default(),
             ghosts: Vec::new(),

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use wgpu::util::DeviceExt;
 
+use super::models::{ModelDraw, Models};
 use crate::draw_list::{DrawList, DrawnSolid, Mesh, Solids, Stroke};
+use crate::posed_model::PosedModel;
 
 #[derive(Default)]
 pub struct Instances(Vec<u8>);
@@ -22,8 +24,17 @@ pub struct Strokes {
     pub count: u32,
 }
 
+pub struct PackedModel {
+    /// In bytes.
+    pub start: u64,
+    pub draw: ModelDraw,
+}
+
 /// Where the parts of a draw list are.
 pub struct Packed {
+    pub level: Vec<PackedModel>,
+    pub figures: Vec<PackedModel>,
+    pub held: Vec<PackedModel>,
     pub casters: InstanceBatch,
     pub details: InstanceBatch,
     pub ghosts: InstanceBatch,
@@ -32,8 +43,11 @@ pub struct Packed {
 }
 
 impl Packed {
-    pub fn new(list: &DrawList, instances: &mut Instances) -> Self {
+    pub fn new(list: &DrawList, level: Option<&PosedModel>, instances: &mut Instances, models: &mut Models) -> Self {
         Self {
+            level: instances.models(level.into_iter(), models),
+            figures: instances.models(list.models.iter().filter(|posed| !posed.is_held), models),
+            held: instances.models(list.models.iter().filter(|posed| posed.is_held), models),
             casters: instances.by_mesh(&list.casters),
             details: instances.by_mesh(&list.details),
             ghosts: instances.in_order(list.ghosts.iter().copied()),
@@ -59,6 +73,15 @@ impl Instances {
             }
         }
         batch
+    }
+
+    fn models<'a>(&mut self, posed: impl Iterator<Item = &'a PosedModel>, models: &mut Models) -> Vec<PackedModel> {
+        let pack = |draw: ModelDraw| {
+            let start = self.0.len() as u64;
+            self.0.extend_from_slice(bytemuck::bytes_of(&draw.instance));
+            PackedModel { start, draw }
+        };
+        posed.filter_map(|posed| models.pose(posed)).map(pack).collect()
     }
 
     fn strokes(&mut self, strokes: &[Stroke]) -> Strokes {

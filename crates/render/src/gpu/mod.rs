@@ -4,6 +4,8 @@ mod canvas;
 mod globals;
 mod instances;
 mod meshes;
+mod model_mesh;
+mod models;
 mod pipelines;
 mod shadow;
 
@@ -13,13 +15,16 @@ use canvas::DrawnState;
 pub use canvas::{Canvas, ReadError, attachment, read_texture};
 use globals::Globals;
 use hitlab_sim::assets::map::Map;
-use instances::{InstanceBatch, Instances, Packed, Strokes};
+use instances::{InstanceBatch, Instances, Packed, PackedModel, Strokes};
 use meshes::Meshes;
+use models::Models;
 use pipelines::Pipelines;
 use shadow::{Coverage, ShadowMap};
 
 use super::Picture;
 use super::scenery::Scenery;
+use crate::draw_list::DrawnSolid;
+use crate::level_model::LevelModels;
 
 /// The pictures of one submission.
 const MOST_QUEUED: usize = 16;
@@ -30,6 +35,8 @@ pub struct Renderer {
     queue: wgpu::Queue,
     pipelines: Pipelines,
     meshes: Meshes,
+    models: Models,
+    levels: LevelModels,
     globals: wgpu::Buffer,
     /// Of the pictures being drawn.
     instances: wgpu::Buffer,
@@ -77,8 +84,13 @@ impl Renderer {
         let [still, moving] = [&still_shadows.view, &moving_shadows.view].map(wgpu::BindingResource::TextureView);
         let one =
             wgpu::BufferBinding { buffer: &globals, offset: 0, size: wgpu::BufferSize::new(Globals::BYTES as u64) };
+        let models = Models::new(device, queue, &pipelines.material);
+        let bones = models.bone_texture.create_view(&Default::default());
         let bind_groups = [
-            group(&pipelines.globals, vec![wgpu::BindingResource::Buffer(one)]),
+            group(
+                &pipelines.globals,
+                vec![wgpu::BindingResource::Buffer(one), wgpu::BindingResource::TextureView(&bones)],
+            ),
             group(&pipelines.shadows, vec![still, moving, wgpu::BindingResource::Sampler(&sampler)]),
         ];
         let (device, queue, meshes) = (device.clone(), queue.clone(), Meshes::new(device));
@@ -88,6 +100,8 @@ impl Renderer {
             queue,
             pipelines,
             meshes,
+            models,
+            levels: LevelModels::default(),
             globals,
             instances,
             bind_groups,
@@ -124,19 +138,24 @@ impl Renderer {
         if queued.is_empty() {
             return;
         }
-        let packed: Vec<Packed> =
-            queued.iter().map(|(_, drawing)| Packed::new(&drawing.list, &mut instances)).collect();
+        let pack = |(_, drawing): &(Canvas, Arc<DrawnState>)| {
+            let level = self.levels.of(&drawing.rules.map);
+            Packed::new(&drawing.list, level.as_ref(), &mut instances, &mut self.models)
+        };
+        let packed: Vec<Packed> = queued.iter().map(pack).collect();
+        self.models.send_bones();
         instances.write_to(&mut self.instances, &self.device, &self.queue);
         let (mut encoder, mut globals) = (self.device.create_command_encoder(&Default::default()), Vec::new());
         for (slot, ((canvas, drawing), packed)) in queued.iter().zip(&packed).enumerate() {
             let DrawnState { rules, list } = &**drawing;
             let kept = self.stage.take().filter(|stage| stage.map == rules.map);
-            let stage = kept.unwrap_or_else(|| self.set_stage(&mut encoder, &rules.map, slot));
-            let coverage = self.moving_shadows.covering(list.casters.0.iter().flatten());
+            let stage = kept.unwrap_or_else(|| self.set_stage(&mut encoder, &rules.map, &packed.level, slot));
+            let coverage = self.moving_shadows.covering(list.caster_boxes());
             globals.push(Globals::of(list, canvas, [stage.coverage, coverage]));
 
             let mut pass = self.begin(self.moving_shadows.pass(&mut encoder), slot);
             self.paint(&mut pass, &self.pipelines.moving_shadow, &self.instances, &packed.casters);
+            self.cast(&mut pass, &self.pipelines.moving_skin_shadow, &packed.figures);
             drop(pass);
             self.paint_scene(self.begin(canvas.pass(&mut encoder), slot), &stage, packed);
             self.stage = Some(stage);
@@ -150,19 +169,28 @@ impl Renderer {
         read_texture(&self.device, &self.queue, canvas.image().texture())
     }
 
-    fn set_stage(&self, encoder: &mut wgpu::CommandEncoder, map: &Map, slot: usize) -> UploadedMap {
+    fn set_stage(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        map: &Map,
+        level: &[PackedModel],
+        slot: usize,
+    ) -> UploadedMap {
         let scenery = Scenery::of(map);
         let mut instances = Instances::default();
+        let whole_level = map.level().map(|level| DrawnSolid::spanning(level.bounds()));
+        let casters = scenery.standing.0.iter().flatten().chain(&whole_level);
         let stage = UploadedMap {
             map: map.clone(),
             standing: instances.by_mesh(&scenery.standing),
             floors: instances.by_mesh(&scenery.floors),
             markers: instances.by_mesh(&scenery.markers),
             instances: instances.to_buffer(&self.device),
-            coverage: self.still_shadows.covering(scenery.standing.0.iter().flatten()),
+            coverage: self.still_shadows.covering(casters.map(DrawnSolid::corners)),
         };
         let mut pass = self.begin(self.still_shadows.pass(encoder), slot);
         self.paint(&mut pass, &self.pipelines.still_shadow, &stage.instances, &stage.standing);
+        self.cast(&mut pass, &self.pipelines.still_skin_shadow, level);
         drop(pass);
         stage
     }
@@ -170,6 +198,10 @@ impl Renderer {
     /// Near things go first, so that hidden pixels are never shaded.
     fn paint_scene(&self, mut pass: wgpu::RenderPass, stage: &UploadedMap, packed: &Packed) {
         pass.set_bind_group(1, &self.bind_groups[1], &[]);
+        for PackedModel { start, draw } in [&packed.held, &packed.figures, &packed.level].into_iter().flatten() {
+            draw.paint(&mut pass, self.instances.slice(*start..), &self.pipelines.skins);
+        }
+        self.bind_solids(&mut pass);
         for batch in [&packed.details, &packed.casters] {
             self.paint(&mut pass, &self.pipelines.lit, &self.instances, batch);
         }
@@ -187,9 +219,19 @@ impl Renderer {
     /// `slot` is the picture's place in the submission.
     fn begin<'a>(&self, mut pass: wgpu::RenderPass<'a>, slot: usize) -> wgpu::RenderPass<'a> {
         pass.set_bind_group(0, &self.bind_groups[0], &[(slot * Globals::BYTES) as u32]);
+        self.bind_solids(&mut pass);
+        pass
+    }
+
+    fn bind_solids(&self, pass: &mut wgpu::RenderPass) {
         pass.set_vertex_buffer(1, self.meshes.vertices.slice(..));
         pass.set_index_buffer(self.meshes.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass
+    }
+
+    fn cast(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, models: &[PackedModel]) {
+        for PackedModel { start, draw } in models {
+            draw.cast(pass, self.instances.slice(*start..), pipeline);
+        }
     }
 
     fn paint(

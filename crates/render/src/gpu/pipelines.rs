@@ -3,6 +3,8 @@
 use wgpu::CompareFunction;
 
 use super::meshes::Vertex;
+use super::model_mesh::SkinVertex;
+use super::models::ModelInstance;
 use crate::draw_list::{DrawnSolid, Stroke};
 
 pub const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -23,6 +25,21 @@ const SOLIDS: [Option<wgpu::VertexBufferLayout>; 2] = [
     }),
 ];
 
+const SKINS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<ModelInstance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Uint32, 1 => Unorm8x4, 2 => Unorm8x4],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<SkinVertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![
+            3 => Float32x3, 4 => Float32x3, 5 => Float32x2, 6 => Unorm8x4, 7 => Unorm8x4, 8 => Uint16x4, 9 => Unorm16x4
+        ],
+    }),
+];
+
 const STROKES: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBufferLayout {
     array_stride: size_of::<Stroke>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
@@ -32,6 +49,11 @@ const STROKES: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBufferL
 pub struct Pipelines {
     pub globals: wgpu::BindGroupLayout,
     pub shadows: wgpu::BindGroupLayout,
+    pub material: wgpu::BindGroupLayout,
+    pub still_skin_shadow: wgpu::RenderPipeline,
+    pub moving_skin_shadow: wgpu::RenderPipeline,
+    /// For closed surfaces, and for sheets.
+    pub skins: [wgpu::RenderPipeline; 2],
     pub still_shadow: wgpu::RenderPipeline,
     pub moving_shadow: wgpu::RenderPipeline,
     pub lit: wgpu::RenderPipeline,
@@ -56,7 +78,7 @@ struct Recipe<'a> {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        let (globals, shadows) = bind_group_layouts(device);
+        let [globals, shadows, material] = bind_group_layouts(device);
         let layout = |bind_group_layouts: &[Option<&wgpu::BindGroupLayout>]| {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: None,
@@ -65,7 +87,9 @@ impl Pipelines {
             })
         };
         let (plain, shadowed) = (layout(&[Some(&globals)]), layout(&[Some(&globals), Some(&shadows)]));
-        let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
+        let textured = layout(&[Some(&globals), Some(&shadows), Some(&material)]);
+        let source = wgpu::ShaderSource::Wgsl(concat!(include_str!("scene.wgsl"), include_str!("models.wgsl")).into());
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("scene"), source });
         let build = |recipe: Recipe| recipe.build(device, &module);
         let lit = Recipe {
             layout: &shadowed,
@@ -80,7 +104,12 @@ impl Pipelines {
         let shadow = Recipe { layout: &plain, fragment: None, compare: CompareFunction::Less, cull: None, ..lit };
         let flat = Recipe { compare: CompareFunction::GreaterEqual, writes_depth: false, cull: None, ..lit };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let closed =
+            Recipe { layout: &textured, vertex: "skinned", fragment: Some("closed_color"), buffers: &SKINS, ..lit };
         Self {
+            still_skin_shadow: build(Recipe { vertex: "still_skin_caster", buffers: &SKINS, ..shadow }),
+            moving_skin_shadow: build(Recipe { vertex: "moving_skin_caster", buffers: &SKINS, ..shadow }),
+            skins: [closed, Recipe { fragment: Some("sheet_color"), cull: None, ..closed }].map(build),
             still_shadow: build(Recipe { vertex: "still_caster", ..shadow }),
             moving_shadow: build(Recipe { vertex: "moving_caster", ..shadow }),
             lit: build(lit),
@@ -96,6 +125,7 @@ impl Pipelines {
             }),
             globals,
             shadows,
+            material,
         }
     }
 }
@@ -135,7 +165,7 @@ impl Recipe<'_> {
     }
 }
 
-fn bind_group_layouts(device: &wgpu::Device) -> (wgpu::BindGroupLayout, wgpu::BindGroupLayout) {
+fn bind_group_layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 3] {
     let layout = |visibility, types: &[wgpu::BindingType]| {
         let entry = |(binding, ty): (u32, &wgpu::BindingType)| wgpu::BindGroupLayoutEntry {
             binding,
@@ -151,14 +181,18 @@ fn bind_group_layouts(device: &wgpu::Device) -> (wgpu::BindGroupLayout, wgpu::Bi
         has_dynamic_offset: true,
         min_binding_size: None,
     };
-    let depths = wgpu::BindingType::Texture {
-        sample_type: wgpu::TextureSampleType::Depth,
+    let texture = |sample_type| wgpu::BindingType::Texture {
+        sample_type,
         view_dimension: wgpu::TextureViewDimension::D2,
         multisampled: false,
     };
-    let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
-    (
-        layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[uniform]),
-        layout(wgpu::ShaderStages::FRAGMENT, &[depths, depths, sampler]),
-    )
+    let [bones, picture] = [false, true].map(|filterable| texture(wgpu::TextureSampleType::Float { filterable }));
+    let depths = texture(wgpu::TextureSampleType::Depth);
+    let [comparing, filtering] =
+        [wgpu::SamplerBindingType::Comparison, wgpu::SamplerBindingType::Filtering].map(wgpu::BindingType::Sampler);
+    [
+        layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[uniform, bones]),
+        layout(wgpu::ShaderStages::FRAGMENT, &[depths, depths, comparing]),
+        layout(wgpu::ShaderStages::FRAGMENT, &[picture, filtering]),
+    ]
 }

@@ -53,19 +53,19 @@ fn from_center(in: Solid, grow_m: f32) -> vec3f {
     return rotate(in.rotation, in.corner * in.core_finish.xyz + in.reach * (in.center_radius.w + grow_m));
 }
 
-fn caster(in: Solid, shadow: mat4x4f) -> vec4f {
-    let at = shadow * vec4f(in.center_radius.xyz + from_center(in, 0.0), 1.0);
+fn under_the_sun(point: vec3f, shadow: mat4x4f) -> vec4f {
+    let at = shadow * vec4f(point, 1.0);
     return vec4f(at.x * 2.0 - 1.0, 1.0 - at.y * 2.0, at.z, 1.0);
 }
 
 @vertex
 fn still_caster(in: Solid) -> @builtin(position) vec4f {
-    return caster(in, globals.still_shadow);
+    return under_the_sun(in.center_radius.xyz + from_center(in, 0.0), globals.still_shadow);
 }
 
 @vertex
 fn moving_caster(in: Solid) -> @builtin(position) vec4f {
-    return caster(in, globals.moving_shadow);
+    return under_the_sun(in.center_radius.xyz + from_center(in, 0.0), globals.moving_shadow);
 }
 
 struct Surface {
@@ -109,6 +109,10 @@ fn through_air(light: vec3f, distance_m: f32) -> vec4f {
 
 @fragment
 fn lit(in: Surface) -> @location(0) vec4f {
+    return glossy(in);
+}
+
+fn glossy(in: Surface) -> vec4f {
     let distance_m = length(in.from_eye);
     let toward_eye = -in.from_eye / distance_m;
     let normal = normalize(in.normal);

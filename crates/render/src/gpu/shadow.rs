@@ -3,7 +3,6 @@
 use glam::{Mat4, Vec3};
 
 use super::pipelines::SHADOW;
-use crate::draw_list::DrawnSolid;
 
 /// Toward the sun: high, behind the firing line and to its left.
 pub const SUN: Vec3 = Vec3::new(-0.64, 0.68, 0.358);
@@ -30,9 +29,10 @@ impl ShadowMap {
         Self { view: super::canvas::attachment(device, [side; 2], SHADOW, 1, usage), side }
     }
 
-    pub fn covering<'a>(&self, casters: impl IntoIterator<Item = &'a DrawnSolid>) -> Coverage {
+    /// `casters` are the corners of boxes around them.
+    pub fn covering(&self, casters: impl IntoIterator<Item = [Vec3; 8]>) -> Coverage {
         let to_sun = glam::camera::rh::view::look_to_mat4(Vec3::ZERO, -SUN, Vec3::Z);
-        let corners = casters.into_iter().flat_map(DrawnSolid::corners).map(|corner| to_sun.transform_point3(corner));
+        let corners = casters.into_iter().flatten().map(|corner| to_sun.transform_point3(corner));
         let bounds = corners.map(|corner| (corner, corner)).reduce(|(min, max), (at, _)| (min.min(at), max.max(at)));
         let (min, max) = bounds.unwrap_or_default();
         // The border stays empty however coarse the texels are, since all that lies outside samples it.
