@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use glam::{Affine3A, Vec3};
-use hitlab_sim::assets::level::Level;
+use hitlab_sim::assets::level::LevelMesh;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::rig::{Mount, RiggedModel};
 use hitlab_sim::model::{MeshSurface, Model, ModelMesh, ModelNode};
@@ -12,7 +12,7 @@ use crate::posed_model::{Dye, PosedModel};
 
 /// The collision triangles of each level in use, as a model.
 #[derive(Default)]
-pub struct LevelModels(Vec<(Weak<Level>, Arc<RiggedModel>)>);
+pub struct LevelModels(Vec<(Weak<LevelMesh>, Arc<RiggedModel>)>);
 
 impl LevelModels {
     pub fn of(&mut self, map: &Map) -> Option<PosedModel> {
@@ -21,7 +21,7 @@ impl LevelModels {
         Some(PosedModel { model, joints: vec![Affine3A::IDENTITY], dye: Dye::Grid, is_held: false })
     }
 
-    fn collision(&mut self, level: &Arc<Level>) -> Arc<RiggedModel> {
+    fn collision(&mut self, level: &Arc<LevelMesh>) -> Arc<RiggedModel> {
         if let Some((_, model)) = self.0.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(level)) {
             return Arc::clone(model);
         }
