@@ -39,7 +39,7 @@ fn measure(title: &str, setup: &Setup, rounds: u64) {
         assert!(ledger.records().iter().any(|record| record.verdict().is_some()), "nobody was hit");
         baselines.push(baseline_seconds());
     }
-    let [run, baseline] = [runs, baselines].map(|times| hitlab_sim::quantile::median(times).unwrap());
+    let [run, baseline] = [runs, baselines].map(|times| hitlab_sim::quantile::median(times).expect("runs were timed"));
     println!("{title}: {:.0} times real time (median of {rounds} runs of {SIMULATED_S} s)", SIMULATED_S / run);
     println!(
         "one run costs {:.2} times the baseline of ten million dependent hashes ({:.1} ms)",

@@ -69,8 +69,10 @@ pub fn measure() {
     };
     let times = (1..=TICKS).map(tick).collect::<Vec<_>>().split_off(FIRST_COUNTED);
     assert!(shots > 0 && shots == tape.shots && server.world() == Some(sim.world()), "the match went another way");
-    let (mean, late) =
-        (times.iter().sum::<f64>() / times.len() as f64, hitlab_sim::quantile::percentile(times, 99).unwrap());
+    let (mean, late) = (
+        times.iter().sum::<f64>() / times.len() as f64,
+        hitlab_sim::quantile::percentile(times, 99).expect("ticks were timed"),
+    );
     println!(
         "server with {MAX_PLAYERS} clients at {TICK_HZ} Hz: {:.3} ms a tick, 99 in 100 under {:.3} ms ({shots} shots, largest packet {} bytes)",
         mean * 1e3,

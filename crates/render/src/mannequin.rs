@@ -21,11 +21,11 @@ const SKINNING_M: f32 = 0.07;
 const CELLS: f32 = 76.0;
 const MOST_KEPT: usize = 8;
 
-type Build = (Skeleton, Vec<Hitbox>, Arc<RiggedModel>);
+type KeptMannequin = (Skeleton, Vec<Hitbox>, Arc<RiggedModel>);
 
 /// The same character gets the same model again, which the GPU then already has.
 pub fn of(character: &Character) -> Arc<RiggedModel> {
-    static KEPT: Mutex<Vec<Build>> = Mutex::new(Vec::new());
+    static KEPT: Mutex<Vec<KeptMannequin>> = Mutex::new(Vec::new());
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     let same =
         kept.iter().position(|(bones, hitboxes, _)| (bones, hitboxes) == (&character.skeleton, &character.shapes));

@@ -10,7 +10,7 @@ use hitlab_sim::game::held_pose::HeldPose;
 use serde_json::{Value, json};
 
 use crate::cli::output::{CommandResult, Failure, print, print_json, print_table};
-use crate::platform::setup::load_linked;
+use crate::platform::setup::load_typed;
 
 #[derive(clap::Args)]
 pub struct CharacterCoverage {
@@ -59,7 +59,7 @@ fn row_json(CoverageRow { stance, zone, tally, worst }: &CoverageRow) -> Value {
 
 impl CharacterCoverage {
     pub fn run(self, as_json: bool) -> CommandResult {
-        let character: Character = load_linked(Path::new(""), &self.name)?;
+        let character: Character = load_typed(&self.name)?;
         let mut stances = HeldPose::ALL.to_vec();
         stances.retain(|stance| self.stance.is_empty() || self.stance.contains(stance));
         let report = CoverageMeter::new(&character, model_of(&character, &self.name)?).report(&character, &stances);

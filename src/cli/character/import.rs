@@ -13,7 +13,7 @@ use crate::cli::output::{CommandResult, note, print, print_json, print_table};
 use crate::cli::overwrite::Overwrite;
 use crate::platform::characters::RigFiles;
 use crate::platform::disk::OutputKind;
-use crate::platform::setup::load_linked;
+use crate::platform::setup::load_typed;
 
 #[derive(clap::Args)]
 pub struct CharacterImport {
@@ -57,7 +57,7 @@ impl CharacterImport {
 
 impl CharacterFit {
     pub fn run(self, as_json: bool) -> CommandResult {
-        let mut character: Character = load_linked(Path::new(""), &self.file)?;
+        let mut character: Character = load_typed(&self.file)?;
         let meter = CoverageMeter::new(&character, model_of(&character, &self.file)?);
         let out = self.overwrite.door().revise(&self.file, &self.file, OutputKind::Work)?;
         character.shapes = fit_hitboxes(&character, &meter);

@@ -3,7 +3,7 @@
 mod coverage;
 mod import;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hitlab_import::character::{HitboxFormat, export_hitboxes};
@@ -20,7 +20,7 @@ use super::model::{joint_places, print_joints, seconds};
 use super::output::{CommandResult, print, print_json};
 use super::overwrite::Overwrite;
 use crate::platform::disk::OutputKind;
-use crate::platform::setup::load_linked;
+use crate::platform::setup::load_typed;
 
 #[derive(clap::Args)]
 pub struct CharacterCommand {
@@ -94,7 +94,7 @@ impl CharacterCommand {
 
 impl CharacterPose {
     fn run(self, as_json: bool) -> CommandResult {
-        let character: Character = load_linked(Path::new(""), &self.name)?;
+        let character: Character = load_typed(&self.name)?;
         let (motion, time) = (self.stance.motion(&character, 0.0), Instant::ZERO + Span::from_secs(self.time));
         let frames = skeleton::joints(&character, &motion, time);
         if let Some(path) = &self.obj {
@@ -119,7 +119,7 @@ impl CharacterPose {
 
 impl CharacterExport {
     fn run(self, as_json: bool) -> CommandResult {
-        let character: Character = load_linked(Path::new(""), &self.name)?;
+        let character: Character = load_typed(&self.name)?;
         let out = self.overwrite.door().claim(&self.out, OutputKind::Work)?;
         out.save(export_hitboxes(&character, self.format))?;
         let (count, path) = (character.shapes.len(), self.out.display().to_string());

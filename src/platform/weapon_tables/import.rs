@@ -54,7 +54,7 @@ impl WeaponFolder {
         let import = binding.import(&self.files, base.as_ref(), resolutions).map_err(|cause| source.refusal(cause))?;
         history.record_import(import.synced.clone().named(table));
 
-        let (saved, mapping) = (self.mapping().unwrap_or_default(), guess.settled());
+        let (saved, mapping) = (self.mapping()?, guess.settled());
         let changed = import.weapons().filter(|it| it.before.as_ref() != Some(&it.weapon));
         let mut endangered: Vec<PathBuf> = changed.map(|it| self.file(&it.file)).collect();
         endangered.extend(saved.columns.iter().any(|it| !mapping.columns.contains(it)).then(|| self.mapping_path()));

@@ -12,7 +12,11 @@ const LAYERS: [&str; 13] = [
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Ok(entries) => entries
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.extension().is_none_or(|ending| ending == "rs"))
+            .flat_map(|path| sources(&path))
+            .collect(),
         Err(_) => vec![path.with_extension("rs")],
     }
 }

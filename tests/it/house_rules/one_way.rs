@@ -53,6 +53,7 @@ fn no_files_import_each_other_in_a_circle() {
         "src",
         "crates/aim/src",
         "crates/lab/src",
+        "crates/sim/src",
         "crates/online/src",
         "crates/render/src",
         "crates/rewind/src",

@@ -17,7 +17,7 @@ fn the_killers_view_is_exact_and_the_other_two_show_their_offset() {
     let folder = tempfile::tempdir().unwrap();
     for seed in ["1", "2", "3"] {
         let info = hitlab_json(&["replay", "info", &record(&folder, "kill.hitreplay", &["--seed", seed])]);
-        assert_eq!((&info["format"], &info["players"]), (&Value::from(1), &Value::from(2)));
+        assert_eq!((&info["format"], &info["players"]), (&Value::from(2), &Value::from(2)));
         let figure = |view: &str, key: &str| info["views"][view][key].as_f64().unwrap();
         assert!(figure("killer", "error_deg") <= 0.05, "{info}");
         for view in ["victim", "server"] {

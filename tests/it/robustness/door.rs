@@ -207,7 +207,15 @@ fn no_output_of_any_command_replaces_an_input_a_weapon_or_a_strangers_file() {
 #[test]
 fn every_example_writes_just_its_outputs_and_can_be_run_again() {
     // Of these the outputs hold work, so a second run needs consent.
-    let of_work = ["weapon export", "weapon diff", "aim tune", "aim import", "character import", "character export"];
+    let of_work = [
+        "weapon export",
+        "weapon diff",
+        "aim tune",
+        "aim import",
+        "character import",
+        "character export",
+        "map import",
+    ];
     let project = project();
     let (before, synced) = (files_under(project.0.path()), "guns/table/synced.json");
     for (name, example) in writing_commands() {

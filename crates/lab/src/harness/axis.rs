@@ -5,7 +5,7 @@ use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::setup::Setup;
 
 use super::cell::Cell;
-use super::level::Level;
+use super::level::AxisLevel;
 
 /// The common axes that a benchmark of server, clients and links heeds.
 pub const NETCODE_AXES: &[&str] = &[
@@ -68,32 +68,32 @@ pub const NO_RECORDING: &str = "none";
 
 impl AxisValues {
     /// The error is a cause for users.
-    pub fn parse(self, text: &str) -> Result<Level, String> {
+    pub fn parse(self, text: &str) -> Result<AxisLevel, String> {
         match self {
             Self::Words(words) => match words.iter().find(|word| word.eq_ignore_ascii_case(text)) {
-                Some(word) => Ok(Level::Word((*word).to_owned())),
+                Some(word) => Ok(AxisLevel::Word((*word).to_owned())),
                 None => Err(format!("unknown value `{text}`{}", suggestion(text, words.iter().copied()))),
             },
             Self::Numbers { least, most, .. } => match text.parse::<f64>() {
-                Ok(number) if (least..=most).contains(&number) => Ok(Level::Number(number + 0.0)),
+                Ok(number) if (least..=most).contains(&number) => Ok(AxisLevel::Number(number + 0.0)),
                 _ => Err(format!("`{text}` is not a number from {least} to {most}")),
             },
             Self::Whole { least, most, .. } => match text.parse::<u32>() {
-                Ok(number) if (least..=most).contains(&number) => Ok(Level::Number(number.into())),
+                Ok(number) if (least..=most).contains(&number) => Ok(AxisLevel::Number(number.into())),
                 _ => Err(format!("`{text}` is not a whole number from {least} to {most}")),
             },
-            Self::Files(_) => Ok(Level::Word(text.to_owned())),
+            Self::Files(_) => Ok(AxisLevel::Word(text.to_owned())),
         }
     }
 
-    pub fn default_in(self, cell: &Cell) -> Level {
+    pub fn default_in(self, cell: &Cell) -> AxisLevel {
         match self {
-            Self::Words(words) => Level::Word(words.first().copied().unwrap_or_default().to_owned()),
+            Self::Words(words) => AxisLevel::Word(words.first().copied().unwrap_or_default().to_owned()),
             Self::Numbers { default, .. } => {
-                Some(default(cell)).filter(|number| !number.is_nan()).map_or(Level::Absent, Level::Number)
+                Some(default(cell)).filter(|number| !number.is_nan()).map_or(AxisLevel::Absent, AxisLevel::Number)
             }
-            Self::Whole { default, .. } => Level::Number(default.into()),
-            Self::Files(kind) => Level::Word(kind.name_in(&cell.setup).to_owned()),
+            Self::Whole { default, .. } => AxisLevel::Number(default.into()),
+            Self::Files(kind) => AxisLevel::Word(kind.name_in(&cell.setup).to_owned()),
         }
     }
 }

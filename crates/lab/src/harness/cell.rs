@@ -5,14 +5,14 @@ use std::sync::Arc;
 use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::setup::Setup;
 
-use super::level::{Level, typed};
+use super::level::{AxisLevel, typed};
 
 #[derive(Clone, Debug)]
 pub struct Cell {
     /// With the common axes and every `--set` applied.
     pub setup: Setup,
     /// Each of the experiment's own axes, swept or not.
-    pub own: Vec<(&'static str, Level)>,
+    pub own: Vec<(&'static str, AxisLevel)>,
 }
 
 impl Cell {
@@ -33,18 +33,18 @@ impl Cell {
 
     /// The value of one of the experiment's own numeric axes.
     pub fn number(&self, key: &str) -> f64 {
-        self.level(key).and_then(Level::number).unwrap_or(f64::NAN)
+        self.level(key).and_then(AxisLevel::number).unwrap_or(f64::NAN)
     }
 
     /// The value of one of the experiment's own axes of words.
     pub fn word(&self, key: &str) -> &str {
         match self.level(key) {
-            Some(Level::Word(word)) => word,
+            Some(AxisLevel::Word(word)) => word,
             _ => "",
         }
     }
 
-    fn level(&self, key: &str) -> Option<&Level> {
+    fn level(&self, key: &str) -> Option<&AxisLevel> {
         let level = self.own.iter().find(|(known, _)| *known == key).map(|(_, level)| level);
         debug_assert!(level.is_some(), "the experiment declares no axis `{key}`");
         level

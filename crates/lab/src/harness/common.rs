@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, AxisFileKind, AxisValues};
 use super::cell::Cell;
-use super::level::{Level, typed};
+use super::level::{AxisLevel, typed};
 
 pub struct Common {
     pub axis: Axis,
@@ -18,9 +18,9 @@ impl Common {
     }
 
     /// Its value in a cell that does not sweep it.
-    pub fn read(&self, cell: &Cell) -> Level {
+    pub fn read(&self, cell: &Cell) -> AxisLevel {
         match self.axis.takes {
-            AxisValues::Words(_) => Level::Word(cell.setup.scenario.netcode.rewind.name().to_owned()),
+            AxisValues::Words(_) => AxisLevel::Word(cell.setup.scenario.netcode.rewind.name().to_owned()),
             takes => takes.default_in(cell),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::gate::{self, GateFailure, MetricChange, MissingResult};
-use super::level::Level;
+use super::level::AxisLevel;
 use super::matching::RowMatch;
 use super::metric::{Combine, Metric, MetricRole};
 use super::phrasing::capitalized;
@@ -177,7 +177,7 @@ impl RowPair<'_> {
         (values[0].is_some() != values[1].is_some()).then_some(MissingResult { rows: self.rows, metric, values, fails })
     }
 
-    fn change(&self, levels: &[Level], mut metric: Metric) -> Option<MetricChange> {
+    fn change(&self, levels: &[AxisLevel], mut metric: Metric) -> Option<MetricChange> {
         let amounts = self.runs.map(|run| run.sweep.plan().amount);
         let mut sides = [0, 1].map(|side| self.runs[side].rows[self.rows[side]].tally.samples(metric.key).to_vec());
         // The shots or seconds behind each sample.

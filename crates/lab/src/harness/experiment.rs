@@ -9,7 +9,7 @@ use hitlab_sim::time::Span;
 use super::axis::Axis;
 use super::cell::Cell;
 use super::common::Common;
-use super::level::Level;
+use super::level::AxisLevel;
 use super::measured::Measured;
 use super::metric::{Metric, MetricRole};
 
@@ -191,7 +191,7 @@ pub enum Headline {
 
 impl Cell {
     /// `given` has the value of each own axis that does not take its default.
-    pub fn new(about: &About, mut setup: Setup, given: impl Fn(&str) -> Option<Level>) -> Self {
+    pub fn new(about: &About, mut setup: Setup, given: impl Fn(&str) -> Option<AxisLevel>) -> Self {
         // Every experiment stages its own fight, so a match lends only its netcode, links, character and weapon.
         (setup.scenario.match_rules, setup.armory) = Default::default();
         let setup = setup.focused_on_the_shot();

@@ -1,6 +1,6 @@
 //! Whether run B may pass for run A. The gate passes only what it could judge.
 
-use super::level::Level;
+use super::level::AxisLevel;
 use super::metric::Metric;
 use super::run::Run;
 use super::statistics::Difference;
@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 3;
 #[derive(Clone, Debug)]
 pub struct MetricChange {
     pub rows: [usize; 2],
-    pub levels: Vec<Level>,
+    pub levels: Vec<AxisLevel>,
     pub metric: Metric,
     /// A sum, divided by the amount because the runs' amounts differ.
     pub per_amount: bool,

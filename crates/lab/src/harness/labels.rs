@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 use super::axis::{AxisValues, NO_RECORDING};
 use super::cell::Cell;
 use super::common::Common;
-use super::level::{Level, json_number};
+use super::level::{AxisLevel, json_number};
 use super::phrasing::counted;
 use super::sweep::Sweep;
 use super::swept::{SweptAxis, describe_axis};
@@ -36,8 +36,8 @@ impl Sweep {
         match self.played(index, &self.played_cell(index)?, &axis.key)? {
             played if played == given => None,
             // The axis's own label says whose round trip it is.
-            Level::Absent if axis.key == "rtt_ms" => None,
-            Level::Absent => Some(" (not played)".to_owned()),
+            AxisLevel::Absent if axis.key == "rtt_ms" => None,
+            AxisLevel::Absent => Some(" (not played)".to_owned()),
             played => Some(format!(" (played as {played})")),
         }
     }
@@ -46,16 +46,16 @@ impl Sweep {
         self.cell(index).ok().map(|cell| self.experiment().as_played(cell))
     }
 
-    fn played(&self, index: usize, cell: &Cell, key: &str) -> Option<Level> {
+    fn played(&self, index: usize, cell: &Cell, key: &str) -> Option<AxisLevel> {
         let asked = self.level_in(index, cell, key)?;
         let Some(common) = Common::named(key).filter(|_| self.about().axes.iter().all(|own| own.key != key)) else {
             return Some(asked);
         };
         Some(match (common.axis.takes, common.read(cell)) {
-            _ if key == "trace" && cell.recording(0).is_none() => Level::Absent,
+            _ if key == "trace" && cell.recording(0).is_none() => AxisLevel::Absent,
             (AxisValues::Files(_), _) => asked,
             // A field holds fewer digits than can be typed.
-            (_, Level::Number(held)) if asked.number().is_some_and(|asked| asked as f32 == held as f32) => asked,
+            (_, AxisLevel::Number(held)) if asked.number().is_some_and(|asked| asked as f32 == held as f32) => asked,
             (_, played) => played,
         })
     }

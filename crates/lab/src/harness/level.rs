@@ -5,14 +5,14 @@ use std::fmt;
 use serde_json::{Value as Json, json};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Level {
+pub enum AxisLevel {
     Number(f64),
     Word(String),
     /// The setting took no part, as a round trip takes none where a recording plays.
     Absent,
 }
 
-impl Level {
+impl AxisLevel {
     pub fn number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
@@ -26,7 +26,7 @@ impl Level {
     }
 }
 
-impl fmt::Display for Level {
+impl fmt::Display for AxisLevel {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(out),

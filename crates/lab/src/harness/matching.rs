@@ -1,7 +1,7 @@
 //! Which row of one run stands for which row of another.
 
 use super::axis::{AxisFileKind, AxisValues};
-use super::level::Level;
+use super::level::AxisLevel;
 use super::plan::AxisFile;
 use super::run::Run;
 
@@ -9,7 +9,7 @@ pub struct RowMatch {
     /// The axes that have several values in either run.
     pub keys: Vec<String>,
     /// Each row of A's values on those.
-    pub levels: Vec<Vec<Level>>,
+    pub levels: Vec<Vec<AxisLevel>>,
     pub pairs: Vec<[usize; 2]>,
     /// The rows of A and of B that have no partner.
     pub unmatched: [Vec<usize>; 2],
@@ -20,8 +20,8 @@ pub struct RowMatch {
 /// What one of B's files is to A.
 struct Counterpart {
     axis: usize,
-    in_b: Level,
-    in_a: Level,
+    in_b: AxisLevel,
+    in_a: AxisLevel,
     is_edited: bool,
 }
 
@@ -43,7 +43,7 @@ impl RowMatch {
         }
         let pair = |(row, levels)| Some([row, in_b.iter().position(|other| other == levels)?]);
         let pairs: Vec<[usize; 2]> = in_a.iter().enumerate().filter_map(pair).collect();
-        let alone = |own: &[Vec<Level>], other: &[Vec<Level>]| -> Vec<usize> {
+        let alone = |own: &[Vec<AxisLevel>], other: &[Vec<AxisLevel>]| -> Vec<usize> {
             (0..own.len()).filter(|row| !other.contains(&own[*row])).collect()
         };
         let first_with = |file: &Counterpart| pairs.iter().find(|[row, _]| in_a[*row][file.axis] == file.in_a).copied();
@@ -64,15 +64,15 @@ fn counterpart(a: &Run, file: &AxisFile, keys: &[String]) -> Option<Counterpart>
     let found = same.or_else(|| files().find(has_path))?;
     let takes = a.about().axis(&file.axis)?.takes;
     let is_other_recording = same.is_none() && matches!(takes, AxisValues::Files(AxisFileKind::Recording));
-    let in_a = if is_other_recording { Level::Absent } else { Level::Word(found.name.clone()) };
-    Some(Counterpart { axis, in_b: Level::Word(file.name.clone()), in_a, is_edited: same.is_none() })
+    let in_a = if is_other_recording { AxisLevel::Absent } else { AxisLevel::Word(found.name.clone()) };
+    Some(Counterpart { axis, in_b: AxisLevel::Word(file.name.clone()), in_a, is_edited: same.is_none() })
 }
 
 fn steps(path: &str) -> impl Iterator<Item = &str> {
     path.split(['/', '\\']).filter(|step| *step != ".")
 }
 
-fn levels(run: &Run, keys: &[String]) -> Vec<Vec<Level>> {
-    let of_row = |row| keys.iter().map(|key| run.sweep.level(row, key).unwrap_or(Level::Absent)).collect();
+fn levels(run: &Run, keys: &[String]) -> Vec<Vec<AxisLevel>> {
+    let of_row = |row| keys.iter().map(|key| run.sweep.level(row, key).unwrap_or(AxisLevel::Absent)).collect();
     (0..run.rows.len()).map(of_row).collect()
 }

@@ -36,7 +36,7 @@ pub use compare::{CompareError, Comparison};
 pub use experiment::{About, Amount, Experiment, Headline, Trial, TrialScreen};
 pub use gate::{GateFailure, MetricChange, MissingResult};
 pub use labels::VICTIM_RTT;
-pub use level::{Level, json_number, typed};
+pub use level::{AxisLevel, json_number, typed};
 pub use measured::Measured;
 pub use metric::{Better, Combine, Metric, MetricRole, SHARE, heading};
 pub use phrasing::grouped;

@@ -11,7 +11,7 @@ use super::axis::NO_RECORDING;
 use super::cell::Cell;
 use super::common::Common;
 use super::experiment::{About, Amount, Experiment, Trial};
-use super::level::Level;
+use super::level::AxisLevel;
 use super::phrasing::{counted, grouped};
 use super::plan::Plan;
 use super::swept::{SweptAxis, level_of};
@@ -175,7 +175,8 @@ impl Sweep {
             let applied = axis.apply(self.position(index, axis), &mut setup);
             applied.map_err(|cause| SweepError::Axis { key: axis.key.clone(), cause })?;
         }
-        let shared = |key: &str| shared.iter().find(|(known, _)| *known == key).map(|(_, value)| Level::Number(*value));
+        let shared =
+            |key: &str| shared.iter().find(|(known, _)| *known == key).map(|(_, value)| AxisLevel::Number(*value));
         Ok(Cell::new(self.about(), setup, |key| self.given(index, key).or_else(|| shared(key))))
     }
 
@@ -203,18 +204,18 @@ impl Sweep {
     }
 
     /// A cell's value of an axis that the plan has.
-    pub(super) fn given(&self, cell: usize, key: &str) -> Option<Level> {
+    pub(super) fn given(&self, cell: usize, key: &str) -> Option<AxisLevel> {
         let axis = self.axes.iter().find(|axis| axis.key == key)?;
         Some(axis.levels[self.position(cell, axis)].clone())
     }
 
     /// A cell's value of any axis or field, swept or not.
-    pub fn level(&self, index: usize, key: &str) -> Option<Level> {
+    pub fn level(&self, index: usize, key: &str) -> Option<AxisLevel> {
         self.given(index, key).or_else(|| self.level_in(index, &self.cell(index).ok()?, key))
     }
 
     /// As [`Self::level`], with the cell at hand.
-    pub fn level_in(&self, index: usize, cell: &Cell, key: &str) -> Option<Level> {
+    pub fn level_in(&self, index: usize, cell: &Cell, key: &str) -> Option<AxisLevel> {
         let own = || cell.own.iter().find(|(known, _)| *known == key).map(|(_, level)| level.clone());
         let common = || Common::named(key).map(|common| common.read(cell));
         self.given(index, key).or_else(own).or_else(common).or_else(|| cell.setup.get(key).as_ref().map(level_of))

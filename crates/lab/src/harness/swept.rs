@@ -14,7 +14,7 @@ use hitlab_sim::assets::weapon::Weapon;
 use super::axis::{AxisFileKind, AxisValues, NO_RECORDING};
 use super::common::{COMMON, Common};
 use super::experiment::About;
-use super::level::Level;
+use super::level::AxisLevel;
 use super::metric::heading;
 use super::plan::{AxisFile, PlannedAxis};
 
@@ -22,7 +22,7 @@ pub struct SweptAxis {
     pub key: String,
     pub label: String,
     pub unit: &'static str,
-    pub levels: Vec<Level>,
+    pub levels: Vec<AxisLevel>,
     /// Each level in short, without its unit: a file goes by the last part of its path.
     pub names: Vec<String>,
     effect: AxisEffect,
@@ -41,7 +41,7 @@ enum LoadedAxisFile {
     Link(Link, Option<Arc<Recording>>),
     Recording(Option<Arc<Recording>>),
     Weapon(Box<Weapon>),
-    Character(Character),
+    Character(Box<Character>),
     Profile(Box<AimProfile>),
 }
 
@@ -52,7 +52,7 @@ impl SweptAxis {
         if values.is_empty() {
             return Err("it has no value".to_owned());
         }
-        let (levels, effect): (Vec<Level>, _) = match about.axis(key) {
+        let (levels, effect): (Vec<AxisLevel>, _) = match about.axis(key) {
             None => {
                 refuse_file_names(key)?;
                 (values.iter().map(|text| field_level(base, key, text)).collect(), AxisEffect::Field(values.clone()))
@@ -142,18 +142,19 @@ pub fn describe_axis(about: &About, setup: &Setup, key: &str) -> (String, &'stat
     (if label.is_empty() { key.to_owned() } else { label }, field.unit)
 }
 
-pub(super) fn level_of(value: &Value) -> Level {
+pub(super) fn level_of(value: &Value) -> AxisLevel {
     match value {
-        Value::Text(text) => Level::Word(text.clone()),
-        _ => value.as_f64().map_or_else(|| Level::Word(value.to_string()), Level::Number),
+        Value::Text(text) => AxisLevel::Word(text.clone()),
+        _ => value.as_f64().map_or_else(|| AxisLevel::Word(value.to_string()), AxisLevel::Number),
     }
 }
 
 /// The value as the field would hold it, so that `1e2` and `100` are one level. A bad one is reported with its cell.
-fn field_level(base: &Setup, path: &str, text: &str) -> Level {
+fn field_level(base: &Setup, path: &str, text: &str) -> AxisLevel {
     let mut setup = base.clone();
     let held = setup.set(path, text).ok().and_then(|()| setup.get(path)).filter(|value| value.fields().is_empty());
-    let as_typed = || text.parse().ok().filter(|x: &f64| x.is_finite()).map_or(Level::Word(text.into()), Level::Number);
+    let as_typed =
+        || text.parse().ok().filter(|x: &f64| x.is_finite()).map_or(AxisLevel::Word(text.into()), AxisLevel::Number);
     held.as_ref().map_or_else(as_typed, level_of)
 }
 
@@ -173,8 +174,8 @@ fn refuse_file_names(path: &str) -> Result<(), String> {
     Err(format!("this field names a file; {instead}"))
 }
 
-fn names(levels: &[Level], are_files: bool) -> Vec<String> {
-    let whole: Vec<String> = levels.iter().map(Level::to_string).collect();
+fn names(levels: &[AxisLevel], are_files: bool) -> Vec<String> {
+    let whole: Vec<String> = levels.iter().map(AxisLevel::to_string).collect();
     let last = |path: &String| path.rsplit(['/', '\\']).next().unwrap_or(path).trim_end_matches(".ron").to_owned();
     let distinct = |names: &[String]| names.iter().collect::<std::collections::BTreeSet<_>>().len();
     let short: Vec<String> = whole.iter().map(last).collect();
@@ -197,7 +198,7 @@ impl LoadedAxisFile {
             AxisFileKind::Recording if recording.is_some() => Self::Recording(recording),
             AxisFileKind::Recording => return Err(BundleError::Missing { kind: Recording::KIND, name: MAIN.into() }),
             AxisFileKind::Weapon => Self::Weapon(Box::new(contents.get(MAIN)?)),
-            AxisFileKind::Character => Self::Character(contents.get(MAIN)?),
+            AxisFileKind::Character => Self::Character(Box::new(contents.get(MAIN)?)),
             AxisFileKind::Profile => Self::Profile(Box::new(contents.get(MAIN)?)),
         })
     }
@@ -213,7 +214,7 @@ impl LoadedAxisFile {
                     (recording.as_ref().map(|_| name), recording.clone());
             }
             Self::Weapon(weapon) => (scenario.weapon, setup.weapon) = (name, Weapon::clone(weapon)),
-            Self::Character(character) => (scenario.character, setup.character) = (name, character.clone()),
+            Self::Character(character) => (scenario.character, setup.character) = (name, Character::clone(character)),
             Self::Profile(profile) => (scenario.profile, setup.profile) = (name, AimProfile::clone(profile)),
         }
     }

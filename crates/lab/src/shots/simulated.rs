@@ -5,7 +5,7 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::Span;
 
 use crate::harness::report::shot_line;
-use crate::harness::{Cell, Level, Trial, USUAL_SEED};
+use crate::harness::{AxisLevel, Cell, Trial, USUAL_SEED};
 use crate::registry;
 
 const TRIALS: u64 = 6;
@@ -15,7 +15,8 @@ const SHOTS_EACH: u64 = 50;
 /// given the share done, says so.
 pub fn simulated_log(setup: &Setup, goes_on: impl Fn(f32) -> bool) -> String {
     let Some(hitreg) = registry::find("hitreg") else { return String::new() };
-    let cell = Cell::new(hitreg.about(), setup.clone(), |key| (key == "aim").then(|| Level::Word("edge".to_owned())));
+    let cell =
+        Cell::new(hitreg.about(), setup.clone(), |key| (key == "aim").then(|| AxisLevel::Word("edge".to_owned())));
     let lines = (0..TRIALS).take_while(|index| goes_on(*index as f32 / TRIALS as f32)).flat_map(|index| {
         let (seed, stopwatch) = (Seed(USUAL_SEED).nth(index), &|| Span::ZERO);
         let trial = Trial { cell: &cell, index, count: TRIALS, seed, amount: SHOTS_EACH, keeps_shots: true, stopwatch };

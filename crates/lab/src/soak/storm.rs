@@ -206,7 +206,7 @@ fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
 }
 
 fn built_in<A: Asset>(random: &mut Random) -> A {
-    A::built_in(pick(random, A::BUILT_IN).0).unwrap_or_default()
+    A::built_in(pick(random, A::BUILT_IN).0).expect("a built-in reads")
 }
 
 /// As likely in each factor of ten between the two.

@@ -37,10 +37,10 @@ fn has(view: &View, word: &str) -> bool {
 fn a_kill_keeps_its_weapons_name_when_the_weapon_changes() {
     let (mut view, mut viewport) = (duel("carbine", 10.0), Viewport::default());
     kill(&mut view, SHOOTER, VICTIM);
-    assert!(says(&mut viewport, &view, "ShooterCarbineVictim"));
+    assert!(says(&mut viewport, &view, "BlueCarbineRed"));
     Arc::make_mut(&mut view.rules).primaries[0] = Weapon::built_in("revolver").unwrap();
     view.time += ms(100);
-    assert!(says(&mut viewport, &view, "ShooterCarbineVictim"));
+    assert!(says(&mut viewport, &view, "BlueCarbineRed"));
     view.time += ms(4000);
     assert!(!says(&mut viewport, &view, "Red"));
 }

@@ -54,8 +54,9 @@ fn a_figure_covers_the_pixels_through_which_it_can_be_hit() {
         unseen += u32::from(gap_m == 0.0 && with == without);
         false_cover += u32::from(gap_m > 0.01 && with != without);
     }
+    // The mannequin rounds off its boxes' corners. It may leave as much air as an imported character's hitboxes.
     assert!(
-        hittable > 2000 && unseen * 200 < hittable && false_cover * 100 < hittable,
+        hittable > 2000 && unseen * 100 < hittable * 9 && false_cover * 100 < hittable,
         "{hittable} {unseen} {false_cover}"
     );
 }

@@ -66,7 +66,7 @@ impl TableImporter {
         let beside = beside.unwrap_or_else(|| path.with_extension("weapons"));
         let is_its = |folder: &&PathBuf| WeaponFolder::at(folder).imported_from() == Some(disk::resolved(path));
         let folder = self.open_folders.iter().find(is_its).cloned().unwrap_or(beside);
-        let saved = WeaponFolder::at(&folder).mapping().unwrap_or_default();
+        let saved = WeaponFolder::at(&folder).mapping()?;
         match TableSource::read(path, &TableMapping { sheet: sheet.unwrap_or(saved.sheet), ..saved }) {
             Ok(source) => {
                 self.begin();

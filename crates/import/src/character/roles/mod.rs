@@ -86,9 +86,9 @@ pub fn find_roles(model: &Model) -> Result<RoleNodes, CharacterError> {
     give(Joint::Chest, back.get(back.len() / 2).copied());
     give(Joint::Spine, back.first().copied());
     give(Joint::UpperChest, back.last().copied());
-    for side in 0..2 {
+    for (side, leg) in legs.into_iter().enumerate() {
         give(Joint::ARMS[side][0], find_collar(&tree, &arms, side));
-        give(Joint::LEGS[side][3], find_toes(&tree, legs[side]));
+        give(Joint::LEGS[side][3], find_toes(&tree, leg));
     }
     match Joint::ALL.into_iter().find(|joint| nodes[*joint as usize].is_none() && !joint.is_optional()) {
         Some(joint) => Err(lacks(&JointRoles::key(joint).replace('_', " "))),

@@ -55,5 +55,5 @@ pub fn csv(run: &Run) -> String {
         // Writing to memory cannot fail.
         let _ = writer.write_record(record);
     }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    String::from_utf8_lossy(&writer.into_inner().expect("memory can be written to")).into_owned()
 }
