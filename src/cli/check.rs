@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use hitlab_import::curves::import as curve_import;
+use hitlab_import::pings::{self, RecordingAnswers};
 use hitlab_import::shot_log;
 use hitlab_import::shot_log::ShotLog;
 use hitlab_import::weapon_table::{FolderWeapons, GuessedMapping, Resolutions, Sheet, TableMapping, is_workbook};
@@ -142,18 +143,20 @@ fn examine(path: &Path) -> CheckedFile {
         None if is_ron => {
             (None, Err(unknown_kind(named.unwrap_or_default(), &text).in_file(path.display()).to_string()))
         }
-        _ if shot_log::is_one(path, &text) => {
-            (Some("Shot log"), ShotLog::parse(&text).map(drop).map_err(|error| error.in_file(path.display())))
-        }
+        _ if shot_log::is_one(path, &text) => (
+            Some("Shot log"),
+            ShotLog::read(&[(&path.to_string_lossy(), &text)]).map(drop).map_err(|error| error.to_string()),
+        ),
         _ if Sheet::is_of_weapons(&text) => (Some("Weapon table"), examine_table(path)),
         _ => {
-            let recording = hitlab_import::pings::parse(&text, None).map(drop);
+            let recording = pings::read(&text, &RecordingAnswers::default()).map(drop);
             // Any two columns of numbers are points, so a curve goes by its extension.
-            if has_extension("tres") || (has_extension("json") && recording.is_err()) {
+            if ["tres", "asset"].into_iter().any(has_extension) || (has_extension("json") && recording.is_err()) {
                 let curve = curve_import::read(&text).map(drop);
                 return (Some("Curve"), curve.map_err(|error| format!("{}: {error}", path.display())));
             }
-            (Some("Recording"), recording.map_err(|error| error.in_file(path.display()).to_string()))
+            let flag = |key: &str| format!("`trace --{}`", key.replace('_', "-"));
+            (Some("Recording"), recording.map_err(|error| error.in_file(path.display()).with_advice(flag)))
         }
     }
 }

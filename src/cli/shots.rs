@@ -2,20 +2,26 @@
 
 use std::path::PathBuf;
 
-use hitlab_import::shot_log::ShotLog;
 use hitlab_lab::harness::{json_number, report};
 use hitlab_lab::shots::{Diagnosis, Review};
 use serde_json::{Value, json};
 
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::cli::overwrite::Overwrite;
-use crate::platform::disk::{self, OutputClaim, OutputKind};
+use crate::platform::disk::{OutputClaim, OutputKind};
+use crate::platform::shot_logs::load_shot_logs;
 
 #[derive(clap::Args)]
 pub struct ShotsCommand {
-    /// One JSON object for each shot, as docs/reference/shot-logs.md describes
-    #[arg(value_name = "LOG.jsonl")]
-    file: PathBuf,
+    /// One JSON object for each shot, or a client's and a server's halves with the same `id`
+    #[arg(value_name = "LOG.jsonl", required = true)]
+    files: Vec<PathBuf>,
+    /// Exit with 1 if a smaller share of the seen hits is confirmed
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    min_rate: Option<f64>,
+    /// Exit with 1 if the diagnosis is another, or if no shot could be judged
+    #[arg(long, value_name = "DIAGNOSIS", value_parser = ["clean"])]
+    fail_unless: Option<String>,
     /// The server's rewind cap, in place of any that the log states
     #[arg(long, value_name = "MS", value_parser = cap_ms)]
     max_rewind: Option<f64>,
@@ -39,17 +45,37 @@ fn cap_ms(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "give a time from 0 to 60000 ms".to_owned())
 }
 
+fn share(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| "give a share from 0 to 1".to_owned())
+}
+
 impl ShotsCommand {
     pub fn run(self) -> CommandResult {
-        let text = disk::read_text(&self.file)?;
-        let mut log = ShotLog::parse(&text).map_err(|error| Failure::failed(error.in_file(self.file.display())))?;
+        let mut log = load_shot_logs(&self.files).map_err(Failure::failed)?;
         log.notes.iter().for_each(|words| note(format_args!("note: {words}")));
         log.shots.iter_mut().for_each(|shot| shot.max_rewind_ms = self.max_rewind.or(shot.max_rewind_ms));
         let plot = self.plot.as_deref().map(|path| self.overwrite.door().claim(path, OutputKind::Plot)).transpose()?;
         let review = Review::of(log);
         // A plot that cannot be written must not cost the results.
         let plotted = plot.map_or(Ok(()), |plot| Self::plot(plot, &review));
-        plotted.and(if self.json { print_json(&self.document(&review)) } else { self.print(&review) })
+        plotted.and(if self.json { print_json(&self.document(&review)) } else { self.print(&review) })?;
+        self.gate(&review.whole)
+    }
+
+    /// What could not be judged does not pass.
+    fn gate(&self, whole: &Diagnosis) -> CommandResult {
+        let low_rate = self.min_rate.and_then(|least| match whole.rate() {
+            None => Some("--min-rate: no shot hits on screen, so there is no rate".to_owned()),
+            Some(rate) if rate < least => Some(format!(
+                "--min-rate: {} of {} seen hits are confirmed, which is under {least}",
+                whole.confirmed, whole.seen_hits
+            )),
+            Some(_) => None,
+        });
+        let unclean = self.fail_unless.as_ref().filter(|_| !whole.is_clean());
+        let reasons: Vec<String> =
+            low_rate.into_iter().chain(unclean.map(|_| format!("--fail-unless clean: {}", whole.title()))).collect();
+        if reasons.is_empty() { Ok(()) } else { Err(Failure::failed(reasons.join("; "))) }
     }
 
     fn plot(file: OutputClaim, review: &Review) -> CommandResult {
@@ -65,10 +91,16 @@ impl ShotsCommand {
             summary
         });
         document["rows"] = rows.collect();
+        let unmatched = review.log.unmatched;
+        document["unmatched"] = unmatched.total().into();
+        document["unmatched_client"] = unmatched.client.into();
+        document["unmatched_server"] = unmatched.server.into();
+        document["repeated_ids"] = unmatched.repeated_ids.into();
         if self.each {
             let each = review.log.shots.iter().zip(&review.retrials).map(|(shot, retrial)| {
                 json!({
-                    "line": shot.line,
+                    "file": review.log.files[shot.file],
+                "line": shot.line,
                     "seen": retrial.seen,
                     "verdict": retrial.verdict,
                     "fault": retrial.fault.map(|fault| fault.name()),
@@ -85,6 +117,7 @@ impl ShotsCommand {
     fn print(&self, review: &Review) -> CommandResult {
         let whole = &review.whole;
         print(format_args!("{}\n{}\n", whole.title(), whole.explanation()))?;
+        whole.lesser().try_for_each(|fault| print(format_args!("{}. {}\n", fault.label(), whole.evidence(fault))))?;
         let rows = review.rows.iter().map(|row| cells(&row.label, &row.diagnosis));
         let header = [
             "row",
@@ -101,14 +134,14 @@ impl ShotsCommand {
         if whole.disputed > 0 {
             let count = whole.disputed;
             print(format_args!(
-                "\nIn {count} shots the log's own hit or miss is not what its hitboxes give; --each names them."
+                "\nIn {count} shots the log's own zone, hit or miss is not what its hitboxes give; --each names them."
             ))?;
         }
         if self.each {
             print("")?;
             for (shot, retrial) in review.log.shots.iter().zip(&review.retrials) {
                 let words = format!("{} {}", retrial.sentence(shot), retrial.dispute(shot).unwrap_or_default());
-                print(format_args!("line {}: {}", shot.line, words.trim_end()))?;
+                print(format_args!("{}: {}", review.log.place(shot), words.trim_end()))?;
             }
         }
         Ok(())
@@ -117,6 +150,11 @@ impl ShotsCommand {
 
 fn summary(diagnosis: &Diagnosis) -> Value {
     let causes = diagnosis.causes.iter().map(|(fault, count)| (fault.name().to_owned(), Value::from(*count)));
+    let faults = diagnosis.fault.into_iter().chain(diagnosis.lesser()).map(|fault| {
+        let shots = diagnosis.faults[&fault];
+        let share = shots as f64 / diagnosis.shots as f64;
+        json!({ "diagnosis": fault.name(), "share": share, "shots": shots, "explanation": diagnosis.evidence(fault) })
+    });
     json!({
         "shots": diagnosis.shots,
         "seen_hits": diagnosis.seen_hits,
@@ -129,7 +167,11 @@ fn summary(diagnosis: &Diagnosis) -> Value {
         "diagnosis": diagnosis.name(),
         "offset_ms": diagnosis.offset.map(|offset| rounded(offset.median_ms)),
         "offset_ms_range": diagnosis.offset.map(|offset| offset.range_ms.map(rounded)),
-        "max_rewind_ms": diagnosis.cap_ms.map(rounded),
+        "offset_per_age": diagnosis.offset.and_then(|offset| offset.per_age).map(rounded),
+        "offset_m": diagnosis.position_m.map(|offset| offset.map(|meters| json_number((meters * 1e4).round() / 1e4 + 0.0))),
+        "max_rewind_ms": diagnosis.stated_cap_ms.or(diagnosis.observed_cap_ms).map(rounded),
+        "observed_cap_ms": diagnosis.observed_cap_ms.map(rounded),
+        "faults": faults.collect::<Vec<_>>(),
         "explanation": format!("{}. {}", diagnosis.title(), diagnosis.explanation()),
     })
 }

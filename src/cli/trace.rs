@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use hitlab_import::pings::{self, RecordingAnswers};
+
 use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::platform::disk;
 
@@ -12,6 +14,18 @@ pub struct TraceCommand {
     /// The table's ping column, by its name or its number from 1
     #[arg(long)]
     column: Option<String>,
+    /// The host whose probes to read, if the file holds several
+    #[arg(long, value_name = "NAME")]
+    host: Option<String>,
+    /// The table's decimal mark, if a number such as 1.250 reads both ways
+    #[arg(long, value_name = "MARK", value_parser = RecordingAnswers::DECIMAL_MARKS)]
+    decimal: Option<String>,
+    /// The unit of the table's round trips
+    #[arg(long, value_parser = RecordingAnswers::UNITS)]
+    unit: Option<String>,
+    /// The unit of the table's times
+    #[arg(long, value_name = "UNIT", value_parser = RecordingAnswers::UNITS)]
+    time_unit: Option<String>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -20,9 +34,11 @@ pub struct TraceCommand {
 impl TraceCommand {
     pub fn run(self) -> CommandResult {
         let text = disk::read_text(&self.file)?;
-        let reading = hitlab_import::pings::read(&text, self.column.as_deref()).map_err(|error| {
-            let advice = if error.candidates().is_some() { "; pick one with --column" } else { "" };
-            Failure::failed(format!("{}{advice}", error.in_file(self.file.display())))
+        let answers = RecordingAnswers::new([self.host, self.column, self.decimal, self.unit, self.time_unit]);
+        let reading = pings::read(&text, &answers).map_err(|error| {
+            Failure::failed(
+                error.in_file(self.file.display()).with_advice(|key| format!("--{}", key.replace('_', "-"))),
+            )
         })?;
         reading.notes.iter().for_each(note);
         let summary = reading.recording.summary();

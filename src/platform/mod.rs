@@ -9,6 +9,7 @@ pub mod log;
 pub mod models;
 pub mod runs;
 pub mod setup;
+pub mod shot_logs;
 #[cfg(feature = "editor")]
 pub mod sound;
 pub mod stopwatch;

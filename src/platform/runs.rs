@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hitlab_aim::settings::AimProfile;
+use hitlab_import::pings::RecordingAnswers;
 use hitlab_lab::harness::{About, AxisFile, AxisFileKind, AxisValues, NO_RECORDING, Plan, Run};
 use hitlab_sim::assets::bundle::Bundle;
 use hitlab_sim::assets::character::Character;
@@ -11,30 +12,41 @@ use hitlab_sim::assets::weapon::Weapon;
 
 use super::disk;
 use super::disk::{AssetSource, DiskError};
-use super::setup::{LoadError, load_recording, load_typed};
+use super::setup::{LoadError, load_link_recording, load_recording, load_typed};
 
 pub fn load(path: &Path) -> Result<Run, DiskError> {
     Ok(Run::from_file(disk::load_file(path)?).map_err(|error| error.in_file(path.display()))?)
 }
 
-/// Reads into the plan each file that its axes name and that it does not hold yet. `column` is for recordings.
-pub fn embed_files(about: &About, plan: &mut Plan, column: Option<&str>) -> Result<(), LoadError> {
+/// Reads into the plan each file that its axes name and that it does not hold yet. Returns how each recording was read.
+pub fn embed_files(about: &About, plan: &mut Plan, answers: &RecordingAnswers) -> Result<Vec<String>, LoadError> {
+    let mut notes = Vec::new();
     for axis in &plan.axes {
         let Some(AxisValues::Files(kind)) = about.axis(&axis.key).map(|known| known.takes) else { continue };
         for name in axis.values.iter().filter(|name| kind != AxisFileKind::Recording || *name != NO_RECORDING) {
             if !plan.files.iter().any(|file| file.axis == axis.key && file.name == *name) {
-                plan.files.push(read(kind, &axis.key, name, column)?);
+                plan.files.push(read(kind, &axis.key, name, answers, &mut notes)?);
             }
         }
     }
-    Ok(())
+    Ok(notes)
 }
 
-fn read(kind: AxisFileKind, axis: &str, typed: &str, column: Option<&str>) -> Result<AxisFile, LoadError> {
+fn read(
+    kind: AxisFileKind,
+    axis: &str,
+    typed: &str,
+    answers: &RecordingAnswers,
+    notes: &mut Vec<String>,
+) -> Result<AxisFile, LoadError> {
     let name = Path::new(typed);
     let file = |contents| AxisFile::new(axis, typed, contents);
     Ok(match kind {
-        AxisFileKind::Recording => file(Bundle::default()).with_recording(&load_recording(name, column)?),
+        AxisFileKind::Recording => {
+            let read = load_recording(name, answers)?;
+            notes.extend(read.notes.iter().map(|note| format!("{typed}: {note}")));
+            file(Bundle::default()).with_recording(&read.recording)
+        }
         AxisFileKind::Weapon => file(Bundle::holding(&load_typed::<Weapon>(name)?)),
         AxisFileKind::Character => file(Bundle::holding(&load_typed::<Character>(name)?)),
         AxisFileKind::Profile => file(Bundle::holding(&load_typed::<AimProfile>(name)?)),
@@ -45,8 +57,10 @@ fn read(kind: AxisFileKind, axis: &str, typed: &str, column: Option<&str>) -> Re
                 AssetSource::BuiltIn(_) => name.to_owned(),
             };
             let folder = beside.parent().unwrap_or(Path::new(""));
-            let replayed =
-                link.recording.as_ref().map(|path| load_recording(&disk::beside(folder, path), link.column.as_deref()));
+            let replayed = link
+                .recording
+                .as_ref()
+                .map(|path| load_link_recording(&disk::beside(folder, path), &RecordingAnswers::of(&link)));
             replayed.transpose()?.iter().fold(file(Bundle::holding(&link)), AxisFile::with_recording)
         }
     })

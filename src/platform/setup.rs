@@ -4,7 +4,7 @@ use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hitlab_import::pings::RecordingError;
+use hitlab_import::pings::{self, RecordingAnswers, RecordingError, RecordingImport};
 use hitlab_sim::assets::bundle::Bundled;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::map::Map;
@@ -20,12 +20,14 @@ use super::{characters, disk, levels};
 pub enum LoadError {
     #[error(transparent)]
     Disk(#[from] DiskError),
-    #[error(transparent)]
-    Recording(#[from] RecordingError),
     #[error("{}: this is no {kind} that Hitlab can read: {cause}", path.display())]
     Linked { path: PathBuf, kind: &'static str, cause: String },
     #[error("the map {0} does not have its model's triangles; how a model is read can be set only in the map's file")]
     NoLevel(String),
+    #[error("{}", .0.with_advice(|key| format!("--trace-{}", key.replace('_', "-"))))]
+    Recording(RecordingError),
+    #[error("{}", .0.with_advice(|key| format!("the link's `{key}`")))]
+    LinkRecording(RecordingError),
     #[error("the map {map} has no {lacks}, which {mode} needs")]
     Unplayable { map: String, lacks: &'static str, mode: &'static str },
 }
@@ -132,10 +134,18 @@ pub fn load_armory(folder: &Path, name: &str) -> Result<Armory, LoadError> {
 }
 
 fn recording_of(link: &Link, folder: &Path) -> Result<Option<Arc<Recording>>, LoadError> {
-    let load = |path: &String| load_recording(&disk::beside(folder, path), link.column.as_deref()).map(Arc::new);
+    let load =
+        |path: &String| load_link_recording(&disk::beside(folder, path), &RecordingAnswers::of(link)).map(Arc::new);
     link.recording.as_ref().map(load).transpose()
 }
 
-pub fn load_recording(path: &Path, column: Option<&str>) -> Result<Recording, LoadError> {
-    Ok(hitlab_import::pings::parse(&disk::read_text(path)?, column).map_err(|error| error.in_file(path.display()))?)
+/// The recording that a link names, with the answers that the link holds.
+pub fn load_link_recording(path: &Path, answers: &RecordingAnswers) -> Result<Recording, LoadError> {
+    let read = pings::read(&disk::read_text(path)?, answers);
+    Ok(read.map_err(|error| LoadError::LinkRecording(error.in_file(path.display())))?.recording)
+}
+
+/// A recording that a benchmark is given by name.
+pub fn load_recording(path: &Path, answers: &RecordingAnswers) -> Result<RecordingImport, LoadError> {
+    pings::read(&disk::read_text(path)?, answers).map_err(|error| LoadError::Recording(error.in_file(path.display())))
 }

@@ -17,7 +17,7 @@ use crate::platform::disk;
 
 #[derive(clap::Args)]
 pub struct AimImportCommand {
-    /// An Unreal CurveTable's CSV, a Godot Curve, Unity keyframes, x, y points, or a profile's JSON.
+    /// A curve from Unreal, Unity or Godot, x, y points, or a profile's JSON.
     file: PathBuf,
     /// The profile that gives every other field: a built-in or a file.
     #[arg(long, value_name = "NAME", default_value = "default")]
@@ -51,7 +51,16 @@ impl AimImportCommand {
             FoundCurves::Curves(curves) => {
                 for (curve, kind) in self.choose(&curves)? {
                     curve.apply(kind, &mut profile).map_err(refuse)?.iter().for_each(note);
+                    if self.curve.is_none() && curve.kind().is_none() {
+                        note(format_args!(
+                            "`{}` is taken as the response; --curve makes it another curve.",
+                            curve.name
+                        ));
+                    }
                     taken.push(kind);
+                }
+                if curves.len() > taken.len() {
+                    note(format_args!("Other curves in the file, left out: {}.", curves.len() - taken.len()));
                 }
             }
         }
@@ -79,7 +88,7 @@ impl AimImportCommand {
             (None, _) if !named.is_empty() => Ok(named),
             (None, _) => {
                 let names = names().collect::<Vec<_>>().join(", ");
-                Err(Failure::usage(format!("{file} has several curves; pick one with --row: {names}")))
+                Err(Failure::failed(format!("{file} has several curves; pick one with --row: {names}")))
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use hitlab_import::pings::RecordingAnswers;
 use hitlab_lab::harness::{
     About, Axis, AxisFileKind, AxisValues, COMMON, Experiment, Plan, PlannedAxis, Run, Sweep, USUAL_SEED, check_size,
     split_list,
@@ -34,6 +35,18 @@ struct StartFlags {
     /// Which column of a --trace table holds the latency: its name, or its number from 1.
     #[arg(long, value_name = "COLUMN")]
     trace_column: Option<String>,
+    /// Which host's probes to replay, if a --trace file holds several.
+    #[arg(long, visible_alias = "host", value_name = "NAME")]
+    trace_host: Option<String>,
+    /// The decimal mark of a --trace table, if a number such as 1.250 reads both ways.
+    #[arg(long, value_name = "MARK", value_parser = RecordingAnswers::DECIMAL_MARKS)]
+    trace_decimal: Option<String>,
+    /// The unit of a --trace table's round trips.
+    #[arg(long, value_name = "UNIT", value_parser = RecordingAnswers::UNITS)]
+    trace_unit: Option<String>,
+    /// The unit of a --trace table's times.
+    #[arg(long, value_name = "UNIT", value_parser = RecordingAnswers::UNITS)]
+    trace_time_unit: Option<String>,
     /// Any field of the scenario, link, weapon, character or profile, such as `shooter.link.up.loss_percent=0,5`.
     #[arg(long, value_name = "PATH=A,B", help_heading = AXES)]
     set: Vec<String>,
@@ -74,7 +87,9 @@ impl BenchCommand {
         plan.amount = self.matches.get_one("amount").copied().unwrap_or(plan.amount);
         plan.axes = self.axes(about, &start.set)?;
         check_size(about, &plan).map_err(Failure::usage)?;
-        runs::embed_files(about, &mut plan, start.trace_column.as_deref())?;
+        let answers =
+            [start.trace_host, start.trace_column, start.trace_decimal, start.trace_unit, start.trace_time_unit];
+        runs::embed_files(about, &mut plan, &RecordingAnswers::new(answers))?.iter().for_each(crate::cli::output::note);
         measure(Run::new(Sweep::new(plan).map_err(Failure::usage)?.into()), &exports, None).map(drop)
     }
 

@@ -29,8 +29,8 @@ struct CurveDialog {
     /// The file's name, or `pasted`.
     name: String,
     found: Option<Result<FoundCurves, CurveError>>,
-    /// Which of the curves found, and what it is to be.
-    row: usize,
+    /// Which of the curves found, and what it is to be. Of several, none until its name or the user says.
+    row: Option<usize>,
     kind: CurveKind,
     /// The edited profile with that curve in it, and what had to be done to fit it.
     outcome: Option<Result<(AimProfile, Vec<String>), CurveError>>,
@@ -66,8 +66,11 @@ impl CurveImporter {
         let Some(dialog) = &mut self.dialog else { return };
         let (done, dismissed) = widgets::dialog(cx.egui, "Import a curve", 560.0, |ui| {
             if dialog.source(ui) {
-                self.prompt =
-                    Some(PathPrompt::open("Open a curve", Path::new("."), &["csv", "tres", "json", "txt", "tsv"]));
+                self.prompt = Some(PathPrompt::open(
+                    "Open a curve",
+                    Path::new("."),
+                    &["csv", "tres", "json", "txt", "tsv", "asset", "prefab", "curves", "tscn"],
+                ));
             }
             dialog.preview(ui, profiles.value());
             ui.add_space(space::GAP);
@@ -84,18 +87,16 @@ impl CurveImporter {
 impl CurveDialog {
     fn take(&mut self, name: &str, found: Result<FoundCurves, CurveError>) {
         if let Ok(FoundCurves::Curves(curves)) = &found {
-            self.row = curves.iter().position(|curve| curve.kind() == Some(self.kind)).unwrap_or(0);
-            self.kind = curves[self.row].kind().unwrap_or(self.kind);
+            self.row =
+                curves.iter().position(|curve| curve.kind() == Some(self.kind)).or((curves.len() == 1).then_some(0));
+            self.kind = self.row.and_then(|row| curves[row].kind()).unwrap_or(self.kind);
         }
         (self.name, self.found, self.outcome) = (name.to_owned(), Some(found), None);
     }
 
     /// Returns whether a file is asked for.
     fn source(&mut self, ui: &mut Ui) -> bool {
-        widgets::hint(
-            ui,
-            "An Unreal CurveTable's CSV, a Godot Curve, Unity keyframes as JSON, a profile's JSON, or x, y points.",
-        );
+        widgets::hint(ui, "A curve saved or copied from Unreal, Unity or Godot, a profile's JSON, or x, y points.");
         let edit =
             TextEdit::multiline(&mut self.typed).font(font::figure()).desired_rows(4).desired_width(f32::INFINITY);
         let edit = edit.hint_text("Paste points here, one to a line: 0.5, 0.25");
@@ -117,9 +118,10 @@ impl CurveDialog {
             if let Some(Ok(FoundCurves::Curves(curves))) = &self.found
                 && curves.len() > 1
             {
-                let names: Vec<(usize, &str)> = curves.iter().map(|curve| curve.name.as_str()).enumerate().collect();
+                let names: Vec<_> =
+                    curves.iter().enumerate().map(|(row, curve)| (Some(row), curve.name.as_str())).collect();
                 if widgets::select(ui, "Curve in the file", &mut self.row, &names).changed() {
-                    self.kind = curves[self.row].kind().unwrap_or(self.kind);
+                    self.kind = self.row.and_then(|row| curves[row].kind()).unwrap_or(self.kind);
                 }
             }
             ui.label("Use as");
@@ -132,12 +134,18 @@ impl CurveDialog {
 
     fn preview(&mut self, ui: &mut Ui, edited: &AimProfile) {
         let Some(found) = &self.found else { return };
+        if matches!(found, Ok(FoundCurves::Curves(_))) && self.row.is_none() {
+            widgets::banner(ui, Tone::Info, "The file has several curves. Pick one to see it.", &[]);
+            return;
+        }
         let (row, kind) = (self.row, self.kind);
         let outcome = self.outcome.get_or_insert_with(|| {
             let (mut profile, mut notes) = (edited.clone(), Vec::new());
             match found.as_ref().map_err(CurveError::clone)? {
                 FoundCurves::Profile(whole) => kind.copy(whole, &mut profile),
-                FoundCurves::Curves(curves) => notes = curves[row].apply(kind, &mut profile)?,
+                FoundCurves::Curves(curves) => {
+                    notes = curves[row.expect("a curve is picked")].apply(kind, &mut profile)?
+                }
             }
             Ok((profile, notes))
         });

@@ -112,8 +112,8 @@ impl SweepDraft {
     }
 
     pub fn add_recording(&mut self, chosen: &ChosenRecording) {
-        let column = chosen.column.as_ref().map(|column| format!(" ({column})")).unwrap_or_default();
-        let name = format!("{}{column}", chosen.path.display()).replace(['\n', '\r'], " ");
+        let answers = chosen.answers.given().fold(String::new(), |all, answer| all + " (" + answer + ")");
+        let name = format!("{}{answers}", chosen.path.display()).replace(['\n', '\r'], " ");
         self.files.retain(|file| file.axis != RECORDINGS || file.name != name);
         self.files.push(AxisFile::new(RECORDINGS, &name, Bundle::default()).with_recording(&chosen.recording));
         self.add(RECORDINGS, &[NO_RECORDING.to_owned()]);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
+use hitlab_import::pings::RecordingAnswers;
 use hitlab_lab::harness::{Plan, Run, RunEvent, RunRow, Runner, Sweep};
 use hitlab_lab::registry;
 
@@ -93,7 +94,7 @@ impl Measuring {
 
 fn measure(mut plan: Plan, news: &Sender<News>, progress: &Progress) -> Result<(), Box<dyn std::error::Error>> {
     if let Some(experiment) = registry::find(&plan.bench) {
-        runs::embed_files(experiment.about(), &mut plan, None)?;
+        runs::embed_files(experiment.about(), &mut plan, &RecordingAnswers::default())?;
     }
     let sweep = Arc::new(Sweep::new(plan)?);
     sweep.vet()?;

@@ -20,6 +20,7 @@ use eframe::egui::{Key, Modifiers, Ui};
 use exports::{RunExporter, RunFormat};
 use failures::Failures;
 use form::SweepForm;
+use hitlab_import::pings::RecordingAnswers;
 use hitlab_lab::RunFile;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::setup::Setup;
@@ -228,7 +229,7 @@ impl Workspace for BenchWorkspace {
 
     fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
         if file.kind == OpenedKind::Other && cx.shown {
-            self.picker = (Some(RecordingPicker::preview(&file.path, None)), None);
+            self.picker = (Some(RecordingPicker::preview(&file.path, RecordingAnswers::default())), None);
             return Some(Ok(()));
         }
         file.names(RunFile::KIND).then(|| self.library.import(&file.path).map_err(|error| error.to_string()))

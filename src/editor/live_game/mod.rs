@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hitlab_aim::settings::AimProfile;
+use hitlab_import::pings::RecordingAnswers;
 use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::scenario::{Bot, Scenario};
 use hitlab_sim::assets::setup::Setup;
@@ -117,8 +118,8 @@ impl LiveGame {
     }
 
     /// Spares reading a recording again when the scenario next names it.
-    pub fn provide_recording(&mut self, path: PathBuf, column: Option<String>, recording: Arc<Recording>) {
-        self.parts.provided = Some(((path, column), recording));
+    pub fn provide_recording(&mut self, path: PathBuf, answers: RecordingAnswers, recording: Arc<Recording>) {
+        self.parts.provided = Some(((path, answers), recording));
     }
 
     pub fn online(&self) -> Option<&Online> {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hitlab_aim::settings::AimProfile;
+use hitlab_import::pings::RecordingAnswers;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::bundle::Bundled;
 use hitlab_sim::assets::character::Character;
@@ -15,10 +16,10 @@ use hitlab_sim::assets::weapon::Weapon;
 use crate::editor::documents::{DocumentId, Library};
 use crate::platform::disk;
 use crate::platform::disk::AssetSource;
-use crate::platform::setup::{check_playable, link, load_armory, load_linked, load_recording, load_seat};
+use crate::platform::setup::{check_playable, link, load_armory, load_link_recording, load_linked, load_seat};
 
-/// A file, and the column of it to use.
-type RecordingSource = (PathBuf, Option<String>);
+/// A file, and the answers to what it leaves open.
+type RecordingSource = (PathBuf, RecordingAnswers);
 
 /// What was last asked for, and why it could not be had.
 #[derive(Default)]
@@ -122,14 +123,14 @@ impl LiveParts {
         self.unplayable = check_playable(scenario, map).err().map(|error| error.to_string());
         for ((named, recording), seat) in self.recordings.iter_mut().zip(recordings).zip(scenario.seats()) {
             let source =
-                seat.link.recording.as_ref().map(|name| (disk::beside(folder, name), seat.link.column.clone()));
+                seat.link.recording.as_ref().map(|name| (disk::beside(folder, name), RecordingAnswers::of(&seat.link)));
             named.follow(source, |source| {
                 // A link must not go on replaying a recording that it no longer names.
                 *recording =
                     self.provided.take_if(|(provided, _)| Some(&*provided) == source.as_ref()).map(|(_, read)| read);
                 match source {
-                    Some((path, column)) if recording.is_none() => {
-                        load_recording(path, column.as_deref()).map(|read| *recording = Some(Arc::new(read)))
+                    Some((path, answers)) if recording.is_none() => {
+                        load_link_recording(path, answers).map(|read| *recording = Some(Arc::new(read)))
                     }
                     _ => Ok(()),
                 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use eframe::egui::Ui;
+use hitlab_import::pings::RecordingAnswers;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::link::{Leg, Link};
 use hitlab_sim::assets::recording::Recording;
@@ -120,7 +121,7 @@ impl LinkPane {
     }
 
     pub fn preview_recording(&mut self, path: &Path) {
-        self.picker = Some(RecordingPicker::preview(path, None));
+        self.picker = Some(RecordingPicker::preview(path, RecordingAnswers::default()));
     }
 
     /// Gives the chosen seat a built-in link, or the one in a file.
@@ -136,8 +137,8 @@ impl LinkPane {
     pub fn show_dialogs(&mut self, game: &mut LiveGame, scenarios: &mut Library<Scenario>, cx: &mut Context) {
         if let Some(chosen) = RecordingPicker::finish(&mut self.picker, cx) {
             let name = disk::name_from(scenarios.base_folder(), &chosen.path);
-            game.provide_recording(scenarios.base_folder().join(&name), chosen.column.clone(), chosen.recording);
-            self.edit(scenarios, |link| (link.recording, link.column) = (Some(name), chosen.column));
+            game.provide_recording(scenarios.base_folder().join(&name), chosen.answers.clone(), chosen.recording);
+            self.edit(scenarios, |link| set_recording(link, Some(name), chosen.answers));
         }
         let Some(mut prompt) = self.saving.take() else { return };
         match prompt.show(cx.egui) {
@@ -273,20 +274,18 @@ impl LinkPane {
             let path = scenarios.base_folder().join(name);
             ui::dropdown(ui, "Recording", &path.file_name().unwrap_or_default().to_string_lossy(), |ui| {
                 if ui::menu_item(ui, Some(Icon::ChartLine), "Show it", "").clicked() {
-                    self.picker = Some(RecordingPicker::preview(&path, link.column.clone()));
+                    self.picker = Some(RecordingPicker::preview(&path, RecordingAnswers::of(link)));
                 }
                 if ui::menu_item(ui, Some(Icon::FolderOpen), "Choose another…", "").clicked() {
                     self.choose_recording(scenarios);
                 }
                 if ui::menu_item(ui, Some(Icon::X), "Stop using it", "").clicked() {
-                    self.edit(scenarios, |link| (link.recording, link.column) = (None, None));
+                    self.edit(scenarios, |link| set_recording(link, None, RecordingAnswers::default()));
                 }
             });
         });
         if row.reset {
-            self.edit(scenarios, |link| {
-                (link.recording, link.column) = (saved.recording.clone(), saved.column.clone())
-            });
+            self.edit(scenarios, |link| set_recording(link, saved.recording.clone(), RecordingAnswers::of(saved)));
         }
         if let Some(recording) = &setup.recordings[self.seat] {
             self.outline.take_if(|(outlined, _)| !Arc::ptr_eq(outlined, recording));
@@ -294,4 +293,9 @@ impl LinkPane {
             outline.plot().compact().height(96.0).show(ui);
         }
     }
+}
+
+fn set_recording(link: &mut Link, name: Option<String>, answers: RecordingAnswers) {
+    link.recording = name;
+    answers.store(link);
 }

@@ -1,9 +1,10 @@
-//! Choosing a latency recording: the file, its column if that is ambiguous, and a plot of it before it is used.
+//! Choosing a latency recording: the file, whatever it leaves open, and a plot of it before it is used.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::{Align, Layout, Ui};
+use hitlab_import::pings::{self, RecordingAnswers, RecordingQuestion};
 use hitlab_sim::assets::recording::{Recording, Summary};
 
 use crate::editor::documents::{PathPrompt, Picked};
@@ -14,11 +15,13 @@ use crate::platform::disk;
 
 /// A plot keeps the lowest and highest sample of this many stretches, so that no spike is thinned away.
 const STRETCHES: usize = 600;
+/// Choices that take more room than this go in a list.
+const MOST_SEGMENT_LETTERS: usize = 80;
 
 #[derive(Clone)]
 pub struct ChosenRecording {
     pub path: PathBuf,
-    pub column: Option<String>,
+    pub answers: RecordingAnswers,
     pub recording: Arc<Recording>,
 }
 
@@ -26,9 +29,9 @@ pub struct ChosenRecording {
 pub struct RecordingPicker {
     prompt: Option<PathPrompt>,
     path: PathBuf,
-    column: Option<String>,
-    /// The columns that could hold the latency, once the file has proved ambiguous.
-    candidates: Vec<String>,
+    answers: RecordingAnswers,
+    /// What the file has proved to leave open, each with the answers to offer.
+    questions: Vec<(RecordingQuestion, Vec<String>)>,
     reading: Option<Job<Result<Read, RecordingRefusal>>>,
     read: Option<Result<Read, RecordingRefusal>>,
 }
@@ -41,7 +44,7 @@ struct Read {
 
 struct RecordingRefusal {
     message: String,
-    candidates: Vec<String>,
+    question: Option<(RecordingQuestion, Vec<String>)>,
 }
 
 enum RecordingChoice {
@@ -54,12 +57,12 @@ impl RecordingPicker {
     /// Starts by asking for a file.
     pub fn browse(folder: &Path) -> Self {
         let prompt = Some(PathPrompt::open("Open a latency recording", folder, &[]));
-        Self { prompt, path: PathBuf::new(), column: None, candidates: Vec::new(), reading: None, read: None }
+        Self { prompt, ..Self::preview(Path::new(""), RecordingAnswers::default()) }
     }
 
     /// Starts at the preview of this file.
-    pub fn preview(path: &Path, column: Option<String>) -> Self {
-        Self { prompt: None, path: path.to_owned(), column, candidates: Vec::new(), reading: None, read: None }
+    pub fn preview(path: &Path, answers: RecordingAnswers) -> Self {
+        Self { prompt: None, path: path.to_owned(), answers, questions: Vec::new(), reading: None, read: None }
     }
 
     /// Shows the dialog in `slot`, if there is one, and empties the slot once it is answered or cancelled.
@@ -67,7 +70,7 @@ impl RecordingPicker {
         let mut picker = slot.take()?;
         if let Some(prompt) = &mut picker.prompt {
             *slot = match prompt.show(cx.egui) {
-                Some(Picked::Path(path)) => Some(Self::preview(&path, None)),
+                Some(Picked::Path(path)) => Some(Self::preview(&path, RecordingAnswers::default())),
                 Some(Picked::Cancelled) => None,
                 None => Some(picker),
             };
@@ -84,7 +87,7 @@ impl RecordingPicker {
             Some(RecordingChoice::Use) => {
                 let recording = picker.read?.ok()?.recording;
                 cx.remember(&picker.path);
-                return Some(ChosenRecording { path: picker.path, column: picker.column, recording });
+                return Some(ChosenRecording { path: picker.path, answers: picker.answers, recording });
             }
         }
         None
@@ -92,38 +95,47 @@ impl RecordingPicker {
 
     fn read_file(&mut self, cx: &mut Context) {
         if let Some(outcome) = Job::finish(&mut self.reading) {
-            let read = outcome
-                .unwrap_or_else(|panic| Err(RecordingRefusal { message: panic.to_string(), candidates: Vec::new() }));
-            if let Some(refusal) = read.as_ref().err().filter(|refusal| !refusal.candidates.is_empty()) {
-                self.candidates.clone_from(&refusal.candidates);
+            let read =
+                outcome.unwrap_or_else(|panic| Err(RecordingRefusal { message: panic.to_string(), question: None }));
+            if let Some(asked) = read.as_ref().err().and_then(|refusal| refusal.question.clone()) {
+                self.questions.retain(|(question, _)| *question != asked.0);
+                self.questions.push(asked);
             }
             self.read = Some(read);
         }
         if self.read.is_none() && self.reading.is_none() {
-            let (path, column) = (self.path.clone(), self.column.clone());
-            self.reading = Some(cx.spawn("Reading a recording", move |_| read(&path, column.as_deref())));
+            let (path, answers) = (self.path.clone(), self.answers.clone());
+            self.reading = Some(cx.spawn("Reading a recording", move |_| read(&path, &answers)));
         }
     }
 
     fn contents(&mut self, ui: &mut Ui) -> Option<RecordingChoice> {
         ui::hint(ui, self.path.display().to_string());
-        if !self.candidates.is_empty() {
-            let options: Vec<_> = self.candidates.iter().map(|name| (Some(name.clone()), name.as_str())).collect();
-            ui.horizontal(|ui| {
-                ui.label("Latency column");
-                if ui::segmented(ui, "Latency column", &mut self.column, &options).changed() {
-                    (self.read, self.reading) = (None, None);
+        for (question, choices) in &self.questions {
+            let options: Vec<_> = choices.iter().map(|choice| (Some(choice.as_str()), choice.as_str())).collect();
+            let mut answer =
+                choices.iter().map(String::as_str).find(|choice| self.answers.get(*question) == Some(choice));
+            let row = ui.horizontal(|ui| {
+                ui.label(question.label());
+                if choices.iter().map(|choice| choice.len() + 4).sum::<usize>() <= MOST_SEGMENT_LETTERS {
+                    ui::segmented(ui, question.label(), &mut answer, &options).changed()
+                } else {
+                    ui::select(ui, question.label(), &mut answer, &options).changed()
                 }
             });
+            if let Some(answer) = answer.filter(|_| row.inner) {
+                self.answers = std::mem::take(&mut self.answers).with(*question, answer);
+                (self.read, self.reading) = (None, None);
+            }
         }
         ui.add_space(space::TIGHT);
         let mut choice = None;
         match &self.read {
             None => choice = ui::progress(ui, "Reading", None).then_some(RecordingChoice::Cancel),
             Some(Ok(read)) => read.show(ui),
-            Some(Err(refusal)) if refusal.candidates.is_empty() => ui::inline_error(ui, &refusal.message),
-            Some(Err(_)) => {
-                ui::banner(ui, Tone::Info, "More than one column could hold the latency. Pick one to see it.", &[]);
+            Some(Err(refusal)) if refusal.question.is_none() => ui::inline_error(ui, &refusal.message),
+            Some(Err(refusal)) => {
+                _ = ui::banner(ui, Tone::Info, &format!("{}. Pick one to see it.", refusal.message), &[])
             }
         }
         ui.add_space(space::GAP);
@@ -141,11 +153,11 @@ impl RecordingPicker {
     }
 }
 
-fn read(path: &Path, column: Option<&str>) -> Result<Read, RecordingRefusal> {
-    let text = disk::read_text(path)
-        .map_err(|error| RecordingRefusal { message: error.to_string(), candidates: Vec::new() })?;
-    let reading = hitlab_import::pings::read(&text, column).map_err(|error| RecordingRefusal {
-        candidates: error.candidates().unwrap_or_default().to_vec(),
+fn read(path: &Path, answers: &RecordingAnswers) -> Result<Read, RecordingRefusal> {
+    let text =
+        disk::read_text(path).map_err(|error| RecordingRefusal { message: error.to_string(), question: None })?;
+    let reading = pings::read(&text, answers).map_err(|error| RecordingRefusal {
+        question: error.question(),
         message: error.in_file(path.file_name().unwrap_or_default().display()).to_string(),
     })?;
     Ok(Read { outline: Outline::of(&reading.recording), recording: Arc::new(reading.recording), notes: reading.notes })

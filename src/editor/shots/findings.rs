@@ -33,9 +33,10 @@ impl FindingsPane {
 
 fn headline(ui: &mut Ui, diagnosis: &Diagnosis) {
     let (icon, ink) = match diagnosis.fault {
-        None if diagnosis.error_m_max.is_some() => (Icon::CircleCheck, color::GOOD),
+        None if diagnosis.is_clean() => (Icon::CircleCheck, color::GOOD),
         Some(PoseFault::TimeOffset) => (Icon::Clock, color::WARN),
-        Some(PoseFault::Cap) => (Icon::ArrowRightToLine, color::WARN),
+        Some(PoseFault::Facing) => (Icon::RefreshCw, color::WARN),
+        Some(PoseFault::Cap | PoseFault::PositionOffset) => (Icon::ArrowRightToLine, color::WARN),
         Some(PoseFault::PoseMismatch) => (Icon::PersonStanding, color::WARN),
         _ => (Icon::Info, color::TEXT_WEAK),
     };
@@ -43,7 +44,12 @@ fn headline(ui: &mut Ui, diagnosis: &Diagnosis) {
         ui.label(ui::icon(icon).size(17.0).color(ink));
         ui.add(Label::new(RichText::new(diagnosis.title()).font(font::title()).color(color::TEXT_STRONG)).truncate());
     });
-    ui.add(Label::new(diagnosis.explanation()).wrap());
+    ui.add(
+        Label::new(diagnosis.fault.map_or_else(|| diagnosis.explanation(), |fault| diagnosis.evidence(fault))).wrap(),
+    );
+    for fault in diagnosis.lesser() {
+        ui::hint(ui, format!("{}. {}", fault.label(), diagnosis.evidence(fault)));
+    }
     ui.add_space(space::TIGHT);
 }
 
@@ -65,7 +71,7 @@ fn totals(diagnosis: &Diagnosis) -> Vec<Stat> {
             .color(color::TESTED)
             .help("The furthest that a tested hitbox is from the drawn one."),
     ];
-    let help = "Shots whose own hit or miss, as the log states it, is not what its hitboxes give.";
+    let help = "Shots whose own zone, hit or miss, as the log states it, is not what its hitboxes give.";
     totals.extend((diagnosis.disputed > 0).then(|| count("Disputed", diagnosis.disputed, help).color(color::WARN)));
     totals
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Ui, vec2};
 use glam::Vec3;
-use hitlab_import::shot_log::{LoggedHitbox, LoggedShot};
+use hitlab_import::shot_log::{LoggedHitbox, LoggedShot, ShotLog, StatedHit};
 use hitlab_lab::harness::report::capitalized;
 use hitlab_lab::shots::{Retrial, Review};
 use hitlab_rewind::geometry::{Bounds, Ray};
@@ -60,7 +60,7 @@ impl LoggedShotInspector {
                     ui::fact(ui, &capitalized(zone.name()), &format!("{} cm", centimeters(error_m)));
                 }
             });
-            ui::section(ui, "As logged", |ui| logged(ui, shot, retrial));
+            ui::section(ui, "As logged", |ui| logged(ui, &review.log, shot, retrial));
         });
     }
 }
@@ -80,10 +80,11 @@ fn figures(shot: &LoggedShot, retrial: &Retrial) -> [Stat; 3] {
     ]
 }
 
-fn logged(ui: &mut Ui, shot: &LoggedShot, retrial: &Retrial) {
-    let stated = |zone: Option<Option<Zone>>| zone.map(|zone| zone.map_or("miss", Zone::name).to_owned());
+fn logged(ui: &mut Ui, log: &ShotLog, shot: &LoggedShot, retrial: &Retrial) {
+    let stated = |hit: Option<StatedHit>| hit.map(|hit| hit.name().to_owned());
     let time = |ms: Option<f64>| ms.map(|ms| format!("{ms:.1} ms"));
     let facts = [
+        ("Log", (log.files.len() > 1).then(|| log.files[shot.file].clone())),
         ("Age", time(retrial.age_ms)),
         ("Rewind cap", time(shot.max_rewind_ms)),
         ("On screen", stated(shot.seen)),

@@ -15,13 +15,14 @@ use crate::editor::documents::LibraryAction;
 use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, ListRow, NumberField, Property, Tone, color, space};
 use crate::editor::workspace::{Command, Context, Job, Progress};
-use crate::platform::disk;
+use crate::platform::shot_logs::load_shot_logs;
 
 const USUAL_CAP_MS: f64 = 200.0;
 
 #[derive(Clone, PartialEq)]
 pub enum LogSource {
-    File(PathBuf),
+    /// One log, or a client's and a server's whose halves are joined.
+    Files(Vec<PathBuf>),
     Simulated(Arc<Setup>),
 }
 
@@ -65,23 +66,30 @@ impl Log {
 impl LogSource {
     fn name(&self) -> String {
         match self {
-            Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+            Self::Files(paths) => paths
+                .iter()
+                .map(|path| path.file_name().unwrap_or_default().to_string_lossy())
+                .collect::<Vec<_>>()
+                .join(" + "),
             Self::Simulated(setup) => format!("Hitlab: {}", setup.scenario.name),
         }
     }
 
     fn review(&self, cap_ms: Option<f64>, progress: &Progress) -> Result<Review, String> {
-        let text = match self {
-            Self::File(path) => disk::read_text(path).map_err(|error| error.to_string())?,
-            Self::Simulated(setup) => simulated_log(setup, |share| {
-                progress.set(share);
-                !progress.is_cancelled()
-            }),
+        let log = match self {
+            Self::Files(paths) => load_shot_logs(paths).map_err(|error| error.to_string()),
+            Self::Simulated(setup) => {
+                let text = simulated_log(setup, |share| {
+                    progress.set(share);
+                    !progress.is_cancelled()
+                });
+                ShotLog::read(&[(&self.name(), &text)]).map_err(|error| error.to_string())
+            }
         };
         if progress.is_cancelled() {
             return Err("Reading was cancelled.".to_owned());
         }
-        let mut log = ShotLog::parse(&text).map_err(|error| error.in_file(self.name()))?;
+        let mut log = log?;
         log.shots.iter_mut().for_each(|shot| shot.max_rewind_ms = cap_ms.or(shot.max_rewind_ms));
         Ok(Review::of(log))
     }
@@ -97,6 +105,11 @@ impl OpenLog {
 
     fn log(&self) -> Option<&Log> {
         self.read.as_ref()?.as_ref().ok()
+    }
+
+    /// Whether it was read, and holds nothing but halves that have no partner.
+    fn is_all_halves(&self) -> bool {
+        self.job.is_none() && self.log().is_some_and(|log| log.review.log.shots.is_empty())
     }
 
     fn take(&mut self, review: Review) -> Log {
@@ -119,7 +132,7 @@ impl OpenLog {
                 ui,
                 format!("{} shots. Units and axes: {}.", grouped(review.whole.shots as f64), review.log.space),
             );
-            cap_row(ui, &mut self.cap_ms, review.whole.cap_ms);
+            cap_row(ui, &mut self.cap_ms, review.whole.stated_cap_ms.or(review.whole.observed_cap_ms));
             for note in &review.log.notes {
                 ui::banner(ui, Tone::Warning, note, &[]);
             }
@@ -172,6 +185,24 @@ impl Logs {
                 item.start(cx);
             }
         }
+        // A client's log and a server's show nothing apart.
+        let halves: Vec<usize> = (0..self.items.len()).filter(|&index| self.items[index].is_all_halves()).collect();
+        if let [first, second, ..] = halves[..] {
+            self.join(first, second, cx);
+        }
+    }
+
+    /// Makes two logs of files one.
+    fn join(&mut self, one: usize, other: usize, cx: &mut Context) {
+        let (kept, gone) = (one.min(other), one.max(other));
+        let (LogSource::Files(first), LogSource::Files(second)) = (&self.items[kept].source, &self.items[gone].source)
+        else {
+            return;
+        };
+        let paths = first.iter().chain(second.iter().filter(|path| !first.contains(path))).cloned().collect();
+        self.items.remove(gone);
+        (self.items[kept].source, self.selected) = (LogSource::Files(paths), kept);
+        self.items[kept].start(cx);
     }
 
     pub fn show(&mut self, ui: &mut Ui, setup: &Setup, cx: &mut Context) {
@@ -182,7 +213,8 @@ impl Logs {
             }
             return;
         }
-        let mut closes = false;
+        let (mut closes, mut joins) = (false, None);
+        let is_file = |item: &OpenLog| matches!(item.source, LogSource::Files(_));
         ui::scrolled(ui, |ui| {
             for (index, item) in self.items.iter().enumerate() {
                 let (icon, ink, state) = match &item.read {
@@ -196,7 +228,15 @@ impl Logs {
                 if response.clicked() || response.secondary_clicked() {
                     self.selected = index;
                 }
-                response.context_menu(|ui| closes |= ui::menu_item(ui, Some(Icon::X), "Close", "").clicked());
+                response.context_menu(|ui| {
+                    let others = self.items.iter().enumerate().filter(|(at, other)| *at != index && is_file(other));
+                    for (at, other) in others.filter(|_| is_file(item)) {
+                        let label = format!("Join with {}", other.source.name());
+                        joins =
+                            ui::menu_item(ui, Some(Icon::Plus), &label, "").clicked().then_some((index, at)).or(joins);
+                    }
+                    closes |= ui::menu_item(ui, Some(Icon::X), "Close", "").clicked();
+                });
             }
             ui.add_space(space::TIGHT);
             if let Some(item) = self.items.get_mut(self.selected) {
@@ -205,6 +245,8 @@ impl Logs {
         });
         if closes {
             self.close_selected();
+        } else if let Some((one, other)) = joins {
+            self.join(one, other, cx);
         }
     }
 
@@ -212,7 +254,7 @@ impl Logs {
     pub fn show_absence(&mut self, ui: &mut Ui, cx: &mut Context) {
         let Some(item) = self.items.get_mut(self.selected) else {
             let purpose = "Open or drop a log that your engine wrote. Hitlab judges each shot again, and says whether the \
-                           error looks like a time offset, a pose mismatch or the rewind cap.";
+                           error looks like an offset in time or space, a pose mismatch or the rewind cap.";
             if ui::empty_state(ui, Icon::ScanSearch, "Why do your game's shots miss?", purpose, Some("Open a shot log"))
             {
                 cx.emit(Command::File(LibraryAction::Open));

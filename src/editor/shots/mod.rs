@@ -116,7 +116,7 @@ impl Workspace for ShotsWorkspace {
     }
 
     fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
-        (file.kind == OpenedKind::ShotLog).then(|| self.logs.add(LogSource::File(file.path.clone()), cx)).map(Ok)
+        (file.kind == OpenedKind::ShotLog).then(|| self.logs.add(LogSource::Files(vec![file.path.clone()]), cx)).map(Ok)
     }
 
     fn stage(&mut self, _session: &mut Session, cx: &mut Context) {

@@ -100,7 +100,7 @@ fn an_ambiguous_recording_is_previewed_by_column_then_replayed_and_saved() {
     desk.emit(Command::Open(scenario.clone()));
     desk.emit(Command::Open(table));
     desk.finish_jobs();
-    assert!(desk.shows("More than one column"));
+    assert!(desk.shows("Pick one to see it"));
     desk.click("office (ms)");
     desk.finish_jobs();
     assert!(desk.shows("Median: 140 ms") && desk.state.session.game.setup().recordings[0].is_none());
@@ -170,4 +170,20 @@ fn a_death_plays_the_kill_cam() {
     assert!(killed && desk.shows("Kill cam time"));
     desk.click("Skip");
     assert!(!desk.shows("Kill cam time"));
+}
+
+#[test]
+fn a_recording_s_questions_are_asked_one_after_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pings.csv");
+    std::fs::write(&path, "time,host,rtt\n0,near,20\n0,far,400\n15,near,22\n15,far,410\n").unwrap();
+    let mut desk = Desk::editor();
+    desk.emit(Command::Open(path));
+    for (asked, answer) in [("more than one host", "far"), ("seconds or milliseconds", "s")] {
+        desk.finish_jobs();
+        assert!(desk.shows(asked), "{asked}");
+        desk.click(answer);
+    }
+    desk.finish_jobs();
+    assert!(desk.shows("Median: 405 ms") && desk.shows("Length: 30 s"));
 }

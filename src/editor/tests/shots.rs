@@ -29,3 +29,22 @@ fn a_log_opens_in_the_inspector_from_any_workspace_and_a_bad_one_names_its_line(
     desk.finish_jobs();
     assert!(desk.shows("playtest.log:3:"));
 }
+
+#[test]
+fn a_client_s_and_a_server_s_log_are_joined_once_both_are_open() {
+    let head = |x: f32| format!(r#"[{{"zone": "head", "sphere": {{"center": [{x}, 1.5, -9], "radius": 0.1}}}}]"#);
+    let client = format!(
+        r#"{{"id": 7, "origin": [0, 1.5, 0], "direction": [0, 0, -1], "velocity": [5, 0, 0], "drawn": {}}}"#,
+        head(0.0)
+    );
+    let server = format!(r#"{{"id": 7, "tested": {}}}"#, head(0.2));
+    let (folder, mut desk) = (tempfile::tempdir().unwrap(), Desk::editor());
+    for (name, text, shown) in
+        [("server.jsonl", server, "No half has its partner"), ("blue.jsonl", client, "A time offset of +40 ms")]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        desk.emit(Command::Open(folder.path().join(name)));
+        desk.finish_jobs();
+        assert!(desk.shows(shown), "{name}");
+    }
+}

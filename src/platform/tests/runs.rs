@@ -1,5 +1,6 @@
 //! Every benchmark that is registered.
 
+use hitlab_import::pings::RecordingAnswers;
 use hitlab_lab::harness::*;
 use hitlab_lab::registry;
 use hitlab_sim::assets::setup::Setup;
@@ -10,7 +11,7 @@ use crate::platform::runs;
 fn every_benchmark_describes_itself_soundly() {
     for about in registry::all().map(|experiment| experiment.about()) {
         let mut plan = Plan { axes: PlannedAxis::usual(about), ..Plan::new(about, &Setup::standard()) };
-        runs::embed_files(about, &mut plan, None).unwrap();
+        runs::embed_files(about, &mut plan, &RecordingAnswers::default()).unwrap();
         Sweep::new(plan).unwrap().vet().unwrap();
         let plotted = about.plots.iter().flat_map(|plot| match *plot {
             Headline::Lines { metric, .. } | Headline::Stack { metric } => vec![metric],

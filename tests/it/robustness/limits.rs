@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use hitlab_import::pings::{MAX_CELLS, RecordingCause};
+use hitlab_import::pings::{self, MAX_CELLS, RecordingAnswers, RecordingCause};
 
 use crate::program::hitlab;
 
@@ -27,19 +27,20 @@ fn a_file_past_its_size_is_refused_by_each_command_that_reads_it() {
 
 #[test]
 fn a_gap_in_sequence_numbers_cannot_ask_for_more_probes_than_the_limit() {
-    let error = hitlab_import::pings::parse("seq,rtt_ms\n1,20\n2,21\n4000000000,20\n", None).unwrap_err();
+    let error = pings::read("seq,rtt_ms\n1,20\n2,21\n4000000000,20\n", &RecordingAnswers::default()).unwrap_err();
     assert_eq!(error.cause, hitlab_sim::assets::recording::BadSamples::TooLong.into());
 }
 
 #[test]
 fn a_recording_with_a_time_centuries_away_is_refused() {
-    let error = hitlab_import::pings::parse("sent_ms,rtt_ms\n0,20\n1000,21\n9000000000000,20\n", None).unwrap_err();
+    let error =
+        pings::read("sent_ms,rtt_ms\n0,20\n1000,21\n9000000000000,20\n", &RecordingAnswers::default()).unwrap_err();
     assert_eq!(error.cause, hitlab_sim::assets::recording::BadSamples::TooFarApart.into());
 }
 
 #[test]
 fn a_recording_with_too_long_a_line_is_refused_at_that_line() {
-    let error = hitlab_import::pings::parse(&format!("20\r\n{}", "time=".repeat(20_000)), None).unwrap_err();
+    let error = pings::read(&format!("20\r\n{}", "time=".repeat(20_000)), &RecordingAnswers::default()).unwrap_err();
     assert_eq!((error.cause, error.place), (RecordingCause::LongLine, Some((2, 1))));
 }
 
@@ -47,7 +48,7 @@ fn a_recording_with_too_long_a_line_is_refused_at_that_line() {
 fn a_table_of_too_many_cells_is_refused_before_it_is_cut() {
     let row = ",".repeat(50_000) + "\n";
     assert_eq!(
-        hitlab_import::pings::parse(&row.repeat(MAX_CELLS / 50_000 + 1), None).unwrap_err().cause,
+        pings::read(&row.repeat(MAX_CELLS / 50_000 + 1), &RecordingAnswers::default()).unwrap_err().cause,
         RecordingCause::TooLarge
     );
 }

@@ -7,6 +7,7 @@ use hitlab_aim::settings::curves::CurveKind;
 use hitlab_import::curves::export::CurveFormat;
 use hitlab_import::curves::import;
 use hitlab_import::curves::import::FoundCurves;
+use hitlab_import::pings::{self, RecordingAnswers, RecordingQuestion};
 use hitlab_import::shot_log::ShotLog;
 use hitlab_import::text::preview;
 use hitlab_import::weapon_table::{Binding, FolderWeapons, GuessedMapping, Resolutions, Sheet, TableMapping};
@@ -14,6 +15,7 @@ use hitlab_lab::harness::{Comparison, NamedRun, Run, report};
 use hitlab_lab::shots::Review;
 use hitlab_schema::{Asset, Reflect};
 use hitlab_sim::assets::matches::{Armory, Mode};
+use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::body::SHOOTER;
 use hitlab_sim::game::random::Seed;
@@ -26,7 +28,7 @@ use rand_pcg::Pcg64;
 
 use super::fuzzer::fuzz;
 use super::mutation::{change_value, damage_bytes, damaged_text, pick};
-use crate::recordings::{ping, tables};
+use crate::recordings::{PING, TWO_HOSTS};
 use crate::replay::file::{VERSION_1, assembled, chunks};
 
 /// At few frames a second, so that a case is quick.
@@ -115,20 +117,22 @@ fn fuzz_packets_to_a_client() {
 
 #[test]
 fn fuzz_recordings() {
-    let samples = [ping::LINUX, ping::WINDOWS, tables::CLEAN, tables::PING_PLOTTER, tables::TEST_CONNECTION];
+    let unix = "PING far (192.0.2.7) 56(84) bytes of data.\n64 bytes from 192.0.2.7: icmp_seq=2 ttl=57 time=21.5 ms\n";
+    let samples = [PING, TWO_HOSTS, unix, "Seq  Latency\n---  -------\n  1     24,5\n  3      131\n"];
+    let host = RecordingAnswers::default().with(RecordingQuestion::Host, "far");
+    let answers = [RecordingAnswers::default(), host.clone(), host.with(RecordingQuestion::Column, "2")];
     let mut setup = quick_duel();
     fuzz(2000, |random| {
         let text = preview(&damaged_text(pick(&samples, random), random));
-        let Ok(recording) = hitlab_import::pings::parse(&text, pick(&[None, None, None, Some("2")], random)) else {
+        let Ok(recording) =
+            pings::read(&text, &answers[random.random_range(0..answers.len())]).map(|read| read.recording)
+        else {
             return false;
         };
         let summary = recording.summary();
         assert!(summary.min_ms <= summary.median_ms && summary.median_ms <= summary.max_ms, "{text}");
         if recording.samples().len() < 1000 {
-            assert_eq!(
-                hitlab_import::pings::parse(&recording.to_text(), None).unwrap().summary().replies,
-                summary.replies
-            );
+            assert_eq!(Recording::from_text(&recording.to_text()).unwrap().summary().replies, summary.replies);
         }
         if random.random_ratio(1, 100) {
             setup.recordings[0] = Some(Arc::new(recording));
@@ -202,7 +206,7 @@ fn fuzz_saved_runs() {
 fn fuzz_shot_logs() {
     let sample = include_str!("../studio/formats/shot-log-1.jsonl");
     fuzz(400, |random| {
-        let Ok(log) = ShotLog::parse(&preview(&damaged_text(sample, random))) else { return false };
+        let Ok(log) = ShotLog::read(&[("log", &preview(&damaged_text(sample, random)))]) else { return false };
         let review = Review::of(log);
         assert!(!review.whole.explanation().is_empty() && review.whole.rate().is_none_or(|rate| rate <= 1.0));
         review.retrials.iter().zip(&review.log.shots).for_each(|(retrial, shot)| drop(retrial.sentence(shot)));

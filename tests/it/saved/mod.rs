@@ -63,7 +63,10 @@ fn a_clip_of_the_first_format_is_the_same_clip_once_saved_again() {
 
 #[test]
 fn a_shot_log_of_the_first_release_keeps_every_shot() {
-    let log = hitlab_import::shot_log::ShotLog::parse(&std::fs::read_to_string(saved("0.1.0/shots.jsonl")).unwrap());
+    let log = hitlab_import::shot_log::ShotLog::read(&[(
+        "shots.jsonl",
+        &std::fs::read_to_string(saved("0.1.0/shots.jsonl")).unwrap(),
+    )]);
     assert_eq!(log.unwrap().shots.len(), 6);
 }
 

@@ -4,7 +4,7 @@ use hitlab_lab::shots::PoseFault;
 use serde_json::Value;
 
 use super::review;
-use crate::program::hitlab_json;
+use crate::program::{hitlab, hitlab_json};
 
 /// The benchmark's row, and its log without `dropped` keys or any that tell the answer.
 fn logged(arguments: &str, dropped: &[&str]) -> (Value, String) {
@@ -74,8 +74,8 @@ fn faults_of_animation_are_pose_mismatches() {
 fn a_cap_is_found_where_ages_vary_and_has_to_be_stated_where_they_do_not() {
     let varied = review(&logged("--max-rewind 90 --jitter 15", &["max_rewind_ms"]).1).whole;
     assert_eq!(
-        (varied.fault, varied.cap_ms.map(f64::round), varied.cap_is_inferred),
-        (Some(PoseFault::Cap), Some(90.0), true)
+        (varied.fault, varied.observed_cap_ms.map(f64::round), varied.stated_cap_ms),
+        (Some(PoseFault::Cap), Some(90.0), None)
     );
 
     let (_, steady) = logged("--max-rewind 50", &["max_rewind_ms"]);
@@ -88,5 +88,19 @@ fn shots_too_far_apart_to_show_the_motion_give_no_offset() {
     for weapon in ["sniper-rifle", "knife"] {
         let found = review(&logged(&format!("--weapon {weapon} --set netcode.flaws.clock_bias_ms=40"), &[]).1).whole;
         assert_eq!((found.fault, found.offset), (Some(PoseFault::Unclear), None), "{weapon}");
+    }
+}
+
+#[test]
+fn the_gate_fails_a_low_rate_a_fault_and_a_log_that_proves_nothing() {
+    let code = |log: &str, flags: &[&str]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, log).unwrap();
+        hitlab(&[&["shots", file.path().to_str().unwrap()], flags].concat()).code
+    };
+    let (clean, biased) = (logged("", &[]).1, logged("--set netcode.flaws.clock_bias_ms=40", &[]).1);
+    let half = r#"{"id": 1, "tested": []}"#;
+    for flags in [["--min-rate", "0.95"], ["--fail-unless", "clean"]] {
+        assert_eq!([&*clean, &*biased, half].map(|log| code(log, &flags)), [Some(0), Some(1), Some(1)], "{flags:?}");
     }
 }

@@ -4,11 +4,15 @@ mod builds;
 mod diagnosis;
 mod reading;
 
-use hitlab_import::shot_log::ShotLog;
+use hitlab_import::shot_log::{LogFileError, ShotLog};
 use hitlab_lab::shots::Review;
 
 const LOG_1: &str = include_str!("formats/shot-log-1.jsonl");
 
+fn read(text: &str) -> Result<ShotLog, LogFileError> {
+    ShotLog::read(&[("log", text)])
+}
+
 fn review(text: &str) -> Review {
-    Review::of(ShotLog::parse(text).unwrap())
+    Review::of(read(text).unwrap())
 }

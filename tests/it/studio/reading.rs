@@ -1,14 +1,13 @@
 //! Shot logs as other engines and their serializers write them.
 
 use glam::{DQuat, DVec3};
-use hitlab_import::shot_log::ShotLog;
 use hitlab_import::text::{Charset, Encoding};
 use hitlab_lab::shots::{PoseFault, RetrialOutcome};
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::random::Seed;
 use serde_json::{Value, json};
 
-use super::{LOG_1, review};
+use super::{LOG_1, read, review};
 use crate::program::{hitlab, hitlab_json};
 
 #[test]
@@ -47,8 +46,8 @@ fn a_turned_box_is_hit_alike_in_every_space_and_far_from_the_origin() {
             let point = vector(40.0);
             expected.push(point.abs().cmple(half).all());
             let shapes = json!([{"zone": "chest", "box": {"center": center, "half": half, "rotation": turn}}]);
-            // With no range, a shot tests the point that it starts from.
-            let shot = json!({"origin": center + turn * point, "direction": [1, 0, 0], "range": 0, "drawn": shapes, "tested": []});
+            // With next to no range, a shot tests the point that it starts from.
+            let shot = json!({"origin": center + turn * point, "direction": [1, 0, 0], "range": 1e-6, "drawn": shapes, "tested": []});
             log += &format!("{shot}\n");
         }
         let hits: Vec<bool> = review(&log).retrials.iter().map(|shot| shot.seen.is_some()).collect();
@@ -59,7 +58,7 @@ fn a_turned_box_is_hit_alike_in_every_space_and_far_from_the_origin() {
 #[test]
 fn unreal_s_forward_right_and_up_keep_their_meaning() {
     let line = r#"{"origin": [100, 200, 300], "direction": [1, 0, 0], "pellets": [[1, 0, 0], [0, 1, 0], [0, 0, 1]], "drawn": [], "tested": []}"#;
-    let log = ShotLog::parse(&format!("{}\n{line}", LOG_1.lines().next().unwrap())).unwrap();
+    let log = read(&format!("{}\n{line}", LOG_1.lines().next().unwrap())).unwrap();
     let [forward, right, up] = [0, 1, 2].map(|index| glam::Vec3::from(log.shots[0].rays[index].direction()));
     assert_eq!((up, forward.cross(up), log.shots[0].rays[0].origin()), (glam::Vec3::Y, right, [1.0, 3.0, 2.0]));
 }
@@ -93,13 +92,13 @@ fn other_spellings_and_encodings_read_as_the_clean_log_does() {
     let utf_16 = Encoding { charset: Charset::Utf16Le, marks: 1 }.encode(LOG_1);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shots.log");
-    let read = |bytes: &[u8]| {
+    let judged = |bytes: &[u8]| {
         std::fs::write(&path, bytes).unwrap();
         hitlab_json(&["shots", path.to_str().unwrap()])
     };
-    let clean = read(LOG_1.as_bytes());
+    let clean = judged(LOG_1.as_bytes());
     for (index, bytes) in texts.map(String::into_bytes).into_iter().chain([utf_16]).enumerate() {
-        assert_eq!(read(&bytes), clean, "variant {index}");
+        assert_eq!(judged(&bytes), clean, "variant {index}");
     }
 }
 
@@ -120,7 +119,7 @@ fn a_bad_log_is_refused_by_line_and_cause() {
         (LOG_1, "", "1:1: there is no shot in this file"),
     ];
     for (old, new, expected) in cases {
-        let error = ShotLog::parse(&LOG_1.replacen(old, new, 1)).unwrap_err().to_string();
+        let error = read(&LOG_1.replacen(old, new, 1)).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
     let file = tempfile::Builder::new().suffix(".jsonl").tempfile().unwrap();
@@ -133,26 +132,26 @@ fn a_bad_log_is_refused_by_line_and_cause() {
 
 #[test]
 fn a_log_in_centimeters_with_no_header_gets_a_warning() {
-    let log = ShotLog::parse(LOG_1.split_once('\n').unwrap().1).unwrap();
-    assert!(log.notes[0].contains(r#"{"units": "cm"}"#), "{:?}", log.notes);
+    let log = read(LOG_1.split_once('\n').unwrap().1).unwrap();
+    assert!(log.notes.concat().contains(r#"{"units": "cm"}"#), "{:?}", log.notes);
 }
 
 #[test]
 fn a_damaged_log_is_an_error_or_a_review_and_never_a_panic() {
     let mut random = Seed(9).stream();
     let pieces = ["", "é", "{", "}", "\n", "\"", "-", "e14", "e-300", "0", "null", ",", "]"];
-    let mut read = 0;
+    let mut charted = 0;
     for _ in 0..1500 {
         let at = random.below(LOG_1.len());
         let end = (at + random.below(3)).min(LOG_1.len());
         let text = [&LOG_1[..at], pieces[random.below(pieces.len())], &LOG_1[end..]].concat();
-        if ShotLog::parse(&text).is_ok() {
+        if read(&text).is_ok() {
             let review = review(&text);
             assert_eq!(review.whole.causes.values().sum::<usize>(), review.whole.seen_hits - review.whole.confirmed);
-            read += review.charts(None).len().min(review.charts(Some(0)).len()).min(1);
+            charted += review.charts(None).len().min(review.charts(Some(0)).len()).min(1);
         }
     }
-    assert!(read > 100, "{read}");
+    assert!(charted > 100, "{charted}");
 }
 
 #[test]

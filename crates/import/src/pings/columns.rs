@@ -1,12 +1,14 @@
 //! Decides which of a table's columns holds the round trip, the sequence number and the time.
 
 use hitlab_sim::assets::recording::BadSamples;
+use hitlab_sim::quantile::{median, percentile};
 
 use super::RecordingCause;
 use super::clock::Timestamp;
+use super::error::excerpt;
 use super::grid::GridRow;
 use super::names::HeadingWords;
-use super::number::{TimeAmount, TimeUnit, means_lost};
+use super::number::{TimeAmount, TimeUnit, is_address, means_lost};
 use crate::table::DecimalMark;
 
 /// How many rows are looked at to judge a column.
@@ -43,6 +45,9 @@ pub(super) struct PingColumn {
     pub content: Content,
     /// The decimal mark that its own cells prove.
     pub mark: Option<DecimalMark>,
+    /// Its cells name their unit, as `23 ms` does.
+    pub has_units: bool,
+    holds_addresses: bool,
     values: Vec<f64>,
 }
 
@@ -59,6 +64,8 @@ impl PingColumn {
                 name: HeadingWords::new(heading),
                 content: content(rows, index),
                 mark,
+                holds_addresses: rows.first().is_some_and(|row| is_address(row.cell(index))),
+                has_units: numbers().next().is_some() && numbers().all(|number| number.unit.is_some()),
                 values: numbers().filter_map(|number| number.value(mark.unwrap_or(DecimalMark::Point))).collect(),
             }
         };
@@ -81,26 +88,39 @@ impl PingColumn {
         self.values.iter().all(|value| value.fract() == 0.0) && self.runs_on() && by_one * 2 >= self.values.len() - 1
     }
 
-    fn is_clock_by_itself(&self) -> bool {
-        self.name.is_time() && self.values.len() >= 6 && self.steps().all(|step| step > 0.0)
+    /// Beside other numbers, a `time` that only rises is the clock. Alone, it takes more rows to show that.
+    fn is_clock(&self, is_alone: bool) -> bool {
+        self.name.is_time() && self.values.len() >= if is_alone { 6 } else { 2 } && self.steps().all(|step| step > 0.0)
     }
 
     fn is_epoch(&self) -> bool {
         !self.values.is_empty() && self.values.iter().all(|&value| value >= EPOCH)
     }
 
-    /// How many of `unit` make one step of a clock whose heading names none: by its size if it counts from 1970 or is
-    /// a spreadsheet's day number, and otherwise by the size of its steps.
-    pub fn clock_unit(&self) -> (TimeUnit, f64) {
-        let step = hitlab_sim::quantile::median(self.steps().map(f64::abs).filter(|&step| step > 0.0)).unwrap_or(1.0);
-        match self.values.first().copied().unwrap_or(0.0) {
+    /// The unit of a clock whose heading names none, and how many of it make one step: by its size if it counts from
+    /// 1970 or is a spreadsheet's day number, and otherwise by its steps, if only one unit makes them a usual pace.
+    pub fn clock_unit(&self) -> Result<(TimeUnit, f64), RecordingCause> {
+        let step = median(self.steps().map(f64::abs).filter(|&step| step > 0.0)).unwrap_or(1.0);
+        let is_minutes = (step - 60.0 * (step / 60.0).round()).abs() <= 1.0;
+        Ok(match self.values.first().copied().unwrap_or(0.0) {
             1e17.. => (TimeUnit::Nanos, 1.0),
             1e14.. => (TimeUnit::Micros, 1.0),
             1e11.. => (TimeUnit::Millis, 1.0),
-            EPOCH.. => (TimeUnit::Seconds, 1.0),
+            1e9.. if step < 90.0 || is_minutes => (TimeUnit::Seconds, 1.0),
             30_000.0..70_000.0 if step < 0.001 => (TimeUnit::Seconds, 86_400.0),
-            _ if step > 10.0 => (TimeUnit::Millis, 1.0),
-            _ => (TimeUnit::Seconds, 1.0),
+            _ if step < 5.5 || self.has_units => (TimeUnit::Seconds, 1.0),
+            _ if (90.0..=5500.0).contains(&step) && !is_minutes => (TimeUnit::Millis, 1.0),
+            _ => return Err(RecordingCause::OpenTimeUnit { column: excerpt(&self.label), step }),
+        })
+    }
+
+    /// Round trips with no unit are in ms, unless they are of the size that seconds or microseconds would give.
+    pub fn round_trip_unit(&self) -> Result<TimeUnit, RecordingCause> {
+        match percentile(self.values.iter().copied().filter(|&value| value > 0.0), 25).filter(|_| !self.has_units) {
+            Some(usual) if !(0.9..5000.0).contains(&usual) => {
+                Err(RecordingCause::OpenUnit { column: excerpt(&self.label), usual })
+            }
+            _ => Ok(TimeUnit::Millis),
         }
     }
 }
@@ -129,7 +149,7 @@ pub(super) fn picked<'a>(columns: &'a [PingColumn], wanted: &str) -> Result<&'a 
         })
 }
 
-/// The one column named like a round trip, or else the one column of numbers that is nothing else.
+/// The one column named like a round trip, or else the one column of numbers whose heading says nothing else.
 pub(super) fn round_trip(columns: &[PingColumn]) -> Result<&PingColumn, RecordingCause> {
     let usable = |column: &&PingColumn| matches!(column.content, Content::Numbers | Content::Losses);
     let mut found: Vec<&PingColumn> =
@@ -149,16 +169,23 @@ pub(super) fn round_trip(columns: &[PingColumn]) -> Result<&PingColumn, Recordin
             found.retain(|column| keep(column));
         }
     }
-    // Beside columns of words, a column such as `price` is more likely part of some other table.
-    let has_words = columns.iter().any(|column| column.content == Content::Text);
-    found.retain(|column| !has_words || column.name.could_be_round_trip());
-    found.retain(|column| column.name.is_round_trip() || !column.is_clock_by_itself());
+    found.retain(|column| column.name.could_be_round_trip() || column.has_units && !column.name.is_other());
+    let varies = |column: &&PingColumn| column.steps().any(|step| step != 0.0);
+    let is_alone =
+        with_numbers(columns).filter(varies).all(|column| column.name.is_time() || column.name.is_sequence());
+    found.retain(|column| column.name.is_round_trip() || !column.is_clock(is_alone));
     match found[..] {
         [only] => Ok(only),
         [] if with_numbers(columns).next().is_none() => Err(BadSamples::Empty.into()),
         [] => Err(RecordingCause::NoLatencyColumn { candidates: labels(with_numbers(columns)) }),
         _ => Err(RecordingCause::AmbiguousColumn { candidates: labels(found) }),
     }
+}
+
+pub(super) fn host(columns: &[PingColumn]) -> Option<&PingColumn> {
+    let named = columns.iter().filter_map(|column| Some((column.name.host_rank()?, column)));
+    let unnamed = || columns.iter().find(|column| column.holds_addresses && column.label.parse::<usize>().is_ok());
+    named.min_by_key(|(rank, _)| *rank).map(|(_, column)| column).or_else(unnamed)
 }
 
 pub(super) fn sequence<'a>(columns: &'a [PingColumn], round_trip: &PingColumn) -> Option<&'a PingColumn> {

@@ -4,11 +4,29 @@ use std::fmt;
 
 use hitlab_sim::assets::recording::BadSamples;
 
-use super::{MAX_CELLS, MAX_LINE_BYTES};
+use super::{MAX_CELLS, MAX_LINE_BYTES, RecordingAnswers, RecordingQuestion};
+use crate::table::BadRow;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RecordingCause {
-    /// Each candidate can be passed back as the column to read.
+    #[error("it holds probes to more than one host: {}", listed(.candidates))]
+    SeveralHosts { candidates: Vec<String> },
+    #[error("its {} cannot be `{wanted}`, only {}", .question.label().to_lowercase(), listed(.candidates))]
+    UnknownAnswer { question: RecordingQuestion, wanted: String, candidates: Vec<String> },
+    #[error("column `{column}` names no unit, and its usual round trip of {usual} would be an odd one in ms")]
+    OpenUnit { column: String, usual: f64 },
+    #[error("column `{column}` names no unit, and its steps of {step} could be seconds or milliseconds")]
+    OpenTimeUnit { column: String, step: f64 },
+    #[error("it is a summary for each hop of a route, with no samples over time; record `ping` to the last hop")]
+    RouteSummary,
+    #[error(
+        "the statistics count {counted} replies and the file lists {listed}; record every line, without `-q` or `-f`"
+    )]
+    RepliesLeftOut { counted: i64, listed: i64 },
+    #[error("this reply has no sequence number and others have one; keep each tool's output in a file of its own")]
+    ReplyWithoutNumber,
+    #[error(transparent)]
+    Row(#[from] BadRow),
     #[error("more than one column could be the round trip: {}", listed(.candidates))]
     AmbiguousColumn { candidates: Vec<String> },
     #[error("no column is named like a round trip; those with numbers are {}", listed(.candidates))]
@@ -19,7 +37,7 @@ pub enum RecordingCause {
     NotARoundTrip { found: String },
     #[error("`{found}` is not {expected}, as the rest of its column is")]
     OddCell { found: String, expected: &'static str },
-    #[error("the comma in `{found}` could mark decimals or thousands; save the numbers without a thousands separator")]
+    #[error("the mark in `{found}` could set off decimals or thousands")]
     AmbiguousNumber { found: String },
     #[error("this row has {found} cells and the table has {expected}; quote a cell that holds the separator")]
     TooManyCells { found: usize, expected: usize },
@@ -34,7 +52,10 @@ pub enum RecordingCause {
 }
 
 fn listed(names: &[String]) -> String {
-    names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+    const MOST: usize = 24;
+    let names =
+        names.iter().map(|name| format!("`{}`", excerpt(name))).take(MOST).chain(names.get(MOST).map(|_| "…".into()));
+    names.collect::<Vec<_>>().join(", ")
 }
 
 /// Displays as `file:line:column: cause`, with as much of the place as is known.
@@ -52,13 +73,34 @@ impl RecordingError {
         Self { file: Some(name.to_string()), ..self }
     }
 
-    /// The columns to offer, when picking one would settle the matter.
-    pub fn candidates(&self) -> Option<&[String]> {
-        match &self.cause {
+    /// What to ask the user, and the answers to offer, when one would settle the matter.
+    pub fn question(&self) -> Option<(RecordingQuestion, Vec<String>)> {
+        let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
+        Some(match &self.cause {
             RecordingCause::AmbiguousColumn { candidates }
             | RecordingCause::NoLatencyColumn { candidates }
-            | RecordingCause::UnknownColumn { candidates, .. } => Some(candidates),
-            _ => None,
+            | RecordingCause::UnknownColumn { candidates, .. } => (RecordingQuestion::Column, candidates.clone()),
+            RecordingCause::SeveralHosts { candidates } => (RecordingQuestion::Host, candidates.clone()),
+            RecordingCause::UnknownAnswer { question, candidates, .. } => (*question, candidates.clone()),
+            RecordingCause::AmbiguousNumber { .. } => {
+                (RecordingQuestion::Decimal, words(&RecordingAnswers::DECIMAL_MARKS))
+            }
+            RecordingCause::OpenUnit { .. } => (RecordingQuestion::Unit, words(&RecordingAnswers::UNITS)),
+            RecordingCause::OpenTimeUnit { .. } => (RecordingQuestion::TimeUnit, words(&RecordingAnswers::UNITS)),
+            _ => return None,
+        })
+    }
+
+    /// The message, and how to answer its question. `means` words the flag or the field for a question's key.
+    pub fn with_advice(&self, means: impl Fn(&str) -> String) -> String {
+        match self.question() {
+            None => self.to_string(),
+            Some((question @ (RecordingQuestion::Host | RecordingQuestion::Column), _)) => {
+                format!("{self}; pick one with {}", means(question.key()))
+            }
+            Some((question, answers)) => {
+                format!("{self}; say which with {}: {}", means(question.key()), answers.join(", "))
+            }
         }
     }
 }

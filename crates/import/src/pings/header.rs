@@ -2,9 +2,10 @@
 
 use super::clock::Timestamp;
 use super::columns::{self, Content};
-use super::grid::{GridRow, Separator};
+use super::grid::GridRow;
 use super::names::HeadingWords;
 use super::number::{TimeAmount, TimeUnit, means_lost};
+use crate::table::Separator;
 
 /// How far down a header is looked for once data seems to have begun.
 const MAX_PREAMBLE: usize = 100;

@@ -3,17 +3,21 @@
 //! Each reader turns its text into probes, and `timeline` turns probes into samples. None of them guesses in silence:
 //! what a file leaves open is either an error or one of [`RecordingImport::notes`].
 
+mod answers;
 mod clock;
 mod columns;
 mod error;
 mod grid;
 mod header;
+mod hosts;
+mod line;
 mod names;
 mod number;
 mod ping;
 mod table;
 mod timeline;
 
+pub use answers::{RecordingAnswers, RecordingQuestion};
 pub use error::{RecordingCause, RecordingError};
 use hitlab_sim::assets::recording::{BadSamples, MAX_SAMPLES, Recording, USUAL_INTERVAL, plausible};
 
@@ -30,21 +34,27 @@ pub struct RecordingImport {
     pub notes: Vec<String>,
 }
 
-/// `column` picks a table's round trip column, by its name or its number from 1.
-pub fn parse(text: &str, column: Option<&str>) -> Result<Recording, RecordingError> {
-    read(text, column).map(|reading| reading.recording)
-}
-
-/// As [`parse`], with notes on how the text was read.
-pub fn read(text: &str, column: Option<&str>) -> Result<RecordingImport, RecordingError> {
+pub fn read(text: &str, answers: &RecordingAnswers) -> Result<RecordingImport, RecordingError> {
     check_lines(text)?;
+    if let Ok(recording) = Recording::from_text(text) {
+        return Ok(RecordingImport { recording, notes: vec!["Read as Hitlab's own table, in ms.".into()] });
+    }
     let text = cleaned(text);
     let mut notes = Vec::new();
-    let probes = match ping::read(&text, &mut notes) {
+    let probes = match ping::read(&text, answers.get(RecordingQuestion::Host), &mut notes) {
         Some(probes) => probes?,
-        None => table::read(&text, column, &mut notes)?,
+        None if is_route_summary(&text) => return Err(RecordingCause::RouteSummary.into()),
+        None => table::read(&text, answers, &mut notes)?,
     };
     Ok(RecordingImport { recording: Recording::new(timeline::samples(probes, &mut notes)?)?, notes })
+}
+
+/// Whether mtr, WinMTR, traceroute, tracert or pathping wrote it.
+fn is_route_summary(text: &str) -> bool {
+    text.lines().take(40).any(|line| {
+        let has = |word: &str| line.split(|c: char| !c.is_alphabetic()).any(|own| own == word);
+        has("Wrst") || line.starts_with("traceroute to ") || line.starts_with("Tracing route to ")
+    })
 }
 
 /// Refuses too many lines, or too long a one, before any is read.
@@ -71,7 +81,7 @@ fn cleaned(text: &str) -> String {
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         match c {
-            '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{1a}' => {}
+            '\0' | '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{1a}' => {}
             '\u{1b}' => {
                 while chars.next_if(|c| matches!(c, '[' | ';' | '0'..='9')).is_some() {}
                 chars.next_if(char::is_ascii_alphabetic);

@@ -55,6 +55,11 @@ const OTHER: &[&str] = &[
     "download",
     "upload",
     "mbps",
+    "way",
+    "oneway",
+    "input",
+    "render",
+    "frame",
 ];
 const SEQUENCE: &[&str] = &["seq", "seqno", "seqnum", "sequence"];
 const SENT: &[&str] =
@@ -93,8 +98,20 @@ impl HeadingWords {
         self.has(ROUND_TRIP) && !self.is_other() && !self.is_sequence() && !self.is_sent()
     }
 
+    /// `time`, `ms` or no heading at all, but not `frame_ms` or `fps`.
     pub fn could_be_round_trip(&self) -> bool {
-        self.0.is_empty() || self.is_round_trip() || self.is_time() || self.unit().is_some()
+        let says_nothing = |word: &String| {
+            TIME.contains(&word.as_str()) || TimeUnit::named(word).is_some() || ["value", "in"].contains(&word.as_str())
+        };
+        self.is_round_trip() || self.0.iter().all(says_nothing)
+    }
+
+    /// A name counts for more than an address, which may change under it.
+    pub fn host_rank(&self) -> Option<usize> {
+        const HOSTS: [&str; 9] =
+            ["host", "hostname", "target", "destination", "dest", "server", "endpoint", "address", "ip"];
+        let is_about_it = |word: &String| HOSTS.contains(&word.as_str()) || ["name", "remote"].contains(&word.as_str());
+        HOSTS.iter().position(|word| self.has(&[word])).filter(|_| self.0.iter().all(is_about_it))
     }
 
     pub fn is_other(&self) -> bool {

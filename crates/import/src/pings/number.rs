@@ -49,7 +49,8 @@ pub struct TimeAmount<'a> {
 impl<'a> TimeAmount<'a> {
     pub fn read(cell: &'a str) -> Option<Self> {
         let (below, rest) = cell.strip_prefix('<').map_or((false, cell), |rest| (true, rest.trim_start()));
-        let (number, suffix) = Number::with_suffix(rest)?;
+        // `192.168.100.200` is no number with its thousands grouped.
+        let (number, suffix) = Number::with_suffix(rest).filter(|_| !is_address(rest))?;
         let unit = if suffix.is_empty() { None } else { Some(TimeUnit::named(suffix.trim())?) };
         Some(Self { number, below, unit })
     }
@@ -58,6 +59,10 @@ impl<'a> TimeAmount<'a> {
     pub fn value(&self, mark: DecimalMark) -> Option<f64> {
         self.number.value(mark).map(|value| if self.below { value / 2.0 } else { value })
     }
+}
+
+pub(super) fn is_address(word: &str) -> bool {
+    word.parse::<core::net::IpAddr>().is_ok()
 }
 
 /// Whether a cell says that no reply came, in words or by a placeholder.

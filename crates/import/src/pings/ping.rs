@@ -1,81 +1,79 @@
-//! The output of `ping` on Linux, macOS, BSD, BusyBox and Windows.
-//!
-//! Lines are told apart by their shape rather than their words, so the language does not matter.
+//! The output of `ping` on Linux, macOS, BSD, BusyBox and Windows, and of tools that print a line for each probe as it does.
 
-use hitlab_sim::time::Span;
+use std::collections::BTreeMap;
 
-use super::clock::Timestamp;
-use super::number::{TimeAmount, TimeUnit, tells_of_loss};
+use super::error::excerpt;
+use super::line::PingLine;
 use super::timeline::{PingProbe, Probes, Unwrapper};
-use super::{RecordingCause, RecordingError, plausible};
-use crate::table::DecimalMark;
+use super::{RecordingCause, RecordingError, hosts, plausible};
 
 const SEQUENCE_MODULUS: i64 = 1 << 16;
 
-struct PingLine<'a> {
-    number: usize,
-    stamp: Option<Timestamp>,
-    /// What follows the timestamp.
-    text: &'a str,
-    sequence: Option<i64>,
-    round_trip: Option<Span>,
-    has_ttl: bool,
-}
-
 /// `None` if the text is not `ping` output.
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Option<Result<Probes, RecordingError>> {
+pub(super) fn read(text: &str, host: Option<&str>, notes: &mut Vec<String>) -> Option<Result<Probes, RecordingError>> {
     let mut lines: Vec<PingLine> =
         (1..).zip(text.lines()).filter_map(|(number, text)| PingLine::new(number, text)).collect();
     let has = |test: fn(&PingLine) -> bool| lines.iter().any(test);
-    let numbered = has(|line| line.sequence.is_some())
-        || has(|line| line.first_sequence().is_some()) && has(|line| line.totals().is_some());
-    let all_lost = lines.iter().any(PingLine::opens_windows_run)
-        && lines.iter().any(|line| line.text.starts_with("Pinging ") || line.text.contains("(100%"));
-    if !(numbered || all_lost || lines.iter().any(|line| line.round_trip.is_some())) {
+    let has_probes = has(|line| line.round_trip.is_some() || line.sequence.is_some());
+    if !(has_probes || has(|line| !line.target().is_empty()) && has(|line| line.fails || line.text.contains('%'))) {
         return None;
     }
     // A file that was still being written may stop in the middle of a reply.
-    lines.pop_if(|line| line.round_trip.is_none() && !text.ends_with('\n') && line.text.contains("bytes"));
+    let is_reply = |line: &PingLine| line.has_ttl || line.text.contains("bytes");
+    lines.pop_if(|line| line.round_trip.is_none() && !text.ends_with('\n') && is_reply(line));
     notes.push("Read as `ping` output.".into());
-    Some(check(&lines).map(|()| if numbered { numbered_probes(&lines) } else { unnumbered_probes(&lines) }))
+    Some(probes(lines, host, notes))
 }
 
-fn check(lines: &[PingLine]) -> Result<(), RecordingError> {
-    lines.iter().try_for_each(|line| {
+fn probes(mut lines: Vec<PingLine>, host: Option<&str>, notes: &mut Vec<String>) -> Result<Probes, RecordingError> {
+    hosts::keep_lines(&mut lines, host, notes)?;
+    for line in &lines {
         match line.round_trip {
             Some(round_trip) => plausible(round_trip).map(drop).map_err(RecordingCause::from),
             None if line.has_ttl => Err(RecordingCause::ReplyWithoutTime),
             None => Ok(()),
         }
-        .map_err(|cause| cause.at(line.number, 1))
-    })
+        .map_err(|cause| cause.at(line.number, 1))?;
+    }
+    let is_unnumbered = |line: &PingLine| line.round_trip.is_some() || line.opens_windows_run();
+    if lines.iter().any(|line| line.sequence.is_some()) || !lines.iter().any(is_unnumbered) {
+        match lines.iter().find(|line| line.round_trip.is_some() && line.sequence.is_none()) {
+            Some(line) => Err(RecordingCause::ReplyWithoutNumber.at(line.number, 1)),
+            None => numbered_probes(&lines),
+        }
+    } else {
+        Ok(unnumbered_probes(&lines, notes))
+    }
 }
 
 /// Unix numbers its probes, and is silent about most of those that are lost. Runs in one file follow each other.
-fn numbered_probes(lines: &[PingLine]) -> Probes {
+fn numbered_probes(lines: &[PingLine]) -> Result<Probes, RecordingError> {
     let mut probes = Probes { list: Vec::new(), interval: None };
     let (mut clock, mut next_free) = (None, 0);
-    for run in lines.chunk_by(|before, line| line.first_sequence().is_none() && before.totals().is_none()) {
+    for run in lines.chunk_by(stays_in_run()) {
         let mut unwrapper = Unwrapper::new(SEQUENCE_MODULUS);
         let written = || run.iter().filter_map(|line| Some((line, line.sequence?)));
-        let first =
-            run[0].first_sequence().map(|first| if written().take(8).any(|(_, seq)| seq == 0) { 0 } else { first });
+        let totals = run.last().and_then(|line| Some((line.number, line.unix_totals()?)));
+        let first = run[0].first_sequence().filter(|_| written().next().is_some() || totals.is_some());
+        let first = first.map(|first| if written().take(8).any(|(_, seq)| seq == 0) { 0 } else { first });
         let start = probes.list.len();
         let mut push =
             |sequence: i64, probe: PingProbe| probes.list.push(PingProbe { sequence: Some(sequence), ..probe });
-        if let Some(first) =
-            first.filter(|_| written().next().is_some() || run.iter().any(|line| line.totals().is_some()))
-        {
+        if let Some(first) = first {
             push(unwrapper.place(first), PingProbe::default());
         }
         for (line, sequence) in written() {
             push(unwrapper.place(sequence), line.probe(&mut clock));
         }
-        if let Some((sent, elapsed)) = run.last().and_then(PingLine::totals) {
+        if let Some((line, totals)) = totals {
+            let (listed, sent) = (run.iter().filter(|line| line.round_trip.is_some()).count() as i64, totals.sent);
             if let Some(first) = first {
+                if listed < totals.received {
+                    return Err(RecordingCause::RepliesLeftOut { counted: totals.received, listed }.at(line, 1));
+                }
                 push(first + sent - 1, PingProbe::default());
             }
-            probes.interval = elapsed.filter(|_| sent > 1).map(|elapsed| elapsed / (sent - 1)).or(probes.interval);
+            probes.interval = totals.elapsed.filter(|_| sent > 1).map(|time| time / (sent - 1)).or(probes.interval);
         }
         let shift = next_free - probes.list[start..].iter().filter_map(|probe| probe.sequence).min().unwrap_or(0);
         for sequence in probes.list[start..].iter_mut().filter_map(|probe| probe.sequence.as_mut()) {
@@ -83,111 +81,64 @@ fn numbered_probes(lines: &[PingLine]) -> Probes {
             next_free = next_free.max(*sequence + 1);
         }
     }
-    probes
+    Ok(probes)
+}
+
+/// A run ends at its totals or the next one's opening. With those filtered out, its first number coming again shows it.
+fn stays_in_run() -> impl FnMut(&PingLine, &PingLine) -> bool {
+    let mut first_answered = None;
+    move |before, line| {
+        first_answered = first_answered.or(before.round_trip.and(before.sequence).filter(|&first| first <= 1));
+        let is_far_on =
+            |first: i64| before.sequence.is_some_and(|last| (first + 2..SEQUENCE_MODULUS / 2).contains(&last));
+        let restarts = line.sequence == first_answered && first_answered.is_some_and(is_far_on);
+        let ends =
+            line.first_sequence().is_some() || before.unix_totals().is_some() || restarts && !line.text.contains("DUP");
+        first_answered = first_answered.filter(|_| !ends);
+        !ends
+    }
 }
 
 /// Windows prints one line for each probe: a reply, or a sentence that says what went wrong.
-fn unnumbered_probes(lines: &[PingLine]) -> Probes {
-    let (mut list, mut clock, mut running) = (Vec::new(), None, false);
-    for line in lines {
-        if line.round_trip.is_some() {
-            running = true;
-        } else if line.text.ends_with([':', '：']) || line.text.contains(['=', '%']) {
-            running = line.opens_windows_run();
-            continue;
-        } else {
-            let sentence = line.text.ends_with('.') || !line.text.is_ascii();
-            let failure = line.text.ends_with('.') && tells_of_loss(&line.text.to_lowercase());
-            if !(failure || running && sentence) {
-                continue;
+fn unnumbered_probes(lines: &[PingLine], notes: &mut Vec<String>) -> Probes {
+    let (mut list, mut clock, mut assumed) = (Vec::new(), None, BTreeMap::<&str, usize>::new());
+    for run in lines.chunk_by(|_, line| !line.opens_windows_run()) {
+        let doubtful = unknown_failures(run);
+        for line in run {
+            let is_doubtful = doubtful.binary_search(&line.number).is_ok();
+            if is_doubtful {
+                *assumed.entry(line.text).or_default() += 1;
+            }
+            if is_doubtful || line.fails || line.round_trip.is_some() {
+                list.push(PingProbe { sequence: Some(list.len() as i64), ..line.probe(&mut clock) });
             }
         }
-        list.push(PingProbe { sequence: Some(list.len() as i64), ..line.probe(&mut clock) });
+    }
+    let assumed = assumed.into_iter().take(8);
+    notes.extend(assumed.map(|(text, count)| format!("Lines taken for a lost probe: {count} of `{}`", excerpt(text))));
+    if list.iter().all(|probe| probe.sent.is_none()) && list.iter().any(|probe| probe.round_trip.is_none()) {
+        notes.push("The file does not say how long a lost probe was waited for, so it counts as one interval.".into());
     }
     Probes { list, interval: None }
 }
 
-impl<'a> PingLine<'a> {
-    fn new(number: usize, whole: &'a str) -> Option<Self> {
-        let whole = whole.trim().trim_start_matches("^C").trim_matches('"');
-        let (stamp, text) = Timestamp::of_line(whole).map_or((None, whole), |(stamp, rest)| (Some(stamp), rest.trim()));
-        if text.is_empty() || text.starts_with('#') {
-            return None;
+/// The lines of a run that stand in place of a probe, in words that are not known. English ones are all known.
+fn unknown_failures(run: &[PingLine]) -> Vec<usize> {
+    let is_probe = |line: &PingLine| line.fails || line.round_trip.is_some();
+    let Some(start) = run.iter().position(|line| is_probe(line) || line.opens_windows_run()) else { return Vec::new() };
+    let totals = run.iter().enumerate().rev().find_map(|(at, line)| Some((at, line.windows_totals()?)));
+    let last_probe = run.iter().rposition(is_probe).unwrap_or(start);
+    let is_english = run.iter().any(|line| line.text.starts_with("Reply from "));
+    let is_stamped = run[last_probe].stamp.is_some();
+    let is_doubtful = |line: &PingLine| !is_probe(line) && line.may_fail() && line.stamp.is_some() == is_stamped;
+    let (end, most) = match totals.filter(|(at, _)| *at > last_probe) {
+        Some((at, totals)) => (at, (totals.sent as usize).saturating_sub(run.iter().filter(|it| is_probe(it)).count())),
+        // What follows the last probe is the shell's, unless it comes straight after it.
+        None => {
+            let tail = run[last_probe..].windows(2);
+            let tail = tail.take_while(|pair| is_doubtful(&pair[1]) && pair[1].number == pair[0].number + 1);
+            (last_probe + 1 + tail.count(), if is_english { 0 } else { usize::MAX })
         }
-        let lower = text.to_lowercase();
-        let has_ttl = lower.contains(" ttl=") || lower.contains(" hlim=");
-        let sequence = sequence(&lower);
-        // Windows shows neither a number nor a TTL for IPv6, but the address has its colons.
-        let from_host =
-            has_ttl || sequence.is_some() || text.split_whitespace().any(|word| word.matches(':').count() >= 2);
-        Some(Self { number, stamp, text, sequence, round_trip: round_trip(text).filter(|_| from_host), has_ttl })
-    }
-
-    /// A line is stamped when it is printed, which for a reply is one round trip after its probe left.
-    fn probe(&self, clock: &mut Option<Span>) -> PingProbe {
-        let sent = self.stamp.zip(self.round_trip).map(|(stamp, round_trip)| {
-            let printed = *clock.insert(stamp.after(*clock));
-            if stamp.fine { printed - round_trip } else { printed }
-        });
-        PingProbe { sequence: None, sent, round_trip: self.round_trip }
-    }
-
-    /// For the line that opens a Unix run, the number of its first probe: Linux counts from 1 and the others from 0.
-    fn first_sequence(&self) -> Option<i64> {
-        let (_, rest) =
-            self.text.split_once("PING").filter(|(_, rest)| rest.starts_with([' ', '6']) && rest.contains('('))?;
-        Some(if rest.contains("):") || rest.starts_with("6(") { 0 } else { 1 })
-    }
-
-    /// For a Unix run's closing count, how many probes were sent and, from Linux, over how long.
-    fn totals(&self) -> Option<(i64, Option<Span>)> {
-        if self.sequence.is_some() || !self.text.contains('%') || self.text.matches([',', '，']).count() < 2 {
-            return None;
-        }
-        let sent =
-            self.text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse::<u32>().ok()?;
-        let elapsed = self.text.rsplit_once('%')?.1.split_whitespace().rev().take(2).find_map(TimeAmount::read);
-        let elapsed = elapsed.and_then(|number| number.value(DecimalMark::Point)).map(Span::from_ms);
-        (sent > 0).then_some((i64::from(sent), elapsed))
-    }
-
-    /// Like the heading of the statistics it ends with a colon, but it also states the size of the probes.
-    fn opens_windows_run(&self) -> bool {
-        let is_size = |word: &str| {
-            let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-            rest.len() < word.len() && !rest.starts_with(|c: char| c.is_ascii())
-        };
-        self.text.ends_with([':', '：']) && self.text.split_whitespace().any(is_size)
-    }
-}
-
-/// The number after `icmp_seq`, `seq` or a translation that keeps the `icmp_`.
-fn sequence(lower: &str) -> Option<i64> {
-    let after = match lower.split_once(" icmp_") {
-        Some((_, rest)) => rest.trim_start_matches(char::is_alphabetic).strip_prefix(['=', ' '])?,
-        None => lower.split_once(" seq=")?.1,
     };
-    after[..after.bytes().take_while(u8::is_ascii_digit).count()].parse::<u32>().ok().map(i64::from)
-}
-
-/// The line's one `=23.4 ms` or `<1ms`. A line of statistics has several.
-fn round_trip(text: &str) -> Option<Span> {
-    let values = || {
-        text.match_indices(['=', '<']).filter_map(|(at, sign)| {
-            let after = text[at + 1..].trim_start();
-            let rest = after.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '-'));
-            let amount: f64 = after[..after.len() - rest.len()].replace(',', ".").parse().ok()?;
-            Some((if sign == "<" { amount / 2.0 } else { amount }, rest))
-        })
-    };
-    let unit = |rest: &str| TimeUnit::named(rest.trim_start().split(|c: char| !c.is_alphabetic()).next()?);
-    let mut named = values().filter_map(|(amount, rest)| Some(unit(rest)?.span(amount)));
-    match (named.next(), named.next()) {
-        (Some(only), None) => Some(only),
-        (Some(_), Some(_)) => None,
-        // A console's code page, read as another, garbles the unit. On Windows it is always milliseconds.
-        _ => values()
-            .rfind(|(_, rest)| rest.starts_with(|c: char| !c.is_ascii() && !c.is_whitespace()))
-            .map(|(amount, _)| Span::from_ms(amount)),
-    }
+    run[start..end].iter().filter(|line| is_doubtful(line)).map(|line| line.number).take(most).collect()
 }

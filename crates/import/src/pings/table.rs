@@ -1,28 +1,36 @@
 //! Tables: CSV, TSV, spaced columns, a bare column of numbers, and PingPlotter's export.
 
 use hitlab_sim::assets::recording::BadSamples;
-use hitlab_sim::time::Span;
+use hitlab_sim::time::{Span, ms};
 
 use super::clock::Timestamp;
 use super::columns::{Content, PingColumn};
 use super::error::excerpt;
-use super::grid::{GridRow, Separator};
+use super::grid::GridRow;
 use super::header::{self, MAX_COLUMNS};
 use super::names::HeadingWords;
 use super::number::{TimeAmount, TimeUnit, means_lost, tells_of_loss};
-use super::timeline::{PingProbe, Probes, Unwrapper};
-use super::{MAX_CELLS, RecordingCause, RecordingError, columns, grid, plausible};
-use crate::table::DecimalMark;
+use super::timeline::{PingProbe, Probes, counted};
+use super::{
+    MAX_CELLS, RecordingAnswers, RecordingCause, RecordingError, RecordingQuestion, columns, grid, hosts, plausible,
+};
+
+/// Beside round trips that are all at least this long, one of 0 ms is a logger's way to write a loss.
+const ZERO_IS_LOSS: Span = ms(5);
+use crate::table::{DecimalMark, Separator};
 
 struct PingTable<'a> {
     text: &'a str,
+    separator: Separator,
+    answers: &'a RecordingAnswers,
     rows: Vec<GridRow>,
     columns: Vec<PingColumn>,
 }
 
-pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) -> Result<Probes, RecordingError> {
+pub(super) fn read(text: &str, answers: &RecordingAnswers, notes: &mut Vec<String>) -> Result<Probes, RecordingError> {
     check_size(text)?;
-    let (mut rows, separator) = grid::rows(text);
+    let separator = Separator::of(text);
+    let mut rows = grid::rows(text, separator)?;
     let plotter = rows.iter().position(|row| row.cell(0).eq_ignore_ascii_case("Sample Information"));
     let header = match plotter {
         Some(start) => header::take_hops(&mut rows, start),
@@ -30,8 +38,8 @@ pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) ->
     };
     let width = header::usual_width(&rows).max(header.len()).min(MAX_COLUMNS);
     let columns = PingColumn::all(&header, &rows, width);
-    let mut table = PingTable { text, rows, columns };
-    let trip = match wanted {
+    let mut table = PingTable { text, separator, answers, rows, columns };
+    let trip = match answers.get(RecordingQuestion::Column) {
         Some(wanted) => columns::picked(&table.columns, wanted)?.index,
         None if plotter.is_some() => width.checked_sub(1).ok_or(BadSamples::Empty)?,
         None => columns::round_trip(&table.columns)?.index,
@@ -40,7 +48,12 @@ pub(super) fn read(text: &str, wanted: Option<&str>, notes: &mut Vec<String>) ->
         // PingPlotter writes `*` for a loss, and `N/A` where it sent nothing.
         table.rows.retain(|row| !matches!(row.cell(trip), "N/A" | ""));
     }
-    table.fit_rows(separator, trip, !header.is_empty())?;
+    table.fit_rows(trip, !header.is_empty())?;
+    if let Some(column) = columns::host(&table.columns).filter(|column| column.index != trip) {
+        hosts::keep_rows(&mut table.rows, column.index, answers.get(RecordingQuestion::Host), notes)?;
+    }
+    // What is left may show another pace or size than the whole did.
+    table.columns = PingColumn::all(&header, &table.rows, width);
     Ok(Probes { list: table.probes(&table.columns[trip], notes)?, interval: None })
 }
 
@@ -53,7 +66,7 @@ fn check_size(text: &str) -> Result<(), RecordingCause> {
 
 impl PingTable<'_> {
     /// Drops totals and closing remarks, and refuses a row that is too wide.
-    fn fit_rows(&mut self, separator: Separator, trip: usize, has_header: bool) -> Result<(), RecordingError> {
+    fn fit_rows(&mut self, trip: usize, has_header: bool) -> Result<(), RecordingError> {
         let width = self.columns.len();
         let first_is_text = self.columns[0].content == Content::Text;
         let label = |row: &GridRow| row.cells.iter().find(|cell| !cell.is_empty()).map(|cell| HeadingWords::new(cell));
@@ -68,7 +81,7 @@ impl PingTable<'_> {
         };
         while self.rows.pop_if(is_remark).is_some() {}
         for row in self.rows.iter_mut().filter(|row| row.cells.len() > width && width < MAX_COLUMNS) {
-            if separator == Separator::Spaces {
+            if self.separator == Separator::Spaces {
                 let last = row.cells.split_off(width - 1).join(" ");
                 row.cells.push(last);
             } else if has_header || TimeAmount::read(row.cell(width)).is_some() {
@@ -85,8 +98,14 @@ impl PingTable<'_> {
             .map(|round_trip| PingProbe { round_trip, ..PingProbe::default() })
             .collect();
         if let Some(column) = columns::sequence(&self.columns, trip) {
-            notes.push(format!("Sequence numbers are from column `{}`; a missing one is a loss.", column.label));
-            probes.iter_mut().zip(self.sequence(column)?).for_each(|(probe, number)| probe.sequence = Some(number));
+            notes.push(format!(
+                "Sequence numbers are from column `{}`; a missing one is a loss.",
+                excerpt(&column.label)
+            ));
+            probes
+                .iter_mut()
+                .zip(self.sequence(column, notes)?)
+                .for_each(|(probe, number)| probe.sequence = Some(number));
         }
         if let Some(column) = columns::clock(&self.columns, trip) {
             probes.iter_mut().zip(self.times(column, notes)?).for_each(|(probe, sent)| probe.sent = sent);
@@ -95,13 +114,12 @@ impl PingTable<'_> {
     }
 
     fn round_trips(&self, column: &PingColumn, notes: &mut Vec<String>) -> Result<Vec<Option<Span>>, RecordingError> {
-        let unit = column.name.unit();
-        let unit_note = match unit {
-            Some(unit) => format!("in {}", unit.symbol()),
-            None => "taken as ms unless a cell names its unit".into(),
-        };
-        notes.push(format!("Round trips are from column `{}`, {unit_note}.", column.label));
         let mark = self.decimal_mark(column)?;
+        let stated = self.answers.unit(RecordingQuestion::Unit)?.or(column.name.unit());
+        let unit = stated.map_or_else(|| column.round_trip_unit(), Ok)?;
+        let how =
+            stated.map_or("taken as ms unless a cell names its unit".into(), |unit| format!("in {}", unit.symbol()));
+        notes.push(format!("Round trips are from column `{}`, {how}.", excerpt(&column.label)));
         let status = self.columns.iter().find(|other| other.name.is_status());
         let read = |row: &GridRow| {
             let cell = row.cell(column.index);
@@ -110,18 +128,24 @@ impl PingTable<'_> {
             match number {
                 _ if failed => Ok(None),
                 Some((-1.0, _)) => Ok(None),
-                Some((amount, own)) => plausible(own.or(unit).unwrap_or(TimeUnit::Millis).span(amount))
-                    .map(Some)
-                    .map_err(RecordingCause::from),
+                Some((amount, own)) => {
+                    plausible(own.unwrap_or(unit).span(amount)).map(Some).map_err(RecordingCause::from)
+                }
                 None if means_lost(cell) => Ok(None),
                 None => Err(RecordingCause::NotARoundTrip { found: excerpt(cell) }),
             }
             .map_err(|cause| self.error(cause, row, column))
         };
-        self.rows.iter().map(read).collect()
+        let mut trips: Vec<Option<Span>> = self.rows.iter().map(read).collect::<Result<_, _>>()?;
+        let least = trips.iter().flatten().filter(|&&trip| trip > Span::ZERO).min();
+        if least.is_some_and(|&least| least >= ZERO_IS_LOSS) {
+            let zeros = trips.iter_mut().filter_map(|trip| trip.take_if(|trip| *trip == Span::ZERO)).count();
+            notes.extend((zeros > 0).then(|| format!("Round trips of 0, taken as lost probes: {zeros}.")));
+        }
+        Ok(trips)
     }
 
-    fn sequence(&self, column: &PingColumn) -> Result<Vec<i64>, RecordingError> {
+    fn sequence(&self, column: &PingColumn, notes: &mut Vec<String>) -> Result<Vec<i64>, RecordingError> {
         let read = |row: &GridRow| {
             let number = TimeAmount::read(row.cell(column.index));
             let whole = |mark| number?.value(mark).filter(|value| value.fract() == 0.0 && (0.0..1e15).contains(value));
@@ -129,27 +153,21 @@ impl PingTable<'_> {
             number.map(|number| number as i64).ok_or_else(|| self.odd_cell(row, column, "a sequence number"))
         };
         let written = self.rows.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        // A counter wraps at a power of two, and shows it by a fall from near the top to near zero.
-        let modulus =
-            (written.iter().max().map_or(0, |&highest| highest as u64) + 1).next_power_of_two().max(256) as i64;
-        if !written.windows(2).any(|pair| pair[0] - pair[1] > modulus * 7 / 8) {
-            return Ok(written);
-        }
-        let mut unwrapper = Unwrapper::new(modulus);
-        Ok(written.into_iter().map(|number| unwrapper.place(number)).collect())
+        Ok(counted(written, notes))
     }
 
     fn times(&self, column: &PingColumn, notes: &mut Vec<String>) -> Result<Vec<Option<Span>>, RecordingError> {
         if column.content == Content::Stamps {
-            notes.push(format!("Times are from column `{}`.", column.label));
+            notes.push(format!("Times are from column `{}`.", excerpt(&column.label)));
             let mut last = None;
             return self.times_by(column, |cell| Some(*last.insert(Timestamp::of_cell(cell)?.after(last))));
         }
-        let (unit, scale) = column.name.unit().map_or_else(|| column.clock_unit(), |unit| (unit, 1.0));
-        let how = if column.name.unit().is_some() { "in" } else { "taken as" };
-        let symbol = if scale == 1.0 { unit.symbol() } else { "days" };
-        notes.push(format!("Times are from column `{}`, {how} {symbol}.", column.label));
         let mark = self.decimal_mark(column)?;
+        let stated = self.answers.unit(RecordingQuestion::TimeUnit)?.or(column.name.unit());
+        let (unit, scale) = stated.map_or_else(|| column.clock_unit(), |unit| Ok((unit, 1.0)))?;
+        let how = if stated.is_some() { "in" } else { "taken as" };
+        let symbol = if scale == 1.0 { unit.symbol() } else { "days" };
+        notes.push(format!("Times are from column `{}`, {how} {symbol}.", excerpt(&column.label)));
         self.times_by(column, |cell| {
             let number = TimeAmount::read(cell)?;
             let amount = number.value(mark)?;
@@ -171,22 +189,31 @@ impl PingTable<'_> {
         self.rows.iter().map(time).collect()
     }
 
-    /// `1,234` reads two ways. The column's other cells decide, then the other columns, then whether all have a comma.
+    /// `1,234` reads two ways. The column's other cells decide, then the other columns, then whether all are alike.
     fn decimal_mark(&self, column: &PingColumn) -> Result<DecimalMark, RecordingError> {
-        let numbers = || self.rows.iter().filter_map(|row| Some((row, TimeAmount::read(row.cell(column.index))?)));
+        let numbers =
+            || self.rows.iter().filter_map(|row| Some((row, TimeAmount::read(row.cell(column.index))?.number)));
+        let shown = || numbers().find_map(|(_, number)| number.evident_mark());
         let in_table =
             || self.columns.iter().filter(|other| other.content == Content::Numbers).find_map(|other| other.mark);
-        if let Some(mark) = numbers().find_map(|(_, number)| number.number.evident_mark()).or_else(in_table) {
+        if let Some(mark) = self.answers.decimal_mark()?.or_else(shown).or_else(in_table) {
             return Ok(mark);
         }
-        let tiny_unit = matches!(column.name.unit(), Some(TimeUnit::Micros | TimeUnit::Nanos));
-        match numbers().find(|(_, number)| number.number.has_comma()) {
-            None => Ok(DecimalMark::Point),
-            Some(_) if !tiny_unit && numbers().all(|(_, number)| number.number.has_comma()) => Ok(DecimalMark::Comma),
-            Some((row, _)) => {
-                Err(self.error(RecordingCause::AmbiguousNumber { found: excerpt(row.cell(column.index)) }, row, column))
+        let Some((row, doubtful)) = numbers().find(|(_, number)| number.evident_value().is_none()) else {
+            return Ok(DecimalMark::Point);
+        };
+        let own = if doubtful.has_comma() { DecimalMark::Comma } else { DecimalMark::Point };
+        let is_decimal = match numbers().filter_map(|(_, number)| number.evident_value()).reduce(f64::min) {
+            None => !matches!(column.name.unit(), Some(TimeUnit::Micros | TimeUnit::Nanos)),
+            // Beside whole numbers, only where points are the custom and the fraction is of their size.
+            Some(least) => {
+                let fits = doubtful.value(own).is_some_and(|value| 2.0 * value > least);
+                own == DecimalMark::Point && self.separator != Separator::Semicolon && fits
             }
-        }
+        };
+        let ask =
+            || self.error(RecordingCause::AmbiguousNumber { found: excerpt(row.cell(column.index)) }, row, column);
+        is_decimal.then_some(own).ok_or_else(ask)
     }
 
     fn odd_cell(&self, row: &GridRow, column: &PingColumn, expected: &'static str) -> RecordingError {

@@ -41,6 +41,31 @@ impl Unwrapper {
     }
 }
 
+/// A table's sequence numbers as places in the sending order. They may wrap, start again or count in steps.
+pub(super) fn counted(mut numbers: Vec<i64>, notes: &mut Vec<String>) -> Vec<i64> {
+    // A counter wraps at a power of two, and shows it by a fall from near the top to near zero.
+    let modulus = (numbers.iter().max().map_or(0, |&highest| highest as u64) + 1).next_power_of_two().max(256) as i64;
+    if numbers.windows(2).any(|pair| pair[0] - pair[1] > modulus * 7 / 8) {
+        let mut unwrapper = Unwrapper::new(modulus);
+        return numbers.into_iter().map(|number| unwrapper.place(number)).collect();
+    }
+    let Some(&first) = numbers.first() else { return numbers };
+    let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).min().filter(|&step| step > 1 && numbers.len() >= 6);
+    if let Some(step) = step.filter(|step| numbers.iter().all(|number| (number - first) % step == 0)) {
+        notes.push(format!("Sequence numbers are taken to count in steps of {step}."));
+        return numbers.into_iter().map(|number| number / step).collect();
+    }
+    let (mut shift, mut last) = (0, first);
+    for at in 0..numbers.len() {
+        if numbers[at] == first && last >= first + 2 && numbers.get(at + 1) == Some(&(first + 1)) {
+            shift += last + 1 - first;
+        }
+        last = numbers[at];
+        numbers[at] += shift;
+    }
+    numbers
+}
+
 pub(super) fn samples(probes: Probes, notes: &mut Vec<String>) -> Result<Vec<LatencySample>, RecordingCause> {
     let Probes { mut list, interval } = probes;
     let replies = |list: &[PingProbe]| list.iter().filter(|probe| probe.round_trip.is_some()).count();

@@ -53,10 +53,14 @@ impl<'a> Fields<'a> {
         self.typed(key, if N == 4 { "[x, y, z, w]" } else { "[x, y, z]" }, numbers)
     }
 
-    /// Any value, as a short text.
+    /// Any value, as text.
+    pub fn text(self, key: &str) -> Option<String> {
+        self.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned()))
+    }
+
+    /// Any value, as a text that is short enough to show.
     pub fn label(self, key: &str) -> Option<String> {
-        self.get(key)
-            .map(|value| value.as_str().map_or_else(|| excerpt(&value.to_string()), |text| excerpt(text.trim())))
+        self.text(key).map(|text| excerpt(&text))
     }
 
     fn typed<T>(self, key: &str, kind: &str, read: impl Fn(&'a Value) -> Option<T>) -> Result<Option<T>, String> {
@@ -81,8 +85,11 @@ fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.abs() < LARGEST)
 }
 
-/// A list, or an object with `x`, `y`, `z` and `w`.
+/// A list, an object with `x`, `y`, `z` and `w`, or a vector that an engine printed.
 pub fn numbers<const N: usize>(value: &Value) -> Option<[f64; N]> {
+    if let Value::String(text) = value {
+        return printed(text);
+    }
     let mut read = [0.0; N];
     for (index, (slot, name)) in read.iter_mut().zip(["x", "y", "z", "w"]).enumerate() {
         *slot = number(match value {
@@ -94,7 +101,21 @@ pub fn numbers<const N: usize>(value: &Value) -> Option<[f64; N]> {
     Some(read)
 }
 
-fn excerpt(text: &str) -> String {
+/// `(0, 1.6, 0)` from Godot and Unity, `Vector3(0, 1.6, 0)`, or `X=0 Y=1.6 Z=0` from Unreal.
+fn printed<const N: usize>(text: &str) -> Option<[f64; N]> {
+    let inside = text.rsplit(['(', '[', '<']).next()?.trim_end_matches([')', ']', '>', ' ']);
+    let mut words = inside.split([',', ' ']).filter(|word| !word.is_empty());
+    let mut read = [0.0; N];
+    for (slot, name) in read.iter_mut().zip(["x", "y", "z", "w"]) {
+        let word = words.next()?;
+        let digits =
+            word.split_once('=').filter(|(own, _)| own.eq_ignore_ascii_case(name)).map_or(word, |(_, digits)| digits);
+        *slot = number(&digits.into())?;
+    }
+    words.next().is_none().then_some(read)
+}
+
+pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;
     let shown = text.chars().take(LONGEST).map(|letter| if letter.is_control() { ' ' } else { letter });
     shown.chain(text.chars().nth(LONGEST).map(|_| '…')).collect()

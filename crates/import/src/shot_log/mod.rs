@@ -1,11 +1,12 @@
 //! A log of shots that any engine wrote, one JSON object for each, read into Hitlab's units and axes.
 
 mod fields;
+mod join;
 mod objects;
 mod shot;
 mod space;
+mod zone;
 
-use std::fmt;
 use std::path::Path;
 
 use glam::{DVec3, Vec3};
@@ -14,6 +15,8 @@ use hitlab_sim::assets::zone::Zone;
 use serde_json::{Map, Value};
 
 use self::fields::Fields;
+use self::join::LogEntry;
+pub use self::join::Unmatched;
 use self::objects::Objects;
 pub use self::space::Space;
 
@@ -29,7 +32,10 @@ pub struct ShotLog {
     pub title: Option<String>,
     /// What the last header states.
     pub space: Space,
+    /// The names of the logs that it was read from.
+    pub files: Vec<String>,
     pub shots: Vec<LoggedShot>,
+    pub unmatched: Unmatched,
     /// What was assumed or passed over.
     pub notes: Vec<String>,
 }
@@ -37,7 +43,8 @@ pub struct ShotLog {
 /// In meters, with Y up, right-handed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoggedShot {
-    /// From 1.
+    /// Where it, or its client half, is written: a place in [`ShotLog::files`], and a line from 1.
+    pub file: usize,
     pub line: usize,
     /// A label that groups shots, such as a row of a sweep or a build.
     pub row: Option<String>,
@@ -55,9 +62,9 @@ pub struct LoggedShot {
     /// The target's, as the shooter drew it.
     pub velocity: Option<DVec3>,
     /// What the engine says was hit on screen, if it says.
-    pub seen: Option<Option<Zone>>,
+    pub seen: Option<StatedHit>,
     /// What the engine says that the server found, if it says.
-    pub verdict: Option<Option<Zone>>,
+    pub verdict: Option<StatedHit>,
     pub cause: Option<String>,
     pub drawn: Vec<LoggedHitbox>,
     pub tested: Vec<LoggedHitbox>,
@@ -70,6 +77,21 @@ pub struct LoggedHitbox {
     pub shape: Shape,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StatedHit {
+    Miss,
+    In(Zone),
+    /// A hit by a word that names no one zone, such as `true` or `body`.
+    Somewhere,
+}
+
+/// What a header says of the shots after it.
+#[derive(Clone, Copy, Default)]
+struct LogHeader {
+    space: Space,
+    max_rewind_ms: Option<f64>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{line}:{column}: {cause}")]
 pub struct LogError {
@@ -78,9 +100,30 @@ pub struct LogError {
     pub cause: String,
 }
 
-impl LogError {
-    pub fn in_file(&self, file: impl fmt::Display) -> String {
-        format!("{file}:{self}")
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}:{error}")]
+pub struct LogFileError {
+    pub file: String,
+    pub error: LogError,
+}
+
+impl StatedHit {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Miss => "miss",
+            Self::In(zone) => zone.name(),
+            Self::Somewhere => "hit",
+        }
+    }
+}
+
+impl LoggedHitbox {
+    #[must_use]
+    pub fn moved(self, by: DVec3) -> Self {
+        if by == DVec3::ZERO {
+            return self;
+        }
+        Self { shape: self.shape.transformed([0.0, 0.0, 0.0, 1.0], by.as_vec3().into()), ..self }
     }
 }
 
@@ -109,36 +152,80 @@ pub fn is_one(path: &Path, head: &str) -> bool {
     let is_named_so =
         path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
     let head = head.get(..head.floor_char_boundary(1 << 16)).unwrap_or_default().to_ascii_lowercase();
+    let has = |key: &str| head.contains(&format!("\"{key}\""));
     // A clip's JSON export has shots of this form too, after its views.
-    is_named_so || (head.contains("\"origin\"") && head.contains("\"drawn\"") && !head.contains("\"views\""))
+    is_named_so || ((has("origin") && has("drawn") || has("id") && has("tested")) && !has("views"))
 }
 
 impl ShotLog {
-    pub fn parse(text: &str) -> Result<Self, LogError> {
-        let text = objects::with_line_feeds(text);
-        let (mut log, mut objects, mut max_rewind_ms) = (Self::default(), Objects::new(&text), None);
+    /// Reads logs, given by name and text, as one. A log with no header takes that of the first one that has one.
+    pub fn read(files: &[(&str, &str)]) -> Result<Self, LogFileError> {
+        let mut log = Self { files: files.iter().map(|(name, _)| (*name).to_owned()).collect(), ..Self::default() };
+        let texts: Vec<_> = files.iter().map(|(_, text)| objects::with_line_feeds(text)).collect();
+        let opening = |text: &str| Objects::new(text).read().ok().flatten().filter(|(_, object)| is_header(object));
+        let shared = texts
+            .iter()
+            .filter_map(|text| opening(text))
+            .find_map(|(_, object)| Self::default().read_header(&object, 1).ok());
+        let mut entries = Vec::new();
+        for (file, text) in texts.iter().enumerate() {
+            let read = log.read_file(file, text, shared, &mut entries);
+            read.map_err(|error| LogFileError { file: log.files[file].clone(), error })?;
+        }
+        (log.shots, log.unmatched) = join::joined(entries);
+        log.notes.extend(log.unmatched.sentence());
+        log.note_implausible_size();
+        Ok(log)
+    }
+
+    /// `line 4`, with the file's name if there are several.
+    pub fn place(&self, shot: &LoggedShot) -> String {
+        self.line_of(shot.file, shot.line)
+    }
+
+    fn line_of(&self, file: usize, line: usize) -> String {
+        if self.files.len() > 1 { format!("line {line} of {}", self.files[file]) } else { format!("line {line}") }
+    }
+
+    fn read_file(
+        &mut self,
+        file: usize,
+        text: &str,
+        shared: Option<LogHeader>,
+        entries: &mut Vec<LogEntry>,
+    ) -> Result<(), LogError> {
+        let (mut objects, mut header, before) = (Objects::new(text), None, entries.len());
         while let Some((line, object)) = objects.read()? {
             let read = if is_header(&object) {
-                log.read_header(&object, line).map(|cap| max_rewind_ms = cap)
+                self.read_header(&object, line).map(|read| header = Some(read))
             } else {
-                shot::read(&object, line, max_rewind_ms, &mut log).map(|shot| log.shots.push(shot))
+                let header = *header.get_or_insert_with(|| self.assume_header(file, shared, Fields::new(&object)));
+                shot::read(&object, (file, line), header, self).map(|entry| entries.push(entry))
             };
             read.map_err(|cause| LogError { line, column: 1, cause })?;
         }
-        if log.shots.is_empty() {
+        // Among several logs, one may be that of a player who never fired.
+        if entries.len() == before && (self.files.len() == 1 || header.is_none()) {
             let cause =
                 "there is no shot in this file; a shot is a JSON object with origin, direction, drawn and tested";
             return Err(objects.cut_short().unwrap_or(LogError { line: 1, column: 1, cause: cause.to_owned() }));
         }
         if let Some(cut) = objects.cut_short() {
-            log.note(format!("Line {} is cut short, and was left out.", cut.line));
+            self.note(format!("The object on {} is cut short, and was left out.", self.line_of(file, cut.line)));
         }
-        log.note_implausible_size();
-        Ok(log)
+        Ok(())
     }
 
-    /// Returns the cap that it states.
-    fn read_header(&mut self, object: &Map<String, Value>, line: usize) -> Result<Option<f64>, String> {
+    fn assume_header(&mut self, file: usize, shared: Option<LogHeader>, first: Fields) -> LogHeader {
+        if first.has("written_by") {
+            return LogHeader::default();
+        }
+        let header = shared.unwrap_or_default();
+        self.note(format!("{} has no header, and is read as {}.", self.files[file], header.space));
+        header
+    }
+
+    fn read_header(&mut self, object: &Map<String, Value>, line: usize) -> Result<LogHeader, String> {
         let outer = Fields::new(object);
         let fields = outer.object("header")?.unwrap_or(outer);
         match fields.number("format")? {
@@ -152,7 +239,10 @@ impl ShotLog {
         }
         self.space = Space::read(fields)?;
         self.title = fields.label("title").or(self.title.take());
-        fields.size("max_rewind_ms")
+        if !["units", "unit"].iter().any(|key| fields.has(key)) {
+            self.note(format!("The header states no units, and the log is read as {}.", self.space));
+        }
+        Ok(LogHeader { space: self.space, max_rewind_ms: fields.size("max_rewind_ms")? })
     }
 
     fn note(&mut self, note: String) {
@@ -167,7 +257,7 @@ impl ShotLog {
         let size_m = (glam::Vec3::from(bounds.max) - glam::Vec3::from(bounds.min)).max_element();
         if size_m > IMPLAUSIBLE_M {
             let advice = r#"If the log is not in meters, start it with a line such as {"units": "cm"}."#;
-            self.note(format!("The target on line {} is {size_m:.0} m across. {advice}", shot.line));
+            self.note(format!("The target on {} is {size_m:.0} m across. {advice}", self.place(shot)));
         }
     }
 }

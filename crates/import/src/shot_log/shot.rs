@@ -5,8 +5,10 @@ use hitlab_rewind::geometry::{Ray, Shape};
 use hitlab_sim::assets::zone::Zone;
 use serde_json::{Map, Value};
 
-use super::fields::{Fields, numbers, required};
-use super::{LoggedHitbox, LoggedShot, ShotLog};
+use super::fields::{Fields, excerpt, numbers, required};
+use super::join::{LogEntry, ServerHalf};
+use super::zone::{self, NamedZone};
+use super::{LogHeader, LoggedHitbox, LoggedShot, ShotLog, Space, StatedHit};
 
 const MAX_PARTS: usize = 256;
 const MAX_PELLETS: usize = 256;
@@ -15,56 +17,90 @@ const BASE_GRID_M: f64 = 1024.0;
 /// Nothing in a shot is further from its origin, or larger.
 const FARTHEST_M: f64 = 1e6;
 
-/// Words in engines' names for zones and bones. The first row with one that fits wins.
-const ZONE_WORDS: [(Zone, &[&str]); 5] = [
-    (Zone::Head, &["head", "skull", "face"]),
-    (Zone::Legs, &["leg", "thigh", "calf", "shin", "knee", "foot", "feet", "toe", "ankle"]),
-    (Zone::Arms, &["arm", "hand", "elbow", "wrist", "shoulder", "clavicle", "limb"]),
-    (Zone::Stomach, &["stomach", "pelvis", "hip", "abdomen", "belly", "groin", "waist"]),
-    (Zone::Chest, &["chest", "neck", "torso", "spine", "thorax", "body"]),
-];
-
 struct ShotReader<'a> {
     log: &'a mut ShotLog,
-    base: DVec3,
+    space: Space,
+    /// Near the first position that is read.
+    base: Option<DVec3>,
+    /// Some hitbox's name did not say which zone it is, so a stated zone cannot be held against it.
+    zones_are_loose: bool,
 }
 
 pub fn read(
     object: &Map<String, Value>,
-    line: usize,
-    cap_ms: Option<f64>,
+    (file, line): (usize, usize),
+    header: LogHeader,
     log: &mut ShotLog,
-) -> Result<LoggedShot, String> {
-    let (fields, space) = (Fields::new(object), log.space);
-    let origin = required("origin", fields.numbers("origin"))?;
-    let mut reader = ShotReader { log, base: (space.point(origin) / BASE_GRID_M).round() * BASE_GRID_M };
-    if let Some(key) = ["drawn", "tested"].into_iter().find(|key| !fields.has(key)) {
+) -> Result<LogEntry, String> {
+    let (fields, space) = (Fields::new(object), header.space);
+    let mut reader = ShotReader { log, space, base: None, zones_are_loose: false };
+    let id = fields.text("id");
+    // Unity writes every field of a class, so a half may hold the other side's as empty lists and zeros.
+    let is_filled = |key| fields.list(key, MAX_PARTS).map(|parts| !parts.is_empty());
+    if let Some(id) = id.clone().filter(|_| fields.has("tested"))
+        && !is_filled("drawn")?
+        && !(fields.has("drawn") && is_aimed(fields))
+    {
+        return Ok(LogEntry::Server { id, half: reader.server_half(fields, header)? });
+    }
+    let origin = reader.place(required("origin", fields.numbers("origin"))?)?;
+    if let Some(key) = ["drawn"].into_iter().chain(id.is_none().then_some("tested")).find(|key| !fields.has(key)) {
         return Err(format!("{key} is missing; write [] for a side that has no pose of the target"));
     }
-    Ok(LoggedShot {
+    let shot = LoggedShot {
+        file,
         line,
-        row: fields.label("row"),
-        trial: fields.label("trial"),
-        target: fields.label("target"),
+        row: None,
+        trial: None,
+        target: None,
         view_ms: fields.number("view_ms")?,
-        server_ms: fields.number("server_ms")?,
-        max_rewind_ms: fields.size("max_rewind_ms")?.or(cap_ms),
-        base: reader.base,
+        server_ms: None,
+        max_rewind_ms: None,
+        base: reader.base.expect("the origin was placed"),
         rays: reader.rays(fields, origin)?,
         radius_m: fields.size("radius")?.map_or(Ok(0.0), |radius| reader.length(radius))?,
         velocity: fields.numbers("velocity")?.map(|velocity| space.point(velocity)),
-        seen: reader.stated_zone(fields, "seen"),
-        verdict: reader.stated_zone(fields, "verdict"),
-        cause: fields.label("cause"),
         drawn: reader.parts(fields, "drawn")?,
-        tested: reader.parts(fields, "tested")?,
-        live: reader.parts(fields, "live")?,
+        seen: reader.stated_hit(fields, "seen"),
+        verdict: None,
+        cause: None,
+        tested: Vec::new(),
+        live: Vec::new(),
+    };
+    let shot = reader.server_half(fields, header)?.complete(shot);
+    Ok(match id.filter(|_| shot.tested.is_empty()) {
+        Some(id) => LogEntry::Client { id, shot, stands_alone: fields.has("tested") },
+        None => LogEntry::Whole(shot),
     })
 }
 
+fn is_aimed(fields: Fields) -> bool {
+    let pellet = fields.get("pellets").and_then(|pellets| pellets.get(0));
+    pellet.or(fields.get("direction")).and_then(numbers).is_some_and(|direction| direction != [0.0; 3])
+}
+
 impl ShotReader<'_> {
-    fn place(&self, point: [f64; 3]) -> Result<[f32; 3], String> {
-        let place = self.log.space.point(point) - self.base;
+    fn server_half(&mut self, fields: Fields, header: LogHeader) -> Result<ServerHalf, String> {
+        let (tested, live) = (self.parts(fields, "tested")?, self.parts(fields, "live")?);
+        let own_cap_ms = fields.size("max_rewind_ms")?;
+        Ok(ServerHalf {
+            row: fields.label("row"),
+            trial: fields.text("trial"),
+            target: fields.text("target"),
+            // A serializer writes 0 for a number that was never set.
+            server_ms: fields.number("server_ms")?.filter(|&ms| ms != 0.0),
+            max_rewind_ms: own_cap_ms.filter(|&ms| ms > 0.0).or(header.max_rewind_ms).or(own_cap_ms),
+            base: self.base.unwrap_or(DVec3::ZERO),
+            verdict: self.stated_hit(fields, "verdict"),
+            cause: fields.label("cause"),
+            tested,
+            live,
+        })
+    }
+
+    fn place(&mut self, point: [f64; 3]) -> Result<[f32; 3], String> {
+        let place = self.space.point(point);
+        let place = place - *self.base.get_or_insert((place / BASE_GRID_M).round() * BASE_GRID_M);
         if place.length() > FARTHEST_M {
             return Err(format!("{point:?} is more than {} km from the shot's origin", FARTHEST_M / 1000.0));
         }
@@ -72,21 +108,21 @@ impl ShotReader<'_> {
     }
 
     fn length(&self, length: f64) -> Result<f32, String> {
-        match length * self.log.space.meters_per_unit {
+        match length * self.space.meters_per_unit {
             meters @ 0.0..=FARTHEST_M => Ok(meters as f32),
             _ => Err(format!("a size is {length}; it must be from 0 to {} km", FARTHEST_M / 1000.0)),
         }
     }
 
-    fn rays(&self, fields: Fields, origin: [f64; 3]) -> Result<Vec<Ray>, String> {
-        let (origin, aimed) = (self.place(origin)?, required("direction", fields.numbers("direction"))?);
-        let range_m = fields.size("range")?.map_or(FARTHEST_M, |range| range * self.log.space.meters_per_unit);
+    fn rays(&self, fields: Fields, origin: [f32; 3]) -> Result<Vec<Ray>, String> {
+        let range = fields.size("range")?.filter(|&range| range > 0.0);
+        let range_m = range.map_or(FARTHEST_M, |range| range * self.space.meters_per_unit);
         let ray = |direction: [f64; 3]| {
-            Ray::new(origin, self.log.space.direction(direction).as_vec3().into(), range_m as f32)
+            Ray::new(origin, self.space.direction(direction).as_vec3().into(), range_m as f32)
                 .map_err(|_| "a direction has no length".to_owned())
         };
         match fields.list("pellets", MAX_PELLETS)? {
-            [] => Ok(vec![ray(aimed)?]),
+            [] => Ok(vec![ray(required("direction", fields.numbers("direction"))?)?]),
             pellets => {
                 pellets.iter().map(|pellet| ray(numbers(pellet).ok_or("each pellet must be [x, y, z]")?)).collect()
             }
@@ -102,24 +138,52 @@ impl ShotReader<'_> {
     }
 
     fn part(&mut self, fields: Fields) -> Result<LoggedHitbox, String> {
-        let place = |fields: Fields, key| self.place(required(key, fields.numbers(key))?);
-        let radius = |fields: Fields| self.length(required("radius", fields.size("radius"))?);
-        let shape = match (fields.object("sphere")?, fields.object("capsule")?, fields.object("box")?) {
-            (Some(sphere), None, None) => Shape::Sphere { center: place(sphere, "center")?, radius: radius(sphere)? },
-            (None, Some(capsule), None) => {
-                Shape::Capsule { a: place(capsule, "a")?, b: place(capsule, "b")?, radius: radius(capsule)? }
+        let mut shapes = [fields.object("sphere")?, fields.object("capsule")?, fields.object("box")?];
+        if shapes.iter().flatten().count() > 1 {
+            // Unity writes the shapes that a hitbox does not use as zeros.
+            shapes = shapes.map(|shape| shape.filter(|shape| has_size(*shape)));
+        }
+        let shape = match shapes {
+            [Some(sphere), None, None] => {
+                Shape::Sphere { center: self.at(sphere, "center")?, radius: self.radius(sphere)? }
             }
-            (None, None, Some(cuboid)) => self.cuboid(cuboid, place(cuboid, "center")?)?,
+            [None, Some(capsule), None] => {
+                Shape::Capsule { a: self.at(capsule, "a")?, b: self.at(capsule, "b")?, radius: self.radius(capsule)? }
+            }
+            [None, None, Some(cuboid)] => self.cuboid(cuboid)?,
             _ => return Err("it must have exactly one of sphere, capsule and box".to_owned()),
         };
-        let name = fields.label("zone").ok_or("zone is missing")?;
-        Ok(LoggedHitbox { zone: self.zone(&name), shape })
+        let name = fields.text("zone").ok_or("zone is missing")?;
+        let named = zone::named(&name);
+        self.zones_are_loose |= !matches!(named, Some(NamedZone::Exact(_)));
+        let zone = match named {
+            Some(NamedZone::Exact(zone) | NamedZone::Loose(zone)) => zone,
+            None => {
+                let name = excerpt(&name);
+                self.log.note(format!(
+                    "The zone `{name}` is none of head, chest, stomach, arms and legs, and counts as chest."
+                ));
+                Zone::Chest
+            }
+        };
+        Ok(LoggedHitbox { zone, shape })
     }
 
-    fn cuboid(&self, fields: Fields, center: [f32; 3]) -> Result<Shape, String> {
+    fn at(&mut self, shape: Fields, key: &str) -> Result<[f32; 3], String> {
+        self.place(required(key, shape.numbers(key))?)
+    }
+
+    fn radius(&self, shape: Fields) -> Result<f32, String> {
+        self.length(required("radius", shape.size("radius"))?)
+    }
+
+    fn cuboid(&mut self, fields: Fields) -> Result<Shape, String> {
+        let center = self.at(fields, "center")?;
         let half: [f64; 3] = required("half", fields.numbers("half"))?;
         half.iter().try_for_each(|length| self.length(*length).map(drop))?;
-        let turn = self.log.space.rotation(fields.numbers("rotation")?.unwrap_or([0.0, 0.0, 0.0, 1.0]));
+        let turn = self
+            .space
+            .rotation(fields.numbers("rotation")?.filter(|turn| *turn != [0.0; 4]).unwrap_or([0.0, 0.0, 0.0, 1.0]));
         let turn = match (turn.length() - 1.0).abs() {
             // Left as it is, so that a log of exact numbers is judged bit for bit as its engine did.
             ..1e-5 => turn,
@@ -131,23 +195,26 @@ impl ShotReader<'_> {
                 ));
             }
         };
-        let half = self.log.space.point(half).abs().as_vec3().into();
+        let half = self.space.point(half).abs().as_vec3().into();
         Ok(Shape::Box { center, half, rotation: turn.as_quat().into() })
     }
 
-    fn stated_zone(&mut self, fields: Fields, key: &str) -> Option<Option<Zone>> {
-        let is_a_hit = |name: &String| !["none", "null", "miss", "false"].contains(&name.to_lowercase().as_str());
-        fields.has(key).then(|| fields.label(key).filter(is_a_hit).map(|name| self.zone(&name)))
+    fn stated_hit(&mut self, fields: Fields, key: &str) -> Option<StatedHit> {
+        let Some(name) = fields.text(key) else { return fields.has(key).then_some(StatedHit::Miss) };
+        if ["none", "null", "miss", "missed", "false"].contains(&name.to_lowercase().as_str()) {
+            Some(StatedHit::Miss)
+        } else if name.parse::<f64>().is_ok() {
+            self.log.note(format!("`{key}` is a number, which names no zone, and is not read."));
+            None
+        } else if let Some(NamedZone::Exact(zone)) = zone::named(&name).filter(|_| !self.zones_are_loose) {
+            Some(StatedHit::In(zone))
+        } else {
+            Some(StatedHit::Somewhere)
+        }
     }
+}
 
-    fn zone(&mut self, name: &str) -> Zone {
-        let lower = name.to_lowercase().replace("armor", "").replace("armour", "");
-        let known = ZONE_WORDS.iter().find(|(_, words)| words.iter().any(|word| lower.contains(word)));
-        known.map(|(zone, _)| *zone).unwrap_or_else(|| {
-            self.log.note(format!(
-                "The zone `{name}` is none of head, chest, stomach, arms and legs, and counts as chest."
-            ));
-            Zone::Chest
-        })
-    }
+fn has_size(shape: Fields) -> bool {
+    let is_unset = matches!(shape.number("radius"), Ok(None | Some(0.0)));
+    !(is_unset && matches!(shape.numbers("half"), Ok(None | Some([0.0, 0.0, 0.0]))))
 }

@@ -70,6 +70,11 @@ impl Space {
         if self.left_handed { upright.with_z(-upright.z) } else { upright }
     }
 
+    /// A vector of Hitlab's along the log's own axes. Its length stays as it is.
+    pub fn along_own_axes(&self, vector: DVec3) -> [f64; 3] {
+        DVec3::AXES.map(|axis| self.direction(axis.into()).dot(vector))
+    }
+
     pub(super) fn point(&self, point: [f64; 3]) -> DVec3 {
         self.direction(point) * self.meters_per_unit
     }

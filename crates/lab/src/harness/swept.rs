@@ -168,7 +168,13 @@ fn refuse_file_names(path: &str) -> Result<(), String> {
         {
             format!("use the `{name}` axis")
         }
-        _ if matches!(path.rsplit('.').next(), Some("recording" | "column")) => "use the `trace` axis".to_owned(),
+        _ if matches!(
+            path.rsplit('.').next(),
+            Some("recording" | "column" | "host" | "decimal" | "unit" | "time_unit")
+        ) =>
+        {
+            "use the `trace` axis".to_owned()
+        }
         _ => return Ok(()),
     };
     Err(format!("this field names a file; {instead}"))

@@ -73,7 +73,7 @@ impl Review {
         let shown = points.iter().step_by(points.len().div_ceil(MOST_POINTS).max(1));
         let of = |fault| shown.clone().filter(|(own, _)| *own == fault).map(|(_, point)| point.clone()).collect();
         let faulty = PoseFault::ALL.map(|fault| trace(fault.label(), fault as usize, of(Some(fault))));
-        let traces = [trace("Same pose", 7, of(None))].into_iter().chain(faulty);
+        let traces = [trace("Same pose", PoseFault::Graze as usize, of(None))].into_iter().chain(faulty);
         let oldest = points.iter().map(|(_, point)| point.at[0]).fold(0.0, f64::max);
         let x = ChartScale { reaches: vec![0.0, oldest * 1.15], ..scale("Shot's age", "ms") };
         let y = ChartScale { reaches: vec![-10.0, 10.0], ..scale("Tested later than seen", "ms") };

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use hitlab_import::shot_log::Space;
 use hitlab_sim::quantile::{median, percentile};
 
+use super::motion::TargetMotion;
+use super::position::middle_of;
 use super::retrial::{PoseFault, Retrial, RetrialOutcome};
+use super::timing::OffsetsByAge;
 
 /// One teleport must not outweigh every other shot.
-const HEAVIEST_ERROR_M: f32 = 0.5;
-/// A server that looks back no further than this does not rewind: its newest tick is about that old.
-pub(super) const NO_REWIND_MS: f64 = 25.0;
-const FEWEST_FOR_A_CAP: usize = 12;
+const HEAVIEST_ERROR_M: f64 = 0.5;
+/// A fault in fewer than one shot in this many may be a few that were misread.
+const RAREST: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Diagnosis {
@@ -23,15 +26,22 @@ pub struct Diagnosis {
     pub error_m_max: Option<f32>,
     /// Lost hits. They sum to `seen_hits − confirmed`.
     pub causes: BTreeMap<PoseFault, usize>,
-    /// Shots whose poses differ, lost or not.
+    /// Shots whose poses differ, lost or not. One with two faults counts under both.
     pub faults: BTreeMap<PoseFault, usize>,
     /// The fault behind most of the error. `None` if the poses are the same throughout.
     pub fault: Option<PoseFault>,
     /// Of the shots with that fault, if it is one of time.
     pub offset: Option<Offset>,
-    /// The usual cap of the shots with that fault, or of all.
-    pub cap_ms: Option<f64>,
-    pub cap_is_inferred: bool,
+    /// The usual cap that the log states for the shots with that fault, or for all.
+    pub stated_cap_ms: Option<f64>,
+    /// The cap that the shots' offsets show.
+    pub observed_cap_ms: Option<f64>,
+    /// The fixed offset in space, tested minus drawn, along the log's own axes.
+    pub position_m: Option<[f64; 3]>,
+    /// The usual turn of the shots whose facing is off.
+    pub facing_deg: Option<f64>,
+    /// Most pose mismatches are between standing and crouching.
+    pub is_stance: bool,
     /// The age that 95% of those shots stay under.
     pub age_ms_p95: Option<f64>,
 }
@@ -46,11 +56,16 @@ pub struct Offset {
     pub shots: usize,
     /// How far the server usually looked back: age less offset.
     pub rewound_ms: Option<f64>,
+    /// The ms of offset for each ms of age, where ages vary.
+    pub per_age: Option<f64>,
+    /// It rises with age by more than it scatters.
+    pub grows: bool,
 }
 
 impl Diagnosis {
-    pub fn of<'a>(retrials: impl Iterator<Item = &'a Retrial> + Clone) -> Self {
-        let mut all = Self { fault: heaviest(retrials.clone()), ..Self::default() };
+    pub fn of<'a>(retrials: impl Iterator<Item = &'a Retrial> + Clone, space: Space) -> Self {
+        let judged = retrials.clone().filter(|retrial| retrial.error_m.is_some());
+        let mut all = Self { fault: heaviest(judged.flat_map(Retrial::faults)), ..Self::default() };
         for retrial in retrials.clone() {
             all.shots += 1;
             all.seen_hits += usize::from(retrial.seen.is_some());
@@ -61,16 +76,45 @@ impl Diagnosis {
                 RetrialOutcome::Phantom(_) => all.phantom += 1,
                 RetrialOutcome::Missed => {}
             }
-            retrial.fault.into_iter().for_each(|fault| *all.faults.entry(fault).or_default() += 1);
+            retrial.faults().for_each(|(fault, _)| *all.faults.entry(fault).or_default() += 1);
         }
         all.error_m_max = retrials.clone().filter_map(|retrial| retrial.error_m).reduce(f32::max);
-        let main = all.fault;
-        let faulty = retrials.filter(|retrial| main.is_none() || retrial.fault == main);
-        all.cap_ms = median(faulty.clone().filter_map(|retrial| retrial.cap_ms));
-        all.cap_is_inferred = faulty.clone().any(|retrial| retrial.cap_is_inferred);
+        let having = |fault: Option<PoseFault>| {
+            retrials.clone().filter(move |retrial| fault.is_none_or(|fault| retrial.has(fault)))
+        };
+        let changes = |fault| having(Some(fault)).filter_map(|retrial| retrial.change);
+        // Beside a fault of place or facing, one of time is still measured.
+        let lesser = all.lesser().filter(|_| all.fault != Some(PoseFault::PoseMismatch));
+        let timed =
+            all.fault.into_iter().chain(lesser).find(|fault| matches!(fault, PoseFault::TimeOffset | PoseFault::Cap));
+        let faulty = having(timed.or(all.fault));
+        all.stated_cap_ms = median(faulty.clone().filter_map(|retrial| retrial.stated_cap_ms));
+        all.observed_cap_ms = median(having(Some(PoseFault::Cap)).filter_map(|retrial| retrial.observed_cap_ms));
         all.age_ms_p95 = percentile(faulty.clone().filter_map(|retrial| retrial.age_ms), 95);
-        all.offset = Offset::of(faulty).filter(|_| matches!(main, Some(PoseFault::TimeOffset | PoseFault::Cap)));
+        all.offset = Offset::of(faulty).filter(|_| timed.is_some());
+        all.position_m = middle_of(retrials.clone().filter_map(|retrial| retrial.position_m))
+            .map(|offset| space.along_own_axes(offset));
+        all.facing_deg = median(changes(PoseFault::Facing).filter_map(|change| Some(change.turn?.abs().to_degrees())));
+        let stances = changes(PoseFault::PoseMismatch).filter(|change| change.changes_stance).count();
+        all.is_stance = 2 * stances > changes(PoseFault::PoseMismatch).count();
         all
+    }
+
+    /// The other faults that are in too many shots to be misreadings.
+    pub fn lesser(&self) -> impl Iterator<Item = PoseFault> {
+        let counted =
+            self.faults.iter().filter(|(fault, count)| Some(**fault) != self.fault && RAREST * **count >= self.shots);
+        counted.map(|(fault, _)| *fault)
+    }
+
+    /// The cap that acts.
+    pub fn cap_ms(&self) -> Option<f64> {
+        self.observed_cap_ms.or(self.stated_cap_ms)
+    }
+
+    /// Whether shots were judged, and none shows a fault. A log that proves nothing is not clean.
+    pub fn is_clean(&self) -> bool {
+        self.fault.is_none() && self.error_m_max.is_some()
     }
 
     /// The share of seen hits that are confirmed.
@@ -87,7 +131,10 @@ impl Diagnosis {
 impl Offset {
     fn of<'a>(retrials: impl Iterator<Item = &'a Retrial> + Clone) -> Option<Self> {
         let offsets = retrials.clone().filter_map(|retrial| retrial.offset_ms);
+        let by_age = OffsetsByAge::of(retrials.clone());
         Some(Self {
+            per_age: by_age.slope(),
+            grows: by_age.grows(),
             median_ms: median(offsets.clone())?,
             range_ms: [percentile(offsets.clone(), 10)?, percentile(offsets.clone(), 90)?],
             shots: offsets.count(),
@@ -97,47 +144,43 @@ impl Offset {
 }
 
 /// The fault with the most error to its name. Unclear shots count only if no other has a fault.
-fn heaviest<'a>(retrials: impl Iterator<Item = &'a Retrial>) -> Option<PoseFault> {
-    let mut weights = BTreeMap::<PoseFault, f32>::new();
-    for (fault, error_m) in retrials.filter_map(|retrial| retrial.fault.zip(retrial.error_m)) {
+fn heaviest(faults: impl Iterator<Item = (PoseFault, f64)>) -> Option<PoseFault> {
+    let mut weights = BTreeMap::<PoseFault, f64>::new();
+    for (fault, error_m) in faults {
         *weights.entry(fault).or_default() += error_m.min(HEAVIEST_ERROR_M);
     }
-    let rank = |(fault, weight): &(PoseFault, f32)| if *fault == PoseFault::Unclear { -1.0 } else { *weight };
+    let rank = |(fault, weight): &(PoseFault, f64)| if *fault == PoseFault::Unclear { -1.0 } else { *weight };
     weights.into_iter().max_by(|a, b| rank(a).total_cmp(&rank(b))).map(|(fault, _)| fault)
 }
 
-/// Shots fired while the target turned take the fault that the measured shots of their row show.
-pub fn settle_unclear(retrials: &mut [Retrial], row: &[usize]) {
-    let measured = row.iter().map(|index| &retrials[*index]);
-    // Whether a shot is past the cap shows in its own age, so that fault is never passed on.
-    let usual = heaviest(measured.filter(|retrial| retrial.fault != Some(PoseFault::Cap)));
-    for index in row {
-        let retrial = &mut retrials[*index];
-        if retrial.fault == Some(PoseFault::Unclear) && usual != retrial.fault {
-            (retrial.fault, retrial.fault_is_assumed) = (usual, true);
+/// An error of time can look like anything while the target changes speed. So where the steady shots of a row show
+/// one, its unsteady shots prove nothing by themselves.
+pub fn doubt_unsteady(retrials: &mut [Retrial], motions: &[TargetMotion], row: &[usize]) {
+    let (unsteady, steady): (Vec<usize>, Vec<usize>) = row.iter().partition(|shot| motions[**shot].is_unsteady);
+    let faults = steady.iter().flat_map(|shot| retrials[*shot].faults());
+    if heaviest(faults.filter(|(fault, _)| *fault != PoseFault::PositionOffset)) != Some(PoseFault::TimeOffset) {
+        return;
+    }
+    for shot in unsteady {
+        let retrial = &mut retrials[shot];
+        if retrial.change.is_some() && retrial.fault.is_some() {
+            (retrial.fault, retrial.offset_ms) = (Some(PoseFault::Unclear), None);
+            retrial.lesser.retain(|(fault, _)| *fault == PoseFault::PositionOffset);
         }
     }
 }
 
-/// Where the log states no cap, looks for one: an age up to which there is no offset, and past which the offset grows
-/// as the age does. Shots of one age cannot show that.
-pub fn find_cap(retrials: &mut [Retrial]) {
-    let unstated =
-        retrials.iter().filter(|retrial| retrial.cap_ms.is_none() && retrial.fault != Some(PoseFault::PoseMismatch));
-    let points: Vec<(f64, f64)> = unstated.filter_map(|retrial| retrial.age_ms.zip(retrial.offset_ms)).collect();
-    let late: Vec<f64> = points.iter().filter(|(_, offset)| *offset > 2.0).map(|(age, offset)| age - offset).collect();
-    let (enough, usual) = (late.len() >= FEWEST_FOR_A_CAP, median(points.iter().map(|(_, offset)| *offset)));
-    let Some((cap_ms, usual_ms)) = median(late).filter(|cap_ms| enough && *cap_ms > NO_REWIND_MS).zip(usual) else {
-        return;
-    };
-    let misfit = |expected: &dyn Fn(f64) -> f64| {
-        points.iter().map(|(age, offset)| (offset - expected(*age)).abs().min(50.0)).sum::<f64>() / points.len() as f64
-    };
-    let (as_cap, as_constant) = (misfit(&|age| (age - cap_ms).max(0.0)), misfit(&|_| usual_ms));
-    if as_constant > 0.5 && as_cap < 0.35 * as_constant {
-        for retrial in retrials.iter_mut().filter(|retrial| retrial.cap_ms.is_none()) {
-            retrial.hold_against(cap_ms);
-            retrial.cap_is_inferred = true;
+/// Shots fired while the target turned take the fault that the measured shots of their row show.
+pub fn settle_unclear(retrials: &mut [Retrial], row: &[usize]) {
+    let measured = row.iter().map(|index| &retrials[*index]).filter(|retrial| retrial.error_m.is_some());
+    // The cap, a facing and a position offset each show in a shot by itself, so they are never passed on.
+    let passes_on =
+        |fault: &PoseFault| matches!(fault, PoseFault::TimeOffset | PoseFault::PoseMismatch | PoseFault::Unclear);
+    let usual = heaviest(measured.flat_map(Retrial::faults).filter(|(fault, _)| passes_on(fault)));
+    for index in row {
+        let retrial = &mut retrials[*index];
+        if retrial.fault == Some(PoseFault::Unclear) && usual != retrial.fault {
+            (retrial.fault, retrial.fault_is_assumed) = (usual, true);
         }
     }
 }

@@ -5,9 +5,12 @@
 mod charts;
 mod diagnosis;
 mod motion;
+mod pose;
+mod position;
 mod retrial;
 mod review;
 mod simulated;
+mod timing;
 mod wording;
 
 pub use diagnosis::{Diagnosis, Offset};

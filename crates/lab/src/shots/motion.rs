@@ -1,11 +1,11 @@
 //! How the target was moving at each shot, read from the shots just before and after it.
 
 use std::collections::BTreeMap;
-use std::f64::consts::PI;
 
-use glam::{DVec3, Vec3};
-use hitlab_import::shot_log::{LoggedHitbox, LoggedShot};
-use hitlab_rewind::geometry::Shape;
+use glam::DVec3;
+use hitlab_import::shot_log::LoggedShot;
+
+use super::pose::{middle, turn_between};
 
 /// Under this speed, an error of time moves a body too little to measure.
 pub const STILL_MPS: f64 = 0.5;
@@ -18,36 +18,40 @@ const STEADY: f64 = 0.25;
 /// A clock that runs back this far has started again.
 const RESTART_MS: f64 = 600.0;
 
-/// The middle of a pose's volume. Legs that swing against each other hardly move it.
-pub fn middle(parts: &[LoggedHitbox], base: DVec3) -> Option<DVec3> {
-    let weighted = parts.iter().map(|part| (Vec3::from(part.shape.center()).as_dvec3(), volume(&part.shape) + 1e-12));
-    let (sum, weight) = weighted.fold((DVec3::ZERO, 0.0), |(sum, all), (at, weight)| (sum + at * weight, all + weight));
-    (weight > 0.0).then(|| base + sum / weight)
-}
-
-fn volume(shape: &Shape) -> f64 {
-    let ball = |radius: f32| 4.0 / 3.0 * PI * f64::from(radius).powi(3);
-    match *shape {
-        Shape::Sphere { radius, .. } => ball(radius),
-        Shape::Capsule { a, b, radius } => {
-            ball(radius) + PI * f64::from(radius).powi(2) * f64::from(Vec3::from(a).distance(b.into()))
-        }
-        Shape::Box { half, .. } => 8.0 * Vec3::from(half).as_dvec3().element_product(),
-    }
-}
-
 /// The part of `vector` that `velocity` is judged on: the level part, unless the body only rises or falls. A jump
 /// changes the vertical speed too fast to read from three shots.
 pub fn telling(vector: DVec3, velocity: DVec3) -> DVec3 {
     if velocity.with_y(0.0).length() >= STILL_MPS { vector.with_y(0.0) } else { vector }
 }
 
+/// What is known of how a target moved at one shot.
+#[derive(Clone, Copy, Default)]
+pub struct TargetMotion {
+    pub velocity: Option<DVec3>,
+    /// The velocity is not known, or is another at the shots before and after.
+    pub is_unsteady: bool,
+    /// About the vertical, in radians a second.
+    pub turn_rate: Option<f64>,
+}
+
 /// For each shot, its target's velocity: the log's own, or else its neighbors' if the motion was steady.
-pub fn velocities(shots: &[LoggedShot]) -> Vec<Option<DVec3>> {
-    let mut found: Vec<Option<DVec3>> = shots.iter().map(|shot| shot.velocity).collect();
+pub fn motions(shots: &[LoggedShot]) -> Vec<TargetMotion> {
+    // A serializer writes zeros for a velocity that was never set.
+    let is_logged = shots.iter().any(|shot| shot.velocity.is_some_and(|velocity| velocity != DVec3::ZERO));
+    let mut found: Vec<_> = shots
+        .iter()
+        .map(|shot| TargetMotion { velocity: shot.velocity, is_unsteady: shot.velocity.is_none(), turn_rate: None })
+        .collect();
     for track in tracks(shots) {
-        for (place, sample) in track.iter().enumerate() {
-            found[sample.shot] = found[sample.shot].or_else(|| steady_velocity(&track, place));
+        for (place, now) in track.iter().enumerate() {
+            let (motion, around) = (&mut found[now.shot], neighbors(&track, place));
+            let measured = around.and_then(|[before, after]| steady_velocity(before, now, after));
+            let is_moving = around.is_some_and(|[before, after]| before.drawn != after.drawn);
+            motion.velocity = motion.velocity.filter(|_| is_logged || !is_moving).or(measured);
+            let mut logged =
+                around.iter().flatten().filter_map(|other| shots[other.shot].velocity).filter(|_| is_logged);
+            motion.is_unsteady = motion.velocity.is_none_or(|own| logged.any(|other| !is_alike(own, other, own)));
+            motion.turn_rate = around.and_then(|[before, after]| steady_turn(shots, [before, now, after]));
         }
     }
     found
@@ -65,7 +69,7 @@ fn tracks(shots: &[LoggedShot]) -> Vec<Vec<MotionSample>> {
     let (mut open, mut closed) = (BTreeMap::<_, Vec<MotionSample>>::new(), Vec::new());
     for (index, shot) in shots.iter().enumerate() {
         let Some((view_ms, drawn)) = shot.view_ms.zip(middle(&shot.drawn, shot.base)) else { continue };
-        let track = open.entry((&shot.row, &shot.trial, &shot.target)).or_default();
+        let track = open.entry((shot.file, &shot.row, &shot.trial, &shot.target)).or_default();
         if shot.trial.is_none() && track.last().is_some_and(|last| view_ms < last.view_ms - RESTART_MS) {
             closed.push(std::mem::take(track));
         }
@@ -76,22 +80,38 @@ fn tracks(shots: &[LoggedShot]) -> Vec<Vec<MotionSample>> {
     closed
 }
 
-fn steady_velocity(track: &[MotionSample], place: usize) -> Option<DVec3> {
+fn neighbors(track: &[MotionSample], place: usize) -> Option<[&MotionSample; 2]> {
     let now = &track[place];
     let gap_ms = |other: &MotionSample| (other.view_ms - now.view_ms).abs();
     let is_apart = |other: &&MotionSample| gap_ms(other) >= NEIGHBOR_MS[0];
     let is_near = |other: &&MotionSample| gap_ms(other) <= NEIGHBOR_MS[1];
     let before = track[..place].iter().rev().take(MOST_PASSED).find(is_apart).filter(is_near)?;
     let after = track[place + 1..].iter().take(MOST_PASSED).find(is_apart).filter(is_near)?;
+    Some([before, after])
+}
 
+fn steady_turn(shots: &[LoggedShot], samples: [&MotionSample; 3]) -> Option<f64> {
+    let [first, second] = [0, 1].map(|at| {
+        let (from, to) = (samples[at], samples[at + 1]);
+        Some(1000.0 * turn_between(&shots[from.shot].drawn, &shots[to.shot].drawn)? / (to.view_ms - from.view_ms))
+    });
+    let (first, second) = first.zip(second)?;
+    ((first - second).abs() <= STEADY * (first + second).abs() + 0.05).then_some(first.midpoint(second))
+}
+
+fn steady_velocity(before: &MotionSample, now: &MotionSample, after: &MotionSample) -> Option<DVec3> {
     let per_s = |from: &MotionSample, to: &MotionSample| 1000.0 / (to.view_ms - from.view_ms);
     let drawn = |from: &MotionSample, to: &MotionSample| (to.drawn - from.drawn) * per_s(from, to);
     let velocity = drawn(before, after);
-    let allowed = (STEADY * telling(velocity, velocity).length()).max(STILL_MPS);
-    let is_close = |a: DVec3, b: DVec3| telling(a - b, velocity).length() <= allowed;
+    let is_close = |a: DVec3, b: DVec3| is_alike(a, b, velocity);
     // If the tested poses move otherwise, the target turned between the moment seen and the moment tested.
     let tested = before.tested.zip(after.tested).map(|(from, to)| (to - from) * per_s(before, after));
     let is_steady =
         is_close(drawn(before, now), drawn(now, after)) && tested.is_none_or(|tested| is_close(tested, velocity));
     is_steady.then_some(velocity)
+}
+
+/// Whether two velocities are the same, for a target that moves at `usual`.
+fn is_alike(a: DVec3, b: DVec3, usual: DVec3) -> bool {
+    telling(a - b, usual).length() <= (STEADY * telling(usual, usual).length()).max(STILL_MPS)
 }

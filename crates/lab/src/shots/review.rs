@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use hitlab_import::shot_log::ShotLog;
 
 use super::diagnosis::{self, Diagnosis};
-use super::motion;
 use super::retrial::Retrial;
+use super::{motion, position, timing};
 
 /// More labels than this are no grouping.
 const MOST_ROWS: usize = 1000;
@@ -31,20 +31,24 @@ pub struct ShotGroup {
 
 impl Review {
     pub fn of(log: ShotLog) -> Self {
-        let velocities = motion::velocities(&log.shots);
+        let motions = motion::motions(&log.shots);
         let mut retrials: Vec<Retrial> =
-            log.shots.iter().zip(velocities).map(|(shot, velocity)| Retrial::of(shot, velocity)).collect();
-        diagnosis::find_cap(&mut retrials);
+            log.shots.iter().zip(&motions).map(|(shot, motion)| Retrial::of(shot, *motion)).collect();
         let groups = grouped(&log);
-        for (_, shots) in &groups {
-            diagnosis::settle_unclear(&mut retrials, shots);
-        }
+        groups.iter().for_each(|(_, shots)| position::find(&log.shots, &motions, &mut retrials, shots));
+        groups.iter().for_each(|(_, shots)| diagnosis::doubt_unsteady(&mut retrials, &motions, shots));
+        // Rows of different builds may each have their own cap. Rows of different pings show one only together.
+        groups.iter().for_each(|(_, shots)| timing::find_cap(&mut retrials, shots));
+        timing::find_cap(&mut retrials, &(0..log.shots.len()).collect::<Vec<_>>());
+        retrials.iter_mut().for_each(Retrial::hold_against_cap);
+        groups.iter().for_each(|(_, shots)| diagnosis::settle_unclear(&mut retrials, shots));
+        retrials.iter_mut().for_each(Retrial::rank_faults);
         let row = |(label, shots): (String, Vec<usize>)| {
-            let diagnosis = Diagnosis::of(shots.iter().map(|index| &retrials[*index]));
+            let diagnosis = Diagnosis::of(shots.iter().map(|index| &retrials[*index]), log.space);
             ShotGroup { label, shots, diagnosis }
         };
         let rows = if groups.len() > 1 { groups.into_iter().map(row).collect() } else { Vec::new() };
-        Self { whole: Diagnosis::of(retrials.iter()), rows, retrials, log }
+        Self { whole: Diagnosis::of(retrials.iter(), log.space), rows, retrials, log }
     }
 
     /// The shots of one row, or all of them.

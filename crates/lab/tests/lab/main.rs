@@ -10,6 +10,7 @@ mod levels;
 mod outages;
 mod real;
 mod reports;
+mod shot_faults;
 mod soak;
 mod statistics;
 mod sweeps;

@@ -15,6 +15,14 @@ record! {
         recording: Option<String> = None => ("Recording"),
         /// Which column of the recording holds the latency, if more than one could.
         column: Option<String> = None => ("Recording's column"),
+        /// Which host's probes to replay, if the recording holds several.
+        host if set: Option<String> = None => ("Recording's host"),
+        /// The recording's decimal mark, `point` or `comma`, if its numbers read both ways.
+        decimal if set: Option<String> = None => ("Recording's decimal mark"),
+        /// The unit of the recording's round trips: `s`, `ms`, `us` or `ns`, if it names none.
+        unit if set: Option<String> = None => ("Recording's unit"),
+        /// The unit of the recording's times: `s`, `ms`, `us` or `ns`, if it names none.
+        time_unit if set: Option<String> = None => ("Recording's time unit"),
     }
 }
 

@@ -1,15 +1,24 @@
 //! Curves from the formats that [`export`](super::export) writes, from the engines' own files, and from pasted points.
 
-mod engines;
+mod godot;
+mod keyframes;
+mod keys;
 mod points;
+mod profile;
 
 use hitlab_aim::settings::AimProfile;
 use hitlab_aim::settings::curves::{CurveKind, MOST_POINTS};
 use hitlab_schema::Reflect;
+use serde_json::Value as Json;
+
+use crate::table::BadRow;
 
 pub const MAX_BYTES: usize = 2 << 20;
-const MOST_CURVES: usize = 256;
-const MOST_SAMPLES: usize = 5000;
+const MAX_CURVES: usize = 256;
+/// Points or keys of one curve.
+const MAX_POINTS: usize = 10_000;
+/// A swing this far past a key of 1 is the spline's doing, and not meant.
+const OVERSHOOT: f32 = 1.05;
 /// A list this short is someone's own points, and is kept. A longer one is a sampled curve.
 const FEW_POINTS: usize = 12;
 /// How far a fitted spline may stray, as a share of the curve's value or of [`SMALL`] where that is less.
@@ -20,16 +29,16 @@ const LEAST_STEP: f32 = 2e-4;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CurveError {
-    #[error(
-        "there is no curve here: expected x, y points, an Unreal CurveTable, a Godot Curve, Unity keyframes or a profile's JSON"
-    )]
+    #[error("there is no curve here: expected x, y points, a curve from Unreal, Unity or Godot, or a profile's JSON")]
     NoCurve,
-    #[error("it is larger than the limit of {} MiB, {MOST_CURVES} curves or {MOST_SAMPLES} points", MAX_BYTES >> 20)]
+    #[error("it is larger than the limit of {} MiB, {MAX_CURVES} curves or {MAX_POINTS} points in a curve", MAX_BYTES >> 20)]
     TooLarge,
     #[error("line {line}: {cause}")]
     Line { line: usize, cause: String },
     #[error("{place}: {cause}")]
     At { place: String, cause: String },
+    #[error(transparent)]
+    Row(#[from] BadRow),
 }
 
 /// What a text holds.
@@ -44,45 +53,120 @@ pub enum FoundCurves {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Traced {
     pub name: String,
-    pub points: Vec<[f32; 2]>,
+    points: Vec<[f32; 2]>,
     /// Whether the file says what lies between the points: straight lines. Pasted points leave that to our spline.
-    pub straight: bool,
+    straight: bool,
+    /// The highest output that the file states. A spline may swing past it.
+    highest_key: f32,
+    /// What was assumed in reading it.
+    notes: Vec<String>,
 }
 
 pub fn read(text: &str) -> Result<FoundCurves, CurveError> {
     if text.len() > MAX_BYTES {
         return Err(CurveError::TooLarge);
     }
-    let found = match text.trim_start() {
-        godot if godot.starts_with("[gd_") => FoundCurves::Curves(vec![engines::godot(text)?]),
-        json if json.starts_with('{') || (json.starts_with('[') && json.contains('{')) => engines::json(text)?,
-        _ => FoundCurves::Curves(points::read(text)?),
-    };
-    match &found {
-        FoundCurves::Curves(curves) if curves.is_empty() => Err(CurveError::NoCurve),
-        FoundCurves::Curves(all) if all.len() > MOST_CURVES || all.iter().any(|it| it.points.len() > MOST_SAMPLES) => {
-            Err(CurveError::TooLarge)
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let is_remark = |line: &str| line.starts_with("//") || line.starts_with("```");
+    let text =
+        &text.lines().map(|line| if is_remark(line.trim_start()) { "" } else { line }).collect::<Vec<_>>().join("\n");
+    // Unity's clipboard names the type before the JSON.
+    let json = text.split_once("WrapperJSON:").map_or(text.as_str(), |(_, json)| json);
+    let mut curves = Vec::new();
+    if text.lines().any(|line| line.starts_with("[gd_")) {
+        curves = godot::read(text)?;
+    } else if json.trim_start().starts_with(['{', '[']) && json.contains("\":") {
+        let root = parse_json(json)?;
+        if !is_profile(&root) {
+            keyframes::in_json(&root, "curve", &mut curves)?;
         }
-        _ => Ok(found),
+        if curves.is_empty() && (is_profile(&root) || root["curves"].is_object()) {
+            return profile::read(root).map(|profile| FoundCurves::Profile(Box::new(profile)));
+        }
+    } else if text.contains("m_Curve:") {
+        curves = keyframes::in_unity_yaml(text)?;
+    } else if text.contains("Keys=((") {
+        curves = keyframes::in_unreal_text(text)?;
+    } else {
+        curves = points::read(text)?;
+    }
+    match curves.len() {
+        0 => Err(CurveError::NoCurve),
+        1..=MAX_CURVES => Ok(FoundCurves::Curves(told_apart(curves))),
+        _ => Err(CurveError::TooLarge),
     }
 }
 
+/// A profile's response names a kind of curve. An engine's holds keys.
+fn is_profile(root: &Json) -> bool {
+    let curve = &root["response"]["curve"];
+    curve.is_string() || curve.as_object().is_some_and(|kinds| kinds.len() == 1 && !kinds.contains_key("m_Curve"))
+}
+
+fn parse_json(text: &str) -> Result<Json, CurveError> {
+    // Unity writes the slope of a step as a bare word, which JSON does not allow.
+    let words = [":Infinity", ": Infinity", ":-Infinity", ": -Infinity"];
+    let text = words.iter().fold(text.to_owned(), |text, word| text.replace(word, ":\"inf\""));
+    serde_json::from_str(&text).map_err(|error| {
+        let cause = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+        CurveError::Line { line: error.line(), cause }
+    })
+}
+
+/// Curves that share a name are numbered, so that neither is taken for the other.
+fn told_apart(mut curves: Vec<Traced>) -> Vec<Traced> {
+    let names: Vec<String> = curves.iter().map(|curve| curve.name.to_lowercase()).collect();
+    for (index, curve) in curves.iter_mut().enumerate() {
+        let among = |names: &[String], own: &String| names.iter().filter(|name| *name == own).count();
+        if among(&names, &names[index]) > 1 {
+            curve.name = format!("{} {}", curve.name, among(&names[..=index], &names[index]));
+        }
+    }
+    curves
+}
+
+/// The start of a user's text, fit to quote in a message.
+fn excerpt(text: &str) -> String {
+    text.chars().take(80).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
 impl Traced {
+    fn new(name: &str, points: Vec<[f32; 2]>, straight: bool) -> Result<Self, CurveError> {
+        if points.len() > MAX_POINTS && !straight {
+            return Err(CurveError::TooLarge);
+        }
+        Ok(Self { name: excerpt(name), points, straight, highest_key: f32::INFINITY, notes: Vec::new() })
+    }
+
+    fn table_row(name: &str, points: Vec<[f32; 2]>) -> Result<Self, CurveError> {
+        let note = "A CurveTable's export does not say what lies between its points; straight lines are assumed.";
+        Ok(Self { straight: true, notes: vec![note.to_owned()], ..Self::new(name, points, false)? })
+    }
+
     /// The curve that its name says it is, as in an export.
     pub fn kind(&self) -> Option<CurveKind> {
-        CurveKind::ALL.into_iter().find(|kind| self.name.eq_ignore_ascii_case(kind.name()))
+        let letters = |name: &str| name.replace(['_', ' '], "").to_lowercase();
+        CurveKind::ALL.into_iter().find(|kind| letters(&self.name) == letters(kind.name()))
     }
 
     /// Makes this the profile's curve of that kind. Returns what had to be done to fit it, for the user to know.
     pub fn apply(&self, kind: CurveKind, profile: &mut AimProfile) -> Result<Vec<String>, CurveError> {
         let refuse = |cause: String| CurveError::At { place: format!("the curve `{}`", self.name), cause };
-        let (mut points, mut notes) = (self.points.clone(), Vec::new());
+        let (mut points, mut notes) = (self.points.clone(), self.notes.clone());
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         points.dedup();
-        if points.len() < 2 && !self.straight {
+        if points.len() < 2 - usize::from(self.straight) {
             return Err(refuse("it needs at least two points".to_owned()));
         } else if let Some([x, y]) = points.iter().find(|point| point.iter().any(|it| !(0.0..1e9).contains(it))) {
             return Err(refuse(format!("({x}, {y}) is out of range; inputs and outputs start at 0")));
+        }
+        let (highest, top) = (points.iter().map(|point| point[1]).fold(0.0, f32::max), self.highest_key.max(1.0));
+        if highest > top * 1.001 && (kind == CurveKind::Response || highest < OVERSHOOT) {
+            points.iter_mut().for_each(|point| point[1] = point[1].min(top));
+            notes.push(format!("It swings up to {highest} between keys, and is cut off at {top}."));
+        }
+        if kind == CurveKind::ByDistance {
+            notes.push(format!("Its inputs are taken as meters, up to {} m.", points[points.len() - 1][0]));
         }
         // A CurveTable's rows share their inputs, so a short curve goes on level to the end of the longest.
         let at_one = points.iter().position(|point| point[0] == 1.0).filter(|_| kind != CurveKind::ByDistance);

@@ -1,7 +1,12 @@
-//! Rows of numbers: pasted x, y points, two rows or columns of a spreadsheet, or an Unreal CurveTable.
+//! Rows of numbers: pasted x, y points, rows or columns of a spreadsheet, or an Unreal CurveTable.
 
-use super::{CurveError, Traced};
-use crate::table::{DecimalMark, Number};
+use super::{CurveError, MAX_CURVES, Traced, excerpt};
+use crate::table::{self, DecimalMark, Number, Separator, is_formula_error};
+
+const INPUTS: [&str; 10] = ["x", "in", "input", "time", "stick", "deflection", "distance", "range", "angle", "at"];
+const OUTPUTS: [&str; 5] = ["y", "out", "output", "value", "strength"];
+const COUNTERS: [&str; 8] = ["index", "idx", "i", "n", "no", "id", "point", "unnamed"];
+const METERS_IN: [(&str, f32); 5] = [("cm", 0.01), ("uu", 0.01), ("ft", 0.3048), ("feet", 0.3048), ("yd", 0.9144)];
 
 struct PointRow {
     line: usize,
@@ -10,108 +15,196 @@ struct PointRow {
 }
 
 impl PointRow {
-    fn numbers(&self, skip: usize) -> Result<Vec<f32>, CurveError> {
-        let refuse = |cell: &str| {
-            let cause = format!("expected a number, found `{}`", cell.chars().take(40).collect::<String>());
-            CurveError::Line { line: self.line, cause }
-        };
-        self.cells.iter().skip(skip).map(|cell| number(cell).ok_or_else(|| refuse(cell))).collect()
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
     }
 
-    /// Empty cells and remarks after the two numbers are passed over.
-    fn point(&self) -> Result<[f32; 2], CurveError> {
-        let cells = self.cells.iter().filter(|cell| !cell.is_empty()).enumerate();
-        let cells = cells.filter(|(at, cell)| *at < 2 || number(cell).is_some()).map(|(_, cell)| cell.clone());
-        let cause = match (Self { line: self.line, cells: cells.collect() }).numbers(0)?[..] {
-            [x, y] => return Ok([x, y]),
-            [] | [_] => "expected x and y, found one number".to_owned(),
-            ref more => {
-                format!("expected x and y, found {} numbers; with decimal commas, part them by `;`", more.len())
-            }
-        };
-        Err(CurveError::Line { line: self.line, cause })
+    fn refuse(&self, cause: String) -> CurveError {
+        CurveError::Line { line: self.line, cause }
+    }
+
+    fn number(&self, column: usize, mark: Option<DecimalMark>) -> Result<f32, CurveError> {
+        let cell = self.cell(column);
+        let found = || if cell.is_empty() { "an empty cell".to_owned() } else { format!("`{}`", excerpt(cell)) };
+        value(cell, mark).ok_or_else(|| self.refuse(format!("expected a number, found {}", found())))
+    }
+
+    fn numbers(&self, from: usize, mark: Option<DecimalMark>) -> Result<Vec<f32>, CurveError> {
+        (from..self.cells.len()).map(|column| self.number(column, mark)).collect()
+    }
+
+    fn holds_number(&self, column: usize) -> bool {
+        written(self.cell(column)).is_some()
     }
 
     fn count(&self) -> usize {
-        self.cells.iter().filter(|cell| number(cell).is_some()).count()
+        (0..self.cells.len()).filter(|&column| self.holds_number(column)).count()
     }
 }
 
-/// A curve has no thousands, so either mark is a decimal one.
-fn number(cell: &str) -> Option<f32> {
-    let (digits, scale) = cell.strip_suffix('%').map_or((cell, 1.0), |digits| (digits, 0.01));
-    let number = Number::read(digits.trim().trim_end_matches('f'))?;
-    let mark = if number.has_comma() { DecimalMark::Comma } else { DecimalMark::Point };
-    Some((number.value(mark).or(number.value(DecimalMark::Point))? * scale) as f32)
+/// A cell's number, and what its suffix multiplies it by.
+fn written(cell: &str) -> Option<(Number<'_>, f64)> {
+    let (number, suffix) = Number::with_suffix(cell)?;
+    match suffix.trim() {
+        "" | "f" | "m" | "°" => Some((number, 1.0)),
+        "%" => Some((number, 0.01)),
+        _ => None,
+    }
+}
+
+/// Unless the rest of the table shows otherwise, a number's own mark is a decimal one: a curve seldom has thousands.
+fn value(cell: &str, mark: Option<DecimalMark>) -> Option<f32> {
+    let (number, scale) = written(cell)?;
+    let own = if number.has_comma() { DecimalMark::Comma } else { DecimalMark::Point };
+    Some((number.evident_value().or_else(|| number.value(mark.unwrap_or(own)))? * scale) as f32)
 }
 
 pub fn read(text: &str) -> Result<Vec<Traced>, CurveError> {
-    let mut rows = rows(text);
+    let mut rows = rows(text)?;
+    if let Some((row, column)) =
+        rows.iter().find_map(|row| Some((row, row.cells.iter().position(|it| is_formula_error(it))?)))
+    {
+        row.number(column, None)?;
+    }
     // Titles and headings stand above the numbers, and notes below.
     let first = rows.iter().position(|row| row.count() > 1).ok_or(CurveError::NoCurve)?;
     // A row with one number, just above them, is a spoiled point and no title.
     let first = first - rows[..first].iter().rev().take_while(|row| row.count() == 1 && row.cells.len() <= 2).count();
-    let is_output = |heading: &String| matches!(heading.to_lowercase().as_str(), "y" | "output" | "value" | "strength");
-    let swapped = rows.drain(..first).next_back().is_some_and(|headings| is_output(&headings.cells[0]));
+    let above: Vec<PointRow> = rows.drain(..first).collect();
     while rows.pop_if(|row| row.count() == 0).is_some() {}
-    let is_named = rows[0].count() > 1 && number(&rows[0].cells[0]).is_none();
-    let pairs = |inputs: &[f32], row: &PointRow, skip: usize| match row.numbers(skip)? {
-        outputs if outputs.len() == inputs.len() => Ok(inputs.iter().zip(outputs).map(|(x, y)| [*x, y]).collect()),
-        outputs => {
-            let cause = format!("it has {} values for {} inputs", outputs.len(), inputs.len());
-            Err(CurveError::Line { line: row.line, cause })
+    let mark = DecimalMark::shown_by(rows.iter().flat_map(|row| &row.cells).filter_map(|cell| Some(written(cell)?.0)));
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    let is_numeric = |column: &usize| 2 * rows.iter().filter(|row| row.holds_number(*column)).count() >= rows.len();
+    let columns: Vec<usize> = (0..width.min(MAX_CURVES + 2)).filter(is_numeric).collect();
+    let is_units = |row: &PointRow| row.cells.iter().all(|cell| cell.is_empty() || cell.starts_with(['(', '[', '%']));
+    let spans = |row: &&PointRow| row.cells.len() > columns.last().copied().unwrap_or(0).max(1);
+    let headings = above.iter().rev().find(|row| !is_units(row)).filter(spans);
+    rows.retain(|row| headings.is_none_or(|headings| headings.cells != row.cells));
+    let margin = rows.iter().map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count()).min().unwrap_or(0);
+    match (headings, &rows[..]) {
+        (None, [_, _, ..]) if rows.iter().all(|row| !row.holds_number(margin)) => named_rows(&rows, margin, mark),
+        (None, [inputs, outputs]) if inputs.count() > 4 => {
+            Ok(vec![Traced::new("points", paired(&inputs.numbers(margin, mark)?, outputs, margin, mark)?, false)?])
         }
+        _ => PointColumns { rows: &rows, headings, mark }.curves(columns),
+    }
+}
+
+fn paired(inputs: &[f32], row: &PointRow, from: usize, mark: Option<DecimalMark>) -> Result<Vec<[f32; 2]>, CurveError> {
+    match row.numbers(from, mark)? {
+        outputs if outputs.len() == inputs.len() => Ok(inputs.iter().zip(outputs).map(|(x, y)| [*x, y]).collect()),
+        outputs => Err(row.refuse(format!("it has {} values for {} inputs", outputs.len(), inputs.len()))),
+    }
+}
+
+/// A row of inputs, then a named row for each curve.
+fn named_rows(rows: &[PointRow], names: usize, mark: Option<DecimalMark>) -> Result<Vec<Traced>, CurveError> {
+    let inputs = rows[0].numbers(names + 1, mark)?;
+    let is_pasted = rows[0].cell(names).eq_ignore_ascii_case("x");
+    let curve = |row: &PointRow| match paired(&inputs, row, names + 1, mark)? {
+        points if is_pasted => Traced::new(row.cell(names), points, false),
+        points => Traced::table_row(row.cell(names), points),
     };
-    let pasted = |points| Ok(vec![Traced { name: "points".to_owned(), points, straight: false }]);
-    if is_named {
-        let inputs = rows[0].numbers(1)?;
-        let straight = !rows[0].cells[0].eq_ignore_ascii_case("x");
-        let curve =
-            |row: &PointRow| Ok(Traced { name: row.cells[0].clone(), points: pairs(&inputs, row, 1)?, straight });
-        rows[1..].iter().map(curve).collect()
-    } else if let [inputs, outputs] = &rows[..]
-        && inputs.cells.len() > 4
-    {
-        pasted(pairs(&inputs.numbers(0)?, outputs, 0)?)
-    } else {
-        let point = |row: &PointRow| row.point().map(|[a, b]| if swapped { [b, a] } else { [a, b] });
-        pasted(rows.iter().map(point).collect::<Result<_, _>>()?)
+    rows[1..].iter().take(MAX_CURVES + 1).map(curve).collect()
+}
+
+/// A point on each row.
+struct PointColumns<'a> {
+    rows: &'a [PointRow],
+    headings: Option<&'a PointRow>,
+    mark: Option<DecimalMark>,
+}
+
+impl PointColumns<'_> {
+    fn heading(&self, column: usize) -> &str {
+        self.headings.map_or("", |row| row.cell(column))
+    }
+
+    fn words(&self, column: usize) -> Vec<String> {
+        let words = self.heading(column).split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        words.map(str::to_lowercase).collect()
+    }
+
+    fn is_headed(&self, column: usize, known: &[&str]) -> bool {
+        self.words(column).first().is_some_and(|word| known.contains(&word.as_str()))
+    }
+
+    /// Row numbers, as pandas and R write them.
+    fn is_counter(&self, column: usize) -> bool {
+        let numbers: Vec<_> = self.rows.iter().map(|row| value(row.cell(column), self.mark)).collect();
+        let counts = numbers.windows(2).all(|pair| pair[0].map(|before| before + 1.0) == pair[1]);
+        counts && (self.words(column).is_empty() || self.is_headed(column, &COUNTERS))
+    }
+
+    /// One curve for each column of numbers beside that of the inputs.
+    fn curves(&self, mut columns: Vec<usize>) -> Result<Vec<Traced>, CurveError> {
+        let most = self.headings.map_or(2, |row| row.cells.len());
+        if let Some(row) = self.rows.iter().find(|row| row.count() > most) {
+            return Err(row.refuse(format!(
+                "expected x and y, found {} numbers; give each column a heading or, with decimal commas, part them by `;`",
+                row.count()
+            )));
+        } else if columns.len() < 2 {
+            let first = columns.first().copied().unwrap_or(0);
+            columns = vec![first, first + 1];
+        } else if columns.len() > 2 && self.is_counter(columns[0]) {
+            columns.remove(0);
+        }
+        let input = columns.iter().position(|&column| self.is_headed(column, &INPUTS));
+        let input = columns.remove(input.unwrap_or(usize::from(self.is_headed(columns[0], &OUTPUTS))));
+        let meters = METERS_IN.iter().find(|(unit, _)| self.words(input).iter().any(|word| word == unit));
+        let scale = meters.map_or(1.0, |(_, meters)| *meters);
+        let curve = |&output: &usize| {
+            let point = |row: &PointRow| Ok([row.number(input, self.mark)? * scale, row.number(output, self.mark)?]);
+            let name = Some(self.heading(output)).filter(|name| !name.is_empty()).unwrap_or("points");
+            Traced::new(name, self.rows.iter().map(point).collect::<Result<_, CurveError>>()?, false)
+        };
+        columns.iter().map(curve).collect()
     }
 }
 
 /// The rows with any content. Each `(x, y)` or `[x, y]` of a list in code is a row of its own.
-fn rows(text: &str) -> Vec<PointRow> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut rows = Vec::new();
-    for (line, content) in (1..).zip(text.lines()) {
-        let content = content.trim();
-        if content.starts_with('#') || content.starts_with("//") {
-            continue;
-        }
-        let groups = content.split_inclusive([')', ']']).filter_map(|part| {
-            let inside = part.strip_suffix([')', ']'])?.rsplit(['(', '[']).next()?;
-            Some(PointRow { line, cells: cells(inside) }).filter(|row| row.count() > 1)
-        });
-        let before = rows.len();
-        rows.extend(groups);
-        if rows.len() == before && content.contains(char::is_alphanumeric) {
-            rows.push(PointRow { line, cells: cells(content) });
-        }
+fn rows(text: &str) -> Result<Vec<PointRow>, CurveError> {
+    let is_comment = |row: &str| {
+        row.starts_with('#')
+            && !row.starts_with("#,")
+            && !row.split([',', ';', '\t', ' ']).take(1).any(is_formula_error)
+    };
+    let lines: Vec<&str> = text.lines().map(|line| if is_comment(line.trim()) { "" } else { line }).collect();
+    let groups = (1..).zip(&lines).flat_map(|(line, content)| {
+        let closed = content.split_inclusive([')', ']']).filter_map(|part| part.strip_suffix([')', ']']));
+        let inside = closed.filter_map(|part| Some(&part[part.rfind(['(', '['])? + 1..]));
+        inside.filter(|inside| inside.contains([',', ';', ' '])).map(move |inside| (line, inside))
+    });
+    // Each group stands on a line of its own, so that one separator serves them all.
+    let (numbers, groups): (Vec<usize>, Vec<&str>) = groups.unzip();
+    let mut listed = cells(&groups.join("\n")).unwrap_or_default();
+    listed.iter_mut().for_each(|row| row.line = numbers[row.line - 1]);
+    let points = |rows: &[PointRow]| rows.iter().filter(|row| row.count() > 1).count();
+    match cells(&lines.join("\n")) {
+        Ok(plain) if points(&plain) > points(&listed) => Ok(plain),
+        _ if points(&listed) > 1 => Ok(listed),
+        plain => plain,
     }
-    rows.retain(|row| !row.cells.is_empty());
-    rows
 }
 
-fn cells(line: &str) -> Vec<String> {
-    // In `0,5 0,25` the commas are decimal marks; in `0.5, 0.25` and `1,2` they part the numbers.
-    let words: Vec<&str> = line.split(' ').filter(|word| !word.is_empty()).collect();
-    let spaced = words.len() > 1 && words.iter().all(|word| !word.ends_with(',') && number(word).is_some());
-    let separator = b"\t;|,".iter().copied().find(|&byte| line.contains(char::from(byte)) && (byte != b',' || !spaced));
-    let Some(separator) = separator else { return words.into_iter().map(str::to_owned).collect() };
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(separator).from_reader(line.as_bytes());
-    let record = reader.records().flatten().next().unwrap_or_default();
-    let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).skip_while(String::is_empty);
-    let mut cells: Vec<String> = cells.collect();
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    cells
+fn cells(text: &str) -> Result<Vec<PointRow>, CurveError> {
+    let split = |separator: Separator| {
+        let mut rows = Vec::new();
+        for row in table::rows(text, separator) {
+            let row = row?;
+            let mut cells: Vec<String> = row.cells.into_iter().map(|cell| cell.text).collect();
+            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+            rows.extend(
+                cells
+                    .iter()
+                    .any(|cell| cell.contains(char::is_alphanumeric))
+                    .then_some(PointRow { line: row.line, cells }),
+            );
+        }
+        Ok::<_, CurveError>(rows)
+    };
+    let rows = split(Separator::of(text))?;
+    // One column is no curve, so there `0,5` is two numbers.
+    if rows.iter().any(|row| row.count() > 1) { Ok(rows) } else { split(Separator::Comma) }
 }

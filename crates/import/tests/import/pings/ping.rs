@@ -70,6 +70,11 @@ fn other_unix_spellings_read_alike() {
         "64 octets de 192.0.2.7 : icmp_seq={} ttl=57 temps=12.5\u{a0}ms",
         "64 байта от 192.0.2.7: icmp_номер={} ttl=57 время=12,5 мс",
         "64 字节，来自 192.0.2.7: icmp_seq={} ttl=57 时间=12.5 毫秒",
+        "64 bajtów od 192.0.2.7: nr={} TTL=57 czas=12,5 ms",
+        "seq={} rtt=12.5ms rd=6ms sd=6.5ms ipdv=0s",
+        "len=46 ip=192.0.2.7 ttl=57 id=0 sport=80 flags=SA seq={} win=0 rtt=12.5 ms",
+        "example.org : [{}], 64 bytes, 12.5 ms (12.5 avg, 0% loss)",
+        "connected to 192.0.2.7:80 (312 bytes), seq={} time= 12.50 ms",
         "16 bytes from 2001:db8::12:34:56, icmp_seq={} hlim=57 time=12.500 ms",
         "64 bytes from 2001:db8::12:34:56: icmp_seq={} ttl=57 time=12.5 ms",
     ] {
@@ -121,6 +126,18 @@ fn windows_reads_alike_in_any_language() {
             "192.0.2.7의 응답: 바이트=32 시간=31ms TTL=117",
             "요청 시간이 만료되었습니다.",
             "192.0.2.7에 대한 Ping 통계:\n    패킷: 보냄 = 4, 받음 = 2, 손실 = 2 (50% 손실),",
+        ],
+        [
+            "Testar 192.0.2.7 med 32 byte data:",
+            "Svar från 192.0.2.7: byte=32 tid=31m TTL=117",
+            "Begäran gjorde timeout.",
+            "",
+        ],
+        [
+            "",
+            "Probing 192.0.2.7:443/tcp - Port is open - time=31ms",
+            "Probing 192.0.2.7:443/tcp - No response - time=2001ms",
+            "",
         ],
         // Russian in the console's code page, read as Windows-1252.
         [
@@ -206,4 +223,25 @@ fn output_that_holds_no_round_trip_says_why() {
     }
     assert!(refusal(&LINUX.replace("time=19.0", "time=oops")).starts_with("f:3:1: this reply has no time"));
     assert!(refusal(&LINUX.replace("7 packets", "40000000 packets")).contains("more than 5000000 probes"));
+}
+
+#[test]
+fn what_a_shell_or_a_person_adds_is_no_probe() {
+    let english = "Reply from 192.0.2.7: bytes=32 time=31ms TTL=117\n";
+    let german = "Antwort von 192.0.2.7: Bytes=32 Zeit=31ms TTL=117\n";
+    let totals = "Ping-Statistik für 192.0.2.7:\n    Pakete: Gesendet = 2, Empfangen = 2, Verloren = 0\n";
+    for text in [
+        format!("{english}Turned the microwave on.\n{english}The command was stopped.\n"),
+        format!(
+            "{german}{german}PS C:\\Users\\Jörg> exit\n>> Fehler(): \"Die Pipeline wurde beendet.\"\n\nSchöne Grüße.\n"
+        ),
+        format!("{german}Mikrowelle läuft.\n{german}\n{totals}"),
+    ] {
+        assert_eq!(trips(&parsed(&text)), [31.0, 31.0], "{text}");
+    }
+}
+
+#[test]
+fn runs_whose_openings_were_filtered_out_still_follow_each_other() {
+    assert_eq!(trips(&parsed(&replies([1, 2, 3, 1, 2]))), [1.0, 2.0, 3.0, 1.0, 2.0]);
 }

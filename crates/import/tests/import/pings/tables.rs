@@ -1,6 +1,8 @@
 //! Tables, as programs and spreadsheets save them.
 
-use super::{LOST, parsed, refusal, times, trips};
+use hitlab_import::pings::RecordingQuestion;
+
+use super::{LOST, answered, parsed, read, refusal, times, trips};
 
 pub const CLEAN: &str = "\
 time_s,host,rtt_ms,jitter_ms
@@ -159,7 +161,7 @@ fn pingplotter_gives_the_target_or_any_hop() {
     let recording = parsed(PING_PLOTTER);
     assert_eq!((trips(&recording), times(&recording)), (vec![24.35, LOST, 25.1], vec![0.0, 3000.0, 8000.0]));
     assert_eq!(parsed(&PING_PLOTTER.replace(',', ";").replace('.', ",")), recording);
-    assert_eq!(trips(&hitlab_import::pings::parse(PING_PLOTTER, Some("hop 1")).unwrap()), [1.2, 1.1, 1.3, 1.4]);
+    assert_eq!(trips(&answered(PING_PLOTTER, RecordingQuestion::Column, "hop 1").unwrap()), [1.2, 1.1, 1.3, 1.4]);
 }
 
 #[test]
@@ -181,15 +183,15 @@ fn an_ambiguous_column_is_a_question_whose_every_answer_works() {
         ("5 50\n4 40\n6 60", ["1", "2"]),
         ("rtt,rtt\n5,50\n4,40\n6,60", ["1", "2"]),
     ] {
-        let error = hitlab_import::pings::parse(text, None).unwrap_err();
-        assert_eq!(error.candidates().unwrap(), expected, "{text}");
+        let error = read(text).unwrap_err();
+        assert_eq!(error.question().unwrap().1, expected, "{text}");
         assert_eq!(
-            expected.map(|column| trips(&hitlab_import::pings::parse(text, Some(column)).unwrap())[0]),
+            expected.map(|column| trips(&answered(text, RecordingQuestion::Column, column).unwrap())[0]),
             [5.0, 50.0]
         );
     }
-    assert_eq!(trips(&hitlab_import::pings::parse(CLEAN, Some("Jitter")).unwrap()), [1.25, 9.0, 0.0, 0.5]);
-    let unknown = hitlab_import::pings::parse(CLEAN, Some("lag")).unwrap_err().to_string();
+    assert_eq!(trips(&answered(CLEAN, RecordingQuestion::Column, "Jitter").unwrap()), [1.25, 9.0, 0.0, 0.5]);
+    let unknown = answered(CLEAN, RecordingQuestion::Column, "lag").unwrap_err().to_string();
     assert_eq!(unknown, "there is no column `lag`; those with numbers are `time_s`, `rtt_ms`, `jitter_ms`");
 }
 
@@ -203,7 +205,7 @@ fn a_bad_table_is_refused_with_the_place_and_the_cause() {
         (&CLEAN.replace("1480.25", "1480,25"), "f:3:1: this row has 5 cells and the table has 4"),
         (&CLEAN.replace("\n1.0,", "\n\n\nsoon,"), "f:5:1: `soon` is not a time"),
         ("20\n21\nslow\n22", "f:3:1: `slow` is not a round trip"),
-        ("t;rtt\n0;34\n1;2,050", "f:3:3: the comma in `2,050` could mark decimals or thousands"),
+        ("t;rtt\n0;34\n1;2,050", "f:3:3: the mark in `2,050` could set off decimals or thousands"),
         ("t,rtt\n0,timeout\n1,timeout", "f: no reply came: all 2 probes"),
         ("item,price\npear,3\nplum,2", "f: no column is named like a round trip"),
         (&CLEAN.replace("0.5,e", "#REF!,e"), "f:2:1: `#REF!` is not a time"),

@@ -1,0 +1,114 @@
+//! Joins the client's and the server's half of each shot by their `id`, from any logs and in any order.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::{LoggedHitbox, LoggedShot, StatedHit};
+
+/// One object of a log.
+pub enum LogEntry {
+    Whole(LoggedShot),
+    /// `stands_alone` if it has an empty `tested`, which without a partner means that the server never judged it.
+    Client {
+        id: String,
+        shot: LoggedShot,
+        stands_alone: bool,
+    },
+    Server {
+        id: String,
+        half: ServerHalf,
+    },
+}
+
+pub struct ServerHalf {
+    pub row: Option<String>,
+    pub trial: Option<String>,
+    pub target: Option<String>,
+    pub server_ms: Option<f64>,
+    pub max_rewind_ms: Option<f64>,
+    /// Its positions are relative to this.
+    pub base: DVec3,
+    pub verdict: Option<StatedHit>,
+    pub cause: Option<String>,
+    pub tested: Vec<LoggedHitbox>,
+    pub live: Vec<LoggedHitbox>,
+}
+
+/// Halves that are in no shot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Unmatched {
+    pub client: usize,
+    pub server: usize,
+    /// Ids that one side used more than once. None of their halves is joined, and all are counted above.
+    pub repeated_ids: usize,
+}
+
+impl Unmatched {
+    pub fn total(&self) -> usize {
+        self.client + self.server
+    }
+
+    pub fn sentence(&self) -> Option<String> {
+        let Self { client, server, repeated_ids } = self;
+        let repeats =
+            if *repeated_ids > 0 { format!(" Ids that are used twice: {repeated_ids}.") } else { String::new() };
+        (self.total() > 0).then(|| {
+            format!(
+                "Halves left out for want of a partner: {client} from a client and {server} from the server.{repeats}"
+            )
+        })
+    }
+}
+
+/// The shots in the order of their client halves.
+pub fn joined(entries: Vec<LogEntry>) -> (Vec<LoggedShot>, Unmatched) {
+    let (mut sides, mut shots) = (BTreeMap::<String, (usize, Vec<ServerHalf>)>::new(), Vec::new());
+    for entry in entries {
+        match entry {
+            LogEntry::Whole(shot) => shots.push((None, shot, true)),
+            LogEntry::Server { id, half } => sides.entry(id).or_default().1.push(half),
+            LogEntry::Client { id, shot, stands_alone } => {
+                sides.entry(id.clone()).or_default().0 += 1;
+                shots.push((Some(id), shot, stands_alone));
+            }
+        }
+    }
+    let mut unmatched = Unmatched::default();
+    let complete = |(id, shot, stands_alone): (Option<String>, LoggedShot, bool)| {
+        let Some((clients, servers)) = id.and_then(|id| sides.get_mut(&id)) else { return Some(shot) };
+        match (*clients, servers.len()) {
+            (1, 1) => servers.pop().map(|half| half.complete(shot)),
+            (_, 0) if stands_alone => Some(shot),
+            _ => {
+                unmatched.client += 1;
+                None
+            }
+        }
+    };
+    let shots = shots.into_iter().filter_map(complete).collect();
+    for (clients, servers) in sides.values() {
+        unmatched.server += servers.len();
+        unmatched.repeated_ids += usize::from(*clients > 1 || servers.len() > 1);
+    }
+    (shots, unmatched)
+}
+
+impl ServerHalf {
+    pub fn complete(self, shot: LoggedShot) -> LoggedShot {
+        let shift = self.base - shot.base;
+        let rebased = |parts: Vec<LoggedHitbox>| parts.into_iter().map(|part| part.moved(shift)).collect();
+        LoggedShot {
+            row: shot.row.or(self.row),
+            trial: shot.trial.or(self.trial),
+            target: shot.target.or(self.target),
+            server_ms: self.server_ms.or(shot.server_ms),
+            max_rewind_ms: self.max_rewind_ms.or(shot.max_rewind_ms),
+            verdict: self.verdict.or(shot.verdict),
+            cause: self.cause.or(shot.cause),
+            tested: rebased(self.tested),
+            live: rebased(self.live),
+            ..shot
+        }
+    }
+}
