@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hitlab_import::pings::{self, RecordingAnswers};
+use hitlab_import::pings::{self, RecordingAnswers, RecordingQuestion};
 
 use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::platform::disk;
@@ -18,13 +18,13 @@ pub struct TraceCommand {
     #[arg(long, value_name = "NAME")]
     host: Option<String>,
     /// The table's decimal mark, if a number such as 1.250 reads both ways
-    #[arg(long, value_name = "MARK", value_parser = RecordingAnswers::DECIMAL_MARKS)]
+    #[arg(long, value_name = "MARK", value_parser = RecordingQuestion::DECIMAL_MARKS)]
     decimal: Option<String>,
     /// The unit of the table's round trips
-    #[arg(long, value_parser = RecordingAnswers::UNITS)]
+    #[arg(long, value_parser = RecordingQuestion::UNITS)]
     unit: Option<String>,
     /// The unit of the table's times
-    #[arg(long, value_name = "UNIT", value_parser = RecordingAnswers::UNITS)]
+    #[arg(long, value_name = "UNIT", value_parser = RecordingQuestion::UNITS)]
     time_unit: Option<String>,
     /// Print one JSON document
     #[arg(long)]

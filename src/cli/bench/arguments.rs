@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
-use hitlab_import::pings::RecordingAnswers;
+use hitlab_import::pings::{RecordingAnswers, RecordingQuestion};
 use hitlab_lab::harness::{
     About, Axis, AxisFileKind, AxisValues, COMMON, Experiment, Plan, PlannedAxis, Run, Sweep, USUAL_SEED, check_size,
     split_list,
@@ -39,13 +39,13 @@ struct StartFlags {
     #[arg(long, visible_alias = "host", value_name = "NAME")]
     trace_host: Option<String>,
     /// The decimal mark of a --trace table, if a number such as 1.250 reads both ways.
-    #[arg(long, value_name = "MARK", value_parser = RecordingAnswers::DECIMAL_MARKS)]
+    #[arg(long, value_name = "MARK", value_parser = RecordingQuestion::DECIMAL_MARKS)]
     trace_decimal: Option<String>,
     /// The unit of a --trace table's round trips.
-    #[arg(long, value_name = "UNIT", value_parser = RecordingAnswers::UNITS)]
+    #[arg(long, value_name = "UNIT", value_parser = RecordingQuestion::UNITS)]
     trace_unit: Option<String>,
     /// The unit of a --trace table's times.
-    #[arg(long, value_name = "UNIT", value_parser = RecordingAnswers::UNITS)]
+    #[arg(long, value_name = "UNIT", value_parser = RecordingQuestion::UNITS)]
     trace_time_unit: Option<String>,
     /// Any field of the scenario, link, weapon, character or profile, such as `shooter.link.up.loss_percent=0,5`.
     #[arg(long, value_name = "PATH=A,B", help_heading = AXES)]

@@ -75,7 +75,10 @@ impl LoggedShotList {
             .revealing()
             .selected(listed.iter().position(|at| Some(*at) == log.shot));
         let figure = |value: Option<f64>| {
-            TableCell::number(value.unwrap_or(f64::MIN), value.map_or("–".to_owned(), |value| format!("{value:.1}")))
+            TableCell::number(
+                value.unwrap_or(f64::MIN),
+                value.map_or("–".to_owned(), |value| format!("{:.1}", (value * 10.0).round() / 10.0 + 0.0)),
+            )
         };
         let shown = table.show(ui, listed.len(), |row, column| {
             let (shot, retrial) = (&log.review.log.shots[listed[row]], &log.review.retrials[listed[row]]);

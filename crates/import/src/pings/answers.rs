@@ -1,42 +1,18 @@
-//! What a recording's file may leave open, and what the user says to settle it.
+//! What the user says to settle what a recording's file leaves open.
 
 use hitlab_sim::assets::link::Link;
 
 use super::RecordingCause;
 use super::error::excerpt;
 use super::number::TimeUnit;
+use super::question::RecordingQuestion;
 use crate::table::DecimalMark;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RecordingQuestion {
-    Host,
-    Column,
-    Decimal,
-    Unit,
-    TimeUnit,
-}
-
-impl RecordingQuestion {
-    pub const ALL: [Self; 5] = [Self::Host, Self::Column, Self::Decimal, Self::Unit, Self::TimeUnit];
-
-    /// The field of a link that answers it. A flag has the same name.
-    pub fn key(self) -> &'static str {
-        ["host", "column", "decimal", "unit", "time_unit"][self as usize]
-    }
-
-    pub fn label(self) -> &'static str {
-        ["Host", "Ping column", "Decimal mark", "Unit of the pings", "Unit of the times"][self as usize]
-    }
-}
 
 /// An answer to a question that the file does not raise is passed over, so one set can serve several files.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RecordingAnswers([Option<String>; RecordingQuestion::ALL.len()]);
 
 impl RecordingAnswers {
-    pub const UNITS: [&'static str; 4] = ["s", "ms", "us", "ns"];
-    pub const DECIMAL_MARKS: [&'static str; 2] = ["point", "comma"];
-
     /// In the order of [`RecordingQuestion::ALL`].
     pub fn new(answers: [Option<String>; RecordingQuestion::ALL.len()]) -> Self {
         Self(answers)
@@ -65,14 +41,16 @@ impl RecordingAnswers {
     }
 
     pub(super) fn unit(&self, question: RecordingQuestion) -> Result<Option<TimeUnit>, RecordingCause> {
-        self.read(question, &Self::UNITS, TimeUnit::named)
+        self.read(question, &RecordingQuestion::UNITS, TimeUnit::named)
     }
 
     pub(super) fn decimal_mark(&self) -> Result<Option<DecimalMark>, RecordingCause> {
-        self.read(RecordingQuestion::Decimal, &Self::DECIMAL_MARKS, |word| match word.to_lowercase().as_str() {
-            "point" | "." => Some(DecimalMark::Point),
-            "comma" | "," => Some(DecimalMark::Comma),
-            _ => None,
+        self.read(RecordingQuestion::Decimal, &RecordingQuestion::DECIMAL_MARKS, |word| {
+            match word.to_lowercase().as_str() {
+                "point" | "." => Some(DecimalMark::Point),
+                "comma" | "," => Some(DecimalMark::Comma),
+                _ => None,
+            }
         })
     }
 

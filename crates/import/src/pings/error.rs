@@ -4,8 +4,13 @@ use std::fmt;
 
 use hitlab_sim::assets::recording::BadSamples;
 
-use super::{MAX_CELLS, MAX_LINE_BYTES, RecordingAnswers, RecordingQuestion};
+use super::question::RecordingQuestion;
 use crate::table::BadRow;
+
+/// Of a table, counting each word as one. A cell takes far more memory than text.
+pub const MAX_CELLS: usize = 20_000_000;
+/// Room for the widest table that is read.
+pub const MAX_LINE_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RecordingCause {
@@ -83,10 +88,10 @@ impl RecordingError {
             RecordingCause::SeveralHosts { candidates } => (RecordingQuestion::Host, candidates.clone()),
             RecordingCause::UnknownAnswer { question, candidates, .. } => (*question, candidates.clone()),
             RecordingCause::AmbiguousNumber { .. } => {
-                (RecordingQuestion::Decimal, words(&RecordingAnswers::DECIMAL_MARKS))
+                (RecordingQuestion::Decimal, words(&RecordingQuestion::DECIMAL_MARKS))
             }
-            RecordingCause::OpenUnit { .. } => (RecordingQuestion::Unit, words(&RecordingAnswers::UNITS)),
-            RecordingCause::OpenTimeUnit { .. } => (RecordingQuestion::TimeUnit, words(&RecordingAnswers::UNITS)),
+            RecordingCause::OpenUnit { .. } => (RecordingQuestion::Unit, words(&RecordingQuestion::UNITS)),
+            RecordingCause::OpenTimeUnit { .. } => (RecordingQuestion::TimeUnit, words(&RecordingQuestion::UNITS)),
             _ => return None,
         })
     }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use hitlab_sim::assets::recording::plausible;
+
 use super::error::excerpt;
 use super::line::PingLine;
 use super::timeline::{PingProbe, Probes, Unwrapper};
-use super::{RecordingCause, RecordingError, hosts, plausible};
+use super::{RecordingCause, RecordingError, hosts};
 
 const SEQUENCE_MODULUS: i64 = 1 << 16;
 

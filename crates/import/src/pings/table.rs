@@ -1,6 +1,6 @@
 //! Tables: CSV, TSV, spaced columns, a bare column of numbers, and PingPlotter's export.
 
-use hitlab_sim::assets::recording::BadSamples;
+use hitlab_sim::assets::recording::{BadSamples, plausible};
 use hitlab_sim::time::{Span, ms};
 
 use super::clock::Timestamp;
@@ -11,9 +11,7 @@ use super::header::{self, MAX_COLUMNS};
 use super::names::HeadingWords;
 use super::number::{TimeAmount, TimeUnit, means_lost, tells_of_loss};
 use super::timeline::{PingProbe, Probes, counted};
-use super::{
-    MAX_CELLS, RecordingAnswers, RecordingCause, RecordingError, RecordingQuestion, columns, grid, hosts, plausible,
-};
+use super::{MAX_CELLS, RecordingAnswers, RecordingCause, RecordingError, RecordingQuestion, columns, grid, hosts};
 
 /// Beside round trips that are all at least this long, one of 0 ms is a logger's way to write a loss.
 const ZERO_IS_LOSS: Span = ms(5);

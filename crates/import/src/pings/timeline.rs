@@ -1,9 +1,9 @@
 //! From probes as a file lists them to samples in the order they were sent: duplicates out, gaps in, a time for each.
 
-use hitlab_sim::assets::recording::{BadSamples, LatencySample, MAX_SAMPLES};
+use hitlab_sim::assets::recording::{BadSamples, LatencySample, MAX_SAMPLES, USUAL_INTERVAL};
 use hitlab_sim::time::Span;
 
-use super::{RecordingCause, USUAL_INTERVAL};
+use super::error::RecordingCause;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct PingProbe {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::{LoggedHitbox, LoggedShot, StatedHit};
+use super::log::{LoggedHitbox, LoggedShot, StatedHit, Unmatched};
 
 /// One object of a log.
 pub enum LogEntry {
@@ -33,32 +33,6 @@ pub struct ServerHalf {
     pub cause: Option<String>,
     pub tested: Vec<LoggedHitbox>,
     pub live: Vec<LoggedHitbox>,
-}
-
-/// Halves that are in no shot.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Unmatched {
-    pub client: usize,
-    pub server: usize,
-    /// Ids that one side used more than once. None of their halves is joined, and all are counted above.
-    pub repeated_ids: usize,
-}
-
-impl Unmatched {
-    pub fn total(&self) -> usize {
-        self.client + self.server
-    }
-
-    pub fn sentence(&self) -> Option<String> {
-        let Self { client, server, repeated_ids } = self;
-        let repeats =
-            if *repeated_ids > 0 { format!(" Ids that are used twice: {repeated_ids}.") } else { String::new() };
-        (self.total() > 0).then(|| {
-            format!(
-                "Halves left out for want of a partner: {client} from a client and {server} from the server.{repeats}"
-            )
-        })
-    }
 }
 
 /// The shots in the order of their client halves.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use serde_json::{Deserializer, Map, Value};
 
-use super::LogError;
+use super::log::LogError;
 
 type Object = Map<String, Value>;
 

@@ -7,8 +7,9 @@ use serde_json::{Map, Value};
 
 use super::fields::{Fields, excerpt, numbers, required};
 use super::join::{LogEntry, ServerHalf};
+use super::log::{LogHeader, LoggedHitbox, LoggedShot, ShotLog, StatedHit};
+use super::space::Space;
 use super::zone::{self, NamedZone};
-use super::{LogHeader, LoggedHitbox, LoggedShot, ShotLog, Space, StatedHit};
 
 const MAX_PARTS: usize = 256;
 const MAX_PELLETS: usize = 256;

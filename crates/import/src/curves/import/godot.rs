@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::error::{CurveError, MAX_CURVES};
 use super::keys::{EngineKey, HandleReach, Piece, trace};
-use super::{CurveError, MAX_CURVES, Traced};
+use super::traced::Traced;
 
 /// A `[heading]` and the properties under it.
 struct GodotSection<'a> {

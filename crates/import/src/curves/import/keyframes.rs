@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value as Json};
 
+use super::error::{CurveError, MAX_CURVES, excerpt};
 use super::keys::{EngineKey, HandleReach, Piece, trace};
-use super::{CurveError, MAX_CURVES, Traced};
+use super::traced::Traced;
 
 /// Names of what merely holds a curve's keys.
 const WRAPPERS: [&str; 7] = ["curve", "keys", "keyframes", "points", "editorcurvedata", "floatcurve", "frames"];
@@ -105,7 +106,7 @@ pub fn in_unreal_text(text: &str) -> Result<Vec<Traced>, CurveError> {
 
 fn curve(name: &str, frames: &[Keyframe]) -> Result<Traced, CurveError> {
     let key = |(index, frame): (usize, &Keyframe)| {
-        let place = || format!("key {} of `{}`", index + 1, super::excerpt(name));
+        let place = || format!("key {} of `{}`", index + 1, excerpt(name));
         engine_key(frame).map_err(|cause| CurveError::At { place: place(), cause })
     };
     let keys = frames.iter().enumerate().map(key).collect::<Result<Vec<_>, _>>()?;
@@ -131,7 +132,7 @@ fn finite(json: &Json) -> Option<f32> {
 fn engine_key(frame: &Keyframe) -> Result<EngineKey, String> {
     let is_known = |field: &str| SLOPES.as_flattened().contains(&field) || OTHER_TANGENT_FIELDS.contains(&field);
     if let Some(field) = frame.keys().find(|field| shapes_the_line(field) && !is_known(field)) {
-        return Err(format!("`{}` is not a field of Unity's or Unreal's keys", super::excerpt(field)));
+        return Err(format!("`{}` is not a field of Unity's or Unreal's keys", excerpt(field)));
     }
     let field = |names: &[&str]| names.iter().find_map(|name| frame.get(*name));
     let place =
@@ -159,5 +160,5 @@ fn mode(json: Option<&Json>, endings: &[&str]) -> Result<Option<usize>, String> 
     let name = json.as_str().map_or_else(|| json.to_string(), str::to_lowercase);
     let by_name = || endings.iter().position(|words| words.split(' ').any(|word| name.ends_with(word)));
     let index = name.parse().ok().filter(|&index| index < endings.len()).or_else(by_name);
-    index.map(Some).ok_or_else(|| format!("`{}` is no mode that a key can have", super::excerpt(&name)))
+    index.map(Some).ok_or_else(|| format!("`{}` is no mode that a key can have", excerpt(&name)))
 }

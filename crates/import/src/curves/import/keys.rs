@@ -1,6 +1,7 @@
 //! An engine's keys, and the line that they draw.
 
-use super::{CurveError, MAX_POINTS, Traced};
+use super::error::{CurveError, MAX_POINTS};
+use super::traced::Traced;
 
 /// A piece that bends is followed by up to this many straight ones.
 const PARTS: usize = 32;

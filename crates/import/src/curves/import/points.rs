@@ -1,6 +1,7 @@
 //! Rows of numbers: pasted x, y points, rows or columns of a spreadsheet, or an Unreal CurveTable.
 
-use super::{CurveError, MAX_CURVES, Traced, excerpt};
+use super::error::{CurveError, MAX_CURVES, excerpt};
+use super::traced::Traced;
 use crate::table::{self, DecimalMark, Number, Separator, is_formula_error};
 
 const INPUTS: [&str; 10] = ["x", "in", "input", "time", "stick", "deflection", "distance", "range", "angle", "at"];

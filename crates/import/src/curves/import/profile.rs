@@ -5,7 +5,7 @@ use hitlab_schema::document::suggestion;
 use hitlab_schema::{Asset, Kind, Reflect, Value, join_path};
 use serde_json::Value as Json;
 
-use super::CurveError;
+use super::error::CurveError;
 
 pub fn read(mut root: Json) -> Result<AimProfile, CurveError> {
     let refuse = |place: &str, cause: String| CurveError::At { place: format!("`{place}`"), cause };
