@@ -13,6 +13,14 @@ pub use hitlab_rewind::geometry;
 mod cli;
 #[cfg(feature = "editor")]
 mod editor;
+#[cfg_attr(
+    not(feature = "editor"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "only the editor calls some of it; the default build finds what is dead"
+    )
+)]
 mod platform;
 
 pub use cli::{command_line, run};

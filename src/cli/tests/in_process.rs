@@ -3,7 +3,6 @@
 use clap::Parser;
 
 use super::{Arguments, dispatch};
-use crate::platform::runs;
 
 #[track_caller]
 pub fn succeed(arguments: &[&str]) {
@@ -12,11 +11,12 @@ pub fn succeed(arguments: &[&str]) {
 }
 
 /// One result in the first row of `hitlab bench`.
+#[cfg(feature = "editor")]
 #[track_caller]
 pub fn measured(arguments: &[&str], metric: &str) -> f64 {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.ron");
     succeed(&[&["bench"], arguments, &["--out", path.to_str().unwrap()]].concat());
-    let run = runs::load(&path).unwrap();
+    let run = crate::platform::runs::load(&path).unwrap();
     run.rows[0].estimate(run.about().metric(metric).unwrap()).unwrap().value
 }

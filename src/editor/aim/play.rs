@@ -200,12 +200,12 @@ impl AimPlayPane {
         widgets::hint(
             ui,
             format!(
-                "Play the card's trials yourself, with the edited profile and with {pinned_name}, in an order that you are not told."
+                "Play the card's trials yourself, in pairs. One trial of each pair uses your edit, and the other the profile to compare with ({pinned_name}). You are not told which."
             ),
         );
-        Property::new("Trials each")
+        Property::new("Pairs")
             .help("How many trials you play with each of the two profiles.")
-            .show(ui, |ui| ui.add(NumberField::new("Trials each", &mut self.blind_pairs, 2.0..=100.0)));
+            .show(ui, |ui| ui.add(NumberField::new("Pairs", &mut self.blind_pairs, 2.0..=100.0)));
         widgets::hint(ui, blind::outlook(self.blind_pairs as usize));
         let start = Button::new("Start blind trials").icon(Icon::EyeOff).wide().primary();
         let mut run = ui.add(start).clicked().then(|| {

@@ -17,7 +17,7 @@ mod wording;
 pub use document::{Document, DocumentId};
 pub use libraries::Libraries;
 pub use library::{KeptVersion, Library, LibraryAction, LibraryFolders};
-pub use panels::{Properties, SweepRequest, file_list, file_list_with, inspector, search_for};
+pub use panels::{Properties, SweepRequest, file_list, file_list_with, inspector, search_for, short_name};
 pub use path_prompt::{PathPrompt, Picked};
 pub use recovery::Journal;
 pub use watched::WatchedFiles;

@@ -25,7 +25,7 @@ pub use self::recording::{ChosenRecording, RecordingPicker};
 use self::screens::{PlayerScreen, ServerScreen};
 use self::shots::{LiveShotList, open_inspected_in_replay};
 use crate::editor::documents;
-use crate::editor::documents::{Document, Library, LibraryAction, Properties};
+use crate::editor::documents::{Document, Library, LibraryAction, Properties, short_name};
 use crate::editor::live_game::LiveGame;
 use crate::editor::live_game::NetHistory;
 use crate::editor::online::{self, ConnectAs, OnlineDialog};
@@ -334,7 +334,12 @@ fn stand_ins(ui: &mut Ui, game: &mut LiveGame, named: &Scenario) {
     let pairs =
         [(&playing.weapon, &named.weapon), (&playing.character, &named.character), (&playing.profile, &named.profile)];
     let differing = pairs.into_iter().filter(|(playing, named)| playing != named);
-    let words: Vec<String> = differing.map(|(playing, named)| format!("{playing} is in play, not {named}.")).collect();
+    let words: Vec<String> = differing
+        .map(|(playing, named)| match [playing, named].map(|name| short_name(name)) {
+            [own, other] if own == other => format!("{playing} is in play, not {named}."),
+            [own, other] => format!("{own} is in play, not {other}."),
+        })
+        .collect();
     if !words.is_empty() {
         ui::padded(ui, |ui| {
             if ui::banner(ui, Tone::Info, &words.join(" "), &["Play what the scenario names"]).is_some() {

@@ -65,7 +65,7 @@ fn a_drag_is_measured_against_the_saved_profile_and_undone_in_one_step() {
 fn blind_trials_run_to_a_result_beside_the_thumbs() {
     let mut desk = workspace();
     desk.emit(Command::ShowPane("Blind"));
-    desk.set("Trials each", "2");
+    desk.set("Pairs", "2");
     assert!(desk.shows("2 pairs find only very large differences"));
     desk.click("Start blind trials");
     assert!(desk.shows("Blind trial 1 of 4") && !desk.shows("Playing edited"));

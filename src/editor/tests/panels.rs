@@ -126,7 +126,7 @@ fn a_scenario_names_a_file_from_a_menu_or_once_its_name_is_typed_out() {
     let mut desk = Desk::showing(Library::<Scenario>::new(&LibraryFolders::default(), "default"), |library, ui| {
         inspector(ui, library, Properties::only(&["weapon", "map"]));
     });
-    desk.click("Weapon: pick a built-in");
+    desk.click("Weapon: pick one");
     desk.click("smg");
     desk.click("Weapon");
     desk.send([Event::Text("-mk".into())]);
@@ -184,4 +184,20 @@ fn an_idle_inspector_asks_for_no_repaint() {
         desk.repaint_in
     });
     assert!(frames.any(|delay| delay == Duration::MAX));
+}
+
+#[test]
+fn a_seat_starts_from_the_scenarios_weapon_and_can_be_given_one_of_the_project() {
+    let project = tempfile::tempdir().unwrap();
+    std::fs::create_dir(project.path().join("weapons")).unwrap();
+    std::fs::write(project.path().join("weapons/smg.ron"), "Weapon()").unwrap();
+    let folders = LibraryFolders { project: Some(project.path().into()), ..LibraryFolders::default() };
+    let mut desk = Desk::showing(Library::<Scenario>::new(&folders, "default"), |library, ui| {
+        inspector(ui, library, Properties::only(&["victim.weapon"]));
+    });
+    desk.click("Use Weapon");
+    assert_eq!(desk.state.value().victim.weapon.as_deref(), Some("carbine"));
+    desk.click("Weapon: pick one");
+    desk.click("smg");
+    assert!(desk.state.value().victim.weapon.as_ref().unwrap().ends_with("weapons/smg.ron"));
 }

@@ -146,7 +146,7 @@ fn a_table_is_imported_rebalanced_in_one_undo_step_and_exported_in_its_own_layou
     desk.click("Save all");
     assert!(desk.shows("Damage › Base damage: 21 → 23.1 HP"), "saving lost the patch notes");
     desk.palette("imported table's layout");
-    assert!(desk.shows("Wasp: Damage: 21 → 23.1"), "{:?}", desk.texts().collect::<Vec<_>>());
+    assert!(desk.shows("Wasp: Damage: 21 → 23.1"));
     desk.click("Another file…");
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(back.to_str().unwrap());

@@ -52,6 +52,7 @@ fn no_files_import_each_other_in_a_circle() {
     for src in [
         "src",
         "crates/aim/src",
+        "crates/import/src",
         "crates/lab/src",
         "crates/sim/src",
         "crates/online/src",

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 use super::gate::{self, GateFailure, MetricChange, MissingResult};
 use super::level::AxisLevel;
 use super::matching::RowMatch;
-use super::metric::{Combine, Metric, MetricRole};
+use super::metric::{Better, Combine, Metric, MetricRole};
 use super::phrasing::capitalized;
 use super::run::Run;
 use super::settings::{self, Setting};
@@ -16,6 +16,8 @@ use super::verdict::{FALSE_ALARM_RATE, Verdict, judge};
 
 /// Trials whose lengths differ by less than this share count as equally long.
 const SAME_LENGTH: f64 = 0.02;
+/// A rate that got worse by this much is never passed off as noise. If the test cannot confirm it, the run is too small.
+const COLLAPSE: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -213,6 +215,16 @@ fn give_verdicts(changes: &mut [MetricChange], missing: &[MissingResult]) {
         // Where nothing was played, fewer faults are no gain.
         let has_no_data = || missing.iter().any(|result| result.fails && result.rows == change.rows);
         let verdict = if verdict == Verdict::Better && has_no_data() { Verdict::Untested } else { verdict };
-        (change.p, change.verdict) = (p, verdict);
+        let is_in_doubt = verdict == Verdict::Noise && has_collapsed(change);
+        (change.p, change.verdict) = if is_in_doubt { (None, Verdict::Untested) } else { (p, verdict) };
     }
+}
+
+fn has_collapsed(MetricChange { metric, difference, .. }: &MetricChange) -> bool {
+    let loss = match metric.better {
+        Better::Higher => -difference.change(),
+        Better::Lower => difference.change(),
+        Better::Neither => 0.0,
+    };
+    metric.combine == Combine::Rate && loss >= COLLAPSE
 }

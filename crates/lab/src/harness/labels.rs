@@ -1,6 +1,7 @@
 //! What a row and a sweep are labeled with. A label says what played, which is not always what was typed.
 
 use hitlab_sim::assets::cheat::Cheat;
+use hitlab_sim::assets::setup::Setup;
 use serde_json::{Map, Value as Json};
 
 use super::axis::{AxisValues, NO_RECORDING};
@@ -68,6 +69,17 @@ impl Sweep {
         })
     }
 
+    /// The weapon, character and aim profile, where they are not the usual ones and no axis names them.
+    fn unusual_assets(&self) -> impl Iterator<Item = String> {
+        let names = |setup: &Setup| [&setup.weapon.name, &setup.character.name, &setup.profile.name].map(String::clone);
+        let assets =
+            ["weapon", "character", "profile"].into_iter().zip(names(self.base())).zip(names(&Setup::standard()));
+        assets
+            .filter(|((key, own), usual)| own != usual && self.about().axis(key).is_some())
+            .filter(|((key, _), _)| self.axes().iter().all(|axis| axis.key != *key))
+            .map(|((key, own), _)| format!("{key} “{own}”"))
+    }
+
     /// What holds in every cell, as a line under a title.
     pub fn conditions(&self) -> String {
         let scenario = self.about().plays_a_scenario().then(|| {
@@ -84,6 +96,7 @@ impl Sweep {
         });
         let parts = scenario
             .into_iter()
+            .chain(self.unusual_assets())
             .chain(self.fixed())
             .chain(shared)
             .chain([amount, format!("seed {}", self.plan().seed)]);

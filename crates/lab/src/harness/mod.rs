@@ -39,6 +39,7 @@ pub use labels::VICTIM_RTT;
 pub use level::{AxisLevel, json_number, typed};
 pub use measured::Measured;
 pub use metric::{Better, Combine, Metric, MetricRole, SHARE, heading};
+pub use phrasing::counted;
 pub use phrasing::grouped;
 pub use plan::{AxisFile, Plan, PlannedAxis, USUAL_SEED};
 pub use run::{Run, RunRow};

@@ -38,7 +38,7 @@ enum AxisEffect {
 }
 
 enum LoadedAxisFile {
-    Link(Link, Option<Arc<Recording>>),
+    Link(Box<Link>, Option<Arc<Recording>>),
     Recording(Option<Arc<Recording>>),
     Weapon(Box<Weapon>),
     Character(Box<Character>),
@@ -200,7 +200,7 @@ impl LoadedAxisFile {
     fn read(kind: AxisFileKind, contents: &Bundle) -> Result<Self, BundleError> {
         let recording = contents.find_payload(MAIN)?;
         Ok(match kind {
-            AxisFileKind::Link => Self::Link(contents.get(MAIN)?, recording),
+            AxisFileKind::Link => Self::Link(Box::new(contents.get(MAIN)?), recording),
             AxisFileKind::Recording if recording.is_some() => Self::Recording(recording),
             AxisFileKind::Recording => return Err(BundleError::Missing { kind: Recording::KIND, name: MAIN.into() }),
             AxisFileKind::Weapon => Self::Weapon(Box::new(contents.get(MAIN)?)),
@@ -213,7 +213,7 @@ impl LoadedAxisFile {
         let scenario = &mut setup.scenario;
         match self {
             Self::Link(link, recording) => {
-                (scenario.shooter.link, setup.recordings[0]) = (link.clone(), recording.clone())
+                (scenario.shooter.link, setup.recordings[0]) = (Link::clone(link), recording.clone())
             }
             Self::Recording(recording) => {
                 (scenario.shooter.link.recording, setup.recordings[0]) =

@@ -33,6 +33,17 @@ fn a_run_that_is_short_of_rows_or_trials_fails() {
 }
 
 #[test]
+fn a_run_that_is_too_small_to_confirm_a_collapse_does_not_pass() {
+    let good = run("hitreg", 1, 100, &[("rtt_ms", "150")]);
+    for shots in [2, 4, 20] {
+        let broken = run("hitreg", 1, shots, &[("rtt_ms", "150"), ("rewind", "none")]);
+        let comparison = Comparison::of(&good, &broken).unwrap();
+        let rate = comparison.changes.iter().find(|change| change.metric.key == "rate").unwrap();
+        assert!(comparison.fails_gate() && rate.verdict != Verdict::Noise, "{shots} shots");
+    }
+}
+
+#[test]
 fn a_missing_headline_fails_and_any_other_missing_result_is_listed() {
     let whole = coin::run(1, 500, &[]);
     assert_eq!(failures(&whole, &without(&whole, "heads")), ["missing_results"]);

@@ -151,6 +151,10 @@ impl<A: Asset> Library<A> {
         }
     }
 
+    pub fn project(&self) -> Option<&Path> {
+        self.home.as_deref()?.ancestors().nth(Path::new(A::FOLDER).iter().count())
+    }
+
     /// Where the paths in the selected document start.
     pub fn base_folder(&self) -> &Path {
         self.selected().path().and_then(Path::parent).unwrap_or(Path::new(""))

@@ -1,6 +1,6 @@
 //! The control that edits each kind of value, and its context menu.
 
-use eframe::egui::{Align, Key, Layout, Popup, Rangef, Response, Ui};
+use eframe::egui::{Rangef, Response, Ui};
 use hitlab_schema::{Choice, Kind, Value};
 use hitlab_sim::assets::scenario::Seat;
 
@@ -19,7 +19,7 @@ impl PropertyRows<'_> {
         match (slot.kind, &mut *value) {
             (_, Value::Bool(on)) => drop(widgets::toggle(ui, name, on)),
             (_, Value::Text(text)) => match AssetKind::named_by(self.owner, &slot.path) {
-                Some(kind) => file_name(ui, name, kind, text),
+                Some(kind) => self.picker.show(ui, name, kind, text),
                 None => drop(widgets::text_field(ui, name, text, "")),
             },
             (Kind::Optional(_), _) => self.option(ui, slot, value),
@@ -66,8 +66,10 @@ impl PropertyRows<'_> {
         if widgets::toggle(ui, &format!("Use {}", slot.field.label), &mut on).changed() {
             let is_some = |value: &Value| matches!(value, Value::Optional(Some(_)));
             let first = || slot.saved.cloned().filter(is_some).or_else(|| Some((slot.field.default)()).filter(is_some));
-            let named = AssetKind::named_by(self.owner, &slot.path).and_then(|kind| kind.built_in.first());
-            let named = named.map(|(name, _)| Value::Text((*name).to_owned()));
+            let named = AssetKind::named_by(self.owner, &slot.path).and_then(|kind| {
+                let inherited = self.root.at(slot.field.name).filter(|_| Seat::inherits(self.owner, &slot.path));
+                inherited.cloned().or_else(|| self.picker.choices(kind).into_iter().next().map(Value::Text))
+            });
             let blank = || Value::some(named.unwrap_or_else(|| slot.kind.required().blank(slot.field.range)));
             let fresh = if on { first().unwrap_or_else(blank) } else { Value::Optional(None) };
             self.switch(ui, slot, value, (usize::from(!on), usize::from(on)), fresh);
@@ -129,30 +131,6 @@ impl PropertyRows<'_> {
             }
         });
     }
-}
-
-/// A typed name or path, with a menu of the built-ins. Half a name leads nowhere, so typing counts only once it ends.
-fn file_name(ui: &mut Ui, label: &str, kind: AssetKind, name: &mut String) {
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        let button = widgets::icon_button(ui, Icon::ChevronDown, &format!("{label}: pick a built-in"));
-        Popup::menu(&button).show(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for (built_in, _) in kind.built_in {
-                if widgets::menu_item(ui, (built_in == name).then_some(Icon::Check), built_in, "").clicked() {
-                    *name = (*built_in).to_owned();
-                }
-            }
-        });
-        let id = ui.make_persistent_id("typed");
-        let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| name.clone());
-        let field = widgets::text_field(ui, label, &mut typed, "Name or path");
-        if field.has_focus() {
-            ui.data_mut(|data| data.insert_temp(id, typed));
-        } else if field.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape)) {
-            *name = typed;
-        }
-    });
 }
 
 /// `fresh` with the numbers that `old` holds under the same names, so that a rate survives a change of fire mode.

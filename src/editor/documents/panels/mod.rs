@@ -5,6 +5,7 @@ mod files;
 mod highlight;
 mod inspector;
 mod lists;
+mod picker;
 mod properties;
 mod rows;
 mod text;
@@ -13,6 +14,7 @@ use eframe::egui::Ui;
 pub use files::{file_list, file_list_with};
 use hitlab_schema::Asset;
 pub use inspector::{inspector, search_for};
+pub use picker::short_name;
 pub use properties::Properties;
 pub use rows::SweepRequest;
 

@@ -4,6 +4,7 @@ use eframe::egui::Ui;
 use hitlab_schema::{Asset, path_segments};
 
 use super::lists::grown;
+use super::picker::FilePicker;
 use super::rows::{PropertyRows, RowPlace, SweepRequest};
 use crate::editor::documents::Library;
 use crate::editor::ui as widgets;
@@ -45,7 +46,9 @@ impl<'a> Properties<'a> {
         };
         let mut draft = before.clone();
         let search = self.search.trim().to_lowercase();
-        let mut rows = PropertyRows::new(A::KIND, document.id(), document.faults(), self.except, &search);
+        let mut rows = PropertyRows::new(A::KIND, before, document.id(), document.faults(), self.except, &search);
+        rows.picker =
+            FilePicker { folder: library.base_folder().to_owned(), project: library.project().map(Into::into) };
         let saved = document.saved_draft();
         let top = ui.cursor().top();
         match self.only {

@@ -4,6 +4,7 @@ use eframe::egui::{Align, Id, Rect, Response, Role, Sense, Ui, UiBuilder, Widget
 use hitlab_schema::document::Fault;
 use hitlab_schema::{Field, Kind, Value, join_path};
 
+use super::picker::FilePicker;
 use crate::editor::documents::{DocumentId, mentions};
 use crate::editor::ui::{self as widgets, Icon, Property, color, font, space};
 
@@ -23,6 +24,9 @@ pub struct PropertyRows<'a> {
     pub document: Id,
     /// The asset's kind.
     pub owner: &'static str,
+    /// The whole asset, as it was before this frame.
+    pub root: &'a Value,
+    pub picker: FilePicker,
     faults: &'a [Fault],
     hidden: &'a [&'a str],
     search: &'a str,
@@ -93,13 +97,25 @@ fn has_body(kind: Kind) -> bool {
 impl<'a> PropertyRows<'a> {
     pub fn new(
         owner: &'static str,
+        root: &'a Value,
         document: DocumentId,
         faults: &'a [Fault],
         hidden: &'a [&'a str],
         search: &'a str,
     ) -> Self {
         let document = Id::unique((owner, document));
-        Self { document, owner, faults, hidden, search, in_header: None, sweep: None, growth: None }
+        Self {
+            document,
+            owner,
+            root,
+            picker: FilePicker::default(),
+            faults,
+            hidden,
+            search,
+            in_header: None,
+            sweep: None,
+            growth: None,
+        }
     }
 
     /// A record's plain fields, and then a section for each of the others.

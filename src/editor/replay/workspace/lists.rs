@@ -145,7 +145,9 @@ fn subtitle(item: &OpenClip) -> String {
     let clip = &item.clip;
     let seconds = clip.kill.map_or(clip.end, |kill| kill.time).secs() as i64;
     let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
-    let detail = clip.kill.map_or(format!("{} shots", clip.events.shots.len()), |kill| kill.zone.name().to_owned());
+    let detail = clip.kill.map_or(hitlab_lab::harness::counted(clip.events.shots.len() as f64, "shots"), |kill| {
+        kill.zone.name().to_owned()
+    });
     item.path.as_deref().map_or(format!("At {clock} · {detail}"), file_name)
 }
 
