@@ -54,18 +54,33 @@ fn choice<T: Reflect + Default>(word: &str) -> Result<T, String> {
 fn column(text: &str) -> Result<(String, String, Option<Unit>), String> {
     let (heading, target) = text.rsplit_once('=').ok_or("write it as HEADING=FIELD, such as Dmg=damage.base")?;
     let (field, unit) = target.split_once(':').map_or((target, None), |(field, unit)| (field, Some(unit)));
-    Ok((heading.trim().to_owned(), field.trim().to_owned(), unit.map(choice).transpose()?))
+    let known = |word: &str| {
+        choice::<Unit>(word).map_err(|_| match FieldSlot::at(field.trim()) {
+            Some(slot) => no_unit(word, slot),
+            None => format!("`{word}` is no unit, and a weapon has no field `{field}`"),
+        })
+    };
+    Ok((heading.trim().to_owned(), field.trim().to_owned(), unit.map(known).transpose()?))
+}
+
+fn unit_words(slot: &FieldSlot) -> String {
+    Unit::fitting(slot).iter().map(|unit| unit.flag_word()).collect::<Vec<_>>().join(", ")
+}
+
+fn no_unit(word: &str, slot: &FieldSlot) -> String {
+    format!("`{}` cannot be in `{word}`; its units are {}", slot.path, unit_words(slot))
 }
 
 /// The cause, and the flag that settles it.
-fn question(sheet: &Sheet, Doubt { column, slot, cause, .. }: &Doubt) -> String {
-    let units: Vec<String> = Unit::fitting(slot).iter().map(|unit| unit.flag_word()).collect();
+fn question(sheet: &Sheet, Doubt { column, slot, cause, lacks, .. }: &Doubt) -> String {
     let (name, field) = (sheet.name_of(*column), &slot.path);
-    let (unit, units) =
-        if units.len() > 1 { (":UNIT", format!(" ({})", units.join(", "))) } else { ("", String::new()) };
-    format!(
-        "`{name}` is not read: {cause}. Read it with --map '{name}={field}{unit}'{units}, or leave it out with --map '{name}='"
-    )
+    let advice = match lacks {
+        Some(lacks) => format!("Name that column with --map 'HEADING={lacks}'"),
+        None if Unit::fitting(slot).len() > 1 => format!("Read it with --map '{name}={field}:UNIT' ({})", unit_words(slot)),
+        None if slot.unit.is_empty() => format!("Read it with --map '{name}={field}'"),
+        None => format!("Read it with --map '{name}={field}:same'"),
+    };
+    format!("`{name}` is not read: {cause}. {advice}, or leave it out with --map '{name}='")
 }
 
 impl WeaponImportCommand {
@@ -113,6 +128,11 @@ impl WeaponImportCommand {
         let mut guess = GuessedMapping::new(&source.sheet, &saved);
         for (heading, field, unit) in &self.map {
             let column = source.sheet.column_named(heading).map_err(|cause| Failure::usage(source.refusal(cause)))?;
+            if let Some((slot, unit)) = FieldSlot::at(field).zip(*unit)
+                && !Unit::fitting(slot).contains(&unit)
+            {
+                return Err(Failure::failed(format!("{}: {}", source.name(), no_unit(&unit.flag_word(), slot))));
+            }
             guess.assign(&source.sheet, column, field, *unit);
         }
         guess.mapping.falloff = self.falloff.unwrap_or(guess.mapping.falloff);
@@ -173,6 +193,18 @@ fn show(guess: &GuessedMapping, plan: &ImportPlan) -> CommandResult {
     });
     print("")?;
     print_table(&["weapon", "rpm", "damage", "file", "status", "mode"], &rows.collect::<Vec<_>>())?;
-    let defaults = listed("\nDefaults, where the table says nothing", DefaultUsed::in_words(&plan.import.defaults));
+    let parts = DefaultUsed::in_words(&plan.import.defaults);
+    let defaults = listed("\nDefaults, where the table says nothing", parts.iter().flat_map(|part| in_columns(part)));
     if defaults.is_empty() { Ok(()) } else { print(defaults.trim_end()) }
+}
+
+/// A line of [`DefaultUsed::in_words`] as short lines: the part of the weapon, and its fields two abreast beside it.
+fn in_columns(line: &str) -> Vec<String> {
+    let (part, fields) = line.split_once(": ").unwrap_or((line, ""));
+    let fields: Vec<&str> = fields.split("; ").collect();
+    let row = |(at, pair): (usize, &[&str])| {
+        let (part, second) = (if at == 0 { part } else { "" }, pair.get(1).copied().unwrap_or(""));
+        format!("{part:<12} {:<32}  {second}", pair[0]).trim_end().to_owned()
+    };
+    fields.chunks(2).enumerate().map(row).collect()
 }

@@ -243,6 +243,13 @@ impl SetFields {
         if let Some(rise) = after.damage.rise().filter(|_| before.damage.rise().is_none()) {
             note(format_args!("{}: {rise}. --scale-falloff has the points follow base damage", self.file.display()));
         }
+        if let Some([at_m, old]) = after.damage.point_left_behind(&before.damage) {
+            note(format_args!(
+                "{}: the first falloff point still has {old}, so damage is no longer level up to {at_m} m. Set damage.falloff.0.damage={} to level it",
+                self.file.display(),
+                after.damage.base
+            ));
+        }
         let shown = |weapon: &Weapon, path| weapon.get(path).map_or("None".to_owned(), |value| value.to_string());
         let rows = settings.iter().map(|&(path, _)| vec![path.to_owned(), shown(&before, path), shown(&after, path)]);
         if self.json {

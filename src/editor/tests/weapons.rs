@@ -202,6 +202,32 @@ fn falloff_points_are_offered_to_follow_a_base_damage_beneath_them() {
     let mut desk = alone("Damage");
     desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 15.0);
     desk.emit(Command::ShowPane("Damage"));
-    desk.click("Scale the points with base damage");
+    assert!(desk.place("Scale the points").bottom() < point(&desk, 2).y);
+    desk.click("Scale the points");
     assert_eq!(weapon(&mut desk).damage.falloff.corners(), [[30.0, 15.0], [50.0, 11.0]]);
+}
+
+#[test]
+fn a_first_point_that_base_damage_left_behind_is_leveled() {
+    let mut desk = alone("Damage");
+    desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 35.0);
+    desk.emit(Command::ShowPane("Damage"));
+    desk.click("Level the first point");
+    assert_eq!(weapon(&mut desk).damage.falloff.corners(), [[30.0, 35.0], [50.0, 22.0]]);
+}
+
+#[test]
+fn an_export_saves_the_weapons_whose_edits_it_writes() {
+    let folder = tempfile::tempdir().unwrap();
+    let (table, file) = (folder.path().join("guns.csv"), folder.path().join("guns/a.ron"));
+    fs::write(&table, "name,damage,rpm\nA,20,600\n").unwrap();
+    let mut desk = workspace();
+    desk.emit(Command::Open(table.clone()));
+    desk.click("Import 1 weapon");
+    desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 22.0);
+    desk.palette("imported table's layout");
+    assert!(desk.shows("Unsaved weapons, which are saved with the export (1)"), "{:?}", desk.texts().collect::<Vec<_>>());
+    desk.click("Write the table");
+    assert_eq!(fs::read_to_string(table).unwrap(), "name,damage,rpm\nA,22,600\n");
+    assert_eq!(Weapon::from_text(&fs::read_to_string(file).unwrap()).unwrap().damage.base, 22.0);
 }

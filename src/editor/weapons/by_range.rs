@@ -1,6 +1,6 @@
 //! Time to kill and damage by range: each zone of one weapon, or one zone of several.
 
-use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Ui, UiBuilder, vec2};
+use eframe::egui::{Align2, Color32, FontId, Pos2, Ui, vec2};
 use hitlab_lab::weapon::{Breakpoint, KillTarget, KillTime, KillTimer, breakpoints};
 use hitlab_sim::assets::weapon::{Damage, Falloff, Weapon};
 use hitlab_sim::assets::zone::Zone;
@@ -17,7 +17,7 @@ const SAMPLES: u32 = 60;
 const MOST_GUIDES: usize = 5;
 
 #[derive(Default)]
-pub struct ByRange(Memo<StudyKey, Curves>);
+pub struct ByRange(Memo<StudyKey, Curves>, Option<FalloffOffer>);
 
 struct Curves {
     /// The first is the selected weapon at the selected zone.
@@ -135,7 +135,17 @@ impl ByRange {
         if scale > 0.0 {
             plot = plot.handles(falloff::handles(&library.value().damage, scale));
         }
-        let shown = ui::padded(ui, |ui| plot.show(ui));
+        // The banner stays as it is during a drag, so that the plot does not move under the pointer.
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.1 = FalloffOffer::of(library);
+        }
+        let offer = self.1.as_ref();
+        let shown = ui::padded(ui, |ui| {
+            if let Some(offer) = offer {
+                ui.push_id("offer", |ui| offer.show(ui, library));
+            }
+            plot.show(ui)
+        });
         if let Some(advice) = advice(library).filter(|_| scale > 0.0) {
             label(
                 &shown,
@@ -148,28 +158,50 @@ impl ByRange {
         if let Some(edit) = shown.edit {
             library.edit(|weapon| falloff::apply(&mut weapon.damage, edit, scale));
         }
-        offer_to_follow(ui, shown.response.rect, library);
     }
 }
 
-/// It lies over the plot, so that the plot does not move under a drag of base damage.
-fn offer_to_follow(ui: &mut Ui, plot: Rect, library: &mut Library<Weapon>) {
-    let damage = &library.value().damage;
-    if damage.rise().is_none() {
-        return;
-    }
-    let highest = damage.falloff.corners().iter().map(|[_, damage]| *damage).fold(0.0, f64::max);
-    let can_follow = highest > damage.base && Damage { base: highest, ..damage.clone() }.rise().is_none();
-    let actions: &[&str] = if can_follow { &["Scale the points with base damage"] } else { &[] };
-    let place = Rect::from_min_max(plot.left_bottom() + vec2(44.0, -104.0), plot.right_bottom() - vec2(8.0, 0.0));
-    let ui = &mut ui.new_child(UiBuilder::new().max_rect(place));
-    if ui::banner(ui, ui::Tone::Warning, "Damage rises with range.", actions).is_some() {
-        let saved = library.selected().saved_value().map(|saved| &saved.damage);
+/// What is odd about the falloff, and the ways to mend it.
+struct FalloffOffer {
+    message: &'static str,
+    actions: Vec<&'static str>,
+    /// The base damage that the points were made for.
+    from: f64,
+}
+
+impl FalloffOffer {
+    const SCALE: &str = "Scale the points";
+    const LEVEL: &str = "Level the first point";
+
+    fn of(library: &Library<Weapon>) -> Option<Self> {
+        let (damage, saved) = (&library.value().damage, library.selected().saved_value().map(|saved| &saved.damage));
+        let is_behind = saved.is_some_and(|saved| damage.point_left_behind(saved).is_some());
+        let message = match damage.rise() {
+            Some(_) => "Damage rises with range.",
+            None if is_behind => "The first point still has the old base damage.",
+            None => return None,
+        };
+        let highest = damage.falloff.corners().iter().map(|[_, damage]| *damage).fold(0.0, f64::max);
+        let can_scale =
+            (is_behind || highest > damage.base) && Damage { base: highest, ..damage.clone() }.rise().is_none();
+        let actions = can_scale.then_some(Self::SCALE).into_iter().chain(is_behind.then_some(Self::LEVEL)).collect();
         let from =
             saved.filter(|saved| saved.falloff == damage.falloff).map_or(highest, |saved| saved.base.max(highest));
+        Some(Self { message, actions, from })
+    }
+
+    fn show(&self, ui: &mut Ui, library: &mut Library<Weapon>) {
+        let Some(action) = ui::banner(ui, ui::Tone::Warning, self.message, &self.actions) else { return };
         library.edit(|weapon| {
-            let base = std::mem::replace(&mut weapon.damage.base, from);
-            weapon.damage.rebase(base);
+            let damage = &mut weapon.damage;
+            if self.actions[action] == Self::SCALE {
+                let base = std::mem::replace(&mut damage.base, self.from);
+                damage.rebase(base);
+            } else if let Falloff::Linear(points) = &mut damage.falloff
+                && let Some(first) = points.first_mut()
+            {
+                first.damage = damage.base;
+            }
         });
     }
 }

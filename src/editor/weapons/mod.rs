@@ -177,7 +177,7 @@ impl Workspace for WeaponsWorkspace {
 
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
         self.exporter.update(&session.libraries.weapons, cx);
-        self.sheet_exporter.update(cx);
+        self.sheet_exporter.update(&mut session.libraries.weapons, cx);
         if self.importer.update(&mut session.libraries.weapons, cx) {
             cx.show_pane(WeaponsPane::Table);
         }

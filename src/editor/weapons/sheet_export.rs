@@ -20,6 +20,8 @@ pub struct SheetExporter(Option<SheetExportDraft>);
 struct SheetExportDraft {
     /// With the editor's unsaved edits.
     folder: WeaponFolder,
+    /// The weapons that have such edits. They are saved with the export, or the next one would take the edits back.
+    unsaved: Vec<String>,
     resolutions: Resolutions,
     plan: Option<(ExportPlan, Vec<PreviewList>)>,
     prompt: Option<PathPrompt>,
@@ -39,11 +41,11 @@ impl SheetExporter {
             cx.notify(Tone::Info, "Import a table first. Its weapons can then be exported in its layout.");
             return Ok(());
         };
-        let mut folder = WeaponFolder::read(path)?;
-        folder.files.weapons = weapons_in(library, Some(path));
+        let folder = WeaponFolder::read(path)?;
         let table = folder.imported_from().filter(|table| TableFormat::named_by(table) != TableFormat::Ods);
-        let mut draft =
-            SheetExportDraft { folder, resolutions: Resolutions::default(), plan: None, prompt: None, error: None };
+        let (unsaved, resolutions) = Default::default();
+        let mut draft = SheetExportDraft { folder, unsaved, resolutions, plan: None, prompt: None, error: None };
+        draft.take_weapons(library);
         match table {
             Some(table) => draft.plan(&table)?,
             None => {
@@ -55,12 +57,12 @@ impl SheetExporter {
         Ok(())
     }
 
-    pub fn update(&mut self, cx: &mut Context) {
+    pub fn update(&mut self, library: &mut Library<Weapon>, cx: &mut Context) {
         let Some(draft) = &mut self.0 else { return };
         let is_over = match draft.prompt.take() {
             Some(prompt) => draft.show_prompt(prompt, cx),
             None => match ui::dialog(cx.egui, "Export into the table", 720.0, |ui| draft.contents(ui)) {
-                (Some(SheetExportStep::Write), _) => draft.write(cx).unwrap_or_else(|error| {
+                (Some(SheetExportStep::Write), _) => draft.write(library, cx).unwrap_or_else(|error| {
                     draft.error = Some(error.to_string());
                     false
                 }),
@@ -72,9 +74,32 @@ impl SheetExporter {
 }
 
 impl SheetExportDraft {
+    /// Returns whether they differ from those that it had.
+    fn take_weapons(&mut self, library: &Library<Weapon>) -> bool {
+        let path = Some(self.folder.path.as_path());
+        let unsaved = library.documents().iter().filter(|it| folder_of(it) == path && it.is_unsaved());
+        self.unsaved = unsaved.map(|it| it.name().to_owned()).collect();
+        let weapons = weapons_in(library, path);
+        let differ = weapons != self.folder.files.weapons;
+        self.folder.files.weapons = weapons;
+        differ
+    }
+
+    /// The error says why the table must wait.
+    fn save_weapons(&self, library: &mut Library<Weapon>) -> Result<(), String> {
+        let path = Some(self.folder.path.as_path());
+        let mut unsaved = library.documents().iter().filter(|it| folder_of(it) == path && it.is_unsaved());
+        if let Some(faulty) = unsaved.find(|it| !it.faults().is_empty()) {
+            return Err(format!("Nothing was written: {} has errors. Mend them or undo.", faulty.name()));
+        }
+        let saved = library.save_where(|it| folder_of(it) == path);
+        if saved { Ok(()) } else { Err("The table was not written, because a weapon could not be saved.".to_owned()) }
+    }
+
     fn plan(&mut self, out: &Path) -> Result<(), ExchangeError> {
         let plan = self.folder.plan_export(None, out, &self.folder.mapping()?, &self.resolutions)?;
-        let preview = plan.preview();
+        let mut preview = plan.preview();
+        preview.insert(0, ("Unsaved weapons, which are saved with the export", self.unsaved.clone()));
         (self.plan, self.error) = (Some((plan, preview)), None);
         Ok(())
     }
@@ -133,21 +158,28 @@ impl SheetExportDraft {
         step
     }
 
-    /// Returns false if the table has been saved since the preview, which then shows the new state.
-    fn write(&mut self, cx: &mut Context) -> Result<bool, ExchangeError> {
+    /// Returns false if a weapon cannot be saved, or if either side has changed since the preview, which is then renewed.
+    fn write(&mut self, library: &mut Library<Weapon>, cx: &mut Context) -> Result<bool, ExchangeError> {
         let Some((shown, _)) = &self.plan else { return Ok(false) };
         let (out, seen) = (shown.out.clone(), shown.source.bytes.clone());
+        library.rescan();
+        let have_changed = self.take_weapons(library);
         let plan = self.folder.plan_export(None, &out, &self.folder.mapping()?, &self.resolutions)?;
-        if plan.source.bytes != seen || !merge_view::are_settled(&plan.export.conflicts) {
+        if have_changed || plan.source.bytes != seen || !merge_view::are_settled(&plan.export.conflicts) {
             self.resolutions = Resolutions::default();
             self.plan(&out)?;
-            self.error = Some("The table has just changed. Look at the changes again.".to_owned());
+            self.error = Some("The table or a weapon has just changed. Look at the changes again.".to_owned());
+            return Ok(false);
+        }
+        if let Err(error) = self.save_weapons(library) {
+            self.error = Some(error);
             return Ok(false);
         }
         let forgotten = self.folder.export(&mut DiskDoor::of_editor([&self.folder.path]), &plan, None)?;
         forgotten.iter().for_each(|error| cx.notify(Tone::Warning, error));
         let (cells, rows) = (plan.export.changes.len(), plan.export.added.len());
-        cx.notify(Tone::Success, format!("Exported {}. Cells changed: {cells}; rows added: {rows}", out.display()));
+        let counts = format!("Cells changed: {cells}; rows added: {rows}; weapons saved: {}", self.unsaved.len());
+        cx.notify(Tone::Success, format!("Exported {}. {counts}", out.display()));
         Ok(true)
     }
 }

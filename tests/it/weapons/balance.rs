@@ -70,7 +70,8 @@ fn a_curve_that_rises_is_remarked_on_and_its_points_can_follow() {
     fs::write(&file, shipped("carbine").to_text()).unwrap();
     assert_eq!(hitlab(&["weapon", "set", &file, "damage.base=15", "--scale-falloff"]).stderr, "");
     assert_eq!(hitlab_json(&["weapon", "ttk", &file, "--range", "50"])["damage"], 11.0);
-    assert!(hitlab(&["weapon", "set", &file, "damage.base=12"]).stderr.contains("--scale-falloff"));
+    let remarks = hitlab(&["weapon", "set", &file, "damage.base=12"]).stderr;
+    assert!(remarks.contains("--scale-falloff") && remarks.contains("damage.falloff.0.damage=12"), "{remarks}");
     let checked = hitlab(&["check", &file]);
     assert!(
         checked.code == Some(0) && checked.stderr.contains("damage rises with range, from 12 at 0 m to 15 at 30 m")

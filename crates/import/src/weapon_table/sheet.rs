@@ -98,7 +98,7 @@ impl Sheet {
         let (rows, lines) = turned.as_ref().map_or((&grid, None), |(rows, lines)| (rows, Some(lines.as_slice())));
         let at = by_name.or(lines.map(|_| 0)).or_else(|| wordiest(rows)).ok_or(TableError::NoTable)?;
         let (headings, groups) = headings_at(rows, at);
-        let units = rows.get(at + 1).filter(|row| !is_json && is_of_units(row));
+        let units = rows.get(at + 1).filter(|row| !is_json && is_of_units(row, is_known));
         let body = &rows[at + 1 + usize::from(units.is_some())..];
         let units = units.map(|row| row.cells.iter().map(|cell| bare(cell).to_owned()).collect()).unwrap_or_default();
         let (across, evident_mark) = (lines.is_some(), None);
@@ -298,11 +298,15 @@ fn bare(cell: &str) -> &str {
     cell.trim_matches(['(', ')', '[', ']'])
 }
 
-fn is_of_units(row: &FileRow) -> bool {
+/// Beside a known unit it may hold unknown ones, if it starts with no name and holds no heading.
+fn is_of_units(row: &FileRow, is_known: IsKnown) -> bool {
     let is_unit = |cell: &String| {
         cell.len() < 2 || Unit::is_word(bare(cell)) || matches!(cell::folded(cell).as_str(), "unit" | "units")
     };
-    row.cells.iter().all(is_unit) && !row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()))
+    let is_mixed = row.cells.first().is_some_and(is_unit)
+        && row.cells.iter().any(|cell| Unit::is_word(bare(cell)))
+        && row.cells.iter().all(|cell| is_unit(cell) || !is_known(cell));
+    (is_mixed || row.cells.iter().all(is_unit)) && !row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()))
 }
 
 fn has_known(row: &FileRow, is_known: IsKnown) -> bool {
@@ -316,7 +320,7 @@ fn is_headings(row: &FileRow, is_known: IsKnown) -> bool {
 /// The first row with two known headings, unless it only groups those of the row under it.
 fn known_headings(rows: &[FileRow], is_known: IsKnown) -> Option<usize> {
     let first = rows.iter().take(MOST_TITLES).position(|row| has_known(row, is_known))?;
-    Some(first + usize::from(rows.get(first + 1).is_some_and(|next| is_headings(next, is_known) && !is_of_units(next))))
+    Some(first + usize::from(rows.get(first + 1).is_some_and(|next| is_headings(next, is_known) && !is_of_units(next, is_known))))
 }
 
 /// The first of the rows with the most words.

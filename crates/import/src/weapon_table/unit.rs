@@ -22,12 +22,18 @@ choice! {
         Centimeters,
         /// For a length, a speed or an acceleration. The Source engine's unit.
         Inches,
+        /// For a length, a speed or an acceleration.
+        Feet,
+        /// For a length, a speed or an acceleration.
+        Yards,
         /// For an angle.
         Radians,
         /// Degrees across the whole cone, where Hitlab measures from its center to its edge.
         FullCone,
         /// For a multiplier, or for the damage after falloff as a share of base damage.
         Percent,
+        /// For a multiplier, as a bonus: 50 is ×1.5, and -20 is ×0.8.
+        PercentAdded,
         /// The damage after falloff, as a multiple of base damage.
         TimesBase,
         /// A zone's damage itself, where Hitlab holds its multiplier.
@@ -44,6 +50,8 @@ const WORDS: &[(Unit, &str, &[&str])] = &[
     (Unit::PerSecond, "", &["rps", "hz", "/s", "/sec", "/second"]),
     (Unit::Centimeters, "", &["cm", "cm/s", "cms", "uu", "uu/s", "centimeters", "centimetres"]),
     (Unit::Inches, "", &["inch", "inches", "in/s", "hu"]),
+    (Unit::Feet, "", &["ft", "feet", "ft/s", "fps"]),
+    (Unit::Yards, "", &["yd", "yds", "yard", "yards", "yd/s"]),
     (Unit::Radians, "", &["rad", "radians"]),
     (Unit::Percent, "", &["%", "pct", "percent"]),
     (Unit::Health, "", &["hp"]),
@@ -55,6 +63,9 @@ const WORDS: &[(Unit, &str, &[&str])] = &[
     (Unit::Same, "shots", &["shots"]),
 ];
 
+/// Units that nothing converts from. They are known so that a column in one is asked about.
+const UNCONVERTED: &str = "frame frames tick ticks minutes mm km km/h kph mph studs tiles blocks moa mils mrad px pixels";
+
 impl Unit {
     /// Those that a column for `slot` may be in, its own first.
     pub fn fitting(slot: &FieldSlot) -> &'static [Self] {
@@ -62,12 +73,12 @@ impl Unit {
         match slot.unit {
             "rpm" => &[Same, Seconds, Milliseconds, PerSecond],
             "ms" => &[Same, Seconds],
-            "m" | "m/s" | "m/s²" => &[Same, Centimeters, Inches],
+            "m" | "m/s" | "m/s²" => &[Same, Centimeters, Inches, Self::Feet, Self::Yards],
             "°" if slot.path.starts_with("spread.") => &[Same, FullCone, Radians],
             "°" | "°/s" => &[Same, Radians],
-            "×" if slot.is_zone() => &[Same, Percent, Health],
-            "×" if slot.path == "sights.spread_scale" => &[Same, Percent, Self::Cone],
-            "×" => &[Same, Percent],
+            "×" if slot.is_zone() => &[Same, Percent, Self::PercentAdded, Health],
+            "×" if slot.path == "sights.spread_scale" => &[Same, Percent, Self::PercentAdded, Self::Cone],
+            "×" => &[Same, Percent, Self::PercentAdded],
             "HP" if slot.role != SlotRole::Stored => &[Same, Self::TimesBase, Percent],
             _ => &[Same],
         }
@@ -86,6 +97,13 @@ impl Unit {
             (Self::Inches, "m") => "inches",
             (Self::Inches, "m/s") => "inches/s",
             (Self::Inches, _) => "inches/s²",
+            (Self::Feet, "m") => "feet",
+            (Self::Feet, "m/s") => "feet/s",
+            (Self::Feet, _) => "feet/s²",
+            (Self::Yards, "m") => "yards",
+            (Self::Yards, "m/s") => "yards/s",
+            (Self::Yards, _) => "yards/s²",
+            (Self::PercentAdded, _) => "% added",
             (Self::Radians, _) => "radians",
             (Self::FullCone, _) => "° across the cone",
             (Self::Percent, "HP") => "% of base",
@@ -105,7 +123,7 @@ impl Unit {
     }
 
     pub(super) fn is_word(word: &str) -> bool {
-        listed(word).is_some()
+        listed(word).is_some() || UNCONVERTED.split(' ').any(|known| known.eq_ignore_ascii_case(word))
     }
 
     /// The unit that `word` names, if it is one for `slot`.
@@ -132,25 +150,33 @@ impl Unit {
             (Self::PerSecond, _) => (60.0, false),
             (Self::Centimeters, _) => (0.01, false),
             (Self::Inches, _) => (0.0254, false),
+            (Self::Feet, _) => (0.3048, false),
+            (Self::Yards, _) => (0.9144, false),
             (Self::Radians, _) => (1f64.to_degrees(), false),
             (Self::FullCone, _) => (0.5, false),
             (Self::Percent, "HP") => (whole / 100.0, false),
-            (Self::Percent, _) => (0.01, false),
+            (Self::Percent | Self::PercentAdded, _) => (0.01, false),
             (Self::TimesBase, _) => (whole, false),
             (Self::Health | Self::Cone, _) => (1.0 / whole, false),
         }
     }
 
+    /// What is added to a cell before it is converted.
+    fn offset(self) -> f64 {
+        if self == Self::PercentAdded { 100.0 } else { 0.0 }
+    }
+
     pub(super) fn to_field(self, cell: f64, slot: &FieldSlot, whole: f64) -> f64 {
         let (factor, inverse) = self.factor(slot, whole);
-        let value = if inverse { factor / cell } else { factor * cell };
+        let value = if inverse { factor / cell } else { factor * (cell + self.offset()) };
         // Enough digits that 100 / 3 of a base still kills as it should, and few enough to drop binary noise.
         if self == Self::Same { value } else { significant(value, 12) }
     }
 
     pub(super) fn to_cell(self, field: f64, slot: &FieldSlot, whole: f64) -> f64 {
         let (factor, inverse) = self.factor(slot, whole);
-        if self == Self::Same { field } else { significant(if inverse { factor / field } else { field / factor }, 6) }
+        let cell = if inverse { factor / field } else { field / factor - self.offset() };
+        if self == Self::Same { field } else { significant(cell, 6) }
     }
 }
 

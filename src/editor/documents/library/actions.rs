@@ -99,8 +99,13 @@ impl<A: Asset> Library<A> {
 
     /// Saves every unsaved document. It stops with `false` at one that needs a path or an answer, or fails.
     pub fn save_all(&mut self) -> bool {
+        self.save_where(|_| true)
+    }
+
+    /// As [`Self::save_all`], for some of the documents.
+    pub fn save_where(&mut self, is_wanted: impl Fn(&Document<A>) -> bool) -> bool {
         let unsaved: Vec<_> =
-            self.documents.iter().filter(|document| document.is_unsaved()).map(Document::id).collect();
+            self.documents.iter().filter(|it| it.is_unsaved() && is_wanted(it)).map(Document::id).collect();
         unsaved.into_iter().all(|id| self.save_or_ask(id))
     }
 

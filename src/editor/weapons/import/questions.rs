@@ -37,12 +37,13 @@ pub fn show(ui: &mut Ui, draft: &mut ImportDraft) -> bool {
     answered
 }
 
-fn column(ui: &mut Ui, draft: &mut ImportDraft, Doubt { column, slot, cause, blocks }: &Doubt) -> bool {
-    let (sheet, units) = (&draft.source.sheet, Unit::fitting(slot));
+fn column(ui: &mut Ui, draft: &mut ImportDraft, Doubt { column, slot, cause, blocks, lacks }: &Doubt) -> bool {
+    let (sheet, units) = (&draft.source.sheet, if lacks.is_some() { &[][..] } else { Unit::fitting(slot) });
     let label =
         |unit: &Unit| if units.len() > 1 { format!("Read as {}", unit.label(slot)) } else { "Read it".to_owned() };
     let actions: Vec<String> = units.iter().map(label).chain(["Leave it out".to_owned()]).collect();
-    let message = format!("{} is not read: {cause}.", sheet.name_of(*column)).replace('`', "");
+    let advice = if lacks.is_some() { " Pick that column's field on the left." } else { "" };
+    let message = format!("{} is not read: {cause}.{advice}", sheet.name_of(*column)).replace('`', "");
     let tone = if *blocks { Tone::Error } else { Tone::Warning };
     let Some(action) = ui::banner(ui, tone, &message, &actions.iter().map(String::as_str).collect::<Vec<_>>()) else {
         return false;

@@ -55,7 +55,9 @@ impl Binding<'_> {
         let amount = CellAmount::read(cell).ok_or("expected a number")?;
         let two_ways = "its mark may be a decimal or a thousands mark; set the decimal mark (--decimal)";
         let number = amount.value(self.marks).ok_or(two_ways)?;
-        Ok(CellValue::Amount(number, column.unit_of(amount.suffix).ok_or("its unit does not fit the field")?))
+        let is_unit = Unit::is_word(amount.suffix.trim());
+        let misfit = if is_unit { "its unit does not fit the field" } else { "expected a number" };
+        Ok(CellValue::Amount(number, column.unit_of(amount.suffix).ok_or(misfit)?))
     }
 
     /// What a row's cells say that is not read.
@@ -120,11 +122,13 @@ impl Binding<'_> {
 }
 
 impl BoundColumn {
-    /// A cell's own unit wins over its column's, except that a `°` does not say which part of a cone it spans.
+    /// A cell's own unit wins over its column's, except that a `°` does not say which part of a cone it spans,
+    /// nor a `%` whether it is added.
     fn unit_of(self, suffix: &str) -> Option<Unit> {
         match (suffix.trim(), Unit::named(suffix.trim(), self.slot)) {
             ("" | "f", _) => Some(self.unit),
             (_, Some(Unit::Same)) if self.unit == Unit::FullCone => Some(self.unit),
+            (_, Some(Unit::Percent)) if self.unit == Unit::PercentAdded => Some(self.unit),
             (_, named) => named,
         }
     }

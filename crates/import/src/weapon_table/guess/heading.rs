@@ -82,6 +82,8 @@ pub(super) struct HeadingRange {
 pub(super) struct Heading {
     pub words: Vec<String>,
     pub unit: String,
+    /// What it ends in, in brackets, that is no known unit. It is among the words too.
+    pub aside: String,
     pub range: Option<HeadingRange>,
 }
 
@@ -99,8 +101,10 @@ impl Heading {
         let heading = heading.strip_prefix('b').filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(heading);
         let heading = heading[..heading.floor_char_boundary(200)].replace("m-", "-");
         let (heading, range) = without_range(&heading).map_or((&*heading, None), |(rest, range)| (rest, Some(range)));
-        let bracketed =
-            heading.trim_end_matches([')', ']']).rsplit_once(['(', '[']).filter(|(_, unit)| Unit::is_word(unit));
+        let bracketed = heading.trim_end_matches([')', ']']).rsplit_once(['(', '[']);
+        let aside = bracketed.map(|(_, inside)| inside).filter(|it| heading.ends_with([')', ']']) && !Unit::is_word(it));
+        let aside = aside.unwrap_or_default().to_owned();
+        let bracketed = bracketed.filter(|(_, unit)| Unit::is_word(unit));
         let mut words = words(bracketed.map_or(heading, |(rest, _)| rest));
         let unit = match bracketed {
             Some((_, unit)) => unit.to_owned(),
@@ -109,7 +113,7 @@ impl Heading {
             None => words.pop_if(|word| Unit::is_word(word)).unwrap_or_default(),
         };
         words.pop_if(|word| matches!(word.as_str(), "in" | "at"));
-        Self { words, unit, range }
+        Self { words, unit, aside, range }
     }
 
     /// A column's heading, read together with its group or its struct where that gives a known one.
@@ -128,6 +132,7 @@ impl Heading {
         let joined = |first: &Self, second: &Self| Self {
             words: [&first.words[..], &second.words[..]].concat(),
             unit: if own.unit.is_empty() { group.unit.clone() } else { own.unit.clone() },
+            aside: own.aside.clone(),
             range: own.range.or(group.range),
         };
         let is_plain = group.words.is_empty() || PLAIN_GROUPS.split(' ').any(|plain| plain == group.name());

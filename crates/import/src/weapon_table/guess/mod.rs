@@ -30,6 +30,8 @@ pub struct Doubt {
     pub cause: String,
     /// Whether the weapons would be other guns without it, so that nothing is imported until it is settled.
     pub blocks: bool,
+    /// The field that another column must hold, if that is all that is missing. This one is then read.
+    pub lacks: Option<&'static str>,
 }
 
 /// A mapping with an entry for each column of a sheet, and what could not be guessed.
@@ -143,6 +145,12 @@ impl GuessedMapping {
             headings[*at].0.name() != "body"
                 || sheet.unit_of(*at, slot("damage.chest"), saved.decimal) != Ok(Unit::Same)
         });
+        // Beside `Damage`, `Damage Ticks` is something else.
+        let fits = |&(at, (slot, _)): &(usize, KnownHeading)| {
+            headings[at].0.unit.is_empty() || Unit::named(&headings[at].0.unit, slot).is_some()
+        };
+        let fitting: Vec<&str> = known.iter().filter(|it| fits(it)).map(|&(_, (slot, _))| slot.path.as_str()).collect();
+        known.retain(|it| fits(it) || !fitting.contains(&it.1.0.path.as_str()));
         let from_m = |at: usize| headings[at].0.range.map_or(0.0, |range| range.from_m);
         known.sort_by(|a, b| (a.1.1.cmp(&b.1.1)).then(from_m(a.0).total_cmp(&from_m(b.0))));
         guess.guess_pairs(sheet, &headings, &open);
@@ -179,7 +187,7 @@ impl GuessedMapping {
     }
 
     fn doubt(&mut self, column: usize, slot: &'static FieldSlot, cause: String) {
-        self.doubts.push(Doubt { column, slot, cause, blocks: is_required(slot) || slot.is_of_curve() });
+        self.doubts.push(Doubt { column, slot, cause, blocks: is_required(slot) || slot.is_of_curve(), lacks: None });
     }
 
     fn take(&mut self, sheet: &Sheet, (at, slot, at_m): ColumnGuess) {
@@ -202,8 +210,13 @@ impl GuessedMapping {
             self.mapping.columns.iter().any(|column| column.slot().is_some_and(|slot| slot.pair().is_some()));
         if has_pairs || !(has(FALLOFF[2]) && (has(FALLOFF[0]) || has(FALLOFF[1]))) {
             for (column, (slot, _)) in known.extract_if(.., |(_, (slot, _))| FALLOFF.contains(&slot.path.as_str())) {
-                let cause = "falloff needs both a range and the damage that is left".to_owned();
-                self.doubts.extend((!has_pairs).then_some(Doubt { column, slot, cause, blocks: false }));
+                let (lacks, what) = if slot.path == FALLOFF[2] {
+                    (FALLOFF[1], "where falloff starts or ends")
+                } else {
+                    (FALLOFF[2], "the damage that is left after falloff")
+                };
+                let cause = format!("no column is read as {what}");
+                self.doubts.extend((!has_pairs).then_some(Doubt { column, slot, cause, blocks: false, lacks: Some(lacks) }));
             }
         }
     }
@@ -226,7 +239,7 @@ impl GuessedMapping {
                 _ if self.holds(&slot.path) => {}
                 None if slot.is_of_curve() => {
                     let cause = "falloff needs a range for each damage, and a damage for each range".to_owned();
-                    self.doubts.push(Doubt { column, slot, cause, blocks: false });
+                    self.doubts.push(Doubt { column, slot, cause, blocks: false, lacks: None });
                 }
                 Some(shape) if is_new && slot.is_of_curve() && self.mapping.falloff == FalloffShape::Line => {
                     self.mapping.falloff = shape;
@@ -252,12 +265,22 @@ impl GuessedMapping {
         own.at_m = heading.range.map(|range| range.from_m).or(own.at_m).filter(|_| is_damage);
         (own.field, own.unit) = match guessed {
             Some((slot, Err(cause))) => {
-                self.doubts.push(Doubt { column, slot, cause, blocks: true });
+                self.doubts.push(Doubt { column, slot, cause, blocks: true, lacks: None });
                 Default::default()
             }
             Some((_, Ok(unit))) => (field.to_owned(), unit),
             None => (field.to_owned(), unit.unwrap_or(Unit::Same)),
         };
+        if FALLOFF.contains(&field) && self.holds(field) {
+            let is_whole =
+                |doubt: &mut Doubt| doubt.lacks.is_some_and(|lacks| (lacks == FALLOFF[2]) == (field == FALLOFF[2]));
+            let waiting: Vec<Doubt> = self.doubts.extract_if(.., is_whole).collect();
+            for doubt in waiting {
+                if !self.holds(&doubt.slot.path) {
+                    self.take(sheet, (doubt.column, doubt.slot, None));
+                }
+            }
+        }
     }
 
     /// What is saved. A column in doubt is left out, so that the next import raises it again.

@@ -1,7 +1,7 @@
 //! A column's unit: the one that it states, or else the only one in which all of its numbers make sense.
 
 use super::heading::{BY_PATH, Heading, INTERVALS};
-use crate::weapon_table::cell::{CellAmount, folded};
+use crate::weapon_table::cell::{CellAmount, excerpt, folded, is_blank};
 use crate::weapon_table::mapping::Decimal;
 use crate::weapon_table::sheet::Sheet;
 use crate::weapon_table::slot::FieldSlot;
@@ -9,6 +9,9 @@ use crate::weapon_table::unit::Unit;
 
 /// No gun's cone or kick is wider, so such a number is in an engine's own unit.
 const WIDEST_DEG: f64 = 20.0;
+
+/// Under these, 50% may be half as much or half as much again.
+const CHANGES: [&str; 6] = ["bonus", "extra", "increase", "boost", "reduction", "penalty"];
 
 /// A column's numbers above 0 that state no unit.
 struct ColumnNumbers {
@@ -22,8 +25,12 @@ impl Sheet {
     pub(super) fn unit_of(&self, column: usize, slot: &FieldSlot, decimal: Decimal) -> Result<Unit, String> {
         let (heading, known) = Heading::of_column(&self.headings[column], &self.groups[column]);
         let (name, marks) = (heading.name(), self.marks(decimal));
-        if !slot.is_number() || slot.unit.is_empty() || known.is_some_and(|(_, rank)| rank == BY_PATH) {
+        if !slot.is_number() || slot.unit.is_empty() {
             return Ok(Unit::Same);
+        }
+        let change = heading.words.iter().find(|word| CHANGES.contains(&word.as_str()));
+        if let Some(word) = change.filter(|_| Unit::fitting(slot).contains(&Unit::Percent)) {
+            return Err(format!("`{word}` suggests a change, and `{}` holds the whole", slot.path));
         }
         let amounts: Vec<CellAmount> = self.weapon_cells(column).filter_map(CellAmount::read).collect();
         let bare = amounts.iter().filter(|amount| matches!(amount.suffix, "" | "f"));
@@ -37,17 +44,28 @@ impl Sheet {
             "secondsbetweenshots" => "s",
             _ => "",
         };
-        let mut stated =
-            [heading.unit.as_str(), &self.units[column], in_name].into_iter().filter(|it| Unit::is_word(it));
-        if let Some(word) = stated.next() {
-            return match Unit::named(word, slot) {
-                None => Err(format!("`{word}` is no unit of `{}`", slot.path)),
-                // A spreadsheet shows 1.5 as 150%.
-                Some(Unit::Percent) if !values.is_empty() && high <= 5.0 => {
-                    Err(format!("{span} may be percent or a multiple"))
-                }
-                Some(unit) => Ok(unit),
-            };
+        // In a known heading, as in `Damage (body)`, the brackets are part of the name.
+        let aside = if known.is_none() && heading.pair().is_none() { heading.aside.as_str() } else { "" };
+        let is_stated = |word: &&str| Unit::is_word(word) || (word.contains(char::is_alphabetic) && !is_blank(word));
+        let mut words: Vec<&str> = [heading.unit.as_str(), &self.units[column], aside].into_iter().filter(is_stated).collect();
+        if words.is_empty() && !in_name.is_empty() {
+            words.push(in_name);
+        }
+        let named = |word: &&str| {
+            Unit::named(word, slot).ok_or_else(|| format!("`{}` is no unit of `{}`", excerpt(word), slot.path))
+        };
+        let stated = words.iter().map(named).collect::<Result<Vec<Unit>, String>>()?;
+        match stated[..] {
+            [first, second, ..] if first != second => {
+                return Err(format!("it states both `{}` and `{}`", words[0], words[1]));
+            }
+            // A spreadsheet shows 1.5 as 150%.
+            [Unit::Percent, ..] if !values.is_empty() && high <= 5.0 => {
+                return Err(format!("{span} may be percent or a multiple"));
+            }
+            [unit, ..] => return Ok(unit),
+            [] if known.is_some_and(|(_, rank)| rank == BY_PATH) => return Ok(Unit::Same),
+            [] => {}
         }
         if values.is_empty() {
             let in_cells = amounts.iter().find_map(|amount| Unit::named(amount.suffix.trim(), slot));

@@ -141,7 +141,8 @@ impl Binding<'_> {
             };
             if let Some((text, address)) = text.filter(|(text, _)| text != old) {
                 synced.table = self.value(index, &text);
-                export.changes.push(self.change(row, index, own));
+                let is_open = merge.conflicts.iter().any(|it| it.taken.is_none() && it.cell.field == column.slot.path);
+                export.changes.extend((!is_open).then(|| self.change(row, index, own)));
                 edits.cells.insert(address, text);
                 name = if index == 0 { weapon.name.clone() } else { name };
             }
@@ -174,13 +175,24 @@ impl Binding<'_> {
     /// The fields in which `weapon` differs from the one that `cells` give.
     fn beyond(&self, weapon: &Weapon, cells: &RowValues) -> Option<Unexported> {
         let (mut fields, name) = (Vec::new(), weapon.name.clone());
-        match self.new_weapon(cells) {
-            Ok(told) => differing(&weapon.to_value(), &told.to_value(), "", &mut fields),
+        let told = match self.new_weapon(cells) {
+            Ok(told) => told,
             Err((_, cause)) => {
                 return Some(Unexported { name, fields, cause: format!("its row cannot describe it: {cause}") });
             }
+        };
+        differing(&weapon.to_value(), &told.to_value(), "", &mut fields);
+        let (mut cause, base) = ("no column can hold it".to_owned(), weapon.damage.base);
+        if let (Some([level_m, level]), Some([at_m, damage])) = (told.damage.first_point(), weapon.damage.first_point())
+            && level == told.damage.base
+            && is_near(at_m, level_m)
+            && damage != base
+        {
+            cause += &format!(
+                "; the table means level damage up to {at_m} m, where the first falloff point has {damage}: set it to {base}"
+            );
         }
-        (!fields.is_empty()).then(|| Unexported { name, fields, cause: "no column can hold it".to_owned() })
+        (!fields.is_empty()).then_some(Unexported { name, fields, cause })
     }
 }
 

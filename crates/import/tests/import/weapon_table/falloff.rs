@@ -123,3 +123,13 @@ fn half_a_pair_and_ranges_out_of_order_refuse_their_row() {
     ];
     assert_eq!(errors(&Studio::of(table).import()), expected);
 }
+
+#[test]
+fn an_export_names_the_point_that_base_damage_left_behind() {
+    let mut studio = Studio::imported("name,rpm,damage,Falloff Start,Falloff End,Min Damage\nA,600,30,25,50,20\n");
+    studio.set("a", "damage.base", "29");
+    let cause = studio.export().unexported.remove(0).cause;
+    assert!(cause.ends_with("up to 25 m, where the first falloff point has 30: set it to 29"), "{cause}");
+    studio.set("a", "damage.falloff.0.damage", "29");
+    assert_eq!(studio.export().unexported, []);
+}

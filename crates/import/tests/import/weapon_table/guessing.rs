@@ -160,3 +160,49 @@ fn file_names_do_not_depend_on_the_order_of_rows() {
         assert_eq!(["k7", "k7-2", "k7-3"].map(|file| studio.gun(file).name.clone()), ["K7", "K7 2", "K7+"]);
     }
 }
+
+#[test]
+fn a_stated_unit_is_converted_or_asked_about() {
+    let headings = "Name,Damage,RPM,Reload,Falloff Start,Falloff End,Min Damage";
+    for unit in ["frames", "beats"] {
+        let table = format!("{headings}\n,HP,rpm,{unit},ft,yd,HP\nA,30,600,126,100,100,20\n");
+        assert_eq!(doubts(&table), ["Reload"]);
+        assert_eq!(Studio::imported(table).gun("a").damage.falloff.corners(), [[30.48, 30.0], [91.44, 20.0]]);
+    }
+    assert_eq!(doubts("name,rpm,damage,Reload (frames)\nA,600,30,126"), ["Reload (frames)"]);
+    assert_eq!(doubts("name,rpm,damage,Reload (s)\n,rpm,HP,ms\nA,600,30,126"), ["Reload (s)"]);
+    assert_eq!(doubts("name,rpm,damage,Damage Ticks\nA,600,30,4"), [""; 0]);
+    for (heading, field) in [("Swap (beats)", "handling.draw_ms"), ("Headshot Bonus (%)", "damage.head")] {
+        let (sheet, mut guess) = Studio::of(format!("name,rpm,damage,{heading}\nA,600,30,50")).guess().unwrap();
+        guess.assign(&sheet, 3, field, None);
+        assert!(guess.doubts[0].blocks && guess.mapping.columns[3].field.is_empty(), "{heading}");
+    }
+}
+
+#[test]
+fn a_bonus_in_percent_is_added_and_written_back() {
+    let mut studio = Studio::of("name,rpm,damage,Headshot Bonus\nA,600,30,50%\n");
+    let (sheet, mut guess) = studio.guess().unwrap();
+    guess.assign(&sheet, 3, "damage.head", Some(Unit::PercentAdded));
+    studio.mapping = guess.settled();
+    studio.import();
+    assert_eq!(studio.get("a", "damage.head"), "1.5");
+    studio.set("a", "damage.head", "1.75");
+    studio.export();
+    assert!(studio.text().ends_with(",75%\n"), "{}", studio.text());
+}
+
+#[test]
+fn the_damage_after_falloff_is_read_once_a_range_is_mapped() {
+    let (sheet, mut guess) = Studio::of("name,rpm,damage,Reach (ft),Min Damage\nA,600,30,100,20").guess().unwrap();
+    assert_eq!(guess.doubts[0].lacks, Some("falloff.end_m"));
+    guess.assign(&sheet, 3, "falloff.end_m", None);
+    let columns = &guess.mapping.columns;
+    assert_eq!((guess.doubts.len(), columns[3].unit, &*columns[4].field), (0, Unit::Feet, "falloff.damage"));
+}
+
+#[test]
+fn a_typo_is_told_from_a_unit_that_does_not_fit() {
+    let errors = errors(&Studio::of("name,rpm,damage\nA,600,30\nB,4OO,30\nC,600,30 ft").import());
+    assert!(errors[0].ends_with("expected a number") && errors[1].ends_with("does not fit the field"), "{errors:?}");
+}

@@ -145,3 +145,12 @@ fn any_run_of_edits_and_syncs_ends_with_the_last_value_of_each_cell_on_both_side
         assert_eq!(studio.get("a", &PATHS.join(" ")), last.map(|it| it.to_string()).join(" "), "seed {seed}");
     }
 }
+
+#[test]
+fn a_cell_in_conflict_is_no_change_until_a_side_is_chosen() {
+    let mut studio = Studio::imported("name,rpm,damage\nA,600,30\n");
+    studio.set("a", "damage.base", "31");
+    studio.edit_table("30", "32");
+    let export = studio.export();
+    assert_eq!((export.conflicts.len(), export.changes.len()), (1, 0));
+}

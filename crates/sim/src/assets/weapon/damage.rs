@@ -58,6 +58,18 @@ impl Damage {
         }
     }
 
+    /// The range and the damage of a linear falloff's first point.
+    pub fn first_point(&self) -> Option<[f64; 2]> {
+        let Falloff::Linear(points) = &self.falloff else { return None };
+        points.first().map(|point| [point.at_m, point.damage])
+    }
+
+    /// The first point, if damage was level up to it `before` and base damage has since moved without it.
+    pub fn point_left_behind(&self, before: &Self) -> Option<[f64; 2]> {
+        let point = self.first_point()?;
+        (self.base != before.base && point[1] == before.base && before.first_point() == Some(point)).then_some(point)
+    }
+
     /// Says where damage first grows with range. A few guns mean that; mostly base damage was lowered alone.
     pub fn rise(&self) -> Option<String> {
         let corners: Vec<[f64; 2]> = [[0.0, self.base]].into_iter().chain(self.falloff.corners()).collect();
