@@ -89,7 +89,12 @@ pub fn run() -> ExitCode {
     if let Some(folder) = user_folders::data() {
         log::start(&folder);
     }
-    output::exit_code(dispatch(Arguments::parse()))
+    let arguments = Arguments::parse();
+    // It holds for the whole process, so it stays out of `dispatch`, which tests call beside an editor.
+    if !matches!(arguments.command, None | Some(CliCommand::Join(_) | CliCommand::Screenshot(_))) {
+        disk::begin_command(|words| output::note(words));
+    }
+    output::exit_code(dispatch(arguments))
 }
 
 /// Every command and flag, for the tests that must cover them all.
@@ -99,9 +104,6 @@ pub fn command_line() -> clap::Command {
 }
 
 fn dispatch(arguments: Arguments) -> CommandResult {
-    if !matches!(arguments.command, None | Some(CliCommand::Join(_) | CliCommand::Screenshot(_))) {
-        disk::begin_command(|words| output::note(words));
-    }
     match arguments.command {
         None => window::open_editor(arguments.files),
         Some(CliCommand::Bench(command)) => command.run(),

@@ -76,7 +76,9 @@ fn question(sheet: &Sheet, Doubt { column, slot, cause, lacks, .. }: &Doubt) -> 
     let (name, field) = (sheet.name_of(*column), &slot.path);
     let advice = match lacks {
         Some(lacks) => format!("Name that column with --map 'HEADING={lacks}'"),
-        None if Unit::fitting(slot).len() > 1 => format!("Read it with --map '{name}={field}:UNIT' ({})", unit_words(slot)),
+        None if Unit::fitting(slot).len() > 1 => {
+            format!("Read it with --map '{name}={field}:UNIT' ({})", unit_words(slot))
+        }
         None if slot.unit.is_empty() => format!("Read it with --map '{name}={field}'"),
         None => format!("Read it with --map '{name}={field}:same'"),
     };

@@ -226,7 +226,11 @@ fn an_export_saves_the_weapons_whose_edits_it_writes() {
     desk.click("Import 1 weapon");
     desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 22.0);
     desk.palette("imported table's layout");
-    assert!(desk.shows("Unsaved weapons, which are saved with the export (1)"), "{:?}", desk.texts().collect::<Vec<_>>());
+    assert!(
+        desk.shows("Unsaved weapons, which are saved with the export (1)"),
+        "{:?}",
+        desk.texts().collect::<Vec<_>>()
+    );
     desk.click("Write the table");
     assert_eq!(fs::read_to_string(table).unwrap(), "name,damage,rpm\nA,22,600\n");
     assert_eq!(Weapon::from_text(&fs::read_to_string(file).unwrap()).unwrap().damage.base, 22.0);

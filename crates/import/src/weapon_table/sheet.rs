@@ -306,7 +306,8 @@ fn is_of_units(row: &FileRow, is_known: IsKnown) -> bool {
     let is_mixed = row.cells.first().is_some_and(is_unit)
         && row.cells.iter().any(|cell| Unit::is_word(bare(cell)))
         && row.cells.iter().all(|cell| is_unit(cell) || !is_known(cell));
-    (is_mixed || row.cells.iter().all(is_unit)) && !row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()))
+    (is_mixed || row.cells.iter().all(is_unit))
+        && !row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()))
 }
 
 fn has_known(row: &FileRow, is_known: IsKnown) -> bool {
@@ -320,7 +321,12 @@ fn is_headings(row: &FileRow, is_known: IsKnown) -> bool {
 /// The first row with two known headings, unless it only groups those of the row under it.
 fn known_headings(rows: &[FileRow], is_known: IsKnown) -> Option<usize> {
     let first = rows.iter().take(MOST_TITLES).position(|row| has_known(row, is_known))?;
-    Some(first + usize::from(rows.get(first + 1).is_some_and(|next| is_headings(next, is_known) && !is_of_units(next, is_known))))
+    Some(
+        first
+            + usize::from(
+                rows.get(first + 1).is_some_and(|next| is_headings(next, is_known) && !is_of_units(next, is_known)),
+            ),
+    )
 }
 
 /// The first of the rows with the most words.

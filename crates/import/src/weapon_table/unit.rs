@@ -64,7 +64,8 @@ const WORDS: &[(Unit, &str, &[&str])] = &[
 ];
 
 /// Units that nothing converts from. They are known so that a column in one is asked about.
-const UNCONVERTED: &str = "frame frames tick ticks minutes mm km km/h kph mph studs tiles blocks moa mils mrad px pixels";
+const UNCONVERTED: &str =
+    "frame frames tick ticks minutes mm km km/h kph mph studs tiles blocks moa mils mrad px pixels";
 
 impl Unit {
     /// Those that a column for `slot` may be in, its own first.

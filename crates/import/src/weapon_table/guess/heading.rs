@@ -102,7 +102,8 @@ impl Heading {
         let heading = heading[..heading.floor_char_boundary(200)].replace("m-", "-");
         let (heading, range) = without_range(&heading).map_or((&*heading, None), |(rest, range)| (rest, Some(range)));
         let bracketed = heading.trim_end_matches([')', ']']).rsplit_once(['(', '[']);
-        let aside = bracketed.map(|(_, inside)| inside).filter(|it| heading.ends_with([')', ']']) && !Unit::is_word(it));
+        let aside =
+            bracketed.map(|(_, inside)| inside).filter(|it| heading.ends_with([')', ']']) && !Unit::is_word(it));
         let aside = aside.unwrap_or_default().to_owned();
         let bracketed = bracketed.filter(|(_, unit)| Unit::is_word(unit));
         let mut words = words(bracketed.map_or(heading, |(rest, _)| rest));

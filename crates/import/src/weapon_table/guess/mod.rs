@@ -216,7 +216,13 @@ impl GuessedMapping {
                     (FALLOFF[2], "the damage that is left after falloff")
                 };
                 let cause = format!("no column is read as {what}");
-                self.doubts.extend((!has_pairs).then_some(Doubt { column, slot, cause, blocks: false, lacks: Some(lacks) }));
+                self.doubts.extend((!has_pairs).then_some(Doubt {
+                    column,
+                    slot,
+                    cause,
+                    blocks: false,
+                    lacks: Some(lacks),
+                }));
             }
         }
     }

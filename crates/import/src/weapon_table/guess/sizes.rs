@@ -47,7 +47,8 @@ impl Sheet {
         // In a known heading, as in `Damage (body)`, the brackets are part of the name.
         let aside = if known.is_none() && heading.pair().is_none() { heading.aside.as_str() } else { "" };
         let is_stated = |word: &&str| Unit::is_word(word) || (word.contains(char::is_alphabetic) && !is_blank(word));
-        let mut words: Vec<&str> = [heading.unit.as_str(), &self.units[column], aside].into_iter().filter(is_stated).collect();
+        let mut words: Vec<&str> =
+            [heading.unit.as_str(), &self.units[column], aside].into_iter().filter(is_stated).collect();
         if words.is_empty() && !in_name.is_empty() {
             words.push(in_name);
         }
