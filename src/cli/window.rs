@@ -21,6 +21,7 @@ enum WorkspaceName {
     Bench,
     Shots,
     Player,
+    Level,
 }
 
 #[derive(clap::Args)]

@@ -15,6 +15,7 @@ pub mod workspace;
 pub mod aim;
 pub mod bench;
 pub mod character;
+pub mod level;
 pub mod loadouts;
 pub mod online;
 pub mod range;

@@ -99,7 +99,6 @@ pub fn link(asset: &mut impl Bundled, folder: &Path) -> Result<(), LoadError> {
     }
     if let Some(map) = (asset as &mut dyn Any).downcast_mut::<Map>().filter(|map| map.lacks_its_level()) {
         levels::read_model(map, folder)?;
-        map.links().iter().filter_map(|link| link.blob()).for_each(|baked| drop(disk::remember(baked.clone())));
     }
     for link in asset.links().into_iter().filter(|link| link.blob().is_none()) {
         let path = disk::beside(folder, link.name());

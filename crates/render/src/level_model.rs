@@ -10,14 +10,17 @@ use hitlab_sim::model::{MeshSurface, Model, ModelMesh, ModelNode};
 
 use crate::posed_model::{Dye, PosedModel};
 
-/// The collision triangles of each level in use, as a model.
+/// The collision triangles, as a model, of each level in use whose own model this machine lacks.
 #[derive(Default)]
 pub struct LevelModels(Vec<(Weak<LevelMesh>, Arc<RiggedModel>)>);
 
 impl LevelModels {
     pub fn of(&mut self, map: &Map) -> Option<PosedModel> {
         self.0.retain(|(level, _)| level.strong_count() > 0);
-        let model = self.collision(map.level()?);
+        let model = match map.model.as_ref()?.file.drawn.shared() {
+            Some(drawn) => Arc::clone(drawn),
+            None => self.collision(map.level()?),
+        };
         Some(PosedModel { model, joints: vec![Affine3A::IDENTITY], dye: Dye::Grid, is_held: false })
     }
 

@@ -4,6 +4,7 @@ use eframe::egui;
 use hitlab_aim::settings::AimProfile;
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::hud::Hud;
+use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::Loadout;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::weapon::Weapon;
@@ -17,6 +18,7 @@ pub struct Libraries {
     pub characters: Library<Character>,
     pub profiles: Library<AimProfile>,
     pub scenarios: Library<Scenario>,
+    pub maps: Library<Map>,
     /// These two are the player's own, and no part of the setup.
     pub huds: Library<Hud>,
     pub loadouts: Library<Loadout>,
@@ -29,6 +31,7 @@ impl Libraries {
             characters: Library::new(folders, "soldier"),
             profiles: Library::new(folders, "default"),
             scenarios: Library::new(folders, "default"),
+            maps: Library::new(folders, "range"),
             huds: Library::new(folders, "default"),
             loadouts: Library::new(folders, "assault"),
         }
@@ -40,6 +43,7 @@ impl Libraries {
         self.characters.update(context);
         self.profiles.update(context);
         self.scenarios.update(context);
+        self.maps.update(context);
         self.huds.update(context);
         self.loadouts.update(context);
     }
@@ -50,6 +54,7 @@ impl Libraries {
             self.characters.take_notices(),
             self.profiles.take_notices(),
             self.scenarios.take_notices(),
+            self.maps.take_notices(),
             self.huds.take_notices(),
             self.loadouts.take_notices(),
         ]

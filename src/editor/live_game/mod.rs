@@ -28,6 +28,7 @@ pub use self::play::SPEEDS;
 use crate::editor::documents::{DocumentId, Libraries};
 use crate::editor::ui::Tone;
 use crate::editor::viewport::Controller;
+use crate::platform::levels::BakedMap;
 use crate::platform::udp::SocketError;
 
 pub struct LiveGame {
@@ -36,7 +37,7 @@ pub struct LiveGame {
     setup: Setup,
     setup_revision: u64,
     /// The revisions of the libraries that `setup` was made from.
-    made_from: Option<[u64; 4]>,
+    made_from: Option<[u64; 5]>,
     parts: LiveParts,
     stand_in_profile: Option<Arc<AimProfile>>,
     practice_target: Option<Bot>,
@@ -46,10 +47,12 @@ pub struct LiveGame {
     /// While there is one, the local game waits.
     online: Option<Online>,
     online_notices: Vec<(Tone, String)>,
-    /// The scenario that the live duel began with.
-    started_on: Option<DocumentId>,
+    /// The scenario and the map that the live duel began with.
+    started_on: Option<[DocumentId; 2]>,
     /// The title of the trial on screen, and the live duel that waits behind it.
     watching: Option<(String, Box<LocalGame>)>,
+    /// Whether the user may take a player of that trial.
+    joins_trial: bool,
     paused: bool,
     held: bool,
     was_running: bool,
@@ -78,6 +81,7 @@ impl LiveGame {
             online_notices: Vec::new(),
             started_on: None,
             watching: None,
+            joins_trial: false,
             paused: false,
             held: false,
             was_running: false,
@@ -117,6 +121,22 @@ impl LiveGame {
         (self.parts.character_files, self.parts.weapon_files, self.made_from) = Default::default();
     }
 
+    /// Why the selected map is not the one in play.
+    pub fn map_problem(&self) -> Option<&str> {
+        self.parts.map.problem.as_deref()
+    }
+
+    /// The selected map's model, and the files that it names.
+    pub fn map_files(&self) -> &[PathBuf] {
+        &self.parts.map.files
+    }
+
+    /// Takes the selected map's model, which has been read off the frame loop.
+    pub fn provide_map(&mut self, baked: BakedMap) {
+        self.parts.map.provide(baked);
+        self.made_from = None;
+    }
+
     /// Spares reading a recording again when the scenario next names it.
     pub fn provide_recording(&mut self, path: PathBuf, answers: RecordingAnswers, recording: Arc<Recording>) {
         self.parts.provided = Some(((path, answers), recording));
@@ -149,7 +169,7 @@ impl LiveGame {
         }
     }
 
-    /// Selects the weapon, character and aim profile that the scenario names, in place of those that the user picked.
+    /// Selects the map, weapon, character and aim profile that the scenario names, in place of those that the user picked.
     pub fn play_as_named(&mut self) {
         self.parts.forget_selection();
         self.made_from = None;
@@ -162,12 +182,14 @@ impl LiveGame {
         }
     }
 
-    /// An edit changes the running duel. Another scenario starts a new one, so that no figure mixes the two.
+    /// An edit changes the running duel. Another scenario or map starts a new one, so that no figure mixes the two.
     pub fn update(&mut self, libraries: &mut Libraries) {
-        if self.started_on != Some(libraries.scenarios.selected().id()) {
+        if self.started_on.is_some_and(|[scenario, _]| scenario == libraries.scenarios.selected().id()) {
+            self.follow_documents(libraries);
+        }
+        if self.started_on != Some(stage_of(libraries)) {
             self.restart(libraries);
         }
-        self.follow_documents(libraries);
     }
 
     pub fn take_notices(&mut self) -> Vec<(Tone, String)> {
@@ -186,6 +208,7 @@ impl LiveGame {
         }
         let folder = libraries.scenarios.base_folder().to_owned();
         self.setup.scenario = Scenario::clone(libraries.scenarios.value());
+        self.parts.map.follow(&mut self.setup, &folder, &mut libraries.maps);
         self.parts.read(&mut self.setup, &folder);
         self.parts.select(
             &mut self.setup,
@@ -209,9 +232,13 @@ impl LiveGame {
     }
 }
 
-fn revisions(libraries: &Libraries) -> Option<[u64; 4]> {
-    let Libraries { scenarios, weapons, characters, profiles, .. } = libraries;
-    Some([scenarios.revision(), weapons.revision(), characters.revision(), profiles.revision()])
+fn stage_of(libraries: &Libraries) -> [DocumentId; 2] {
+    [libraries.scenarios.selected().id(), libraries.maps.selected().id()]
+}
+
+fn revisions(libraries: &Libraries) -> Option<[u64; 5]> {
+    let Libraries { scenarios, weapons, characters, profiles, maps, .. } = libraries;
+    Some([scenarios.revision(), weapons.revision(), characters.revision(), profiles.revision(), maps.revision()])
 }
 
 fn practiced(setup: &Setup, target: Option<Bot>) -> Setup {

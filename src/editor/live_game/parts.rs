@@ -8,6 +8,7 @@ use hitlab_import::pings::RecordingAnswers;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::bundle::Bundled;
 use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::Armory;
 use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::setup::{SeatAssets, Setup};
@@ -16,6 +17,7 @@ use hitlab_sim::assets::weapon::Weapon;
 use crate::editor::documents::{DocumentId, Library};
 use crate::platform::disk;
 use crate::platform::disk::AssetSource;
+use crate::platform::levels::{BakedMap, model_path};
 use crate::platform::setup::{check_playable, link, load_armory, load_link_recording, load_linked, load_seat};
 
 /// A file, and the answers to what it leaves open.
@@ -81,10 +83,52 @@ impl SelectedPart {
     }
 }
 
+/// The selected map, with its model.
+#[derive(Default)]
+pub struct LiveMap {
+    selection: SelectedPart,
+    /// The library's revision and folder that the setup's map is of.
+    taken: Option<(u64, PathBuf)>,
+    baked: Option<BakedMap>,
+    /// What to watch for a new export.
+    pub files: Vec<PathBuf>,
+    pub problem: Option<String>,
+}
+
+impl LiveMap {
+    /// `folder` is the scenario's.
+    pub fn follow(&mut self, setup: &mut Setup, folder: &Path, maps: &mut Library<Map>) {
+        self.selection.follow(&mut setup.scenario.map, folder, maps);
+        let (written, folder) = (maps.value(), maps.base_folder());
+        if let Some(broken) = maps.selected().path().filter(|_| maps.selected().value().is_none()) {
+            (self.taken, self.problem) = (None, disk::load_file::<Map>(broken).err().map(|error| error.to_string()));
+            return;
+        }
+        let key = Some((maps.revision(), folder.to_owned()));
+        if std::mem::replace(&mut self.taken, key.clone()) == key {
+            return;
+        }
+        let applied = |baked: &Option<BakedMap>| baked.as_ref()?.applied_to(written, folder);
+        self.problem = None;
+        if applied(&self.baked).is_none() {
+            let read = BakedMap::read(written, folder).map(|read| self.baked = Some(read));
+            self.problem = read.err().map(|error| error.to_string());
+        }
+        self.files = model_path(written, folder).into_iter().collect();
+        if let Some((map, baked)) = applied(&self.baked).zip(self.baked.as_ref()) {
+            (setup.map, self.files) = (map, baked.files.clone());
+        }
+    }
+
+    pub fn provide(&mut self, baked: BakedMap) {
+        (self.baked, self.taken) = (Some(baked), None);
+    }
+}
+
 /// A part that cannot be read leaves the one before it in the setup.
 #[derive(Default)]
 pub struct LiveParts {
-    map: NamedPart<(PathBuf, String)>,
+    pub map: LiveMap,
     character: SelectedPart,
     sidearm: NamedPart<(PathBuf, Option<String>)>,
     seats: [NamedPart<(PathBuf, [Option<String>; 3])>; 2],
@@ -108,7 +152,6 @@ impl LiveParts {
     pub fn read(&mut self, setup: &mut Setup, folder: &Path) {
         let Setup { scenario, map, sidearm, recordings, .. } = setup;
         let beside = |name: &String| (folder.to_owned(), name.clone());
-        self.map.follow(beside(&scenario.map), |(_, name)| load_linked(folder, name).map(|read| *map = read));
         self.sidearm.follow((folder.to_owned(), scenario.sidearm.clone()), |(_, name)| {
             name.as_ref().map(|name| load_linked(folder, name)).transpose().map(|read| *sidearm = read)
         });
@@ -183,12 +226,13 @@ impl LiveParts {
 
     /// Has the next [`Self::select`] go back to what the scenario names.
     pub fn forget_selection(&mut self) {
-        (self.weapon, self.character, self.profile) = Default::default();
+        (self.weapon, self.character, self.profile, self.map.selection) = Default::default();
     }
 
     /// Has the next [`Self::read`] go to the disk again.
     pub fn forget_files(&mut self) {
         *self = Self {
+            map: LiveMap { taken: None, ..std::mem::take(&mut self.map) },
             weapon: std::mem::take(&mut self.weapon),
             character: std::mem::take(&mut self.character),
             profile: std::mem::take(&mut self.profile),
@@ -199,6 +243,7 @@ impl LiveParts {
     pub fn problems(&self) -> impl Iterator<Item = &str> {
         let [shooter, victim] = &self.recordings;
         let files = [
+            &self.map.selection.named.problem,
             &self.map.problem,
             &self.character.named.problem,
             &self.sidearm.problem,

@@ -141,12 +141,13 @@ impl LiveGame {
     /// Starts the duel over, and reads the files that its scenario names again.
     pub fn restart(&mut self, libraries: &mut Libraries) {
         self.stop_watching();
+        libraries.maps.rescan();
         self.parts.forget_files();
         self.made_from = None;
         self.follow_documents(libraries);
         self.local = LocalGame::start(&super::practiced(&self.setup, self.practice_target));
         self.replacements += u32::from(self.online.is_none());
-        self.started_on = Some(libraries.scenarios.selected().id());
+        self.started_on = Some(super::stage_of(libraries));
     }
 
     /// Puts another simulation on screen, to pause after `length`. The live duel waits until [`Self::stop_watching`].
@@ -154,8 +155,20 @@ impl LiveGame {
         self.stop_watching();
         let end = sim.now() + length;
         self.watching = Some((title, Box::new(std::mem::replace(&mut self.local, LocalGame::new(sim)))));
-        (self.local.pauses_at, self.paused) = (end, false);
+        (self.local.pauses_at, self.paused, self.joins_trial) = (end, false, false);
         self.replacements += 1;
+    }
+
+    /// As [`Self::watch`], with no end, and with the user in one player's place.
+    pub fn play_trial(&mut self, title: String, sim: Sim, player: PlayerId, context: &egui::Context) {
+        self.watch(title, sim, Span::ZERO);
+        (self.local.pauses_at, self.joins_trial) = (Instant::NEVER, true);
+        self.take_control(player, context);
+    }
+
+    /// Whether the user can take a player of the game on screen.
+    pub fn is_playable(&self) -> bool {
+        self.watching.is_none() || self.joins_trial
     }
 
     /// The title of what is being watched in the live duel's place.
@@ -173,12 +186,12 @@ impl LiveGame {
 
     /// The player whom the user plays, if any.
     pub fn controlled(&self) -> Option<PlayerId> {
-        (self.controller.is_playing() && self.watching.is_none() && !self.diverted).then(|| self.seat())
+        (self.controller.is_playing() && self.is_playable() && !self.diverted).then(|| self.seat())
     }
 
     /// Gives this player to the mouse and keyboard.
     pub fn take_control(&mut self, player: PlayerId, context: &egui::Context) {
-        if self.watching.is_none() {
+        if self.is_playable() {
             (self.seat, self.paused) = (if self.is_online() { self.seat } else { player }, false);
             self.controller.grab(context);
         }
@@ -210,7 +223,7 @@ impl LiveGame {
         if !is_local {
             return;
         }
-        if self.watching.is_none() {
+        if self.is_playable() {
             self.follow_seat(running);
         }
         if running {

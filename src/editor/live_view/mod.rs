@@ -40,7 +40,7 @@ impl LiveView {
             let view = game.server_view();
             return self.viewport.show(ui, cx.gpu, SceneView::new(&view).hint("Joining the server…"));
         };
-        let elsewhere = game.watched().is_some() || game.controlled().is_some_and(|controlled| controlled != player);
+        let elsewhere = !game.is_playable() || game.controlled().is_some_and(|controlled| controlled != player);
         let quiet = self.overlays.quiet && game.controlled().is_none() && !ui.rect_contains_pointer(ui.max_rect());
         // The poses of a shot at this player would stand around the camera.
         let shot = game.overlaid_shot().filter(|shot| self.overlays.shot && shot.id.player == player);

@@ -7,13 +7,11 @@ mod refusals;
 mod screens;
 mod shots;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::link::Link;
-use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::body::{SHOOTER, VICTIM};
@@ -35,7 +33,6 @@ use crate::editor::ui::{self, Icon, Tone};
 use crate::editor::workspace::{
     Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Tab, Workspace, panes,
 };
-use crate::platform::disk;
 
 panes! {
     pub enum RangePane {
@@ -301,10 +298,8 @@ impl Workspace for RangeWorkspace {
         if file.kind == OpenedKind::Other {
             self.link.preview_recording(&file.path);
             Some(Ok(()))
-        } else if file.names(Link::KIND) {
-            Some(self.link.load(&file.path, &mut session.libraries.scenarios))
         } else {
-            file.names(Map::KIND).then(|| play_on(&file.path, &mut session.libraries.scenarios))
+            file.names(Link::KIND).then(|| self.link.load(&file.path, &mut session.libraries.scenarios))
         }
     }
 }
@@ -331,8 +326,12 @@ fn scenario_pane(
 /// Says so where the game is played with another selection than the scenario's pickers show.
 fn stand_ins(ui: &mut Ui, game: &mut LiveGame, named: &Scenario) {
     let playing = &game.setup().scenario;
-    let pairs =
-        [(&playing.weapon, &named.weapon), (&playing.character, &named.character), (&playing.profile, &named.profile)];
+    let pairs = [
+        (&playing.map, &named.map),
+        (&playing.weapon, &named.weapon),
+        (&playing.character, &named.character),
+        (&playing.profile, &named.profile),
+    ];
     let differing = pairs.into_iter().filter(|(playing, named)| playing != named);
     let words: Vec<String> = differing
         .map(|(playing, named)| match [playing, named].map(|name| short_name(name)) {
@@ -355,7 +354,7 @@ fn watching_bar(ui: &mut Ui, game: &mut LiveGame) {
         if ui::primary_button(ui, Icon::ArrowLeft, "Back to the live duel").clicked() {
             game.stop_watching();
         }
-        ui.label(format!("Watching {title}"));
+        ui.label(format!("{} {title}", if game.is_playable() { "Playing" } else { "Watching" }));
     });
 }
 
@@ -390,12 +389,4 @@ fn inspector_controls(ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) {
     if ui::segmented(ui, "Inspected shot", &mut pinned, &[(false, "Follow"), (true, "Keep")]).changed() {
         game.pin_shot(pinned.then_some(&shot));
     }
-}
-
-/// Has the scenario name this map, if it reads.
-fn play_on(path: &Path, scenarios: &mut Library<Scenario>) -> Result<(), String> {
-    disk::load_file::<Map>(path).map_err(|error| error.to_string())?;
-    let name = disk::name_from(scenarios.base_folder(), path);
-    scenarios.edit(|scenario| scenario.map = name);
-    Ok(())
 }

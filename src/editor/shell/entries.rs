@@ -175,7 +175,7 @@ fn take_key(context: &egui::Context, shortcut: egui::KeyboardShortcut) -> bool {
 }
 
 fn view_entries() -> Vec<MenuEntry<Command>> {
-    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
+    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
     let tabs = Tab::ALL.into_iter().zip(keys);
     let tabs = tabs.map(|(tab, key)| {
         MenuEntry::new(format!("Go to {}", tab.name()), Command::GoTo(tab)).icon(tab.icon()).keys(CTRL, key)

@@ -84,17 +84,18 @@ macro_rules! listed {
             (Tab::Aim, $($borrow)+ $libraries.profiles),
             (Tab::Player, $($borrow)+ $libraries.loadouts),
             (Tab::Player, $($borrow)+ $libraries.huds),
+            (Tab::Level, $($borrow)+ $libraries.maps),
         ]
     };
 }
 
 impl Libraries {
     /// The selected documents and their paths.
-    pub(super) fn selected_files(&self) -> [(DocumentId, Option<PathBuf>); 4] {
+    pub(super) fn selected_files(&self) -> [(DocumentId, Option<PathBuf>); 5] {
         fn file<A: Asset>(library: &Library<A>) -> (DocumentId, Option<PathBuf>) {
             (library.selected().id(), library.selected().path().map(Path::to_owned))
         }
-        [file(&self.scenarios), file(&self.weapons), file(&self.characters), file(&self.profiles)]
+        [file(&self.scenarios), file(&self.weapons), file(&self.characters), file(&self.profiles), file(&self.maps)]
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = (Tab, &dyn AnyLibrary)> {

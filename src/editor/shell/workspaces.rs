@@ -3,6 +3,7 @@
 use crate::editor::aim::{AimAction, AimWorkspace};
 use crate::editor::bench::{BenchWorkspace, PaneRequest};
 use crate::editor::character::{CharacterAction, CharacterWorkspace};
+use crate::editor::level::{LevelAction, LevelWorkspace};
 use crate::editor::loadouts::{PlayerPane, PlayerWorkspace};
 use crate::editor::range::{RangeAction, RangeWorkspace};
 use crate::editor::replay::{PlaybackControl, ReplayWorkspace};
@@ -20,6 +21,7 @@ pub struct Workspaces {
     pub bench: BenchWorkspace,
     pub shots: ShotsWorkspace,
     pub player: PlayerWorkspace,
+    pub level: LevelWorkspace,
 }
 
 /// Evaluates `body` with the workspace of a tab, borrowed as `all` is.
@@ -35,6 +37,7 @@ macro_rules! on_workspace {
             bench,
             shots,
             player,
+            level,
         } = $all;
         match $tab {
             Tab::Range => {
@@ -65,6 +68,10 @@ macro_rules! on_workspace {
                 let $workspace = shots;
                 $body
             }
+            Tab::Level => {
+                let $workspace = level;
+                $body
+            }
             Tab::Player => {
                 let $workspace = player;
                 $body
@@ -85,6 +92,7 @@ pub enum WorkspaceAction {
     Bench(PaneRequest),
     Shots(ShotsAction),
     Player(PlayerPane),
+    Level(LevelAction),
 }
 
 impl WorkspaceAction {
@@ -98,6 +106,7 @@ impl WorkspaceAction {
             Self::Bench(_) => Tab::Bench,
             Self::Shots(_) => Tab::Shots,
             Self::Player(_) => Tab::Player,
+            Self::Level(_) => Tab::Level,
         }
     }
 }
@@ -130,6 +139,7 @@ impl Workspaces {
             bench: BenchWorkspace::default(),
             shots: ShotsWorkspace::default(),
             player: PlayerWorkspace::new(session),
+            level: LevelWorkspace::default(),
         }
     }
 
@@ -150,6 +160,7 @@ impl Workspaces {
             Tab::Bench => listed(self.bench.entries(session), WorkspaceAction::Bench),
             Tab::Shots => listed(self.shots.entries(session), WorkspaceAction::Shots),
             Tab::Player => listed(self.player.entries(session), WorkspaceAction::Player),
+            Tab::Level => listed(self.level.entries(session), WorkspaceAction::Level),
         }
     }
 
@@ -163,6 +174,7 @@ impl Workspaces {
             WorkspaceAction::Bench(action) => self.bench.act(action, session, cx),
             WorkspaceAction::Shots(action) => self.shots.act(action, session, cx),
             WorkspaceAction::Player(action) => self.player.act(action, session, cx),
+            WorkspaceAction::Level(action) => self.level.act(action, session, cx),
         }
     }
 }

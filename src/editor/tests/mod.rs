@@ -8,6 +8,7 @@ mod desk;
 mod figure;
 mod frame;
 mod imported;
+mod level;
 mod library;
 mod names;
 mod online;

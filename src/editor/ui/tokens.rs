@@ -57,6 +57,14 @@ pub mod color {
         hex(0xdddddd),
     ];
 
+    /// From 0 to 1. It only gets lighter, so color-blind eyes read it in the same order.
+    pub fn heat(share: f32) -> Color32 {
+        const STOPS: [Color32; 5] = [hex(0x2b3a7a), hex(0x7a3a96), hex(0xcb4b6e), hex(0xf58c46), hex(0xfbe873)];
+        let along = share.clamp(0.0, 1.0) * 4.0;
+        let stop = (along as usize).min(3);
+        STOPS[stop].lerp_to_gamma(STOPS[stop + 1], along - stop as f32)
+    }
+
     /// A faint wash of `color`, to go behind text of that color.
     pub fn tint(color: Color32) -> Color32 {
         color.gamma_multiply(0.14)

@@ -11,6 +11,7 @@ use hitlab_sim::time::Instant;
 const FOV_DEG: f32 = 62.0;
 const DEGREES_PER_POINT: f32 = 0.3;
 const NEAREST_M: f32 = 0.4;
+const OVER_THE_SHOULDER_M: f32 = 5.0;
 const FARTHEST_M: f32 = 600.0;
 /// The time in which a following camera closes most of the way to where it should be.
 const EASE_S: f32 = 0.45;
@@ -79,12 +80,19 @@ impl OrbitPose {
         }
     }
 
-    /// The first of the usual angles around `yaw_deg` from which no wall hides any of `points`.
-    fn showing(view: &View, points: &[Vec3], margin_m: f32, yaw_deg: f32, aspect: f32) -> Self {
+    /// The first of the usual angles around `yaw_deg` from which no wall hides any of `points`, or else a usual one.
+    fn showing(view: &View, points: &[Vec3], margin_m: f32, yaw_deg: f32, aspect: f32) -> Result<Self, Self> {
         let looks = PITCHES_DEG.into_iter().flat_map(|pitch| TURNS_DEG.map(|turn| Angles::new(yaw_deg + turn, pitch)));
         let fit = |look| Self::fitting(points, margin_m, look, aspect);
         let clear = |pose: &Self| points.iter().all(|point| view.rules.world.is_clear(pose.camera().eye, *point, &[]));
-        looks.map(fit).find(clear).unwrap_or_else(|| fit(Angles::new(yaw_deg + TURNS_DEG[0], PITCHES_DEG[1])))
+        looks.map(fit).find(clear).ok_or_else(|| fit(Angles::new(yaw_deg + TURNS_DEG[0], PITCHES_DEG[1])))
+    }
+
+    /// In an imported level, which has ceilings, it comes nearer until it is in the same room as its pivot.
+    fn indoors(self, view: &View) -> Self {
+        let world = &view.rules.world;
+        let wall = world.level().and_then(|_| world.first_hit(self.pivot, -self.look.direction(), self.distance_m));
+        Self { distance_m: wall.map_or(self.distance_m, |(meters, _)| (meters * 0.9).max(NEAREST_M)), ..self }
     }
 
     fn toward(self, goal: Self, share: f32) -> Self {
@@ -136,7 +144,8 @@ impl Orbit {
                         radius_m,
                         from.map_or(0.0, |from| Angles::of(center - from).yaw),
                         aspect,
-                    ),
+                    )
+                    .unwrap_or_else(|hidden| hidden.indoors(view)),
                 })
             }
             (mode, before) => {
@@ -211,5 +220,14 @@ fn on_players(view: &View, aspect: f32) -> OrbitPose {
     let height_m = view.rules.characters[0].eye_m.max(view.rules.characters[1].eye_m);
     let points: Vec<Vec3> =
         feet.iter().flat_map(|feet| [0.3, 1.0].map(|share| feet + Vec3::Y * height_m * share)).collect();
-    OrbitPose::showing(view, &points, 0.85, Angles::of(line.normalize_or(Vec3::NEG_Z)).yaw, aspect)
+    let all = OrbitPose::showing(view, &points, 0.85, Angles::of(line.normalize_or(Vec3::NEG_Z)).yaw, aspect);
+    match (all, states.first().filter(|_| view.rules.world.level().is_some())) {
+        // Players in different rooms cannot be shown together.
+        (Err(_), Some(first)) => {
+            let look = Angles::new(first.motion.look.yaw + TURNS_DEG[0], PITCHES_DEG[0]);
+            let pivot = view.rules.eye_of(first);
+            OrbitPose { pivot, look, distance_m: OVER_THE_SHOULDER_M }.indoors(view)
+        }
+        (Ok(pose) | Err(pose), _) => pose,
+    }
 }

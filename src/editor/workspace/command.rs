@@ -22,11 +22,21 @@ pub enum Tab {
     Bench,
     Shots,
     Player,
+    Level,
 }
 
 impl Tab {
-    pub const ALL: [Self; 8] =
-        [Self::Range, Self::Weapons, Self::Character, Self::Aim, Self::Replay, Self::Bench, Self::Shots, Self::Player];
+    pub const ALL: [Self; 9] = [
+        Self::Range,
+        Self::Weapons,
+        Self::Character,
+        Self::Aim,
+        Self::Replay,
+        Self::Bench,
+        Self::Shots,
+        Self::Player,
+        Self::Level,
+    ];
 
     fn face(self) -> (&'static str, Icon, &'static str) {
         match self {
@@ -40,6 +50,9 @@ impl Tab {
                 ("Shots", Icon::ScanSearch, "Judge your own engine's shot log again, and find why shots are lost")
             }
             Self::Player => ("Player", Icon::UserCog, "Build a loadout, and style the crosshair and the HUD"),
+            Self::Level => {
+                ("Level", Icon::Map, "Import a level, and find the angles where the netcode decides the fight")
+            }
         }
     }
 
@@ -57,7 +70,7 @@ impl Tab {
 
     /// The live game waits while a workspace that does not show it is in front.
     pub fn shows_game(self) -> bool {
-        matches!(self, Self::Range | Self::Weapons | Self::Character | Self::Aim | Self::Player)
+        matches!(self, Self::Range | Self::Weapons | Self::Character | Self::Aim | Self::Player | Self::Level)
     }
 }
 

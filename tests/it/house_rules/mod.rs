@@ -159,7 +159,18 @@ fn one_name_means_one_type() {
 
 #[test]
 fn only_the_shell_and_the_root_of_a_workspace_hold_the_whole_session() {
-    let roots = ["aim", "bench", "character", "loadouts", "range", "replay/workspace", "shots", "weapons", "workspace"];
+    let roots = [
+        "aim",
+        "bench",
+        "character",
+        "level",
+        "loadouts",
+        "range",
+        "replay/workspace",
+        "shots",
+        "weapons",
+        "workspace",
+    ];
     let roots = roots.map(|root| format!("src/editor/{root}/mod.rs"));
     let homes: Vec<&str> =
         roots.iter().map(String::as_str).chain(["src/editor/session.rs", "src/editor/shell"]).collect();

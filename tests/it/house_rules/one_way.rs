@@ -5,7 +5,7 @@ use std::path::Path;
 use super::imports::Imports;
 
 /// The modules of `src/editor`. Each imports only from those before it.
-const EDITOR: [&str; 18] = [
+const EDITOR: [&str; 19] = [
     "ui",
     "documents",
     "viewport",
@@ -23,6 +23,7 @@ const EDITOR: [&str; 18] = [
     "character",
     "aim",
     "loadouts",
+    "level",
     "shell",
 ];
 

@@ -23,6 +23,8 @@ pub enum LevelError {
     NoFloor { least_m2: f32, faces_down: bool },
     #[error("its node {name:?} is at {:.1}, {:.1}, {:.1}, where a player cannot stand", position.x, position.y, position.z)]
     Stranded { name: String, position: Vec3 },
+    #[error("it cannot be drawn: {0}")]
+    Undrawable(String),
     #[error("it names {count} {what}; the limit is {limit}")]
     TooMany { what: &'static str, count: usize, limit: usize },
 }

@@ -12,6 +12,7 @@ use glam::{Vec3, Vec3Swizzles};
 use hitlab_sim::assets::bundle::{AnyLinked, Blob, ContentHash, Linked};
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::level::{BadLevel, LEVEL_REACH_M, LevelMesh};
+use hitlab_sim::assets::level_links::LevelLinks;
 use hitlab_sim::assets::map::{LevelModel, MAX_SPAWNS, Map, SITE_LETTERS, Site, Spawn};
 use hitlab_sim::bots::navigation::{Graph, Ground, Passage, Terrain, landmarks};
 use hitlab_sim::game::world::World;
@@ -55,7 +56,7 @@ pub struct ImportedLevel {
 /// `file` is the model's path from the folder of the map's file.
 pub fn import(model: &Model, name: &str, file: &str, answers: LevelAnswers) -> Result<ImportedLevel, LevelError> {
     let (scale, z_up) = (answers.scale.unwrap_or(1.0), answers.z_up.unwrap_or(false));
-    let mut settings = LevelModel { file: Linked::named(file), scale, z_up, ..LevelModel::default() };
+    let mut settings = LevelModel { file: LevelLinks::named(file), scale, z_up, ..LevelModel::default() };
     let (placed, mut defaults) = (PlacedModel::new(model, &settings), Vec::new());
     let mut collision = placed.collision(false);
     if placed.parts.contains(&LevelPart::Marked) {
@@ -68,7 +69,7 @@ pub fn import(model: &Model, name: &str, file: &str, answers: LevelAnswers) -> R
         defaults.push(format!("Some meshes are named -col. The meshes with no such name {verb} (model.only_marked)."));
     }
     let size = question(&collision, answers)?;
-    bake(&mut settings, &collision)?;
+    bake(&mut settings, &placed, &collision)?;
     defaults.push(format!("To a bullet, a surface with no back face is {} m thick (model.sheet_m).", settings.sheet_m));
 
     let mut map = Map { name: name.to_owned(), blocks: Vec::new(), model: Some(settings), ..Map::default() };
@@ -101,7 +102,7 @@ pub fn follow(map: &mut Map, model: &Model) -> Result<(), LevelError> {
     let Some(settings) = &mut map.model else { return Ok(()) };
     let (placed, is_unedited) = (PlacedModel::new(model, settings), settings.markers == checksum);
     let collision = placed.collision(settings.only_marked);
-    bake(settings, &collision)?;
+    bake(settings, &placed, &collision)?;
     if is_unedited {
         let (world, character) = (World::new(map), Character::default());
         let ground = Ground { world: &world, character: &character };
@@ -134,14 +135,16 @@ fn question(collision: &Collision, answers: LevelAnswers) -> Result<Vec3, LevelE
     Ok(size)
 }
 
-fn bake(settings: &mut LevelModel, collision: &Collision) -> Result<(), LevelError> {
+fn bake(settings: &mut LevelModel, placed: &PlacedModel, collision: &Collision) -> Result<(), LevelError> {
     let blob = Blob::new(LevelMesh::encode(&collision.vertices, &collision.indices));
     blob.decoded(LevelMesh::from_bytes).map_err(|fault| match fault {
         BadLevel::Empty => LevelError::Empty,
         BadLevel::TooFar(reach_m) => LevelError::TooFar { reach_m },
         BadLevel::TooLarge(_) | BadLevel::Damaged => fault.into(),
     })?;
-    settings.file.fill(blob).expect("the blob has been decoded");
+    settings.file.solid.fill(blob).expect("the blob has been decoded");
+    let drawn = Linked::new(settings.file.path(), placed.drawn().to_blob());
+    settings.file.drawn = drawn.map_err(LevelError::Undrawable)?;
     Ok(())
 }
 

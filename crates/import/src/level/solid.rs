@@ -1,7 +1,8 @@
-//! The triangles of a model that collide, in meters with Y up.
+//! The triangles of a model that collide and the parts that are drawn, in meters with Y up.
 
 use glam::{Affine3A, Mat3, Vec3};
 use hitlab_sim::assets::map::LevelModel;
+use hitlab_sim::assets::rig::{Mount, RiggedModel};
 use hitlab_sim::model::Model;
 
 use super::markers::{self, NamedMarker};
@@ -34,6 +35,16 @@ impl<'a> PlacedModel<'a> {
         let markers = markers::find(model, &frames);
         let parts = parts::by_name(model, markers.iter().filter(|marker| marker.is_gizmo).map(|marker| marker.node));
         Self { model, frames, parts, markers }
+    }
+
+    /// Instances go on sharing their mesh. A model that is all collision shows that.
+    pub(super) fn drawn(&self) -> RiggedModel {
+        let mut model = Model { clips: Vec::new(), ..self.model.clone() };
+        let has_looks = model.nodes.iter().zip(&self.parts).any(|(node, part)| node.mesh.is_some() && part.is_drawn());
+        for (node, part) in model.nodes.iter_mut().zip(&self.parts) {
+            node.mesh = node.mesh.filter(|_| if has_looks { part.is_drawn() } else { *part == LevelPart::Proxy });
+        }
+        RiggedModel { model, mounts: self.frames.iter().map(|frame| Mount { joint: 0, offset: *frame }).collect() }
     }
 
     pub(super) fn collision(&self, only_marked: bool) -> Collision {

@@ -16,7 +16,7 @@ fn roofed(triangles: u32) -> Setup {
     let indices: Vec<[u32; 3]> = (0..triangles).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
     let file = Linked::new("roof.glb", Blob::new(LevelMesh::encode(&vertices, &indices))).unwrap();
     let mut setup = slowed(Setup::standard());
-    setup.map.model = Some(LevelModel { file, ..LevelModel::default() });
+    setup.map.model = Some(LevelModel { file: file.into(), ..LevelModel::default() });
     setup
 }
 

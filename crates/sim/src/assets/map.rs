@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use hitlab_schema::{Asset, Problems, choice, record};
 
-use super::bundle::{AnyLinked, Bundled, Linked};
+use super::bundle::{AnyLinked, Bundled};
 use super::level::LevelMesh;
+use super::level_links::LevelLinks;
 
 pub const MAX_BLOCKS: usize = 512;
 pub const MAX_RAMPS: usize = 64;
@@ -48,7 +49,7 @@ record! {
     /// A level's model, and how its triangles are read.
     pub struct LevelModel {
         /// A glTF, GLB, FBX or OBJ file, from the folder of this one.
-        file: Linked<LevelMesh> = Linked::named("") => ("File"),
+        file: LevelLinks = LevelLinks::named("") => ("File"),
         /// Multiplies every length. A model in centimeters needs 0.01.
         scale: f32 = 1.0 => ("Scale", "×", 0.0001..=10000.0),
         /// Whether the model's Z axis points up, and not its Y axis.
@@ -186,12 +187,17 @@ record! {
 impl Map {
     /// `None` for a map of blocks alone, and where a clip names a level that this machine does not have.
     pub fn level(&self) -> Option<&Arc<LevelMesh>> {
-        self.model.as_ref()?.file.shared()
+        self.model.as_ref()?.file.solid.shared()
     }
 
     /// Whether it names a model whose triangles are not at hand.
     pub fn lacks_its_level(&self) -> bool {
         self.model.is_some() && self.level().is_none()
+    }
+
+    /// Replaces its spawns, bases and sites.
+    pub fn take_places_of(&mut self, other: &Self) {
+        (self.spawns, self.bases, self.sites) = (other.spawns.clone(), other.bases.clone(), other.sites.clone());
     }
 
     /// The first of `angle-1`, `angle-2` and so on that no spot has.
@@ -269,12 +275,13 @@ fn check_ramp(ramp: &Ramp, problems: &mut Problems) {
 
 impl Bundled for Map {
     fn links(&mut self) -> Vec<&mut dyn AnyLinked> {
-        self.model.iter_mut().map(|model| &mut model.file as &mut dyn AnyLinked).collect()
+        let files = self.model.iter_mut().map(|model| &mut model.file);
+        files.flat_map(|file| [&mut file.solid as &mut dyn AnyLinked, &mut file.drawn]).collect()
     }
 
     /// Another scale, axis or choice of meshes gives other triangles, which only the model can give.
     fn relink(&mut self, old: Self) {
-        let reading = |model: &LevelModel| (model.file.name().to_owned(), model.scale, model.z_up, model.only_marked);
+        let reading = |model: &LevelModel| (model.file.path().to_owned(), model.scale, model.z_up, model.only_marked);
         if let Some((model, old)) = self.model.as_mut().zip(old.model).filter(|(new, old)| reading(new) == reading(old))
         {
             model.file = old.file;

@@ -7,6 +7,7 @@ pub mod flaws;
 pub mod hand;
 pub mod hud;
 pub mod level;
+pub mod level_links;
 pub mod link;
 pub mod map;
 pub mod matches;

@@ -75,7 +75,12 @@ impl Blockout {
             Spawn { position: [0.0; 3], yaw_deg: self.turn_deg },
             Spawn { position: self.point([9.0, 0.0, 0.0]).into(), yaw_deg: 0.0 },
         ];
-        Map { model: Some(LevelModel { file, ..LevelModel::default() }), blocks: Vec::new(), spawns, ..Map::default() }
+        Map {
+            model: Some(LevelModel { file: file.into(), ..LevelModel::default() }),
+            blocks: Vec::new(),
+            spawns,
+            ..Map::default()
+        }
     }
 
     fn walker(&self) -> Walker {
