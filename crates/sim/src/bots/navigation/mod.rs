@@ -31,6 +31,8 @@ const STRAYED_M: f32 = 1.0;
 /// A body that has not come [`HEADWAY_M`] in this time is stuck.
 const PATIENCE: Span = ms(1500);
 const HEADWAY_M: f32 = 0.5;
+/// In a level, it tries ducking first, after this time.
+const SNAGGED: Span = ms(350);
 const MOST_SHUNNED: usize = 8;
 /// A goal that moves is followed with a new way no more often than this.
 const REPLAN: Span = ms(500);
@@ -103,10 +105,12 @@ impl Navigator {
             self.straighten(&Ground { world: &rules.world, character: rules.character(self.walker) }, feet, now);
         }
         let Some(leg) = self.legs.get(self.next) else { return Course::default() };
+        // Between two strides a slope may rise to an overhang that neither of them is under.
+        let is_snagged = rules.world.level().is_some() && motion.grounded && now - self.headway.1 > SNAGGED;
         Course {
             heading: (leg.to - feet).with_y(0.0).normalize_or_zero(),
             jump: leg.passage == Passage::Climb && feet.y < leg.to.y - 0.1 && motion.action != BodyAction::Mantle,
-            crouch: leg.passage == Passage::Crouch,
+            crouch: leg.passage == Passage::Crouch || is_snagged && leg.passage != Passage::Climb,
         }
     }
 

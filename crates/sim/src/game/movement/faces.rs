@@ -159,7 +159,7 @@ impl Faces<'_> {
 
     fn glide(&self, hull: &Slab, motion: Vec3, velocity: Vec3) -> Glide {
         let mut glide = Glide { moved: Vec3::ZERO, velocity, met_a_wall: false };
-        let (mut rest, mut last_wall) = (motion, Vec3::ZERO);
+        let (mut rest, mut last_wall, mut floor) = (motion, Vec3::ZERO, Vec3::Y);
         for _ in 0..MOST_BUMPS {
             let Some(bump) = self.first_bump(&hull.moved(glide.moved), rest) else {
                 return Glide { moved: glide.moved + rest, ..glide };
@@ -167,11 +167,12 @@ impl Faces<'_> {
             let free = rest * bump.free_share(rest);
             (glide.moved, rest) = (glide.moved + free, (rest - free).with_y(0.0));
             if bump.normal.y >= WALKABLE {
-                rest.y = -rest.dot(bump.normal) / bump.normal.y;
+                (rest.y, floor) = (-rest.dot(bump.normal) / bump.normal.y, bump.normal);
                 continue;
             }
-            // A steep slope or a low ceiling stops a walk as an upright wall does.
-            let wall = bump.normal.with_y(0.0).normalize_or(-motion.normalize());
+            // A steep slope stops a walk as an upright wall does, and so does the line where a slope nears a ceiling.
+            let facing = bump.normal - floor * bump.normal.y.min(0.0) / floor.y;
+            let wall = facing.with_y(0.0).normalize_or(-motion.normalize());
             let along = |vector: Vec3| vector - wall * vector.dot(wall).min(0.0);
             (rest, glide.velocity, glide.met_a_wall) = (along(rest), along(glide.velocity), true);
             let is_cornered = rest.normalize_or_zero().dot(last_wall) < -0.001 || rest.dot(motion) < 0.0;

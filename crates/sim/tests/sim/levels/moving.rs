@@ -67,6 +67,17 @@ fn a_body_slides_along_a_wall_of_many_pieces_at_any_angle() {
 }
 
 #[test]
+fn a_body_that_a_slope_lifts_against_a_ceiling_slides_out_sideways() {
+    for turn_deg in TURNS_DEG {
+        let mut walker = Blockout::floor(turn_deg).slope(20.0).block([-3.0, 2.2, -9.0], [0.5, 2.4, 0.0]).walker();
+        walker.hold(forward(), 0.0, 1.5);
+        assert!(walker.feet().y < 0.4, "{turn_deg}°: {}", walker.feet());
+        walker.hold(forward(), 30.0, 0.6);
+        assert!(walker.feet().x > 0.5, "{turn_deg}°: {}", walker.feet());
+    }
+}
+
+#[test]
 fn a_ledge_is_mantled_and_a_slide_passes_under_a_beam() {
     for turn_deg in TURNS_DEG {
         for (height_m, reached_m) in [(1.9, 1.9), (2.6, 0.0)] {
