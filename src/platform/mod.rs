@@ -4,6 +4,7 @@ pub mod characters;
 pub mod disk;
 #[cfg(feature = "editor")]
 pub mod gamepad;
+pub mod guns;
 pub mod levels;
 pub mod log;
 pub mod models;

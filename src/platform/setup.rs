@@ -14,7 +14,7 @@ use hitlab_sim::assets::scenario::{Scenario, Seat};
 use hitlab_sim::assets::setup::{SeatAssets, Setup};
 
 use super::disk::{AssetSource, DiskError};
-use super::{characters, disk, levels};
+use super::{characters, disk, guns, levels};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -96,6 +96,9 @@ pub fn load_typed<A: Bundled>(name: impl AsRef<Path>) -> Result<A, LoadError> {
 pub fn link(asset: &mut impl Bundled, folder: &Path) -> Result<(), LoadError> {
     if let Some(character) = (asset as &mut dyn Any).downcast_mut() {
         return Ok(characters::bake(character, folder)?);
+    }
+    if let Some(weapon) = (asset as &mut dyn Any).downcast_mut() {
+        return Ok(guns::bake(weapon, folder)?);
     }
     if let Some(map) = (asset as &mut dyn Any).downcast_mut::<Map>().filter(|map| map.lacks_its_level()) {
         levels::read_model(map, folder)?;

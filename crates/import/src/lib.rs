@@ -4,6 +4,7 @@
 
 pub mod character;
 pub mod curves;
+pub mod gun;
 pub mod level;
 pub mod model;
 pub mod pings;

@@ -52,9 +52,13 @@ pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle>
     }
     let weapon = view.rules.held_by(state);
     let model = WeaponModel::of(weapon);
-    for (mesh, part) in model.parts() {
-        list.casters.add(mesh, part.placed(grip.origin, facing));
-    }
+    model.draw(
+        list,
+        grip.origin,
+        facing,
+        model.cycle.map_or(0.0, |cycle| cycle.slide_m(view, state.key.player)),
+        false,
+    );
     Some(Muzzle {
         player: state.key.player,
         point: grip.origin + facing * model.muzzle,

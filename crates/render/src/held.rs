@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{EulerRot, Quat, Vec3, vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use hitlab_sim::assets::weapon::{Silhouette, Weapon, WeaponLooks};
 use hitlab_sim::game::body::{BodyState, PlayerId};
 use hitlab_sim::game::gun::Sway;
@@ -102,8 +102,7 @@ impl<'a> HeldWeapon<'a> {
         let (origin, rotation) = (lens.eye + lens.rotation * self.grip, lens.rotation * self.rotation);
         let pulled = vec3(-0.03, -0.3, 0.05) * self.magazine_out;
         let magazine = model.magazine.iter().map(|(mesh, part)| (*mesh, part.placed(pulled, Quat::IDENTITY)));
-        let well = model.magazine.first().map_or(Vec3::ZERO, |(_, part)| Vec3::from(part.center) - Vec3::Y * 0.04);
-        let left = model.support.map(|hand| hand.lerp(well + pulled, (self.magazine_out * 4.0).min(1.0)));
+        let left = model.support.map(|hand| hand.lerp(model.well + pulled, (self.magazine_out * 4.0).min(1.0)));
         let arms = [(Some(vec3(0.006, -0.018, 0.014)), vec3(0.3, -0.5, 0.8)), (left, vec3(-0.5, -0.62, 0.6))];
         let arms = arms.into_iter().filter_map(|(hand, elbow)| Some(self.arm(hand?, elbow))).flatten();
         let run_back = Vec3::Z * model.cycle.map_or(0.0, |cycle| cycle.slide_m(self.view, self.player));
@@ -113,7 +112,11 @@ impl<'a> HeldWeapon<'a> {
         let moving = magazine.chain(slide).chain(casings.map(|casing| (Mesh::Cylinder, casing)));
         let parts: Vec<_> = match model.eyepiece.filter(|_| self.eye_at_sight) {
             Some(eyepiece) => vec![(Mesh::Tube, eyepiece)],
-            None => model.body.iter().copied().chain(moving).chain(arms).collect(),
+            None => {
+                let place = Affine3A::from_rotation_translation(rotation, origin);
+                list.models.extend(model.posed(place, [run_back, pulled], true));
+                model.body.iter().copied().chain(moving).chain(arms).collect()
+            }
         };
         for (mesh, part) in parts {
             list.details.add(mesh, DrawnSolid { layer: 1.0, ..part.placed(origin, rotation) });

@@ -4,12 +4,16 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Quat, Vec3};
 use hitlab_rewind::geometry::Shape;
+use hitlab_sim::assets::weapon::Weapon;
 
 use super::draw_list::{DrawList, DrawnSolid, GHOST_DEPTHS, Stroke};
+use super::weapon_model::WeaponModel;
 use super::{Color, color};
 
 /// The width of an outline on a small figure, and on one that fills the screen.
 const RING_PX: [f32; 2] = [1.15, 2.0];
+/// Keeps a speck from sinking into the surface that it lies on.
+const SPECK_LIFT_M: f32 = 0.01;
 /// The shader rounds a ghost's depth to these steps.
 const DEPTH_STEPS: f32 = 16384.0;
 
@@ -24,6 +28,10 @@ pub enum Mark {
     Wire { shape: Shape, color: Color },
     /// Shows through everything.
     Dot { at: Vec3, color: Color, radius_px: f32 },
+    /// A small dot on a surface. Whatever is in front of it hides it.
+    Speck { at: Vec3, color: Color },
+    /// A weapon that nobody holds, pointing along −Z.
+    Weapon { weapon: Box<Weapon>, grip: Vec3 },
 }
 
 pub(super) fn draw(list: &mut DrawList, marks: &[Mark]) {
@@ -36,6 +44,11 @@ pub(super) fn draw(list: &mut DrawList, marks: &[Mark]) {
             Mark::Line { from, to, color, width_px } => {
                 list.strokes.push(Stroke { on_top: 1.0, ..Stroke::line(from, to, width_px, color.faded(0.3)) });
                 list.strokes.push(Stroke::line(from, to, width_px, color));
+            }
+            Mark::Weapon { ref weapon, grip } => WeaponModel::of(weapon).draw(list, grip, Quat::IDENTITY, 0.0, false),
+            Mark::Speck { at, color } => {
+                let lifted = at.move_towards(list.lens.eye, SPECK_LIFT_M);
+                list.strokes.push(Stroke::line(lifted, lifted, 2.2, color));
             }
             Mark::Wire { shape, color } => wire(list, &shape, color),
             Mark::Dot { at, color, radius_px } => {

@@ -20,6 +20,7 @@ pub struct PosedModel {
 /// What is done to a model's own colors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dye {
+    None,
     /// Its outline glows in this color, which tells the sides apart.
     Rim(Color),
     /// Middle gray becomes this color, and other grays lighter and darker shades of it.

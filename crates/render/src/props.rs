@@ -52,10 +52,7 @@ pub fn draw(list: &mut DrawList, view: &View, match_view: &MatchView) {
 /// It spins about its middle, which is ahead of its grip.
 fn weapon(list: &mut DrawList, model: &WeaponModel, seen: &PropView, aimed_at: bool) {
     let grip = seen.position - seen.rotation * model.muzzle * 0.3;
-    for (mesh, part) in model.parts() {
-        let color = part.color.mixed(color::WHITE, if aimed_at { 0.45 } else { 0.0 });
-        list.casters.add(mesh, DrawnSolid { color, ..part.placed(grip, seen.rotation) });
-    }
+    model.draw(list, grip, seen.rotation, 0.0, aimed_at);
 }
 
 fn grenade(list: &mut DrawList, view: &View, seen: &PropView, kind: Grenade, goes_off_at: Instant) {

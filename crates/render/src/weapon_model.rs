@@ -1,11 +1,16 @@
-//! Each silhouette as a handful of solids. The origin is the grip, and the barrel runs along −Z.
+//! A weapon's own model, or its silhouette as a handful of solids. The origin is the grip, and the barrel runs along −Z.
 
-use glam::{Quat, Vec3, vec3};
-use hitlab_sim::assets::weapon::{Silhouette, Weapon};
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3, vec3};
+use hitlab_sim::assets::rig::RiggedModel;
+use hitlab_sim::assets::weapon::{GunPart, Silhouette, SizedGun, Weapon};
 
 use super::Color;
+use super::color::WHITE;
 use super::cycling::Cycle;
-use super::draw_list::{DrawnSolid, Mesh};
+use super::draw_list::{DrawList, DrawnSolid, Mesh};
+use super::posed_model::{Dye, PosedModel};
 
 const STEEL: Color = Color::hex(0x565c66);
 const BLACK: Color = Color::hex(0x30333a);
@@ -32,6 +37,10 @@ pub struct WeaponModel {
     pub flash_m: f32,
     /// Where the left hand holds it.
     pub support: Option<Vec3>,
+    /// Where the left hand takes hold of the magazine.
+    pub well: Vec3,
+    /// The weapon's own model, and the way from its origin to the grip's frame.
+    imported: Option<(Arc<RiggedModel>, Affine3A)>,
     /// The height of its top, and how far forward its front sight stands.
     rail: Option<(f32, f32)>,
 }
@@ -39,15 +48,19 @@ pub struct WeaponModel {
 impl WeaponModel {
     pub fn of(weapon: &Weapon) -> Self {
         let mut model = Self { flash_m: 0.09, ..Self::default() };
-        match weapon.model.silhouette {
-            Silhouette::Rifle => model.rifle(),
-            Silhouette::Pistol => model.pistol(),
-            Silhouette::Smg => model.smg(),
-            Silhouette::Shotgun => model.shotgun(),
-            Silhouette::Sniper => model.sniper(),
-            Silhouette::Heavy => model.heavy(),
-            Silhouette::Launcher => model.launcher(),
-            Silhouette::Knife => model.knife(),
+        match (weapon.model.silhouette, weapon.model.gun()) {
+            (silhouette, Some(gun)) => model.import(&gun, silhouette),
+            (Silhouette::Rifle, _) => model.rifle(),
+            (Silhouette::Pistol, _) => model.pistol(),
+            (Silhouette::Smg, _) => model.smg(),
+            (Silhouette::Shotgun, _) => model.shotgun(),
+            (Silhouette::Sniper, _) => model.sniper(),
+            (Silhouette::Heavy, _) => model.heavy(),
+            (Silhouette::Launcher, _) => model.launcher(),
+            (Silhouette::Knife, _) => model.knife(),
+        }
+        if let Some((_, magazine)) = model.magazine.first() {
+            model.well = Vec3::from(magazine.center) - Vec3::Y * 0.04;
         }
         if let Some((top, front)) = model.rail {
             model.ads(weapon, top, front);
@@ -59,8 +72,47 @@ impl WeaponModel {
         model
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = (Mesh, DrawnSolid)> {
-        self.body.iter().chain(&self.magazine).chain(&self.slide).copied()
+    /// The weapon's own model at `place`, with its slide and its magazine moved this far.
+    pub fn posed(&self, place: Affine3A, [run_back, pulled]: [Vec3; 2], is_held: bool) -> Option<PosedModel> {
+        let (model, to_grip) = self.imported.clone()?;
+        let mut joints = vec![place * to_grip; 3];
+        for (part, moved) in [(GunPart::Slide, run_back), (GunPart::Magazine, pulled)] {
+            joints[part as usize] = place * Affine3A::from_translation(moved) * to_grip;
+        }
+        Some(PosedModel { model, joints, dye: Dye::None, is_held })
+    }
+
+    /// As others see it, with its slide `slide_m` back. One that can be picked up is lit.
+    pub fn draw(&self, list: &mut DrawList, origin: Vec3, rotation: Quat, slide_m: f32, is_lit: bool) {
+        let run_back = Vec3::Z * slide_m;
+        let slide = self.slide.iter().map(|(mesh, part)| (*mesh, part.placed(run_back, Quat::IDENTITY)));
+        for (mesh, part) in self.body.iter().chain(&self.magazine).copied().chain(slide) {
+            let color = part.color.mixed(WHITE, if is_lit { 0.45 } else { 0.0 });
+            list.casters.add(mesh, DrawnSolid { color, ..part.placed(origin, rotation) });
+        }
+        let posed = self.posed(Affine3A::from_rotation_translation(rotation, origin), [run_back, Vec3::ZERO], false);
+        list.models
+            .extend(posed.map(|posed| if is_lit { PosedModel { dye: Dye::Rim(WHITE), ..posed } } else { posed }));
+    }
+
+    /// The silhouette still says how it is held and how it cycles.
+    fn import(&mut self, gun: &SizedGun, silhouette: Silhouette) {
+        let [_, muzzle, sight, magazine] = gun.sockets.all().map(|socket| socket - gun.sockets.grip);
+        let to_grip = Affine3A::from_translation(-gun.sockets.grip) * Affine3A::from_scale(Vec3::splat(gun.scale));
+        (self.imported, self.muzzle, self.well) = (Some((Arc::clone(&gun.mesh.model), to_grip)), muzzle, magazine);
+        if silhouette == Silhouette::Knife {
+            self.flash_m = 0.0;
+            return;
+        }
+        let port = vec3(0.02, muzzle.y, muzzle.z * 0.25);
+        self.cycle = match silhouette {
+            Silhouette::Launcher => None,
+            Silhouette::Shotgun | Silhouette::Sniper => Some(Cycle::by_hand(0.06, port)),
+            _ => Some(Cycle::automatic(0.04, port)),
+        };
+        let forward = vec3(0.0, muzzle.y - 0.05, (muzzle.z * 0.5).max(-0.35));
+        self.support = Some(if silhouette == Silhouette::Pistol { vec3(-0.012, -0.03, -0.005) } else { forward });
+        self.rail = Some((sight.y - 0.02, muzzle.z));
     }
 
     fn rifle(&mut self) {
@@ -175,6 +227,10 @@ impl WeaponModel {
     /// The line of sight runs through the socket, so the sights are built up from the rail to meet it.
     fn ads(&mut self, weapon: &Weapon, top: f32, front: f32) {
         let socket = Vec3::from(weapon.model.socket());
+        // A model has iron sights of its own.
+        if self.imported.is_some() && weapon.model.optic.is_none() {
+            return;
+        }
         let mut post = |at: Vec3, half_width: f32, half_length: f32| {
             let half = vec3(half_width, ((at.y - top) / 2.0 + 0.002).max(0.002), half_length);
             self.body.push((Mesh::Block, DrawnSolid::cuboid(at - Vec3::Y * half.y, half, 0.0006, BLACK)));
@@ -227,7 +283,7 @@ impl WeaponModel {
 
     /// The last one added ends at the muzzle.
     fn barrel(&mut self, height: f32, [back, front]: [f32; 2], radius: f32, color: Color) {
-        self.muzzle = vec3(0.0, height, front);
+        self.muzzle = vec3(self.muzzle.x, height, front);
         self.body.push((
             Mesh::Cylinder,
             DrawnSolid::rod(self.muzzle.with_z(back), self.muzzle, radius, color).with_finish(0.6),

@@ -40,7 +40,7 @@ impl CoveragePane {
             let stances: Vec<&CoverageRow> = report.stances().collect();
             let by_stance = table(ui, "Stance", &stances, stances.iter().position(|row| row.stance == stance));
             let zones: Vec<_> = report.rows.iter().filter(|row| row.stance == stance && row.zone.is_some()).collect();
-            let by_zone = table(ui, &format!("Zone, {}", stance.name()), &zones, None);
+            let by_zone = ui.push_id("zones", |ui| table(ui, &format!("Zone, {}", stance.name()), &zones, None)).inner;
             ui::hint(ui, "Click a row to see its worst frame, painted on the figure.");
             report.worst().copied().filter(|_| jump.clicked()).or(by_stance).or(by_zone)
         })

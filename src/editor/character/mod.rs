@@ -138,8 +138,8 @@ impl Workspace for CharacterWorkspace {
             (0.67, DockLayout::pane(CharacterPane::Hitboxes)),
         ]);
         let fields = DockLayout::column([
-            (0.37, DockLayout::pane(CharacterPane::Hitbox)),
-            (0.63, DockLayout::tabs(&[CharacterPane::Properties, CharacterPane::Model])),
+            (0.41, DockLayout::pane(CharacterPane::Hitbox)),
+            (0.59, DockLayout::tabs(&[CharacterPane::Properties, CharacterPane::Model])),
         ]);
         let stage = DockLayout::tabs(&[CharacterPane::Figure, CharacterPane::Viewport]);
         DockLayout::row([
@@ -211,7 +211,9 @@ impl Workspace for CharacterWorkspace {
     }
 
     fn open(&mut self, file: &Opened, _session: &mut Session, _cx: &mut Context) -> Option<Result<(), String>> {
-        let OpenedKind::Model(kind @ (ModelKind::Skinned | ModelKind::Clips)) = file.kind else { return None };
+        let OpenedKind::Model(kind @ (ModelKind::Skinned | ModelKind::Jointed | ModelKind::Clips)) = file.kind else {
+            return None;
+        };
         self.tasks.open(&file.path, kind);
         Some(Ok(()))
     }

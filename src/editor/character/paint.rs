@@ -34,7 +34,7 @@ impl PosedFigure {
         let dots = |points: Vec<(Vec3, Zone)>, ink| {
             let step = points.len().div_ceil(MOST_DOTS).max(1);
             let color = in_scene(ink);
-            points.into_iter().step_by(step).map(move |(at, _)| Mark::Line { from: at, to: at, color, width_px: 3.0 })
+            points.into_iter().step_by(step).map(move |(at, _)| Mark::Speck { at, color })
         };
         let tally: RayTally = found.by_zone.into_iter().sum();
         Some(CoveragePaint {

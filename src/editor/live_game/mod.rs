@@ -116,6 +116,11 @@ impl LiveGame {
         self.parts.character_files.problem.as_deref()
     }
 
+    /// Why the selected weapon's model could not be read.
+    pub fn weapon_problem(&self) -> Option<&str> {
+        self.parts.weapon_files.problem.as_deref()
+    }
+
     /// Reads the selected character's and weapon's models again, and plays on.
     pub fn reload_models(&mut self) {
         (self.parts.character_files, self.parts.weapon_files, self.made_from) = Default::default();

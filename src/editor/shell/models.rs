@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use hitlab_sim::assets::rig::Joint;
+
 use crate::editor::ui::Tone;
 use crate::editor::workspace::{Context, Job, ModelKind, Opened, OpenedKind};
 use crate::platform::disk::DiskError;
@@ -33,10 +35,11 @@ impl OpenedModels {
 
 fn sorted(path: PathBuf) -> Result<Opened, DiskError> {
     let model = load_model(&path)?.model;
-    let kind = match (model.triangle_count(), model.joints().next()) {
+    let kind = match (model.triangle_count(), model.joints().count()) {
         (0, _) => ModelKind::Clips,
-        (_, Some(_)) => ModelKind::Skinned,
-        (_, None) => ModelKind::Rigid,
+        (_, 0) => ModelKind::Rigid,
+        (_, joints) if joints < Joint::ALL.iter().filter(|role| !role.is_optional()).count() => ModelKind::Jointed,
+        _ => ModelKind::Skinned,
     };
     Ok(Opened { path, kind: OpenedKind::Model(kind) })
 }

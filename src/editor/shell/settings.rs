@@ -16,8 +16,11 @@ const MOST_RECENT: usize = 12;
 const RENAMED_PANES: [(&str, &str); 4] =
     [("Hit shapes", "Hitboxes"), ("Shape", "Hitbox"), ("Shooter", "Blue"), ("Victim", "Red")];
 /// The panes that a saved layout may lack: each with its workspace, and the pane whose tabs it joins.
-const ADDED_PANES: &[(&str, &str, &str)] =
-    &[("Character", "Model", "Properties"), ("Character", "Coverage", "How often it is hit")];
+const ADDED_PANES: &[(&str, &str, &str)] = &[
+    ("Weapons", "Model", "Viewport"),
+    ("Character", "Model", "Properties"),
+    ("Character", "Coverage", "How often it is hit"),
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

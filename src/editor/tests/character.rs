@@ -95,8 +95,10 @@ fn a_hitbox_s_size_is_swept_in_bench() {
 fn a_hitbox_is_turned_by_a_ring_and_then_still_follows_the_pointer() {
     let mut desk = at_the_figure(Desk::editor());
     desk.click("left thigh");
+    let hub = desk.place("Move freely").center();
     desk.key(Modifiers::NONE, Key::E);
-    desk.drag("Turn about Z", vec2(-30.0, -30.0));
+    let along_ring = (desk.place("Turn about Z").center() - hub).rot90();
+    desk.drag("Turn about Z", along_ring * 0.5);
     let [x, y, z] = named(&mut desk, "left thigh").rotation_deg;
     assert!((x, y) == (0.0, 0.0) && z.abs() > 10.0, "{x} {y} {z}");
     assert_eq!(named(&mut desk, "right thigh").rotation_deg, [0.0, 0.0, -z]);

@@ -91,9 +91,9 @@ fn roles_are_corrected_on_the_figure_and_clips_and_joints_come_from_lists() {
     let project = tempfile::tempdir().unwrap();
     let mut desk = with_hero(project.path());
     desk.palette("Show the roles");
-    desk.click("Left hand: hand_l");
-    desk.click("Right hand: hand_r");
-    assert_eq!([rig(&desk).roles.left_hand, rig(&desk).roles.right_hand], ["hand_r", "hand_l"]);
+    desk.click("Left foot: foot_l");
+    desk.click("Right foot: foot_r");
+    assert_eq!([rig(&desk).roles.left_foot, rig(&desk).roles.right_foot], ["foot_r", "foot_l"]);
     desk.key(Modifiers::COMMAND, Key::Z);
 
     desk.click("Stand clip");

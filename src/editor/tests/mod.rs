@@ -7,6 +7,7 @@ mod desk;
 #[path = "../../../crates/import/tests/import/characters/figure.rs"]
 mod figure;
 mod frame;
+mod guns;
 mod imported;
 mod level;
 mod library;

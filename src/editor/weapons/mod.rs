@@ -6,6 +6,7 @@ mod changes;
 mod conditions;
 mod exporter;
 mod falloff;
+mod gun;
 mod import;
 mod memo;
 mod merge_view;
@@ -30,6 +31,7 @@ use hitlab_sim::game::body::SHOOTER;
 use self::by_range::ByRange;
 use self::changes::Changes;
 use self::exporter::TableExporter;
+use self::gun::GunPane;
 use self::import::TableImporter;
 use self::practical::PracticalPane;
 use self::sheet_export::SheetExporter;
@@ -43,7 +45,7 @@ use crate::editor::live_view::LiveView;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Button, Icon, Tone};
 use crate::editor::workspace::{
-    Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Workspace, panes,
+    Command, Context, DockLayout, MenuEntry, ModelKind, Opened, OpenedKind, SweptAsset, Workspace, panes,
 };
 use crate::platform::disk;
 
@@ -53,6 +55,7 @@ panes! {
         Properties = "Properties",
         Viewport = "Viewport",
         Table = "All weapons",
+        Model = "Model",
         Spray = "Spray wall",
         Spread = "Spread",
         Recoil = "Recoil",
@@ -67,6 +70,7 @@ panes! {
 pub enum WeaponsAction {
     Show(WeaponsPane),
     PinBaseline,
+    ChooseModel,
     Import,
     Export(WeaponsExport),
 }
@@ -94,6 +98,7 @@ pub struct WeaponsWorkspace {
     practical: PracticalPane,
     spray: SprayWall,
     table: TablePane,
+    gun: GunPane,
     changes: Changes,
     importer: TableImporter,
     exporter: TableExporter,
@@ -113,7 +118,7 @@ impl Workspace for WeaponsWorkspace {
             (0.5, DockLayout::pane(WeaponsPane::Recoil)),
         ]);
         let play = DockLayout::column([
-            (0.46, DockLayout::tabs(&[WeaponsPane::Viewport, WeaponsPane::Table])),
+            (0.46, DockLayout::tabs(&[WeaponsPane::Viewport, WeaponsPane::Table, WeaponsPane::Model])),
             (0.54, accuracy),
         ]);
         let damage = DockLayout::column([
@@ -144,6 +149,7 @@ impl Workspace for WeaponsWorkspace {
                 self.live.show(ui, &mut session.play_parts(), cx, SHOOTER);
             }
             WeaponsPane::Table => self.table.show(ui, &mut self.study.conditions, library),
+            WeaponsPane::Model => self.gun.show(ui, library, &session.game, cx),
             WeaponsPane::Spray => self.spray.show(ui, &mut self.study),
             WeaponsPane::Spread => spread::show(ui, &mut self.study),
             WeaponsPane::Recoil => recoil::show(ui, &self.study, library),
@@ -159,7 +165,7 @@ impl Workspace for WeaponsWorkspace {
     }
 
     fn may_rest(&self, pane: WeaponsPane) -> bool {
-        pane != WeaponsPane::Viewport
+        !matches!(pane, WeaponsPane::Viewport | WeaponsPane::Model)
     }
 
     fn pane_controls(&mut self, pane: WeaponsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
@@ -176,6 +182,7 @@ impl Workspace for WeaponsWorkspace {
     }
 
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        self.gun.update(&mut session.libraries.weapons, &mut session.game, cx);
         self.exporter.update(&session.libraries.weapons, cx);
         self.sheet_exporter.update(&mut session.libraries.weapons, cx);
         if self.importer.update(&mut session.libraries.weapons, cx) {
@@ -194,6 +201,7 @@ impl Workspace for WeaponsWorkspace {
             MenuEntry::new("Show all weapons side by side", WeaponsAction::Show(WeaponsPane::Table)).icon(Icon::Table),
             MenuEntry::new("Show what changed", WeaponsAction::Show(WeaponsPane::Changes)).icon(Icon::GitCompareArrows),
             MenuEntry::new("Pin a folder as the baseline…", WeaponsAction::PinBaseline).icon(Icon::Pin),
+            MenuEntry::new("Choose the weapon's model…", WeaponsAction::ChooseModel).icon(Icon::Box),
             MenuEntry::new("Import a weapon table…", WeaponsAction::Import).icon(Icon::Upload).starts_group(),
         ];
         entries.extend(
@@ -204,6 +212,10 @@ impl Workspace for WeaponsWorkspace {
 
     fn act(&mut self, action: WeaponsAction, session: &mut Session, cx: &mut Context) {
         match action {
+            WeaponsAction::ChooseModel => {
+                self.gun.ask_for_model(&session.libraries.weapons);
+                cx.show_pane(WeaponsPane::Model);
+            }
             WeaponsAction::Import => self.importer.begin(),
             WeaponsAction::PinBaseline => self.changes.ask_for_folder(&session.libraries.weapons),
             WeaponsAction::Export(export) => self.export(export, &session.libraries.weapons, cx),
@@ -211,7 +223,13 @@ impl Workspace for WeaponsWorkspace {
         }
     }
 
-    fn open(&mut self, file: &Opened, _session: &mut Session, _cx: &mut Context) -> Option<Result<(), String>> {
+    fn open(&mut self, file: &Opened, session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
+        // Anywhere else, a model is a level or a character.
+        if cx.shown && matches!(file.kind, OpenedKind::Model(ModelKind::Rigid | ModelKind::Jointed)) {
+            gun::use_model(&mut session.libraries.weapons, Some(&file.path));
+            cx.show_pane(WeaponsPane::Model);
+            return Some(Ok(()));
+        }
         let bytes = (file.kind == OpenedKind::Other).then(|| disk::read_up_to(&file.path, MAX_WORKBOOK_BYTES))?.ok()?;
         (is_workbook(&bytes) || disk::as_text(&file.path, &bytes).is_ok_and(|read| Sheet::is_of_weapons(&read.text)))
             .then(|| self.importer.open(&file.path).map_err(|error| error.to_string()))

@@ -29,6 +29,8 @@ pub enum OpenedKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ModelKind {
     Skinned,
+    /// It has too few joints for a humanoid, as a rigged gun.
+    Jointed,
     /// It has no mesh.
     Clips,
     /// It has no joints, as a level or a gun.

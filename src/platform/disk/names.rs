@@ -55,18 +55,18 @@ pub(super) fn find(folder: &Path, name: &Path, usual: &str) -> Option<PathBuf> {
 /// cannot be read stays as it is, and so does a name that leads nowhere.
 pub fn moved<A: Asset>(text: &str, from: &Path, to: &Path) -> String {
     document::with_texts::<A>(text, &mut |field, name| {
+        let is_model = ["model.file", "rig.model"].contains(&field) || field.starts_with("rig.clip_files");
         let leads_to = |folder: &Path| match AssetKind::named_by(A::KIND, field) {
             Some(kind) if kind.has_built_in(name) => None,
             Some(kind) => find(folder, Path::new(name), kind.folder).map(|path| resolved(&path)),
-            None if field.rsplit('.').next() == Some("recording") || field == "model.file" => {
-                Some(resolved(&beside(folder, name))).filter(|path| path.is_file())
-            }
-            None if field == "rig.model" || field.starts_with("rig.clip_files") => {
+            None if field.rsplit('.').next() == Some("recording") || is_model => {
                 Some(resolved(&beside(folder, name))).filter(|path| path.is_file())
             }
             None => None,
         };
-        leads_to(from).filter(|file| leads_to(to).as_ref() != Some(file)).map(|file| name_from(to, &file))
+        // A document with no file may have had to name its model in full. Its file can do better.
+        let is_loose = is_model && from.as_os_str().is_empty();
+        leads_to(from).filter(|file| is_loose || leads_to(to).as_ref() != Some(file)).map(|file| name_from(to, &file))
     })
 }
 

@@ -8,7 +8,7 @@ mod fit;
 mod humanoid;
 mod measure;
 mod roles;
-mod words;
+pub(crate) mod words;
 
 use bake::{RigBaker, shown_model};
 pub use clip_names::ClipFile;

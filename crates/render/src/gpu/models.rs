@@ -87,6 +87,7 @@ impl Models {
             [0, 1, 2].map(|row| matrix.row(row).to_array())
         }));
         let (color, switches) = match posed.dye {
+            Dye::None => (WHITE, [false; 3]),
             Dye::Rim(color) => (color, [true, false, false]),
             Dye::Paint(color) => (color, [false, true, false]),
             Dye::Grid => (WHITE, [false, false, true]),

@@ -9,4 +9,4 @@ mod ramps;
 mod scenes;
 mod settings;
 mod sound;
-mod stage;
+pub mod stage;

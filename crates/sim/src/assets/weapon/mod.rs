@@ -5,6 +5,7 @@ mod accuracy;
 mod attachment;
 mod damage;
 mod fire;
+mod gun_mesh;
 mod handling;
 mod looks;
 
@@ -12,11 +13,12 @@ pub use accuracy::{Bloom, Kick, Procedural, Recoil, RecoilMode, Spread};
 pub use attachment::{Attachment, Change};
 pub use damage::{Damage, Falloff, Penetration, Point, Rounding, Step};
 pub use fire::{Delivery, Fire};
+pub use gun_mesh::{GunMesh, GunPart, GunSockets};
 pub use handling::{Ads, Ammunition, Assist, Handling};
 use hitlab_schema::{Asset, Problems, Reflect, record};
-pub use looks::{Motion, Optic, Silhouette, WeaponLooks};
+pub use looks::{BarrelAxis, Motion, Optic, PlacedSockets, Silhouette, SizedGun, WeaponLooks};
 
-use super::bundle::Bundled;
+use super::bundle::{AnyLinked, Bundled};
 
 /// How far a shot is traced when nothing else limits it.
 const LONGEST_SHOT_M: f32 = 1000.0;
@@ -64,7 +66,18 @@ impl Asset for Weapon {
     const BUILT_IN: &'static [(&'static str, &'static str)] = hitlab_weapons::WEAPONS;
 }
 
-impl Bundled for Weapon {}
+impl Bundled for Weapon {
+    fn links(&mut self) -> Vec<&mut dyn AnyLinked> {
+        self.model.file.iter_mut().map(|file| file as &mut dyn AnyLinked).collect()
+    }
+
+    /// A model is baked with its barrel turned forward, so it holds only while `barrel` does.
+    fn relink(&mut self, old: Self) {
+        if (self.model.file.to_value(), self.model.barrel) == (old.model.file.to_value(), old.model.barrel) {
+            self.model.file = old.model.file;
+        }
+    }
+}
 
 impl Weapon {
     /// The weapon as it is fired: its fitted attachments applied, and the list of them emptied.
