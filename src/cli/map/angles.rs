@@ -10,7 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::cli::output::{CommandResult, Failure, interrupted, note, print, print_json, print_table};
-use crate::platform::disk::{self, AssetSource, Consent, DiskDoor};
+use crate::cli::overwrite::Overwrite;
+use crate::platform::disk::{self, AssetSource, DiskDoor};
 use crate::platform::{setup, stopwatch};
 
 #[derive(clap::Args)]
@@ -32,6 +33,8 @@ pub struct MapAngles {
     /// Add the listed angles to the map's file, as spots for the peek, cover and duel benchmarks
     #[arg(long)]
     save: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl MapAngles {
@@ -48,7 +51,7 @@ impl MapAngles {
         })?;
         note(format_args!("{} corners in {:.1} s", map.corners, elapsed().secs()));
         if let Some(file) = file {
-            save(&file, &mut map.angles)?;
+            save(self.overwrite.door(), &file, &mut map.angles)?;
         }
         let played = |angle: &Angle| self.play.then(|| angle.played_advantage_ms(&setup)).flatten();
         if as_json {
@@ -107,7 +110,7 @@ impl MapAngles {
 }
 
 /// The spots that are there stay. Each angle takes the name that it has in the file.
-fn save(file: &Path, angles: &mut [Angle]) -> CommandResult {
+fn save(mut door: DiskDoor, file: &Path, angles: &mut [Angle]) -> CommandResult {
     let mut map: Map = disk::load_file(file)?;
     for Angle { spot, .. } in angles {
         let same = map.spots.iter().find(|own| {
@@ -127,7 +130,7 @@ fn save(file: &Path, angles: &mut [Angle]) -> CommandResult {
             map.spots.len()
         )));
     }
-    Ok(DiskDoor::of_command(Consent::Given).edit(file)?.save_asset(&map)?)
+    Ok(door.edit(file)?.save_asset(&map)?)
 }
 
 fn rounded(value: impl Into<f64>, parts: f64) -> f64 {

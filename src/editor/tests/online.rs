@@ -55,6 +55,8 @@ fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
     until(&mut guest, |desk| desk.shows("0 of 2 ready"));
     host.click("Start now");
     until(&mut guest, |desk| desk.state.session.game.rules().match_rules.is_some());
+    // The lobby's dialog takes the keys until the host too has heard that the match is on.
+    until(&mut host, |desk| desk.shows("Match on"));
 
     host.palette("Leave the online game");
     until(&mut guest, |desk| desk.shows("The host closed the server"));

@@ -35,6 +35,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("character fit", "refitted.ron"),
     ("model pose", "wall.obj --obj new.obj"),
     ("map import", "floor.obj --out new.ron"),
+    ("map angles", "yard.ron --preset duel.ron --save"),
     ("replay record", "--preset duel.ron --seconds 2 --out new.hlr"),
     ("replay export", "kill.hlr --out new.json"),
     ("shots", "shots.jsonl --plot new.svg"),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::error::{CurveError, MAX_CURVES};
-use super::keys::{EngineKey, HandleReach, Piece, trace};
+use super::keys::{CurvePiece, EngineKey, HandleReach, trace};
 use super::traced::Traced;
 
 /// A `[heading]` and the properties under it.
@@ -62,7 +62,7 @@ fn curve(title: &str, line: usize, data: &str) -> Result<Traced, CurveError> {
         y: it[1],
         slopes: [it[2] / unit, it[3] / unit],
         reaches: [HandleReach::USUAL; 2],
-        piece: Piece::Cubic,
+        piece: CurvePiece::Cubic,
     };
     trace(name, numbers.chunks(6).map(key).collect())
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::error::{CurveError, MAX_CURVES, excerpt};
-use super::keys::{EngineKey, HandleReach, Piece, trace};
+use super::keys::{CurvePiece, EngineKey, HandleReach, trace};
 use super::traced::Traced;
 
 /// Names of what merely holds a curve's keys.
@@ -147,8 +147,8 @@ fn engine_key(frame: &Keyframe) -> Result<EngineKey, String> {
         share.or(length.map(HandleReach::Length)).filter(|_| is_weighted).unwrap_or(HandleReach::USUAL)
     };
     let piece = match mode(field(&["interpmode"]), &["linear", "constant", "cubic"])? {
-        Some(mode) => [Piece::Straight, Piece::Step, Piece::Cubic][mode],
-        None => Piece::Cubic,
+        Some(mode) => [CurvePiece::Straight, CurvePiece::Step, CurvePiece::Cubic][mode],
+        None => CurvePiece::Cubic,
     };
     let (x, y) = (place(["time", "x"])?, place(["value", "y"])?);
     Ok(EngineKey { x, y, slopes: [slope(0)?, slope(1)?], reaches: [reach(0), reach(1)], piece })

@@ -9,7 +9,7 @@ const PARTS: usize = 32;
 const STEP_WIDTH: f32 = 1e-3;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Piece {
+pub enum CurvePiece {
     Cubic,
     Straight,
     Step,
@@ -30,7 +30,7 @@ pub struct EngineKey {
     pub slopes: [f32; 2],
     pub reaches: [HandleReach; 2],
     /// The piece that starts here.
-    pub piece: Piece,
+    pub piece: CurvePiece,
 }
 
 impl HandleReach {
@@ -57,10 +57,10 @@ pub fn trace(name: &str, mut keys: Vec<EngineKey>) -> Result<Traced, CurveError>
     for pair in keys.windows(2) {
         let [from, to] = [pair[0], pair[1]];
         let (width, rise, slopes) = (to.x - from.x, to.y - from.y, [from.slopes[1], to.slopes[0]]);
-        if from.piece == Piece::Step || slopes.iter().any(|slope| slope.is_infinite()) {
+        if from.piece == CurvePiece::Step || slopes.iter().any(|slope| slope.is_infinite()) {
             points.push([to.x - (STEP_WIDTH * (last.x - first.x)).min(width / 2.0), from.y]);
             steps |= rise != 0.0;
-        } else if from.piece == Piece::Cubic && slopes.iter().any(|slope| (slope * width - rise).abs() > 1e-5) {
+        } else if from.piece == CurvePiece::Cubic && slopes.iter().any(|slope| (slope * width - rise).abs() > 1e-5) {
             let (out, into) = (from.reaches[1].along_x(slopes[0], width), to.reaches[0].along_x(slopes[1], width));
             let handles = [[from.x + out, from.y + out * slopes[0]], [to.x - into, to.y - into * slopes[1]]];
             for t in (1..parts).map(|part| part as f32 / parts as f32) {
