@@ -77,6 +77,7 @@ fn project() -> Project {
         ("duel.ron", "Scenario(weapon: \"gun.ron\", victim: (link: (recording: \"pings.txt\")))"),
         ("profile.ron", "AimProfile(name: \"Mine\") // kept\n"),
         ("wall.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+        ("yard.ron", "Map()"),
         ("floor.obj", "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nf 1 2 3 4\n"),
         ("hero.gltf", &crate::characters::figure::PLAIN.gltf()),
         ("moves.gltf", &crate::characters::figure::PLAIN.gltf()),

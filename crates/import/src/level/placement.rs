@@ -52,8 +52,11 @@ impl<'a> PlayArea<'a> {
     /// A floor goes on under whatever stands on it, and from there one sees only the backs of faces.
     fn is_in_a_solid(&self) -> bool {
         let Some(level) = self.ground.world.level() else { return false };
-        let sees_a_back =
-            |feet: Vec3, way| level.first_hit(feet + Vec3::Y * 0.5, way, f32::MAX).is_some_and(|hit| !hit.is_front);
+        // Where one solid stands on another, a back and a front lie in the same place.
+        let sees_a_back = |feet: Vec3, way| {
+            let hits = level.hits(feet + Vec3::Y * 0.5, way);
+            hits.iter().take_while(|hit| hit.distance < hits[0].distance + 0.001).any(|hit| !hit.is_front)
+        };
         let ways = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z, Vec3::Y];
         self.samples().all(|feet| ways.into_iter().all(|way| sees_a_back(feet, way)))
     }
