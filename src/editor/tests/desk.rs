@@ -20,7 +20,7 @@ const FRAME_S: f64 = 1.0 / 30.0;
 
 pub struct Desk<S> {
     /// Its state is made once it has an egui context to give.
-    harness: Harness<'static, Option<Shown<S>>>,
+    harness: Harness<'static, Option<Box<Shown<S>>>>,
     pub context: egui::Context,
     pub repaint_in: Duration,
     /// All that the window has been asked to do.
@@ -107,7 +107,7 @@ impl<S: 'static> Desk<S> {
     }
 
     fn start(make: impl FnOnce(&egui::Context) -> S, draw: fn(&mut S, &mut Ui)) -> Self {
-        let whole_window = move |ui: &mut Ui, shown: &mut Option<Shown<S>>| {
+        let whole_window = move |ui: &mut Ui, shown: &mut Option<Box<Shown<S>>>| {
             let window = ui.ctx().content_rect();
             let mut ui = ui.new_child(UiBuilder::new().max_rect(window));
             ui.set_clip_rect(window);
@@ -116,7 +116,7 @@ impl<S: 'static> Desk<S> {
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(FRAME_S as f32);
         let mut harness = builder.build_ui_state(whole_window, None);
         let context = harness.ctx.clone();
-        *harness.state_mut() = Some(Shown { state: make(&context) });
+        *harness.state_mut() = Some(Box::new(Shown { state: make(&context) }));
         let mut desk = Self { harness, context, repaint_in: Duration::ZERO, window_commands: Vec::new() };
         desk.send([]);
         desk

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use eframe::egui::{Key, Modifiers, PointerButton, Pos2, vec2};
 use glam::Vec3;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::game::body::VICTIM;
@@ -57,10 +57,11 @@ fn top_m(desk: &Desk<Editor>) -> f32 {
 }
 
 /// On the floor, to the right of the pillar.
-fn click_the_floor(desk: &mut Desk<Editor>) {
+fn click_the_floor(desk: &mut Desk<Editor>) -> Pos2 {
     let plan = desk.place(PLAN);
     let at = plan.center() + vec2(plan.height() * 0.2, plan.height() * 0.03);
     desk.drag_between(PointerButton::Primary, at, at);
+    at
 }
 
 #[test]
@@ -136,14 +137,15 @@ fn markers_are_placed_moved_and_undone_and_sight_is_measured_from_a_click() {
     });
     desk.finish_jobs();
     desk.click("Bomb site");
-    click_the_floor(&mut desk);
+    let pin = click_the_floor(&mut desk);
     let placed = Vec3::from(in_play(&desk).sites[0].center);
     assert!(placed.x > 1.5 && placed.y.abs() < 0.05, "{placed}");
 
-    desk.drag("Bomb site A", vec2(0.0, 40.0));
+    let lower = pin + vec2(0.0, 40.0);
+    desk.drag_between(PointerButton::Primary, pin, lower);
     let moved = Vec3::from(in_play(&desk).sites[0].center);
     assert!(moved.z > placed.z + 0.5, "{moved}");
-    desk.drag_between(PointerButton::Primary, desk.place("Bomb site A").center(), desk.place(PLAN).center());
+    desk.drag_between(PointerButton::Primary, lower, desk.place(PLAN).center());
     assert_eq!(Vec3::from(in_play(&desk).sites[0].center), moved, "the pillar has no floor in play");
     desk.key(Modifiers::COMMAND, Key::Z);
     assert_eq!(Vec3::from(in_play(&desk).sites[0].center), placed);

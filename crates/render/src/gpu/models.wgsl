@@ -82,13 +82,15 @@ fn shaded(in: Skinned, color: vec3f, is_front: bool) -> vec4f {
     let normal = select(face * -sign(dot(face, in.from_eye)), normalize(in.normal) * select(-1.0, 1.0, is_front), is_smooth);
     let at = select(select(point.xy, point.zy, abs(normal.x) > abs(normal.z)), point.xz, abs(normal.y) > 0.6);
     let ink = 0.35 * in.cutoff_grid.y * lines(at, fwidth(at) + 1e-5, 0.012);
+    // A level is mostly in shade, where its walls and floors would otherwise melt into each other.
+    let relief = select(0.9 + dot(normal, vec3f(-0.3, 0.3, 0.16)), 1.0, in.rim_gloss.w > 0.0);
     let facing = saturate(dot(normal, -normalize(in.from_eye)));
     let rim = (1.0 - facing) * (1.0 - facing);
     return glossy(Surface(
         in.clip,
         in.from_eye,
         normal,
-        vec4f(mix(color * color * (1.0 - ink), in.rim_gloss.rgb, 0.75 * rim * step(1e-4, length(in.rim_gloss.rgb))), in.rim_gloss.w),
+        vec4f(mix(color * color * relief * (1.0 - ink), in.rim_gloss.rgb, 0.75 * rim * step(1e-4, length(in.rim_gloss.rgb))), in.rim_gloss.w),
         (globals.still_shadow * vec4f(point + normal * 1.5 * globals.still_texel_m, 1.0)).xyz,
         (globals.moving_shadow * vec4f(point + normal * 1.5 * globals.moving_texel_m, 1.0)).xyz,
     ));
