@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hitlab_import::character::{CoverageMeter, fit_hitboxes};
+use hitlab_import::character::{CoverageMeter, refit};
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::rig::{ClipSlot, Joint, JointRoles, StanceClips};
 use hitlab_sim::game::held_pose::HeldPose;
@@ -57,10 +57,10 @@ impl CharacterImport {
 
 impl CharacterFit {
     pub fn run(self, as_json: bool) -> CommandResult {
-        let mut character: Character = load_typed(&self.file)?;
+        let character: Character = load_typed(&self.file)?;
         let meter = CoverageMeter::new(&character, model_of(&character, &self.file)?);
         let out = self.overwrite.door().revise(&self.file, &self.file, OutputKind::Work)?;
-        character.shapes = fit_hitboxes(&character, &meter);
+        let character = refit(&character, &meter);
         out.save_asset(&character)?;
         report(&character, &self.file, Vec::new(), as_json)
     }

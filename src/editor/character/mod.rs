@@ -204,7 +204,7 @@ impl Workspace for CharacterWorkspace {
         if self.source.update(library, cx) {
             session.game.reload_models();
             self.exposure.forget();
-            cx.notify(Tone::Info, format!("Reloaded the model of {}", library.selected().name()));
+            cx.notify(Tone::Info, format!("The model of {} has changed on disk", library.selected().name()));
         }
         self.exporter.update(library, &self.source.files, cx);
         self.exposure.update(cx);

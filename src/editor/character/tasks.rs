@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use hitlab_import::character::{CoverageMeter, ImportedCharacter, fit_hitboxes};
+use hitlab_import::character::{CoverageMeter, ImportedCharacter, refit};
 use hitlab_import::model::MODEL_EXTENSIONS;
-use hitlab_sim::assets::character::{Character, Hitbox};
+use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::rig::RigSource;
 
 use crate::editor::documents::{DocumentId, Library, PathPrompt, Picked};
@@ -16,7 +16,7 @@ use crate::platform::disk::{self, DiskError};
 enum Finished {
     Imported(Box<ImportedCharacter>),
     Clips(DocumentId, Box<RigSource>),
-    Fitted(DocumentId, Vec<Hitbox>),
+    Fitted(DocumentId, Box<Character>),
     Cancelled,
 }
 
@@ -112,8 +112,8 @@ impl CharacterTasks {
     pub fn fit(&mut self, document: DocumentId, baked: &Character, cx: &mut Context) {
         let baked = baked.clone();
         self.start(cx, "Fitting the hitboxes".to_owned(), move || {
-            let fitted = baked.rigged_model().map(|model| fit_hitboxes(&baked, &CoverageMeter::new(&baked, model)));
-            Ok(fitted.map_or(Finished::Cancelled, |hitboxes| Finished::Fitted(document, hitboxes)))
+            let fitted = baked.rigged_model().map(|model| refit(&baked, &CoverageMeter::new(&baked, model)));
+            Ok(fitted.map_or(Finished::Cancelled, |fitted| Finished::Fitted(document, Box::new(fitted))))
         });
     }
 
@@ -143,9 +143,15 @@ impl CharacterTasks {
                     (rig.clip_files, rig.clips) = (new.clip_files, new.clips);
                 }
             }),
-            Finished::Fitted(document, hitboxes) => {
-                cx.notify(Tone::Success, format!("Fitted {} hitboxes. Undo brings the old ones back.", hitboxes.len()));
-                edit(library, document, |character| character.shapes = hitboxes);
+            Finished::Fitted(document, fitted) => {
+                cx.notify(
+                    Tone::Success,
+                    format!("Fitted {} hitboxes. Undo brings the old ones back.", fitted.shapes.len()),
+                );
+                edit(library, document, |character| {
+                    (character.eye_m, character.crouched_eye_m) = (fitted.eye_m, fitted.crouched_eye_m);
+                    (character.movement.height_m, character.shapes) = (fitted.movement.height_m, fitted.shapes);
+                });
             }
             Finished::Cancelled => {}
         }

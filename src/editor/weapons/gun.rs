@@ -84,7 +84,7 @@ impl GunPane {
         if self.watched.changed(cx.egui) {
             self.writes += 1;
             game.reload_models();
-            cx.notify(Tone::Info, format!("Reloaded the model of {}", library.selected().name()));
+            cx.notify(Tone::Info, format!("The model of {} has changed on disk", library.selected().name()));
         }
     }
 

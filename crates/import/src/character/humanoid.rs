@@ -92,6 +92,13 @@ impl<'a> Humanoid<'a> {
         self.distance(Joint::LeftThigh, Joint::LeftShin) + self.distance(Joint::LeftShin, Joint::LeftFoot)
     }
 
+    /// Facing is taken from which leg is the left one. Toes that then point backward show that the sides are swapped.
+    pub fn has_toes_behind(&self) -> bool {
+        Joint::LEGS.into_iter().all(|[_, _, foot, toes]| {
+            self.has(toes) && self.place(toes).z - self.place(foot).z > 0.04 * self.leg_length()
+        })
+    }
+
     fn turn_upright(&self) -> Affine3A {
         let up = nearest_axis(self.place(Joint::Head) - self.between(Joint::LeftFoot, Joint::RightFoot));
         let across = self.place(Joint::RightThigh) - self.place(Joint::LeftThigh);

@@ -24,6 +24,7 @@ use hitlab_sim::game::held_pose::HeldPose;
 use hitlab_sim::game::skeleton;
 use hitlab_sim::model::Model;
 use hitlab_sim::time::Instant;
+use humanoid::Humanoid;
 pub use measure::{CoverageMeter, CoverageReport, CoverageRow, Mismatch, RayTally, ShotOnMesh, WorstFrame};
 use roles::RoleNodes;
 pub use roles::node_labels;
@@ -76,13 +77,27 @@ pub fn import_character(source: RigSource, files: &[ClipFile]) -> Result<Importe
     }
 }
 
+/// Gives a character new hitboxes. If its model has changed in size, its eye heights and collision box follow too.
+pub fn refit(character: &Character, meter: &CoverageMeter) -> Character {
+    /// A designer may put the eyes this share of the body's height away from the middle of the head.
+    const EYE_LEEWAY: f32 = 0.08;
+    let fitted = Character { shapes: fit_hitboxes(character, meter), ..character.clone() };
+    let mut sized = fitted.clone();
+    size_to_body(&mut sized, meter.height_m());
+    if (sized.eye_m - fitted.eye_m).abs() > EYE_LEEWAY * meter.height_m() { sized } else { fitted }
+}
+
 /// Finds the roles and assigns the clips. Of `source`, only the paths and the height are read. All else is the soldier's.
 pub fn describe_rig(mut source: RigSource, files: &[ClipFile]) -> Result<ImportedCharacter, CharacterError> {
     let model = files[0].model;
     if model.triangle_count() == 0 {
         return Err(CharacterError::NoMesh);
     }
-    let (nodes, labels) = (roles::find_roles(model)?, node_labels(model));
+    let (mut nodes, labels) = (roles::find_roles(model)?, node_labels(model));
+    let is_mirrored = Humanoid::new(model, nodes).is_ok_and(|body| body.has_toes_behind());
+    if is_mirrored {
+        nodes = Joint::ALL.map(|joint| nodes[joint.mirrored().unwrap_or(joint) as usize]);
+    }
     source.roles = JointRoles::new(nodes.map(|node| node.map_or(String::new(), |node| labels[node].clone())));
     source.hidden = props(model, &nodes).into_iter().map(|node| labels[node].clone()).collect();
     let shown = shown_model(model, &source.hidden)?;
@@ -91,8 +106,11 @@ pub fn describe_rig(mut source: RigSource, files: &[ClipFile]) -> Result<Importe
     source.model = linked(&baker, &source)?;
 
     let mut notes: Vec<String> = baker.stature.note().filter(|_| source.height_m.is_none()).into_iter().collect();
+    if is_mirrored {
+        notes.push("its toes show that the model is mirrored, so the joints named left are its right side".to_owned());
+    }
     if !source.hidden.is_empty() {
-        notes.push(format!("hidden as props, collision or lower detail: {}", source.hidden.join(", ")));
+        notes.push(format!("hidden as props, cloth, collision or lower detail: {}", source.hidden.join(", ")));
     }
     notes.push("health, shield and speeds are the built-in soldier's".to_owned());
     let soldier = Character::built_in("soldier").expect("it is built in");
@@ -100,7 +118,7 @@ pub fn describe_rig(mut source: RigSource, files: &[ClipFile]) -> Result<Importe
     Ok(ImportedCharacter { character: Character { name, skeleton, rig: Some(source), ..soldier }, notes })
 }
 
-/// The meshes that are no part of the body: what a skinned character holds, collision shapes, and lower levels of detail.
+/// The meshes that are no part of the body: what a skinned character holds, a cape, collision shapes, and lower levels of detail.
 fn props(model: &Model, roles: &RoleNodes) -> Vec<usize> {
     let mut in_hand: Vec<bool> = Vec::new();
     for (index, node) in model.nodes.iter().enumerate() {
@@ -113,7 +131,11 @@ fn props(model: &Model, roles: &RoleNodes) -> Vec<usize> {
         let is_coarse =
             words.windows(2).any(|pair| pair[0] == "lod" && pair[1].parse().is_ok_and(|level: u32| level > 0));
         let is_collision = words.first().is_some_and(|word| words::is_among(word, "ucx ubx usp ucp"));
-        node.mesh.is_some() && (is_coarse || is_collision || has_skin && node.skin.is_none() && in_hand[*index])
+        // It would draw the chest's hitbox to itself, down to the ankles.
+        let is_cape = words.last().is_some_and(|word| words::is_among(word, "cape cloak"))
+            && model.nodes.iter().filter(|other| other.mesh.is_some()).count() > 1;
+        node.mesh.is_some()
+            && (is_coarse || is_collision || is_cape || has_skin && node.skin.is_none() && in_hand[*index])
     };
     (0..model.nodes.len()).filter(is_prop).collect()
 }

@@ -73,7 +73,7 @@ impl TakeFrame {
 
     /// Whether both forearms point ahead, as they do around a raised weapon.
     pub fn has_arms_raised(&self) -> bool {
-        Joint::ARMS.iter().all(|arm| (self.rotations[arm[2] as usize] * Vec3::NEG_Y).z < -0.2)
+        Joint::ARMS.iter().all(|arm| (self.rotations[arm[2] as usize] * Vec3::NEG_Y).z < -0.6)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Quat, Vec3};
-use hitlab_import::character::{bake_rig, describe_rig};
+use hitlab_import::character::{CoverageMeter, bake_rig, describe_rig, refit};
 use hitlab_sim::assets::character::{Character, Joint};
 use hitlab_sim::assets::rig::{ClipSlot, ModelLinks, RigSource};
 use hitlab_sim::game::body::BodyMotion;
@@ -164,4 +164,22 @@ fn what_is_no_humanoid_and_a_name_that_is_gone_are_refused_by_their_cause() {
     );
     assert!(refusal(|source| source.roles.head = "haed".into()).starts_with(r#"rig.roles.head is "haed""#));
     assert!(refusal(|source| source.roles.head = "pelvis".into()).ends_with("which is pelvis too"));
+}
+
+#[test]
+fn a_mirrored_model_faces_where_its_toes_point() {
+    let character = unfitted(&[model(&Figure { space: Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0)), ..PLAIN })]);
+    let joints = skeleton::joints(&character, &HeldPose::Stand.motion(&character, 0.0), at(0.0));
+    assert!(joints[Joint::LeftToes as usize].origin.z < joints[Joint::LeftFoot as usize].origin.z - 0.05);
+}
+
+#[test]
+fn a_refit_moves_the_eyes_only_when_they_have_left_the_head() {
+    let character = import(&[model(&PLAIN)]).unwrap();
+    let eye_after = |eye_m: f32| {
+        let before = Character { eye_m, ..character.clone() };
+        refit(&before, &CoverageMeter::new(&before, before.rigged_model().unwrap())).eye_m
+    };
+    assert_eq!(eye_after(character.eye_m - 0.05), character.eye_m - 0.05);
+    assert!((eye_after(character.eye_m * 0.8) - character.eye_m).abs() < 0.03);
 }
