@@ -27,7 +27,7 @@ impl Profile {
     ///
     /// settings.dead_zone.inner = 2.0;
     /// let error = Profile::new(settings).unwrap_err();
-    /// assert_eq!(error.to_string(), "dead_zone.inner is 2.0; it must be between 0 and 0.6");
+    /// assert_eq!(error.to_string(), "dead_zone.inner is 2; it must be between 0 and 0.6");
     /// ```
     pub fn new(settings: AimProfile) -> Result<Self, ProfileError> {
         AimProfile::checked(&settings.to_value())
