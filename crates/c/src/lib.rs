@@ -1,0 +1,1 @@
+//! Hitlab for C.
