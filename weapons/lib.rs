@@ -1,12 +1,15 @@
-//! The name and the text of each built-in weapon.
+//! The name and the text of each built-in weapon, and of the attachments that a project can start from.
 //!
 //! A package can embed only files from its own folder, so this folder is a crate.
 
 macro_rules! embed {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!($name, ".ron")))),*] };
+    ($folder:literal: $($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!($folder, $name, ".ron")))),*] };
 }
 
+pub const ATTACHMENTS: &[(&str, &str)] = embed!["attachments/": "disruptor-rounds", "extended-magazine", "foregrip"];
+
 pub const WEAPONS: &[(&str, &str)] = embed![
+    "":
     "battle-rifle",
     "burst-pistol",
     "carbine",

@@ -206,7 +206,7 @@ fn examine_asset(kind: AssetKind, text: &str, path: &Path) -> Result<(), String>
             setup::resolve(scenario, folder).map(drop)
         }
         Character::KIND => setup::link(&mut Character::from_text(text).map_err(in_file)?, folder),
-        Weapon::KIND => setup::link(&mut Weapon::from_text(text).map_err(in_file)?, folder),
+        Weapon::KIND => setup::link(&mut disk::read_in::<Weapon>(text, folder, &[]).asset.map_err(in_file)?, folder),
         Shop::KIND => (Shop::from_text(text).map_err(in_file)?.offers.iter())
             .try_for_each(|offer| Ok(disk::load_beside::<Weapon>(folder, &offer.weapon).map(drop)?)),
         _ => Ok(()),

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use hitlab_lab::weapon::{Patch, Victim};
+use hitlab_lab::weapon::Patch;
 
 use super::merging::all_read;
-use crate::cli::number::within;
+use super::victim::VictimFlags;
 use crate::cli::output::{CommandResult, Failure, print, print_json};
 use crate::cli::overwrite::Overwrite;
 use crate::platform::disk::OutputKind;
@@ -19,15 +19,8 @@ pub struct Diff {
     /// The folder of weapons as they are
     #[arg(value_name = "DIR")]
     after: PathBuf,
-    /// The target's health, with any shield
-    #[arg(long, value_name = "HP", default_value = "100", allow_negative_numbers = true, value_parser = within(0.001..=1e6))]
-    health: f64,
-    /// The target wears armor
-    #[arg(long)]
-    armor: bool,
-    /// Fire in ADS, not from the hip
-    #[arg(long, visible_alias = "sights")]
-    ads: bool,
+    #[command(flatten)]
+    victim: VictimFlags,
     /// Also write the patch notes, as Markdown
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -50,8 +43,7 @@ impl Diff {
         // A file that is broken on one side has been neither added nor removed.
         before.files.weapons.retain(|(file, _)| after.files.broken.iter().all(|(broken, _)| broken != file));
         after.files.weapons.retain(|(file, _)| before.files.broken.iter().all(|(broken, _)| broken != file));
-        let target = Victim { health: self.health, armor: self.armor, ads: self.ads };
-        let patch = Patch::between(&before.files.weapons, &after.files.weapons, target);
+        let patch = Patch::between(&before.files.weapons, &after.files.weapons, self.victim.victim());
         if let Some(out) = &self.out {
             self.overwrite.door().claim(out, OutputKind::Work)?.save(patch.notes())?;
         }

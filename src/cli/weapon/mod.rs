@@ -6,6 +6,7 @@ mod export;
 mod import;
 mod merging;
 mod rounding;
+mod victim;
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,7 @@ use serde::Serialize;
 
 use self::assignment::assignment;
 use self::rounding::figure;
+use self::victim::{EngineFlags, VictimFlags};
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::cli::number::within;
 use crate::cli::overwrite::Overwrite;
@@ -77,25 +79,14 @@ struct TargetFlags {
     /// Where every shot lands
     #[arg(long, default_value = "chest", ignore_case = true, value_parser = zone())]
     zone: Zone,
-    /// The target's health, with any shield
-    #[arg(long, value_name = "HP", default_value = "100", allow_negative_numbers = true, value_parser = within(0.001..=1e6))]
-    health: f64,
-    /// The target wears armor
-    #[arg(long)]
-    armor: bool,
-    /// Fire in ADS, not from the hip
-    #[arg(long, visible_alias = "sights")]
-    ads: bool,
+    #[command(flatten)]
+    victim: VictimFlags,
 }
 
 impl TargetFlags {
     fn target(&self) -> KillTarget {
-        KillTarget { range_m: self.range, zone: self.zone, health: self.health, armored: self.armor }
+        self.victim.victim().target(self.zone, self.range)
     }
-}
-
-fn standing(ads: bool) -> Posture {
-    Posture { ads: ads.into(), ..Posture::default() }
 }
 
 fn zone() -> impl TypedValueParser<Value = Zone> {
@@ -126,8 +117,9 @@ impl TimeToKill {
             kill: KillTime,
             breakpoints: Vec<Breakpoint>,
         }
-        let weapon = disk::load::<Weapon>(&self.name)?.fitted();
-        let (posture, target) = (standing(self.situation.ads), self.situation.target());
+        let victim = self.situation.victim.victim();
+        let weapon = victim.fired(&disk::load(&self.name)?);
+        let (posture, target) = (victim.posture(), self.situation.target());
         let kill = KillTimer::new(&weapon, posture).kill(target);
         let breakpoints = breakpoints(&weapon, posture, target, target.range_m.max(BREAKPOINTS_TO_M));
         match (kill.shots, kill.ttk_ms) {
@@ -172,6 +164,8 @@ struct HoldTrigger {
     /// Fire in ADS, not from the hip
     #[arg(long, visible_alias = "sights")]
     ads: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
     /// The seed of the recoil's random part
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -188,9 +182,10 @@ impl HoldTrigger {
             recoil_deg: Vec<[f32; 2]>,
             spread_deg: Vec<f32>,
         }
-        let weapon = disk::load::<Weapon>(&self.name)?.bottomless();
+        let weapon = disk::load::<Weapon>(&self.name)?.bottomless().rounded_to_tick(self.engine.round_to_tick);
         let end = Instant::ZERO + Span::from_secs(self.seconds);
-        let firing = Firing::new(&weapon, standing(self.ads), Seed(self.seed)).at_frame_rate(self.fps);
+        let posture = Posture { ads: self.ads.into(), ..Posture::default() };
+        let firing = Firing::new(&weapon, posture, Seed(self.seed)).at_frame_rate(self.fps);
         let shots = firing.take_while(|shot| shot.at < end);
         if self.json {
             let mut report = Report::default();
@@ -231,7 +226,9 @@ impl SetFields {
         let before: Weapon = disk::load_file(&self.file)?;
         let mut after = before.clone();
         let settings: Vec<(&str, &str)> = self.settings.iter().map(|(path, value)| (&**path, &**value)).collect();
-        after.set_all(&settings).map_err(|error| Failure::failed(format!("{}: {error}", self.file.display())))?;
+        let folder = self.file.parent().unwrap_or(&self.file);
+        let set = after.set_all(&settings).and_then(|()| disk::attach(&mut after, folder, &[]));
+        set.map_err(|error| Failure::failed(format!("{}: {error}", self.file.display())))?;
         if self.scale_falloff {
             let base = std::mem::replace(&mut after.damage.base, before.damage.base);
             after.damage.rebase(base);
@@ -286,15 +283,15 @@ impl WeaponTableCommand {
         if self.names.is_empty() {
             self.names = Weapon::BUILT_IN.iter().map(|(name, _)| name.into()).collect();
         }
-        let (mut weapons, mut faults) = (Vec::new(), Vec::new());
+        let (victim, mut weapons, mut faults) = (self.situation.victim.victim(), Vec::new(), Vec::new());
         for name in self.names.iter().map(|name| files_of(name)).collect::<Result<Vec<_>, _>>()?.concat() {
             match disk::load::<Weapon>(&name) {
-                Ok(weapon) => weapons.push((name.display().to_string(), weapon)),
+                Ok(weapon) => weapons.push((name.display().to_string(), victim.fired(&weapon))),
                 Err(error) => faults.push(error.to_string()),
             }
         }
         let weapons = weapons.iter().map(|(file, weapon)| (file.as_str(), weapon));
-        let mut table = StatTable::of(weapons, standing(self.situation.ads), self.situation.target());
+        let mut table = StatTable::of(weapons, victim.posture(), self.situation.target());
         if let Some(column) = COLUMNS.iter().position(|column| Some(column.key) == self.sort.as_deref()) {
             table.sort_by(column);
         }

@@ -9,7 +9,7 @@ use hitlab_schema::{Asset, Value, document};
 use serde::{Deserialize, Serialize};
 
 use super::history::UndoHistory;
-use crate::platform::disk;
+use crate::platform::disk::{self, OpenAttachments};
 
 /// Stays the same through a rename or a save under another name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +22,13 @@ pub(super) enum Origin {
     File(PathBuf),
     /// Never saved.
     Untitled(String),
+}
+
+impl Origin {
+    /// Where its paths start. Without a file, that is the working directory.
+    fn folder(&self) -> &Path {
+        if let Self::File(path) = self { path.parent() } else { None }.unwrap_or(Path::new(""))
+    }
 }
 
 /// How the file stands to the text that was last loaded or saved.
@@ -48,6 +55,7 @@ pub struct Document<A> {
     saved: Saved<A>,
     /// Whether the text was typed in since it was saved, as opposed to only patched.
     typed_in: bool,
+    attachments: Arc<OpenAttachments>,
 }
 
 struct Saved<A> {
@@ -57,16 +65,19 @@ struct Saved<A> {
 }
 
 impl<A: Asset> Saved<A> {
-    fn new(text: String) -> Self {
-        let reading = document::read::<A>(&text);
+    fn new(text: String, origin: &Origin) -> Self {
+        let reading = disk::read_in::<A>(&text, origin.folder(), &[]);
         Self { text, draft: reading.draft, value: reading.asset.ok() }
     }
 }
 
 impl<A: Asset> Document<A> {
-    pub(super) fn new(id: DocumentId, origin: Origin, Decoded { text, encoding }: Decoded) -> Self {
+    pub(super) fn new(id: DocumentId, origin: Origin, content: Decoded, attachments: Arc<OpenAttachments>) -> Self {
+        let Decoded { text, encoding } = content;
         let mut document = Self {
             id,
+            saved: Saved::new(text.clone(), &origin),
+            attachments,
             origin,
             encoding,
             on_disk: OnDisk::Same,
@@ -75,7 +86,6 @@ impl<A: Asset> Document<A> {
             draft: None,
             faults: Vec::new(),
             last_valid: None,
-            saved: Saved::new(text.clone()),
             typed_in: false,
         };
         document.read(text);
@@ -106,9 +116,14 @@ impl<A: Asset> Document<A> {
         &self.text
     }
 
-    /// The text for a copy in `folder`, naming the same files. Without a file, paths start at the working directory.
+    /// The text for a copy in `folder`, naming the same files.
     pub(super) fn text_in(&self, folder: &Path) -> String {
-        disk::moved::<A>(&self.text, self.path().and_then(Path::parent).unwrap_or(Path::new("")), folder)
+        disk::moved::<A>(&self.text, self.folder(), folder)
+    }
+
+    /// Where its paths start.
+    pub fn folder(&self) -> &Path {
+        self.origin.folder()
     }
 
     /// The last value that was valid. `None` for a file that has been broken since it was opened.
@@ -152,13 +167,20 @@ impl<A: Asset> Document<A> {
     }
 
     fn read(&mut self, text: String) {
-        let reading = document::read::<A>(&text);
+        let reading = disk::read_in::<A>(&text, self.folder(), &self.attachments);
         (self.text, self.draft, self.faults) = (text, reading.draft, Vec::new());
         match reading.asset {
             Ok(asset) if self.last_valid.as_deref() == Some(&asset) => {}
             Ok(asset) => self.last_valid = Some(Arc::new(asset)),
             Err(error) => self.faults = error.faults,
         }
+    }
+
+    /// Reads the text again, since the files that it names may be others or have changed.
+    pub(super) fn read_with(&mut self, attachments: Arc<OpenAttachments>) {
+        self.attachments = attachments;
+        self.saved = Saved::new(std::mem::take(&mut self.saved.text), &self.origin);
+        self.read(self.text.clone());
     }
 
     fn change(&mut self, text: String) {
@@ -202,7 +224,7 @@ impl<A: Asset> Document<A> {
 
     /// Notes that the file now holds `text`.
     pub(super) fn set_saved(&mut self, text: String) {
-        self.saved = Saved::new(text);
+        self.saved = Saved::new(text, &self.origin);
         self.on_disk = OnDisk::Same;
         self.typed_in = self.is_edited();
         self.history.end_step();

@@ -7,14 +7,18 @@ use hitlab_sim::assets::hud::Hud;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::Loadout;
 use hitlab_sim::assets::scenario::Scenario;
-use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::assets::weapon::{SharedAttachment, Weapon};
 
 use super::library::{Library, LibraryFolders};
+use super::sharing::Sharing;
 use crate::editor::ui::Tone;
 
 /// The selected document of each library is what the game is played with, from the frame after any edit.
 pub struct Libraries {
     pub weapons: Library<Weapon>,
+    /// Those that guns share. They reach the game by way of the guns that name them.
+    pub attachments: Library<SharedAttachment>,
+    sharing: Sharing,
     pub characters: Library<Character>,
     pub profiles: Library<AimProfile>,
     pub scenarios: Library<Scenario>,
@@ -28,6 +32,8 @@ impl Libraries {
     pub fn new(folders: &LibraryFolders) -> Self {
         Self {
             weapons: Library::new(folders, "carbine"),
+            attachments: Library::new(folders, "foregrip"),
+            sharing: Sharing::default(),
             characters: Library::new(folders, "soldier"),
             profiles: Library::new(folders, "default"),
             scenarios: Library::new(folders, "default"),
@@ -40,6 +46,8 @@ impl Libraries {
     /// Follows changes on disk, and shows any open dialog.
     pub fn update(&mut self, context: &egui::Context) {
         self.weapons.update(context);
+        self.attachments.update(context);
+        self.sharing.update(&mut self.weapons, &mut self.attachments);
         self.characters.update(context);
         self.profiles.update(context);
         self.scenarios.update(context);
@@ -51,6 +59,7 @@ impl Libraries {
     pub fn take_notices(&mut self) -> Vec<(Tone, String)> {
         [
             self.weapons.take_notices(),
+            self.attachments.take_notices(),
             self.characters.take_notices(),
             self.profiles.take_notices(),
             self.scenarios.take_notices(),

@@ -10,6 +10,7 @@ mod library;
 mod panels;
 mod path_prompt;
 mod recovery;
+mod sharing;
 mod watched;
 mod watcher;
 mod wording;

@@ -15,8 +15,7 @@ const RANGE_M: f32 = 15.0;
 
 /// One line, such as `auto · 30 HP · kills in 4 shots (300 ms) · 30 rounds`.
 pub fn summary(weapon: &Weapon, victim: &Character) -> String {
-    let (health, range_m) = ((victim.health + victim.shield).into(), RANGE_M.min(weapon.reach_m()).into());
-    let target = KillTarget { range_m, zone: Zone::Chest, health, armored: victim.armored };
+    let target = KillTarget::of(victim, Zone::Chest, RANGE_M.min(weapon.reach_m()).into());
     let kill = KillTimer::new(weapon, Posture::default()).kill(target);
     let to_kill = match (kill.shots, kill.ttk_ms) {
         (Some(1), _) => "kills in one".to_owned(),

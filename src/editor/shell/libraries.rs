@@ -80,6 +80,7 @@ macro_rules! listed {
         [
             (Tab::Range, $($borrow)+ $libraries.scenarios as $($borrow)+ dyn AnyLibrary),
             (Tab::Weapons, $($borrow)+ $libraries.weapons),
+            (Tab::Weapons, $($borrow)+ $libraries.attachments),
             (Tab::Character, $($borrow)+ $libraries.characters),
             (Tab::Aim, $($borrow)+ $libraries.profiles),
             (Tab::Player, $($borrow)+ $libraries.loadouts),

@@ -1,6 +1,7 @@
 //! The editor, driven with no window, as a user would drive it.
 
 mod aim;
+mod attachments;
 mod bench;
 mod character;
 mod desk;

@@ -58,6 +58,7 @@ fn the_figures_follow_the_weapon_and_the_target() {
     desk.set("Range", "1");
     assert!(desk.shows("Shots to kill: 8"));
     desk.set("Target's health", "40");
+    desk.set("Target's shield", "0");
     assert!(desk.shows("Time to kill: 100 ms"));
 }
 

@@ -236,7 +236,8 @@ fn stats(kill: &KillTime, saved: Option<&KillTime>, target: KillTarget) -> [Stat
         _ if kill.reloads > 0 => "with reloading".to_owned(),
         _ => format!("at {}", quantity(target.range_m, "m")),
     };
-    let victim = format!("{}{}", quantity(target.health, "HP"), if target.armored { ", armor" } else { "" });
+    let victim =
+        format!("{}{}", quantity(target.health + target.shield, "HP"), if target.armored { ", armor" } else { "" });
     [
         stat("Time to kill", "ms", |kill| kill.ttk_ms, timing)
             .help("From the first shot to the last, with any reloads. A charge and travel time come on top."),

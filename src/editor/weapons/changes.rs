@@ -61,7 +61,7 @@ impl Changes {
             None => documents.clone().filter_map(|it| Some((it.name().to_owned(), as_opened(it)?.clone()))).collect(),
         };
         let after: Vec<_> = documents.filter_map(|it| Some((it.name().to_owned(), it.value()?.clone()))).collect();
-        let victim = Victim { health: conditions.target.health, armor: conditions.target.armored, ads: conditions.ads };
+        let victim = conditions.victim();
         self.patch.get((before.clone(), after.clone(), victim), || {
             let after: Vec<Filed> = after.into_iter().map(|(file, weapon)| (file, Weapon::clone(&weapon))).collect();
             Patch::between(&before, &after, victim)

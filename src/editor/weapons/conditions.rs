@@ -1,7 +1,7 @@
 //! Who is shot and how the shooter stands: the settings that every plot of the workspace shares.
 
 use eframe::egui::Ui;
-use hitlab_lab::weapon::KillTarget;
+use hitlab_lab::weapon::{KillTarget, Victim};
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::gun::Posture;
 
@@ -28,12 +28,14 @@ pub struct WeaponConditions {
     pub target: KillTarget,
     pub ads: bool,
     pub stance: FiringStance,
+    /// The scenario's tick rate, if it rounds fire to ticks.
+    pub round_to_tick_hz: Option<f64>,
 }
 
 impl Default for WeaponConditions {
     fn default() -> Self {
-        let target = KillTarget { range_m: 20.0, zone: Zone::Chest, health: 100.0, armored: false };
-        Self { target, ads: true, stance: FiringStance::Standing }
+        let target = KillTarget { range_m: 20.0, zone: Zone::Chest, health: 100.0, shield: 0.0, armored: false };
+        Self { target, ads: true, stance: FiringStance::Standing, round_to_tick_hz: None }
     }
 }
 
@@ -46,6 +48,11 @@ impl WeaponConditions {
             speed_mps: if self.stance == FiringStance::Running { run_mps } else { 0.0 },
             airborne: self.stance == FiringStance::Airborne,
         }
+    }
+
+    pub fn victim(&self) -> Victim {
+        let KillTarget { health, shield, armored, .. } = self.target;
+        Victim { health, shield, armor: armored, ads: self.ads, round_to_tick_hz: self.round_to_tick_hz }
     }
 
     pub fn hold(&self) -> &'static str {
@@ -66,7 +73,10 @@ impl WeaponConditions {
                 .unit("HP")
                 .width(66.0),
         )
-        .on_hover_text("The target's health, with any shield");
+        .on_hover_text("The target's health");
+        let shield = NumberField::new("Target's shield", &mut self.target.shield, 0.0..=100_000.0);
+        ui.add(shield.whole(true).unit("shield").width(72.0))
+            .on_hover_text("The target's shield, on top of its health");
         ui::icon_toggle(ui, Icon::Shield, "Armor, which covers all but the legs", &mut self.target.armored);
     }
 

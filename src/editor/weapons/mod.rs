@@ -1,5 +1,6 @@
 //! The Weapons workspace: a weapon's file, the game that it is live in, and plots that follow each edit.
 
+mod attachments;
 mod batch;
 mod by_range;
 mod changes;
@@ -28,6 +29,7 @@ use hitlab_sim::assets::scenario::{Bot, Scenario};
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::body::SHOOTER;
 
+use self::attachments::AttachmentsPane;
 use self::by_range::ByRange;
 use self::changes::Changes;
 use self::exporter::TableExporter;
@@ -53,6 +55,7 @@ panes! {
     pub enum WeaponsPane {
         Files = "Weapons",
         Properties = "Properties",
+        Attachments = "Attachments",
         Viewport = "Viewport",
         Table = "All weapons",
         Model = "Model",
@@ -99,6 +102,7 @@ pub struct WeaponsWorkspace {
     spray: SprayWall,
     table: TablePane,
     gun: GunPane,
+    attachments: AttachmentsPane,
     changes: Changes,
     importer: TableImporter,
     exporter: TableExporter,
@@ -127,7 +131,7 @@ impl Workspace for WeaponsWorkspace {
         ]);
         DockLayout::row([
             (0.125, DockLayout::pane(WeaponsPane::Files)),
-            (0.205, DockLayout::pane(WeaponsPane::Properties)),
+            (0.205, DockLayout::tabs(&[WeaponsPane::Properties, WeaponsPane::Attachments])),
             (0.395, play),
             (0.275, damage),
         ])
@@ -136,7 +140,10 @@ impl Workspace for WeaponsWorkspace {
     fn pane(&mut self, pane: WeaponsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
         let library = &mut session.libraries.weapons;
         // A pane drawn before this one may have edited the weapon.
-        self.study.refresh(library, &session.game.setup().character);
+        self.study.refresh(library, session.game.setup());
+        if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed()) {
+            self.attachments.is_in_use = pane == WeaponsPane::Attachments;
+        }
         match pane {
             WeaponsPane::Files => documents::file_list(ui, library),
             WeaponsPane::Properties => {
@@ -144,6 +151,7 @@ impl Workspace for WeaponsWorkspace {
                     cx.emit(Command::Sweep(SweptAsset::Weapon, sweep));
                 }
             }
+            WeaponsPane::Attachments => self.attachments.show(ui, &mut session.libraries.attachments, library),
             WeaponsPane::Viewport => {
                 match_banner(ui, &session.game, &mut session.libraries.scenarios);
                 self.live.show(ui, &mut session.play_parts(), cx, SHOOTER);
@@ -182,6 +190,7 @@ impl Workspace for WeaponsWorkspace {
     }
 
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        self.attachments.update();
         self.gun.update(&mut session.libraries.weapons, &mut session.game, cx);
         self.exporter.update(&session.libraries.weapons, cx);
         self.sheet_exporter.update(&mut session.libraries.weapons, cx);
@@ -201,6 +210,7 @@ impl Workspace for WeaponsWorkspace {
             MenuEntry::new("Show all weapons side by side", WeaponsAction::Show(WeaponsPane::Table)).icon(Icon::Table),
             MenuEntry::new("Show what changed", WeaponsAction::Show(WeaponsPane::Changes)).icon(Icon::GitCompareArrows),
             MenuEntry::new("Pin a folder as the baseline…", WeaponsAction::PinBaseline).icon(Icon::Pin),
+            MenuEntry::new("Edit shared attachments", WeaponsAction::Show(WeaponsPane::Attachments)).icon(Icon::Link),
             MenuEntry::new("Choose the weapon's model…", WeaponsAction::ChooseModel).icon(Icon::Box),
             MenuEntry::new("Import a weapon table…", WeaponsAction::Import).icon(Icon::Upload).starts_group(),
         ];
@@ -247,10 +257,16 @@ impl Workspace for WeaponsWorkspace {
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {
+        if self.attachments.is_in_use {
+            return session.libraries.attachments.can(action);
+        }
         session.libraries.weapons.can(action) || self.table.batch.takes(action, &session.libraries.weapons)
     }
 
     fn run(&mut self, action: LibraryAction, session: &mut Session, _cx: &mut Context) {
+        if self.attachments.is_in_use {
+            return session.libraries.attachments.run(action);
+        }
         self.table.batch.run(action, &mut session.libraries.weapons);
     }
 }

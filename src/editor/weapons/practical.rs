@@ -8,7 +8,7 @@ use super::by_range::range_axis;
 use super::memo::Memo;
 use super::study::{Study, StudyKey};
 use crate::editor::ui;
-use crate::editor::ui::{NumberField, Plot, PlotAxis, Series, color};
+use crate::editor::ui::{Button, NumberField, Plot, PlotAxis, Series, color};
 
 const TRIALS: u32 = 400;
 const RANGES: u32 = 12;
@@ -18,12 +18,13 @@ const PELLETS_A_FRAME: usize = 12_000;
 pub struct PracticalPane {
     accuracy_percent: f32,
     control_percent: f32,
-    runs: Memo<(StudyKey, ShooterSkill), Vec<Practical>>,
+    under_fire: bool,
+    runs: Memo<(StudyKey, ShooterSkill, bool), Vec<Practical>>,
 }
 
 impl Default for PracticalPane {
     fn default() -> Self {
-        Self { accuracy_percent: 70.0, control_percent: 80.0, runs: Memo::default() }
+        Self { accuracy_percent: 70.0, control_percent: 80.0, under_fire: false, runs: Memo::default() }
     }
 }
 
@@ -42,10 +43,12 @@ impl PracticalPane {
         ui::toolbar(ui, |ui| self.skill_controls(ui));
         let marksman =
             ShooterSkill { accuracy: self.accuracy_percent / 100.0, recoil_control: self.control_percent / 100.0 };
-        let runs = self.runs.get((study.key(), marksman), || {
+        let runs = self.runs.get((study.key(), marksman, self.under_fire), || {
             let dummy = study.dummy();
-            let start =
-                |weapon| Practical::new(weapon, study.posture(weapon), marksman, &dummy, targets(study), Seed(1));
+            let start = |weapon| {
+                Practical::new(weapon, study.posture(weapon), marksman, &dummy, targets(study), Seed(1))
+                    .under_fire_from(self.under_fire.then_some(&study.weapon))
+            };
             study.compared().map(start).collect()
         });
         let mut work = 0;
@@ -58,7 +61,7 @@ impl PracticalPane {
         ui::padded(ui, |ui| {
             ui::hint(
                 ui,
-                "Medians, against a body standing still. The band holds 80% of trials; a line ends where half take over 8 s.",
+                "The mean of the middle half of the trials, against a body standing still. The band holds 80% of them.",
             );
             plot.show(ui);
         });
@@ -76,15 +79,17 @@ impl PracticalPane {
             ui.add(Label::new(label).extend()).on_hover_text(help);
             ui.add(NumberField::new(label, percent, 0.0..=100.0).whole(true).unit("%").width(60.0)).on_hover_text(help);
         }
+        let help = "The target fires the selected weapon back as accurately, and its flinch throws the shooter's aim";
+        self.under_fire ^= ui.add(Button::new("Under fire").selected(self.under_fire)).on_hover_text(help).clicked();
     }
 }
 
 fn series(study: &Study, runs: &[Practical]) -> Vec<Series> {
     let simulated = study.compared().zip(runs).enumerate().map(|(index, (weapon, run))| {
         let results = run.results();
-        let medians = results.iter().map(|result| [result.range_m, result.median_ms.unwrap_or(f64::NAN)]);
+        let typical = results.iter().map(|result| [result.range_m, result.typical_ms.unwrap_or(f64::NAN)]);
         let band = results.iter().filter_map(|result| Some([result.range_m, result.p10_ms?, result.p90_ms?]));
-        Series::line(&weapon.name, medians).style(ui::series(index)).markers().band(band.filter(|_| index == 0))
+        Series::line(&weapon.name, typical).style(ui::series(index)).markers().band(band.filter(|_| index == 0))
     });
     let mut timer = KillTimer::new(&study.weapon, study.posture(&study.weapon));
     let ideal = targets(study).map(|target| [target.range_m, timer.kill(target).ttk_ms.unwrap_or(f64::NAN)]);

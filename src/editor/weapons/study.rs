@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
-use hitlab_lab::weapon::Dummy;
+use hitlab_lab::weapon::{Dummy, KillTarget};
 use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::{Delivery, Weapon};
 use hitlab_sim::game::gun::Posture;
 
@@ -12,7 +13,7 @@ use super::conditions::WeaponConditions;
 use crate::editor::documents::{DocumentId, Library};
 use crate::editor::ui::{self, Icon};
 
-/// Weapons here have their attachments applied.
+/// Weapons here are as they are fired: with their attachments applied, and the scenario's rounding to ticks.
 #[derive(Default)]
 pub struct Study {
     pub conditions: WeaponConditions,
@@ -31,6 +32,7 @@ struct Sources {
     weapon: Arc<Weapon>,
     saved: Option<Weapon>,
     overlays: Vec<Arc<Weapon>>,
+    round_to_tick_hz: Option<f64>,
 }
 
 /// Differs whenever anything that a plot is made from does.
@@ -41,7 +43,9 @@ impl Study {
         (self.generation, self.conditions)
     }
 
-    pub fn refresh(&mut self, library: &Library<Weapon>, character: &Character) {
+    pub fn refresh(&mut self, library: &Library<Weapon>, setup: &Setup) {
+        let character = &setup.character;
+        self.conditions.round_to_tick_hz = setup.scenario.netcode.fire_tick_hz();
         let others = library.documents().iter().filter(|document| document.id() != library.selected().id());
         let overlays = others.filter(|document| self.overlaid.contains(&document.id()));
         let has_file = library.selected().path().is_some() || library.selected().is_built_in();
@@ -49,18 +53,20 @@ impl Study {
             weapon: library.value().clone(),
             saved: library.selected().saved_value().filter(|saved| has_file && **saved != **library.value()).cloned(),
             overlays: overlays.filter_map(|document| document.value().cloned()).collect(),
+            round_to_tick_hz: self.conditions.round_to_tick_hz,
         };
         if self.sources.is_none() || self.character != *character {
             // The plots start from the body in the game, so that the two agree until the user picks another target.
             let target = &mut self.conditions.target;
-            (target.health, target.armored) = ((character.health + character.shield).into(), character.armored);
+            *target = KillTarget::of(character, target.zone, target.range_m);
             self.character.clone_from(character);
             self.generation += 1;
         }
         if self.sources.as_ref() != Some(&sources) {
-            self.weapon = sources.weapon.fitted();
-            self.saved = sources.saved.as_ref().map(Weapon::fitted);
-            self.overlays = sources.overlays.iter().map(|weapon| weapon.fitted()).collect();
+            let victim = self.conditions.victim();
+            self.weapon = victim.fired(&sources.weapon);
+            self.saved = sources.saved.as_ref().map(|weapon| victim.fired(weapon));
+            self.overlays = sources.overlays.iter().map(|weapon| victim.fired(weapon)).collect();
             self.sources = Some(sources);
             self.generation += 1;
         }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 use hitlab_lab::weapon::{COLUMNS, StatCell, StatTable};
 use hitlab_sim::assets::weapon::Weapon;
-use hitlab_sim::game::gun::Posture;
 
 use super::batch::BatchEdit;
 use super::conditions::WeaponConditions;
@@ -33,8 +32,9 @@ impl TablePane {
         let weapons: Vec<NamedWeapon> =
             listed(library).map(|(file, weapon)| (file.name().to_owned(), weapon.clone())).collect();
         self.table.get((weapons.clone(), *conditions), || {
-            let posture = Posture { ads: conditions.ads.into(), ..Posture::default() };
-            StatTable::of(weapons.iter().map(|(file, weapon)| (file.as_str(), &**weapon)), posture, conditions.target)
+            let victim = conditions.victim();
+            let fired: Vec<_> = weapons.iter().map(|(file, weapon)| (file.as_str(), victim.fired(weapon))).collect();
+            StatTable::of(fired.iter().map(|(file, weapon)| (*file, weapon)), victim.posture(), conditions.target)
         })
     }
 

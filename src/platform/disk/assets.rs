@@ -10,7 +10,7 @@ use hitlab_schema::document::suggestion;
 use hitlab_sim::assets::bundle::{Blob, Cache, MAX_BLOB_BYTES};
 use hitlab_sim::replay::{Clip, file as clip_file};
 
-use super::{DiskError, command, names, read_decoded, read_up_to};
+use super::{DiskError, command, names, read_decoded, read_in, read_up_to};
 
 /// Where a name leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +83,8 @@ impl AssetSource {
 }
 
 pub fn load_file<A: Asset>(path: &Path) -> Result<A, DiskError> {
-    Ok(A::from_text(&read_decoded(path, A::MAX_BYTES)?.text).map_err(|error| error.in_file(path.display()))?)
+    let reading = read_in(&read_decoded(path, A::MAX_BYTES)?.text, path.parent().unwrap_or(path), &[]);
+    Ok(reading.asset.map_err(|error| error.in_file(path.display()))?)
 }
 
 /// A large file that an asset names. One that has been read before, under any name, is not decoded again.

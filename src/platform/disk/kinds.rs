@@ -12,7 +12,7 @@ use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::{Loadout, Shop};
 use hitlab_sim::assets::scenario::Scenario;
-use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::assets::weapon::{SharedAttachment, Weapon};
 
 /// An [`Asset`] without its type.
 #[derive(Clone, Copy)]
@@ -26,8 +26,9 @@ pub struct AssetKind {
 }
 
 impl AssetKind {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::of::<Weapon>(),
+        Self::of::<SharedAttachment>(),
         Self::of::<AimProfile>(),
         Self::of::<Scenario>(),
         Self::of::<Link>(),
@@ -63,6 +64,10 @@ impl AssetKind {
             (Scenario::KIND, "map") => Some(Self::of::<Map>()),
             (Scenario::KIND, "contest.shop") => Some(Self::of::<Shop>()),
             (Shop::KIND, _) if path.ends_with(".weapon") => Some(Self::of::<Weapon>()),
+            // The built-in attachments are only there to be copied.
+            (Weapon::KIND, _) if path.starts_with("attachments.") && path.ends_with(".file") => {
+                Some(Self { built_in: &[], ..Self::of::<SharedAttachment>() })
+            }
             (Loadout::KIND, "primary" | "secondary") => Some(Self::of::<Weapon>()),
             _ => None,
         }

@@ -1,6 +1,7 @@
 //! Files: bounded reads, the one door for writes, and assets by built-in name or path.
 
 mod assets;
+mod attachments;
 mod command;
 mod door;
 mod files;
@@ -17,6 +18,7 @@ pub use assets::{
     AssetSource, files_if_any, list_files, load, load_beside, load_clip, load_file, locate, locate_typed, read_blob,
     remember,
 };
+pub use attachments::{OpenAttachments, attach, attachment_path, read_attachment, read_in};
 pub use command::begin_command;
 pub use door::{Consent, DiskDoor, OutputClaim, Writing, ensure_no_input, export, save_own};
 pub use files::{FileStamp, as_text, open, read_bytes, read_decoded, read_text, read_up_to};

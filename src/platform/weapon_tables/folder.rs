@@ -12,6 +12,7 @@ use crate::platform::disk::{self, DiskDoor, DiskError};
 
 /// Within the weapons' folder, and out of the way of its listing.
 const KEPT: &str = "table";
+const ATTACHMENTS: &str = "attachments";
 const MAPPING: &str = "mapping.ron";
 const HISTORY: &str = "synced.json";
 const COPIES: [(TableFormat, &str); 3] =
@@ -49,6 +50,9 @@ impl WeaponFolder {
                 Err(error) => files.broken.push((name, error.to_string())),
             }
         }
+        let shared = disk::files_if_any(&path.join(ATTACHMENTS)).into_iter().map(|file| disk::name_from(path, &file));
+        // One that is broken is reported by each gun that names it.
+        files.attachments = shared.filter_map(|name| disk::read_attachment(path, &name, &[]).ok()).collect();
         Ok(Self { path: path.to_owned(), files })
     }
 

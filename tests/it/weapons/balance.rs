@@ -11,9 +11,11 @@ use crate::program::{hitlab, hitlab_json};
 
 fn notes(before: &str, after: &str) -> Vec<String> {
     let [before, after] = [before, after].map(|fields| [("gun".to_owned(), weapon(fields))]);
-    let notes = Patch::between(&before, &after, Victim { health: 100.0, armor: false, ads: false }).notes();
+    let notes = Patch::between(&before, &after, VICTIM).notes();
     notes.lines().filter_map(|line| line.strip_prefix("- ")).map(str::to_owned).collect()
 }
+
+const VICTIM: Victim = Victim { health: 100.0, shield: 0.0, armor: false, ads: false, round_to_tick_hz: None };
 
 #[test]
 fn the_notes_name_each_field_and_each_stretch_where_the_kill_changed() {
@@ -58,7 +60,7 @@ fn names_stay_text_in_markdown() {
         ("AK-9 .45", "AK-9 .45"),
     ] {
         let added = [("gun".to_owned(), weapon(&format!("name: {name:?}")))];
-        let notes = Patch::between(&[], &added, Victim { health: 100.0, armor: false, ads: false }).notes();
+        let notes = Patch::between(&[], &added, VICTIM).notes();
         assert!(notes.ends_with(&format!("- {written}\n")), "{notes}");
     }
 }

@@ -31,6 +31,17 @@ fn ttk_gives_the_published_results() {
 }
 
 #[test]
+fn rounding_to_ticks_and_a_shield_are_flags() {
+    assert_near(
+        json("weapon fire carbine --seconds 2 --round-to-tick 66.667")["times_ms"][15].as_f64().unwrap(),
+        1575.0,
+        0.1,
+    );
+    let kill = json("weapon ttk carbine --shield 50 --round-to-tick 64");
+    assert_eq!((kill["shots"].as_u64(), kill["ttk_ms"].as_f64()), (Some(5), Some(437.5)));
+}
+
+#[test]
 fn fire_prints_the_same_at_any_frame_rate_for_every_mode() {
     for name in ["carbine", "revolver", "burst-pistol", "spin-up-lmg", "charge-rifle"] {
         let [slow, rest @ ..] =

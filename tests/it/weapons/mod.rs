@@ -3,6 +3,7 @@
 mod balance;
 mod commands;
 mod files;
+mod shared_attachments;
 mod table_cases;
 mod tables;
 

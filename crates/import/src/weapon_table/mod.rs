@@ -5,6 +5,7 @@
 //! merges, cell by cell, against a [`SyncedTable`].
 
 mod adjustment;
+mod attachments;
 mod binding;
 mod cell;
 mod curve;

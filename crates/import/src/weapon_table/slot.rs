@@ -5,8 +5,13 @@ use std::sync::LazyLock;
 use hitlab_schema::{Field, Kind, Reflect, Value, document, join_path};
 use hitlab_sim::assets::weapon::Weapon;
 
+use super::attachments;
+
 /// Where damage starts to fall, where it stops, and what is left.
 pub(super) const FALLOFF: [&str; 3] = ["falloff.start_m", "falloff.end_m", "falloff.damage"];
+
+/// The names of the attachments that are fitted.
+pub(super) const FITTED: &str = "attachments.fitted";
 
 /// More than the columns of any table that people read.
 const MOST_PAIRS: usize = 100;
@@ -17,6 +22,8 @@ pub(super) enum SlotRole {
     Stored,
     /// Arms and legs at once.
     Limbs,
+    /// [`FITTED`].
+    Fitted,
     /// One of [`FALLOFF`].
     FalloffEnd,
     PairRange(usize),
@@ -62,6 +69,8 @@ static ALL: LazyLock<Vec<FieldSlot>> = LazyLock::new(|| {
         let at = slots.iter().position(|slot| slot.path == before).unwrap_or(slots.len());
         slots.splice(at..at, added);
     }
+    let (path, label) = (FITTED.to_owned(), "Attachments › Fitted".to_owned());
+    slots.push(FieldSlot { path, label, unit: "", kind: Kind::Text, role: SlotRole::Fitted, most: f64::MAX });
     slots
 });
 
@@ -109,7 +118,7 @@ impl FieldSlot {
 
     /// Whether it is a range or a damage of the falloff.
     pub fn is_of_curve(&self) -> bool {
-        !matches!(self.role, SlotRole::Stored | SlotRole::Limbs)
+        !matches!(self.role, SlotRole::Stored | SlotRole::Limbs | SlotRole::Fitted)
     }
 
     /// Which pair of a range and a damage it is part of, from 0.
@@ -117,8 +126,10 @@ impl FieldSlot {
         if let SlotRole::PairRange(pair) | SlotRole::PairDamage(pair) = self.role { Some(pair) } else { None }
     }
 
+    /// Whether it multiplies base damage for one place that a shot can land.
     pub(super) fn is_zone(&self) -> bool {
-        matches!(self.path.strip_prefix("damage."), Some("head" | "chest" | "stomach" | "limbs" | "arms" | "legs"))
+        let place = self.path.strip_prefix("damage.");
+        matches!(place, Some("head" | "chest" | "stomach" | "limbs" | "arms" | "legs" | "shield"))
     }
 
     /// The weapon's own fields that it stands for. A gun that spins up has no one rate, so its full rate stands in.
@@ -127,6 +138,7 @@ impl FieldSlot {
             SlotRole::Stored if self.path == "fire.rpm" && weapon.at(&self.path).is_none() => vec!["fire.to_rpm"],
             SlotRole::Stored => vec![&self.path],
             SlotRole::Limbs => vec!["damage.legs", "damage.arms"],
+            SlotRole::Fitted => vec!["attachments"],
             _ => vec!["damage.falloff"],
         }
     }
@@ -138,6 +150,9 @@ impl FieldSlot {
 
     /// Sets the field from RON text, if the weapon has it. The error is a cause for users.
     pub fn write(&self, weapon: &mut Value, text: &str) -> Result<(), String> {
+        if self.role == SlotRole::Fitted {
+            return attachments::fit(weapon, text);
+        }
         for path in self.paths_in(weapon) {
             if weapon.at(path).is_some() {
                 document::assign(weapon, Weapon::SCHEMA, path, text).map_err(|error| error.cause)?;

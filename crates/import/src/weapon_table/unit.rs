@@ -132,6 +132,7 @@ impl Unit {
         let (unit, of) = listed(word)?;
         match (unit, slot.unit) {
             (Self::Milliseconds, "ms") | (Self::Health, "HP") | (Self::TimesBase, "×") => Some(Self::Same),
+            (Self::PerSecond, "Hz") => Some(Self::Same),
             (Self::Same, "×") if of == "°" => Some(Self::Cone).filter(|cone| Self::fitting(slot).contains(cone)),
             (Self::Same, "shots") if of == "rounds" => Some(unit),
             (_, "ms") if unit != Self::Seconds => None,

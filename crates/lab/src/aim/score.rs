@@ -134,7 +134,7 @@ impl Score {
                 }
                 EffectKind::Marker { state: MarkerState::Predicted, damage, .. } => {
                     self.outcome.hits += 1;
-                    self.vitals.take(damage);
+                    self.vitals.take(damage, view.weapon().damage.shield);
                 }
                 _ => {}
             }

@@ -201,7 +201,7 @@ impl AimTrial {
         }
         let (distance_m, target, zone) = nearest?;
         let damage = gun::damage(rules.weapon(SHOOTER, 0), distance_m, zone, rules.character(VICTIM).armored, 1.0);
-        self.vitals[target].take(damage);
+        self.vitals[target].take(damage, rules.weapon(SHOOTER, 0).damage.shield);
         if rules.play.lethal && self.vitals[target].health <= 0.0 {
             let body = &mut self.view.bodies[target];
             body.state.alive = false;

@@ -8,6 +8,7 @@ use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::gun::Posture;
 use serde::Serialize;
 
+use super::kill::is_none;
 use super::{FieldChange, KillTarget, KillTimer, breakpoints, field_changes};
 
 /// Kills are compared at least this far out.
@@ -17,8 +18,29 @@ const LEAST_RANGE_M: f64 = 100.0;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Victim {
     pub health: f64,
+    /// On top of health.
+    #[serde(skip_serializing_if = "is_none")]
+    pub shield: f64,
     pub armor: bool,
     pub ads: bool,
+    /// The engine's tick rate, if it rounds fire to ticks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round_to_tick_hz: Option<f64>,
+}
+
+impl Victim {
+    pub fn target(&self, zone: Zone, range_m: f64) -> KillTarget {
+        KillTarget { range_m, zone, health: self.health, shield: self.shield, armored: self.armor }
+    }
+
+    pub fn posture(&self) -> Posture {
+        Posture { ads: self.ads.into(), ..Posture::default() }
+    }
+
+    /// The weapon as it is fired at this victim.
+    pub fn fired(&self, weapon: &Weapon) -> Weapon {
+        weapon.fitted().rounded_to_tick(self.round_to_tick_hz)
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -63,11 +85,13 @@ impl Patch {
         let removed = unpaired.into_iter().map(|(_, old)| old.name.clone()).collect();
         let mut patch = Self { target, added: Vec::new(), removed, changed: Vec::new() };
         for ((file, new), old) in after.iter().zip(olds) {
-            match old {
-                None => patch.added.push(new.name.clone()),
-                Some(old) if old == new => {}
-                Some(old) => {
-                    let (fields, breakpoints) = (field_changes(old, new), moved(&[old.fitted(), new.fitted()], target));
+            // An edit of a shared attachment is a change of each gun that names it.
+            match (old.map(Weapon::inlined), new.inlined()) {
+                (None, new) => patch.added.push(new.name),
+                (Some(old), new) if old == new => {}
+                (Some(old), new) => {
+                    let fields = field_changes(&old, &new);
+                    let breakpoints = moved(&[target.fired(&old), target.fired(&new)], target);
                     patch.changed.push(Changed { name: new.name.clone(), file: file.clone(), fields, breakpoints });
                 }
             }
@@ -111,7 +135,9 @@ impl std::fmt::Display for Victim {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (armor, hold) =
             (if self.armor { " and armor" } else { "" }, if self.ads { "in ADS" } else { "from the hip" });
-        write!(out, "{} HP{armor}, {hold}", self.health)
+        let shield = if self.shield > 0.0 { format!(" with {} of shield", self.shield) } else { String::new() };
+        write!(out, "{} HP{shield}{armor}, {hold}", self.health)?;
+        self.round_to_tick_hz.map_or(Ok(()), |tick_hz| write!(out, ", with fire rounded to {} Hz", tick_hz as f32))
     }
 }
 
@@ -188,13 +214,13 @@ fn either(sides: [Option<String>; 2]) -> String {
 
 /// Zones that change alike share their stretches.
 fn moved(weapons: &[Weapon; 2], victim: Victim) -> Vec<Moved> {
-    let posture = Posture { ads: victim.ads.into(), ..Posture::default() };
+    let posture = victim.posture();
     let corners = weapons.iter().flat_map(|weapon| weapon.damage.falloff.corners());
     let farthest_m = corners.map(|[range_m, _]| range_m + 1.0).fold(LEAST_RANGE_M, f64::max);
     let mut timers = weapons.each_ref().map(|weapon| KillTimer::new(weapon, posture));
     let mut all: Vec<Moved> = Vec::new();
     for zone in Zone::ALL {
-        let target = KillTarget { range_m: 0.0, zone, health: victim.health, armored: victim.armor };
+        let target = victim.target(zone, 0.0);
         let stretches = weapons.each_ref().map(|weapon| breakpoints(weapon, posture, target, farthest_m));
         let known_m = stretches.iter().filter_map(|all| Some(all.last()?.to_m)).fold(farthest_m, f64::min);
         let mut edges: Vec<f64> = stretches.iter().flatten().map(|it| it.from_m).filter(|it| *it < known_m).collect();

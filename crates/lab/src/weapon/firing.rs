@@ -1,4 +1,5 @@
-//! A shooter who fires as fast as the weapon allows, and reloads the moment it is empty.
+//! A shooter who fires as fast as the weapon allows, and reloads the moment it is empty. The trigger stays
+//! down, so a reload shell by shell ends with its first shell.
 
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::angles::Angles;
@@ -78,6 +79,7 @@ impl Iterator for Firing<'_> {
             self.clock.pull(at);
         }
         if self.gun.ready_at(self.weapon).is_none() && self.gun.reload(self.weapon, at) {
+            self.gun.stop_reload(self.weapon, at, Instant::NEVER);
             self.reloads += 1;
         }
         Some(shot)

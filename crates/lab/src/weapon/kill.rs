@@ -1,5 +1,6 @@
 //! Shots and time to kill when every pellet hits, and the ranges at which they change.
 
+use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::weapon::{Delivery, Weapon};
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::gun;
@@ -19,13 +20,32 @@ pub struct KillTarget {
     pub range_m: f64,
     pub zone: Zone,
     pub health: f64,
+    /// On top of health.
+    #[serde(skip_serializing_if = "is_none")]
+    pub shield: f64,
     #[serde(rename = "armor")]
     pub armored: bool,
 }
 
+pub(super) fn is_none(shield: &f64) -> bool {
+    *shield == 0.0
+}
+
+impl KillTarget {
+    pub fn of(character: &Character, zone: Zone, range_m: f64) -> Self {
+        let (health, shield) = (character.health.into(), character.shield.into());
+        Self { range_m, zone, health, shield, armored: character.armored }
+    }
+
+    /// The damage from `weapon` that gets through the shield and kills.
+    pub(super) fn withstands(&self, weapon: &Weapon) -> f64 {
+        self.health + self.shield / weapon.damage.shield
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct KillTime {
-    /// One shot, all pellets.
+    /// One shot, all pellets, to health.
     pub damage: f64,
     /// `None` if the shots do no damage.
     pub shots: Option<u64>,
@@ -49,7 +69,7 @@ pub fn shot_damage(weapon: &Weapon, target: KillTarget) -> f64 {
 
 fn shots_to_kill(weapon: &Weapon, target: KillTarget) -> Option<u64> {
     let damage = shot_damage(weapon, target);
-    (damage > 0.0).then(|| (((target.health - f64::from(SLIVER_HP)) / damage).ceil() as u64).max(1))
+    (damage > 0.0).then(|| (((target.withstands(weapon) - f64::from(SLIVER_HP)) / damage).ceil() as u64).max(1))
 }
 
 /// Times kills by one weapon, firing it no further than the slowest of them needs.

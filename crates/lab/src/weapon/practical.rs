@@ -1,12 +1,12 @@
-//! Time to kill as it goes in a fight: with spread, recoil, reloads and a shooter who sometimes misses.
+//! Time to kill as it goes in a fight: with spread, recoil, reloads, flinch and a shooter who sometimes misses.
 
 use glam::Vec3;
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::gun;
-use hitlab_sim::game::gun::{Posture, SLIVER_HP};
+use hitlab_sim::game::gun::{Gun, Jolt, Posture, SLIVER_HP};
 use hitlab_sim::game::random::Seed;
-use hitlab_sim::time::{Span, ms};
+use hitlab_sim::time::{Instant, Span, ms};
 
 use super::{Dummy, Firing, KillTarget, Shot, shot_damage};
 
@@ -24,12 +24,13 @@ pub struct ShooterSkill {
     pub recoil_control: f32,
 }
 
-/// The trials at one range, summed up. A quantile is `None` if that share of the trials did not kill.
+/// The trials at one range, summed up. A time is `None` if too few of the trials killed to give it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PracticalKill {
     pub range_m: f64,
-    /// From the first shot to the last, with no travel time.
-    pub median_ms: Option<f64>,
+    /// From the first shot to the last, with no travel time: the mean of the middle half of the trials. A median would
+    /// jump by a whole reload at the range where half of the kills need one.
+    pub typical_ms: Option<f64>,
     pub p10_ms: Option<f64>,
     pub p90_ms: Option<f64>,
     /// The share of trials that killed in time.
@@ -44,6 +45,8 @@ pub struct Practical {
     marksman: ShooterSkill,
     seed: Seed,
     dummy: Dummy,
+    /// What the target shoots back with.
+    enemy: Option<Weapon>,
     /// For each range, the times of the trials that killed, sorted.
     lanes: Vec<(KillTarget, Vec<Span>)>,
     trials: u32,
@@ -59,7 +62,12 @@ impl Practical {
         seed: Seed,
     ) -> Self {
         let lanes = targets.into_iter().map(|target| (target, Vec::new())).collect();
-        Self { weapon: weapon.clone(), posture, marksman, seed, dummy: dummy.clone(), lanes, trials: 0 }
+        Self { weapon: weapon.clone(), posture, marksman, seed, dummy: dummy.clone(), enemy: None, lanes, trials: 0 }
+    }
+
+    /// The target fires back from the shooter's first shot on, as accurately, and each of its hits gives a whole flinch.
+    pub fn under_fire_from(self, enemy: Option<&Weapon>) -> Self {
+        Self { enemy: enemy.cloned(), ..self }
     }
 
     pub fn trials(&self) -> u32 {
@@ -74,19 +82,34 @@ impl Practical {
             .iter()
             .enumerate()
             .filter(|(_, lane)| reachable(lane))
-            .map(|(at, lane)| (at, lane.0.health))
+            .map(|(at, lane)| (at, lane.0.withstands(&self.weapon)))
             .collect();
         let (mut first, mut work) = (None, 1);
         let (mut steered, mut before) = (Angles::ZERO, Span::ZERO);
-        for shot in Firing::new(&self.weapon, self.posture, self.seed.nth(self.trials.into())) {
+        let seed = self.seed.nth(self.trials.into());
+        let returned = self.enemy.iter().flat_map(|enemy| {
+            let shots = Firing::new(enemy, self.posture, seed.named("enemy"));
+            shots.map(|shot| (shot, Jolt::of(enemy, enemy.damage.pellets, shot.seed)))
+        });
+        // This gun is never fired, so its recoil is the flinch alone.
+        let (mut returned, mut flinching) = (returned.peekable(), Gun::default());
+        for shot in Firing::new(&self.weapon, self.posture, seed) {
             let elapsed = shot.at - *first.get_or_insert(shot.at);
             if standing.is_empty() || elapsed > PATIENCE {
                 break;
             }
+            let now = Instant::ZERO + elapsed;
+            while let Some((hit, jolt)) = returned.next_if(|(hit, _)| hit.at < now) {
+                if let Some(jolt) = jolt.filter(|_| is_on_target(&hit, self.marksman)) {
+                    flinching.flinch(&self.weapon, hit.at, jolt);
+                }
+            }
             // Left to add up, the drift would carry the rest of the magazine over the target's head.
             let waited = (elapsed - std::mem::replace(&mut before, elapsed)).ratio(STEERING) as f32;
             steered += (shot.recoil - steered) * (1.0 - libm::expf(-waited * self.marksman.recoil_control));
-            let pellets = self.pellets(&shot, shot.recoil - steered);
+            // A shooter learns a gun's recoil, but cannot foresee a hit.
+            let drift = (shot.recoil - steered) * (1.0 - self.marksman.recoil_control);
+            let pellets = self.pellets(&shot, drift + flinching.recoil(&self.weapon, now));
             work += 1 + pellets.len() * standing.len();
             for (lane, health) in &mut standing {
                 *health -= pellets.iter().map(|&pellet| self.damage(self.lanes[*lane].0, pellet)).sum::<f64>();
@@ -106,17 +129,19 @@ impl Practical {
             // A trial with no kill ranks after every other.
             let ranked: Vec<_> = (0..self.trials as usize).map(|rank| times.get(rank)).collect();
             let at = |percent| hitlab_sim::quantile::quantile(&ranked, percent)?.upper.map(|time| time.ms());
-            let (median_ms, p10_ms, p90_ms) = (at(50), at(10), at(90));
-            PracticalKill { range_m: target.range_m, median_ms, p10_ms, p90_ms, killed: times.len() as f64 / trials }
+            let middle = times.get(ranked.len() / 4..ranked.len() - ranked.len() / 4).filter(|it| !it.is_empty());
+            let typical_ms = middle.map(|times| times.iter().map(|time| time.ms()).sum::<f64>() / times.len() as f64);
+            let (p10_ms, p90_ms) = (at(10), at(90));
+            PracticalKill { range_m: target.range_m, typical_ms, p10_ms, p90_ms, killed: times.len() as f64 / trials }
         };
         self.lanes.iter().map(sum_up).collect()
     }
 
-    fn pellets(&self, shot: &Shot, drift: Angles) -> Vec<Vec3> {
-        if !shot.seed.named("accuracy").stream().chance(self.marksman.accuracy) {
+    fn pellets(&self, shot: &Shot, offset: Angles) -> Vec<Vec3> {
+        if !is_on_target(shot, self.marksman) {
             return Vec::new();
         }
-        let aim = (drift * (1.0 - self.marksman.recoil_control)).direction();
+        let aim = offset.direction();
         (0..self.weapon.damage.pellets).map(|pellet| gun::scatter(aim, shot.spread_deg, shot.seed, pellet)).collect()
     }
 
@@ -124,4 +149,8 @@ impl Practical {
         let zone = self.dummy.zone_hit(&self.weapon, target.range_m as f32, direction);
         zone.map_or(0.0, |zone| gun::pellet_damage(&self.weapon.damage, target.range_m, zone, target.armored, 1.0))
     }
+}
+
+fn is_on_target(shot: &Shot, skill: ShooterSkill) -> bool {
+    shot.seed.named("accuracy").stream().chance(skill.accuracy)
 }

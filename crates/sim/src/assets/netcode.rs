@@ -30,6 +30,8 @@ record! {
         protect_cover: bool = false => ("Protect cover"),
         /// Counts a shot fired by a player who had died on the server but could not know it yet.
         dead_shots_count: bool = false => ("Shots after death"),
+        /// Rounds each wait between shots up to whole ticks, as Source and its descendants do, whatever the weapon says.
+        round_fire_to_tick if set: bool = false => ("Round fire to ticks"),
         /// How the server stores the past. All three give the same verdicts; `bench rewind` measures what each costs.
         strategy: Storage = Storage::Poses => ("History strategy"),
         /// Faults of real engines, to stand in for a game that has them.
@@ -118,6 +120,11 @@ impl Flaws {
 impl Netcode {
     pub fn tick(&self) -> Span {
         Span::from_hz(self.tick_hz)
+    }
+
+    /// The rate that fire is rounded to, if it is.
+    pub fn fire_tick_hz(&self) -> Option<f64> {
+        self.round_fire_to_tick.then_some(self.tick_hz.into())
     }
 
     /// Snapshots a second, never more than ticks.

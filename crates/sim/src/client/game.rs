@@ -116,6 +116,7 @@ impl ClientGame {
         match notice {
             Notice::Verdict { shot, hit, killed } => return self.gunnery.answer(now, shot, hit, killed),
             Notice::Kill(kill) => self.gunnery.show_next_frame(EffectKind::Kill(kill)),
+            Notice::Flinch(jolt) => self.gunnery.flinch(&self.view, jolt),
             Notice::Denied(denial) => Attendance::deny(&mut self.view, denial),
             Notice::Blast { prop, damage, killed } => {
                 let state = if killed { MarkerState::Killed } else { MarkerState::Confirmed };
@@ -232,7 +233,7 @@ impl ClientGame {
         self.jump_used
     }
 
-    /// The look, with recoil.
+    /// The look, with recoil and flinch.
     fn aim(&self) -> Angles {
         let arms = self.gunnery.arms();
         (self.look + arms.gun().recoil(self.view.rules.weapon(self.body.key.player, arms.slot()), self.view.time))

@@ -10,7 +10,7 @@ use crate::game::angles::Angles;
 use crate::game::arms::{Arms, WeaponAction};
 use crate::game::body::{BodyAction, BodyState, PlayerId};
 use crate::game::effect::{EffectKind, MarkerState};
-use crate::game::gun::{Feel, FireClock};
+use crate::game::gun::{Feel, FireClock, Jolt};
 use crate::game::input::Input;
 use crate::game::matches::{Inventory, Item};
 use crate::game::rules::Rules;
@@ -44,6 +44,7 @@ pub struct Gunnery {
     known: Inventory,
     clock: FireClock,
     last_frame: Instant,
+    was_pulling: bool,
     was_sprinting: bool,
     /// The first frame after the last sprint, or the newest one while it lasts.
     sprint_ended: Option<Instant>,
@@ -76,6 +77,7 @@ impl Gunnery {
             known: Inventory::default(),
             clock: FireClock::default(),
             last_frame: Instant::ZERO,
+            was_pulling: false,
             was_sprinting: false,
             sprint_ended: None,
             next_number: 0,
@@ -108,6 +110,11 @@ impl Gunnery {
             self.flying.push(Flying { volley, rules: rules.clone(), start: None, own: None });
             self.show_next_frame(EffectKind::Muzzle { player });
         }
+    }
+
+    pub fn flinch(&mut self, view: &View, jolt: Jolt) {
+        let weapon = view.rules.weapon(self.me, self.arms.slot());
+        self.arms.gun_mut().flinch(weapon, view.time, jolt);
     }
 
     /// Confirms or retracts a shot's marker.
@@ -147,8 +154,9 @@ impl Gunnery {
         if std::mem::replace(&mut self.was_sprinting, sprints) || sprints {
             self.sprint_ended = Some(now);
         }
-        let stalled = now - std::mem::replace(&mut self.last_frame, now) > LONGEST_FRAME;
-        if stalled || !body.alive || !has_room(self, actions) {
+        let (last_frame, pulls) = (std::mem::replace(&mut self.last_frame, now), trigger.input.fire);
+        let pulled_from = if std::mem::replace(&mut self.was_pulling, pulls) { last_frame } else { now };
+        if now - last_frame > LONGEST_FRAME || !body.alive || !has_room(self, actions) {
             self.clock.poll(rules.weapon(self.me, self.arms.slot()), body.motion.posture(), now, false, None);
             return None;
         }
@@ -167,12 +175,15 @@ impl Gunnery {
         let raising = Span::from_ms(weapon.handling.sprint_to_fire_ms);
         let raised = self.sprint_ended.filter(|_| raising > Span::ZERO).map(|ended| ended + raising);
         let held_until = thaws.max(raised);
+        if pulls && let Some(at) = self.arms.gun_mut().stop_reload(weapon, pulled_from, now) {
+            actions.push(WeaponAction::StopReload { at, revision });
+        }
         let mut fired_along = None;
         while let Some(at) = self.clock.poll(
             weapon,
             posture,
             now,
-            trigger.input.fire,
+            pulls,
             self.arms
                 .gun()
                 .ready_at(weapon)
@@ -196,7 +207,9 @@ impl Gunnery {
                 own: Some((claim, trigger.downlink)),
             });
         }
-        let wants_reload = trigger.input.reload || self.arms.gun().ready_at(weapon).is_none();
+        // The trigger would interrupt a reload shell by shell as soon as it began.
+        let asks_to_reload = trigger.input.reload && !(pulls && weapon.ammo.shell_ms.is_some());
+        let wants_reload = asks_to_reload || self.arms.gun().ready_at(weapon).is_none();
         if wants_reload && actions.room() > 0 && self.arms.gun_mut().reload(weapon, now) {
             actions.push(WeaponAction::Reload { at: now, revision });
         }

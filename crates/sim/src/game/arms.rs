@@ -36,6 +36,11 @@ pub enum WeaponAction {
         request: InventoryRequest,
         look: PackedAngles,
     },
+    /// The trigger interrupts a reload shell by shell.
+    StopReload {
+        at: Instant,
+        revision: u32,
+    },
 }
 
 impl WeaponAction {
@@ -45,6 +50,7 @@ impl WeaponAction {
             | Self::Equip { at, .. }
             | Self::Ask { at, .. }
             | Self::Reload { at, .. }
+            | Self::StopReload { at, .. }
             | Self::Fire(Claim { fired_at: at, .. }) => at,
         }
     }
@@ -55,6 +61,7 @@ impl WeaponAction {
             | Self::Equip { revision, .. }
             | Self::Ask { revision, .. }
             | Self::Reload { revision, .. }
+            | Self::StopReload { revision, .. }
             | Self::Fire(Claim { revision, .. }) => revision,
         }
     }

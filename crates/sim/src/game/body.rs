@@ -315,12 +315,21 @@ impl Vitals {
         self.shield = (self.shield + rates.shield_per_s * seconds).min(character.shield);
     }
 
-    pub fn take(&mut self, damage: f32) {
-        let absorbed = damage.min(self.shield);
-        self.shield -= absorbed;
-        self.health -= damage - absorbed;
+    /// A shield loses `against_shield` for each point of damage that it absorbs.
+    pub fn take(&mut self, damage: f32, against_shield: f64) {
+        self.health -= damage - self.absorbed(damage, against_shield);
+        self.shield = (self.shield - damage * against_shield as f32).max(0.0);
         if self.health <= SLIVER_HP {
             self.health = 0.0;
         }
+    }
+
+    /// What [`Self::take`] would take from shield and health together, if health had no end.
+    pub fn felt(&self, damage: f32, against_shield: f64) -> f32 {
+        damage + self.absorbed(damage, against_shield) * (against_shield as f32 - 1.0)
+    }
+
+    fn absorbed(&self, damage: f32, against_shield: f64) -> f32 {
+        damage.min(self.shield / against_shield as f32)
     }
 }

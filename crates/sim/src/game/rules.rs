@@ -40,7 +40,7 @@ impl Rules {
     pub fn new(setup: &Setup, seed: Seed) -> Self {
         let play = &setup.scenario.play;
         let issued = |weapon: &Weapon| {
-            let mut weapon = weapon.fitted();
+            let mut weapon = weapon.fitted().rounded_to_tick(setup.scenario.netcode.fire_tick_hz());
             if play.endless_reserve {
                 weapon.ammo.reserve = None;
             }

@@ -14,6 +14,7 @@ use crate::assets::zone::Zone;
 use crate::game::arms::WeaponAction;
 use crate::game::body::{PlayerId, Vitals};
 use crate::game::effect::Kill;
+use crate::game::gun::Jolt;
 use crate::game::input::MoveCommand;
 use crate::game::matches::Denial;
 use crate::time::{Instant, Span, Tick, ms};
@@ -115,6 +116,8 @@ pub enum Notice {
         damage: f32,
         killed: bool,
     },
+    /// A hit throws the player's aim.
+    Flinch(Jolt),
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,6 +6,7 @@ use super::{Server, ServerReport};
 use crate::game::arms::WeaponAction;
 use crate::game::body::{BodyKey, PlayerId};
 use crate::game::effect::Kill;
+use crate::game::gun::Jolt;
 use crate::game::matches::Item;
 use crate::game::shot::{Claim, PelletHit, ShotId};
 use crate::judge;
@@ -48,6 +49,10 @@ impl Server {
                 WeaponAction::Reload { at, .. } => {
                     let (at, weapon) = (inspector.admit_time(at, now), rules.weapon(id, inspector.arms.slot()));
                     inspector.arms.gun_mut().reload(weapon, at);
+                }
+                WeaponAction::StopReload { at, .. } => {
+                    let (at, weapon) = (inspector.admit_time(at, now), rules.weapon(id, inspector.arms.slot()));
+                    inspector.arms.gun_mut().stop_reload(weapon, at, at);
                 }
                 WeaponAction::Ask { request, look, .. } => {
                     let answer =
@@ -138,8 +143,9 @@ impl Server {
             judged.void.is_none() && self.books.board.can_harm(shooter, hit.body.player, &self.rules)
         };
         let hits: Vec<PelletHit> = judged.outcome.hits.iter().filter(harms).copied().collect();
-        let kills: Vec<Kill> = hits.iter().filter_map(|hit| self.apply_damage(&judged, hit)).collect();
-        let damage = hits.iter().fold(0.0, |sum, hit| sum + hit.damage);
+        let mut damage = 0.0;
+        let kills: Vec<Kill> = hits.iter().filter_map(|hit| self.apply_damage(&judged, hit, &mut damage)).collect();
+        self.flinch_victims(&judged, &hits);
         let hit = hits.iter().map(|hit| hit.zone).min().map(|zone| (zone, damage));
         if let Some((player, peer)) = self.seats.get_mut(shooter) {
             if !kills.is_empty() && self.rules.play.heal_on_kill {
@@ -160,11 +166,26 @@ impl Server {
         self.reports.push_back(ServerReport::Kill(kill));
     }
 
-    fn apply_damage(&mut self, judged: &Judged, hit: &PelletHit) -> Option<Kill> {
+    /// Each victim that lives on is told once, however many pellets hit it.
+    fn flinch_victims(&mut self, judged: &Judged, hits: &[PelletHit]) {
+        let (weapon, seed) = (self.rules.weapon(judged.id.player, judged.claim.slot), judged.id.seed(self.rules.seed));
+        for (victim, peer) in self.seats.iter_mut().filter(|(victim, _)| victim.body.alive) {
+            let pellets = hits.iter().filter(|hit| hit.body == victim.body.key).count() as u32;
+            if let Some(jolt) = Jolt::of(weapon, pellets, seed).filter(|_| pellets > 0) {
+                peer.notify(Notice::Flinch(jolt));
+            }
+        }
+    }
+
+    /// Adds the hit to `dealt`, with what a shield made of it.
+    fn apply_damage(&mut self, judged: &Judged, hit: &PelletHit, dealt: &mut f32) -> Option<Kill> {
         let (ShotId { player: killer, number: shot }, time) = (judged.id, judged.ended_at);
-        let (victim, peer) = self.seats.get_mut(hit.body.player).filter(|(victim, _)| victim.body.key == hit.body)?;
+        let against_shield = self.rules.weapon(killer, judged.claim.slot).damage.shield;
+        let victim = self.seats.get_mut(hit.body.player).filter(|(victim, _)| victim.body.key == hit.body);
+        *dealt += victim.as_ref().map_or(hit.damage, |(victim, _)| victim.vitals.felt(hit.damage, against_shield));
+        let (victim, peer) = victim?;
         peer.hurt_from = Some(judged.claim.origin);
-        if !(self.rules.play.lethal && victim.hurt(hit.damage, Death { time, tick: self.tick })) {
+        if !(self.rules.play.lethal && victim.hurt(hit.damage, against_shield, Death { time, tick: self.tick })) {
             return None;
         }
         let kill = Kill { killer, victim: hit.body.player, shot, slot: judged.claim.slot, zone: hit.zone, time };

@@ -66,8 +66,8 @@ impl Player {
     }
 
     /// Returns whether this damage killed.
-    pub fn hurt(&mut self, damage: f32, death: Death) -> bool {
-        self.vitals.take(damage);
+    pub fn hurt(&mut self, damage: f32, against_shield: f64, death: Death) -> bool {
+        self.vitals.take(damage, against_shield);
         self.hurt_at = death.time;
         let killed = self.body.alive && self.vitals.health <= 0.0;
         if killed {

@@ -118,6 +118,7 @@ impl<A: Asset> Library<A> {
         document.replace_text(text);
         let former = std::mem::replace(&mut document.origin, Origin::File(path.clone()));
         document.set_saved(document.text().to_owned());
+        document.read_with(self.attachments.clone());
         let (name, broken) = (document.name().to_owned(), !document.faults().is_empty());
         other.map(|other| self.documents.remove(other));
         if let Some(home) = self.home.clone().filter(|home| path.parent() == Some(home) && !self.folders.contains(home))

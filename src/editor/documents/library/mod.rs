@@ -19,6 +19,7 @@ use super::document::{Document, DocumentId, Origin};
 use super::recovery::{Journal, Unsaved};
 use super::watcher::FileWatcher;
 use crate::editor::ui::Tone;
+use crate::platform::disk::OpenAttachments;
 
 /// A pause in typing that ends an undo step.
 const TYPING_PAUSE_S: f64 = 0.8;
@@ -50,6 +51,7 @@ pub struct Library<A: Asset> {
     /// Whether anything changed that the watcher has not been told of.
     changed: bool,
     last_change_s: f64,
+    attachments: Arc<OpenAttachments>,
 }
 
 impl<A: Asset> Library<A> {
@@ -70,6 +72,7 @@ impl<A: Asset> Library<A> {
             watcher: FileWatcher::start(journal),
             changed: true,
             last_change_s: 0.0,
+            attachments: Arc::default(),
         };
         library.arrange();
         if let Some(Err(error)) = places.project.as_deref().map(|project| library.open_project(project)) {
@@ -157,7 +160,7 @@ impl<A: Asset> Library<A> {
 
     /// Where the paths in the selected document start.
     pub fn base_folder(&self) -> &Path {
-        self.selected().path().and_then(Path::parent).unwrap_or(Path::new(""))
+        self.selected().folder()
     }
 
     /// Selects the first document called `name`, and says whether there is one.
@@ -214,6 +217,15 @@ impl<A: Asset> Library<A> {
         std::mem::take(&mut self.notices)
     }
 
+    /// Has its guns follow these shared attachments, in place of their files.
+    pub(super) fn follow_attachments(&mut self, attachments: Arc<OpenAttachments>) {
+        self.documents.iter_mut().for_each(|document| document.read_with(attachments.clone()));
+        self.attachments = attachments;
+        // A gun that is not selected may be in play too.
+        self.revision += 1;
+        self.publish();
+    }
+
     pub(super) fn set_draft(&mut self, draft: &Value) {
         match self.selected_mut().set_draft(draft) {
             Ok(()) => self.publish(),
@@ -244,7 +256,7 @@ impl<A: Asset> Library<A> {
 
     fn push(&mut self, origin: Origin, content: Decoded) -> &mut Document<A> {
         self.next_id += 1;
-        self.documents.push_mut(Document::new(DocumentId(self.next_id), origin, content))
+        self.documents.push_mut(Document::new(DocumentId(self.next_id), origin, content, self.attachments.clone()))
     }
 
     fn add_text(&mut self, name: &str, content: Decoded) -> DocumentId {

@@ -91,6 +91,7 @@ impl PropertyRows<'_> {
         count: usize,
     ) -> Option<ListEdit> {
         let name = match (item.at("name"), &*item) {
+            _ if let Some([Value::Text(file)]) = item.at("file").map(Value::children) => super::short_name(file).into(),
             (Some(Value::Text(name)), _) | (_, Value::Text(name)) => name.clone(),
             (_, Value::Variant(choice, variant, _)) => super::spaced(choice.variants[*variant].name),
             (_, Value::Record(record, _)) => super::spaced(record.name),

@@ -1,14 +1,19 @@
 //! Cell values into a weapon, and a weapon's fields as cell values.
 
 use hitlab_schema::{Reflect, Value, document};
+use hitlab_sim::assets::bundle::Bundled;
 use hitlab_sim::assets::weapon::{Damage, Weapon};
 
 use super::spelling::is_ron;
 use super::{Binding, CellFault, CurveMerge, REQUIRED, RowValues};
+use crate::weapon_table::attachments;
 use crate::weapon_table::cell::CellValue;
 use crate::weapon_table::mapping::FalloffShape;
 use crate::weapon_table::modes::{self, BURST, MELEE};
+use crate::weapon_table::slot::FITTED;
 use crate::weapon_table::unit::{Unit, significant};
+
+const NONE_AS_ZERO: [&str; 3] = ["ammo.magazine", "ammo.shell_ms", "handling.round_to_tick_hz"];
 
 impl Binding<'_> {
     /// The row that `weapon` would have. `like` is its row as it was, which gives units and places the falloff's points.
@@ -38,6 +43,7 @@ impl Binding<'_> {
         let slot = self.columns[index].slot;
         let fields: Vec<&Value> = slot.paths_in(weapon).into_iter().filter_map(|path| weapon.at(path)).collect();
         match (&fields[..], like) {
+            _ if slot.path == FITTED => attachments::cell_of(weapon, like),
             ([] | [Value::Optional(None)], _) => CellValue::Blank,
             ([legs, arms], _) if legs != arms => CellValue::Unfit { unfit: format!("arms {arms}, legs {legs}") },
             ([Value::Text(text)], _) => CellValue::Word(text.clone()),
@@ -124,7 +130,9 @@ impl Binding<'_> {
         };
         let mut weapon = checked(&value)?;
         self.put_curve(cells, &before.damage, &mut weapon, curve)?;
-        checked(&weapon.to_value())
+        let mut weapon = checked(&weapon.to_value())?;
+        weapon.relink(before.clone());
+        Ok(weapon)
     }
 
     /// In a table with no column for them, a burst's length makes a burst and a speed makes a projectile.
@@ -158,8 +166,8 @@ impl Binding<'_> {
             CellValue::Word(word) if slot.path == "fire" && !is_ron(word) => self.put_mode(word, weapon),
             CellValue::Word(text) => slot.write(weapon, text),
             CellValue::Amount(amount, _) => match self.number(index, cells, weapon) {
-                // Tables give a knife a magazine of 0.
-                Some(0.0) if slot.path == "ammo.magazine" => slot.write(weapon, "None"),
+                // Tables give a knife a magazine of 0, and a rifle 0 for each shell.
+                Some(0.0) if NONE_AS_ZERO.contains(&slot.path.as_str()) => slot.write(weapon, "None"),
                 Some(number) if number.is_finite() => slot.write(weapon, &number.to_string()),
                 // No share of nothing.
                 Some(number) if number.is_nan() && *amount == 0.0 => Ok(()),

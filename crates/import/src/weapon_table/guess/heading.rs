@@ -1,7 +1,7 @@
 //! The headings that are known for each field. Only a whole heading counts, never a part of one.
 
 use crate::weapon_table::cell::folded;
-use crate::weapon_table::slot::{FALLOFF, FieldSlot};
+use crate::weapon_table::slot::{FALLOFF, FITTED, FieldSlot};
 use crate::weapon_table::unit::Unit;
 
 /// Headings for a rate that mean the time between shots.
@@ -41,6 +41,8 @@ const HEADINGS: &[(&str, &str)] = &[
     ("damage.arms", "armmultiplier armsmultiplier arms? arm? armdamage armsdamage"),
     ("damage.legs", "legmultiplier legsmultiplier legshotmultiplier legs? leg? legdamage legsdamage legshotdamage"),
     ("damage.armor_passes", "armorpenetration armorpen armourpenetration"),
+    ("damage.shield", "shieldmultiplier shielddamagemultiplier shieldmodifier shieldmod shieldscale shielddamagescale"),
+    ("damage.shield", "vsshield vsshields againstshield shieldsmultiplier shielddamage damagevsshield damagetoshield"),
     (
         FALLOFF[0],
         "falloffstart damagefalloffstart falloffstartdistance falloffstartrange falloffmin dropoffstart maxdamagerange",
@@ -53,6 +55,9 @@ const HEADINGS: &[(&str, &str)] = &[
     ("spread.bloom.per_shot_deg", "bloom? bloompershot spreadpershot spreadincrement"),
     ("recoil.procedural.pitch_deg", "verticalrecoil recoilpitch recoilup"),
     ("recoil.procedural.random_yaw_deg", "horizontalrecoil recoilyaw"),
+    ("flinch.kick_deg", "flinch flinchkick flinchangle flinchamount flinchdealt flinchpitch aimpunch hitflinch"),
+    ("flinch.random_yaw_deg", "flinchyaw horizontalflinch"),
+    ("flinch.recovery_ms", "flinchrecovery flinchrecoverytime flinchduration flinchtime"),
     ("sights.time_ms", "adstime aimtime aimingtime sightstime ads?"),
     ("sights.zoom", "zoom adszoom magnification"),
     ("sights.spread_scale", "adsspread aimedspread adsspreadmultiplier"),
@@ -60,10 +65,20 @@ const HEADINGS: &[(&str, &str)] = &[
     ("ammo.reserve", "reserve reserveammo spareammo"),
     ("ammo.reload_ms", "reload reloadtime tacticalreload tacticalreloadtime tacreload reloadduration"),
     ("ammo.empty_reload_ms", "emptyreload emptyreloadtime reloadtimeempty"),
+    (
+        "ammo.shell_ms",
+        "reloadpershell reloadtimepershell pershell pershellreload shellreload shellreloadtime shelltime",
+    ),
+    ("ammo.shell_ms", "reloadperround reloadtimeperround timepershell shellinserttime shellloadtime reloadloop"),
+    ("ammo.shell_start_ms", "reloadstart reloadstarttime shellreloadstart"),
+    ("ammo.shell_end_ms", "reloadend reloadendtime shellreloadend"),
     ("handling.draw_ms", "drawtime equiptime deploytime draw?"),
     ("handling.sprint_to_fire_ms", "sprinttofire sprinttofiretime sprintouttime sprintout stf"),
+    ("handling.flinch_taken", "flinchtaken flinchreceived flinchtakenmultiplier incomingflinch"),
+    ("handling.round_to_tick_hz", "roundtotick roundtoticks roundfiretoticks firetickrate tickrate servertickrate"),
     ("handling.move_speed", "movespeedmultiplier movementspeedmultiplier"),
     ("handling.suppressed", "suppressed issuppressed silenced"),
+    (FITTED, "fittedattachments equippedattachments defaultattachments sharedattachments attachments? attachment?"),
 ];
 
 /// Groups that say nothing of the headings under them.

@@ -11,6 +11,7 @@ use hitlab_schema::document::suggestion;
 
 use self::heading::{Heading, KnownHeading};
 use self::pairs::{ColumnGuess, ranges_in_columns, ranges_in_headings};
+use super::attachments;
 use super::binding::REQUIRED;
 use super::cell::{self, CellAmount, folded};
 use super::error::TableError;
@@ -18,7 +19,7 @@ use super::formats::{OpenWorkbook, is_workbook};
 use super::mapping::{FalloffShape, MappedColumn, TableMapping};
 use super::modes::NamedMode;
 use super::sheet::Sheet;
-use super::slot::{FALLOFF, FieldSlot};
+use super::slot::{FALLOFF, FITTED, FieldSlot};
 use super::unit::Unit;
 use crate::text::{Decoded, decode};
 
@@ -87,6 +88,7 @@ impl Sheet {
     /// Why a column under a known heading holds something else, if it does.
     fn misfit(&self, column: usize, slot: &FieldSlot) -> Option<String> {
         let fits = |cell: &&str| match slot.kind {
+            _ if slot.path == FITTED => attachments::is_list_of_names(cell),
             Kind::Bool => cell::flag(cell).is_some(),
             Kind::Choice(choice) => {
                 NamedMode::read(cell, &self.headings[column], choice).is_some() || cell.ends_with(')')

@@ -1,6 +1,7 @@
 //! Which file each row of a table is.
 
-use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::assets::bundle::Linked;
+use hitlab_sim::assets::weapon::{SharedAttachment, Weapon};
 
 use super::file_name::file_name;
 use super::history::{SyncedRow, SyncedTable};
@@ -16,6 +17,8 @@ pub struct FolderWeapons {
     pub broken: Vec<(String, String)>,
     /// Those of other kinds, whose names are taken.
     pub others: Vec<String>,
+    /// The shared attachments that lie beside them, named as a gun would name them.
+    pub attachments: Vec<Linked<SharedAttachment>>,
 }
 
 #[derive(Clone, Debug)]

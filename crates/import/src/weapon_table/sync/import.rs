@@ -6,11 +6,13 @@ use super::cells::{CellChange, Conflict, MergeSide, Resolutions, RowMerge, RowPa
 use super::defaults::DefaultUsed;
 use super::files::{FolderWeapons, RowFile};
 use super::history::{SyncedCell, SyncedRow, SyncedTable};
+use crate::weapon_table::attachments;
 use crate::weapon_table::binding::{Binding, CurveMerge, REQUIRED, RowValues};
 use crate::weapon_table::cell::CellValue;
 use crate::weapon_table::error::TableError;
 use crate::weapon_table::mapping::FalloffShape;
 use crate::weapon_table::sheet::SheetRow;
+use crate::weapon_table::slot::FITTED;
 
 #[derive(Clone, Debug, Default)]
 pub struct TableImport {
@@ -106,15 +108,20 @@ impl Binding<'_> {
             }
             let start = before.unwrap_or(&self.blank);
             let merged = self.merge(row, start, past.unwrap_or(RowPast::Ignored), resolutions).and_then(|merge| {
-                let (weapon, cells) =
+                let (mut weapon, cells) =
                     self.taken_in(&merge, start, past.is_some()).map_err(|fault| self.blame(row, fault))?;
-                Ok((merge, weapon, cells))
+                let mut notes = self.notes(row);
+                if self.index_of(FITTED).is_some() {
+                    notes.extend(attachments::share(&mut weapon, &folder.attachments));
+                }
+                weapon.check_shared_attachments().map_err(|problem| problem.to_string())?;
+                Ok((merge, weapon, cells, notes))
             });
-            let verdict = merged.map_or_else(RowVerdict::Bad, |(merge, weapon, cells)| {
+            let verdict = merged.map_or_else(RowVerdict::Bad, |(merge, weapon, cells, notes)| {
                 self.remember(&mut import, row, file, merge, self.values_of(&weapon, &cells, self.mapping.falloff));
                 new.extend(before.is_none().then(|| (weapon.clone(), cells)));
                 let (file, before) = (file.clone(), before.cloned());
-                RowVerdict::Weapon(Box::new(Imported { file, weapon, before, notes: self.notes(row) }))
+                RowVerdict::Weapon(Box::new(Imported { file, weapon, before, notes }))
             });
             import.rows.push(self.line(row, verdict));
         }

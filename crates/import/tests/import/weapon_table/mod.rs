@@ -4,6 +4,7 @@ mod falloff;
 mod formats;
 mod guessing;
 mod merging;
+mod shipped_stats;
 mod workbooks;
 
 use hitlab_import::weapon_table::{

@@ -176,3 +176,46 @@ fn swapping_away_loses_a_reload_and_an_edit_of_the_magazine_applies_at_once() {
     gun.reload(&small, at(9000));
     assert_eq!(gun.ammo(&small, at(9000) + Span::from_secs(2)).magazine, Some(2));
 }
+
+#[test]
+fn an_engine_that_rounds_fire_to_ticks_stretches_every_wait_to_whole_ticks() {
+    let times = |fields: &str, tick_hz: f64, count: usize| -> Vec<f64> {
+        let gun = weapon(fields).rounded_to_tick(Some(tick_hz));
+        let exact: Vec<Shot> = Firing::new(&gun, HIP, Seed(1)).take(count).collect();
+        assert_eq!(Firing::new(&gun, HIP, Seed(1)).at_frame_rate(37.0).take(count).collect::<Vec<_>>(), exact);
+        exact.iter().map(|shot| shot.at.ms()).collect()
+    };
+    // Source's published figure, at 15 ms a tick.
+    assert_near(times("fire: Auto(rpm: 600)", 1000.0 / 15.0, 16)[15], 1575.0, 1e-6);
+    assert_near(times("fire: Auto(rpm: 400)", 66.67, 2)[1], 150.0, 0.01);
+    assert_eq!(times("fire: Auto(rpm: 600)", 20.0, 3), [0.0, 100.0, 200.0]);
+    assert_eq!(times("fire: Burst(rpm: 1500, shots: 2, pause_ms: 210)", 20.0, 4), [0.0, 50.0, 300.0, 350.0]);
+    assert_eq!(times("ammo: (magazine: 1, reload_ms: 510)", 20.0, 2), [0.0, 550.0]);
+    assert_near(gun::rate_limit(&weapon("handling: (round_to_tick_hz: 64)"), false).shots_per_s, 64.0 / 7.0, 1e-9);
+}
+
+#[test]
+fn shells_count_one_by_one_and_the_trigger_interrupts_them() {
+    let shotgun = weapon("ammo: (magazine: 4, reserve: 9, shell_ms: 500, shell_start_ms: 300, shell_end_ms: 200)");
+    let rounds = |gun: &Gun, now| {
+        let ammo = gun.ammo(&shotgun, at(now));
+        (ammo.magazine.unwrap(), ammo.reserve.unwrap())
+    };
+    let mut loading = Gun::lacking([4, 0]);
+    assert!(loading.reload(&shotgun, at(0)));
+    assert_eq!([799, 800, 1300, 9000].map(|now| rounds(&loading, now)), [(0, 9), (1, 8), (2, 7), (4, 5)]);
+    assert_eq!((loading.ready_at(&shotgun), shotgun.ammo.reload_time_ms(true)), (Some(at(2500)), 2500.0));
+
+    let stopped = |held_from, now| {
+        let mut gun = loading;
+        (gun.stop_reload(&shotgun, at(held_from), at(now)), gun.ready_at(&shotgun), rounds(&gun, 9000).0)
+    };
+    assert_eq!(stopped(0, 799), (None, Some(at(2500)), 4), "an empty gun goes on loading");
+    assert_eq!(stopped(700, 900), (Some(at(800)), Some(at(1000)), 1));
+    assert_eq!(stopped(1700, 1700), (Some(at(1700)), Some(at(1900)), 2));
+    assert_eq!(stopped(2400, 2400), (None, Some(at(2500)), 4), "the last shell is in");
+
+    assert_eq!(loading.discharge(&shotgun, at(1400), HIP, Seed(1)).err(), Some(Unready::Reloading));
+    loading.redraw(&shotgun, at(1400));
+    assert_eq!(rounds(&loading, 9000), (2, 7));
+}

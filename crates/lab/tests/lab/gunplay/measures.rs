@@ -15,7 +15,7 @@ use hitlab_sim::time::ms;
 
 use super::{ADS, HIP, assert_near, shipped, weapon};
 
-const CHEST: KillTarget = KillTarget { range_m: 10.0, zone: Zone::Chest, health: 100.0, armored: false };
+const CHEST: KillTarget = KillTarget { range_m: 10.0, zone: Zone::Chest, health: 100.0, shield: 0.0, armored: false };
 
 /// Against a ball of half a meter, at 10 m.
 fn practical(weapon: &Weapon, accuracy: f32, recoil_control: f32) -> PracticalKill {
@@ -79,16 +79,17 @@ fn a_perfect_shooter_with_a_steady_gun_kills_in_the_ideal_time() {
 
 #[test]
 fn misses_by_the_shooter_and_by_the_cone_follow_the_negative_binomial() {
-    // Two hits at one chance in three: 41% are done by the fourth shot and 54% by the fifth.
-    assert_eq!(practical(&weapon("damage: (base: 50)"), 1.0 / 3.0, 1.0).median_ms, Some(400.0));
+    // Two hits at one chance in three: the middle half takes 3 to 8 shots, and 432 ms on average.
+    assert_near(practical(&weapon("damage: (base: 50)"), 1.0 / 3.0, 1.0).typical_ms.unwrap(), 432.0, 30.0);
     // The ball's outline is 2.866° from its center, which is a third of this cone's area.
-    assert_eq!(practical(&weapon("damage: (base: 50), spread: (base_deg: 4.964)"), 1.0, 1.0).median_ms, Some(400.0));
+    let scattering = weapon("damage: (base: 50), spread: (base_deg: 4.964)");
+    assert_near(practical(&scattering, 1.0, 1.0).typical_ms.unwrap(), 432.0, 30.0);
 }
 
 #[test]
 fn recoil_spoils_a_kill_unless_it_is_controlled() {
     let climbing = weapon("damage: (base: 25), recoil: (pattern: [(pitch_deg: 2)])");
-    assert_eq!([0.0, 0.6].map(|control| practical(&climbing, 1.0, control).median_ms), [None, Some(300.0)]);
+    assert_eq!([0.0, 0.6].map(|control| practical(&climbing, 1.0, control).typical_ms), [None, Some(300.0)]);
 }
 
 #[test]
@@ -99,9 +100,33 @@ fn practical_time_to_kill_has_no_cliff_where_damage_has_none() {
         let targets = (1..=12).map(|step| KillTarget { range_m: f64::from(step) * 5.0, health, ..CHEST });
         let mut trials = Practical::new(&shipped("carbine"), ADS, skill, &dummy, targets, Seed(1));
         (0..400).for_each(|_| _ = trials.run_trial());
-        let medians: Vec<f64> = trials.results().iter().map(|kill| kill.median_ms.unwrap()).collect();
-        assert!(medians.windows(2).all(|pair| (pair[1] - pair[0]).abs() <= 300.0), "{medians:?}");
+        let times: Vec<f64> = trials.results().iter().map(|kill| kill.typical_ms.unwrap()).collect();
+        assert!(times.windows(2).all(|pair| (pair[1] - pair[0]).abs() <= 300.0), "{times:?}");
     }
+}
+
+#[test]
+fn practical_time_to_kill_takes_in_a_reload_by_degrees() {
+    let gun = weapon("damage: (base: 25), ammo: (magazine: 8, reload_ms: 2000)");
+    let times: Vec<f64> =
+        (35..=65).step_by(2).map(|percent| practical(&gun, percent as f32 / 100.0, 1.0).typical_ms.unwrap()).collect();
+    assert!(times[0] > 2000.0 && times[times.len() - 1] < 600.0, "{times:?}");
+    assert!(times.windows(2).all(|pair| (0.0..400.0).contains(&(pair[0] - pair[1]))), "{times:?}");
+}
+
+#[test]
+fn a_shooter_under_fire_kills_later_by_the_flinch_that_it_takes() {
+    let dummy = Dummy::standing(&Character::default(), Zone::Chest);
+    let typical_ms = |flinch: &str, taken: f32| {
+        let (own, enemy) =
+            (weapon(&format!("handling: (flinch_taken: {taken})")), weapon(&format!("flinch: ({flinch})")));
+        let skill = ShooterSkill { accuracy: 0.7, recoil_control: 1.0 };
+        let mut trials = Practical::new(&own, HIP, skill, &dummy, [CHEST], Seed(1)).under_fire_from(Some(&enemy));
+        (0..400).for_each(|_| _ = trials.run_trial());
+        trials.results()[0].typical_ms.unwrap()
+    };
+    assert!(typical_ms("kick_deg: 2", 1.0) > typical_ms("", 1.0) + 100.0);
+    assert_eq!(typical_ms("kick_deg: 2", 0.0), typical_ms("", 1.0));
 }
 
 #[test]

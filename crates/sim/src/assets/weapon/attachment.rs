@@ -1,20 +1,77 @@
-//! Attachments: data that changes a weapon's other fields, by path.
+//! Attachments: data that changes a weapon's other fields, by path. One may be a file that several guns name.
 
-use hitlab_schema::{Kind, Value, choice, document, path_segments, record};
+use hitlab_schema::{Asset, Kind, Problems, Value, choice, document, path_segments, record};
 
 use super::Optic;
+use crate::assets::bundle::{Linked, Need, Payload};
+
+pub(super) const MOST_CHANGES: usize = 64;
+const UNNAMED: &str = "Attachment";
 
 record! {
     /// A part that changes other fields while it is fitted.
     pub struct Attachment {
         /// What the part is called.
-        name: String = "Attachment".into() => ("Name"),
+        name: String = UNNAMED.into() => ("Name"),
         /// Whether it is on the gun.
         fitted: bool = true => ("Fitted"),
+        /// An attachment that guns share: a path from this file. Its changes come before those listed here.
+        file if set: Option<Linked<SharedAttachment>> = None => ("Shared file"),
         /// Makes the part an optic, which aiming then brings to the screen's center.
         optic: Option<Optic> = None => ("Optic"),
         /// What it does, in order.
         changes: Vec<Change> = Vec::new() => ("Changes"),
+    }
+}
+
+record! {
+    /// An attachment in a file of its own. Every gun that names the file follows it.
+    pub struct SharedAttachment {
+        /// What the part is called.
+        name: String = UNNAMED.into() => ("Name"),
+        /// Makes the part an optic, which aiming then brings to the screen's center.
+        optic: Option<Optic> = None => ("Optic"),
+        /// What it does, in order.
+        changes: Vec<Change> = Vec::new() => ("Changes"),
+    }
+    check = check_length;
+}
+
+fn check_length(part: &SharedAttachment, problems: &mut Problems) {
+    problems.fits("changes", &part.changes, MOST_CHANGES);
+}
+
+impl Asset for SharedAttachment {
+    const KIND: &'static str = "Attachment";
+    const FOLDER: &'static str = "weapons/attachments";
+    const BUILT_IN: &'static [(&'static str, &'static str)] = hitlab_weapons::ATTACHMENTS;
+}
+
+impl Payload for SharedAttachment {
+    const KIND: &'static str = <Self as Asset>::KIND;
+    const NEED: Need = Need::Always;
+
+    fn decode(bytes: &[u8]) -> Result<Self, String> {
+        Self::from_text(&String::from_utf8_lossy(bytes)).map_err(|error| error.to_string())
+    }
+}
+
+impl Attachment {
+    /// Whether it names a file that has not been read.
+    pub fn lacks_its_file(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.get().is_none())
+    }
+
+    /// The same part, with what its file holds in place of the file's name.
+    pub(super) fn inlined(&self) -> Self {
+        let Some(shared) = self.file.as_ref().and_then(Linked::get) else { return self.clone() };
+        Self {
+            name: if self.name == UNNAMED { &shared.name } else { &self.name }.clone(),
+            fitted: self.fitted,
+            file: None,
+            optic: self.optic.or(shared.optic),
+            changes: [&shared.changes[..], &self.changes].concat(),
+        }
     }
 }
 

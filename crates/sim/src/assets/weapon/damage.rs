@@ -25,6 +25,8 @@ record! {
         legs: f64 = 1.0 => ("Legs", "×", 0.0..=100.0),
         /// The share of damage that gets through armor, which covers all but the legs.
         armor_passes: f64 = 1.0 => ("Armor passes", "×", 0.0..=1.0),
+        /// Multiplies what a hit takes from a shield. What is left of the hit when the shield breaks is not multiplied.
+        shield if set: f64 = 1.0 => ("Against shield", "×", 0.01..=100.0),
         /// Applied last, to each pellet.
         rounding: Rounding = Rounding::Exact => ("Rounding"),
         /// How damage changes with range.

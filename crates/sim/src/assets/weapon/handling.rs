@@ -1,4 +1,4 @@
-//! A weapon in the hands: ADS, ammunition, weight and aim assist.
+//! A weapon in the hands: ADS, ammunition, weight, flinch and aim assist.
 
 use hitlab_schema::record;
 
@@ -40,13 +40,23 @@ record! {
         reload_ms: f32 = 2000.0 => ("Tactical reload", "ms", 0.0..=60000.0),
         /// A reload from empty. Without it, as long as a tactical one.
         empty_reload_ms: Option<f32> = None => ("Empty reload", "ms", 0.0..=60000.0),
+        /// Reloads shell by shell, each in this time, in place of the two times above. Pulling the trigger interrupts it.
+        shell_ms if set: Option<f32> = None => ("Per shell", "ms", 1.0..=60000.0),
+        /// In a reload shell by shell, the time before the first shell starts to go in.
+        shell_start_ms if set: f32 = 0.0 => ("Before shells", "ms", 0.0..=60000.0),
+        /// In a reload shell by shell, the time from the last shell, or from an interruption, until it can fire.
+        shell_end_ms if set: f32 = 0.0 => ("After shells", "ms", 0.0..=60000.0),
     }
 }
 
 impl Ammunition {
-    /// How long a reload takes with an empty magazine, or with rounds left in it.
+    /// How long a reload takes with an empty magazine, or with one round gone from it.
     pub fn reload_time_ms(&self, empty: bool) -> f32 {
-        self.empty_reload_ms.filter(|_| empty).unwrap_or(self.reload_ms)
+        let Some(shell_ms) = self.shell_ms else {
+            return self.empty_reload_ms.filter(|_| empty).unwrap_or(self.reload_ms);
+        };
+        let shells = self.magazine.filter(|_| empty).unwrap_or(1);
+        self.shell_start_ms + shells as f32 * shell_ms + self.shell_end_ms
     }
 }
 
@@ -58,10 +68,27 @@ record! {
         draw_ms: f32 = 0.0 => ("Draw", "ms", 0.0..=10000.0),
         /// From the end of a sprint until it can fire. Pulling the trigger ends a sprint.
         sprint_to_fire_ms if set: f32 = 0.0 => ("Sprint to fire", "ms", 0.0..=2000.0),
+        /// Multiplies the flinch that hits give to whoever holds it.
+        flinch_taken if set: f32 = 1.0 => ("Flinch taken", "×", 0.0..=10.0),
+        /// The tick rate of an engine that rounds each wait between shots up to whole ticks. Without it, times are exact.
+        round_to_tick_hz if set: Option<f64> = None => ("Round fire to ticks", "Hz", 1.0..=1000.0),
         /// Multiplies the character's speed while it is held.
         move_speed: f32 = 1.0 => ("Move speed", "×", 0.0..=2.0),
         /// Whether it wears a suppressor.
         suppressed: bool = false => ("Suppressed"),
+    }
+}
+
+record! {
+    /// Flinch (aim punch): how a hit from this weapon throws its victim's aim. Pellets give the share of it that hit.
+    #[derive(Copy)]
+    pub struct Flinch {
+        /// How far one hit throws the victim's aim upward.
+        kick_deg: f32 = 0.0 => ("Kick", "°", 0.0..=45.0),
+        /// Up to this much to either side, at random.
+        random_yaw_deg: f32 = 0.0 => ("Random sideways", "°", 0.0..=45.0),
+        /// How long a spring takes to bring the victim's aim 95% of the way back.
+        recovery_ms: f32 = 300.0 => ("Recovery", "ms", 1.0..=10000.0),
     }
 }
 

@@ -10,12 +10,14 @@ mod handling;
 mod looks;
 
 pub use accuracy::{Bloom, Kick, Procedural, Recoil, RecoilMode, Spread};
-pub use attachment::{Attachment, Change};
+use attachment::MOST_CHANGES;
+pub use attachment::{Attachment, Change, SharedAttachment};
 pub use damage::{Damage, Falloff, Penetration, Point, Rounding, Step};
 pub use fire::{Delivery, Fire};
 pub use gun_mesh::{GunMesh, GunPart, GunSockets};
-pub use handling::{Ads, Ammunition, Assist, Handling};
-use hitlab_schema::{Asset, Problems, Reflect, record};
+pub use handling::{Ads, Ammunition, Assist, Flinch, Handling};
+use hitlab_schema::document::{SetError, assign};
+use hitlab_schema::{Asset, Problem, Problems, Reflect, path_segments, record};
 pub use looks::{BarrelAxis, Motion, Optic, PlacedSockets, Silhouette, SizedGun, WeaponLooks};
 
 use super::bundle::{AnyLinked, Bundled};
@@ -23,7 +25,6 @@ use super::bundle::{AnyLinked, Bundled};
 /// How far a shot is traced when nothing else limits it.
 const LONGEST_SHOT_M: f32 = 1000.0;
 const MOST_ATTACHMENTS: usize = 128;
-const MOST_CHANGES: usize = 64;
 
 record! {
     /// One gun, blade or launcher.
@@ -42,6 +43,8 @@ record! {
         spread: Spread = Spread::default() => ("Spread"),
         /// How firing moves the aim.
         recoil: Recoil = Recoil::default() => ("Recoil"),
+        /// How a hit from it throws the victim's aim.
+        flinch if set: Flinch = Flinch::default() => ("Flinch"),
         /// Aiming down sights or through a scope, and what that changes from hip fire.
         ads as "sights": Ads = Ads::default() => ("ADS"),
         /// Magazine, reserve and reloads.
@@ -64,15 +67,26 @@ impl Asset for Weapon {
     const KIND: &'static str = "Weapon";
     const FOLDER: &'static str = "weapons";
     const BUILT_IN: &'static [(&'static str, &'static str)] = hitlab_weapons::WEAPONS;
+
+    /// Shared attachments stay read, since the weapon would be another gun without them.
+    fn set_all(&mut self, settings: &[(&str, &str)]) -> Result<(), SetError> {
+        let mut value = self.to_value();
+        settings.iter().try_for_each(|(path, text)| assign(&mut value, Self::SCHEMA, path, text))?;
+        let mut new = Self::checked(&value).map_err(|problems| problems[0].clone())?;
+        new.keep_attachments_of(self);
+        new.check_shared_attachments().map(|()| *self = new)
+    }
 }
 
 impl Bundled for Weapon {
     fn links(&mut self) -> Vec<&mut dyn AnyLinked> {
-        self.model.file.iter_mut().map(|file| file as &mut dyn AnyLinked).collect()
+        let shared = self.attachments.iter_mut().filter_map(|part| Some(part.file.as_mut()? as &mut dyn AnyLinked));
+        self.model.file.iter_mut().map(|file| file as &mut dyn AnyLinked).chain(shared).collect()
     }
 
     /// A model is baked with its barrel turned forward, so it holds only while `barrel` does.
     fn relink(&mut self, old: Self) {
+        self.keep_attachments_of(&old);
         if (self.model.file.to_value(), self.model.barrel) == (old.model.file.to_value(), old.model.barrel) {
             self.model.file = old.model.file;
         }
@@ -83,7 +97,7 @@ impl Weapon {
     /// The weapon as it is fired: its fitted attachments applied, and the list of them emptied.
     pub fn fitted(&self) -> Self {
         let bare = Self { attachments: Vec::new(), ..self.clone() };
-        let fitted: Vec<&Attachment> = self.attachments.iter().filter(|part| part.fitted).collect();
+        let fitted: Vec<_> = self.attachments.iter().filter(|part| part.fitted).map(Attachment::inlined).collect();
         if fitted.is_empty() {
             return bare;
         }
@@ -95,6 +109,38 @@ impl Weapon {
         weapon.model.optic = fitted.iter().rev().find_map(|part| part.optic).or(weapon.model.optic);
         weapon.relink(self.clone());
         weapon
+    }
+
+    /// The same gun with its shared attachments written into it, so that its text names none of their files.
+    pub fn inlined(&self) -> Self {
+        Self { attachments: self.attachments.iter().map(Attachment::inlined).collect(), ..self.clone() }
+    }
+
+    /// Whether the shared attachments that have been read suit this gun. Its text alone cannot tell.
+    pub fn check_shared_attachments(&self) -> Result<(), Problem> {
+        if self.attachments.iter().all(|part| part.file.is_none()) {
+            return Ok(());
+        }
+        let problems = self.inlined().problems();
+        let Some(Problem { path, cause }) = problems.first() else { return Ok(()) };
+        // The changes of a file have no place of their own in the gun.
+        Err(Problem { path: path_segments(path).take(2).collect::<Vec<_>>().join("."), cause: cause.clone() })
+    }
+
+    fn keep_attachments_of(&mut self, old: &Self) {
+        let unread = self.attachments.iter_mut().filter_map(|part| part.file.as_mut());
+        for file in unread.filter(|file| file.get().is_none()) {
+            let mut known = old.attachments.iter().filter_map(|part| part.file.as_ref());
+            if let Some(same) = known.find(|known| known.name() == file.name()) {
+                file.clone_from(same);
+            }
+        }
+    }
+
+    /// The weapon in an engine that rounds fire to ticks of `tick_hz`. Without a rate it stays as it is.
+    pub fn rounded_to_tick(mut self, tick_hz: Option<f64>) -> Self {
+        self.handling.round_to_tick_hz = tick_hz.or(self.handling.round_to_tick_hz);
+        self
     }
 
     /// The fire mode in force from the hip, or in ADS.
@@ -154,6 +200,9 @@ fn check_attachments(weapon: &Weapon, problems: &mut Problems) {
     for (index, part) in weapon.attachments.iter().enumerate() {
         if !problems.fits(&format!("attachments.{index}.changes"), &part.changes, MOST_CHANGES) {
             continue;
+        } else if part.file.is_some() {
+            // What follows depends on that file, and is checked once it has been read.
+            return;
         }
         let mut with_part = so_far.clone();
         for (number, change) in part.changes.iter().enumerate() {

@@ -6,6 +6,8 @@ use crate::time::{Instant, Span};
 
 const NANOS_A_MINUTE: f64 = 60e9;
 const NANOS_A_MILLISECOND: f64 = 1e6;
+/// A wait that is this share over whole ticks takes no tick more: a rate typed as 66.67 Hz means ticks of 15 ms.
+const TICK_TOLERANCE: f64 = 1e-4;
 
 /// Turns the trigger's state into the times of shots. The weapon may change between any two calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,9 +55,9 @@ impl FireClock {
         } else if self.pull.is_none() || ready_at.is_none() {
             self.pull(now);
         }
-        let fire = weapon.fire_mode(posture.aimed());
+        let (fire, tick_hz) = (weapon.fire_mode(posture.aimed()), weapon.handling.round_to_tick_hz);
         self.drop_what_was_interrupted(ready_at);
-        let due = ready_at.and_then(|ready_at| self.next(fire, ready_at)).filter(|shot| shot.at <= now);
+        let due = ready_at.and_then(|ready_at| self.next(fire, tick_hz, ready_at)).filter(|shot| shot.at <= now);
         let Some(shot) = due else {
             self.quiet_until = Some(now);
             return None;
@@ -86,13 +88,18 @@ impl FireClock {
         }
     }
 
-    fn next(&self, fire: &Fire, ready_at: Instant) -> Option<Fired> {
+    fn next(&self, fire: &Fire, tick_hz: Option<f64>, ready_at: Instant) -> Option<Fired> {
+        // A reload is a wait between shots too.
+        let ready_at = self.last.filter(|last| tick_hz.is_some() && last.at < ready_at).map_or(ready_at, |last| {
+            let wait_ns = in_whole_ticks((ready_at - last.at).nanos() as f64, tick_hz);
+            ready_at.max(last.at + Span::from_nanos(wait_ns.round() as i64))
+        });
         let burst = self.last.and_then(|last| last.in_burst).filter(|&fired| fired < burst_length(fire));
         let earliest = if burst.is_some() { ready_at } else { self.pull?.allows(fire, ready_at)? };
         let earliest = self.quiet_until.map_or(earliest, |quiet| quiet.max(earliest));
         let (at, remainder_ns) = self
             .last
-            .map(|last| last.followed_at(fire, burst.is_some()))
+            .map(|last| last.followed_at(fire, tick_hz, burst.is_some()))
             .filter(|&(at, _)| at >= earliest)
             .unwrap_or((earliest, 0.0));
         let spun = self.pull.and_then(|pull| pull.first_shot).map_or(Span::ZERO, |first| at - first);
@@ -115,7 +122,7 @@ impl TriggerPull {
 
 impl Fired {
     /// The earliest time of the shot after this one, and what rounding it leaves over.
-    fn followed_at(self, fire: &Fire, same_burst: bool) -> (Instant, f64) {
+    fn followed_at(self, fire: &Fire, tick_hz: Option<f64>, same_burst: bool) -> (Instant, f64) {
         let wait_ns = match *fire {
             Fire::Burst { pause_ms, .. } if !same_burst => pause_ms * NANOS_A_MILLISECOND,
             Fire::Auto { rpm } | Fire::Semi { rpm } | Fire::Burst { rpm, .. } | Fire::Charge { rpm, .. } => {
@@ -126,9 +133,13 @@ impl Fired {
                 NANOS_A_MINUTE / (from_rpm + (to_rpm - from_rpm) * ramped)
             }
         };
-        let exact = self.remainder_ns + wait_ns;
+        let exact = self.remainder_ns + in_whole_ticks(wait_ns, tick_hz);
         (self.at + Span::from_nanos(exact.round() as i64), exact - exact.round())
     }
+}
+
+fn in_whole_ticks(wait_ns: f64, tick_hz: Option<f64>) -> f64 {
+    tick_hz.map_or(wait_ns, |tick_hz| (wait_ns * tick_hz / 1e9 * (1.0 - TICK_TOLERANCE)).ceil() * 1e9 / tick_hz)
 }
 
 fn burst_length(fire: &Fire) -> u32 {
@@ -148,11 +159,14 @@ pub struct RateLimit {
 }
 
 pub fn rate_limit(weapon: &Weapon, aimed: bool) -> RateLimit {
-    let fire = weapon.fire_mode(aimed);
+    let (fire, tick_hz) = (weapon.fire_mode(aimed), weapon.handling.round_to_tick_hz);
+    let real = |rpm: f64| tick_hz.map_or(rpm, |_| NANOS_A_MINUTE / in_whole_ticks(NANOS_A_MINUTE / rpm, tick_hz));
     let shots_per_s = match *fire {
-        Fire::Auto { rpm } | Fire::Semi { rpm } | Fire::Charge { rpm, .. } => rpm / 60.0,
-        Fire::SpinUp { from_rpm, to_rpm, .. } => from_rpm.max(to_rpm) / 60.0,
+        Fire::Auto { rpm } | Fire::Semi { rpm } | Fire::Charge { rpm, .. } => real(rpm) / 60.0,
+        Fire::SpinUp { from_rpm, to_rpm, .. } => real(from_rpm.max(to_rpm)) / 60.0,
         Fire::Burst { rpm, shots, pause_ms, .. } => {
+            let (rpm, pause_ms) =
+                (real(rpm), in_whole_ticks(pause_ms * NANOS_A_MILLISECOND, tick_hz) / NANOS_A_MILLISECOND);
             f64::from(shots) / (f64::from(shots.saturating_sub(1)) * 60.0 / rpm + pause_ms / 1000.0)
         }
     };

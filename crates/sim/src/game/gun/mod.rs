@@ -7,6 +7,7 @@ mod clock;
 mod damage;
 mod feel;
 mod flight;
+mod flinch;
 mod recoil;
 mod spread;
 mod state;
@@ -15,6 +16,7 @@ pub use clock::{FireClock, RateLimit, rate_limit};
 pub use damage::{SLIVER_HP, damage, damage_at_range, pellet_damage, splash_damage};
 pub use feel::{Feel, Sway};
 pub use flight::Flight;
+pub use flinch::Jolt;
 pub use spread::scatter;
 pub use state::{Ammo, Discharge, Gun, Unready};
 

@@ -52,8 +52,12 @@ impl Climb {
 
 /// The share of the offset that the spring has not yet taken back.
 fn unrecovered(rule: &Recoil, since_shot: Span) -> f32 {
-    let recovering_ms = (since_shot - Span::from_ms(rule.delay_ms)).ms().max(0.0) as f32;
-    let constants = SETTLING_TIME_CONSTANTS * recovering_ms / rule.recovery_ms;
+    unsprung(since_shot - Span::from_ms(rule.delay_ms), rule.recovery_ms)
+}
+
+/// The share of an offset that is left once a spring has been `pulling` at it.
+pub(super) fn unsprung(pulling: Span, recovery_ms: f32) -> f32 {
+    let constants = SETTLING_TIME_CONSTANTS * pulling.ms().max(0.0) as f32 / recovery_ms;
     // Past this it is under a millionth; ending at exactly zero lets a rested gun cost nothing.
     if constants > 17.0 { 0.0 } else { (1.0 + constants) * libm::expf(-constants) }
 }

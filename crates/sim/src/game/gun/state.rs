@@ -1,5 +1,6 @@
-//! One gun in one player's hands: its rounds, its bloom and its recoil.
+//! One gun in one player's hands: its rounds, its bloom, and the recoil and flinch that move its aim.
 
+use super::flinch::{Jolt, Thrown};
 use super::recoil::Climb;
 use super::{Posture, spread};
 use crate::assets::weapon::Weapon;
@@ -21,12 +22,34 @@ pub struct Gun {
     last_shot: Instant,
     bloom_deg: f32,
     climb: Climb,
+    thrown: Option<Thrown>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Reload {
     from: Instant,
     until: Instant,
+    /// `None` for a whole magazine, which counts at the end.
+    shells: Option<Shells>,
+}
+
+/// The shells of a reload that are not yet counted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Shells {
+    next_in: Instant,
+    each: Span,
+    left: u32,
+}
+
+impl Shells {
+    /// Takes away those that are in by `now`, and says how many they are.
+    fn take_loaded(&mut self, now: Instant) -> u32 {
+        let due = if now < self.next_in { 0 } else { (now - self.next_in).nanos() / self.each.nanos() + 1 };
+        let loaded = due.min(self.left.into());
+        self.next_in += self.each * loaded;
+        self.left -= loaded as u32;
+        loaded as u32
+    }
 }
 
 /// What a HUD shows of the ammunition. `None` is endless.
@@ -76,7 +99,7 @@ impl Gun {
         [spent, taken]
     }
 
-    /// Takes the gun out again. It keeps its rounds, and loses a reload that was not over.
+    /// Takes the gun out again. It keeps its rounds and any shells that are in, and loses the rest of a reload.
     pub fn redraw(&mut self, weapon: &Weapon, at: Instant) {
         let Self { spent, taken, .. } = self.settled(weapon, at);
         let usable_at = at + Span::from_ms(weapon.handling.draw_ms);
@@ -90,10 +113,37 @@ impl Gun {
         let starts = self.reload.is_none() && self.refill(weapon) > 0;
         if starts {
             let from = at.max(self.usable_at);
-            let takes = Span::from_ms(weapon.ammo.reload_time_ms(self.is_empty(weapon)));
-            self.reload = Some(Reload { from, until: from + takes });
+            self.reload = Some(match weapon.ammo.shell_ms.map(Span::from_ms) {
+                Some(each) => {
+                    let (start, left) = (from + Span::from_ms(weapon.ammo.shell_start_ms), self.refill(weapon));
+                    let until = start + each * left.into() + Span::from_ms(weapon.ammo.shell_end_ms);
+                    Reload { from, until, shells: Some(Shells { next_in: start + each, each, left }) }
+                }
+                None => {
+                    let takes = Span::from_ms(weapon.ammo.reload_time_ms(self.is_empty(weapon)));
+                    Reload { from, until: from + takes, shells: None }
+                }
+            });
         }
         starts
+    }
+
+    /// A trigger that is held from `held_from` to `now` interrupts a reload shell by shell, as soon as the gun has a
+    /// round. The shell that was going in is not loaded. Returns when it was interrupted, if it was.
+    pub fn stop_reload(&mut self, weapon: &Weapon, held_from: Instant, now: Instant) -> Option<Instant> {
+        let next_in = self.reload?.shells?.next_in;
+        let at = held_from.max(if self.is_empty(weapon) { next_in } else { self.reload?.from });
+        let mut gun = self.settled(weapon, at);
+        let reload = gun.reload.as_mut().filter(|_| at <= now)?;
+        reload.shells.as_mut().filter(|shells| shells.left > 0)?.left = 0;
+        reload.until = at + Span::from_ms(weapon.ammo.shell_end_ms);
+        *self = gun;
+        Some(at)
+    }
+
+    /// Throws the aim, as a hit on whoever holds this gun does.
+    pub fn flinch(&mut self, weapon: &Weapon, at: Instant, jolt: Jolt) {
+        self.thrown = Thrown::after(self.thrown, at, jolt, weapon.handling.flinch_taken);
     }
 
     /// When the gun is drawn and loaded, which may be long past. `None` while it is empty and not being reloaded.
@@ -106,7 +156,8 @@ impl Gun {
 
     pub fn ammo(&self, weapon: &Weapon, now: Instant) -> Ammo {
         let gun = self.settled(weapon, now);
-        let progress = |Reload { from, until }| if now > from { (now - from).ratio(until - from) as f32 } else { 0.0 };
+        let progress =
+            |Reload { from, until, .. }| if now > from { (now - from).ratio(until - from) as f32 } else { 0.0 };
         Ammo {
             magazine: weapon.ammo.magazine.map(|rounds| rounds.saturating_sub(gun.spent)),
             reserve: weapon.ammo.reserve.map(|rounds| rounds.saturating_sub(gun.taken)),
@@ -143,9 +194,10 @@ impl Gun {
         spread::cone_deg(weapon, posture, self.bloom_deg(weapon, now, posture))
     }
 
-    /// The offset that recoil adds to the player's look.
+    /// The offset that recoil and flinch add to the player's look.
     pub fn recoil(&self, weapon: &Weapon, now: Instant) -> Angles {
-        self.climb.offset(weapon, now - self.last_shot)
+        let climb = self.climb.offset(weapon, now - self.last_shot);
+        self.thrown.map_or(climb, |thrown| climb + thrown.offset(now))
     }
 
     fn bloom_deg(&self, weapon: &Weapon, now: Instant, posture: Posture) -> f32 {
@@ -162,12 +214,17 @@ impl Gun {
         weapon.ammo.reserve.map_or(room, |rounds| room.min(rounds.saturating_sub(self.taken)))
     }
 
-    /// The gun with a reload that is over by `now` counted.
+    /// The gun with the rounds that are in by `now` counted.
     fn settled(mut self, weapon: &Weapon, now: Instant) -> Self {
+        let loaded = match &mut self.reload {
+            Some(Reload { shells: Some(shells), .. }) => shells.take_loaded(now),
+            Some(Reload { until, .. }) if *until <= now => u32::MAX,
+            _ => return self,
+        };
+        let rounds = loaded.min(self.refill(weapon));
+        self.spent = self.spent.min(weapon.ammo.magazine.unwrap_or(0)) - rounds;
+        self.taken = self.taken.saturating_add(if weapon.ammo.reserve.is_some() { rounds } else { 0 });
         if let Some(reload) = self.reload.take_if(|reload| reload.until <= now) {
-            let rounds = self.refill(weapon);
-            self.spent = self.spent.min(weapon.ammo.magazine.unwrap_or(0)) - rounds;
-            self.taken = self.taken.saturating_add(if weapon.ammo.reserve.is_some() { rounds } else { 0 });
             self.usable_at = reload.until;
         }
         self

@@ -84,7 +84,7 @@ impl Referee<'_> {
     /// Damage that no shot did. Returns whether it killed.
     pub(super) fn strike(&mut self, killer: PlayerId, victim: PlayerId, slot: u8, damage: f32) -> bool {
         let death = Death { time: self.now, tick: self.tick };
-        let killed = self.seats.get_mut(victim).is_some_and(|(player, _)| player.hurt(damage, death));
+        let killed = self.seats.get_mut(victim).is_some_and(|(player, _)| player.hurt(damage, 1.0, death));
         if killed {
             let kill = Kill { killer, victim, shot: u32::MAX, slot, zone: Zone::Chest, time: self.now };
             self.count(kill);

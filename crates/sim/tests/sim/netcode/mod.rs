@@ -4,6 +4,7 @@ mod cheating;
 mod deltas;
 mod edits;
 mod flaws;
+mod gun_stats;
 mod links;
 mod movement;
 mod rewinding;
