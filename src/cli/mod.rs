@@ -9,6 +9,7 @@ mod check;
 #[path = "tests/in_process.rs"]
 pub mod in_process;
 mod init;
+mod listen;
 mod map;
 mod matches;
 mod model;
@@ -66,6 +67,8 @@ enum CliCommand {
     Replay(replay::ReplayCommand),
     /// Judge the shots of any engine's log again.
     Shots(shots::ShotsCommand),
+    /// Log the shots of a running game, and send it your weapons and aim profiles.
+    Listen(listen::Listen),
     /// Let bots play a match to its end.
     Match(matches::Match),
     /// Run a dedicated server.
@@ -117,6 +120,7 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Map(command)) => command.run(),
         Some(CliCommand::Replay(command)) => command.run(),
         Some(CliCommand::Shots(command)) => command.run(),
+        Some(CliCommand::Listen(command)) => command.run(),
         Some(CliCommand::Match(command)) => command.run(),
         Some(CliCommand::Serve(command)) => command.run(),
         Some(CliCommand::Join(command)) => command.run(),

@@ -13,7 +13,7 @@ use crate::platform::shot_logs::load_shot_logs;
 
 #[derive(clap::Args)]
 pub struct ShotsCommand {
-    /// One JSON object for each shot, or a client's and a server's halves with the same `id`
+    /// One JSON object for each shot, or a client's and a server's halves with the same `id`. A folder stands for its logs
     #[arg(value_name = "LOG.jsonl", required = true)]
     files: Vec<PathBuf>,
     /// Exit with 1 if a smaller share of the seen hits is confirmed

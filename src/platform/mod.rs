@@ -6,6 +6,7 @@ pub mod disk;
 pub mod gamepad;
 pub mod guns;
 pub mod levels;
+pub mod live_link;
 pub mod log;
 pub mod models;
 pub mod runs;

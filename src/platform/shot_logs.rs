@@ -1,10 +1,13 @@
 //! Shot logs on disk.
 
-use std::path::PathBuf;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
 
-use hitlab_import::shot_log::{LogFileError, ShotLog};
+use hitlab_import::shot_log::{self, LogFileError, LogText, ShotLog};
 
 use super::disk::{self, DiskError};
+
+pub const LONGEST_LOG: u64 = 4 << 30;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ShotLogsError {
@@ -14,9 +17,47 @@ pub enum ShotLogsError {
     Log(#[from] LogFileError),
 }
 
-/// Reads the logs as one, joining their halves.
-pub fn load_shot_logs(paths: &[PathBuf]) -> Result<ShotLog, ShotLogsError> {
-    let read = |path: &PathBuf| Ok((path.display().to_string(), disk::read_text(path)?));
-    let files = paths.iter().map(read).collect::<Result<Vec<_>, DiskError>>()?;
-    Ok(ShotLog::read(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>())?)
+/// Reads the logs as one, joining their halves. A folder stands for the logs in it.
+pub fn load_shot_logs(places: &[PathBuf]) -> Result<ShotLog, ShotLogsError> {
+    let mut paths: Vec<PathBuf> = Vec::new();
+    for place in places {
+        for path in logs_at(place).map_err(DiskError::of("read", place))? {
+            // One that is named twice would repeat every id.
+            if !paths.iter().any(|known| disk::resolved(known) == disk::resolved(&path)) {
+                paths.push(path);
+            }
+        }
+    }
+    let read = |path: &PathBuf| (!is_long(path)).then(|| disk::read_text(path)).transpose();
+    let wholes = paths.iter().map(read).collect::<Result<Vec<_>, DiskError>>()?;
+    let mut files = Vec::new();
+    for (path, whole) in paths.iter().zip(&wholes) {
+        let text = whole.as_deref().map_or_else(|| lines_of(path), |text| Ok(LogText::Whole(text)));
+        files.push((path.display().to_string(), text.map_err(DiskError::of("read", path))?));
+    }
+    Ok(ShotLog::read_texts(files)?)
+}
+
+fn logs_at(place: &Path) -> io::Result<Vec<PathBuf>> {
+    if !place.is_dir() {
+        return Ok(vec![place.to_owned()]);
+    }
+    let mut logs = place.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<PathBuf>>>()?;
+    logs.retain(|path| shot_log::is_one(path, "") && path.is_file());
+    logs.sort();
+    if logs.is_empty() { Err(io::Error::other("this folder holds no .jsonl file")) } else { Ok(logs) }
+}
+
+/// Whether it is too long to hold whole.
+fn is_long(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > disk::MAX_BYTES as u64)
+}
+
+fn lines_of<'a>(path: &Path) -> io::Result<LogText<'a>> {
+    let length = path.metadata()?.len();
+    if length > LONGEST_LOG {
+        return Err(io::Error::other(format!("it is larger than the limit of {} GiB", LONGEST_LOG >> 30)));
+    }
+    // A log that grows as fast as it is read would have no end.
+    Ok(LogText::Lines(Box::new(BufReader::with_capacity(1 << 16, io::Read::take(disk::open(path)?, length)))))
 }

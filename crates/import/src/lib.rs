@@ -8,6 +8,7 @@ pub mod gun;
 pub mod level;
 pub mod model;
 pub mod pings;
+pub mod plain_json;
 pub mod shot_log;
 pub mod table;
 pub mod text;

@@ -3,6 +3,7 @@
 
 mod files;
 mod guest;
+pub mod live_link;
 pub mod lobby;
 mod room;
 mod seat_recording;

@@ -9,7 +9,7 @@ use hitlab_schema::Asset;
 use hitlab_schema::document::patch;
 
 use super::saving::{Access, Destination, Replacement};
-use super::{DiskError, FileStamp, OutputKind, command, read_decoded};
+use super::{DiskError, FileStamp, GrowingFile, OutputKind, command, read_decoded};
 
 /// Whether files that hold someone's work may be replaced.
 #[derive(Clone, Copy)]
@@ -143,6 +143,13 @@ impl OutputClaim {
     pub fn begin(self) -> Result<Writing, DiskError> {
         let access = if self.kind == OutputKind::Invite { Access::Owner } else { Access::Usual };
         Ok(Writing { replacement: Replacement::begin(&self.destination, access)?, claim: self })
+    }
+
+    /// For lines that must each reach the file at once. An earlier output of this kind keeps its lines.
+    pub fn grow(self) -> Result<GrowingFile, DiskError> {
+        self.recheck()?;
+        let file = &self.destination.file;
+        GrowingFile::open(file, self.kind.may_replace(file)).map_err(DiskError::of("write", self.path()))
     }
 
     /// During a long run the command may have read the file after all, or someone may have put work there.

@@ -21,13 +21,13 @@ pub use assets::{
 pub use attachments::{OpenAttachments, attach, attachment_path, read_attachment, read_in};
 pub use command::begin_command;
 pub use door::{Consent, DiskDoor, OutputClaim, Writing, ensure_no_input, export, save_own};
-pub use files::{FileStamp, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
+pub use files::{FileStamp, MAX_BYTES, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
 use hitlab_schema::document::DocumentError;
 use hitlab_sim::replay::file::ClipError;
 pub use kinds::AssetKind;
 pub use names::{beside, moved, name_from, resolved, short_path};
-pub use outputs::{OutputKind, marked_png};
-pub use upkeep::{LockFile, append_within, remove, rename, set_aside};
+pub use outputs::{LIVE_LOG_START, OutputKind, marked_png};
+pub use upkeep::{GrowingFile, LockFile, append_within, remove, rename, set_aside};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiskError {

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_import::curves::export::CurveFormat;
+use hitlab_import::shot_log::LONGEST_LOG_LINE;
 use hitlab_lab::harness::{About, COMMON, Run, VICTIM_RTT, report};
 use hitlab_lab::registry;
 use hitlab_lab::weapon::COLUMNS;
@@ -21,8 +22,8 @@ use super::files::MAX_BYTES;
 
 /// The signature and the header chunk, which every PNG file starts with.
 const PNG_HEAD: usize = 33;
-/// No line of a shot log is longer.
-const LONGEST_LINE: u64 = 1 << 20;
+/// How each header in a log of the live link starts.
+pub const LIVE_LOG_START: &str = r#"{"recorded_by":"hitlab listen","#;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputKind {
@@ -35,6 +36,8 @@ pub enum OutputKind {
     /// A PNG file that has been through [`marked_png`].
     Picture,
     ShotLog,
+    /// What the live link has received. An earlier one is added to.
+    LiveLog,
     Run,
     Clip,
     ClipJson,
@@ -62,6 +65,11 @@ impl OutputKind {
                 Self::Report => text(&report::is_html),
                 Self::Picture => bytes(&is_marked_png),
                 Self::ShotLog => File::open(file).is_ok_and(is_own_shot_log),
+                Self::LiveLog => {
+                    let mut start = [0; LIVE_LOG_START.len()];
+                    let read = File::open(file).and_then(|mut file| file.read_exact(&mut start));
+                    read.is_ok() && start == LIVE_LOG_START.as_bytes()
+                }
                 Self::Run => text(&is_bare_run),
                 Self::Clip => bytes(&|bytes| clip_file::read(bytes).is_ok_and(|clip| clip.notes.is_empty())),
                 Self::ClipJson => text(&is_clip_json),
@@ -104,7 +112,7 @@ fn is_own_shot_log(file: File) -> bool {
     let (mut reader, mut line) = (BufReader::new(file), Vec::new());
     loop {
         line.clear();
-        match reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
+        match reader.by_ref().take(LONGEST_LOG_LINE as u64).read_until(b'\n', &mut line) {
             Ok(0) => return true,
             Ok(_) if line.starts_with(report::SHOT_LINE_START.as_bytes()) => {}
             _ => return false,

@@ -39,6 +39,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("replay record", "--preset duel.ron --seconds 2 --out new.hlr"),
     ("replay export", "kill.hlr --out new.json"),
     ("shots", "shots.jsonl --plot new.svg"),
+    ("listen", "--bind 127.0.0.1:0 --token-file token.txt --weapon gun.ron --profile profile.ron --out new.jsonl"),
     ("serve", "--bind 127.0.0.1:0 --preset duel.ron --invite-file new.txt"),
     ("init", "new-folder"),
     #[cfg(feature = "editor")]
@@ -83,6 +84,7 @@ fn project() -> Project {
         ("moves.gltf", &crate::characters::figure::PLAIN.gltf()),
         ("hero.ron", crate::characters::HERO),
         ("refitted.ron", crate::characters::HERO),
+        ("token.txt", "a-word-that-is-long-enough\n"),
         ("curve.csv", "0,0\n0.5,0.2\n1,1\n"),
         ("sheet.csv", "Name,Damage,RPM\nRifle,30,600\n"),
     ] {
@@ -114,7 +116,9 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hitlab"));
         command.args(line.split(' ')).current_dir(&self.0).stdin(Stdio::null());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        if line.starts_with("serve") && std::io::Read::read(child.stdout.as_mut().unwrap(), &mut [0]).unwrap() > 0 {
+        if (line.starts_with("serve") || line.starts_with("listen"))
+            && std::io::Read::read(child.stdout.as_mut().unwrap(), &mut [0]).unwrap() > 0
+        {
             child.kill().unwrap();
         }
         let output = child.wait_with_output().unwrap();
@@ -228,8 +232,8 @@ fn every_example_writes_just_its_outputs_and_can_be_run_again() {
                 project.refuse(&format!("{name} {example}"), example);
                 continue;
             }
-            // The other benchmarks share that one's files, and these two need a signal and a graphics device.
-            "serve" | "screenshot" => continue,
+            // The other benchmarks share that one's files, and these need a signal or a graphics device.
+            "serve" | "listen" | "screenshot" => continue,
             _ if name.starts_with("bench") && name != "bench rerun" => continue,
             _ => format!("{name} {example}"),
         };

@@ -2,6 +2,7 @@
 
 mod builds;
 mod diagnosis;
+mod link;
 mod reading;
 
 use hitlab_import::shot_log::{LogFileError, ShotLog};

@@ -9,6 +9,8 @@ use hitlab_aim::settings::curves::CurveKind;
 use hitlab_schema::{Asset, Reflect, Value};
 use serde_json::json;
 
+use crate::plain_json::to_json;
+
 /// The largest error, as a share of the curve's value, or of [`SMALL`] where the value is less.
 const TOLERANCE: f32 = 0.002;
 const SMALL: f32 = 0.05;
@@ -148,28 +150,4 @@ fn whole(profile: &AimProfile) -> serde_json::Value {
 /// As short as it would be typed: 0.7, not 0.699999988.
 fn number(value: f32) -> serde_json::Value {
     json!(Value::F32(value).as_f64())
-}
-
-/// A variant is its name, or an object with its name as the only key.
-fn to_json(value: &Value) -> serde_json::Value {
-    let children = || value.children().iter().map(to_json);
-    let record = || {
-        serde_json::Value::Object(value.fields().iter().map(|field| field.name.to_owned()).zip(children()).collect())
-    };
-    match value {
-        Value::Bool(flag) => json!(flag),
-        Value::Text(text) => json!(text),
-        Value::F32(_) | Value::F64(_) | Value::Integer(_) => json!(value.as_f64()),
-        Value::Optional(_) => children().next().unwrap_or_default(),
-        Value::List(_) | Value::Tuple(_) => children().collect(),
-        Value::Record(..) => record(),
-        Value::Variant(choice, index, fields) => {
-            let name = choice.variants[*index].name;
-            match (fields.first(), value.fields().first()) {
-                (Some(only), Some(field)) if field.name.is_empty() => json!({ name: to_json(only) }),
-                (Some(_), _) => json!({ name: record() }),
-                (None, _) => json!(name),
-            }
-        }
-    }
 }

@@ -53,9 +53,12 @@ impl<'a> Fields<'a> {
         self.typed(key, if N == 4 { "[x, y, z, w]" } else { "[x, y, z]" }, numbers)
     }
 
-    /// Any value, as text.
+    /// Any value, as text. One side may write 17 where the other writes 17.0.
     pub fn text(self, key: &str) -> Option<String> {
-        self.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned()))
+        self.get(key).map(|value| match value {
+            Value::String(text) => text.trim().to_owned(),
+            _ => value.as_f64().filter(|_| value.is_f64()).map_or_else(|| value.to_string(), |real| real.to_string()),
+        })
     }
 
     /// Any value, as a text that is short enough to show.

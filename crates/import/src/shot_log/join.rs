@@ -1,12 +1,14 @@
 //! Joins the client's and the server's half of each shot by their `id`, from any logs and in any order.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::log::{LoggedHitbox, LoggedShot, StatedHit, Unmatched};
+use super::log::{LoggedHitbox, LoggedPose, LoggedShot, StatedHit, Unmatched};
 
-/// One object of a log.
+/// One object of a log, other than a header.
+#[derive(Clone)]
 pub enum LogEntry {
     Whole(LoggedShot),
     /// `stands_alone` if it has an empty `tested`, which without a partner means that the server never judged it.
@@ -19,11 +21,14 @@ pub enum LogEntry {
         id: String,
         half: ServerHalf,
     },
+    Pose(LoggedPose),
 }
 
+#[derive(Clone)]
 pub struct ServerHalf {
     pub row: Option<String>,
     pub trial: Option<String>,
+    pub shooter: Option<String>,
     pub target: Option<String>,
     pub server_ms: Option<f64>,
     pub max_rewind_ms: Option<f64>,
@@ -35,11 +40,20 @@ pub struct ServerHalf {
     pub live: Vec<LoggedHitbox>,
 }
 
-/// The shots in the order of their client halves.
-pub fn joined(entries: Vec<LogEntry>) -> (Vec<LoggedShot>, Unmatched) {
+impl LogEntry {
+    /// Whether it is a whole shot or the half that leads one, so that each shot counts once.
+    pub fn opens_a_shot(&self) -> bool {
+        matches!(self, Self::Whole(_) | Self::Client { .. })
+    }
+}
+
+/// The shots in the order of their client halves, and the poses.
+pub fn joined(entries: Vec<LogEntry>) -> (Vec<LoggedShot>, Vec<Arc<LoggedPose>>, Unmatched) {
+    let mut poses = Vec::new();
     let (mut sides, mut shots) = (BTreeMap::<String, (usize, Vec<ServerHalf>)>::new(), Vec::new());
     for entry in entries {
         match entry {
+            LogEntry::Pose(pose) => poses.push(Arc::new(pose)),
             LogEntry::Whole(shot) => shots.push((None, shot, true)),
             LogEntry::Server { id, half } => sides.entry(id).or_default().1.push(half),
             LogEntry::Client { id, shot, stands_alone } => {
@@ -65,7 +79,7 @@ pub fn joined(entries: Vec<LogEntry>) -> (Vec<LoggedShot>, Unmatched) {
         unmatched.server += servers.len();
         unmatched.repeated_ids += usize::from(*clients > 1 || servers.len() > 1);
     }
-    (shots, unmatched)
+    (shots, poses, unmatched)
 }
 
 impl ServerHalf {
@@ -75,6 +89,7 @@ impl ServerHalf {
         LoggedShot {
             row: shot.row.or(self.row),
             trial: shot.trial.or(self.trial),
+            shooter: shot.shooter.or(self.shooter),
             target: shot.target.or(self.target),
             server_ms: self.server_ms.or(shot.server_ms),
             max_rewind_ms: self.max_rewind_ms.or(shot.max_rewind_ms),

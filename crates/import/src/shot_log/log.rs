@@ -1,5 +1,7 @@
 //! A log as it is once read: its shots, and what was left out.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Vec3};
 use hitlab_rewind::geometry::{Ray, Shape};
 use hitlab_sim::assets::zone::Zone;
@@ -12,11 +14,15 @@ const MAX_NOTES: usize = 12;
 pub struct ShotLog {
     /// What the last header calls the game or the build.
     pub title: Option<String>,
+    /// The map that the last header names.
+    pub level: Option<String>,
     /// What the last header states.
     pub space: Space,
     /// The names of the logs that it was read from.
     pub files: Vec<String>,
     pub shots: Vec<LoggedShot>,
+    /// In the order of the logs.
+    pub poses: Vec<Arc<LoggedPose>>,
     pub unmatched: Unmatched,
     /// What was assumed or passed over.
     pub notes: Vec<String>,
@@ -32,6 +38,7 @@ pub struct LoggedShot {
     pub row: Option<String>,
     /// Names the clock that the times are on.
     pub trial: Option<String>,
+    pub shooter: Option<String>,
     pub target: Option<String>,
     pub view_ms: Option<f64>,
     pub server_ms: Option<f64>,
@@ -51,6 +58,26 @@ pub struct LoggedShot {
     pub drawn: Vec<LoggedHitbox>,
     pub tested: Vec<LoggedHitbox>,
     pub live: Vec<LoggedHitbox>,
+}
+
+/// One body at one time, whether or not anyone fired then.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LoggedPose {
+    pub file: usize,
+    pub line: usize,
+    pub trial: Option<String>,
+    /// What a shot calls its shooter or its target.
+    pub body: String,
+    /// The player whose screen drew it. `None` for the server's.
+    pub seen_by: Option<String>,
+    /// On the server's clock. For a drawn pose, the moment that the screen showed.
+    pub time_ms: f64,
+    /// Every position here is relative to this.
+    pub base: DVec3,
+    pub eye: Option<Vec3>,
+    /// Of length 1.
+    pub look: Option<Vec3>,
+    pub hitboxes: Vec<LoggedHitbox>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 mod fields;
 mod join;
+mod live;
 mod log;
 mod objects;
 mod read;
@@ -9,6 +10,8 @@ mod shot;
 mod space;
 mod zone;
 
-pub use log::{LogError, LogFileError, LoggedHitbox, LoggedShot, ShotLog, StatedHit, Unmatched};
-pub use read::{EXTENSIONS, FORMAT, is_one};
+pub use join::LogEntry;
+pub use live::{LogLineReader, RecentShots};
+pub use log::{LogError, LogFileError, LoggedHitbox, LoggedPose, LoggedShot, ShotLog, StatedHit, Unmatched};
+pub use read::{EXTENSIONS, FORMAT, LONGEST_LOG_LINE, LogText, is_one};
 pub use space::Space;

@@ -27,6 +27,11 @@ impl<'a> Objects<'a> {
         Self { text, at: 0, line: 1, has_read_one: false, cut_short: None }
     }
 
+    /// For a later part of a file, which starts at `line`.
+    pub fn from_line(text: &'a str, line: usize, has_read_one: bool) -> Self {
+        Self { line, has_read_one, ..Self::new(text) }
+    }
+
     /// The last object, if the text ends inside it, as the log of a game that crashed does.
     pub fn cut_short(&self) -> Option<LogError> {
         self.cut_short.clone()

@@ -1,5 +1,6 @@
 //! Files of JSON objects to one log: headers, the shots under them, and what had to be assumed.
 
+use std::io::{BufRead, Read};
 use std::path::Path;
 
 use serde_json::{Map, Value};
@@ -13,6 +14,8 @@ use super::space::Space;
 
 pub const FORMAT: u64 = 1;
 pub const EXTENSIONS: [&str; 2] = ["jsonl", "ndjson"];
+/// In a log that is read a line at a time.
+pub const LONGEST_LOG_LINE: usize = 1 << 20;
 /// No body is this large, so the log is not in the units that it was read in.
 const IMPLAUSIBLE_M: f32 = 12.0;
 
@@ -26,54 +29,110 @@ pub fn is_one(path: &Path, head: &str) -> bool {
     is_named_so || ((has("origin") && has("drawn") || has("id") && has("tested")) && !has("views"))
 }
 
-impl ShotLog {
-    /// Reads logs, given by name and text, as one. A log with no header takes that of the first one that has one.
-    pub fn read(files: &[(&str, &str)]) -> Result<Self, LogFileError> {
-        let mut log = Self { files: files.iter().map(|(name, _)| (*name).to_owned()).collect(), ..Self::default() };
-        let texts: Vec<_> = files.iter().map(|(_, text)| objects::with_line_feeds(text)).collect();
-        let opening = |text: &str| Objects::new(text).read().ok().flatten().filter(|(_, object)| is_header(object));
-        let shared = texts
-            .iter()
-            .filter_map(|text| opening(text))
-            .find_map(|(_, object)| Self::default().read_header(&object, 1).ok());
-        let mut entries = Vec::new();
-        for (file, text) in texts.iter().enumerate() {
-            let read = log.read_file(file, text, shared, &mut entries);
-            read.map_err(|error| LogFileError { file: log.files[file].clone(), error })?;
+/// A log's content.
+pub enum LogText<'a> {
+    Whole(&'a str),
+    /// One that is too long to hold: UTF-8, with each object on one line.
+    Lines(Box<dyn BufRead + 'a>),
+}
+
+impl LogText<'_> {
+    fn opening_header(&mut self) -> Option<LogHeader> {
+        let start = match self {
+            Self::Whole(text) => objects::with_line_feeds(text),
+            Self::Lines(lines) => String::from_utf8_lossy(lines.fill_buf().ok()?),
+        };
+        let (_, object) = Objects::new(&start).read().ok()?.filter(|(_, object)| is_header(object))?;
+        ShotLog::default().read_header(&object).ok()
+    }
+}
+
+/// How far one file has been read.
+struct FileReading<'a> {
+    file: usize,
+    shared: Option<LogHeader>,
+    header: Option<LogHeader>,
+    entries: &'a mut Vec<LogEntry>,
+    cut_short: Option<LogError>,
+}
+
+impl FileReading<'_> {
+    fn read(&mut self, text: LogText, log: &mut ShotLog) -> Result<(), LogError> {
+        let before = self.entries.len();
+        match text {
+            LogText::Whole(text) => self.read_objects(Objects::new(&objects::with_line_feeds(text)), log)?,
+            LogText::Lines(lines) => self.read_lines(lines, log)?,
         }
-        (log.shots, log.unmatched) = join::joined(entries);
-        log.notes.extend(log.unmatched.sentence());
-        log.note_implausible_size();
-        Ok(log)
+        // Among several logs, one may be that of a player who never fired.
+        if self.entries.len() == before && (log.files.len() == 1 || self.header.is_none()) {
+            let cause =
+                "there is no shot in this file; a shot is a JSON object with origin, direction, drawn and tested";
+            return Err(self.cut_short.take().unwrap_or(LogError { line: 1, column: 1, cause: cause.to_owned() }));
+        }
+        if let Some(cut) = &self.cut_short {
+            log.note(format!("The object on {} is cut short, and was left out.", log.line_of(self.file, cut.line)));
+        }
+        Ok(())
     }
 
-    fn read_file(
-        &mut self,
-        file: usize,
-        text: &str,
-        shared: Option<LogHeader>,
-        entries: &mut Vec<LogEntry>,
-    ) -> Result<(), LogError> {
-        let (mut objects, mut header, before) = (Objects::new(text), None, entries.len());
+    fn read_lines(&mut self, mut lines: impl BufRead, log: &mut ShotLog) -> Result<(), LogError> {
+        let mut bytes = Vec::new();
+        for line in 1.. {
+            let error = |cause: String| LogError { line, column: 1, cause };
+            bytes.clear();
+            let read = lines.by_ref().take(LONGEST_LOG_LINE as u64 + 1).read_until(b'\n', &mut bytes);
+            if read.map_err(|cause| error(cause.to_string()))? == 0 {
+                break;
+            } else if let Some(cut) = self.cut_short.take() {
+                return Err(LogError { cause: "this line ends before its object does".to_owned(), ..cut });
+            } else if bytes.len() > LONGEST_LOG_LINE && !bytes.ends_with(b"\n") {
+                return Err(error("in a log of over 256 MiB, a line may be up to 1 MiB".to_owned()));
+            }
+            self.read_objects(Objects::from_line(&String::from_utf8_lossy(&bytes), line, self.header.is_some()), log)?;
+        }
+        Ok(())
+    }
+
+    fn read_objects(&mut self, mut objects: Objects, log: &mut ShotLog) -> Result<(), LogError> {
         while let Some((line, object)) = objects.read()? {
             let read = if is_header(&object) {
-                self.read_header(&object, line).map(|read| header = Some(read))
+                log.read_header(&object).map(|read| self.header = Some(read))
             } else {
-                let header = *header.get_or_insert_with(|| self.assume_header(file, shared, Fields::new(&object)));
-                shot::read(&object, (file, line), header, self).map(|entry| entries.push(entry))
+                let assumed = || log.assume_header(self.file, self.shared, Fields::new(&object));
+                let header = *self.header.get_or_insert_with(assumed);
+                shot::read(&object, (self.file, line), header, log).map(|entry| self.entries.push(entry))
             };
             read.map_err(|cause| LogError { line, column: 1, cause })?;
         }
-        // Among several logs, one may be that of a player who never fired.
-        if entries.len() == before && (self.files.len() == 1 || header.is_none()) {
-            let cause =
-                "there is no shot in this file; a shot is a JSON object with origin, direction, drawn and tested";
-            return Err(objects.cut_short().unwrap_or(LogError { line: 1, column: 1, cause: cause.to_owned() }));
-        }
-        if let Some(cut) = objects.cut_short() {
-            self.note(format!("The object on {} is cut short, and was left out.", self.line_of(file, cut.line)));
-        }
+        self.cut_short = objects.cut_short();
         Ok(())
+    }
+}
+
+impl ShotLog {
+    /// Reads logs, given by name and text, as one. A log with no header takes that of the first one that has one.
+    pub fn read(files: &[(&str, &str)]) -> Result<Self, LogFileError> {
+        Self::read_texts(files.iter().map(|(name, text)| ((*name).to_owned(), LogText::Whole(text))).collect())
+    }
+
+    /// As [`Self::read`], for logs of any length.
+    pub fn read_texts(files: Vec<(String, LogText)>) -> Result<Self, LogFileError> {
+        let (files, mut texts): (Vec<String>, Vec<LogText>) = files.into_iter().unzip();
+        let (mut log, mut entries) = (Self { files, ..Self::default() }, Vec::new());
+        let shared = texts.iter_mut().find_map(LogText::opening_header);
+        for (file, text) in texts.into_iter().enumerate() {
+            let read =
+                FileReading { file, shared, header: None, entries: &mut entries, cut_short: None }.read(text, &mut log);
+            read.map_err(|error| LogFileError { file: log.files[file].clone(), error })?;
+        }
+        Ok(log.holding(entries))
+    }
+
+    pub(super) fn holding(mut self, entries: Vec<LogEntry>) -> Self {
+        (self.shots, self.poses, self.unmatched) = join::joined(entries);
+        self.notes.extend(self.unmatched.sentence());
+        self.note_implausible_size();
+        self
     }
 
     fn assume_header(&mut self, file: usize, shared: Option<LogHeader>, first: Fields) -> LogHeader {
@@ -85,7 +144,7 @@ impl ShotLog {
         header
     }
 
-    fn read_header(&mut self, object: &Map<String, Value>, line: usize) -> Result<LogHeader, String> {
+    pub(super) fn read_header(&mut self, object: &Map<String, Value>) -> Result<LogHeader, String> {
         let outer = Fields::new(object);
         let fields = outer.object("header")?.unwrap_or(outer);
         match fields.number("format")? {
@@ -95,10 +154,11 @@ impl ShotLog {
             _ => {}
         }
         for key in fields.others(&HEADER_KEYS) {
-            self.note(format!("Line {line}: the header's `{key}` is not read; it may state {}.", STATED.join(", ")));
+            self.note(format!("The header's `{key}` is not read; it may state {}.", STATED.join(", ")));
         }
         self.space = Space::read(fields)?;
         self.title = fields.label("title").or(self.title.take());
+        self.level = fields.text("level").or(self.level.take());
         if !["units", "unit"].iter().any(|key| fields.has(key)) {
             self.note(format!("The header states no units, and the log is read as {}.", self.space));
         }
@@ -116,11 +176,24 @@ impl ShotLog {
     }
 }
 
-const STATED: [&str; 5] = ["units", "up", "handedness", "max_rewind_ms", "title"];
-const HEADER_KEYS: [&str; 9] =
-    ["header", "format", "units", "unit", "up", "up_axis", "handedness", "max_rewind_ms", "title"];
+const STATED: [&str; 6] = ["units", "up", "handedness", "max_rewind_ms", "title", "level"];
+const HEADER_KEYS: [&str; 13] = [
+    "header",
+    "format",
+    "units",
+    "unit",
+    "up",
+    "up_axis",
+    "handedness",
+    "max_rewind_ms",
+    "title",
+    "level",
+    "recorded_by",
+    "replies",
+    "token",
+];
 
-fn is_header(object: &Map<String, Value>) -> bool {
+pub(super) fn is_header(object: &Map<String, Value>) -> bool {
     let has_any = |keys: &[&str]| keys.iter().any(|key| Fields::new(object).has(key));
-    !has_any(&["origin", "direction", "drawn", "tested"]) && has_any(&HEADER_KEYS)
+    !has_any(&["origin", "direction", "drawn", "tested", "pose"]) && has_any(&HEADER_KEYS)
 }

@@ -1,4 +1,4 @@
-//! One object of a log as a shot. Every error is a cause for users.
+//! One object of a log as a shot, a half or a pose. Every error is a cause for users.
 
 use glam::DVec3;
 use hitlab_rewind::geometry::{Ray, Shape};
@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::fields::{Fields, excerpt, numbers, required};
 use super::join::{LogEntry, ServerHalf};
-use super::log::{LogHeader, LoggedHitbox, LoggedShot, ShotLog, StatedHit};
+use super::log::{LogHeader, LoggedHitbox, LoggedPose, LoggedShot, ShotLog, StatedHit};
 use super::space::Space;
 use super::zone::{self, NamedZone};
 
@@ -35,6 +35,9 @@ pub fn read(
 ) -> Result<LogEntry, String> {
     let (fields, space) = (Fields::new(object), header.space);
     let mut reader = ShotReader { log, space, base: None, zones_are_loose: false };
+    if is_pose(fields) {
+        return reader.pose(fields, (file, line)).map(LogEntry::Pose);
+    }
     let id = fields.text("id");
     // Unity writes every field of a class, so a half may hold the other side's as empty lists and zeros.
     let is_filled = |key| fields.list(key, MAX_PARTS).map(|parts| !parts.is_empty());
@@ -53,6 +56,7 @@ pub fn read(
         line,
         row: None,
         trial: None,
+        shooter: None,
         target: None,
         view_ms: fields.number("view_ms")?,
         server_ms: None,
@@ -75,6 +79,10 @@ pub fn read(
     })
 }
 
+fn is_pose(fields: Fields) -> bool {
+    fields.has("pose") && !["drawn", "tested"].iter().any(|key| fields.has(key))
+}
+
 fn is_aimed(fields: Fields) -> bool {
     let pellet = fields.get("pellets").and_then(|pellets| pellets.get(0));
     pellet.or(fields.get("direction")).and_then(numbers).is_some_and(|direction| direction != [0.0; 3])
@@ -87,6 +95,7 @@ impl ShotReader<'_> {
         Ok(ServerHalf {
             row: fields.label("row"),
             trial: fields.text("trial"),
+            shooter: fields.text("shooter"),
             target: fields.text("target"),
             // A serializer writes 0 for a number that was never set.
             server_ms: fields.number("server_ms")?.filter(|&ms| ms != 0.0),
@@ -96,6 +105,23 @@ impl ShotReader<'_> {
             cause: fields.label("cause"),
             tested,
             live,
+        })
+    }
+
+    fn pose(&mut self, fields: Fields, (file, line): (usize, usize)) -> Result<LoggedPose, String> {
+        let hitboxes = self.parts(fields, "pose")?;
+        let eye = fields.numbers("eye")?.map(|eye| self.place(eye)).transpose()?;
+        Ok(LoggedPose {
+            file,
+            line,
+            trial: fields.text("trial"),
+            body: fields.text("body").ok_or("body is missing; a pose names its body as a shot names its target")?,
+            seen_by: fields.text("seen_by"),
+            time_ms: required("time_ms", fields.number("time_ms"))?,
+            base: self.base.unwrap_or(DVec3::ZERO),
+            eye: eye.map(Into::into),
+            look: fields.numbers("look")?.and_then(|look| self.space.direction(look).as_vec3().try_normalize()),
+            hitboxes,
         })
     }
 

@@ -6,6 +6,7 @@ mod damage;
 mod hostile;
 mod invites;
 mod levels;
+mod live_link;
 mod lobby;
 mod memory;
 mod peeking;
