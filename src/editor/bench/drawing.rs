@@ -24,7 +24,8 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
     // A plot of one series has no legend, and a cause must still be named.
     let lone = if let (ChartForm::Bars, [only]) = (&chart.form, &chart.traces[..]) { only.name.as_str() } else { "" };
     let plotted = chart.traces.iter().filter_map(|trace| series(chart, trace));
-    let plot = Plot::new(&chart.title, x, y).headline(lone).all_series(plotted).height(height).show(ui);
+    let plot = Plot::new(&chart.title, x, y).headline(lone).all_series(plotted).height(height);
+    let plot = plot.show_with_table(ui, || figures(chart));
     let is_marked = |point: &&ChartPoint| Some((point.run, point.row)) == marked;
     let mut hovered = plot.hovered.and_then(|(trace, index)| chart.traces[trace].points.get(index));
     match &chart.form {
@@ -55,6 +56,21 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
     }
     hovered.inspect(|_| ui.ctx().set_cursor_icon(CursorIcon::PointingHand));
     hovered.filter(|_| plot.response.clicked()).map(|point| (point.run, point.row))
+}
+
+/// The plot's own series lack the tiles of a heat map, the groups of bars and the labels that were thinned out.
+fn figures(chart: &Chart) -> Vec<Vec<String>> {
+    let cell = |scale: &ChartScale, at: f64| scale.categories.get(at.round() as usize).cloned().unwrap_or(at.to_string());
+    let headings = ["Series", "Group", &chart.x.heading(), &chart.y.heading(), "Low", "High", "Label"].map(str::to_owned);
+    let rows = chart.traces.iter().flat_map(|trace| {
+        trace.points.iter().map(|ChartPoint { at: [x, y], interval, note, .. }| {
+            let group = chart.groups.iter().find(|(_, [left, right])| (left..=right).contains(&x));
+            let group = group.map_or_else(String::new, |(name, _)| name.clone());
+            let [low, high] = interval.map_or_else(Default::default, |ends| ends.map(|end| end.to_string()));
+            vec![trace.name.clone(), group, cell(&chart.x, *x), cell(&chart.y, *y), low, high, note.clone()]
+        })
+    });
+    std::iter::once(headings.to_vec()).chain(rows).collect()
 }
 
 /// Leaves out the numbers under bars that have no room for them all.

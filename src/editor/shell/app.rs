@@ -10,6 +10,7 @@ use super::log_view::LogView;
 use super::models::OpenedModels;
 use super::notices::Notices;
 use super::palette::Palette;
+use super::plot_export::PlotExporter;
 use super::rest::RestingPanes;
 use super::settings::Settings;
 use super::workspaces::{MenuCommand, WorkspaceAction, Workspaces};
@@ -68,6 +69,7 @@ pub struct Editor {
     pub(super) notices: Notices,
     pub(super) overlay: Overlay,
     pub(super) models: OpenedModels,
+    pub(super) plot_exporter: PlotExporter,
     pub(super) open_prompt: Option<PathPrompt>,
     pub(super) full_screen_pane: Option<&'static str>,
     pub(super) may_close: bool,
@@ -120,6 +122,7 @@ impl Editor {
             settings,
             notices,
             overlay: Overlay::None,
+            plot_exporter: PlotExporter::default(),
             open_prompt: None,
             models: OpenedModels::default(),
             full_screen_pane: None,

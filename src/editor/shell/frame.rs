@@ -42,6 +42,7 @@ impl Editor {
         self.show_panels(ui);
         self.show_overlay(context);
         self.show_open_prompt(context);
+        self.plot_exporter.update(&mut self.services.context(context, true));
         self.notices.show(context);
         self.run_commands(context);
         // The same document at another path was saved under a new name.

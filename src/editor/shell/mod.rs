@@ -16,6 +16,7 @@ mod models;
 mod notices;
 mod opening;
 mod palette;
+mod plot_export;
 mod rest;
 pub mod screenshot;
 mod settings;

@@ -15,6 +15,7 @@ mod library;
 mod names;
 mod online;
 mod panels;
+mod plots;
 mod range;
 mod replay;
 mod resting;

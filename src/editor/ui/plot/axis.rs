@@ -97,6 +97,14 @@ impl PlotAxis {
         values.into_iter().map(|value| (self.place(value), ticks::label(value))).collect()
     }
 
+    /// A value as an exported table gives it. Most come from single precision, whose noise seven digits leave out.
+    pub(super) fn cell(&self, value: f64) -> String {
+        match self.categories.get(value.round().max(0.0) as usize) {
+            Some(name) => name.clone(),
+            None => format!("{value:.6e}").parse::<f64>().expect("a number was written").to_string(),
+        }
+    }
+
     /// A value as the hover readout gives it.
     pub(super) fn reading(&self, value: f64) -> String {
         match self.categories.get(value.round().max(0.0) as usize) {

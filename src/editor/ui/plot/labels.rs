@@ -11,6 +11,7 @@ use crate::editor::ui::{color, font, paint_text, space};
 impl Plot {
     pub(super) fn paint_title(&self, ui: &Ui, whole: Rect, hovered: bool) {
         let (painter, line) = (ui.painter(), whole.with_max_y(whole.top() + 18.0));
+        let line = line.with_max_x(line.right() - super::menu::BUTTON.x);
         let (headline, _) = paint_text(painter, line, Align::Max, &self.headline, font::figure(), color::TEXT_STRONG);
         let line = line.with_max_x(headline.left() - space::GAP);
         let title_font = if self.compact { font::body() } else { font::strong() };

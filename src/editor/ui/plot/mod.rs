@@ -1,12 +1,15 @@
-//! The one plot: a title, axes with units, a legend clear of the data, bands, a hover readout and draggable points.
+//! The one plot: a title, axes with units, a legend clear of the data, bands, a hover readout, draggable points, and a
+//! menu that copies or saves it.
 //!
 //! egui_plot gives the frame, its transform and navigation: Ctrl and the wheel zoom, the middle button pans, and a
 //! double click fits the data again.
 
 mod axis;
+mod figures;
 mod handles;
 mod labels;
 mod mapping;
+mod menu;
 mod readout;
 mod series;
 
@@ -15,6 +18,7 @@ use eframe::egui::{Id, Painter, PointerButton, Pos2, Rect, Response, Ui, UiBuild
 use egui_plot::PlotTransform;
 pub use handles::{HandleEdit, Handles};
 use mapping::Mapping;
+pub use menu::{PlotDestination, PlotFormat, PlotOrder, plot_menu};
 use series::SeriesForm;
 pub use series::{Guide, Series};
 
@@ -136,13 +140,23 @@ impl Plot {
         Self { equal_scales: true, ..self }
     }
 
-    pub fn show(mut self, ui: &mut Ui) -> PlotOutput {
+    pub fn show(self, ui: &mut Ui) -> PlotOutput {
+        self.show_exporting(ui, Self::rows)
+    }
+
+    /// For a plot whose series do not hold all its figures. `rows` gives those to export, headings first.
+    pub fn show_with_table(self, ui: &mut Ui, rows: impl FnOnce() -> Vec<Vec<String>>) -> PlotOutput {
+        self.show_exporting(ui, |_, _| rows())
+    }
+
+    fn show_exporting(mut self, ui: &mut Ui, rows: impl FnOnce(&Self, &[String]) -> Vec<Vec<String>>) -> PlotOutput {
         let id = ui.make_persistent_id(self.salt);
         let height = self.height.unwrap_or_else(|| ui.available_height().min(ui.clip_rect().height()));
         let (_, whole) = ui.allocate_space(vec2(ui.available_width().max(80.0), height.max(44.0)));
         let ui = &mut ui.new_child(UiBuilder::new().scope_id(id).max_rect(whole));
         let mut memory: PlotMemory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
 
+        plot_menu(ui, whole, &self.title, || rows(&self, &memory.hidden));
         let top = self.legend(ui, whole.with_min_y(whole.top() + 20.0), &mut memory.hidden);
         self.stack_bars(&memory.hidden);
         let shown = self.series.iter().enumerate().filter(|(_, series)| !memory.hidden.contains(&series.name));
@@ -155,7 +169,7 @@ impl Plot {
         self.paint_title(ui, whole, ui.rect_contains_pointer(whole));
         self.paint_axes(ui, whole, &mapping);
         let painter = ui.painter_at(frame.expand(4.0));
-        if ui.is_rect_visible(frame) {
+        if ui.is_rect_visible(whole) {
             shown.iter().for_each(|(_, series)| series.paint(&painter, &mapping));
             let mut labels = Vec::new();
             self.guides.iter().for_each(|guide| guide.paint(&painter, &mapping, &mut labels));

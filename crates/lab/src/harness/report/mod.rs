@@ -9,6 +9,7 @@ mod svg;
 
 pub use data::{csv, json};
 pub use html::{html, is_html};
+pub use markup::escaped;
 pub use sheet::{ResultCell, ResultTable};
 pub use shot_log::{SHOT_LINE_START, Zoned, shot_line};
 pub use svg::{is_svg, svg};
