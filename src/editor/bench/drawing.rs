@@ -60,8 +60,10 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
 
 /// The plot's own series lack the tiles of a heat map, the groups of bars and the labels that were thinned out.
 fn figures(chart: &Chart) -> Vec<Vec<String>> {
-    let cell = |scale: &ChartScale, at: f64| scale.categories.get(at.round() as usize).cloned().unwrap_or(at.to_string());
-    let headings = ["Series", "Group", &chart.x.heading(), &chart.y.heading(), "Low", "High", "Label"].map(str::to_owned);
+    let cell =
+        |scale: &ChartScale, at: f64| scale.categories.get(at.round() as usize).cloned().unwrap_or(at.to_string());
+    let headings =
+        ["Series", "Group", &chart.x.heading(), &chart.y.heading(), "Low", "High", "Label"].map(str::to_owned);
     let rows = chart.traces.iter().flat_map(|trace| {
         trace.points.iter().map(|ChartPoint { at: [x, y], interval, note, .. }| {
             let group = chart.groups.iter().find(|(_, [left, right])| (left..=right).contains(&x));

@@ -31,7 +31,8 @@ fn a_plot_saves_as_a_picture_a_drawing_and_a_table() {
 #[test]
 fn a_plots_table_holds_its_intervals_and_leaves_out_gaps_and_hidden_series() {
     let mut desk = Desk::showing(Vec::new(), |rows, ui| {
-        let measured = Series::line("A", [[1.0, f64::from(0.1_f32)], [2.0, f64::NAN], [3.0, -2.0]]).band([[3.0, -3.0, -1.0]]);
+        let measured =
+            Series::line("A", [[1.0, f64::from(0.1_f32)], [2.0, f64::NAN], [3.0, -2.0]]).band([[3.0, -3.0, -1.0]]);
         let plot = Plot::new("Rate", PlotAxis::new("Ping", "ms"), PlotAxis::new("Rate", "%"));
         plot.series(measured).series(Series::line("B", [[1.0, 1.0]])).show(ui);
         rows.extend(PlotOrder::take(ui.ctx()).into_iter().flat_map(|order| order.rows).map(|row| row.join(";")));

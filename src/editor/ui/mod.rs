@@ -26,7 +26,9 @@ pub use galleys::Galleys;
 pub use list::ListRow;
 pub use lucide_icons::Icon;
 pub use number::{NumberField, accept_typed_number};
-pub use plot::{Guide, HandleEdit, Handles, Plot, PlotAxis, PlotDestination, PlotFormat, PlotOrder, PlotOutput, Series, plot_menu};
+pub use plot::{
+    Guide, HandleEdit, Handles, Plot, PlotAxis, PlotDestination, PlotFormat, PlotOrder, PlotOutput, Series,
+};
 pub use property::{Property, filling};
 pub use question::{DialogAnswer, close_button, dialog, question};
 pub use readout::{Stat, chip, fact, key_cap, swatch};

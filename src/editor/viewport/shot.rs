@@ -20,7 +20,7 @@ pub fn marks(record: &ShotRecord, eye: Vec3) -> Vec<Mark> {
     use hitlab_render::color::{SAW, TESTED, TRUTH};
     let ghosts = [(record.live(), TRUTH, 2), (record.drawn(), SAW, 1), (record.tested(), TESTED, 0)];
     let ghosts = ghosts.into_iter().filter_map(|(posed, color, ring)| {
-        let shapes = posed?.shapes.clone();
+        let shapes = posed?.shapes.to_vec();
         shapes.iter().all(|shape| shape.distance_to(eye.into()) > 0.6).then_some(Mark::Ghost { shapes, color, ring })
     });
     let target = extent(record).map(|(center, _)| center);

@@ -116,7 +116,7 @@ impl AimStage {
         let count = self.drill.rules.character(VICTIM).shapes.len();
         self.tracks
             .iter()
-            .map(|track| BodyView { state: track.states[0], shapes: track.shapes[..count].to_vec() })
+            .map(|track| BodyView { state: track.states[0], shapes: track.shapes[..count].to_vec().into() })
             .collect()
     }
 

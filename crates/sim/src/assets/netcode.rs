@@ -33,7 +33,7 @@ record! {
         /// Rounds each wait between shots up to whole ticks, as Source and its descendants do, whatever the weapon says.
         round_fire_to_tick if set: bool = false => ("Round fire to ticks"),
         /// How the server stores the past. All three give the same verdicts; `bench rewind` measures what each costs.
-        strategy: Storage = Storage::Poses => ("History strategy"),
+        strategy: Storage = Storage::Swept => ("History strategy"),
         /// Faults of real engines, to stand in for a game that has them.
         flaws: Flaws = Flaws::default() => ("Engine flaws"),
     }

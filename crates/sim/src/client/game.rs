@@ -133,7 +133,7 @@ impl ClientGame {
         now: Instant,
         rules: &Arc<Rules>,
         timing: &LinkTiming,
-        snapshots: &mut Snapshots,
+        snapshots: &Snapshots,
         preferences: &ClientPreferences,
     ) -> bool {
         if !Arc::ptr_eq(&self.view.rules, rules) {
@@ -197,7 +197,7 @@ impl ClientGame {
         snapshots.forget_before(self.view.drawn_time);
     }
 
-    fn draw_others(&mut self, rules: &Rules, snapshots: &mut Snapshots) {
+    fn draw_others(&mut self, rules: &Arc<Rules>, snapshots: &Snapshots) {
         let (view, extrapolation) = (&mut self.view, Span::from_ms(rules.netcode.extrapolation_ms));
         let newest = snapshots.newest().map_or(view.drawn_time, |newest| newest.time);
         if let Some(pair) = snapshots.pair_at(self.clocks.drawn.time(), extrapolation) {

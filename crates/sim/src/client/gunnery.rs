@@ -106,7 +106,7 @@ impl Gunnery {
         if self.flying.len() < MOST_WAITING && origin.is_finite() && direction.is_normalized() && spread_deg.is_finite()
         {
             let claim = Claim { slot, origin, direction, ..Claim::default() };
-            let volley = Volley::new(rules, ShotId { player, number }, &claim, spread_deg);
+            let volley = Volley::new(rules, ShotId { player, number }, &claim, spread_deg).only_shown();
             self.flying.push(Flying { volley, rules: rules.clone(), start: None, own: None });
             self.show_next_frame(EffectKind::Muzzle { player });
         }
@@ -238,7 +238,7 @@ impl Gunnery {
         &mut self,
         view: &mut View,
         me: &BodyState,
-        snapshots: &mut Snapshots,
+        snapshots: &Snapshots,
         reports: &mut VecDeque<ClientReport>,
     ) {
         self.flying.iter_mut().for_each(|flying| flying.catch_up(view, me, snapshots));
@@ -287,7 +287,7 @@ fn claim(trigger: &Trigger, view: &View, id: ShotId, slot: u8, at: Instant, cros
 }
 
 impl Flying {
-    fn catch_up(&mut self, view: &mut View, me: &BodyState, snapshots: &mut Snapshots) {
+    fn catch_up(&mut self, view: &mut View, me: &BodyState, snapshots: &Snapshots) {
         let start = *self.start.get_or_insert(view.drawn_time);
         while !self.volley.is_over() && start + self.volley.flown() <= view.drawn_time {
             let scene = self.scene(start + self.volley.flown(), view, me, snapshots);
@@ -295,25 +295,28 @@ impl Flying {
         }
     }
 
-    fn scene(&self, time: Instant, view: &View, me: &BodyState, snapshots: &mut Snapshots) -> Drawn {
-        let hittable = |bodies: &[BodyView]| -> Vec<Posed> {
+    fn scene(&self, time: Instant, view: &View, me: &BodyState, snapshots: &Snapshots) -> Drawn {
+        let room = if self.own.is_some() { view.bodies.len() } else { 0 };
+        let mut scene = Drawn { bodies: Vec::with_capacity(room), doors: view.doors.clone(), time };
+        let mut add = |bodies: &[BodyView]| {
             let others =
                 bodies.iter().filter(|body| body.state.alive && body.state.key.player != self.volley.shooter());
-            others.map(|body| Posed { key: body.state.key, shapes: body.shapes.clone() }).collect()
+            // The record of the player's own shot holds everyone, hit or not.
+            let others = others.filter(|body| self.own.is_some() || self.volley.may_touch(&self.rules, &body.shapes));
+            scene.bodies.extend(others.map(|body| Posed { key: body.state.key, shapes: body.shapes.clone() }));
         };
-        let mut scene = Drawn { bodies: Vec::new(), doors: view.doors.clone(), time };
         if self.own.is_none() {
-            scene.bodies = hittable(&view.bodies);
-            scene.bodies.extend(hittable(&[BodyView::posed(&view.rules, *me, view.time)]));
+            add(&view.bodies);
+            add(&[BodyView::posed(&view.rules, *me, view.time)]);
         } else if time == view.drawn_time && self.volley.flown() == Span::ZERO {
-            scene.bodies = hittable(&view.bodies);
+            add(&view.bodies);
         } else if self.volley.is_compensated(&self.rules) {
             // Past its compensation the server tests the present, which this client has not seen: no hit is predicted.
             let mut bodies = Vec::new();
             if let Some(pair) = snapshots.pair_at(time, Span::from_ms(view.rules.netcode.extrapolation_ms)) {
                 snapshots.draw(pair, &view.rules, &mut bodies, &mut scene.doors);
             }
-            scene.bodies = hittable(&bodies);
+            add(&bodies);
         }
         scene
     }

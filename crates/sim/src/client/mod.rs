@@ -118,7 +118,7 @@ impl Client {
                 self.game = ClientGame::join(now, rules, &self.timing, &self.snapshots, &self.preferences);
             }
             if let Some(game) = &mut self.game {
-                has_news = game.begin_frame(now, rules, &self.timing, &mut self.snapshots, &self.preferences);
+                has_news = game.begin_frame(now, rules, &self.timing, &self.snapshots, &self.preferences);
                 let input = play(game.view());
                 game.finish_frame(&input, &mut self.snapshots, &self.preferences, &mut self.actions, &mut self.reports);
                 let made = room - self.actions.room();
@@ -157,7 +157,6 @@ impl Client {
     fn adopt(&mut self, rules: Option<Rules>) {
         if let Some(rules) = rules {
             self.rules = Some(Arc::new(rules));
-            self.snapshots.forget_poses();
         }
     }
 

@@ -6,6 +6,7 @@ pub mod body;
 pub mod effect;
 pub mod gun;
 pub mod held_pose;
+pub mod hitboxes;
 pub mod input;
 pub mod matches;
 pub mod movement;

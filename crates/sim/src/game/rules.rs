@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::body::{BodyState, PlayerId, SHOOTER};
 use super::effect::Kill;
 use super::random::Seed;
+use super::skeleton;
 use super::world::World;
 use crate::assets::bundle::{Bundle, BundleError, Bundled, MAIN};
 use crate::assets::character::Character;
@@ -24,6 +25,8 @@ pub struct Rules {
     pub play: Play,
     /// By seat. Every player after the first has the second.
     pub characters: [Character; 2],
+    /// By seat: no part of a living body is further than this from its hips.
+    pub reach_m: [f32; 2],
     pub map: Map,
     /// The map, ready for collision.
     pub world: World,
@@ -62,6 +65,7 @@ impl Rules {
             netcode: setup.scenario.netcode.clone(),
             play: play.clone(),
             characters: [0, 1].map(|seat| setup.character_of(seat).clone()),
+            reach_m: [0, 1].map(|seat| skeleton::reach(setup.character_of(seat))),
             map: setup.map.clone(),
             world: World::new(&setup.map),
             primaries: [0, 1].map(|seat| issued(setup.weapon_of(seat))),
@@ -87,12 +91,14 @@ impl Rules {
         if match_rules.is_some() {
             bundle.get::<Shop>(MAIN)?;
         }
+        let characters = get_seats(bundle)?;
         Ok(Self {
             revision,
             seed,
             netcode: bundle.get(MAIN)?,
             play: bundle.get(MAIN)?,
-            characters: get_seats(bundle)?,
+            reach_m: characters.each_ref().map(skeleton::reach),
+            characters,
             world: World::new(&map),
             map,
             primaries: get_seats(bundle)?,

@@ -10,9 +10,9 @@ use super::angles::Angles;
 use super::body::{Blend, BodyKey, BodyState, PlayerId, SHOOTER, Vitals, WorldState};
 use super::effect::Effects;
 use super::gun::{Ammo, Sway};
+use super::hitboxes::Hitboxes;
 use super::matches::{Board, MatchView, Team};
 use super::rules::Rules;
-use super::skeleton;
 use crate::assets::character::Character;
 use crate::assets::weapon::Weapon;
 use crate::assets::zone::Zone;
@@ -71,15 +71,14 @@ pub struct Me {
 pub struct BodyView {
     /// Blended for labels and recordings. Only living bodies can be hit.
     pub state: BodyState,
-    /// In the order of the character's shapes.
-    pub shapes: Vec<Shape>,
+    pub shapes: Hitboxes,
 }
 
-/// One body's hitboxes at some time, in the order of the character's.
+/// One body's hitboxes at some time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Posed {
     pub key: BodyKey,
-    pub shapes: Vec<Shape>,
+    pub shapes: Hitboxes,
 }
 
 impl Posed {
@@ -166,7 +165,7 @@ impl View {
 
     /// The middle of the shape that one aims at to hit `zone`.
     pub fn aim_point(&self, body: &BodyView, zone: Zone) -> Vec3 {
-        let shape = body.shapes.get(self.character_of(body).shape_of(zone));
+        let shape = body.shapes.one(self.character_of(body).shape_of(zone));
         shape.map_or(body.state.motion.position, |shape| shape.center().into())
     }
 
@@ -177,7 +176,7 @@ impl View {
 }
 
 impl BodyView {
-    pub fn posed(rules: &Rules, state: BodyState, time: Instant) -> Self {
-        Self { state, shapes: skeleton::pose(rules.character(state.key.player), &state.motion, time).collect() }
+    pub fn posed(rules: &Arc<Rules>, state: BodyState, time: Instant) -> Self {
+        Self { state, shapes: Hitboxes::at(rules, &state, time) }
     }
 }

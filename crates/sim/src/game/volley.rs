@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::body::{BodyKey, PlayerId};
 use super::effect::EffectKind;
 use super::gun::{self, Flight};
+use super::hitboxes::Hitboxes;
 use super::rules::Rules;
 use super::shot::{Claim, End, Outcome, Path, PelletHit, ShotId};
 use super::view::Posed;
@@ -47,10 +48,10 @@ pub struct Drawn {
 
 impl ShotScene for Drawn {
     fn cast(&self, ray: &Ray, radius_m: f32) -> Option<Touch> {
-        let bodies = self
-            .bodies
-            .iter()
-            .flat_map(|posed| posed.shapes.iter().enumerate().map(|(index, shape)| (Some((posed.key, index)), shape)));
+        let bodies =
+            self.bodies.iter().filter(|posed| posed.shapes.may_touch(ray, radius_m)).flat_map(|posed| {
+                posed.shapes.iter().enumerate().map(|(index, shape)| (Some((posed.key, index)), shape))
+            });
         let touch = |(part, shape): (_, &Shape)| {
             let contact = if radius_m > 0.0 { shape.cast_sphere(ray, radius_m) } else { shape.cast_ray(ray) };
             contact.map(|Contact { distance, normal, .. }| Touch { part, distance, normal: normal.into() })
@@ -78,6 +79,8 @@ pub struct Volley {
     /// How near any pellet has come to a body, or `None` once one hit or they all began to draw away.
     nearest_m: Option<f32>,
     outcome: Outcome,
+    /// Another player's shot is traced only to be drawn, and has no outcome.
+    is_only_shown: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +117,20 @@ impl Volley {
             steps: 0,
             nearest_m: Some(f32::INFINITY),
             outcome: Outcome { spread_deg, ..Outcome::default() },
+            is_only_shown: false,
         }
+    }
+
+    pub fn only_shown(self) -> Self {
+        Self { is_only_shown: true, ..self }
+    }
+
+    /// False only if the next step is sure to miss a body with these hitboxes.
+    pub fn may_touch(&self, rules: &Rules, hitboxes: &Hitboxes) -> bool {
+        let line =
+            |pellet: &Pellet| Ray::new(pellet.flight.position.into(), pellet.flight.velocity.into(), HITSCAN_REACH_M);
+        rules.weapon(self.id.player, self.slot).delivery != Delivery::Hitscan
+            || self.pellets.iter().flat_map(line).any(|ray| hitboxes.may_touch(&ray, 0.0))
     }
 
     pub fn shooter(&self) -> PlayerId {
@@ -151,15 +167,20 @@ impl Volley {
     pub fn step(&mut self, rules: &Rules, scene: &impl ShotScene, mut show: impl FnMut(EffectKind)) {
         let weapon = rules.weapon(self.id.player, self.slot);
         let hits_before = self.outcome.hits.len();
-        let mut paths = Vec::with_capacity(self.pellets.len());
+        let mut paths = Vec::new();
         self.steps += 1;
         for index in 0..self.pellets.len() {
             let Some(stop) = self.advance(index, rules, scene) else { continue };
             self.show(weapon, &stop.path, &mut show);
+            if self.is_only_shown {
+                continue;
+            }
             self.strike(&stop, self.pellets[index].traveled_m, rules, scene);
             paths.push(kept_path(weapon, stop.path, self.pellets[index].traveled_m));
         }
-        self.remember(paths, self.outcome.hits.len() > hits_before, scene);
+        if !self.is_only_shown {
+            self.remember(paths, self.outcome.hits.len() > hits_before, scene);
+        }
     }
 
     fn advance(&mut self, index: usize, rules: &Rules, scene: &impl ShotScene) -> Option<Stop> {

@@ -53,7 +53,7 @@ impl Distortion {
                 }
                 (start, end) => start.or(end).expect("the body lives in the state that is shown"),
             };
-            Posed { key: body.key, shapes }
+            Posed { key: body.key, shapes: shapes.into() }
         };
         let bodies = shown.bodies.iter().filter(|body| body.alive && body.key.player != shooter).map(posed).collect();
         let doors = rules.world.doors(from.time).zip(rules.world.doors(to.time));

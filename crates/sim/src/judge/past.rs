@@ -10,6 +10,7 @@ use hitlab_rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Re
 
 use crate::assets::netcode::Storage;
 use crate::game::body::{Blend, BodyKey, BodyMotion, PlayerId, WorldState};
+use crate::game::hitboxes::{Hitboxes, shown_between};
 use crate::game::rules::Rules;
 use crate::game::shot::WIDEST_PAIR;
 use crate::game::skeleton;
@@ -24,8 +25,6 @@ const FIRST_DOOR: u64 = 1 << 48;
 /// Poses players and doors for the history.
 pub struct Rig {
     rules: Arc<Rules>,
-    /// By seat.
-    reach_m: [f32; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +35,7 @@ pub enum RewoundState {
 
 impl Rig {
     pub fn new(rules: Arc<Rules>) -> Self {
-        Self { reach_m: rules.characters.each_ref().map(skeleton::reach), rules }
+        Self { rules }
     }
 
     fn door(&self, index: usize, time: Instant) -> Shape {
@@ -61,8 +60,10 @@ impl Animation for Rig {
     fn bounds(&self, figure: &RewoundState) -> Bounds {
         match *figure {
             RewoundState::Player(player, motion, _) => {
-                let (hips, reach) =
-                    (skeleton::hips(self.rules.character(player), &motion), Vec3::splat(self.reach_m[player.seat()]));
+                let (hips, reach) = (
+                    skeleton::hips(self.rules.character(player), &motion),
+                    Vec3::splat(self.rules.reach_m[player.seat()]),
+                );
                 Bounds::new((hips - reach).into(), (hips + reach).into())
             }
             RewoundState::Door(index, time) => self.door(index, time).bounds(),
@@ -143,7 +144,12 @@ impl Past {
     }
 
     pub fn state(&self, tick: Tick) -> Option<&WorldState> {
-        self.states.binary_search_by_key(&tick, |state| state.tick).ok().map(|index| &self.states[index])
+        // Unless a tick was skipped, finding it is a matter of counting.
+        let counted =
+            usize::try_from(tick.since(self.states.front()?.tick)).ok().and_then(|index| self.states.get(index));
+        counted.filter(|state| state.tick == tick).or_else(|| {
+            self.states.binary_search_by_key(&tick, |state| state.tick).ok().map(|index| &self.states[index])
+        })
     }
 
     pub fn newest(&self) -> Option<&WorldState> {
@@ -174,7 +180,9 @@ impl Past {
     /// What `shooter` could hit at `blend`.
     pub fn scene(&self, blend: Blend, shooter: PlayerId) -> Option<impl ShotScene> {
         let rewound = self.history.at(Moment::new(blend.from.0, blend.to.0, blend.alpha.get())).ok()?;
-        Some(PastScene { rewound, shooter, time: self.time_of(blend)? })
+        let (rules, ends) = (&self.history.animation().rules, [self.state(blend.from)?, self.state(blend.to)?]);
+        let alpha = if blend.from == blend.to { 0.0 } else { blend.alpha.get() };
+        Some(PastScene { rewound, rules, ends, alpha, shooter, time: self.time_of(blend)? })
     }
 
     /// The nearest point of every part of a body that lies within a ball, at the newest tick.
@@ -206,6 +214,9 @@ fn body_key(BodyId(id): BodyId) -> Option<BodyKey> {
 
 struct PastScene<'a> {
     rewound: Rewound<'a>,
+    rules: &'a Arc<Rules>,
+    ends: [&'a WorldState; 2],
+    alpha: f32,
     shooter: PlayerId,
     time: Instant,
 }
@@ -221,18 +232,55 @@ impl ShotScene for PastScene<'_> {
         })
     }
 
+    /// The poses that the history tests, bit for bit, but not worked out until a record of the shot is read.
     fn bodies(&self) -> Vec<Posed> {
-        let mut parts = Vec::new();
-        let others = self.rewound.bodies().filter_map(body_key).filter(|key| key.player != self.shooter);
-        let pose = |key| {
-            parts.clear();
-            self.rewound.pose(body_id(key), &mut parts);
-            Posed { key, shapes: parts.iter().map(|part| part.shape).collect() }
-        };
-        others.map(pose).collect()
+        let ([from, to], rules) = (self.ends, self.rules);
+        let shown = shown_between(from, to, self.alpha);
+        let others = shown.filter(|shown| shown.state.alive && shown.state.key.player != self.shooter);
+        let mut bodies = Vec::with_capacity(from.bodies.len());
+        bodies.extend(others.map(|shown| Posed { key: shown.state.key, shapes: Hitboxes::of(rules, shown) }));
+        bodies
     }
 
     fn time(&self) -> Instant {
         self.time
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assets::matches::Mode;
+    use crate::assets::setup::Setup;
+    use crate::game::body::SHOOTER;
+    use crate::game::random::Seed;
+    use crate::sim::Sim;
+    use crate::time::Fraction;
+
+    #[test]
+    fn a_shots_record_holds_the_poses_that_the_history_tests() {
+        let mut sim = Sim::new(&Setup::of_mode(Mode::FreeForAll), Seed(1));
+        let (mut past, mut parts, mut deaths) = (Past::new(sim.rules().clone()), Vec::new(), 0);
+        for _ in 0..500 {
+            let before = sim.world().clone();
+            sim.run_for(sim.rules().netcode.tick() * 4, &mut ());
+            past.record(sim.world().clone());
+            deaths +=
+                before.bodies.iter().zip(&sim.world().bodies).filter(|(old, new)| old.alive && !new.alive).count();
+            for alpha in [0.0, 0.3, 1.0, 1.5].map(Fraction::new) {
+                let blend = Blend { from: before.tick, to: sim.world().tick, alpha };
+                let Some(scene) = past.scene(blend, SHOOTER) else { continue };
+                let rewound = past.history.at(Moment::new(blend.from.0, blend.to.0, alpha.get())).unwrap();
+                let tested = rewound.bodies().filter_map(body_key).filter(|key| key.player != SHOOTER);
+                assert!(scene.bodies().iter().map(|posed| posed.key).eq(tested));
+                for posed in scene.bodies() {
+                    rewound.pose(body_id(posed.key), &mut parts);
+                    let alone = (0..parts.len()).map(|index| posed.shapes.one(index).unwrap());
+                    assert!(parts.iter().map(|part| part.shape).eq(alone));
+                    assert!(parts.iter().map(|part| &part.shape).eq(&posed.shapes));
+                }
+            }
+        }
+        assert!(deaths > 0);
     }
 }

@@ -226,7 +226,7 @@ impl ViewSample {
                 (view.camera, view.me) = (camera, Some(me));
             } else {
                 let state = precision.unpack_body(*player, row);
-                view.bodies.push(BodyView { state, shapes: Vec::new() });
+                view.bodies.push(BodyView { state, ..BodyView::default() });
             }
         }
         view

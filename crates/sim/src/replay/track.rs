@@ -52,7 +52,7 @@ impl ExactFrame {
     pub fn of(at: Instant, view: &View) -> Self {
         let mut bodies: Vec<&BodyView> = view.bodies.iter().collect();
         bodies.sort_by_key(|body| body.state.key.player);
-        let shapes = bodies.into_iter().map(|body| body.shapes.clone()).collect();
+        let shapes = bodies.into_iter().map(|body| body.shapes.to_vec()).collect();
         Self { sample: ViewSample::of(at, view, Precision::Exact), shapes, doors: view.doors.clone() }
     }
 }
@@ -78,7 +78,7 @@ impl TrackKey<'_> {
             Self::Exact(frame) => {
                 let mut view = frame.sample.bare_view(viewer);
                 for (body, shapes) in view.bodies.iter_mut().zip(&frame.shapes) {
-                    body.shapes.clone_from(shapes);
+                    body.shapes = shapes.clone().into();
                 }
                 view.doors.clone_from(&frame.doors);
                 view

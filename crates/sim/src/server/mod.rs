@@ -269,7 +269,7 @@ impl Server {
     fn send_snapshots(&mut self, now: Instant, state: &WorldState) {
         self.baselines.record(state);
         for (player, peer) in self.seats.iter_mut() {
-            if let Some(snapshot) = peer.snapshot(now, state, &self.baselines, player, &self.books.published) {
+            if let Some(snapshot) = peer.snapshot(now, state, &mut self.baselines, player, &self.books.published) {
                 self.outgoing.push_back((player.body.key.player, snapshot.encode()));
             }
         }

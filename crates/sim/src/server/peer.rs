@@ -167,7 +167,7 @@ impl Peer {
         &mut self,
         now: Instant,
         state: &WorldState,
-        baselines: &Baselines,
+        baselines: &mut Baselines,
         player: &Player,
         board: &Board,
     ) -> Option<Snapshot> {

@@ -34,7 +34,7 @@ impl FontResolver for EditorFonts {
         if key == INTER {
             return Some(FontData::new(damascene_fonts_inter::INTER_VARIABLE, 0));
         }
-        Some(FontData::new(FontDefinitions::default().font_data.get("Hack")?.font.to_vec(), 0))
+        Some(FontData { data: FontDefinitions::default().font_data.get("Hack")?.font.clone(), index: 0 })
     }
 }
 

@@ -26,7 +26,9 @@ pub fn of_shapes(title: &str, rect: Rect, shapes: &[ClippedShape]) -> String {
             elements
         } else {
             let clip = extent(clip);
-            format!("<clipPath id=\"c{index}\"><rect {clip}/></clipPath>\n<g clip-path=\"url(#c{index})\">\n{elements}</g>\n")
+            format!(
+                "<clipPath id=\"c{index}\"><rect {clip}/></clipPath>\n<g clip-path=\"url(#c{index})\">\n{elements}</g>\n"
+            )
         };
     }
     svg + "</svg>\n"
@@ -40,7 +42,8 @@ fn element(shape: &Shape) -> String {
             format!("<circle cx=\"{x:.2}\" cy=\"{y:.2}\" r=\"{radius:.2}\" {paints}/>\n")
         }
         Shape::Ellipse(ellipse) => {
-            let (Pos2 { x, y }, radius, paints) = (ellipse.center, ellipse.radius, paints(ellipse.fill, ellipse.stroke));
+            let (Pos2 { x, y }, radius, paints) =
+                (ellipse.center, ellipse.radius, paints(ellipse.fill, ellipse.stroke));
             format!("<ellipse cx=\"{x:.2}\" cy=\"{y:.2}\" rx=\"{:.2}\" ry=\"{:.2}\" {paints}/>\n", radius.x, radius.y)
         }
         Shape::LineSegment { points, stroke } => path(&PathShape::line(points.to_vec(), *stroke)),
@@ -58,7 +61,11 @@ fn element(shape: &Shape) -> String {
 fn path(path: &PathShape) -> String {
     let ink = if let ColorMode::Solid(ink) = path.stroke.color { ink } else { color::TEXT };
     let kind = if path.closed { "polygon" } else { "polyline" };
-    format!("<{kind} points=\"{}\" {}/>\n", listed(&path.points), paints(path.fill, Stroke::new(path.stroke.width, ink)))
+    format!(
+        "<{kind} points=\"{}\" {}/>\n",
+        listed(&path.points),
+        paints(path.fill, Stroke::new(path.stroke.width, ink))
+    )
 }
 
 fn rectangle(shape: &RectShape) -> String {
@@ -107,7 +114,8 @@ fn mesh(mesh: &Mesh) -> String {
         *paths.entry([inks[0], inks[2]]).or_default() += &format!("M{}Z", listed(&wound));
     }
     let filled = |(inks, outline): ([[u8; 4]; 2], String)| {
-        let [from, to] = inks.map(|[red, green, blue, alpha]| Color32::from_rgba_premultiplied(red, green, blue, alpha));
+        let [from, to] =
+            inks.map(|[red, green, blue, alpha]| Color32::from_rgba_premultiplied(red, green, blue, alpha));
         format!("<path d=\"{outline}\" {}/>\n", paint("fill", from.lerp_to_gamma(to, 0.5)))
     };
     paths.into_iter().map(filled).collect()

@@ -64,7 +64,8 @@ impl PlotOrder {
             self.pane_clip.expand(0.5).contains_rect(painted.clip_rect)
                 && self.rect.intersects(painted.shape.visual_bounding_rect())
         };
-        let unscrolled = |ClippedShape { mut clip_rect, shape }| {
+        let unscrolled = |mut painted: ClippedShape| {
+            let clip_rect = &mut painted.clip_rect;
             for axis in 0..2 {
                 if clip_rect.min[axis] <= self.pane_clip.min[axis] {
                     clip_rect.min[axis] = self.rect.min[axis];
@@ -73,7 +74,7 @@ impl PlotOrder {
                     clip_rect.max[axis] = self.rect.max[axis];
                 }
             }
-            ClippedShape { clip_rect, shape }
+            painted
         };
         painted.into_iter().filter(is_own).map(unscrolled).collect()
     }

@@ -6,7 +6,7 @@ use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId, SHOOTER, VICTIM};
 use hitlab_sim::game::input::{Input, MoveCommand};
 use hitlab_sim::game::rules::Rules;
-use hitlab_sim::game::view::BodyView;
+use hitlab_sim::game::skeleton;
 use hitlab_sim::game::{movement, sight};
 use hitlab_sim::time::{Instant, Span, ms};
 
@@ -134,7 +134,8 @@ impl PeekTrack<'_> {
     fn sees(&self, viewer: &BodyState, body: BodyState, time: Instant) -> bool {
         let rules = &self.rehearsal.rules;
         let doors: Vec<_> = rules.world.doors(time).map(|door| door.shape()).collect();
-        sight::reaches(&rules.world, &doors, rules.eye_of(viewer), &BodyView::posed(rules, body, time).shapes)
+        let shapes: Vec<_> = skeleton::pose(rules.character(body.key.player), &body.motion, time).collect();
+        sight::reaches(&rules.world, &doors, rules.eye_of(viewer), &shapes)
     }
 
     fn peeker_sees(&self, start: Instant, after: Span) -> bool {

@@ -76,7 +76,8 @@ impl Senses {
             let edge = libm::cosf((view.camera.fov_deg / 2.0).to_radians());
             let away = |body: &BodyView| view.aim_point(body, Zone::Chest) - eye;
             let noticed = |body: &&BodyView| {
-                let (away, range_m) = (away(body), away(body).length());
+                let away = away(body);
+                let range_m = away.length();
                 away.dot(forward) >= edge * range_m || range_m < EARSHOT_M
             };
             let seen = view.targets().filter(noticed).filter_map(exposed);

@@ -22,8 +22,8 @@ pub fn frame_since(view: &View, last: &mut Option<Instant>) -> Frame {
 
 /// Where the shape that stands for `zone` lies from the crosshair.
 pub fn sight(view: &View, body: &BodyView, zone: Zone) -> Option<Sighting> {
-    let shape = body.shapes.get(view.character_of(body).shape_of(zone))?;
-    let radius_m = match *shape {
+    let shape = body.shapes.one(view.character_of(body).shape_of(zone))?;
+    let radius_m = match shape {
         Shape::Sphere { radius, .. } | Shape::Capsule { radius, .. } => radius,
         Shape::Box { half, .. } => half[0].min(half[1]),
     };

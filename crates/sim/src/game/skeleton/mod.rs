@@ -42,6 +42,20 @@ pub fn pose(character: &Character, motion: &BodyMotion, time: Instant) -> impl E
     })
 }
 
+/// One of [`pose`]'s hitboxes, bit for bit.
+pub fn pose_one(character: &Character, hitbox: &Hitbox, motion: &BodyMotion, time: Instant) -> Shape {
+    let frame = match character.baked_rig() {
+        Some(rig) => {
+            let (pose, joint) = (RigPose::new(rig, &character.movement, motion, time), carrier(character, hitbox));
+            let wanted =
+                if hitbox.bone.is_some() { JointSet::ALL } else { JointSet::default().with_chain(hitbox.joint) };
+            pose.joint(joint, &pose.roles(wanted))
+        }
+        None => procedural::joint(character, motion, time, hitbox.joint),
+    };
+    frame.turned_for(hitbox).place(hitbox.shape)
+}
+
 /// The place in [`joints`] of the joint that carries a hitbox.
 pub fn carrier(character: &Character, hitbox: &Hitbox) -> usize {
     hitbox.bone.as_ref().and_then(|name| character.baked_rig()?.find(name)).unwrap_or(hitbox.joint as usize)

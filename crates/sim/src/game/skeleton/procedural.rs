@@ -83,9 +83,19 @@ struct Gait {
     effort: f32,
 }
 
-impl Joints {
-    /// Only the frames that are `wanted` are sure to be right.
-    pub fn new(character: &Character, motion: &BodyMotion, time: Instant, wanted: JointSet) -> Self {
+/// The joints from the pelvis to the head, which need no limb to be solved.
+struct Trunk {
+    root: JointFrame,
+    gait: Gait,
+    pelvis: JointFrame,
+    chest: JointFrame,
+    neck: JointFrame,
+    head: JointFrame,
+}
+
+impl Trunk {
+    #[inline]
+    fn new(character: &Character, motion: &BodyMotion, time: Instant) -> Self {
         let bones = &character.skeleton;
         let facing = Mat3::from_rotation_y(-motion.look.yaw.to_radians());
         let toppled = if motion.fall > 0.0 {
@@ -103,9 +113,34 @@ impl Joints {
             origin: root.point(Vec3::new(0.0, hip_height(character, motion) - bounce, 0.0)),
             axes: root.axes * Mat3::from_rotation_x(-0.3 * motion.crouch + 0.9 * motion.slide - 0.1 * motion.sprint),
         };
-        let mut joints = Self { frames: [pelvis; Joint::COUNT], grip: pelvis };
-        joints.upper_body(bones, &root, motion);
-        joints.legs(bones, &root, &gait, motion);
+        let pitch = motion.look.pitch.to_radians() * (1.0 - motion.fall);
+        let backward = 0.88 * motion.slide - 0.24 * motion.sprint;
+        let lean = root.axes * Mat3::from_rotation_x(0.3 * pitch - 0.06 - 0.4 * motion.crouch + backward);
+        let chest =
+            JointFrame { origin: pelvis.point(Vec3::Y * bones.waist_m), axes: lean * Mat3::from_rotation_y(BLADE_RAD) };
+        let neck = JointFrame { origin: chest.point(Vec3::Y * bones.chest_m), axes: lean };
+        let head =
+            JointFrame { origin: neck.point(Vec3::Y * bones.neck_m), axes: root.axes * Mat3::from_rotation_x(pitch) };
+        Self { root, gait, pelvis, chest, neck, head }
+    }
+}
+
+/// One joint's frame. Those that are aimed at cost a fraction of a whole pose.
+pub fn joint(character: &Character, motion: &BodyMotion, time: Instant, joint: Joint) -> JointFrame {
+    match joint {
+        Joint::Head => Trunk::new(character, motion, time).head,
+        Joint::Chest => Trunk::new(character, motion, time).chest,
+        _ => Joints::new(character, motion, time, JointSet::default().with(joint)).frames[joint as usize],
+    }
+}
+
+impl Joints {
+    /// Only the frames that are `wanted` are sure to be right.
+    pub fn new(character: &Character, motion: &BodyMotion, time: Instant, wanted: JointSet) -> Self {
+        let (bones, trunk) = (&character.skeleton, Trunk::new(character, motion, time));
+        let mut joints = Self { frames: [trunk.pelvis; Joint::COUNT], grip: trunk.pelvis };
+        joints.upper_body(bones, &trunk, motion);
+        joints.legs(bones, &trunk.root, &trunk.gait, motion);
         joints.in_between(bones, wanted);
         joints
     }
@@ -130,20 +165,12 @@ impl Joints {
         }
     }
 
-    fn upper_body(&mut self, bones: &Skeleton, root: &JointFrame, motion: &BodyMotion) {
-        let pitch = motion.look.pitch.to_radians() * (1.0 - motion.fall);
-        let aim = root.axes * Mat3::from_rotation_x(pitch);
-        let backward = 0.88 * motion.slide - 0.24 * motion.sprint;
-        let lean = root.axes * Mat3::from_rotation_x(0.3 * pitch - 0.06 - 0.4 * motion.crouch + backward);
-        let chest = JointFrame {
-            origin: self.frames[Joint::Pelvis as usize].point(Vec3::Y * bones.waist_m),
-            axes: lean * Mat3::from_rotation_y(BLADE_RAD),
-        };
-        let neck = JointFrame { origin: chest.point(Vec3::Y * bones.chest_m), axes: lean };
+    fn upper_body(&mut self, bones: &Skeleton, &Trunk { chest, neck, head, .. }: &Trunk, motion: &BodyMotion) {
         self.frames[Joint::Chest as usize] = chest;
         self.frames[Joint::Neck as usize] = neck;
-        self.frames[Joint::Head as usize] = JointFrame { origin: neck.point(Vec3::Y * bones.neck_m), axes: aim };
+        self.frames[Joint::Head as usize] = head;
 
+        let aim = head.axes;
         let arm = bones.upper_arm_m + bones.forearm_m;
         let hold = Vec3::new(0.2 - 0.1 * motion.ads, -0.36 + 0.2 * motion.ads, -0.42) * arm;
         self.grip = JointFrame { origin: neck.origin + aim * hold, axes: carried(aim, motion) };

@@ -91,13 +91,15 @@ impl World {
     }
 
     /// Every block and ramp that overlaps `space`, and a few that are only near it.
+    #[inline]
     pub fn near(&self, space: &Slab) -> impl Iterator<Item = WorldSolid<'_>> + use<'_> {
         let mut found = SmallVec::new();
-        self.tree.within(space.min, space.max, |leaf| found.extend(self.tree.items(leaf)));
+        self.tree.within(space.min, space.max, |leaf| self.tree.items(leaf).for_each(|item| found.push(item)));
         self.solids(found)
     }
 
     /// In the order of the map's file, so that the shape of the tree never decides a tie.
+    #[inline]
     fn solids(&self, mut indices: SmallVec<[usize; 16]>) -> impl Iterator<Item = WorldSolid<'_>> {
         indices.sort_unstable();
         indices.into_iter().map(|index| match self.blocks.get(index) {
@@ -130,10 +132,11 @@ impl World {
         solids.chain(triangle.map(|hit| (hit.distance, hit.normal))).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
+    #[inline]
     fn solid_crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
         let (inverse, mut found) = (finite_inverse(direction), SmallVec::new());
         self.tree.along(origin, direction, reach, |leaf, reach| {
-            found.extend(self.tree.items(leaf));
+            self.tree.items(leaf).for_each(|item| found.push(item));
             reach
         });
         self.solids(found).filter_map(move |solid| match solid {

@@ -1,9 +1,11 @@
 //! Whole numbers in as few bits as they need.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
-/// Enough for a duel's snapshot without an allocation.
-pub type Bytes = SmallVec<[u8; 64]>;
+/// A duel's snapshot needs no allocation. They are cloned and coded whole, where a plain list would go byte by byte.
+#[derive(Debug, Default, PartialEq)]
+pub struct Bytes(SmallVec<[u8; 64]>);
 
 const LENGTH_BITS: u32 = 5;
 
@@ -15,9 +17,8 @@ pub struct DeltaWriter {
 }
 
 pub struct DeltaReader<'a> {
-    bytes: std::slice::Iter<'a, u8>,
-    pending: u64,
-    pending_bits: u32,
+    bytes: &'a [u8],
+    read_bits: usize,
 }
 
 impl DeltaWriter {
@@ -35,7 +36,7 @@ impl DeltaWriter {
     }
 
     pub fn finish(mut self) -> Bytes {
-        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize]);
+        self.bytes.0.extend_from_slice(&self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize]);
         self.bytes
     }
 
@@ -43,35 +44,65 @@ impl DeltaWriter {
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += count;
         if self.pending_bits >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.bytes.0.extend_from_slice(&(self.pending as u32).to_le_bytes());
             (self.pending, self.pending_bits) = (self.pending >> 32, self.pending_bits - 32);
         }
     }
 }
 
 impl<'a> DeltaReader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes: bytes.iter(), pending: 0, pending_bits: 0 }
+    pub fn new(bytes: &'a Bytes) -> Self {
+        Self { bytes: &bytes.0, read_bits: 0 }
     }
 
     /// `None` past the end.
-    #[inline]
     pub fn number(&mut self) -> Option<i32> {
-        if self.bits(1)? == 0 {
-            return Some(0);
-        }
-        let length = self.bits(LENGTH_BITS)?;
-        let folded = 1 << length | self.bits(length)?;
-        Some((folded >> 1) as i32 ^ -((folded & 1) as i32))
+        let mut word = [0];
+        self.add_to(&mut word).map(|()| word[0])
     }
 
-    fn bits(&mut self, count: u32) -> Option<u32> {
-        while self.pending_bits < count {
-            self.pending |= u64::from(*self.bytes.next()?) << self.pending_bits;
-            self.pending_bits += 8;
+    /// Adds the next numbers to `words`. Most are zero, and a run of zeros is skipped at once. `None` past the end.
+    #[inline]
+    pub fn add_to<const N: usize>(&mut self, words: &mut [i32; N]) -> Option<()> {
+        const { assert!(N as u32 + 1 + LENGTH_BITS + 31 <= 57, "a run and the number after it fit one window") };
+        let mut index = 0;
+        while index < N {
+            let window = self.window();
+            let zeros = (window.trailing_zeros() as usize).min(N - index);
+            (index, self.read_bits) = (index + zeros, self.read_bits + zeros);
+            let Some(word) = words.get_mut(index) else { break };
+            let rest = window >> (zeros + 1);
+            let length = rest as u32 & ((1 << LENGTH_BITS) - 1);
+            let folded = 1 << length | (rest >> LENGTH_BITS) as u32 & ((1 << length) - 1);
+            *word = word.wrapping_add((folded >> 1) as i32 ^ -((folded & 1) as i32));
+            (index, self.read_bits) = (index + 1, self.read_bits + (1 + LENGTH_BITS + length) as usize);
         }
-        let value = self.pending & ((1 << count) - 1);
-        (self.pending, self.pending_bits) = (self.pending >> count, self.pending_bits - count);
-        Some(value as u32)
+        (self.read_bits <= 8 * self.bytes.len()).then_some(())
+    }
+
+    /// The next 57 bits at least. Those past the end are zeros.
+    #[inline]
+    fn window(&self) -> u64 {
+        let rest = &self.bytes[(self.read_bits / 8).min(self.bytes.len())..];
+        let short = || rest.iter().rfold(0, |window, byte| window << 8 | u64::from(*byte));
+        rest.first_chunk().map_or_else(short, |eight| u64::from_le_bytes(*eight)) >> (self.read_bits % 8)
+    }
+}
+
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(|bytes| Self(SmallVec::from_slice(bytes)))
+    }
+}
+
+impl Clone for Bytes {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
     }
 }

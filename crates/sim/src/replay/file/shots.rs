@@ -145,7 +145,10 @@ fn store_poses(poses: &[Posed]) -> Vec<StoredPosed> {
 }
 
 fn restore_poses(stored: &[StoredPosed]) -> Result<Vec<Posed>, Corruption> {
-    stored.iter().map(|(key, shapes)| Ok(Posed { key: body_key(*key), shapes: restore_shapes(shapes)? })).collect()
+    stored
+        .iter()
+        .map(|(key, shapes)| Ok(Posed { key: body_key(*key), shapes: restore_shapes(shapes)?.into() }))
+        .collect()
 }
 
 impl StoredSeen {
