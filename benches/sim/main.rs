@@ -1,12 +1,12 @@
-//! How much faster than real time the default duel and a match of five against five simulate on one core, beside a
+//! How much faster than real time the default duel and several matches simulate on one core, beside a
 //! fixed amount of plain arithmetic timed in the same run, so that a slow or busy machine shows in both.
 
 mod imported;
 mod server;
 
 use std::hint::black_box;
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use hitlab_sim::assets::matches::Mode;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::matches::Phase;
@@ -18,7 +18,7 @@ use hitlab_sim::time::{Span, ms};
 const SIMULATED_S: f64 = 30.0;
 
 fn seconds(work: impl FnOnce()) -> f64 {
-    let started = Instant::now();
+    let started = ThreadTime::now();
     work();
     started.elapsed().as_secs_f64()
 }
@@ -50,11 +50,15 @@ fn measure(title: &str, setup: &Setup, rounds: u64) {
 
 fn main() {
     measure("duel at 64 Hz and 144 fps", &Setup::standard(), 40);
-    measure(
-        "team deathmatch, 5 against 5 at 64 Hz, one client at 144 fps and nine at 60",
-        &Setup::of_mode(Mode::TeamDeathmatch),
-        9,
-    );
-    imported::measure();
+    let mut teams = Setup::of_mode(Mode::TeamDeathmatch);
+    measure("team deathmatch, 5 against 5 at 64 Hz, one client at 144 fps and nine at 60", &teams, 9);
+    let character = imported::character();
+    if let Some(map) = imported::level() {
+        let setup = Setup { character: character.clone(), map, ..teams.clone() };
+        measure("the same with imported characters on an imported level", &setup, 5);
+    }
+    teams.scenario.match_rules.as_mut().expect("it is a match").players = 32;
+    measure("team deathmatch, 16 against 16", &teams, 3);
+    imported::measure(character);
     server::measure();
 }
