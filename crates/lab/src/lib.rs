@@ -4,6 +4,7 @@ pub mod aim;
 mod format_1;
 pub mod harness;
 pub mod level;
+pub mod matchup;
 pub mod netcode;
 pub mod registry;
 pub mod rewind;

@@ -3,11 +3,13 @@
 use hitlab_schema::document::suggestion;
 
 use crate::harness::{Experiment, Plan, Sweep, SweepError};
+use crate::matchup::MatchupExperiment;
 use crate::rewind_cost::RewindCost;
 use crate::{aim, netcode, size};
 
 pub fn all() -> impl Iterator<Item = &'static dyn Experiment> {
-    let lists: [&[&dyn Experiment]; _] = [netcode::EXPERIMENTS, aim::EXPERIMENTS, &[&size::Size, &RewindCost]];
+    let lists: [&[&dyn Experiment]; _] =
+        [netcode::EXPERIMENTS, aim::EXPERIMENTS, &[&MatchupExperiment, &size::Size, &RewindCost]];
     lists.into_iter().flatten().copied()
 }
 

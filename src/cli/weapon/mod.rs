@@ -3,12 +3,16 @@
 mod assignment;
 mod diff;
 mod export;
+mod fights;
 mod import;
+mod listing;
+mod matrix;
 mod merging;
 mod rounding;
+mod solve;
 mod victim;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hitlab_lab::weapon::{
@@ -23,12 +27,13 @@ use hitlab_sim::time::{Instant, Span};
 use serde::Serialize;
 
 use self::assignment::assignment;
+use self::listing::files_of;
 use self::rounding::figure;
 use self::victim::{EngineFlags, VictimFlags};
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
 use crate::cli::number::within;
 use crate::cli::overwrite::Overwrite;
-use crate::platform::disk::{self, DiskError, OutputKind};
+use crate::platform::disk::{self, OutputKind};
 
 /// Breakpoints are listed at least this far out.
 const BREAKPOINTS_TO_M: f64 = 100.0;
@@ -55,6 +60,10 @@ enum WeaponSubcommand {
     Export(export::WeaponExportCommand),
     /// Patch notes: each field and shots-to-kill breakpoint that differs between two folders
     Diff(diff::Diff),
+    /// Every weapon against every other: win rates by distance, from simulated fights
+    Matrix(matrix::MatrixCommand),
+    /// Propose an edit that makes one weapon even with another at a distance
+    Solve(solve::SolveCommand),
 }
 
 impl WeaponCommand {
@@ -67,6 +76,8 @@ impl WeaponCommand {
             WeaponSubcommand::Import(command) => command.run(),
             WeaponSubcommand::Export(command) => command.run(),
             WeaponSubcommand::Diff(command) => command.run(),
+            WeaponSubcommand::Matrix(command) => command.run(),
+            WeaponSubcommand::Solve(command) => command.run(),
         }
     }
 }
@@ -319,8 +330,4 @@ impl WeaponTableCommand {
         let rows: Vec<Vec<String>> = table.rows.iter().map(|row| row.iter().map(cell).collect()).collect();
         print_table(&COLUMNS.iter().map(|column| column.key).collect::<Vec<_>>(), &rows)
     }
-}
-
-fn files_of(name: &Path) -> Result<Vec<PathBuf>, DiskError> {
-    if name.is_dir() { disk::list_files(name) } else { Ok(vec![name.to_owned()]) }
 }

@@ -96,8 +96,8 @@ pub fn suggested(about: &About, setup: &Setup, key: &str) -> Vec<String> {
     let (present, [least, most], whole) = match about.axis(key).map(|axis| axis.takes) {
         Some(AxisValues::Numbers { least, most, default }) => (Some(default(&cell)), [least, most], false),
         Some(AxisValues::Whole { least, most, default }) => (Some(default.into()), [least, most].map(f64::from), true),
-        Some(takes @ AxisValues::Files(AxisFileKind::Weapon | AxisFileKind::Profile)) => {
-            return vec![takes.default_in(&cell).to_string()];
+        Some(AxisValues::Files(AxisFileKind::Weapon | AxisFileKind::Profile)) => {
+            return Vec::from_iter(about.axis(key).map(|axis| axis.default_in(&cell).to_string()));
         }
         Some(_) => (None, [0.0; 2], false),
         None => {

@@ -71,7 +71,7 @@ fn turn_and_click(shooter: &Shooter, offset: Vec2, width_deg: f32, frame: Span, 
     let mut frame = Frame::new(frame.secs_f32(), [0.0; 3], Vec3::NEG_Z.into());
     let (mut time_s, mut on_disc_s) = (0.0, 0.0);
     while time_s < GIVE_UP_S {
-        let action = motor.step(&frame, Some(Sighting { id: 0, error: offset - look, radius_deg }));
+        let action = motor.step(&frame, Some(Sighting { id: 0, error: offset - look, radius_deg, pace_dps: None }));
         time_s += frame.dt_s;
         on_disc_s = if action.off_by.is_some_and(|radii| radii <= 1.0) { on_disc_s + frame.dt_s } else { 0.0 };
         if on_disc_s >= shooter.model.confirm_s {

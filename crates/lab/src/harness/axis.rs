@@ -24,6 +24,7 @@ pub const NETCODE_AXES: &[&str] = &[
     "character",
 ];
 
+#[derive(Clone, Copy)]
 pub struct Axis {
     /// Its name in JSON and in run files.
     pub key: &'static str,
@@ -50,7 +51,7 @@ pub enum AxisValues {
         most: u32,
         default: u32,
     },
-    /// Names of files, whose text the plan carries. Only common axes take these.
+    /// Names of files, whose text the plan carries. Common axes take these, and those of one seat.
     Files(AxisFileKind),
 }
 
@@ -65,6 +66,23 @@ pub enum AxisFileKind {
 
 /// The value of the recording axis that replays nothing.
 pub const NO_RECORDING: &str = "none";
+
+impl Axis {
+    /// The seat that it is about, if its key starts with `a_` or `b_`.
+    pub(super) fn seat(&self) -> Option<usize> {
+        ["a_", "b_"].iter().position(|side| self.key.starts_with(side))
+    }
+
+    pub fn default_in(&self, cell: &Cell) -> AxisLevel {
+        let own = self.seat().map(|seat| cell.setup.scenario.seat(seat)).and_then(|seat| match self.takes {
+            AxisValues::Files(AxisFileKind::Weapon) => seat.weapon.clone(),
+            AxisValues::Files(AxisFileKind::Character) => seat.character.clone(),
+            AxisValues::Files(AxisFileKind::Profile) => seat.profile.clone(),
+            _ => None,
+        });
+        own.map_or_else(|| self.takes.default_in(cell), AxisLevel::Word)
+    }
+}
 
 impl AxisValues {
     /// The error is a cause for users.

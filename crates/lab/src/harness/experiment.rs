@@ -36,6 +36,11 @@ pub trait Experiment: Sync {
         false
     }
 
+    /// Whether every trial gets the plan's seed, to make its own from with its index.
+    fn seeds_its_own_trials(&self) -> bool {
+        false
+    }
+
     /// The same trial must give the same numbers, on any thread.
     fn run(&self, trial: &Trial<'_>) -> Measured;
 
@@ -197,7 +202,7 @@ impl Cell {
         let setup = setup.focused_on_the_shot();
         let mut cell = Self { setup, own: Vec::new() };
         for axis in about.axes {
-            let level = given(axis.key).unwrap_or_else(|| axis.takes.default_in(&cell));
+            let level = given(axis.key).unwrap_or_else(|| axis.default_in(&cell));
             cell.own.push((axis.key, level));
         }
         cell

@@ -189,7 +189,9 @@ impl Sweep {
     ) -> Trial<'a> {
         let (count, whole) = (self.trials(place), self.plan.amount);
         let amount = whole / count + u64::from(index < whole % count);
-        Trial { cell, index, count, seed: Seed(self.plan.seed).nth(index), amount, keeps_shots, stopwatch }
+        let root = Seed(self.plan.seed);
+        let seed = if self.experiment.seeds_its_own_trials() { root } else { root.nth(index) };
+        Trial { cell, index, count, seed, amount, keeps_shots, stopwatch }
     }
 
     /// Sets up one trial as it was measured, with its shots kept, for a look at it. It has no clock.

@@ -32,7 +32,8 @@ enum AxisEffect {
     /// The experiment reads it.
     Own,
     Fields(&'static Common),
-    Files(Vec<LoadedAxisFile>),
+    /// With the one seat that gets them, if not both do.
+    Files(Vec<LoadedAxisFile>, Option<usize>),
     /// The key is the field's path.
     Field(Vec<String>),
 }
@@ -61,7 +62,7 @@ impl SweptAxis {
                 let effect = match (axis.takes, Common::named(key)) {
                     (AxisValues::Files(kind), _) => {
                         let load = |name: &String| LoadedAxisFile::find(kind, key, name, files);
-                        AxisEffect::Files(values.iter().map(load).collect::<Result<_, _>>()?)
+                        AxisEffect::Files(values.iter().map(load).collect::<Result<_, _>>()?, axis.seat())
                     }
                     (_, Some(common)) if about.axes.iter().all(|own| own.key != key) => AxisEffect::Fields(common),
                     _ => AxisEffect::Own,
@@ -70,14 +71,14 @@ impl SweptAxis {
             }
         };
         let (label, unit) = describe_axis(about, base, key);
-        let names = names(&levels, matches!(effect, AxisEffect::Files(_)));
+        let names = names(&levels, matches!(effect, AxisEffect::Files(..)));
         Ok(Self { key: key.clone(), label, unit, levels, names, effect })
     }
 
     /// Whole files go in first and single fields last, so that the finer setting wins.
     pub(super) fn order(&self) -> usize {
         let common = COMMON.iter().position(|common| common.axis.key == self.key);
-        common.unwrap_or(COMMON.len())
+        common.unwrap_or(COMMON.len() + usize::from(!matches!(self.effect, AxisEffect::Files(..))))
     }
 
     pub(super) fn apply(&self, position: usize, setup: &mut Setup) -> Result<(), String> {
@@ -94,7 +95,10 @@ impl SweptAxis {
                     setup.each_link(|link| link.recording = None);
                 }
             }
-            AxisEffect::Files(files) => files[position].apply(self.levels[position].to_string(), setup),
+            AxisEffect::Files(files, None) => files[position].apply(self.levels[position].to_string(), setup),
+            AxisEffect::Files(files, Some(seat)) => {
+                files[position].give(self.levels[position].to_string(), *seat, setup)
+            }
             AxisEffect::Field(texts) => setup.set(&self.key, &texts[position]).map_err(|error| error.to_string())?,
         }
         Ok(())
@@ -207,6 +211,19 @@ impl LoadedAxisFile {
             AxisFileKind::Character => Self::Character(Box::new(contents.get(MAIN)?)),
             AxisFileKind::Profile => Self::Profile(Box::new(contents.get(MAIN)?)),
         })
+    }
+
+    /// Gives it to one seat. A field's path then leads where it does in any benchmark: to the first seat's weapon and
+    /// aim profile, and to the second's character.
+    fn give(&self, name: String, seat: usize, setup: &mut Setup) {
+        let (named, own) = (&mut setup.scenario.seats_mut()[seat], &mut setup.seats[seat]);
+        match self {
+            Self::Weapon(weapon) => (named.weapon, own.weapon) = (Some(name), Some(Weapon::clone(weapon))),
+            Self::Character(body) => (named.character, own.character) = (Some(name), Some(Character::clone(body))),
+            Self::Profile(profile) => (named.profile, own.profile) = (Some(name), Some(AimProfile::clone(profile))),
+            Self::Link(..) | Self::Recording(_) => unreachable!("no axis gives one side a link"),
+        }
+        *setup = setup.clone().focused_on_the_shot();
     }
 
     fn apply(&self, name: String, setup: &mut Setup) {

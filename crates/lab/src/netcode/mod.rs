@@ -6,7 +6,7 @@ mod hitreg;
 mod movement;
 mod outage;
 pub(crate) mod peek;
-mod replayed;
+pub(crate) mod replayed;
 pub(crate) mod spot;
 pub(crate) mod staging;
 

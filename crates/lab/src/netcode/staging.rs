@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 use hitlab_sim::assets::map::{Block, Map, Spawn, Surface};
 use hitlab_sim::assets::setup::Setup;
-use hitlab_sim::assets::weapon::Delivery;
+use hitlab_sim::assets::weapon::{Delivery, Weapon};
 use hitlab_sim::bots::Pilot;
 use hitlab_sim::game::body::{SHOOTER, VICTIM};
 use hitlab_sim::game::gun::{self, Flight};
@@ -76,17 +76,20 @@ pub const fn distance_axis(least: f64, default: fn(&Cell) -> f64) -> Axis {
     }
 }
 
-/// Every projectile in the air is stepped on both sides, so a weapon that fills the air takes a thousand times as long.
 pub fn too_many_in_the_air(cell: &Cell) -> Option<String> {
-    let weapon = cell.setup.weapon.fitted();
+    crowds_the_air(&cell.setup.weapon.fitted(), cell.number(DISTANCE) as f32)
+}
+
+/// Every projectile in the air is stepped on both sides, so a weapon that fills the air takes a thousand times as long.
+pub fn crowds_the_air(weapon: &Weapon, distance_m: f32) -> Option<String> {
     let Delivery::Projectile { lifetime_ms, .. } = weapon.delivery else { return None };
-    let mut flight = Flight::launch(&weapon, Vec3::Y * EYE_M, Vec3::Z)?;
-    let (backstop_m, mut airborne_s) = (cell.number(DISTANCE) as f32 + BACKSTOP_M, 0.0);
+    let mut flight = Flight::launch(weapon, Vec3::Y * EYE_M, Vec3::Z)?;
+    let (backstop_m, mut airborne_s) = (distance_m + BACKSTOP_M, 0.0);
     while airborne_s < lifetime_ms / 1000.0 && flight.position.z < backstop_m && flight.position.y > 0.0 {
-        flight.step(&weapon, STEP.secs_f32());
+        flight.step(weapon, STEP.secs_f32());
         airborne_s += STEP.secs_f32();
     }
-    let count = f64::from(airborne_s) * gun::rate_limit(&weapon, false).shots_per_s;
+    let count = f64::from(airborne_s) * gun::rate_limit(weapon, false).shots_per_s;
     (count > MOST_IN_THE_AIR).then(|| {
         format!(
             "this weapon keeps {count:.0} shots in the air, each for {airborne_s:.1} s, and the limit is \

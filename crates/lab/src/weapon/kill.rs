@@ -38,7 +38,7 @@ impl KillTarget {
     }
 
     /// The damage from `weapon` that gets through the shield and kills.
-    pub(super) fn withstands(&self, weapon: &Weapon) -> f64 {
+    pub(crate) fn withstands(&self, weapon: &Weapon) -> f64 {
         self.health + self.shield / weapon.damage.shield
     }
 }

@@ -7,6 +7,7 @@ mod comparing;
 mod gate;
 mod gunplay;
 mod levels;
+mod matchups;
 mod outages;
 mod real;
 mod reports;

@@ -21,6 +21,8 @@ use crate::game::random::{Random, Seed};
 const SPEED_WINDOW_S: f64 = 0.12;
 /// A correction this fast halves the trust in a judged speed, which it blurs with its own error.
 const BLUR_DPS: f32 = 25.0;
+/// A change of a runner's pace by this many of its radii a second is answered at once, and not at the next correction.
+const SURPRISE: f32 = 8.0;
 const TREMOR_HZ: [f32; 2] = [8.0, 10.0];
 /// More frames than the longest delay holds at the highest frame rate.
 const MEMORY_FRAMES: usize = 4096;
@@ -31,6 +33,9 @@ pub struct Sighting {
     pub id: u64,
     pub error: Vec2,
     pub radius_deg: f32,
+    /// The turn to the right that keeps up with it, for a hand that reads a runner's speed from the run itself. Without
+    /// this the hand judges the speed from two pictures, which takes longer.
+    pub pace_dps: Option<f32>,
 }
 
 /// What reaches the game on one frame.
@@ -121,7 +126,10 @@ impl Motor {
         let sighted = |at_s: f64| self.recall(at_s).and_then(|memory| memory.sighting);
         let noticed = |id| self.target == Some(id) || sighted(noticed_s).is_some_and(|earlier| earlier.id == id);
         let seen = sighted(seen_s).filter(|seen| noticed(seen.id));
-        if self.now_s >= self.next_plan_s || seen.map(|seen| seen.id) != self.target {
+        let surprises = |seen: Sighting| {
+            seen.pace_dps.is_some_and(|pace| (pace - self.target_dps.x).abs() > SURPRISE * seen.radius_deg)
+        };
+        if self.now_s >= self.next_plan_s || seen.is_some_and(surprises) || seen.map(|seen| seen.id) != self.target {
             self.replan(frame, seen.and_then(|_| self.percept(seen_s)));
         }
         let follow = 1.0 - libm::expf(-frame.dt_s / self.model.follow_s);
@@ -185,6 +193,7 @@ impl Motor {
             let trust = 1.0 / (1.0 + ((own_dps - self.target_dps).length() / BLUR_DPS).powi(2));
             self.target_dps = self.target_dps.lerp(judged_dps, trust);
         }
+        self.target_dps.x = seen.pace_dps.unwrap_or(self.target_dps.x);
 
         let unseen_s = (self.now_s - at_s + self.lag_s) as f32;
         let error = seen.error + self.target_dps * unseen_s - (self.turned - turned);

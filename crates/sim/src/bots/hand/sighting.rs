@@ -33,5 +33,6 @@ pub fn sight(view: &View, body: &BodyView, zone: Zone) -> Option<Sighting> {
         id: aiming::id(body.state.key),
         error: Vec2::new(error.yaw, error.pitch),
         radius_deg: (radius_m / toward.length().max(radius_m)).to_degrees(),
+        pace_dps: None,
     })
 }
