@@ -14,6 +14,7 @@ pub const HUDS: &[(&str, &str)] = embed!("huds": "default", "confirmed", "minima
 pub const LINKS: &[(&str, &str)] = embed!("links": "lan", "cable", "busy-wifi", "mobile", "satellite");
 pub const LOADOUTS: &[(&str, &str)] = embed!("loadouts": "assault", "breacher", "marksman", "recon");
 pub const MAPS: &[(&str, &str)] = embed!("maps": "range", "arena");
+pub const POPULATIONS: &[(&str, &str)] = embed!("populations": "regional", "worldwide", "mobile-first");
 pub const SCENARIOS: &[(&str, &str)] = embed!("scenarios":
     "default", "past-the-cap", "tactical-128", "tactical-64", "source-defaults", "hero-shooter", "battle-royale-20",
     "large-battle", "military-60", "arena-no-rewind", "tdm", "ffa", "snd", "ctf"

@@ -16,6 +16,7 @@ use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::Shop;
+use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::replay::file as clip_file;
@@ -23,6 +24,7 @@ use serde::Serialize;
 
 use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::platform::disk::{self, AssetKind, DiskError};
+use crate::platform::populations;
 use crate::platform::setup::{self, LoadError};
 use crate::platform::weapon_tables::TableSource;
 
@@ -192,7 +194,7 @@ fn unknown_kind(name: &str, text: &str) -> DocumentError {
     DocumentError::at(text, name, format!("unknown kind of file{hint}"))
 }
 
-/// A scenario, a map, a link or a shop is good only if the files that it names are.
+/// A scenario, a map, a link, a population or a shop is good only if the files that it names are.
 fn examine_asset(kind: AssetKind, text: &str, path: &Path) -> Result<(), String> {
     let in_file = |error: DocumentError| error.in_file(path.display()).to_string();
     (kind.check)(text).map_err(in_file)?;
@@ -205,6 +207,7 @@ fn examine_asset(kind: AssetKind, text: &str, path: &Path) -> Result<(), String>
             scenario.shooter.link = Link::from_text(text).map_err(in_file)?;
             setup::resolve(scenario, folder).map(drop)
         }
+        Population::KIND => populations::resolve(Population::from_text(text).map_err(in_file)?, folder).map(drop),
         Character::KIND => setup::link(&mut Character::from_text(text).map_err(in_file)?, folder),
         Weapon::KIND => setup::link(&mut disk::read_in::<Weapon>(text, folder, &[]).asset.map_err(in_file)?, folder),
         Shop::KIND => (Shop::from_text(text).map_err(in_file)?.offers.iter())

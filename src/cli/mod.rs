@@ -1,6 +1,7 @@
 //! Arguments in, text or JSON out.
 
 mod address;
+mod advise;
 mod aim;
 mod bench;
 mod character;
@@ -17,6 +18,7 @@ mod number;
 mod online;
 mod output;
 mod overwrite;
+mod population;
 mod replay;
 mod shots;
 mod soak;
@@ -49,6 +51,10 @@ enum CliCommand {
     Bench(Box<bench::BenchCommand>),
     /// Compare saved runs.
     Compare(bench::CompareCommand),
+    /// Find the tick rate, interpolation and rewind cap to ship for a population.
+    Advise(advise::AdviseCommand),
+    /// Make a population from a table of players' pings, or from recordings.
+    Population(population::PopulationCommand),
     /// Check any file that Hitlab reads.
     Check(check::Check),
     /// Summarize a latency recording.
@@ -111,6 +117,8 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         None => window::open_editor(arguments.files),
         Some(CliCommand::Bench(command)) => command.run(),
         Some(CliCommand::Compare(command)) => command.run(),
+        Some(CliCommand::Advise(command)) => command.run(),
+        Some(CliCommand::Population(command)) => command.run(),
         Some(CliCommand::Check(command)) => command.run(),
         Some(CliCommand::Trace(command)) => command.run(),
         Some(CliCommand::Weapon(command)) => command.run(),

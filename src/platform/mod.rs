@@ -9,6 +9,7 @@ pub mod levels;
 pub mod live_link;
 pub mod log;
 pub mod models;
+pub mod populations;
 pub mod runs;
 pub mod setup;
 pub mod shot_logs;

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use hitlab_aim::settings::AimProfile;
 use hitlab_import::pings::RecordingAnswers;
-use hitlab_lab::harness::{About, AxisFile, AxisFileKind, AxisValues, NO_RECORDING, Plan, Run};
+use hitlab_lab::harness::{About, AxisFile, AxisFileKind, AxisValues, Plan, Run};
 use hitlab_sim::assets::bundle::Bundle;
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::weapon::Weapon;
 
-use super::disk;
 use super::disk::{AssetSource, DiskError};
 use super::setup::{LoadError, load_link_recording, load_recording, load_typed};
+use super::{disk, populations};
 
 pub fn load(path: &Path) -> Result<Run, DiskError> {
     Ok(Run::from_file(disk::load_file(path)?).map_err(|error| error.in_file(path.display()))?)
@@ -23,7 +23,7 @@ pub fn embed_files(about: &About, plan: &mut Plan, answers: &RecordingAnswers) -
     let mut notes = Vec::new();
     for axis in &plan.axes {
         let Some(AxisValues::Files(kind)) = about.axis(&axis.key).map(|known| known.takes) else { continue };
-        for name in axis.values.iter().filter(|name| kind != AxisFileKind::Recording || *name != NO_RECORDING) {
+        for name in axis.values.iter().filter(|name| !kind.is_none(name)) {
             if !plan.files.iter().any(|file| file.axis == axis.key && file.name == *name) {
                 plan.files.push(read(kind, &axis.key, name, answers, &mut notes)?);
             }
@@ -50,6 +50,7 @@ fn read(
         AxisFileKind::Weapon => file(Bundle::holding(&load_typed::<Weapon>(name)?)),
         AxisFileKind::Character => file(Bundle::holding(&load_typed::<Character>(name)?)),
         AxisFileKind::Profile => file(Bundle::holding(&load_typed::<AimProfile>(name)?)),
+        AxisFileKind::Population => file(populations::load(name)?.to_bundle()),
         AxisFileKind::Link => {
             let link: Link = disk::load(name)?;
             let beside = match disk::locate_typed::<Link>(name)? {

@@ -28,6 +28,8 @@ pub enum LoadError {
     Recording(RecordingError),
     #[error("{}", .0.with_advice(|key| format!("the link's `{key}`")))]
     LinkRecording(RecordingError),
+    #[error("{}", .0.with_advice(|key| format!("the group's `{key}`")))]
+    GroupRecording(RecordingError),
     #[error("the map {map} has no {lacks}, which {mode} needs")]
     Unplayable { map: String, lacks: &'static str, mode: &'static str },
 }

@@ -1,5 +1,6 @@
 //! Measurements: the experiments, and the sweeps, statistics and saved runs around them.
 
+pub mod advice;
 pub mod aim;
 mod format_1;
 pub mod harness;

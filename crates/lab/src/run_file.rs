@@ -15,13 +15,19 @@ impl Run {
 
     pub fn from_file(RunFile { name, notes, version, plan, rows }: RunFile) -> Result<Self, DocumentError> {
         let sweep = Arc::new(Sweep::new(plan).map_err(|error| DocumentError::at_start(error.to_string()))?);
-        let rows = rows.into_iter().map(|row| Arc::new(RunRow::new(sweep.about(), row.results))).collect();
+        let row = |(cell, SavedRow { results, groups, .. })| {
+            Arc::new(RunRow::of_cell(&sweep, cell, if groups.is_empty() { vec![results] } else { groups }))
+        };
+        let rows = rows.into_iter().enumerate().map(row).collect();
         Ok(Self { name, notes, version, sweep, rows })
     }
 
     pub fn to_text(&self) -> String {
-        let row =
-            |(cell, row): (usize, &Arc<RunRow>)| SavedRow { at: self.sweep.typed(cell), results: row.tally.clone() };
+        let row = |(cell, row): (usize, &Arc<RunRow>)| SavedRow {
+            at: self.sweep.typed(cell),
+            results: if row.groups.is_empty() { row.tally.clone() } else { Tally::default() },
+            groups: row.groups.iter().map(|group| group.tally.clone()).collect(),
+        };
         let (name, notes, version) = (self.name.clone(), self.notes.clone(), self.version.clone());
         let rows = self.rows.iter().enumerate().map(row).collect();
         RunFile { name, notes, version, plan: self.sweep.plan().clone(), rows }.to_text()
@@ -51,7 +57,9 @@ record! {
         /// Its value on each of the plan's axes.
         at: Vec<String> = Vec::new() => ("Axis values"),
         /// What its trials measured.
-        results: Tally = Tally::default() => ("Results"),
+        results if set: Tally = Tally::default() => ("Results"),
+        /// In place of that, what each group of its population measured.
+        groups if set: Vec<Tally> = Vec::new() => ("Groups"),
     }
 }
 
@@ -105,5 +113,10 @@ fn check_run(run: &RunFile, problems: &mut Problems) {
     } else if let Some(cell) = (0..run.rows.len()).find(|cell| run.rows[*cell].at != sweep.typed(*cell)) {
         let cause = format!("the plan's axes put the cell {:?} here", sweep.typed(cell));
         problems.add(format_args!("rows.{cell}.at"), cause);
+    } else if let Some(cell) =
+        (0..run.rows.len()).find(|cell| run.rows[*cell].groups.len() != sweep.groups(*cell).len())
+    {
+        problems
+            .add(format_args!("rows.{cell}.groups"), format_args!("the plan has {} here", sweep.groups(cell).len()));
     }
 }

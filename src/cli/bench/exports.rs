@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hitlab_lab::harness::{Chart, Combine, NamedRun, Run, report};
+use hitlab_lab::harness::{Combine, Multiples, NamedRun, Run, report};
 use hitlab_schema::document::suggestion;
 
 use crate::cli::output::{CommandResult, Failure, note};
@@ -125,17 +125,23 @@ impl Pictures {
 impl PictureFiles {
     pub fn write(mut self, runs: &[NamedRun], caption: &str) -> CommandResult {
         let plot = save(self.plot.take(), || match self.chart(runs) {
-            Some(chart) => Ok(report::svg(&chart, caption)),
+            Some(chart) => Ok(report::svg_of_multiples(&chart, caption)),
             None => Err(Failure::failed("--plot: the results hold nothing for this plot")),
         });
         save(self.html, || Ok(report::html(runs))).and(plot)
     }
 
-    fn chart(&self, runs: &[NamedRun]) -> Option<Chart> {
-        let Some(key) = &self.metric else { return Chart::headlines(runs, "").into_iter().next() };
+    fn chart(&self, runs: &[NamedRun]) -> Option<Multiples> {
+        let Some(key) = &self.metric else { return Multiples::headlines(runs, "").into_iter().next() };
         let metric = runs.first()?.run.about().metric(key.trim_end_matches(":parts"))?;
         let stacked = metric.combine == Combine::Counts || key.ends_with(":parts");
-        if stacked { Chart::stack(runs, metric, "") } else { Chart::lines(runs, metric, "") }
+        match runs {
+            _ if stacked => Multiples::stack(runs, metric, ""),
+            [only] if only.run.sweep.cells() == 1 && only.run.sweep.has_population() => {
+                Multiples::by_group(runs, metric, "")
+            }
+            _ => Multiples::lines(runs, metric, ""),
+        }
     }
 }
 

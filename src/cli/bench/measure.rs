@@ -73,7 +73,7 @@ fn keep_finished_rows(run: &Run, exports: &Exports, files: ExportFiles) -> Failu
 }
 
 fn write_shots(log: &mut Writing, sweep: &Sweep, row: usize, trial: u64, measured: &Measured) -> CommandResult {
-    let setup = sweep.cell(row).map_err(Failure::failed)?.setup;
+    let setup = sweep.cell_of_group(row, sweep.place(row, trial).group).map_err(Failure::failed)?.setup;
     let mut lines = measured.shots.iter().filter_map(|shot| report::shot_line(row, trial, shot, &setup));
     lines.try_for_each(|line| Ok(log.write(format!("{line}\n"))?))
 }

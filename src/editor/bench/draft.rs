@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use hitlab_lab::harness::{
-    About, AxisFile, AxisValues, COMMON, Experiment, NO_RECORDING, Plan, PlannedAxis, Run, USUAL_SEED, split_list,
+    About, AxisFile, AxisValues, COMMON, Experiment, NO_RECORDING, POPULATION, Plan, PlannedAxis, Run, USUAL_SEED,
+    split_list,
 };
 use hitlab_lab::registry;
+use hitlab_schema::Asset;
 use hitlab_sim::assets::bundle::{Bundle, Bundled};
 use hitlab_sim::assets::setup::Setup;
 
@@ -15,8 +17,8 @@ use crate::editor::documents::Libraries;
 use crate::editor::documents::{Library, SweepRequest};
 use crate::editor::range::ChosenRecording;
 use crate::editor::workspace::SweptAsset;
-use crate::platform;
 use crate::platform::setup::{LoadError, link};
+use crate::platform::{self, populations};
 
 pub const RECORDINGS: &str = "trace";
 
@@ -121,6 +123,16 @@ impl SweepDraft {
         axis.for_each(|axis| axis.toggle(&name));
     }
 
+    /// Plays this population in place of any other connection of the shooter's.
+    pub fn use_population(&mut self, name: &str) {
+        if !self.about().common.contains(&POPULATION) {
+            self.choose(registry::first());
+        }
+        self.axes
+            .retain(|axis| ![POPULATION, RECORDINGS, "link", "rtt_ms", "peeker_rtt_ms"].contains(&axis.key.as_str()));
+        self.add(POPULATION, &[name.to_owned()]);
+    }
+
     /// Sweeps a field of the live game alone, around its value, with a benchmark that it bears on.
     pub fn sweep(&mut self, kind: SweptAsset, sweep: &SweepRequest, live: &Setup) {
         let path = match kind {
@@ -170,6 +182,8 @@ impl SweepDraft {
                     "weapon" => open_file(&libraries.weapons, name),
                     "character" => open_file(&libraries.characters, name),
                     "profile" => open_file(&libraries.profiles, name),
+                    POPULATION => open_document(&libraries.populations, name)
+                        .map(|(population, folder)| Ok(populations::resolve(population, folder)?.to_bundle())),
                     _ => None,
                 };
                 let open = open.transpose().map_err(|error| error.to_string())?;
@@ -199,7 +213,12 @@ impl SweepDraft {
 }
 
 fn open_file<A: Bundled>(library: &Library<A>, name: &str) -> Option<Result<Bundle, LoadError>> {
+    let (mut asset, folder) = open_document(library, name)?;
+    Some(link(&mut asset, folder).map(|()| Bundle::holding(&asset)))
+}
+
+/// Its value, and where its paths start.
+fn open_document<'a, A: Asset>(library: &'a Library<A>, name: &str) -> Option<(A, &'a Path)> {
     let document = library.documents().iter().find(|document| document.name() == name)?;
-    let (mut asset, folder) = (A::clone(document.value()?), document.path().and_then(Path::parent));
-    Some(link(&mut asset, folder.unwrap_or(Path::new(""))).map(|()| Bundle::holding(&asset)))
+    Some((A::clone(document.value()?), document.path().and_then(Path::parent).unwrap_or(Path::new(""))))
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Popup, Ui};
-use hitlab_lab::harness::{Chart, NamedRun, Run, report};
+use hitlab_lab::harness::{Multiples, NamedRun, Run, report};
 
 use super::library::RunLibrary;
 use crate::editor::documents::{PathPrompt, Picked};
@@ -48,7 +48,7 @@ struct ExportOrder {
     format: RunFormat,
     /// The selected run is the last.
     runs: Vec<(Run, String)>,
-    chart: Option<Chart>,
+    chart: Option<Multiples>,
 }
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub struct RunExporter {
 
 impl RunExporter {
     /// Of several `charts`, SVG takes the first.
-    pub fn ask(&mut self, format: RunFormat, library: &RunLibrary, charts: &[Chart]) {
+    pub fn ask(&mut self, format: RunFormat, library: &RunLibrary, charts: &[Multiples]) {
         let Some(current) = library.current() else { return };
         let runs = library.shown().into_iter().map(|kept| kept.run.clone()).zip(library.legend()).collect();
         let words = current.run.name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
@@ -110,8 +110,8 @@ impl ExportOrder {
         Some(match self.format {
             RunFormat::Html => report::html(&shown),
             RunFormat::Svg => {
-                let chart = self.chart.clone().or_else(|| Chart::headlines(&shown, "").into_iter().next());
-                report::svg(&chart?, &run.sweep.conditions())
+                let chart = self.chart.clone().or_else(|| Multiples::headlines(&shown, "").into_iter().next());
+                report::svg_of_multiples(&chart?, &run.sweep.conditions())
             }
             RunFormat::Csv => report::csv(run),
             RunFormat::Json => format!("{:#}\n", report::json(run)),

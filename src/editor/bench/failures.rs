@@ -92,10 +92,13 @@ fn search(run: &Run, row: usize, progress: &Progress) -> Vec<Failed> {
     let has_cause = |trial: &u64| {
         let mut columns =
             tally.columns.iter().filter(|column| counted.iter().any(|metric| column.key.starts_with(metric.key)));
-        let slot = (trial % sweep.slots(row)) as usize;
-        counted.is_empty() || columns.any(|column| column.trials.0.get(slot).is_some_and(|sample| sample.total > 0.0))
+        counted.is_empty()
+            || columns.any(|it| run.sample(row, *trial, &it.key).is_some_and(|sample| sample.total > 0.0))
     };
-    let trials: Vec<u64> = (0..sweep.trials(row)).filter(has_cause).take(MOST_TRIALS).collect();
+    let mut trials: Vec<u64> = (0..sweep.trials(row)).filter(has_cause).collect();
+    // A population's groups take turns.
+    trials.sort_by_key(|trial| sweep.place(row, *trial).index);
+    trials.truncate(MOST_TRIALS);
     let mut found: Vec<Failed> = Vec::new();
     for (done, &trial) in trials.iter().enumerate() {
         if progress.is_cancelled() || found.len() >= MOST_LISTED || run.about().real_time {
@@ -119,6 +122,6 @@ fn clip(sweep: &Sweep, row: usize, Failed { trial, shot }: &Failed) -> Option<Cl
     let mut clips = Clips::new(sim.setup()).seeded(sim.seed());
     let ended = shot.judged.as_ref().map_or(shot.claim()?.sent_at, |judged| judged.ended_at);
     sim.run_until(ended + ms(600), &mut clips);
-    let title = format!("{}, trial {}", sweep.name_of(row), trial + 1);
+    let title = format!("{}, trial {}", sweep.name_of_trial(row, *trial), trial + 1);
     Some(Clip { title, ..clips.clip_recent()?.focused_on(shot) })
 }

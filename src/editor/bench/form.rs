@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align, Layout, Popup, RichText, Ui};
 use hitlab_lab::harness::report::capitalized;
-use hitlab_lab::harness::{About, NO_RECORDING, check_size, describe_axis, heading, size_text};
+use hitlab_lab::harness::{About, NO_RECORDING, POPULATION, check_size, describe_axis, heading, size_text};
 use hitlab_lab::registry;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::scenario::Scenario;
@@ -65,6 +65,10 @@ impl SweepForm {
         ui.add_space(-space::GAP);
         ui::scrolled(ui, |ui| {
             ui::section(ui, "Ask a question", |ui| {
+                let row = ListRow::new("What should we ship?").subtitle("One answer for all your players");
+                if ui.add(row.icon(Icon::Lightbulb, color::ACCENT_LIGHT)).clicked() {
+                    request = Some(PaneRequest::ShowAdvice);
+                }
                 for question in QUESTIONS {
                     let row =
                         ListRow::new(question.text).subtitle(question.how).icon(Icon::CirclePlay, color::ACCENT_LIGHT);
@@ -81,6 +85,7 @@ impl SweepForm {
                 }
                 match add_menu(ui, draft) {
                     Some(Some(RECORDINGS)) => request = Some(PaneRequest::AddRecording),
+                    Some(Some(POPULATION)) => draft.use_population(libraries.populations.selected().name()),
                     Some(Some(key)) => draft.add(key, &fields::suggested(draft.about(), &checked.setup, key)),
                     Some(None) => self.picker = Some(FieldPicker::new(draft.about(), &checked.setup)),
                     None => {}
@@ -178,6 +183,7 @@ fn axes(
                 "weapon" => names(&libraries.weapons),
                 "character" => names(&libraries.characters),
                 "profile" => names(&libraries.profiles),
+                POPULATION => names(&libraries.populations),
                 key => fields::choices(about, &checked.setup, key),
             };
             let help = about.axis(&axis.key).map_or(axis.key.clone(), |known| known.help.to_owned());

@@ -1,5 +1,6 @@
 //! The Bench workspace: set up a sweep, watch its results fill in, compare runs, and look into any point.
 
+mod advice;
 mod draft;
 mod drawing;
 mod exports;
@@ -8,6 +9,8 @@ mod fields;
 mod form;
 mod library;
 mod measuring;
+mod player_table;
+mod players;
 mod plots;
 mod questions;
 mod request;
@@ -15,6 +18,9 @@ mod run_list;
 mod tables;
 mod watch;
 
+use std::path::Path;
+
+use advice::Adviser;
 use draft::SweepDraft;
 use eframe::egui::{Key, Modifiers, Ui};
 use exports::{RunExporter, RunFormat};
@@ -23,9 +29,11 @@ use form::SweepForm;
 use hitlab_import::pings::RecordingAnswers;
 use hitlab_lab::RunFile;
 use hitlab_schema::Asset;
+use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::setup::Setup;
 use library::RunLibrary;
 use measuring::Measuring;
+use player_table::PlayerTableImport;
 use plots::Plots;
 pub use plots::chart_grid;
 use questions::{BenchQuestion, QUESTIONS};
@@ -34,10 +42,10 @@ use run_list::RunList;
 use tables::{Differences, Results};
 use watch::WatchPane;
 
-use crate::editor::documents::{LibraryAction, SweepRequest};
+use crate::editor::documents::{Library, LibraryAction, SweepRequest};
 use crate::editor::range::RecordingPicker;
 use crate::editor::session::Session;
-use crate::editor::ui::Icon;
+use crate::editor::ui::{Button, Icon, Tone};
 use crate::editor::workspace::{Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Workspace, panes};
 
 panes! {
@@ -49,7 +57,21 @@ panes! {
         Runs = "Runs",
         Trial = "Trial",
         FailedShots = "Failed shots",
+        Requirements = "Requirements",
+        Players = "Players",
+        Advice = "Advice",
+        Alternatives = "Alternatives",
     }
+}
+
+/// What Save and Undo go to: whichever was touched last.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum BenchFocus {
+    #[default]
+    Run,
+    Population,
+    /// Advice was applied to it.
+    Scenario,
 }
 
 #[derive(Default)]
@@ -67,6 +89,13 @@ pub struct BenchWorkspace {
     run_list: RunList,
     watch: WatchPane,
     failures: Failures,
+    adviser: Adviser,
+    player_table: Option<PlayerTableImport>,
+    /// For a group of the selected population.
+    group_picker: Option<RecordingPicker>,
+    focus: BenchFocus,
+    /// The populations' revision when they were last looked at.
+    population_revision: Option<u64>,
     /// For a screenshot, the worst row is picked as it comes in.
     staged: bool,
 }
@@ -78,9 +107,11 @@ impl BenchWorkspace {
         cx.show_pane(BenchPane::Benchmark);
     }
 
-    fn serve(&mut self, request: PaneRequest, session: &Session, cx: &mut Context) {
+    fn serve(&mut self, request: PaneRequest, session: &mut Session, cx: &mut Context) {
         match request {
             PaneRequest::Run => {
+                self.focus = BenchFocus::Run;
+                cx.show_pane(BenchPane::Plots);
                 self.measuring.start(self.draft.plan(session.game.setup(), &session.libraries), None, cx)
             }
             PaneRequest::Cancel => self.measuring.cancel(),
@@ -104,6 +135,48 @@ impl BenchWorkspace {
             PaneRequest::Reuse(id) => self.draft = self.library.get(id).map_or(self.draft.clone(), SweepDraft::of),
             PaneRequest::Export(format) => self.exporter.ask(format, &self.library, self.plots.charts()),
             PaneRequest::Compared => cx.show_pane(BenchPane::Compare),
+            PaneRequest::ShowAdvice => show_advice(cx),
+            PaneRequest::Advise => {
+                self.adviser.start(session.game.setup(), &session.libraries.populations, cx);
+                show_advice(cx);
+            }
+            PaneRequest::CancelAdvice => self.adviser.cancel(),
+            PaneRequest::Apply(choice) => {
+                let scenarios = &mut session.libraries.scenarios;
+                scenarios.end_step();
+                scenarios.edit(|scenario| choice.apply(&mut scenario.netcode));
+                if scenarios.selected().is_unsaved() {
+                    cx.notify(Tone::Success, format!("Changed {}. Ctrl+S saves it.", scenarios.selected().name()));
+                }
+                self.focus = BenchFocus::Scenario;
+            }
+            PaneRequest::ExportAdvice => self.adviser.export(project_folder(session)),
+            PaneRequest::EditPopulation => self.edit_population(cx),
+            PaneRequest::ImportPlayers => self.player_table = Some(PlayerTableImport::browse(project_folder(session))),
+            PaneRequest::AddRecordedGroup => self.group_picker = Some(RecordingPicker::browse(project_folder(session))),
+            PaneRequest::SweepPopulation => {
+                self.draft.use_population(session.libraries.populations.selected().name());
+                cx.show_pane(BenchPane::Benchmark);
+            }
+        }
+    }
+
+    fn edit_population(&mut self, cx: &mut Context) {
+        self.focus = BenchFocus::Population;
+        cx.show_pane(BenchPane::Players);
+    }
+
+    fn update_population(&mut self, library: &mut Library<Population>, cx: &mut Context) {
+        if let Some(population) = PlayerTableImport::finish(&mut self.player_table, cx) {
+            library.add(&population.name, &population);
+            self.edit_population(cx);
+        }
+        if let Some(chosen) = RecordingPicker::finish(&mut self.group_picker, cx) {
+            players::add_recording(library, chosen);
+            self.edit_population(cx);
+        }
+        if self.population_revision.replace(library.revision()).is_some_and(|seen| seen != library.revision()) {
+            self.focus = BenchFocus::Population;
         }
     }
 
@@ -114,6 +187,8 @@ impl BenchWorkspace {
             run.about().name == question.bench && !run.sweep.axes().iter().map(|axis| &axis.key).eq(keys())
         });
         self.plots.lead_with(question.along);
+        self.focus = BenchFocus::Run;
+        cx.show_pane(BenchPane::Plots);
         cx.show_pane(BenchPane::Results);
         self.measuring.start(
             self.draft.plan(session.game.setup(), &session.libraries),
@@ -123,18 +198,28 @@ impl BenchWorkspace {
     }
 }
 
+fn show_advice(cx: &mut Context) {
+    [BenchPane::Requirements, BenchPane::Advice, BenchPane::Alternatives]
+        .into_iter()
+        .for_each(|pane| cx.show_pane(pane));
+}
+
+fn project_folder(session: &Session) -> &Path {
+    session.libraries.populations.project().unwrap_or(Path::new(""))
+}
+
 impl Workspace for BenchWorkspace {
     type Pane = BenchPane;
     type Action = PaneRequest;
 
     fn layout(&self) -> DockLayout {
         DockLayout::row([
-            (0.22, DockLayout::pane(BenchPane::Benchmark)),
+            (0.22, DockLayout::tabs(&[BenchPane::Benchmark, BenchPane::Requirements, BenchPane::Players])),
             (
                 0.555,
                 DockLayout::column([
-                    (0.62, DockLayout::pane(BenchPane::Plots)),
-                    (0.38, DockLayout::tabs(&[BenchPane::Results, BenchPane::Compare])),
+                    (0.62, DockLayout::tabs(&[BenchPane::Plots, BenchPane::Advice])),
+                    (0.38, DockLayout::tabs(&[BenchPane::Results, BenchPane::Compare, BenchPane::Alternatives])),
                 ]),
             ),
             (
@@ -148,7 +233,19 @@ impl Workspace for BenchWorkspace {
     }
 
     fn pane(&mut self, pane: BenchPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed()) {
+            self.focus = match pane {
+                BenchPane::Players => BenchFocus::Population,
+                BenchPane::Requirements | BenchPane::Advice | BenchPane::Alternatives => self.focus,
+                _ => BenchFocus::Run,
+            };
+        }
+        let (live, populations) = (session.game.setup(), &mut session.libraries.populations);
         let request = match pane {
+            BenchPane::Requirements => self.adviser.requirements(ui, live, populations),
+            BenchPane::Players => players::show(ui, populations),
+            BenchPane::Advice => self.adviser.page(ui, live, populations.value()),
+            BenchPane::Alternatives => self.adviser.alternatives(ui, live),
             BenchPane::Benchmark => {
                 self.form.show(ui, &mut self.draft, &self.measuring, &session.game, &session.libraries)
             }
@@ -171,6 +268,10 @@ impl Workspace for BenchWorkspace {
         {
             self.serve(PaneRequest::Export(format), session, cx);
         }
+        let export = Button::new("Export the page").icon(Icon::Download).quiet();
+        if pane == BenchPane::Advice && ui.add_enabled(self.adviser.has_advice(), export).clicked() {
+            self.serve(PaneRequest::ExportAdvice, session, cx);
+        }
     }
 
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
@@ -181,6 +282,8 @@ impl Workspace for BenchWorkspace {
         }
         self.exporter.update(cx);
         self.failures.update(cx);
+        self.adviser.update(cx);
+        self.update_population(&mut session.libraries.populations, cx);
         if let Some(chosen) = RecordingPicker::finish(&mut self.picker.0, cx) {
             let question = self.picker.1.take();
             question.inspect(|question| self.draft.ask(question));
@@ -197,7 +300,15 @@ impl Workspace for BenchWorkspace {
             run.enabled(!busy),
             MenuEntry::new("Cancel the benchmark", PaneRequest::Cancel).icon(Icon::X).enabled(busy),
             MenuEntry::new("Add a latency recording as an axis…", PaneRequest::AddRecording).icon(Icon::Activity),
+            MenuEntry::new("Advise: what should we ship?", PaneRequest::Advise)
+                .icon(Icon::Lightbulb)
+                .enabled(!self.adviser.is_busy())
+                .starts_group(),
+            MenuEntry::new("Export the advice…", PaneRequest::ExportAdvice).enabled(self.adviser.has_advice()),
+            MenuEntry::new("Import a table of players' pings…", PaneRequest::ImportPlayers).icon(Icon::Users),
         ];
+        let apply =
+            self.adviser.recommended().map(|choice| MenuEntry::new("Apply the advice", PaneRequest::Apply(choice)));
         let grouped =
             |(index, entry): (usize, MenuEntry<PaneRequest>)| if index == 0 { entry.starts_group() } else { entry };
         let questions =
@@ -205,7 +316,7 @@ impl Workspace for BenchWorkspace {
         let exports =
             RunFormat::ALL.map(|format| MenuEntry::new(format.label(), PaneRequest::Export(format)).enabled(shown));
         let questions = questions.enumerate().map(grouped);
-        basics.into_iter().chain(questions).chain(exports.into_iter().enumerate().map(grouped)).collect()
+        basics.into_iter().chain(apply).chain(questions).chain(exports.into_iter().enumerate().map(grouped)).collect()
     }
 
     fn act(&mut self, action: PaneRequest, session: &mut Session, cx: &mut Context) {
@@ -219,15 +330,33 @@ impl Workspace for BenchWorkspace {
         ]
     }
 
-    fn can(&self, action: LibraryAction, _session: &Session) -> bool {
-        matches!(action, LibraryAction::Save | LibraryAction::SaveAs) && self.library.current().is_some()
+    fn can(&self, action: LibraryAction, session: &Session) -> bool {
+        match self.focus {
+            BenchFocus::Population => session.libraries.populations.can(action),
+            BenchFocus::Scenario => session.libraries.scenarios.can(action),
+            BenchFocus::Run => {
+                matches!(action, LibraryAction::Save | LibraryAction::SaveAs) && self.library.current().is_some()
+            }
+        }
     }
 
-    fn run(&mut self, _action: LibraryAction, session: &mut Session, cx: &mut Context) {
-        self.serve(PaneRequest::Export(RunFormat::Run), session, cx);
+    fn run(&mut self, action: LibraryAction, session: &mut Session, cx: &mut Context) {
+        match self.focus {
+            BenchFocus::Population => session.libraries.populations.run(action),
+            BenchFocus::Scenario => session.libraries.scenarios.run(action),
+            BenchFocus::Run => self.serve(PaneRequest::Export(RunFormat::Run), session, cx),
+        }
     }
 
-    fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
+    fn open(&mut self, file: &Opened, session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
+        if file.names(Population::KIND) {
+            self.edit_population(cx);
+            return Some(session.libraries.populations.open(&file.path).map_err(|error| error.to_string()));
+        }
+        if file.kind == OpenedKind::Other && cx.shown && self.focus == BenchFocus::Population {
+            self.player_table = Some(PlayerTableImport::preview(file.path.clone()));
+            return Some(Ok(()));
+        }
         if file.kind == OpenedKind::Other && cx.shown {
             self.picker = (Some(RecordingPicker::preview(&file.path, RecordingAnswers::default())), None);
             return Some(Ok(()));

@@ -1,7 +1,10 @@
 //! The Plots pane: the benchmark's headline plots, or any result as lines, stacked bars or a heat map.
 
+use std::fmt::Debug;
+use std::hash::Hash;
+
 use eframe::egui::{Label, RichText, ScrollArea, Ui, UiBuilder, vec2};
-use hitlab_lab::harness::{About, Chart, Combine, Metric, MetricRole, NamedRun, Run, SweptAxis};
+use hitlab_lab::harness::{About, Chart, Combine, Metric, MetricRole, Multiples, NamedRun, Run, SweptAxis};
 
 use super::PaneRequest;
 use super::drawing::draw;
@@ -10,6 +13,9 @@ use crate::editor::ui::{self, Icon, color, space};
 
 /// A plot of an overview is at least this large; more of them scroll.
 const SMALLEST: [f32; 2] = [330.0, 230.0];
+/// And a panel of small multiples.
+const SMALLEST_PANEL: [f32; 2] = [215.0, 200.0];
+const GAP: f32 = 2.0 * space::GAP;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum PlotView {
@@ -32,13 +38,13 @@ struct PlotChoice {
 #[derive(Default)]
 pub struct Plots {
     choice: PlotChoice,
-    /// What `charts` was made from: the choice, the library's revision, and the row that a heat map passes through.
-    made_from: Option<(PlotChoice, u64, usize)>,
-    charts: Vec<Chart>,
+    /// What `charts` was made from: the choice, and the library's revision.
+    made_from: Option<(PlotChoice, u64)>,
+    charts: Vec<Multiples>,
 }
 
 impl Plots {
-    pub fn charts(&self) -> &[Chart] {
+    pub fn charts(&self) -> &[Multiples] {
         &self.charts
     }
 
@@ -56,11 +62,9 @@ impl Plots {
         };
         let choice = ui::toolbar(ui, |ui| self.choice.edit(ui, &current.run));
         let picked = library.picked_row();
-        let through =
-            picked.filter(|(kept, _)| kept.id == current.id && choice.view == PlotView::Heat).map_or(0, |(_, row)| row);
-        let source = Some((choice.clone(), library.revision(), through));
+        let source = Some((choice.clone(), library.revision()));
         if self.made_from != source {
-            (self.charts, self.made_from) = (library.with_shown(|runs| choice.charts(runs, through)), source);
+            (self.charts, self.made_from) = (library.with_shown(|runs| choice.charts(runs)), source);
         }
         if self.charts.is_empty() {
             let title = if current.run.rows.is_empty() { "Measuring" } else { "Nothing to stack" };
@@ -73,7 +77,10 @@ impl Plots {
         let clicked = ui::padded(ui, |ui| {
             let caption = RichText::new(current.run.sweep.conditions()).size(11.5).color(color::TEXT_WEAK);
             ui.add(Label::new(caption).truncate());
-            chart_grid(ui, &self.charts, marked)
+            match self.charts.iter().all(|plot| plot.panels.len() == 1) {
+                true => grid(ui, &self.charts.iter().map(|plot| &plot.panels[0]).collect::<Vec<_>>(), marked),
+                false => small_multiples(ui, &self.charts, marked),
+            }
         });
         clicked.and_then(|(run, row)| Some(PaneRequest::Pick(shown.get(run)?.id, row)))
     }
@@ -115,18 +122,20 @@ impl PlotChoice {
         applied
     }
 
-    fn charts(&self, runs: &[NamedRun], through: usize) -> Vec<Chart> {
+    fn charts(&self, runs: &[NamedRun]) -> Vec<Multiples> {
         let Some(current) = runs.last() else { return Vec::new() };
         let axis = |key: &str| current.run.sweep.varied().find(|axis| axis.key == key);
-        let chart = match (self.view, current.run.about().metric(self.metric)) {
-            (PlotView::Overview, _) | (_, None) => return Chart::headlines(runs, &self.along),
-            (PlotView::Lines, Some(metric)) => Chart::lines(runs, metric, &self.along),
-            (PlotView::Stack, Some(metric)) => Chart::stack(runs, metric, &self.along),
+        let charts = match (self.view, current.run.about().metric(self.metric)) {
+            (PlotView::Overview, _) | (_, None) => return Multiples::headlines(runs, &self.along),
+            (PlotView::Lines, Some(metric)) => {
+                [Multiples::lines(runs, metric, &self.along), Multiples::by_group(runs, metric, &self.along)]
+            }
+            (PlotView::Stack, Some(metric)) => [Multiples::stack(runs, metric, &self.along), None],
             (PlotView::Heat, Some(metric)) => {
-                axis(&self.along).zip(axis(&self.up)).map(|(x, y)| Chart::heat(*current, metric, [x, y], through))
+                [axis(&self.along).zip(axis(&self.up)).map(|(x, y)| Multiples::heat(*current, metric, [x, y])), None]
             }
         };
-        chart.into_iter().collect()
+        charts.into_iter().flatten().collect()
     }
 }
 
@@ -165,7 +174,10 @@ fn metrics(about: &About, view: PlotView) -> Vec<&'static Metric> {
 
 /// Returns the run and row of a clicked point.
 pub fn chart_grid(ui: &mut Ui, charts: &[Chart], marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
-    const GAP: f32 = 2.0 * space::GAP;
+    grid(ui, &charts.iter().collect::<Vec<_>>(), marked)
+}
+
+fn grid(ui: &mut Ui, charts: &[&Chart], marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
     let room = ui.available_size() + vec2(GAP, GAP - space::TIGHT);
     let columns =
         ((room.x / SMALLEST[0]) as usize).clamp(1, if charts.len() == 4 { 2 } else { charts.len().clamp(1, 3) });
@@ -174,16 +186,53 @@ pub fn chart_grid(ui: &mut Ui, charts: &[Chart], marked: Option<(usize, usize)>)
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = GAP;
         for (line, charts) in charts.chunks(columns).enumerate() {
-            let (_, band) = ui.allocate_space(vec2(ui.available_width(), room.y / rows as f32 - GAP));
-            let pitch = (band.width() + GAP) / charts.len() as f32;
-            for (column, chart) in charts.iter().enumerate() {
-                let left = band.left() + column as f32 * pitch;
-                let place = UiBuilder::new()
-                    .id_salt((line, column))
-                    .max_rect(band.with_min_x(left).with_max_x(left + pitch - GAP));
-                clicked = draw(&mut ui.new_child(place), chart, band.height(), marked).or(clicked);
+            let size = (charts.len(), room.y / rows as f32 - GAP);
+            clicked = band(ui, line, charts.iter().copied(), size, marked).or(clicked);
+        }
+    });
+    clicked
+}
+
+/// Each plot's panels under its title. The first plot fills the pane if it can, and the others follow.
+fn small_multiples(ui: &mut Ui, plots: &[Multiples], marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
+    let (room, mut clicked) = (ui.available_size(), None);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for (index, Multiples { title, panels, columns }) in plots.iter().enumerate() {
+            if panels.len() > 1 {
+                ui::heading(ui, title);
+            }
+            let fitting = (((room.x + GAP) / (SMALLEST_PANEL[0] + GAP)) as usize).max(1);
+            let columns = if panels.len() <= fitting.min(4) { panels.len() } else { fitting.min(*columns) };
+            // A little of the next plot shows, so that it is found.
+            let height = (room.y - 2.5 * space::ROW) / panels.len().div_ceil(columns) as f32;
+            let height = height.min(room.x / columns as f32).max(SMALLEST_PANEL[1]);
+            for (line, charts) in panels.chunks(columns).enumerate() {
+                clicked = band(ui, (index, line), charts, (columns, height), marked).or(clicked);
+                ui.add_space(space::GAP);
             }
         }
     });
+    clicked
+}
+
+/// One row of a grid of `columns`.
+fn band<'a>(
+    ui: &mut Ui,
+    id: impl Hash + Debug + Copy,
+    charts: impl IntoIterator<Item = &'a Chart>,
+    (columns, height): (usize, f32),
+    marked: Option<(usize, usize)>,
+) -> Option<(usize, usize)> {
+    let (_, band) = ui.allocate_space(vec2(ui.available_width(), height));
+    if !ui.is_rect_visible(band) {
+        return None;
+    }
+    let (pitch, mut clicked) = ((band.width() + GAP) / columns as f32, None);
+    for (column, chart) in charts.into_iter().enumerate() {
+        let left = band.left() + column as f32 * pitch;
+        let place =
+            UiBuilder::new().id_salt((id, column)).max_rect(band.with_min_x(left).with_max_x(left + pitch - GAP));
+        clicked = draw(&mut ui.new_child(place), chart, height, marked).or(clicked);
+    }
     clicked
 }

@@ -1,5 +1,7 @@
 //! What a pane or a menu entry asks of the Bench workspace.
 
+use hitlab_lab::advice::NetcodeChoice;
+
 use super::exports::RunFormat;
 use super::library::RunId;
 use super::questions::BenchQuestion;
@@ -16,4 +18,16 @@ pub enum PaneRequest {
     Reuse(RunId),
     Export(RunFormat),
     Compared,
+    /// Bring the panes of advice to the front.
+    ShowAdvice,
+    Advise,
+    CancelAdvice,
+    /// Give the selected scenario these settings.
+    Apply(NetcodeChoice),
+    ExportAdvice,
+    EditPopulation,
+    ImportPlayers,
+    AddRecordedGroup,
+    /// Put the selected population on an axis.
+    SweepPopulation,
 }

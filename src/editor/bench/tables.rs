@@ -28,8 +28,10 @@ impl Results {
         self.sheet.take_if(|(revision, _)| *revision != library.revision());
         let (_, sheet) =
             self.sheet.get_or_insert_with(|| (library.revision(), ResultTable::of_run(&current.run, true)));
-        let selected = library.picked.filter(|(id, _)| *id == current.id).map(|(_, row)| row);
-        table(ui, "Results", sheet, selected).map(|row| PaneRequest::Pick(current.id, row))
+        let picked = library.picked.filter(|(id, _)| *id == current.id).map(|(_, row)| (row, None));
+        let selected = picked.and_then(|picked| current.run.lines().position(|line| line == picked));
+        let (row, _) = current.run.lines().nth(table(ui, "Results", sheet, selected)?)?;
+        Some(PaneRequest::Pick(current.id, row))
     }
 }
 
@@ -177,8 +179,18 @@ fn tone(verdict: Verdict) -> eframe::egui::Color32 {
     }
 }
 
-/// Returns the row that was clicked.
-fn table(ui: &mut Ui, name: &str, sheet: &ResultTable, selected: Option<usize>) -> Option<usize> {
+/// Takes the rest of the pane. Returns the row that was clicked.
+pub fn table(ui: &mut Ui, name: &str, sheet: &ResultTable, selected: Option<usize>) -> Option<usize> {
+    table_within(ui, name, sheet, selected, f32::INFINITY)
+}
+
+pub fn table_within(
+    ui: &mut Ui,
+    name: &str,
+    sheet: &ResultTable,
+    selected: Option<usize>,
+    height: f32,
+) -> Option<usize> {
     let column = |(index, title): (usize, &String)| {
         if sheet.is_numeric(index) { ListColumn::number(title) } else { ListColumn::text(title) }
     };
@@ -188,5 +200,10 @@ fn table(ui: &mut Ui, name: &str, sheet: &ResultTable, selected: Option<usize>) 
         let ink = verdict.map_or(if *aside { color::TEXT_WEAK } else { color::TEXT }, tone);
         value.map_or_else(|| TableCell::text(text), |value| TableCell::number(value, text)).color(ink)
     };
-    Table::new(name, &columns).revealing().selected(selected).show(ui, sheet.rows.len(), cell).clicked
+    Table::new(name, &columns)
+        .revealing()
+        .selected(selected)
+        .max_height(height)
+        .show(ui, sheet.rows.len(), cell)
+        .clicked
 }

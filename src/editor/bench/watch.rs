@@ -115,7 +115,8 @@ impl WatchedTrial {
             if ui::icon_button(ui, Icon::ExternalLink, "Watch it in Range, on all three screens").clicked() {
                 let watched = run.sweep.with_trial(self.row.1, self.trial, |experiment, trial| experiment.watch(trial));
                 if let Some((sim, length)) = watched.flatten() {
-                    let title = format!("{}, trial {}", run.sweep.name_of(self.row.1), self.trial + 1);
+                    let title =
+                        format!("{}, trial {}", run.sweep.name_of_trial(self.row.1, self.trial), self.trial + 1);
                     cx.emit(Command::Watch { title, sim: sim.into(), length });
                 }
             }
@@ -124,15 +125,13 @@ impl WatchedTrial {
 
     /// The row, and what this trial measured if it has a sample to itself.
     fn caption(&self, run: &Run) -> String {
-        let result =
-            run.about().lead_metric().filter(|_| run.sweep.trials(self.row.1) == run.sweep.slots(self.row.1)).and_then(
-                |metric| {
-                    let sample = run.rows[self.row.1].tally.samples(metric.key).get(self.trial as usize)?;
-                    let figure = metric.figure(sample.total / sample.weight);
-                    (sample.weight > 0.0).then(|| format!(" · {} {figure} {}", metric.label, metric.unit))
-                },
-            );
-        format!("{}{}", run.sweep.name_of(self.row.1), result.unwrap_or_default())
+        let place = run.sweep.place(self.row.1, self.trial);
+        let result = run.about().lead_metric().filter(|_| place.count == place.slots as u64).and_then(|metric| {
+            let sample = run.sample(self.row.1, self.trial, metric.key)?;
+            let figure = metric.figure(sample.total / sample.weight);
+            (sample.weight > 0.0).then(|| format!(" · {} {figure} {}", metric.label, metric.unit))
+        });
+        format!("{}{}", run.sweep.name_of_trial(self.row.1, self.trial), result.unwrap_or_default())
     }
 }
 
@@ -164,8 +163,8 @@ pub fn worst_row(run: &Run) -> Option<usize> {
 
 fn worst_trial(run: &Run, row: usize) -> Option<usize> {
     let metric = run.about().lead_metric()?;
-    let samples = run.rows[row].tally.samples(metric.key).iter();
-    worst(metric, samples.map(|sample| (sample.weight > 0.0).then(|| sample.total / sample.weight)))
+    let samples = (0..run.sweep.trials(row)).map(|trial| run.sample(row, trial, metric.key));
+    worst(metric, samples.map(|sample| sample.filter(|it| it.weight > 0.0).map(|it| it.total / it.weight)))
 }
 
 fn worst(metric: &Metric, values: impl Iterator<Item = Option<f64>>) -> Option<usize> {

@@ -6,6 +6,7 @@ use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::hud::Hud;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::Loadout;
+use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::weapon::{SharedAttachment, Weapon};
 
@@ -26,6 +27,8 @@ pub struct Libraries {
     /// These two are the player's own, and no part of the setup.
     pub huds: Library<Hud>,
     pub loadouts: Library<Loadout>,
+    /// Only benchmarks play these.
+    pub populations: Library<Population>,
 }
 
 impl Libraries {
@@ -40,6 +43,7 @@ impl Libraries {
             maps: Library::new(folders, "range"),
             huds: Library::new(folders, "default"),
             loadouts: Library::new(folders, "assault"),
+            populations: Library::new(folders, "regional"),
         }
     }
 
@@ -54,6 +58,7 @@ impl Libraries {
         self.maps.update(context);
         self.huds.update(context);
         self.loadouts.update(context);
+        self.populations.update(context);
     }
 
     pub fn take_notices(&mut self) -> Vec<(Tone, String)> {
@@ -66,6 +71,7 @@ impl Libraries {
             self.maps.take_notices(),
             self.huds.take_notices(),
             self.loadouts.take_notices(),
+            self.populations.take_notices(),
         ]
         .concat()
     }

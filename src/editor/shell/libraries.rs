@@ -86,6 +86,7 @@ macro_rules! listed {
             (Tab::Player, $($borrow)+ $libraries.loadouts),
             (Tab::Player, $($borrow)+ $libraries.huds),
             (Tab::Level, $($borrow)+ $libraries.maps),
+            (Tab::Bench, $($borrow)+ $libraries.populations),
         ]
     };
 }

@@ -82,7 +82,8 @@ impl Editor {
 
     pub(super) fn ask_what_to_open(&mut self) {
         let project = self.folders.project.clone().unwrap_or_default();
-        let library = self.session.libraries.edited_in(self.tab).filter(|_| self.tab != Tab::Range);
+        let library =
+            self.session.libraries.edited_in(self.tab).filter(|_| !matches!(self.tab, Tab::Range | Tab::Bench));
         let usual = library.map(|library| project.join(library.folder()));
         let latest = self.settings.recent.first().and_then(|path| path.parent()).map(Path::to_owned);
         let folder = usual.into_iter().chain(latest).find(|folder| folder.is_dir()).unwrap_or(project);

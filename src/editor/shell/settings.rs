@@ -18,6 +18,10 @@ const RENAMED_PANES: [(&str, &str); 4] =
 /// The panes that a saved layout may lack: each with its workspace, and the pane whose tabs it joins.
 const ADDED_PANES: &[(&str, &str, &str)] = &[
     ("Weapons", "Model", "Viewport"),
+    ("Bench", "Requirements", "Benchmark"),
+    ("Bench", "Players", "Benchmark"),
+    ("Bench", "Advice", "Plots"),
+    ("Bench", "Alternatives", "Results"),
     ("Character", "Model", "Properties"),
     ("Character", "Coverage", "How often it is hit"),
 ];

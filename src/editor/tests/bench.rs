@@ -1,6 +1,6 @@
 //! The Bench workspace, driven with no window.
 
-use eframe::egui::{PointerButton, vec2};
+use eframe::egui::{Key, Modifiers, PointerButton, vec2};
 
 use super::desk::Desk;
 use crate::editor::documents::SweepRequest;
@@ -71,4 +71,67 @@ fn any_field_becomes_an_axis_around_its_present_value() {
     desk.click("Any field…");
     desk.enter("victim downlink loss_percent");
     assert!(desk.shows("Red downlink loss (%)") && desk.shows("Run 30 cells"));
+}
+
+#[test]
+fn a_table_of_pings_becomes_advice_that_one_click_applies_and_undo_takes_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = folder.path().join("may.csv");
+    std::fs::write(&table, "player,p50 ping,p95 ping\na,40,90\nb,40,70\nc,40,60\nd,250,300\n").unwrap();
+    let mut desk = Desk::editor_in(folder.path());
+    desk.emit(Command::GoTo(Tab::Bench));
+    desk.click("What should we ship?");
+    desk.click("Edit or import…");
+    desk.emit(Command::Open(table));
+    desk.finish_jobs();
+    desk.click("Ping column");
+    desk.click("p50 ping");
+    desk.finish_jobs();
+    desk.click("Use these groups");
+
+    desk.emit(Command::ShowPane("Requirements"));
+    desk.retype("Tick rates", "64");
+    desk.click("Set Shots a group");
+    desk.set("Shots a group", "40");
+    desk.click("Find what to ship");
+    desk.finish_jobs();
+    assert!(
+        desk.shows("Ship 64 Hz, 16 ms of interpolation and a 270 ms rewind cap") && desk.shows("Longer interpolation")
+    );
+    assert_eq!(desk.unnamed_controls(), []);
+
+    let cap = |desk: &Desk<Editor>| desk.state.session.libraries.scenarios.value().netcode.max_rewind_ms;
+    desk.click("Apply");
+    assert!(cap(&desk) == 270.0 && !desk.shows("have changed since"));
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!(cap(&desk), 200.0);
+    desk.set("Hits that register", "70");
+    assert!(desk.shows("have changed since"));
+}
+
+#[test]
+fn an_edited_population_is_played_as_it_stands_and_three_axes_make_panels() {
+    let mut desk = Desk::editor();
+    desk.emit(Command::GoTo(Tab::Bench));
+    desk.state.session.libraries.populations.edit(|population| {
+        population.groups.truncate(2);
+        "Unsaved".clone_into(&mut population.groups[1].name);
+    });
+    desk.emit(Command::ShowPane("Players"));
+    desk.click("Use in the benchmark");
+    desk.set("Shots", "4");
+    for (axis, title, values) in [("Tick rate", "Tick rate (Hz)", "20, 40"), ("Rewind cap", "Rewind cap (ms)", "0, 99")]
+    {
+        desk.click("Add an axis");
+        desk.click(axis);
+        desk.retype(title, values);
+    }
+    desk.palette("Run the benchmark");
+    desk.finish_jobs();
+    assert!(desk.shows("Unsaved") && desk.shows("Everyone"));
+    assert!(
+        desk.shows("Hits that register by tick rate")
+            && desk.shows("Rewind cap 0 ms")
+            && desk.shows("Rewind cap 99 ms")
+    );
 }

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use hitlab_import::text::Decoded;
 use hitlab_schema::Asset;
 use hitlab_schema::document::suggestion;
 use hitlab_sim::assets::bundle::{Blob, Cache, MAX_BLOB_BYTES};
@@ -74,6 +75,26 @@ pub fn load_beside<A: Asset>(folder: &Path, name: impl AsRef<Path>) -> Result<A,
 }
 
 impl AssetSource {
+    /// Where the paths in it start.
+    pub fn folder(&self) -> &Path {
+        match self {
+            Self::File(path) if let Some(folder) = path.parent() => folder,
+            _ => Path::new(""),
+        }
+    }
+
+    /// The file that may be edited in place, and the text to start from. `name` is what led here.
+    pub fn text_to_revise<A: Asset>(&self, name: &Path) -> Result<(PathBuf, Decoded), DiskError> {
+        Ok(match self {
+            // The project's untouched copy stands for the built-in.
+            Self::BuiltIn(text) => (
+                Path::new(A::FOLDER).join(name).with_added_extension("ron"),
+                Decoded { text: (*text).to_owned(), ..Decoded::default() },
+            ),
+            Self::File(path) => (path.clone(), read_decoded(path, A::MAX_BYTES)?),
+        })
+    }
+
     fn load<A: Asset>(self, name: &Path) -> Result<A, DiskError> {
         match self {
             Self::BuiltIn(text) => Ok(A::from_text(text).map_err(|error| error.in_file(name.display()))?),

@@ -11,6 +11,7 @@ use hitlab_sim::assets::hud::Hud;
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::{Loadout, Shop};
+use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::weapon::{SharedAttachment, Weapon};
 
@@ -26,12 +27,13 @@ pub struct AssetKind {
 }
 
 impl AssetKind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::of::<Weapon>(),
         Self::of::<SharedAttachment>(),
         Self::of::<AimProfile>(),
         Self::of::<Scenario>(),
         Self::of::<Link>(),
+        Self::of::<Population>(),
         Self::of::<Character>(),
         Self::of::<Map>(),
         Self::of::<Shop>(),
@@ -63,6 +65,7 @@ impl AssetKind {
             (Scenario::KIND, "character" | "shooter.character" | "victim.character") => Some(Self::of::<Character>()),
             (Scenario::KIND, "map") => Some(Self::of::<Map>()),
             (Scenario::KIND, "contest.shop") => Some(Self::of::<Shop>()),
+            (Population::KIND, _) if path.ends_with(".link") => Some(Self::of::<Link>()),
             (Shop::KIND, _) if path.ends_with(".weapon") => Some(Self::of::<Weapon>()),
             // The built-in attachments are only there to be copied.
             (Weapon::KIND, _) if path.starts_with("attachments.") && path.ends_with(".file") => {

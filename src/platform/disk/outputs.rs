@@ -100,7 +100,7 @@ fn is_column_of(about: &About, heading: &str) -> bool {
             matches!(kind.schema, Kind::Record(record) if record.fields.iter().any(|field| field.name == key));
         has_field || kind.name.eq_ignore_ascii_case(key)
     };
-    ["simulated_s", VICTIM_RTT].contains(&key)
+    ["simulated_s", VICTIM_RTT, "group", "share"].contains(&key)
         || about.metric(key).is_some()
         || about.axes.iter().chain(COMMON.iter().map(|common| &common.axis)).any(|axis| axis.key == key)
         // An axis that sets a field is headed by that field's path.

@@ -1,3 +1,4 @@
 //! The benchmark commands.
 
 mod commands;
+mod populations;

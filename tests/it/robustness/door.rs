@@ -21,6 +21,12 @@ const EXAMPLES: &[(&str, &str)] = &[
         "--preset duel.ron --rtt 0 --out new.ron --csv new.csv --plot new.svg --html new.html --shot-log new.jsonl",
     ),
     ("compare", "run.ron run-b.ron --plot new.svg --html new.html"),
+    (
+        "advise",
+        "--population players.ron --preset duel.ron --min-rate 0.5 --tick 20 --shots 20 --html new.html --out new.ron",
+    ),
+    ("population import", "pings.txt --out new.ron"),
+    ("population from-recordings", "pings.txt --out new.ron"),
     ("weapon set", "edited.ron damage.base=30"),
     ("weapon table", "gun.ron --csv new.csv"),
     ("weapon import", "sheet.csv --mapping guns/table/mapping.ron --out new-folder"),
@@ -53,6 +59,7 @@ const NAMED: &[(&str, &[&str])] =
 /// The outputs that may be given a newer state of one input, with `--overwrite`: the command, its output and that input.
 const IN_PLACE: &[[&str; 3]] = &[
     ["bench rerun", "new.ron", "run.ron"],
+    ["advise", "new.ron", "duel.ron"],
     ["weapon export", "new.csv", "sheet.csv"],
     ["aim tune", "new.ron", "profile.ron"],
     ["aim import", "new.ron", "profile.ron"],
@@ -76,6 +83,7 @@ fn project() -> Project {
         ("diary.txt", "Dear diary,\nthe carbine is too strong.\n"),
         ("pings.txt", &"20\n21\n".repeat(20)),
         ("duel.ron", "Scenario(weapon: \"gun.ron\", victim: (link: (recording: \"pings.txt\")))"),
+        ("players.ron", "Population(groups: [(rtt_ms: 40)])"),
         ("profile.ron", "AimProfile(name: \"Mine\") // kept\n"),
         ("wall.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
         ("yard.ron", "Map()"),
@@ -214,6 +222,9 @@ fn no_output_of_any_command_replaces_an_input_a_weapon_or_a_strangers_file() {
 fn every_example_writes_just_its_outputs_and_can_be_run_again() {
     // Of these the outputs hold work, so a second run needs consent.
     let of_work = [
+        "advise",
+        "population import",
+        "population from-recordings",
         "weapon export",
         "weapon diff",
         "aim tune",
@@ -239,7 +250,7 @@ fn every_example_writes_just_its_outputs_and_can_be_run_again() {
         };
         project.succeed(&line);
         if of_work.contains(&name.as_str()) {
-            project.refuse(&line, outputs(example).next().unwrap());
+            project.refuse(&line, outputs(example).last().unwrap());
         } else {
             project.succeed(&line);
         }

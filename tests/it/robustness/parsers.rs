@@ -15,6 +15,7 @@ use hitlab_lab::harness::{Comparison, NamedRun, Run, report};
 use hitlab_lab::shots::Review;
 use hitlab_schema::{Asset, Reflect};
 use hitlab_sim::assets::matches::{Armory, Mode};
+use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::recording::Recording;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::body::SHOOTER;
@@ -188,6 +189,21 @@ fn the_clip_of_a_client_that_doubles_the_highest_rate_opens() {
     let mut clips = Clips::new(&setup);
     Sim::new(&setup, Seed(1)).run_for(ms(1000), &mut clips);
     play(&file::read(&file::write(&clips.clip_recent().unwrap())).unwrap());
+}
+
+#[test]
+fn fuzz_tables_of_players() {
+    let samples = [
+        "player,region,ping,jitter,loss %\na,EU,38,2,0\nb,EU,90,20,3\nb,US,250,1,0.5\n",
+        "Ping;Players\n40,5;750\n250;250\n",
+    ];
+    fuzz(1000, |random| {
+        let text = damaged_text(pick(&samples, random), random);
+        let Ok(import) = pings::population::read("", &text, &Default::default()) else { return false };
+        let population = Population::from_text(&import.population.to_text()).unwrap();
+        assert!((population.groups.iter().map(|group| group.weight).sum::<f64>() - 100.0).abs() < 0.1);
+        true
+    });
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! A real connection's round trips over time, read from `ping` output, a PingPlotter export or a table.
 //!
+//! [`population`] reads the same tables as many players' pings.
+//!
 //! Each reader turns its text into probes, and `timeline` turns probes into samples. None of them guesses in silence:
 //! what a file leaves open is either an error or one of [`RecordingImport::notes`].
 
@@ -14,6 +16,7 @@ mod line;
 mod names;
 mod number;
 mod ping;
+pub mod population;
 mod question;
 mod read;
 mod table;

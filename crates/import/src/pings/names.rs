@@ -86,8 +86,13 @@ impl HeadingWords {
         Self(spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_owned).collect())
     }
 
-    fn has(&self, words: &[&str]) -> bool {
+    pub fn has(&self, words: &[&str]) -> bool {
         self.0.iter().any(|word| words.contains(&word.as_str()))
+    }
+
+    /// Whether it has words, and none but these.
+    pub fn has_only(&self, words: &[&str]) -> bool {
+        !self.0.is_empty() && self.0.iter().all(|word| words.contains(&word.as_str()))
     }
 
     pub fn unit(&self) -> Option<TimeUnit> {

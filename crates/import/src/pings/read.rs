@@ -39,7 +39,7 @@ fn is_route_summary(text: &str) -> bool {
 }
 
 /// Refuses too many lines, or too long a one, before any is read.
-fn check_lines(text: &str) -> Result<(), RecordingError> {
+pub(super) fn check_lines(text: &str) -> Result<(), RecordingError> {
     // For titles, headings and totals.
     const SPARE_LINES: usize = 1000;
     let mut filled = 0;
@@ -57,7 +57,7 @@ fn check_lines(text: &str) -> Result<(), RecordingError> {
 }
 
 /// The text with one kind of line end, plain digits, and no byte order marks or terminal colors.
-fn cleaned(text: &str) -> String {
+pub(super) fn cleaned(text: &str) -> String {
     let mut clean = String::with_capacity(text.len());
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {

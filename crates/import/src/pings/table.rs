@@ -17,15 +17,27 @@ use super::{MAX_CELLS, RecordingAnswers, RecordingCause, RecordingError, Recordi
 const ZERO_IS_LOSS: Span = ms(5);
 use crate::table::{DecimalMark, Separator};
 
-struct PingTable<'a> {
+pub(super) struct PingTable<'a> {
     text: &'a str,
     separator: Separator,
     answers: &'a RecordingAnswers,
-    rows: Vec<GridRow>,
-    columns: Vec<PingColumn>,
+    header: Vec<String>,
+    pub rows: Vec<GridRow>,
+    pub columns: Vec<PingColumn>,
 }
 
 pub(super) fn read(text: &str, answers: &RecordingAnswers, notes: &mut Vec<String>) -> Result<Probes, RecordingError> {
+    let (mut table, trip) = open(text, answers)?;
+    if let Some(column) = columns::host(&table.columns).filter(|column| column.index != trip) {
+        hosts::keep_rows(&mut table.rows, column.index, answers.get(RecordingQuestion::Host), notes)?;
+    }
+    // What is left may show another pace or size than the whole did.
+    table.columns = PingColumn::all(&table.header, &table.rows, table.columns.len());
+    Ok(Probes { list: table.probes(&table.columns[trip], notes)?, interval: None })
+}
+
+/// The table's rows of data, and which of its columns holds the round trip.
+pub(super) fn open<'a>(text: &'a str, answers: &'a RecordingAnswers) -> Result<(PingTable<'a>, usize), RecordingError> {
     check_size(text)?;
     let separator = Separator::of(text);
     let mut rows = grid::rows(text, separator)?;
@@ -36,7 +48,7 @@ pub(super) fn read(text: &str, answers: &RecordingAnswers, notes: &mut Vec<Strin
     };
     let width = header::usual_width(&rows).max(header.len()).min(MAX_COLUMNS);
     let columns = PingColumn::all(&header, &rows, width);
-    let mut table = PingTable { text, separator, answers, rows, columns };
+    let mut table = PingTable { text, separator, answers, header, rows, columns };
     let trip = match answers.get(RecordingQuestion::Column) {
         Some(wanted) => columns::picked(&table.columns, wanted)?.index,
         None if plotter.is_some() => width.checked_sub(1).ok_or(BadSamples::Empty)?,
@@ -46,13 +58,8 @@ pub(super) fn read(text: &str, answers: &RecordingAnswers, notes: &mut Vec<Strin
         // PingPlotter writes `*` for a loss, and `N/A` where it sent nothing.
         table.rows.retain(|row| !matches!(row.cell(trip), "N/A" | ""));
     }
-    table.fit_rows(trip, !header.is_empty())?;
-    if let Some(column) = columns::host(&table.columns).filter(|column| column.index != trip) {
-        hosts::keep_rows(&mut table.rows, column.index, answers.get(RecordingQuestion::Host), notes)?;
-    }
-    // What is left may show another pace or size than the whole did.
-    table.columns = PingColumn::all(&header, &table.rows, width);
-    Ok(Probes { list: table.probes(&table.columns[trip], notes)?, interval: None })
+    table.fit_rows(trip, !table.header.is_empty())?;
+    Ok((table, trip))
 }
 
 /// Refuses a table that is too large before it is cut into cells.
@@ -111,7 +118,11 @@ impl PingTable<'_> {
         Ok(probes)
     }
 
-    fn round_trips(&self, column: &PingColumn, notes: &mut Vec<String>) -> Result<Vec<Option<Span>>, RecordingError> {
+    pub fn round_trips(
+        &self,
+        column: &PingColumn,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Option<Span>>, RecordingError> {
         let mark = self.decimal_mark(column)?;
         let stated = self.answers.unit(RecordingQuestion::Unit)?.or(column.name.unit());
         let unit = stated.map_or_else(|| column.round_trip_unit(), Ok)?;
@@ -188,7 +199,7 @@ impl PingTable<'_> {
     }
 
     /// `1,234` reads two ways. The column's other cells decide, then the other columns, then whether all are alike.
-    fn decimal_mark(&self, column: &PingColumn) -> Result<DecimalMark, RecordingError> {
+    pub fn decimal_mark(&self, column: &PingColumn) -> Result<DecimalMark, RecordingError> {
         let numbers =
             || self.rows.iter().filter_map(|row| Some((row, TimeAmount::read(row.cell(column.index))?.number)));
         let shown = || numbers().find_map(|(_, number)| number.evident_mark());
@@ -214,7 +225,7 @@ impl PingTable<'_> {
         is_decimal.then_some(own).ok_or_else(ask)
     }
 
-    fn odd_cell(&self, row: &GridRow, column: &PingColumn, expected: &'static str) -> RecordingError {
+    pub fn odd_cell(&self, row: &GridRow, column: &PingColumn, expected: &'static str) -> RecordingError {
         self.error(RecordingCause::OddCell { found: excerpt(row.cell(column.index)), expected }, row, column)
     }
 

@@ -23,6 +23,7 @@ pub use adjustment::{Adjustment, Operation};
 pub use binding::Binding;
 pub use cell::inert;
 pub use error::{MAX_BYTES, MAX_WORKBOOK_BYTES, TableError};
+pub(crate) use formats::OpenWorkbook;
 pub use formats::{TableFormat, is_workbook};
 pub use guess::{Doubt, GuessedMapping};
 pub use mapping::{Decimal, FalloffShape, GivenDefault, MappedColumn, TableMapping};

@@ -14,6 +14,7 @@ pub const NETCODE_AXES: &[&str] = &[
     "loss_percent",
     "link",
     "trace",
+    "population",
     "tick_hz",
     "snapshot_hz",
     "interp",
@@ -58,13 +59,14 @@ pub enum AxisValues {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AxisFileKind {
     Link,
+    Population,
     Recording,
     Weapon,
     Character,
     Profile,
 }
 
-/// The value of the recording axis that replays nothing.
+/// The value of the recording axis that replays nothing, and of the population axis that plays none.
 pub const NO_RECORDING: &str = "none";
 
 impl Axis {
@@ -117,11 +119,17 @@ impl AxisValues {
 }
 
 impl AxisFileKind {
+    /// Whether `value` stands for no file at all.
+    pub fn is_none(self, value: &str) -> bool {
+        matches!(self, Self::Recording | Self::Population) && value == NO_RECORDING
+    }
+
     /// What the setup calls its file of this kind.
     fn name_in(self, setup: &Setup) -> &str {
         let Scenario { shooter, weapon, character, profile, .. } = &setup.scenario;
         match self {
             Self::Link => &shooter.link.name,
+            Self::Population => NO_RECORDING,
             Self::Recording => shooter.link.recording.as_deref().unwrap_or(NO_RECORDING),
             Self::Weapon => weapon,
             Self::Character => character,

@@ -65,6 +65,17 @@ pub const COMMON: &[Common] = &[
         )
     },
     axis(
+        [
+            "population",
+            "population",
+            "Population",
+            "",
+            "The shooter's connection, as weighted groups: built-in, or a file",
+        ],
+        AxisValues::Files(AxisFileKind::Population),
+        &[],
+    ),
+    axis(
         ["jitter_ms", "jitter", "Jitter", "ms", "Standard deviation of a normal delay on each packet, each way"],
         numbers(0.0, 1000.0, |cell| typed(cell.setup.scenario.shooter.link.up.jitter_ms)),
         every_leg!("jitter_ms"),

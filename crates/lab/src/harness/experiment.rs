@@ -225,7 +225,13 @@ pub struct Trial<'a> {
     pub stopwatch: &'a (dyn Fn() -> Span + Sync),
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    /// Number `index` of the `count` that share the amount `whole`. It keeps no shots, and has no clock.
+    pub fn of(cell: &'a Cell, root: Seed, whole: u64, index: u64, count: u64) -> Self {
+        let amount = whole / count + u64::from(index < whole % count);
+        Self { cell, index, count, seed: root.nth(index), amount, keeps_shots: false, stopwatch: &|| Span::ZERO }
+    }
+
     /// How far into a latency recording to start, from 0 to 1: a random place within this trial's own part of it.
     pub fn phase(&self) -> f64 {
         (self.index as f64 + f64::from(self.seed.named("recording").stream().unit())) / self.count as f64

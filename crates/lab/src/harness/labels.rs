@@ -9,6 +9,7 @@ use super::cell::Cell;
 use super::common::Common;
 use super::level::{AxisLevel, json_number};
 use super::phrasing::counted;
+use super::population::POPULATION;
 use super::sweep::Sweep;
 use super::swept::{SweptAxis, describe_axis};
 
@@ -18,13 +19,15 @@ pub const VICTIM_RTT: &str = "victim_rtt_ms";
 impl Sweep {
     /// A cell's values of these axes and fields, as JSON prints them.
     pub fn labels<'a>(&self, index: usize, keys: impl IntoIterator<Item = &'a str>) -> Map<String, Json> {
-        let cell = self.played_cell(index);
+        let cells = self.as_played(index);
         let mut labels = Map::new();
         for key in keys {
-            let level = cell.as_ref().and_then(|cell| self.played(index, cell, key));
-            labels.insert(key.to_owned(), level.map_or(Json::Null, |level| level.json()));
+            labels.insert(
+                key.to_owned(),
+                self.played_by_all(index, &cells, key).map_or(Json::Null, |level| level.json()),
+            );
             if key == "rtt_ms" && self.about().plays_links() {
-                let other = cell.as_ref().map_or(Json::Null, |cell| json_number(cell.round_trip_ms(1)));
+                let other = cells.first().map_or(Json::Null, |cell| json_number(cell.round_trip_ms(1)));
                 labels.insert(VICTIM_RTT.to_owned(), other);
             }
         }
@@ -34,17 +37,25 @@ impl Sweep {
     /// What to write after an axis's value in a cell where a finer setting overrode it.
     pub fn remark(&self, index: usize, axis: &SweptAxis) -> Option<String> {
         let given = self.given(index, &axis.key).filter(|given| given.to_string() != NO_RECORDING)?;
-        match self.played(index, &self.played_cell(index)?, &axis.key)? {
+        match self.played_by_all(index, &self.as_played(index), &axis.key)? {
             played if played == given => None,
             // The axis's own label says whose round trip it is.
-            AxisLevel::Absent if axis.key == "rtt_ms" => None,
+            played if axis.key == "rtt_ms" && (played == AxisLevel::Absent || !self.groups(index).is_empty()) => None,
             AxisLevel::Absent => Some(" (not played)".to_owned()),
             played => Some(format!(" (played as {played})")),
         }
     }
 
-    fn played_cell(&self, index: usize) -> Option<Cell> {
-        self.cell(index).ok().map(|cell| self.experiment().as_played(cell))
+    /// Empty if the cell cannot be built.
+    fn as_played(&self, index: usize) -> Vec<Cell> {
+        self.played_cells(index).into_iter().flatten().map(|cell| self.experiment().as_played(cell)).collect()
+    }
+
+    /// A setting in which a population's groups differ has no one value.
+    fn played_by_all(&self, index: usize, cells: &[Cell], key: &str) -> Option<AxisLevel> {
+        let mut levels = cells.iter().map(|cell| self.played(index, cell, key));
+        let first = levels.next()?;
+        if levels.all(|level| level == first) { first } else { Some(AxisLevel::Absent) }
     }
 
     fn played(&self, index: usize, cell: &Cell, key: &str) -> Option<AxisLevel> {
@@ -65,7 +76,9 @@ impl Sweep {
     pub fn fixed(&self) -> impl Iterator<Item = String> {
         self.axes().iter().filter(|axis| axis.levels.len() == 1).map(|axis| {
             let [first, last] = [0, self.cells() - 1].map(|cell| self.remark(cell, axis));
-            axis.phrase(0) + &first.filter(|first| Some(first) == last.as_ref()).unwrap_or_default()
+            let is_population = axis.key == POPULATION && !self.groups(0).is_empty();
+            let phrase = if is_population { format!("population “{}”", axis.names[0]) } else { axis.phrase(0) };
+            phrase + &first.filter(|first| Some(first) == last.as_ref()).unwrap_or_default()
         })
     }
 
@@ -89,7 +102,8 @@ impl Sweep {
             let cheats = scenario.seats().iter().any(|seat| seat.cheat != Cheat::None);
             format!("Scenario “{}”{flaws}{}", scenario.name, if cheats { ", with a dishonest client" } else { "" })
         });
-        let amount = format!("{} each", counted(self.plan().amount as f64, self.about().amount.noun()));
+        let each = if self.has_population() { "in each group" } else { "each" };
+        let amount = format!("{} {each}", counted(self.plan().amount as f64, self.about().amount.noun()));
         let shared = self.shared_defaults().iter().map(|(key, value)| {
             let (label, unit) = describe_axis(self.about(), self.base(), key);
             format!("{label} {value} {unit}")

@@ -20,6 +20,8 @@ pub struct Metric {
     pub needs_an_event: bool,
     /// A trial's start and end weigh on it, so trials of unequal length cannot be compared.
     pub depends_on_trial_length: bool,
+    /// Of named counts, the usual names. Each has one color in every plot.
+    pub usual_names: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +71,7 @@ impl Metric {
             signed: false,
             needs_an_event: false,
             depends_on_trial_length: false,
+            usual_names: &[],
         }
     }
 
@@ -94,6 +97,10 @@ impl Metric {
 
     pub const fn counts(key: &'static str, label: &'static str) -> Self {
         Self::new(key, label, "", Combine::Counts).decimals(0)
+    }
+
+    pub const fn usually(self, usual_names: &'static [&'static str]) -> Self {
+        Self { usual_names, ..self }
     }
 
     pub const fn higher_is_better(self) -> Self {

@@ -44,7 +44,8 @@ struct Queue<F> {
     pooled_in_cell: u64,
     all_trials: u64,
     ahead: BTreeMap<u64, Measured>,
-    tally: Tally,
+    /// Of that cell's groups so far.
+    tallies: Vec<Tally>,
     rows: Vec<Arc<RunRow>>,
     /// A trial panicked, so the ones after it will never be pooled.
     broken: bool,
@@ -56,12 +57,16 @@ struct SharedQueue<F> {
     moved: Condvar,
 }
 
+/// `None` takes a thread for each core.
+pub(crate) fn pool(threads: Option<usize>) -> Result<rayon::ThreadPool, NoThreads> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).thread_name(|_| "bench".to_owned()).build()?)
+}
+
 impl Runner<'_> {
     /// Returns the rows that were finished, which is all of them unless it was cancelled.
     pub fn run(&self, sweep: &Sweep, report: impl FnMut(RunEvent<'_>) + Send) -> Result<Vec<Arc<RunRow>>, NoThreads> {
-        let threads = if sweep.about().real_time { 1 } else { self.threads.unwrap_or(0) };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "bench".to_owned()).build()?;
-        let (ahead, tally, rows) = Default::default();
+        let pool = pool(if sweep.about().real_time { Some(1) } else { self.threads })?;
+        let (ahead, tallies, rows) = Default::default();
         let queue = Mutex::new(Queue {
             started: 0,
             next: (0, 0),
@@ -69,7 +74,7 @@ impl Runner<'_> {
             pooled_in_cell: 0,
             all_trials: sweep.all_trials(),
             ahead,
-            tally,
+            tallies,
             rows,
             broken: false,
             report,
@@ -81,12 +86,13 @@ impl Runner<'_> {
 
     fn work<F: FnMut(RunEvent<'_>)>(&self, sweep: &Sweep, shared: &SharedQueue<F>, lead: u64) {
         let _alarm = Alarm(shared);
-        let mut current: Option<(usize, Option<Cell>)> = None;
+        let mut current: Option<((usize, usize), Option<Cell>)> = None;
         while let Some((number, index, trial)) = self.take(sweep, shared, lead) {
-            current = current.filter(|(known, _)| *known == index);
-            let (_, cell) = current.get_or_insert_with(|| (index, sweep.cell(index).ok()));
-            let run =
-                |cell| sweep.experiment().run(&sweep.trial((index, cell), trial, self.keeps_shots, self.stopwatch));
+            let place = sweep.place(index, trial);
+            current = current.filter(|(known, _)| *known == (index, place.group));
+            let build = || ((index, place.group), sweep.cell_of_group(index, place.group).ok());
+            let (_, cell) = current.get_or_insert_with(build);
+            let run = |cell| sweep.experiment().run(&sweep.trial(cell, place, self.keeps_shots, self.stopwatch));
             let measured = cell.as_ref().map(run).unwrap_or_default();
             shared.lock().pool(sweep, number, measured);
             shared.moved.notify_all();
@@ -112,14 +118,15 @@ impl<F: FnMut(RunEvent<'_>)> Queue<F> {
         self.ahead.insert(number, measured);
         while let Some(measured) = self.ahead.remove(&self.pooled) {
             let (cell, trial) = (self.rows.len(), self.pooled_in_cell);
-            let (trials, slots) = (sweep.trials(cell), sweep.slots(cell));
+            let (trials, place) = (sweep.trials(cell), sweep.place(cell, trial));
             self.pooled_in_cell = (trial + 1) % trials;
             self.pooled += 1;
-            self.tally.add(sweep.about(), &measured, (trial % slots) as usize, slots as usize);
+            self.tallies.resize_with(place.group + 1, Tally::default);
+            self.tallies[place.group].add(sweep.about(), &measured, place.slot, place.slots);
             let share_done = self.pooled as f32 / self.all_trials as f32;
             (self.report)(RunEvent::Trial { cell, trial, measured: &measured, share_done });
             if trial + 1 == trials {
-                let row = Arc::new(RunRow::new(sweep.about(), std::mem::take(&mut self.tally)));
+                let row = Arc::new(RunRow::of_cell(sweep, cell, std::mem::take(&mut self.tallies)));
                 self.rows.push(Arc::clone(&row));
                 (self.report)(RunEvent::Row(row));
             }

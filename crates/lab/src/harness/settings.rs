@@ -5,6 +5,7 @@ use hitlab_sim::assets::setup::Setup;
 
 use super::cell::Cell;
 use super::common::{COMMON, Common};
+use super::population::LoadedGroup;
 use super::run::Run;
 use super::swept::{describe_axis, level_of};
 
@@ -31,6 +32,17 @@ pub fn differing(runs: [&Run; 2], rows: [usize; 2]) -> Vec<Setting> {
             walk(prefix, [&a, &b], &mut found);
         }
         found.extend(recordings([&a.setup, &b.setup]));
+        let groups = [0, 1].map(|side| runs[side].sweep.groups(rows[side]));
+        if groups.iter().any(|groups| !groups.is_empty()) {
+            // The cells have only the first group's connection.
+            let is_connection = |path: &str| path.starts_with("shooter.link") || path == "shooter's recording";
+            let is_for_both = |(path, values): &Differing, all: &[Differing]| {
+                all.contains(&(path.replacen("shooter", "victim", 1), values.clone()))
+            };
+            let all = found.clone();
+            found.retain(|entry| !is_connection(&entry.0) || is_for_both(entry, &all));
+            found.extend(populations(groups));
+        }
         COMMON.iter().rev().for_each(|common| gather(common, [&a, &b], &mut found));
     }
     let own = a.own.iter().zip(&b.own).map(|((key, a), (_, b))| ((*key).to_owned(), [a.to_string(), b.to_string()]));
@@ -94,6 +106,19 @@ fn recordings(setups: [&Setup; 2]) -> impl Iterator<Item = Differing> {
             summaries.map(|of| format!("{} replies, {} lost, median {} ms", of.replies, of.lost, of.median_ms));
         Some((format!("{name}'s recording"), values))
     })
+}
+
+/// Each group, by its name.
+fn populations(sides: [&[LoadedGroup]; 2]) -> Vec<Differing> {
+    let mut found: Vec<Differing> = Vec::new();
+    for LoadedGroup { name, .. } in sides.into_iter().flatten() {
+        let told = |group: &LoadedGroup| format!("{:.1}% at {}", 100.0 * group.share, group.connection());
+        let named = |groups: &[LoadedGroup]| groups.iter().filter(|it| it.name == *name).map(told).collect::<Vec<_>>();
+        let values = sides.map(named).map(|all| if all.is_empty() { "none".to_owned() } else { all.join("; ") });
+        let entry = (format!("group {name}"), values);
+        found.extend((!found.contains(&entry)).then_some(entry));
+    }
+    found
 }
 
 /// Replaces the fields that one common axis accounts for with that axis.

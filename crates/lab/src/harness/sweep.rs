@@ -14,6 +14,7 @@ use super::experiment::{About, Amount, Experiment, Trial};
 use super::level::AxisLevel;
 use super::phrasing::{counted, grouped};
 use super::plan::Plan;
+use super::population::{LoadedGroup, POPULATION};
 use super::swept::{SweptAxis, level_of};
 
 const MOST_CELLS: f64 = 10_000.0;
@@ -23,6 +24,8 @@ const MOST_SIMULATED_S: f64 = 5e6;
 const MOST_VALUES: f64 = 4e6;
 /// Past this many trials of shots or seconds, several are pooled into one sample, so that memory stays level.
 const MOST_SLOTS: u64 = 200;
+/// The axes that would replace every group's ping.
+const WHOLE_CONNECTION: [&str; 3] = ["link", "trace", "peeker_rtt_ms"];
 
 pub struct Sweep {
     plan: Plan,
@@ -36,8 +39,21 @@ pub struct Sweep {
 struct Survey {
     /// The value of each of the experiment's shared defaults that the plan does not give.
     shared: Vec<(&'static str, f64)>,
-    /// By cell.
-    trials: Vec<u64>,
+    /// By cell, and then by group.
+    trials: Vec<Vec<u64>>,
+}
+
+/// Where one of a cell's trials belongs. A population's groups play one after the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TrialPlace {
+    /// 0 where there is no population.
+    pub group: usize,
+    /// Among the group's `count` trials.
+    pub index: u64,
+    pub count: u64,
+    /// The sample that it is pooled into, of the group's `slots`.
+    pub slot: usize,
+    pub slots: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -71,23 +87,40 @@ impl Sweep {
             };
             axes.push(axis.map_err(|cause| SweepError::Axis { key: planned.key.clone(), cause })?);
         }
-        if let Some(trace) = axes.iter().find(|axis| axis.key == "trace" && about.plays_links()) {
-            // The shooter keeps a recording whatever the round trip is.
-            let recorded = trace.levels.iter().filter(|level| level.to_string() != NO_RECORDING).count();
-            let label = if recorded == trace.levels.len() { "Other player's ping" } else { "Ping unless recorded" };
-            axes.iter_mut()
-                .filter(|axis| axis.key == "rtt_ms" && recorded > 0)
-                .for_each(|axis| label.clone_into(&mut axis.label));
+        let own_links =
+            axes.iter().filter(|axis| matches!(axis.key.as_str(), "trace" | POPULATION) && about.plays_links());
+        let own_links: Vec<(String, Vec<bool>)> = own_links
+            .map(|axis| (axis.key.clone(), axis.levels.iter().map(|level| level.to_string() != NO_RECORDING).collect()))
+            .collect();
+        for (key, is_file) in own_links.iter().filter(|(_, is_file)| is_file.contains(&true)) {
+            // The shooter keeps a recording or a group's connection whatever the round trip is.
+            let unless = if key == POPULATION { "Ping outside the population" } else { "Ping unless recorded" };
+            let label = if is_file.contains(&false) { unless } else { "Other player's ping" };
+            axes.iter_mut().filter(|axis| axis.key == "rtt_ms").for_each(|axis| label.clone_into(&mut axis.label));
         }
-        Ok(Self { plan, experiment, base, axes, survey: OnceLock::new() })
+        let sweep = Self { plan, experiment, base, axes, survey: OnceLock::new() };
+        sweep.check_population().map(|()| sweep)
+    }
+
+    fn check_population(&self) -> Result<(), SweepError> {
+        let Some(most) = (0..self.cells()).map(|cell| self.groups(cell).len()).max().filter(|most| *most > 0) else {
+            return Ok(());
+        };
+        if let Some(rival) = self.axes.iter().find(|axis| WHOLE_CONNECTION.contains(&axis.key.as_str())) {
+            let cause = "the population gives the shooter's connection; make this one of its groups".to_owned();
+            return Err(SweepError::Axis { key: rival.key.clone(), cause });
+        }
+        check_size_in_groups(self.about(), &self.plan, most)
     }
 
     /// Builds every cell once, so that a bad one is found before any trial runs.
     pub fn vet(&self) -> Result<(), SweepError> {
-        (0..self.cells()).try_for_each(|index| match self.experiment.refusal(&self.cell(index)?) {
-            Some(cause) => Err(SweepError::Cell { at: self.name_of(index), cause }),
-            None => Ok(()),
-        })
+        for index in 0..self.cells() {
+            if let Some(cause) = self.played_cells(index)?.iter().find_map(|cell| self.experiment.refusal(cell)) {
+                return Err(SweepError::Cell { at: self.name_of(index), cause });
+            }
+        }
+        Ok(())
     }
 
     pub fn plan(&self) -> &Plan {
@@ -120,18 +153,34 @@ impl Sweep {
         self.axes.iter().map(|axis| axis.levels.len()).product()
     }
 
+    /// The groups of a cell's population. Empty if it has none.
+    pub fn groups(&self, cell: usize) -> &[LoadedGroup] {
+        let axis = self.axes.iter().find(|axis| axis.key == POPULATION && self.about().common.contains(&POPULATION));
+        axis.map_or(&[], |axis| axis.groups(self.position(cell, axis)))
+    }
+
+    pub fn has_population(&self) -> bool {
+        (0..self.cells()).any(|cell| !self.groups(cell).is_empty())
+    }
+
+    /// Over all of the cell's groups.
     pub fn trials(&self, cell: usize) -> u64 {
-        self.survey().trials[cell]
+        self.survey().trials[cell].iter().sum()
     }
 
     /// Over all cells.
     pub fn all_trials(&self) -> u64 {
-        self.survey().trials.iter().sum()
+        self.survey().trials.iter().flatten().sum()
     }
 
-    /// How many samples a cell's trials are pooled into.
-    pub fn slots(&self, cell: usize) -> u64 {
-        slots(self.about().amount, self.trials(cell))
+    /// A number past the last trial's is the last.
+    pub fn place(&self, cell: usize, trial: u64) -> TrialPlace {
+        let (counts, mut group, mut index) = (&self.survey().trials[cell], 0, trial.min(self.trials(cell) - 1));
+        while index >= counts[group] {
+            (group, index) = (group + 1, index - counts[group]);
+        }
+        let slots = slots(self.about().amount, counts[group]);
+        TrialPlace { group, index, count: counts[group], slot: (index % slots) as usize, slots: slots as usize }
     }
 
     /// Which of an axis's values a cell has. The last axis changes fastest.
@@ -140,8 +189,18 @@ impl Sweep {
         cell / later.map(|axis| axis.levels.len()).product::<usize>() % axis.levels.len()
     }
 
+    /// With a population, as its first group plays it.
     pub fn cell(&self, index: usize) -> Result<Cell, SweepError> {
-        self.cell_sharing(index, self.shared_defaults())
+        self.cell_of_group(index, 0)
+    }
+
+    pub fn cell_of_group(&self, index: usize, group: usize) -> Result<Cell, SweepError> {
+        self.cell_sharing(index, group, self.shared_defaults())
+    }
+
+    /// One for each group, or the cell alone.
+    pub(super) fn played_cells(&self, index: usize) -> Result<Vec<Cell>, SweepError> {
+        (0..self.groups(index).len().max(1)).map(|group| self.cell_of_group(index, group)).collect()
     }
 
     /// The own axes that were not given, and whose one value was chosen to suit every cell.
@@ -153,26 +212,29 @@ impl Sweep {
         self.survey.get_or_init(|| {
             let keys = self.experiment.shared_defaults().iter().filter(|key| self.given(0, key).is_none());
             let mut shared: Vec<(&str, f64)> = keys.map(|key| (*key, f64::NAN)).collect();
-            let mut trials = Vec::new();
-            for index in 0..self.cells() {
-                // A cell that cannot be built is refused by `vet`.
-                let cell = self.cell_sharing(index, &[]).ok().map(|cell| self.experiment.as_played(cell));
-                for (key, least) in &mut shared {
-                    *least = cell.as_ref().map_or(*least, |cell| cell.number(key).min(*least));
+            let mut trials = vec![Vec::new(); self.cells()];
+            for (index, trials) in trials.iter_mut().enumerate() {
+                for group in 0..self.groups(index).len().max(1) {
+                    // A cell that cannot be built is refused by `vet`.
+                    let cell = self.cell_sharing(index, group, &[]).ok().map(|cell| self.experiment.as_played(cell));
+                    for (key, least) in &mut shared {
+                        *least = cell.as_ref().map_or(*least, |cell| cell.number(key).min(*least));
+                    }
+                    let is_recorded = cell.is_some_and(|cell| cell.recording(0).or(cell.recording(1)).is_some());
+                    trials
+                        .push(self.about().amount.trials(self.plan.amount, is_recorded && self.about().plays_links()));
                 }
-                let is_recorded = cell.is_some_and(|cell| cell.recording(0).or(cell.recording(1)).is_some());
-                trials.push(self.about().amount.trials(self.plan.amount, is_recorded && self.about().plays_links()));
             }
             Survey { shared, trials }
         })
     }
 
-    fn cell_sharing(&self, index: usize, shared: &[(&str, f64)]) -> Result<Cell, SweepError> {
+    fn cell_sharing(&self, index: usize, group: usize, shared: &[(&str, f64)]) -> Result<Cell, SweepError> {
         let mut setup = self.base.clone();
         let mut axes: Vec<&SweptAxis> = self.axes.iter().collect();
         axes.sort_by_key(|axis| axis.order());
         for axis in axes {
-            let applied = axis.apply(self.position(index, axis), &mut setup);
+            let applied = axis.apply(self.position(index, axis), group, &mut setup);
             applied.map_err(|cause| SweepError::Axis { key: axis.key.clone(), cause })?;
         }
         let shared =
@@ -182,16 +244,15 @@ impl Sweep {
 
     pub(super) fn trial<'a>(
         &self,
-        (place, cell): (usize, &'a Cell),
-        index: u64,
+        cell: &'a Cell,
+        TrialPlace { index, count, .. }: TrialPlace,
         keeps_shots: bool,
         stopwatch: &'a (dyn Fn() -> Span + Sync),
     ) -> Trial<'a> {
-        let (count, whole) = (self.trials(place), self.plan.amount);
-        let amount = whole / count + u64::from(index < whole % count);
         let root = Seed(self.plan.seed);
-        let seed = if self.experiment.seeds_its_own_trials() { root } else { root.nth(index) };
-        Trial { cell, index, count, seed, amount, keeps_shots, stopwatch }
+        let usual = Trial::of(cell, root, self.plan.amount, index, count);
+        let seed = if self.experiment.seeds_its_own_trials() { root } else { usual.seed };
+        Trial { seed, keeps_shots, stopwatch, ..usual }
     }
 
     /// Sets up one trial as it was measured, with its shots kept, for a look at it. It has no clock.
@@ -201,8 +262,9 @@ impl Sweep {
         index: u64,
         look: impl FnOnce(&dyn Experiment, &Trial<'_>) -> R,
     ) -> Option<R> {
-        let built = self.cell(cell).ok()?;
-        Some(look(self.experiment, &self.trial((cell, &built), index, true, &|| Span::ZERO)))
+        let place = self.place(cell, index);
+        let built = self.cell_of_group(cell, place.group).ok()?;
+        Some(look(self.experiment, &self.trial(&built, place, true, &|| Span::ZERO)))
     }
 
     /// A cell's value of an axis that the plan has.
@@ -235,6 +297,12 @@ impl Sweep {
         if phrases.is_empty() { self.about().title.to_owned() } else { phrases.join(", ") }
     }
 
+    /// As [`Self::name_of`], with the trial's group.
+    pub fn name_of_trial(&self, cell: usize, trial: u64) -> String {
+        let group = self.groups(cell).get(self.place(cell, trial).group);
+        self.name_of(cell) + &group.map(|group| format!(", {}", group.name)).unwrap_or_default()
+    }
+
     /// A name for a run of it.
     pub fn title(&self) -> String {
         let varied: Vec<String> = self.varied().map(|axis| axis.label.to_lowercase()).collect();
@@ -263,12 +331,16 @@ fn slots(kind: Amount, trials: u64) -> u64 {
 
 /// Looks at counts alone, so that it answers at once.
 pub fn check_size(about: &About, plan: &Plan) -> Result<(), SweepError> {
+    check_size_in_groups(about, plan, 1)
+}
+
+fn check_size_in_groups(about: &About, plan: &Plan, groups: usize) -> Result<(), SweepError> {
     let noun = about.amount.noun();
     let cells = count_cells(plan);
-    let simulated_s = cells * plan.amount as f64 * about.seconds_each;
+    let simulated_s = cells * groups as f64 * plan.amount as f64 * about.seconds_each;
     let trials = about.amount.trials(plan.amount, plan.axes.iter().any(|axis| axis.key == "trace"));
-    let values = cells * slots(about.amount, trials) as f64 * about.metrics.len() as f64;
-    let size = size_text(about, plan);
+    let values = cells * groups as f64 * slots(about.amount, trials) as f64 * about.metrics.len() as f64;
+    let size = size_text(about, plan) + &if groups > 1 { format!(" × {groups} groups") } else { String::new() };
     let hours = |seconds: f64| format!("{} hours", grouped(seconds / 3600.0));
     let (size, limit) = match () {
         () if plan.amount == 0 => return Err(SweepError::NoAmount(noun)),

@@ -17,6 +17,7 @@ use super::experiment::About;
 use super::level::AxisLevel;
 use super::metric::heading;
 use super::plan::{AxisFile, PlannedAxis};
+use super::population::{LoadedGroup, LoadedPopulation};
 
 pub struct SweptAxis {
     pub key: String,
@@ -40,6 +41,7 @@ enum AxisEffect {
 
 enum LoadedAxisFile {
     Link(Box<Link>, Option<Arc<Recording>>),
+    Population(Option<LoadedPopulation>),
     Recording(Option<Arc<Recording>>),
     Weapon(Box<Weapon>),
     Character(Box<Character>),
@@ -81,7 +83,18 @@ impl SweptAxis {
         common.unwrap_or(COMMON.len() + usize::from(!matches!(self.effect, AxisEffect::Files(..))))
     }
 
-    pub(super) fn apply(&self, position: usize, setup: &mut Setup) -> Result<(), String> {
+    /// Empty unless that value is a population.
+    pub(super) fn groups(&self, position: usize) -> &[LoadedGroup] {
+        match &self.effect {
+            AxisEffect::Files(files, _) if let LoadedAxisFile::Population(Some(loaded)) = &files[position] => {
+                &loaded.groups
+            }
+            _ => &[],
+        }
+    }
+
+    /// `group` says which of a population's groups plays.
+    pub(super) fn apply(&self, position: usize, group: usize, setup: &mut Setup) -> Result<(), String> {
         match &self.effect {
             AxisEffect::Own => {}
             AxisEffect::Fields(common) => {
@@ -95,7 +108,7 @@ impl SweptAxis {
                     setup.each_link(|link| link.recording = None);
                 }
             }
-            AxisEffect::Files(files, None) => files[position].apply(self.levels[position].to_string(), setup),
+            AxisEffect::Files(files, None) => files[position].apply(self.levels[position].to_string(), group, setup),
             AxisEffect::Files(files, Some(seat)) => {
                 files[position].give(self.levels[position].to_string(), *seat, setup)
             }
@@ -115,8 +128,8 @@ impl SweptAxis {
     /// One value so that it makes sense alone, such as `Rewind cap 100 ms` or `exact`.
     pub fn phrase(&self, position: usize) -> String {
         let name = &self.names[position];
-        if name == NO_RECORDING && self.key == "trace" {
-            return "No recording".to_owned();
+        if name == NO_RECORDING && matches!(self.key.as_str(), "trace" | "population") {
+            return format!("No {}", self.label.to_lowercase());
         }
         let speaks_for_itself =
             self.levels[position].number().is_none() && !matches!(self.effect, AxisEffect::Field(_));
@@ -197,6 +210,7 @@ impl LoadedAxisFile {
         match files.iter().find(|file| file.axis == key && file.name == name) {
             Some(file) => Self::read(kind, &file.contents).map_err(|error| format!("{name}: {error}")),
             None if kind == AxisFileKind::Recording && name == NO_RECORDING => Ok(Self::Recording(None)),
+            None if kind.is_none(name) => Ok(Self::Population(None)),
             None => Err(format!("the plan holds no file named `{name}`")),
         }
     }
@@ -205,6 +219,7 @@ impl LoadedAxisFile {
         let recording = contents.find_payload(MAIN)?;
         Ok(match kind {
             AxisFileKind::Link => Self::Link(Box::new(contents.get(MAIN)?), recording),
+            AxisFileKind::Population => Self::Population(Some(LoadedPopulation::from_bundle(contents)?)),
             AxisFileKind::Recording if recording.is_some() => Self::Recording(recording),
             AxisFileKind::Recording => return Err(BundleError::Missing { kind: Recording::KIND, name: MAIN.into() }),
             AxisFileKind::Weapon => Self::Weapon(Box::new(contents.get(MAIN)?)),
@@ -221,17 +236,18 @@ impl LoadedAxisFile {
             Self::Weapon(weapon) => (named.weapon, own.weapon) = (Some(name), Some(Weapon::clone(weapon))),
             Self::Character(body) => (named.character, own.character) = (Some(name), Some(Character::clone(body))),
             Self::Profile(profile) => (named.profile, own.profile) = (Some(name), Some(AimProfile::clone(profile))),
-            Self::Link(..) | Self::Recording(_) => unreachable!("no axis gives one side a link"),
+            Self::Link(..) | Self::Population(_) | Self::Recording(_) => unreachable!("no axis gives one side a link"),
         }
         *setup = setup.clone().focused_on_the_shot();
     }
 
-    fn apply(&self, name: String, setup: &mut Setup) {
+    fn apply(&self, name: String, group: usize, setup: &mut Setup) {
         let scenario = &mut setup.scenario;
         match self {
             Self::Link(link, recording) => {
                 (scenario.shooter.link, setup.recordings[0]) = (Link::clone(link), recording.clone())
             }
+            Self::Population(loaded) => loaded.iter().for_each(|loaded| loaded.groups[group].seat(setup)),
             Self::Recording(recording) => {
                 (scenario.shooter.link.recording, setup.recordings[0]) =
                     (recording.as_ref().map(|_| name), recording.clone());

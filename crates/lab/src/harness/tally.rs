@@ -76,7 +76,7 @@ impl Tally {
     pub fn counts(&self, metric: &Metric) -> Vec<(&str, f64)> {
         let named = self.columns.iter().filter_map(|column| {
             let name = column.key.strip_prefix(metric.key)?.strip_prefix('.')?;
-            Some((name, column.trials.0.iter().map(|sample| sample.total).sum()))
+            Some((name, tidy(column.trials.0.iter().map(|sample| sample.total).sum())))
         });
         let mut counts: Vec<(&str, f64)> = named.collect();
         counts.sort_by_key(|(name, _)| *name);
@@ -85,6 +85,10 @@ impl Tally {
 
     /// The results of a row, as `--json` prints them.
     pub fn json(&self, about: &About) -> Map<String, Json> {
+        self.json_with(about, |metric| self.estimate(metric))
+    }
+
+    pub(super) fn json_with(&self, about: &About, estimate: impl Fn(&Metric) -> Option<Estimate>) -> Map<String, Json> {
         let mut row = Map::new();
         for metric in about.metrics {
             if metric.combine == Combine::Counts {
@@ -92,7 +96,7 @@ impl Tally {
                 row.insert(metric.key.to_owned(), Json::Object(counts.collect()));
                 continue;
             }
-            let estimate = self.estimate(metric);
+            let estimate = estimate(metric);
             let number = |value| if metric.decimals == 0 { json_number(value) } else { json!(value) };
             row.insert(metric.key.to_owned(), estimate.map_or(Json::Null, |estimate| number(estimate.value)));
             if metric.has_interval() {
@@ -102,6 +106,11 @@ impl Tally {
         row.insert("simulated_s".to_owned(), json!(self.simulated_s));
         row
     }
+}
+
+/// A weighted count without the noise of its sum: 1000, not 999.9999999999.
+pub(super) fn tidy(count: f64) -> f64 {
+    (count * 1e6).round() / 1e6
 }
 
 /// A column's samples. In a file they are one string, which is a tenth the size of a list.

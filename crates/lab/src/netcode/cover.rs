@@ -74,7 +74,7 @@ static ABOUT: About = About {
         Metric::mean("screen_depth_m", "Mean depth on the victim's screen", "m").lower_is_better().detail().decimals(2),
         Metric::max("screen_late_ms_max", "Latest on the victim's screen", "ms").lower_is_better().detail(),
         Metric::max("screen_depth_m_max", "Deepest on the victim's screen", "m").lower_is_better().detail().decimals(2),
-        Metric::counts("causes", "Causes of lost hits").detail(),
+        Metric::counts("causes", "Causes of lost hits").usually(staging::USUAL_CAUSES).detail(),
     ],
     plots: &[
         Headline::Tradeoff { x: "unfair_rate", y: "lost_rate", along: "max_rewind_ms" },

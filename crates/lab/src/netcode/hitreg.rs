@@ -57,7 +57,7 @@ static ABOUT: About = About {
         OUTAGE,
         Metric::sum("phantom", "Phantom hits").lower_is_better(),
         Metric::max("error_mm_max", "Worst pose error", "mm").lower_is_better(),
-        Metric::counts("causes", "Lost hits"),
+        Metric::counts("causes", "Lost hits").usually(staging::USUAL_CAUSES),
         Metric::sum("zone_changes", "Zone changes").lower_is_better().detail(),
         Metric::mean("confirm_ms", "Time to confirmation", "ms").lower_is_better().detail(),
         Metric::mean("rewind_ms", "Rewind needed", "ms").detail(),

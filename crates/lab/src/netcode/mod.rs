@@ -2,8 +2,8 @@
 
 pub(crate) mod cover;
 mod duel;
-mod hitreg;
-mod movement;
+pub(crate) mod hitreg;
+pub(crate) mod movement;
 mod outage;
 pub(crate) mod peek;
 pub(crate) mod replayed;

@@ -23,6 +23,8 @@ pub const PATIENCE: Span = ms(120_000);
 /// A client's clocks have settled this long after its first frame.
 pub const SETTLING: Span = ms(700);
 pub const DISTANCE: &str = "distance_m";
+pub const USUAL_CAUSES: &[&str] =
+    &["rewind_capped", "no_rewind", "policy_error", "not_judged", "too_late", "cover_protected"];
 /// How far behind the victim the backstop stands.
 const BACKSTOP_M: f32 = 12.0;
 const EYE_M: f32 = 1.6;

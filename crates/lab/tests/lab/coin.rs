@@ -10,7 +10,7 @@ use hitlab_lab::harness::{
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::time::Span;
 
-/// Tosses a coin whose chance of heads wanders from trial to trial, as shots share a trial's luck.
+/// Tosses a coin whose chance of heads wanders from trial to trial, as shots share a trial's luck. Loss lowers it.
 pub struct Coin;
 
 pub const HEADS: Metric = Metric::rate("heads", "Heads").higher_is_better();
@@ -50,7 +50,8 @@ impl Experiment for Coin {
 
     fn run(&self, trial: &Trial<'_>) -> Measured {
         let mut random = trial.seed.stream();
-        let chance = trial.cell.number("chance") as f32 + random.between(-0.3, 0.3);
+        let kept = 1.0 - trial.cell.setup.scenario.shooter.link.up.loss_percent / 100.0;
+        let chance = (trial.cell.number("chance") as f32 + random.between(-0.3, 0.3)) * kept;
         let tosses = trial.amount as u32;
         let heads = (0..tosses).filter(|_| random.chance(chance)).count() as u32;
         let mut measured = Measured::over(f64::from(tosses) * 0.1);

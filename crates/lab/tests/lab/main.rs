@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
+mod advice;
 mod coin;
 mod comparing;
 mod gate;
@@ -9,6 +10,7 @@ mod gunplay;
 mod levels;
 mod matchups;
 mod outages;
+mod populations;
 mod real;
 mod reports;
 mod shot_faults;

@@ -7,7 +7,8 @@ mod xlsx;
 
 pub(super) use self::data_table::DataTable;
 pub(super) use self::text::{TextTable, as_csv};
-pub(super) use self::workbook::{OpenWorkbook, Worksheet};
+pub(crate) use self::workbook::OpenWorkbook;
+pub(super) use self::workbook::Worksheet;
 pub(super) use self::xlsx::new_workbook;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 use zip::ZipArchive;
 
-use super::{CellAddress, Edits, FileRow, TableFormat, xlsx};
+use super::{CellAddress, Edits, FileRow, TableFormat, as_csv, xlsx};
 use crate::weapon_table::error::{MOST_COLUMNS, MOST_ROWS, TableError};
 use crate::weapon_table::unit::significant;
 
@@ -58,7 +58,14 @@ impl OpenWorkbook {
         sheets.filter(|sheet| hidden_too || sheet.visible == SheetVisible::Visible).map(|it| it.name.clone()).collect()
     }
 
-    pub fn sheet(&mut self, name: &str) -> Result<(Worksheet, Vec<FileRow>), TableError> {
+    /// A sheet's values as CSV, with each row on the line of its number.
+    pub fn sheet_as_csv(&mut self, name: &str) -> Result<String, TableError> {
+        let values = self.sheets.worksheet_range(name).map_err(unreadable)?;
+        let rows: Vec<Vec<String>> = values.rows().map(|row| row.iter().map(shown).collect()).collect();
+        Ok("\n".repeat(values.start().map_or(0, |(top, _)| top as usize)) + &as_csv(&rows))
+    }
+
+    pub(in crate::weapon_table) fn sheet(&mut self, name: &str) -> Result<(Worksheet, Vec<FileRow>), TableError> {
         let values = self.sheets.worksheet_range(name).map_err(unreadable)?;
         let formulas = self.sheets.worksheet_formula(name).map_err(unreadable)?;
         let address = |start: Option<(u32, u32)>, row: usize, column: usize| {
@@ -116,7 +123,7 @@ fn grid(mut cells: BTreeMap<CellAddress, String>) -> Result<Vec<FileRow>, TableE
 
 impl Worksheet {
     /// The `.xlsx` file with this sheet edited. Added rows go below `last_row`, so that no reference has to move.
-    pub fn write(&self, edits: &Edits, last_row: usize) -> Result<Vec<u8>, TableError> {
+    pub(in crate::weapon_table) fn write(&self, edits: &Edits, last_row: usize) -> Result<Vec<u8>, TableError> {
         if edits.is_empty() {
             return Ok(self.bytes.to_vec());
         }

@@ -1,6 +1,7 @@
 //! Latency recordings, as people really have them.
 
 mod ping;
+mod population;
 mod questions;
 mod real;
 mod tables;

@@ -1,41 +1,34 @@
 //! A metric over two axes, as colored tiles.
 
-use super::model::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, NamedRun};
+use super::model::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, Multiples, NamedRun};
+use super::panels::{PanelSlice, remaining};
 use crate::harness::{Metric, SweptAxis};
 
-impl Chart {
-    /// Any further axis stays at the value that it has in the cell `through`.
-    pub fn heat(NamedRun { run, .. }: NamedRun, metric: &Metric, axes: [&SweptAxis; 2], through: usize) -> Self {
-        let sweep = &run.sweep;
-        let others = sweep.varied().filter(|axis| axes.iter().all(|shown| shown.key != axis.key));
-        let in_slice =
-            |row: &usize| others.clone().all(|axis| sweep.position(*row, axis) == sweep.position(through, axis));
+impl Multiples {
+    /// Any further axis makes panels, in which one color is one value.
+    pub fn heat(named: NamedRun, metric: &Metric, axes: [&SweptAxis; 2]) -> Self {
+        let run = named.run;
+        let value = |row: usize| Some(run.rows[row].estimate(metric)?.value);
+        let values = || (0..run.rows.len()).filter_map(value);
+        let low = values().fold(f64::MAX, f64::min);
+        let range = values().map(|value| value - low).fold(0.0, f64::max);
         let tile = |row: usize| {
-            let value = run.rows[row].estimate(metric)?.value;
-            let at = axes.map(|axis| sweep.position(row, axis) as f64);
-            Some((ChartPoint { at, note: metric.figure(value), row, ..ChartPoint::default() }, value))
+            let (value, at) = (value(row)?, axes.map(|axis| run.sweep.position(row, axis) as f64));
+            let level = if range < metric.resolution() { 0.5 } else { (value - low) / range };
+            Some((ChartPoint { at, note: metric.figure(value), row, ..ChartPoint::default() }, level))
         };
-        let (points, values): (Vec<ChartPoint>, Vec<f64>) =
-            (0..run.rows.len()).filter(in_slice).filter_map(tile).unzip();
-        let low = values.iter().copied().fold(f64::MAX, f64::min);
-        let range = values.iter().map(|value| value - low).fold(0.0, f64::max);
-        let levels = values.iter().map(|value| if range < metric.resolution() { 0.5 } else { (value - low) / range });
-        let slice: String =
-            others.clone().map(|axis| format!(", {}", axis.phrase(sweep.position(through, axis)))).collect();
-        let [x, y] = axes.map(|axis| ChartScale {
-            label: axis.label.clone(),
-            unit: axis.unit,
-            categories: axis.names.clone(),
-            ..ChartScale::default()
-        });
-        Self {
-            title: format!("{} by {} and {}{slice}", metric.heading(), x.label.to_lowercase(), y.label.to_lowercase()),
-            x,
-            y,
-            form: ChartForm::Heat(Heat { levels: levels.collect() }),
-            traces: vec![ChartSeries { name: String::new(), style: 0, dashed: false, points }],
-            groups: Vec::new(),
-        }
+        Self::split(&[named], &remaining(&[named], &axes), |slice: &PanelSlice| {
+            let (points, levels) = (0..run.rows.len()).filter(|row| slice.holds(run, *row)).filter_map(tile).unzip();
+            let [x, y] = axes.map(|axis| ChartScale { categories: axis.names.clone(), ..ChartScale::of_axis(axis) });
+            Chart {
+                title: format!("{} by {} and {}", metric.heading(), x.label.to_lowercase(), y.label.to_lowercase()),
+                x,
+                y,
+                form: ChartForm::Heat(Heat { levels }),
+                traces: vec![ChartSeries { name: String::new(), style: 0, dashed: false, points }],
+                groups: Vec::new(),
+            }
+        })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use crate::harness::metric::{Metric, SHARE, heading};
 use crate::harness::run::Run;
+use crate::harness::statistics::Estimate;
+use crate::harness::swept::SweptAxis;
 
 #[derive(Clone, Debug)]
 pub struct Chart {
@@ -12,6 +14,22 @@ pub struct Chart {
     pub traces: Vec<ChartSeries>,
     /// Names over spans of the x axis, for groups of bars.
     pub groups: Vec<(String, [f64; 2])>,
+}
+
+/// Small multiples: a chart for each value of the axes that one chart has no room for, all on the same scales.
+#[derive(Clone, Debug)]
+pub struct Multiples {
+    pub title: String,
+    /// Never empty. Of several, each is titled with its own values.
+    pub panels: Vec<Chart>,
+    /// How many panels make a row, where there is room.
+    pub columns: usize,
+}
+
+impl From<Chart> for Multiples {
+    fn from(chart: Chart) -> Self {
+        Self { title: chart.title.clone(), panels: vec![chart], columns: 1 }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -72,14 +90,45 @@ pub struct NamedRun<'a> {
     pub name: &'a str,
 }
 
+impl ChartPoint {
+    /// A result at `x`, in the units shown.
+    pub fn of(x: f64, metric: &Metric, estimate: Estimate) -> Self {
+        let interval = estimate.ci95.map(|ends| ends.map(|end| end * metric.scale()));
+        Self { at: [x, estimate.value * metric.scale()], interval, ..Self::default() }
+    }
+}
+
 impl Chart {
     pub fn points(&self) -> impl Iterator<Item = &ChartPoint> {
         self.traces.iter().flat_map(|trace| &trace.points)
     }
+
+    /// Each bar's bottom and top, by trace and point.
+    pub fn stacked(&self) -> Vec<Vec<[f64; 2]>> {
+        let mut heights = vec![[0.0; 2]; self.x.categories.len()];
+        let mut span = |point: &ChartPoint| {
+            let height = &mut heights[point.at[0] as usize][usize::from(point.at[1] < 0.0)];
+            *height += point.at[1];
+            [*height - point.at[1], *height]
+        };
+        self.traces.iter().map(|trace| trace.points.iter().map(&mut span).collect()).collect()
+    }
+
+    /// Every value that is drawn, across and up.
+    pub fn extents(&self) -> [Vec<f64>; 2] {
+        let across = self.points().flat_map(|point| point.interval_across.into_iter().flatten().chain([point.at[0]]));
+        let up = self.points().flat_map(|point| point.interval.into_iter().flatten().chain([point.at[1]]));
+        let stacked = if let ChartForm::Bars = self.form { self.stacked() } else { Vec::new() };
+        [across.collect(), up.chain(stacked.iter().flatten().map(|[_, top]| *top)).collect()]
+    }
 }
 
 impl ChartScale {
-    pub(super) fn of_metric(metric: &Metric) -> Self {
+    pub(super) fn of_axis(axis: &SweptAxis) -> Self {
+        Self { label: axis.label.clone(), unit: axis.unit, ..Self::default() }
+    }
+
+    pub fn of_metric(metric: &Metric) -> Self {
         let reaches = if metric.unit == SHARE { vec![0.0, 1.0] } else { vec![0.0] };
         Self { label: metric.label.to_owned(), unit: metric.unit, reaches, ..Self::default() }
     }

@@ -3,13 +3,14 @@
 use hitlab_aim::settings::AimProfile;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::character::Character;
+use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::weapon::Weapon;
 
 use super::markup::escaped;
 use super::sheet::{ResultCell, ResultTable};
-use super::svg::svg;
-use crate::harness::{Chart, Comparison, NamedRun, Run, Verdict};
+use super::svg::svg_of_multiples;
+use crate::harness::{Comparison, Multiples, NamedRun, POPULATION, Run, Verdict};
 
 const STYLE: &str = include_str!("report.css");
 const INTERVALS: &str = "<p class=note>Bands and whiskers are 95% intervals";
@@ -29,21 +30,31 @@ pub fn html(runs: &[NamedRun]) -> String {
     let mut body = format!("<h1>{title}</h1>\n<p class=lead>{}</p>\n", escaped(about.question));
     body.extend(runs.iter().map(|shown| introduction(*shown, runs.len() > 1)));
 
-    let mut charts = Chart::headlines(runs, "");
+    let mut charts = Multiples::headlines(runs, "");
     let varied: Vec<_> = first.run.sweep.varied().collect();
     if let ([_], [x, y, ..], Some(metric)) = (runs, varied.as_slice(), about.lead_metric()) {
-        charts.push(Chart::heat(first, metric, [x, y], 0));
+        charts.push(Multiples::heat(first, metric, [x, y]));
     }
     let caption = first.run.sweep.conditions();
     let caption = if runs.len() == 1 { caption.as_str() } else { about.title };
-    body.extend(charts.iter().map(|chart| format!("<figure>{}</figure>\n", svg(chart, caption))));
-    body += &format!("{INTERVALS}, with a whole trial as the independent unit.</p>\n");
+    body.extend(charts.iter().map(|chart| format!("<figure>{}</figure>\n", svg_of_multiples(chart, caption))));
+    body += &intervals_note();
 
     body.extend(runs[1..].iter().map(|other| comparison(first, *other)));
     for NamedRun { run, name } in runs {
         let of = if runs.len() > 1 { format!(": {}", escaped(name)) } else { String::new() };
         body += &format!("<h2>Results{of}</h2>\n{}{}", table(&ResultTable::of_run(run, false)), settings(run));
     }
+    page(&title, &body)
+}
+
+/// [`is_html`] knows a page by this line.
+pub fn intervals_note() -> String {
+    format!("{INTERVALS}, with a whole trial as the independent unit.</p>\n")
+}
+
+/// `title` and `body` are markup.
+pub fn page(title: &str, body: &str) -> String {
     format!(
         "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport content=\"width=device-width\">\n\
          <title>{title}</title>\n<style>\n{STYLE}</style>\n<main>\n{body}</main>\n</html>\n"
@@ -87,8 +98,10 @@ fn comparison(a: NamedRun, b: NamedRun) -> String {
 }
 
 fn settings(run: &Run) -> String {
-    let entries = run.sweep.plan().setup.entries();
-    let shown = [Scenario::KIND, Weapon::KIND, AimProfile::KIND, Character::KIND];
+    let plan = run.sweep.plan();
+    let populations = plan.files.iter().filter(|file| file.axis == POPULATION).flat_map(|file| file.contents.entries());
+    let entries: Vec<_> = plan.setup.entries().iter().chain(populations).collect();
+    let shown = [Scenario::KIND, Population::KIND, Weapon::KIND, AimProfile::KIND, Character::KIND];
     let files = shown.into_iter().flat_map(|kind| entries.iter().filter(move |entry| entry.kind == kind));
     let files = files.filter_map(|entry| Some(format!("\n{}", String::from_utf8_lossy(entry.blob()?.bytes()))));
     let axes = run.sweep.plan().axes.iter().map(|axis| format!("{} = {}\n", axis.key, axis.values.join(", ")));
@@ -100,7 +113,7 @@ fn settings(run: &Run) -> String {
     )
 }
 
-fn table(sheet: &ResultTable) -> String {
+pub fn table(sheet: &ResultTable) -> String {
     if sheet.rows.is_empty() {
         return String::new();
     }

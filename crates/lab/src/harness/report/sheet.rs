@@ -1,7 +1,8 @@
 //! The tables that people read, for the terminal, the HTML report and the editor alike.
 
 use crate::harness::{
-    Combine, Comparison, Metric, MetricChange, MetricRole, Run, RunRow, SweptAxis, Verdict, describe_axis, heading,
+    Combine, Comparison, EVERYONE, Metric, MetricChange, MetricRole, Run, RunRow, SweptAxis, Verdict, describe_axis,
+    heading,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -21,22 +22,22 @@ pub struct ResultCell {
 }
 
 impl ResultCell {
-    fn text(text: impl Into<String>) -> Self {
+    pub fn text(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
-    fn number(value: Option<f64>, text: String) -> Self {
+    pub fn number(value: Option<f64>, text: String) -> Self {
         Self { value, ..Self::text(text) }
     }
 
-    fn interval(metric: &Metric, ends: Option<[f64; 2]>) -> Self {
+    pub fn interval(metric: &Metric, ends: Option<[f64; 2]>) -> Self {
         let text = ends.map(|[low, high]| format!("{} to {}", metric.figure(low), metric.figure(high)));
         Self { aside: true, ..Self::number(ends.map(|[low, _]| low), text.unwrap_or_else(|| "-".to_owned())) }
     }
 }
 
 impl ResultTable {
-    /// A row for each cell. `all` adds the metrics that a terminal has no room for.
+    /// A row for each of [`Run::lines`]. `all` adds the metrics that a terminal has no room for.
     pub fn of_run(run: &Run, all: bool) -> Self {
         let sweep = &run.sweep;
         let mut metrics: Vec<&Metric> =
@@ -44,17 +45,25 @@ impl ResultTable {
         metrics.sort_by_key(|metric| (metric.role != MetricRole::Main, metric.combine == Combine::Counts));
         let has_interval = |metric: &Metric| metric.has_interval() && metric.role == MetricRole::Main;
         let mut header: Vec<String> = sweep.varied().map(|axis| axis.heading()).collect();
+        let has_groups = sweep.has_population();
+        header.extend(["Group", "Players (%)"].into_iter().filter(|_| has_groups).map(str::to_owned));
         for metric in &metrics {
             header.push(heading(&run.about().full_label(metric), metric.unit));
             header.extend(has_interval(metric).then(|| "95% interval".to_owned()));
         }
-        let entries = |(cell, row): (usize, &std::sync::Arc<RunRow>)| {
+        let entries = |(cell, group): (usize, Option<usize>)| {
+            let row = group.map_or(&*run.rows[cell], |group| &run.rows[cell].groups[group]);
             let levels = sweep.varied().map(|axis| (axis, sweep.position(cell, axis)));
             let label = |(axis, at): (&SweptAxis, usize)| {
                 let remark = sweep.remark(cell, axis).unwrap_or_default();
                 ResultCell::number(axis.levels[at].number(), format!("{}{remark}", axis.names[at]))
             };
             let mut entries: Vec<ResultCell> = levels.map(label).collect();
+            if has_groups {
+                let of = group.map(|group| &sweep.groups(cell)[group]);
+                let (name, percent) = of.map_or((EVERYONE, 100.0), |group| (&group.name, 100.0 * group.share));
+                entries.extend([ResultCell::text(name), ResultCell::number(Some(percent), format!("{percent:.1}"))]);
+            }
             for metric in &metrics {
                 entries.push(result(row, metric));
                 let ends = row.estimate(metric).and_then(|estimate| estimate.ci95);
@@ -62,7 +71,7 @@ impl ResultTable {
             }
             entries
         };
-        Self { header, rows: run.rows.iter().enumerate().map(entries).collect() }
+        Self { header, rows: run.lines().map(entries).collect() }
     }
 
     /// A row for each of `changes`, which belong to `comparison`, whose first run is `a`.
@@ -114,7 +123,11 @@ impl ResultTable {
 
 fn result(row: &RunRow, metric: &Metric) -> ResultCell {
     if metric.combine == Combine::Counts {
-        let counts = row.tally.counts(metric).into_iter().map(|(name, count)| format!("{name} {count}"));
+        let counts = row
+            .tally
+            .counts(metric)
+            .into_iter()
+            .map(|(name, count)| format!("{name} {}", (count * 10.0).ceil() / 10.0));
         return ResultCell::text(counts.collect::<Vec<_>>().join(", "));
     }
     let value = row.estimate(metric).map(|estimate| estimate.value);

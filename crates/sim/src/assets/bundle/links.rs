@@ -6,6 +6,7 @@ use super::linked::{Bundled, Need, Payload};
 use crate::assets::link::Link;
 use crate::assets::matches::{MatchRules, Shop};
 use crate::assets::netcode::Netcode;
+use crate::assets::population::Population;
 use crate::assets::recording::Recording;
 use crate::assets::scenario::{Play, Scenario};
 
@@ -18,6 +19,8 @@ impl Bundled for MatchRules {}
 impl Bundled for Netcode {}
 
 impl Bundled for Play {}
+
+impl Bundled for Population {}
 
 impl Bundled for Scenario {}
 

@@ -5,10 +5,12 @@ mod ruler;
 use ruler::Ruler;
 
 use super::markup::escaped;
-use crate::harness::{Chart, ChartForm, ChartPoint, ChartSeries, Heat, ramp};
+use crate::harness::{Chart, ChartForm, ChartPoint, ChartSeries, Heat, Multiples, ramp};
 
 const WIDTH: f64 = 880.0;
 const PLOT_HEIGHT: f64 = 340.0;
+const PANEL_HEIGHT: f64 = 200.0;
+const PANEL_GAP: f64 = 24.0;
 const MARGIN: f64 = 24.0;
 /// The mean width of a letter at 12 px. There is no font here to measure with.
 const LETTER: f64 = 6.6;
@@ -37,31 +39,43 @@ pub fn is_svg(text: &str) -> bool {
 
 /// `caption` says under what conditions it was measured.
 pub fn svg(chart: &Chart, caption: &str) -> String {
+    svg_of_multiples(&chart.clone().into(), caption)
+}
+
+/// The panels share one title and one legend.
+pub fn svg_of_multiples(Multiples { title, panels, columns }: &Multiples, caption: &str) -> String {
     let mut drawing = SvgDrawing::default();
-    let title = cut(&chart.title, (WIDTH - 2.0 * MARGIN) / 1.35);
-    drawing.text([MARGIN, 32.0], &title, &format!(r#"font-size="17" font-weight="600" fill="{INK}""#));
+    let heading = cut(title, (WIDTH - 2.0 * MARGIN) / 1.35);
+    drawing.text([MARGIN, 32.0], &heading, &format!(r#"font-size="17" font-weight="600" fill="{INK}""#));
     drawing.text([MARGIN, 52.0], &cut(caption, WIDTH), "");
-    let top = drawing.legend(chart, 76.0) + if chart.groups.is_empty() { 0.0 } else { 16.0 };
+    let mut top = drawing.legend(panels, 76.0);
 
-    let stacked = if let ChartForm::Bars = chart.form { chart.stacked() } else { Vec::new() };
-    let heights = chart.points().flat_map(|point| point.interval.into_iter().flatten().chain([point.at[1]]));
-    let mut y = Ruler::new(&chart.y, heights.chain(stacked.iter().flatten().map(|[_, top]| *top)), 0.05);
-    let noted = chart.points().any(|point| !point.note.is_empty());
-    let mut x = Ruler::new(
-        &chart.x,
-        chart.points().flat_map(|point| point.interval_across.into_iter().flatten().chain([point.at[0]])),
-        if noted { 0.08 } else { 0.03 },
-    );
-    let gutter = y.ticks().iter().map(|(_, label)| width(label)).fold(20.0, f64::max).min(160.0);
-    (x.pixels, y.pixels) = ([MARGIN + 26.0 + gutter, WIDTH - MARGIN], [top + PLOT_HEIGHT, top]);
-
-    drawing.axes(chart, &x, &y);
-    match &chart.form {
-        ChartForm::Lines | ChartForm::Points => drawing.curves(chart, &x, &y),
-        ChartForm::Bars => drawing.bars(chart, &stacked, &x, &y),
-        ChartForm::Heat(heat) => drawing.tiles(chart, heat, &x, &y),
+    let (is_alone, start) = (panels.len() == 1, MARGIN + 26.0);
+    let pitch = (WIDTH - MARGIN - start + PANEL_GAP) / *columns as f64;
+    let height = if is_alone { PLOT_HEIGHT } else { PANEL_HEIGHT };
+    for (line, row) in panels.chunks(*columns).enumerate() {
+        let above = if row.iter().any(|chart| !chart.groups.is_empty()) { 16.0 } else { 0.0 };
+        top += above + if is_alone { 0.0 } else { 20.0 };
+        for (column, chart) in row.iter().enumerate() {
+            let left = start + column as f64 * pitch;
+            let frame = drawing.panel(chart, [left, left + pitch - PANEL_GAP], [top + height, top]);
+            if !is_alone {
+                let style = format!(r#"font-weight="600" fill="{INK}""#);
+                drawing.text(
+                    [frame[0], top - above - 8.0],
+                    &cut(&chart.title, frame[1] - frame[0] + PANEL_GAP),
+                    &style,
+                );
+            }
+            if (line + 1) * columns + column >= panels.len() {
+                drawing.centered([f64::midpoint(frame[0], frame[1]), top + height + 42.0], &chart.x.heading(), INK);
+            }
+        }
+        let turned = format!(r#"text-anchor="middle" fill="{INK}" transform="rotate(-90)""#);
+        drawing.text([-(top + height / 2.0), MARGIN + 8.0], &cut(&row[0].y.heading(), height + 40.0), &turned);
+        top += height + 36.0;
     }
-    let (height, title, body) = (top + PLOT_HEIGHT + 60.0, escaped(&chart.title), drawing.0);
+    let (height, title, body) = (top + 24.0, escaped(title), drawing.0);
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" width=\"{WIDTH}\" height=\"{height}\" \
          role=\"img\" font-family=\"Inter, 'Segoe UI', Helvetica, Arial, sans-serif\" font-size=\"12\" fill=\"{QUIET}\">\n\
@@ -100,11 +114,34 @@ impl SvgDrawing {
         self.0 += &format!("<path d=\"M{x:.1} {y:.1}{shape}\" {paint}><title>{tip}</title></path>\n");
     }
 
+    /// Draws a chart's axes and marks. Returns the left and right of its data.
+    fn panel(&mut self, chart: &Chart, [left, right]: [f64; 2], bottom_and_top: [f64; 2]) -> [f64; 2] {
+        let [across, up] = chart.extents();
+        let noted = chart.points().any(|point| !point.note.is_empty());
+        let mut x = Ruler::new(&chart.x, across.into_iter(), if noted { 0.08 } else { 0.03 });
+        let mut y = Ruler::new(&chart.y, up.into_iter(), 0.05);
+        y.pixels = bottom_and_top;
+        let gutter = y.ticks().iter().map(|(_, label)| width(label)).fold(20.0, f64::max).min(160.0);
+        x.pixels = [left + gutter.min((right - left) / 2.0), right];
+
+        self.axes(chart, &x, &y);
+        match &chart.form {
+            ChartForm::Lines | ChartForm::Points => self.curves(chart, &x, &y),
+            ChartForm::Bars => self.bars(chart, &chart.stacked(), &x, &y),
+            ChartForm::Heat(heat) => self.tiles(chart, heat, &x, &y),
+        }
+        x.pixels
+    }
+
     /// Returns where it ends.
-    fn legend(&mut self, chart: &Chart, top: f64) -> f64 {
-        let mut named: Vec<&ChartSeries> = chart.traces.iter().filter(|trace| !trace.points.is_empty()).collect();
-        named.dedup_by_key(|trace| &trace.name);
-        if named.len() < 2 && !matches!(chart.form, ChartForm::Bars) {
+    fn legend(&mut self, panels: &[Chart], top: f64) -> f64 {
+        let mut named: Vec<&ChartSeries> = Vec::new();
+        for trace in panels.iter().flat_map(|chart| &chart.traces).filter(|trace| !trace.points.is_empty()) {
+            let is_new = |known: &&ChartSeries| known.name != trace.name || !trace.dashed && known.style != trace.style;
+            named.extend(named.iter().all(is_new).then_some(trace));
+        }
+        let has_bars = panels.iter().any(|chart| matches!(chart.form, ChartForm::Bars));
+        if named.len() < 2 && !has_bars {
             return top;
         }
         let [mut x, mut y] = [MARGIN, top];
@@ -113,7 +150,7 @@ impl SvgDrawing {
             if x + 26.0 + width(&name) > WIDTH - MARGIN {
                 [x, y] = [MARGIN, y + 18.0];
             }
-            if let ChartForm::Bars = chart.form {
+            if has_bars {
                 self.rectangle([x + 8.0, x + 20.0], [y - 10.0, y + 2.0], color(trace));
             } else {
                 self.stroke([[x, y - 4.0], [x + 20.0, y - 4.0]], color(trace), line_style(trace));
@@ -151,9 +188,6 @@ impl SvgDrawing {
             }
             self.centered([x.pixel(*value), bottom + 18.0], &cut(label, room * every), QUIET);
         }
-        self.centered([f64::midpoint(left, right), bottom + 42.0], &chart.x.heading(), INK);
-        let turned = format!(r#"text-anchor="middle" fill="{INK}" transform="rotate(-90)""#);
-        self.text([-f64::midpoint(top, bottom), MARGIN + 8.0], &chart.y.heading(), &turned);
     }
 
     fn curves(&mut self, chart: &Chart, x: &Ruler, y: &Ruler) {

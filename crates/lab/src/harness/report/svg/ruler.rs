@@ -42,7 +42,8 @@ impl<'a> Ruler<'a> {
             let named = self.scale.categories.iter().enumerate().step_by(every);
             return named.map(|(index, name)| (index as f64, name.clone())).collect();
         }
-        let values = ticks::round_values(self.ends, 8.0, self.scale.log);
+        let most = ((self.pixels[1] - self.pixels[0]).abs() / 40.0).clamp(3.0, 8.0);
+        let values = ticks::round_values(self.ends, most, self.scale.log);
         values.into_iter().map(|value| (value, ticks::label(value))).collect()
     }
 }
