@@ -116,7 +116,7 @@ struct Tune {
 struct AimExportCommand {
     /// A built-in profile or a file.
     name: PathBuf,
-    /// The engine's format, or `json` for the whole profile.
+    /// The engine's format, or `json` for the fields as a RON file nests them. Each holds every number.
     #[arg(long, value_parser = one_of(CurveFormat::NAMES, CurveFormat::ALL))]
     format: CurveFormat,
     /// The curve of a Godot resource, which holds only one. The other formats hold all three.

@@ -18,9 +18,9 @@ pub const FORMATS: [CurveFormat; 4] =
 
 pub fn label(format: CurveFormat) -> &'static str {
     match format {
-        CurveFormat::UnrealCsv => "Export curves for Unreal…",
-        CurveFormat::Godot => "Export this curve for Godot…",
-        CurveFormat::Unity => "Export curves for Unity…",
+        CurveFormat::UnrealCsv => "Export the profile for Unreal…",
+        CurveFormat::Godot => "Export the profile and this curve for Godot…",
+        CurveFormat::Unity => "Export the profile for Unity…",
         CurveFormat::Json => "Export the profile as JSON…",
     }
 }

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_import::curves::export::CurveFormat;
+use hitlab_import::curves::is_setting;
 use hitlab_import::shot_log::LONGEST_LOG_LINE;
 use hitlab_lab::harness::{About, COMMON, Run, VICTIM_RTT, report};
 use hitlab_lab::registry;
@@ -153,15 +154,25 @@ fn is_curve_export(format: CurveFormat, text: &str) -> bool {
     };
     let line_starts = |end: char| text.lines().map(move |line| line.split(end).next().unwrap_or(line));
     match format {
-        CurveFormat::UnrealCsv => line_starts(',').eq(["Name"].into_iter().chain(CurveKind::NAMES)),
+        CurveFormat::UnrealCsv => {
+            line_starts(',').filter(|name| !is_setting(name)).eq(["Name"].into_iter().chain(CurveKind::NAMES))
+        }
         CurveFormat::Godot => {
             text.starts_with("[gd_resource type=\"Curve\" format=3]\n")
-                && line_starts(' ').eq(["[gd_resource", "", "[resource]", "resource_name", "_data", "point_count"])
+                && (line_starts(' ').filter(|key| *key != "metadata/profile")).eq([
+                    "[gd_resource",
+                    "",
+                    "[resource]",
+                    "resource_name",
+                    "_data",
+                    "point_count",
+                ])
                 && CurveKind::NAMES.iter().any(|name| text.contains(&format!("resource_name = \"{name}")))
         }
         CurveFormat::Unity => json(&|value| {
             let names = value["curves"].as_array().into_iter().flatten().map(|curve| curve["name"].as_str());
-            value.as_object().is_some_and(|keys| keys.len() == 2) && names.eq(CurveKind::NAMES.map(Some))
+            value.as_object().is_some_and(|keys| keys.keys().filter(|key| *key != "settings").count() == 2)
+                && names.eq(CurveKind::NAMES.map(Some))
         }),
         CurveFormat::Json => json(&|value| {
             value["format"].is_u64() && CurveKind::NAMES.iter().all(|name| value["curves"][name].is_array())

@@ -3,7 +3,8 @@
 use hitlab_aim::settings::AimProfile;
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_import::curves::export::CurveFormat;
-use hitlab_schema::Asset;
+use hitlab_import::curves::import::{self, FoundCurves};
+use hitlab_schema::{Asset, Field, Kind, Reflect, join_path};
 
 use crate::program::hitlab;
 
@@ -86,4 +87,56 @@ fn the_json_export_holds_the_whole_profile() {
     assert_eq!(json["turn"]["acceleration_dps2"], 1200.0);
     assert_eq!(json["targeting"]["by_distance"][1]["at_m"], 40.0);
     assert_eq!(json["curves"]["response"].as_array().unwrap().last().unwrap()[1], 1.0);
+}
+
+/// The path of every number, switch and choice that a profile can have, with the edits that make it exist and a value
+/// that it then does not have.
+fn settings(kind: Kind, field: Option<&Field>, path: &str, edits: &[(String, String)]) -> Vec<Setting> {
+    let with = |text: &str| [edits, &[(path.to_owned(), text.to_owned())]].concat();
+    let inside = |fields: &[Field], edits: &[(String, String)]| -> Vec<Setting> {
+        fields.iter().flat_map(|field| settings(field.kind, Some(field), &join_path(path, field.name), edits)).collect()
+    };
+    match kind {
+        Kind::Text => Vec::new(),
+        Kind::Record(record) => inside(record.fields, edits),
+        Kind::Optional(inner) => settings(*inner, field, path, edits),
+        Kind::List(item) if field.unwrap().name.is_empty() => settings(*item, field, &format!("{path}.0"), edits),
+        Kind::List(item) | Kind::Tuple(item, _) => settings(*item, field, &format!("{path}.0"), &with("[()]")),
+        Kind::Bool => {
+            [("true", 1.0), ("false", 0.0)].map(|(text, number)| (path.to_owned(), with(text), number)).into()
+        }
+        Kind::Choice(choice) => (choice.variants.iter())
+            .flat_map(|variant| {
+                let chosen =
+                    with(&format!("{}{}", variant.name, if variant.wrapped().is_some() { "([()])" } else { "" }));
+                [vec![(join_path(path, variant.name), chosen.clone(), 1.0)], inside(variant.fields, &chosen)].concat()
+            })
+            .collect(),
+        Kind::F32 | Kind::F64 | Kind::Integer { .. } => {
+            let (low, high) = field.unwrap().range.unwrap();
+            let number = ((low + 0.371 * (high - low)) * 1e3).round() / 1e3;
+            vec![(path.to_owned(), with(&number.to_string()), number)]
+        }
+    }
+}
+
+/// Its name in an export, the edits that set it, and what it is then.
+type Setting = (String, Vec<(String, String)>, f64);
+
+#[test]
+fn every_format_holds_every_field_of_the_schema() {
+    let all = settings(AimProfile::SCHEMA, None, "", &[]);
+    assert!(all.len() > 70, "{}", all.len());
+    for (name, edits, expected) in all {
+        let mut profile = AimProfile::default();
+        edits.iter().for_each(|(path, text)| profile.set(path, text).unwrap());
+        let [table, resource, keyframes, whole] = CurveFormat::ALL.map(|it| it.write(&profile, CurveKind::Response));
+        let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+        let in_godot = json(resource.split_once("metadata/profile = ").unwrap().1)[&name].as_f64();
+        let in_unity = json(&keyframes)["settings"].as_array().unwrap().iter().find(|it| it["name"] == *name).cloned();
+        let found = [Some(unreal(&table, &name, 0.5)), in_godot, in_unity.and_then(|it| it["value"].as_f64())];
+        assert!(found.iter().all(|it| it.is_some_and(|it| (it - expected).abs() < 1e-3)), "{name}: {found:?}");
+        assert_eq!(import::read(&whole), Ok(FoundCurves::Profile(Box::new(profile))), "{name}");
+        assert!(matches!(import::read(&table), Ok(FoundCurves::Curves(curves)) if curves.len() == 3), "{name}");
+    }
 }

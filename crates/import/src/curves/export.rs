@@ -1,4 +1,4 @@
-//! A profile's curves in the formats that engines read, and the whole profile as JSON.
+//! A whole profile in the formats that engines read: its curves, and every other number by its name.
 //!
 //! Every curve leaves as straight pieces, with as many as it takes to stay within [`TOLERANCE`] of ours.
 
@@ -8,6 +8,8 @@ use hitlab_aim::settings::AimProfile;
 use hitlab_aim::settings::curves::CurveKind;
 use hitlab_schema::{Asset, Reflect, Value};
 use serde_json::json;
+
+use super::numbers::numbers;
 
 use crate::plain_json::to_json;
 
@@ -29,7 +31,8 @@ impl CurveFormat {
     pub const ALL: [Self; 4] = [Self::UnrealCsv, Self::Godot, Self::Unity, Self::Json];
     pub const NAMES: [&'static str; 4] = ["unreal-csv", "godot", "unity", "json"];
 
-    /// The file's text. A Godot resource holds one curve, `only`; the other formats hold all three.
+    /// The file's text. A Godot resource holds one curve, `only`; the other formats hold all three. Each holds
+    /// every setting.
     pub fn write(self, profile: &AimProfile, only: CurveKind) -> String {
         match self {
             Self::UnrealCsv => unreal(profile),
@@ -86,7 +89,7 @@ fn keys(profile: &AimProfile, kind: CurveKind, unit: f32) -> Vec<ExportedKey> {
     points.iter().enumerate().map(key).collect()
 }
 
-/// A CurveTable's rows share their inputs, so each curve is also sampled at the others' corners.
+/// A CurveTable's rows share their inputs, so each curve is also sampled at the others' corners. A setting is a level row.
 fn unreal(profile: &AimProfile) -> String {
     let mut inputs: Vec<f32> = CurveKind::ALL.iter().flat_map(|&kind| corners(profile, kind)).collect();
     inputs.sort_by(f32::total_cmp);
@@ -95,7 +98,8 @@ fn unreal(profile: &AimProfile) -> String {
         inputs.iter().fold(name.to_owned(), |row, &x| row + "," + &value(x).to_string()) + "\r\n"
     };
     let curves = CurveKind::ALL.map(|kind| row(kind.name(), &|x| kind.at(profile, x)));
-    row("Name", &|x| x) + &curves.concat()
+    let settings = numbers(profile).into_iter().map(|(name, number)| row(&name, &|_| number as f32));
+    row("Name", &|x| x) + &curves.concat() + &settings.collect::<String>()
 }
 
 /// Before Godot 4.4 a curve's input runs from 0 to 1, so distance is a share of the last point's, which the name gives.
@@ -113,10 +117,13 @@ fn godot(profile: &AimProfile, kind: CurveKind) -> String {
         // Writing to a String cannot fail.
         let _ = write!(name, " (1 is {unit} m)");
     }
+    let settings = numbers(profile).into_iter().map(|(name, number)| format!("\"{name}\": {}", float(number as f32)));
     format!(
-        "[gd_resource type=\"Curve\" format=3]\n\n[resource]\nresource_name = \"{name}\"\n_data = [{}]\npoint_count = {}\n",
+        "[gd_resource type=\"Curve\" format=3]\n\n[resource]\nresource_name = \"{name}\"\n_data = [{}]\npoint_count = {}\n\
+         metadata/profile = {{{}}}\n",
         keys.iter().map(point).collect::<Vec<_>>().join(", "),
-        keys.len()
+        keys.len(),
+        settings.collect::<Vec<_>>().join(", ")
     )
 }
 
@@ -132,7 +139,8 @@ fn unity(profile: &AimProfile) -> serde_json::Value {
     let curves = CurveKind::ALL.map(|kind| {
         json!({ "name": kind.name(), "keys": keys(profile, kind, 1.0).iter().map(keyframe).collect::<Vec<_>>() })
     });
-    json!({ "name": profile.name, "curves": curves })
+    let settings = numbers(profile).into_iter().map(|(name, number)| json!({ "name": name, "value": number }));
+    json!({ "name": profile.name, "curves": curves, "settings": settings.collect::<Vec<_>>() })
 }
 
 /// Every field under the name that it has in a RON file, and the curves again as `[x, y]` points.

@@ -2,3 +2,6 @@
 
 pub mod export;
 pub mod import;
+mod numbers;
+
+pub use numbers::is_setting;

@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json};
 use super::error::{CurveError, MAX_CURVES, excerpt};
 use super::keys::{CurvePiece, EngineKey, HandleReach, trace};
 use super::traced::Traced;
+use crate::curves::is_setting;
 
 /// Names of what merely holds a curve's keys.
 const WRAPPERS: [&str; 7] = ["curve", "keys", "keyframes", "points", "editorcurvedata", "floatcurve", "frames"];
@@ -45,7 +46,9 @@ pub fn in_json(json: &Json, name: &str, curves: &mut Vec<Traced>) -> Result<(), 
             let own = fields.iter().find(|(key, _)| folded(key) == "name").and_then(|(_, own)| own.as_str());
             let point = |(x, y): (&String, &Json)| Some([x.parse().ok().filter(|x: &f32| x.is_finite())?, finite(y)?]);
             let points: Vec<[f32; 2]> = fields.iter().filter_map(point).collect();
-            if let Some(own) = own.filter(|_| !points.is_empty() && points.len() + 1 == fields.len()) {
+            if let Some(own) =
+                own.filter(|own| !is_setting(own) && !points.is_empty() && points.len() + 1 == fields.len())
+            {
                 curves.push(Traced::table_row(own, points)?);
             }
             for (key, inner) in fields {

@@ -2,6 +2,7 @@
 
 use super::error::{CurveError, MAX_CURVES, excerpt};
 use super::traced::Traced;
+use crate::curves::is_setting;
 use crate::table::{self, DecimalMark, Number, Separator, is_formula_error};
 
 const INPUTS: [&str; 10] = ["x", "in", "input", "time", "stick", "deflection", "distance", "range", "angle", "at"];
@@ -106,7 +107,7 @@ fn named_rows(rows: &[PointRow], names: usize, mark: Option<DecimalMark>) -> Res
         points if is_pasted => Traced::new(row.cell(names), points, false),
         points => Traced::table_row(row.cell(names), points),
     };
-    rows[1..].iter().take(MAX_CURVES + 1).map(curve).collect()
+    rows[1..].iter().filter(|row| !is_setting(row.cell(names))).take(MAX_CURVES + 1).map(curve).collect()
 }
 
 /// A point on each row.
