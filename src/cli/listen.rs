@@ -97,12 +97,30 @@ struct OfferedFiles<A> {
 #[derive(Default)]
 struct OfferedFile {
     stamp: Option<FileStamp>,
+    /// The files that it named when it was last read.
+    parts: Vec<(PathBuf, Option<FileStamp>)>,
     /// Why it could not be read, and for how many looks.
     error: Option<(DiskError, u32)>,
 }
 
 fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+impl OfferedFile {
+    fn read<A: Tunable>(&mut self, path: &Path) -> Result<A, DiskError> {
+        self.stamp = FileStamp::of(path);
+        self.parts.iter_mut().for_each(|(part, stamp)| *stamp = FileStamp::of(part));
+        let asset: A = disk::load_file(path)?;
+        let known = |part: &PathBuf| self.parts.iter().find(|(own, _)| own == part).cloned();
+        let parts = asset.parts(path.parent().unwrap_or(path)).into_iter();
+        self.parts = parts.map(|part| known(&part).unwrap_or_else(|| (part.clone(), FileStamp::of(&part)))).collect();
+        Ok(asset)
+    }
+
+    fn has_changed(&self, path: &Path) -> bool {
+        FileStamp::of(path) != self.stamp || self.parts.iter().any(|(part, stamp)| FileStamp::of(part) != *stamp)
+    }
 }
 
 impl<A: Tunable> OfferedFiles<A> {
@@ -120,13 +138,12 @@ impl<A: Tunable> OfferedFiles<A> {
             }
         }
         for path in offered.files() {
-            let file = OfferedFile { stamp: FileStamp::of(&path), error: None };
-            if offered.seen.insert(path.clone(), file).is_none() {
+            if !offered.seen.contains_key(&path) {
                 if assets.iter().any(|(other, _)| *other == stem(&path)) {
                     let cause = "a game could not tell it from another of that name";
                     return Err(Failure::usage(format!("{}: {cause}", path.display())));
                 }
-                assets.push((stem(&path), disk::load_file(&path)?));
+                assets.push((stem(&path), offered.seen.entry(path.clone()).or_default().read(&path)?));
             }
         }
         Ok((offered, assets))
@@ -139,10 +156,10 @@ impl<A: Tunable> OfferedFiles<A> {
 
     fn send_changes(&mut self, link: &LiveLink) {
         for path in self.files() {
-            let (stamp, file) = (FileStamp::of(&path), self.seen.entry(path.clone()).or_default());
-            if stamp != file.stamp {
-                let sent = disk::load_file::<A>(&path).map(|asset| link.offer(&stem(&path), &asset));
-                *file = OfferedFile { stamp, error: sent.err().map(|error| (error, 0)) };
+            let file = self.seen.entry(path.clone()).or_default();
+            if file.has_changed(&path) {
+                let sent = file.read::<A>(&path).map(|asset| link.offer(&stem(&path), &asset));
+                file.error = sent.err().map(|error| (error, 0));
             } else if let Some((error, looks)) = &mut file.error {
                 *looks = looks.saturating_add(1);
                 if *looks == LOOKS_BEFORE_REPORT {

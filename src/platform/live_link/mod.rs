@@ -6,7 +6,7 @@ mod switchboard;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -15,6 +15,7 @@ use hitlab_aim::settings::AimProfile;
 use hitlab_import::plain_json::to_json;
 use hitlab_online::live_link::{LinkRefusal, LinkReply, LinkToken, MOST_GAMES};
 use hitlab_schema::Asset;
+use hitlab_sim::assets::bundle::AnyLinked;
 use hitlab_sim::assets::weapon::Weapon;
 pub use journal::LinkJournal;
 pub use switchboard::LinkStatus;
@@ -30,10 +31,28 @@ const LONGEST_TOKEN_FILE: usize = 1 << 20;
 pub trait Tunable: Asset {
     /// The value of an edit line's `edit`.
     const WORD: &'static str;
+
+    /// The same asset with what it takes from other files written into it, since a game is sent only the one.
+    fn whole(&self) -> Self {
+        self.clone()
+    }
+
+    /// Those other files, for an asset whose own file is in `folder`.
+    fn parts(&self, _folder: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }
 
 impl Tunable for Weapon {
     const WORD: &'static str = "weapon";
+
+    fn whole(&self) -> Self {
+        self.inlined()
+    }
+
+    fn parts(&self, folder: &Path) -> Vec<PathBuf> {
+        self.attachments.iter().filter_map(|part| disk::attachment_path(folder, part.file.as_ref()?.name())).collect()
+    }
 }
 
 impl Tunable for AimProfile {
@@ -124,6 +143,7 @@ impl LiveLink {
 
     /// Sends this state of an asset to every game, now and as each connects.
     pub fn offer<A: Tunable>(&self, file: &str, asset: &A) {
+        let asset = asset.whole();
         let edit = LinkReply::Edit { kind: A::WORD, file, ron: asset.to_text(), values: to_json(&asset.to_value()) };
         self.board.offer((A::WORD, file.to_owned()), edit.line());
     }

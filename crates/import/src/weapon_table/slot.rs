@@ -5,8 +5,6 @@ use std::sync::LazyLock;
 use hitlab_schema::{Field, Kind, Reflect, Value, document, join_path};
 use hitlab_sim::assets::weapon::Weapon;
 
-use super::attachments;
-
 /// Where damage starts to fall, where it stops, and what is left.
 pub(super) const FALLOFF: [&str; 3] = ["falloff.start_m", "falloff.end_m", "falloff.damage"];
 
@@ -150,9 +148,6 @@ impl FieldSlot {
 
     /// Sets the field from RON text, if the weapon has it. The error is a cause for users.
     pub fn write(&self, weapon: &mut Value, text: &str) -> Result<(), String> {
-        if self.role == SlotRole::Fitted {
-            return attachments::fit(weapon, text);
-        }
         for path in self.paths_in(weapon) {
             if weapon.at(path).is_some() {
                 document::assign(weapon, Weapon::SCHEMA, path, text).map_err(|error| error.cause)?;

@@ -163,6 +163,7 @@ impl Binding<'_> {
             CellValue::Blank | CellValue::Unfit { .. } => Ok(()),
             _ if slot.is_of_curve() || *cell == self.stored(index, cell, weapon) => Ok(()),
             CellValue::Word(text) if index == 0 => slot.write(weapon, &Value::Text(text.clone()).to_string()),
+            CellValue::Word(names) if slot.path == FITTED => attachments::fit(weapon, names),
             CellValue::Word(word) if slot.path == "fire" && !is_ron(word) => self.put_mode(word, weapon),
             CellValue::Word(text) => slot.write(weapon, text),
             CellValue::Amount(amount, _) => match self.number(index, cells, weapon) {
