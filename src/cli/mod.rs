@@ -61,6 +61,8 @@ enum CliCommand {
     Trace(trace::TraceCommand),
     /// Measure or edit a weapon.
     Weapon(weapon::WeaponCommand),
+    /// Keep weapons as they are under a name, and compare them with it later.
+    Baseline(weapon::BaselineCommand),
     /// Measure, tune or export an aim profile.
     Aim(aim::AimCommand),
     /// Import a game's character, and measure or export its hitboxes.
@@ -122,6 +124,7 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Check(command)) => command.run(),
         Some(CliCommand::Trace(command)) => command.run(),
         Some(CliCommand::Weapon(command)) => command.run(),
+        Some(CliCommand::Baseline(command)) => command.run(),
         Some(CliCommand::Aim(command)) => command.run(),
         Some(CliCommand::Character(command)) => command.run(),
         Some(CliCommand::Model(command)) => command.run(),

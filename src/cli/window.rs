@@ -85,7 +85,10 @@ pub fn join(invite: Invite, name: Option<PlayerName>) -> CommandResult {
     use crate::editor::workspace::Command;
     let (server, name) = (crate::platform::udp::resolve(&invite)?, name.unwrap_or_else(|| PlayerName::new("Guest")));
     Ok(window::run_with(|editor| match Online::join(editor.session.game.setup(), name, server, invite) {
-        Ok(online) => editor.session.game.set_online(Some(online)),
+        Ok(online) => {
+            editor.session.game.set_online(Some(online));
+            editor.emit(Command::GoTo(crate::editor::workspace::Tab::Range));
+        }
         Err(error) => editor.emit(Command::Notify(crate::editor::ui::Tone::Error, error.to_string())),
     })?)
 }

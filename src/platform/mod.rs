@@ -1,5 +1,6 @@
 //! The outside world: disk, threads, the wall clock and gamepads.
 
+pub mod baselines;
 pub mod characters;
 pub mod disk;
 #[cfg(feature = "editor")]

@@ -13,3 +13,11 @@ pub fn settings() -> Option<PathBuf> {
 pub fn data() -> Option<PathBuf> {
     ProjectDirs::from("", "", "hitlab").map(|folders| folders.data_local_dir().to_owned())
 }
+
+/// What a project's part of these folders is called: its own name, and enough to tell it from a namesake.
+#[cfg(feature = "editor")]
+pub fn project_key(project: &std::path::Path) -> String {
+    let project = super::disk::resolved(project);
+    let name = hitlab_import::weapon_table::file_name(&project.file_name().unwrap_or_default().to_string_lossy());
+    format!("{name}-{}", &blake3::hash(project.as_os_str().as_encoded_bytes()).to_hex()[..12])
+}

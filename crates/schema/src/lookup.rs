@@ -1,6 +1,6 @@
 //! Finding the value at a path, which passes through options and through the current variant of a choice.
 
-use crate::names::suggestion;
+use crate::names::field_suggestion;
 use crate::path::path_segments;
 use crate::value::{Field, Kind, Value};
 
@@ -44,7 +44,7 @@ impl Value {
     }
 
     fn lacks(&self, segment: &str) -> String {
-        let hint = suggestion(segment, self.fields().iter().map(|field| field.name));
+        let hint = field_suggestion(segment, self.fields().iter().map(|field| [field.name, field.label]));
         match self {
             Self::List(items) | Self::Tuple(items) => {
                 format!("no item `{segment}` in a list of {}; items count from 0", items.len())

@@ -17,6 +17,12 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
     }
 }
 
+/// As [`suggestion`], for a field. People also type its label, as `ads` for the key `sights`.
+pub(crate) fn field_suggestion(typed: &str, fields: impl Iterator<Item = [&'static str; 2]> + Clone) -> String {
+    let labeled = fields.clone().find(|[_, label]| folded(label) == folded(typed));
+    labeled.map_or_else(|| suggestion(typed, fields.map(|[name, _]| name)), |[name, _]| suggestion(name, [name]))
+}
+
 /// A name without its case and separators: `nearest-tick` and `NearestTick` fold to the same.
 pub(crate) fn folded(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()

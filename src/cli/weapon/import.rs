@@ -175,6 +175,7 @@ fn report(sheet: &Sheet, guess: &GuessedMapping, plan: &ImportPlan) -> serde_jso
         "imported": plan.import.weapons().count(), "columns": columns.collect::<Vec<_>>(), "rows": rows.collect::<Vec<_>>(),
         "sheet": sheet.name(), "falloff": plan.has_pairs.then(|| guess.mapping.falloff.label()),
         "defaults": defaults, "conflicts": conflicts, "kept": kept, "dropped": dropped,
+        "renamed": plan.import.renamed().collect::<Vec<_>>(),
     })
 }
 

@@ -21,6 +21,9 @@ pub struct MergeFlags {
     /// Which side wins where the table and a weapon's file have both changed a cell
     #[arg(long, value_name = "SIDE", value_parser = side())]
     prefer: Option<MergeSide>,
+    /// Take a row under a new name for a new weapon, even if it has the cells of a row that is gone
+    #[arg(long)]
+    no_renames: bool,
     /// Show what would change, and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -41,7 +44,7 @@ impl MergeFlags {
     }
 
     pub fn resolutions(&self) -> Resolutions {
-        Resolutions { all: self.prefer, ..Resolutions::default() }
+        Resolutions { all: self.prefer, no_renames: self.no_renames, ..Resolutions::default() }
     }
 
     /// Comes before any question. It is the result of a dry run, and otherwise a remark.

@@ -1,6 +1,7 @@
 //! `hitlab weapon`: measures weapons, and edits their files in place.
 
 mod assignment;
+mod baseline;
 mod diff;
 mod export;
 mod fights;
@@ -27,6 +28,7 @@ use hitlab_sim::time::{Instant, Span};
 use serde::Serialize;
 
 use self::assignment::assignment;
+pub use self::baseline::BaselineCommand;
 use self::listing::files_of;
 use self::rounding::figure;
 use self::victim::{EngineFlags, VictimFlags};
@@ -58,7 +60,7 @@ enum WeaponSubcommand {
     Import(import::WeaponImportCommand),
     /// Write a folder of weapons back in the layout of the table that they came from
     Export(export::WeaponExportCommand),
-    /// Patch notes: each field and shots-to-kill breakpoint that differs between two folders
+    /// Patch notes: each field and shots-to-kill breakpoint that differs from a baseline or another folder
     Diff(diff::Diff),
     /// Every weapon against every other: win rates by distance, from simulated fights
     Matrix(matrix::MatrixCommand),

@@ -1,10 +1,15 @@
 //! Blind trials: the user plays the benchmark's own trials with both profiles, in an order that they are not told.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
-use hitlab_lab::aim::{AimStage, AimTrial, TrialScore, experiments, trial_seed};
+use hitlab_aim::settings::AimProfile;
+use hitlab_lab::aim::{
+    AimStage, AimTrial, BlindPair, BlindScore, BlindTest, Task, TrialScore, experiments, trial_seed,
+};
 use hitlab_lab::harness::findable_errors;
+use hitlab_sim::game::body::SHOOTER;
 use hitlab_sim::game::random::Seed;
 
 use super::card::{CardQuestion, SEED};
@@ -22,18 +27,22 @@ pub struct BlindRun {
     /// met twice is not met twice in a row.
     order: Vec<(usize, usize)>,
     outcomes: Vec<TrialScore>,
+    /// Where its pairs so far are saved.
+    file: Option<PathBuf>,
 }
 
 pub struct BlindResult {
-    run: BlindRun,
-    pairs: usize,
+    pub test: BlindTest,
+    pub file: Option<PathBuf>,
+    /// `None` for a test that was read from its file, whose game is no longer set up.
+    run: Option<BlindRun>,
     /// The user's comparisons, and the thumb's on the same trials.
     figures: [[FigureComparison; 6]; 2],
 }
 
 impl BlindRun {
     pub fn new(question: CardQuestion, pairs: usize, shuffle: Seed) -> Self {
-        Self { question, order: Vec::new(), outcomes: Vec::new() }.with_more(pairs, shuffle)
+        Self { question, order: Vec::new(), outcomes: Vec::new(), file: None }.with_more(pairs, shuffle)
     }
 
     /// Adds pairs of new trials, which are shuffled in with any that were left unplayed.
@@ -68,22 +77,21 @@ impl BlindRun {
         let played = |key| {
             self.order.iter().zip(&self.outcomes).find(|(played, _)| **played == key).map(|(_, outcome)| *outcome)
         };
-        let pairs: Vec<_> = (0..self.order.len() / 2)
-            .filter_map(|trial| Some((trial, [played((trial, 0))?, played((trial, 1))?])))
-            .collect();
-        let user =
-            [0, 1].map(|which| experiments::tally(&pairs.iter().map(|(_, both)| both[which]).collect::<Vec<_>>()));
-        let thumb = [&self.question.pinned, &self.question.edited].map(|profile| {
-            let thumb = self.question.conditions.thumb(profile.clone());
-            experiments::tally(&pairs.iter().map(|(trial, _)| thumb.play(&self.stage(*trial))).collect::<Vec<_>>())
-        });
-        let task = self.question.conditions.task;
-        let figures = [&user, &thumb].map(|[pinned, edited]| {
-            let mut figures = FIGURES.each_ref().map(|figure| FigureComparison::new(figure, task, pinned, edited));
-            FigureComparison::judge_together(&mut figures);
-            figures
-        });
-        (!pairs.is_empty()).then_some(BlindResult { pairs: pairs.len(), figures, run: self })
+        let CardQuestion { drill, conditions, pinned, edited } = &self.question;
+        let thumbs = [pinned, edited].map(|profile| conditions.thumb(profile.clone()));
+        let pair = |trial| {
+            let (person, stage) = ([played((trial, 0))?.into(), played((trial, 1))?.into()], self.stage(trial));
+            Some(BlindPair { person, thumb: thumbs.each_ref().map(|thumb| thumb.play(&stage).into()) })
+        };
+        let test = BlindTest {
+            task: Task::NAMES[conditions.task as usize].to_owned(),
+            conditions: format!("{}, {}", conditions.summary(), drill.rules.weapon(SHOOTER, 0).name),
+            pairs: (0..self.order.len() / 2).filter_map(pair).collect(),
+            pinned: AimProfile::clone(pinned),
+            edited: AimProfile::clone(edited),
+        };
+        let result = (!test.pairs.is_empty()).then(|| BlindResult::of(test, self.file.clone()))?;
+        Some(BlindResult { run: Some(self), ..result })
     }
 }
 
@@ -99,12 +107,25 @@ pub fn outlook(pairs: usize) -> String {
 }
 
 impl BlindResult {
+    pub fn of(test: BlindTest, file: Option<PathBuf>) -> Self {
+        let task = test.task().expect("a blind test's task is checked when it is read");
+        let compare = |scores: fn(&BlindPair) -> [BlindScore; 2]| {
+            let [pinned, edited] = [0, 1].map(|which| {
+                experiments::tally(
+                    &test.pairs.iter().map(|pair| scores(pair)[which].into()).collect::<Vec<TrialScore>>(),
+                )
+            });
+            let mut figures = FIGURES.each_ref().map(|figure| FigureComparison::new(figure, task, &pinned, &edited));
+            FigureComparison::judge_together(&mut figures);
+            figures
+        };
+        Self { figures: [compare(|pair| pair.person), compare(|pair| pair.thumb)], test, file, run: None }
+    }
+
     /// Returns the run to go on with, if the user asks for more pairs.
     pub fn show(&self, ui: &mut Ui) -> Option<BlindRun> {
-        widgets::hint(
-            ui,
-            format!("{}. {} trials with each profile.", self.run.question.conditions.summary(), self.pairs),
-        );
+        let pairs = self.test.pairs.len();
+        widgets::hint(ui, format!("{}. {pairs} trials with each profile.", self.test.conditions));
         for (title, figures) in ["You", "The thumb, on the same trials"].into_iter().zip(&self.figures) {
             widgets::heading(ui, title);
             let columns = [ListColumn::text("Figure"), ListColumn::number("Pinned"), ListColumn::number("Edited")];
@@ -124,7 +145,7 @@ impl BlindResult {
         );
         widgets::heading(ui, "What your pairs can find");
         for comparison in &self.figures[0] {
-            if let Some(least) = comparison.findable(self.pairs) {
+            if let Some(least) = comparison.findable(pairs) {
                 widgets::fact(ui, comparison.figure.short, &least);
             }
         }
@@ -132,8 +153,9 @@ impl BlindResult {
             ui,
             "A difference of that size shows 4 times in 5. Four times the pairs find one of half the size, or less.",
         );
-        let more = self.pairs.max(FEWEST_MORE);
+        let (run, more) = (self.run.as_ref()?, pairs.max(FEWEST_MORE));
         let asked = ui.add(Button::new(&format!("Play {more} more pairs")).wide()).clicked();
-        asked.then(|| self.run.clone().with_more(more, Seed(ui.input(|input| input.time).to_bits())))
+        let shuffle = Seed(ui.input(|input| input.time).to_bits());
+        asked.then(|| BlindRun { file: self.file.clone(), ..run.clone() }.with_more(more, shuffle))
     }
 }

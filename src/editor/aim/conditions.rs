@@ -11,6 +11,7 @@ use hitlab_sim::time::Span;
 
 use crate::editor::ui as widgets;
 use crate::editor::ui::{NumberField, Property};
+use crate::editor::workspace::WorkspaceMemory;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AimConditions {
@@ -42,6 +43,20 @@ impl AimConditions {
 
     pub fn summary(&self) -> String {
         format!("{} at {} m, {} thumb", self.task.title(), self.distance_m, Skill::NAMES[self.skill as usize])
+    }
+
+    pub fn remember(&self, memory: &mut WorkspaceMemory) {
+        memory.put("task", Task::NAMES[self.task as usize]);
+        memory.put("skill", Skill::NAMES[self.skill as usize]);
+        memory.put("distance_m", self.distance_m);
+        memory.put("input_lag_ms", self.input_lag_ms);
+    }
+
+    pub fn recall(&mut self, memory: &WorkspaceMemory) {
+        self.task = memory.one_of("task", Task::NAMES, Task::ALL).unwrap_or(self.task);
+        self.skill = memory.one_of("skill", Skill::NAMES, Skill::ALL).unwrap_or(self.skill);
+        self.distance_m = memory.within("distance_m", DISTANCE_M).map_or(self.distance_m, |it| it as f32);
+        self.input_lag_ms = memory.within("input_lag_ms", INPUT_LAG_MS).map_or(self.input_lag_ms, |it| it as f32);
     }
 
     pub fn show(&mut self, ui: &mut Ui) {

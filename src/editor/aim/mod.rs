@@ -1,6 +1,7 @@
 //! The Aim workspace: a profile's curves and stages, played on a range of its own and measured as they are edited.
 
 mod blind;
+mod blind_tests;
 mod card;
 mod colors;
 mod comparison;
@@ -25,6 +26,7 @@ use eframe::egui::{Key, Label, Modifiers, Popup, Ui};
 use exporter::CurveExporter;
 use hitlab_aim::settings::AimProfile;
 use hitlab_import::curves::export::CurveFormat;
+use hitlab_schema::Asset;
 use hitlab_sim::assets::setup::Setup;
 use importer::CurveImporter;
 use parity::Parity;
@@ -37,8 +39,9 @@ use crate::editor::documents::{Library, LibraryAction, Properties, SweepRequest}
 use crate::editor::session::Session;
 use crate::editor::ui::{self as widgets, Button, Icon, Property, space};
 use crate::editor::workspace::{
-    Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Pane, SweptAsset, Workspace, panes,
+    Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Pane, SweptAsset, Workspace, WorkspaceMemory, panes,
 };
+use crate::platform::log::OrLog;
 
 panes! {
     pub enum AimPane {
@@ -225,6 +228,25 @@ impl Workspace for AimWorkspace {
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
         &[("Double-click a curve", "Add a point"), ("Right-click a point", "Remove it")]
+    }
+
+    fn remember(&self, memory: &mut WorkspaceMemory, _session: &Session) {
+        memory.put("pinned", (!self.follows_file).then(|| (&self.pinned.name, self.pinned.profile.to_text())));
+        self.conditions.remember(memory);
+        self.tuner.remember(memory);
+        self.play.blind_tests.remember(memory);
+    }
+
+    fn recall(&mut self, memory: &WorkspaceMemory, session: &mut Session, cx: &mut Context) {
+        let read = |(name, text): (String, String)| {
+            Some(Pinned { name, profile: AimProfile::from_text(&text).or_log()?.into() })
+        };
+        let pinned = memory.get("pinned").and_then(read);
+        self.follows_file = pinned.is_none();
+        self.pinned = pinned.unwrap_or_else(|| Pinned::as_saved(&session.libraries.profiles));
+        self.conditions.recall(memory);
+        self.tuner.recall(memory);
+        self.play.blind_tests.recall(memory, session.libraries.profiles.project(), cx);
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {

@@ -11,6 +11,7 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::{Span, ms};
 
 use super::blind::{self, BlindRun};
+use super::blind_tests::BlindTests;
 use super::card::CardQuestion;
 use super::range::AimRange;
 use super::traces::Traces;
@@ -39,6 +40,7 @@ enum TraceSource {
 
 pub struct AimPlayPane {
     pub traces: Traces,
+    pub blind_tests: BlindTests,
     range: AimRange,
     viewport: Viewport,
     live: LiveView,
@@ -53,6 +55,7 @@ impl AimPlayPane {
     pub fn new(question: &CardQuestion) -> Self {
         Self {
             traces: Traces::default(),
+            blind_tests: BlindTests::default(),
             range: AimRange::new(question),
             viewport: Viewport::default(),
             live: LiveView::default(),
@@ -77,6 +80,9 @@ impl AimPlayPane {
     }
 
     pub fn update(&mut self, question: &CardQuestion, game: &mut LiveGame, cx: &mut Context) {
+        if let Some(result) = self.range.last_blind.take() {
+            self.blind_tests.keep(result, cx);
+        }
         let is_live = self.source == TraceSource::LiveGame;
         game.play_with((is_live && self.plays_pinned).then(|| question.pinned.clone()));
         if !is_live {
@@ -194,6 +200,7 @@ impl AimPlayPane {
             if widgets::progress(ui, &format!("Trial {} of {all}", done + 1), Some(done as f32 / all as f32)) {
                 self.range.end_blind();
                 controller.release(cx.egui);
+                cx.egui.request_repaint();
             }
             return;
         }
@@ -208,15 +215,11 @@ impl AimPlayPane {
             .show(ui, |ui| ui.add(NumberField::new("Pairs", &mut self.blind_pairs, 2.0..=100.0)));
         widgets::hint(ui, blind::outlook(self.blind_pairs as usize));
         let start = Button::new("Start blind trials").icon(Icon::EyeOff).wide().primary();
-        let mut run = ui.add(start).clicked().then(|| {
+        let run = ui.add(start).clicked().then(|| {
             let shuffle = Seed(ui.input(|input| input.time).to_bits());
             BlindRun::new(question.clone(), self.blind_pairs as usize, shuffle)
         });
-        if let Some(result) = &self.range.last_blind {
-            ui.add_space(space::GAP);
-            run = run.or(result.show(ui));
-        }
-        if let Some(run) = run {
+        if let Some(run) = run.or(self.blind_tests.show(ui)) {
             self.range.start_blind(run);
             self.source = TraceSource::Trials;
             controller.play_with_stick();

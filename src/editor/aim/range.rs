@@ -28,6 +28,7 @@ pub struct AimRange {
     user_plays: bool,
     blind: Option<BlindRun>,
     waiting: Span,
+    /// Until it is taken.
     pub last_blind: Option<BlindResult>,
 }
 

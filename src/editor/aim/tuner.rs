@@ -17,7 +17,7 @@ use super::comparison::{ACQUIRE, FigureComparison, HIT_RATE, TRACKING};
 use crate::editor::documents::Library;
 use crate::editor::ui as widgets;
 use crate::editor::ui::{Button, Icon, NumberField, Property, Tone, space};
-use crate::editor::workspace::{Context, Job, Progress};
+use crate::editor::workspace::{Context, Job, Progress, WorkspaceMemory};
 
 pub struct Tuner {
     figure: GoalFigure,
@@ -68,6 +68,27 @@ impl Tuner {
             None => return false,
         }
         self.offer.is_some()
+    }
+
+    pub fn remember(&self, memory: &mut WorkspaceMemory) {
+        memory.put("goal", GoalFigure::NAMES[self.figure as usize]);
+        memory.put("goal_is_parity", self.parity);
+        memory.put("goal_hit_percent", self.hit_percent);
+        memory.put("goal_tracking_percent", self.tracking_percent);
+        memory.put("goal_acquire_ms", self.acquire_ms);
+        memory.put("free", self.free.as_ref().map(|free| free.iter().map(|knob| knob.path).collect::<Vec<_>>()));
+    }
+
+    pub fn recall(&mut self, memory: &WorkspaceMemory) {
+        self.figure = memory.one_of("goal", GoalFigure::NAMES, GoalFigure::ALL).unwrap_or(self.figure);
+        memory.fill("goal_is_parity", &mut self.parity);
+        memory.fill("goal_hit_percent", &mut self.hit_percent);
+        memory.fill("goal_tracking_percent", &mut self.tracking_percent);
+        memory.fill("goal_acquire_ms", &mut self.acquire_ms);
+        let knobs = |paths: Vec<String>| {
+            KNOBS.iter().filter(|knob| paths.iter().any(|path| path == knob.path)).copied().collect()
+        };
+        self.free = memory.get("free").map(knobs);
     }
 
     pub fn show(&mut self, ui: &mut Ui, question: &CardQuestion, profiles: &mut Library<AimProfile>, cx: &mut Context) {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hitlab_lab::harness::{NamedRun, Run};
+use serde::{Deserialize, Serialize};
 
 use crate::editor::workspace::{Context, Job};
 use crate::platform::disk::{self, DiskError};
@@ -35,6 +36,13 @@ enum RunState {
     Stuck,
 }
 
+/// The files of the pinned runs, and of the selected one.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct RunMarks {
+    pinned: Vec<PathBuf>,
+    current: Option<PathBuf>,
+}
+
 type LoadedRun = Vec<(PathBuf, Result<Run, DiskError>)>;
 
 #[derive(Default)]
@@ -49,6 +57,8 @@ pub struct RunLibrary {
     revision: u64,
     last_id: u64,
     folder: Option<PathBuf>,
+    /// Until the saved runs have been read.
+    waiting_marks: Option<RunMarks>,
     loading: Option<Job<LoadedRun>>,
     saving: Option<(RunId, Job<Result<(), DiskError>>)>,
 }
@@ -117,6 +127,25 @@ impl RunLibrary {
 
     pub fn unpin(&mut self, which: impl Fn(&Run) -> bool) {
         self.kept.iter_mut().filter(|kept| which(&kept.run)).for_each(|kept| kept.pinned = false);
+        self.revision += 1;
+    }
+
+    pub fn marks(&self) -> RunMarks {
+        self.waiting_marks.clone().unwrap_or_else(|| RunMarks {
+            pinned: self.kept.iter().filter(|kept| kept.pinned).filter_map(|kept| kept.path.clone()).collect(),
+            current: self.current().and_then(|kept| kept.path.clone()),
+        })
+    }
+
+    pub fn mark(&mut self, marks: RunMarks) {
+        if self.folder.is_none() || self.loading.is_some() {
+            return self.waiting_marks = Some(marks);
+        }
+        for kept in &mut self.kept {
+            kept.pinned = kept.path.as_ref().is_some_and(|path| marks.pinned.contains(path));
+        }
+        let left = self.kept.iter().find(|kept| kept.path.is_some() && kept.path == marks.current);
+        self.current = self.current.or(left.or(self.kept.last()).map(|kept| kept.id));
         self.revision += 1;
     }
 
@@ -228,8 +257,8 @@ impl RunLibrary {
                 None => drop(self.insert(0, run, Some(path), RunState::Saved)),
             }
         }
-        self.current = self.current.or(self.kept.last().map(|kept| kept.id));
-        self.revision += 1;
+        let marks = self.waiting_marks.take().unwrap_or_default();
+        self.mark(marks);
     }
 
     /// Marks it as saved, and gives it a file if it has none. The files' numbers keep the list's order.

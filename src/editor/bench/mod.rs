@@ -9,6 +9,7 @@ mod fields;
 mod form;
 mod library;
 mod measuring;
+mod memory;
 mod player_table;
 mod players;
 mod plots;
@@ -46,7 +47,9 @@ use crate::editor::documents::{Library, LibraryAction, SweepRequest};
 use crate::editor::range::RecordingPicker;
 use crate::editor::session::Session;
 use crate::editor::ui::{Button, Icon, Tone};
-use crate::editor::workspace::{Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Workspace, panes};
+use crate::editor::workspace::{
+    Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Workspace, WorkspaceMemory, panes,
+};
 
 panes! {
     pub enum BenchPane {
@@ -328,6 +331,14 @@ impl Workspace for BenchWorkspace {
             ("Click a point or row", "Watch one of its trials, and list its failed shots"),
             ("Right-click a run", "Run it again, reuse its settings or delete it"),
         ]
+    }
+
+    fn remember(&self, kept: &mut WorkspaceMemory, _session: &Session) {
+        memory::remember(kept, &self.draft, &self.library);
+    }
+
+    fn recall(&mut self, kept: &WorkspaceMemory, _session: &mut Session, _cx: &mut Context) {
+        memory::recall(kept, &mut self.draft, &mut self.library);
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {

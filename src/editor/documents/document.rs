@@ -8,7 +8,7 @@ use hitlab_schema::document::{DocumentError, Fault};
 use hitlab_schema::{Asset, Value, document};
 use serde::{Deserialize, Serialize};
 
-use super::history::UndoHistory;
+use super::history::{StepStamp, Travel, UndoHistory};
 use crate::platform::disk::{self, OpenAttachments};
 
 /// Stays the same through a rename or a save under another name.
@@ -110,6 +110,11 @@ impl<A: Asset> Document<A> {
 
     pub fn is_built_in(&self) -> bool {
         matches!(self.origin, Origin::BuiltIn(_))
+    }
+
+    /// What the user's settings know it by: its file, or its name if it is built in.
+    pub fn place(&self) -> Option<&Path> {
+        self.path().or(self.is_built_in().then(|| Path::new(self.name())))
     }
 
     pub fn text(&self) -> &str {
@@ -214,9 +219,8 @@ impl<A: Asset> Document<A> {
         Ok(())
     }
 
-    /// `step` is [`UndoHistory::undo`] or [`UndoHistory::redo`].
-    pub(super) fn travel(&mut self, step: fn(&mut UndoHistory, &str) -> Option<String>) {
-        if let Some(text) = step(&mut self.history, &self.text) {
+    pub(super) fn travel(&mut self, way: Travel, stamp: StepStamp) {
+        if let Some(text) = self.history.travel(way, &self.text, stamp) {
             self.read(text);
             self.typed_in = self.is_edited();
         }

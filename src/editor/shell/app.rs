@@ -7,6 +7,7 @@ use eframe::egui_wgpu::RenderState;
 
 use super::dock::Dock;
 use super::log_view::LogView;
+use super::memory::ProjectMemory;
 use super::models::OpenedModels;
 use super::notices::Notices;
 use super::palette::Palette;
@@ -66,6 +67,7 @@ pub struct Editor {
     pub tab: Tab,
     pub(super) settings: Settings,
     pub(super) saved_settings: Settings,
+    pub(super) memory: ProjectMemory,
     pub(super) notices: Notices,
     pub(super) overlay: Overlay,
     pub(super) models: OpenedModels,
@@ -109,7 +111,7 @@ impl Editor {
             }
             Dock::new(tab.name(), settings.layouts.get(tab.name()).cloned().unwrap_or(default))
         });
-        Self {
+        let mut editor = Self {
             session,
             services,
             folders,
@@ -128,7 +130,10 @@ impl Editor {
             full_screen_pane: None,
             may_close: false,
             frame_ms: None,
-        }
+            memory: ProjectMemory::default(),
+        };
+        editor.recall_project(context);
+        editor
     }
 
     /// The command runs in the next frame.

@@ -191,6 +191,9 @@ impl Editor {
     }
 
     fn close(&mut self, context: &egui::Context) {
+        self.remember_project();
+        // Discarding may move a selection, which is none of the user's doing.
+        self.memory.file = None;
         self.session.libraries.all_mut().for_each(|(_, library)| library.discard_unsaved());
         self.may_close = true;
         context.send_viewport_cmd(ViewportCommand::Close);

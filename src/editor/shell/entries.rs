@@ -137,6 +137,7 @@ impl Editor {
             return;
         }
         let typing = context.text_edit_focused();
+        let takes_letters = on_workspace!(&self.workspaces, self.tab, |it| it.takes_letters());
 
         let pressed =
             context.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { pressed: true, .. })));
@@ -154,7 +155,8 @@ impl Editor {
             let function_key = (Key::F1..=Key::F12).contains(&shortcut.logical_key);
             let plain = !shortcut.modifiers.command && !shortcut.modifiers.ctrl && !function_key;
             let fields_own = typing && matches!(file_action, Some(LibraryAction::Undo | LibraryAction::Redo));
-            if !(plain && typing || fields_own) && take_key(context, shortcut) {
+            let is_typed = plain && (typing || takes_letters && shortcut.logical_key != Key::Space);
+            if !(is_typed || fields_own) && take_key(context, shortcut) {
                 crate::editor::ui::accept_typed_number(context);
                 self.choose(entry.command);
             }

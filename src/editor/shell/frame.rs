@@ -53,6 +53,7 @@ impl Editor {
         }
         if !context.input(|input| input.pointer.any_down()) {
             self.save_settings();
+            self.remember_project_soon(context);
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Shortcuts are matched against a frame's keys as a set, and whether one is enabled depends on those before it.
 
-use eframe::egui::{Context, Event, Plugin, RawInput, Ui};
+use eframe::egui::{Context, Event, Key, Plugin, RawInput, Ui};
 
 #[derive(Default)]
 pub struct KeyOrder {
@@ -28,7 +28,8 @@ impl Plugin for KeyOrder {
             *is_down &= pressed || key != *first_key;
             // Repeats would pile up, and go on after the key is let go. A text field keeps its own letters in order.
             let repeats = *is_down && (key, modifiers) == (*first_key, *first_modifiers);
-            let is_text = typing && !modifiers.command && !first_modifiers.command;
+            let is_text =
+                typing && !modifiers.command && !first_modifiers.command && !leaves(key) && !leaves(*first_key);
             pressed && !repeats && !is_text
         });
         if let Some(next_press) = next_press {
@@ -41,4 +42,12 @@ impl Plugin for KeyOrder {
             ui.ctx().request_repaint();
         }
     }
+}
+
+/// Whether a key may take the keyboard out of a text field, so that what follows it goes elsewhere.
+fn leaves(key: Key) -> bool {
+    matches!(
+        key,
+        Key::Enter | Key::Tab | Key::Escape | Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight
+    )
 }

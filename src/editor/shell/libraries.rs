@@ -14,6 +14,8 @@ pub trait AnyLibrary {
     fn folder(&self) -> &'static str;
     fn names(&self) -> Vec<(DocumentId, &str)>;
     fn select(&mut self, id: DocumentId);
+    fn selected_place(&self) -> Option<&Path>;
+    fn select_place(&mut self, place: &Path);
     fn open(&mut self, path: &Path) -> Result<(), DiskError>;
     fn open_project(&mut self, project: &Path) -> Result<(), DiskError>;
     fn create(&mut self);
@@ -39,6 +41,14 @@ impl<A: Asset> AnyLibrary for Library<A> {
 
     fn select(&mut self, id: DocumentId) {
         Self::select(self, id);
+    }
+
+    fn selected_place(&self) -> Option<&Path> {
+        self.selected().place()
+    }
+
+    fn select_place(&mut self, place: &Path) {
+        Self::select_place(self, place);
     }
 
     fn open(&mut self, path: &Path) -> Result<(), DiskError> {

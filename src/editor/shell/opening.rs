@@ -9,6 +9,7 @@ use super::workspaces::on_workspace;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{Tone, color, font};
 use crate::editor::workspace::{Command, Opened, OpenedKind, Tab, Workspace};
+use crate::platform::baselines;
 use crate::platform::disk::DiskError;
 
 impl Editor {
@@ -34,7 +35,7 @@ impl Editor {
 
     fn open_known(&mut self, file: &Opened, context: &egui::Context) -> Result<(), String> {
         let tab = if self.is_project(&file.path) {
-            self.open_project(&file.path).map(|()| self.tab).map_err(|error| error.to_string())?
+            self.open_project(&file.path, context).map(|()| self.tab).map_err(|error| error.to_string())?
         } else {
             self.offer(file, context).unwrap_or_else(|| self.open_document(file))?
         };
@@ -43,14 +44,17 @@ impl Editor {
         Ok(())
     }
 
-    /// Whether it is laid out as `hitlab init` leaves a folder.
+    /// Whether it is laid out as `hitlab init` leaves a folder, or has baselines.
     fn is_project(&self, folder: &Path) -> bool {
-        self.session.libraries.all().any(|(_, library)| folder.join(library.folder()).is_dir())
+        let usual = self.session.libraries.all().map(|(_, library)| library.folder());
+        usual.chain([baselines::FOLDER]).any(|inner| folder.join(inner).is_dir())
     }
 
-    fn open_project(&mut self, project: &Path) -> Result<(), DiskError> {
+    fn open_project(&mut self, project: &Path, context: &egui::Context) -> Result<(), DiskError> {
+        self.remember_project();
         self.session.libraries.all_mut().try_for_each(|(_, library)| library.open_project(project))?;
         self.folders.project = Some(project.to_owned());
+        self.recall_project(context);
         self.notices.push(Tone::Success, format!("Opened the project in {}", project.display()));
         Ok(())
     }

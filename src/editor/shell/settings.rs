@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::editor::preferences::{Preferences, ZOOM};
@@ -58,37 +59,24 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// A file that cannot be read is set aside, so that saving does not destroy it, and the error says so.
     pub fn load(folder: &Path) -> Result<Self, String> {
-        let path = folder.join(FILE);
-        let cause = match disk::read_text(&path).map(|text| serde_json::from_str::<Self>(&text)) {
-            Ok(Ok(mut settings)) => {
-                settings.zoom = settings.zoom.clamp(*ZOOM.start(), *ZOOM.end());
-                settings.preferences = settings.preferences.bounded();
-                settings.recent.truncate(MOST_RECENT);
-                for (workspace, layout) in &mut settings.layouts {
-                    RENAMED_PANES.iter().for_each(|(old, new)| layout.rename(old, new));
-                    for (_, title, anchor) in ADDED_PANES.iter().filter(|(own, ..)| *own == workspace.as_str()) {
-                        layout.add_beside(title, anchor);
-                    }
-                }
-                return Ok(settings);
+        let read = load_or_set_aside(&folder.join(FILE));
+        let mut settings: Self =
+            read.map_err(|error| format!("The default settings are in use. {error}"))?.unwrap_or_default();
+        settings.zoom = settings.zoom.clamp(*ZOOM.start(), *ZOOM.end());
+        settings.preferences = settings.preferences.bounded();
+        settings.recent.truncate(MOST_RECENT);
+        for (workspace, layout) in &mut settings.layouts {
+            RENAMED_PANES.iter().for_each(|(old, new)| layout.rename(old, new));
+            for (_, title, anchor) in ADDED_PANES.iter().filter(|(own, ..)| *own == workspace.as_str()) {
+                layout.add_beside(title, anchor);
             }
-            Err(error) if error.is_missing() => return Ok(Self::default()),
-            Err(error) => error.to_string(),
-            Ok(Err(error)) => format!("{}: {error}", path.display()),
-        };
-        let kept_as =
-            |aside: PathBuf| format!(" The file is kept as {}.", aside.file_name().unwrap_or_default().display());
-        let kept = disk::set_aside(&path, "json.bad").map_or(String::new(), kept_as);
-        Err(format!("The default settings are in use. {cause}.{kept}"))
+        }
+        Ok(settings)
     }
 
     pub fn save(&self, folder: &Path) -> Result<(), DiskError> {
-        let path = folder.join(FILE);
-        let text =
-            serde_json::to_string_pretty(self).map_err(std::io::Error::from).map_err(DiskError::of("write", &path))?;
-        disk::save_own(path, text)
+        save_json(&folder.join(FILE), self)
     }
 
     pub fn remember_folders(&mut self, kind: &str, mut folders: Vec<PathBuf>) {
@@ -107,6 +95,25 @@ impl Settings {
             self.recent.truncate(MOST_RECENT);
         }
     }
+}
+
+/// `None` if there is no file. One that cannot be read is set aside, so that saving does not destroy it, and the error says so.
+pub fn load_or_set_aside<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, String> {
+    let cause = match disk::read_text(path).map(|text| serde_json::from_str(&text)) {
+        Ok(Ok(read)) => return Ok(Some(read)),
+        Err(error) if error.is_missing() => return Ok(None),
+        Err(error) => error.to_string(),
+        Ok(Err(error)) => format!("{}: {error}", path.display()),
+    };
+    let kept_as = |aside: PathBuf| format!(" The file is kept as {}.", aside.file_name().unwrap_or_default().display());
+    let kept = disk::set_aside(path, "json.bad").map_or(String::new(), kept_as);
+    Err(format!("{cause}.{kept}"))
+}
+
+pub fn save_json(path: &Path, value: &impl Serialize) -> Result<(), DiskError> {
+    let text =
+        serde_json::to_string_pretty(value).map_err(std::io::Error::from).map_err(DiskError::of("write", path))?;
+    disk::save_own(path, text)
 }
 
 /// JSON cannot hold a path that is not Unicode.

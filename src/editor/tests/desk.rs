@@ -145,6 +145,14 @@ impl<S: 'static> Desk<S> {
         self.harness.check_accessibility();
     }
 
+    /// What the last frame put on the clipboard.
+    pub fn copied(&self) -> Option<&str> {
+        self.harness.output().platform_output.commands.iter().find_map(|command| match command {
+            egui::OutputCommand::CopyText(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn wait(&mut self, seconds: f64) {
         (0..(seconds / FRAME_S).ceil() as usize).for_each(|_| self.frame(RawInput::default()));
     }

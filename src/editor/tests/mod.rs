@@ -8,6 +8,7 @@ mod desk;
 #[path = "../../../crates/import/tests/import/characters/figure.rs"]
 mod figure;
 mod frame;
+mod grid;
 mod guns;
 mod imported;
 mod level;
@@ -17,6 +18,7 @@ mod online;
 mod panels;
 mod plots;
 mod range;
+mod remembering;
 mod replay;
 mod resting;
 mod shots;

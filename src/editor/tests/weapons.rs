@@ -41,6 +41,13 @@ fn remove_point(desk: &mut Desk<Editor>, number: usize) {
     desk.drag_between(PointerButton::Secondary, at, at);
 }
 
+/// By a tenth, in the grid, from the row of the weapon `first` down.
+fn scale_all_damage(desk: &mut Desk<Editor>, first: &str) {
+    desk.click(&format!("{first}, Damage HP"));
+    desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::ArrowDown);
+    desk.enter("+10%");
+}
+
 /// Where each bullet after the first lands, in thousandths of a degree.
 fn bullets(weapon: &Weapon) -> Vec<[i32; 2]> {
     let landing = weapon.recoil.pattern.iter().scan([0.0; 2], |sum, kick| {
@@ -108,7 +115,9 @@ fn procedural_recoil_becomes_a_pattern_as_long_as_the_magazine() {
 fn every_pane_draws_every_shipped_weapon() {
     let mut desk = workspace();
     let ids: Vec<_> = desk.state.session.libraries.weapons.documents().iter().map(|document| document.id()).collect();
-    for panes in [["Viewport", "Spray wall", "Time to kill"], ["All weapons", "Spread", "Practical"]] {
+    for panes in
+        [["Viewport", "Spray wall"], ["Damage", "Time to kill"], ["Recoil", "Spread"], ["Changes", "Practical"]]
+    {
         panes.into_iter().for_each(|pane| desk.emit(Command::ShowPane(pane)));
         for &id in &ids {
             desk.emit(Command::Select(Tab::Weapons, id));
@@ -137,8 +146,7 @@ fn a_table_is_imported_rebalanced_in_one_undo_step_and_exported_in_its_own_layou
     let mut desk = workspace();
     desk.emit(Command::Open(table));
     desk.click("Import 3 weapons");
-    desk.click("Pick every row of this weapon's folder");
-    desk.click("Apply to 3 rows");
+    scale_all_damage(&mut desk, "Judge");
     desk.emit(Command::ShowPane("Changes"));
     assert!(desk.shows("Damage › Base damage: 21 → 23.1 HP") && desk.shows("Damage › Base damage: 55 → 60.5 HP"));
     desk.key(Modifiers::COMMAND, Key::Z);
@@ -188,12 +196,13 @@ fn the_dialogs_ask_about_a_doubtful_unit_and_a_conflict_before_they_write() {
     desk.click("Read as s between shots");
     desk.click("Import 1 weapon");
     assert!(fs::read_to_string(file).unwrap().contains("rpm: 50"));
-    desk.click("Pick every row of this weapon's folder");
-    desk.click("Apply to 1 row");
+    scale_all_damage(&mut desk, "A");
     fs::write(&table, "name,damage,Rate,Price\nA,25,1.2,6\n").unwrap();
     desk.palette("imported table's layout");
     assert!(desk.shows("damage was 20, and is now 25 in the table and 22 in the weapon"));
-    desk.click("Take the weapon's");
+    desk.click("Take the table's");
+    assert!(desk.shows("No cell changes"));
+    desk.click("Weapon: 22");
     desk.click("Write the table");
     assert_eq!(fs::read_to_string(&table).unwrap(), "name,damage,Rate,Price\nA,22,1.2,6\n");
 }

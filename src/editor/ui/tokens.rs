@@ -35,6 +35,9 @@ pub mod color {
     pub const GOOD: Color32 = hex(0x3fcf8e);
     pub const WARN: Color32 = hex(0xf2d15c);
     pub const BAD: Color32 = hex(0xff6b6b);
+    /// A value that is higher than in the baseline, and one that is lower. Neither is good or bad.
+    pub const RAISED_VALUE: Color32 = SERIES[5];
+    pub const LOWERED_VALUE: Color32 = SERIES[1];
     /// X, Y and Z, or red, green and blue.
     pub const AXES: [Color32; 3] = [BAD, GOOD, ACCENT_LIGHT];
 

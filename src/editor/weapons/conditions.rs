@@ -4,11 +4,12 @@ use eframe::egui::Ui;
 use hitlab_lab::weapon::{KillTarget, Victim};
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::gun::Posture;
+use serde::{Deserialize, Serialize};
 
 use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, NumberField};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FiringStance {
     Standing,
     Crouched,
@@ -53,6 +54,15 @@ impl WeaponConditions {
     pub fn victim(&self) -> Victim {
         let KillTarget { health, shield, armored, .. } = self.target;
         Victim { health, shield, armor: armored, ads: self.ads, round_to_tick_hz: self.round_to_tick_hz }
+    }
+
+    pub fn in_words(&self, with_range: bool) -> String {
+        let range = if with_range { format!(" at {}", ui::quantity(self.target.range_m, "m")) } else { String::new() };
+        format!(
+            "To the {}{range}, against {}. The Time to kill pane sets these.",
+            self.target.zone.name(),
+            self.victim()
+        )
     }
 
     pub fn hold(&self) -> &'static str {

@@ -1,16 +1,18 @@
 //! The Weapons workspace: a weapon's file, the game that it is live in, and plots that follow each edit.
 
 mod attachments;
-mod batch;
+mod baselines;
 mod by_range;
 mod changes;
 mod conditions;
 mod exporter;
 mod falloff;
+mod grid;
 mod gun;
 mod import;
 mod memo;
 mod merge_view;
+mod new_baseline;
 mod pattern;
 mod practical;
 mod recoil;
@@ -18,28 +20,32 @@ mod sheet_export;
 mod spray;
 mod spread;
 mod study;
-mod table;
+mod weapon_set;
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use eframe::egui::{Popup, Ui};
+use eframe::egui::{Key, Modifiers, Popup, Ui};
 use hitlab_import::weapon_table::{MAX_WORKBOOK_BYTES, Sheet, is_workbook};
+use hitlab_lab::weapon::{Baseline, StatTable};
+use hitlab_schema::Asset;
 use hitlab_sim::assets::scenario::{Bot, Scenario};
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::body::SHOOTER;
 
 use self::attachments::AttachmentsPane;
+use self::baselines::Baselines;
 use self::by_range::ByRange;
 use self::changes::Changes;
 use self::exporter::TableExporter;
+use self::grid::{BalanceGrid, GridCommand};
 use self::gun::GunPane;
 use self::import::TableImporter;
 use self::practical::PracticalPane;
 use self::sheet_export::SheetExporter;
 use self::spray::SprayWall;
 use self::study::Study;
-use self::table::TablePane;
+use self::weapon_set::{WeaponSet, folder_of};
 use crate::editor::documents;
 use crate::editor::documents::{Library, LibraryAction, Properties};
 use crate::editor::live_game::LiveGame;
@@ -47,7 +53,8 @@ use crate::editor::live_view::LiveView;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Button, Icon, Tone};
 use crate::editor::workspace::{
-    Command, Context, DockLayout, MenuEntry, ModelKind, Opened, OpenedKind, SweptAsset, Workspace, panes,
+    Command, Context, DockLayout, MenuEntry, ModelKind, Opened, OpenedKind, SweptAsset, Workspace, WorkspaceMemory,
+    panes,
 };
 use crate::platform::disk;
 
@@ -72,7 +79,10 @@ panes! {
 #[derive(Clone, Copy)]
 pub enum WeaponsAction {
     Show(WeaponsPane),
-    PinBaseline,
+    NewBaseline,
+    BaselineOfFolder,
+    Grid(GridCommand),
+    SaveAll,
     ChooseModel,
     Import,
     Export(WeaponsExport),
@@ -100,7 +110,9 @@ pub struct WeaponsWorkspace {
     by_range: ByRange,
     practical: PracticalPane,
     spray: SprayWall,
-    table: TablePane,
+    set: WeaponSet,
+    grid: BalanceGrid,
+    baselines: Baselines,
     gun: GunPane,
     attachments: AttachmentsPane,
     changes: Changes,
@@ -117,23 +129,14 @@ impl Workspace for WeaponsWorkspace {
     type Action = WeaponsAction;
 
     fn layout(&self) -> DockLayout {
-        let accuracy = DockLayout::row([
-            (0.5, DockLayout::tabs(&[WeaponsPane::Spray, WeaponsPane::Spread])),
-            (0.5, DockLayout::pane(WeaponsPane::Recoil)),
-        ]);
-        let play = DockLayout::column([
-            (0.46, DockLayout::tabs(&[WeaponsPane::Viewport, WeaponsPane::Table, WeaponsPane::Model])),
-            (0.54, accuracy),
-        ]);
-        let damage = DockLayout::column([
-            (0.58, DockLayout::tabs(&[WeaponsPane::TimeToKill, WeaponsPane::Practical, WeaponsPane::Changes])),
-            (0.42, DockLayout::pane(WeaponsPane::Damage)),
+        use WeaponsPane as P;
+        let weapon = DockLayout::row([
+            (0.56, DockLayout::tabs(&[P::Viewport, P::Damage, P::Recoil, P::Model])),
+            (0.44, DockLayout::tabs(&[P::TimeToKill, P::Practical, P::Spray, P::Spread])),
         ]);
         DockLayout::row([
-            (0.125, DockLayout::pane(WeaponsPane::Files)),
-            (0.205, DockLayout::tabs(&[WeaponsPane::Properties, WeaponsPane::Attachments])),
-            (0.395, play),
-            (0.275, damage),
+            (0.225, DockLayout::tabs(&[P::Properties, P::Files, P::Attachments])),
+            (0.775, DockLayout::column([(0.6, weapon), (0.4, DockLayout::tabs(&[P::Table, P::Changes]))])),
         ])
     }
 
@@ -156,7 +159,7 @@ impl Workspace for WeaponsWorkspace {
                 match_banner(ui, &session.game, &mut session.libraries.scenarios);
                 self.live.show(ui, &mut session.play_parts(), cx, SHOOTER);
             }
-            WeaponsPane::Table => self.table.show(ui, &mut self.study.conditions, library),
+            WeaponsPane::Table => self.grid.show(ui, &self.set, &self.baselines, self.study.conditions, library),
             WeaponsPane::Model => self.gun.show(ui, library, &session.game, cx),
             WeaponsPane::Spray => self.spray.show(ui, &mut self.study),
             WeaponsPane::Spread => spread::show(ui, &mut self.study),
@@ -164,7 +167,8 @@ impl Workspace for WeaponsWorkspace {
             WeaponsPane::TimeToKill => self.by_range.show_time_to_kill(ui, &mut self.study),
             WeaponsPane::Practical => self.practical.show(ui, &mut self.study),
             WeaponsPane::Changes => {
-                if self.changes.show(ui, &mut self.study.conditions, library) {
+                if self.changes.show(ui, self.baselines.sides(&self.set, library), &mut self.study.conditions, library)
+                {
                     self.export(WeaponsExport::PatchNotes, library, cx);
                 }
             }
@@ -183,8 +187,15 @@ impl Workspace for WeaponsWorkspace {
             }
             WeaponsPane::Viewport if session.game.rules().match_rules.is_none() => choose_target(ui, &mut self.target),
             WeaponsPane::Spray => self.spray.magazines_control(ui),
-            WeaponsPane::Files if ui::icon_button(ui, Icon::Sheet, "Import a table").clicked() => self.importer.begin(),
-            WeaponsPane::Table => self.table_buttons(ui, &session.libraries.weapons, cx),
+            WeaponsPane::Table | WeaponsPane::Changes => {
+                let library = &mut session.libraries.weapons;
+                self.table_buttons(ui, library, cx);
+                self.baselines.choose(ui, &self.set, library);
+                self.set.choose(ui, library);
+                if pane == WeaponsPane::Table {
+                    self.grid.controls(ui);
+                }
+            }
             _ => {}
         }
     }
@@ -194,24 +205,37 @@ impl Workspace for WeaponsWorkspace {
         self.gun.update(&mut session.libraries.weapons, &mut session.game, cx);
         self.exporter.update(&session.libraries.weapons, cx);
         self.sheet_exporter.update(&mut session.libraries.weapons, cx);
-        if self.importer.update(&mut session.libraries.weapons, cx) {
+        let library = &mut session.libraries.weapons;
+        if self.importer.update(library, cx) {
+            self.set = WeaponSet::of_folder(folder_of(library.selected()));
             cx.show_pane(WeaponsPane::Table);
         }
-        if self.changes.update(&session.libraries.weapons, cx) {
-            cx.show_pane(WeaponsPane::Changes);
-        }
+        self.grid.update(cx.egui, library);
+        self.baselines.update(library, cx);
+        self.set.follow(library);
         if std::mem::replace(&mut self.was_shown, cx.shown) || cx.shown {
             session.game.practice_on(self.target.filter(|_| cx.shown));
         }
     }
 
-    fn entries(&self, _session: &Session) -> Vec<MenuEntry<WeaponsAction>> {
+    fn entries(&self, session: &Session) -> Vec<MenuEntry<WeaponsAction>> {
+        // Away from the grid, these keys duplicate and rename a weapon.
+        let in_grid = |label, command, modifiers, key| {
+            let entry = MenuEntry::new(label, WeaponsAction::Grid(command));
+            if self.grid.has_keys() { entry.keys(modifiers, key) } else { entry }
+        };
         let mut entries = vec![
             MenuEntry::new("Show all weapons side by side", WeaponsAction::Show(WeaponsPane::Table)).icon(Icon::Table),
             MenuEntry::new("Show what changed", WeaponsAction::Show(WeaponsPane::Changes)).icon(Icon::GitCompareArrows),
-            MenuEntry::new("Pin a folder as the baseline…", WeaponsAction::PinBaseline).icon(Icon::Pin),
             MenuEntry::new("Edit shared attachments", WeaponsAction::Show(WeaponsPane::Attachments)).icon(Icon::Link),
             MenuEntry::new("Choose the weapon's model…", WeaponsAction::ChooseModel).icon(Icon::Box),
+            in_grid("Edit the cell", GridCommand::Edit, Modifiers::NONE, Key::F2).icon(Icon::PencilLine).starts_group(),
+            in_grid("Fill down", GridCommand::FillDown, Modifiers::COMMAND, Key::D).icon(Icon::ArrowDownToLine),
+            MenuEntry::new("Save all weapons", WeaponsAction::SaveAll)
+                .icon(Icon::SaveAll)
+                .enabled(!session.libraries.weapons.unsaved().is_empty()),
+            MenuEntry::new("New baseline…", WeaponsAction::NewBaseline).icon(Icon::Pin).starts_group(),
+            MenuEntry::new("New baseline from another folder…", WeaponsAction::BaselineOfFolder).icon(Icon::FolderOpen),
             MenuEntry::new("Import a weapon table…", WeaponsAction::Import).icon(Icon::Upload).starts_group(),
         ];
         entries.extend(
@@ -227,7 +251,13 @@ impl Workspace for WeaponsWorkspace {
                 cx.show_pane(WeaponsPane::Model);
             }
             WeaponsAction::Import => self.importer.begin(),
-            WeaponsAction::PinBaseline => self.changes.ask_for_folder(&session.libraries.weapons),
+            WeaponsAction::NewBaseline => self.baselines.ask_for_name(&self.set, &session.libraries.weapons),
+            WeaponsAction::BaselineOfFolder => self.baselines.ask_for_folder(&self.set, &session.libraries.weapons),
+            WeaponsAction::Grid(command) => {
+                self.grid.ask(command);
+                cx.show_pane(WeaponsPane::Table);
+            }
+            WeaponsAction::SaveAll => _ = session.libraries.weapons.save_all(),
             WeaponsAction::Export(export) => self.export(export, &session.libraries.weapons, cx),
             WeaponsAction::Show(pane) => cx.show_pane(pane),
         }
@@ -238,6 +268,11 @@ impl Workspace for WeaponsWorkspace {
         if cx.shown && matches!(file.kind, OpenedKind::Model(ModelKind::Rigid | ModelKind::Jointed)) {
             gun::use_model(&mut session.libraries.weapons, Some(&file.path));
             cx.show_pane(WeaponsPane::Model);
+            return Some(Ok(()));
+        }
+        if file.names(Baseline::KIND) {
+            self.baselines.read(Some(&file.path), &mut session.libraries.weapons, cx);
+            self.baselines.enter(&mut session.libraries.weapons);
             return Some(Ok(()));
         }
         let bytes = (file.kind == OpenedKind::Other).then(|| disk::read_up_to(&file.path, MAX_WORKBOOK_BYTES))?.ok()?;
@@ -251,23 +286,48 @@ impl Workspace for WeaponsWorkspace {
             ("Shift+Drag", "Move a bullet and all that follow it"),
             ("Double-click", "Add a falloff point or a bullet"),
             ("Right-click", "Remove a falloff point or a bullet"),
-            ("Ctrl+Click, Shift+Click", "Pick several rows of the table"),
-            ("Ctrl+V", "Import cells copied from a spreadsheet"),
+            ("Shift+Arrows, Ctrl+Click", "Select several cells of the grid"),
+            ("Ctrl+Enter", "Put what you typed in every selected cell"),
+            ("Ctrl+C, Ctrl+V", "Copy and paste cells; with headings, import them"),
         ]
+    }
+
+    fn takes_letters(&self) -> bool {
+        self.grid.has_keys()
+    }
+
+    fn remember(&self, memory: &mut WorkspaceMemory, session: &Session) {
+        memory.put("set", &self.set);
+        memory.put("grid", self.grid.view());
+        memory.put("baseline", self.baselines.path());
+        memory.put("target", TARGETS.iter().find(|(bot, _)| *bot == self.target).map(|(_, label)| label));
+        self.study.remember(memory, &session.libraries.weapons);
+    }
+
+    fn recall(&mut self, memory: &WorkspaceMemory, session: &mut Session, cx: &mut Context) {
+        let library = &mut session.libraries.weapons;
+        self.set = memory.get("set").unwrap_or_default();
+        memory.fill("grid", self.grid.view_mut());
+        self.baselines.read(memory.get::<PathBuf>("baseline").as_deref(), library, cx);
+        self.target = memory.one_of("target", TARGETS.map(|it| it.1), TARGETS.map(|it| it.0)).unwrap_or(self.target);
+        self.study.recall(memory, library, session.game.setup());
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {
         if self.attachments.is_in_use {
             return session.libraries.attachments.can(action);
         }
-        session.libraries.weapons.can(action) || self.table.batch.takes(action, &session.libraries.weapons)
+        session.libraries.weapons.can(action) || session.libraries.weapons.latest_step(action).is_some()
     }
 
     fn run(&mut self, action: LibraryAction, session: &mut Session, _cx: &mut Context) {
         if self.attachments.is_in_use {
             return session.libraries.attachments.run(action);
         }
-        self.table.batch.run(action, &mut session.libraries.weapons);
+        // The grid edits many weapons, so Undo goes to whichever was edited last, and shows it.
+        let library = &mut session.libraries.weapons;
+        library.latest_step(action).into_iter().for_each(|id| library.select(id));
+        library.run(action);
     }
 }
 
@@ -303,15 +363,20 @@ impl WeaponsWorkspace {
         cx: &mut Context,
     ) -> Result<(), Box<dyn Error>> {
         const TITLE: &str = "Export the weapon table";
-        let conditions = &self.study.conditions;
+        let (victim, target) = (self.study.conditions.victim(), self.study.conditions.target);
+        let table = || {
+            let fired: Vec<_> =
+                self.set.weapons(library).into_iter().map(|(it, weapon)| (it.name(), victim.fired(weapon))).collect();
+            StatTable::of(fired.iter().map(|(file, weapon)| (*file, weapon)), victim.posture(), target)
+        };
         let (title, name, bytes) = match export {
-            WeaponsExport::Csv => (TITLE, "weapons.csv", self.table.table(library, conditions).to_csv()?),
-            WeaponsExport::Json => {
-                (TITLE, "weapons.json", serde_json::to_vec_pretty(&self.table.table(library, conditions).to_json())?)
-            }
-            WeaponsExport::PatchNotes => {
-                ("Export patch notes", "patch-notes.md", self.changes.patch(library, conditions).notes().into_bytes())
-            }
+            WeaponsExport::Csv => (TITLE, "weapons.csv", table().to_csv()?),
+            WeaponsExport::Json => (TITLE, "weapons.json", serde_json::to_vec_pretty(&table().to_json())?),
+            WeaponsExport::PatchNotes => (
+                "Export patch notes",
+                "patch-notes.md",
+                self.changes.patch(self.baselines.sides(&self.set, library), victim).notes().into_bytes(),
+            ),
             WeaponsExport::OwnLayout => return Ok(self.sheet_exporter.begin(library, cx)?),
         };
         self.exporter.begin(title, Path::new(name), bytes);
@@ -329,15 +394,16 @@ fn match_banner(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>)
 }
 
 /// A gun is easier to judge against someone who does not shoot back.
+const TARGETS: [(Option<Bot>, &str); 7] = [
+    (Some(Bot::Still), "Target stands still"),
+    (Some(Bot::Strafe), "Target strafes"),
+    (Some(Bot::Jump), "Target jumps"),
+    (Some(Bot::Crouch), "Target crouches"),
+    (Some(Bot::Spin), "Target spins"),
+    (Some(Bot::Duelist), "Target fights back"),
+    (None, "As in the scenario"),
+];
+
 fn choose_target(ui: &mut Ui, target: &mut Option<Bot>) {
-    let targets = [
-        (Some(Bot::Still), "Target stands still"),
-        (Some(Bot::Strafe), "Target strafes"),
-        (Some(Bot::Jump), "Target jumps"),
-        (Some(Bot::Crouch), "Target crouches"),
-        (Some(Bot::Spin), "Target spins"),
-        (Some(Bot::Duelist), "Target fights back"),
-        (None, "As in the scenario"),
-    ];
-    ui::select(ui, "Target", target, &targets).on_hover_text("What the target does here. The scenario stays as it is.");
+    ui::select(ui, "Target", target, &TARGETS).on_hover_text("What the target does here. The scenario stays as it is.");
 }

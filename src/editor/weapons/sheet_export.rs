@@ -6,8 +6,8 @@ use eframe::egui::{ScrollArea, Ui};
 use hitlab_import::weapon_table::{Resolutions, TableFormat};
 use hitlab_sim::assets::weapon::Weapon;
 
-use super::changes::{folder_of, weapons_in};
 use super::merge_view::{self, from_the_right};
+use super::weapon_set::{WeaponSet, folder_of};
 use crate::editor::documents::{Library, PathPrompt, Picked};
 use crate::editor::ui::{self, Button, Tone, space};
 use crate::editor::workspace::Context;
@@ -79,7 +79,7 @@ impl SheetExportDraft {
         let path = Some(self.folder.path.as_path());
         let unsaved = library.documents().iter().filter(|it| folder_of(it) == path && it.is_unsaved());
         self.unsaved = unsaved.map(|it| it.name().to_owned()).collect();
-        let weapons = weapons_in(library, path);
+        let weapons = WeaponSet::of_folder(path).filed(library);
         let differ = weapons != self.folder.files.weapons;
         self.folder.files.weapons = weapons;
         differ

@@ -1,5 +1,6 @@
 //! What the plots are of: the selected weapon, its saved self and any overlaid ones, under shared conditions.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
@@ -10,8 +11,9 @@ use hitlab_sim::assets::weapon::{Delivery, Weapon};
 use hitlab_sim::game::gun::Posture;
 
 use super::conditions::WeaponConditions;
-use crate::editor::documents::{DocumentId, Library};
+use crate::editor::documents::{Document, DocumentId, Library};
 use crate::editor::ui::{self, Icon};
+use crate::editor::workspace::WorkspaceMemory;
 
 /// Weapons here are as they are fired: with their attachments applied, and the scenario's rounding to ticks.
 #[derive(Default)]
@@ -70,6 +72,35 @@ impl Study {
             self.sources = Some(sources);
             self.generation += 1;
         }
+    }
+
+    /// A body that is the game's own is not kept, so that it goes on following the character.
+    pub fn remember(&self, memory: &mut WorkspaceMemory, library: &Library<Weapon>) {
+        let WeaponConditions { target, ads, stance, .. } = self.conditions;
+        let is_chosen = target != KillTarget::of(&self.character, target.zone, target.range_m);
+        memory.put("body", is_chosen.then_some((target.health, target.shield, target.armored)));
+        memory.put("range_m", target.range_m);
+        memory.put("zone", target.zone);
+        memory.put("ads", ads);
+        memory.put("stance", stance);
+        let overlaid = library.documents().iter().filter(|document| self.overlaid.contains(&document.id()));
+        memory.put("compared", overlaid.filter_map(Document::place).collect::<Vec<_>>());
+    }
+
+    pub fn recall(&mut self, memory: &WorkspaceMemory, library: &Library<Weapon>, setup: &Setup) {
+        self.refresh(library, setup);
+        let WeaponConditions { target, ads, stance, .. } = &mut self.conditions;
+        *target = KillTarget::of(&setup.character, target.zone, target.range_m);
+        if let Some((health, shield, armored)) = memory.get::<(f64, f64, bool)>("body") {
+            (target.health, target.shield, target.armored) = (health.clamp(1.0, 1e5), shield.clamp(0.0, 1e5), armored);
+        }
+        target.range_m = memory.within("range_m", 0.5..=500.0).unwrap_or(target.range_m);
+        memory.fill("zone", &mut target.zone);
+        memory.fill("ads", ads);
+        memory.fill("stance", stance);
+        let places: Vec<PathBuf> = memory.get("compared").unwrap_or_default();
+        let overlaid = library.documents().iter().filter(|it| places.iter().any(|place| it.place() == Some(place)));
+        self.overlaid = overlaid.map(Document::id).collect();
     }
 
     /// The selected weapon, then the overlaid ones.

@@ -6,6 +6,7 @@ mod entry;
 mod following;
 mod jobs;
 mod layout;
+mod memory;
 mod opened;
 mod pane;
 
@@ -17,6 +18,7 @@ pub use self::entry::MenuEntry;
 pub use self::following::Following;
 pub use self::jobs::{Job, Jobs, Progress};
 pub use self::layout::{DockLayout, DropSide};
+pub use self::memory::WorkspaceMemory;
 pub use self::opened::{ModelKind, Opened, OpenedKind};
 pub use self::pane::Pane;
 pub(crate) use self::pane::panes;
@@ -66,6 +68,17 @@ pub trait Workspace {
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
+
+    /// Whether one of its panes takes typed letters now, so that they are no shortcuts. Space still is one.
+    fn takes_letters(&self) -> bool {
+        false
+    }
+
+    /// Puts down what it is to start with the next time that this user opens this project.
+    fn remember(&self, _memory: &mut WorkspaceMemory, _session: &Session) {}
+
+    /// Called when a project opens, with its documents selected as they were left.
+    fn recall(&mut self, _memory: &WorkspaceMemory, _session: &mut Session, _cx: &mut Context) {}
 
     /// Whether Save, Undo and the rest of the File and Edit menus apply now.
     fn can(&self, _action: LibraryAction, _session: &Session) -> bool {

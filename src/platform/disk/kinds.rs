@@ -4,6 +4,8 @@ use std::path::Path;
 
 use hitlab_aim::settings::AimProfile;
 use hitlab_import::weapon_table::TableMapping;
+use hitlab_lab::aim::BlindTest;
+use hitlab_lab::weapon::Baseline;
 use hitlab_schema::document::{DocumentError, Retext, named_kind, with_texts};
 use hitlab_schema::{Asset, Kind};
 use hitlab_sim::assets::character::Character;
@@ -27,7 +29,7 @@ pub struct AssetKind {
 }
 
 impl AssetKind {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::of::<Weapon>(),
         Self::of::<SharedAttachment>(),
         Self::of::<AimProfile>(),
@@ -40,6 +42,8 @@ impl AssetKind {
         Self::of::<Loadout>(),
         Self::of::<Hud>(),
         Self::of::<TableMapping>(),
+        Self::of::<Baseline>(),
+        Self::of::<BlindTest>(),
     ];
 
     const fn of<A: Asset>() -> Self {

@@ -31,7 +31,9 @@ impl ImportPlan {
             changes.map(|field| format!("{}: {}: {}", it.weapon.name, field.label, field.change()))
         });
         let kept = self.import.kept.iter().map(|cell| cell.staying(MergeSide::Files));
+        let renamed = self.import.renamed().map(|[before, after]| format!("{before} is now {after}"));
         vec![
+            ("Renamed in the table; each keeps its file", renamed.collect()),
             ("Changes from the table", fields.collect()),
             ("Edits that stay, and are not yet exported", kept.collect()),
             ("No longer in the table; their files stay", self.import.dropped.clone()),

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use hitlab_import::weapon_table::{Adjustment, FieldSlot, Operation};
 use hitlab_lab::weapon::{Patch, Victim};
 use hitlab_schema::Asset;
 
@@ -78,18 +77,6 @@ fn a_curve_that_rises_is_remarked_on_and_its_points_can_follow() {
     assert!(
         checked.code == Some(0) && checked.stderr.contains("damage rises with range, from 12 at 0 m to 15 at 30 m")
     );
-}
-
-#[test]
-fn an_adjustment_carries_the_falloff_along_rounds_counts_and_refuses_what_is_out_of_range() {
-    let adjust = |path, operation, amount| {
-        Adjustment { slot: FieldSlot::at(path), operation, amount }.applied_to(&shipped("carbine"))
-    };
-    let stronger = adjust("", Operation::Scale, 10.0).unwrap().damage;
-    assert_eq!((stronger.base, stronger.falloff.corners()), (33.0, vec![[30.0, 33.0], [50.0, 24.2]]));
-    assert_eq!(adjust("ammo.magazine", Operation::Scale, -12.0).unwrap().ammo.magazine, Some(26));
-    assert!(adjust("fire.rpm", Operation::Add, -600.0).unwrap_err().contains("between 1 and 6000"));
-    assert!(adjust("delivery.speed_mps", Operation::Set, 5.0).is_err());
 }
 
 #[test]

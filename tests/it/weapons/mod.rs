@@ -1,6 +1,7 @@
 //! The weapon file, its tables and its commands.
 
 mod balance;
+mod baselines;
 mod commands;
 mod files;
 mod shared_attachments;

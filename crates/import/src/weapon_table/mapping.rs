@@ -29,7 +29,7 @@ record! {
 
 choice! {
     /// The mark before the fraction of a number.
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, Serialize, Deserialize)]
     pub enum Decimal {
         /// Whichever the table's numbers show. A number such as 1,200 that could be read both ways is then refused.
         Auto,

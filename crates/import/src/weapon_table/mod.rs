@@ -4,11 +4,11 @@
 //! and a [`Binding`] of the two turns rows into weapons and weapons into cells. Import and export are both three-way
 //! merges, cell by cell, against a [`SyncedTable`].
 
-mod adjustment;
 mod attachments;
 mod binding;
 mod cell;
 mod curve;
+mod entry;
 mod error;
 mod formats;
 mod guess;
@@ -19,9 +19,9 @@ mod slot;
 mod sync;
 mod unit;
 
-pub use adjustment::{Adjustment, Operation};
 pub use binding::Binding;
 pub use cell::inert;
+pub use entry::{CellEntry, Entered};
 pub use error::{MAX_BYTES, MAX_WORKBOOK_BYTES, TableError};
 pub(crate) use formats::OpenWorkbook;
 pub use formats::{TableFormat, is_workbook};
@@ -31,6 +31,6 @@ pub use sheet::{Sheet, SheetRow};
 pub use slot::FieldSlot;
 pub use sync::{
     CellChange, Conflict, DefaultUsed, Filed, FolderWeapons, Imported, ImportedRow, MergeSide, Resolutions, RowVerdict,
-    SyncHistory, SyncedTable, TableExport, TableImport, Unexported,
+    SyncHistory, SyncedTable, TableExport, TableImport, Unexported, file_name,
 };
 pub use unit::Unit;

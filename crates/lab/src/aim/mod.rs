@@ -1,5 +1,6 @@
 //! What an aim profile does for a simulated hand: the tasks, the pointing test behind the hands, and auto-tune.
 
+mod blind;
 pub mod experiments;
 pub mod fitts;
 mod score;
@@ -9,6 +10,7 @@ mod task;
 mod trial;
 pub mod tune;
 
+pub use blind::{BlindPair, BlindScore, BlindTest};
 pub use score::{Score, TrialScore};
 pub use shooter::{ControlTrials, DISTANCE_M, INPUT_LAG_MS, Shooter, play_trials, trial_seed};
 pub use stage::{AimStage, Drill};

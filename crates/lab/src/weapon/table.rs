@@ -94,7 +94,7 @@ pub const COLUMNS: &[TableColumn] = &[
 
 impl StatCell {
     /// Missing figures come last.
-    fn order(&self, other: &Self) -> Ordering {
+    pub fn order(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Text(own), Self::Text(other)) => own.to_lowercase().cmp(&other.to_lowercase()),
             (Self::Number(own), Self::Number(other)) => {

@@ -6,6 +6,7 @@ mod advice;
 mod coin;
 mod comparing;
 mod gate;
+mod grid;
 mod gunplay;
 mod levels;
 mod matchups;

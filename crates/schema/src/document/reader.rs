@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::error::{MAX_FAULTS, UnplacedFault, line_and_column};
 use super::literal;
 use super::syntax::{Dialect, SyntaxEntry, SyntaxForm, SyntaxNode};
-use crate::names::{excerpt, folded, suggestion};
+use crate::names::{excerpt, field_suggestion, folded, suggestion};
 use crate::{Choice, Field, Kind, Value};
 
 /// What the reader needs of an asset's type, so that it is compiled once for all of them.
@@ -211,13 +211,15 @@ impl<'a> ValueReader<'a> {
                 break;
             };
             let (span, text) = (entry.start..entry.start + key.len(), self.text);
-            let names = fields.iter().map(|field| field.name);
-            match names.clone().position(|name| name == key).map(|index| given[index].replace(entry)) {
+            let names = fields.iter().map(|field| [field.name, field.label]);
+            match names.clone().position(|[name, _]| name == key).map(|index| given[index].replace(entry)) {
                 Some(None) => None::<()>,
                 Some(Some(first)) => self.refuse(span, || {
                     format!("`{key}` is given twice; it is also on line {}", line_and_column(text, first.start).0)
                 }),
-                None => self.refuse(span, || format!("unknown field `{}`{}", excerpt(key), suggestion(key, names))),
+                None => {
+                    self.refuse(span, || format!("unknown field `{}`{}", excerpt(key), field_suggestion(key, names)))
+                }
             };
         }
         let read = |(index, (field, entry)): (usize, (&Field, Option<&SyntaxEntry>))| {

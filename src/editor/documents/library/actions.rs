@@ -7,7 +7,7 @@ use hitlab_schema::{Asset, Value, document};
 
 use super::{KeptVersion, Library, LibraryDialog};
 use crate::editor::documents::document::{Document, OnDisk, Origin};
-use crate::editor::documents::history::UndoHistory;
+use crate::editor::documents::history::Travel;
 use crate::editor::documents::path_prompt::PathPrompt;
 use crate::editor::documents::wording::spaced;
 use crate::editor::ui::Icon;
@@ -60,8 +60,8 @@ impl<A: Asset> Library<A> {
             LibraryAction::Close => {
                 !document.is_built_in() && (document.on_disk == OnDisk::Missing || !self.is_listed(document))
             }
-            LibraryAction::Undo => document.history.can_undo(),
-            LibraryAction::Redo => document.history.can_redo(),
+            LibraryAction::Undo => document.history.stamp(Travel::Undo).is_some(),
+            LibraryAction::Redo => document.history.stamp(Travel::Redo).is_some(),
         }
     }
 
@@ -91,8 +91,8 @@ impl<A: Asset> Library<A> {
             }
             LibraryAction::Close if self.selected().is_unsaved() => self.dialog = Some(LibraryDialog::Close(id)),
             LibraryAction::Close => self.close(id),
-            LibraryAction::Undo => self.selected_mut().travel(UndoHistory::undo),
-            LibraryAction::Redo => self.selected_mut().travel(UndoHistory::redo),
+            LibraryAction::Undo => self.travel(Travel::Undo),
+            LibraryAction::Redo => self.travel(Travel::Redo),
         }
         self.publish();
     }

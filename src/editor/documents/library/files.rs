@@ -12,6 +12,7 @@ use crate::editor::documents::document::{Document, DocumentId, OnDisk, Origin};
 use crate::editor::documents::recovery::Unsaved;
 use crate::editor::ui::Tone;
 use crate::platform::disk::{self, DiskError, resolved};
+use crate::platform::log::OrLog;
 
 /// Whose version to keep when both changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +56,17 @@ impl<A: Asset> Library<A> {
         }
         self.arrange();
         Ok(())
+    }
+
+    /// Selects what [`Document::place`] gave, if it is still there. Recovered work stays selected.
+    pub fn select_place(&mut self, place: &Path) {
+        let built_in = self.documents.iter().find(|it| it.is_built_in() && place == it.name()).map(Document::id);
+        match built_in {
+            _ if self.selected().is_unsaved() => {}
+            Some(id) => self.select(id),
+            None if place.is_absolute() && place.is_file() => _ = self.open(place).or_log(),
+            None => {}
+        }
     }
 
     /// The files of the open documents, which no export may replace.

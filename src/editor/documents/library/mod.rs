@@ -4,6 +4,7 @@ mod actions;
 mod dialogs;
 mod files;
 mod question;
+mod together;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

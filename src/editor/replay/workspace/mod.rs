@@ -5,6 +5,7 @@ mod files;
 mod lists;
 mod recovery;
 mod saves;
+mod shelf;
 mod state;
 
 use std::sync::Arc;
@@ -25,7 +26,9 @@ use super::transport::frame_time;
 use crate::editor::documents::LibraryAction;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon, Tone};
-use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Workspace};
+use crate::editor::workspace::{
+    Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Workspace, WorkspaceMemory,
+};
 
 impl ReplayWorkspace {
     fn screens_pane(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -106,7 +109,14 @@ impl Workspace for ReplayWorkspace {
     }
 
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        if let Some(id) = self.shelf.update(&mut self.library, cx)
+            && self.library.selected().is_none()
+            && self.evidence.is_none()
+        {
+            self.select(Some(id));
+        }
         for clip in session.game.take_clips() {
+            cx.egui.request_repaint();
             let asked_for = clip.kill.is_none();
             let id = self.library.add(clip, None, asked_for);
             if asked_for || (self.library.selected().is_none() && self.evidence.is_none()) {
@@ -136,6 +146,17 @@ impl Workspace for ReplayWorkspace {
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
         Timeline::GESTURES
+    }
+
+    fn remember(&self, memory: &mut WorkspaceMemory, _session: &Session) {
+        self.shelf.remember(memory, &self.library);
+    }
+
+    fn recall(&mut self, memory: &WorkspaceMemory, session: &mut Session, cx: &mut Context) {
+        self.shelf.recall(memory, session.libraries.scenarios.project(), &mut self.library, cx);
+        if self.library.selected().is_none() {
+            self.select(None);
+        }
     }
 
     fn can(&self, action: LibraryAction, _session: &Session) -> bool {

@@ -7,6 +7,7 @@ use hitlab_sim::replay::{Clip, Evidence};
 
 use super::recovery::Recovery;
 use super::saves::{ClipDialog, Saves};
+use super::shelf::ClipShelf;
 use crate::editor::replay::export::ClipExporter;
 use crate::editor::replay::inspector::{Poses, ShotInspector};
 use crate::editor::replay::library::{ClipLibrary, ItemId};
@@ -39,6 +40,7 @@ pub struct ReplayWorkspace {
     pub(super) lone_shot: Poses,
     pub(super) dialog: Option<ClipDialog>,
     pub(super) saves: Saves,
+    pub(super) shelf: ClipShelf,
     pub(super) export: ClipExporter,
     pub(super) recovery: Option<Recovery>,
     /// The note that was just added, and wants the keyboard.

@@ -11,8 +11,8 @@ use hitlab_import::weapon_table::{Decimal, FalloffShape, Sheet, TableError, Tabl
 use hitlab_sim::assets::weapon::Weapon;
 
 use self::draft::ImportDraft;
-use super::changes::folder_of;
 use super::merge_view::{self, from_the_right};
+use super::weapon_set::folder_of;
 use crate::editor::documents::Library;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{self, Button, Icon, Tone, space};

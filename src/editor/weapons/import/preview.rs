@@ -6,8 +6,7 @@ use hitlab_schema::{Reflect, Value};
 
 use super::draft::ImportDraft;
 use crate::editor::ui;
-use crate::editor::ui::{ListColumn, TableCell, color, font, number_text, space};
-use crate::editor::weapons::batch::pick_slot;
+use crate::editor::ui::{Icon, ListColumn, TableCell, color, font, number_text, space};
 
 /// Heading, first cell, field and unit, as shares of the width.
 const EDGES: [f32; 5] = [0.0, 0.24, 0.38, 0.74, 1.0];
@@ -49,7 +48,7 @@ fn column(ui: &mut Ui, draft: &mut ImportDraft, index: usize) {
     };
     let pairs = draft.guess.mapping.columns.iter().filter_map(|it| it.slot()?.pair()).max().map_or(0, |last| last + 1);
     let offered = |slot: &FieldSlot| slot.pair().is_none_or(|pair| pair <= pairs.max(1));
-    if pick_slot(&mut within(field, "field"), &format!("Field of {}", mapped.heading), &mut slot, "Not read", offered) {
+    if pick_slot(&mut within(field, "field"), &format!("Field of {}", mapped.heading), &mut slot, offered) {
         draft.guess.assign(sheet, index, slot.map_or("", |slot| &slot.path), None);
     } else if let Some(slot) = slot {
         let units: Vec<(Unit, &str)> = Unit::fitting(slot).iter().map(|unit| (*unit, unit.label(slot))).collect();
@@ -94,4 +93,26 @@ pub fn weapons(ui: &mut Ui, lines: &[ImportedRow], mapped: &[MappedColumn]) {
         },
     };
     ui::Table::new("Imported weapons", &columns).show(ui, weapons.len(), cell);
+}
+
+/// A menu of a weapon's fields, under one entry for none. Returns whether one was picked.
+fn pick_slot(
+    ui: &mut Ui,
+    name: &str,
+    chosen: &mut Option<&'static FieldSlot>,
+    offered: impl Fn(&FieldSlot) -> bool,
+) -> bool {
+    const NONE: &str = "Not read";
+    let current = chosen.map(|slot| slot.path.as_str());
+    let menu = ui::dropdown(ui, name, chosen.map_or(NONE, |slot| &slot.label), |ui| {
+        let slots = FieldSlot::all().iter().filter(|slot| offered(slot)).map(Some);
+        let mut picked = None;
+        for slot in std::iter::once(None).chain(slots) {
+            let check = (slot.map(|slot| slot.path.as_str()) == current).then_some(Icon::Check);
+            let (label, unit) = slot.map_or((NONE, ""), |slot| (&slot.label, slot.unit));
+            picked = ui::menu_item(ui, check, label, unit).clicked().then_some(slot).or(picked);
+        }
+        picked
+    });
+    menu.inner.flatten().map(|slot| *chosen = slot).is_some()
 }

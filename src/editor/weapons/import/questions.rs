@@ -1,7 +1,7 @@
 //! What the import dialog asks and remarks on, each with the buttons that settle it.
 
 use eframe::egui::Ui;
-use hitlab_import::weapon_table::{Doubt, ImportedRow, Unit};
+use hitlab_import::weapon_table::{Doubt, ImportedRow, TableImport, Unit};
 use hitlab_schema::Asset;
 use hitlab_sim::assets::weapon::Weapon;
 
@@ -31,6 +31,7 @@ pub fn show(ui: &mut Ui, draft: &mut ImportDraft) -> bool {
         }
         Ok(plan) => {
             answered |= merge_view::ask_about(ui, &plan.import.conflicts, &mut draft.resolutions);
+            answered |= renames(ui, &plan.import, &mut draft.resolutions.no_renames);
             remarks(ui, &plan.import.rows);
         }
     }
@@ -51,6 +52,25 @@ fn column(ui: &mut Ui, draft: &mut ImportDraft, Doubt { column, slot, cause, blo
     let unit = units.get(action).copied();
     draft.guess.assign(sheet, *column, if unit.is_some() { &slot.path } else { "" }, unit);
     true
+}
+
+/// Returns whether the user has switched between renamed weapons and new ones.
+fn renames(ui: &mut Ui, import: &TableImport, no_renames: &mut bool) -> bool {
+    let renamed: Vec<String> = import.renamed().map(|[before, after]| format!("{before} is now {after}")).collect();
+    let (message, action) = match *no_renames {
+        true => ("A row under a new name is a new weapon.".to_owned(), "Look for renamed rows"),
+        false if renamed.is_empty() => return false,
+        false => (
+            format!(
+                "Renamed in the table: {}. A renamed weapon keeps its file and its other fields.",
+                renamed.join("; ")
+            ),
+            "No, make new weapons",
+        ),
+    };
+    let switched = ui::banner(ui, Tone::Info, &message, &[action]).is_some();
+    *no_renames ^= switched;
+    switched
 }
 
 /// Names each row that will be left out, and what a cell says that is not read.

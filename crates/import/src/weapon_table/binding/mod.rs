@@ -6,6 +6,7 @@ mod weapons;
 use hitlab_schema::Reflect;
 use hitlab_sim::assets::weapon::Weapon;
 
+pub(super) use self::weapons::switch;
 use super::cell::{self, CellAmount, CellValue, Marks};
 use super::curve::CurveColumns;
 use super::error::TableError;
@@ -63,7 +64,9 @@ impl<'a> Binding<'a> {
         };
         let columns: Vec<BoundColumn> = FieldSlot::all().iter().filter_map(column).collect();
         match &columns[..] {
-            [name] if name.slot.path == "name" => return Err(TableError::OnlyName),
+            [name, rest @ ..] if name.slot.path == "name" && rest.iter().all(|it| it.slot.path == "class") => {
+                return Err(TableError::OnlyName);
+            }
             [name, ..] if name.slot.path == "name" => {}
             _ => return Err(TableError::NoName),
         }
@@ -92,7 +95,7 @@ impl<'a> Binding<'a> {
 
     /// False for a title, a note or a total.
     pub(super) fn is_weapon(&self, row: &SheetRow) -> bool {
-        let is_value = |column: &BoundColumn| !cell::is_blank(row.cell(column.at));
+        let is_value = |column: &BoundColumn| column.slot.path != "class" && !cell::is_blank(row.cell(column.at));
         // Its section may have other headings for all of its numbers, and then the row is refused and not passed over.
         let has_numbers = || row.cells.iter().filter(|cell| CellAmount::read(cell).is_some()).count() > 1;
         !row.is_note() && (self.columns[1..].iter().any(is_value) || has_numbers())

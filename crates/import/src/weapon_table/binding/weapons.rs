@@ -1,6 +1,6 @@
 //! Cell values into a weapon, and a weapon's fields as cell values.
 
-use hitlab_schema::{Reflect, Value, document};
+use hitlab_schema::{Kind, Reflect, Value, document};
 use hitlab_sim::assets::bundle::Bundled;
 use hitlab_sim::assets::weapon::{Damage, Weapon};
 
@@ -46,6 +46,7 @@ impl Binding<'_> {
             _ if slot.path == FITTED => attachments::cell_of(weapon, like),
             ([] | [Value::Optional(None)], _) => CellValue::Blank,
             ([legs, arms], _) if legs != arms => CellValue::Unfit { unfit: format!("arms {arms}, legs {legs}") },
+            ([Value::Text(text)], _) if text.is_empty() && index > 0 => CellValue::Blank,
             ([Value::Text(text)], _) => CellValue::Word(text.clone()),
             ([own @ Value::Variant(..)], CellValue::Word(like)) if is_ron(like) => CellValue::Word(own.to_string()),
             ([own @ Value::Variant(..)], _) if own.is_wrapper() => CellValue::Word(own.to_string()),
@@ -162,8 +163,10 @@ impl Binding<'_> {
             }
             CellValue::Blank | CellValue::Unfit { .. } => Ok(()),
             _ if slot.is_of_curve() || *cell == self.stored(index, cell, weapon) => Ok(()),
-            CellValue::Word(text) if index == 0 => slot.write(weapon, &Value::Text(text.clone()).to_string()),
             CellValue::Word(names) if slot.path == FITTED => attachments::fit(weapon, names),
+            CellValue::Word(text) if slot.is_stored() && matches!(slot.kind, Kind::Text) => {
+                slot.write(weapon, &Value::Text(text.clone()).to_string())
+            }
             CellValue::Word(word) if slot.path == "fire" && !is_ron(word) => self.put_mode(word, weapon),
             CellValue::Word(text) => slot.write(weapon, text),
             CellValue::Amount(amount, _) => match self.number(index, cells, weapon) {
@@ -227,7 +230,7 @@ fn assign(weapon: &mut Value, path: &str, text: &str) -> Result<(), String> {
 }
 
 /// Picks a variant, unless it is picked already. A new fire mode keeps the rate of the old one.
-fn switch(weapon: &mut Value, path: &str, name: &str) -> Result<(), String> {
+pub(in crate::weapon_table) fn switch(weapon: &mut Value, path: &str, name: &str) -> Result<(), String> {
     let rate_path = |weapon: &Value| if weapon.at("fire.rpm").is_some() { "fire.rpm" } else { "fire.to_rpm" };
     if weapon.at(path).map(variant) == Some(name) {
         return Ok(());

@@ -12,6 +12,7 @@ pub(super) const INTERVALS: &str = "fireinterval firedelay timebetweenshots seco
 /// One with a `?` means something else under a group, as `Head` does under `Shots to kill`.
 const HEADINGS: &[(&str, &str)] = &[
     ("name", "name weaponname weapon gunname gun displayname rowname weapons guns id"),
+    ("class", "class weaponclass category weaponcategory archetype weapontype"),
     (
         "fire",
         "firemode firingmode firemodes mode? firetype triggertype automatic isautomatic fullauto isfullauto auto? isauto",

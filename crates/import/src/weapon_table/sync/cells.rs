@@ -25,6 +25,8 @@ pub struct Resolutions {
     pub all: Option<MergeSide>,
     /// By a row's name and a field.
     pub cells: BTreeMap<(String, String), MergeSide>,
+    /// Whether a row under a new name is a new weapon, however like a row that is gone it is.
+    pub no_renames: bool,
 }
 
 /// One cell, as the table has it and as the weapon's file would have it.

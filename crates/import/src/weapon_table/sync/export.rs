@@ -61,7 +61,7 @@ impl Binding<'_> {
     ) -> Result<TableExport, TableError> {
         let (mut export, mut edits) =
             (TableExport { synced: base.clone(), ..TableExport::default() }, Edits::default());
-        let rows = self.weapon_rows(folder, Some(base));
+        let rows = self.weapon_rows(folder, Some(base), resolutions);
         for (row, found) in &rows {
             let cause = match found {
                 RowFile::Known(filed, synced) => match self.merge(row, &filed.1, RowPast::Synced(*synced), resolutions)

@@ -1,7 +1,7 @@
 //! The file that a weapon's name gives.
 
 /// A name that is safe for a file on every system: `AK-47 (gold)` gives `ak-47-gold`.
-pub(super) fn file_name(name: &str) -> String {
+pub fn file_name(name: &str) -> String {
     let name: String = name.chars().take(48).flat_map(char::to_lowercase).collect();
     let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect();
     let name = words.join("-");

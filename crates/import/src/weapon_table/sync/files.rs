@@ -1,5 +1,7 @@
 //! Which file each row of a table is.
 
+use std::collections::BTreeMap;
+
 use hitlab_sim::assets::bundle::Linked;
 use hitlab_sim::assets::weapon::{SharedAttachment, Weapon};
 
@@ -33,8 +35,13 @@ pub(super) enum RowFile<'a> {
 
 impl FolderWeapons {
     /// For each name, the weapon that it was last synced with, or else the one of that name, or else the one in the file
-    /// that the name gives. No result depends on the order of the names.
-    pub(super) fn matches<'a>(&'a self, names: &[String], base: Option<&'a SyncedTable>) -> Vec<RowFile<'a>> {
+    /// that the name gives, or else the one whose row it is `renamed` from. No result depends on the order of the names.
+    pub(super) fn matches<'a>(
+        &'a self,
+        names: &[String],
+        base: Option<&'a SyncedTable>,
+        renamed: &BTreeMap<usize, &'a SyncedRow>,
+    ) -> Vec<RowFile<'a>> {
         let twin = |(at, name)| names[..at].iter().position(|other| other == name).map(RowFile::Twin);
         let mut found: Vec<Option<RowFile>> = names.iter().enumerate().map(twin).collect();
         let mut order: Vec<usize> = (0..names.len()).collect();
@@ -62,6 +69,12 @@ impl FolderWeapons {
                     found[at] =
                         self.broken.iter().find(|(file, _)| is_its(file)).map(|(_, error)| RowFile::Broken(error));
                 }
+            }
+        }
+        for (&at, &row) in renamed {
+            let index = (0..free.len()).find(|&index| free[index] && self.weapons[index].0 == row.file);
+            if let Some(index) = index.filter(|_| found[at].is_none()) {
+                found[at] = Some(RowFile::Known(&self.weapons[index], Some(row)));
             }
         }
         let files = self.weapons.iter().map(|(file, _)| file).chain(self.broken.iter().map(|(file, _)| file));

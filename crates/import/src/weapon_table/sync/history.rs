@@ -31,6 +31,9 @@ pub struct SyncedTable {
     written: Option<String>,
     /// By the name in the table.
     pub(super) rows: BTreeMap<String, SyncedRow>,
+    /// For a table that is new here, the rows that it lacks of the one that it is a newer state of.
+    #[serde(skip)]
+    pub(super) gone: BTreeMap<String, SyncedRow>,
     /// The files of weapons that came from other tables, with those tables.
     #[serde(skip)]
     pub(super) foreign: BTreeMap<String, String>,
@@ -116,7 +119,12 @@ impl SyncHistory {
             let recent = self.tables.iter().position(|synced| synced.imported).map_or(self.tables.len(), |at| at + 1);
             let nearest = self.tables[..recent].iter().min_by_key(|synced| synced.differences(binding, &rows))?;
             let known = self.tables.iter().rev().chain([nearest]).flat_map(|synced| synced.rows.clone());
+            let mut gone = nearest.rows.clone();
+            gone.retain(|name, _| !rows.contains_key(name));
+            // A few pasted rows say nothing of the others.
+            let is_whole = !table.is_empty() && 2 * gone.len() < nearest.rows.len();
             Some(SyncedTable {
+                gone: if is_whole { gone } else { BTreeMap::new() },
                 rows: known.filter(|(name, _)| rows.contains_key(name)).collect(),
                 ..SyncedTable::default()
             })

@@ -72,6 +72,12 @@ impl TableImport {
     pub fn weapons(&self) -> impl Iterator<Item = &Imported> {
         self.rows.iter().filter_map(ImportedRow::imported)
     }
+
+    /// The name before and after, of each weapon that the table has renamed.
+    pub fn renamed(&self) -> impl Iterator<Item = [&str; 2]> {
+        let names = self.weapons().filter_map(|it| Some([it.before.as_ref()?.name.as_str(), it.weapon.name.as_str()]));
+        names.filter(|[before, after]| before != after)
+    }
 }
 
 impl Binding<'_> {
@@ -83,7 +89,7 @@ impl Binding<'_> {
         resolutions: &Resolutions,
     ) -> Result<TableImport, TableError> {
         let mut import = TableImport { synced: base.cloned().unwrap_or_default(), ..TableImport::default() };
-        let (rows, mut new) = (self.weapon_rows(folder, base), Vec::new());
+        let (rows, mut new) = (self.weapon_rows(folder, base, resolutions), Vec::new());
         for (row, found) in &rows {
             let (file, before, past) = match found {
                 RowFile::Known((file, weapon), synced) => (file, Some(weapon), base.map(|_| RowPast::Synced(*synced))),
@@ -140,10 +146,12 @@ impl Binding<'_> {
         &self,
         folder: &'f FolderWeapons,
         base: Option<&'f SyncedTable>,
+        resolutions: &Resolutions,
     ) -> Vec<(&SheetRow, RowFile<'f>)> {
         let rows: Vec<&SheetRow> = self.sheet.rows.iter().filter(|row| self.is_weapon(row)).collect();
         let names: Vec<String> = rows.iter().map(|row| self.name(row)).collect();
-        rows.into_iter().zip(folder.matches(&names, base)).collect()
+        let renamed = base.filter(|_| !resolutions.no_renames).map(|base| self.renamed(&rows, &names, base));
+        rows.into_iter().zip(folder.matches(&names, base, &renamed.unwrap_or_default())).collect()
     }
 
     pub(super) fn twin_of(&self, row: &SheetRow, first: &SheetRow) -> String {

@@ -154,3 +154,29 @@ fn a_cell_in_conflict_is_no_change_until_a_side_is_chosen() {
     let export = studio.export();
     assert_eq!((export.conflicts.len(), export.changes.len()), (1, 0));
 }
+
+#[test]
+fn a_renamed_row_keeps_its_weapon_and_the_edits_that_have_no_column() {
+    let mut studio = Studio::imported(TABLE);
+    studio.set("wasp", "sights.time_ms", "123");
+    studio.edit_table("Wasp,SMG,Full Auto,0.075,21,31.5,25", "Hornet,SMG,Full Auto,0.075,21,31.5,28");
+    assert_eq!(texts(&studio.export().added), [""; 0]);
+    let import = studio.import();
+    assert_eq!((import.renamed().collect::<Vec<_>>(), import.dropped.len()), (vec![["Wasp", "Hornet"]], 0));
+    assert_eq!(studio.get("wasp", "name class sights.time_ms ammo.magazine"), r#""Hornet" "SMG" 123 Some(28)"#);
+    assert_eq!((studio.folder.weapons.len(), studio.import().renamed().count()), (3, 0));
+}
+
+#[test]
+fn a_row_is_new_if_it_is_unlike_the_one_that_left_or_two_are_as_like_it_or_the_user_says_so() {
+    let wasp = "Wasp,SMG,Full Auto,0.075,21,31.5,25,1.9,1000,2500,12,1600,\n";
+    let [hornet, bee] = ["Hornet", "Bee"].map(|name| wasp.replace("Wasp", name));
+    let unlike = "Hornet,SMG,Full Auto,0.06,18,27,40,2.2,800,2000,9,1600,\n".to_owned();
+    for (rows, no_renames) in [(unlike, false), (hornet.clone() + &bee, false), (hornet, true)] {
+        let mut studio = Studio::imported(TABLE);
+        studio.resolutions.no_renames = no_renames;
+        studio.edit_table(wasp, &rows);
+        assert_eq!(studio.import().dropped, ["Wasp"], "{rows}");
+        assert_eq!(studio.get("wasp", "name") + &studio.get("hornet", "name"), r#""Wasp""Hornet""#);
+    }
+}

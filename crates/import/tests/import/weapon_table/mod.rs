@@ -1,5 +1,6 @@
 //! A studio's weapon table, in and back out.
 
+mod entries;
 mod falloff;
 mod formats;
 mod guessing;

@@ -31,6 +31,8 @@ record! {
     pub struct Weapon {
         /// The name shown in the editor, in tables and in kill cams.
         name: String = "Weapon".to_owned() => ("Name"),
+        /// Its group in the balance grid, such as `SMG`. It changes nothing in play.
+        class if set: String = String::new() => ("Class"),
         /// When shots leave the gun.
         fire: Fire = Fire::default() => ("Fire mode"),
         /// How a shot reaches its target.
