@@ -13,6 +13,7 @@ mod guns;
 mod imported;
 mod level;
 mod library;
+mod matchups;
 mod names;
 mod online;
 mod panels;

@@ -27,7 +27,7 @@ pub use list::ListRow;
 pub use lucide_icons::Icon;
 pub use number::{NumberField, accept_typed_number};
 pub use plot::{
-    Guide, HandleEdit, Handles, Plot, PlotAxis, PlotDestination, PlotFormat, PlotOrder, PlotOutput, Series,
+    Guide, HandleEdit, Handles, Plot, PlotAxis, PlotDestination, PlotFormat, PlotOrder, PlotOutput, Series, plot_menu,
 };
 pub use property::{Property, filling};
 pub use question::{DialogAnswer, close_button, dialog, question};

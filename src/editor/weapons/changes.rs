@@ -59,7 +59,7 @@ impl Changes {
     }
 }
 
-fn changed(ui: &mut Ui, weapon: &Changed) {
+pub fn changed(ui: &mut Ui, weapon: &Changed) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for field in &weapon.fields {
         line(ui, &field.label, &field.change(), color::TEXT_STRONG, &field.path);

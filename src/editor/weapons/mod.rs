@@ -10,6 +10,7 @@ mod falloff;
 mod grid;
 mod gun;
 mod import;
+mod matchups;
 mod memo;
 mod merge_view;
 mod new_baseline;
@@ -41,6 +42,7 @@ use self::exporter::TableExporter;
 use self::grid::{BalanceGrid, GridCommand};
 use self::gun::GunPane;
 use self::import::TableImporter;
+use self::matchups::{Matchups, MatchupsPane};
 use self::practical::PracticalPane;
 use self::sheet_export::SheetExporter;
 use self::spray::SprayWall;
@@ -72,6 +74,9 @@ panes! {
         TimeToKill = "Time to kill",
         Practical = "Practical",
         Changes = "Changes",
+        Matchups = "Matchups",
+        Versus = "A against B",
+        Solve = "Solve",
         Damage = "Damage",
     }
 }
@@ -113,6 +118,7 @@ pub struct WeaponsWorkspace {
     set: WeaponSet,
     grid: BalanceGrid,
     baselines: Baselines,
+    pub matchups: Matchups,
     gun: GunPane,
     attachments: AttachmentsPane,
     changes: Changes,
@@ -131,11 +137,11 @@ impl Workspace for WeaponsWorkspace {
     fn layout(&self) -> DockLayout {
         use WeaponsPane as P;
         let weapon = DockLayout::row([
-            (0.56, DockLayout::tabs(&[P::Viewport, P::Damage, P::Recoil, P::Model])),
-            (0.44, DockLayout::tabs(&[P::TimeToKill, P::Practical, P::Spray, P::Spread])),
+            (0.56, DockLayout::tabs(&[P::Viewport, P::Matchups, P::Damage, P::Recoil, P::Model])),
+            (0.44, DockLayout::tabs(&[P::TimeToKill, P::Versus, P::Practical, P::Spray, P::Spread])),
         ]);
         DockLayout::row([
-            (0.225, DockLayout::tabs(&[P::Properties, P::Files, P::Attachments])),
+            (0.225, DockLayout::tabs(&[P::Properties, P::Files, P::Solve, P::Attachments])),
             (0.775, DockLayout::column([(0.6, weapon), (0.4, DockLayout::tabs(&[P::Table, P::Changes]))])),
         ])
     }
@@ -161,6 +167,9 @@ impl Workspace for WeaponsWorkspace {
             }
             WeaponsPane::Table => self.grid.show(ui, &self.set, &self.baselines, self.study.conditions, library),
             WeaponsPane::Model => self.gun.show(ui, library, &session.game, cx),
+            WeaponsPane::Matchups => self.matchups_pane(MatchupsPane::Matrix, ui, session, cx),
+            WeaponsPane::Versus => self.matchups_pane(MatchupsPane::ByDistance, ui, session, cx),
+            WeaponsPane::Solve => self.matchups_pane(MatchupsPane::Solve, ui, session, cx),
             WeaponsPane::Spray => self.spray.show(ui, &mut self.study),
             WeaponsPane::Spread => spread::show(ui, &mut self.study),
             WeaponsPane::Recoil => recoil::show(ui, &self.study, library),
@@ -226,6 +235,10 @@ impl Workspace for WeaponsWorkspace {
         };
         let mut entries = vec![
             MenuEntry::new("Show all weapons side by side", WeaponsAction::Show(WeaponsPane::Table)).icon(Icon::Table),
+            MenuEntry::new("Show the matchups", WeaponsAction::Show(WeaponsPane::Matchups)).icon(Icon::Swords),
+            MenuEntry::new("Plot A against B by distance", WeaponsAction::Show(WeaponsPane::Versus))
+                .icon(Icon::ChartLine),
+            MenuEntry::new("Solve for a goal", WeaponsAction::Show(WeaponsPane::Solve)).icon(Icon::Scale),
             MenuEntry::new("Show what changed", WeaponsAction::Show(WeaponsPane::Changes)).icon(Icon::GitCompareArrows),
             MenuEntry::new("Edit shared attachments", WeaponsAction::Show(WeaponsPane::Attachments)).icon(Icon::Link),
             MenuEntry::new("Choose the weapon's model…", WeaponsAction::ChooseModel).icon(Icon::Box),
@@ -298,6 +311,7 @@ impl Workspace for WeaponsWorkspace {
 
     fn remember(&self, memory: &mut WorkspaceMemory, session: &Session) {
         memory.put("set", &self.set);
+        memory.put("matchups", &self.matchups.settings);
         memory.put("grid", self.grid.view());
         memory.put("baseline", self.baselines.path());
         memory.put("target", TARGETS.iter().find(|(bot, _)| *bot == self.target).map(|(_, label)| label));
@@ -307,6 +321,7 @@ impl Workspace for WeaponsWorkspace {
     fn recall(&mut self, memory: &WorkspaceMemory, session: &mut Session, cx: &mut Context) {
         let library = &mut session.libraries.weapons;
         self.set = memory.get("set").unwrap_or_default();
+        memory.fill("matchups", &mut self.matchups.settings);
         memory.fill("grid", self.grid.view_mut());
         self.baselines.read(memory.get::<PathBuf>("baseline").as_deref(), library, cx);
         self.target = memory.one_of("target", TARGETS.map(|it| it.1), TARGETS.map(|it| it.0)).unwrap_or(self.target);
@@ -334,6 +349,17 @@ impl Workspace for WeaponsWorkspace {
 impl WeaponsWorkspace {
     pub fn new() -> Self {
         Self { target: Some(Bot::Still), ..Self::default() }
+    }
+
+    fn matchups_pane(&mut self, pane: MatchupsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        // A pane drawn before this one may have selected a weapon of another set.
+        self.set.follow(&session.libraries.weapons);
+        match self.matchups.show(pane, ui, &self.set, &mut session.libraries, &mut session.game, cx) {
+            Some(MatchupsPane::Matrix) => cx.show_pane(WeaponsPane::Matchups),
+            Some(MatchupsPane::ByDistance) => cx.show_pane(WeaponsPane::Versus),
+            Some(MatchupsPane::Solve) => cx.show_pane(WeaponsPane::Solve),
+            None => {}
+        }
     }
 
     fn table_buttons(&mut self, ui: &mut Ui, library: &Library<Weapon>, cx: &mut Context) {
