@@ -8,6 +8,7 @@ pub mod level;
 pub mod matchup;
 pub mod netcode;
 pub mod registry;
+pub mod review;
 pub mod rewind;
 mod rewind_cost;
 mod run_file;

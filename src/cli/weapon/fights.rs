@@ -48,6 +48,27 @@ pub struct FightFlags {
     seed: u64,
 }
 
+#[derive(clap::Args)]
+pub struct MatrixFlags {
+    /// The distances to fight at, in meters
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_values_t = MatrixPlan::DISTANCES_M, allow_negative_numbers = true, value_parser = within(FightTerms::DISTANCE_M))]
+    distance: Vec<f32>,
+    /// How many fights for each pair at each distance
+    #[arg(long, value_name = "N", default_value_t = MatrixPlan::FIGHTS, value_parser = within(2usize..=100_000))]
+    trials: usize,
+    #[command(flatten)]
+    fight: FightFlags,
+}
+
+impl MatrixFlags {
+    pub fn plan(&self) -> Result<MatrixPlan, Failure> {
+        let mut distances_m = self.distance.clone();
+        distances_m.sort_by(f32::total_cmp);
+        distances_m.dedup();
+        self.fight.plan(distances_m, self.trials)
+    }
+}
+
 impl FightFlags {
     pub fn plan(&self, distances_m: Vec<f32>, fights: usize) -> Result<MatrixPlan, Failure> {
         let mut plan =

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use hitlab_lab::harness::{Estimate, grouped};
-use hitlab_lab::matchup::{FightBook, FightTerms, GunFlag, Matrix, MatrixPlan};
+use hitlab_lab::matchup::{FightBook, GunFlag, Matrix, MatrixPlan};
 use hitlab_schema::Asset;
 use hitlab_sim::assets::weapon::Weapon;
 
-use super::fights::{FightFlags, with_progress};
+use super::fights::{MatrixFlags, with_progress};
 use super::listing::files_of;
-use crate::cli::number::within;
 use crate::cli::output::{CommandResult, Failure, interrupted, note, print, print_json, print_table};
 use crate::platform::{disk, stopwatch};
 
@@ -18,14 +17,8 @@ pub struct MatrixCommand {
     /// Built-in weapons, files or folders. Without any, every built-in weapon, or the project's file of that name
     #[arg(value_name = "NAME")]
     names: Vec<PathBuf>,
-    /// The distances to fight at, in meters
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_values_t = MatrixPlan::DISTANCES_M, allow_negative_numbers = true, value_parser = within(FightTerms::DISTANCE_M))]
-    distance: Vec<f32>,
-    /// How many fights for each pair at each distance
-    #[arg(long, value_name = "N", default_value_t = MatrixPlan::FIGHTS, value_parser = within(2usize..=100_000))]
-    trials: usize,
     #[command(flatten)]
-    fight: FightFlags,
+    matrix: MatrixFlags,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -36,8 +29,6 @@ impl MatrixCommand {
         if self.names.is_empty() {
             self.names = Weapon::BUILT_IN.iter().map(|(name, _)| name.into()).collect();
         }
-        self.distance.sort_by(f32::total_cmp);
-        self.distance.dedup();
         let files = self.names.iter().map(|name| files_of(name)).collect::<Result<Vec<_>, _>>()?.concat();
         let mut weapons = files.iter().map(disk::load::<Weapon>).collect::<Result<Vec<_>, _>>()?;
         // Two versions of one gun are told apart by their files.
@@ -47,7 +38,7 @@ impl MatrixCommand {
                 weapon.name = format!("{} ({})", weapon.name, file.display());
             }
         }
-        let plan = self.fight.plan(self.distance, self.trials)?;
+        let plan = self.matrix.plan()?;
         if let Some(cause) = plan.refusal(&weapons) {
             return Err(Failure::usage(cause));
         }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
-use hitlab_lab::weapon::{Dummy, KillTarget};
+use hitlab_lab::weapon::{Dummy, KillTarget, plotted_range_m};
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::setup::Setup;
-use hitlab_sim::assets::weapon::{Delivery, Weapon};
+use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::gun::Posture;
 
 use super::conditions::WeaponConditions;
@@ -122,14 +122,7 @@ impl Study {
 
     /// How far the plots by range reach: past the last change of any weapon on them, in round steps.
     pub fn farthest_m(&self) -> f64 {
-        let needed = |weapon: &Weapon| match weapon.delivery {
-            Delivery::Melee { reach_m, radius_m } => f64::from(reach_m + radius_m).ceil() + 1.0,
-            _ => {
-                let last = weapon.damage.falloff.corners().last().map_or(0.0, |[range_m, _]| range_m * 1.1);
-                (last.max(self.conditions.target.range_m).max(60.0) / 20.0).ceil() * 20.0
-            }
-        };
-        self.compared().map(needed).fold(0.0, f64::max)
+        self.compared().map(|weapon| plotted_range_m(weapon, self.conditions.target.range_m)).fold(0.0, f64::max)
     }
 
     pub fn choose_overlays(&mut self, ui: &mut Ui, library: &Library<Weapon>) {

@@ -62,18 +62,27 @@ impl MatrixPlan {
 
     /// Says why the matrix of these cannot be measured.
     pub fn refusal(&self, weapons: &[Weapon]) -> Option<String> {
-        let pairs = (weapons.len() * weapons.len().saturating_sub(1) / 2) as f64;
-        let fights = pairs * self.distances_m.len() as f64 * self.fights as f64;
         if weapons.len() < 2 {
             return Some("a matrix needs at least two weapons".to_owned());
-        } else if fights > MOST_FIGHTS {
+        }
+        self.refusal_of_pairs(weapons.len() * (weapons.len() - 1) / 2, weapons)
+    }
+
+    /// Says why this many pairs, made up of these weapons, cannot be measured.
+    pub(crate) fn refusal_of_pairs<'a>(
+        &self,
+        pairs: usize,
+        weapons: impl IntoIterator<Item = &'a Weapon>,
+    ) -> Option<String> {
+        let fights = pairs as f64 * self.distances_m.len() as f64 * self.fights as f64;
+        if fights > MOST_FIGHTS {
             let [fights, most] = [fights, MOST_FIGHTS].map(grouped);
             return Some(format!(
                 "this is {fights} fights, and the limit is {most}; use fewer weapons, distances or fights"
             ));
         }
         let farthest_m = self.distances_m.iter().copied().fold(0.0, f32::max);
-        weapons.iter().find_map(|weapon| self.matchup([&self.player.holding(weapon); 2], farthest_m).refusal())
+        weapons.into_iter().find_map(|weapon| self.matchup([&self.player.holding(weapon); 2], farthest_m).refusal())
     }
 
     /// What holds in every fight, as a line under a title.

@@ -69,6 +69,11 @@ impl Venue {
         Self { setup: Arc::new((setup, OnceLock::new())), terms }
     }
 
+    /// The rate that its engine rounds fire to, if it does.
+    pub fn fire_tick_hz(&self) -> Option<f64> {
+        self.setup().scenario.netcode.fire_tick_hz()
+    }
+
     /// It still needs a map, and what each seat plays with.
     pub(super) fn setup(&self) -> &Setup {
         &self.setup.0

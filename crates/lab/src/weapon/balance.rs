@@ -71,22 +71,29 @@ pub struct Moved {
     pub ttk_ms: [Option<f64>; 2],
 }
 
-impl Patch {
-    /// Weapons are paired by name, and a renamed one by its file.
-    pub fn between(before: &[Filed], after: &[Filed], target: Victim) -> Self {
-        let mut unpaired: Vec<&Filed> = before.iter().collect();
-        let mut olds: Vec<Option<&Weapon>> = vec![None; after.len()];
-        for (by_name, by_file) in [(true, true), (true, false), (false, true)] {
-            for ((file, new), old) in after.iter().zip(&mut olds).filter(|(_, old)| old.is_none()) {
-                let fits = |(other, old): &&Filed| (!by_name || old.name == new.name) && (!by_file || other == file);
-                *old = unpaired.iter().position(fits).map(|at| &unpaired.remove(at).1);
-            }
+/// For each weapon of `after`, its place in `before`. Weapons are paired by name, and a renamed one by its file.
+pub(crate) fn earlier_versions(before: &[Filed], after: &[Filed]) -> Vec<Option<usize>> {
+    let mut unpaired: Vec<usize> = (0..before.len()).collect();
+    let mut olds = vec![None; after.len()];
+    for (by_name, by_file) in [(true, true), (true, false), (false, true)] {
+        for ((file, new), old) in after.iter().zip(&mut olds).filter(|(_, old)| old.is_none()) {
+            let fits =
+                |at: &usize| (!by_name || before[*at].1.name == new.name) && (!by_file || before[*at].0 == *file);
+            *old = unpaired.iter().position(fits).map(|place| unpaired.remove(place));
         }
-        let removed = unpaired.into_iter().map(|(_, old)| old.name.clone()).collect();
+    }
+    olds
+}
+
+impl Patch {
+    pub fn between(before: &[Filed], after: &[Filed], target: Victim) -> Self {
+        let olds = earlier_versions(before, after);
+        let removed = (0..before.len()).filter(|at| !olds.contains(&Some(*at)));
+        let removed = removed.map(|at| before[at].1.name.clone()).collect();
         let mut patch = Self { target, added: Vec::new(), removed, changed: Vec::new() };
         for ((file, new), old) in after.iter().zip(olds) {
             // An edit of a shared attachment is a change of each gun that names it.
-            match (old.map(Weapon::inlined), new.inlined()) {
+            match (old.map(|at| before[at].1.inlined()), new.inlined()) {
                 (None, new) => patch.added.push(new.name),
                 (Some(old), new) if old == new => {}
                 (Some(old), new) => {

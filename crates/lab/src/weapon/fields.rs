@@ -26,6 +26,29 @@ pub fn field_changes(before: &Weapon, after: &Weapon) -> Vec<FieldChange> {
 const NONE: &str = "none";
 
 impl FieldChange {
+    /// Such as `Base damage raised from 30 to 32 HP`.
+    pub(crate) fn sentence(&self) -> String {
+        let mut labels: Vec<&str> = self.label.split(" › ").collect();
+        // `Damage › Base damage` and `Flinch › Flinch taken` would say a word twice.
+        if let [group, own] = labels[..]
+            && own.to_lowercase().contains(&group.to_lowercase())
+        {
+            labels.remove(0);
+        }
+        let verb =
+            self.numbers().map_or("changed", |[before, after]| if after > before { "raised" } else { "lowered" });
+        format!("{} {verb} from {}", labels.join(" › "), self.change().replacen(" → ", " to ", 1))
+    }
+
+    /// How much a number changed, as a share of what it was.
+    pub(crate) fn share(&self) -> Option<f64> {
+        self.numbers().filter(|[before, _]| *before > 0.0).map(|[before, after]| after / before - 1.0)
+    }
+
+    fn numbers(&self) -> Option<[f64; 2]> {
+        Some([self.words[0].parse().ok()?, self.words[1].parse().ok()?])
+    }
+
     /// Such as `30 → 32 HP`.
     pub fn change(&self) -> String {
         match &self.words {

@@ -144,3 +144,12 @@ fn first_where(mut before: f64, mut after: f64, holds: impl Fn(f64) -> bool) -> 
     }
     after
 }
+
+/// How far a plot by range reaches: past the weapon's last change and past `least_m`, in round steps.
+pub fn plotted_range_m(weapon: &Weapon, least_m: f64) -> f64 {
+    if let Delivery::Melee { reach_m, radius_m } = weapon.delivery {
+        return f64::from(reach_m + radius_m).ceil() + 1.0;
+    }
+    let last = weapon.damage.falloff.corners().last().map_or(0.0, |[range_m, _]| range_m * 1.1);
+    (last.max(least_m).max(60.0) / 20.0).ceil() * 20.0
+}

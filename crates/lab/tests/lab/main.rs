@@ -14,6 +14,7 @@ mod outages;
 mod populations;
 mod real;
 mod reports;
+mod review;
 mod shot_faults;
 mod soak;
 mod statistics;
