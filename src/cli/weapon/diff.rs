@@ -42,15 +42,17 @@ pub struct DiffSides {
 }
 
 impl DiffSides {
-    /// A file that is broken on one side has been neither added nor removed, and is left out of both.
-    pub fn read(&self) -> Result<[WeaponFolder; 2], Failure> {
-        let (mut before, own) = if self.before.is_dir() {
-            (filled_folder(&self.before)?, None)
+    /// Also returns what the earlier side is called. A file that is broken on one side has been neither added nor removed,
+    /// and is left out of both.
+    pub fn read(&self) -> Result<(String, [WeaponFolder; 2]), Failure> {
+        let (name, mut before, own) = if self.before.is_dir() {
+            let name = disk::resolved(&self.before).file_name().unwrap_or_default().display().to_string();
+            (name, filled_folder(&self.before)?, None)
         } else {
             let kept = KeptBaseline::find(Path::new(""), &self.before)?;
             let mut before = WeaponFolder::at(&kept.path);
             before.files.weapons = kept.baseline.filed();
-            (before, Some(kept.folder()))
+            (kept.baseline.name.clone(), before, Some(kept.folder()))
         };
         let mut after = match (&self.after, &own) {
             (Some(folder), _) | (None, Some(Some(folder))) => filled_folder(folder)?,
@@ -59,7 +61,7 @@ impl DiffSides {
         };
         before.files.weapons.retain(|(file, _)| after.files.broken.iter().all(|(broken, _)| broken != file));
         after.files.weapons.retain(|(file, _)| before.files.broken.iter().all(|(broken, _)| broken != file));
-        Ok([before, after])
+        Ok((name, [before, after]))
     }
 }
 
@@ -83,7 +85,7 @@ fn built_ins() -> Result<WeaponFolder, Failure> {
 impl Diff {
     /// A broken file fails the command, but only after the others are compared.
     pub fn run(self) -> CommandResult {
-        let [before, after] = self.sides.read()?;
+        let (_, [before, after]) = self.sides.read()?;
         let patch = Patch::between(&before.files.weapons, &after.files.weapons, self.victim.victim());
         if let Some(out) = &self.out {
             self.overwrite.door().claim(out, OutputKind::Work)?.save(patch.notes())?;

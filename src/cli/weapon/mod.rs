@@ -9,6 +9,7 @@ mod import;
 mod listing;
 mod matrix;
 mod merging;
+mod report;
 mod rounding;
 mod solve;
 mod victim;
@@ -62,6 +63,8 @@ enum WeaponSubcommand {
     Export(export::WeaponExportCommand),
     /// Patch notes: each field and shots-to-kill breakpoint that differs from a baseline or another folder
     Diff(diff::Diff),
+    /// One HTML page for a review: patch notes, time to kill before and after, and the matchups that moved
+    Report(report::ReportCommand),
     /// Every weapon against every other: win rates by distance, from simulated fights
     Matrix(matrix::MatrixCommand),
     /// Propose an edit that makes one weapon even with another at a distance
@@ -78,6 +81,7 @@ impl WeaponCommand {
             WeaponSubcommand::Import(command) => command.run(),
             WeaponSubcommand::Export(command) => command.run(),
             WeaponSubcommand::Diff(command) => command.run(),
+            WeaponSubcommand::Report(command) => command.run(),
             WeaponSubcommand::Matrix(command) => command.run(),
             WeaponSubcommand::Solve(command) => command.run(),
         }

@@ -34,6 +34,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("weapon diff", "guns guns --out new.md"),
     ("baseline make", "Launch guns --out new.ron"),
     ("baseline diff", "guns guns --out new.md"),
+    ("weapon report", "guns guns --preset duel.ron --character hero.ron --profile profile.ron --out new.html"),
     ("aim tune", "profile.ron --tracking 0 --free pull.hip.outer --out new.ron"),
     ("aim export", "profile.ron --format json --out new.json"),
     ("aim import", "curve.csv --onto profile.ron --out new.ron"),
