@@ -245,3 +245,21 @@ fn an_export_saves_the_weapons_whose_edits_it_writes() {
     assert_eq!(fs::read_to_string(table).unwrap(), "name,damage,rpm\nA,22,600\n");
     assert_eq!(Weapon::from_text(&fs::read_to_string(file).unwrap()).unwrap().damage.base, 22.0);
 }
+
+#[test]
+fn the_balance_report_holds_edits_that_are_not_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let [table, page] = ["guns.csv", "review.html"].map(|name| folder.path().join(name));
+    fs::write(&table, "Name,Damage,RPM\nAsh,30,600\nElm,25,700\n").unwrap();
+    let mut desk = workspace();
+    desk.emit(Command::Open(table));
+    desk.click("Import 2 weapons");
+    desk.state.session.libraries.weapons.select_named("ash");
+    desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 20.0);
+    desk.palette("Export the balance report");
+    desk.key(Modifiers::COMMAND, Key::A);
+    desk.enter(page.to_str().unwrap());
+    desk.finish_jobs();
+    let page = fs::read_to_string(page).unwrap();
+    assert!(page.contains("Base damage lowered from 30 to 20 HP") && page.contains("<b>Ash</b> against"), "{page}");
+}

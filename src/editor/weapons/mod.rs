@@ -17,6 +17,7 @@ mod new_baseline;
 mod pattern;
 mod practical;
 mod recoil;
+mod report;
 mod sheet_export;
 mod spray;
 mod spread;
@@ -28,10 +29,10 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{Key, Modifiers, Popup, Ui};
 use hitlab_import::weapon_table::{MAX_WORKBOOK_BYTES, Sheet, is_workbook};
+use hitlab_lab::review::BalancePass;
 use hitlab_lab::weapon::{Baseline, StatTable};
 use hitlab_schema::Asset;
 use hitlab_sim::assets::scenario::{Bot, Scenario};
-use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::body::SHOOTER;
 
 use self::attachments::AttachmentsPane;
@@ -44,6 +45,7 @@ use self::gun::GunPane;
 use self::import::TableImporter;
 use self::matchups::{Matchups, MatchupsPane};
 use self::practical::PracticalPane;
+use self::report::ReportWriter;
 use self::sheet_export::SheetExporter;
 use self::spray::SprayWall;
 use self::study::Study;
@@ -99,13 +101,15 @@ pub enum WeaponsExport {
     Csv,
     Json,
     PatchNotes,
+    Report,
 }
 
-const EXPORTS: [(WeaponsExport, &str); 4] = [
+const EXPORTS: [(WeaponsExport, &str); 5] = [
     (WeaponsExport::OwnLayout, "Export in the imported table's layout…"),
     (WeaponsExport::Csv, "Export the weapon table as CSV…"),
     (WeaponsExport::Json, "Export the weapon table as JSON…"),
     (WeaponsExport::PatchNotes, "Export patch notes…"),
+    (WeaponsExport::Report, "Export the balance report…"),
 ];
 
 #[derive(Default)]
@@ -125,6 +129,7 @@ pub struct WeaponsWorkspace {
     importer: TableImporter,
     exporter: TableExporter,
     sheet_exporter: SheetExporter,
+    report: ReportWriter,
     /// What the target does while this workspace is shown, in place of the scenario's own bot.
     target: Option<Bot>,
     was_shown: bool,
@@ -178,7 +183,7 @@ impl Workspace for WeaponsWorkspace {
             WeaponsPane::Changes => {
                 if self.changes.show(ui, self.baselines.sides(&self.set, library), &mut self.study.conditions, library)
                 {
-                    self.export(WeaponsExport::PatchNotes, library, cx);
+                    self.export(WeaponsExport::PatchNotes, session, cx);
                 }
             }
             WeaponsPane::Damage => self.by_range.show_damage(ui, &self.study, library),
@@ -197,8 +202,8 @@ impl Workspace for WeaponsWorkspace {
             WeaponsPane::Viewport if session.game.rules().match_rules.is_none() => choose_target(ui, &mut self.target),
             WeaponsPane::Spray => self.spray.magazines_control(ui),
             WeaponsPane::Table | WeaponsPane::Changes => {
+                self.table_buttons(ui, session, cx);
                 let library = &mut session.libraries.weapons;
-                self.table_buttons(ui, library, cx);
                 self.baselines.choose(ui, &self.set, library);
                 self.set.choose(ui, library);
                 if pane == WeaponsPane::Table {
@@ -213,6 +218,7 @@ impl Workspace for WeaponsWorkspace {
         self.attachments.update();
         self.gun.update(&mut session.libraries.weapons, &mut session.game, cx);
         self.exporter.update(&session.libraries.weapons, cx);
+        self.report.update(&session.libraries.weapons, cx);
         self.sheet_exporter.update(&mut session.libraries.weapons, cx);
         let library = &mut session.libraries.weapons;
         if self.importer.update(library, cx) {
@@ -271,7 +277,7 @@ impl Workspace for WeaponsWorkspace {
                 cx.show_pane(WeaponsPane::Table);
             }
             WeaponsAction::SaveAll => _ = session.libraries.weapons.save_all(),
-            WeaponsAction::Export(export) => self.export(export, &session.libraries.weapons, cx),
+            WeaponsAction::Export(export) => self.export(export, session, cx),
             WeaponsAction::Show(pane) => cx.show_pane(pane),
         }
     }
@@ -362,12 +368,12 @@ impl WeaponsWorkspace {
         }
     }
 
-    fn table_buttons(&mut self, ui: &mut Ui, library: &Library<Weapon>, cx: &mut Context) {
+    fn table_buttons(&mut self, ui: &mut Ui, session: &Session, cx: &mut Context) {
         let export = ui.add(Button::new("Export").icon(Icon::Download).quiet());
         Popup::menu(&export).show(|ui| {
             for (export, label) in EXPORTS {
                 if ui::menu_item(ui, None, label, "").clicked() {
-                    self.export(export, library, cx);
+                    self.export(export, session, cx);
                 }
             }
         });
@@ -376,8 +382,8 @@ impl WeaponsWorkspace {
         }
     }
 
-    fn export(&mut self, export: WeaponsExport, library: &Library<Weapon>, cx: &mut Context) {
-        if let Err(error) = self.begin_export(export, library, cx) {
+    fn export(&mut self, export: WeaponsExport, session: &Session, cx: &mut Context) {
+        if let Err(error) = self.begin_export(export, session, cx) {
             cx.notify(Tone::Error, error);
         }
     }
@@ -385,10 +391,11 @@ impl WeaponsWorkspace {
     fn begin_export(
         &mut self,
         export: WeaponsExport,
-        library: &Library<Weapon>,
+        session: &Session,
         cx: &mut Context,
     ) -> Result<(), Box<dyn Error>> {
         const TITLE: &str = "Export the weapon table";
+        let library = &session.libraries.weapons;
         let (victim, target) = (self.study.conditions.victim(), self.study.conditions.target);
         let table = || {
             let fired: Vec<_> =
@@ -403,6 +410,13 @@ impl WeaponsWorkspace {
                 "patch-notes.md",
                 self.changes.patch(self.baselines.sides(&self.set, library), victim).notes().into_bytes(),
             ),
+            WeaponsExport::Report => {
+                let (plan, book) = self.matchups.plan(&self.set, &session.libraries, &session.game)?;
+                let baseline = self.baselines.path().map_or("the files were opened", |_| self.baselines.name());
+                let sides = self.baselines.sides(&self.set, library);
+                let pass = BalancePass { baseline: baseline.to_owned(), sides, victim, plan };
+                return Ok(self.report.begin(pass, book, library)?);
+            }
             WeaponsExport::OwnLayout => return Ok(self.sheet_exporter.begin(library, cx)?),
         };
         self.exporter.begin(title, Path::new(name), bytes);

@@ -13,7 +13,7 @@ mod tiles;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
-use hitlab_lab::matchup::FightBook;
+use hitlab_lab::matchup::{FightBook, MatrixPlan};
 
 use self::by_distance::ByDistancePane;
 use self::cast::{Cast, CastSources};
@@ -94,6 +94,17 @@ impl Matchups {
             },
         }
         None
+    }
+
+    /// The matrix's plan as it is set, and the fights that have been played so far. The error is for users.
+    pub fn plan(
+        &self,
+        set: &WeaponSet,
+        libraries: &Libraries,
+        game: &LiveGame,
+    ) -> Result<(MatrixPlan, FightBook), String> {
+        let cast = Cast::new(CastSources::of(set, libraries, game, &self.settings), game.setup())?;
+        Ok((cast.plan, self.book.clone()))
     }
 
     /// How many fights it has played.
