@@ -1,13 +1,15 @@
 //! An imported level as the simulation takes it: bare triangles in meters, under a tree. It knows no model or texture.
 
-mod quartet;
+mod grouping;
+mod octet;
 mod tree;
 
+use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec3;
-pub use quartet::Triangle;
-use quartet::{Quartet, Shear};
-use tree::lanes;
+pub use octet::Triangle;
+use octet::{Octet, Shear};
 pub use tree::{BoxTree, finite_inverse};
+use tree::{LANES, lanes};
 
 use super::bundle::{ContentHash, Need, Payload};
 
@@ -22,7 +24,8 @@ pub struct LevelMesh {
     bounds: [Vec3; 2],
     tree: BoxTree,
     /// One for each leaf of the tree.
-    quartets: Vec<Quartet>,
+    octets: Vec<Octet>,
+    instructions: Level,
 }
 
 /// Where a line meets a level.
@@ -80,10 +83,24 @@ impl LevelMesh {
         } else if reach_m > LEVEL_REACH_M {
             return Err(BadLevel::TooFar(reach_m));
         }
-        let tree = BoxTree::new(triangles.iter().map(|[a, b, c]| [a.min(*b).min(*c), a.max(*b).max(*c)]));
-        let quartet = |leaf| Quartet::new(tree.items(leaf).map(|index| triangles[index]));
-        let quartets = (0..tree.leaf_count()).map(quartet).collect();
-        Ok(Self { hash: ContentHash::of(bytes), triangle_count: indices.len(), bounds, tree, quartets })
+        let tree = BoxTree::new(triangles.iter().map(|[a, b, c]| [a.min(*b).min(*c), a.max(*b).max(*c)]), LANES);
+        let octet = |leaf| Octet::new(tree.items(leaf).map(|index| triangles[index]));
+        let octets = (0..tree.leaf_count()).map(octet).collect();
+        Ok(Self {
+            hash: ContentHash::of(bytes),
+            triangle_count: indices.len(),
+            bounds,
+            tree,
+            octets,
+            instructions: Level::new(),
+        })
+    }
+
+    /// Keeps to the instructions that every processor of this kind has, so that a test can compare.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_baseline_instructions(self) -> Self {
+        Self { instructions: Level::baseline(), ..self }
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -99,64 +116,101 @@ impl LevelMesh {
     #[inline]
     pub fn within(&self, min: Vec3, max: Vec3, mut visit: impl FnMut(Triangle)) {
         self.tree.within(min, max, |leaf| {
-            let quartet = &self.quartets[leaf];
-            lanes(quartet.within(min, max)).for_each(|lane| visit(quartet.triangle(lane)));
+            let octet = &self.octets[leaf];
+            lanes(octet.within(min, max)).for_each(|lane| visit(octet.triangle(lane)));
         });
     }
 
     /// The first triangle on a line. `direction` has length 1.
     pub fn first_hit(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<LevelHit> {
-        let (shear, mut first) = (Shear::new(origin, direction), None);
-        self.tree.along(origin, direction, reach, |leaf, mut reach| {
-            let (met, distances) = self.quartets[leaf].met(&shear, reach);
-            for lane in lanes(met) {
-                if distances[lane] <= reach {
-                    (reach, first) = (distances[lane], Some((leaf, lane, distances[lane])));
-                }
-            }
-            reach
-        });
-        first.map(|(leaf, lane, distance)| {
-            LevelHit::new(self.quartets[leaf].triangle(lane), origin, direction, distance)
-        })
+        dispatch!(self.instructions, simd => self.first_hit_with(simd, origin, direction, reach))
+    }
+
+    #[inline(always)]
+    fn first_hit_with<S: Simd>(&self, simd: S, origin: Vec3, direction: Vec3, reach: f32) -> Option<LevelHit> {
+        let mut first = None;
+        self.along(
+            simd,
+            origin,
+            direction,
+            reach,
+            #[inline(always)]
+            |octet, lane, distance| {
+                first = Some((octet, lane, distance));
+                distance
+            },
+        );
+        let (octet, lane, distance) = first?;
+        Some(LevelHit::new(octet.triangle(lane), origin, direction, distance))
     }
 
     /// Whether a line meets any triangle.
     pub fn stops(&self, origin: Vec3, direction: Vec3, reach: f32) -> bool {
-        let (shear, mut stopped) = (Shear::new(origin, direction), false);
-        self.tree.along(origin, direction, reach, |leaf, reach| {
-            stopped = self.quartets[leaf].met(&shear, reach).0 != 0;
-            if stopped { -1.0 } else { reach }
-        });
+        let mut stopped = false;
+        dispatch!(self.instructions, simd => self.along(simd, origin, direction, reach, #[inline(always)] |_, _, _| {
+            stopped = true;
+            -1.0
+        }));
         stopped
     }
 
     /// Every triangle on a line without end, nearest first.
     pub fn hits(&self, origin: Vec3, direction: Vec3) -> Vec<LevelHit> {
-        let (shear, mut hits) = (Shear::new(origin, direction), Vec::new());
-        self.tree.along(origin, direction, f32::MAX / 2.0, |leaf, reach| {
-            let (quartet, (met, distances)) = (&self.quartets[leaf], self.quartets[leaf].met(&shear, reach));
-            hits.extend(
-                lanes(met).map(|lane| LevelHit::new(quartet.triangle(lane), origin, direction, distances[lane])),
-            );
-            reach
-        });
+        const ENDLESS_M: f32 = f32::MAX / 2.0;
+        let mut hits = Vec::new();
+        dispatch!(self.instructions, simd => self.along(simd, origin, direction, ENDLESS_M, |octet, lane, distance| {
+            hits.push(LevelHit::new(octet.triangle(lane), origin, direction, distance));
+            ENDLESS_M
+        }));
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         hits
+    }
+
+    /// Visits the triangles that a line meets within `reach`, each with its distance. `visit` returns how far the line
+    /// still reaches.
+    #[inline(always)]
+    fn along<'a, S: Simd>(
+        &'a self,
+        simd: S,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        mut visit: impl FnMut(&'a Octet, usize, f32) -> f32,
+    ) {
+        let shear = Shear::new(simd, origin, direction);
+        self.tree.along(
+            simd,
+            origin,
+            direction,
+            reach,
+            #[inline(always)]
+            |leaf, mut reach| {
+                let octet = &self.octets[leaf];
+                let (met, distances) = octet.met(&shear, reach);
+                for lane in lanes(met) {
+                    if distances[lane] <= reach {
+                        reach = visit(octet, lane, distances[lane]);
+                    }
+                }
+                reach
+            },
+        );
     }
 }
 
 impl LevelHit {
     /// Single precision is millimeters out where a line grazes, so the distance is worked out again in double.
+    #[inline(always)]
     fn new(triangle: Triangle, origin: Vec3, direction: Vec3, rough: f32) -> Self {
         /// A sliver has no plane to speak of, and keeps its rough distance.
         const MOST_CORRECTION_M: f32 = 0.05;
-        let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
+        let (a, b, c) = (triangle[0].as_dvec3(), triangle[1].as_dvec3(), triangle[2].as_dvec3());
         let front = (b - a).cross(c - a);
         let closing = front.dot(direction.as_dvec3());
         let exact = (front.dot(a - origin.as_dvec3()) / closing) as f32;
         let distance = if (exact - rough).abs() < MOST_CORRECTION_M { exact.max(0.0) } else { rough };
-        let normal = (front * -closing.signum()).as_vec3().normalize_or(-direction);
+        let scale = -closing.signum() / front.length_squared().sqrt();
+        let normal = if scale.is_finite() { (front * scale).as_vec3() } else { -direction };
         Self { distance, normal, is_front: closing < 0.0 }
     }
 }

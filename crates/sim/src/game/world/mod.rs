@@ -58,7 +58,7 @@ impl World {
             map.blocks.iter().map(|block| Slab::around(block.center.into(), block.size.into())).collect();
         let ramps: Vec<_> = map.ramps.iter().map(Wedge::new).collect();
         let bounds = blocks.iter().chain(ramps.iter().map(|ramp| &ramp.bounds));
-        let tree = BoxTree::new(bounds.map(|solid| [solid.min, solid.max]));
+        let tree = BoxTree::new(bounds.map(|solid| [solid.min, solid.max]), 1);
         let (sheet_m, stairs_m) = map.model.as_ref().map_or((0.0, 0.0), |model| (model.sheet_m, model.stairs_m));
         let tops = blocks.iter().chain(ramps.iter().map(|ramp| &ramp.bounds)).map(|solid| solid.max.y);
         // A whole number of meters is the same after the wire's rounding.
@@ -134,11 +134,7 @@ impl World {
 
     #[inline]
     fn solid_crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
-        let (inverse, mut found) = (finite_inverse(direction), SmallVec::new());
-        self.tree.along(origin, direction, reach, |leaf, reach| {
-            self.tree.items(leaf).for_each(|item| found.push(item));
-            reach
-        });
+        let (inverse, found) = (finite_inverse(direction), self.tree.items_along(origin, direction, reach));
         self.solids(found).filter_map(move |solid| match solid {
             WorldSolid::Block(block) => block.crossing(origin, inverse, reach),
             WorldSolid::Ramp(ramp) => ramp.crossing(origin, direction, inverse, reach),

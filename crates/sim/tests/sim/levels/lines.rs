@@ -57,6 +57,25 @@ fn no_line_leaves_a_closed_level_by_an_edge_or_a_corner() {
 }
 
 #[test]
+fn a_line_meets_the_same_triangle_on_every_processor_and_in_a_tree_of_any_depth() {
+    let mut random = SEED.stream();
+    let mut point = || Vec3::from([(); 3].map(|()| random.between(-1.0, 1.0)));
+    // Each is a little larger than the last, which gives the deepest tree.
+    let nested = (0..600).map(|index| [(); 3].map(|()| point() * 1.011_f32.powi(index)));
+    let corners: Vec<Vec3> = nested.flatten().collect();
+    let indices: Vec<_> = (0..600).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+    let level = || LevelMesh::from_bytes(&LevelMesh::encode(&corners, &indices)).unwrap();
+    let (widest, plain) = (level(), level().with_baseline_instructions());
+    for _ in 0..2000 {
+        let (origin, direction) = (point() * 20.0, point().normalize());
+        let (first, all) = (widest.first_hit(origin, direction, 1e4), widest.hits(origin, direction));
+        assert_eq!((first, &all), (plain.first_hit(origin, direction, 1e4), &plain.hits(origin, direction)));
+        assert_eq!(first.is_some(), widest.stops(origin, direction, 1e4));
+        assert!(first.zip(all.first()).is_none_or(|(first, nearest)| first.distance - nearest.distance < 0.001));
+    }
+}
+
+#[test]
 fn damaged_triangles_are_refused() {
     let corners = [Vec3::ZERO, Vec3::X, Vec3::Z];
     let refusal = |bytes: &[u8]| LevelMesh::from_bytes(bytes).err();
