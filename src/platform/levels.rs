@@ -63,5 +63,5 @@ pub fn model_path(map: &Map, folder: &Path) -> Option<PathBuf> {
 
 /// For `map_err`: names the model.
 pub fn refusal(model: &Path) -> impl Fn(LevelError) -> DiskError {
-    move |error| DiskError::of("make a level of", model)(io::Error::other(error))
+    move |error| DiskError::of("import", model)(io::Error::other(error))
 }

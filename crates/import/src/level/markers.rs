@@ -7,7 +7,7 @@ use hitlab_sim::model::{Model, bounds_of};
 /// A mesh that is larger is part of the level, whatever its name.
 const LARGEST_GIZMO_M: f32 = 3.0;
 const LARGEST_SITE_M: f32 = 20.0;
-/// A lower mesh with a site's name is the floor of that site, and stays solid.
+/// A mesh with a site's name that is lower than this, and wider, is the floor of that site and stays solid.
 const LOWEST_VOLUME_M: f32 = 1.5;
 /// The words for the team that has the first base, and for the other.
 const TEAMS: [&[&str]; 2] = [
@@ -57,7 +57,8 @@ pub fn find(model: &Model, frames: &[Affine3A]) -> Vec<NamedMarker> {
         let (kind, frame) = (kinds[node].filter(|_| !is_group[node])?, frames[node]);
         let size = bounds[node].map(|[min, max]| max - min);
         let largest_m = if kind == MarkerKind::Site { LARGEST_SITE_M } else { LARGEST_GIZMO_M };
-        let is_gizmo = kind != MarkerKind::Site || size.is_none_or(|size| size.y >= LOWEST_VOLUME_M);
+        let is_gizmo = kind != MarkerKind::Site
+            || size.is_none_or(|size| size.y >= LOWEST_VOLUME_M || size.xz().max_element() <= LOWEST_VOLUME_M);
         let foot = |[min, max]: [Vec3; 2]| min.midpoint(max).with_y(if is_gizmo { min.y } else { max.y });
         // Where a node's Z axis points up, as in Unreal, its X axis points ahead.
         let ways = [-frame.matrix3.z_axis, frame.matrix3.x_axis].map(|way| Vec3::from(way).normalize_or(Vec3::NEG_Z));

@@ -90,6 +90,18 @@ fn collision_names_say_what_is_solid() {
 }
 
 #[test]
+fn a_small_cube_marks_a_site_and_a_wide_platform_is_one() {
+    let studio = Studio::floor("Floor").block("Site_A", [4.8, 0.0, 4.8], [5.2, 0.4, 5.2]).block(
+        "Site_B",
+        [-7.0, 0.0, -7.0],
+        [-3.0, 0.2, -3.0],
+    );
+    let imported = import(&studio.0, "yard", "yard.obj", LevelAnswers::default()).unwrap();
+    let heights: Vec<f32> = imported.map.sites.iter().map(|site| (site.center[1] * 10.0).round()).collect();
+    assert_eq!((imported.triangles, heights), (24, vec![0.0, 2.0]));
+}
+
+#[test]
 fn named_nodes_give_spawns_flags_and_sites_and_stand_on_the_floor() {
     let map = Studio::floor("Floor")
         .empty("PlayerStart2", [3.0, 0.9, 0.0], 90.0)

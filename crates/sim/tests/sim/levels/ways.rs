@@ -1,9 +1,11 @@
 //! A body that follows the navigator over triangles.
 
-use glam::Vec2;
-use hitlab_sim::bots::navigation::Navigator;
+use glam::{Vec2, Vec3};
+use hitlab_sim::assets::character::Character;
+use hitlab_sim::bots::navigation::{Ground, Navigator, Passage};
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::input::Input;
+use hitlab_sim::game::world::World;
 
 use super::{Blockout, TURNS_DEG};
 
@@ -63,4 +65,14 @@ fn a_low_opening_is_crouched_through_and_a_high_sill_is_climbed() {
 fn no_way_leads_into_a_pit_that_has_no_way_out() {
     let blockout = Blockout::floor(0.0).block([15.0, -5.0, -5.0], [25.0, -4.0, 5.0]);
     assert!(reaches(&blockout, &[[14.0, 0.0, 0.0]]) && !reaches(&blockout, &[[20.0, -4.0, 0.0]]));
+}
+
+#[test]
+fn steep_stairs_are_a_way_and_a_ladder_is_not() {
+    for (rise_m, run_m, is_a_way) in [(0.25, 0.15, true), (0.33, 0.12, false)] {
+        let (world, character) =
+            (World::new(&Blockout::floor(0.0).stairs(8, rise_m, run_m).map()), Character::default());
+        let (ground, top) = (Ground { world: &world, character: &character }, Vec3::new(0.0, 8.0 * rise_m, -7.0));
+        assert_eq!(ground.leads(Vec3::ZERO, top, Passage::Walk), is_a_way, "{rise_m} m by {run_m} m");
+    }
 }
