@@ -63,27 +63,45 @@ impl MapAngles {
                     "peeker_to": millimeters(angle.peeker_to),
                     "corner": millimeters(angle.corner),
                     "advantage_ms": rounded(angle.advantage_ms, 10.0),
+                    "netcode_ms": rounded(map.delay_ms, 10.0),
+                    "geometry_ms": rounded(angle.geometry_ms, 10.0),
                     "depth_m": angle.depth_m.map(|meters| rounded(meters, 100.0)),
                     "played_ms": played(angle).map(|ms| rounded(ms, 10.0)),
                 })
             };
             let angles: Vec<_> = map.angles.iter().map(angle).collect();
+            let share = map.netcode_share.map(|share| rounded(share, 1000.0));
             return print_json(
-                &json!({"angles": angles, "corners": map.corners, "delay_ms": rounded(map.delay_ms, 10.0)}),
+                &json!({"angles": angles, "corners": map.corners, "delay_ms": rounded(map.delay_ms, 10.0), "netcode_share": share}),
             );
         }
         if map.angles.is_empty() {
             return print("This map has no corner that can be peeked.");
         }
-        print(format!("The network gives every peeker {:.0} ms. The rest comes from the angle.\n", map.delay_ms))?;
+        let share = map.netcode_share.map_or_else(String::new, |share| {
+            format!(" Over all of this map's peeks, that is {:.0}% of what decides who sees whom first.", share * 100.0)
+        });
+        print(format!("The netcode gives every peeker {:.0} ms.{share}\n", map.delay_ms))?;
         let row = |angle: &Angle| {
             let point = |point: Vec3| format!("{:.1}, {:.1}, {:.1}", point.x, point.y, point.z);
             let depth = angle.depth_m.map_or_else(String::new, |meters| format!("{meters:.2}"));
-            let cells = [angle.spot.name.clone(), format!("{:.0}", angle.advantage_ms), depth];
+            let [advantage, netcode, geometry] =
+                [angle.advantage_ms, map.delay_ms, angle.geometry_ms].map(|ms| format!("{ms:.0}"));
+            let cells = [angle.spot.name.clone(), advantage, netcode, geometry, depth];
             let places = [angle.holder, angle.peeker_from, angle.peeker_to].map(point);
             cells.into_iter().chain(places).chain(played(angle).map(|ms| format!("{ms:.0}"))).collect()
         };
-        let header = ["angle", "advantage ms", "behind cover m", "holder", "peeker from", "peeker to", "played ms"];
+        let header = [
+            "angle",
+            "advantage ms",
+            "netcode ms",
+            "geometry ms",
+            "behind cover m",
+            "holder",
+            "peeker from",
+            "peeker to",
+            "played ms",
+        ];
         print_table(&header[..header.len() - usize::from(!self.play)], &map.angles.iter().map(row).collect::<Vec<_>>())
     }
 

@@ -10,7 +10,7 @@ use hitlab_lab::registry;
 use hitlab_sim::assets::map::{Block, Map, Spawn, Surface};
 use hitlab_sim::assets::matches::Mode;
 use hitlab_sim::assets::setup::Setup;
-use hitlab_sim::bots::navigation::{Passage, Terrain};
+use hitlab_sim::bots::navigation::{Ground, Passage, Terrain};
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::{BodyAction, BodyMotion, BodyState, SHOOTER};
 use hitlab_sim::game::input::{Input, MoveCommand};
@@ -19,7 +19,7 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::rules::Rules;
 use hitlab_sim::game::world::World;
 use hitlab_sim::sim::Sim;
-use hitlab_sim::time::{Instant, Span};
+use hitlab_sim::time::{Instant, Span, ms};
 use rayon::prelude::*;
 
 /// A square pillar in an open yard.
@@ -70,9 +70,25 @@ fn a_pillar_has_four_angles_that_play_as_the_map_says_and_grow_with_ping() {
     assert!(low.angles.is_sorted_by(|a, b| a.advantage_ms >= b.advantage_ms));
     assert_each_is_as_played(&far, &high);
     assert!((high.delay_ms - low.delay_ms - 100.0).abs() < 8.0, "{} and {}", low.delay_ms, high.delay_ms);
+    assert!(
+        (high.angles[0].geometry_ms - low.angles[0].geometry_ms).abs() < 40.0,
+        "ping moves only the netcode's part"
+    );
+    assert!(high.netcode_share.unwrap() > low.netcode_share.unwrap() + 0.1);
     assert!(high.angles[0].depth_m.unwrap() > low.angles[0].depth_m.unwrap() + 0.3);
     let worst = low.places.iter().max_by(|a, b| a.advantage_ms.partial_cmp(&b.advantage_ms).unwrap()).unwrap();
     assert!((worst.feet.xz().abs() - 2.0).length() < 2.5, "holding close to a corner is worst: {worst:?}");
+}
+
+#[test]
+fn the_delay_holds_what_no_packet_shows_such_as_a_slow_screen() {
+    let mut setup = at_ping(pillar(), 60.0);
+    let usual = angles(&setup, 1).delay_ms;
+    (setup.scenario.victim.fps, setup.scenario.victim.display_latency_ms) =
+        (30.0, setup.scenario.victim.display_latency_ms + 40.0);
+    let slow = angles(&setup, 4);
+    assert!(slow.delay_ms > usual + 45.0, "{} and {usual}", slow.delay_ms);
+    assert_each_is_as_played(&setup, &slow);
 }
 
 #[test]
@@ -211,6 +227,40 @@ fn bots_fight_on_every_floor_of_a_real_level() {
         assert!(log.kills.iter().any(|kill| (kill.killer.y - floor_m).abs() < 0.2), "no kill from {floor_m} m");
     }
     assert_eq!(log.kills_by_distance(5.0, None).iter().sum::<u32>() as usize, log.kills.len());
+}
+
+#[test]
+#[ignore = "reads ../shared/models"]
+fn running_up_and_down_the_stairs_of_a_real_level_needs_no_correction() {
+    let setup = at_ping(real_level(), 80.0);
+    let (world, character) = (World::new(&setup.map), &setup.character);
+    let (terrain, ground) = (Terrain::survey(&setup.map, &world, character), Ground { world: &world, character });
+    let mut flights: Vec<[Vec3; 2]> = Vec::new();
+    for (place, _) in terrain.graph.places.iter().zip(&terrain.in_play).filter(|(_, in_play)| **in_play) {
+        let top = |way: Vec3| {
+            let to = place.feet + way * 4.0;
+            ground.cross(place.feet, to.xz(), Passage::Walk).map(|(height, _)| to.with_y(height))
+        };
+        let is_new = flights.iter().all(|[foot, _]| foot.distance(place.feet) > 5.0);
+        let tops = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().filter(|_| is_new).filter_map(top);
+        flights.extend(tops.filter(|top| top.y > place.feet.y + 1.2).take(1).map(|top| [place.feet, top]));
+    }
+    assert!(flights.len() >= 8, "{flights:?}");
+    for [from, to] in flights.into_iter().flat_map(|[foot, top]| [[foot, top], [top, foot]]) {
+        let mut setup = setup.clone();
+        setup.map.spawns[0] = Spawn { position: from.into(), yaw_deg: Angles::of(to - from).yaw };
+        let mut sim = Sim::new(&setup, Seed(1));
+        sim.players().into_iter().for_each(|player| sim.control(player, Some(Input::default())));
+        sim.run_for(ms(1500), &mut ());
+        let (before, mut nearest_m) = (sim.net(SHOOTER).corrections, f32::MAX);
+        sim.control(SHOOTER, Some(Input { walk: glam::Vec2::Y, ..Input::default() }));
+        for _ in 0..40 {
+            sim.run_for(ms(50), &mut ());
+            nearest_m = nearest_m.min(sim.world().body(SHOOTER).unwrap().motion.position.distance(to));
+        }
+        assert!(nearest_m < 0.7, "from {from}, it came within {nearest_m} m of {to}");
+        assert_eq!(sim.net(SHOOTER).corrections, before, "from {from} to {to}");
+    }
 }
 
 #[test]

@@ -13,8 +13,9 @@ const LONGEST_SIGHT_M: f32 = 60.0;
 const LEAST_APART_M: f32 = 2.02;
 const LEAST_FROM_CORNER_M: f32 = 1.02;
 const HALVINGS: usize = 6;
-/// A run starts no further than this before the two eyes meet, and ends this far after.
-const LONGEST_RUN_UP_M: f32 = 6.0;
+/// A run starts no further than this before the two eyes meet, and ends this far after. A holder who shows from further
+/// back is standing in the open, and is not being peeked.
+const LONGEST_RUN_UP_M: f32 = 3.0;
 const SWING_M: f32 = 0.8;
 
 /// Where the line between two stands leaves a holder's sight.

@@ -1,6 +1,9 @@
 //! One peek with no network: the real movement step and hitboxes, and the moment at which each player first shows.
 
+use std::ops::Range;
+
 use glam::Vec3;
+use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::bots::walk_toward;
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId, SHOOTER, VICTIM};
@@ -11,7 +14,7 @@ use hitlab_sim::game::{movement, sight};
 use hitlab_sim::time::{Instant, Span, ms};
 
 use super::corners::SightEdge;
-use super::takes::{PeekDelays, Takes};
+use super::takes::{PlayedTake, Takes, plain_corner};
 use crate::netcode::spot::Dash;
 
 /// How often sight is tried in a rough rehearsal and in an exact one, and how finely a first sight is then timed.
@@ -29,9 +32,10 @@ const DAWDLE: Span = ms(400);
 
 pub struct Rehearsal {
     pub rules: Rules,
-    delays: PeekDelays,
-    /// For each take, the server time at which the peeker sets off.
-    starts: Vec<Instant>,
+    /// What the netcode and the displays add to every advantage.
+    pub delay: Span,
+    /// Not empty.
+    takes: Vec<PlayedTake>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,16 +58,27 @@ struct PeekTrack<'a> {
 }
 
 impl Rehearsal {
-    pub fn new(takes: &Takes, delays: PeekDelays) -> Self {
-        Self { rules: takes.rules(), delays, starts: Takes::ALL.map(|take| takes.begins(take) + delays.server).into() }
+    /// `played` are takes at the plain corner. The delay is whatever they show beyond a rehearsal of that same corner, so
+    /// it holds every stage between the two screens. `None` if there is no such take.
+    pub fn new(setup: &Setup, played: Vec<PlayedTake>) -> Option<Self> {
+        let (rules, spot) = (Takes::at_the_plain_corner(setup).rules(), plain_corner());
+        let plain = Self { rules, delay: mean(played.iter().map(|take| take.advantage))?, takes: played };
+        let track = plain.track(spot.holder.into(), Dash::of_peeker(&spot))?;
+        let beyond = |&PlayedTake { start, advantage, .. }: &PlayedTake| {
+            let peeked = track.first(FINE, |after| track.peeker_sees(start, after))?;
+            Some(advantage - (track.first(FINE, |after| track.holder_sees(start, after))? - peeked))
+        };
+        let delay = mean(plain.takes.iter().filter_map(beyond))?;
+        Some(Self { rules: Takes::new(setup).rules(), delay, ..plain })
     }
 
     pub fn roughly(&self, edge: &SightEdge, dash: Dash) -> Option<Rehearsed> {
-        let (track, start) = (self.track(edge.holder_feet, dash)?, self.starts[0]);
+        let (track, start) = (self.track(edge.holder_feet, dash)?, self.takes[0].start);
         let peeked = track.first(ROUGH, |after| track.peeker_sees(start, after))?;
         let held = track.first(ROUGH, |after| track.holder_sees(start, after))?;
         let (advantage_ms, seen_at) = (self.advantage_ms(peeked, held), track.peeker_at(held).motion.position);
-        Some(Rehearsed { holder: edge.holder_feet, dash, corner: edge.corner, advantage_ms, seen_at, take: None })
+        let peek = Rehearsed { holder: edge.holder_feet, dash, corner: edge.corner, advantage_ms, seen_at, take: None };
+        track.keeps_sight(start, peeked..held, ROUGH).then_some(peek)
     }
 
     /// Arms and legs swing, so it is rehearsed in every take. The figure is that of the most typical one that a start a
@@ -71,16 +86,14 @@ impl Rehearsal {
     pub fn exactly(&self, rough: &Rehearsed) -> Option<Rehearsed> {
         let track = self.track(rough.holder, rough.dash)?;
         let held = |start: Instant| track.first_for_good(|after| track.holder_sees(start, after));
-        let takes: Vec<(usize, Span)> =
-            Takes::ALL.into_iter().filter_map(|take| Some((take, held(self.starts[take])?))).collect();
-        let mean = takes.iter().fold(Span::ZERO, |sum, (_, held)| sum + *held) / takes.len().max(1) as i64;
+        let mut by_likeness: Vec<(PlayedTake, Span)> =
+            self.takes.iter().filter_map(|take| Some((*take, held(take.start)?))).collect();
+        let mean = mean(by_likeness.iter().map(|(_, held)| *held))?;
         let apart = |a: Span, b: Span| a.max(b) - a.min(b);
-        let mut by_likeness = takes;
         by_likeness.sort_by_key(|(_, held)| apart(*held, mean));
-        by_likeness.into_iter().take(3).find_map(|(take, seen)| {
-            let start = self.starts[take];
+        by_likeness.into_iter().take(3).find_map(|(PlayedTake { take, start, .. }, seen)| {
             let peeked = |start: Instant| track.first_for_good(|after| track.peeker_sees(start, after));
-            let sees = peeked(start)?;
+            let sees = peeked(start).filter(|sees| track.keeps_sight(start, *sees..seen, GLIMPSE))?;
             let is_like = |other: Option<Span>, own: Span| other.is_some_and(|other| apart(other, own) < SLIP);
             let is_steady = |start: Instant| is_like(held(start), seen) && is_like(peeked(start), sees);
             let (advantage_ms, seen_at) = (self.advantage_ms(sees, seen), track.peeker_at(seen).motion.position);
@@ -94,7 +107,7 @@ impl Rehearsal {
     }
 
     fn advantage_ms(&self, peeked: Span, held: Span) -> f32 {
-        (held - peeked + self.delays.screens).ms() as f32
+        (held - peeked + self.delay).ms() as f32
     }
 
     /// `None` if something holds the runner up.
@@ -104,7 +117,7 @@ impl Rehearsal {
             let motion = BodyMotion { position, look, grounded: true, ..BodyMotion::default() }.quantized();
             let mut body = BodyState { key: BodyKey { player, life: 0 }, motion, slot: 0, alive: true };
             let rest = MoveCommand::at_rest(&body);
-            movement::step(&mut body, rest, rules, self.starts[0]);
+            movement::step(&mut body, rest, rules, self.takes[0].start);
             body
         };
         let holder = standing(VICTIM, holder, Angles::new(Angles::of(dash.to - holder).yaw, 0.0));
@@ -116,7 +129,7 @@ impl Rehearsal {
         while dash.along(body.motion.position) < dash.along(dash.to) {
             let (after, look) = (tick * peeker.len() as i64, aim(&body));
             let input = Input { walk: walk_toward(dash.heading(), look.yaw), ..Input::default() };
-            movement::step(&mut body, MoveCommand::new(&input, look, 0), rules, self.starts[0] + after);
+            movement::step(&mut body, MoveCommand::new(&input, look, 0), rules, self.takes[0].start + after);
             peeker.push((after < longest).then_some(body)?);
         }
         Some(PeekTrack { rehearsal: self, holder, peeker })
@@ -139,11 +152,17 @@ impl PeekTrack<'_> {
     }
 
     fn peeker_sees(&self, start: Instant, after: Span) -> bool {
-        self.sees(&self.peeker_at(after), self.holder, start + after - self.rehearsal.delays.screens)
+        self.sees(&self.peeker_at(after), self.holder, start + after - self.rehearsal.delay)
     }
 
     fn holder_sees(&self, start: Instant, after: Span) -> bool {
         self.sees(&self.holder, self.peeker_at(after), start + after)
+    }
+
+    /// A holder who shows through a gap, and is hidden again before the corner, has not been peeked from there.
+    fn keeps_sight(&self, start: Instant, during: Range<Span>, stride: Span) -> bool {
+        let mut moments = (1..).map(|count| during.start + stride * count).take_while(|after| *after < during.end);
+        moments.all(|after| self.peeker_sees(start, after))
     }
 
     /// How long into the run `shows` first holds, as far as trying it every `stride` can tell.
@@ -165,4 +184,9 @@ impl PeekTrack<'_> {
         };
         self.first(FINE, &shows).filter(stays)
     }
+}
+
+fn mean(spans: impl Iterator<Item = Span>) -> Option<Span> {
+    let (sum, count) = spans.fold((Span::ZERO, 0), |(sum, count), span| (sum + span, count + 1));
+    (count > 0).then(|| sum / count)
 }

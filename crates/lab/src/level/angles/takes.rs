@@ -1,15 +1,17 @@
 //! A few trials of the peek and cover benchmarks, which differ in their clocks and in where the run's animation is.
 
-use hitlab_sim::assets::map::Spot;
+use glam::{Vec2, Vec3Swizzles};
+use hitlab_sim::assets::map::{Block, Map, Spot, Surface};
 use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::{SHOOTER, WorldState};
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::rules::Rules;
-use hitlab_sim::sim::Sim;
+use hitlab_sim::sim::{Observer, Sim};
 use hitlab_sim::time::{Instant, Span};
 
 use crate::harness::{Cell, Experiment, Measured, Trial, USUAL_SEED};
 use crate::netcode::cover::Cover;
-use crate::netcode::peek::{self, Peek};
+use crate::netcode::peek::Peek;
 use crate::netcode::staging;
 
 const TAKES: usize = 9;
@@ -18,15 +20,34 @@ pub struct Takes {
     peek: Cell,
 }
 
-/// What the network does, wherever the corner is.
+/// One take, as the real server and clients played it.
 #[derive(Clone, Copy)]
-pub struct PeekDelays {
-    /// From a step on the peeker's screen to that step on the server.
-    pub server: Span,
-    /// And on to the holder's screen.
-    pub screens: Span,
-    /// The furthest behind cover that a runner was hit.
-    pub depth_m: Option<f32>,
+pub struct PlayedTake {
+    pub take: usize,
+    /// The server time at which the peeker set off.
+    pub start: Instant,
+    pub advantage: Span,
+}
+
+/// The first server time at which the peeker is moving.
+#[derive(Default)]
+struct Onset(Option<Instant>);
+
+impl Observer for Onset {
+    fn tick(&mut self, state: &WorldState) {
+        let moves = state.body(SHOOTER).is_some_and(|peeker| peeker.motion.velocity.xz() != Vec2::ZERO);
+        self.0 = self.0.or(moves.then_some(state.time));
+    }
+}
+
+/// The end of a long wall, with both players 5 m from it.
+pub fn plain_corner() -> Spot {
+    Spot {
+        name: "plain".to_owned(),
+        holder: [0.0, 0.0, -5.0],
+        peeker_from: [-2.7, 0.0, 5.0],
+        peeker_to: [2.0, 0.0, 5.0],
+    }
 }
 
 impl Takes {
@@ -44,14 +65,15 @@ impl Takes {
         takes
     }
 
+    pub fn at_the_plain_corner(setup: &Setup) -> Self {
+        let wall = Block { center: [-25.0, 3.0, 0.0], size: [50.0, 6.0, 0.02], surface: Surface::Wall };
+        let map = Map { blocks: vec![Block::floor(), wall], ..Map::default() };
+        Self::at(&Setup { map, ..setup.clone() }, &plain_corner())
+    }
+
     /// Those that a peek is played by.
     pub fn rules(&self) -> Rules {
         Rules::new(&staging::steady(self.peek.clone()).setup, Seed(USUAL_SEED))
-    }
-
-    /// When the peeker pushes the stick.
-    pub fn begins(&self, take: usize) -> Instant {
-        peek::begins(&self.peek, &trial(&self.peek, take))
     }
 
     pub fn peek(&self, take: usize) -> Measured {
@@ -62,29 +84,19 @@ impl Takes {
         Peek.watch(&trial(&self.peek, take)).expect("a peek is played on a server")
     }
 
-    /// A peek, and a run to cover.
-    pub fn on_the_standard_corner(&self, take: usize) -> [Measured; 2] {
-        let cover = Cell::new(Cover.about(), self.peek.setup.clone(), |_| None);
-        let can_cover = Cover.refusal(&cover).is_none();
-        [self.peek(take), if can_cover { Cover.run(&trial(&cover, take)) } else { Measured::default() }]
+    /// `None` if the links never let it finish.
+    pub fn played(&self, take: usize) -> Option<PlayedTake> {
+        let advantage = Span::from_ms(self.peek(take).value("advantage_ms")? as f32);
+        let ((mut sim, length), mut onset) = (self.watch(take), Onset::default());
+        staging::run_until(&mut sim, &mut onset, length + staging::PATIENCE, |_, onset| onset.0.is_some());
+        Some(PlayedTake { take, start: onset.0? - sim.rules().netcode.tick(), advantage })
     }
 
-    /// `None` if no peek was finished.
-    pub fn delays(takes: &[[Measured; 2]]) -> Option<PeekDelays> {
-        let mean = |key: &str| {
-            let values: Vec<f64> = takes.iter().filter_map(|[peek, _]| peek.value(key)).collect();
-            let mean = (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64);
-            mean.map(|ms| Span::from_ms(ms as f32))
-        };
-        let hit = takes.iter().filter(|[_, cover]| cover.value("hits").is_some_and(|hits| hits > 0.0));
-        Some(PeekDelays {
-            server: mean("advantage_uplink_ms")? + mean("advantage_buffer_ms")?,
-            screens: mean("advantage_ms")? - mean("advantage_geometry_ms")?,
-            depth_m: hit
-                .filter_map(|[_, cover]| cover.value("depth_m_max"))
-                .reduce(f64::max)
-                .map(|meters| meters as f32),
-        })
+    /// The furthest behind cover that a runner is hit, in that take of the cover benchmark.
+    pub fn depth_m(&self, take: usize) -> Option<f32> {
+        let cover = Cell::new(Cover.about(), self.peek.setup.clone(), |_| None);
+        let measured = Cover.refusal(&cover).is_none().then(|| Cover.run(&trial(&cover, take)))?;
+        measured.value("hits").filter(|hits| *hits > 0.0).and(measured.value("depth_m_max")).map(|meters| meters as f32)
     }
 }
 
