@@ -147,6 +147,7 @@ impl Solids {
 pub struct DrawList {
     pub(super) lens: Lens,
     pub(super) held_lens: Lens,
+    pub(super) cut_m: Option<f32>,
     /// Figures, and weapons that have a model.
     pub(super) models: Vec<PosedModel>,
     /// Other weapons, and doors.

@@ -30,6 +30,8 @@ pub enum Mark {
     Dot { at: Vec3, color: Color, radius_px: f32 },
     /// A small dot on a surface. Whatever is in front of it hides it.
     Speck { at: Vec3, color: Color },
+    /// A disk of a size in the world. Whatever is in front of it hides it.
+    Bead { at: Vec3, color: Color, radius_m: f32 },
     /// A weapon that nobody holds, pointing along −Z.
     Weapon { weapon: Box<Weapon>, grip: Vec3 },
 }
@@ -49,6 +51,9 @@ pub(super) fn draw(list: &mut DrawList, marks: &[Mark]) {
             Mark::Speck { at, color } => {
                 let lifted = at.move_towards(list.lens.eye, SPECK_LIFT_M);
                 list.strokes.push(Stroke::line(lifted, lifted, 2.2, color));
+            }
+            Mark::Bead { at, color, radius_m } => {
+                list.strokes.push(Stroke { radius_m, ..Stroke::line(at, at, 2.2, color) })
             }
             Mark::Wire { shape, color } => wire(list, &shape, color),
             Mark::Dot { at, color, radius_px } => {

@@ -19,6 +19,8 @@ pub struct Picture<'a> {
     pub feedback: Feedback,
     pub decals: Option<&'a Decals>,
     pub marks: Vec<Mark>,
+    /// Opens an imported level to a camera outside it: nothing above this height is drawn, nor the back of any face.
+    pub cut_m: Option<f32>,
 }
 
 impl<'a> Picture<'a> {
@@ -37,6 +39,7 @@ impl<'a> Picture<'a> {
             feedback: Feedback::default(),
             decals: None,
             marks: Vec::new(),
+            cut_m: None,
         }
     }
 
@@ -54,6 +57,7 @@ impl<'a> Picture<'a> {
         let mut list = DrawList {
             lens,
             held_lens: HeldWeapon::lens(&lens),
+            cut_m: self.cut_m,
             models: Vec::new(),
             casters: Solids::default(),
             details: Solids::default(),

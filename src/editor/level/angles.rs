@@ -5,8 +5,8 @@ use hitlab_lab::level::{Angle, AngleMap, NoAngleMap};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
 
+use super::canvas::MapCanvas;
 use super::floor_plan::FloorPlan;
-use super::plan_view::PlanCanvas;
 use super::shading::{PlanLayer, PlanShading};
 use super::survey::{MapSurvey, SurveyOutcome};
 use crate::editor::live_game::LiveGame;
@@ -58,12 +58,20 @@ impl AngleLayer {
             let words = ["Hit this far behind cover", "m", "No cover here"];
             return PlanShading::new(plan, words, places.filter_map(|place| Some((place.feet, place.depth_m?))));
         }
+        if layer == PlanLayer::Share {
+            let words = ["Netcode's share of a peek here", "%", "No corner to hold"];
+            return PlanShading::new(
+                plan,
+                words,
+                places.filter_map(|place| Some((place.feet, place.netcode_share? * 100.0))),
+            );
+        }
         let words = ["Advantage over a holder here", "ms", "No corner to hold"];
         PlanShading::new(plan, words, places.filter_map(|place| Some((place.feet, place.advantage_ms?))))
     }
 
     /// Returns the angle that was clicked.
-    pub fn overlay(&self, ui: &Ui, canvas: &PlanCanvas) -> Option<usize> {
+    pub fn overlay(&self, ui: &Ui, canvas: &MapCanvas) -> Option<usize> {
         let mut clicked = None;
         for (index, angle) in self.survey.result()?.angles.iter().enumerate().rev() {
             let at = canvas.at(angle.corner);
@@ -102,13 +110,16 @@ impl AngleLayer {
             return None;
         };
         let mut request = ui::padded(ui, |ui| {
-            let network = Stat::new("From the network", format!("{:.0}", map.delay_ms), "ms")
-                .help("The part of every advantage that only netcode settings and ping change. The rest comes from the angle.");
+            let network = Stat::new("From the netcode", format!("{:.0}", map.delay_ms), "ms")
+                .help("The part of every advantage that only netcode settings and ping change. The rest comes from the corner's geometry.");
             Stat::row(ui, &[Stat::new("Worst advantage", format!("{:.0}", worst.advantage_ms), "ms"), network]);
             let (listed, corners, tick_hz) = (map.angles.len(), map.corners, setup.scenario.netcode.tick_hz);
+            let share = map.netcode_share.map_or_else(String::new, |share| {
+                format!(" Over all peeks, the netcode is {:.0}% of who sees whom first.", share * 100.0)
+            });
             ui::hint(
                 ui,
-                format!("The worst {listed} of {corners} corners, at {tick_hz} Hz. Blue peeks and Red holds."),
+                format!("The worst {listed} of {corners} corners, at {tick_hz} Hz. Blue peeks and Red holds.{share}"),
             );
             ui.add_space(space::TIGHT);
             ui.add_enabled_ui(self.picked.is_some(), buttons).inner
@@ -116,18 +127,26 @@ impl AngleLayer {
         ui::scrolled(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (index, angle) in map.angles.iter().enumerate() {
-                let depth = angle.depth_m.map(|meters| format!(" · hit {meters:.1} m behind cover"));
-                let subtitle =
-                    format!("{:.0} m apart{}", angle.holder.distance(angle.peeker_to), depth.unwrap_or_default());
+                let subtitle = format!("Netcode {:.0} ms · geometry {:+.0} ms", map.delay_ms, angle.geometry_ms);
                 let advantage = format!("{:.0} ms", angle.advantage_ms);
                 let row = ListRow::new(&angle.spot.name).subtitle(&subtitle).trailing(&advantage);
-                if ui.add(row.selected(self.picked == Some(index))).clicked() {
+                let row = ui.add(row.selected(self.picked == Some(index)));
+                if row.on_hover_text(distances(angle)).clicked() {
                     request = Some(AngleRequest::Watch(index));
                 }
             }
         });
         request
     }
+}
+
+fn distances(angle: &Angle) -> String {
+    let [holder_m, peeker_m] = [angle.holder, angle.peeker_to].map(|eye| eye.distance(angle.corner));
+    let depth = angle.depth_m.map(|meters| format!("\nOne who runs back can be hit {meters:.1} m behind it."));
+    format!(
+        "The holder is {holder_m:.1} m from the corner, and the peeker {peeker_m:.1} m.{}",
+        depth.unwrap_or_default()
+    )
 }
 
 fn buttons(ui: &mut Ui) -> Option<AngleRequest> {

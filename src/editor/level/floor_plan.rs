@@ -15,6 +15,8 @@ const FINEST_M: f32 = 0.05;
 const REACH_M: f32 = 0.9;
 /// The floor is looked for from this high above a place. Floors nearer in height than this are one storey.
 const WAIST_M: f32 = 1.0;
+/// How high the walls on the highest floor shown stand in the 3D view.
+const CUT_ABOVE_M: f32 = 1.5;
 
 #[derive(Clone, PartialEq)]
 pub struct PlanSource {
@@ -43,6 +45,10 @@ pub struct FloorPixel {
 
 pub struct FloorPlan {
     pub world: World,
+    /// The blocks and ramps alone, which the 3D view never cuts.
+    solids: World,
+    /// The height above which the 3D view leaves out an imported level.
+    pub cut_m: f32,
     pub terrain: Terrain,
     pub character: Character,
     /// The corners of all floors in play, shown or not.
@@ -68,7 +74,10 @@ impl FloorPlan {
         let pixel_m = (extent.max_element() / LONGEST_SIDE_PX).max(FINEST_M);
         let size = (extent / pixel_m).ceil().as_ivec2();
         let pixels = vec![None; size.element_product() as usize];
-        let mut plan = Self { world, terrain, character: character.clone(), bounds, pixel_m, size, pixels };
+        let solids = World::new(&Map { model: None, ..map.clone() });
+        let cut_m = top_m.unwrap_or(f32::MAX).min(bounds[1].y) + CUT_ABOVE_M;
+        let mut plan =
+            Self { world, solids, cut_m, terrain, character: character.clone(), bounds, pixel_m, size, pixels };
         for (place, index) in places.into_iter().filter(|(place, _)| top_m.is_none_or(|top_m| place.feet.y <= top_m)) {
             plan.spread(index, REACH_M.max(place.area_m2.sqrt()).max(pixel_m));
         }
@@ -128,10 +137,25 @@ impl FloorPlan {
         self.floor_at(feet.xz()).is_some_and(|floor| (floor.height_m - feet.y).abs() < WAIST_M)
     }
 
-    /// The feet of a player who is put on the floor that is shown at `point`. `None` if there is no room.
-    pub fn standing_at(&self, point: Vec2) -> Option<Vec3> {
-        let floor = Vec3::new(point.x, self.floor_at(point)?.height_m, point.y);
-        Ground { world: &self.world, character: &self.character }.rest(floor, 0.8)
+    /// The feet of a player who is put on the floor at `point`. `None` if there is no room.
+    pub fn standing_at(&self, point: Vec3) -> Option<Vec3> {
+        Ground { world: &self.world, character: &self.character }.rest(point, 0.8)
+    }
+
+    /// How far along a line the first surface is that the 3D view draws.
+    pub fn first_drawn_m(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        let faces = self.world.level().into_iter().flat_map(|level| level.hits(origin, direction));
+        let drawn = faces.filter(|face| face.is_front && origin.y + direction.y * face.distance <= self.cut_m);
+        let solid = self.solids.first_hit(origin, direction, f32::MAX / 2.0).map(|(meters, _)| meters);
+        drawn.take(1).map(|face| face.distance).chain(solid).reduce(f32::min)
+    }
+
+    /// The place in play whose floor `point` is on.
+    pub fn place_at(&self, point: Vec3) -> Option<u32> {
+        let drawn = self.floor_at(point.xz()).filter(|_| self.shows(point)).map(|floor| floor.place);
+        drawn.or_else(|| {
+            self.terrain.place_near(point, |_| true).filter(|place| self.feet(*place).distance(point) < REACH_M)
+        })
     }
 
     /// The lowest and highest floor, rounded up, if one may hide another.

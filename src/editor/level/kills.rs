@@ -9,8 +9,8 @@ use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::quantile::median;
 
+use super::canvas::MapCanvas;
 use super::floor_plan::FloorPlan;
-use super::plan_view::PlanCanvas;
 use super::shading::PlanShading;
 use super::sight::by_distance;
 use super::survey::{MapSurvey, SurveyOutcome};
@@ -71,7 +71,7 @@ impl KillLayer {
         PlanShading::new(plan, ["Deaths within 2.5 m", "", "None"], counts.filter(|(_, count)| *count > 0.0))
     }
 
-    pub fn overlay(&self, canvas: &PlanCanvas) {
+    pub fn overlay(&self, canvas: &MapCanvas) {
         for kill in self.shown() {
             let ends = [kill.killer, kill.victim].map(|feet| canvas.at(feet));
             canvas.painter.line_segment(ends, (1.0, color::TEXT_STRONG.gamma_multiply(0.12)));

@@ -1,6 +1,7 @@
 //! The Level workspace: a map from above, colored by what the netcode does at each place, and the peeks that show it.
 
 mod angles;
+mod canvas;
 mod floor_plan;
 mod import;
 mod kills;
@@ -67,6 +68,7 @@ pub struct LevelWorkspace {
     /// Floors above this height are left out of the plan.
     top_m: Option<f32>,
     view: PlanView,
+    is_3d: bool,
     layer: PlanLayer,
     angles: AngleLayer,
     sight: SightLayer,
@@ -85,7 +87,7 @@ impl LevelWorkspace {
         latest.filter(|_| game.map_problem().is_none()).map(|(_, plan)| Arc::clone(plan))
     }
 
-    fn plan_pane(&mut self, ui: &mut Ui, game: &LiveGame, libraries: &mut Libraries) {
+    fn plan_pane(&mut self, ui: &mut Ui, game: &LiveGame, libraries: &mut Libraries, cx: &Context) {
         let plan = self.floor_plan(game);
         ui::toolbar(ui, |ui| {
             ui::segmented(ui, "Layer", &mut self.layer, &PlanLayer::NAMES);
@@ -114,29 +116,40 @@ impl LevelWorkspace {
             ui::empty_state(ui, Icon::Map, "No floor is in play", explanation, None);
             return;
         }
-        let layer = self.layer;
-        let canvas = match layer {
-            PlanLayer::Advantage | PlanLayer::Depth => {
-                self.view.show(ui, &plan, (layer, self.angles.survey.revision), || self.angles.shading(&plan, layer))
-            }
-            PlanLayer::Sight => {
-                self.sight.follow(&plan);
-                self.view.show(ui, &plan, (layer, self.sight.revision), || self.sight.shading(&plan))
-            }
-            PlanLayer::Kills => self.view.show(ui, &plan, (layer, self.kills.revision()), || self.kills.shading(&plan)),
-            PlanLayer::Places => self.view.show(ui, &plan, (layer, 0), || None),
+        self.color_the_plan(ui, &plan);
+        let map = &game.setup().map;
+        let canvas = if self.is_3d {
+            let marks = if self.layer == PlanLayer::Places { places::outlines(map, &plan) } else { Vec::new() };
+            self.view.show_in_3d(ui, cx.gpu, &plan, game.sim().rules(), marks)
+        } else {
+            self.view.show_plan(ui, &plan)
         };
-        match layer {
-            PlanLayer::Advantage | PlanLayer::Depth => {
+        match self.layer {
+            PlanLayer::Advantage | PlanLayer::Share | PlanLayer::Depth => {
                 if let Some(index) = self.angles.overlay(ui, &canvas) {
                     self.watch(index, game);
                 }
             }
-            PlanLayer::Sight => self.sight.overlay(&canvas, &plan),
+            PlanLayer::Sight => self.sight.overlay(&canvas),
             PlanLayer::Kills => self.kills.overlay(&canvas),
-            PlanLayer::Places => self.places.overlay(ui, &canvas, &plan, &game.setup().map, &mut libraries.maps),
+            PlanLayer::Places => self.places.overlay(ui, &canvas, map, &mut libraries.maps),
         }
-        self.view.paint_key(&canvas, &plan);
+        self.view.paint_key(&canvas);
+    }
+
+    fn color_the_plan(&mut self, ui: &Ui, plan: &Arc<FloorPlan>) {
+        let layer = self.layer;
+        match layer {
+            PlanLayer::Advantage | PlanLayer::Share | PlanLayer::Depth => {
+                self.view.color(ui, plan, (layer, self.angles.survey.revision), || self.angles.shading(plan, layer));
+            }
+            PlanLayer::Sight => {
+                self.sight.follow(plan);
+                self.view.color(ui, plan, (layer, self.sight.revision), || self.sight.shading(plan));
+            }
+            PlanLayer::Kills => self.view.color(ui, plan, (layer, self.kills.revision()), || self.kills.shading(plan)),
+            PlanLayer::Places => self.view.color(ui, plan, (layer, 0), || None),
+        }
     }
 
     fn watch(&mut self, index: usize, game: &LiveGame) {
@@ -155,7 +168,7 @@ impl LevelWorkspace {
             return;
         }
         match self.layer {
-            PlanLayer::Advantage | PlanLayer::Depth => {
+            PlanLayer::Advantage | PlanLayer::Share | PlanLayer::Depth => {
                 if let Some(request) = self.angles.show(ui, game.setup()) {
                     self.answer(request, game, libraries, cx);
                 }
@@ -229,7 +242,7 @@ impl Workspace for LevelWorkspace {
                 ui.scope(|ui| self.importer.show_report(ui, libraries.maps.selected()));
                 drop(documents::inspector(ui, &mut libraries.maps, Properties::all()));
             }
-            LevelPane::Plan => self.plan_pane(ui, game, libraries),
+            LevelPane::Plan => self.plan_pane(ui, game, libraries, cx),
             LevelPane::Screens => self.screens_pane(ui, session, cx),
             LevelPane::Findings => self.findings_pane(ui, game, libraries, cx),
         }
@@ -246,7 +259,12 @@ impl Workspace for LevelWorkspace {
 
     fn pane_controls(&mut self, pane: LevelPane, ui: &mut Ui, _session: &mut Session, _cx: &mut Context) {
         match (pane, &mut self.peek) {
-            (LevelPane::Plan, _) => self.view.controls(ui),
+            (LevelPane::Plan, _) => {
+                ui::segmented(ui, "View of the map", &mut self.is_3d, &[(false, "Plan"), (true, "3D")]);
+                if !self.is_3d {
+                    self.view.controls(ui);
+                }
+            }
             (LevelPane::Screens, Some(peek)) => {
                 if ui::icon_button(ui, Icon::X, "Back to the live game").clicked() {
                     self.angles.picked = None;
@@ -274,7 +292,7 @@ impl Workspace for LevelWorkspace {
         if is_settled {
             self.plan.follow(cx, "Finding the floors", &PlanSource::new(game.setup(), self.top_m), FloorPlan::of);
         }
-        self.angles.update(game, is_settled && matches!(self.layer, PlanLayer::Advantage | PlanLayer::Depth), cx);
+        self.angles.update(game, is_settled && self.layer.is_of_angles(), cx);
         self.kills.update(game, is_settled && self.layer == PlanLayer::Kills, cx);
         if self.angles.survey.result().is_some() && std::mem::take(&mut self.is_staged) {
             self.watch(0, game);
@@ -299,12 +317,17 @@ impl Workspace for LevelWorkspace {
             LevelAction::FindAngles => (self.layer, self.angles.survey.is_wanted) = (PlanLayer::Advantage, true),
             LevelAction::ShowSightLines => self.layer = PlanLayer::Sight,
             LevelAction::PlayMatches => (self.layer, self.kills.survey.is_wanted) = (PlanLayer::Kills, true),
-            LevelAction::PlaceSpawns => self.layer = PlanLayer::Places,
+            LevelAction::PlaceSpawns => (self.layer, self.is_3d) = (PlanLayer::Places, true),
         }
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
-        &[("Drag, wheel", "Move and zoom the plan"), ("Click an angle", "Watch its peek on both screens")]
+        &[
+            ("Drag, wheel", "Move and zoom the plan, or turn the map in 3D"),
+            ("Right drag", "Move the map in 3D"),
+            ("Drag a marker", "Move a spawn, flag or bomb site"),
+            ("Click an angle", "Watch its peek on both screens"),
+        ]
     }
 
     fn stage(&mut self, session: &mut Session, _cx: &mut Context) {

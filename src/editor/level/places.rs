@@ -1,12 +1,16 @@
-//! Placing, moving and removing a map's markers in the plan. Each change is an edit of the map's document.
+//! Placing, moving and removing a map's markers, in the plan or in 3D. Each change is an edit of the map's document.
 
-use eframe::egui::{self, CursorIcon, Sense, Ui};
+use eframe::egui::{CursorIcon, Sense, Ui};
+use glam::Vec3;
+use hitlab_render::{Color, Mark};
+use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::map::{Map, Spot};
+use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::SHOOTER;
 
+use super::canvas::MapCanvas;
 use super::floor_plan::FloorPlan;
 use super::marker::MapMarker;
-use super::plan_view::PlanCanvas;
 use crate::editor::documents::{Libraries, Library};
 use crate::editor::ui::{self, Button, NumberField, Property, Tone, color, space};
 use crate::editor::viewport::player_color;
@@ -47,18 +51,36 @@ pub fn benchmark_at(spot: String, libraries: &mut Libraries, cx: &mut Context) {
     cx.emit(Command::GoTo(Tab::Bench));
 }
 
+/// For the 3D view: the room that a player takes at each spawn, and a pole at each flag.
+pub fn outlines(map: &Map, plan: &FloorPlan) -> Vec<Mark> {
+    let (radius, height_m) = (plan.character.movement.radius_m, plan.character.movement.height_m);
+    let outline = |(marker, feet): (MapMarker, Vec3)| {
+        let color = Color(marker.face().1.to_array());
+        let [a, b] = [radius, height_m - radius].map(|meters| (feet + Vec3::Y * meters).into());
+        match marker {
+            MapMarker::Spawn { .. } | MapMarker::Spot(..) => {
+                Some(Mark::Wire { shape: Shape::Capsule { a, b, radius }, color })
+            }
+            MapMarker::Flag(_) => {
+                Some(Mark::Line { from: feet, to: feet + Vec3::Y * 1.5 * height_m, color, width_px: 3.0 })
+            }
+            MapMarker::Site(_) => None,
+        }
+    };
+    MapMarker::all(map).into_iter().filter(|(_, feet)| feet.y < plan.cut_m).filter_map(outline).collect()
+}
+
 impl PlaceLayer {
-    pub fn overlay(&mut self, ui: &Ui, canvas: &PlanCanvas, plan: &FloorPlan, map: &Map, maps: &mut Library<Map>) {
+    pub fn overlay(&mut self, ui: &Ui, canvas: &MapCanvas, map: &Map, maps: &mut Library<Map>) {
         for site in &map.sites {
-            let radius = site.radius_m * canvas.points_per_m;
-            canvas.painter.circle(canvas.at(site.center.into()), radius, color::tint(color::WARN), (1.0, color::WARN));
+            canvas.paint_area(site.center.into(), site.radius_m, color::WARN);
         }
         for spot in &map.spots {
             canvas.paint_line([spot.holder.into(), spot.peeker_to.into()], color::TEXT_WEAK);
             canvas.paint_line([spot.peeker_from.into(), spot.peeker_to.into()], player_color(SHOOTER));
         }
         let added = self.placing.and_then(|index| MapMarker::addable(map)[index].1);
-        let mut put = added.zip(canvas.clicked_point());
+        let mut put = added.zip(canvas.clicked_at());
         for (marker, feet) in MapMarker::all(map) {
             let name = marker.name(map);
             let pin = canvas.pin(ui, canvas.at(feet), &name, Sense::click_and_drag());
@@ -67,20 +89,20 @@ impl PlaceLayer {
             if pin.clicked() || pin.drag_started() {
                 (self.selected, self.placing) = (Some(marker), None);
             }
-            if let Some(point) = held.map(|pointer| canvas.under(pointer)) {
-                self.is_refused = plan.standing_at(point).is_none();
-                put = pin.drag_stopped().then_some((marker, point));
+            if let Some(pointer) = held {
+                self.is_refused = canvas.standing_under(pointer).is_none();
+                put = pin.drag_stopped().then_some((marker, pointer));
             }
-            let fill = if held.is_some() || plan.shows(feet) { fill } else { fill.lerp_to_gamma(color::WELL, 0.55) };
+            let fill = if held.is_some() || canvas.shows(feet) { fill } else { fill.lerp_to_gamma(color::WELL, 0.55) };
             if let Some(yaw_deg) = marker.facing_deg(map) {
-                let ahead = egui::Vec2::angled((yaw_deg - 90.0).to_radians());
+                let ahead = (canvas.at(feet + Angles::new(yaw_deg, 0.0).direction()) - canvas.at(feet)).normalized();
                 canvas.painter.line_segment([at, at + ahead * 15.0], (2.0, fill));
             }
             canvas.paint_pin(at, &text, fill, self.selected == Some(marker));
             pin.on_hover_cursor(CursorIcon::Grab).on_hover_text(name);
         }
-        if let Some((marker, point)) = put {
-            let feet = plan.standing_at(point);
+        if let Some((marker, pointer)) = put {
+            let feet = canvas.standing_under(pointer);
             self.is_refused = feet.is_none();
             if let Some(feet) = feet {
                 edit(maps, map, marker, |map| marker.put(map, feet));
@@ -105,7 +127,7 @@ impl PlaceLayer {
                     }
                 }
             });
-            ui::hint(ui, "Drag a marker in the plan to move it. A dim one is on a floor that is not shown.");
+            ui::hint(ui, "Drag a marker to move it. A dim one is on a floor that is hidden from here.");
             ui.add_space(space::GAP);
             if let Some((marker, feet)) =
                 MapMarker::all(map).into_iter().find(|(marker, _)| self.selected == Some(*marker))

@@ -1,7 +1,8 @@
-//! What the plan's floors are colored by, and the picture that this makes.
+//! What the plan's floors are colored by, and the picture and the beads that this makes.
 
 use eframe::egui::{Color32, ColorImage};
 use glam::{IVec2, Vec3};
+use hitlab_render::{Color, Mark};
 use hitlab_sim::quantile::percentile;
 
 use super::floor_plan::{FloorPixel, FloorPlan};
@@ -9,11 +10,15 @@ use crate::editor::ui::color;
 
 /// A greater difference in height between two pixels is drawn as an edge.
 const EDGE_M: f32 = 0.5;
+const BEAD_RADIUS_M: f32 = 0.2;
+/// A larger map shows only some of its places in 3D.
+const MOST_BEADS: usize = 40_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PlanLayer {
     #[default]
     Advantage,
+    Share,
     Depth,
     Sight,
     Kills,
@@ -21,13 +26,19 @@ pub enum PlanLayer {
 }
 
 impl PlanLayer {
-    pub const NAMES: [(Self, &str); 5] = [
+    pub const NAMES: [(Self, &str); 6] = [
         (Self::Advantage, "Peeker's advantage"),
+        (Self::Share, "Netcode's share"),
         (Self::Depth, "Behind cover"),
         (Self::Sight, "Sight lines"),
         (Self::Kills, "Kills"),
         (Self::Places, "Spawns"),
     ];
+
+    /// Whether the angle map colors it.
+    pub fn is_of_angles(self) -> bool {
+        matches!(self, Self::Advantage | Self::Share | Self::Depth)
+    }
 }
 
 pub struct PlanShading {
@@ -64,6 +75,16 @@ impl PlanShading {
         let value = self.values[place as usize]?;
         Some(color::heat(if high > low { (value - low) / (high - low) } else { 1.0 }))
     }
+}
+
+/// For the 3D view: a bead over each place that has a value and is not cut away.
+pub fn beads(plan: &FloorPlan, shading: &PlanShading) -> Vec<Mark> {
+    let bead = |place: u32| {
+        let at = Some(plan.feet(place) + Vec3::Y * BEAD_RADIUS_M).filter(|at| at.y < plan.cut_m)?;
+        Some(Mark::Bead { at, color: Color(shading.color_of(place)?.to_array()), radius_m: BEAD_RADIUS_M })
+    };
+    let stride = shading.values.iter().flatten().count().div_ceil(MOST_BEADS);
+    (0..shading.values.len() as u32).filter_map(bead).step_by(stride).collect()
 }
 
 /// Floors with no value are gray, and lighter the higher they are. Walls and drops are outlined.

@@ -6,8 +6,8 @@ use eframe::egui::{Shape, Ui};
 use glam::Vec3;
 use hitlab_lab::level::SightLines;
 
+use super::canvas::MapCanvas;
 use super::floor_plan::FloorPlan;
-use super::plan_view::PlanCanvas;
 use super::shading::PlanShading;
 use crate::editor::ui::{self, Icon, Plot, PlotAxis, Series, Stat, color};
 
@@ -36,9 +36,9 @@ impl SightLayer {
         PlanShading::new(plan, ["A player is seen at", "m", "Hidden"], seen)
     }
 
-    pub fn overlay(&mut self, canvas: &PlanCanvas, plan: &FloorPlan) {
-        if let Some(point) = canvas.clicked_point() {
-            let eye = plan.standing_at(point).map(|feet| feet + Vec3::Y * plan.character.eye_m);
+    pub fn overlay(&mut self, canvas: &MapCanvas) {
+        if let Some(pointer) = canvas.clicked_at() {
+            let eye = canvas.standing_under(pointer).map(|feet| feet + Vec3::Y * canvas.plan.character.eye_m);
             (self.eye, self.is_refused) = (eye.or(self.eye), eye.is_none());
             canvas.painter.ctx().request_repaint();
         }
@@ -61,8 +61,7 @@ impl SightLayer {
 
     pub fn show(&self, ui: &mut Ui) {
         let Some((_, lines)) = &self.lines else {
-            let explanation =
-                "Click a floor in the plan to see where a player standing there can see another, and how far.";
+            let explanation = "Click a floor to see where a player standing there can see another, and how far.";
             ui::empty_state(ui, Icon::Eye, "What can be seen from here?", explanation, None);
             return;
         };

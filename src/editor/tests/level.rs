@@ -102,7 +102,7 @@ fn a_level_with_nothing_to_stand_on_is_refused_in_its_dialog() {
 #[test]
 fn the_worst_angle_is_watched_saved_and_played_and_follows_the_ping() {
     let (mut desk, _project, _) = dropped(1.0);
-    let network_ms = |desk: &Desk<Editor>| desk.texts().find(|text| text.starts_with("From the network")).unwrap();
+    let network_ms = |desk: &Desk<Editor>| desk.texts().find(|text| text.starts_with("From the netcode")).unwrap();
     desk.click("angle-1");
     desk.wait(0.2);
     assert!(desk.shows("Blue's viewport") && desk.shows("Red's viewport"));
@@ -123,6 +123,36 @@ fn the_worst_angle_is_watched_saved_and_played_and_follows_the_ping() {
     assert_ne!(network_ms(&desk), before);
 }
 
+fn clear_the_markers(desk: &mut Desk<Editor>) {
+    desk.palette("Place spawns and objectives");
+    desk.state.session.libraries.maps.edit(|map| {
+        map.spawns.truncate(1);
+        (map.bases, map.sites) = Default::default();
+    });
+    desk.finish_jobs();
+}
+
+#[test]
+fn a_marker_in_the_3d_view_lands_on_the_floor_under_the_pointer() {
+    let (mut desk, _project, _) = dropped(1.0);
+    clear_the_markers(&mut desk);
+    let view = desk.place("The map in 3D");
+    let [right, left] = [0.2, -0.2].map(|share| view.center() + vec2(view.height() * share, 0.0));
+    desk.click("Bomb site");
+    desk.drag_between(PointerButton::Primary, right, right);
+    desk.finish_jobs();
+    assert!(desk.place("Bomb site A").center().distance(right) < 2.0);
+    let placed = Vec3::from(in_play(&desk).sites[0].center);
+    assert!(placed.x > 1.5 && placed.y.abs() < 0.05, "{placed}");
+
+    desk.drag_between(PointerButton::Primary, right, left);
+    desk.finish_jobs();
+    let moved = Vec3::from(in_play(&desk).sites[0].center);
+    assert!(moved.distance(placed.with_x(-placed.x)) < 0.7, "{placed} went to {moved}");
+    desk.drag_between(PointerButton::Primary, left, view.left_top() + vec2(5.0, 5.0));
+    assert_eq!(Vec3::from(in_play(&desk).sites[0].center), moved, "there is only sky there");
+}
+
 #[test]
 fn markers_are_placed_moved_and_undone_and_sight_is_measured_from_a_click() {
     let (mut desk, _project, _) = dropped(1.0);
@@ -130,12 +160,8 @@ fn markers_are_placed_moved_and_undone_and_sight_is_measured_from_a_click() {
     click_the_floor(&mut desk);
     assert!(desk.shows("Floor in sight") && desk.shows("Longest line"));
 
-    desk.palette("Place spawns and objectives");
-    desk.state.session.libraries.maps.edit(|map| {
-        map.spawns.truncate(1);
-        (map.bases, map.sites) = Default::default();
-    });
-    desk.finish_jobs();
+    clear_the_markers(&mut desk);
+    desk.click("Plan");
     desk.click("Bomb site");
     let pin = click_the_floor(&mut desk);
     let placed = Vec3::from(in_play(&desk).sites[0].center);

@@ -68,7 +68,7 @@ impl Viewport {
         self.decals.follow(view, scene.settings.feedback.decals as usize);
         self.kills.follow(view, &scene.settings.kill_feed);
         (picture.feedback, picture.decals) = (scene.settings.feedback, Some(&self.decals));
-        picture.marks = std::mem::take(&mut scene.marks);
+        (picture.marks, picture.cut_m) = (std::mem::take(&mut scene.marks), scene.cut_m);
         picture.marks.extend(scene.shot.into_iter().flat_map(|record| shot::marks(record, picture.camera.eye)));
 
         let painter = ui.painter_at(rect);

@@ -1,7 +1,7 @@
 //! The orbiting camera. It follows the players until the user takes it.
 
 use eframe::egui::{PointerButton, Response, Ui};
-use glam::{Vec2, Vec3};
+use glam::{BVec3, Vec2, Vec3};
 use hitlab_render::Lens;
 use hitlab_rewind::geometry::Bounds;
 use hitlab_sim::game::angles::{Angles, wrap_deg};
@@ -129,6 +129,14 @@ impl Orbit {
         if center.is_finite() && radius_m.is_finite() {
             self.mode = OrbitMode::Framing { center, radius_m: radius_m.max(0.05), from };
         }
+    }
+
+    /// Looks steeply down on all of the box between two corners, whatever is in the way.
+    pub fn overlook(&mut self, [low, high]: [Vec3; 2], aspect: f32) {
+        let corners = [0, 1, 2, 3, 4, 5, 6, 7]
+            .map(|bits| Vec3::select(BVec3::from([1, 2, 4].map(|bit| bits & bit != 0)), high, low));
+        let pose = Some(OrbitPose::fitting(&corners, 0.0, Angles::new(0.0, -62.0), aspect));
+        *self = Self { pose, mode: OrbitMode::Held, framed: pose };
     }
 
     pub fn camera(&mut self, view: &View, aspect: f32) -> Camera {

@@ -25,6 +25,8 @@ pub struct SceneView<'a> {
     pub(super) shot: Option<&'a ShotRecord>,
     pub(super) zones: Option<&'a AimProfile>,
     pub(super) marks: Vec<Mark>,
+    name: Option<&'a str>,
+    pub(super) cut_m: Option<f32>,
     pub(super) hint: &'a str,
 }
 
@@ -41,6 +43,8 @@ impl<'a> SceneView<'a> {
             shot: None,
             zones: None,
             marks: Vec::new(),
+            name: None,
+            cut_m: None,
             hint: "",
         }
     }
@@ -85,6 +89,16 @@ impl<'a> SceneView<'a> {
         self
     }
 
+    /// Takes off all of an imported level above this height.
+    pub fn cut(self, height_m: f32) -> Self {
+        Self { cut_m: Some(height_m), ..self }
+    }
+
+    /// What a screen reader calls it, if it is nobody's screen.
+    pub fn named(self, name: &'a str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
     /// One line near the bottom edge.
     pub fn hint(self, hint: &'a str) -> Self {
         Self { hint, ..self }
@@ -97,7 +111,7 @@ impl<'a> SceneView<'a> {
     pub(super) fn name(&self) -> String {
         match &self.view.me {
             Some(me) => format!("{}'s viewport", self.view.name(me.body.key.player)),
-            None => "Server's viewport".to_owned(),
+            None => self.name.unwrap_or("Server's viewport").to_owned(),
         }
     }
 }

@@ -35,8 +35,8 @@ impl Globals {
         let vectors = [
             lens.eye.extend(still.texel_m),
             SUN.extend(moving.texel_m),
-            (lens.rotation * Vec3::X * lens.slope.x).extend(0.0),
-            (lens.rotation * Vec3::Y * lens.slope.y).extend(0.0),
+            (lens.rotation * Vec3::X * lens.slope.x).extend(list.cut_m.unwrap_or(0.0)),
+            (lens.rotation * Vec3::Y * lens.slope.y).extend(f32::from(list.cut_m.is_some())),
             (lens.rotation * Vec3::NEG_Z).extend(NEAR_M),
             glam::vec4(width / 2.0, height / 2.0, height / 2.0 / lens.slope.y, canvas.scale),
         ];

@@ -157,7 +157,7 @@ impl Renderer {
             self.paint(&mut pass, &self.pipelines.moving_shadow, &self.instances, &packed.casters);
             self.cast(&mut pass, &self.pipelines.moving_skin_shadow, &packed.figures);
             drop(pass);
-            self.paint_scene(self.begin(canvas.pass(&mut encoder), slot), &stage, packed);
+            self.paint_scene(self.begin(canvas.pass(&mut encoder), slot), &stage, packed, drawing.list.cut_m.is_some());
             self.stage = Some(stage);
         }
         self.queue.write_buffer(&self.globals, 0, bytemuck::cast_slice(&globals));
@@ -196,10 +196,13 @@ impl Renderer {
     }
 
     /// Near things go first, so that hidden pixels are never shaded.
-    fn paint_scene(&self, mut pass: wgpu::RenderPass, stage: &UploadedMap, packed: &Packed) {
+    fn paint_scene(&self, mut pass: wgpu::RenderPass, stage: &UploadedMap, packed: &Packed, is_cut: bool) {
+        // Only the sheets' pipeline can leave pixels out.
+        let [closed, sheets] = &self.pipelines.skins;
+        let skins = [if is_cut { sheets } else { closed }, sheets];
         pass.set_bind_group(1, &self.bind_groups[1], &[]);
         for PackedModel { start, draw } in [&packed.held, &packed.figures, &packed.level].into_iter().flatten() {
-            draw.paint(&mut pass, self.instances.slice(*start..), &self.pipelines.skins);
+            draw.paint(&mut pass, self.instances.slice(*start..), skins);
         }
         self.bind_solids(&mut pass);
         for batch in [&packed.details, &packed.casters] {

@@ -175,11 +175,11 @@ impl ModelDraw {
         &self,
         pass: &mut wgpu::RenderPass,
         instance: wgpu::BufferSlice,
-        pipelines: &[wgpu::RenderPipeline; 2],
+        pipelines: [&wgpu::RenderPipeline; 2],
     ) {
         self.bind(pass, instance);
         for (finish, material, range) in &self.model.runs {
-            pass.set_pipeline(&pipelines[usize::from(finish.is_sheet)]);
+            pass.set_pipeline(pipelines[usize::from(finish.is_sheet)]);
             pass.set_bind_group(2, material, &[]);
             pass.draw_indexed(range.clone(), 0, 0..1);
         }

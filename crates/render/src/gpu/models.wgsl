@@ -91,7 +91,8 @@ fn shaded(in: Skinned, color: vec3f, is_front: bool) -> vec4f {
         in.from_eye,
         normal,
         vec4f(mix(color * color * relief * (1.0 - ink), in.rim_gloss.rgb, 0.75 * rim * step(1e-4, length(in.rim_gloss.rgb))), in.rim_gloss.w),
-        (globals.still_shadow * vec4f(point + normal * 1.5 * globals.still_texel_m, 1.0)).xyz,
+        // A roof that is cut away would leave its shadow behind.
+        (globals.still_shadow * vec4f(point + normal * 1.5 * globals.still_texel_m, 1.0)).xyz * vec3f(1.0, 1.0, 1.0 - globals.is_cut),
         (globals.moving_shadow * vec4f(point + normal * 1.5 * globals.moving_texel_m, 1.0)).xyz,
     ));
 }
@@ -104,8 +105,11 @@ fn closed_color(in: Skinned) -> @location(0) vec4f {
 @fragment
 fn sheet_color(in: Skinned, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let color = in.color * textureSample(base_color, tiled, in.uv);
-    let lit = shaded(in, color.rgb, is_front);
-    if color.a < in.cutoff_grid.x {
+    // Seen from above, only their shade tells one floor from another.
+    let below_m = globals.is_cut * max(globals.cut_m - globals.eye.y - in.from_eye.y, 0.0);
+    let lit = shaded(in, color.rgb / (1.0 + 0.09 * below_m), is_front);
+    let is_cut_away = globals.is_cut > 0.5 && (!is_front || globals.eye.y + in.from_eye.y > globals.cut_m);
+    if color.a < in.cutoff_grid.x || is_cut_away {
         discard;
     }
     return lit;

@@ -12,7 +12,9 @@ struct Globals {
     moving_texel_m: f32,
     // From the middle of the screen to its edges, one meter ahead.
     right: vec3f,
+    cut_m: f32,
     up: vec3f,
+    is_cut: f32,
     forward: vec3f,
     near_m: f32,
     half_size_px: vec2f,

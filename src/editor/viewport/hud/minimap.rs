@@ -2,8 +2,9 @@
 
 use eframe::egui::emath::Rot2;
 use eframe::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use hitlab_rewind::geometry::Bounds;
+use hitlab_sim::assets::level::LevelMesh;
 use hitlab_sim::assets::map::Surface;
 use hitlab_sim::game::body::BodyState;
 use hitlab_sim::game::matches::{MatchView, PING_LASTS};
@@ -14,6 +15,9 @@ use crate::editor::ui::{color, font, space};
 use crate::editor::viewport::labels::{self, BACKING, shadowed};
 
 const CONE_M: f32 = 11.0;
+/// An imported level is drawn as two cuts: the walls around the player, and the rim of the floor with the walls below it.
+const WAIST_M: f32 = 1.1;
+const BELOW_THE_FLOOR_M: f32 = 0.7;
 const FLOOR: Color32 = Color32::from_rgba_premultiplied(30, 33, 39, 190);
 
 /// From the world to the minimap.
@@ -48,6 +52,33 @@ impl MinimapProjection {
         if Rect::from_points(&corners).intersects(self.rect) {
             self.painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::NONE));
         }
+    }
+
+    /// The lines in which a level's triangles cross one height. Their ends are moved to a grid of pixels, so a finely
+    /// modeled wall gives no more lines than it has pixels, and stays unbroken.
+    fn section(&self, level: &LevelMesh, height_m: f32, stroke: Stroke) {
+        let reach = Vec3::new(1.0, 0.0, 1.0) * self.rect.size().length() / 2.0 / self.px_per_m;
+        let (middle, mut lines) = (self.middle.with_y(height_m), Vec::new());
+        level.within(middle - reach, middle + reach, |[a, b, c]| {
+            let crossing = |(from, to): (Vec3, Vec3)| {
+                let point = ((from.y > height_m) != (to.y > height_m))
+                    .then(|| from.lerp(to, (height_m - from.y) / (to.y - from.y)))?;
+                Some((point.xz() * self.px_per_m).round().as_ivec2().to_array())
+            };
+            let mut ends = [(a, b), (b, c), (c, a)].into_iter().filter_map(crossing);
+            lines.extend(
+                ends.next()
+                    .zip(ends.next())
+                    .filter(|(one, other)| one != other)
+                    .map(|(one, other)| [one.min(other), one.max(other)]),
+            );
+        });
+        lines.sort_unstable();
+        lines.dedup();
+        let at = |[x, z]: [i32; 2]| self.at(Vec3::new(x as f32, 0.0, z as f32) / self.px_per_m);
+        let shown =
+            lines.into_iter().map(|ends| ends.map(at)).filter(|ends| Rect::from_points(ends).intersects(self.rect));
+        self.painter.extend(shown.map(|ends| Shape::line_segment(ends, stroke)));
     }
 
     fn cone(&self, from: Pos2, yaw_deg: f32, fov_deg: f32, ink: Color32) {
@@ -118,6 +149,12 @@ impl HudFrame<'_> {
                 Surface::Wall => Color32::from_gray(135),
             };
             chart.block(center, size, fill);
+        }
+        if let Some(level) = map.level() {
+            let eye_m = self.view.camera.eye.y;
+            let feet_m = self.me.map_or(eye_m, |me| eye_m - self.view.rules.character(me.body.key.player).eye_m);
+            chart.section(level, feet_m - BELOW_THE_FLOOR_M, Stroke::new(1.0, Color32::from_gray(75)));
+            chart.section(level, feet_m + WAIST_M, Stroke::new(1.5, Color32::from_gray(170)));
         }
         for door in self.view.doors.iter().map(|door| Bounds::around([*door])) {
             let (min, max) = (Vec3::from(door.min), Vec3::from(door.max));
