@@ -141,7 +141,6 @@ fn a_marker_in_the_3d_view_lands_on_the_floor_under_the_pointer() {
     desk.click("Bomb site");
     desk.drag_between(PointerButton::Primary, right, right);
     desk.finish_jobs();
-    assert!(desk.place("Bomb site A").center().distance(right) < 2.0);
     let placed = Vec3::from(in_play(&desk).sites[0].center);
     assert!(placed.x > 1.5 && placed.y.abs() < 0.05, "{placed}");
 

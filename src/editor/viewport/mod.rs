@@ -39,6 +39,8 @@ pub use {
 
 use super::ui::{self, Icon, color, font, space};
 
+const NO_LEVEL: &str = "The level is not drawn: it was too large to be kept with this recording";
+
 /// Keep one for each pane: it holds that pane's image and its orbiting camera.
 #[derive(Default)]
 pub struct Viewport {
@@ -96,7 +98,8 @@ impl Viewport {
                 legend.into_iter().chain(hud.as_ref().and_then(HudFrame::score_rect)).collect(),
             );
         }
-        labels::paint_hint(&painter, rect, scene.hint, hud.as_ref().and_then(HudFrame::corner_size));
+        let hint = if view.rules.map.lacks_its_level() { NO_LEVEL } else { scene.hint };
+        labels::paint_hint(&painter, rect, hint, hud.as_ref().and_then(HudFrame::corner_size));
         hud.iter().for_each(|hud| hud.paint(&self.kills));
         if orbiting && self.orbit.has_strayed(view) && ui.is_enabled() {
             self.reset_button(ui, rect, view);

@@ -132,10 +132,12 @@ impl Ground<'_> {
         Some((feet.y, passage))
     }
 
-    /// A stride may take in several steps of a staircase. One that rises by more than two full steps is up a ladder.
+    /// A stride may take in several steps of a staircase. One that rises by over two full steps, and at over 68°, is up a ladder.
     fn up_stairs(&self, mut feet: Vec3, next: Vec3) -> Option<Headroom> {
         const PARTS: u8 = 3;
-        let (part, highest, mut last) = ((next - feet) / f32::from(PARTS), feet.y + 2.0 * self.step_m(), None);
+        const STEEPEST: f32 = 2.5;
+        let most_m = (2.0 * self.step_m()).max(STEEPEST * feet.distance(next));
+        let (part, highest, mut last) = ((next - feet) / f32::from(PARTS), feet.y + most_m, None);
         for _ in 0..PARTS {
             let gap = self.gap(feet + part, self.step_m(), part.length(), self.step_m());
             if gap.is_steep || gap.floor > highest || gap.above(feet.y) < self.crouched_m() {
