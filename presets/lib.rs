@@ -17,6 +17,6 @@ pub const MAPS: &[(&str, &str)] = embed!("maps": "range", "arena");
 pub const POPULATIONS: &[(&str, &str)] = embed!("populations": "regional", "worldwide", "mobile-first");
 pub const SCENARIOS: &[(&str, &str)] = embed!("scenarios":
     "default", "past-the-cap", "tactical-128", "tactical-64", "source-defaults", "hero-shooter", "battle-royale-20",
-    "large-battle", "military-60", "arena-no-rewind", "tdm", "ffa", "snd", "ctf"
+    "large-battle", "military-60", "arena-no-rewind", "unreal", "unity", "godot", "source", "tdm", "ffa", "snd", "ctf"
 );
 pub const SHOPS: &[(&str, &str)] = embed!("shops": "standard");

@@ -55,6 +55,10 @@ enum CliCommand {
     Advise(advise::AdviseCommand),
     /// Make a population from a table of players' pings, or from recordings.
     Population(population::PopulationCommand),
+    /// Split one shot's and one peek's delay into an engine's stages.
+    Waterfall(Box<bench::WaterfallCommand>),
+    /// Fit an engine's stages to measurements of your own build.
+    Calibrate(Box<bench::CalibrateCommand>),
     /// Check any file that Hitlab reads.
     Check(check::Check),
     /// Summarize a latency recording.
@@ -121,6 +125,8 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Compare(command)) => command.run(),
         Some(CliCommand::Advise(command)) => command.run(),
         Some(CliCommand::Population(command)) => command.run(),
+        Some(CliCommand::Waterfall(command)) => command.run(),
+        Some(CliCommand::Calibrate(command)) => command.run(),
         Some(CliCommand::Check(command)) => command.run(),
         Some(CliCommand::Trace(command)) => command.run(),
         Some(CliCommand::Weapon(command)) => command.run(),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use hitlab_aim::settings::AimProfile;
 use hitlab_import::pings::RecordingAnswers;
+use hitlab_lab::calibration::Measurements;
 use hitlab_lab::harness::{About, AxisFile, AxisFileKind, AxisValues, Plan, Run};
 use hitlab_sim::assets::bundle::Bundle;
 use hitlab_sim::assets::character::Character;
@@ -30,6 +31,14 @@ pub fn embed_files(about: &About, plan: &mut Plan, answers: &RecordingAnswers) -
         }
     }
     Ok(notes)
+}
+
+/// As [`embed_files`], for the files that the columns of a table name.
+pub fn embed_measured_files(about: &About, plan: &mut Plan, measurements: &Measurements) -> Result<(), LoadError> {
+    let own = std::mem::replace(&mut plan.axes, measurements.axes());
+    let embedded = embed_files(about, plan, &RecordingAnswers::default());
+    plan.axes = own;
+    embedded.map(drop)
 }
 
 fn read(

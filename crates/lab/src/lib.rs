@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod aim;
+pub mod calibration;
 mod format_1;
 pub mod harness;
 pub mod level;

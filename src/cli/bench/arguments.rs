@@ -76,20 +76,8 @@ impl BenchCommand {
     pub fn run(self) -> CommandResult {
         let exports = Exports::from_arg_matches(&self.matches)?;
         let Some(experiment) = registry::find(&self.kind) else { return self.rerun(&exports) };
-        let about = experiment.about();
-        let start = StartFlags::from_arg_matches(&self.matches)?;
-        let mut setup = setup::load(&start.preset)?;
-        if experiment.plays_at_spots() {
-            SpotFlags::from_arg_matches(&self.matches)?.apply(&mut setup)?;
-        }
-        let mut plan = Plan::new(about, &setup);
-        plan.seed = start.seed;
-        plan.amount = self.matches.get_one("amount").copied().unwrap_or(plan.amount);
-        plan.axes = self.axes(about, &start.set)?;
-        check_size(about, &plan).map_err(Failure::usage)?;
-        let answers =
-            [start.trace_host, start.trace_column, start.trace_decimal, start.trace_unit, start.trace_time_unit];
-        runs::embed_files(about, &mut plan, &RecordingAnswers::new(answers))?.iter().for_each(crate::cli::output::note);
+        let TypedPlan { plan, .. } =
+            TypedPlan::read(experiment, &self.matches, PlannedAxis::usual(experiment.about()))?;
         measure(Run::new(Sweep::new(plan).map_err(Failure::usage)?.into()), &exports, None).map(drop)
     }
 
@@ -107,24 +95,51 @@ impl BenchCommand {
         });
         Ok(())
     }
+}
+
+/// What the flags of a benchmark ask for.
+pub struct TypedPlan {
+    pub plan: Plan,
+    pub setup: Setup,
+    pub preset: PathBuf,
+}
+
+impl TypedPlan {
+    /// `usual` stands in if no axis was typed.
+    pub fn read(experiment: &dyn Experiment, matches: &ArgMatches, usual: Vec<PlannedAxis>) -> Result<Self, Failure> {
+        let about = experiment.about();
+        let start = StartFlags::from_arg_matches(matches)?;
+        let mut setup = setup::load(&start.preset)?;
+        if experiment.plays_at_spots() {
+            SpotFlags::from_arg_matches(matches)?.apply(&mut setup)?;
+        }
+        let mut plan = Plan::new(about, &setup);
+        plan.seed = start.seed;
+        plan.amount = matches.try_get_one(about.amount.noun()).ok().flatten().copied().unwrap_or(plan.amount);
+        plan.axes = Some(Self::axes(matches, about, &start.set)?).filter(|axes| !axes.is_empty()).unwrap_or(usual);
+        check_size(about, &plan).map_err(Failure::usage)?;
+        let answers =
+            [start.trace_host, start.trace_column, start.trace_decimal, start.trace_unit, start.trace_time_unit];
+        runs::embed_files(about, &mut plan, &RecordingAnswers::new(answers))?.iter().for_each(crate::cli::output::note);
+        Ok(Self { plan, setup, preset: start.preset })
+    }
 
     /// In the order that they were typed.
-    fn axes(&self, about: &About, sets: &[String]) -> Result<Vec<PlannedAxis>, Failure> {
+    fn axes(matches: &ArgMatches, about: &About, sets: &[String]) -> Result<Vec<PlannedAxis>, Failure> {
         let mut found: Vec<(usize, PlannedAxis)> = Vec::new();
         for axis in flags(about) {
-            let Some(lists) = self.matches.get_many::<String>(axis.key) else { continue };
+            let Some(lists) = matches.get_many::<String>(axis.key) else { continue };
             let whole = matches!(axis.takes, AxisValues::Files(AxisFileKind::Recording));
             let values = lists.flat_map(|list| if whole { vec![list.clone()] } else { split_list(list) }).collect();
-            found
-                .push((self.matches.index_of(axis.key).unwrap_or(0), PlannedAxis { key: axis.key.to_owned(), values }));
+            found.push((matches.index_of(axis.key).unwrap_or(0), PlannedAxis { key: axis.key.to_owned(), values }));
         }
-        for (set, index) in sets.iter().zip(self.matches.indices_of("set").into_iter().flatten()) {
+        for (set, index) in sets.iter().zip(matches.indices_of("set").into_iter().flatten()) {
             let split = set.split_once('=').filter(|(path, _)| !path.trim().is_empty());
             let (path, list) = split.ok_or_else(|| Failure::usage(format!("--set takes PATH=A,B, not `{set}`")))?;
             found.push((index, PlannedAxis::new(path.trim(), list)));
         }
         found.sort_by_key(|(index, _)| *index);
-        Ok(if found.is_empty() { PlannedAxis::usual(about) } else { found.into_iter().map(|(_, axis)| axis).collect() })
+        Ok(found.into_iter().map(|(_, axis)| axis).collect())
     }
 }
 
@@ -133,15 +148,17 @@ fn flags(about: &About) -> impl Iterator<Item = &'static Axis> {
     about.axes.iter().chain(common.filter(|common| about.axes.iter().all(|own| own.key != common.key)))
 }
 
-fn subcommand(experiment: &dyn Experiment) -> Command {
-    let about = experiment.about();
+pub fn amount_flag(about: &About) -> Arg {
     let noun = about.amount.noun();
-    let amount = Arg::new("amount")
+    Arg::new(noun)
         .long(noun)
         .value_name("N")
         .value_parser(value_parser!(u64).range(1..))
-        .help(format!("How many {noun} in each cell [default: {}]", about.amount.usual()));
-    let axes = flags(about).map(|axis| {
+        .help(format!("How many {noun} in each cell [default: {}]", about.amount.usual()))
+}
+
+pub fn axis_flags(about: &About) -> impl Iterator<Item = Arg> {
+    flags(about).map(|axis| {
         let (name, choices) = match axis.takes {
             AxisValues::Words(words) => ("LIST", format!(" [{}]", words.join(", "))),
             AxisValues::Files(AxisFileKind::Recording) => ("FILE", "; repeat the flag for several".to_owned()),
@@ -155,13 +172,22 @@ fn subcommand(experiment: &dyn Experiment) -> Command {
             .help(format!("{}{choices}", axis.help.trim_end_matches('.')))
             .help_heading(AXES)
             .hide(!heeded)
-    });
+    })
+}
+
+pub fn start_flags(command: Command, with_spots: bool) -> Command {
+    let command = StartFlags::augment_args(command);
+    if with_spots { SpotFlags::augment_args(command) } else { command }
+}
+
+fn subcommand(experiment: &dyn Experiment) -> Command {
+    let about = experiment.about();
     let usual = about.usual.iter().map(|(key, list)| match about.axis(key) {
         Some(axis) => format!(" --{} {list}", axis.flag),
         None => format!(" --set {key}={list}"),
     });
-    let command = StartFlags::augment_args(Exports::augment_args(Command::new(about.name).arg(amount).args(axes)));
-    let command = if experiment.plays_at_spots() { SpotFlags::augment_args(command) } else { command };
+    let command = Exports::augment_args(Command::new(about.name).arg(amount_flag(about)).args(axis_flags(about)));
+    let command = start_flags(command, experiment.plays_at_spots());
     command.about(about.question).after_help(format!("With no axis given, it runs:{}", usual.collect::<String>()))
 }
 

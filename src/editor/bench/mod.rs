@@ -1,6 +1,7 @@
 //! The Bench workspace: set up a sweep, watch its results fill in, compare runs, and look into any point.
 
 mod advice;
+mod calibrate;
 mod draft;
 mod drawing;
 mod exports;
@@ -22,6 +23,7 @@ mod watch;
 use std::path::Path;
 
 use advice::Adviser;
+use calibrate::CalibratePane;
 use draft::SweepDraft;
 use eframe::egui::{Key, Modifiers, Ui};
 use exports::{RunExporter, RunFormat};
@@ -55,6 +57,7 @@ panes! {
     pub enum BenchPane {
         Benchmark = "Benchmark",
         Plots = "Plots",
+        Calibrate = "Calibrate",
         Results = "Results",
         Compare = "Compare",
         Runs = "Runs",
@@ -99,6 +102,7 @@ pub struct BenchWorkspace {
     focus: BenchFocus,
     /// The populations' revision when they were last looked at.
     population_revision: Option<u64>,
+    calibrate: CalibratePane,
     /// For a screenshot, the worst row is picked as it comes in.
     staged: bool,
 }
@@ -137,6 +141,10 @@ impl BenchWorkspace {
             }
             PaneRequest::Reuse(id) => self.draft = self.library.get(id).map_or(self.draft.clone(), SweepDraft::of),
             PaneRequest::Export(format) => self.exporter.ask(format, &self.library, self.plots.charts()),
+            PaneRequest::Calibrate => {
+                self.calibrate.ask_for_a_table(session.libraries.scenarios.base_folder());
+                cx.show_pane(BenchPane::Calibrate);
+            }
             PaneRequest::Compared => cx.show_pane(BenchPane::Compare),
             PaneRequest::ShowAdvice => show_advice(cx),
             PaneRequest::Advise => {
@@ -221,7 +229,7 @@ impl Workspace for BenchWorkspace {
             (
                 0.555,
                 DockLayout::column([
-                    (0.62, DockLayout::tabs(&[BenchPane::Plots, BenchPane::Advice])),
+                    (0.62, DockLayout::tabs(&[BenchPane::Plots, BenchPane::Advice, BenchPane::Calibrate])),
                     (0.38, DockLayout::tabs(&[BenchPane::Results, BenchPane::Compare, BenchPane::Alternatives])),
                 ]),
             ),
@@ -253,6 +261,12 @@ impl Workspace for BenchWorkspace {
                 self.form.show(ui, &mut self.draft, &self.measuring, &session.game, &session.libraries)
             }
             BenchPane::Plots => self.plots.show(ui, &self.library),
+            BenchPane::Calibrate => {
+                if self.calibrate.show(ui, session.game.setup(), &mut session.libraries.scenarios, cx) {
+                    self.focus = BenchFocus::Scenario;
+                }
+                None
+            }
             BenchPane::Results => self.results.show(ui, &self.library),
             BenchPane::Compare => self.differences.show(ui, &mut self.library, cx),
             BenchPane::Runs => self.run_list.show(ui, &mut self.library, self.measuring.run()),
@@ -287,6 +301,7 @@ impl Workspace for BenchWorkspace {
         self.failures.update(cx);
         self.adviser.update(cx);
         self.update_population(&mut session.libraries.populations, cx);
+        self.calibrate.update(session.game.setup(), cx);
         if let Some(chosen) = RecordingPicker::finish(&mut self.picker.0, cx) {
             let question = self.picker.1.take();
             question.inspect(|question| self.draft.ask(question));
@@ -309,6 +324,7 @@ impl Workspace for BenchWorkspace {
                 .starts_group(),
             MenuEntry::new("Export the advice…", PaneRequest::ExportAdvice).enabled(self.adviser.has_advice()),
             MenuEntry::new("Import a table of players' pings…", PaneRequest::ImportPlayers).icon(Icon::Users),
+            MenuEntry::new("Calibrate to measurements of your build…", PaneRequest::Calibrate).icon(Icon::Ruler),
         ];
         let apply =
             self.adviser.recommended().map(|choice| MenuEntry::new("Apply the advice", PaneRequest::Apply(choice)));
@@ -363,6 +379,11 @@ impl Workspace for BenchWorkspace {
         if file.names(Population::KIND) {
             self.edit_population(cx);
             return Some(session.libraries.populations.open(&file.path).map_err(|error| error.to_string()));
+        }
+        if file.kind == OpenedKind::Other && cx.shown && CalibratePane::takes(&file.path, session.game.setup()) {
+            self.calibrate.start(&file.path, session.game.setup(), cx);
+            cx.show_pane(BenchPane::Calibrate);
+            return Some(Ok(()));
         }
         if file.kind == OpenedKind::Other && cx.shown && self.focus == BenchFocus::Population {
             self.player_table = Some(PlayerTableImport::preview(file.path.clone()));

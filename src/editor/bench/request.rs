@@ -30,4 +30,5 @@ pub enum PaneRequest {
     AddRecordedGroup,
     /// Put the selected population on an axis.
     SweepPopulation,
+    Calibrate,
 }

@@ -6,6 +6,7 @@ mod recording;
 mod refusals;
 mod screens;
 mod shots;
+mod waterfall;
 
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ use self::link::LinkPane;
 pub use self::recording::{ChosenRecording, RecordingPicker};
 use self::screens::{PlayerScreen, ServerScreen};
 use self::shots::{LiveShotList, open_inspected_in_replay};
+use self::waterfall::WaterfallPane;
 use crate::editor::documents;
 use crate::editor::documents::{Document, Library, LibraryAction, Properties, short_name};
 use crate::editor::live_game::LiveGame;
@@ -46,6 +48,7 @@ panes! {
         Inspector = "Shot inspector",
         Shots = "Shots",
         Timeline = "Timeline",
+        Waterfall = "Waterfall",
     }
 }
 
@@ -60,6 +63,7 @@ pub enum RangeAction {
     Leave,
     ChooseRecording,
     OpenInReplay,
+    ShowWaterfall,
 }
 
 pub struct RangeWorkspace {
@@ -70,6 +74,7 @@ pub struct RangeWorkspace {
     inspector: ShotInspector,
     shots: LiveShotList,
     timeline: Timeline,
+    waterfall: WaterfallPane,
     online: OnlineDialog,
 }
 
@@ -83,6 +88,7 @@ impl RangeWorkspace {
             inspector: ShotInspector::default(),
             shots: LiveShotList::default(),
             timeline: Timeline::default(),
+            waterfall: WaterfallPane::default(),
             online: OnlineDialog::default(),
         }
     }
@@ -101,7 +107,8 @@ impl Workspace for RangeWorkspace {
             (0.5, DockLayout::pane(RangePane::SecondScreen)),
             (0.5, DockLayout::pane(RangePane::Server)),
         ]);
-        let screens = DockLayout::row([(0.62, DockLayout::pane(RangePane::FirstScreen)), (0.38, others)]);
+        let first = DockLayout::tabs(&[RangePane::FirstScreen, RangePane::Waterfall]);
+        let screens = DockLayout::row([(0.62, first), (0.38, others)]);
         let game = DockLayout::column([(0.72, screens), (0.28, DockLayout::pane(RangePane::Network))]);
         let shots = DockLayout::column([
             (0.64, DockLayout::pane(RangePane::Inspector)),
@@ -136,6 +143,7 @@ impl Workspace for RangeWorkspace {
             RangePane::SecondScreen => self.victim.show(ui, &mut session.play_parts(), cx),
             RangePane::Server => self.server.show(ui, game, cx),
             RangePane::Network => network::show(ui, game),
+            RangePane::Waterfall => self.waterfall.show(ui, game.setup(), cx),
             RangePane::Inspector => {
                 let evidence = game.inspected().cloned();
                 // Whoever works in the inspector wants its shot to stay.
@@ -207,6 +215,7 @@ impl Workspace for RangeWorkspace {
             RangePane::Network => network::controls(ui, game, scenarios),
             RangePane::Inspector => inspector_controls(ui, game, cx),
             RangePane::Shots => self.shots.controls(ui),
+            RangePane::Waterfall => self.waterfall.controls(ui),
             _ => {}
         }
     }
@@ -238,6 +247,8 @@ impl Workspace for RangeWorkspace {
             MenuEntry::new("Open the inspected shot in Replay", RangeAction::OpenInReplay)
                 .icon(Icon::Clapperboard)
                 .enabled(game.inspected().is_some()),
+            MenuEntry::new("Where does the delay go? Show the waterfall", RangeAction::ShowWaterfall)
+                .icon(Icon::ChartGantt),
         ]
     }
 
@@ -252,6 +263,7 @@ impl Workspace for RangeWorkspace {
             RangeAction::Leave => game.set_online(None),
             RangeAction::StopWatching => game.stop_watching(),
             RangeAction::ChooseRecording => self.link.choose_recording(scenarios),
+            RangeAction::ShowWaterfall => cx.show_pane(RangePane::Waterfall),
             RangeAction::OpenInReplay => open_inspected_in_replay(game, cx),
         }
     }

@@ -19,6 +19,8 @@ const RENAMED_PANES: [(&str, &str); 4] =
 /// The panes that a saved layout may lack: each with its workspace, and the pane whose tabs it joins.
 const ADDED_PANES: &[(&str, &str, &str)] = &[
     ("Weapons", "Model", "Viewport"),
+    ("Range", "Waterfall", "Blue"),
+    ("Bench", "Calibrate", "Plots"),
     ("Bench", "Requirements", "Benchmark"),
     ("Bench", "Players", "Benchmark"),
     ("Bench", "Advice", "Plots"),

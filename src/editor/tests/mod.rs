@@ -5,6 +5,7 @@ mod attachments;
 mod bench;
 mod character;
 mod desk;
+mod engines;
 #[path = "../../../crates/import/tests/import/characters/figure.rs"]
 mod figure;
 mod frame;

@@ -27,6 +27,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ),
     ("population import", "pings.txt --out new.ron"),
     ("population from-recordings", "pings.txt --out new.ron"),
+    ("calibrate", "measured.csv --bench hitreg --shots 2 --preset duel.ron --out new.ron"),
     ("weapon set", "edited.ron damage.base=30"),
     ("weapon table", "gun.ron --csv new.csv"),
     ("weapon import", "sheet.csv --mapping guns/table/mapping.ron --out new-folder"),
@@ -96,6 +97,7 @@ fn project() -> Project {
         ("hero.ron", crate::characters::HERO),
         ("refitted.ron", crate::characters::HERO),
         ("token.txt", "a-word-that-is-long-enough\n"),
+        ("measured.csv", "rtt_ms,rewind_ms\n20,70\n"),
         ("curve.csv", "0,0\n0.5,0.2\n1,1\n"),
         ("sheet.csv", "Name,Damage,RPM\nRifle,30,600\n"),
     ] {
@@ -228,6 +230,7 @@ fn every_example_writes_just_its_outputs_and_can_be_run_again() {
         "advise",
         "population import",
         "population from-recordings",
+        "calibrate",
         "weapon export",
         "weapon diff",
         "baseline make",

@@ -45,7 +45,7 @@ impl Drill {
             rules: Arc::new(rules),
             frame: Span::from_hz(seat.fps),
             fov_deg: seat.fov_deg,
-            display_latency: Span::from_ms(seat.display_latency_ms),
+            display_latency: setup.scenario.light_delay(0),
         }
     }
 

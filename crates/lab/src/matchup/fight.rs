@@ -137,7 +137,7 @@ impl Matchup {
                 tactic: tactics[seat],
                 terms: self.venue.terms,
                 distance_m: self.distance_m,
-                display_latency: Span::from_ms(setup.scenario.seat(seat).display_latency_ms),
+                display_latency: setup.scenario.light_delay(seat),
                 signal: signal.clone(),
             };
             Box::new(Challenger::new(orders, seed.named("player").nth(seat as u64)))

@@ -144,7 +144,7 @@ fn stage(trial: &Trial) -> (Sim, Instant) {
     // Both have drawn their weapons and found each other by then.
     let signal = staging::ready_at(&cell, trial) + Span::from_ms(draw_ms(0).max(draw_ms(1)));
     let pilot = |index: usize| -> Box<dyn Pilot> {
-        let display = Span::from_ms(cell.setup.scenario.seats()[index].display_latency_ms);
+        let display = cell.setup.scenario.light_delay(index);
         let seed = trial.seed.named("duelist").nth(index as u64);
         let duelist = Duelist::new(seed, display).starting(signal);
         with_hand(

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 use hitlab_sim::assets::weapon::Delivery;
+use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::bots::{AimPoint, Antic, Marksman, Mover, Pilot};
 use hitlab_sim::game::body::{PlayerId, SHOOTER};
 use hitlab_sim::game::gun;
@@ -33,8 +34,8 @@ static ABOUT: About = About {
             flag: "aim",
             label: "Aim",
             unit: "",
-            help: "At the head's center, or at random within 2 cm either side of the outline",
-            takes: AxisValues::Words(&["center", "edge"]),
+            help: "At the head's center, at random within 2 cm either side of the outline, or at the chest's center",
+            takes: AxisValues::Words(&["center", "edge", "chest"]),
         },
         Axis {
             key: "target",
@@ -151,7 +152,11 @@ fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
     let half_lane_m = if matches!(cell.setup.weapon.delivery, Delivery::Melee { .. }) { range_m * 0.4 } else { 3.0 };
     let target = Mover::new(antic, trial.seed.named("target")).within(half_lane_m);
 
-    let mark = if trial.cell.word("aim") == "edge" { AimPoint::Edge } else { AimPoint::Center };
+    let mark = match trial.cell.word("aim") {
+        "edge" => AimPoint::Edge,
+        "chest" => AimPoint::Zone(Zone::Chest),
+        _ => AimPoint::Center,
+    };
     let mut marksman = Marksman::new(mark, trial.seed.named("shooter")).limited_to(trial.amount);
     // The shots of each trial fall at another phase of the server's ticks.
     let begins =

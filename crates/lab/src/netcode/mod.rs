@@ -9,6 +9,7 @@ pub(crate) mod peek;
 pub(crate) mod replayed;
 pub(crate) mod spot;
 pub(crate) mod staging;
+pub mod waterfall;
 
 use super::harness::Experiment;
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 use hitlab_sim::assets::map::{Block, Surface};
-use hitlab_sim::assets::scenario::Seat;
 use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::bots::{AimPoint, Marksman, Pilot};
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM, WorldState};
@@ -23,8 +23,8 @@ use crate::harness::{
     About, Amount, Axis, AxisValues, Cell, Experiment, Headline, Measured, Metric, NETCODE_AXES, Trial,
 };
 
-const PEEKER: PlayerId = SHOOTER;
-const HOLDER: PlayerId = VICTIM;
+pub const PEEKER: PlayerId = SHOOTER;
+pub const HOLDER: PlayerId = VICTIM;
 /// From first sight to the trigger. Within a trial both players take as long, so it drops out of every difference.
 /// It varies between trials, because a whole number of frames would round one player up and the other down.
 const REACTION_MS: (f32, f32) = (150.0, 250.0);
@@ -72,6 +72,14 @@ static ABOUT: About = About {
             unit: "m",
             help: "How far in front of the corner the holder stands",
             takes: AxisValues::Numbers { least: 1.0, most: 40.0, default: |cell| spot::unless_chosen(cell, 5.0) },
+        },
+        Axis {
+            key: "sight",
+            flag: "sight",
+            label: "Sight",
+            unit: "",
+            help: "What must be seen, from the eye: any part of the body, or the center of the head",
+            takes: AxisValues::Words(&["any", "head"]),
         },
     ],
     usual: &[("rtt_ms", "0,35,60,100,150,200"), ("tick_hz", "20,64,128")],
@@ -132,8 +140,7 @@ impl Experiment for Peek {
 
     fn run(&self, trial: &Trial) -> Measured {
         let (mut sim, swing) = stage(trial);
-        let heading = spot::chosen(&trial.cell.setup).map_or(Vec3::X, |spot| Dash::of_peeker(spot).heading());
-        let (mut watcher, mut outages) = (PeekWatcher { heading, ..PeekWatcher::default() }, Outages::default());
+        let (mut watcher, mut outages) = (PeekWatcher::new(trial.cell), Outages::default());
         let (limit, is_recorded) = (staging::watched_for(&swing) + PATIENCE, staging::is_recorded(trial.cell));
         staging::run_until(&mut sim, &mut (&mut watcher, &mut outages), limit, |sim, (watcher, outages)| {
             watcher.sides.iter().all(|side| side.landed.is_some())
@@ -153,7 +160,7 @@ impl Experiment for Peek {
 }
 
 /// Returns the time of the peeker's run.
-fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
+pub fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
     let mut cell = staging::steady(Peek.as_played(trial.cell.clone()));
     let spot = spot::chosen(&cell.setup).cloned();
     let dash = match &spot {
@@ -165,7 +172,7 @@ fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
         None => build_a_corner(&mut cell),
     };
     let begins = begins(&cell, trial);
-    let [mut peeker, mut holder] = cell.setup.scenario.seats().map(|seat| Sentry::new(seat, trial.seed));
+    let [mut peeker, mut holder] = [PEEKER, HOLDER].map(|player| Sentry::new(&cell, player, trial.seed));
     let mut cue = StartCue::at(begins);
     let held_at = spot.map(|spot| Vec3::from(spot.holder) + Vec3::Y * cell.setup.character_of(HOLDER.index()).eye_m);
     let peeker = move |view: &View| {
@@ -195,32 +202,50 @@ pub fn begins(cell: &Cell, trial: &Trial) -> Instant {
     staging::ready_at(cell, trial) + Span::from_ms(trial.seed.named("phase").stream().between(0.0, 560.0))
 }
 
-fn shows_enemy(view: &View) -> bool {
-    view.targets().any(|body| sight::reaches(&view.rules.world, &view.doors, view.camera.eye, &body.shapes))
+/// What of the enemy must show for it to count as seen.
+#[derive(Clone, Copy)]
+enum SightRule {
+    AnyPart,
+    HeadCenter,
 }
 
-/// Fires once, a reaction time after any part of the enemy first shows.
+impl SightRule {
+    fn of(cell: &Cell) -> Self {
+        if cell.word("sight") == "head" { Self::HeadCenter } else { Self::AnyPart }
+    }
+
+    fn shows_enemy(self, view: &View) -> bool {
+        view.targets().any(|body| match self {
+            Self::AnyPart => sight::reaches(&view.rules.world, &view.doors, view.camera.eye, &body.shapes),
+            Self::HeadCenter => view.can_see(view.aim_point(body, Zone::Head)),
+        })
+    }
+}
+
+/// Fires once, a reaction time after the light of the first frame that shows the enemy.
 struct Sentry {
+    sight: SightRule,
     delay: Span,
     fires_at: Option<Instant>,
     marksman: Marksman,
 }
 
 impl Sentry {
-    fn new(seat: &Seat, seed: Seed) -> Self {
+    fn new(cell: &Cell, player: PlayerId, seed: Seed) -> Self {
         let marksman = Marksman::new(AimPoint::Center, seed).limited_to(1);
         let reaction_ms = seed.named("reaction").stream().between(REACTION_MS.0, REACTION_MS.1);
-        Self { delay: Span::from_ms(reaction_ms + seat.display_latency_ms), fires_at: None, marksman }
+        let delay = Span::from_ms(reaction_ms) + cell.setup.scenario.light_delay(player.index());
+        Self { sight: SightRule::of(cell), delay, fires_at: None, marksman }
     }
 
     fn input(&mut self, view: &View) -> Input {
-        self.fires_at = self.fires_at.or_else(|| shows_enemy(view).then_some(view.time + self.delay));
+        self.fires_at = self.fires_at.or_else(|| self.sight.shows_enemy(view).then_some(view.time + self.delay));
         if self.fires_at.is_some_and(|at| view.time >= at) { self.marksman.input(view) } else { Input::default() }
     }
 }
 
-#[derive(Default)]
-struct PeekWatcher {
+pub struct PeekWatcher {
+    sight: SightRule,
     sides: [PeekSide; 2],
     /// Of the peeker's run.
     heading: Vec3,
@@ -249,7 +274,7 @@ struct FirstSight {
 impl Observer for PeekWatcher {
     fn frame(&mut self, now: Instant, player: PlayerId, view: &View) {
         let side = &mut self.sides[player.index()];
-        if side.sighting.is_none() && shows_enemy(view) {
+        if side.sighting.is_none() && self.sight.shows_enemy(view) {
             side.sighting =
                 Some(FirstSight { at: now, drawn_time: view.drawn_time, eye_along: view.camera.eye.dot(self.heading) });
         }
@@ -281,6 +306,18 @@ impl Observer for PeekWatcher {
 }
 
 impl PeekWatcher {
+    pub fn new(cell: &Cell) -> Self {
+        let heading = spot::chosen(&cell.setup).map_or(Vec3::X, |spot| Dash::of_peeker(spot).heading());
+        Self { sight: SightRule::of(cell), sides: Default::default(), heading, track: Vec::new() }
+    }
+
+    /// The starts of the peeker's and the holder's first frames with the other in sight, and the server time at which
+    /// the peeker was where it first saw from.
+    pub fn sightings(&self) -> Option<([Instant; 2], Instant)> {
+        let (peeked, held) = (self.sides[PEEKER.index()].sighting?, self.sides[HOLDER.index()].sighting?);
+        Some(([peeked.at, held.at], self.server_reached(peeked.eye_along)?))
+    }
+
     /// The server time at which the peeker's body came to `x`.
     fn server_reached(&self, x: f32) -> Option<Instant> {
         let [(from, before), (to, after)] = *self.track.array_windows().find(|[_, (_, after)]| *after >= x)?;
@@ -294,7 +331,7 @@ impl PeekWatcher {
         let [holder_up, holder_down] = holder.delays.map(|(total, count)| total / count.max(1));
         let (netcode, [peeker_seat, holder_seat]) = (&setup.scenario.netcode, setup.scenario.seats());
 
-        let display = Span::from_ms(holder_seat.display_latency_ms - peeker_seat.display_latency_ms);
+        let display = setup.scenario.light_delay(HOLDER.index()) - setup.scenario.light_delay(PEEKER.index());
         let (advantage, margin) = (held.at - peeked.at + display, holder.landed? - peeker.landed?);
         let buffer = self.server_reached(peeked.eye_along)? - peeked.at - peeker_up;
         let interpolation = held.at - held.drawn_time - holder_down;

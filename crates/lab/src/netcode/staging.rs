@@ -122,6 +122,7 @@ pub fn ready_at(cell: &Cell, trial: &Trial) -> Instant {
     Instant::ZERO
         + round_trip(0).max(round_trip(1)) * 3
         + scenario.netcode.interpolation()
+        + scenario.netcode.snapshot_wait()
         + SETTLING
         + ms(200)
         + lead_in

@@ -5,6 +5,7 @@ use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::link::{Leg, Link};
 use hitlab_sim::assets::matches::{Mode, Times};
 use hitlab_sim::assets::netcode::{Buffers, Netcode, PastCap, Policy, Storage};
+use hitlab_sim::assets::pipeline::{ClientPolling, Combining, InputSampling, Pipeline, ServerPolling, ShotTiming};
 use hitlab_sim::assets::scenario::Bot;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Weapon;
@@ -71,6 +72,8 @@ struct Spell {
 
 pub struct Storm {
     random: Random,
+    /// For the engine's stages.
+    engines: Random,
     /// With the edits so far, and no spell.
     setup: Setup,
     spells: Vec<Spell>,
@@ -81,9 +84,10 @@ pub struct Storm {
 
 impl Storm {
     pub fn new(seed: Seed, calm_from: Instant) -> Self {
-        let mut random = seed.stream();
-        let setup = draw_setup(&mut random);
-        Self { random, setup, spells: Vec::new(), next_fault: Instant::ZERO, calm_from, faults: 0 }
+        let (mut random, mut engines) = (seed.stream(), seed.named("engines").stream());
+        let mut setup = draw_setup(&mut random);
+        setup.scenario.netcode.pipeline = draw_pipeline(&mut engines);
+        Self { random, engines, setup, spells: Vec::new(), next_fault: Instant::ZERO, calm_from, faults: 0 }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -152,7 +156,10 @@ impl Storm {
                 weapon.fire = built_in::<Weapon>(random).fire;
             }
             InjectedFault::OtherWeapon => self.setup.weapon = built_in(random),
-            InjectedFault::TickRate => draw_rates(random, &mut self.setup.scenario.netcode),
+            InjectedFault::TickRate => {
+                draw_rates(random, &mut self.setup.scenario.netcode);
+                self.setup.scenario.netcode.pipeline = draw_pipeline(&mut self.engines);
+            }
             InjectedFault::Rewind => draw_rewind(random, &mut self.setup.scenario.netcode),
             InjectedFault::Leave if players.len() > 1 => {
                 sim.leave(player);
@@ -191,6 +198,26 @@ fn draw_rates(random: &mut Random, netcode: &mut Netcode) {
     netcode.snapshot_hz = random.chance(0.3).then_some(20.0);
     (netcode.interp, netcode.input_buffer) = (random.between(0.0, 3.0), random.between(0.0, 3.0));
     netcode.buffers = pick(random, &[Buffers::Fixed, Buffers::Adaptive]);
+}
+
+/// Each stage is idle about half of the time.
+fn draw_pipeline(random: &mut Random) -> Pipeline {
+    let [input_buffer_ms, server_frame_ms, replication_ticks, interp_ms, smoothing_ms] =
+        [60.0, 30.0, 2.0, 100.0, 150.0].map(|most: f32| random.between(-most, most).max(0.0));
+    Pipeline {
+        input: pick(random, &[InputSampling::EachFrame, InputSampling::EachTick]),
+        send_hz: random.chance(0.5).then(|| pick(random, &[10.0, 30.0, 60.0])),
+        combining: pick(random, &[Combining::Moves, Combining::MovesAndShots]),
+        server_reads: pick(random, &[ServerPolling::OnArrival, ServerPolling::EachTick]),
+        input_buffer_ms,
+        server_fires: pick(random, &[ShotTiming::WhenRead, ShotTiming::OnItsTick]),
+        server_frame_ms,
+        replication_ticks,
+        client_reads: pick(random, &[ClientPolling::OnArrival, ClientPolling::EachFrame]),
+        interp_ms,
+        smoothing_ms,
+        render_queue: pick(random, &[0, 0, 1, 3]),
+    }
 }
 
 fn draw_rewind(random: &mut Random, netcode: &mut Netcode) {

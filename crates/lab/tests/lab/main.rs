@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
 mod advice;
+mod calibrating;
 mod coin;
 mod comparing;
+mod engines;
 mod gate;
 mod grid;
 mod gunplay;

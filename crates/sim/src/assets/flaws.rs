@@ -38,9 +38,12 @@ pub enum Flaw {
     HeldInBuffer,
     LatestPing,
     PredictedOthers,
+    /// No switch, but the pipeline's `smoothing_ms`.
+    SmoothedOthers,
 }
 
 impl Flaw {
+    /// Those that have a switch.
     pub const ALL: [Self; 9] = [
         Self::AnimationOffset,
         Self::LimbsNotRewound,
@@ -65,6 +68,7 @@ impl Flaw {
             Self::HeldInBuffer => "held_in_buffer",
             Self::LatestPing => "latest_ping",
             Self::PredictedOthers => "predicted_others",
+            Self::SmoothedOthers => "smoothed_others",
         }
     }
 }
@@ -85,6 +89,7 @@ impl Flaws {
             Flaw::HeldInBuffer => self.shots_wait_for_input,
             Flaw::LatestPing => self.latest_ping,
             Flaw::PredictedOthers => self.predict_others,
+            Flaw::SmoothedOthers => false,
         }
     }
 

@@ -12,6 +12,7 @@ pub mod link;
 pub mod map;
 pub mod matches;
 pub mod netcode;
+pub mod pipeline;
 pub mod population;
 pub mod recording;
 pub mod rig;

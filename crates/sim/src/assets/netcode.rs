@@ -3,6 +3,7 @@
 use hitlab_schema::{Asset, choice, record};
 
 use super::flaws::{Flaw, Flaws};
+use super::pipeline::{Pipeline, ShotTiming};
 use crate::time::Span;
 
 record! {
@@ -34,6 +35,8 @@ record! {
         round_fire_to_tick if set: bool = false => ("Round fire to ticks"),
         /// How the server stores the past. All three give the same verdicts; `bench rewind` measures what each costs.
         strategy: Storage = Storage::Swept => ("History strategy"),
+        /// The queues of a real engine, stage by stage.
+        pipeline if set: Pipeline = Pipeline::default() => ("Engine pipeline"),
         /// Faults of real engines, to stand in for a game that has them.
         flaws: Flaws = Flaws::default() => ("Engine flaws"),
     }
@@ -132,9 +135,30 @@ impl Netcode {
         self.snapshot_hz.map_or(self.tick_hz, |rate| rate.min(self.tick_hz))
     }
 
-    /// The interpolation delay before any allowance for jitter.
+    /// The interpolation delay, with what smoothing adds, before any allowance for jitter.
     pub fn interpolation(&self) -> Span {
         Span::from_hz(self.snapshot_rate()).scaled(self.interp)
+            + Span::from_ms(self.pipeline.interp_ms)
+            + self.pipeline.smoothing_reach()
+    }
+
+    /// How long before its tick an input is meant to arrive, before any allowance for jitter.
+    pub fn input_lead(&self) -> Span {
+        self.tick().scaled(self.input_buffer) + Span::from_ms(self.pipeline.input_buffer_ms)
+    }
+
+    /// From the server's making a packet to its sending it.
+    pub fn server_frame(&self) -> Span {
+        Span::from_ms(self.pipeline.server_frame_ms).min(self.tick())
+    }
+
+    /// From a tick to the sending of its snapshot.
+    pub fn snapshot_wait(&self) -> Span {
+        self.server_frame() + self.tick().scaled(self.pipeline.replication_ticks)
+    }
+
+    pub fn shots_wait_for_their_tick(&self) -> bool {
+        self.pipeline.server_fires == ShotTiming::OnItsTick || self.flaws.shots_wait_for_input
     }
 
     pub fn cap(&self) -> Span {

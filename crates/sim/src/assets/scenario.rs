@@ -7,6 +7,7 @@ use super::hand::SeatHand;
 use super::link::Link;
 use super::matches::MatchRules;
 use super::netcode::Netcode;
+use crate::time::Span;
 
 /// What files call the two seats, in the order of their players.
 pub const SEAT_KEYS: [&str; 2] = ["shooter", "victim"];
@@ -58,7 +59,7 @@ record! {
         hand if set: Option<SeatHand> = None => ("Hand"),
         /// How often this client draws and reads input.
         fps: f32 = 144.0 => ("Frame rate", "fps", 4.0..=1000.0),
-        /// From a frame's start to its light reaching the player. It delays bots' reactions, not shots.
+        /// From a frame's leaving the render queue to its light reaching the player. It delays bots' reactions, not shots.
         display_latency_ms: f32 = 0.0 => ("Display latency", "ms", 0.0..=500.0),
         /// The horizontal field of view from the hip, on a 16:9 screen.
         fov_deg: f32 = 90.0 => ("Field of view", "°", 30.0..=140.0),
@@ -119,6 +120,12 @@ impl Scenario {
     /// Every player after the first has the second one's machine and link.
     pub fn seat(&self, index: usize) -> &Seat {
         self.seats()[index.min(1)]
+    }
+
+    /// From the start of a frame of player number `index` to its light: the render queue, and then the display.
+    pub fn light_delay(&self, index: usize) -> Span {
+        let seat = self.seat(index);
+        Span::from_hz(seat.fps) * self.netcode.pipeline.render_queue.into() + Span::from_ms(seat.display_latency_ms)
     }
 
     /// The seats in the order of their player numbers.

@@ -29,7 +29,7 @@ use crate::time::Span;
 /// The bot of player number `index`.
 pub fn for_seat(setup: &Setup, index: usize, seed: Seed) -> Box<dyn Pilot> {
     let seat = setup.scenario.seat(index);
-    let display_latency = Span::from_ms(seat.display_latency_ms);
+    let display_latency = setup.scenario.light_delay(index);
     match seat.bot {
         Bot::Duelist => with_hand(Duelist::new(seed, display_latency), setup, index, seed),
         Bot::Marksman => {
@@ -49,7 +49,7 @@ pub fn for_seat(setup: &Setup, index: usize, seed: Seed) -> Box<dyn Pilot> {
 /// `bot`, aiming with the hand of player number `index` if that player has one.
 pub fn with_hand(bot: impl Combatant + 'static, setup: &Setup, index: usize, seed: Seed) -> Box<dyn Pilot> {
     let Some(hand) = setup.hand_of(index) else { return Box::new(bot) };
-    let display_latency = Span::from_ms(setup.scenario.seat(index).display_latency_ms);
+    let display_latency = setup.scenario.light_delay(index);
     Box::new(hand::Handed::new(bot, hand, Arc::new(setup.profile_of(index).clone()), display_latency, seed))
 }
 
@@ -57,7 +57,7 @@ pub fn with_hand(bot: impl Combatant + 'static, setup: &Setup, index: usize, see
 pub fn is_same(old: &Setup, new: &Setup, index: usize) -> bool {
     let [old, new] = [old, new].map(|setup| {
         let (seat, hand) = (setup.scenario.seat(index), setup.hand_of(index));
-        (seat.bot, seat.display_latency_ms, hand.map(|hand| (hand, setup.profile_of(index))))
+        (seat.bot, setup.scenario.light_delay(index), hand.map(|hand| (hand, setup.profile_of(index))))
     });
     old == new
 }

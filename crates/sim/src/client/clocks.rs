@@ -1,7 +1,7 @@
 //! A client's three timelines, all in server time: the present, the past that others are drawn in, and the
 //! future that its own player is predicted in.
 
-use super::flaws;
+use super::{flaws, pacing};
 use crate::assets::netcode::{Buffers, Netcode};
 use crate::net::clock::{ClockSync, Delays, PingSample, Slewed};
 use crate::net::message::{CLOCK_JUMP, Snapshot};
@@ -68,12 +68,12 @@ impl LinkTiming {
     pub fn targets(&self, now: Instant, netcode: &Netcode, frame: Span) -> Option<Targets> {
         let allowance =
             |delays: &Delays| if netcode.buffers == Buffers::Adaptive { delays.allowance() } else { Span::ZERO };
-        let input_buffer = netcode.tick().scaled(netcode.input_buffer) + allowance(&self.up);
+        let input_buffer = netcode.input_lead() + allowance(&self.up);
         Some(Targets {
             present: now + self.sync.offset()?,
             arriving: now - self.down.typical()?,
             interpolation: netcode.interpolation() + allowance(&self.down),
-            predicted: now + self.up.typical()? + frame + input_buffer,
+            predicted: now + self.up.typical()? + pacing::longest_wait(netcode, frame) + input_buffer,
             delivered: now + self.up.typical()?,
             skew: flaws::skew(&netcode.flaws, self.sync.stray()),
         })

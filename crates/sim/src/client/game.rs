@@ -10,8 +10,10 @@ use super::attendance::Attendance;
 use super::clocks::{Clocks, LinkTiming, Targets};
 use super::gunnery::{Gunnery, Trigger};
 use super::prediction::Prediction;
+use super::sampling::TickSampler;
 use super::snapshots::Snapshots;
 use super::{ClientPreferences, ClientReport, ClientStats, flaws};
+use crate::assets::pipeline::InputSampling;
 use crate::assets::zone::Zone;
 use crate::game::angles::Angles;
 use crate::game::arms::WeaponAction;
@@ -44,7 +46,9 @@ pub struct ClientGame {
     look: Angles,
     /// The controls as the next tick will read them.
     held: Input,
-    jump_used: bool,
+    /// Whether this frame stepped a tick, and so has read `held`.
+    stepped: bool,
+    sampler: TickSampler,
     aiming: Aiming,
     gunnery: Gunnery,
     attendance: Attendance,
@@ -76,7 +80,8 @@ impl ClientGame {
             body,
             look: body.motion.look,
             held: Input::default(),
-            jump_used: false,
+            stepped: false,
+            sampler: TickSampler::default(),
             aiming: Aiming::default(),
             gunnery: Gunnery::new(snapshots.me()),
             attendance: Attendance::default(),
@@ -92,6 +97,10 @@ impl ClientGame {
 
     pub fn stats(&self) -> ClientStats {
         ClientStats { corrections: self.prediction.corrections, ..self.stats }
+    }
+
+    pub fn predicted_tick(&self) -> Tick {
+        self.prediction.tick()
     }
 
     pub fn commands_after(&self, received: Tick) -> (Tick, SmallVec<[MoveCommand; 16]>) {
@@ -169,10 +178,14 @@ impl ClientGame {
         let turn = if self.body.alive && turn.length().is_finite() { turn } else { Angles::ZERO };
         self.look = (self.look + turn).normalized();
         // A tap that begins and ends between two ticks must still jump.
-        self.held = Input { jump: input.jump || (self.held.jump && !self.jump_used), ..*input };
-        self.jump_used = false;
+        self.held = Input { jump: input.jump || (self.held.jump && !self.stepped), ..*input };
+        let sampled = match self.view.rules.netcode.pipeline.input {
+            InputSampling::EachFrame => Some(*input),
+            InputSampling::EachTick => self.sampler.sample(input, self.stepped),
+        };
+        self.stepped = false;
 
-        let trigger = Trigger {
+        let trigger = sampled.as_ref().map(|input| Trigger {
             input,
             body: *self.prediction.body(),
             look: self.look,
@@ -185,8 +198,9 @@ impl ClientGame {
                 view_time: self.view.drawn_time + self.targets.skew,
                 ..Claim::default()
             },
-        };
-        let fired_along = self.gunnery.operate(&trigger, &mut self.view, actions, &mut self.feel);
+        });
+        let fired_along =
+            trigger.and_then(|trigger| self.gunnery.operate(&trigger, &mut self.view, actions, &mut self.feel));
         self.gunnery.fly(&mut self.view, &self.body, snapshots, reports);
         self.sway = self.feel.advance(self.view.weapon(), self.elapsed.secs_f32(), turn, self.body.motion.posture());
         self.show_self(snapshots, preferences);
@@ -194,7 +208,7 @@ impl ClientGame {
         self.view.camera.aim = fired_along.unwrap_or(self.view.camera.aim);
         self.attendance.act(input, &mut self.view, actions);
         Attendance::watch(&mut self.view, preferences.fov_deg);
-        snapshots.forget_before(self.view.drawn_time);
+        snapshots.forget_before(self.view.drawn_time - self.view.rules.netcode.pipeline.smoothing_reach());
     }
 
     fn draw_others(&mut self, rules: &Arc<Rules>, snapshots: &Snapshots) {
@@ -228,9 +242,9 @@ impl ClientGame {
         }
         let time = self.clocks.predicted.time();
         let command = MoveCommand::new(&self.held, self.aim(), self.gunnery.arms().slot());
-        self.jump_used = self.prediction.advance(time, command, rules);
+        self.stepped = self.prediction.advance(time, command, rules);
         self.body = self.prediction.drawn(time, self.elapsed, rules);
-        self.jump_used
+        self.stepped
     }
 
     /// The look, with recoil and flinch.

@@ -9,7 +9,9 @@ mod flaws;
 mod game;
 mod gunnery;
 mod interface;
+mod pacing;
 mod prediction;
+mod sampling;
 mod snapshots;
 
 use std::collections::VecDeque;
@@ -19,9 +21,11 @@ use cheat::Cheater;
 use clocks::LinkTiming;
 use game::ClientGame;
 pub use interface::{ClientPreferences, ClientReport, ClientStats};
+use pacing::Pacing;
 use snapshots::Snapshots;
 
 use crate::assets::bundle::{Blob, BundleEntry};
+use crate::assets::pipeline::ClientPolling;
 use crate::game::arms::WeaponAction;
 use crate::game::input::Input;
 use crate::game::rules::Rules;
@@ -31,10 +35,10 @@ use crate::net::delta::Baselines;
 use crate::net::message::{self, Downstream, Notice, Snapshot, Upstream};
 use crate::net::ordered::{Inbox, OrderedBatch, Outbox, WINDOW};
 use crate::net::revision::Assembly;
-use crate::time::{Instant, Span, Tick, ms};
+use crate::time::{Instant, Tick};
 
-/// With no new input a packet still leaves this often, to repeat what was lost and to keep the pings coming.
-const LONGEST_SILENCE: Span = ms(25);
+/// Past this many packets that wait for a frame, the oldest are dropped.
+const MOST_UNREAD: usize = 1024;
 
 pub struct Client {
     preferences: ClientPreferences,
@@ -52,7 +56,8 @@ pub struct Client {
     notices: Inbox<Notice>,
     /// `None` until the rules have come and the clocks are set.
     game: Option<ClientGame>,
-    last_sent: Option<Instant>,
+    pacing: Pacing,
+    unread: VecDeque<Vec<u8>>,
     outgoing: VecDeque<Vec<u8>>,
     reports: VecDeque<ClientReport>,
 }
@@ -73,7 +78,8 @@ impl Client {
             actions: Outbox::default(),
             notices: Inbox::default(),
             game: None,
-            last_sent: None,
+            pacing: Pacing::default(),
+            unread: VecDeque::new(),
             outgoing: VecDeque::new(),
             reports: VecDeque::new(),
         }
@@ -85,16 +91,13 @@ impl Client {
 
     /// A packet that cannot be read is dropped, as if the link had lost it.
     pub fn receive(&mut self, now: Instant, bytes: &[u8]) {
-        let now = self.clock.read(now);
-        match message::decode(bytes) {
-            Ok(Downstream::Snapshot(snapshot)) => self.receive_snapshot(now, snapshot),
-            Ok(Downstream::Notices(notices)) => self.receive_notices(now, notices),
-            Ok(Downstream::Rules(chunk)) => {
-                let rules = self.assembly.add(chunk);
-                self.adopt(rules);
-            }
-            Err(error) => tracing::debug!(%error, "a client dropped a packet"),
+        if self.rules.as_ref().is_none_or(|rules| rules.netcode.pipeline.client_reads == ClientPolling::OnArrival) {
+            return self.read(now, bytes);
         }
+        if self.unread.len() == MOST_UNREAD {
+            self.unread.pop_front();
+        }
+        self.unread.push_back(bytes.to_vec());
     }
 
     /// Hands over large files that the rules name, or may name later. Packets carry only their hashes.
@@ -110,6 +113,9 @@ impl Client {
 
     /// Runs one frame. `play` is shown the frame before it turns and fires, so a shot is traced against what it saw.
     pub fn frame(&mut self, now: Instant, play: impl FnOnce(&View) -> Input) {
+        while let Some(bytes) = self.unread.pop_front() {
+            self.read(now, &bytes);
+        }
         let now = self.clock.read(now);
         let (mut has_news, room) = (false, self.actions.room());
         if let Some(rules) = &self.rules {
@@ -125,7 +131,8 @@ impl Client {
                 self.cheater.forge(&mut self.actions, made, rules, self.snapshots.me());
             }
         }
-        if has_news || self.actions.room() != room || self.last_sent.is_none_or(|sent| now - sent >= LONGEST_SILENCE) {
+        let netcode = self.rules.as_ref().map(|rules| &rules.netcode);
+        if self.pacing.sends(now, netcode, has_news, self.actions.room() != room) {
             self.send(now);
         }
     }
@@ -133,6 +140,11 @@ impl Client {
     /// The last frame.
     pub fn view(&self) -> Option<&View> {
         self.game.as_ref().map(ClientGame::view)
+    }
+
+    /// The newest tick that this client has stepped its own player through.
+    pub fn predicted_tick(&self) -> Option<Tick> {
+        self.game.as_ref().map(ClientGame::predicted_tick)
     }
 
     pub fn poll_send(&mut self) -> Option<Vec<u8>> {
@@ -152,6 +164,19 @@ impl Client {
     pub fn longest_queue(&self) -> usize {
         let own = [self.outgoing.len(), self.reports.len(), WINDOW - self.actions.room(), self.snapshots.count()];
         own.into_iter().chain(self.game.as_ref().map(ClientGame::longest_queue)).max().unwrap_or(0)
+    }
+
+    fn read(&mut self, now: Instant, bytes: &[u8]) {
+        let now = self.clock.read(now);
+        match message::decode(bytes) {
+            Ok(Downstream::Snapshot(snapshot)) => self.receive_snapshot(now, snapshot),
+            Ok(Downstream::Notices(notices)) => self.receive_notices(now, notices),
+            Ok(Downstream::Rules(chunk)) => {
+                let rules = self.assembly.add(chunk);
+                self.adopt(rules);
+            }
+            Err(error) => tracing::debug!(%error, "a client dropped a packet"),
+        }
     }
 
     fn adopt(&mut self, rules: Option<Rules>) {
@@ -193,7 +218,6 @@ impl Client {
     fn send(&mut self, now: Instant) {
         let (tick, commands) =
             self.game.as_ref().map(|game| game.commands_after(self.commands_received)).unwrap_or_default();
-        self.last_sent = Some(now);
         let mut packet = Upstream {
             sent_at: now,
             snapshot: self.newest.map(|(tick, arrived)| (tick, now - arrived)),

@@ -10,6 +10,7 @@ use crate::game::hitboxes::shown_between;
 use crate::game::matches::Board;
 use crate::game::rules::Rules;
 use crate::game::shot::WIDEST_PAIR;
+use crate::game::smoothing;
 use crate::game::view::BodyView;
 use crate::net::board::BoardEntry;
 use crate::time::{Instant, Span};
@@ -121,5 +122,14 @@ impl Snapshots {
         let ends = rules.world.doors(from.time).zip(rules.world.doors(to.time));
         doors.clear();
         doors.extend(ends.map(|(start, end)| start.shape().blend(&end.shape(), alpha)));
+        self.smooth(bodies, pair.time, rules.netcode.pipeline.smoothing_reach());
+    }
+
+    fn smooth(&self, bodies: &mut [BodyView], time: Instant, reach: Span) {
+        for body in bodies.iter_mut().filter(|_| reach > Span::ZERO) {
+            let shift = smoothing::shift(self.held.iter(), body.state.key, time, reach);
+            body.state.motion.position += shift;
+            smoothing::move_by(&mut body.shapes, shift);
+        }
     }
 }

@@ -15,6 +15,7 @@ pub mod rules;
 pub mod shot;
 pub mod sight;
 pub mod skeleton;
+pub mod smoothing;
 pub mod view;
 pub mod volley;
 pub mod world;

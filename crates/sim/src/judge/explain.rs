@@ -221,6 +221,7 @@ impl ShotRecord {
             Cause::CoverProtected => "The victim had reached cover on the server, and cover protection denied the hit.".to_owned(),
             Cause::Refused(refusal) => format!("The server refused the shot: {}.", refusal.reason()),
             Cause::Flaw(Flaw::PredictedOthers) => format!("{}; {}. Rewinding would test what the shooter saw.", Flaw::PredictedOthers.reason(), self.moved()),
+            Cause::Flaw(Flaw::SmoothedOthers) => format!("{}; {}. Less smoothing would keep the two together.", Flaw::SmoothedOthers.reason(), self.moved()),
             Cause::Flaw(flaw) => format!("{}; {}. Without the engine's flaws the shot hits.", flaw.reason(), self.moved()),
             Cause::NotJudged => "The server never judged this shot.".to_owned(),
         }

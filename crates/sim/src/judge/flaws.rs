@@ -7,9 +7,9 @@ use super::past::Past;
 use crate::assets::flaws::{Flaw, Flaws};
 use crate::game::body::{Blend, BodyMotion, BodyState, PlayerId, WorldState};
 use crate::game::rules::Rules;
-use crate::game::skeleton;
 use crate::game::view::Posed;
 use crate::game::volley::Drawn;
+use crate::game::{skeleton, smoothing};
 use crate::time::{Fraction, Instant, Span};
 
 /// How the past that is tested differs from the past that was sent.
@@ -20,6 +20,8 @@ pub struct Distortion {
     pub snapped: bool,
     /// Rounds positions as the clients do, which undoes that flaw.
     pub coarse: bool,
+    /// Smooths positions as the clients do.
+    pub smoothed: bool,
 }
 
 impl Distortion {
@@ -29,6 +31,7 @@ impl Distortion {
             live_limbs: flaws.limbs_not_rewound,
             snapped: flaws.shots_snap_to_ticks,
             coarse: false,
+            smoothed: false,
         }
     }
 
@@ -39,26 +42,31 @@ impl Distortion {
 
     /// `None` where the history's own poses are the ones to test.
     pub fn scene(&self, blend: Blend, now: Instant, shooter: PlayerId, past: &Past, rules: &Rules) -> Option<Drawn> {
-        if self.animation_offset == Span::ZERO && !self.live_limbs && !self.coarse {
+        if self.animation_offset == Span::ZERO && !self.live_limbs && !self.coarse && !self.smoothed {
             return None;
         }
         let (from, to, live) = (past.state(blend.from)?, past.state(blend.to)?, past.live(now)?);
-        let alpha = blend.alpha.get();
+        let (alpha, time) = (blend.alpha.get(), past.time_of(blend)?);
         let shown = if alpha < 1.0 { from } else { to };
         let posed = |body: &BodyState| {
             let at = |state: &WorldState| Some(self.pose(living(state, body)?, state.time, live, rules));
-            let shapes = match (at(from), at(to)) {
+            let mut shapes: Vec<Shape> = match (at(from), at(to)) {
                 (Some(start), Some(end)) => {
                     start.iter().zip(&end).map(|(start, end)| start.blend(end, alpha)).collect()
                 }
                 (start, end) => start.or(end).expect("the body lives in the state that is shown"),
             };
+            if self.smoothed {
+                let shift =
+                    smoothing::shift(past.snapshots(), body.key, time, rules.netcode.pipeline.smoothing_reach());
+                smoothing::move_by(&mut shapes, shift);
+            }
             Posed { key: body.key, shapes: shapes.into() }
         };
         let bodies = shown.bodies.iter().filter(|body| body.alive && body.key.player != shooter).map(posed).collect();
         let doors = rules.world.doors(from.time).zip(rules.world.doors(to.time));
         let doors = doors.map(|(start, end)| start.shape().blend(&end.shape(), alpha)).collect();
-        Some(Drawn { bodies, doors, time: past.time_of(blend)? })
+        Some(Drawn { bodies, doors, time })
     }
 
     fn pose(&self, body: &BodyState, time: Instant, live: &WorldState, rules: &Rules) -> Vec<Shape> {
@@ -94,6 +102,7 @@ impl Flaw {
             Self::HeldInBuffer => "The shot waited in the input buffer until it was too old",
             Self::LatestPing => "The server rewound by one stray ping in place of the average",
             Self::PredictedOthers => "The client guessed where the target would be, and the target did otherwise",
+            Self::SmoothedOthers => "The client drew the target on a smoothed path and the server tested the true one",
         }
     }
 }

@@ -156,6 +156,11 @@ impl Past {
         self.states.back()
     }
 
+    /// The states that were sent, oldest first.
+    pub fn snapshots(&self) -> impl Iterator<Item = &WorldState> {
+        self.states.iter().filter(|state| state.sent)
+    }
+
     /// The newest state at `now`.
     pub fn live(&self, now: Instant) -> Option<&WorldState> {
         self.states.get(self.states.partition_point(|state| state.time <= now).saturating_sub(1))

@@ -16,14 +16,15 @@ use crate::time::Span;
 /// flaw is never blamed just for being on. `round_trip` is the server's average.
 pub fn blame(judged: &Judged, rules: &Arc<Rules>, past: &Past, round_trip: Span) -> Option<Flaw> {
     let flaws = &rules.netcode.flaws;
-    if !flaws.any() {
+    let smoothing = (rules.netcode.pipeline.smoothing_ms > 0.0).then_some(Flaw::SmoothedOthers);
+    if !flaws.any() && smoothing.is_none() {
         return None;
     }
     // Nothing on the server shows what the client guessed, so this one cannot be undone.
     if flaws.predict_others {
         return Some(Flaw::PredictedOthers);
     }
-    let active: Vec<Flaw> = Flaw::ALL.into_iter().filter(|flaw| flaws.has(*flaw)).collect();
+    let active: Vec<Flaw> = Flaw::ALL.into_iter().filter(|flaw| flaws.has(*flaw)).chain(smoothing).collect();
     let matters = |undone: &[Flaw]| zone_without(undone, judged, rules, past, round_trip) != judged.outcome.zone();
     if !matters(&active) {
         return None;
@@ -39,6 +40,7 @@ fn zone_without(undone: &[Flaw], judged: &Judged, rules: &Arc<Rules>, past: &Pas
             Flaw::AnimationOffset => distortion.animation_offset = Span::ZERO,
             Flaw::LimbsNotRewound => distortion.live_limbs = false,
             Flaw::CoarsePositions => distortion.coarse = true,
+            Flaw::SmoothedOthers => distortion.smoothed = true,
             Flaw::SnappedToTick => distortion.snapped = false,
             Flaw::HeldInBuffer => again.judged_at = again.arrived_at,
             Flaw::LatestPing => again.round_trip = round_trip,

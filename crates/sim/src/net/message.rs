@@ -35,7 +35,7 @@ pub const MAX_JITTER_ALLOWANCE: Span = ms(200);
 /// A frame after a longer gap does not fire the shots that fell due in it.
 pub const LONGEST_FRAME: Span = ms(500);
 
-/// From a client, once for each tick that it predicts and at once for each action.
+/// From a client, once for each tick that it predicts and at once for each action, as far as its send rate allows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Upstream {
     /// On the client's own clock. The server echoes it, so every packet is also a ping.
@@ -86,7 +86,7 @@ pub struct Pong {
     pub sent_at: Instant,
     /// From the ping's arrival to the snapshot's time.
     pub held: Span,
-    /// From the snapshot's time to its sending. It is zero unless the server stalled.
+    /// From the snapshot's time to its sending. It is zero unless the server stalled or has a pipeline.
     pub late: Span,
 }
 

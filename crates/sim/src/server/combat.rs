@@ -1,4 +1,4 @@
-//! From a client's action to damage and a verdict. A shot is judged when it arrives, not at the next tick.
+//! From a client's action to damage and a verdict. A shot is judged when it is read, unless it waits for its tick.
 
 use super::checks::Case;
 use super::player::{Death, Player};
@@ -12,7 +12,7 @@ use crate::game::shot::{Claim, PelletHit, ShotId};
 use crate::judge;
 use crate::judge::Judging;
 use crate::judge::record::{Compensation, Judged, Refusal, Void};
-use crate::net::message::{self, Downstream, Gunfire, Notice};
+use crate::net::message::{self, Downstream, Gunfire, LONGEST_FRAME, MAX_JITTER_ALLOWANCE, Notice};
 use crate::time::{Instant, Span, ms};
 
 /// Where a dead player's shots count, they do so for no longer than this.
@@ -23,9 +23,13 @@ impl Server {
     pub(super) fn act(&mut self, now: Instant, id: PlayerId) {
         loop {
             let Some((player, peer)) = self.seats.get_mut(id) else { return };
-            let is_early =
-                |(action, _): &(WeaponAction, _)| matches!(action, WeaponAction::Fire(claim) if claim.tick > self.tick);
-            let is_held = self.rules.netcode.flaws.shots_wait_for_input && peer.actions.peek().is_some_and(is_early);
+            // A client that ran far ahead has named a tick that it will take back.
+            let longest_wait = self.rules.netcode.input_lead() + MAX_JITTER_ALLOWANCE + LONGEST_FRAME;
+            let is_early = |(action, arrived_at): &(WeaponAction, Instant)| {
+                matches!(action, WeaponAction::Fire(claim) if claim.tick > self.tick)
+                    && now - *arrived_at < longest_wait
+            };
+            let is_held = self.rules.netcode.shots_wait_for_their_tick() && peer.actions.peek().is_some_and(is_early);
             if is_held || peer.notices.room() <= peer.in_flight {
                 return;
             }
@@ -157,7 +161,8 @@ impl Server {
         self.reports.push_back(ServerReport::Judged(Box::new(judged)));
         kills.into_iter().for_each(|kill| self.announce(kill));
         if let Some((_, peer)) = self.seats.get(shooter) {
-            self.outgoing.push_back((shooter, message::encode(&Downstream::Notices(peer.notices.batch()))));
+            let verdicts = message::encode(&Downstream::Notices(peer.notices.batch()));
+            self.socket.send_after(self.rules.netcode.server_frame(), shooter, verdicts);
         }
     }
 

@@ -107,7 +107,7 @@ impl Commands {
 
     /// Counts the time for which input has run further ahead of the ticks than any buffer explains.
     pub fn watch_pace(&mut self, time: Instant, netcode: &Netcode) {
-        let lead_s = (self.claimed.since(self.stepped) as f32 - netcode.input_buffer) / netcode.tick_hz;
+        let lead_s = self.claimed.since(self.stepped) as f32 / netcode.tick_hz - netcode.input_lead().secs_f32();
         if lead_s <= (LONGEST_FRAME + MAX_JITTER_ALLOWANCE).secs_f32() {
             self.hurried_at = None;
         } else if *self.hurried_at.get_or_insert(time + LONGEST_LEAD) <= time {

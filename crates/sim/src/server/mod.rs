@@ -8,6 +8,7 @@ mod peer;
 mod player;
 mod referee;
 mod seats;
+mod socket;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,8 +20,10 @@ use player::Player;
 use referee::{Books, Referee};
 pub use seats::Entrant;
 use seats::Seats;
+use socket::ServerSocket;
 
 use crate::assets::bundle::Bundle;
+use crate::assets::pipeline::ServerPolling;
 use crate::game::body::{PlayerId, Vitals, WorldState};
 use crate::game::effect::{Blast, Kill};
 use crate::game::matches::{Board, Decision, Phase};
@@ -58,7 +61,7 @@ pub struct Server {
     books: Books,
     /// Projectiles in flight.
     trials: Vec<Judging>,
-    outgoing: VecDeque<(PlayerId, Vec<u8>)>,
+    socket: ServerSocket,
     reports: VecDeque<ServerReport>,
 }
 
@@ -76,7 +79,7 @@ impl Server {
             snapshots_due: 1.0,
             seats: Seats::default(),
             trials: Vec::new(),
-            outgoing: VecDeque::new(),
+            socket: ServerSocket::default(),
             reports: VecDeque::new(),
         };
         server.restart_match(now);
@@ -102,7 +105,7 @@ impl Server {
         self.referee(self.last_tick_at()).into_iter().for_each(|mut referee| referee.withdraw(id));
         self.seats.vacate(id);
         self.trials.retain(|trial| trial.shooter() != id);
-        self.outgoing.retain(|(to, _)| *to != id);
+        self.socket.forget(id);
     }
 
     /// Gives a seated or suspended player a new life, and a connection for a client that starts from nothing.
@@ -142,13 +145,15 @@ impl Server {
         let packet = message::decode::<Upstream>(bytes);
         let packet =
             packet.inspect_err(|error| tracing::debug!(player = from.0, %error, "the server dropped a packet"));
-        let (Ok(packet), Some((_, peer))) = (packet, self.seats.get_mut(from)) else { return };
-        peer.receive(now, packet, &self.past);
-        self.act(now, from);
-        self.send_rules(now, from);
+        let (Ok(packet), Some(_)) = (packet, self.seats.get(from)) else { return };
+        match self.rules.netcode.pipeline.server_reads {
+            ServerPolling::OnArrival => self.read(now, now, from, packet),
+            ServerPolling::EachTick => self.socket.keep_unread(from, packet),
+        }
     }
 
     pub fn advance(&mut self, now: Instant) {
+        self.socket.advance(now);
         if now - self.next_tick_at > LONGEST_CATCH_UP {
             tracing::warn!(
                 ms = (now - self.next_tick_at).ms(),
@@ -156,7 +161,7 @@ impl Server {
             );
             self.next_tick_at = now;
         }
-        while self.next_wake() <= now {
+        while self.next_tick_at.min(self.next_trial_step()) <= now {
             if self.next_tick_at <= self.next_trial_step() {
                 self.step(now);
             } else {
@@ -166,7 +171,7 @@ impl Server {
     }
 
     pub fn poll_send(&mut self) -> Option<(PlayerId, Vec<u8>)> {
-        self.outgoing.pop_front()
+        self.socket.poll_send()
     }
 
     pub fn poll_report(&mut self) -> Option<ServerReport> {
@@ -174,7 +179,7 @@ impl Server {
     }
 
     pub fn next_wake(&self) -> Instant {
-        self.next_tick_at.min(self.next_trial_step())
+        self.next_tick_at.min(self.next_trial_step()).min(self.socket.next_wake())
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -215,7 +220,7 @@ impl Server {
 
     /// The length of the longest list that play can make grow.
     pub fn longest_queue(&self) -> usize {
-        let own = [self.trials.len(), self.outgoing.len(), self.reports.len(), self.books.board.props.len()];
+        let own = [self.trials.len(), self.socket.longest_queue(), self.reports.len(), self.books.board.props.len()];
         own.into_iter().chain(self.seats.iter().map(|(_, peer)| peer.longest_queue())).max().unwrap_or(0)
     }
 
@@ -234,8 +239,18 @@ impl Server {
         self.referee(now).into_iter().for_each(|mut referee| referee.warm_up());
     }
 
+    fn read(&mut self, now: Instant, arrived_at: Instant, from: PlayerId, packet: Upstream) {
+        let Some((_, peer)) = self.seats.get_mut(from) else { return };
+        peer.receive(now, arrived_at, packet, &self.past);
+        self.act(now, from);
+        self.send_rules(now, from);
+    }
+
     fn step(&mut self, now: Instant) {
         let time = self.next_tick_at;
+        while let Some((arrived_at, from, packet)) = self.socket.read() {
+            self.read(time, arrived_at, from, packet);
+        }
         self.tick = self.tick.next();
         self.next_tick_at += self.rules.netcode.tick();
         for (player, peer) in self.seats.iter_mut() {
@@ -261,16 +276,18 @@ impl Server {
         }
         self.past.record(state.clone());
         self.reports.push_back(ServerReport::Tick(state));
-        if self.rules.netcode.flaws.shots_wait_for_input {
+        if self.rules.netcode.shots_wait_for_their_tick() {
             self.seats.ids().into_iter().for_each(|id| self.act(time, id));
         }
     }
 
     fn send_snapshots(&mut self, now: Instant, state: &WorldState) {
         self.baselines.record(state);
+        let wait = self.rules.netcode.snapshot_wait();
         for (player, peer) in self.seats.iter_mut() {
-            if let Some(snapshot) = peer.snapshot(now, state, &mut self.baselines, player, &self.books.published) {
-                self.outgoing.push_back((player.body.key.player, snapshot.encode()));
+            if let Some(snapshot) = peer.snapshot(now + wait, state, &mut self.baselines, player, &self.books.published)
+            {
+                self.socket.send_after(wait, player.body.key.player, snapshot.encode());
             }
         }
     }
@@ -278,7 +295,7 @@ impl Server {
     fn send_rules(&mut self, now: Instant, to: PlayerId) {
         let Some((_, peer)) = self.seats.get_mut(to) else { return };
         for chunk in peer.rules_due(now, &self.rules, &self.bundle) {
-            self.outgoing.push_back((to, message::encode(&Downstream::Rules(chunk.clone()))));
+            self.socket.send_after(Span::ZERO, to, message::encode(&Downstream::Rules(chunk.clone())));
         }
     }
 }

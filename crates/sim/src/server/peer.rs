@@ -80,8 +80,9 @@ struct Transfer {
 }
 
 impl Peer {
-    pub fn receive(&mut self, now: Instant, packet: Upstream, past: &Past) {
-        (self.heard, self.ping) = (true, Some((packet.sent_at, now)));
+    /// The ping that the server measures includes the wait from `arrived_at` to `now`, as an engine's does.
+    pub fn receive(&mut self, now: Instant, arrived_at: Instant, packet: Upstream, past: &Past) {
+        (self.heard, self.ping) = (true, Some((packet.sent_at, arrived_at)));
         if let Some((sent, waited)) = packet.snapshot.and_then(|(tick, waited)| Some((past.state(tick)?.time, waited)))
         {
             let sample = (now - sent - waited.max(Span::ZERO)).max(Span::ZERO);
@@ -109,7 +110,7 @@ impl Peer {
         packet.snapshot.into_iter().for_each(|(tick, _)| self.unconfirmed.acknowledge(tick));
         self.notices.acknowledge(packet.notices_received);
         self.commands.receive(now, packet.sent_at, packet.tick, &packet.commands);
-        self.actions.receive(packet.actions.items.into_iter().map(|(number, action)| (number, (action, now))));
+        self.actions.receive(packet.actions.items.into_iter().map(|(number, action)| (number, (action, arrived_at))));
     }
 
     /// The newest revision that the client is known to have, or 0.
@@ -165,7 +166,7 @@ impl Peer {
     /// Nothing is sent to an address that has not spoken.
     pub fn snapshot(
         &mut self,
-        now: Instant,
+        leaves_at: Instant,
         state: &WorldState,
         baselines: &mut Baselines,
         player: &Player,
@@ -178,7 +179,7 @@ impl Peer {
             echo: self.ping.take().map(|(sent_at, arrived)| Pong {
                 sent_at,
                 held: state.time - arrived,
-                late: now - state.time,
+                late: leaves_at - state.time,
             }),
             commands_received: self.commands.received(),
             actions_received: self.actions.count(),

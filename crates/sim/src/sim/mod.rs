@@ -355,9 +355,10 @@ impl Sim {
         }
         if drew {
             machine.schedule_frame();
-            if let Some(view) = machine.node.client.view() {
+            if let Some((view, tick)) = machine.node.client.view().zip(machine.node.client.predicted_tick()) {
                 machine.clock_error = view.time - now;
                 observer.frame(now, player, view);
+                observer.predicted(now, player, tick);
             }
         }
         while let Some(bytes) = self.machines[index].node.poll_send() {

@@ -8,12 +8,14 @@ use crate::game::matches::Board;
 use crate::game::view::View;
 use crate::judge::Ledger;
 use crate::judge::record::{Answer, Judged, Seen};
-use crate::time::{Instant, Span};
+use crate::time::{Instant, Span, Tick};
 
 /// `now` is true time, which is also the server's clock.
 pub trait Observer {
     /// A client finished a frame.
     fn frame(&mut self, _now: Instant, _player: PlayerId, _view: &View) {}
+    /// The newest tick that a client had stepped its own player through, after each of its frames.
+    fn predicted(&mut self, _now: Instant, _player: PlayerId, _tick: Tick) {}
     /// The server finished a tick.
     fn tick(&mut self, _state: &WorldState) {}
     /// The server's board after a tick of a match, whether or not it has changed.
@@ -65,6 +67,11 @@ impl<A: Observer, B: Observer> Observer for (&mut A, &mut B) {
     fn frame(&mut self, now: Instant, player: PlayerId, view: &View) {
         self.0.frame(now, player, view);
         self.1.frame(now, player, view);
+    }
+
+    fn predicted(&mut self, now: Instant, player: PlayerId, tick: Tick) {
+        self.0.predicted(now, player, tick);
+        self.1.predicted(now, player, tick);
     }
 
     fn tick(&mut self, state: &WorldState) {

@@ -17,10 +17,14 @@ pub fn show(ui: &mut Ui, shot: &ShotRecord) {
         return;
     };
     let parts = [
-        ("Downlink", age.downlink, "The snapshot's way from the server to the shooter."),
+        ("Downlink", age.downlink, "The snapshot's way from its tick until the shooter has read it."),
         ("Interpolation", age.interpolation, "How far behind the arriving snapshots the shooter draws."),
         ("Frame", age.frame, "From the shot's exact time to the frame that sent it."),
-        ("Uplink", age.uplink, "The shot's way to the server, with any repeats after a loss."),
+        (
+            "Uplink",
+            age.uplink,
+            "The shot's wait for a packet and its way to the server, with any repeats after a loss.",
+        ),
         ("Server wait", age.server_wait, "From its arrival to its judgment."),
     ];
     bar(ui, &age, parts.map(|(_, span, _)| span));

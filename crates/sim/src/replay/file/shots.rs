@@ -22,7 +22,7 @@ stored_choice!(StoredEnd for End { Air, World, Door, Body });
 stored_choice!(StoredPolicy for Policy { None, Ping, NearestTick, ViewTime, Exact });
 stored_choice!(StoredPastCap for PastCap { Clamp, NoRewind });
 stored_choice!(StoredRefusal for Refusal { Malformed, Timestamp, Rate, Ammunition, Origin, View, Magnetism, Late, Repeat, Speed });
-stored_choice!(StoredFlaw for Flaw { AnimationOffset, LimbsNotRewound, ClockBias, NaiveClock, CoarsePositions, SnappedToTick, HeldInBuffer, LatestPing, PredictedOthers });
+stored_choice!(StoredFlaw for Flaw { AnimationOffset, LimbsNotRewound, ClockBias, NaiveClock, CoarsePositions, SnappedToTick, HeldInBuffer, LatestPing, PredictedOthers, SmoothedOthers });
 
 /// A player and a number: of a shot, or of a life.
 type Numbered = (u8, u32);

@@ -7,6 +7,7 @@ mod flaws;
 mod gun_stats;
 mod links;
 mod movement;
+mod pipeline;
 mod rewinding;
 mod seats;
 mod shots;
