@@ -20,6 +20,7 @@ mod output;
 mod overwrite;
 mod population;
 mod replay;
+mod sdk;
 mod shots;
 mod soak;
 mod trace;
@@ -81,6 +82,8 @@ enum CliCommand {
     Shots(shots::ShotsCommand),
     /// Log the shots of a running game, and send it your weapons and aim profiles.
     Listen(listen::Listen),
+    /// Write out the logger that sends your engine's shots to Hitlab.
+    Sdk(sdk::SdkCommand),
     /// Let bots play a match to its end.
     Match(matches::Match),
     /// Run a dedicated server.
@@ -138,6 +141,7 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Replay(command)) => command.run(),
         Some(CliCommand::Shots(command)) => command.run(),
         Some(CliCommand::Listen(command)) => command.run(),
+        Some(CliCommand::Sdk(command)) => command.run(),
         Some(CliCommand::Match(command)) => command.run(),
         Some(CliCommand::Serve(command)) => command.run(),
         Some(CliCommand::Join(command)) => command.run(),

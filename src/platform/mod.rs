@@ -12,6 +12,7 @@ pub mod log;
 pub mod models;
 pub mod populations;
 pub mod runs;
+pub mod sdk;
 pub mod setup;
 pub mod shot_logs;
 #[cfg(feature = "editor")]

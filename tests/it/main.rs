@@ -18,5 +18,6 @@ mod replay;
 mod rewind;
 mod robustness;
 mod saved;
+mod sdk;
 mod studio;
 mod weapons;

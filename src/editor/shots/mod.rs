@@ -4,14 +4,17 @@ mod findings;
 mod inspector;
 mod list;
 mod logs;
+mod sdk;
 
 use eframe::egui::{Key, Modifiers, Ui};
+use hitlab_sdk::LoggerKit;
 use hitlab_sim::assets::setup::Setup;
 
 use self::findings::FindingsPane;
 use self::inspector::LoggedShotInspector;
 use self::list::LoggedShotList;
 use self::logs::{LogSource, Logs};
+use self::sdk::LoggerWriter;
 use crate::editor::documents::LibraryAction;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon};
@@ -32,6 +35,7 @@ pub enum ShotsAction {
     Simulate,
     Previous,
     Next,
+    WriteLogger(&'static LoggerKit),
 }
 
 #[derive(Default)]
@@ -40,6 +44,7 @@ pub struct ShotsWorkspace {
     findings: FindingsPane,
     list: LoggedShotList,
     inspector: LoggedShotInspector,
+    logger_writer: LoggerWriter,
 }
 
 impl Workspace for ShotsWorkspace {
@@ -81,17 +86,20 @@ impl Workspace for ShotsWorkspace {
 
     fn update(&mut self, _session: &mut Session, cx: &mut Context) {
         self.logs.update(cx);
+        self.logger_writer.update(cx);
     }
 
     fn entries(&self, _session: &Session) -> Vec<MenuEntry<ShotsAction>> {
         let step = |label, action, key| {
             MenuEntry::new(label, action).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some())
         };
-        vec![
+        let mut entries = vec![
             MenuEntry::new(SIMULATE, ShotsAction::Simulate).icon(Icon::Plus),
             step("Previous logged shot", ShotsAction::Previous, Key::B).starts_group(),
             step("Next logged shot", ShotsAction::Next, Key::N),
-        ]
+        ];
+        entries.extend(LoggerWriter::entries().map(|entry| entry.map(ShotsAction::WriteLogger)));
+        entries
     }
 
     fn act(&mut self, action: ShotsAction, session: &mut Session, cx: &mut Context) {
@@ -100,6 +108,7 @@ impl Workspace for ShotsWorkspace {
             (ShotsAction::Previous, Some(log)) => self.list.step(log, false),
             (ShotsAction::Next, Some(log)) => self.list.step(log, true),
             (ShotsAction::Previous | ShotsAction::Next, None) => {}
+            (ShotsAction::WriteLogger(kit), _) => self.logger_writer.begin(kit),
         }
     }
 

@@ -23,6 +23,7 @@ mod range;
 mod remembering;
 mod replay;
 mod resting;
+mod sdk;
 mod shots;
 mod tour;
 mod viewport;

@@ -45,6 +45,8 @@ pub enum OutputKind {
     Curves(CurveFormat),
     Invite,
     PosedObj,
+    /// A file of the SDK, as this release has it.
+    Sdk,
 }
 
 impl OutputKind {
@@ -76,6 +78,7 @@ impl OutputKind {
                 Self::ClipJson => text(&is_clip_json),
                 Self::Curves(format) => text(&|text| is_curve_export(format, text)),
                 Self::PosedObj => text(&hitlab_import::model::is_posed_obj),
+                Self::Sdk => text(&hitlab_sdk::is_shipped),
                 Self::Invite => text(&|text| text.parse::<Invite>().is_ok_and(|invite| invite.key.is_some())),
             }
     }

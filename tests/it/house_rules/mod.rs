@@ -57,7 +57,7 @@ fn modules_import_only_from_those_above_and_clients_never_see_the_server() {
 
 #[test]
 fn no_library_crate_touches_the_disk_the_network_or_the_wall_clock() {
-    for name in ["rewind", "schema", "aim", "sim", "import", "lab", "online", "render"] {
+    for name in ["rewind", "schema", "aim", "sim", "import", "lab", "online", "render", "c"] {
         for (file, line) in code(&format!("crates/{name}/src")) {
             let found = ["std::fs", "std::net", "std::env", "Instant::now", "SystemTime", "println!"]
                 .iter()

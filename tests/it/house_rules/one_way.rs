@@ -53,6 +53,7 @@ fn no_files_import_each_other_in_a_circle() {
     for src in [
         "src",
         "crates/aim/src",
+        "crates/c/src",
         "crates/import/src",
         "crates/lab/src",
         "crates/sim/src",

@@ -51,6 +51,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("shots", "shots.jsonl --plot new.svg"),
     ("listen", "--bind 127.0.0.1:0 --token-file token.txt --weapon gun.ron --profile profile.ron --out new.jsonl"),
     ("serve", "--bind 127.0.0.1:0 --preset duel.ron --invite-file new.txt"),
+    ("sdk", "godot --out new-folder"),
     ("init", "new-folder"),
     #[cfg(feature = "editor")]
     ("screenshot", "--workspace range --out new.png"),

@@ -61,9 +61,14 @@ pub fn zoomed(fov_deg: f32, weapon: &Weapon, ads: f32) -> f32 {
 
 /// What the weapon in hand and ADS mean to the chain. The crosshair and the sticks are left at rest.
 pub fn frame(view: &View, dt: Span) -> Frame {
-    let (weapon, ads) = (view.weapon(), view.me.as_ref().map_or(0.0, |me| me.body.motion.ads));
     let mut frame = Frame::new(dt.secs_f32(), view.camera.eye.into(), Vec3::NEG_Z.into());
-    frame.sights = ads;
+    frame.sights = view.me.as_ref().map_or(0.0, |me| me.body.motion.ads);
+    holding(view.weapon(), frame)
+}
+
+/// The frame with the weapon's zoom and sensitivity at its share of ADS, and the weapon's limits on the assists.
+pub fn holding(weapon: &Weapon, mut frame: Frame) -> Frame {
+    let ads = frame.sights;
     frame.zoom = 1.0 + (weapon.ads.zoom - 1.0) * ads;
     frame.sensitivity = 1.0 + (weapon.ads.sensitivity - 1.0) * ads;
     frame.assist_range_m = Some(weapon.assist.range_m);

@@ -1,0 +1,46 @@
+//! Asks where an engine's logger goes, and writes it there.
+
+use std::path::Path;
+
+use hitlab_sdk::{KITS, LoggerKit};
+
+use crate::editor::documents::{PathPrompt, Picked};
+use crate::editor::ui::Tone;
+use crate::editor::workspace::{Context, MenuEntry};
+use crate::platform::disk::{Consent, DiskDoor, DiskError};
+use crate::platform::sdk::write_kit;
+
+const EDITED: &str =
+    "This folder has a logger that was edited, or is of another release. Move it away to write this one.";
+
+#[derive(Default)]
+pub struct LoggerWriter(Option<(PathPrompt, &'static LoggerKit)>);
+
+impl LoggerWriter {
+    pub fn entries() -> impl Iterator<Item = MenuEntry<&'static LoggerKit>> {
+        KITS.iter().enumerate().map(|(index, kit)| {
+            let entry =
+                MenuEntry::new(format!("Write the logger for {}…", kit.label), kit).found_by("SDK plugin addon");
+            if index == 0 { entry.starts_group() } else { entry }
+        })
+    }
+
+    pub fn begin(&mut self, kit: &'static LoggerKit) {
+        let title = format!("Logger for {}: choose {}", kit.label, kit.home);
+        self.0 = Some((PathPrompt::folder(&title, Path::new(".")), kit));
+    }
+
+    pub fn update(&mut self, cx: &mut Context) {
+        let Some((prompt, kit)) = &mut self.0 else { return };
+        let Some(picked) = prompt.show(cx.egui) else { return };
+        if let Picked::Path(folder) = picked {
+            // The prompt has asked about a folder, and about no file in it.
+            match write_kit(kit, &folder, DiskDoor::of_command(Consent::Ask(|_| false))) {
+                Ok(_) => cx.notify(Tone::Success, format!("Wrote the logger in {}. {}", folder.display(), kit.next)),
+                Err(DiskError::NotAgreed) => return prompt.refuse(EDITED),
+                Err(error) => return prompt.refuse(error),
+            }
+        }
+        self.0 = None;
+    }
+}

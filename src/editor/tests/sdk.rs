@@ -1,0 +1,21 @@
+//! Writing an engine's logger from the Shots workspace.
+
+use std::fs;
+
+use super::desk::Desk;
+use crate::editor::workspace::{Command, Tab};
+
+#[test]
+fn the_tools_menu_writes_a_logger_and_never_replaces_one_that_was_edited() {
+    let (game, mut desk) = (tempfile::tempdir().unwrap(), Desk::editor());
+    let script = game.path().join("addons/hitlab/engine.gd");
+    desk.emit(Command::GoTo(Tab::Shots));
+    let mut write = || {
+        desk.palette("Write the logger for Godot 4");
+        desk.enter(game.path().to_str().unwrap());
+        desk.texts().any(|text| text.contains("was edited"))
+    };
+    assert!(!write() && fs::read_to_string(&script).unwrap().contains("Area3D"));
+    fs::write(&script, "# Ours").unwrap();
+    assert!(write() && fs::read_to_string(&script).unwrap() == "# Ours");
+}
