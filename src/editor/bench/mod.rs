@@ -351,10 +351,12 @@ impl Workspace for BenchWorkspace {
 
     fn remember(&self, kept: &mut WorkspaceMemory, _session: &Session) {
         memory::remember(kept, &self.draft, &self.library);
+        kept.put("requirements", &self.adviser.form);
     }
 
     fn recall(&mut self, kept: &WorkspaceMemory, _session: &mut Session, _cx: &mut Context) {
         memory::recall(kept, &mut self.draft, &mut self.library);
+        kept.fill("requirements", &mut self.adviser.form);
     }
 
     fn can(&self, action: LibraryAction, session: &Session) -> bool {

@@ -19,6 +19,10 @@ const RENAMED_PANES: [(&str, &str); 4] =
 /// The panes that a saved layout may lack: each with its workspace, and the pane whose tabs it joins.
 const ADDED_PANES: &[(&str, &str, &str)] = &[
     ("Weapons", "Model", "Viewport"),
+    ("Weapons", "Matchups", "Viewport"),
+    ("Weapons", "A against B", "Time to kill"),
+    ("Weapons", "Solve", "Properties"),
+    ("Weapons", "Attachments", "Properties"),
     ("Range", "Waterfall", "Blue"),
     ("Bench", "Calibrate", "Plots"),
     ("Bench", "Requirements", "Benchmark"),

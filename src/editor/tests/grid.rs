@@ -154,10 +154,10 @@ fn rows_are_sorted_and_grouped_and_hold_still_while_they_are_edited() {
     desk.click("Group by class");
     assert!(names_from_the_top(&desk) == ["Alder", "Cedar", "Birch"] && desk.shows("Group SMG"));
     desk.click("Columns");
-    desk.send([Event::Text("pellets".into())]);
-    desk.click("Damage › Pellets");
+    desk.send([Event::Text("legs".into())]);
+    desk.click("Damage › Legs");
     desk.click("Add");
-    assert!(desk.shows("Alder, Pellets: 1") && desk.shows("Alder, TTK at 10 m: 400"));
+    assert!(desk.shows("Alder, Legs ×: 1") && desk.shows("Alder, TTK at 10 m: 400"));
 }
 
 #[test]

@@ -10,8 +10,8 @@ use super::memo::Memo;
 use crate::editor::documents::Library;
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 
-/// Wider than this, a label would be too far from its figures.
-const WIDEST: f32 = 560.0;
+/// From this width on, fields and breakpoints stand side by side.
+const TWO_COLUMNS: f32 = 640.0;
 
 #[derive(Default)]
 pub struct Changes(Memo<([Vec<Filed>; 2], Victim), Patch>);
@@ -45,7 +45,6 @@ impl Changes {
             return false;
         }
         ui::scrolled(ui, |ui| {
-            ui.set_max_width(ui.available_width().min(WIDEST));
             for weapon in &patch.changed {
                 ui.push_id(&weapon.file, |ui| ui::section(ui, &weapon.name, |ui| changed(ui, weapon)));
             }
@@ -60,15 +59,18 @@ impl Changes {
 }
 
 pub fn changed(ui: &mut Ui, weapon: &Changed) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    for field in &weapon.fields {
-        line(ui, &field.label, &field.change(), color::TEXT_STRONG, &field.path);
-    }
-    for moved in &weapon.breakpoints {
-        let ink = if moved.is_buff() { color::GOOD } else { color::WARN };
-        let change = moved.change() + if moved.shots[0] == moved.shots[1] { "" } else { " shots" };
-        line(ui, &moved.place(), &change, ink, &format!("{}{}", moved.what(), moved.detail()));
-    }
+    ui.spacing_mut().item_spacing = vec2(2.0 * space::PAD, 0.0);
+    let count = if ui.available_width() < TWO_COLUMNS { 1 } else { 2 };
+    ui.columns(count, |columns| {
+        for field in &weapon.fields {
+            line(&mut columns[0], &field.label, &field.change(), color::TEXT_STRONG, &field.path);
+        }
+        for moved in &weapon.breakpoints {
+            let ink = if moved.is_buff() { color::GOOD } else { color::WARN };
+            let change = moved.change() + if moved.shots[0] == moved.shots[1] { "" } else { " shots" };
+            line(&mut columns[count - 1], &moved.place(), &change, ink, &format!("{}{}", moved.what(), moved.detail()));
+        }
+    });
 }
 
 fn line(ui: &mut Ui, label: &str, change: &str, ink: Color32, detail: &str) {

@@ -17,20 +17,27 @@ const SHORT_TITLES: [(&str, &str); 14] = [
     ("fire", "Mode"),
     ("fire.rpm", "Rate"),
     ("damage.base", "Damage"),
+    ("damage.pellets", "Pellets"),
     ("damage.head", "Head"),
     ("ammo.magazine", "Mag"),
     ("ammo.reload_ms", "Reload"),
     ("sights.time_ms", "ADS"),
     ("spread.base_deg", "Spread"),
-    ("damage.pellets", "Pellets"),
     ("ammo.empty_reload_ms", "Empty reload"),
     ("handling.sprint_to_fire_ms", "Sprint to fire"),
     ("delivery.speed_mps", "Velocity"),
 ];
-const USUAL_FIELDS: usize = 10;
+const USUAL_FIELDS: usize = 11;
 const USUAL_DERIVED: [&str; 4] = ["=shots", "=ttk_ms", "=ttk_ms@50", "=dps"];
 /// The measured table's columns that only repeat a field.
 const REPEATED: [&str; 6] = ["name", "mode", "magazine", "sights_ms", "delivery", "file"];
+/// Those whose own titles would read as a field's.
+const MEASURED_TITLES: [(&str, &str); 4] = [
+    ("rpm", "Sustained rpm"),
+    ("damage", "Shot damage HP"),
+    ("reload_ms", "Full reload ms"),
+    ("spread_deg", "First shot °"),
+];
 const FARTHEST_M: u32 = 10_000;
 
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +98,10 @@ impl GridColumn {
                 let unit = if matches!(slot.unit, "rounds" | "shots") { "" } else { slot.unit };
                 format!("{name} {unit}").trim_end().to_owned()
             }
-            Self::Measured(at) => COLUMNS[at].title.to_owned(),
+            Self::Measured(at) => {
+                let own = MEASURED_TITLES.iter().find(|(key, _)| *key == COLUMNS[at].key);
+                own.map_or(COLUMNS[at].title, |(_, title)| title).to_owned()
+            }
             Self::KillTimeAt(range_m) => format!("TTK at {range_m} m"),
         }
     }

@@ -5,13 +5,15 @@ use hitlab_lab::advice::{AdviceRequest, Requirements};
 use hitlab_lab::harness::{Common, LoadedPopulation, split_list};
 use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::setup::Setup;
+use serde::{Deserialize, Serialize};
 
 use crate::editor::bench::PaneRequest;
 use crate::editor::bench::players;
 use crate::editor::documents::Library;
 use crate::editor::ui::{self, Button, Icon, NumberField, Property};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default)]
 pub struct RequirementsForm {
     rate_percent: f64,
     depth_m: OptionalNumber,
@@ -24,7 +26,7 @@ pub struct RequirementsForm {
 }
 
 /// It keeps its value while it is switched off.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct OptionalNumber {
     is_on: bool,
     value: f64,

@@ -19,7 +19,7 @@ use crate::platform::{disk, populations, stopwatch};
 
 #[derive(Default)]
 pub struct Adviser {
-    form: RequirementsForm,
+    pub form: RequirementsForm,
     searching: Option<Job<Result<Option<Advice>, String>>>,
     error: Option<String>,
     found: Option<FoundAdvice>,

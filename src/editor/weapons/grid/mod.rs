@@ -23,7 +23,7 @@ use super::baselines::Baselines;
 use super::conditions::WeaponConditions;
 use super::weapon_set::WeaponSet;
 use crate::editor::documents::Library;
-use crate::editor::ui::{self, Icon};
+use crate::editor::ui::{self, Button, Icon};
 
 const PAGE_ROWS: isize = 10;
 
@@ -64,7 +64,8 @@ impl BalanceGrid {
 
     pub fn controls(&mut self, ui: &mut Ui) {
         self.picker.show(ui, &mut self.sheet.view, &self.sheet.table.rows);
-        ui::icon_toggle(ui, Icon::Group, "Group by class", &mut self.sheet.view.grouped);
+        self.sheet.view.grouped ^=
+            ui.add(Button::new("Group by class").quiet().selected(self.sheet.view.grouped)).clicked();
     }
 
     /// Call each frame, also while hidden. A cell that the keyboard has left takes what was typed in it.
@@ -120,7 +121,7 @@ impl BalanceGrid {
             self.press(key, modifiers, &context, library);
         }
         let row = self.sheet.selection.range.active.row;
-        if row != selected {
+        if (row != selected || self.has_keys) && self.sheet.table.rows[row].id != library.selected().id() {
             library.select(self.sheet.table.rows[row].id);
         }
         if self.asked.is_some() || self.reveal.is_some() {

@@ -160,8 +160,10 @@ impl<'a> GridFrame<'a> {
         if !sheet.selection.is_one_cell() && sheet.selection.holds(spot) {
             painter.rect_filled(rect, 0.0, color::SELECTED);
         }
-        if let Some(was) = row.changed_from(spot.column) {
-            ink = paint_change(&painter, rect, was, &row.cells[spot.column]);
+        let change_sign = row.changed_from(spot.column).map(|was| sign_of_change(was, &row.cells[spot.column]));
+        if let Some((own, _)) = change_sign {
+            painter.rect_filled(rect, 0.0, color::tint(own));
+            ink = own;
         }
         self.paint_rule(&painter, rect, spot.column, sheet);
         let document = library.documents().iter().find(|it| spot.column == 0 && it.id() == row.id);
@@ -169,6 +171,9 @@ impl<'a> GridFrame<'a> {
             text += &format!(" ({place})");
         }
         let (place, is_cut) = ui::paint_text(&painter, rect.shrink2(vec2(space::GAP, 0.0)), align, &text, font, ink);
+        if let Some((_, Some(arrow))) = change_sign {
+            ui::paint_icon(&painter, pos2(place.left() - 7.0, rect.center().y), arrow, MARK, ink);
+        }
         if document.is_some_and(|it| it.is_unsaved()) {
             painter.circle_filled(pos2(place.right() + 6.0, rect.center().y), 2.5, color::ACCENT_LIGHT);
         }
@@ -227,18 +232,15 @@ impl<'a> GridFrame<'a> {
     }
 }
 
-/// Tints a changed cell, with an arrow so that color is not the only sign. Returns the color for its text.
-fn paint_change(painter: &Painter, cell: Rect, was: &StatCell, now: &StatCell) -> Color32 {
-    let (ink, arrow) = match (was, now) {
+/// With an arrow for a number, so that color is not the only sign.
+fn sign_of_change(was: &StatCell, now: &StatCell) -> (Color32, Option<Icon>) {
+    match (was, now) {
         (StatCell::Number(Some(was)), StatCell::Number(Some(now))) if now > was => {
             (color::RAISED_VALUE, Some(Icon::ArrowUp))
         }
         (StatCell::Number(Some(_)), StatCell::Number(Some(_))) => (color::LOWERED_VALUE, Some(Icon::ArrowDown)),
         _ => (color::WARN, None),
-    };
-    painter.rect_filled(cell, 0.0, color::tint(ink));
-    arrow.inspect(|arrow| ui::paint_icon(painter, cell.left_center() + vec2(8.0, 0.0), *arrow, 10.0, ink));
-    ink
+    }
 }
 
 fn style(column: GridColumn) -> (FontId, Align) {

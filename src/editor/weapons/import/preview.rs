@@ -88,6 +88,7 @@ pub fn weapons(ui: &mut Ui, lines: &[ImportedRow], mapped: &[MappedColumn]) {
         (_, it) => match slots[column - 2].read(&it.weapon.to_value()).map(|value| (value.as_f64(), value)) {
             Some((Some(number), _)) => TableCell::number(number, number_text(number, 4)),
             Some((_, Value::Variant(choice, index, _))) => TableCell::text(choice.variants[index].name),
+            Some((_, Value::Text(text))) => TableCell::text(text),
             Some((_, Value::Optional(None))) | None => TableCell::text("–").color(color::TEXT_FAINT),
             Some((_, other)) => TableCell::text(other.to_string()),
         },
