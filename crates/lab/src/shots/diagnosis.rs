@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use hitlab_import::shot_log::Space;
 use hitlab_sim::quantile::{median, percentile};
 
-use super::motion::TargetMotion;
 use super::position::middle_of;
 use super::retrial::{PoseFault, Retrial, RetrialOutcome};
 use super::timing::OffsetsByAge;
@@ -30,7 +29,7 @@ pub struct Diagnosis {
     pub faults: BTreeMap<PoseFault, usize>,
     /// The fault behind most of the error. `None` if the poses are the same throughout.
     pub fault: Option<PoseFault>,
-    /// Of the shots with that fault, if it is one of time.
+    /// Of the shots with a time offset or, if that is not among the faults, of the capped ones.
     pub offset: Option<Offset>,
     /// The usual cap that the log states for the shots with that fault, or for all.
     pub stated_cap_ms: Option<f64>,
@@ -42,7 +41,7 @@ pub struct Diagnosis {
     pub facing_deg: Option<f64>,
     /// Most pose mismatches are between standing and crouching.
     pub is_stance: bool,
-    /// The age that 95% of those shots stay under.
+    /// The age that 95% of the capped shots stay under.
     pub age_ms_p95: Option<f64>,
 }
 
@@ -58,7 +57,7 @@ pub struct Offset {
     pub rewound_ms: Option<f64>,
     /// The ms of offset for each ms of age, where ages vary.
     pub per_age: Option<f64>,
-    /// It rises with age by more than it scatters.
+    /// It changes with age by more than it scatters.
     pub grows: bool,
 }
 
@@ -83,19 +82,17 @@ impl Diagnosis {
             retrials.clone().filter(move |retrial| fault.is_none_or(|fault| retrial.has(fault)))
         };
         let changes = |fault| having(Some(fault)).filter_map(|retrial| retrial.change);
-        // Beside a fault of place or facing, one of time is still measured.
-        let lesser = all.lesser().filter(|_| all.fault != Some(PoseFault::PoseMismatch));
-        let timed =
-            all.fault.into_iter().chain(lesser).find(|fault| matches!(fault, PoseFault::TimeOffset | PoseFault::Cap));
+        // Beside any other fault, one of time is still measured.
+        let timed = [PoseFault::TimeOffset, PoseFault::Cap].into_iter().find(|fault| all.lists(*fault));
         let faulty = having(timed.or(all.fault));
         all.stated_cap_ms = median(faulty.clone().filter_map(|retrial| retrial.stated_cap_ms));
         all.observed_cap_ms = median(having(Some(PoseFault::Cap)).filter_map(|retrial| retrial.observed_cap_ms));
-        all.age_ms_p95 = percentile(faulty.clone().filter_map(|retrial| retrial.age_ms), 95);
+        all.age_ms_p95 = percentile(having(Some(PoseFault::Cap)).filter_map(|retrial| retrial.age_ms), 95);
         all.offset = Offset::of(faulty).filter(|_| timed.is_some());
         all.position_m = middle_of(retrials.clone().filter_map(|retrial| retrial.position_m))
             .map(|offset| space.along_own_axes(offset));
-        all.facing_deg = median(changes(PoseFault::Facing).filter_map(|change| Some(change.turn?.abs().to_degrees())));
-        let stances = changes(PoseFault::PoseMismatch).filter(|change| change.changes_stance).count();
+        all.facing_deg = median(changes(PoseFault::Facing).map(|change| change.turn.abs().to_degrees()));
+        let stances = changes(PoseFault::PoseMismatch).filter(|change| change.changes_stance()).count();
         all.is_stance = 2 * stances > changes(PoseFault::PoseMismatch).count();
         all
     }
@@ -105,6 +102,11 @@ impl Diagnosis {
         let counted =
             self.faults.iter().filter(|(fault, count)| Some(**fault) != self.fault && RAREST * **count >= self.shots);
         counted.map(|(fault, _)| *fault)
+    }
+
+    /// Whether it is the main fault or a lesser one.
+    pub fn lists(&self, fault: PoseFault) -> bool {
+        self.fault == Some(fault) || self.lesser().any(|lesser| lesser == fault)
     }
 
     /// The cap that acts.
@@ -151,23 +153,6 @@ fn heaviest(faults: impl Iterator<Item = (PoseFault, f64)>) -> Option<PoseFault>
     }
     let rank = |(fault, weight): &(PoseFault, f64)| if *fault == PoseFault::Unclear { -1.0 } else { *weight };
     weights.into_iter().max_by(|a, b| rank(a).total_cmp(&rank(b))).map(|(fault, _)| fault)
-}
-
-/// An error of time can look like anything while the target changes speed. So where the steady shots of a row show
-/// one, its unsteady shots prove nothing by themselves.
-pub fn doubt_unsteady(retrials: &mut [Retrial], motions: &[TargetMotion], row: &[usize]) {
-    let (unsteady, steady): (Vec<usize>, Vec<usize>) = row.iter().partition(|shot| motions[**shot].is_unsteady);
-    let faults = steady.iter().flat_map(|shot| retrials[*shot].faults());
-    if heaviest(faults.filter(|(fault, _)| *fault != PoseFault::PositionOffset)) != Some(PoseFault::TimeOffset) {
-        return;
-    }
-    for shot in unsteady {
-        let retrial = &mut retrials[shot];
-        if retrial.change.is_some() && retrial.fault.is_some() {
-            (retrial.fault, retrial.offset_ms) = (Some(PoseFault::Unclear), None);
-            retrial.lesser.retain(|(fault, _)| *fault == PoseFault::PositionOffset);
-        }
-    }
 }
 
 /// Shots fired while the target turned take the fault that the measured shots of their row show.

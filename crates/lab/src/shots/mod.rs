@@ -2,6 +2,7 @@
 //!
 //! The log's own `seen`, `verdict` and `cause` decide nothing here. They are only held against the result.
 
+mod causes;
 mod charts;
 mod diagnosis;
 mod motion;
@@ -11,6 +12,7 @@ mod retrial;
 mod review;
 mod simulated;
 mod timing;
+mod unrewound;
 mod wording;
 
 pub use diagnosis::{Diagnosis, Offset};

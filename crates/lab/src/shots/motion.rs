@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use hitlab_import::shot_log::LoggedShot;
 
-use super::pose::{middle, turn_between};
+use super::pose::place;
 
 /// Under this speed, an error of time moves a body too little to measure.
 pub const STILL_MPS: f64 = 0.5;
@@ -20,7 +20,7 @@ const RESTART_MS: f64 = 600.0;
 
 /// The part of `vector` that `velocity` is judged on: the level part, unless the body only rises or falls. A jump
 /// changes the vertical speed too fast to read from three shots.
-pub fn telling(vector: DVec3, velocity: DVec3) -> DVec3 {
+fn telling(vector: DVec3, velocity: DVec3) -> DVec3 {
     if velocity.with_y(0.0).length() >= STILL_MPS { vector.with_y(0.0) } else { vector }
 }
 
@@ -30,8 +30,53 @@ pub struct TargetMotion {
     pub velocity: Option<DVec3>,
     /// The velocity is not known, or is another at the shots before and after.
     pub is_unsteady: bool,
-    /// About the vertical, in radians a second.
-    pub turn_rate: Option<f64>,
+    /// The nearest shots at this target before and after, in the order of time.
+    pub adjacent: [Option<usize>; 2],
+}
+
+impl TargetMotion {
+    /// A shift of the body, along its path and across it. `None` unless it is known to move.
+    pub fn slip(&self, moved: DVec3) -> Option<Slip> {
+        let velocity = self.velocity?;
+        let (moved, (path, speed_mps)) = (telling(moved, velocity), telling(velocity, velocity).normalize_and_length());
+        let along_m = moved.dot(path);
+        (speed_mps >= STILL_MPS).then(|| Slip { along_m, across_m: (moved - path * along_m).length(), speed_mps })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Slip {
+    pub along_m: f64,
+    pub across_m: f64,
+    pub speed_mps: f64,
+}
+
+impl Slip {
+    pub fn offset_ms(self) -> f64 {
+        1000.0 * self.along_m / self.speed_mps
+    }
+}
+
+/// How much a figure of the target had changed `later_ms` after a shot's drawn moment, read between the shots around
+/// that time. `change` gives it from that shot to another.
+pub fn change_after(
+    (shots, motions): (&[LoggedShot], &[TargetMotion]),
+    shot: usize,
+    later_ms: f64,
+    change: impl Fn(&LoggedShot) -> Option<f64>,
+) -> Option<f64> {
+    let away_ms = |other: usize| Some((shots[other].view_ms? - shots[shot].view_ms?).abs());
+    let mut near = shot;
+    for _ in 0..MOST_PASSED {
+        let far = motions[near].adjacent[usize::from(later_ms > 0.0)]?;
+        let (near_ms, far_ms) = away_ms(near).zip(away_ms(far))?;
+        if far_ms >= later_ms.abs() {
+            let (from, to) = change(&shots[near]).zip(change(&shots[far]))?;
+            return Some(from + (to - from) * (later_ms.abs() - near_ms) / (far_ms - near_ms));
+        }
+        near = far;
+    }
+    None
 }
 
 /// For each shot, its target's velocity: the log's own, or else its neighbors' if the motion was steady.
@@ -40,18 +85,19 @@ pub fn motions(shots: &[LoggedShot]) -> Vec<TargetMotion> {
     let is_logged = shots.iter().any(|shot| shot.velocity.is_some_and(|velocity| velocity != DVec3::ZERO));
     let mut found: Vec<_> = shots
         .iter()
-        .map(|shot| TargetMotion { velocity: shot.velocity, is_unsteady: shot.velocity.is_none(), turn_rate: None })
+        .map(|shot| TargetMotion { velocity: shot.velocity, is_unsteady: shot.velocity.is_none(), adjacent: [None; 2] })
         .collect();
     for track in tracks(shots) {
         for (place, now) in track.iter().enumerate() {
-            let (motion, around) = (&mut found[now.shot], neighbors(&track, place));
+            let (motion, [before, after]) = (&mut found[now.shot], neighbors(&track, place));
+            let around = before.zip(after).map(<[_; 2]>::from);
             let measured = around.and_then(|[before, after]| steady_velocity(before, now, after));
             let is_moving = around.is_some_and(|[before, after]| before.drawn != after.drawn);
             motion.velocity = motion.velocity.filter(|_| is_logged || !is_moving).or(measured);
             let mut logged =
                 around.iter().flatten().filter_map(|other| shots[other.shot].velocity).filter(|_| is_logged);
             motion.is_unsteady = motion.velocity.is_none_or(|own| logged.any(|other| !is_alike(own, other, own)));
-            motion.turn_rate = around.and_then(|[before, after]| steady_turn(shots, [before, now, after]));
+            motion.adjacent = [before, after].map(|sample| Some(sample?.shot));
         }
     }
     found
@@ -68,35 +114,27 @@ struct MotionSample {
 fn tracks(shots: &[LoggedShot]) -> Vec<Vec<MotionSample>> {
     let (mut open, mut closed) = (BTreeMap::<_, Vec<MotionSample>>::new(), Vec::new());
     for (index, shot) in shots.iter().enumerate() {
-        let Some((view_ms, drawn)) = shot.view_ms.zip(middle(&shot.drawn, shot.base)) else { continue };
+        let placed = |parts| Some(shot.base + place(parts)?);
+        let Some((view_ms, drawn)) = shot.view_ms.zip(placed(&shot.drawn)) else { continue };
         let track = open.entry((shot.file, &shot.row, &shot.trial, &shot.target)).or_default();
         if shot.trial.is_none() && track.last().is_some_and(|last| view_ms < last.view_ms - RESTART_MS) {
             closed.push(std::mem::take(track));
         }
-        track.push(MotionSample { shot: index, view_ms, drawn, tested: middle(&shot.tested, shot.base) });
+        track.push(MotionSample { shot: index, view_ms, drawn, tested: placed(&shot.tested) });
     }
     closed.extend(open.into_values());
     closed.iter_mut().for_each(|track| track.sort_by(|a, b| a.view_ms.total_cmp(&b.view_ms)));
     closed
 }
 
-fn neighbors(track: &[MotionSample], place: usize) -> Option<[&MotionSample; 2]> {
+fn neighbors(track: &[MotionSample], place: usize) -> [Option<&MotionSample>; 2] {
     let now = &track[place];
     let gap_ms = |other: &MotionSample| (other.view_ms - now.view_ms).abs();
     let is_apart = |other: &&MotionSample| gap_ms(other) >= NEIGHBOR_MS[0];
     let is_near = |other: &&MotionSample| gap_ms(other) <= NEIGHBOR_MS[1];
-    let before = track[..place].iter().rev().take(MOST_PASSED).find(is_apart).filter(is_near)?;
-    let after = track[place + 1..].iter().take(MOST_PASSED).find(is_apart).filter(is_near)?;
-    Some([before, after])
-}
-
-fn steady_turn(shots: &[LoggedShot], samples: [&MotionSample; 3]) -> Option<f64> {
-    let [first, second] = [0, 1].map(|at| {
-        let (from, to) = (samples[at], samples[at + 1]);
-        Some(1000.0 * turn_between(&shots[from.shot].drawn, &shots[to.shot].drawn)? / (to.view_ms - from.view_ms))
-    });
-    let (first, second) = first.zip(second)?;
-    ((first - second).abs() <= STEADY * (first + second).abs() + 0.05).then_some(first.midpoint(second))
+    let before = track[..place].iter().rev().take(MOST_PASSED).find(is_apart).filter(is_near);
+    let after = track[place + 1..].iter().take(MOST_PASSED).find(is_apart).filter(is_near);
+    [before, after]
 }
 
 fn steady_velocity(before: &MotionSample, now: &MotionSample, after: &MotionSample) -> Option<DVec3> {

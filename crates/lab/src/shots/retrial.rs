@@ -4,15 +4,10 @@ use glam::DVec3;
 use hitlab_import::shot_log::{LoggedHitbox, LoggedShot, StatedHit};
 use hitlab_sim::assets::zone::Zone;
 
-use super::motion::{STILL_MPS, TargetMotion, telling};
 use super::pose::PoseChange;
 
 /// Poses that differ by less are the same, but for rounding.
 pub const SAME_POSE_M: f32 = 0.002;
-/// An error of time carries the whole body along its path. A limb moves faster than the body, but not four times.
-const LEAST_CARRIED: f64 = 0.25;
-/// A turn of more radians than this, beyond what a time offset gives, is a fault of its own.
-const STRAY_TURN: f64 = 0.05;
 
 #[derive(Clone, Debug)]
 pub struct Retrial {
@@ -24,6 +19,8 @@ pub struct Retrial {
     pub error_m: Option<f32>,
     /// How much later on the target's path the tested pose lies. Only steady motion shows it.
     pub offset_ms: Option<f64>,
+    /// The error of time that it is taken to have: its own offset, or that of the shots like it.
+    pub(super) lag_ms: f64,
     pub age_ms: Option<f64>,
     pub stated_cap_ms: Option<f64>,
     /// The age past which the offsets of this shot's kind grow with age.
@@ -91,13 +88,15 @@ impl PoseFault {
 }
 
 impl Retrial {
-    pub(super) fn of(shot: &LoggedShot, motion: TargetMotion) -> Self {
+    /// Poses that differ are `Unclear` until the shots of their row have been looked at together.
+    pub(super) fn of(shot: &LoggedShot) -> Self {
         let mut retrial = Self {
             seen: zones_hit(shot, &shot.drawn).min(),
             verdict: zones_hit(shot, &shot.tested).min(),
             disputed: is_disputed(shot, shot.seen, &shot.drawn) || is_disputed(shot, shot.verdict, &shot.tested),
             error_m: shifts_m(shot).map(|(_, shift)| shift).reduce(f32::max),
             offset_ms: None,
+            lag_ms: 0.0,
             age_ms: shot.age_ms(),
             stated_cap_ms: shot.max_rewind_ms,
             observed_cap_ms: None,
@@ -109,60 +108,18 @@ impl Retrial {
             fault_is_assumed: false,
         };
         match (retrial.change, retrial.error_m) {
-            (Some(change), _) => retrial.explain(change, motion, SAME_POSE_M.into()),
+            (Some(change), _) => {
+                let differs = change.error_m >= SAME_POSE_M.into();
+                (retrial.fault, retrial.fault_m) = (differs.then_some(PoseFault::Unclear), change.error_m);
+            }
             (None, Some(error_m)) => (retrial.fault, retrial.fault_m) = (Some(PoseFault::PoseMismatch), error_m.into()),
             (None, None) => retrial.fault = (!shot.drawn.is_empty()).then_some(PoseFault::NotJudged),
         }
         retrial
     }
 
-    fn explain(&mut self, change: PoseChange, motion: TargetMotion, same_m: f64) {
-        let slip = motion.velocity.map(|velocity| Slip::new(change.moved, velocity));
-        self.offset_ms = slip.as_ref().and_then(|slip| slip.offset_ms);
-        let turns_in_place = change.turn.is_some() && change.moved.length() < LEAST_CARRIED * change.error_m;
-        self.fault = match slip {
-            _ if change.error_m < same_m => None,
-            Some(slip) if slip.explains(change.error_m) => Some(PoseFault::TimeOffset),
-            _ if turns_in_place => Some(PoseFault::Facing),
-            Some(_) => Some(PoseFault::PoseMismatch),
-            None => Some(PoseFault::Unclear),
-        };
-        (self.fault_m, self.lesser) = (change.error_m, Vec::new());
-        // A time offset turns the body too, by as much as it turned in that time.
-        if let (Some(turn), Some(rate), Some(offset_ms)) = (change.turn, motion.turn_rate, self.offset_ms) {
-            let expected = rate * offset_ms / 1000.0;
-            let is_stray = (turn - expected).abs() > STRAY_TURN.max(0.75 * expected.abs());
-            if self.fault == Some(PoseFault::TimeOffset) && is_stray {
-                (self.fault_m, self.lesser) = (change.moved.length(), vec![(PoseFault::Facing, change.unshifted_m)]);
-            } else if self.fault == Some(PoseFault::Facing) && is_stray && change.moved.length() > 0.02 {
-                self.lesser.push((PoseFault::TimeOffset, change.moved.length()));
-            }
-        }
-    }
-
-    /// Gives the shot this fixed offset, and looks for the fault in what is left.
-    pub(super) fn take_out(&mut self, offset_m: DVec3, shot: &LoggedShot, motion: TargetMotion) {
-        let tested: Vec<LoggedHitbox> = shot.tested.iter().map(|part| part.moved(-offset_m)).collect();
-        if let Some(change) = PoseChange::between(&shot.drawn, &tested) {
-            self.explain(change, motion, (0.1 * offset_m.length()).max(SAME_POSE_M.into()));
-            self.lesser.push((PoseFault::PositionOffset, offset_m.length()));
-            self.position_m = Some(offset_m);
-        }
-    }
-
     pub fn cap_ms(&self) -> Option<f64> {
         self.observed_cap_ms.or(self.stated_cap_ms)
-    }
-
-    /// A cap makes the server test a later moment, by as much as the shot is older than it.
-    pub(super) fn hold_against_cap(&mut self) {
-        let Some(excess_ms) = self.age_ms.zip(self.cap_ms()).map(|(age_ms, cap_ms)| age_ms - cap_ms) else { return };
-        let fits = self
-            .offset_ms
-            .is_none_or(|offset_ms| offset_ms > 0.0 && (offset_ms - excess_ms).abs() < 8.0 + 0.25 * offset_ms);
-        if excess_ms > 0.0 && fits && matches!(self.fault, Some(PoseFault::TimeOffset | PoseFault::Unclear)) {
-            self.fault = Some(PoseFault::Cap);
-        }
     }
 
     /// Puts the fault with the most error first.
@@ -191,28 +148,6 @@ impl Retrial {
             (None, Some(zone)) => RetrialOutcome::Phantom(zone),
             (None, None) => RetrialOutcome::Missed,
         }
-    }
-}
-
-/// How far the body's middle is off, along its path and across it.
-struct Slip {
-    along_m: f64,
-    across_m: f64,
-    /// `None` for a body that stands still.
-    offset_ms: Option<f64>,
-}
-
-impl Slip {
-    fn new(moved: DVec3, velocity: DVec3) -> Self {
-        let (moved, (path, speed_mps)) = (telling(moved, velocity), telling(velocity, velocity).normalize_and_length());
-        let along_m = moved.dot(path);
-        let offset_ms = (speed_mps >= STILL_MPS).then(|| 1000.0 * along_m / speed_mps);
-        Self { along_m, across_m: (moved - path * along_m).length(), offset_ms }
-    }
-
-    fn explains(&self, error_m: f64) -> bool {
-        let along_m = self.along_m.abs();
-        self.offset_ms.is_some() && along_m >= LEAST_CARRIED * error_m && self.across_m <= along_m
     }
 }
 

@@ -6,7 +6,7 @@ use hitlab_import::shot_log::ShotLog;
 
 use super::diagnosis::{self, Diagnosis};
 use super::retrial::Retrial;
-use super::{motion, position, timing};
+use super::{causes, motion, position, timing};
 
 /// More labels than this are no grouping.
 const MOST_ROWS: usize = 1000;
@@ -32,15 +32,16 @@ pub struct ShotGroup {
 impl Review {
     pub fn of(log: ShotLog) -> Self {
         let motions = motion::motions(&log.shots);
-        let mut retrials: Vec<Retrial> =
-            log.shots.iter().zip(&motions).map(|(shot, motion)| Retrial::of(shot, *motion)).collect();
+        let mut retrials: Vec<Retrial> = log.shots.iter().map(Retrial::of).collect();
         let groups = grouped(&log);
-        groups.iter().for_each(|(_, shots)| position::find(&log.shots, &motions, &mut retrials, shots));
-        groups.iter().for_each(|(_, shots)| diagnosis::doubt_unsteady(&mut retrials, &motions, shots));
+        for (_, shots) in &groups {
+            position::find(&motions, &mut retrials, shots);
+            causes::find((&log.shots, &motions), &mut retrials, shots);
+        }
         // Rows of different builds may each have their own cap. Rows of different pings show one only together.
         groups.iter().for_each(|(_, shots)| timing::find_cap(&mut retrials, shots));
         timing::find_cap(&mut retrials, &(0..log.shots.len()).collect::<Vec<_>>());
-        retrials.iter_mut().for_each(Retrial::hold_against_cap);
+        retrials.iter_mut().for_each(timing::hold_against_cap);
         groups.iter().for_each(|(_, shots)| diagnosis::settle_unclear(&mut retrials, shots));
         retrials.iter_mut().for_each(Retrial::rank_faults);
         let row = |(label, shots): (String, Vec<usize>)| {

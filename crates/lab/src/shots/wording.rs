@@ -3,7 +3,7 @@
 use hitlab_import::shot_log::{LoggedShot, StatedHit};
 
 use super::diagnosis::{Diagnosis, Offset};
-use super::pose::is_same_body;
+use super::pose::{PoseChange, is_same_body};
 use super::retrial::{PoseFault, Retrial, RetrialOutcome, is_disputed};
 use super::timing::NO_REWIND_MS;
 
@@ -45,7 +45,7 @@ impl Diagnosis {
     /// What a fault looks like in these shots, and where to look for it.
     pub fn evidence(&self, fault: PoseFault) -> String {
         let share = format!("In {} of {} shots", self.faults.get(&fault).copied().unwrap_or(0), self.shots);
-        let offset = self.offset.filter(|_| self.fault != Some(PoseFault::Cap));
+        let offset = self.offset.filter(|_| self.lists(PoseFault::TimeOffset));
         let finding = match fault {
             PoseFault::TimeOffset => offset.map_or_else(
                 || {
@@ -98,12 +98,17 @@ impl Diagnosis {
                 " The log states {stated:.0} ms, but offsets grow from an age of {observed:.0} ms: look at how long the \
                  history is, and for a second limit."
             ),
-            (Some(_), None) => " The cap is read from how the offset grows with age.".to_owned(),
-            _ => String::new(),
+            (Some(_), None) => {
+                " The cap is read from how the offset grows with age: look at the server's rewind limit, \
+                 and at how long its history is."
+                    .to_owned()
+            }
+            _ => " Look at the server's rewind limit, and at what uses it up: ping, interpolation and buffers."
+                .to_owned(),
         };
-        let reach = self.age_ms_p95.filter(|_| self.fault == Some(PoseFault::Cap));
-        let reach =
-            reach.map_or(String::new(), |age_ms| format!(" A cap of {:.0} ms would reach 95% of them.", age_ms.ceil()));
+        let reach = self
+            .age_ms_p95
+            .map_or(String::new(), |age_ms| format!(" A cap of {:.0} ms would reach 95% of them.", age_ms.ceil()));
         format!("the shot was older than the cap, so the server tested a later pose than the one seen.{reach}{source}")
     }
 
@@ -123,9 +128,10 @@ impl Diagnosis {
                 let per_age = offset.per_age.unwrap_or(0.0);
                 let advice = match per_age {
                     0.35..0.65 => "The server seems to rewind by half of the ping; a shot needs all of it",
+                    ..0.0 => "The server rewinds by more than a shot's age: look for a ping that is counted twice",
                     _ => "Look at how much of the shooter's ping the server rewinds by",
                 };
-                format!("{seen} {measured}, and by {per_age:.2} ms more for each ms of a shot's age. {advice}.")
+                format!("{seen} {measured}, and by {:.2} ms more for each ms of a shot's age. {advice}.", per_age.abs())
             }
             _ if offset.varies() => format!(
                 "the tested pose lies earlier or later on the target's path {measured}. Look for a rewind by ping, a clock \
@@ -185,7 +191,10 @@ impl Retrial {
                 fault.label().to_lowercase()
             ),
             (PoseFault::TimeOffset, offset_ms) => {
-                format!("The server tested the target {}, which moved it {off}.", later(offset_ms.unwrap_or_default()))
+                format!(
+                    "The server tested the target {}, which moved it {off}.",
+                    later(offset_ms.unwrap_or(self.lag_ms))
+                )
             }
             (PoseFault::PositionOffset, _) => format!(
                 "The tested pose has a fixed offset of {:.1} cm.",
@@ -193,7 +202,7 @@ impl Retrial {
             ),
             (PoseFault::Facing, _) => format!(
                 "The tested body is turned by {:.0}°, which moved its edges {off}.",
-                self.change.and_then(|change| change.turn).map_or(0.0, |turn| turn.abs().to_degrees())
+                self.change.map_or(0.0, |change| change.turn.abs().to_degrees())
             ),
             (PoseFault::Cap, _) => format!(
                 "Rewind needed {:.0} ms and the cap is {:.0} ms; the target had moved {off}.",
@@ -202,6 +211,13 @@ impl Retrial {
             ),
             (PoseFault::PoseMismatch, _) if !is_same_body(&shot.drawn, &shot.tested) => {
                 format!("The two sides list other shapes: {} drawn and {} tested.", shot.drawn.len(), shot.tested.len())
+            }
+            (PoseFault::PoseMismatch, _) if let Some(change) = self.change.filter(PoseChange::changes_stance) => {
+                format!(
+                    "The tested body is in another stance, {:.0} cm {} than the one seen.",
+                    change.taller_m.abs() * 100.0,
+                    if change.taller_m < 0.0 { "lower" } else { "taller" }
+                )
             }
             (PoseFault::PoseMismatch, _) => {
                 format!("The poses differ by {off}, and no shift along the target's path explains it.")
