@@ -1,9 +1,10 @@
 //! `hitlab shots`: judges the shots of any engine's log again, and says what their errors look like.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use hitlab_import::shot_log::{LoggedShot, ShotLog};
 use hitlab_lab::harness::{json_number, report};
-use hitlab_lab::shots::{Diagnosis, Review};
+use hitlab_lab::shots::{Diagnosis, REPORT_FILES, Review};
 use serde_json::{Value, json};
 
 use super::output::{CommandResult, Failure, note, print, print_json, print_table};
@@ -31,6 +32,12 @@ pub struct ShotsCommand {
     /// Draw the lost hits by cause
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
+    /// Write one shot's bug report into this folder: a page, a picture, and a log that opens it again
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// The shot to report, by its line as --each gives it [default: a lost hit that shows the main fault]
+    #[arg(long, value_name = "[LOG:]LINE", requires = "report")]
+    shot: Option<String>,
     #[command(flatten)]
     overwrite: Overwrite,
     /// Print one JSON document
@@ -54,12 +61,22 @@ impl ShotsCommand {
         let mut log = load_shot_logs(&self.files).map_err(Failure::failed)?;
         log.notes.iter().for_each(|words| note(format_args!("note: {words}")));
         log.shots.iter_mut().for_each(|shot| shot.max_rewind_ms = self.max_rewind.or(shot.max_rewind_ms));
-        let plot = self.plot.as_deref().map(|path| self.overwrite.door().claim(path, OutputKind::Plot)).transpose()?;
+        let mut door = self.overwrite.door();
+        let plot = self.plot.as_deref().map(|path| door.claim(path, OutputKind::Plot)).transpose()?;
+        let pages: Vec<PathBuf> =
+            self.report.iter().flat_map(|folder| REPORT_FILES.map(|name| folder.join(name))).collect();
+        if let Some(file) = self.report.as_ref().filter(|folder| folder.is_file()) {
+            return Err(Failure::usage(format!("--report: {} is a file; give a folder", file.display())));
+        }
+        door.ask(&pages)?;
+        let pages = pages.iter().map(|path| door.claim(path, OutputKind::Work)).collect::<Result<Vec<_>, _>>()?;
+        let named = self.shot.as_deref().map(|place| shot_at(&log, place)).transpose()?;
         let review = Review::of(log);
         // A plot that cannot be written must not cost the results.
-        let plotted = plot.map_or(Ok(()), |plot| Self::plot(plot, &review));
-        plotted.and(if self.json { print_json(&self.document(&review)) } else { self.print(&review) })?;
-        self.gate(&review.whole)
+        let plotted = plot.map_or(Ok(()), |plot| Self::plot(plot, &review)).and(Self::report(pages, &review, named));
+        let printed = if self.json { print_json(&self.document(&review)) } else { self.print(&review) };
+        // The gate comes first, so that a reader that leaves early cannot open it.
+        self.gate(&review.whole).and(plotted).and(printed)
     }
 
     /// What could not be judged does not pass.
@@ -83,6 +100,15 @@ impl ShotsCommand {
         Ok(file.save(report::svg(&chart, &review.whole.title()))?)
     }
 
+    fn report(files: Vec<OutputClaim>, review: &Review, named: Option<usize>) -> CommandResult {
+        let Some(page) = files.first().map(|file| file.path().to_owned()) else { return Ok(()) };
+        let index =
+            named.or_else(|| review.telling_shot(None)).ok_or(Failure::failed("--report: there is no whole shot"))?;
+        files.into_iter().zip(review.bug_report(index, None)).try_for_each(|(file, text)| file.save(text))?;
+        note(format_args!("Wrote {}, on the shot at {}.", page.display(), review.log.place(&review.log.shots[index])));
+        Ok(())
+    }
+
     fn document(&self, review: &Review) -> Value {
         let mut document = summary(&review.whole);
         let rows = review.rows.iter().map(|row| {
@@ -100,7 +126,7 @@ impl ShotsCommand {
             let each = review.log.shots.iter().zip(&review.retrials).map(|(shot, retrial)| {
                 json!({
                     "file": review.log.files[shot.file],
-                "line": shot.line,
+                    "line": shot.line,
                     "seen": retrial.seen,
                     "verdict": retrial.verdict,
                     "fault": retrial.fault.map(|fault| fault.name()),
@@ -145,6 +171,22 @@ impl ShotsCommand {
             }
         }
         Ok(())
+    }
+}
+
+/// The shot that `LINE` or `LOG:LINE` names.
+fn shot_at(log: &ShotLog, place: &str) -> Result<usize, Failure> {
+    let (file, line) = place.rsplit_once(':').unwrap_or(("", place));
+    let line: usize =
+        line.parse().map_err(|_| Failure::usage("--shot: give a line's number, as in 12 or blue.jsonl:12"))?;
+    let is_it = |shot: &LoggedShot| shot.line == line && Path::new(&log.files[shot.file]).ends_with(file);
+    match log.shots.iter().enumerate().filter(|(_, shot)| is_it(shot)).collect::<Vec<_>>()[..] {
+        [] => Err(Failure::failed(format!("--shot: no shot starts at {place}; --each lists them"))),
+        [(_, first), .., (_, last)] if first.file != last.file => Err(Failure::usage(format!(
+            "--shot: several logs have a shot there; give one as {}:{line}",
+            log.files[first.file]
+        ))),
+        [(index, _), ..] => Ok(index),
     }
 }
 

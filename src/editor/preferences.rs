@@ -1,8 +1,10 @@
 //! How the window presents its frames, how the game sounds, and how the user's hands work it.
 
+use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Align, Layout, Ui, vec2};
+use hitlab_online::live_link::USUAL_LINK_ADDRESS;
 use serde::{Deserialize, Serialize};
 
 use crate::editor::ui;
@@ -29,6 +31,14 @@ pub struct Preferences {
     pub fov_deg: Option<f64>,
     pub volume_percent: f64,
     pub bindings: Bindings,
+    pub link: LinkChoice,
+}
+
+/// Whether the live link's port is open. It is the user's own choice, so no project holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinkChoice {
+    pub listens: bool,
+    pub address: SocketAddr,
 }
 
 impl Default for Preferences {
@@ -42,6 +52,7 @@ impl Default for Preferences {
             fov_deg: None,
             volume_percent: 60.0,
             bindings: Bindings::default(),
+            link: LinkChoice { listens: false, address: USUAL_LINK_ADDRESS.parse().expect("it is an address") },
         }
     }
 }

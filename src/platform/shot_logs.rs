@@ -1,9 +1,10 @@
 //! Shot logs on disk.
 
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use hitlab_import::shot_log::{self, LogFileError, LogText, ShotLog};
+use hitlab_import::text;
 
 use super::disk::{self, DiskError};
 
@@ -38,6 +39,16 @@ pub fn load_shot_logs(places: &[PathBuf]) -> Result<ShotLog, ShotLogsError> {
     Ok(ShotLog::read_texts(files)?)
 }
 
+/// Whether it is a shot log, or a folder that holds some.
+pub fn holds_logs(place: &Path) -> bool {
+    let mut head = Vec::new();
+    if place.is_file() && disk::open(place).and_then(|file| file.take(1 << 16).read_to_end(&mut head)).is_ok() {
+        shot_log::is_one(place, &text::preview(&head))
+    } else {
+        place.is_dir() && logs_at(place).is_ok()
+    }
+}
+
 fn logs_at(place: &Path) -> io::Result<Vec<PathBuf>> {
     if !place.is_dir() {
         return Ok(vec![place.to_owned()]);
@@ -59,5 +70,5 @@ fn lines_of<'a>(path: &Path) -> io::Result<LogText<'a>> {
         return Err(io::Error::other(format!("it is larger than the limit of {} GiB", LONGEST_LOG >> 30)));
     }
     // A log that grows as fast as it is read would have no end.
-    Ok(LogText::Lines(Box::new(BufReader::with_capacity(1 << 16, io::Read::take(disk::open(path)?, length)))))
+    Ok(LogText::Lines(Box::new(BufReader::with_capacity(1 << 16, disk::open(path)?.take(length)))))
 }

@@ -24,6 +24,8 @@ pub enum Mark {
     Ghost { shapes: Vec<Shape>, color: Color, ring: u8 },
     /// Faint where something is in front of it.
     Line { from: Vec3, to: Vec3, color: Color, width_px: f32 },
+    /// A shape that is lit, and throws a shadow.
+    Solid { shape: Shape, color: Color },
     /// The edges of a shape.
     Wire { shape: Shape, color: Color },
     /// Shows through everything.
@@ -54,6 +56,10 @@ pub(super) fn draw(list: &mut DrawList, marks: &[Mark]) {
             }
             Mark::Bead { at, color, radius_m } => {
                 list.strokes.push(Stroke { radius_m, ..Stroke::line(at, at, 2.2, color) })
+            }
+            Mark::Solid { shape, color } => {
+                let (mesh, solid) = DrawnSolid::of_shape(&shape, color, &list.lens);
+                list.casters.add(mesh, solid);
             }
             Mark::Wire { shape, color } => wire(list, &shape, color),
             Mark::Dot { at, color, radius_px } => {

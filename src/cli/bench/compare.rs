@@ -1,4 +1,4 @@
-//! `hitlab compare`: saved runs against the first of them.
+//! `hitlab compare`: saved runs, or shot logs, against the first of them.
 
 use std::path::PathBuf;
 
@@ -6,16 +6,18 @@ use hitlab_lab::harness::report::ResultTable;
 use hitlab_lab::harness::{Comparison, NamedRun, Run};
 use serde_json::{Map, json};
 
+use super::compare_logs::ComparedLogFiles;
 use super::exports::Pictures;
 use crate::cli::output::{CommandResult, Failure, print, print_json, print_table};
 use crate::platform::runs;
+use crate::platform::shot_logs::holds_logs;
 
 #[derive(clap::Args)]
 pub struct CompareCommand {
-    /// The run to compare against.
+    /// The run to compare against. Or a shot log, or a folder of one build's logs.
     #[arg(value_name = "A.ron")]
     baseline: PathBuf,
-    /// One or more runs of the same benchmark.
+    /// One or more runs of the same benchmark, or shot logs.
     #[arg(value_name = "B.ron", required = true)]
     others: Vec<PathBuf>,
     /// Print one JSON document.
@@ -34,6 +36,12 @@ pub struct CompareCommand {
 impl CompareCommand {
     pub fn run(self) -> CommandResult {
         let paths: Vec<PathBuf> = std::iter::once(&self.baseline).chain(&self.others).cloned().collect();
+        if holds_logs(&self.baseline) {
+            let compared = ComparedLogFiles::read(&paths)?;
+            let written = self.pictures.write_for_logs(|| compared.svg(), || compared.html())?;
+            let printed = if self.json { compared.print_json() } else { compared.print() };
+            return self.gate(&compared.reasons()).and(written).and(printed);
+        }
         let runs: Vec<Run> = paths.iter().map(|path| runs::load(path)).collect::<Result<_, _>>()?;
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let shown: Vec<NamedRun> = runs.iter().zip(&names).map(|(run, name)| NamedRun { run, name }).collect();
@@ -63,11 +71,15 @@ impl CompareCommand {
         } else {
             each.try_for_each(|(b, comparison)| self.print(a, *b, comparison))
         };
-        // The gate comes first, so that a reader that leaves early cannot open it.
+        self.gate(&reasons).and(written).and(printed)
+    }
+
+    /// Its failure goes before any other, so that a reader that leaves early cannot open it.
+    fn gate(&self, reasons: &[String]) -> CommandResult {
         if self.fail_on_regression && !reasons.is_empty() {
             return Err(Failure::failed(format!("regression: {}", reasons.join("\nregression: "))));
         }
-        written.and(printed)
+        Ok(())
     }
 
     fn print(&self, a: NamedRun, b: NamedRun, comparison: &Comparison) -> CommandResult {

@@ -107,6 +107,20 @@ impl Pictures {
         self.claim_at(&mut self.overwrite.door(), run)
     }
 
+    /// Writes the pictures of shot logs, which have one plot. The outer error is a refusal, before anything was written.
+    pub fn write_for_logs(
+        &self,
+        svg: impl FnOnce() -> String,
+        html: impl FnOnce() -> String,
+    ) -> Result<CommandResult, Failure> {
+        if self.metric.is_some() {
+            return Err(Failure::usage("--metric is for runs; the plot of shot logs shows their rates"));
+        }
+        let door = &mut self.overwrite.door();
+        let (plot, page) = (claim(door, &self.plot, OutputKind::Plot)?, claim(door, &self.html, OutputKind::Report)?);
+        Ok(save(plot, || Ok(svg())).and(save(page, || Ok(html()))))
+    }
+
     fn claim_at(&self, door: &mut DiskDoor, run: &Run) -> Result<PictureFiles, Failure> {
         match self.metric.as_deref().map(|key| key.trim_end_matches(":parts")) {
             Some(key) if run.about().metric(key).is_none() => {

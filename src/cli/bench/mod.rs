@@ -3,6 +3,7 @@
 mod arguments;
 mod calibrate;
 mod compare;
+mod compare_logs;
 mod exports;
 mod measure;
 mod one_cell;

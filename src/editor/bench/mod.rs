@@ -42,6 +42,7 @@ pub use plots::chart_grid;
 use questions::{BenchQuestion, QUESTIONS};
 pub use request::PaneRequest;
 use run_list::RunList;
+pub use tables::table as result_table;
 use tables::{Differences, Results};
 use watch::WatchPane;
 

@@ -87,15 +87,8 @@ impl KillCam {
 }
 
 impl Showing {
-    /// In short steps, so that a slow frame cannot jump over the slow part.
-    fn advance(&mut self, mut elapsed: Span) {
-        while elapsed > Span::ZERO {
-            let step = elapsed.min(ms(5));
-            let away = (self.at - self.climax).abs().ratio(EASE).min(1.0);
-            let speed = SLOWEST + (1.0 - SLOWEST) * away * away * (3.0 - 2.0 * away);
-            self.at = (self.at + step.scaled(speed)).min(self.clip.end);
-            elapsed -= step;
-        }
+    fn advance(&mut self, elapsed: Span) {
+        self.at = (self.climax + slowed_near_the_shot(self.at - self.climax, elapsed)).min(self.clip.end);
     }
 
     /// Laid out from the right. Returns whether the user is done with it.
@@ -111,26 +104,42 @@ impl Showing {
             let (icon, name) =
                 if self.held { (Icon::Play, "Play the kill cam") } else { (Icon::Pause, "Hold the kill cam") };
             self.held ^= ui::icon_button(ui, icon, name).clicked();
-            self.scrubber(ui);
+            if let Some(at) =
+                scrubber(ui, [self.start - self.climax, self.clip.end - self.climax], self.at - self.climax)
+            {
+                (self.at, self.held) = (self.climax + at, true);
+            }
         });
         skipped || opened
     }
+}
 
-    fn scrubber(&mut self, ui: &mut Ui) {
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), space::CONTROL), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(AccessRole::Slider, true, "Kill cam time"));
-        let track = Rect::from_center_size(rect.center(), vec2((rect.width() - space::PAD).max(1.0), 4.0));
-        let length = (self.clip.end - self.start).max(ms(1));
-        if let Some(pointer) = response.interact_pointer_pos() {
-            self.at = self.start + length.scaled(((pointer.x - track.left()) / track.width()).clamp(0.0, 1.0));
-            self.held = true;
-        }
-        let x = |at: Instant| track.left() + (at - self.start).ratio(length) as f32 * track.width();
-        let painter = ui.painter();
-        painter.rect_filled(track, 2.0, color::HOVER);
-        painter.rect_filled(track.with_max_x(x(self.at)), 2.0, color::ACCENT);
-        painter.vline(x(self.climax), track.y_range().expand(4.0), (2.0, color::BAD));
-        painter.circle_filled(pos2(x(self.at), track.center().y), 5.0, color::TEXT_STRONG);
+/// Where a playhead is after `elapsed`, from the shot. It goes in short steps, so that a slow frame cannot jump over the
+/// slow part.
+pub fn slowed_near_the_shot(mut at: Span, mut elapsed: Span) -> Span {
+    while elapsed > Span::ZERO {
+        let step = elapsed.min(ms(5));
+        let away = at.abs().ratio(EASE).min(1.0);
+        at += step.scaled(SLOWEST + (1.0 - SLOWEST) * away * away * (3.0 - 2.0 * away));
+        elapsed -= step;
     }
+    at
+}
+
+/// Times are from the shot, which is marked. Returns where the user has put the playhead.
+pub fn scrubber(ui: &mut Ui, [start, end]: [Span; 2], at: Span) -> Option<Span> {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), space::CONTROL), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(AccessRole::Slider, true, "Kill cam time"));
+    let track = Rect::from_center_size(rect.center(), vec2((rect.width() - space::PAD).max(1.0), 4.0));
+    let length = (end - start).max(ms(1));
+    let share =
+        response.interact_pointer_pos().map(|pointer| ((pointer.x - track.left()) / track.width()).clamp(0.0, 1.0));
+    let put = share.map(|share| start + length.scaled(share));
+    let x = |at: Span| track.left() + (at - start).ratio(length) as f32 * track.width();
+    let (painter, head) = (ui.painter(), x(put.unwrap_or(at)));
+    painter.rect_filled(track, 2.0, color::HOVER);
+    painter.rect_filled(track.with_max_x(head), 2.0, color::ACCENT);
+    painter.vline(x(Span::ZERO), track.y_range().expand(4.0), (2.0, color::BAD));
+    painter.circle_filled(pos2(head, track.center().y), 5.0, color::TEXT_STRONG);
+    put
 }

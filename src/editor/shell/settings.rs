@@ -29,6 +29,9 @@ const ADDED_PANES: &[(&str, &str, &str)] = &[
     ("Bench", "Players", "Benchmark"),
     ("Bench", "Advice", "Plots"),
     ("Bench", "Alternatives", "Results"),
+    ("Shots", "Kill cam", "Diagnosis"),
+    ("Shots", "Compare", "Diagnosis"),
+    ("Shots", "Live link", "Logs"),
     ("Character", "Model", "Properties"),
     ("Character", "Coverage", "How often it is hit"),
 ];

@@ -1,34 +1,22 @@
 //! The Diagnosis pane: what the errors look like, the totals, and the charts.
 
-use std::sync::Arc;
-
 use eframe::egui::{Label, RichText, Ui};
-use hitlab_lab::harness::{Chart, grouped};
-use hitlab_lab::shots::{Diagnosis, PoseFault, Review};
+use hitlab_lab::harness::grouped;
+use hitlab_lab::shots::{Diagnosis, PoseFault};
 
-use super::logs::{Log, rate_text};
+use super::logs::rate_text;
+use super::source::Log;
 use crate::editor::bench::chart_grid;
 use crate::editor::ui::{self, Icon, Stat, color, font, space};
 
-#[derive(Default)]
-pub struct FindingsPane {
-    made_from: Option<(Arc<Review>, Option<usize>)>,
-    charts: Vec<Chart>,
-}
-
-impl FindingsPane {
-    pub fn show(&mut self, ui: &mut Ui, log: &mut Log) {
-        if self.made_from.as_ref().is_none_or(|(review, row)| !Arc::ptr_eq(review, &log.review) || *row != log.row) {
-            (self.charts, self.made_from) = (log.review.charts(log.row), Some((Arc::clone(&log.review), log.row)));
-        }
-        let diagnosis = log.review.diagnosis_of(log.row);
-        let clicked = ui::padded(ui, |ui| {
-            headline(ui, diagnosis);
-            Stat::row(ui, &totals(diagnosis));
-            chart_grid(ui, &self.charts, log.shot.map(|shot| (0, shot)))
-        });
-        log.shot = clicked.map(|(_, shot)| shot).or(log.shot);
-    }
+pub fn show(ui: &mut Ui, log: &mut Log) {
+    let diagnosis = log.review.diagnosis_of(log.row);
+    let clicked = ui::padded(ui, |ui| {
+        headline(ui, diagnosis);
+        Stat::row(ui, &totals(diagnosis));
+        chart_grid(ui, &log.charts, log.shot.map(|shot| (0, shot)))
+    });
+    log.shot = clicked.map(|(_, shot)| shot).or(log.shot);
 }
 
 fn headline(ui: &mut Ui, diagnosis: &Diagnosis) {

@@ -4,7 +4,7 @@ use eframe::egui::{Color32, Ui};
 use hitlab_lab::harness::grouped;
 use hitlab_lab::shots::{Retrial, RetrialOutcome};
 
-use super::logs::Log;
+use super::source::Log;
 use crate::editor::ui;
 use crate::editor::ui::{Icon, ListColumn, Table, TableCell, color};
 

@@ -1,30 +1,24 @@
 //! The open logs: reading them off the frame loop, and the pane that lists them.
 
-use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use eframe::egui::Ui;
-use hitlab_import::shot_log::ShotLog;
-use hitlab_lab::harness::Metric;
-use hitlab_lab::harness::grouped;
-use hitlab_lab::shots::Diagnosis;
-use hitlab_lab::shots::{Retrial, RetrialOutcome, Review, simulated_log};
+use hitlab_lab::harness::{Metric, grouped};
+use hitlab_lab::shots::{Diagnosis, Review};
 use hitlab_sim::assets::setup::Setup;
 
+use super::source::{LiveLog, Log, LogSource};
 use crate::editor::documents::LibraryAction;
 use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, ListRow, NumberField, Property, Tone, color, space};
-use crate::editor::workspace::{Command, Context, Job, Progress};
-use crate::platform::shot_logs::load_shot_logs;
+use crate::editor::workspace::{Command, Context, Job};
 
 const USUAL_CAP_MS: f64 = 200.0;
-
-#[derive(Clone, PartialEq)]
-pub enum LogSource {
-    /// One log, or a client's and a server's whose halves are joined.
-    Files(Vec<PathBuf>),
-    Simulated(Arc<Setup>),
-}
+/// The live link's newest shots are judged, up to this many.
+pub const LIVE_SHOTS: usize = 10_000;
+/// A live log rests this long between two judgments, or three times as long as the last one took.
+const LEAST_REST: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Logs {
@@ -38,85 +32,59 @@ struct OpenLog {
     cap_ms: Option<f64>,
     /// The cap that the last job was given.
     read_with: Option<f64>,
-    job: Option<Job<Result<Review, String>>>,
+    job: Option<Job<Result<Log, String>>>,
     read: Option<Result<Log, String>>,
-}
-
-/// A review, and what the user is looking at in it.
-pub struct Log {
-    pub review: Arc<Review>,
-    pub row: Option<usize>,
-    pub shot: Option<usize>,
-}
-
-impl Log {
-    /// Starts on a lost hit that shows the main fault by itself, with the usual error.
-    fn show_row(&mut self, row: Option<usize>) {
-        let (review, shots) = (&self.review, self.review.shots_of(row));
-        let main = review.diagnosis_of(row).fault.map(RetrialOutcome::Lost);
-        let is_telling = |retrial: &Retrial| Some(retrial.outcome()) == main && !retrial.fault_is_assumed;
-        let mut lost: Vec<usize> = shots.iter().copied().filter(|at| is_telling(&review.retrials[*at])).collect();
-        lost.sort_by(|a, b| {
-            review.retrials[*a].error_m.unwrap_or(0.0).total_cmp(&review.retrials[*b].error_m.unwrap_or(0.0))
-        });
-        (self.row, self.shot) = (row, lost.get(lost.len() / 2).or(shots.first()).copied());
-    }
-}
-
-impl LogSource {
-    fn name(&self) -> String {
-        match self {
-            Self::Files(paths) => paths
-                .iter()
-                .map(|path| path.file_name().unwrap_or_default().to_string_lossy())
-                .collect::<Vec<_>>()
-                .join(" + "),
-            Self::Simulated(setup) => format!("Hitlab: {}", setup.scenario.name),
-        }
-    }
-
-    fn review(&self, cap_ms: Option<f64>, progress: &Progress) -> Result<Review, String> {
-        let log = match self {
-            Self::Files(paths) => load_shot_logs(paths).map_err(|error| error.to_string()),
-            Self::Simulated(setup) => {
-                let text = simulated_log(setup, |share| {
-                    progress.set(share);
-                    !progress.is_cancelled()
-                });
-                ShotLog::read(&[(&self.name(), &text)]).map_err(|error| error.to_string())
-            }
-        };
-        if progress.is_cancelled() {
-            return Err("Reading was cancelled.".to_owned());
-        }
-        let mut log = log?;
-        log.shots.iter_mut().for_each(|shot| shot.max_rewind_ms = cap_ms.or(shot.max_rewind_ms));
-        Ok(Review::of(log))
-    }
+    /// Lines have arrived since the last job began.
+    is_behind: bool,
+    follows: bool,
+    /// When the running job began, or else when the next may.
+    since: Instant,
 }
 
 impl OpenLog {
     fn start(&mut self, cx: &mut Context) {
-        let (source, cap_ms) = (self.source.clone(), self.cap_ms);
-        self.read_with = cap_ms;
-        self.job =
-            Some(cx.spawn(format!("Judging {}", source.name()), move |progress| source.review(cap_ms, progress)));
+        let (source, cap_ms, row) = (self.source.clone(), self.cap_ms, self.log().and_then(Log::row_label));
+        (self.read_with, self.is_behind, self.since) = (cap_ms, false, Instant::now());
+        self.job = Some(cx.spawn(format!("Judging {}", source.name()), move |progress| {
+            Ok(Log::of(Arc::new(source.review(cap_ms, progress)?), row.as_deref()))
+        }));
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        if let Some(result) = Job::finish(&mut self.job) {
+            let mut read = result.map_err(|panic| panic.to_string()).flatten();
+            if let (Ok(log), Some(old)) = (&mut read, self.log()) {
+                if log.row_label() != old.row_label() {
+                    *log = Log::of(Arc::clone(&log.review), old.row_label().as_deref());
+                }
+                log.keep_shot_of(old);
+            }
+            (self.read, self.since) = (Some(read), Instant::now() + LEAST_REST.max(3 * self.since.elapsed()));
+        }
+        let (catches_up, rest) =
+            (self.is_behind && self.follows && cx.shown, self.since.saturating_duration_since(Instant::now()));
+        match self.job {
+            None if self.read_with != self.cap_ms || catches_up && rest.is_zero() => self.start(cx),
+            None if catches_up => cx.egui.request_repaint_after(rest),
+            _ => {}
+        }
     }
 
     fn log(&self) -> Option<&Log> {
         self.read.as_ref()?.as_ref().ok()
     }
 
-    /// Whether it was read, and holds nothing but halves that have no partner.
-    fn is_all_halves(&self) -> bool {
-        self.job.is_none() && self.log().is_some_and(|log| log.review.log.shots.is_empty())
+    /// A live log that nothing has reached yet.
+    fn is_waiting(&self) -> bool {
+        let is_empty = |log: &Log| log.review.whole.shots + log.review.log.unmatched.total() == 0;
+        matches!(self.source, LogSource::Live(_)) && self.log().is_some_and(is_empty)
     }
 
-    fn take(&mut self, review: Review) -> Log {
-        let row = self.log().and_then(|log| log.row).filter(|row| *row < review.rows.len());
-        let mut log = Log { review: Arc::new(review), row: None, shot: None };
-        log.show_row(row);
-        log
+    /// Whether it was read, and holds nothing but halves that have no partner.
+    fn is_all_halves(&self) -> bool {
+        matches!(self.source, LogSource::Files(_))
+            && self.job.is_none()
+            && self.log().is_some_and(|log| log.review.log.shots.is_empty())
     }
 
     fn details(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -132,6 +100,17 @@ impl OpenLog {
                 ui,
                 format!("{} shots. Units and axes: {}.", grouped(review.whole.shots as f64), review.log.space),
             );
+            if let LogSource::Live(live) = &self.source {
+                let help = "Judges the log again as shots arrive. Switch it off to study one; they are still logged.";
+                Property::new("Follow")
+                    .help(help)
+                    .show(ui, |ui| ui::toggle(ui, "Follow the live link", &mut self.follows));
+                let help =
+                    format!("This shows the newest {} shots of {}", grouped(LIVE_SHOTS as f64), live.path.display());
+                if ui.add(Button::new("Open the whole log").wide()).on_hover_text(help).clicked() {
+                    cx.emit(Command::Open(live.path.clone()));
+                }
+            }
             cap_row(ui, &mut self.cap_ms, review.whole.stated_cap_ms.or(review.whole.observed_cap_ms));
             for note in &review.log.notes {
                 ui::banner(ui, Tone::Warning, note, &[]);
@@ -156,16 +135,44 @@ impl Logs {
     }
 
     pub fn shown_mut(&mut self) -> Option<&mut Log> {
-        self.items.get_mut(self.selected)?.read.as_mut()?.as_mut().ok()
+        self.items.get_mut(self.selected).filter(|item| !item.is_waiting())?.read.as_mut()?.as_mut().ok()
     }
 
     /// One that is already open is read again.
     pub fn add(&mut self, source: LogSource, cx: &mut Context) {
         self.selected = self.items.iter().position(|item| item.source == source).unwrap_or(self.items.len());
         if self.selected == self.items.len() {
-            self.items.push(OpenLog { source, cap_ms: None, read_with: None, job: None, read: None });
+            let (source, since) = (source.clone(), Instant::now());
+            self.items.push(OpenLog {
+                source,
+                cap_ms: None,
+                read_with: None,
+                job: None,
+                read: None,
+                is_behind: false,
+                follows: true,
+                since,
+            });
         }
+        self.items[self.selected].source = source;
         self.items[self.selected].start(cx);
+    }
+
+    pub fn add_live(&mut self, log: LiveLog, cx: &mut Context) {
+        self.add(LogSource::Live(log), cx);
+    }
+
+    pub fn note_arrivals(&mut self) {
+        self.items.iter_mut().for_each(|item| item.is_behind |= matches!(item.source, LogSource::Live(_)));
+    }
+
+    pub fn selected(&self) -> usize {
+        self.selected
+    }
+
+    /// Those that have been read, each with its place and its name.
+    pub fn reviews(&self) -> impl Iterator<Item = (usize, String, &Arc<Review>)> {
+        self.items.iter().enumerate().filter_map(|(at, item)| Some((at, item.source.name(), &item.log()?.review)))
     }
 
     pub fn close_selected(&mut self) {
@@ -176,15 +183,7 @@ impl Logs {
     }
 
     pub fn update(&mut self, cx: &mut Context) {
-        for item in &mut self.items {
-            if let Some(result) = Job::finish(&mut item.job) {
-                let review = result.map_err(|panic| panic.to_string()).flatten();
-                item.read = Some(review.map(|review| item.take(review)));
-            }
-            if item.job.is_none() && item.read_with != item.cap_ms {
-                item.start(cx);
-            }
-        }
+        self.items.iter_mut().for_each(|item| item.update(cx));
         // A client's log and a server's show nothing apart.
         let halves: Vec<usize> = (0..self.items.len()).filter(|&index| self.items[index].is_all_halves()).collect();
         if let [first, second, ..] = halves[..] {
@@ -220,6 +219,7 @@ impl Logs {
                 let (icon, ink, state) = match &item.read {
                     None => (Icon::Hourglass, color::TEXT_WEAK, "Reading…".to_owned()),
                     Some(Err(_)) => (Icon::CircleAlert, color::BAD, "It could not be read".to_owned()),
+                    Some(Ok(_)) if item.is_waiting() => (Icon::Radio, color::TEXT_WEAK, "No shots yet".to_owned()),
                     Some(Ok(log)) => (Icon::ScrollText, color::TEXT_WEAK, log.review.whole.title()),
                 };
                 let name = item.source.name();
@@ -261,6 +261,12 @@ impl Logs {
             }
             return;
         };
+        if item.is_waiting() {
+            let purpose =
+                "Start your game with its logger pointed at the live link. Each shot appears here as it is fired.";
+            ui::empty_state(ui, Icon::Radio, "Waiting for the first shot", purpose, None);
+            return;
+        }
         ui::padded(ui, |ui| match (&item.job, &item.read) {
             (Some(job), _) => drop(ui::progress(ui, "Judging the shots", job.share()).then(|| job.cancel())),
             (None, Some(Err(error))) => {
@@ -296,7 +302,7 @@ fn rows(ui: &mut Ui, log: &mut Log) {
         let diagnosis = review.diagnosis_of(row);
         let (title, rate) = (diagnosis.title(), rate_text(diagnosis) + "%");
         if ui.add(ListRow::new(&name).subtitle(&title).trailing(&rate).selected(log.row == row)).clicked() {
-            log.show_row(row);
+            *log = Log::of(Arc::clone(&review), row.map(|row| review.rows[row].label.as_str()));
         }
     }
 }

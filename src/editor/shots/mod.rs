@@ -1,29 +1,44 @@
 //! The Shots workspace: shot logs from any engine, judged again, diagnosed, and inspected one shot at a time.
 
+mod compare;
 mod findings;
 mod inspector;
+mod kill_cam;
+mod link;
 mod list;
 mod logs;
+mod report;
 mod sdk;
+mod source;
+mod stage;
 
 use eframe::egui::{Key, Modifiers, Ui};
 use hitlab_sdk::LoggerKit;
 use hitlab_sim::assets::setup::Setup;
 
-use self::findings::FindingsPane;
-use self::inspector::LoggedShotInspector;
+use self::compare::LogDifferences;
+use self::inspector::{InspectorWish, LoggedShotInspector};
+use self::kill_cam::LoggedKillCam;
+use self::link::LinkPane;
 use self::list::LoggedShotList;
-use self::logs::{LogSource, Logs};
+use self::logs::Logs;
+use self::report::BugReporter;
 use self::sdk::LoggerWriter;
+use self::source::LogSource;
+use self::stage::LogLevel;
 use crate::editor::documents::LibraryAction;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon};
 use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Workspace, panes};
+use crate::platform::shot_logs::holds_logs;
 
 panes! {
     pub enum ShotsPane {
         Logs = "Logs",
         Findings = "Diagnosis",
+        KillCam = "Kill cam",
+        Compare = "Compare",
+        Link = "Live link",
         Shots = "Shots",
         Inspector = "Shot inspector",
     }
@@ -33,6 +48,9 @@ const SIMULATE: &str = "Log the live scenario's shots";
 #[derive(Clone, Copy)]
 pub enum ShotsAction {
     Simulate,
+    SwitchLink,
+    KillCam,
+    BugReport,
     Previous,
     Next,
     WriteLogger(&'static LoggerKit),
@@ -41,7 +59,11 @@ pub enum ShotsAction {
 #[derive(Default)]
 pub struct ShotsWorkspace {
     logs: Logs,
-    findings: FindingsPane,
+    link: LinkPane,
+    level: LogLevel,
+    kill_cam: LoggedKillCam,
+    differences: LogDifferences,
+    reporter: BugReporter,
     list: LoggedShotList,
     inspector: LoggedShotInspector,
     logger_writer: LoggerWriter,
@@ -53,11 +75,17 @@ impl Workspace for ShotsWorkspace {
 
     fn layout(&self) -> DockLayout {
         let middle = DockLayout::column([
-            (0.66, DockLayout::pane(ShotsPane::Findings)),
+            (0.66, DockLayout::tabs(&[ShotsPane::Findings, ShotsPane::KillCam, ShotsPane::Compare])),
             (0.34, DockLayout::pane(ShotsPane::Shots)),
         ]);
         DockLayout::row([
-            (0.175, DockLayout::pane(ShotsPane::Logs)),
+            (
+                0.175,
+                DockLayout::column([
+                    (0.66, DockLayout::pane(ShotsPane::Logs)),
+                    (0.34, DockLayout::pane(ShotsPane::Link)),
+                ]),
+            ),
             (0.575, middle),
             (0.25, DockLayout::pane(ShotsPane::Inspector)),
         ])
@@ -66,10 +94,19 @@ impl Workspace for ShotsWorkspace {
     fn pane(&mut self, pane: ShotsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
         match (pane, self.logs.shown_mut()) {
             (ShotsPane::Logs, _) => self.logs.show(ui, session.game.setup(), cx),
-            (ShotsPane::Findings, Some(log)) => self.findings.show(ui, log),
+            (ShotsPane::Findings, Some(log)) => findings::show(ui, log),
             (ShotsPane::Findings, None) => self.logs.show_absence(ui, cx),
             (ShotsPane::Shots, log) => self.list.show(ui, log),
-            (ShotsPane::Inspector, log) => self.inspector.show(ui, cx, log.as_deref()),
+            (ShotsPane::KillCam, log) => {
+                self.kill_cam.show(ui, cx, log.as_deref(), &mut self.level, &session.libraries.maps)
+            }
+            (ShotsPane::Compare, _) => self.differences.show(ui, &self.logs, cx),
+            (ShotsPane::Link, _) => self.link.show(ui, &mut session.preferences.link, &mut self.logs, cx),
+            (ShotsPane::Inspector, log) => match self.inspector.show(ui, cx, log.as_deref()) {
+                Some(InspectorWish::KillCam) => self.act(ShotsAction::KillCam, session, cx),
+                Some(InspectorWish::BugReport) => self.act(ShotsAction::BugReport, session, cx),
+                None => {}
+            },
         }
     }
 
@@ -84,17 +121,28 @@ impl Workspace for ShotsWorkspace {
         }
     }
 
-    fn update(&mut self, _session: &mut Session, cx: &mut Context) {
+    fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        let libraries = &session.libraries;
+        self.link.update(session.preferences.link, (&libraries.weapons, &libraries.profiles), &mut self.logs, cx);
+        self.reporter.update(&mut self.level, &libraries.maps, cx);
         self.logs.update(cx);
         self.logger_writer.update(cx);
     }
 
-    fn entries(&self, _session: &Session) -> Vec<MenuEntry<ShotsAction>> {
+    fn entries(&self, session: &Session) -> Vec<MenuEntry<ShotsAction>> {
+        let has_shot = self.logs.shown().is_some_and(|log| log.shot.is_some());
+        let link = if session.preferences.link.listens { "Stop the live link" } else { "Listen for a running game" };
         let step = |label, action, key| {
             MenuEntry::new(label, action).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some())
         };
         let mut entries = vec![
             MenuEntry::new(SIMULATE, ShotsAction::Simulate).icon(Icon::Plus),
+            MenuEntry::new(link, ShotsAction::SwitchLink).icon(Icon::Radio),
+            MenuEntry::new("Play the logged shot's kill cam", ShotsAction::KillCam)
+                .icon(Icon::Clapperboard)
+                .enabled(has_shot)
+                .starts_group(),
+            MenuEntry::new("Export a bug report…", ShotsAction::BugReport).icon(Icon::Bug).enabled(has_shot),
             step("Previous logged shot", ShotsAction::Previous, Key::B).starts_group(),
             step("Next logged shot", ShotsAction::Next, Key::N),
         ];
@@ -107,8 +155,14 @@ impl Workspace for ShotsWorkspace {
             (ShotsAction::Simulate, _) => self.logs.add(LogSource::Simulated(session.game.setup().clone().into()), cx),
             (ShotsAction::Previous, Some(log)) => self.list.step(log, false),
             (ShotsAction::Next, Some(log)) => self.list.step(log, true),
-            (ShotsAction::Previous | ShotsAction::Next, None) => {}
             (ShotsAction::WriteLogger(kit), _) => self.logger_writer.begin(kit),
+            (ShotsAction::SwitchLink, _) => session.preferences.link.listens ^= true,
+            (ShotsAction::KillCam, _) => {
+                self.kill_cam.play();
+                cx.show_pane(ShotsPane::KillCam);
+            }
+            (ShotsAction::BugReport, Some(log)) => self.reporter.begin(log, session.libraries.maps.project()),
+            (ShotsAction::Previous | ShotsAction::Next | ShotsAction::BugReport, None) => {}
         }
     }
 
@@ -125,7 +179,10 @@ impl Workspace for ShotsWorkspace {
     }
 
     fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
-        (file.kind == OpenedKind::ShotLog).then(|| self.logs.add(LogSource::Files(vec![file.path.clone()]), cx)).map(Ok)
+        let is_folder_of_logs = cx.shown && file.kind == OpenedKind::Folder && holds_logs(&file.path);
+        (file.kind == OpenedKind::ShotLog || is_folder_of_logs)
+            .then(|| self.logs.add(LogSource::Files(vec![file.path.clone()]), cx))
+            .map(Ok)
     }
 
     fn stage(&mut self, _session: &mut Session, cx: &mut Context) {

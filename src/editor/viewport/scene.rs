@@ -18,6 +18,7 @@ static DEFAULT_HUD: LazyLock<Hud> = LazyLock::new(Hud::default);
 pub struct SceneView<'a> {
     pub(super) view: &'a View,
     orbit: bool,
+    through_camera: bool,
     pub(super) hud: bool,
     pub(super) settings: &'a Hud,
     pub(super) hands: Option<&'a Controller>,
@@ -36,6 +37,7 @@ impl<'a> SceneView<'a> {
         Self {
             view,
             orbit: false,
+            through_camera: false,
             hud: true,
             settings: &DEFAULT_HUD,
             hands: None,
@@ -49,9 +51,14 @@ impl<'a> SceneView<'a> {
         }
     }
 
-    /// Through the orbiting camera, as a view with no player of its own always is.
+    /// Through the orbiting camera, as a view with no player of its own usually is.
     pub fn orbit(self, orbit: bool) -> Self {
         Self { orbit, ..self }
+    }
+
+    /// Through the view's own camera, though it has no player.
+    pub fn through_camera(self, through_camera: bool) -> Self {
+        Self { through_camera, ..self }
     }
 
     pub fn hud(self, hud: bool) -> Self {
@@ -105,7 +112,7 @@ impl<'a> SceneView<'a> {
     }
 
     pub(super) fn is_orbiting(&self) -> bool {
-        self.orbit || self.view.me.is_none()
+        self.orbit || self.view.me.is_none() && !self.through_camera
     }
 
     pub(super) fn name(&self) -> String {

@@ -51,7 +51,7 @@ pub enum OutputKind {
 
 impl OutputKind {
     /// Whether `file` is missing, empty, or an earlier output of this kind that nobody has added to.
-    pub(super) fn may_replace(self, file: &Path) -> bool {
+    pub fn may_replace(self, file: &Path) -> bool {
         let length = fs::metadata(file).ok().filter(fs::Metadata::is_file).map_or(0, |metadata| metadata.len());
         let bytes = |is_ours: &dyn Fn(&[u8]) -> bool| {
             length <= MAX_BYTES as u64 && fs::read(file).is_ok_and(|bytes| is_ours(&bytes))

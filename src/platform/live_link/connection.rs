@@ -201,7 +201,7 @@ impl GameConnection<'_> {
         let entries = std::mem::take(&mut self.entries);
         let (lines, shots) = (entries.len(), entries.iter().filter(|entry| entry.opens_a_shot()).count());
         if lines > 0 {
-            let added = self.board.journal().add(&self.header, &self.text);
+            let added = self.board.journal().add(&self.header, &self.text, entries, &self.reader);
             added.inspect_err(|refusal| self.board.fail(&refusal.to_string()))?;
             self.text.clear();
         }

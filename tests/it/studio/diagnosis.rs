@@ -104,3 +104,20 @@ fn the_gate_fails_a_low_rate_a_fault_and_a_log_that_proves_nothing() {
         assert_eq!([&*clean, &*biased, half].map(|log| code(log, &flags)), [Some(0), Some(1), Some(1)], "{flags:?}");
     }
 }
+
+#[test]
+fn two_logs_are_compared_and_a_shot_is_reported_from_the_command_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let [clean, biased, report] =
+        ["clean.jsonl", "biased.log", "bug"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&clean, logged("", &[]).1).unwrap();
+    std::fs::write(&biased, logged("--set netcode.flaws.clock_bias_ms=40", &[]).1).unwrap();
+    let code = |a: &str, b: &str| hitlab(&["compare", a, b, "--fail-on-regression"]).code;
+    assert_eq!([code(&clean, &biased), code(&biased, &clean)], [Some(1), Some(0)]);
+    assert_eq!(hitlab_json(&["compare", &clean, &biased])["comparisons"][0]["diagnosis"]["b"], "time_offset");
+
+    hitlab_json(&["shots", &biased, "--report", &report]);
+    let again = hitlab_json(&["shots", &report]);
+    assert!(again["shots"] == 1 && again["causes"]["time_offset"] == 1, "{again}");
+    assert_eq!(hitlab(&["shots", &biased, "--report", &report, "--shot", "9999", "--overwrite"]).code, Some(1));
+}

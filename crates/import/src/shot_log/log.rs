@@ -55,6 +55,8 @@ pub struct LoggedShot {
     /// What the engine says that the server found, if it says.
     pub verdict: Option<StatedHit>,
     pub cause: Option<String>,
+    /// In a bug report, what the whole log showed about this shot.
+    pub finding: Option<Box<serde_json::Value>>,
     pub drawn: Vec<LoggedHitbox>,
     pub tested: Vec<LoggedHitbox>,
     pub live: Vec<LoggedHitbox>,

@@ -8,10 +8,11 @@ mod objects;
 mod read;
 mod shot;
 mod space;
+mod write;
 mod zone;
 
 pub use join::LogEntry;
 pub use live::{LogLineReader, RecentShots};
 pub use log::{LogError, LogFileError, LoggedHitbox, LoggedPose, LoggedShot, ShotLog, StatedHit, Unmatched};
 pub use read::{EXTENSIONS, FORMAT, LONGEST_LOG_LINE, LogText, is_one};
-pub use space::Space;
+pub use space::{Space, UpAxis};

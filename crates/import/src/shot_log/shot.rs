@@ -69,6 +69,7 @@ pub fn read(
         seen: reader.stated_hit(fields, "seen"),
         verdict: None,
         cause: None,
+        finding: fields.get("finding").cloned().map(Box::new),
         tested: Vec::new(),
         live: Vec::new(),
     };

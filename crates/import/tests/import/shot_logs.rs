@@ -98,3 +98,29 @@ fn halves_join_by_id_in_any_order_and_a_repeated_id_never_does() {
         );
     }
 }
+
+#[test]
+fn a_log_that_is_read_a_line_at_a_time_gives_the_same_shots_and_a_live_one_keeps_its_newest() {
+    use hitlab_import::shot_log::{LogLineReader, LogText, RecentShots};
+    let head = r#"[{"zone": "head", "sphere": {"center": [0, 0, 900], "radius": 10}}]"#;
+    let halves = |id: u32| {
+        format!(
+            "{{\"id\": {id}, \"origin\": [0, 0, 0], \"direction\": [0, 0, 1], \"drawn\": {head}}}\n{{\"id\": {id}, \"tested\": {head}}}\n"
+        )
+    };
+    let text = format!("{{\"units\": \"cm\"}}\n{}", (0..9).map(halves).collect::<String>());
+    let cut = format!("{text}{{\"id\": 9, \"ori");
+    let whole = ShotLog::read(&[("log", &cut)]).unwrap();
+    assert_eq!(ShotLog::read_texts(vec![("log".to_owned(), LogText::Lines(Box::new(cut.as_bytes())))]).unwrap(), whole);
+
+    let (mut reader, mut recent) = (LogLineReader::default(), RecentShots::new("log".to_owned(), 4));
+    for (line, number) in text.lines().zip(1..) {
+        reader
+            .read(&serde_json::from_str(line).unwrap())
+            .unwrap()
+            .into_iter()
+            .for_each(|entry| recent.add(entry, number));
+    }
+    let newest = recent.into_log();
+    assert_eq!((&newest.shots[..], newest.unmatched.total()), (&whole.shots[5..], 0));
+}

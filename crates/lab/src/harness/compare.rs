@@ -95,22 +95,7 @@ impl Comparison {
 
     /// The conclusion in a sentence.
     pub fn summary(&self) -> String {
-        let real = [Verdict::Worse, Verdict::Better, Verdict::Changed].map(|verdict| (self.count(verdict), verdict));
-        let real = real.iter().filter(|(count, _)| *count > 0);
-        let real: Vec<String> = real.map(|(count, verdict)| format!("{count} {}", verdict.name())).collect();
-        let total = self.changes.len();
-        match (real.is_empty(), self.count(Verdict::Untested)) {
-            (false, _) => format!("Of {total} results: {}.", real.join(", ")),
-            _ if self.fails_gate() => "B cannot be judged in full.".to_owned(),
-            _ if self.count(Verdict::Same) == total => "Every result is the same.".to_owned(),
-            (true, 0) => format!("None of {total} results changed by more than noise."),
-            (true, untested) => {
-                format!(
-                    "None of {} results changed by more than noise; {untested} could not be tested.",
-                    total - untested
-                )
-            }
-        }
+        summary_of(&self.changes, self.fails_gate())
     }
 
     /// How the conclusion was reached, and what it leaves out.
@@ -134,18 +119,11 @@ impl Comparison {
 
     pub fn json(&self) -> Map<String, Json> {
         let setting = |setting: &Setting| json!({ "key": setting.key, "a": setting.a, "b": setting.b });
-        let change = |change: &MetricChange| {
-            let Difference { a, b, ci95, .. } = change.difference;
-            json!({
-                "row": self.labels[&change.rows[0]], "metric": change.metric.key, "per_amount": change.per_amount,
-                "a": a, "b": b, "change": b - a, "change_ci95": ci95, "p": change.p, "verdict": change.verdict.name(),
-            })
-        };
+        let change = |change: &MetricChange| change.json(&json!(self.labels[&change.rows[0]]));
         let missing = |MissingResult { rows, metric, values: [a, b], fails }: &MissingResult| json!({ "row": self.labels[&rows[0]], "metric": metric.key, "a": a, "b": b, "fails": fails });
-        let failure = |failure: &GateFailure| json!({ "kind": failure.kind(), "reason": failure.to_string() });
         let fields = [
             ("regression", json!(self.fails_gate())),
-            ("failures", self.failures.iter().map(failure).collect()),
+            ("failures", self.failures.iter().map(GateFailure::json).collect()),
             ("paired", json!(self.paired)),
             ("settings", self.settings.iter().map(setting).collect()),
             ("unmatched", json!(self.unmatched)),
@@ -209,7 +187,24 @@ fn is_compared(metric: &Metric) -> bool {
     metric.combine != Combine::Counts && !matches!(metric.role, MetricRole::ReferenceFor(_))
 }
 
-fn give_verdicts(changes: &mut [MetricChange], missing: &[MissingResult]) {
+pub fn summary_of(changes: &[MetricChange], fails_gate: bool) -> String {
+    let count = |verdict: Verdict| changes.iter().filter(|change| change.verdict == verdict).count();
+    let real = [Verdict::Worse, Verdict::Better, Verdict::Changed].map(|verdict| (count(verdict), verdict));
+    let real = real.iter().filter(|(number, _)| *number > 0);
+    let real: Vec<String> = real.map(|(number, verdict)| format!("{number} {}", verdict.name())).collect();
+    let total = changes.len();
+    match (real.is_empty(), count(Verdict::Untested)) {
+        (false, _) => format!("Of {total} results: {}.", real.join(", ")),
+        _ if fails_gate => "B cannot be judged in full.".to_owned(),
+        _ if count(Verdict::Same) == total => "Every result is the same.".to_owned(),
+        (true, 0) => format!("None of {total} results changed by more than noise."),
+        (true, untested) => {
+            format!("None of {} results changed by more than noise; {untested} could not be tested.", total - untested)
+        }
+    }
+}
+
+pub fn give_verdicts(changes: &mut [MetricChange], missing: &[MissingResult]) {
     let differences: Vec<_> = changes.iter().map(|change| (change.metric, change.difference)).collect();
     for (change, (p, verdict)) in changes.iter_mut().zip(judge(&differences)) {
         // Where nothing was played, fewer faults are no gain.

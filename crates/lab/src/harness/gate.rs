@@ -1,5 +1,7 @@
 //! Whether run B may pass for run A. The gate passes only what it could judge.
 
+use serde_json::{Value as Json, json};
+
 use super::level::AxisLevel;
 use super::metric::Metric;
 use super::run::Run;
@@ -48,7 +50,22 @@ pub enum GateFailure {
     Worse(Vec<String>),
 }
 
+impl MetricChange {
+    /// `row` names the pair of rows.
+    pub fn json(&self, row: &Json) -> Json {
+        let Difference { a, b, ci95, .. } = self.difference;
+        json!({
+            "row": row, "metric": self.metric.key, "per_amount": self.per_amount,
+            "a": a, "b": b, "change": b - a, "change_ci95": ci95, "p": self.p, "verdict": self.verdict.name(),
+        })
+    }
+}
+
 impl GateFailure {
+    pub fn json(&self) -> Json {
+        json!({ "kind": self.kind(), "reason": self.to_string() })
+    }
+
     /// Its name in JSON.
     pub fn kind(&self) -> &'static str {
         match self {

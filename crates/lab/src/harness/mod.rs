@@ -35,6 +35,7 @@ pub use cell::Cell;
 pub use chart::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, Multiples, NamedRun, ramp};
 pub use common::{COMMON, Common};
 pub use compare::{CompareError, Comparison};
+pub(crate) use compare::{give_verdicts, summary_of};
 pub use experiment::{About, Amount, Experiment, Headline, Trial, TrialScreen};
 pub use gate::{GateFailure, MetricChange, MissingResult};
 pub use labels::VICTIM_RTT;

@@ -99,7 +99,8 @@ fn fitted(samples: &[&ShiftSample]) -> Option<ShiftModel> {
         let time_s = if usual.length() < STILL_MPS { 0.0 } else { moved.dot(usual) / usual.length_squared() };
         ShiftModel { offset: moved - usual * time_s, timing: DVec2::new(time_s, 0.0), knee_ms: 0.0 }
     } else {
-        let knee = |tenth: usize| percentile(samples.iter().filter_map(|sample| sample.age_ms), 10 * tenth).unwrap_or(0.0);
+        let knee =
+            |tenth: usize| percentile(samples.iter().filter_map(|sample| sample.age_ms), 10 * tenth).unwrap_or(0.0);
         let total_m = |model: &ShiftModel| samples.iter().map(|sample| sample.misfit_m(*model)).sum::<f64>();
         (0..10).map(|tenth| least_misfit(samples, knee(tenth))).min_by(|a, b| total_m(a).total_cmp(&total_m(b)))?
     };

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use hitlab_import::shot_log::ShotLog;
 
 use super::diagnosis::{self, Diagnosis};
-use super::retrial::Retrial;
-use super::{causes, motion, position, timing};
+use super::retrial::{Retrial, RetrialOutcome};
+use super::{causes, finding, motion, position, timing};
 
 /// More labels than this are no grouping.
 const MOST_ROWS: usize = 1000;
@@ -44,6 +44,9 @@ impl Review {
         retrials.iter_mut().for_each(timing::hold_against_cap);
         groups.iter().for_each(|(_, shots)| diagnosis::settle_unclear(&mut retrials, shots));
         retrials.iter_mut().for_each(Retrial::rank_faults);
+        for (shot, retrial) in log.shots.iter().zip(&mut retrials) {
+            shot.finding.iter().for_each(|carried| _ = finding::restore(carried, retrial));
+        }
         let row = |(label, shots): (String, Vec<usize>)| {
             let diagnosis = Diagnosis::of(shots.iter().map(|index| &retrials[*index]), log.space);
             ShotGroup { label, shots, diagnosis }
@@ -56,6 +59,21 @@ impl Review {
     pub fn shots_of(&self, row: Option<usize>) -> Vec<usize> {
         row.and_then(|row| self.rows.get(row))
             .map_or_else(|| (0..self.retrials.len()).collect(), |row| row.shots.clone())
+    }
+
+    /// The shot that shows the main fault best: by itself, as a lost hit, and with the usual error.
+    pub fn telling_shot(&self, row: Option<usize>) -> Option<usize> {
+        let (main, mut shots) = (self.diagnosis_of(row).fault, self.shots_of(row));
+        let merit = |shot: &usize| {
+            let retrial = &self.retrials[*shot];
+            (retrial.fault == main, matches!(retrial.outcome(), RetrialOutcome::Lost(_)), !retrial.fault_is_assumed)
+        };
+        let best = shots.iter().map(merit).max()?;
+        shots.retain(|shot| merit(shot) == best);
+        shots.sort_by(|a, b| {
+            self.retrials[*a].error_m.unwrap_or(0.0).total_cmp(&self.retrials[*b].error_m.unwrap_or(0.0))
+        });
+        Some(shots[if main.is_some() { shots.len() / 2 } else { 0 }])
     }
 
     pub fn diagnosis_of(&self, row: Option<usize>) -> &Diagnosis {

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::kill::is_none;
 use super::{FieldChange, KillTarget, KillTimer, breakpoints, field_changes};
+use crate::harness::report::markdown_text;
 
 /// Kills are compared at least this far out.
 const LEAST_RANGE_M: f64 = 100.0;
@@ -119,9 +120,9 @@ impl Patch {
         // Writing to a String cannot fail.
         let _ = writeln!(out, "Shots to kill are for {}, when every shot hits.", self.target);
         for weapon in &self.changed {
-            let _ = writeln!(out, "\n## {}\n", literal(&weapon.name));
+            let _ = writeln!(out, "\n## {}\n", markdown_text(&weapon.name));
             for field in &weapon.fields {
-                let _ = writeln!(out, "- {}: {}", field.label, literal(&field.change()));
+                let _ = writeln!(out, "- {}: {}", field.label, markdown_text(&field.change()));
             }
             for moved in &weapon.breakpoints {
                 let _ =
@@ -131,7 +132,7 @@ impl Patch {
         for (title, names) in [("Added", &self.added), ("Removed", &self.removed)] {
             if !names.is_empty() {
                 let _ = writeln!(out, "\n## {title}\n");
-                names.iter().for_each(|name| _ = writeln!(out, "- {}", literal(name)));
+                names.iter().for_each(|name| _ = writeln!(out, "- {}", markdown_text(name)));
             }
         }
         out
@@ -146,22 +147,6 @@ impl std::fmt::Display for Victim {
         write!(out, "{} HP{shield}{armor}, {hold}", self.health)?;
         self.round_to_tick_hz.map_or(Ok(()), |tick_hz| write!(out, ", with fire rounded to {} Hz", tick_hz as f32))
     }
-}
-
-/// Users' text in Markdown, where it could otherwise be markup.
-fn literal(text: &str) -> String {
-    // At the start of a line, `1.` and `-` open a list.
-    let start = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').len();
-    let opens_list =
-        |at: usize| at == start && (at == 0 || text[at + 1..].chars().next().is_none_or(|next| next == ' '));
-    let escaped = |(at, letter): (usize, char)| match letter {
-        '<' | '>' | '[' | ']' | '*' | '_' | '~' | '$' | '`' | '\\' | '&' | '#' | '|' => format!("\\{letter}"),
-        '-' | '+' | '.' | ')' if opens_list(at) => format!("\\{letter}"),
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => String::new(),
-        _ if letter.is_control() => " ".to_owned(),
-        _ => letter.to_string(),
-    };
-    text.char_indices().map(escaped).collect::<String>().trim().to_owned()
 }
 
 impl Moved {

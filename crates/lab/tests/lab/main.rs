@@ -18,6 +18,7 @@ mod real;
 mod reports;
 mod review;
 mod shot_faults;
+mod shot_reports;
 mod soak;
 mod statistics;
 mod sweeps;

@@ -9,23 +9,27 @@ use serde_json::{Value, json};
 
 /// A target that strafes, turns and crouches. Each part of it may be taken from a moment of its own.
 #[derive(Clone, Copy)]
-struct Sampled {
+pub struct Sampled {
     place_ms: f64,
     facing_ms: f64,
     stance_ms: f64,
-    shift: DVec3,
+    pub shift: DVec3,
 }
 
 /// Moves the server's sample, given the shot's number and age.
-type Planted<'a> = &'a dyn Fn(&mut Sampled, usize, f64);
+pub type Planted<'a> = &'a dyn Fn(&mut Sampled, usize, f64);
 
 impl Sampled {
-    fn delay(&mut self, ms: f64) {
+    pub fn at(ms: f64) -> Self {
+        Self { place_ms: ms, facing_ms: ms, stance_ms: ms, shift: DVec3::ZERO }
+    }
+
+    pub fn delay(&mut self, ms: f64) {
         (self.place_ms, self.facing_ms, self.stance_ms) =
             (self.place_ms + ms, self.facing_ms + ms, self.stance_ms + ms);
     }
 
-    fn shapes(self) -> Value {
+    pub fn shapes(self) -> Value {
         let root = DVec3::new(4.0 * ((self.place_ms / 1000.0) % 4.0 - 2.0).abs(), 0.0, 15.0) + self.shift;
         let turn = DQuat::from_rotation_y(2.0 * (self.facing_ms / 900.0).sin());
         let height = if self.stance_ms % 5000.0 > 4000.0 { 0.7 } else { 1.0 };
@@ -43,10 +47,15 @@ fn judged(text: &str) -> Diagnosis {
 }
 
 fn diagnosed(planted: Planted, logs_velocity: bool) -> Diagnosis {
-    let mut random = Seed(3).stream();
+    judged(&logged(planted, logs_velocity, 3))
+}
+
+/// 200 shots.
+pub fn logged(planted: Planted, logs_velocity: bool, seed: u64) -> String {
+    let mut random = Seed(seed).stream();
     let shot = |index: usize| {
         let (view_ms, age_ms) = (1037.0 + 130.0 * index as f64, f64::from(random.between(90.0, 240.0)));
-        let drawn = Sampled { place_ms: view_ms, facing_ms: view_ms, stance_ms: view_ms, shift: DVec3::ZERO };
+        let drawn = Sampled::at(view_ms);
         let mut tested = drawn;
         planted(&mut tested, index, age_ms);
         let velocity = logs_velocity.then(|| [4.0 * ((view_ms / 1000.0) % 4.0 - 2.0).signum(), 0.0, 0.0]);
@@ -57,7 +66,7 @@ fn diagnosed(planted: Planted, logs_velocity: bool) -> Diagnosis {
         shot.to_string()
     };
     let header = json!({"units": "m", "handedness": "left", "max_rewind_ms": 300}).to_string();
-    judged(&[header].into_iter().chain((0..200).map(shot)).collect::<Vec<_>>().join("\n"))
+    [header].into_iter().chain((0..200).map(shot)).collect::<Vec<_>>().join("\n")
 }
 
 #[track_caller]
@@ -140,6 +149,35 @@ fn two_faults_at_once_are_both_named_and_measured() {
     assert_found(&late_and_turned, &[TimeOffset, Facing], |_| true);
     assert_found(&|it, _, age| it.delay((age - 160.0).max(20.0)), &[TimeOffset, Cap], |found| {
         is_near(found.observed_cap_ms, 160.0, 3.0)
+    });
+}
+
+#[test]
+fn a_second_fault_is_not_lost_in_an_error_of_time() {
+    let rarely_shifted = |it: &mut Sampled, index: usize| it.shift.y = if index % 25 == 7 { 0.08 } else { 0.0 };
+    let is_rare =
+        |found: &Diagnosis| is_shifted(found, DVec3::Y * 0.08) && (6..=8).contains(&found.faults[&PositionOffset]);
+    let late = |it: &mut Sampled, index, _| {
+        it.delay(30.0);
+        rarely_shifted(it, index);
+    };
+    assert_found(&late, &[TimeOffset, PositionOffset], is_rare);
+    let late_and_standing = |it: &mut Sampled, _, age: f64| {
+        it.delay(10.0);
+        it.stance_ms += age + 100.0;
+    };
+    assert_found(&late_and_standing, &[TimeOffset, PoseMismatch], |found| found.is_stance && found.offset.is_some());
+    let capped_and_turned = |it: &mut Sampled, _, age: f64| {
+        it.place_ms += (age - 170.0).max(0.0);
+        it.facing_ms += age;
+    };
+    assert_found(&capped_and_turned, &[Cap, Facing], |found| is_near(found.observed_cap_ms, 170.0, 3.0));
+}
+
+#[test]
+fn a_ping_that_is_counted_twice_is_named() {
+    assert_found(&|it, _, age| it.delay(80.0 - age), &[TimeOffset], |found| {
+        found.explanation().contains("counted twice")
     });
 }
 

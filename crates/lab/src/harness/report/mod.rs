@@ -11,6 +11,7 @@ pub use data::{csv, json};
 pub use html::{html, is_html};
 pub(crate) use html::{intervals_note, page, table};
 pub use markup::escaped;
+pub(crate) use markup::markdown_text;
 pub use sheet::{ResultCell, ResultTable};
 pub use shot_log::{SHOT_LINE_START, Zoned, shot_line};
 pub use svg::{is_svg, svg, svg_of_multiples};

@@ -34,6 +34,26 @@ impl ResultCell {
         let text = ends.map(|[low, high]| format!("{} to {}", metric.figure(low), metric.figure(high)));
         Self { aside: true, ..Self::number(ends.map(|[low, _]| low), text.unwrap_or_else(|| "-".to_owned())) }
     }
+
+    pub const CHANGE_HEADINGS: [&str; 7] = ["Result", "A", "B", "B - A", "95% interval", "Adjusted p", "Verdict"];
+
+    /// The cells under [`Self::CHANGE_HEADINGS`].
+    pub fn of_change(label: &str, change: &MetricChange) -> [Self; 7] {
+        let MetricChange { metric, difference, verdict, p, .. } = change;
+        let figure = |value: f64| Self::number(Some(value), metric.figure(value));
+        let signed =
+            format!("{}{}", if difference.change() > 0.0 { "+" } else { "" }, metric.figure(difference.change()));
+        let p_text = p.map_or("-".to_owned(), |p| if p < 1e-4 { "<0.0001".to_owned() } else { format!("{p:.4}") });
+        [
+            Self::text(heading(label, metric.unit)),
+            figure(difference.a),
+            figure(difference.b),
+            Self { verdict: Some(*verdict), ..Self::number(Some(difference.change()), signed) },
+            Self::interval(metric, difference.ci95),
+            Self { aside: true, ..Self::number(*p, p_text) },
+            Self { verdict: Some(*verdict), ..Self::text(verdict.name()) },
+        ]
+    }
 }
 
 impl ResultTable {
@@ -81,25 +101,12 @@ impl ResultTable {
                 Some(axis) => (axis.label.clone(), axis.unit),
                 None => describe_axis(a.about(), a.sweep.base(), key),
             });
-        let fixed = ["Result", "A", "B", "B - A", "95% interval", "Adjusted p", "Verdict"].map(str::to_owned);
+        let fixed = ResultCell::CHANGE_HEADINGS.map(str::to_owned);
         let header = described.map(|(label, unit)| heading(&label, unit)).chain(fixed).collect();
         let entries = |change: &MetricChange| {
-            let MetricChange { metric, difference, verdict, p, .. } = change;
-            let figure = |value: f64| ResultCell::number(Some(value), metric.figure(value));
-            let signed =
-                format!("{}{}", if difference.change() > 0.0 { "+" } else { "" }, metric.figure(difference.change()));
-            let each = if change.per_amount { ", each" } else { "" };
-            let p_text = p.map_or("-".to_owned(), |p| if p < 1e-4 { "<0.0001".to_owned() } else { format!("{p:.4}") });
             let levels = change.levels.iter().map(|level| ResultCell::number(level.number(), level.to_string()));
-            let results = [
-                ResultCell::text(heading(&(a.about().full_label(metric) + each), metric.unit)),
-                figure(difference.a),
-                figure(difference.b),
-                ResultCell { verdict: Some(*verdict), ..ResultCell::number(Some(difference.change()), signed) },
-                ResultCell::interval(metric, difference.ci95),
-                ResultCell { aside: true, ..ResultCell::number(*p, p_text) },
-                ResultCell { verdict: Some(*verdict), ..ResultCell::text(verdict.name()) },
-            ];
+            let each = if change.per_amount { ", each" } else { "" };
+            let results = ResultCell::of_change(&(a.about().full_label(&change.metric) + each), change);
             levels.chain(results).collect()
         };
         Self { header, rows: changes.map(entries).collect() }
