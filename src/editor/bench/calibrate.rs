@@ -122,10 +122,12 @@ fn table(ui: &mut Ui, title: &str, (header, rows): (Vec<String>, Vec<Vec<String>
     let column = |(index, title)| if index < words { ListColumn::text(title) } else { ListColumn::number(title) };
     let columns: Vec<ListColumn> = header.into_iter().enumerate().map(column).collect();
     ui::heading(ui, title);
-    Table::new(title, &columns).max_height(space::ROW * (rows.len() + 2) as f32).show(ui, rows.len(), |row, column| {
+    let cell = |row: usize, column: usize| {
         let text = &rows[row][column];
         text.parse().map_or_else(|_| TableCell::text(text), |value| TableCell::number(value, text))
-    });
+    };
+    let table = Table::new(title, &columns).max_height(space::ROW * (rows.len() + 2) as f32);
+    ui.push_id(title, |ui| table.show(ui, rows.len(), cell));
 }
 
 /// With the benchmark whose result the table has.

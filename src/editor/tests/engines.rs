@@ -8,7 +8,7 @@ fn the_waterfall_shows_a_shot_and_a_peek_of_the_scenario_in_play() {
     let mut desk = Desk::editor();
     desk.palette("Show the waterfall");
     desk.finish_jobs();
-    assert!(desk.shows("Uplink 30.0 ms") && desk.shows("Trigger to marker") && !desk.shows("Render queue"));
+    assert!(desk.shows("Uplink 30.0 ms") && desk.shows("Trigger to marker") && !desk.shows("Server socket"));
     desk.click("Peek");
     assert!(desk.shows("Peeker's advantage"));
     assert_eq!(desk.unnamed_controls(), []);

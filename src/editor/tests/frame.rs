@@ -287,7 +287,7 @@ fn settings_of_format_1_open_with_or_without_a_byte_order_mark() {
             (false, Some(120), 0.022)
         );
         assert_eq!(settings.folders["Weapon"], [Path::new("/projects/arena/imported")]);
-        assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Blue"]);
+        assert_eq!(settings.layouts["Range"].panes(), ["Scenario", "Link", "Blue", "Waterfall"]);
     }
 }
 

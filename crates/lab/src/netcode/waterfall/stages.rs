@@ -62,7 +62,7 @@ stages! {
     OWN_STEP = "own_step", "Own step", Client,
         "Until the peeker's camera has come that far. It is drawn between its last two ticks.";
     GEOMETRY = "geometry", "Geometry", Screen,
-        "How much later the peeker shows than it sees, by the shape of the bodies and their distances from the corner.";
+        "How much later the peeker shows than it sees, by the shape of the bodies and their distances from the corner. It comes in whole frames.";
     RENDER_QUEUE = "render_queue", "Render queue", Screen, "The frames that go ahead of this one. Set by Render queue.";
     DISPLAY = "display", "Display", Screen, "Until its light reaches the player. Set by Display latency.";
     ON_SCREEN = "on_screen", "On screen", Screen, "How long that frame had been showing when the trigger was pulled.";
