@@ -181,16 +181,6 @@ fn tone(verdict: Verdict) -> eframe::egui::Color32 {
 
 /// Takes the rest of the pane. Returns the row that was clicked.
 pub fn table(ui: &mut Ui, name: &str, sheet: &ResultTable, selected: Option<usize>) -> Option<usize> {
-    table_within(ui, name, sheet, selected, f32::INFINITY)
-}
-
-pub fn table_within(
-    ui: &mut Ui,
-    name: &str,
-    sheet: &ResultTable,
-    selected: Option<usize>,
-    height: f32,
-) -> Option<usize> {
     let column = |(index, title): (usize, &String)| {
         if sheet.is_numeric(index) { ListColumn::number(title) } else { ListColumn::text(title) }
     };
@@ -200,10 +190,5 @@ pub fn table_within(
         let ink = verdict.map_or(if *aside { color::TEXT_WEAK } else { color::TEXT }, tone);
         value.map_or_else(|| TableCell::text(text), |value| TableCell::number(value, text)).color(ink)
     };
-    Table::new(name, &columns)
-        .revealing()
-        .selected(selected)
-        .max_height(height)
-        .show(ui, sheet.rows.len(), cell)
-        .clicked
+    Table::new(name, &columns).revealing().selected(selected).show(ui, sheet.rows.len(), cell).clicked
 }

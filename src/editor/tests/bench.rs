@@ -119,6 +119,7 @@ fn an_edited_population_is_played_as_it_stands_and_three_axes_make_panels() {
     });
     desk.emit(Command::ShowPane("Players"));
     desk.click("Use in the benchmark");
+    desk.click("Ask a question");
     desk.set("Shots", "4");
     for (axis, title, values) in [("Tick rate", "Tick rate (Hz)", "20, 40"), ("Rewind cap", "Rewind cap (ms)", "0, 99")]
     {

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::plays::{AdviceBench, GroupPlay, GroupPlays, TrialBatch};
+use super::plays::{AdviceBench, GroupPlay, GroupPlays, LONGEST_CAP_MS, TrialBatch};
 use super::request::{AdviceError, NetcodeChoice};
 use crate::harness::{Combine, Estimate, Metric, RunRow};
 
 pub const STEP_MS: f32 = 5.0;
-const LONGEST_MS: f32 = 2000.0;
 /// A shot whose rewind is cut short may still hit by luck. A cap is raised this far so as not to rely on that.
 const LUCK_MS: f32 = 25.0;
 /// Where no cap reaches the rate, one that gets this near the best is taken.
@@ -19,7 +18,7 @@ pub fn rate_metric() -> &'static Metric {
 
 /// The first cap above a need.
 pub fn cap_above(need_ms: f64) -> f32 {
-    (((need_ms as f32 + 0.5) / STEP_MS).ceil() * STEP_MS).clamp(0.0, LONGEST_MS)
+    (((need_ms as f32 + 0.5) / STEP_MS).ceil() * STEP_MS).clamp(0.0, LONGEST_CAP_MS)
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +39,7 @@ pub struct CapTrials {
 
 impl CapTrials {
     pub fn new(plays: &mut GroupPlays, choice: NetcodeChoice, batch: TrialBatch) -> Result<Self, AdviceError> {
-        Ok(Self { choice, batch, uncapped: plays.all(AdviceBench::Shots, choice.with_cap(LONGEST_MS), batch)? })
+        Ok(Self { choice, batch, uncapped: plays.all(AdviceBench::Shots, choice.with_cap(LONGEST_CAP_MS), batch)? })
     }
 
     /// A group whose every shot fits under the cap is not played again.
@@ -57,7 +56,7 @@ impl CapTrials {
 
     pub fn smallest(&self, plays: &mut GroupPlays) -> Result<FoundCap, AdviceError> {
         let wanted = plays.request.requirements.min_rate;
-        let (best, _) = rate_and_floor(&self.at(plays, LONGEST_MS)?);
+        let (best, _) = rate_and_floor(&self.at(plays, LONGEST_CAP_MS)?);
         let enough = if best >= wanted { best } else { best - NEAR_BEST };
         let unlucky_ms = self.without_luck(plays, wanted.min(enough));
         let least_ms = first_cap(unlucky_ms, |cap_ms| {
@@ -97,7 +96,7 @@ fn rate_and_floor(row: &RunRow) -> (f64, f64) {
 
 /// The first cap that `passes`, or the longest. It strides out from `guess_ms`, and then halves the gap.
 pub fn first_cap(guess_ms: f32, mut passes: impl FnMut(f32) -> Result<bool, AdviceError>) -> Result<f32, AdviceError> {
-    let (mut failing, mut passing) = (-1, (LONGEST_MS / STEP_MS) as i32);
+    let (mut failing, mut passing) = (-1, (LONGEST_CAP_MS / STEP_MS) as i32);
     let (mut next, mut stride) = (((guess_ms / STEP_MS) as i32).clamp(0, passing - 1), 1);
     while passing - failing > 1 {
         let onward = if passes(next as f32 * STEP_MS)? {

@@ -4,7 +4,7 @@ use super::cap::{CapTrials, STEP_MS, cap_above, rate_metric};
 use super::plays::{GroupPlays, TrialBatch};
 use super::request::AdviceError;
 use super::tried::{ChoiceRole, TriedChoice};
-use crate::harness::{Chart, ChartPoint, ChartScale, ChartSeries, EVERYONE};
+use crate::harness::{Chart, ChartPoint, ChartScale, ChartSeries, EVERYONE, MOST_GROUPS_IN_A_PLOT};
 
 const EVEN_STEPS: u8 = 6;
 /// With more groups than this, their steps run together into one slope.
@@ -27,6 +27,7 @@ pub fn curve(plays: &mut GroupPlays, lead: &TriedChoice) -> Result<Chart, Advice
     let names = std::iter::once(EVERYONE).chain(request.population.groups.iter().map(|group| group.name.as_str()));
     let series =
         |(style, name): (usize, &str)| ChartSeries { name: name.to_owned(), style, dashed: false, points: Vec::new() };
+    let mut title = "Hits that register by rewind cap".to_owned();
     let mut traces: Vec<ChartSeries> = names.enumerate().map(series).collect();
     for cap in caps {
         let row = trials.at(plays, cap)?;
@@ -36,6 +37,13 @@ pub fn curve(plays: &mut GroupPlays, lead: &TriedChoice) -> Result<Chart, Advice
                 .extend(row.estimate(rate_metric()).map(|rate| ChartPoint::of(cap.into(), rate_metric(), rate)));
         }
     }
+    if traces.len() > MOST_GROUPS_IN_A_PLOT + 1 {
+        let need = |trace: &ChartSeries| trials.uncapped[trace.style - 1].need_ms(90).unwrap_or(f64::MAX);
+        traces[1..].sort_by(|a, b| need(b).total_cmp(&need(a)));
+        traces.truncate(MOST_GROUPS_IN_A_PLOT + 1);
+        traces.sort_by_key(|trace| trace.style);
+        title += ", with the slowest groups";
+    }
     let heights = traces.iter().flat_map(|trace| &trace.points).map(|point| point.at[1]);
     let (lowest, wanted, cap) =
         (heights.fold(100.0, f64::min), 100.0 * request.requirements.min_rate, f64::from(cap_ms));
@@ -44,7 +52,7 @@ pub fn curve(plays: &mut GroupPlays, lead: &TriedChoice) -> Result<Chart, Advice
     traces.push(guide("Required rate".to_owned(), [[0.0, wanted], [right, wanted]]));
     traces.push(guide(format!("{role} cap"), [[cap, if lowest > 70.0 { lowest } else { 0.0 }], [cap, 100.0]]));
     let x = ChartScale { label: "Rewind cap".to_owned(), unit: "ms", reaches: vec![0.0], ..ChartScale::default() };
-    Ok(Chart::of_traces("Hits that register by rewind cap".to_owned(), x, rate_metric(), traces))
+    Ok(Chart::of_traces(title, x, rate_metric(), traces))
 }
 
 fn guide(name: String, ends: [[f64; 2]; 2]) -> ChartSeries {

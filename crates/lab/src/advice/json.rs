@@ -6,7 +6,7 @@ use super::findings::complaint;
 use super::tried::{Advice, TriedChoice};
 use crate::harness::{json_number, typed};
 
-const RESULTS: [&str; 6] = ["rate", "depth_m_max", "unfair_rate", "extrapolated", "advantage_ms", "outage"];
+const RESULTS: [&str; 5] = ["rate", "depth_m_max", "extrapolated", "advantage_ms", "outage"];
 
 impl Advice {
     /// Where nothing holds, `recommended` and `rate` are null, and `groups` are those of `closest`.

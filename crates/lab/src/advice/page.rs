@@ -120,7 +120,8 @@ fn summary(advice: &Advice) -> String {
         sentences.push(format!("That is within chance of the {} required.", required_percent(wanted)));
     }
     if let Some(depth_m) = lead.value("depth_m_max", None).filter(|depth_m| *depth_m >= 0.05) {
-        sentences.push(format!("The price is that a running player can be hit up to {depth_m:.1} m behind cover."));
+        sentences
+            .push(format!("The price is that a running player can be hit up to {depth_m:.1}\u{a0}m behind cover."));
     }
     sentences.push(match current.choice == lead.choice {
         true => "The scenario has these settings already.".to_owned(),
@@ -260,6 +261,7 @@ fn method(advice: &Advice) -> String {
             grouped(lead.batch.shots as f64),
             AdviceBench::Cover.amount(lead.batch.shots)
         )),
+        Some("for depth, a group past the cap plays at the highest ping that the cap serves".to_owned()),
         Some("a group's rewind needed is enough for 19 of its hits in 20".to_owned()),
         Some(format!(
             "bandwidth is what Hitlab's own server sends to each of {} players{}",

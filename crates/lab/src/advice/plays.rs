@@ -9,8 +9,12 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::request::{AdviceError, AdviceRequest, NetcodeChoice};
-use crate::harness::{About, AxisLevel, Cell, Experiment, Measured, NoThreads, RunRow, Runner, Tally, Trial, pool};
+use crate::harness::{
+    About, AxisLevel, Cell, Experiment, LoadedGroup, Measured, NoThreads, RunRow, Runner, Tally, Trial, pool,
+};
 use crate::netcode::{cover, hitreg, movement, peek, staging};
+
+pub const LONGEST_CAP_MS: f32 = 2000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum AdviceBench {
@@ -117,14 +121,34 @@ impl<'a> GroupPlays<'a> {
         if let Some((_, play)) = self.played.iter().find(|(known, _)| *known == key) {
             return Ok(Arc::clone(play));
         }
-        let play = Arc::new(self.play(key)?);
+        let group = match key {
+            (AdviceBench::Cover, choice, batch, group) => self.within_the_cap(group, choice, batch.seed)?,
+            (.., group) => self.request.population.groups[group].clone(),
+        };
+        let play = Arc::new(self.play(key, &group)?);
         self.played.push((key, Arc::clone(&play)));
         (self.on_play)();
         Ok(play)
     }
 
-    fn play(&self, (bench, choice, batch, group): PlayKey) -> Result<GroupPlay, AdviceError> {
-        let (experiment, about, group) = (bench.experiment(), bench.about(), &self.request.population.groups[group]);
+    /// The group, at the highest ping that the cap serves if its own is higher. A bot whose rewind is cut short misses a
+    /// runner and so looks harmless, but a player who leads the target hits as deep as the cap reaches.
+    fn within_the_cap(&mut self, index: usize, choice: NetcodeChoice, seed: u64) -> Result<LoadedGroup, AdviceError> {
+        let sample = TrialBatch { seed, shots: 40 };
+        let need_ms = self.one((AdviceBench::Shots, choice.with_cap(LONGEST_CAP_MS), sample, index))?.need_ms(50);
+        let mut group = self.request.population.groups[index].clone();
+        let excess_ms = need_ms.map_or(0.0, |need_ms| need_ms as f32 - choice.max_rewind_ms);
+        if excess_ms > 0.0 {
+            let recorded = group.recording.take().map(|recording| recording.summary().median_ms as f32);
+            let ping_ms = recorded.unwrap_or(group.link.round_trip_ms());
+            group.link.recording = None;
+            group.link.set_round_trip_ms((ping_ms - excess_ms - 1.0).max(0.0));
+        }
+        Ok(group)
+    }
+
+    fn play(&self, (bench, choice, batch, _): PlayKey, group: &LoadedGroup) -> Result<GroupPlay, AdviceError> {
+        let (experiment, about) = (bench.experiment(), bench.about());
         let mut setup = self.request.setup.clone();
         choice.apply(&mut setup.scenario.netcode);
         group.seat(&mut setup);

@@ -32,15 +32,23 @@ pub fn advise(request: &AdviceRequest, runner: &Runner, progress: &dyn Fn(f32)) 
         left.set(left.get() * (1.0 - 0.12 / request.population.groups.len() as f32));
         progress((stage.get() + 1.0 - left.get()) / (ticks.len() + 1) as f32);
     };
-    let mut search = AdviceSearch { plays: GroupPlays::new(request, runner, &on_play)?, loads: Vec::new() };
+    let plays = GroupPlays::new(request, runner, &on_play)?;
+    let mut search = AdviceSearch { plays, loads: Vec::new(), shots: request.search_shots() };
+    let fewer_shots = request.shots.unwrap_or(search.shots / 2);
     let current = NetcodeChoice::of(&request.setup.scenario.netcode);
     // This comes first, since it finds a group that cannot play at all.
-    let current = search.measure(ChoiceRole::Current, current, search.fresh(1))?;
+    let current_batch = TrialBatch { shots: 2 * fewer_shots, ..search.fresh(1) };
+    search.plays.all(AdviceBench::Shots, current, current_batch)?;
 
     let mut tried = Vec::new();
     for tick_hz in &ticks {
         let settled = search.settle(*tick_hz)?;
-        tried.push(search.confirm(settled)?);
+        let confirmed = search.confirm(settled)?;
+        if confirmed.shortfalls.is_empty() {
+            // What follows is only an alternative.
+            search.shots = fewer_shots;
+        }
+        tried.push(confirmed);
         stage.set(stage.get() + 1.0);
         left.set(1.0);
     }
@@ -56,6 +64,8 @@ pub fn advise(request: &AdviceRequest, runner: &Runner, progress: &dyn Fn(f32)) 
         other.role = ChoiceRole::HigherTick;
     }
     tried.sort_by(|a, b| a.choice.tick_hz.total_cmp(&b.choice.tick_hz));
+    let current_batch = if current == lead.choice { lead.batch } else { current_batch };
+    let current = search.measure(ChoiceRole::Current, current, current_batch)?;
     let curve = curve(&mut search.plays, &lead)?;
     let tried = std::iter::once(lead).chain(neighbors).chain(tried).chain([current]).collect();
     Ok(Advice { request: request.clone(), tried, curve })
@@ -65,6 +75,8 @@ struct AdviceSearch<'a> {
     plays: GroupPlays<'a>,
     /// By tick rate, which is nearly all that they depend on.
     loads: Vec<(f32, MatchLoad)>,
+    /// For each group, at each setting.
+    shots: u64,
 }
 
 /// What the search's own seeds say of a setting.
@@ -77,7 +89,7 @@ struct FittedChoice {
 
 impl AdviceSearch<'_> {
     fn searched(&self) -> TrialBatch {
-        TrialBatch { seed: self.plays.request.seed, shots: self.plays.request.search_shots() }
+        TrialBatch { seed: self.plays.request.seed, shots: self.shots }
     }
 
     fn fresh(&self, round: u64) -> TrialBatch {
@@ -164,7 +176,7 @@ impl AdviceSearch<'_> {
         let cut_off = (0..lead.shots.len()).filter(|group| is_cut_off(lead, *group, wanted));
         let widest = cut_off.filter_map(|group| lead.shots[group].need_ms(99)).map(cap_above).reduce(f32::max);
         if let Some(cap_ms) = widest.filter(|cap_ms| *cap_ms > lead.choice.max_rewind_ms) {
-            found.push(self.measure(ChoiceRole::ServesEveryGroup, lead.choice.with_cap(cap_ms), lead.batch)?);
+            found.push(self.measure(ChoiceRole::ServesEveryGroup, lead.choice.with_cap(cap_ms), self.fresh(1))?);
         }
         if lead.shortfalls.contains(&Shortfall::Depth) {
             let ratio =

@@ -32,6 +32,7 @@ mod weighted;
 
 pub use axis::{Axis, AxisFileKind, AxisValues, NETCODE_AXES, NO_RECORDING, split_list};
 pub use cell::Cell;
+pub(crate) use chart::MOST_GROUPS_IN_A_PLOT;
 pub use chart::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, Multiples, NamedRun, ramp};
 pub use common::{COMMON, Common};
 pub use compare::{CompareError, Comparison};

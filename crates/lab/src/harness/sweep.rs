@@ -306,7 +306,11 @@ impl Sweep {
     /// A name for a run of it.
     pub fn title(&self) -> String {
         let varied: Vec<String> = self.varied().map(|axis| axis.label.to_lowercase()).collect();
-        let by = if varied.is_empty() { String::new() } else { format!(" by {}", varied.join(" and ")) };
+        let by = match &varied[..] {
+            [] => String::new(),
+            [only] => format!(" by {only}"),
+            [others @ .., last] => format!(" by {} and {last}", others.join(", ")),
+        };
         format!("{}{by}", self.about().title)
     }
 

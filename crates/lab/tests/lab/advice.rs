@@ -73,6 +73,8 @@ fn a_depth_that_the_rate_does_not_allow_gives_no_recommendation_and_shows_both_s
         within.shortfalls.contains(&Shortfall::Rate)
             && (0.45..0.65).contains(&within.value("depth_m_max", None).unwrap())
     );
+    // The far group's bots miss at this cap, which must not pass for safety.
+    assert!(within.choice.max_rewind_ms < 160.0 && advice.current().value("depth_m_max", None) > Some(0.8));
     assert!(AdvicePage::of(&advice).summary.contains("over the limit of 0.6 m"));
 }
 

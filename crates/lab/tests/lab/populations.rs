@@ -140,6 +140,16 @@ fn more_far_players_compare_as_worse_and_the_group_is_named() {
 }
 
 #[test]
+fn ten_groups_are_drawn_in_two_panels() {
+    let groups: Vec<String> = (1..=10).map(|group| format!("(rtt_ms: {group}0)")).collect();
+    let run = played(&Coin, plan(&Coin, 5, &groups.join(","), &[("chance", "0.4,0.6")]));
+    let plot = Multiples::by_group(&[NamedRun { run: &run, name: "" }], &DELAY, "").unwrap();
+    let panels: Vec<_> =
+        plot.panels.iter().map(|it| (it.title.as_str(), it.traces[0].name.as_str(), it.traces.len())).collect();
+    assert_eq!(panels, [("Groups 1 to 5", "Everyone", 6), ("Groups 6 to 10", "Everyone", 6)]);
+}
+
+#[test]
 fn a_group_that_cannot_play_leaves_the_whole_with_no_rate() {
     let row = report::json(&hitreg(2, "(weight: 99, rtt_ms: 40), (weight: 1, rtt_ms: 40, loss_percent: 100)"))["rows"]
         [0]

@@ -5,7 +5,7 @@ use hitlab_lab::advice::{Advice, AdviceFigure, AdvicePage, NetcodeChoice};
 
 use crate::editor::bench::PaneRequest;
 use crate::editor::bench::drawing::draw;
-use crate::editor::bench::tables::{table, table_within};
+use crate::editor::bench::tables::table;
 use crate::editor::ui::{self, Button, Icon, Stat, Tone, color, font, space};
 
 const CURVE_HEIGHT: f32 = 270.0;
@@ -45,7 +45,8 @@ pub fn show(
         ui.add_space(space::GAP);
         draw(ui, &page.curve, CURVE_HEIGHT, None);
         ui::heading(ui, AdvicePage::GROUPS);
-        table_within(ui, AdvicePage::GROUPS, &page.groups, None, space::ROW * page.groups.rows.len() as f32);
+        let size = vec2(ui.available_width(), space::ROW * (page.groups.rows.len() as f32 + 1.5));
+        ui.allocate_ui(size, |ui| table(ui, AdvicePage::GROUPS, &page.groups, None));
         ui::heading(ui, AdvicePage::METHOD);
         ui::hint(ui, format!("{}. {}", page.subject, page.method));
         again.map(|_| PaneRequest::Advise).or(request.inner)

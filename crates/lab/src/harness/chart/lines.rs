@@ -40,7 +40,7 @@ impl Multiples {
         let (last, own) = (runs.len().checked_sub(1)?, runs.last().filter(|it| it.run.sweep.has_population())?);
         let alone = [*own];
         let across = across(&alone, along).filter(|axis| axis.key != POPULATION);
-        Some(Self::split(&alone, &remaining(&alone, across.as_slice()), |slice| {
+        let plot = Self::split(&alone, &remaining(&alone, across.as_slice()), |slice| {
             let family = Family { run: last, ..families(&alone, across, slice).remove(0) };
             let groups = own.run.sweep.groups(family.rows[0]).iter().map(|group| group.name.clone());
             let names: Vec<String> = std::iter::once(EVERYONE.to_owned()).chain(groups).collect();
@@ -58,7 +58,8 @@ impl Multiples {
             };
             let traces = names.into_iter().enumerate().map(trace).collect();
             Chart::of_traces(format!("{}, for each group", by(metric, across)), x, metric, traces)
-        }))
+        });
+        Some(plot.with_fewer_groups_each())
     }
 
     pub fn tradeoff(runs: &[NamedRun], [x, y]: [&Metric; 2], along: &str) -> Option<Self> {

@@ -9,6 +9,7 @@ mod stack;
 
 pub use heat::ramp;
 pub use model::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, Multiples, NamedRun};
+pub use panels::MOST_GROUPS_IN_A_PLOT;
 
 use super::experiment::Headline;
 

@@ -7,6 +7,8 @@ use crate::harness::swept::SweptAxis;
 /// As many lines as there are colors.
 const MOST_SERIES: usize = 8;
 const MOST_PANELS: usize = 36;
+/// Beside the weighted line.
+pub const MOST_GROUPS_IN_A_PLOT: usize = 6;
 
 /// One panel's value of each axis that splits the plot, as the axis and the place in it.
 #[derive(Clone, Default)]
@@ -75,6 +77,31 @@ impl Multiples {
         share_scale(&mut panels, 1, |chart| &mut chart.y);
         let is_crowded = matches!(panels[0].form, ChartForm::Bars) && !panels[0].groups.is_empty();
         Self { title, panels, columns: if is_crowded || matches!(last.len(), 2 | 4) { 2 } else { 3 } }
+    }
+
+    /// Deals the lines of many groups out to several panels, each of which repeats the first, weighted one.
+    pub(super) fn with_fewer_groups_each(self) -> Self {
+        let parts = |panel: &Chart| (panel.traces.len() - 1).div_ceil(MOST_GROUPS_IN_A_PLOT);
+        if self.panels.iter().all(|panel| parts(panel) < 2 || matches!(panel.form, ChartForm::Points)) {
+            return self;
+        }
+        let mut panels = Vec::new();
+        for panel in &self.panels {
+            let (whole, groups) = panel.traces.split_at(1);
+            let (each, own) = (groups.len().div_ceil(parts(panel).max(1)).max(1), &panel.title);
+            for first in (0..groups.len().max(1)).step_by(each) {
+                let end = (first + each).min(groups.len());
+                let which = format!("{} to {end}", first + 1);
+                let title = match self.panels.len() {
+                    1 => format!("Groups {which}"),
+                    _ if parts(panel) < 2 => own.clone(),
+                    _ => format!("{own}, groups {which}"),
+                };
+                panels.push(Chart { title, traces: [whole, &groups[first..end]].concat(), ..panel.clone() });
+            }
+        }
+        share_scale(&mut panels, 1, |chart| &mut chart.y);
+        Self { panels, columns: 2, ..self }
     }
 }
 
