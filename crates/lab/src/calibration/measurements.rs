@@ -11,7 +11,7 @@ const MOST_SETTINGS: usize = 60;
 /// The headings are looked for in this many rows, since a title may stand above them.
 const HEAD_ROWS: usize = 20;
 /// The headings of columns that are for people.
-const REMARKS: [&str; 9] = ["", "trial", "run", "date", "by", "note", "notes", "comment", "comments"];
+const REMARKS: [&str; 10] = ["", "trial", "run", "date", "by", "note", "notes", "comment", "comments", "remarks"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Measurements {
@@ -136,7 +136,10 @@ impl MeasuredColumn {
             Ok(Self::Setting { key: text.to_owned(), unit: field.unit, takes: None })
         } else {
             let hint = suggestion(text, axes.iter().map(|axis| axis.key).chain(results().map(|metric| metric.key)));
-            Err(format!("the heading `{text}` is no axis or result of `{}`{hint}", about.name))
+            Err(format!(
+                "the heading `{text}` is no axis or result of `{}`{hint} (a column headed `notes` is passed over)",
+                about.name
+            ))
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 use hitlab_sim::assets::map::{Block, Surface};
+use hitlab_sim::assets::pipeline::ClientPolling;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::bots::{AimPoint, Marksman, Pilot};
@@ -169,7 +170,7 @@ pub fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
             spot::place(&mut cell.setup, [[dash.from, holder], [holder, dash.to]]);
             dash
         }
-        None => build_a_corner(&mut cell),
+        None => build_a_corner(&mut cell, trial.seed),
     };
     let begins = begins(&cell, trial);
     let [mut peeker, mut holder] = [PEEKER, HOLDER].map(|player| Sentry::new(&cell, player, trial.seed));
@@ -188,13 +189,21 @@ pub fn stage(trial: &Trial) -> (Sim, Range<Instant>) {
     (sim, begins..begins + running)
 }
 
-fn build_a_corner(cell: &mut Cell) -> Dash {
+fn build_a_corner(cell: &mut Cell, seed: Seed) -> Dash {
     let [behind, ahead] = DISTANCES.map(|key| cell.number(key) as f32);
     // Far enough back that no part of either shows, with room to reach full speed.
-    let start = Vec3::new(-(2.0 + 0.7 * behind / ahead), 0.0, behind);
+    let start = Vec3::new(-(2.0 + 0.7 * behind / ahead + stagger_m(&cell.setup, seed)), 0.0, behind);
     let wall = Block { center: [-25.0, 3.0, 0.0], size: [50.0, 6.0, WALL_THICKNESS_M], surface: Surface::Wall };
     cell.setup.map = staging::arena("Corner", start, Vec3::NEG_Z * ahead, &[wall]);
     Dash { from: start, to: start.with_x(6.0) }
+}
+
+/// A client that reads its socket in frames can draw at the same fractions of a tick for good. The run then differs by up
+/// to a frame between trials, or the holder's first sight would always be rounded the same way.
+fn stagger_m(setup: &Setup, seed: Seed) -> f32 {
+    let frame_m = setup.character_of(PEEKER.index()).movement.run_mps / setup.scenario.victim.fps;
+    let is_locked = setup.scenario.netcode.pipeline.client_reads == ClientPolling::EachFrame;
+    if is_locked { frame_m * seed.named("stagger").stream().unit() } else { 0.0 }
 }
 
 /// When the peeker pushes the stick.

@@ -55,6 +55,13 @@ fn by_the_head_alone_nearness_to_the_corner_gives_nothing_away() {
 }
 
 #[test]
+fn frames_in_step_with_the_ticks_do_not_round_a_delay_to_whole_frames() {
+    let axes = [THEIR_PEEK, &[("pipeline.interp_ms", "0,8")]].concat();
+    let [without, with] = results(plan("peek", "unreal", 30, &axes), "advantage_ms")[..] else { panic!() };
+    assert!((with - without - 8.0).abs() < 4.0, "{without} and {with}");
+}
+
+#[test]
 fn a_chest_is_easier_to_hit_without_rewind_than_a_head() {
     let axes = [("rewind", "none"), ("rtt_ms", "0"), ("aim", "center,chest")];
     let [head, chest] = results(plan("hitreg", "default", 100, &axes), "rate")[..] else { panic!() };
