@@ -228,7 +228,10 @@ impl HitlabRay {
 
 /// Fills `room` with the first of `found`, and returns how many that is.
 fn fill<T, C>(room: &mut [MaybeUninit<C>], found: &[T], convert: fn(&T) -> C) -> usize {
-    room.iter_mut().zip(found).map(|(place, item)| place.write(convert(item))).count()
+    for (place, item) in room.iter_mut().zip(found) {
+        place.write(convert(item));
+    }
+    room.len().min(found.len())
 }
 
 /// The first hitbox that a ray touches at `moment`. `shooter` is a body to skip, or HITLAB_NO_BODY.

@@ -111,6 +111,9 @@ impl Workspace for ShotsWorkspace {
     }
 
     fn pane_controls(&mut self, pane: ShotsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
+        if pane == ShotsPane::Link {
+            self.logger_writer.button(ui);
+        }
         if pane == ShotsPane::Logs {
             if ui::icon_button(ui, Icon::FolderOpen, "Open a shot log…").clicked() {
                 cx.emit(Command::File(LibraryAction::Open));

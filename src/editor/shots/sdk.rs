@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use eframe::egui::{Popup, Ui};
 use hitlab_sdk::{KITS, LoggerKit};
 
 use crate::editor::documents::{PathPrompt, Picked};
-use crate::editor::ui::Tone;
+use crate::editor::ui::{self, Icon, Tone};
 use crate::editor::workspace::{Context, MenuEntry};
 use crate::platform::disk::{Consent, DiskDoor, DiskError};
 use crate::platform::sdk::write_kit;
@@ -19,10 +20,20 @@ pub struct LoggerWriter(Option<(PathPrompt, &'static LoggerKit)>);
 impl LoggerWriter {
     pub fn entries() -> impl Iterator<Item = MenuEntry<&'static LoggerKit>> {
         KITS.iter().enumerate().map(|(index, kit)| {
-            let entry =
-                MenuEntry::new(format!("Write the logger for {}…", kit.label), kit).found_by("SDK plugin addon");
+            let entry = MenuEntry::new(format!("Write the logger for {}…", kit.label), kit);
             if index == 0 { entry.starts_group() } else { entry }
         })
+    }
+
+    pub fn button(&mut self, ui: &mut Ui) {
+        let button = ui::icon_button(ui, Icon::Plug, "Write the logger for your engine…");
+        Popup::menu(&button).accessible_name("Engine").show(|ui| {
+            for kit in KITS {
+                if ui::menu_item(ui, None, kit.label, "").clicked() {
+                    self.begin(kit);
+                }
+            }
+        });
     }
 
     pub fn begin(&mut self, kit: &'static LoggerKit) {
