@@ -7,7 +7,7 @@ use hitlab_sim::assets::bundle::{AnyLinked, Linked};
 use hitlab_sim::assets::weapon::{Attachment, SharedAttachment, Weapon};
 
 use super::memo::Memo;
-use crate::editor::documents::{self, Document, Library, LibraryAction, Properties};
+use crate::editor::documents::{self, Document, DocumentId, Library, LibraryAction, Properties};
 use crate::editor::ui::{self, Button, Icon};
 use crate::platform::disk;
 
@@ -16,6 +16,8 @@ pub struct AttachmentsPane {
     /// Whether the last click in the workspace was here, so that undo and save are for the attachment.
     pub is_in_use: bool,
     was_shown: bool,
+    /// The gun that was selected when it was last shown.
+    gun: Option<DocumentId>,
     /// The guns that have it fitted. Finding them asks the disk where each name leads.
     fitted_to: Memo<(u64, u64), Vec<String>>,
 }
@@ -28,6 +30,13 @@ impl AttachmentsPane {
 
     pub fn show(&mut self, ui: &mut Ui, parts: &mut Library<SharedAttachment>, weapons: &mut Library<Weapon>) {
         self.was_shown = true;
+        let gun = weapons.selected();
+        if self.gun.replace(gun.id()) != Some(gun.id()) {
+            let own = parts.documents().iter().find(|part| part.path().is_some_and(|file| has_fitted(gun, file)));
+            if let Some(own) = own.map(Document::id) {
+                parts.select(own);
+            }
+        }
         ui::toolbar(ui, |ui| {
             choose(ui, parts);
             for action in [LibraryAction::New, LibraryAction::Duplicate] {
@@ -66,7 +75,13 @@ impl AttachmentsPane {
 
 fn choose(ui: &mut Ui, parts: &mut Library<SharedAttachment>) {
     let mut chosen = parts.selected().id();
-    let listed: Vec<_> = parts.documents().iter().map(|part| (part.id(), part.name())).collect();
+    let label = |part: &Document<SharedAttachment>| match parts.distinction(part, |part| &part.name) {
+        _ if part.is_built_in() => format!("{} (example)", part.name()),
+        Some(place) => place,
+        None => part.name().to_owned(),
+    };
+    let labels: Vec<String> = parts.documents().iter().map(label).collect();
+    let listed: Vec<_> = parts.documents().iter().map(Document::id).zip(labels.iter().map(String::as_str)).collect();
     ui::select(ui, "Attachment", &mut chosen, &listed);
     if chosen != parts.selected().id() {
         parts.select(chosen);

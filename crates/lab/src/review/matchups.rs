@@ -80,7 +80,7 @@ pub(super) fn moved(review: &BalanceReview) -> String {
         others.retain(|(_, size)| *size > 0.0);
         others.sort_by(|a, b| b.1.total_cmp(&a.1));
         let row = |(other, _): &(&ReviewedGun, f64)| {
-            let cells = distances().map(|at| cell(review.win_rates(gun, other, at), review.gained(gun, other, at)));
+            let cells = distances().map(|at| cell(review, gun, other, at));
             format!("<tr><td>{}{}\n", escaped(&other.name), cells.collect::<String>())
         };
         let (name, rows) = (escaped(&gun.name), others.iter().map(row).collect::<String>());
@@ -91,19 +91,20 @@ pub(super) fn moved(review: &BalanceReview) -> String {
         format!("<div class=scroll><table class=even>\n<tr><th><b>{name}</b> against{headings}\n{rows}</table></div>\n")
     };
     format!(
-        "<h2>Matchups that moved</h2>\n<p class=note>The changed weapon's win rate before and after, over its intervals. \
+        "<h2>Matchups that moved</h2>\n<p class=note>The changed weapon's win rate before and after, with its intervals under it. \
          Gray figures did not move by more than chance explains. <span class=tag>Flips</span> marks a matchup that \
          clearly has another winner.</p>\n{}",
         changed.into_iter().map(table).collect::<String>()
     )
 }
 
-fn cell(rates: [Option<Estimate>; 2], gained: Option<bool>) -> String {
+fn cell(review: &BalanceReview, gun: &ReviewedGun, other: &ReviewedGun, distance: usize) -> String {
+    let (rates, gained) = (review.win_rates(gun, other, distance), review.gained(gun, other, distance));
     let [Some(before), Some(after)] = rates else { return "<td class=note>–".to_owned() };
     let tone = gained.map_or("note", |gained| if gained { "up" } else { "down" });
-    let flips = gained.is_some() && before.favors_a().zip(after.favors_a()).is_some_and(|(was, is)| was != is);
+    let flips = review.flipped(gun, other, distance).is_some();
     let interval = |rate: Estimate| {
-        rate.ci95.map_or("–".to_owned(), |[low, high]| format!("{:.0} to {:.0}", low * 100.0, high * 100.0))
+        rate.ci95.map_or("–".to_owned(), |[low, high]| format!("{:.0}–{:.0}", low * 100.0, high * 100.0))
     };
     format!(
         "<td class={tone}>{} → {}{}<small class=under>{} → {}</small>",

@@ -153,6 +153,12 @@ impl BalanceReview {
         })
     }
 
+    /// Whether `gun` now wins, if that matchup moved and clearly has another winner.
+    pub(super) fn flipped(&self, gun: &ReviewedGun, other: &ReviewedGun, distance: usize) -> Option<bool> {
+        let [won, wins] = self.win_rates(gun, other, distance).map(|rate| rate?.favors_a());
+        self.gained(gun, other, distance).filter(|gained| won == Some(!gained) && wins == Some(*gained))
+    }
+
     /// Such as `2 of 13 weapons changed. 9 matchups moved.`
     pub fn summary(&self) -> String {
         let Patch { changed, added, removed, .. } = &self.patch;

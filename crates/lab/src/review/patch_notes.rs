@@ -10,6 +10,8 @@ use crate::weapon::{FieldChange, KillTimer, Moved, field_changes};
 
 /// Longer lists are folded.
 const SHORT_LIST: usize = 6;
+/// More opponents than this are counted in a sentence, not named.
+const MOST_NAMED: usize = 3;
 
 /// The gun's name and, unless the pass left it alone, the way in which its kills and its matchups went.
 pub(super) fn name_with_tag(review: &BalanceReview, gun: &ReviewedGun) -> String {
@@ -46,7 +48,26 @@ fn outcome(review: &BalanceReview, gun: &ReviewedGun) -> String {
         [Some(before), None] => format!("Won {before}% of its fights. "),
         [None, None] => String::new(),
     };
-    fights + &gun.change().map(|change| kill_in_words(review, gun, change)).unwrap_or_default()
+    fights + &gun.change().map(|change| kill_in_words(review, gun, change)).unwrap_or_default() + &flips(review, gun)
+}
+
+/// The matchups that clearly have another winner.
+fn flips(review: &BalanceReview, gun: &ReviewedGun) -> String {
+    let sentence = |(verb, wins): (&str, bool)| {
+        let against = |other: &ReviewedGun| {
+            let distances = review.pass.plan.distances_m.iter().enumerate();
+            let flipped = distances.filter(|(at, _)| review.flipped(gun, other, *at) == Some(wins));
+            let places: Vec<String> = flipped.map(|(_, distance_m)| distance_m.to_string()).collect();
+            (!places.is_empty()).then(|| format!("{} at {}&nbsp;m", escaped(&other.name), places.join(" and ")))
+        };
+        let others: Vec<String> = review.guns.iter().filter_map(against).collect();
+        match others.len() {
+            0 => String::new(),
+            1..=MOST_NAMED => format!(" Now {verb} {}.", others.join(", ")),
+            count => format!(" Now {verb} {count} more weapons at some distance."),
+        }
+    };
+    [("beats", true), ("loses to", false)].map(sentence).concat()
 }
 
 /// The kill to the chest, at the distance where it moved most.
@@ -132,7 +153,12 @@ fn field_edit(field: &FieldChange) -> String {
 
 fn falloff_edit(fired: &[Weapon; 2]) -> String {
     let [before, after] = fired.each_ref().map(|weapon| weapon.damage.falloff.in_words());
-    format!("Falloff is now {after}<small> (was {before})</small>")
+    // Where the shape stays, the points say it all.
+    let points = ["in a line to ", "in steps to "].into_iter().find_map(|shape| {
+        Some(format!("Damage by range: {}<small> (was {})</small>", after.strip_prefix(shape)?, before.strip_prefix(shape)?))
+    });
+    let words = points.unwrap_or_else(|| format!("Falloff: {after}<small> (was {before})</small>"));
+    words.replace(" m", "&nbsp;m")
 }
 
 fn attachment_edits(before: &Weapon, after: &Weapon) -> Vec<String> {

@@ -93,6 +93,9 @@ impl PropertyRows<'_> {
         let name = match (item.at("name"), &*item) {
             _ if let Some([Value::Text(file)]) = item.at("file").map(Value::children) => super::short_name(file).into(),
             (Some(Value::Text(name)), _) | (_, Value::Text(name)) => name.clone(),
+            (_, Value::Variant(choice, variant, _)) if let Some(Value::Text(path)) = item.at("path") => {
+                format!("{} {path}", choice.variants[*variant].name)
+            }
             (_, Value::Variant(choice, variant, _)) => super::spaced(choice.variants[*variant].name),
             (_, Value::Record(record, _)) => super::spaced(record.name),
             _ => String::new(),
