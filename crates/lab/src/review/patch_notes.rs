@@ -155,7 +155,11 @@ fn falloff_edit(fired: &[Weapon; 2]) -> String {
     let [before, after] = fired.each_ref().map(|weapon| weapon.damage.falloff.in_words());
     // Where the shape stays, the points say it all.
     let points = ["in a line to ", "in steps to "].into_iter().find_map(|shape| {
-        Some(format!("Damage by range: {}<small> (was {})</small>", after.strip_prefix(shape)?, before.strip_prefix(shape)?))
+        Some(format!(
+            "Damage by range: {}<small> (was {})</small>",
+            after.strip_prefix(shape)?,
+            before.strip_prefix(shape)?
+        ))
     });
     let words = points.unwrap_or_else(|| format!("Falloff: {after}<small> (was {before})</small>"));
     words.replace(" m", "&nbsp;m")

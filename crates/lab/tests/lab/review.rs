@@ -36,7 +36,13 @@ fn a_nerf_shows_in_words_in_time_to_kill_and_in_its_matchups_even_under_a_new_na
     let review = review(pass([&[("a", "Old", 75.0), ("b", "B", 30.0)], &[("a", "Ash", 15.0), ("b", "B", 30.0)]]));
     assert_eq!(review.summary(), "1 of 2 weapons changed. 1 matchup moved.");
     let page = html(&review);
-    for words in ["Base damage lowered from 75 to 15 HP", "Kills 800 ms later at 10 m", "100 → 900 ms", ">Nerf<", "Now loses to B at 10"] {
+    for words in [
+        "Base damage lowered from 75 to 15 HP",
+        "Kills 800 ms later at 10 m",
+        "100 → 900 ms",
+        ">Nerf<",
+        "Now loses to B at 10",
+    ] {
         assert!(page.contains(words), "{words} is not in {page}");
     }
     let rates = &review.json()["moved"][0]["win_rate"];

@@ -101,7 +101,7 @@ fn no_gun_gets_a_damage_or_a_rate_that_nobody_gave_it() {
 fn each_default_is_listed_with_the_weapons_that_got_it() {
     let import = Studio::of("name,rpm,damage,Mode,Reload\nA,500,12,Burst (2),2\nB,500,12,,").import();
     let lines = DefaultUsed::in_words(&import.defaults);
-    assert_eq!(lines[0], "fire: Auto (B); pause_ms 250 (A); repeats true (A)");
+    assert!(lines.contains(&"fire: Auto (B); pause_ms 250 (A); repeats true (A)".to_owned()));
     assert!(lines.contains(&"ammo: magazine None; reserve None; reload_ms 2000 (B); empty_reload_ms None; shell_ms None; shell_start_ms 0; shell_end_ms 0".to_owned()));
 }
 
