@@ -47,6 +47,7 @@ impl PlayerTableImport {
                 Picked::Path(path) => Some(Self::preview(path)),
                 Picked::Cancelled => None,
             };
+            cx.egui.request_repaint();
             return None;
         }
         import.keep_read(cx);

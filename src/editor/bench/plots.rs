@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use eframe::egui::{Label, RichText, ScrollArea, Ui, UiBuilder, vec2};
-use hitlab_lab::harness::{About, Chart, Combine, Metric, MetricRole, Multiples, NamedRun, Run, SweptAxis};
+use hitlab_lab::harness::{About, Chart, ChartForm, Combine, Metric, MetricRole, Multiples, NamedRun, Run, SweptAxis};
 
 use super::PaneRequest;
 use super::drawing::draw;
@@ -201,7 +201,8 @@ fn small_multiples(ui: &mut Ui, plots: &[Multiples], marked: Option<(usize, usiz
             if panels.len() > 1 {
                 ui::heading(ui, title);
             }
-            let fitting = (((room.x + GAP) / (SMALLEST_PANEL[0] + GAP)) as usize).max(1);
+            let narrowest = if let ChartForm::Bars = panels[0].form { SMALLEST[0] } else { SMALLEST_PANEL[0] };
+            let fitting = (((room.x + GAP) / (narrowest + GAP)) as usize).max(1);
             let columns = if panels.len() <= fitting.min(4) { panels.len() } else { fitting.min(*columns) };
             // A little of the next plot shows, so that it is found.
             let height = (room.y - 2.5 * space::ROW) / panels.len().div_ceil(columns) as f32;

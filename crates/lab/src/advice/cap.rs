@@ -88,7 +88,7 @@ impl CapTrials {
 }
 
 /// The rate, and how far under it other trials may fall, going by how much these differ from each other.
-fn rate_and_floor(row: &RunRow) -> (f64, f64) {
+pub fn rate_and_floor(row: &RunRow) -> (f64, f64) {
     let rate = row.estimate(rate_metric()).expect("every group has hits").value;
     let spread = Estimate::of(&Metric { combine: Combine::Mean, ..*rate_metric() }, row.tally.samples("rate"));
     (rate, spread.and_then(|spread| spread.ci95).map_or(rate, |[low, _]| low))

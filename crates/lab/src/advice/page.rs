@@ -114,10 +114,11 @@ fn summary(advice: &Advice) -> String {
         return format!("The closest is {}. With it, {}.", settings(advice, lead.choice), misses.join("; and "));
     }
     let mut sentences = vec![format!("Of the shots that hit on a player's screen, {} then register.", rate(lead))];
-    if lead.result("rate", None).1.and_then(|rate| rate.ci95).is_none_or(|[low, _]| low < wanted.min_rate)
-        && lead.value("rate", None) < Some(1.0)
-    {
-        sentences.push(format!("That is within chance of the {} required.", required_percent(wanted)));
+    if lead.may_fall_under(wanted.min_rate) {
+        sentences.push(format!(
+            "That is so near the {} required that another run may fall short.",
+            required_percent(wanted)
+        ));
     }
     if let Some(depth_m) = lead.value("depth_m_max", None).filter(|depth_m| *depth_m >= 0.05) {
         sentences

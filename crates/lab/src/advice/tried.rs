@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cap::rate_and_floor;
 use super::load::MatchLoad;
 use super::plays::{AdviceBench, GroupPlay, GroupPlays, TrialBatch};
 use super::request::{AdviceError, AdviceRequest, NetcodeChoice, Requirements};
@@ -126,6 +127,11 @@ impl TriedChoice {
         let found = self.rows.iter().find_map(|(bench, row)| Some((bench.about().metric(key)?, row)));
         let (metric, row) = found.expect("one of the benchmarks has that result");
         (metric, group.map_or(row, |group| &row.groups[group]).estimate(metric))
+    }
+
+    /// Whether other trials may well fall under this rate.
+    pub(super) fn may_fall_under(&self, rate: f64) -> bool {
+        self.rows.iter().any(|(bench, row)| *bench == AdviceBench::Shots && rate_and_floor(row).1 < rate)
     }
 
     /// Why a group's hits were lost, with the commonest cause first.
