@@ -7,6 +7,7 @@ use glam::Vec3;
 use hitlab_import::shot_log::LoggedShot;
 use hitlab_lab::shots::{BodyRole, LoggedScreen, Review, ShotPlayback};
 use hitlab_render::{Color, Mark};
+use hitlab_rewind::geometry::Bounds;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::angles::Angles;
@@ -27,6 +28,8 @@ use crate::editor::workspace::Context;
 const OVERLAY_MS: [f64; 2] = [-1.0, 250.0];
 /// Zoomed to the target, the shooter's screen is this wide at its distance.
 const ZOOMED_WIDTH_M: f32 = 9.0;
+/// The server's camera keeps this much around the target in view.
+const IN_VIEW_M: f32 = 2.2;
 const BAR_HEIGHT: f32 = 30.0;
 const SEAM: f32 = 2.0;
 const BYSTANDER: Color = Color::hex(0xb4b0a8);
@@ -36,6 +39,8 @@ pub struct LoggedKillCam {
     shown: Option<ReplayedShot>,
     /// From the shot.
     at: Span,
+    /// The time at which the server's camera was last put on the target.
+    framed_at: Option<Span>,
     is_playing: bool,
     zooms: bool,
 }
@@ -50,7 +55,14 @@ struct ReplayedShot {
 
 impl Default for LoggedKillCam {
     fn default() -> Self {
-        Self { viewports: Default::default(), shown: None, at: Span::ZERO, is_playing: false, zooms: true }
+        Self {
+            viewports: Default::default(),
+            shown: None,
+            at: Span::ZERO,
+            framed_at: None,
+            is_playing: false,
+            zooms: true,
+        }
     }
 }
 
@@ -84,6 +96,7 @@ impl LoggedKillCam {
                 Some(from),
             );
             self.at = if self.is_playing { ms(-60_000) } else { Span::ZERO };
+            self.framed_at = None;
         }
         self.shown = Some(ReplayedShot {
             review: Arc::clone(review),
@@ -126,6 +139,14 @@ impl LoggedKillCam {
             self.at = slowed_near_the_shot(self.at, frame_time(ui.ctx()));
             (self.at, self.is_playing) = if self.at < end { (self.at, true) } else { (Span::ZERO, false) };
             ui.ctx().request_repaint();
+        }
+        // A new shot's first framing chooses the direction, and waits for a frame to be drawn.
+        if self.framed_at.replace(self.at).is_some_and(|before| before != self.at) {
+            let bodies = playback.bodies(LoggedScreen::Server, self.at.ms());
+            for (_, target) in bodies.iter().filter(|(role, _)| *role == BodyRole::Target) {
+                let center = Bounds::around(shown.stage.shapes(&target.hitboxes)).to_shape().center();
+                self.viewports[1].orbit.frame(center.into(), IN_VIEW_M, None);
+            }
         }
         if let Some(caveat) = level.caveat() {
             ui::padded(ui, |ui| ui::banner(ui, Tone::Warning, &caveat, &[]));

@@ -27,7 +27,7 @@ const REPAINT_WITHIN: Duration = Duration::from_millis(100);
 const NEWS_SHOWN: usize = 3;
 
 #[derive(Default)]
-pub struct LinkPane {
+pub struct LiveLinkPane {
     /// The address that the last job was given, or `None` to close the port.
     asked: Option<SocketAddr>,
     wants_new_log: bool,
@@ -94,7 +94,7 @@ impl OpenLink {
     }
 }
 
-impl LinkPane {
+impl LiveLinkPane {
     /// Opens or closes the port as `choice` says, sends edits, and has `logs` follow what arrives.
     pub fn update(
         &mut self,
@@ -183,7 +183,7 @@ fn listening(ui: &mut Ui, open: &OpenLink, logs: &mut Logs, cx: &mut Context) ->
     let state = if status.games.is_empty() { "Waiting for a game" } else { "Listening" };
     let ink = if status.games.is_empty() { color::TEXT_WEAK } else { color::GOOD };
     if ui
-        .add(ListRow::new(state).subtitle(&address).icon(Icon::Radio, ink))
+        .add(ListRow::new(&address).subtitle(state).icon(Icon::Radio, ink))
         .on_hover_text("Show the live log")
         .clicked()
     {

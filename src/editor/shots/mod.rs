@@ -19,7 +19,7 @@ use hitlab_sim::assets::setup::Setup;
 use self::compare::LogDifferences;
 use self::inspector::{InspectorWish, LoggedShotInspector};
 use self::kill_cam::LoggedKillCam;
-use self::link::LinkPane;
+use self::link::LiveLinkPane;
 use self::list::LoggedShotList;
 use self::logs::Logs;
 use self::report::BugReporter;
@@ -59,7 +59,7 @@ pub enum ShotsAction {
 #[derive(Default)]
 pub struct ShotsWorkspace {
     logs: Logs,
-    link: LinkPane,
+    link: LiveLinkPane,
     level: LogLevel,
     kill_cam: LoggedKillCam,
     differences: LogDifferences,

@@ -9,7 +9,7 @@ use crate::harness::report::capitalized;
 use crate::harness::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries};
 
 const MOST_BARS: usize = 24;
-const AGE_BANDS: f64 = 10.0;
+const AGE_BANDS: f64 = 6.0;
 const MOST_POINTS: usize = 1200;
 
 impl Review {

@@ -65,7 +65,13 @@ pub fn find(motions: &[TargetMotion], retrials: &mut [Retrial], row: &[usize]) {
         Some(ShiftSample { shot, change: change?, motion: motions[shot], age_ms, is_faulty: fault.is_some() })
     };
     let samples: Vec<ShiftSample> = row.iter().filter_map(sample).collect();
-    if let Some((offset, shots)) = in_most(&samples).or_else(|| in_a_few(&samples)) {
+    // Among many clean shots the faulty ones may be of two kinds, which one fit would blend.
+    let has_clean = 5 * samples.iter().filter(|sample| !sample.is_faulty).count() > samples.len();
+    let found = match has_clean {
+        true => in_a_few(&samples, has_clean).or_else(|| in_most(&samples)),
+        false => in_most(&samples).or_else(|| in_a_few(&samples, has_clean)),
+    };
+    if let Some((offset, shots)) = found {
         shots.into_iter().for_each(|shot| retrials[shot].position_m = Some(offset));
     }
 }
@@ -148,15 +154,14 @@ impl LeftShift<'_> {
     fn is_sure(&self) -> bool {
         let size_m = self.left.length();
         size_m > LEAST_OFFSET_M.max(1.3 * self.doubt_m).max(self.sample.change.blur_m())
-            && !self.sample.motion.is_unsteady
+            && (!self.sample.motion.is_unsteady || self.doubt_m < 1e-5 || self.left.y.abs() > 0.9 * size_m)
     }
 }
 
-fn in_a_few(samples: &[ShiftSample]) -> Option<(DVec3, Vec<usize>)> {
+fn in_a_few(samples: &[ShiftSample], has_clean: bool) -> Option<(DVec3, Vec<usize>)> {
     let measured = |sample: &ShiftSample| Some((sample.age_ms, sample.motion.slip(sample.change.moved)?.offset_ms()));
     let law = OffsetLaw::of(&samples.iter().filter_map(measured).collect::<Vec<_>>());
     // Where many shots are clean, what passes for the usual error of time may be the offset itself.
-    let has_clean = 5 * samples.iter().filter(|sample| !sample.is_faulty).count() > samples.len();
     let laws = [law].into_iter().chain(has_clean.then(|| OffsetLaw::of(&[])));
     laws.filter_map(|law| clustered(samples, law)).max_by_key(|(_, shots)| shots.len())
 }
@@ -179,8 +184,10 @@ fn clustered(samples: &[ShiftSample], law: OffsetLaw) -> Option<(DVec3, Vec<usiz
         let spread_m = median(members(offset).map(|shift| shift.left.distance(offset)))?;
         // An error of time lies along the path, so it points either way as the target does.
         let no_time = |way: f64| {
-            let is_time =
-                |shift: &&LeftShift| way * shift.sample.velocity().normalize_or_zero().dot(offset) > 0.9 * size_m;
+            let is_time = |shift: &&LeftShift| match shift.sample.motion.velocity {
+                Some(velocity) => way * velocity.normalize_or_zero().dot(offset) > 0.9 * size_m,
+                None => offset.y.abs() < 0.5 * size_m,
+            };
             members(offset).filter(|shift| !is_time(shift)).count()
         };
         let is_cluster = count >= FEWEST_SHOTS.max(samples.len() / RAREST) && count >= 3 * members(-offset).count();
