@@ -20,8 +20,6 @@ pub fn imported() -> (Desk<Editor>, TempDir) {
     desk.emit(Command::TogglePause);
     desk.emit(Command::Open(project.path().join("guns.csv")));
     desk.click("Import 3 weapons");
-    // The notice lies over the grid.
-    desk.wait(8.0);
     (desk, project)
 }
 
@@ -156,8 +154,9 @@ fn rows_are_sorted_and_grouped_and_hold_still_while_they_are_edited() {
     desk.click("Columns");
     desk.send([Event::Text("legs".into())]);
     desk.click("Damage › Legs");
+    assert!(desk.shows("Alder, Legs ×: 1"));
     desk.click("Add");
-    assert!(desk.shows("Alder, Legs ×: 1") && desk.shows("Alder, TTK at 10 m: 400"));
+    assert!(desk.shows("Alder, TTK at 10 m: 400"));
 }
 
 #[test]

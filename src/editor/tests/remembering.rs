@@ -29,7 +29,6 @@ fn a_balance_pass_is_found_as_it_was_left() {
     let (mut desk, project) = imported();
     desk.palette("New baseline…");
     desk.enter("Season 3");
-    desk.wait(8.0);
     desk.click("Birch, Damage HP");
     desk.enter("*0.9");
     desk.click("Sort by Rate rpm");

@@ -36,7 +36,7 @@ struct ChosenBaseline {
 }
 
 #[derive(Default)]
-pub struct Baselines {
+pub struct BaselineChoice {
     chosen: Option<ChosenBaseline>,
     /// A teammate may change the chosen one's file.
     watched: WatchedFiles,
@@ -47,7 +47,7 @@ pub struct Baselines {
     dialog: Option<BaselineDialog>,
 }
 
-impl Baselines {
+impl BaselineChoice {
     pub fn name(&self) -> &str {
         self.chosen.as_ref().map_or(AS_OPENED, |chosen| &chosen.name)
     }

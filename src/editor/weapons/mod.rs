@@ -36,7 +36,7 @@ use hitlab_sim::assets::scenario::{Bot, Scenario};
 use hitlab_sim::game::body::SHOOTER;
 
 use self::attachments::AttachmentsPane;
-use self::baselines::Baselines;
+use self::baselines::BaselineChoice;
 use self::by_range::ByRange;
 use self::changes::Changes;
 use self::exporter::TableExporter;
@@ -121,7 +121,7 @@ pub struct WeaponsWorkspace {
     spray: SprayWall,
     set: WeaponSet,
     grid: BalanceGrid,
-    baselines: Baselines,
+    baselines: BaselineChoice,
     pub matchups: Matchups,
     gun: GunPane,
     attachments: AttachmentsPane,

@@ -95,7 +95,8 @@ impl ClipShelf {
         let now_us = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_micros());
         let mut come = Vec::new();
         for item in unfiled() {
-            if self.file_of(item.id).is_none() {
+            // Edits are the user's to save or give up.
+            if self.file_of(item.id).is_none() && !item.is_edited() {
                 let path = folder.join(format!("{now_us:020}-{:03}", come.len())).with_extension(file::EXTENSION);
                 self.files.push((item.id, path.clone()));
                 come.push((path, Arc::clone(&item.clip)));

@@ -9,7 +9,7 @@ mod typing;
 
 use eframe::egui::{self, Event, EventFilter, FocusDirection, Id, Key, Modifiers, Response, ScrollArea, Ui};
 use hitlab_import::weapon_table::Sheet;
-use hitlab_lab::weapon::StatCell;
+use hitlab_lab::weapon::{GridColumn, StatCell};
 use hitlab_sim::assets::weapon::Weapon;
 
 use self::edits::{GridSheet, WORKED_OUT};
@@ -19,7 +19,7 @@ use self::paint::{GridFrame, GridShape};
 use self::rows::GridView;
 use self::selection::{GridRange, GridSpot};
 use self::typing::CellTyping;
-use super::baselines::Baselines;
+use super::baselines::BaselineChoice;
 use super::conditions::WeaponConditions;
 use super::weapon_set::WeaponSet;
 use crate::editor::documents::Library;
@@ -83,7 +83,7 @@ impl BalanceGrid {
         &mut self,
         ui: &mut Ui,
         set: &WeaponSet,
-        baselines: &Baselines,
+        baselines: &BaselineChoice,
         conditions: WeaponConditions,
         library: &mut Library<Weapon>,
     ) {
@@ -133,22 +133,26 @@ impl BalanceGrid {
     fn refresh(
         &mut self,
         set: &WeaponSet,
-        baselines: &Baselines,
+        baselines: &BaselineChoice,
         conditions: WeaponConditions,
         library: &Library<Weapon>,
     ) {
         let weapons =
             set.weapons(library).into_iter().map(|(it, weapon)| (it.id(), weapon, baselines.past(it, library)));
         let GridSheet { view, table, selection, refused } = &mut self.sheet;
-        let columns = table.columns.len();
+        let before = table.columns.clone();
         let moved = table.refresh(view, conditions, weapons, self.has_keys);
         let (active, row) =
             (selection.range.active, table.rows.iter().position(|row| row.id == library.selected().id()));
         if moved || row.is_some_and(|row| row != active.row) {
             let spot = GridSpot { row: row.unwrap_or(0), column: active.column.min(table.columns.len() - 1) };
             selection.go_to(spot);
-            refused.retain(|_| columns == table.columns.len());
-            self.reveal = (!moved).then_some(spot);
+            refused.retain(|_| before.len() == table.columns.len());
+            let is_added = |column: &GridColumn| before.iter().all(|old| old.key() != column.key());
+            let added = table.columns.iter().position(is_added).filter(|_| !before.is_empty());
+            // A sort leaves the view where it is.
+            self.reveal =
+                added.map(|column| GridSpot { column, ..spot }).or((!moved || before.is_empty()).then_some(spot));
             // Another weapon is now under the field.
             self.typing = None;
         }

@@ -41,7 +41,9 @@ impl DefaultUsed {
 impl Binding<'_> {
     /// In the order of a weapon's fields.
     pub(super) fn defaults_used(&self, new: &[(Weapon, RowValues)]) -> Vec<DefaultUsed> {
-        let slots: Vec<&'static FieldSlot> = FieldSlot::all().iter().filter(|slot| slot.is_stored()).collect();
+        // A weapon with no class has been given nothing.
+        let is_listed = |slot: &&FieldSlot| slot.is_stored() && (slot.path != "class" || self.is_given("class"));
+        let slots: Vec<&'static FieldSlot> = FieldSlot::all().iter().filter(is_listed).collect();
         let mut used: Vec<Vec<DefaultUsed>> = vec![Vec::new(); slots.len()];
         for (weapon, cells) in new {
             let value = weapon.to_value();

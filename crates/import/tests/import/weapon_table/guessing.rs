@@ -22,7 +22,7 @@ fn doubts(table: &str) -> Vec<String> {
 
 #[test]
 fn fields_and_units_come_from_known_headings() {
-    let ranger = r#"name: "Ranger", fire: Auto(rpm: 600), ammo: (magazine: 30, reload_ms: 2400),
+    let ranger = r#"name: "Ranger", class: "Rifle", fire: Auto(rpm: 600), ammo: (magazine: 30, reload_ms: 2400),
         damage: (base: 32.5, head: 2, falloff: Linear([(at_m: 25, damage: 32.5), (at_m: 50, damage: 24)]))"#;
     assert_eq!(*Studio::imported(TABLE).gun("ranger"), weapon(ranger));
     for (heading, cell) in [
