@@ -374,9 +374,7 @@ HitlabStatus hitlab_history_forget_from(HitlabHistory *history, uint32_t tick);
 
 // The moment of a shot's timestamp, on a clock where tick n is at n / tick_hz.
 // A time after the newest tick gives that tick.
-HitlabStatus hitlab_history_moment(const HitlabHistory *history,
-                                   double view_ms,
-                                   HitlabMoment *out);
+HitlabStatus hitlab_history_moment(const HitlabHistory *history, double view_ms, HitlabMoment *out);
 
 // The first hitbox that a ray touches at `moment`. `shooter` is a body to skip, or HITLAB_NO_BODY.
 HitlabStatus hitlab_history_cast(const HitlabHistory *history,
