@@ -255,30 +255,38 @@ impl ShotScene for PastScene<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::assets::matches::Mode;
     use crate::assets::setup::Setup;
-    use crate::game::body::SHOOTER;
+    use crate::game::body::{BodyState, SHOOTER};
+    use crate::game::held_pose::HeldPose;
     use crate::game::random::Seed;
-    use crate::sim::Sim;
     use crate::time::Fraction;
+
+    /// Six players in changing stances, each of whom is dead for one tick in five and then has a new life.
+    fn state(rules: &Rules, tick: u32) -> WorldState {
+        let body = |player: u8| {
+            let (age, key) = (tick + u32::from(player), PlayerId(player));
+            let held =
+                HeldPose::ALL[age as usize % HeldPose::ALL.len()].motion(rules.character(key), 40.0 * age as f32);
+            let motion = BodyMotion { position: Vec3::new(player.into(), 0.0, 0.1 * tick as f32), ..held };
+            BodyState { key: BodyKey { player: key, life: age / 5 }, motion, slot: 0, alive: age % 5 != 4 }
+        };
+        let time = Instant::ZERO + rules.netcode.tick() * tick.into();
+        WorldState { tick: Tick(tick), time, sent: true, bodies: (0..6).map(body).collect() }
+    }
 
     #[test]
     fn a_shots_record_holds_the_poses_that_the_history_tests() {
-        let mut sim = Sim::new(&Setup::of_mode(Mode::FreeForAll), Seed(1));
-        let (mut past, mut parts, mut deaths) = (Past::new(sim.rules().clone()), Vec::new(), 0);
-        for _ in 0..500 {
-            let before = sim.world().clone();
-            sim.run_for(sim.rules().netcode.tick() * 4, &mut ());
-            past.record(sim.world().clone());
-            deaths +=
-                before.bodies.iter().zip(&sim.world().bodies).filter(|(old, new)| old.alive && !new.alive).count();
+        let rules = Arc::new(Rules::new(&Setup::standard(), Seed(1)));
+        let states: Vec<_> = (1..=12).map(|tick| state(&rules, tick)).collect();
+        let (past, mut parts) = (Past::of(rules, &states), Vec::new());
+        for (from, gap) in (1..=10).flat_map(|from| [0, 1, 2].map(|gap| (from, gap))) {
             for alpha in [0.0, 0.3, 1.0, 1.5].map(Fraction::new) {
-                let blend = Blend { from: before.tick, to: sim.world().tick, alpha };
-                let Some(scene) = past.scene(blend, SHOOTER) else { continue };
-                let rewound = past.history.at(Moment::new(blend.from.0, blend.to.0, alpha.get())).unwrap();
+                let bodies =
+                    past.scene(Blend { from: Tick(from), to: Tick(from + gap), alpha }, SHOOTER).unwrap().bodies();
+                let rewound = past.history.at(Moment::new(from, from + gap, alpha.get())).unwrap();
                 let tested = rewound.bodies().filter_map(body_key).filter(|key| key.player != SHOOTER);
-                assert!(scene.bodies().iter().map(|posed| posed.key).eq(tested));
-                for posed in scene.bodies() {
+                assert!(bodies.len() >= 3 && bodies.iter().map(|posed| posed.key).eq(tested));
+                for posed in bodies {
                     rewound.pose(body_id(posed.key), &mut parts);
                     let alone = (0..parts.len()).map(|index| posed.shapes.one(index).unwrap());
                     assert!(parts.iter().map(|part| part.shape).eq(alone));
@@ -286,6 +294,5 @@ mod tests {
                 }
             }
         }
-        assert!(deaths > 0);
     }
 }

@@ -90,3 +90,14 @@ fn a_damaged_rig_is_refused_or_poses_without_a_panic() {
     }
     assert!((30..290).contains(&accepted), "{accepted}");
 }
+
+#[test]
+fn a_hitbox_that_is_posed_alone_is_where_the_whole_pose_has_it() {
+    let (mut hero, mut random) = (HERO.clone(), Seed(5).stream());
+    hero.shapes[1].bone = hero.baked_rig().unwrap().joints.last().map(|joint| joint.name.clone());
+    for _ in 0..200 {
+        let (motion, time) = (any_motion(&mut random), at(random.between(0.0, 9.0)));
+        let alone = hero.shapes.iter().map(|hitbox| skeleton::pose_one(&hero, hitbox, &motion, time));
+        assert!(alone.eq(skeleton::pose(&hero, &motion, time)), "{motion:?}");
+    }
+}
