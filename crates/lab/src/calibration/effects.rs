@@ -4,6 +4,8 @@
 const ALIKE: f64 = 0.05;
 /// A difference counts from this many standard errors.
 const CLEAR: f64 = 1.5;
+/// An effect must stand out further than that, or noise would decide which others it is like.
+const VISIBLE: f64 = 3.0;
 
 /// What moving one stage through its whole range does.
 pub struct StageEffect {
@@ -36,7 +38,7 @@ pub fn separate(effects: &mut [StageEffect]) -> Separation {
         let rests = families.iter().map(|family| without(&own, &effects[family[0]].changes));
         let nearest = rests.enumerate().min_by(|(_, a), (_, b)| size(a).total_cmp(&size(b)));
         let novel = basis.iter().fold(own.clone(), |rest, known| without(&rest, known));
-        let dropped = if size(&own) <= tolerance {
+        let dropped = if size(&own) <= VISIBLE * noise {
             unseen.push(stage);
             own
         } else if let Some((family, rest)) = nearest.filter(|(_, rest)| size(rest) <= tolerance) {

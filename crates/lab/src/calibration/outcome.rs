@@ -65,7 +65,7 @@ impl Calibration {
         }
         if !self.unseen.is_empty() {
             let (key, names) = (self.measurements.metric.key, names(&self.unseen));
-            cautions.push(format!("Left as they were, since `{key}` does not show them here: {names}."));
+            cautions.push(format!("Left as they were, since `{key}` does not show them clearly here: {names}."));
         }
         let at_limit = self.at_limit().map(|stage| {
             format!("{} is at the end of its range, {}. Check the rates and the method.", stage.label, stage.range())
