@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use eframe::egui::vec2;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::weapon::Weapon;
 
@@ -17,12 +16,15 @@ const FIGHTS: u64 = 20;
 fn pane(title: &'static str) -> (Desk<Editor>, tempfile::TempDir) {
     let (mut desk, folder) = (Desk::editor(), tempfile::tempdir().unwrap());
     desk.emit(Command::TogglePause);
+    fs::create_dir(folder.path().join("guns")).unwrap();
     for name in ["sniper-rifle", "pump-shotgun", "smg"] {
-        let path = folder.path().join(format!("{name}.ron"));
+        let path = folder.path().join(format!("guns/{name}.ron"));
         fs::write(&path, Weapon::built_in_text(name).unwrap()).unwrap();
         desk.emit(Command::Open(path));
     }
     desk.emit(Command::GoTo(Tab::Weapons));
+    click(&mut desk, "Weapons to balance");
+    click(&mut desk, "guns/");
     desk.state.workspaces.weapons.matchups.settings.fights = FIGHTS as usize;
     desk.emit(Command::FullScreen(Some(title)));
     (desk, folder)
@@ -36,7 +38,7 @@ fn settle(desk: &mut Desk<Editor>) {
 }
 
 fn click(desk: &mut Desk<Editor>, name: &str) {
-    desk.drag(name, vec2(0.0, 0.0));
+    desk.click(name);
     settle(desk);
 }
 

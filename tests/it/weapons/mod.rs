@@ -4,6 +4,7 @@ mod balance;
 mod baselines;
 mod commands;
 mod files;
+mod matchups;
 mod shared_attachments;
 mod table_cases;
 mod tables;

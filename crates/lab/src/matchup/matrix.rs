@@ -20,6 +20,8 @@ use crate::harness::{Difference, Estimate, TrialSample, USUAL_SEED, grouped, hol
 const MOST_FIGHTS: f64 = 400_000.0;
 /// The chance that any matchup is said to have moved when none has.
 const FALSE_MOVE_RATE: f64 = 0.05;
+/// How far from 50% a cell may lie on the other side, without clearing a gun of its flag. A hair over, for rounding.
+const ABOUT_EVEN: f64 = 0.050_001;
 
 #[derive(Clone, Debug)]
 pub struct MatrixPlan {
@@ -110,8 +112,8 @@ fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
     (0..count).flat_map(move |row| (row + 1..count).map(move |column| [row, column]))
 }
 
-/// A gun that is clearly on one side of 50% against the others together at every distance, and clearly on the other
-/// side in no single cell.
+/// A gun that is clearly on one side of 50% against the others together at every distance, and at worst about even in
+/// any single cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GunFlag {
     WinsEverywhere,
@@ -193,10 +195,14 @@ impl Matrix {
 
     pub fn flag(&self, row: usize) -> Option<GunFlag> {
         let wins = self.average(row, Some(0))?.favors_a()?;
+        let is_no_exception = |rate: Estimate| {
+            let lead = if wins { rate.value - 0.5 } else { 0.5 - rate.value };
+            lead >= -ABOUT_EVEN && rate.favors_a() != Some(!wins)
+        };
         let holds_at = |distance: usize| {
             let mut cells = self.others(row).filter_map(|column| self.cell(row, column, distance));
             self.average(row, Some(distance)).is_some_and(|average| average.favors_a() == Some(wins))
-                && cells.all(|cell| cell.win_rate.favors_a() != Some(!wins))
+                && cells.all(|cell| is_no_exception(cell.win_rate))
         };
         let flag = if wins { GunFlag::WinsEverywhere } else { GunFlag::LosesEverywhere };
         (0..self.distances_m.len()).all(holds_at).then_some(flag)

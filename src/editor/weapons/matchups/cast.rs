@@ -72,8 +72,12 @@ fn named<'a, A: Asset>(library: &'a Library<A>, file: &Option<String>) -> Option
 
 impl CastSources {
     pub fn of(set: &WeaponSet, libraries: &Libraries, game: &LiveGame, settings: &MatchupSettings) -> Self {
-        let gun = |(document, weapon): (&Document<Weapon>, &Arc<Weapon>)| {
-            let place = libraries.weapons.distinction(document, |weapon| &weapon.name);
+        let weapons = set.weapons(&libraries.weapons);
+        let has_a_namesake =
+            |weapon: &Weapon| weapons.iter().filter(|(_, other)| other.name == weapon.name).count() > 1;
+        let gun = |&(document, weapon): &(&Document<Weapon>, &Arc<Weapon>)| {
+            let place =
+                libraries.weapons.distinction(document, |weapon| &weapon.name).filter(|_| has_a_namesake(weapon));
             CastGun {
                 id: document.id(),
                 file: document.name().to_owned(),
@@ -88,7 +92,7 @@ impl CastSources {
             profile: named(&libraries.profiles, &choice.profile).map(|(profile, _)| profile.clone()),
         };
         Self {
-            guns: set.weapons(&libraries.weapons).into_iter().map(gun).collect(),
+            guns: weapons.iter().map(gun).collect(),
             selected: libraries.weapons.selected().id(),
             setup_revision: game.setup_revision(),
             players: [&settings.player, settings.rival.as_ref().unwrap_or(&settings.player)].map(player),

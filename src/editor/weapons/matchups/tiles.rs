@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use eframe::egui::epaint::TextShape;
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Align, Color32, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, lerp, pos2, vec2,
+    Align, Color32, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, lerp, vec2,
 };
 use hitlab_lab::harness::Estimate;
 use hitlab_lab::matchup::{GunFlag, Matrix};
@@ -17,7 +17,7 @@ const LARGEST_TILE: Vec2 = vec2(110.0, 56.0);
 const WIDEST_NAME: f32 = 130.0;
 const TITLE: f32 = 20.0;
 /// The height of column headings that are too wide to stand level.
-const SLANTED: f32 = 52.0;
+const SLANTED: f32 = 60.0;
 const FLAG_WIDTH: f32 = 96.0;
 
 /// A matrix, with what would be slow to work out in every frame.
@@ -68,6 +68,7 @@ impl MatrixPicture {
     fn precision(&self, at: usize) -> String {
         let counts = self.matrix.pairs().map(|[a, b]| self.matrix.cell(a, b, at).map_or(0, |cell| cell.fights));
         match counts.min() {
+            Some(0) => "some are still to play".to_owned(),
             Some(fewest) if fewest < self.fights => format!("{fewest} of {} fights so far", self.fights),
             _ => format!("{} fights each; bars are 95% intervals", self.fights),
         }
@@ -159,7 +160,7 @@ fn paint_title(ui: &Ui, line: Rect, picture: &MatrixPicture, at: usize) {
 fn paint_heading(ui: &Ui, below: Rect, name: &str, is_slanted: bool, is_selected: bool) {
     let ink = if is_selected { color::TEXT_STRONG } else { color::TEXT_WEAK };
     if is_slanted {
-        let wrap = TextWrapping::truncate_at_width((SLANTED - space::TIGHT) * std::f32::consts::SQRT_2);
+        let wrap = TextWrapping::truncate_at_width((SLANTED - space::PAD) * std::f32::consts::SQRT_2);
         let galley = ui
             .painter()
             .layout_job(LayoutJob { wrap, ..LayoutJob::simple_singleline(name.to_owned(), font::small(), ink) });
@@ -215,6 +216,6 @@ fn show_flag(ui: &Ui, rect: Rect, row: usize, name: &str, flag: GunFlag) {
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {}", flag.words())));
     let wins = flag == GunFlag::WinsEverywhere;
     ui::paint_text(ui.painter(), rect, Align::Min, flag.words(), font::small(), side_color(wins));
-    let (side, never) = if wins { ("above", "beats it") } else { ("below", "loses to it") };
-    response.on_hover_text(format!("At every distance its average is clearly {side} 50%, and no gun clearly {never}."));
+    let (side, bound) = if wins { ("above", "under 45%") } else { ("below", "over 55%") };
+    response.on_hover_text(format!("At every distance its average is clearly {side} 50%, and no tile is {bound}."));
 }
