@@ -31,6 +31,7 @@ fn a_balance_pass_is_found_as_it_was_left() {
     desk.enter("Season 3");
     desk.click("Birch, Damage HP");
     desk.enter("*0.9");
+    assert_eq!(desk.state.session.libraries.weapons.selected().name(), "birch");
     desk.click("Sort by Rate rpm");
     desk.click("Group by class");
     desk.click("Birch, Damage HP");

@@ -219,7 +219,8 @@ impl BalanceGrid {
         context.request_repaint();
         if let Some(mut typing) = self.typing.take() {
             let to_all = key == Key::Enter && modifiers.command;
-            let spreads = to_all || (self.sheet.is_change(&typing.text) && !self.sheet.selection.is_one_cell());
+            let is_change = self.sheet.is_change(&typing.text);
+            let spreads = to_all || (is_change && !self.sheet.selection.is_one_cell());
             self.sheet.refused.clear();
             if key != Key::Escape && (to_all || typing.mends.as_ref() != Some(&typing.text)) {
                 self.sheet.type_in(&typing.text, to_all, library);
@@ -229,7 +230,8 @@ impl BalanceGrid {
                 return self.typing = Some(typing);
             }
             context.memory_mut(|memory| memory.request_focus(grid_id()));
-            if key == Key::Escape || spreads {
+            // After a change such as `*0.9` the plots stay on that weapon, and it can be changed again.
+            if key == Key::Escape || spreads || (is_change && key == Key::Enter) {
                 return;
             }
         }
