@@ -122,8 +122,11 @@ impl Faces<'_> {
         }
         let (lift, uphill) =
             (self.room(hull, Vec3::Y * self.step_m), -flattest.with_y(0.0).normalize_or_zero() * BEVEL_M);
-        self.first_bump(&hull.moved(lift), uphill).is_none()
-            && self.first_bump(&hull.moved(lift + uphill), -lift).is_some_and(|bump| bump.normal.y >= WALKABLE)
+        // A narrow tread lies nearer, before the next riser.
+        [1.0, 0.5, 0.25, 0.125].into_iter().map(|share: f32| uphill * share).any(|uphill| {
+            self.first_bump(&hull.moved(lift), uphill).is_none()
+                && self.first_bump(&hull.moved(lift + uphill), -lift).is_some_and(|bump| bump.normal.y >= WALKABLE)
+        })
     }
 
     /// The move down to ground that can be stood on, if there is some within `depth_m`.

@@ -141,3 +141,15 @@ fn a_client_predicts_a_run_up_the_stairs_exactly() {
     assert!(sim.world().body(SHOOTER).unwrap().motion.position.y > 2.99);
     assert_eq!(sim.net(SHOOTER).corrections, before);
 }
+
+#[test]
+fn narrow_steps_whose_risers_lean_back_are_climbed() {
+    let step = |blockout: Blockout, step: u8| {
+        let (y, z) = (f32::from(step) * 0.3, -3.0 - f32::from(step) * 0.1);
+        let riser = [[-2.0, y, z], [2.0, y, z], [2.0, y + 0.3, z - 0.05], [-2.0, y + 0.3, z - 0.05]];
+        blockout.quad(riser).block([-2.0, y, -16.0], [2.0, y + 0.3, z - 0.05])
+    };
+    let mut walker = (0..6).fold(Blockout::floor(0.0), step).walker();
+    walker.hold(forward(), 0.0, 2.0);
+    assert!(walker.feet().y > 1.79, "{}", walker.feet());
+}
