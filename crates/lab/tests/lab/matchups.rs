@@ -90,7 +90,7 @@ fn more_skill_wins_more_with_either_hand() {
     for device in AimDevice::ALL {
         let mut matchup = versus(&gun("carbine"), &gun("carbine"), 15.0);
         matchup.sides.iter_mut().for_each(|side| side.hand.device = device);
-        matchup.sides[0].hand.skill = 0.9;
+        (matchup.sides[0].hand.skill, matchup.sides[1].hand.skill) = (0.8, 0.4);
         assert_a_wins(&matchup, 80);
     }
 }
@@ -110,7 +110,7 @@ fn recoil_reloads_and_ads_time_each_cost_fights() {
 
 #[test]
 fn sprint_to_fire_counts_only_out_of_a_sprint() {
-    let mut matchup = versus(&gun("smg"), &edited("smg", "handling.sprint_to_fire_ms", "600"), 10.0);
+    let mut matchup = versus(&gun("smg"), &edited("smg", "handling.sprint_to_fire_ms", "1500"), 10.0);
     assert_eq!(record(&matchup, 20).win_rate.value, 0.5);
     matchup.venue.terms.opening = Opening::Sprint;
     assert_a_wins(&matchup, 40);

@@ -18,6 +18,8 @@ const STRAFE_S: [f32; 2] = [0.4, 1.4];
 const CLOSING: f32 = 0.5;
 /// A charge slows to a run this far outside the weapon's reach.
 const SPRINTS_TO_M: f32 = 2.0;
+/// It ends at this share of the reach.
+const STRIKES_FROM: f32 = 0.75;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FootworkPlan {
@@ -53,8 +55,9 @@ impl Footwork {
         let (toward, range_m) = (to_enemy.normalize_or_zero(), to_enemy.length());
         match (plan, view.weapon().delivery) {
             (FootworkPlan::Sprint, _) => (toward, true),
-            (FootworkPlan::Fight | FootworkPlan::Stand, Delivery::Melee { reach_m, .. }) if range_m > reach_m / 2.0 => {
-                (toward, range_m > reach_m + SPRINTS_TO_M)
+            (FootworkPlan::Fight | FootworkPlan::Stand, Delivery::Melee { reach_m, .. }) => {
+                let run = if range_m > reach_m * STRIKES_FROM { toward } else { Vec3::ZERO };
+                (run, range_m > reach_m + SPRINTS_TO_M)
             }
             (FootworkPlan::Stand, _) => (Vec3::ZERO, false),
             (FootworkPlan::Strafe | FootworkPlan::Fight, _) => {

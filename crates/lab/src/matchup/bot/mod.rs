@@ -29,9 +29,15 @@ use super::tactic::{BODY_RADIUS_M, Tactic};
 use super::venue::{FightTerms, Opening};
 
 /// At skill 0 and at skill 1: the mean of the random time that is added to the hand's own reaction.
-const HESITATION_MS: [f32; 2] = [80.0, 30.0];
+const HESITATION_MS: [f32; 2] = [90.0, 20.0];
 /// Likewise: the share of the recoil's pattern, and of the drift from its own strafing, that it steers out unseen.
 const CONTROL: [f32; 2] = [0.3, 0.9];
+/// Likewise: what the hand's times are multiplied by. The aim benchmarks' hands differ little, since they only point.
+const REACTION: [f32; 2] = [1.15, 0.85];
+const TRACKING: [f32; 2] = [1.3, 0.7];
+/// Likewise: where on the chest it aims, as a share of the way from its middle to the head. Were it the same for all,
+/// the recoil that a novice lets climb would land more shots on the head than an expert does.
+const PLACEMENT: [f32; 2] = [-0.4, 0.4];
 /// A blast this wide is aimed at the feet.
 const WIDE_BLAST_M: f32 = 1.5;
 /// It leads a target by its speed over this long, or over the shot's flight if that is longer.
@@ -62,6 +68,7 @@ pub struct Challenger {
     tactic: Tactic,
     terms: FightTerms,
     control: f32,
+    placement: f32,
     /// At the stated distance.
     ballistics: (Ballistics, f32),
     enemy_velocity: Vec3,
@@ -78,8 +85,12 @@ impl Challenger {
         let at_skill = |[novice, expert]: [f32; 2]| novice.lerp(expert, hand.skill);
         let slowness = -libm::logf(1.0 - seed.named("reaction").stream().unit());
         let profile = Arc::new(contender.profile().clone());
+        let mut model = HandModel::of(hand);
+        model.reaction_s *= at_skill(REACTION);
+        model.feedback_s *= at_skill(TRACKING);
+        model.close_in_s *= at_skill(TRACKING);
         Self {
-            motor: Motor::new(HandModel::of(hand), profile, display_latency.secs(), seed),
+            motor: Motor::new(model, profile, display_latency.secs(), seed),
             footwork: Footwork::new(distance_m, seed),
             trigger: TriggerDiscipline::new(contender, tactic),
             recoil: RecoilControl::new(weapon),
@@ -87,6 +98,7 @@ impl Challenger {
             tactic,
             terms,
             control: at_skill(CONTROL),
+            placement: at_skill(PLACEMENT),
             ballistics: (Ballistics::to(weapon, distance_m), distance_m),
             enemy_velocity: Vec3::ZERO,
             signal,
@@ -99,8 +111,11 @@ impl Challenger {
     /// Where a shot must go from the crosshair, to meet the enemy.
     fn sight(&mut self, view: &View, me: &Me, enemy: &BodyView, elapsed_s: f32) -> Sighting {
         let (eye, motion) = (view.camera.eye, &enemy.state.motion);
-        let at_feet = splash_m(view.weapon()) >= WIDE_BLAST_M;
-        let point = if at_feet { motion.position } else { view.aim_point(enemy, self.terms.aim) };
+        let point = match self.terms.aim {
+            _ if splash_m(view.weapon()) >= WIDE_BLAST_M => motion.position,
+            Zone::Chest => view.aim_point(enemy, Zone::Chest).lerp(view.aim_point(enemy, Zone::Head), self.placement),
+            zone => view.aim_point(enemy, zone),
+        };
         let range_m = point.distance(eye);
         let Ballistics { flight_s, drop_m } = self.ballistics.0.scaled(range_m / self.ballistics.1);
         let fresh = (elapsed_s / flight_s.max(LEAD_MEMORY_S)).min(1.0);
