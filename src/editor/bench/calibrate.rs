@@ -83,7 +83,7 @@ impl CalibratePane {
             if ui::icon_button(ui, Icon::RefreshCw, "Read the table again, and fit the scenario in play").clicked() {
                 self.start(&path, setup, cx);
             }
-            ui::hint(ui, format!("“{fitted_from}” to {}", path.file_name().unwrap_or_default().display()));
+            ui::hint(ui, format!("“{fitted_from}” against {}", path.file_name().unwrap_or_default().display()));
         });
         ui::scrolled(ui, |ui| match (&self.job, &self.outcome) {
             (Some(job), _) if ui::progress(ui, "Trying each stage", job.share()) => job.cancel(),
@@ -126,8 +126,12 @@ fn table(ui: &mut Ui, title: &str, (header, rows): (Vec<String>, Vec<Vec<String>
         let text = &rows[row][column];
         text.parse().map_or_else(|_| TableCell::text(text), |value| TableCell::number(value, text))
     };
-    let table = Table::new(title, &columns).max_height(space::ROW * (rows.len() + 2) as f32);
-    ui.push_id(title, |ui| table.show(ui, rows.len(), cell));
+    // Tall enough for every row, so that only the pane scrolls.
+    let height = space::ROW * (rows.len() + 1) as f32 + space::GAP;
+    ui.push_id(title, |ui| {
+        ui.set_height(height);
+        Table::new(title, &columns).max_height(height).show(ui, rows.len(), cell)
+    });
 }
 
 /// With the benchmark whose result the table has.
