@@ -256,10 +256,11 @@ fn the_balance_report_holds_edits_that_are_not_saved() {
     desk.click("Import 2 weapons");
     desk.state.session.libraries.weapons.select_named("ash");
     desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 20.0);
+    desk.state.workspaces.weapons.matchups.settings.fights = 4;
     desk.palette("Export the balance report");
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(page.to_str().unwrap());
     desk.finish_jobs();
     let page = fs::read_to_string(page).unwrap();
-    assert!(page.contains("Base damage lowered from 30 to 20 HP") && page.contains("<b>Ash</b> against"), "{page}");
+    assert!(page.contains("Base damage lowered from 30 to 20 HP") && page.contains(" 4 fights each"), "{page}");
 }

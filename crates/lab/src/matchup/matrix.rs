@@ -183,8 +183,18 @@ impl Matrix {
 
     /// A gun's win rate against all others together, at one distance or over all. `None` until each has been met.
     pub fn average(&self, row: usize, distance: Option<usize>) -> Option<Estimate> {
+        self.average_against(row, self.others(row), distance)
+    }
+
+    /// As [`Self::average`], against some of the others.
+    pub(crate) fn average_against(
+        &self,
+        row: usize,
+        others: impl Iterator<Item = usize>,
+        distance: Option<usize>,
+    ) -> Option<Estimate> {
         let distances = distance.map_or(0..self.distances_m.len(), |distance| distance..distance + 1);
-        let cells = self.others(row).flat_map(|column| distances.clone().map(move |at| self.entry(row, column, at)));
+        let cells = others.flat_map(|column| distances.clone().map(move |at| self.entry(row, column, at)));
         let cells: Vec<&[TrialSample]> = cells.map(|cell| Some(&cell?.1[..])).collect::<Option<_>>()?;
         // Every cell plays the same seeds, so the independent unit is one fight's score over all of them.
         let fights = cells.iter().map(|scores| scores.len()).min()?;

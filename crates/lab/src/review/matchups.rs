@@ -35,8 +35,10 @@ pub(super) fn standings(review: &BalanceReview) -> String {
     };
     let left_out =
         if rows.len() < review.pass.sides[1].len() { " Unchanged weapons did not fight each other." } else { "" };
+    let has_same_guns = review.patch.added.is_empty() && review.patch.removed.is_empty();
+    let opponents = if has_same_guns { "" } else { ", against the weapons that were there both before and after" };
     format!(
-        "<h2>Win rate against all others</h2>\n<p class=note>Over all distances. The ring is before, and the dot is after, \
+        "<h2>Win rate against all others</h2>\n<p class=note>Over all distances{opponents}. The ring is before, and the dot is after, \
          with its interval.{left_out}</p>\n<div class=scroll><table>\n<tr><th>Weapon<th class=number>Before\
          <th class=number>After<th><div class=scale><span>0%</span><span>50%</span><span>100%</span></div><th>\n\
          {}</table></div>\n",

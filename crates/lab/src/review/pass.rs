@@ -133,9 +133,14 @@ impl BalancePass {
 }
 
 impl BalanceReview {
-    /// A gun's win rate against all others at every distance, before and after.
+    /// A gun's win rate at every distance, before and after. Its opponents are the guns that both sides have, since a
+    /// weak newcomer would otherwise look like a buff to everyone.
     pub(super) fn standing(&self, gun: &ReviewedGun) -> [Option<Estimate>; 2] {
-        [0, 1].map(|side| self.matrices[side].average(gun.rows[side]?, None))
+        let others = self.guns.iter().filter(|other| other.name != gun.name && !other.rows.contains(&None));
+        [0, 1].map(|side: usize| {
+            let columns = others.clone().filter_map(|other| other.rows[side]);
+            self.matrices[side].average_against(gun.rows[side]?, columns, None)
+        })
     }
 
     /// The win rate of `gun` against `other` at one of the distances, before and after.

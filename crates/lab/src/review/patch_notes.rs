@@ -94,7 +94,11 @@ pub(super) fn section(review: &BalanceReview) -> String {
     let card = |gun: &ReviewedGun| {
         let change = gun.change()?;
         let fired = change.map(|weapon| review.pass.victim.fired(weapon));
-        let kills = gun.breakpoints.iter().map(|moved| {
+        // What a reader sees before the fold: the ranges that are fought at, and of those the chest.
+        let farthest_m = review.pass.plan.distances_m.iter().copied().fold(0.0, f32::max);
+        let mut kills: Vec<&Moved> = gun.breakpoints.iter().collect();
+        kills.sort_by_key(|moved| (moved.from_m > f64::from(farthest_m), !moved.zones.contains(&Zone::Chest)));
+        let kills = kills.into_iter().map(|moved| {
             let tone = if moved.is_buff() { "up" } else { "down" };
             let unit = if moved.shots[0] == moved.shots[1] || moved.shots[1].is_none() { "" } else { " shots" };
             let detail = moved.detail();

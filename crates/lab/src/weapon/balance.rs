@@ -194,8 +194,10 @@ impl Moved {
         if self.ttk_ms[1].is_some() { times + " ms" } else { times }
     }
 
+    /// Time counts before shots: a burst gun may kill in fewer shots and still later.
     pub fn is_buff(&self) -> bool {
-        let slowness = |side: usize| (self.shots[side].unwrap_or(u64::MAX), self.ttk_ms[side].unwrap_or(f64::MAX));
+        let slowness =
+            |side: usize| (self.ttk_ms[side].map_or(f64::MAX, f64::round), self.shots[side].unwrap_or(u64::MAX));
         slowness(1) < slowness(0)
     }
 }

@@ -35,6 +35,9 @@ impl FieldChange {
         {
             labels.remove(0);
         }
+        if self.words[0] == NONE {
+            return format!("{} set to {}", labels.join(" › "), with_unit(&self.words[1], self.unit));
+        }
         let verb =
             self.numbers().map_or("changed", |[before, after]| if after > before { "raised" } else { "lowered" });
         format!("{} {verb} from {}", labels.join(" › "), self.change().replacen(" → ", " to ", 1))

@@ -67,3 +67,11 @@ fn names_stay_text_and_weapons_that_come_or_go_are_named() {
     let page = html(&review);
     assert!(!page.contains("<img") && page.contains("&lt;img src=x&gt; (c)") && page.contains("no kill"));
 }
+
+#[test]
+fn a_weak_newcomer_is_no_buff_to_the_others() {
+    let (a, b) = (("a", "A", 30.0), ("b", "B", 25.0));
+    let mut pass = pass([&[a, b], &[("a", "A", 30.01), b, ("c", "Feather", 1.0)]]);
+    pass.plan.fights = 6;
+    assert!(html(&review(pass)).contains("Still wins"));
+}
