@@ -4,9 +4,9 @@ use super::cap::{CapTrials, STEP_MS, cap_above, rate_metric};
 use super::plays::{GroupPlays, TrialBatch};
 use super::request::AdviceError;
 use super::tried::{ChoiceRole, TriedChoice};
-use crate::harness::{Chart, ChartPoint, ChartScale, ChartSeries, EVERYONE, MOST_GROUPS_IN_A_PLOT};
+use crate::harness::{Chart, ChartPoint, ChartScale, ChartSeries, EVERYONE, MOST_GROUPS_IN_A_PLOT, group_style};
 
-const EVEN_STEPS: u8 = 6;
+const EVEN_STEPS: u8 = 9;
 /// With more groups than this, their steps run together into one slope.
 const MOST_DRAWN_SHARPLY: usize = 4;
 /// Grey, in every palette.
@@ -44,6 +44,7 @@ pub fn curve(plays: &mut GroupPlays, lead: &TriedChoice) -> Result<Chart, Advice
         traces.sort_by_key(|trace| trace.style);
         title += ", with the slowest groups";
     }
+    traces.iter_mut().for_each(|trace| trace.style = group_style(trace.style));
     let heights = traces.iter().flat_map(|trace| &trace.points).map(|point| point.at[1]);
     let (lowest, wanted, cap) =
         (heights.fold(100.0, f64::min), 100.0 * request.requirements.min_rate, f64::from(cap_ms));

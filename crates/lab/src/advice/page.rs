@@ -141,7 +141,7 @@ fn figures(advice: &Advice) -> Vec<AdviceFigure> {
         note: limit.unwrap_or(figure.note),
         ..figure
     };
-    let at_most = |most: Option<f64>| most.map(|most| format!("at most {most} allowed"));
+    let at_most = |most: Option<f64>, unit: &str| most.map(|most| format!("at most {most} {unit} allowed"));
     let rate = plain("Hits that register", shown("rate"), "%", "");
     let depth = plain("Behind cover", shown("depth_m_max"), "m", "the deepest hit");
     let players = format!("each of {} players", lead.load.players);
@@ -149,11 +149,11 @@ fn figures(advice: &Advice) -> Vec<AdviceFigure> {
     let server = lead.load.server_ms_per_s.map(|ms| plain("Server time", format!("{ms:.1}"), "ms/s", ""));
     let figures = [
         Some(bounded(rate, Shortfall::Rate, Some(format!("at least {} required", required_percent(wanted))))),
-        Some(bounded(depth, Shortfall::Depth, at_most(wanted.max_depth_m))),
+        Some(bounded(depth, Shortfall::Depth, at_most(wanted.max_depth_m, "m"))),
         Some(plain("Peeker's advantage", shown("advantage_ms"), "ms", "the mean head start")),
         Some(plain("Stutter", shown("extrapolated"), "%", "of frames are guessed")),
-        Some(bounded(bandwidth, Shortfall::Bandwidth, at_most(wanted.max_down_kb_per_s))),
-        server.map(|server| bounded(server, Shortfall::ServerTime, at_most(wanted.max_server_ms_per_s))),
+        Some(bounded(bandwidth, Shortfall::Bandwidth, at_most(wanted.max_down_kb_per_s, "kB/s"))),
+        server.map(|server| bounded(server, Shortfall::ServerTime, at_most(wanted.max_server_ms_per_s, "ms/s"))),
     ];
     figures.into_iter().flatten().collect()
 }

@@ -32,8 +32,8 @@ mod weighted;
 
 pub use axis::{Axis, AxisFileKind, AxisValues, NETCODE_AXES, NO_RECORDING, split_list};
 pub use cell::Cell;
-pub(crate) use chart::MOST_GROUPS_IN_A_PLOT;
 pub use chart::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, Multiples, NamedRun, ramp};
+pub(crate) use chart::{MOST_GROUPS_IN_A_PLOT, group_style};
 pub use common::{COMMON, Common};
 pub use compare::{CompareError, Comparison};
 pub(crate) use compare::{give_verdicts, summary_of};

@@ -147,6 +147,7 @@ fn ten_groups_are_drawn_in_two_panels() {
     let panels: Vec<_> =
         plot.panels.iter().map(|it| (it.title.as_str(), it.traces[0].name.as_str(), it.traces.len())).collect();
     assert_eq!(panels, [("Groups 1 to 5", "Everyone", 6), ("Groups 6 to 10", "Everyone", 6)]);
+    assert_eq!(plot.panels[1].traces.iter().map(|trace| trace.style % 8).collect::<Vec<_>>(), [0, 6, 7, 1, 2, 3]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::families::{Family, across, by, families, name_on};
 use super::model::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Multiples, NamedRun};
-use super::panels::{PanelSlice, beyond_the_lines, remaining};
+use super::panels::{PanelSlice, beyond_the_lines, group_style, remaining};
 use crate::harness::{EVERYONE, Metric, MetricRole, POPULATION, RunRow, SHARE, SweptAxis};
 
 /// Values that span this ratio get a logarithmic axis.
@@ -54,7 +54,7 @@ impl Multiples {
                     Some(group) => row.groups.get(group),
                     None => Some(row),
                 });
-                ChartSeries { name, style, dashed: false, points }
+                ChartSeries { name, style: group_style(style), dashed: false, points }
             };
             let traces = names.into_iter().enumerate().map(trace).collect();
             Chart::of_traces(format!("{}, for each group", by(metric, across)), x, metric, traces)

@@ -9,7 +9,7 @@ mod stack;
 
 pub use heat::ramp;
 pub use model::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, Multiples, NamedRun};
-pub use panels::MOST_GROUPS_IN_A_PLOT;
+pub use panels::{MOST_GROUPS_IN_A_PLOT, group_style};
 
 use super::experiment::Headline;
 

@@ -10,6 +10,11 @@ const MOST_PANELS: usize = 36;
 /// Beside the weighted line.
 pub const MOST_GROUPS_IN_A_PLOT: usize = 6;
 
+/// The style of a line among groups, where line 0 is the weighted one. No group takes that one's color.
+pub fn group_style(line: usize) -> usize {
+    line + line.saturating_sub(1) / (MOST_SERIES - 1)
+}
+
 /// One panel's value of each axis that splits the plot, as the axis and the place in it.
 #[derive(Clone, Default)]
 pub struct PanelSlice<'a>(Vec<(&'a SweptAxis, usize)>);
