@@ -92,7 +92,7 @@ impl LoggedKillCam {
             let from = stage.point(shot.rays[0].origin());
             self.viewports[1].orbit.frame(
                 center.map_or(from, |center| Vec3::from(center) - Vec3::Y * 0.5),
-                2.2,
+                IN_VIEW_M,
                 Some(from),
             );
             self.at = if self.is_playing { ms(-60_000) } else { Span::ZERO };

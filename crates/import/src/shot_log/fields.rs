@@ -14,7 +14,16 @@ impl<'a> Fields<'a> {
     }
 
     fn find(self, key: &str) -> Option<&'a Value> {
-        self.0.get(key).or_else(|| self.0.iter().find(|(name, _)| is_same_key(name, key)).map(|(_, value)| value))
+        // An object has too few keys to be worth hashing one.
+        let mut alike = None;
+        for (name, value) in self.0 {
+            if name == key {
+                return Some(value);
+            } else if alike.is_none() && is_same_key(name, key) {
+                alike = Some(value);
+            }
+        }
+        alike
     }
 
     /// Whether the key is there, even with no value.
@@ -79,9 +88,13 @@ pub fn required<T>(key: &str, value: Result<Option<T>, String>) -> Result<T, Str
 /// `view_ms` is also `viewMs` and `ViewMs`.
 fn is_same_key(name: &str, key: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = u8> {
-        text.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+        text.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' ')).map(|byte| byte.to_ascii_lowercase())
     }
-    letters(name).eq(letters(key))
+    // Most keys that are held against each other differ at once.
+    match (name.as_bytes(), key.as_bytes()) {
+        ([own, ..], [other, ..]) if own.is_ascii_alphabetic() && !own.eq_ignore_ascii_case(other) => false,
+        _ => letters(name).eq(letters(key)),
+    }
 }
 
 fn number(value: &Value) -> Option<f64> {

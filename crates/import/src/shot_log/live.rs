@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::join::LogEntry;
 use super::log::{LogHeader, LoggedPose, ShotLog};
+use super::zone::KnownZones;
 use super::{read, shot};
 
 /// Reads the objects of one writer, under that writer's own header.
@@ -15,6 +16,7 @@ pub struct LogLineReader {
     /// It holds no shots.
     about: ShotLog,
     header: LogHeader,
+    zones: KnownZones,
 }
 
 impl LogLineReader {
@@ -24,7 +26,7 @@ impl LogLineReader {
             self.header = self.about.read_header(object)?;
             return Ok(None);
         }
-        shot::read(object, (0, 0), self.header, &mut self.about).map(Some)
+        shot::read(object, (0, 0), self.header, &mut self.about, &mut self.zones).map(Some)
     }
 
     pub fn title(&self) -> Option<&str> {

@@ -11,6 +11,7 @@ use super::log::{LogError, LogFileError, LogHeader, ShotLog};
 use super::objects::{self, Objects};
 use super::shot;
 use super::space::Space;
+use super::zone::KnownZones;
 
 pub const FORMAT: u64 = 1;
 pub const EXTENSIONS: [&str; 2] = ["jsonl", "ndjson"];
@@ -53,6 +54,7 @@ struct FileReading<'a> {
     shared: Option<LogHeader>,
     header: Option<LogHeader>,
     entries: &'a mut Vec<LogEntry>,
+    zones: KnownZones,
     cut_short: Option<LogError>,
 }
 
@@ -100,7 +102,8 @@ impl FileReading<'_> {
             } else {
                 let assumed = || log.assume_header(self.file, self.shared, Fields::new(&object));
                 let header = *self.header.get_or_insert_with(assumed);
-                shot::read(&object, (self.file, line), header, log).map(|entry| self.entries.push(entry))
+                shot::read(&object, (self.file, line), header, log, &mut self.zones)
+                    .map(|entry| self.entries.push(entry))
             };
             read.map_err(|cause| LogError { line, column: 1, cause })?;
         }
@@ -121,8 +124,15 @@ impl ShotLog {
         let (mut log, mut entries) = (Self { files, ..Self::default() }, Vec::new());
         let shared = texts.iter_mut().find_map(LogText::opening_header);
         for (file, text) in texts.into_iter().enumerate() {
-            let read =
-                FileReading { file, shared, header: None, entries: &mut entries, cut_short: None }.read(text, &mut log);
+            let read = FileReading {
+                file,
+                shared,
+                header: None,
+                entries: &mut entries,
+                zones: KnownZones::default(),
+                cut_short: None,
+            }
+            .read(text, &mut log);
             read.map_err(|error| LogFileError { file: log.files[file].clone(), error })?;
         }
         Ok(log.holding(entries))

@@ -9,7 +9,7 @@ use super::fields::{Fields, excerpt, numbers, required};
 use super::join::{LogEntry, ServerHalf};
 use super::log::{LogHeader, LoggedHitbox, LoggedPose, LoggedShot, ShotLog, StatedHit};
 use super::space::Space;
-use super::zone::{self, NamedZone};
+use super::zone::{KnownZones, NamedZone};
 
 const MAX_PARTS: usize = 256;
 const MAX_PELLETS: usize = 256;
@@ -20,6 +20,7 @@ const FARTHEST_M: f64 = 1e6;
 
 struct ShotReader<'a> {
     log: &'a mut ShotLog,
+    zones: &'a mut KnownZones,
     space: Space,
     /// Near the first position that is read.
     base: Option<DVec3>,
@@ -32,9 +33,10 @@ pub fn read(
     (file, line): (usize, usize),
     header: LogHeader,
     log: &mut ShotLog,
+    zones: &mut KnownZones,
 ) -> Result<LogEntry, String> {
     let (fields, space) = (Fields::new(object), header.space);
-    let mut reader = ShotReader { log, space, base: None, zones_are_loose: false };
+    let mut reader = ShotReader { log, zones, space, base: None, zones_are_loose: false };
     if is_pose(fields) {
         return reader.pose(fields, (file, line)).map(LogEntry::Pose);
     }
@@ -182,7 +184,7 @@ impl ShotReader<'_> {
             _ => return Err("it must have exactly one of sphere, capsule and box".to_owned()),
         };
         let name = fields.text("zone").ok_or("zone is missing")?;
-        let named = zone::named(&name);
+        let named = self.zones.named(&name);
         self.zones_are_loose |= !matches!(named, Some(NamedZone::Exact(_)));
         let zone = match named {
             Some(NamedZone::Exact(zone) | NamedZone::Loose(zone)) => zone,
@@ -234,7 +236,7 @@ impl ShotReader<'_> {
         } else if name.parse::<f64>().is_ok() {
             self.log.note(format!("`{key}` is a number, which names no zone, and is not read."));
             None
-        } else if let Some(NamedZone::Exact(zone)) = zone::named(&name).filter(|_| !self.zones_are_loose) {
+        } else if let Some(NamedZone::Exact(zone)) = self.zones.named(&name).filter(|_| !self.zones_are_loose) {
             Some(StatedHit::In(zone))
         } else {
             Some(StatedHit::Somewhere)

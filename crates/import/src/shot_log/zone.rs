@@ -1,5 +1,7 @@
 //! The zone that an engine's name for a bone, hitbox or hit group stands for. Only whole words count.
 
+use std::collections::BTreeMap;
+
 use hitlab_sim::assets::zone::Zone;
 
 /// The first row with a word of the name wins, so `Body_Head` is a head and `spine_middle` is no finger.
@@ -24,8 +26,28 @@ pub enum NamedZone {
     Loose(Zone),
 }
 
+/// The names that a log has used. Each shot repeats them, and to read one takes longer than all the rest of its line.
+#[derive(Default)]
+pub struct KnownZones(BTreeMap<String, Option<NamedZone>>);
+
+impl KnownZones {
+    const MOST: usize = 1024;
+    const LONGEST: usize = 256;
+
+    pub fn named(&mut self, name: &str) -> Option<NamedZone> {
+        if let Some(known) = self.0.get(name) {
+            return *known;
+        }
+        let zone = named(name);
+        if self.0.len() < Self::MOST && name.len() <= Self::LONGEST {
+            self.0.insert(name.to_owned(), zone);
+        }
+        zone
+    }
+}
+
 /// Of a path such as `Armature/Hips/Spine/Hitbox`, the last part that names a zone counts.
-pub fn named(name: &str) -> Option<NamedZone> {
+fn named(name: &str) -> Option<NamedZone> {
     name.rsplit(['/', '\\', '|', ':']).take(32).find_map(|part| {
         let words = words(part);
         let has = |known: &[&str]| words.iter().any(|word| is_among(word, known, 3));
