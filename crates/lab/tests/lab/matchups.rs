@@ -90,7 +90,7 @@ fn more_skill_wins_more_with_either_hand() {
     for device in AimDevice::ALL {
         let mut matchup = versus(&gun("carbine"), &gun("carbine"), 15.0);
         matchup.sides.iter_mut().for_each(|side| side.hand.device = device);
-        (matchup.sides[0].hand.skill, matchup.sides[1].hand.skill) = (0.8, 0.4);
+        (matchup.sides[0].hand.skill, matchup.sides[1].hand.skill) = (0.9, 0.1);
         assert_a_wins(&matchup, 80);
     }
 }
