@@ -39,7 +39,7 @@ pub use {
 
 use super::ui::{self, Icon, color, font, space};
 
-const NO_LEVEL: &str = "The level is not drawn: it was too large to be kept with this recording";
+const NO_LEVEL: &str = "Level too large to be kept in a clip";
 
 /// Keep one for each pane: it holds that pane's image and its orbiting camera.
 #[derive(Default)]
