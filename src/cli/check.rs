@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use hitlab_import::curves::import as curve_import;
+use hitlab_import::level::stranded;
 use hitlab_import::pings::{self, RecordingAnswers};
 use hitlab_import::shot_log;
 use hitlab_import::shot_log::ShotLog;
@@ -182,11 +183,10 @@ fn examine_table(path: &Path) -> Result<(), String> {
 /// What is allowed in a file, but seldom meant.
 fn remarks(path: &Path, kind: Option<&str>) -> Vec<String> {
     let weapon = (kind == Some(Weapon::KIND)).then(|| disk::load_file::<Weapon>(path).ok()).flatten();
-    weapon
-        .and_then(|weapon| weapon.damage.rise())
-        .map(|rise| format!("{}: {rise}", path.display()))
-        .into_iter()
-        .collect()
+    let map = (kind == Some(Map::KIND)).then(|| setup::load_linked::<Map>(Path::new(""), path).ok()).flatten();
+    let rise = weapon.and_then(|weapon| weapon.damage.rise()).map(|rise| rise.to_string());
+    let remarks = rise.into_iter().chain(map.as_ref().and_then(stranded));
+    remarks.map(|remark| format!("{}: {remark}", path.display())).collect()
 }
 
 fn unknown_kind(name: &str, text: &str) -> DocumentError {

@@ -1,6 +1,7 @@
 //! `hitlab match`: bots play a match to its end, through ordinary clients.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hitlab_import::level::stranded;
 use hitlab_lab::level::MatchLog;
 use hitlab_sim::assets::matches::{MAX_PLAYERS, Mode};
 use hitlab_sim::assets::setup::Setup;
@@ -50,6 +51,9 @@ fn mode_named(key: String) -> Mode {
 impl Match {
     pub fn run(self) -> CommandResult {
         let (setup, mode) = self.setup()?;
+        if let Some(stranded) = stranded(&setup.map) {
+            note(format_args!("{}: {stranded}.", setup.scenario.map));
+        }
         let (mut sim, elapsed) = (Sim::new(&setup, Seed(self.seed)), stopwatch::start());
         // Every phase has a time limit, and a match a most number of rounds.
         let mut log = MatchLog::default();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use hitlab_import::level::{is_buried, stranded};
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::setup::Setup;
@@ -57,6 +58,8 @@ pub struct FloorPlan {
     pub size: IVec2,
     /// In rows, from the least Z.
     pub pixels: Vec<Option<FloorPixel>>,
+    /// Names the markers at which a player cannot stand.
+    pub stranded: Option<String>,
 }
 
 impl FloorPlan {
@@ -77,7 +80,7 @@ impl FloorPlan {
         let solids = World::new(&Map { model: None, ..map.clone() });
         let cut_m = top_m.unwrap_or(f32::MAX).min(bounds[1].y) + CUT_ABOVE_M;
         let mut plan =
-            Self { world, solids, cut_m, terrain, character: character.clone(), bounds, pixel_m, size, pixels };
+            Self { world, solids, cut_m, terrain, character: character.clone(), bounds, pixel_m, size, pixels, stranded: stranded(map) };
         for (place, index) in places.into_iter().filter(|(place, _)| top_m.is_none_or(|top_m| place.feet.y <= top_m)) {
             plan.spread(index, REACH_M.max(place.area_m2.sqrt()).max(pixel_m));
         }
@@ -139,7 +142,7 @@ impl FloorPlan {
 
     /// The feet of a player who is put on the floor at `point`. `None` if there is no room.
     pub fn standing_at(&self, point: Vec3) -> Option<Vec3> {
-        Ground { world: &self.world, character: &self.character }.rest(point, 0.8)
+        Ground { world: &self.world, character: &self.character }.rest(point, 0.8).filter(|feet| !is_buried(&self.world, *feet))
     }
 
     /// How far along a line the first surface is that the 3D view draws.

@@ -103,6 +103,9 @@ impl LevelWorkspace {
         ui.scope(|ui| {
             if let Some(problem) = game.map_problem().or(self.source.problem.as_deref()) {
                 ui::padded(ui, |ui| ui::inline_error(ui, problem));
+            } else if let Some(stranded) = plan.as_ref().and_then(|plan| plan.stranded.as_ref()) {
+                let message = format!("{stranded}. Drag markers in the Spawns layer.");
+                ui::padded(ui, |ui| ui::banner(ui, Tone::Warning, &message, &[]));
             }
         });
         let Some(plan) = plan else {

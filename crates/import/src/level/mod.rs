@@ -1,6 +1,7 @@
 //! A model to a map: its solid triangles, and the places that it names or that are found for it.
 
 mod error;
+mod footing;
 mod markers;
 mod parts;
 mod placement;
@@ -8,6 +9,7 @@ mod rays;
 mod solid;
 
 pub use error::LevelError;
+pub use footing::{is_buried, stranded};
 use glam::{Vec3, Vec3Swizzles};
 use hitlab_sim::assets::bundle::{AnyLinked, Blob, ContentHash, Linked};
 use hitlab_sim::assets::character::Character;
@@ -31,8 +33,6 @@ const TALLEST_M: f32 = 120.0;
 const NARROWEST_M: f32 = 4.0;
 const SMALLEST_LIKELY_M2: f32 = 8.0;
 const SMALLEST_M2: f32 = 2.0;
-/// A marker stands on the first floor within this distance below it.
-const MARKER_DROP_M: f32 = 10.0;
 
 /// What the user said of a model. What is left out is taken from the file, or asked about.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -83,17 +83,24 @@ pub fn import(model: &Model, name: &str, file: &str, answers: LevelAnswers) -> R
     if answers.scale.is_none() && walkable_m2 < SMALLEST_LIKELY_M2 {
         return Err(LevelError::Scale { size, suggested: 10.0 });
     }
-    let names = |wanted: fn(&MarkerKind) -> bool| placed.markers.iter().any(|marker| wanted(&marker.kind));
-    let places = [
-        ("spawns", names(|kind| matches!(kind, MarkerKind::Spawn(_)))),
-        ("flags", names(|kind| matches!(kind, MarkerKind::Flag(_)))),
-        ("bomb sites", names(|kind| *kind == MarkerKind::Site)),
-    ];
-    let unnamed = places.into_iter().filter(|(_, is_named)| !is_named);
-    defaults.extend(
-        unnamed.map(|(what, _)| format!("The model names no {what}, so they were placed on its walkable area.")),
-    );
+    defaults.extend(placed_for_it(&placed.markers));
     Ok(ImportedLevel { map, triangles: collision.indices.len(), walkable_m2, defaults })
+}
+
+/// What `furnish` had to place, in sentences.
+fn placed_for_it(markers: &[NamedMarker]) -> Vec<String> {
+    let spawns = open_spawns(markers).len();
+    let flags = (0..2).filter_map(|team| flag(markers, team)).count();
+    let sites = markers.iter().filter(|marker| marker.kind == MarkerKind::Site).count();
+    let counts = [("spawns", spawns), ("flags", flags), ("bomb sites", sites)];
+    let unnamed: Vec<String> = counts.iter().filter(|(_, count)| *count == 0).map(|(what, _)| what.to_string()).collect();
+    let sentences = [
+        (!unnamed.is_empty(), format!("no {}, so they were", footing::any_of(&unnamed))),
+        (spawns == 1, "only one spawn, so the others were".to_owned()),
+        (flags == 1, "only one flag, so the other was".to_owned()),
+    ];
+    let said = sentences.into_iter().filter(|(holds, _)| *holds);
+    said.map(|(_, what)| format!("The model names {what} placed on its walkable area.")).collect()
 }
 
 /// Gives a map the triangles of its model as that is now. Spawns, bases and sites follow too, unless they were edited.
@@ -106,8 +113,14 @@ pub fn follow(map: &mut Map, model: &Model) -> Result<(), LevelError> {
     if is_unedited {
         let (world, character) = (World::new(map), Character::default());
         let ground = Ground { world: &world, character: &character };
-        adopt(map, &grounded(&placed.markers, &ground)?)?;
-        if landmarks(map).any(|point| ground.rest(point, ground.step_m()).is_none()) {
+        let (markers, former) = (grounded(&placed.markers, &ground)?, map.spawns.clone());
+        adopt(map, &markers)?;
+        let has_lone_spawn_moved = open_spawns(&markers).len() == 1 && map.spawns != former;
+        let is_placed = |point: Vec3| markers.iter().all(|marker| rounded(marker.position) != point.to_array());
+        let lacks_room = |point: Vec3| {
+            ground.rest(point, ground.step_m()).is_none() || is_placed(point) && is_buried(&world, point)
+        };
+        if has_lone_spawn_moved || landmarks(map).any(lacks_room) {
             furnish(map, &placed.markers, &collision)?;
         }
     }
@@ -192,15 +205,13 @@ fn furnish(map: &mut Map, markers: &[NamedMarker], collision: &Collision) -> Res
     Ok(area.area_m2)
 }
 
-/// Each marker on the floor below it. An engine's often hang at the height of the hips.
+/// Each marker on the floor below it. A site may have a crate in its middle.
 fn grounded(markers: &[NamedMarker], ground: &Ground) -> Result<Vec<NamedMarker>, LevelError> {
     let on_the_floor = |marker: &NamedMarker| {
-        let above = marker.position + Vec3::Y * ground.step_m();
-        let floor =
-            ground.world.first_hit(above, Vec3::NEG_Y, MARKER_DROP_M).map(|(down_m, _)| above - Vec3::Y * down_m);
-        let feet = floor.and_then(|floor| ground.rest(floor, ground.step_m() + ground.character.movement.radius_m));
-        let stranded = || LevelError::Stranded { name: marker.name.clone(), position: marker.position };
-        Ok(NamedMarker { position: feet.ok_or_else(stranded)?, ..marker.clone() })
+        let feet = footing::below(ground, marker.position)
+            .filter(|feet| marker.kind == MarkerKind::Site || !is_buried(ground.world, *feet));
+        let refusal = || LevelError::Stranded { name: marker.name.clone(), position: marker.position };
+        Ok(NamedMarker { position: feet.ok_or_else(refusal)?, ..marker.clone() })
     };
     markers.iter().map(on_the_floor).collect()
 }
@@ -209,6 +220,17 @@ fn grounded(markers: &[NamedMarker], ground: &Ground) -> Result<Vec<NamedMarker>
 fn flag(markers: &[NamedMarker], team: usize) -> Option<&NamedMarker> {
     let of = |team: Option<usize>| markers.iter().filter(move |marker| marker.kind == MarkerKind::Flag(team));
     of(Some(team)).next().or_else(|| of(None).nth(team))
+}
+
+fn named_spawns(markers: &[NamedMarker], wanted: impl Fn(Option<usize>) -> bool) -> Vec<Spawn> {
+    let named = markers.iter().filter(|marker| matches!(marker.kind, MarkerKind::Spawn(team) if wanted(team)));
+    named.map(|marker| Spawn { position: rounded(marker.position), yaw_deg: marker.yaw_deg.round() + 0.0 }).collect()
+}
+
+/// Those that name no team, or else the teams' own.
+fn open_spawns(markers: &[NamedMarker]) -> Vec<Spawn> {
+    let has_its_own = markers.iter().any(|marker| marker.kind == MarkerKind::Spawn(None));
+    named_spawns(markers, |team| team.is_none() == has_its_own)
 }
 
 /// Replaces each list of `map` for which there are markers.
@@ -221,16 +243,18 @@ fn adopt(map: &mut Map, markers: &[NamedMarker]) -> Result<(), LevelError> {
         }
         Ok(())
     }
-    let spawns = |wanted: &dyn Fn(Option<usize>) -> bool| {
-        let named = markers.iter().filter(|marker| matches!(marker.kind, MarkerKind::Spawn(team) if wanted(team)));
-        named
-            .map(|marker| Spawn { position: rounded(marker.position), yaw_deg: marker.yaw_deg.round() + 0.0 })
-            .collect()
-    };
-    let has_open_spawns = markers.iter().any(|marker| marker.kind == MarkerKind::Spawn(None));
-    replace(&mut map.spawns, spawns(&|team| team.is_none() == has_open_spawns), "spawns", MAX_SPAWNS)?;
+    let mut open = open_spawns(markers);
+    // A new level in Unreal has one PlayerStart. It takes the place of the nearest spawn, or all would start on it.
+    if let [lone] = open.as_slice() {
+        let lone = Vec3::from(lone.position);
+        let away_m = |index: &usize| lone.distance(map.spawns[*index].position.into());
+        let nearest = (0..map.spawns.len()).min_by(|a, b| away_m(a).total_cmp(&away_m(b)));
+        let others = map.spawns.iter().enumerate().filter(|(index, _)| Some(*index) != nearest);
+        open.extend(others.map(|(_, spawn)| spawn.clone()));
+    }
+    replace(&mut map.spawns, open, "spawns", MAX_SPAWNS)?;
     for (team, base) in map.bases.iter_mut().enumerate() {
-        replace(&mut base.spawns, spawns(&|own| own == Some(team)), "spawns for one team", MAX_SPAWNS)?;
+        replace(&mut base.spawns, named_spawns(markers, |own| own == Some(team)), "spawns for one team", MAX_SPAWNS)?;
         base.flag = flag(markers, team).map_or(base.flag, |marker| rounded(marker.position));
     }
     let site = |marker: &NamedMarker| {

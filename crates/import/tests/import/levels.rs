@@ -1,7 +1,7 @@
 //! Models to maps.
 
 use glam::{Mat3, Quat, Vec3};
-use hitlab_import::level::{ImportedLevel, LevelAnswers, LevelError, follow, import, read_rays};
+use hitlab_import::level::{ImportedLevel, LevelAnswers, LevelError, follow, import, read_rays, stranded};
 use hitlab_schema::Asset;
 use hitlab_sim::assets::bundle::Bundled;
 use hitlab_sim::assets::map::Map;
@@ -117,8 +117,8 @@ fn named_nodes_give_spawns_flags_and_sites_and_stand_on_the_floor() {
     assert_eq!((map.bases[0].flag, map.bases[1].spawns[0].position), ([0.0, 0.0, 6.0], [0.0, 0.0, -6.0]));
     assert_eq!(map.sites.iter().map(|site| site.center[0]).collect::<Vec<_>>(), [-5.0, 5.0]);
     assert!(World::new(&map).is_clear(Vec3::Y, Vec3::new(-6.0, 1.0, 0.0), &[]), "a marker's mesh is not solid");
-    let stranded = Studio::floor("Floor").empty("Spawn", [40.0, 0.0, 0.0], 0.0).refusal();
-    assert!(matches!(stranded, LevelError::Stranded { name, .. } if name == "Spawn"));
+    let refusal = Studio::floor("Floor").empty("Spawn", [40.0, 0.0, 0.0], 0.0).refusal();
+    assert!(matches!(refusal, LevelError::Stranded { name, .. } if name == "Spawn"));
 }
 
 #[test]
@@ -184,6 +184,38 @@ fn a_map_follows_a_new_export_and_keeps_the_spawns_that_were_moved_by_hand() {
         retyped.relink(edited.clone());
         assert_eq!(retyped.lacks_its_level(), is_stale);
     }
+}
+
+#[test]
+fn a_lone_spawn_is_the_first_of_many_and_the_import_says_what_it_placed() {
+    let studio = Studio::floor("Floor").empty("PlayerStart", [1.0, 0.9, 2.0], 90.0).empty("Flag_Blue", [5.0, 0.0, 5.0], 0.0);
+    let ImportedLevel { map, defaults, .. } = studio.answered(LevelAnswers::default()).unwrap();
+    assert_eq!((map.spawns.len(), map.spawns[0].position, map.spawns[0].yaw_deg), (16, [1.0, 0.0, 2.0], 90.0));
+    for words in ["no bomb sites", "only one spawn", "only one flag"] {
+        assert!(defaults.iter().any(|line| line.contains(words)), "{defaults:?}");
+    }
+    let mut reopened = Map::from_text(&map.to_text()).unwrap();
+    follow(&mut reopened, &studio.0).unwrap();
+    assert_eq!(reopened.spawns, map.spawns);
+}
+
+#[test]
+fn no_spawn_is_left_inside_a_solid_unsaid() {
+    let built_over = || Studio::floor("Floor").block("Hall", [-8.0, 0.0, -8.0], [8.0, 4.0, -3.0]);
+    let refusal = built_over().empty("Spawn", [0.0, 0.9, -5.0], 0.0).refusal();
+    assert!(matches!(refusal, LevelError::Stranded { name, .. } if name == "Spawn"));
+    let under_a_sky = Studio::floor("Floor").block("Sky", [-35.0, -2.0, -9.0], [35.0, 9.0, 9.0]);
+    assert_eq!(stranded(&under_a_sky.empty("Spawn", [0.0; 3], 0.0).map()), None);
+
+    let mut untouched = Studio::floor("Floor").map();
+    let mut edited = untouched.clone();
+    edited.spawns.truncate(2);
+    (edited.spawns[0].position, edited.spawns[1].position, edited.bases) = ([0.0, 1.0, 5.0], [0.0, 0.0, -5.0], Vec::new());
+    for map in [&mut untouched, &mut edited] {
+        follow(map, &built_over().0).unwrap();
+    }
+    assert!(landmarks(&untouched).all(|point| point.z > -3.0));
+    assert_eq!(stranded(&edited).as_deref(), Some("A player cannot stand at spawn 2"));
 }
 
 #[test]
