@@ -133,6 +133,14 @@ impl SweepDraft {
         self.add(POPULATION, &[name.to_owned()]);
     }
 
+    /// Starts from the live game, with a benchmark that plays at its spot.
+    pub fn use_the_spot(&mut self) {
+        if let Some(peek) = registry::find("peek").filter(|_| !self.about().plays_at_a_spot()) {
+            self.choose(peek);
+        }
+        self.start = SweepStart::Live;
+    }
+
     /// Sweeps a field of the live game alone, around its value, with a benchmark that it bears on.
     pub fn sweep(&mut self, kind: SweptAsset, sweep: &SweepRequest, live: &Setup) {
         let path = match kind {

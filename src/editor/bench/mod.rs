@@ -115,6 +115,11 @@ impl BenchWorkspace {
         cx.show_pane(BenchPane::Benchmark);
     }
 
+    pub fn use_the_spot(&mut self, cx: &mut Context) {
+        self.draft.use_the_spot();
+        cx.show_pane(BenchPane::Benchmark);
+    }
+
     fn serve(&mut self, request: PaneRequest, session: &mut Session, cx: &mut Context) {
         match request {
             PaneRequest::Run => {

@@ -79,8 +79,18 @@ impl FloorPlan {
         let pixels = vec![None; size.element_product() as usize];
         let solids = World::new(&Map { model: None, ..map.clone() });
         let cut_m = top_m.unwrap_or(f32::MAX).min(bounds[1].y) + CUT_ABOVE_M;
-        let mut plan =
-            Self { world, solids, cut_m, terrain, character: character.clone(), bounds, pixel_m, size, pixels, stranded: stranded(map) };
+        let mut plan = Self {
+            world,
+            solids,
+            cut_m,
+            terrain,
+            character: character.clone(),
+            bounds,
+            pixel_m,
+            size,
+            pixels,
+            stranded: stranded(map),
+        };
         for (place, index) in places.into_iter().filter(|(place, _)| top_m.is_none_or(|top_m| place.feet.y <= top_m)) {
             plan.spread(index, REACH_M.max(place.area_m2.sqrt()).max(pixel_m));
         }
@@ -142,7 +152,9 @@ impl FloorPlan {
 
     /// The feet of a player who is put on the floor at `point`. `None` if there is no room.
     pub fn standing_at(&self, point: Vec3) -> Option<Vec3> {
-        Ground { world: &self.world, character: &self.character }.rest(point, 0.8).filter(|feet| !is_buried(&self.world, *feet))
+        Ground { world: &self.world, character: &self.character }
+            .rest(point, 0.8)
+            .filter(|feet| !is_buried(&self.world, *feet))
     }
 
     /// How far along a line the first surface is that the 3D view draws.

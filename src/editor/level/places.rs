@@ -14,7 +14,7 @@ use super::marker::MapMarker;
 use crate::editor::documents::{Libraries, Library};
 use crate::editor::ui::{self, Button, NumberField, Property, Tone, color, space};
 use crate::editor::viewport::player_color;
-use crate::editor::workspace::{Command, Context, Tab};
+use crate::editor::workspace::{Command, Context};
 
 #[derive(Default)]
 pub struct PlaceLayer {
@@ -48,7 +48,7 @@ pub fn save_spot(spot: &Spot, maps: &mut Library<Map>) -> String {
 pub fn benchmark_at(spot: String, libraries: &mut Libraries, cx: &mut Context) {
     cx.notify(Tone::Info, format!("Peek, cover and duel now play at {spot}. The scenario's Spot field undoes that."));
     libraries.scenarios.edit(|scenario| scenario.spot = Some(spot));
-    cx.emit(Command::GoTo(Tab::Bench));
+    cx.emit(Command::BenchmarkAtTheSpot);
 }
 
 /// For the 3D view: the room that a player takes at each spawn, and a pole at each flag.

@@ -100,6 +100,10 @@ impl Editor {
                 self.workspaces.replay.inspect(evidence);
                 self.go_to(Tab::Replay);
             }
+            Command::BenchmarkAtTheSpot => {
+                self.workspaces.bench.use_the_spot(&mut self.services.context(context, true));
+                self.go_to(Tab::Bench);
+            }
             Command::Sweep(kind, sweep) => {
                 self.workspaces.bench.sweep(kind, &sweep, game.setup(), &mut self.services.context(context, true));
                 self.go_to(Tab::Bench);

@@ -110,6 +110,12 @@ fn the_worst_angle_is_watched_saved_and_played_and_follows_the_ping() {
     desk.click("Save as a spot");
     assert_eq!(in_play(&desk).spots.len(), 1);
 
+    desk.click("Benchmark here");
+    assert!(desk.state.tab == Tab::Bench && !desk.shows("Hit registration"));
+    desk.emit(Command::GoTo(Tab::Level));
+    desk.finish_jobs();
+    desk.click("angle-1");
+
     desk.click("Play the holder");
     let game = &desk.state.session.game;
     assert_eq!((desk.state.tab, game.seat(), game.is_playable()), (Tab::Range, VICTIM, true));
@@ -121,6 +127,16 @@ fn the_worst_angle_is_watched_saved_and_played_and_follows_the_ping() {
     desk.state.session.libraries.scenarios.edit(|scenario| scenario.shooter.link.set_round_trip_ms(200.0));
     desk.finish_jobs();
     assert_ne!(network_ms(&desk), before);
+}
+
+#[test]
+fn a_spawn_inside_the_pillar_is_named_above_the_plan() {
+    let (mut desk, _project, _) = dropped(1.0);
+    desk.palette("Place spawns and objectives");
+    assert!(!desk.shows("A player cannot stand"));
+    desk.state.session.libraries.maps.edit(|map| map.spawns[2].position = [0.0; 3]);
+    desk.finish_jobs();
+    assert!(desk.shows("A player cannot stand at spawn 3."));
 }
 
 fn clear_the_markers(desk: &mut Desk<Editor>) {

@@ -139,4 +139,6 @@ pub enum Command {
     InspectShot(Evidence),
     /// To Bench: put a field on an axis.
     Sweep(SweptAsset, SweepRequest),
+    /// To Bench: set up a benchmark that plays at the scenario's spot.
+    BenchmarkAtTheSpot,
 }

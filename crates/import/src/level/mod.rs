@@ -93,7 +93,8 @@ fn placed_for_it(markers: &[NamedMarker]) -> Vec<String> {
     let flags = (0..2).filter_map(|team| flag(markers, team)).count();
     let sites = markers.iter().filter(|marker| marker.kind == MarkerKind::Site).count();
     let counts = [("spawns", spawns), ("flags", flags), ("bomb sites", sites)];
-    let unnamed: Vec<String> = counts.iter().filter(|(_, count)| *count == 0).map(|(what, _)| what.to_string()).collect();
+    let unnamed: Vec<String> =
+        counts.iter().filter(|(_, count)| *count == 0).map(|(what, _)| what.to_string()).collect();
     let sentences = [
         (!unnamed.is_empty(), format!("no {}, so they were", footing::any_of(&unnamed))),
         (spawns == 1, "only one spawn, so the others were".to_owned()),
@@ -117,9 +118,8 @@ pub fn follow(map: &mut Map, model: &Model) -> Result<(), LevelError> {
         adopt(map, &markers)?;
         let has_lone_spawn_moved = open_spawns(&markers).len() == 1 && map.spawns != former;
         let is_placed = |point: Vec3| markers.iter().all(|marker| rounded(marker.position) != point.to_array());
-        let lacks_room = |point: Vec3| {
-            ground.rest(point, ground.step_m()).is_none() || is_placed(point) && is_buried(&world, point)
-        };
+        let lacks_room =
+            |point: Vec3| ground.rest(point, ground.step_m()).is_none() || is_placed(point) && is_buried(&world, point);
         if has_lone_spawn_moved || landmarks(map).any(lacks_room) {
             furnish(map, &placed.markers, &collision)?;
         }

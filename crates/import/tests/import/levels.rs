@@ -188,7 +188,8 @@ fn a_map_follows_a_new_export_and_keeps_the_spawns_that_were_moved_by_hand() {
 
 #[test]
 fn a_lone_spawn_is_the_first_of_many_and_the_import_says_what_it_placed() {
-    let studio = Studio::floor("Floor").empty("PlayerStart", [1.0, 0.9, 2.0], 90.0).empty("Flag_Blue", [5.0, 0.0, 5.0], 0.0);
+    let studio =
+        Studio::floor("Floor").empty("PlayerStart", [1.0, 0.9, 2.0], 90.0).empty("Flag_Blue", [5.0, 0.0, 5.0], 0.0);
     let ImportedLevel { map, defaults, .. } = studio.answered(LevelAnswers::default()).unwrap();
     assert_eq!((map.spawns.len(), map.spawns[0].position, map.spawns[0].yaw_deg), (16, [1.0, 0.0, 2.0], 90.0));
     for words in ["no bomb sites", "only one spawn", "only one flag"] {
@@ -210,7 +211,8 @@ fn no_spawn_is_left_inside_a_solid_unsaid() {
     let mut untouched = Studio::floor("Floor").map();
     let mut edited = untouched.clone();
     edited.spawns.truncate(2);
-    (edited.spawns[0].position, edited.spawns[1].position, edited.bases) = ([0.0, 1.0, 5.0], [0.0, 0.0, -5.0], Vec::new());
+    (edited.spawns[0].position, edited.spawns[1].position, edited.bases) =
+        ([0.0, 1.0, 5.0], [0.0, 0.0, -5.0], Vec::new());
     for map in [&mut untouched, &mut edited] {
         follow(map, &built_over().0).unwrap();
     }

@@ -93,6 +93,11 @@ impl About {
         self.common.iter().any(|key| *key != "character")
     }
 
+    /// Whether the scenario's `spot` says where it is played.
+    pub fn plays_at_a_spot(&self) -> bool {
+        ["peek", "cover", "duel"].contains(&self.name)
+    }
+
     /// Its own axis of this key, or else the common one.
     pub fn axis(&self, key: &str) -> Option<&'static Axis> {
         self.axes.iter().find(|axis| axis.key == key).or_else(|| Common::named(key).map(|common| &common.axis))

@@ -104,12 +104,16 @@ impl Sweep {
         });
         let each = if self.has_population() { "in each group" } else { "each" };
         let amount = format!("{} {each}", counted(self.plan().amount as f64, self.about().amount.noun()));
-        let shared = self.shared_defaults().iter().map(|(key, value)| {
+        let spot = self.base().scenario.spot.as_ref().filter(|_| self.about().plays_at_a_spot());
+        let spot = spot.map(|spot| format!("spot “{spot}” of {}", self.base().map.name));
+        // A spot sets the distances, so their axes have no value.
+        let shared = self.shared_defaults().iter().filter(|(_, value)| !value.is_nan()).map(|(key, value)| {
             let (label, unit) = describe_axis(self.about(), self.base(), key);
             format!("{label} {value} {unit}")
         });
         let parts = scenario
             .into_iter()
+            .chain(spot)
             .chain(self.unusual_assets())
             .chain(self.fixed())
             .chain(shared)

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use hitlab_import::level::{LevelAnswers, import};
-use hitlab_lab::harness::{Cell, Trial};
+use hitlab_lab::harness::{Cell, Plan, Sweep, Trial};
 use hitlab_lab::level::{AngleMap, MatchLog, NoAngleMap, SightLines};
 use hitlab_lab::registry;
 use hitlab_sim::assets::map::{Block, Map, Spawn, Surface};
@@ -111,6 +111,9 @@ fn peek_cover_and_duel_are_played_at_a_saved_spot_and_refuse_one_that_is_gone() 
         let experiment = registry::find(kind).unwrap();
         let mut cell = Cell::new(experiment.about(), setup.clone(), |_| None);
         assert_eq!(experiment.refusal(&cell), None);
+        let plan = Plan { axes: Vec::new(), ..Plan::new(experiment.about(), &setup) };
+        let conditions = Sweep::new(plan).unwrap().conditions();
+        assert!(conditions.contains("spot “angle-1”") && !conditions.contains("NaN"), "{conditions}");
         let trial = Trial {
             cell: &cell,
             index: 0,
