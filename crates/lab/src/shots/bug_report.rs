@@ -74,7 +74,7 @@ impl Review {
             ("Missed by", centimeters(shot.miss_m(&shot.tested).filter(|meters| *meters > 0.0))),
             ("Largest pose error", centimeters(retrial.error_m)),
             ("Time offset", time(retrial.offset_ms)),
-            ("Position offset", retrial.position_m.map(point)),
+            ("Position offset, in the log's units", retrial.position_m.map(point)),
             ("Age", time(retrial.age_ms)),
             ("Rewind cap, as stated", time(retrial.stated_cap_ms)),
             ("Rewind cap, as observed", time(retrial.observed_cap_ms)),

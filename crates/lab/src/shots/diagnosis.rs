@@ -7,12 +7,15 @@ use hitlab_sim::quantile::{median, percentile};
 
 use super::position::middle_of;
 use super::retrial::{PoseFault, Retrial, RetrialOutcome};
-use super::timing::OffsetsByAge;
+use super::timing::{OffsetsByAge, agree};
 
 /// One teleport must not outweigh every other shot.
 const HEAVIEST_ERROR_M: f64 = 0.5;
 /// A fault in fewer than one shot in this many may be a few that were misread.
 const RAREST: usize = 40;
+const FEWEST_STRAYS: usize = 4;
+/// An offset that is nearer to the usual one may be that one, misread.
+const LEAST_STRAY_MS: f64 = 20.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Diagnosis {
@@ -59,6 +62,8 @@ pub struct Offset {
     pub per_age: Option<f64>,
     /// It changes with age by more than it scatters.
     pub grows: bool,
+    /// A few measured shots that share quite another offset: how many, and their median.
+    pub strays: Option<(usize, f64)>,
 }
 
 impl Diagnosis {
@@ -134,12 +139,19 @@ impl Offset {
     fn of<'a>(retrials: impl Iterator<Item = &'a Retrial> + Clone) -> Option<Self> {
         let offsets = retrials.clone().filter_map(|retrial| retrial.offset_ms);
         let by_age = OffsetsByAge::of(retrials.clone());
+        let (median_ms, shots, grows) = (median(offsets.clone())?, offsets.clone().count(), by_age.grows());
+        let range_ms = [percentile(offsets.clone(), 10)?, percentile(offsets.clone(), 90)?];
+        // A target that turns about can make an offset read as twice as large, or as its opposite.
+        let near_ms = LEAST_STRAY_MS.max(2.5 * median_ms.abs()).max(3.0 * (range_ms[1] - range_ms[0]));
+        let far = offsets.filter(|offset_ms| (offset_ms - median_ms).abs() > near_ms);
+        let strays = median(far.clone()).map(|usual_ms| (far.filter(|ms| agree(*ms, usual_ms)).count(), usual_ms));
         Some(Self {
             per_age: by_age.slope(),
-            grows: by_age.grows(),
-            median_ms: median(offsets.clone())?,
-            range_ms: [percentile(offsets.clone(), 10)?, percentile(offsets.clone(), 90)?],
-            shots: offsets.count(),
+            grows,
+            strays: strays.filter(|(count, _)| !grows && *count >= FEWEST_STRAYS.max(shots / RAREST)),
+            median_ms,
+            range_ms,
+            shots,
             rewound_ms: median(retrials.filter_map(|retrial| Some(retrial.age_ms? - retrial.offset_ms?))),
         })
     }

@@ -1,4 +1,4 @@
-//! How the time offset depends on a shot's age: in a straight line, or only past a cap.
+//! How the time offset depends on a shot's age: in a straight line, past a cap, or both.
 
 use std::collections::BTreeMap;
 
@@ -11,16 +11,34 @@ pub(super) const NO_REWIND_MS: f64 = 25.0;
 const FEWEST_SHOTS: usize = 5;
 /// Ages that differ by less show no slope.
 const LEAST_SPREAD_MS: f64 = 10.0;
+/// A line that is steeper cannot be told from a cap, past which the slope is 1.
+const STEEPEST_UNDER_CAP: f64 = 0.7;
 
 /// Each shot's age and offset in ms, youngest first.
 pub struct OffsetsByAge(Vec<(f64, f64)>);
 
-/// The offset that a row's shots usually have: `start_ms + per_age × age`, and no less than `least_ms`.
-#[derive(Clone, Copy, Debug)]
-pub struct OffsetLaw {
+/// An offset of `start_ms + per_age × age`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct OffsetLine {
     start_ms: f64,
     per_age: f64,
-    least_ms: f64,
+}
+
+impl OffsetLine {
+    fn level(start_ms: f64) -> Self {
+        Self { start_ms, per_age: 0.0 }
+    }
+
+    fn at(self, age_ms: f64) -> f64 {
+        self.start_ms + self.per_age * age_ms
+    }
+}
+
+/// The offset that a row's shots usually have: that of a line or, where it is more, their age past a cap.
+#[derive(Clone, Copy, Debug)]
+pub struct OffsetLaw {
+    line: OffsetLine,
+    cap_ms: Option<f64>,
     /// Nine measured shots in ten are this near it.
     pub scatter_ms: f64,
     /// Most measured shots bear it out, so one that does not was misread.
@@ -36,12 +54,12 @@ impl OffsetLaw {
     /// Of shots' ages and offsets. With none, there is no offset.
     pub fn of(measured: &[(Option<f64>, f64)]) -> Self {
         let by_age = OffsetsByAge::new(measured.iter().filter_map(|(age, offset)| Some(((*age)?, *offset))).collect());
-        let (start_ms, per_age, least_ms) = match (by_age.cap(), by_age.slope().filter(|_| by_age.grows())) {
-            (Some((cap_ms, level_ms)), _) => (-cap_ms, 1.0, level_ms),
-            (None, Some(slope)) => (by_age.start_of_line(slope), slope, f64::MIN),
-            (None, None) => (median(measured.iter().map(|(_, offset)| *offset)).unwrap_or(0.0), 0.0, f64::MIN),
+        let (line, cap_ms) = match (by_age.cap(), by_age.slope().filter(|_| by_age.grows())) {
+            (Some((cap_ms, line)), _) => (line, Some(cap_ms)),
+            (None, Some(slope)) => (by_age.line(slope), None),
+            (None, None) => (OffsetLine::level(median(measured.iter().map(|(_, ms)| *ms)).unwrap_or(0.0)), None),
         };
-        let law = Self { start_ms, per_age, least_ms, scatter_ms: 0.0, holds: false };
+        let law = Self { line, cap_ms, scatter_ms: 0.0, holds: false };
         let misfits = || measured.iter().filter_map(|(age, offset)| Some((offset - law.at(*age)?).abs()));
         let agreeing =
             measured.iter().filter(|(age, offset)| law.at(*age).is_some_and(|ms| agree(*offset, ms))).count();
@@ -51,13 +69,17 @@ impl OffsetLaw {
 
     /// `None` if that takes the shot's age.
     pub fn at(&self, age_ms: Option<f64>) -> Option<f64> {
-        let grown_ms = if self.per_age == 0.0 { 0.0 } else { self.per_age * age_ms? };
-        Some((self.start_ms + grown_ms).max(self.least_ms))
+        match self.cap_ms {
+            Some(cap_ms) => age_ms.map(|age_ms| self.line.at(age_ms).max(age_ms - cap_ms)),
+            None if self.line.per_age == 0.0 => Some(self.line.start_ms),
+            None => age_ms.map(|age_ms| self.line.at(age_ms)),
+        }
     }
 
     /// Whether a shot of this age is under a cap, where nothing else is amiss.
     pub fn spares(&self, age_ms: Option<f64>) -> bool {
-        self.least_ms == 0.0 && age_ms.is_some_and(|age_ms| age_ms < -self.start_ms - self.scatter_ms)
+        self.line == OffsetLine::level(0.0)
+            && age_ms.zip(self.cap_ms).is_some_and(|(age_ms, cap_ms)| age_ms < cap_ms - self.scatter_ms)
     }
 }
 
@@ -91,31 +113,55 @@ impl OffsetsByAge {
         self.0.iter().map(|(age, offset)| (offset - expected(*age)).abs().min(50.0)).sum::<f64>() / self.0.len() as f64
     }
 
-    fn start_of_line(&self, slope: f64) -> f64 {
-        median(self.0.iter().map(|(age, offset)| offset - slope * age)).unwrap_or(0.0)
+    fn line(&self, per_age: f64) -> OffsetLine {
+        let start_ms = median(self.0.iter().map(|(age, offset)| offset - per_age * age)).unwrap_or(0.0);
+        OffsetLine { start_ms, per_age }
     }
 
     fn misfit_of_line(&self, slope: f64) -> f64 {
-        let start = self.start_of_line(slope);
-        self.misfit(|age| start + slope * age)
+        let line = self.line(slope);
+        self.misfit(|age| line.at(age))
     }
 
-    /// An age past which the offset grows as the age does, and its level before. Shots of one age cannot show that.
-    fn cap(&self) -> Option<(f64, f64)> {
+    /// The cap of the shots that are over `margin_ms` later than `line`, and how far all shots are from the two together.
+    fn cap_over(&self, line: OffsetLine, margin_ms: f64) -> Option<(f64, (f64, OffsetLine))> {
+        let late = || {
+            self.0.iter().filter(|(age, offset)| *offset > line.at(*age) + margin_ms).map(|(age, offset)| age - offset)
+        };
+        let cap_ms = median(late()).filter(|cap_ms| *cap_ms > NO_REWIND_MS && late().count() >= FEWEST_SHOTS)?;
+        Some((self.misfit(|age| (age - cap_ms).max(line.at(age))), (cap_ms, line)))
+    }
+
+    /// The best cap over an offset that already grows with age in the young shots.
+    fn cap_over_slope(&self) -> Option<(f64, (f64, OffsetLine))> {
+        let fitted = |quarters: usize| {
+            let young = Self(self.0[..self.0.len() * quarters / 4].to_vec());
+            let line = young.line(young.slope().filter(|slope| *slope < STEEPEST_UNDER_CAP)?);
+            let largest_ms = line.at(self.0.last()?.0).abs();
+            let is_sloped = young.0.len() >= 3 * FEWEST_SHOTS
+                && young.misfit_of_line(line.per_age) < 0.5 * young.misfit_of_line(0.0);
+            self.cap_over(line, 2.0 + 0.1 * largest_ms).filter(|_| is_sloped)
+        };
+        (1..=3).filter_map(fitted).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// An age past which the offset grows as the age does, and the offset before. Shots of one age cannot show that.
+    fn cap(&self) -> Option<(f64, OffsetLine)> {
         let youngest = median(self.0.iter().take(self.0.len().div_ceil(4)).map(|(_, offset)| *offset))?;
         let (as_constant, as_line) = (self.misfit_of_line(0.0), self.slope().map(|slope| self.misfit_of_line(slope)));
-        let fitted = |level: f64| {
-            let late = || self.0.iter().filter(|(_, offset)| *offset > level + 2.0).map(|(age, offset)| age - offset);
-            let cap_ms = median(late()).filter(|cap_ms| *cap_ms > NO_REWIND_MS && late().count() >= FEWEST_SHOTS)?;
-            let as_cap = self.misfit(|age| (age - cap_ms).max(level));
-            let beats_line = as_line.is_none_or(|as_line| as_cap < 1.2 * as_line + 0.1);
-            (as_constant > 0.1 && as_cap < 0.35 * as_constant && beats_line).then_some((as_cap, (cap_ms, level)))
+        let fitted = |level_ms: f64| {
+            self.cap_over(OffsetLine::level(level_ms), 2.0).filter(|(as_cap, _)| {
+                let beats_line = as_line.is_none_or(|as_line| *as_cap < 1.2 * as_line + 0.1);
+                as_constant > 0.1 && *as_cap < 0.35 * as_constant && beats_line
+            })
         };
-        // An offset beside the cap must earn its place.
-        match (fitted(0.0), fitted(youngest)) {
-            (Some((bare, _)), Some((misfit, cap))) if misfit < 0.7 * bare - 0.1 => Some(cap),
-            (bare, raised) => bare.or(raised).map(|(_, cap)| cap),
-        }
+        // An offset beside the cap must earn its place, and so must its slope.
+        let level = match (fitted(0.0), fitted(youngest)) {
+            (Some((bare, _)), Some(raised)) if raised.0 < 0.7 * bare - 0.1 => Some(raised),
+            (bare, raised) => bare.or(raised),
+        };
+        let to_beat = level.map(|(misfit, _)| misfit).into_iter().chain(as_line).fold(as_constant, f64::min);
+        self.cap_over_slope().filter(|(misfit, _)| *misfit < 0.5 * to_beat - 0.1).or(level).map(|(_, cap)| cap)
     }
 }
 

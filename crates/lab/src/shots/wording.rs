@@ -52,7 +52,7 @@ impl Diagnosis {
                     "the tested pose lies elsewhere on the target's path. Look at the clock that stamps shots."
                         .to_owned()
                 },
-                |offset| self.time_offset(offset),
+                |offset| self.time_offset(offset) + &offset.stray_words(),
             ),
             PoseFault::Cap => self.cap(),
             PoseFault::PositionOffset => format!(
@@ -115,7 +115,10 @@ impl Diagnosis {
     fn time_offset(&self, offset: Offset) -> String {
         let [low, high] = offset.range_ms.map(|end| end.round() + 0.0);
         let seen = format!("the server tested the target {}", later(offset.median_ms));
-        let measured = format!("(80% of {} measured shots: {low:+} to {high:+} ms)", offset.shots);
+        let measured = match offset.shots {
+            1 => "(measured in one shot)".to_owned(),
+            shots => format!("(80% of {shots} measured shots: {low:+} to {high:+} ms)"),
+        };
         match offset.rewound_ms {
             Some(rewound_ms)
                 if rewound_ms.abs() < NO_REWIND_MS
@@ -147,6 +150,15 @@ impl Diagnosis {
 }
 
 impl Offset {
+    fn stray_words(self) -> String {
+        self.strays.map_or(String::new(), |(count, usual_ms)| {
+            format!(
+                " In {count} of the measured shots it is about {usual_ms:+.0} ms instead, which is a second fault: look at \
+                 what they share, such as a lost packet or a long frame."
+            )
+        })
+    }
+
     /// Whether it scatters by more than its size.
     fn varies(self) -> bool {
         self.range_ms[1] - self.range_ms[0] > self.median_ms.abs()

@@ -175,6 +175,27 @@ fn a_second_fault_is_not_lost_in_an_error_of_time() {
 }
 
 #[test]
+fn a_cap_is_found_beside_an_offset_that_grows_with_ping() {
+    assert_found(&|it, _, age| it.delay((0.25 * (age - 50.0)).max(age - 160.0)), &[TimeOffset, Cap], |found| {
+        is_near(found.observed_cap_ms, 160.0, 3.0) && is_near(found.offset.and_then(|it| it.per_age), 0.25, 0.05)
+    });
+    assert_found(&|it, _, age| it.delay((0.3 * (50.0 - age)).max(age - 200.0)), &[TimeOffset, Cap], |found| {
+        is_near(found.observed_cap_ms, 200.0, 3.0)
+    });
+}
+
+#[test]
+fn a_rare_large_error_of_time_is_named_beside_a_steady_small_one() {
+    let strays = |found: &Diagnosis| found.offset.and_then(|offset| offset.strays);
+    assert_found(&|it, index, _| it.delay(if index % 25 == 7 { 90.0 } else { 10.0 }), &[TimeOffset], |found| {
+        is_near(strays(found).map(|(_, usual_ms)| usual_ms), 90.0, 3.0) && found.explanation().contains("second fault")
+    });
+    for steady_ms in [10.0, 60.0] {
+        assert_found(&|it, _, _| it.delay(steady_ms), &[TimeOffset], |found| strays(found).is_none());
+    }
+}
+
+#[test]
 fn a_ping_that_is_counted_twice_is_named() {
     assert_found(&|it, _, age| it.delay(80.0 - age), &[TimeOffset], |found| {
         found.explanation().contains("counted twice")
