@@ -30,6 +30,7 @@ use crate::editor::documents::LibraryAction;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon};
 use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, Workspace, panes};
+use crate::platform::disk;
 use crate::platform::shot_logs::holds_logs;
 
 panes! {
@@ -134,7 +135,7 @@ impl Workspace for ShotsWorkspace {
 
     fn entries(&self, session: &Session) -> Vec<MenuEntry<ShotsAction>> {
         let has_shot = self.logs.shown().is_some_and(|log| log.shot.is_some());
-        let link = if session.preferences.link.listens { "Stop the live link" } else { "Listen for a running game" };
+        let link = if session.preferences.link.listens { "Stop the live link" } else { "Listen on the live link" };
         let step = |label, action, key| {
             MenuEntry::new(label, action).keys(Modifiers::NONE, key).enabled(self.logs.shown().is_some())
         };
@@ -182,7 +183,10 @@ impl Workspace for ShotsWorkspace {
     }
 
     fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
-        let is_folder_of_logs = cx.shown && file.kind == OpenedKind::Folder && holds_logs(&file.path);
+        // One that also holds assets goes to the workspace that is shown.
+        let is_folder_of_logs = file.kind == OpenedKind::Folder
+            && holds_logs(&file.path)
+            && (cx.shown || disk::files_if_any(&file.path).is_empty());
         (file.kind == OpenedKind::ShotLog || is_folder_of_logs)
             .then(|| self.logs.add(LogSource::Files(vec![file.path.clone()]), cx))
             .map(Ok)

@@ -113,6 +113,15 @@ fn a_game_streams_its_shots_in_and_gets_each_edit_and_a_restart_keeps_both() {
 }
 
 #[test]
+fn a_folder_of_logs_opens_from_any_workspace() {
+    let (folder, mut desk) = (tempfile::tempdir().unwrap(), Desk::editor());
+    std::fs::write(folder.path().join("late.jsonl"), late_shot()).unwrap();
+    desk.emit(Command::Open(folder.path().to_owned()));
+    desk.finish_jobs();
+    assert!(desk.shows("A time offset of +40 ms"));
+}
+
+#[test]
 fn a_logged_shot_plays_as_a_kill_cam_is_reported_and_its_report_is_compared() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("late.jsonl"), late_shot()).unwrap();
