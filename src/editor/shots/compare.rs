@@ -50,8 +50,11 @@ impl LogDifferences {
             ui::hint(ui, "A");
             ui::select(ui, "Compared with", self.baseline.insert(*at), &options);
             ui.add_space(space::GAP);
-            ui::hint(ui, "B");
-            ui.add(Label::new(b_name).truncate());
+            // The toolbar wraps, and would part the letter from a long name.
+            ui.horizontal(|ui| {
+                ui::hint(ui, "B");
+                ui.add(Label::new(b_name).truncate());
+            });
         });
         let Some(ComparedLogs { comparison, table, chart, .. }) = &self.found else { return };
         let chart_height = Some(ui.available_height() * 0.36).filter(|_| ui.available_height() > ROOM_FOR_A_CHART);
