@@ -1,13 +1,24 @@
 //! What new weapons get that their table does not say.
 
 use hitlab_schema::{Reflect, Value};
-use hitlab_sim::assets::weapon::Weapon;
+use hitlab_sim::assets::weapon::{Silhouette, Weapon};
 use serde::Serialize;
 
 use crate::weapon_table::binding::{Binding, RowValues};
 use crate::weapon_table::cell::CellValue;
 use crate::weapon_table::modes::{self, MELEE};
 use crate::weapon_table::slot::FieldSlot;
+
+/// What a class may be called, without spaces. The first that fits is taken: a submachine gun is no machine gun.
+const CLASSES: [(Silhouette, &[&str]); 7] = [
+    (Silhouette::Shotgun, &["shotgun"]),
+    (Silhouette::Smg, &["smg", "submachine", "pdw"]),
+    (Silhouette::Pistol, &["pistol", "handgun", "handcannon", "sidearm", "revolver"]),
+    (Silhouette::Sniper, &["sniper", "marksman", "dmr"]),
+    (Silhouette::Heavy, &["lmg", "machinegun"]),
+    (Silhouette::Launcher, &["launcher", "rocket"]),
+    (Silhouette::Knife, &["melee", "knife"]),
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct DefaultUsed {
@@ -39,6 +50,16 @@ impl DefaultUsed {
 }
 
 impl Binding<'_> {
+    /// Gives a new weapon the shape of its class, unless the table or a default says which it has.
+    pub(super) fn shape_by_class(&self, weapon: &mut Weapon) {
+        let class: String = weapon.class.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
+        let is_said = self.is_given("model.silhouette") || self.index_of("model.silhouette").is_some();
+        let named = CLASSES.iter().find(|(_, words)| words.iter().any(|word| class.contains(*word)));
+        if let Some((silhouette, _)) = named.filter(|_| !is_said) {
+            weapon.model.silhouette = *silhouette;
+        }
+    }
+
     /// In the order of a weapon's fields.
     pub(super) fn defaults_used(&self, new: &[(Weapon, RowValues)]) -> Vec<DefaultUsed> {
         // A weapon with no class has been given nothing.

@@ -116,6 +116,9 @@ impl Binding<'_> {
             let merged = self.merge(row, start, past.unwrap_or(RowPast::Ignored), resolutions).and_then(|merge| {
                 let (mut weapon, cells) =
                     self.taken_in(&merge, start, past.is_some()).map_err(|fault| self.blame(row, fault))?;
+                if before.is_none() {
+                    self.shape_by_class(&mut weapon);
+                }
                 let mut notes = self.notes(row);
                 if self.index_of(FITTED).is_some() {
                     notes.extend(attachments::share(&mut weapon, &folder.attachments));

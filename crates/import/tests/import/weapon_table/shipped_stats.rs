@@ -57,3 +57,14 @@ fn a_listed_attachment_takes_the_shared_file_of_its_name_and_one_without_a_file_
 fn a_count_of_attachment_slots_fits_nothing() {
     assert!(Studio::imported("Name,Damage,RPM,Attachments\nA,20,600,5\n").gun("a").attachments.is_empty());
 }
+
+#[test]
+fn a_new_weapon_has_the_shape_of_its_class_and_a_known_one_keeps_its_own() {
+    let table = "Name,Class,Damage,RPM\nWasp,Sub-machine gun,20,900\nOx,Light Machine Gun,30,600\nLark,Assault,28,660\n";
+    let mut studio = Studio::imported(table);
+    let shapes = |studio: &Studio| ["wasp", "ox", "lark"].map(|file| studio.get(file, "model.silhouette"));
+    assert_eq!(shapes(&studio), ["Smg", "Heavy", "Rifle"]);
+    studio.table = table.replace("Assault", "Shotgun").into_bytes();
+    studio.import();
+    assert_eq!(shapes(&studio), ["Smg", "Heavy", "Rifle"]);
+}
