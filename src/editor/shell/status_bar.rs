@@ -25,8 +25,8 @@ impl Editor {
         let (ink, state) = match game.controlled() {
             _ if !self.tab.shows_game() => (color::TEXT_FAINT, "Game on hold"),
             _ if game.is_paused() => (color::WARN, "Paused"),
-            _ if game.watched().is_some() => (color::ACCENT_LIGHT, "Watching a trial"),
             Some(_) => (color::GOOD, "Playing"),
+            None if game.watched().is_some() => (color::ACCENT_LIGHT, "Watching a trial"),
             None => (color::GOOD, "Live"),
         };
         let local = (!game.is_online()).then(|| (ink, state.to_owned()));
