@@ -71,6 +71,22 @@ fn an_edit_plays_only_its_row_again_and_a_cell_can_be_watched_and_played() {
 }
 
 #[test]
+fn a_tile_holds_still_when_a_flag_comes_and_says_what_it_was_in_the_baseline() {
+    let (mut desk, _folder) = pane("Matchups");
+    click(&mut desk, "Play the matchups");
+    let (tile, fights) = ("SMG against Sniper rifle", format!("Wins of {FIGHTS} fights: "));
+    let place = desk.place(tile);
+    click(&mut desk, tile);
+    let rate = desk.texts().find_map(|text| text.strip_prefix(&fights).map(str::to_owned)).unwrap();
+    assert!(!desk.shows("In the baseline"));
+
+    desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.pellets = 12);
+    settle(&mut desk);
+    assert!(desk.shows("SMG wins everywhere") && desk.place(tile) == place);
+    assert!(desk.shows(&format!("In the baseline: {rate}")) && !desk.shows(&format!("{fights}{rate}")));
+}
+
+#[test]
 fn the_plot_by_distance_names_the_crossover() {
     let (mut desk, _folder) = pane("A against B");
     desk.state.workspaces.weapons.matchups.settings.against = "sniper-rifle".to_owned();
@@ -86,6 +102,11 @@ fn a_proposal_changes_nothing_until_it_is_applied_and_is_one_step_to_undo() {
     let before = weapon(&desk);
     click(&mut desk, "Solve for the goal");
     assert_eq!(weapon(&desk), before);
+    let library = &mut desk.state.session.libraries.weapons;
+    let other = library.documents().iter().rfind(|it| it.name() == "pump-shotgun" && it.path().is_some()).unwrap().id();
+    library.select(other);
+    settle(&mut desk);
+    click(&mut desk, "Show its result");
     click(&mut desk, "Apply");
     assert!(weapon(&desk).damage.base < before.damage.base && desk.shows("Applied. Undo takes it back."));
     desk.emit(Command::File(LibraryAction::Undo));

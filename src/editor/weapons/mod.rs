@@ -360,7 +360,7 @@ impl WeaponsWorkspace {
     fn matchups_pane(&mut self, pane: MatchupsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
         // A pane drawn before this one may have selected a weapon of another set.
         self.set.follow(&session.libraries.weapons);
-        match self.matchups.show(pane, ui, &self.set, &mut session.libraries, &mut session.game, cx) {
+        match self.matchups.show(pane, ui, &self.set, &self.baselines, session, cx) {
             Some(MatchupsPane::Matrix) => cx.show_pane(WeaponsPane::Matchups),
             Some(MatchupsPane::ByDistance) => cx.show_pane(WeaponsPane::Versus),
             Some(MatchupsPane::Solve) => cx.show_pane(WeaponsPane::Solve),
@@ -411,7 +411,7 @@ impl WeaponsWorkspace {
                 self.changes.patch(self.baselines.sides(&self.set, library), victim).notes().into_bytes(),
             ),
             WeaponsExport::Report => {
-                let (plan, book) = self.matchups.plan(&self.set, &session.libraries, &session.game)?;
+                let (plan, book) = self.matchups.plan(&self.set, &self.baselines, &session.libraries, &session.game)?;
                 let baseline = self.baselines.path().map_or("the files were opened", |_| self.baselines.name());
                 let sides = self.baselines.sides(&self.set, library);
                 let pass = BalancePass { baseline: baseline.to_owned(), sides, victim, plan };

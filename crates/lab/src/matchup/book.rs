@@ -50,6 +50,10 @@ impl FightBook {
                 lacking.entry(key).or_insert((order, is_swapped, known));
             }
         }
+        // Even no work waits for a free core, behind another caller's fights.
+        if lacking.is_empty() {
+            return !cancel.load(Relaxed);
+        }
         let mut lacking: Vec<_> = lacking.into_iter().collect();
         lacking.sort_by_key(|(_, (order, ..))| *order);
         let (all, done) = (lacking.iter().map(|(_, (.., known))| fights - known).sum::<usize>(), AtomicUsize::new(0));

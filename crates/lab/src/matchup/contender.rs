@@ -79,8 +79,8 @@ impl Contender {
     /// The same for two who fight alike, whatever their guns are called and look like.
     pub(super) fn fingerprint(&self) -> String {
         let played = |weapon: &Weapon| {
-            let Weapon { name, feel, model, .. } = Weapon::default();
-            Weapon { name, feel, model, ..weapon.clone() }
+            let Weapon { name, class, feel, model, .. } = Weapon::default();
+            Weapon { name, class, feel, model, ..weapon.clone() }
         };
         let hashes = [self.weapon.hash(played), self.character.hash(Clone::clone), self.profile.hash(Clone::clone)];
         format!("{hashes:?} {:?} {:?}", self.hand, self.tactic)

@@ -88,10 +88,12 @@ fn plot(ui: &mut Ui, PairQuestion { cast, opponent, .. }: &PairQuestion, curve: 
         .filter_map(|(distance_m, rate)| rate.ci95.map(|[low, high]| [*distance_m, low * 100.0, high * 100.0]));
     let series = Series::line(format!("{} ({players})", names[0]), points).markers().band(band);
     let (x, y) = (PlotAxis::new("Distance", "m").include(0.0), PlotAxis::new("Win rate", "%").range(0.0, 100.0));
-    let plot = Plot::new(format!("Win rate against {}", names[1]), x, y).id("Win rate by distance").series(series);
+    let plot = Plot::new(format!("{} against {}, {players}", names[0], names[1]), x, y)
+        .id("Win rate by distance")
+        .series(series);
     let plot = plot
-        .headline(format!("{} fights each", curve.fights))
-        .help("A trade or a draw counts half. The band is the 95% interval.");
+        .headline(format!("{} fights", curve.fights))
+        .help("The first gun's win rate, in that many fights at each distance. A trade or a draw counts half. The band is the 95% interval.");
     let crossover = |it: &Crossover| Guide::at_x(it.distance_m, format!("crossover, {:.0} m", it.distance_m));
     found.iter().map(crossover).fold(plot.guide(Guide::at_y(50.0, "even")), Plot::guide).show(ui);
 }

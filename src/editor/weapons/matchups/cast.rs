@@ -16,6 +16,7 @@ use super::settings::{MatchupSettings, PlayerChoice};
 use crate::editor::documents::{Document, DocumentId, Libraries, Library};
 use crate::editor::live_game::LiveGame;
 use crate::editor::ui;
+use crate::editor::weapons::baselines::{BaselineChoice, WeaponPast};
 use crate::editor::weapons::weapon_set::WeaponSet;
 use crate::platform::setup::link;
 
@@ -28,6 +29,8 @@ pub struct CastGun {
     /// Where its model's path starts.
     pub folder: PathBuf,
     pub weapon: Arc<Weapon>,
+    /// As the baseline has it, or as it is now if the baseline does not.
+    before: Arc<Weapon>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -57,6 +60,8 @@ pub struct Cast {
     pub plan: MatrixPlan,
     /// The plan's player with each gun.
     pub contenders: Vec<Contender>,
+    /// Likewise with the baseline's guns, if any of them differs.
+    pub baseline: Option<Vec<Contender>>,
     /// B's player, outside the matrix.
     rival: Contender,
 }
@@ -71,7 +76,13 @@ fn named<'a, A: Asset>(library: &'a Library<A>, file: &Option<String>) -> Option
 }
 
 impl CastSources {
-    pub fn of(set: &WeaponSet, libraries: &Libraries, game: &LiveGame, settings: &MatchupSettings) -> Self {
+    pub fn of(
+        set: &WeaponSet,
+        baselines: &BaselineChoice,
+        libraries: &Libraries,
+        game: &LiveGame,
+        settings: &MatchupSettings,
+    ) -> Self {
         let weapons = set.weapons(&libraries.weapons);
         let has_a_namesake =
             |weapon: &Weapon| weapons.iter().filter(|(_, other)| other.name == weapon.name).count() > 1;
@@ -84,6 +95,10 @@ impl CastSources {
                 name: place.map_or_else(|| weapon.name.clone(), |place| format!("{} ({place})", weapon.name)),
                 folder: folder_of(document).to_owned(),
                 weapon: Arc::clone(weapon),
+                before: match baselines.past(document, &libraries.weapons) {
+                    WeaponPast::Was(before) => before,
+                    WeaponPast::Added | WeaponPast::Uncompared => Arc::clone(weapon),
+                },
             }
         };
         let player = |choice: &PlayerChoice| PlayerSources {
@@ -120,7 +135,9 @@ impl Cast {
         let selected =
             guns.iter().position(|gun| gun.id == selected).ok_or("The selected weapon's file has errors.")?;
         let contenders = guns.iter().map(|gun| plan.player.holding(&gun.weapon)).collect();
-        Ok(Self { guns, selected, plan, contenders, rival: rival? })
+        let is_changed = guns.iter().any(|gun| gun.before.inlined() != gun.weapon.inlined());
+        let baseline = is_changed.then(|| guns.iter().map(|gun| plan.player.holding(&gun.before)).collect());
+        Ok(Self { guns, selected, plan, contenders, baseline, rival: rival? })
     }
 
     pub fn name(&self, gun: usize) -> &str {

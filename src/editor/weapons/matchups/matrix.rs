@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Popup, Ui};
+use hitlab_lab::harness::Estimate;
 use hitlab_lab::matchup::{FightBook, MatchupRecord, Matrix, MatrixPlan};
 use hitlab_sim::assets::weapon::Weapon;
 
@@ -33,6 +34,8 @@ struct MatrixQuestion {
     cast: Arc<Cast>,
     /// Played first. A change of this alone is no new question.
     shown_m: f32,
+    /// The cast's player, in words.
+    player: String,
     book: FightBook,
 }
 
@@ -77,7 +80,12 @@ impl MatrixPane {
                 ui::empty_state(ui, Icon::Swords, "Which gun wins?", &explanation, Some("Play the matchups"));
             return None;
         }
-        let question = MatrixQuestion { cast: Arc::clone(cast), shown_m: settings.distance_m(), book: book.clone() };
+        let question = MatrixQuestion {
+            cast: Arc::clone(cast),
+            shown_m: settings.distance_m(),
+            player: settings.player.words(),
+            book: book.clone(),
+        };
         self.results.follow(cx, "Playing the matchups", &question, measure);
         let is_of_these = |asked: &Cast| asked.guns.iter().map(|gun| gun.id).eq(cast.guns.iter().map(|gun| gun.id));
         let (asked, picture) = match self.results.latest().filter(|(asked, _)| is_of_these(&asked.cast)) {
@@ -100,7 +108,9 @@ impl MatrixPane {
         for (pair, response) in shown.cells {
             let record = picture.matrix.cell(pair[0], pair[1], at);
             let names = pair.map(|gun| cast.name(gun));
-            let describe = |ui: &mut Ui| describe(ui, names, picture.matrix.distances_m[at], record.as_ref());
+            let describe = |ui: &mut Ui| {
+                describe(ui, names, picture.matrix.distances_m[at], record.as_ref(), picture.was(pair, at));
+            };
             let menu = Popup::menu(&response).accessible_name("Matchup").show(|ui| {
                 describe(ui);
                 ui.separator();
@@ -126,13 +136,16 @@ impl MatrixPane {
     }
 }
 
-fn describe(ui: &mut Ui, [a, b]: [&str; 2], distance_m: f32, record: Option<&MatchupRecord>) {
+fn describe(ui: &mut Ui, [a, b]: [&str; 2], distance_m: f32, record: Option<&MatchupRecord>, was: Option<Estimate>) {
     ui.set_width(250.0);
     ui.label(ui::strong(format!("{a} against {b} at {distance_m} m")));
     let Some(record) = record else { return drop(ui::hint(ui, "No fight yet.")) };
     let percent = |share: f64| format!("{:.0}%", share * 100.0);
     let both = |figures: [Option<String>; 2]| figures.map(|figure| figure.unwrap_or("–".to_owned())).join(" / ");
     ui::fact(ui, &format!("Wins of {} fights", record.fights), &record.win_rate.in_percent());
+    if let Some(was) = was {
+        ui::fact(ui, "In the baseline", &was.in_percent());
+    }
     ui::fact(ui, "Trades / draws", &both([record.trade_rate, record.draw_rate].map(|share| Some(percent(share)))));
     ui::fact(ui, "Time to kill", &format!("{} ms", both(record.ttk_ms.map(|ms| ms.map(|ms| format!("{ms:.0}"))))));
     ui::fact(ui, "Accuracy", &both(record.accuracy.map(|share| share.map(percent))));
@@ -154,8 +167,9 @@ fn offer(ui: &mut Ui, [a, b]: [&str; 2]) -> Option<MatrixRequest> {
 }
 
 /// The edited gun's row at the shown distance comes first, and the rest of the matrix sharpens a step behind that row.
+/// The baseline's guns come last.
 fn measure(question: &MatrixQuestion, progress: &Progress, answer: &dyn Fn(Result<MatrixPicture, String>)) -> bool {
-    let (MatrixQuestion { cast, shown_m, book }, plan) = (question, &question.cast.plan);
+    let (MatrixQuestion { cast, shown_m, player, book }, plan) = (question, &question.cast.plan);
     let weapons: Vec<Weapon> = cast.guns.iter().map(|gun| Weapon::clone(&gun.weapon)).collect();
     if let Some(refusal) = plan.refusal(&weapons) {
         answer(Err(format!("These cannot be played: {refusal}.")));
@@ -165,7 +179,10 @@ fn measure(question: &MatrixQuestion, progress: &Progress, answer: &dyn Fn(Resul
     guns[..=cast.selected].rotate_right(1);
     let mut row = plan.matchups(&guns);
     let mut rest = row.split_off((guns.len() - 1) * plan.distances_m.len());
-    [&mut row, &mut rest].into_iter().for_each(|part| part.sort_by_key(|matchup| matchup.distance_m != *shown_m));
+    let mut past = cast.baseline.as_ref().map_or_else(Vec::new, |guns| plan.matchups(guns));
+    [&mut row, &mut rest, &mut past]
+        .into_iter()
+        .for_each(|part| part.sort_by_key(|matchup| matchup.distance_m != *shown_m));
     let ([first, second], finest) = (MatrixPlan::COARSE_FIGHTS.map(|fights| fights.min(plan.fights)), plan.fights);
     let passes = [
         (&row[..guns.len() - 1], first),
@@ -175,22 +192,28 @@ fn measure(question: &MatrixQuestion, progress: &Progress, answer: &dyn Fn(Resul
         (&row[..], finest),
         (&rest[..], second),
         (&rest[..], finest),
+        (&past[..], finest),
     ];
 
-    let (lacking, before) = (book.lacking(&row, finest) + book.lacking(&rest, finest), book.played());
+    // Other panes write into the book too, so its own count is no measure of this work.
+    let (lacking, mut played) = ([&row, &rest, &past].map(|part| book.lacking(part, finest)).iter().sum::<usize>(), 0);
     let draw = || {
         let mut matrix = Matrix::known(plan, &cast.contenders, book);
         matrix.names = cast.guns.iter().map(|gun| gun.name.clone()).collect();
-        answer(Ok(MatrixPicture::of(matrix, finest)));
+        // A coarse row is not compared, and must not wait for this.
+        let baseline = cast.baseline.as_ref().filter(|_| book.lacking(&row, finest) == 0);
+        let before = baseline.map(|guns| Matrix::known(plan, guns, book));
+        answer(Ok(MatrixPicture::of(matrix, before, player, finest)));
     };
     let mut drawn = Instant::now();
     for (pass, (matchups, fights)) in passes.into_iter().enumerate() {
         for piece in matchups.chunks(PIECE.div_ceil(fights)) {
+            played += book.lacking(piece, fights);
             if !book.play(piece, fights, progress.cancel_flag(), &|_| ()) {
                 draw();
                 return false;
             }
-            progress.set(((book.played() - before) as f32 / lacking.max(1) as f32).min(1.0));
+            progress.set((played as f32 / lacking.max(1) as f32).min(1.0));
             if pass == 0 || drawn.elapsed() >= REDRAW_EVERY {
                 draw();
                 drawn = Instant::now();

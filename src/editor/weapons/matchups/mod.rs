@@ -21,10 +21,12 @@ use self::matrix::{MatrixPane, MatrixRequest};
 use self::settings::MatchupSettings;
 use self::solve::SolvePane;
 use self::spectating::Spectator;
+use super::baselines::BaselineChoice;
 use super::memo::Memo;
 use super::weapon_set::WeaponSet;
 use crate::editor::documents::Libraries;
 use crate::editor::live_game::LiveGame;
+use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon};
 use crate::editor::workspace::Context;
 
@@ -53,11 +55,12 @@ impl Matchups {
         pane: MatchupsPane,
         ui: &mut Ui,
         set: &WeaponSet,
-        libraries: &mut Libraries,
-        game: &mut LiveGame,
+        baselines: &BaselineChoice,
+        session: &mut Session,
         cx: &mut Context,
     ) -> Option<MatchupsPane> {
-        let sources = CastSources::of(set, libraries, game, &self.settings);
+        let (libraries, game) = (&mut session.libraries, &mut session.game);
+        let sources = CastSources::of(set, baselines, libraries, game, &self.settings);
         let cast = match self.cast.get(sources.clone(), || Cast::new(sources, game.setup()).map(Arc::new)) {
             Ok(cast) if cast.guns.len() > 1 => Arc::clone(cast),
             Ok(_) => {
@@ -100,10 +103,11 @@ impl Matchups {
     pub fn plan(
         &self,
         set: &WeaponSet,
+        baselines: &BaselineChoice,
         libraries: &Libraries,
         game: &LiveGame,
     ) -> Result<(MatrixPlan, FightBook), String> {
-        let cast = Cast::new(CastSources::of(set, libraries, game, &self.settings), game.setup())?;
+        let cast = Cast::new(CastSources::of(set, baselines, libraries, game, &self.settings), game.setup())?;
         Ok((cast.plan, self.book.clone()))
     }
 

@@ -163,7 +163,7 @@ impl PlayerChoice {
     }
 
     /// Such as `pad, skill 0.5`.
-    fn words(&self) -> String {
+    pub fn words(&self) -> String {
         let own = self.character.iter().chain(self.profile.iter().filter(|_| !self.on_mouse));
         let own: String = own.map(|file| format!(", {file}")).collect();
         format!("{}, skill {}{own}", if self.on_mouse { "mouse" } else { "pad" }, self.hand().skill)

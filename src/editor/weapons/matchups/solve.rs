@@ -61,8 +61,14 @@ impl SolvePane {
                 }
             }
             ui.add_space(space::GAP);
-            match self.solved.as_ref().filter(|solved| solved.document == library.selected().id()) {
-                Some(solved) => show_outcome(ui, solved, library),
+            match self.solved.as_ref().filter(|solved| cast.guns.iter().any(|gun| gun.id == solved.document)) {
+                Some(solved) if solved.document == library.selected().id() => show_outcome(ui, solved, library),
+                Some(solved) => {
+                    let message = format!("The last search was for {}.", solved.goal.weapon.name);
+                    if ui::banner(ui, Tone::Info, &message, &["Show its result"]).is_some() {
+                        library.select(solved.document);
+                    }
+                }
                 None => drop(ui::hint(
                     ui,
                     "Searches for an edit that meets the goal, and checks it on new fights. Nothing changes until you apply it.",

@@ -19,13 +19,21 @@ const TITLE: f32 = 20.0;
 /// The height of column headings that are too wide to stand level.
 const SLANTED: f32 = 60.0;
 const FLAG_WIDTH: f32 = 96.0;
+/// A tile this large has a second line, for the baseline's figure.
+const ROOMY_TILE: Vec2 = vec2(42.0, 34.0);
+
+/// By gun, and then by distance.
+type GunAverages = Vec<Vec<Option<Estimate>>>;
 
 /// A matrix, with what would be slow to work out in every frame.
 pub struct MatrixPicture {
     pub matrix: Matrix,
-    /// By gun, and then by distance.
-    averages: Vec<Vec<Option<Estimate>>>,
+    averages: GunAverages,
+    /// The same guns as the baseline has them.
+    before: Option<(Matrix, GunAverages)>,
     flags: Vec<Option<GunFlag>>,
+    /// Such as `pad, skill 0.5`.
+    player: String,
     /// The fights that a finished cell has.
     fights: usize,
 }
@@ -38,14 +46,34 @@ pub struct ShownTiles {
 }
 
 impl MatrixPicture {
-    pub fn of(matrix: Matrix, fights: usize) -> Self {
-        let (guns, distances) = (0..matrix.names.len(), 0..matrix.distances_m.len());
-        let averages = guns.clone().map(|gun| distances.clone().map(|at| matrix.average(gun, Some(at))).collect());
-        Self { averages: averages.collect(), flags: guns.map(|gun| matrix.flag(gun)).collect(), matrix, fights }
+    pub fn of(matrix: Matrix, before: Option<Matrix>, player: &str, fights: usize) -> Self {
+        let flags = (0..matrix.names.len()).map(|gun| matrix.flag(gun)).collect();
+        let before = before.map(|before| {
+            let averages = averages_of(&before);
+            (before, averages)
+        });
+        Self { averages: averages_of(&matrix), before, flags, player: player.to_owned(), matrix, fights }
+    }
+
+    /// A tile's win rate with the baseline's guns, if it differs and is of the same fights. The column after the last
+    /// gun's is the average's.
+    pub fn was(&self, [row, column]: [usize; 2], at: usize) -> Option<Estimate> {
+        let ((before, averages), guns) = (self.before.as_ref()?, self.matrix.names.len());
+        let both = |column| [before, &self.matrix].map(|matrix| matrix.cell(row, column, at));
+        let (mut columns, [was, is]) = if column == guns {
+            (0..guns, [averages[row][at], self.averages[row][at]])
+        } else {
+            (column..column + 1, both(column).map(|cell| cell.map(|cell| cell.win_rate)))
+        };
+        let is_paired = columns.all(|column| {
+            let [then, now] = both(column).map(|cell| cell.map(|cell| cell.fights));
+            then == now
+        });
+        was.filter(|was| is_paired && is.is_some_and(|is| whole_percent(is) != whole_percent(*was)))
     }
 
     fn title(&self, at: usize) -> String {
-        format!("Win rate of the row's gun at {} m (%)", self.matrix.distances_m[at])
+        format!("The row's win rate (%) at {} m, on {}", self.matrix.distances_m[at], self.player)
     }
 
     /// Every pair at every distance, under headings.
@@ -70,9 +98,18 @@ impl MatrixPicture {
         match counts.min() {
             Some(0) => "some are still to play".to_owned(),
             Some(fewest) if fewest < self.fights => format!("{fewest} of {} fights so far", self.fights),
-            _ => format!("{} fights each; bars are 95% intervals", self.fights),
+            _ => format!("{} fights each, with 95% intervals", self.fights),
         }
     }
+}
+
+fn averages_of(matrix: &Matrix) -> GunAverages {
+    let by_distance = |gun| (0..matrix.distances_m.len()).map(|at| matrix.average(gun, Some(at))).collect();
+    (0..matrix.names.len()).map(by_distance).collect()
+}
+
+fn whole_percent(rate: Estimate) -> String {
+    format!("{:.0}", rate.value * 100.0)
 }
 
 /// `is_stale` says that a gun has been edited since the picture was made.
@@ -86,9 +123,11 @@ pub fn show(
     let (names, room) = (&picture.matrix.names, ui.available_size() - vec2(2.0 * space::GAP, space::GAP));
     let count = names.len() as f32;
     let widest = names.iter().map(|name| ui::width_of(ui, name, font::small())).fold(44.0, f32::max).min(WIDEST_NAME);
-    let flags = if picture.flags.iter().any(Option::is_some) || room.x > 640.0 { FLAG_WIDTH } else { SLANTED / 2.0 };
+    let flags = if picture.flags.iter().any(Option::is_some) { FLAG_WIDTH } else { SLANTED / 2.0 };
     let left = widest + space::GAP;
-    let width = ((room.x - left - space::TIGHT - flags) / (count + 1.0)).clamp(SMALLEST_TILE.x, LARGEST_TILE.x).floor();
+    // Flags come and go as the fights are played, and the tiles must not move under the pointer.
+    let width =
+        ((room.x - left - space::TIGHT - FLAG_WIDTH) / (count + 1.0)).clamp(SMALLEST_TILE.x, LARGEST_TILE.x).floor();
     let is_slanted = width < widest + space::TIGHT;
     let top = TITLE + if is_slanted { SLANTED } else { TITLE };
     let tile = vec2(width, ((room.y - top) / count).clamp(SMALLEST_TILE.y, LARGEST_TILE.y).floor());
@@ -116,17 +155,19 @@ pub fn show(
                     tiling.tile(row, column),
                     [row, column],
                     &name,
-                    rate,
+                    [rate, picture.was([row, column], at)],
                     is_stale(row) || is_stale(column),
                 );
                 shown.cells.push(([row, column], response));
             }
             let (average, place) = (picture.averages[row][at], tiling.tile(row, names.len()));
             let name = format!("{} against all others", names[row]);
-            let response = show_tile(ui, place, [row, names.len()], &name, average, is_stale(row));
-            average
-                .into_iter()
-                .for_each(|rate| drop(response.clone().on_hover_text(format!("{name}: {}", rate.in_percent()))));
+            let was = picture.was([row, names.len()], at);
+            let response = show_tile(ui, place, [row, names.len()], &name, [average, was], is_stale(row));
+            if let Some(rate) = average {
+                let was = was.map_or_else(String::new, |was| format!("\nIn the baseline: {}", was.in_percent()));
+                response.on_hover_text(format!("{name}: {}{was}", rate.in_percent()));
+            }
             if let Some(flag) = picture.flags[row].filter(|_| !is_stale(row)) {
                 show_flag(ui, line.with_min_x(place.right() + space::TIGHT), row, &names[row], flag);
             }
@@ -184,7 +225,14 @@ fn side_color(wins: bool) -> Color32 {
     ui::series(usize::from(!wins)).color
 }
 
-fn show_tile(ui: &Ui, rect: Rect, place: [usize; 2], name: &str, rate: Option<Estimate>, is_stale: bool) -> Response {
+fn show_tile(
+    ui: &Ui,
+    rect: Rect,
+    place: [usize; 2],
+    name: &str,
+    [rate, was]: [Option<Estimate>; 2],
+    is_stale: bool,
+) -> Response {
     let response = ui.interact(rect, ui.make_persistent_id(("tile", place)), Sense::click());
     let current = rate.map(|rate| rate.value).filter(|_| !is_stale);
     response.widget_info(|| WidgetInfo { value: current, ..WidgetInfo::labeled(Role::Button, true, name) });
@@ -199,8 +247,14 @@ fn show_tile(ui: &Ui, rect: Rect, place: [usize; 2], name: &str, rate: Option<Es
     painter.rect_filled(rect, 2.0, fill);
     let ink = if rate.favors_a().is_some() { color::TEXT_STRONG } else { color::TEXT_WEAK };
     let figure = if rect.height() >= 26.0 && rect.width() >= 32.0 { font::figure() } else { font::small_figure() };
-    let percent = format!("{:.0}", rate.value * 100.0);
-    ui::paint_text(&painter, rect.with_max_y(rect.bottom() - 2.0), Align::Center, &percent, figure, ink);
+    let mut line = rect.with_max_y(rect.bottom() - 2.0);
+    if let Some(was) = was.filter(|_| rect.width() >= ROOMY_TILE.x && rect.height() >= ROOMY_TILE.y) {
+        let under = Rect::from_x_y_ranges(line.x_range(), line.center().y..=line.center().y + 14.0);
+        let words = format!("was {}", whole_percent(was));
+        ui::paint_text(&painter, under, Align::Center, &words, font::small(), ink.gamma_multiply(0.85));
+        line = line.translate(vec2(0.0, -7.0));
+    }
+    ui::paint_text(&painter, line, Align::Center, &whole_percent(rate), figure, ink);
     if let Some(ends) = rate.ci95 {
         let [low, high] = ends.map(|share| lerp(rect.left() + 1.0..=rect.right() - 1.0, share as f32));
         painter.hline(low..=high, rect.bottom() - 1.5, Stroke::new(1.5, ink.gamma_multiply(0.7)));

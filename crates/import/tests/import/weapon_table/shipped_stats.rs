@@ -60,7 +60,8 @@ fn a_count_of_attachment_slots_fits_nothing() {
 
 #[test]
 fn a_new_weapon_has_the_shape_of_its_class_and_a_known_one_keeps_its_own() {
-    let table = "Name,Class,Damage,RPM\nWasp,Sub-machine gun,20,900\nOx,Light Machine Gun,30,600\nLark,Assault,28,660\n";
+    let table =
+        "Name,Class,Damage,RPM\nWasp,Sub-machine gun,20,900\nOx,Light Machine Gun,30,600\nLark,Assault,28,660\n";
     let mut studio = Studio::imported(table);
     let shapes = |studio: &Studio| ["wasp", "ox", "lark"].map(|file| studio.get(file, "model.silhouette"));
     assert_eq!(shapes(&studio), ["Smg", "Heavy", "Rifle"]);
