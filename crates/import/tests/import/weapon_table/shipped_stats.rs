@@ -63,9 +63,9 @@ fn a_new_weapon_has_the_shape_of_its_class_and_a_known_one_keeps_its_own() {
     let table =
         "Name,Class,Damage,RPM\nWasp,Sub-machine gun,20,900\nOx,Light Machine Gun,30,600\nLark,Assault,28,660\n";
     let mut studio = Studio::imported(table);
-    let shapes = |studio: &Studio| ["wasp", "ox", "lark"].map(|file| studio.get(file, "model.silhouette"));
-    assert_eq!(shapes(&studio), ["Smg", "Heavy", "Rifle"]);
+    let shapes = |studio: &mut Studio| ["wasp", "ox", "lark"].map(|file| studio.get(file, "model.silhouette"));
+    assert_eq!(shapes(&mut studio), ["Smg", "Heavy", "Rifle"]);
     studio.table = table.replace("Assault", "Shotgun").into_bytes();
     studio.import();
-    assert_eq!(shapes(&studio), ["Smg", "Heavy", "Rifle"]);
+    assert_eq!(shapes(&mut studio), ["Smg", "Heavy", "Rifle"]);
 }
