@@ -36,7 +36,7 @@ struct ImportPlayers {
     /// CSV, TSV, pasted cells, .xlsx or .ods, with a ping column. Jitter, loss and a count of players are read too.
     #[arg(value_name = "TABLE")]
     table: PathBuf,
-    /// Split by ping until there are this many groups.
+    /// Split by ping until there are this many groups. Those that --group-by adds come on top.
     #[arg(long, value_name = "N", default_value_t = PopulationOptions::USUAL_GROUPS, value_parser = within(1..=MAX_GROUPS))]
     groups: usize,
     /// Keep the values of this column, such as a region, in separate groups.

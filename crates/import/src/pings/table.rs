@@ -27,7 +27,7 @@ pub(super) struct PingTable<'a> {
 }
 
 pub(super) fn read(text: &str, answers: &RecordingAnswers, notes: &mut Vec<String>) -> Result<Probes, RecordingError> {
-    let (mut table, trip) = open(text, answers)?;
+    let (mut table, trip) = open(text, answers, |_, _| false)?;
     if let Some(column) = columns::host(&table.columns).filter(|column| column.index != trip) {
         hosts::keep_rows(&mut table.rows, column.index, answers.get(RecordingQuestion::Host), notes)?;
     }
@@ -36,8 +36,12 @@ pub(super) fn read(text: &str, answers: &RecordingAnswers, notes: &mut Vec<Strin
     Ok(Probes { list: table.probes(&table.columns[trip], notes)?, interval: None })
 }
 
-/// The table's rows of data, and which of its columns holds the round trip.
-pub(super) fn open<'a>(text: &'a str, answers: &'a RecordingAnswers) -> Result<(PingTable<'a>, usize), RecordingError> {
+/// The table's rows of data, and which of its columns holds the round trip. `rewrite` may change cells first, and says if it did.
+pub(super) fn open<'a>(
+    text: &'a str,
+    answers: &'a RecordingAnswers,
+    rewrite: impl FnOnce(&[PingColumn], &mut [GridRow]) -> bool,
+) -> Result<(PingTable<'a>, usize), RecordingError> {
     check_size(text)?;
     let separator = Separator::of(text);
     let mut rows = grid::rows(text, separator)?;
@@ -47,7 +51,10 @@ pub(super) fn open<'a>(text: &'a str, answers: &'a RecordingAnswers) -> Result<(
         None => header::take(&mut rows, separator),
     };
     let width = header::usual_width(&rows).max(header.len()).min(MAX_COLUMNS);
-    let columns = PingColumn::all(&header, &rows, width);
+    let mut columns = PingColumn::all(&header, &rows, width);
+    if rewrite(&columns, &mut rows) {
+        columns = PingColumn::all(&header, &rows, width);
+    }
     let mut table = PingTable { text, separator, answers, header, rows, columns };
     let trip = match answers.get(RecordingQuestion::Column) {
         Some(wanted) => columns::picked(&table.columns, wanted)?.index,

@@ -1,6 +1,6 @@
 //! Sorts players into a few bands of ping. The bands are finest among the slowest players, who decide the rewind cap.
 
-use hitlab_sim::assets::population::PlayerGroup;
+use hitlab_sim::assets::population::{MAX_GROUPS, PlayerGroup};
 
 use super::rows::PlayerRow;
 
@@ -16,7 +16,7 @@ fn kind(row: &PlayerRow) -> (&str, bool) {
     (&row.label, row.jitter_ms >= Some(UNSTEADY.0) || row.loss_percent >= Some(UNSTEADY.1))
 }
 
-/// Each label has a group, even if that makes more than `most`.
+/// The groups that labels add do not count towards `most`, or a dozen regions would each play at one mean ping.
 pub fn groups(mut rows: Vec<PlayerRow>, most: usize) -> Vec<PlayerGroup> {
     let total: f64 = rows.iter().map(|row| row.weight).sum();
     rows.sort_by(|a, b| a.rtt_ms.total_cmp(&b.rtt_ms));
@@ -31,7 +31,9 @@ pub fn groups(mut rows: Vec<PlayerRow>, most: usize) -> Vec<PlayerGroup> {
     ranked.sort_by_cached_key(kind);
 
     let mut bands: Vec<&[RankedRow]> = ranked.chunk_by(|a, b| kind(a) == kind(b)).collect();
-    while bands.len() < most {
+    let has_kind = |is_unsteady: &bool| bands.iter().any(|band| kind(&band[0]).1 == *is_unsteady);
+    let added_by_labels = bands.len() - [false, true].into_iter().filter(has_kind).count();
+    while bands.len() < (most + added_by_labels).min(MAX_GROUPS) {
         let cuts = bands.iter().enumerate().filter_map(|(index, band)| Some((index, best_cut(band)?)));
         let Some((index, (at, _))) = cuts.max_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b)) else { break };
         let (low, high) = bands[index].split_at(at);

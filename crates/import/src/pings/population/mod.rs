@@ -2,13 +2,16 @@
 
 mod bands;
 mod options;
+mod ranges;
 mod rows;
+
+use std::collections::BTreeMap;
 
 use hitlab_sim::assets::population::{MAX_GROUPS, Population};
 pub use options::{LossUnit, PopulationError, PopulationOptions};
 
 use super::read::{check_lines, cleaned};
-use super::table;
+use super::{RecordingQuestion, table};
 use crate::text;
 use crate::weapon_table::{OpenWorkbook, is_workbook};
 
@@ -28,10 +31,14 @@ pub fn read(name: &str, bytes: &[u8], options: &PopulationOptions) -> Result<Pop
     let text = if is_workbook(bytes) { sheet(bytes, options, &mut notes)? } else { text::decode(bytes)?.text };
     check_lines(&text)?;
     let text = cleaned(&text);
-    let (table, trip) = table::open(&text, &options.answers)?;
-    let players = rows::read(&table, trip, options, is_workbook(bytes), &mut notes)?;
+    let mut starts = BTreeMap::new();
+    let (table, trip) = table::open(&text, &options.answers, |columns, rows| {
+        starts = ranges::to_upper_ends(columns, rows, options.answers.get(RecordingQuestion::Column), &mut notes);
+        !starts.is_empty()
+    })?;
+    let players = rows::read(&table, (trip, &starts), options, is_workbook(bytes), &mut notes)?;
     let rows = players.len();
-    let groups = bands::groups(players, options.most_groups);
+    let groups = bands::groups(ranges::spread(players), options.most_groups);
     if groups.len() > MAX_GROUPS {
         return Err(PopulationError::TooManyGroups(groups.len()));
     }

@@ -16,7 +16,7 @@ pub struct PopulationOptions {
     /// The column, such as a region, whose values never share a group.
     pub group_by: Option<String>,
     pub loss_unit: Option<LossUnit>,
-    /// Groups are split by ping until there are this many, or all are narrow.
+    /// Groups are split by ping until there are this many, or all are narrow. Those that `group_by` adds come on top.
     pub most_groups: usize,
 }
 

@@ -33,19 +33,23 @@ const AROUND_AMOUNTS: &[&str] = &["player", "user", "sample", "session", "number
 const PLAYERS: &[&str] = &["player", "user", "account", "client", "userid", "playerid", "username", "uid", "steam"];
 const LOSSES: &[&str] = &["loss", "packetloss", "paketverlust"];
 
+#[derive(Clone)]
 pub struct PlayerRow {
     /// Its value in the column to group by.
     pub label: String,
     pub weight: f64,
     pub rtt_ms: f64,
+    /// How far below `rtt_ms` its players reach, if it is a histogram's bucket.
+    pub range_ms: f64,
     pub jitter_ms: Option<f64>,
     pub loss_percent: Option<f64>,
 }
 
-/// `trip` is the ping's column. A workbook holds a cell that shows `1%` as 0.01, whatever its heading says.
+/// `trip` is the ping's column, and `starts` has the lower end of each line's bucket, as a share of its ping.
+/// A workbook holds a cell that shows `1%` as 0.01, whatever its heading says.
 pub fn read(
     table: &PingTable,
-    trip: usize,
+    (trip, starts): (usize, &BTreeMap<usize, f64>),
     options: &PopulationOptions,
     is_workbook: bool,
     notes: &mut Vec<String>,
@@ -65,6 +69,7 @@ pub fn read(
             label: label.map_or("", |column| row.cell(column.index)).to_owned(),
             weight: Some(weights[index]).filter(|weight| *weight > 0.0)?,
             rtt_ms: trips[index]?.ms(),
+            range_ms: trips[index]?.ms() * starts.get(&row.line).map_or(0.0, |start| 1.0 - start),
             jitter_ms: jitters.as_ref().and_then(|all| all[index]),
             loss_percent: losses.as_ref().and_then(|all| all[index]),
         })

@@ -55,6 +55,31 @@ fn regions_and_unsteady_connections_are_kept_apart() {
 }
 
 #[test]
+fn many_regions_are_still_split_by_ping() {
+    let rows = (0..12).map(|region| format!("R{region},30\nR{region},{}\n", if region < 9 { 200 } else { 30 }));
+    let options = PopulationOptions { group_by: Some("region".to_owned()), ..PopulationOptions::default() };
+    let found = read_with(&format!("region,ping\n{}", rows.collect::<String>()), &options).unwrap().population.groups;
+    assert!(found.len() == 21 && found.iter().all(|it| [Some(30.0), Some(200.0)].contains(&it.rtt_ms)), "{found:?}");
+}
+
+#[test]
+fn a_histogram_is_spread_over_its_buckets() {
+    for text in [
+        "ping,players\n30-40,750\n100-200,200\n250+,50\n",
+        "Latency bucket;Share\n30 – 40 ms;75%\n100ms-200ms;20%\n>=250 ms;5%\nTotal;100%\n",
+        "players\trtt_ms\n75\t30 to 40\n20\t100 to 200\n5\t> 250\n",
+    ] {
+        let read = read_with(text, &PopulationOptions::default()).unwrap();
+        assert!(read.rows == 3 && read.notes.iter().any(|it| it.contains("no upper end")), "{:?}", read.notes);
+        let found = weights_and_pings(text);
+        let [near, middle @ .., far] = &found[..] else { panic!("{found:?}") };
+        let mean: f64 = middle.iter().map(|(weight, ping)| weight / 20.0 * f64::from(*ping)).sum();
+        assert_eq!([*near, *far], [(75.0, 35.0), (5.0, 250.0)], "{text}");
+        assert!((mean - 150.0).abs() < 0.1 && middle[middle.len() - 1].1 > 185.0, "{found:?}");
+    }
+}
+
+#[test]
 fn a_loss_that_could_be_a_share_or_a_percentage_is_not_guessed() {
     let text = "ping,loss\n40,0.01\n41,0.01\n";
     let unread = read_with(text, &PopulationOptions::default()).unwrap();
