@@ -44,6 +44,10 @@ pub fn curve(plays: &mut GroupPlays, lead: &TriedChoice) -> Result<Chart, Advice
         traces.sort_by_key(|trace| trace.style);
         title += ", with the slowest groups";
     }
+    if needs.len() > MOST_DRAWN_SHARPLY {
+        // So many bands would hide each other and the lines.
+        traces[1..].iter_mut().flat_map(|trace| &mut trace.points).for_each(|point| point.interval = None);
+    }
     traces.iter_mut().for_each(|trace| trace.style = group_style(trace.style));
     let heights = traces.iter().flat_map(|trace| &trace.points).map(|point| point.at[1]);
     let (lowest, wanted, cap) =

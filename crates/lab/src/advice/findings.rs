@@ -64,7 +64,7 @@ fn reason(tried: &TriedChoice, group: usize, cause: &str) -> String {
     let (need, cap) = (|percent| tried.shots[group].need_ms(percent).unwrap_or(0.0), tried.choice.max_rewind_ms);
     match cause {
         CAPPED if need(50) > f64::from(cap) => {
-            format!("Their shots need about {:.0} ms of rewind, and the cap is {cap} ms.", need(50))
+            format!("Their usual shot needs {:.0} ms of rewind, and the cap is {cap} ms.", need(50))
         }
         CAPPED => format!(
             "Their usual shot needs {:.0} ms of rewind, but late and lost packets push some past the cap of {cap} ms; \

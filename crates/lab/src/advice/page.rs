@@ -1,6 +1,8 @@
 //! Advice as a page that a producer can read. The terminal, the HTML file and the editor all show this one.
 
 use hitlab_sim::assets::link::Leg;
+use hitlab_sim::assets::netcode::Buffers;
+use hitlab_sim::assets::population::Population;
 
 use super::findings::{complaint, percent, required_percent, shortfall};
 use super::plays::AdviceBench;
@@ -17,7 +19,7 @@ pub struct AdvicePage {
     /// A few sentences: what it gives, what it costs and what changes.
     pub summary: String,
     pub figures: Vec<AdviceFigure>,
-    /// Each badly served group, with what is wrong for it.
+    /// Each badly served group, with what is wrong for it. The largest comes first.
     pub complaints: Vec<(String, String)>,
     pub groups: ResultTable,
     /// A row for each of [`Advice::tried`].
@@ -45,7 +47,9 @@ impl AdvicePage {
 
     pub fn of(advice: &Advice) -> Self {
         let (request, lead) = (&advice.request, advice.lead());
-        let complaints = request.population.groups.iter().enumerate().filter_map(|(index, group)| {
+        let mut by_size: Vec<_> = request.population.groups.iter().enumerate().collect();
+        by_size.sort_by(|(_, a), (_, b)| b.share.total_cmp(&a.share));
+        let complaints = by_size.into_iter().filter_map(|(index, group)| {
             Some((format!("{} ({} of players)", group.name, percent(group.share)), complaint(request, lead, index)?))
         });
         Self {
@@ -54,10 +58,7 @@ impl AdvicePage {
                 Some(_) => format!("Ship {}", settings(advice, lead.choice)),
                 None => "No setting meets every requirement".to_owned(),
             },
-            subject: format!(
-                "Scenario “{}” · population “{}”",
-                request.setup.scenario.name, request.population.file.name
-            ),
+            subject: subject(advice),
             summary: summary(advice),
             figures: figures(advice),
             complaints: complaints.collect(),
@@ -97,6 +98,14 @@ impl AdvicePage {
     }
 }
 
+fn subject(advice: &Advice) -> String {
+    let (scenario, population) = (&advice.request.setup.scenario.name, &advice.request.population.file.name);
+    match *population == Population::default().name {
+        true => format!("Scenario “{scenario}”"),
+        false => format!("Scenario “{scenario}” · population “{population}”"),
+    }
+}
+
 fn settings(advice: &Advice, choice: NetcodeChoice) -> String {
     format!(
         "{} Hz, {:.0} ms of interpolation and a {} ms rewind cap",
@@ -124,9 +133,18 @@ fn summary(advice: &Advice) -> String {
         sentences
             .push(format!("The price is that a running player can be hit up to {depth_m:.1}\u{a0}m behind cover."));
     }
+    if advice.request.setup.scenario.netcode.buffers == Buffers::Adaptive {
+        sentences.push("The buffers are adaptive, so a player with jitter gets more interpolation.".to_owned());
+    }
     sentences.push(match current.choice == lead.choice {
         true => "The scenario has these settings already.".to_owned(),
-        false => format!("With today's {}, {} register.", settings(advice, current.choice), rate(current)),
+        false => format!(
+            "With today's {}, {} register, the deepest hit is {}\u{a0}m and the peeker's advantage {}\u{a0}ms.",
+            settings(advice, current.choice),
+            rate(current),
+            cell(current, "depth_m_max", None).text,
+            cell(current, "advantage_ms", None).text
+        ),
     });
     sentences.join(" ")
 }

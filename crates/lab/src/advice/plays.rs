@@ -71,7 +71,8 @@ impl AdviceBench {
     pub fn amount(self, shots: u64) -> u64 {
         match self {
             Self::Shots => shots,
-            Self::Cover => (shots / 40).clamp(8, 60),
+            // The deepest hit of a dozen runs falls about 15% short of that of a hundred.
+            Self::Cover => (shots / 12).clamp(8, 48),
             Self::Movement => (shots / 20).clamp(20, 200),
             Self::Peek => (shots / 100).clamp(4, 40),
         }

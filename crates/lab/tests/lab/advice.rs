@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use hitlab_lab::advice::{Advice, AdviceError, AdvicePage, AdviceRequest, ChoiceRole, Requirements, Shortfall, advise};
 use hitlab_lab::harness::{Runner, report};
-use hitlab_sim::assets::netcode::Policy;
+use hitlab_sim::assets::netcode::{Buffers, Policy};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::time::Span;
 
@@ -43,7 +43,7 @@ fn the_cap_is_just_above_what_the_last_group_to_be_served_needs() {
     assert!((0.0..6.0).contains(&spare_ms(&most, 40.0)));
     let (page, json) = (AdvicePage::of(&most), most.json());
     let [(who, why)] = &page.complaints[..] else { panic!("{:?}", page.complaints) };
-    assert!(who == "<Far> (25% of players)" && why.contains("need about 266 ms"), "{who} {why}");
+    assert!(who == "<Far> (25% of players)" && why.contains("usual shot needs 266 ms"), "{who} {why}");
     assert!(
         json["groups"][0]["served"] == true
             && json["groups"][1]["served"] == false
@@ -97,6 +97,17 @@ fn with_no_rewind_no_cap_helps_and_the_page_says_so() {
     request.setup.scenario.netcode.rewind = Policy::None;
     let page = AdvicePage::of(&advised(&request));
     assert!(!page.holds && page.complaints[0].1.contains("no lag compensation"));
+}
+
+#[test]
+fn the_page_names_the_largest_group_first_and_says_when_the_interpolation_is_only_a_floor() {
+    let groups = r#"(name: "Few", weight: 1, rtt_ms: 300), (name: "Many", weight: 9, rtt_ms: 250), (weight: 90, rtt_ms: 30)"#;
+    let mut request = AdviceRequest { shots: Some(30), ..request(groups, Requirements::of_rate(0.8)) };
+    request.setup.scenario.netcode.buffers = Buffers::Adaptive;
+    let page = AdvicePage::of(&advised(&request));
+    let named: Vec<&str> = page.complaints.iter().map(|(who, _)| who.as_str()).collect();
+    assert_eq!(named, ["Many (9% of players)", "Few (1% of players)"]);
+    assert!(page.summary.contains("adaptive") && page.summary.contains("the deepest hit is"), "{}", page.summary);
 }
 
 #[test]
