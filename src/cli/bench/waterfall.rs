@@ -54,7 +54,9 @@ fn print_chart(waterfall: &Waterfall) -> CommandResult {
     for section in &waterfall.sections {
         rows.push(vec![section.title.to_owned()]);
         let steps = section.steps.iter().filter(|step| !step.is_idle());
-        rows.extend(steps.map(|step| line(format!("  {}", step.stage.label), step.start, step.end, "█")));
+        rows.extend(steps.map(|step| {
+            line(format!("  {}", step.stage.label), step.start, step.end, if step.ms() < 0.0 { "<" } else { "█" })
+        }));
     }
     rows.extend(waterfall.totals.iter().map(|total| line(total.label.to_owned(), total.start, total.end, "═")));
     print("")?;

@@ -182,7 +182,9 @@ fn tone(verdict: Verdict) -> eframe::egui::Color32 {
 /// Takes the rest of the pane. Returns the row that was clicked.
 pub fn table(ui: &mut Ui, name: &str, sheet: &ResultTable, selected: Option<usize>) -> Option<usize> {
     let column = |(index, title): (usize, &String)| {
-        if sheet.is_numeric(index) { ListColumn::number(title) } else { ListColumn::text(title) }
+        let column = if sheet.is_numeric(index) { ListColumn::number(title) } else { ListColumn::text(title) };
+        // The first names the row.
+        if index == 0 { column.whole() } else { column }
     };
     let columns: Vec<ListColumn> = sheet.header.iter().enumerate().map(column).collect();
     let cell = |row: usize, column: usize| {

@@ -140,8 +140,11 @@ fn chart(ui: &mut Ui, waterfall: &Waterfall, height: f32) {
         ui::paint_text(painter, beside, Align::Max, &figure, font::small_figure(), color::TEXT);
         let [left, right] = [start.min(end), start.max(end)].map(|time| x(time.ms()));
         let bar = place.with_min_x(left).with_max_x(right.max(left + 1.5)).shrink2(vec2(0.0, row_height * 0.17));
-        // A stage that gains time is faint.
+        // A stage that gains time is faint, and points back.
         painter.rect_filled(bar, 1.0, if end < start { ink.gamma_multiply(0.4) } else { ink });
+        if end < start && bar.width() >= space::GAP {
+            ui::paint_icon(painter, bar.center(), Icon::ArrowLeft, bar.height().min(bar.width()), color::TEXT_STRONG);
+        }
     }
 }
 

@@ -19,16 +19,22 @@ pub struct ListColumn {
     title: String,
     help: String,
     numeric: bool,
+    is_whole: bool,
 }
 
 impl ListColumn {
     pub fn text(title: impl Into<String>) -> Self {
-        Self { title: title.into(), help: String::new(), numeric: false }
+        Self { title: title.into(), help: String::new(), numeric: false, is_whole: false }
     }
 
     /// Set flush right in the monospace font. Name the unit in the title or in each cell.
     pub fn number(title: impl Into<String>) -> Self {
         Self { numeric: true, ..Self::text(title) }
+    }
+
+    /// Its text is never cut short. The table scrolls sideways instead.
+    pub fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -179,7 +185,7 @@ impl<'a> Table<'a> {
     fn fitted(&self, ui: &Ui, mut widths: Vec<f32>) -> Vec<f32> {
         let spare = ui.available_width() - widths.iter().sum::<f32>();
         let widest_text = (0..widths.len())
-            .filter(|&index| !self.columns[index].numeric)
+            .filter(|&index| !self.columns[index].numeric && !self.columns[index].is_whole)
             .max_by(|&a, &b| widths[a].total_cmp(&widths[b]));
         match widest_text {
             // Cutting a long text short is better than scrolling sideways.

@@ -82,7 +82,9 @@ impl UncertainStage {
     }
 
     pub fn quantity(&self, value: f64) -> String {
-        format!("{} {}", self.text(value), self.unit).trim_end().to_owned()
+        let text = self.text(value);
+        let unit = if text == "1" && self.unit == "ticks" { "tick" } else { self.unit };
+        format!("{text} {unit}").trim_end().to_owned()
     }
 
     pub fn range(&self) -> String {

@@ -101,7 +101,8 @@ fn with_no_rewind_no_cap_helps_and_the_page_says_so() {
 
 #[test]
 fn the_page_names_the_largest_group_first_and_says_when_the_interpolation_is_only_a_floor() {
-    let groups = r#"(name: "Few", weight: 1, rtt_ms: 300), (name: "Many", weight: 9, rtt_ms: 250), (weight: 90, rtt_ms: 30)"#;
+    let groups =
+        r#"(name: "Few", weight: 1, rtt_ms: 300), (name: "Many", weight: 9, rtt_ms: 250), (weight: 90, rtt_ms: 30)"#;
     let mut request = AdviceRequest { shots: Some(30), ..request(groups, Requirements::of_rate(0.8)) };
     request.setup.scenario.netcode.buffers = Buffers::Adaptive;
     let page = AdvicePage::of(&advised(&request));

@@ -58,7 +58,10 @@ pub fn to_upper_ends(
         open_ended = high.is_none().then_some(written).or(open_ended);
     }
     if !starts.is_empty() {
-        notes.push(format!("The players of each range in column `{}` are spread evenly over it.", excerpt(&column.label)));
+        notes.push(format!(
+            "The players of each range in column `{}` are spread evenly over it.",
+            excerpt(&column.label)
+        ));
     }
     notes.extend(open_ended.map(|written| {
         format!("`{}` has no upper end, so its players count at its lower one. Give it one.", excerpt(&written))
