@@ -109,6 +109,9 @@ enum LevelChoice {
 }
 
 /// The level that logged shots are shown in. It is read off the frame loop.
+/// What tells one log from another: the count of shots, and the first one's direction.
+type LogSignature = (usize, Option<[f32; 3]>);
+
 #[derive(Default)]
 pub struct LogLevel {
     choice: LevelChoice,
@@ -116,8 +119,7 @@ pub struct LogLevel {
     asked: Option<(String, Arc<Map>, PathBuf)>,
     job: Option<Job<Result<Arc<Rules>, String>>>,
     read: Option<Result<Arc<Rules>, String>>,
-    /// With what tells its log from another: the count of shots, and the first one's direction.
-    fit: Option<((usize, Option<[f32; 3]>), LevelFit)>,
+    fit: Option<(LogSignature, LevelFit)>,
     /// The log or the user named it, so it is shown however the shots fit.
     is_named: bool,
     /// The level that the log names, if no map has that name.

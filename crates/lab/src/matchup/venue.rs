@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use hitlab_sim::assets::bundle::ContentHash;
+use hitlab_sim::assets::netcode::{Netcode, Storage};
 use hitlab_sim::assets::scenario::{Scenario, Seat};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::zone::Zone;
@@ -61,8 +62,9 @@ impl Venue {
             let Seat { bot, character, weapon, profile, hand, .. } = Seat::default();
             Seat { bot, character, weapon, profile, hand, ..seat.clone() }
         });
-        let mut scenario =
-            Scenario { name: from.name.clone(), netcode: from.netcode.clone(), shooter, victim, ..Scenario::default() };
+        // Every strategy gives the same verdicts, and this one poses only the ticks that a shot is tested against.
+        let netcode = Netcode { strategy: Storage::Swept, ..from.netcode.clone() };
+        let mut scenario = Scenario { name: from.name.clone(), netcode, shooter, victim, ..Scenario::default() };
         let play = &mut scenario.play;
         (play.respawn_s, play.heal_on_kill, play.endless_reserve) = (60.0, false, from.play.endless_reserve);
         let setup = Setup { scenario, recordings: setup.recordings.clone(), ..Setup::standard() };

@@ -34,7 +34,7 @@ record! {
         /// Rounds each wait between shots up to whole ticks, as Source and its descendants do, whatever the weapon says.
         round_fire_to_tick if set: bool = false => ("Round fire to ticks"),
         /// How the server stores the past. All three give the same verdicts; `bench rewind` measures what each costs.
-        strategy: Storage = Storage::Swept => ("History strategy"),
+        strategy: Storage = Storage::Poses => ("History strategy"),
         /// The queues of a real engine, stage by stage.
         pipeline if set: Pipeline = Pipeline::default() => ("Engine pipeline"),
         /// Faults of real engines, to stand in for a game that has them.
