@@ -183,7 +183,7 @@ fn examine_table(path: &Path) -> Result<(), String> {
 /// What is allowed in a file, but seldom meant.
 fn remarks(path: &Path, kind: Option<&str>) -> Vec<String> {
     let weapon = (kind == Some(Weapon::KIND)).then(|| disk::load_file::<Weapon>(path).ok()).flatten();
-    let map = (kind == Some(Map::KIND)).then(|| setup::load_linked::<Map>(Path::new(""), path).ok()).flatten();
+    let map = (kind == Some(Map::KIND)).then(|| setup::load_typed::<Map>(path).ok()).flatten();
     let rise = weapon.and_then(|weapon| weapon.damage.rise()).map(|rise| rise.to_string());
     let remarks = rise.into_iter().chain(map.as_ref().and_then(stranded));
     remarks.map(|remark| format!("{}: {remark}", path.display())).collect()
