@@ -23,12 +23,18 @@ pub fn below(ground: &Ground, point: Vec3) -> Option<Vec3> {
 
 /// A floor goes on under whatever stands on it, so there is room in there, with the backs of faces all around.
 pub fn is_buried(world: &World, feet: Vec3) -> bool {
-    let Some(level) = world.level() else { return false };
     let around = (0..LOOKS_AROUND).map(|look| Angles::new(360.0 * f32::from(look) / f32::from(LOOKS_AROUND), 0.0));
+    let ways = around.map(Angles::direction).chain([Vec3::Y]);
+    sees_only_backs(world, ways.map(|way| (feet, way)), WIDEST_SOLID_M)
+}
+
+/// Whether the back of a face ends each look within `reach_m`. A look is a player's feet, and a direction.
+pub fn sees_only_backs(world: &World, looks: impl Iterator<Item = (Vec3, Vec3)>, reach_m: f32) -> bool {
+    let Some(level) = world.level() else { return false };
     let mut sees_a_lone_back = false;
-    for way in around.map(|angles| angles.direction()).chain([Vec3::Y]) {
+    for (feet, way) in looks {
         let hits = level.hits(feet + Vec3::Y * 0.5, way);
-        let mut nearest = hits.iter().take_while(|hit| hit.distance < (hits[0].distance + 0.001).min(WIDEST_SOLID_M));
+        let mut nearest = hits.iter().take_while(|hit| hit.distance < (hits[0].distance + 0.001).min(reach_m));
         if nearest.clone().all(|hit| hit.is_front) {
             return false;
         }

@@ -7,6 +7,8 @@ use hitlab_sim::assets::map::{Base, Map, Site, Spawn};
 use hitlab_sim::bots::navigation::{Graph, Ground, Passage};
 use hitlab_sim::game::angles::Angles;
 
+use super::footing::sees_only_backs;
+
 const MOST_SPAWNS: usize = 16;
 const SPAWNS_PER_BASE: usize = 8;
 const CLOSEST_SPAWNS_M: f32 = 1.5;
@@ -51,14 +53,9 @@ impl<'a> PlayArea<'a> {
 
     /// A floor goes on under whatever stands on it, and from there one sees only the backs of faces.
     fn is_in_a_solid(&self) -> bool {
-        let Some(level) = self.ground.world.level() else { return false };
-        // Where one solid stands on another, a back and a front lie in the same place.
-        let sees_a_back = |feet: Vec3, way| {
-            let hits = level.hits(feet + Vec3::Y * 0.5, way);
-            hits.iter().take_while(|hit| hit.distance < hits[0].distance + 0.001).any(|hit| !hit.is_front)
-        };
         let ways = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z, Vec3::Y];
-        self.samples().all(|feet| ways.into_iter().all(|way| sees_a_back(feet, way)))
+        let looks = self.samples().flat_map(|feet| ways.map(|way| (feet, way)));
+        sees_only_backs(self.ground.world, looks, f32::MAX)
     }
 
     /// It lies under the open sky, and the middle of `other` lies below and within it.

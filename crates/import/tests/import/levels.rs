@@ -140,6 +140,23 @@ fn unnamed_places_are_far_apart_and_neither_on_the_roof_nor_inside_a_building() 
 }
 
 #[test]
+fn a_closed_room_with_two_sided_faces_is_played_in_and_not_on() {
+    let mut room = Studio::floor("Floor")
+        .block("Roof", [-8.0, 4.0, -8.0], [8.0, 4.2, 8.0])
+        .block("North", [-8.0, 0.0, -8.0], [8.0, 4.0, -7.8])
+        .block("South", [-8.0, 0.0, 7.8], [8.0, 4.0, 8.0])
+        .block("West", [-8.0, 0.0, -8.0], [-7.8, 4.0, 8.0])
+        .block("East", [7.8, 0.0, -8.0], [8.0, 4.0, 8.0]);
+    for surface in room.0.meshes.iter_mut().flat_map(|mesh| &mut mesh.surfaces) {
+        let backs: Vec<_> = surface.triangles.iter().map(|[a, b, c]| [*c, *b, *a]).collect();
+        surface.triangles.extend(backs);
+    }
+    let map = room.map();
+    assert!(landmarks(&map).all(|point| point.y == 0.0), "{:?}", map.spawns);
+    assert_eq!(stranded(&map), None);
+}
+
+#[test]
 fn only_a_flight_of_high_stairs_raises_the_step_height() {
     for (steps, stairs_m) in [(1_u8, 0.0), (4, 0.45)] {
         let step = |studio: Studio, step: f32| studio.block("Step", [-2.0, 0.0, -7.0], [2.0, 0.4 * step, -0.5 * step]);
