@@ -108,10 +108,10 @@ enum LevelChoice {
     Map(DocumentId),
 }
 
-/// The level that logged shots are shown in. It is read off the frame loop.
 /// What tells one log from another: the count of shots, and the first one's direction.
 type LogSignature = (usize, Option<[f32; 3]>);
 
+/// The level that logged shots are shown in. It is read off the frame loop.
 #[derive(Default)]
 pub struct LogLevel {
     choice: LevelChoice,
