@@ -95,7 +95,7 @@ impl MatrixPlan {
             AimDevice::Mouse => "mouse".to_owned(),
         };
         let opening = match opening {
-            Opening::Ready => "from the hip",
+            Opening::Ready => "starting from the hip",
             Opening::Ads => "starting in ADS",
             Opening::Sprint => "out of a sprint",
         };
