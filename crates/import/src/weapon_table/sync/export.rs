@@ -175,12 +175,16 @@ impl Binding<'_> {
     /// The fields in which `weapon` differs from the one that `cells` give.
     fn beyond(&self, weapon: &Weapon, cells: &RowValues) -> Option<Unexported> {
         let (mut fields, name) = (Vec::new(), weapon.name.clone());
-        let told = match self.new_weapon(cells) {
+        let mut told = match self.new_weapon(cells) {
             Ok(told) => told,
             Err((_, cause)) => {
                 return Some(Unexported { name, fields, cause: format!("its row cannot describe it: {cause}") });
             }
         };
+        // The default shape and that of its class both go without saying.
+        if weapon.model.silhouette != told.model.silhouette {
+            self.shape_by_class(&mut told);
+        }
         differing(&weapon.to_value(), &told.to_value(), "", &mut fields);
         let (mut cause, base) = ("no column can hold it".to_owned(), weapon.damage.base);
         if let (Some([level_m, level]), Some([at_m, damage])) = (told.damage.first_point(), weapon.damage.first_point())
