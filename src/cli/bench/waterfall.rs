@@ -53,7 +53,7 @@ fn print_chart(waterfall: &Waterfall) -> CommandResult {
     let mut rows = Vec::new();
     for section in &waterfall.sections {
         rows.push(vec![section.title.to_owned()]);
-        let steps = section.steps.iter().filter(|step| !step.is_idle());
+        let steps = section.shown().into_iter();
         rows.extend(steps.map(|step| {
             line(format!("  {}", step.stage.label), step.start, step.end, if step.ms() < 0.0 { "<" } else { "█" })
         }));

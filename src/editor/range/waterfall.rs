@@ -61,7 +61,7 @@ fn rows(waterfall: &Waterfall) -> Vec<WaterfallRow> {
     let mut rows = Vec::new();
     for section in &waterfall.sections {
         rows.push(WaterfallRow { label: section.title, help: "", font: font::small(), bar: None });
-        rows.extend(section.steps.iter().filter(|step| !step.is_idle()).map(|step| WaterfallRow {
+        rows.extend(section.shown().into_iter().map(|step| WaterfallRow {
             label: step.stage.label,
             help: step.stage.help,
             font: font::small(),

@@ -14,6 +14,8 @@ fn a_waterfall_is_the_first_trial_of_the_peek_benchmark() {
     let uplink = waterfall["shot"]["stages"].as_array().unwrap().iter().find(|stage| stage["stage"] == "uplink");
     assert_eq!(uplink.unwrap()["ms"], 40.0);
     assert_eq!(hitlab(&["waterfall", "--rtt", "20,40"]).code, Some(2));
+    let plain = hitlab(&["waterfall"]).stdout;
+    assert!(plain.contains("Own step") && plain.contains("<<"), "{plain}");
 }
 
 #[test]

@@ -36,6 +36,14 @@ pub struct WaterfallTotal {
     pub end: Span,
 }
 
+impl WaterfallSection {
+    /// The steps that took time. If none did, the first, so that the title does not stand over nothing.
+    pub fn shown(&self) -> Vec<&WaterfallStep> {
+        let busy: Vec<&WaterfallStep> = self.steps.iter().filter(|step| !step.is_idle()).collect();
+        if busy.is_empty() { self.steps.iter().take(1).collect() } else { busy }
+    }
+}
+
 impl WaterfallStep {
     pub fn ms(&self) -> f64 {
         (self.end - self.start).ms()
