@@ -360,7 +360,8 @@ impl WeaponsWorkspace {
     fn matchups_pane(&mut self, pane: MatchupsPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
         // A pane drawn before this one may have selected a weapon of another set.
         self.set.follow(&session.libraries.weapons);
-        match self.matchups.show(pane, ui, &self.set, &self.baselines, session, cx) {
+        match self.matchups.show(pane, ui, (&self.set, &self.baselines), &mut session.libraries, &mut session.game, cx)
+        {
             Some(MatchupsPane::Matrix) => cx.show_pane(WeaponsPane::Matchups),
             Some(MatchupsPane::ByDistance) => cx.show_pane(WeaponsPane::Versus),
             Some(MatchupsPane::Solve) => cx.show_pane(WeaponsPane::Solve),

@@ -26,7 +26,6 @@ use super::memo::Memo;
 use super::weapon_set::WeaponSet;
 use crate::editor::documents::Libraries;
 use crate::editor::live_game::LiveGame;
-use crate::editor::session::Session;
 use crate::editor::ui::{self, Icon};
 use crate::editor::workspace::Context;
 
@@ -54,12 +53,11 @@ impl Matchups {
         &mut self,
         pane: MatchupsPane,
         ui: &mut Ui,
-        set: &WeaponSet,
-        baselines: &BaselineChoice,
-        session: &mut Session,
+        (set, baselines): (&WeaponSet, &BaselineChoice),
+        libraries: &mut Libraries,
+        game: &mut LiveGame,
         cx: &mut Context,
     ) -> Option<MatchupsPane> {
-        let (libraries, game) = (&mut session.libraries, &mut session.game);
         let sources = CastSources::of(set, baselines, libraries, game, &self.settings);
         let cast = match self.cast.get(sources.clone(), || Cast::new(sources, game.setup()).map(Arc::new)) {
             Ok(cast) if cast.guns.len() > 1 => Arc::clone(cast),
