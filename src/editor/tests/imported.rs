@@ -129,7 +129,7 @@ fn a_model_that_is_exported_again_is_reloaded_and_its_edits_stay() {
     written(project.path(), "hero.gltf", &Figure { space: Affine3A::from_scale(Vec3::splat(1.2)), ..PLAIN }.gltf());
     // The watcher has a thread of its own.
     for _ in 0..3000 {
-        if desk.shows("Reloaded") {
+        if hips_m(in_play(&desk)) != before {
             break;
         }
         std::thread::sleep(Duration::from_millis(10));

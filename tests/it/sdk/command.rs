@@ -6,18 +6,18 @@ use hitlab_sdk::KITS;
 
 use super::workshop::{Workshop, source, succeed};
 
-/// The lines that the guide has a game add, by the language of their block.
-pub fn guide_lines(language: &str) -> Vec<String> {
+/// The lines that the guide has a game add: a block for each engine, of those in this language.
+pub fn guide_blocks(language: &str) -> Vec<Vec<String>> {
     let guide = fs::read_to_string(source("docs/guides/connect-your-engine.md")).unwrap();
     let blocks = guide.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix(['\r', '\n']));
-    blocks.flat_map(str::lines).filter(|line| !line.is_empty()).map(str::to_owned).collect()
+    blocks.map(|block| block.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect()).collect()
 }
 
 #[test]
 fn the_guide_adds_under_20_lines_to_a_game_even_with_its_comments_and_edits() {
     for language in ["gdscript", "csharp", "cpp"] {
-        let lines = guide_lines(language).len();
-        assert!((5..20).contains(&lines), "{language}: {lines}");
+        let lines: Vec<usize> = guide_blocks(language).iter().map(Vec::len).collect();
+        assert!(!lines.is_empty() && lines.iter().all(|count| (5..20).contains(count)), "{language}: {lines:?}");
     }
 }
 

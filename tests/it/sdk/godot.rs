@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::command::guide_lines;
+use super::command::guide_blocks;
 use super::workshop::{Running, Workshop, source, succeed};
 
 fn game() -> Workshop {
@@ -101,7 +101,7 @@ fn a_changed_fire_rate_reaches_a_client_whose_server_is_another_process() {
 fn the_guide_s_own_lines_put_a_first_shot_in_hitlab() {
     let shop = game();
     let (_link, port) = shop.listen(0, "--out live.jsonl");
-    let added: String = guide_lines("gdscript").iter().map(|line| format!("\t{line}\n")).collect();
+    let added: String = guide_blocks("gdscript")[0].iter().map(|line| format!("\t{line}\n")).collect();
     let added = added.replace("Hitlab.start({", &format!("Hitlab.start({{\"port\": {port}, "));
     let before = "extends Spatial\nvar origin = Vector3(0, 1.65, 9)\nvar direction = Vector3.FORWARD\nvar view_ms = 900\n\
         var server_ms = 1000\nvar enemies = [preload(\"red.tscn\").instance()]\nfunc _ready():\n\tadd_child(enemies[0])\n";
