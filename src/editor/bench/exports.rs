@@ -1,16 +1,14 @@
 //! Saving the shown runs as a run file, CSV, JSON, SVG or an HTML report.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eframe::egui::{Popup, Ui};
 use hitlab_lab::harness::{Multiples, NamedRun, Run, report};
 
 use super::library::RunLibrary;
-use crate::editor::documents::{PathPrompt, Picked};
-use crate::editor::ui::{self, Button, Icon, Tone};
-use crate::editor::workspace::{Context, Job};
+use crate::editor::ui::{self, Button, Icon};
+use crate::editor::workspace::{Context, Exporting, file_stem};
 use crate::platform::disk;
-use crate::platform::log::OrLog;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RunFormat {
@@ -52,54 +50,29 @@ struct ExportOrder {
 }
 
 #[derive(Default)]
-pub struct RunExporter {
-    asking: Option<(PathPrompt, ExportOrder)>,
-    writing: Option<Job<Result<PathBuf, String>>>,
-    folder: Option<PathBuf>,
-}
+pub struct RunExporter(Exporting<ExportOrder>);
 
 impl RunExporter {
     /// Of several `charts`, SVG takes the first.
     pub fn ask(&mut self, format: RunFormat, library: &RunLibrary, charts: &[Multiples]) {
         let Some(current) = library.current() else { return };
         let runs = library.shown().into_iter().map(|kept| kept.run.clone()).zip(library.legend()).collect();
-        let words = current.run.name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        let stem = words.take(8).collect::<Vec<_>>().join("-").to_lowercase();
-        let file = format!("{}.{}", if stem.is_empty() { current.run.about().name } else { &stem }, format.extension());
-        let folder = self.folder.clone().or_else(|| std::env::current_dir().or_log()).unwrap_or_default();
-        let prompt = PathPrompt::save(format.label().trim_end_matches('…'), &folder.join(file));
-        self.asking = Some((prompt, ExportOrder { format, runs, chart: charts.first().cloned() }));
+        let file = format!("{}.{}", file_stem(&current.run.name, current.run.about().name), format.extension());
+        let order = ExportOrder { format, runs, chart: charts.first().cloned() };
+        self.0.ask(format.label().trim_end_matches('…'), &file, order);
     }
 
     pub fn update(&mut self, cx: &mut Context) {
-        let Some((prompt, order)) = &mut self.asking else { return };
-        match Job::finish(&mut self.writing) {
-            Some(Ok(Ok(path))) => {
-                cx.notify(Tone::Success, format!("Saved {}", path.display()));
-                self.folder = path.parent().map(PathBuf::from);
-                if order.format == RunFormat::Run {
-                    cx.remember(path);
-                }
-                return self.asking = None;
-            }
-            Some(Ok(Err(error))) => prompt.refuse(error),
-            Some(Err(panic)) => prompt.refuse(panic),
-            None if self.writing.is_some() => return,
-            None => {}
-        }
-        match prompt.show(cx.egui) {
-            Some(Picked::Path(path)) => {
-                let order = order.clone();
-                self.writing = Some(cx.spawn("Exporting", move |_| order.save(&path).map(|()| path)));
-            }
-            Some(Picked::Cancelled) => self.asking = None,
-            None => {}
+        if let Some((path, ExportOrder { format: RunFormat::Run, .. })) =
+            self.0.update(cx, "Exporting", ExportOrder::save)
+        {
+            cx.remember(path);
         }
     }
 }
 
 impl ExportOrder {
-    fn save(&self, path: &Path) -> Result<(), String> {
+    fn save(self, path: &Path) -> Result<(), String> {
         let text = self.text().ok_or("This run has nothing to plot yet.")?;
         disk::export(path, &[], text).map_err(|error| error.to_string())
     }

@@ -3,6 +3,7 @@
 mod command;
 mod context;
 mod entry;
+mod exporting;
 mod following;
 mod jobs;
 mod layout;
@@ -15,6 +16,7 @@ use eframe::egui::Ui;
 pub use self::command::{Command, SweptAsset, Tab};
 pub use self::context::{Context, Services};
 pub use self::entry::MenuEntry;
+pub use self::exporting::{Exporting, file_stem};
 pub use self::following::Following;
 pub use self::jobs::{Job, Jobs, Progress};
 pub use self::layout::{DockLayout, DropSide};

@@ -14,7 +14,7 @@ use crate::editor::replay::export::file_name;
 use crate::editor::replay::library::{ItemId, OpenClip};
 use crate::editor::ui;
 use crate::editor::ui::{DialogAnswer, Tone};
-use crate::editor::workspace::{Context, Job};
+use crate::editor::workspace::{Context, Job, file_stem};
 use crate::platform::disk;
 use crate::platform::log::OrLog;
 
@@ -67,10 +67,7 @@ impl ReplayWorkspace {
     pub(super) fn suggested_path(&self) -> PathBuf {
         let selected = self.library.selected();
         selected.and_then(|item| item.path.clone()).unwrap_or_else(|| {
-            let title = selected.map(OpenClip::name).unwrap_or_default().to_lowercase();
-            let words: Vec<&str> =
-                title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
-            let stem = if words.is_empty() { "clip".to_owned() } else { words.join("-") };
+            let stem = file_stem(&selected.map(OpenClip::name).unwrap_or_default(), "clip");
             let beside = self.library.items().iter().rev().find_map(|item| item.path.as_deref()?.parent());
             let folder = beside.map(Path::to_owned).or_else(|| std::env::current_dir().or_log()).unwrap_or_default();
             folder.join(stem).with_extension(file::EXTENSION)

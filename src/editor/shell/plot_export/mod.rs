@@ -3,16 +3,14 @@
 mod png;
 mod svg;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use eframe::egui::{self, ColorImage};
 use hitlab_import::weapon_table::inert;
 
-use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{PlotDestination, PlotFormat, PlotOrder, Tone};
-use crate::editor::workspace::{Context, Job};
+use crate::editor::workspace::{Context, Exporting, Job, file_stem};
 use crate::platform::disk;
-use crate::platform::log::OrLog;
 
 /// A PNG is drawn from the SVG, off the frame loop.
 #[derive(Clone)]
@@ -23,10 +21,8 @@ struct PlotCopy {
 
 #[derive(Default)]
 pub struct PlotExporter {
-    asking: Option<(PathPrompt, PlotCopy)>,
-    writing: Option<Job<Result<PathBuf, String>>>,
+    saving: Exporting<PlotCopy>,
     drawing: Option<Job<Result<ColorImage, String>>>,
-    folder: Option<PathBuf>,
 }
 
 impl PlotExporter {
@@ -44,7 +40,7 @@ impl PlotExporter {
             Some(Err(panic)) => cx.notify(Tone::Error, panic),
             None => {}
         }
-        self.ask(cx);
+        self.saving.update(cx, "Saving the plot", PlotCopy::save);
     }
 
     fn begin(&mut self, order: &PlotOrder, cx: &mut Context) {
@@ -59,40 +55,9 @@ impl PlotExporter {
                 cx.notify(Tone::Success, format!("Copied the plot as {}", order.format.name()));
             }
             (PlotDestination::File, format) => {
-                let words = order.title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-                let stem = words.take(8).collect::<Vec<_>>().join("-");
-                let file = format!("{}.{}", if stem.is_empty() { "plot" } else { &stem }, format.name()).to_lowercase();
-                let folder = self.folder.clone().or_else(|| std::env::current_dir().or_log());
-                let suggestion = folder.map_or_else(|| PathBuf::from(&file), |folder| folder.join(&file));
-                let prompt = PathPrompt::save(&format!("Save the plot as {}", format.name()), &suggestion);
-                self.asking = Some((prompt, copy));
+                let file = format!("{}.{}", file_stem(&order.title, "plot"), format.name().to_lowercase());
+                self.saving.ask(&format!("Save the plot as {}", format.name()), &file, copy);
             }
-        }
-    }
-
-    fn ask(&mut self, cx: &mut Context) {
-        let Some((prompt, copy)) = &mut self.asking else { return };
-        match Job::finish(&mut self.writing) {
-            Some(Ok(Ok(path))) => {
-                cx.notify(Tone::Success, format!("Saved {}", path.display()));
-                self.folder = path.parent().map(PathBuf::from);
-                return self.asking = None;
-            }
-            Some(Ok(Err(error))) => prompt.refuse(error),
-            Some(Err(panic)) => prompt.refuse(panic),
-            None if self.writing.is_some() => return,
-            None => {}
-        }
-        match prompt.show(cx.egui) {
-            Some(Picked::Path(path)) => {
-                let copy = copy.clone();
-                self.writing = Some(cx.spawn("Saving the plot", move |_| {
-                    let bytes = copy.into_bytes().map_err(|error| error.to_string())?;
-                    disk::export(&path, &[], bytes).map(|()| path).map_err(|error| error.to_string())
-                }));
-            }
-            Some(Picked::Cancelled) => self.asking = None,
-            None => {}
         }
     }
 }
@@ -108,11 +73,12 @@ impl PlotCopy {
         Self { format: order.format, text }
     }
 
-    fn into_bytes(self) -> Result<Vec<u8>, png::DrawingError> {
-        match self.format {
-            PlotFormat::Png => png::file(&self.text),
-            PlotFormat::Svg | PlotFormat::Csv => Ok(self.text.into_bytes()),
-        }
+    fn save(self, path: &Path) -> Result<(), String> {
+        let bytes = match self.format {
+            PlotFormat::Png => png::file(&self.text).map_err(|error| error.to_string())?,
+            PlotFormat::Svg | PlotFormat::Csv => self.text.into_bytes(),
+        };
+        disk::export(path, &[], bytes).map_err(|error| error.to_string())
     }
 }
 
