@@ -102,9 +102,7 @@ impl Hitboxes {
         from.move_to(shown.ends[0]);
         to.move_to(shown.ends[1]);
         recipe.alpha = shown.alpha.unwrap_or(0.0);
-        if self.shapes.get().is_some() {
-            self.shapes.take();
-        }
+        self.shapes.take();
     }
 
     /// One hitbox, for far less than all of them cost.

@@ -16,9 +16,6 @@ const WHITE_SHARE: f32 = 0.5;
 impl View {
     /// Shows a match's board, if the rules are a match's.
     pub fn follow_board(&mut self, board: &Arc<Board>) {
-        if self.rules.match_rules.is_none() && self.match_view.is_none() && board.standings.is_empty() {
-            return self.names = None;
-        }
         let mut match_view = self.rules.match_rules.is_some().then(|| self.match_view.take().unwrap_or_default());
         match_view.iter_mut().for_each(|match_view| match_view.follow(board, self));
         self.names = (match_view.is_none() && !board.standings.is_empty()).then(|| Arc::clone(board));
