@@ -2,13 +2,14 @@
 
 use glam::Vec2;
 
-use super::Frame;
 use super::targets::{Bearing, turn_between};
+use super::{Frame, Readout};
 use crate::settings::{AimProfile, Rotational};
 
 /// A share of the target's motion across the view, while the player gives input.
-pub fn rotational(assist: &Rotational, share: f32, motion_dps: Vec2, frame: &Frame, dead_zoned: Vec2) -> Vec2 {
-    let looking = dead_zoned != Vec2::ZERO && Vec2::from(frame.stick).length() > assist.min_input;
+pub fn rotational(assist: &Rotational, motion_dps: Vec2, frame: &Frame, readout: &Readout, by_gyro: bool) -> Vec2 {
+    let (share, dead_zoned) = (readout.pull, Vec2::from(readout.dead_zoned));
+    let looking = by_gyro || (dead_zoned != Vec2::ZERO && Vec2::from(frame.stick).length() > assist.min_input);
     let moving = Vec2::from(frame.movement).length() > assist.min_input;
     if looking || moving { (motion_dps * share).clamp_length_max(assist.max_dps) } else { Vec2::ZERO }
 }

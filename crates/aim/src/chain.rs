@@ -3,10 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use super::assists::{self, Snapping};
+use super::gyro::{self, GyroTurning};
 use super::stick::{Turning, blend, slew};
 use super::targets::{Bearing, ChosenTargets, turn_between};
 use super::{Frame, Profile, Readout, Target};
-use crate::settings::{AimProfile, ZoneShares};
+use crate::settings::{AimProfile, GyroAssist, ZoneShares};
 
 /// One player's aim, from frame to frame: ramps in progress and the target being held.
 ///
@@ -14,6 +15,7 @@ use crate::settings::{AimProfile, ZoneShares};
 #[derive(Clone, Debug, Default)]
 pub struct Chain {
     turning: Turning,
+    gyro: GyroTurning,
     snapping: Snapping,
     /// The held target's id, and where it lay from the eye.
     held: Option<(u64, Vec3)>,
@@ -33,19 +35,24 @@ impl Chain {
     pub fn run(&mut self, profile: &AimProfile, frame: &Frame, targets: &[Target]) -> Readout {
         let mut readout = Readout::default();
         let Some(frame) = &bounded(frame) else { return readout };
-        let targets = if profile.assists() { targets } else { &[] };
-        let choice = ChosenTargets::among(targets, self.held.map(|(id, _)| id), &profile.targeting, frame);
-
         let stick_dps = self.turning.step(profile, frame, &mut readout);
+        let motion = frame.motion.as_ref().filter(|_| profile.gyro.enabled);
+        let gyro_dps = motion.and_then(|motion| self.gyro.step(&profile.gyro, motion, frame, &mut readout));
+        let with_gyro = |assist| gyro_dps.filter(|_| profile.gyro.assist == assist);
+
+        let targets = if profile.assists() && with_gyro(GyroAssist::Off).is_none() { targets } else { &[] };
+        let choice = ChosenTargets::among(targets, self.held.map(|(id, _)| id), &profile.targeting, frame);
         self.ramp(profile, frame, choice.zoned.as_ref(), &mut readout);
         let fading = choice.held.filter(|_| readout.slowdown > 0.0 || readout.pull > 0.0);
         let motion_dps = self.follow(choice.zoned.or(fading), frame, &mut readout);
 
-        let pull_dps =
-            assists::rotational(&profile.rotational, readout.pull, motion_dps, frame, readout.dead_zoned.into());
-        let slowdown_dps = assists::slowdown(readout.slowdown, stick_dps, motion_dps - pull_dps);
+        let by_gyro = with_gyro(GyroAssist::Full).is_some() && gyro::is_deliberate(&readout);
+        let pull_dps = assists::rotational(&profile.rotational, motion_dps, frame, &readout, by_gyro);
+        let stick_and = |gyro_dps: Option<Vec2>| gyro_dps.map_or(stick_dps, |gyro_dps| stick_dps + gyro_dps);
+        let slowed_dps = stick_and(with_gyro(GyroAssist::Full));
+        let slowdown_dps = assists::slowdown(readout.slowdown, slowed_dps, motion_dps - pull_dps);
         let snap_dps = self.snapping.step(profile, frame, choice.nearest.as_ref());
-        let turn_deg = (stick_dps + slowdown_dps + pull_dps + snap_dps) * frame.dt_s;
+        let turn_deg = (stick_and(gyro_dps) + slowdown_dps + pull_dps + snap_dps) * frame.dt_s;
         let bend_deg = choice.nearest.map(|target| assists::magnetism(profile, frame, &target, turn_deg));
 
         readout.pull_dps = pull_dps.into();
@@ -96,7 +103,8 @@ impl Chain {
 /// The frame with its numbers in range and `forward` of unit length, or `None` if it makes no sense.
 fn bounded(frame: &Frame) -> Option<Frame> {
     let numbers = [frame.dt_s, frame.sights, frame.zoom, frame.sensitivity, frame.stick[0], frame.stick[1]];
-    (frame.dt_s >= 1e-7 && numbers.iter().all(|number| number.is_finite())).then_some(())?;
+    let is_finite = numbers.iter().all(|number| number.is_finite()) && frame.motion.is_none_or(|it| it.is_finite());
+    (frame.dt_s >= 1e-7 && is_finite).then_some(())?;
     Some(Frame {
         forward: Vec3::from(frame.forward).try_normalize()?.into(),
         stick: frame.stick.map(|axis| axis.clamp(-1.0, 1.0)),

@@ -26,6 +26,8 @@ pub struct Frame {
     pub magnetism_range_m: Option<f32>,
     /// A weapon's own magnetism cone. The narrower of it and the profile's applies.
     pub magnetism_cone_deg: Option<f32>,
+    /// What the pad's motion sensors read, if it has any.
+    pub motion: Option<PadMotion>,
 }
 
 impl Frame {
@@ -43,7 +45,26 @@ impl Frame {
             assist_range_m: None,
             magnetism_range_m: None,
             magnetism_cone_deg: None,
+            motion: None,
         }
+    }
+}
+
+/// A pad's motion over one frame, in its own axes as SDL gives them. With the pad flat on a table, X points right, Y up
+/// and Z at the player.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PadMotion {
+    /// The mean rate about each axis, less the sensor's bias. Positive is anticlockwise as seen from the axis's tip.
+    pub rate_dps: [f32; 3],
+    /// The accelerometer in any unit, pointing up while the pad rests. It is zero where there is none.
+    pub acceleration: [f32; 3],
+    /// Whether the button that switches the gyro is held.
+    pub button: bool,
+}
+
+impl PadMotion {
+    pub(crate) fn is_finite(&self) -> bool {
+        self.rate_dps.iter().chain(&self.acceleration).all(|number| number.is_finite())
     }
 }
 
@@ -72,7 +93,7 @@ impl Target {
 
 /// The result of one frame, and what each stage contributed to it.
 ///
-/// The four rates, summed and multiplied by the frame's time, are `turn_deg`.
+/// The five rates, summed and multiplied by the frame's time, are `turn_deg`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Readout {
@@ -92,6 +113,11 @@ pub struct Readout {
     /// What zoom multiplies the turn rates by.
     pub fov_scale: f32,
 
+    /// How fast the pad turns, in the gyro's space and before its other settings.
+    pub pad_dps: [f32; 2],
+    /// Whether the gyro turns the view in this frame.
+    pub gyro_active: bool,
+
     /// The id of the target that slowdown and rotational aim assist act on.
     pub target: Option<u64>,
     /// How far away that target is.
@@ -107,7 +133,9 @@ pub struct Readout {
 
     /// The turn rate that the stick alone asks for, boost included.
     pub stick_dps: [f32; 2],
-    /// What slowdown adds to that rate.
+    /// What the gyro adds to that rate.
+    pub gyro_dps: [f32; 2],
+    /// What slowdown adds to it.
     pub slowdown_dps: [f32; 2],
     /// What rotational aim assist adds to it.
     pub pull_dps: [f32; 2],

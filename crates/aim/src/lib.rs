@@ -1,4 +1,4 @@
-//! Dead zones, response curves and aim assist for a gamepad.
+//! Dead zones, response curves, gyro aiming and aim assist for a gamepad.
 //!
 //! A [`Chain`] takes one [`Frame`] of input and the [`Target`]s on the screen, and returns a [`Readout`]: how far to
 //! turn the view, how far to bend a shot, and what each stage did. Its settings are a [`Profile`], the file that
@@ -26,11 +26,12 @@
 mod assists;
 mod chain;
 mod frame;
+mod gyro;
 mod profile;
 pub mod settings;
 pub mod stick;
 pub mod targets;
 
 pub use chain::Chain;
-pub use frame::{Frame, Readout, Target};
+pub use frame::{Frame, PadMotion, Readout, Target};
 pub use profile::{Profile, ProfileError};

@@ -7,6 +7,7 @@ pub mod curves;
 pub mod gun;
 pub mod level;
 pub mod model;
+pub mod motion;
 pub mod pings;
 pub mod plain_json;
 pub mod shot_log;

@@ -1,6 +1,7 @@
-//! `hitlab aim`: how far a stick turns, auto-tune, export and import.
+//! `hitlab aim`: how far a stick or a gyro turns, auto-tune, export and import.
 
 mod choices;
+mod gyro;
 mod import;
 mod profile_output;
 
@@ -42,6 +43,8 @@ pub struct AimCommand {
 enum AimSubcommand {
     /// Hold the stick with no target in view, and report how far the view turned.
     Turn(TurnCommand),
+    /// Play a pad's recorded motion through the gyro stage, and report how far the view turned.
+    Gyro(gyro::GyroCommand),
     /// Find the least assist that reaches a goal.
     Tune(Tune),
     /// Write a profile's curves for an engine, or the whole profile as JSON.
@@ -139,6 +142,7 @@ impl AimCommand {
     pub fn run(self) -> CommandResult {
         match self.action {
             AimSubcommand::Turn(turn) => turn.run(self.json),
+            AimSubcommand::Gyro(gyro) => gyro.run(self.json),
             AimSubcommand::Tune(tune) => tune.run(self.json),
             AimSubcommand::Export(export) => export.run(self.json),
             AimSubcommand::Import(import) => import.run(self.json),

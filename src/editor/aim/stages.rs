@@ -23,7 +23,7 @@ struct ChainStage {
     meaning: &'static str,
 }
 
-fn stages(profile: &AimProfile, live: &Readout) -> [ChainStage; 10] {
+fn stages(profile: &AimProfile, live: &Readout) -> [ChainStage; 11] {
     let length = |pair: [f32; 2]| Vec2::from(pair).length();
     let stage = |path, title, switch, color, (level, figure): (f32, String), meaning| ChainStage {
         path,
@@ -80,6 +80,14 @@ fn stages(profile: &AimProfile, live: &Readout) -> [ChainStage; 10] {
             EDITED,
             (zoomed, format!("×{zoomed:.2}")),
             "What zoom multiplies the rates by",
+        ),
+        stage(
+            "gyro",
+            "Gyro",
+            Some(|p| &mut p.gyro.enabled),
+            tint::GYRO,
+            rate(live.gyro_dps, 90.0),
+            "The turn from the pad's own motion. The Device tab chooses a pad or a recording",
         ),
         stage(
             "targeting",

@@ -47,8 +47,10 @@ impl Traces {
             if pitch { "Pitch rate from the stick and each assist" } else { "Yaw rate from the stick and each assist" };
         let (time, rate) = (PlotAxis::new("Time", "s").range(-CHART.secs(), 0.0), PlotAxis::new("Rate", "°/s"));
         let snapped = self.frames.iter().any(|(_, readout)| readout.snap_dps != [0.0; 2]);
+        let has_gyro = self.frames.iter().any(|(_, readout)| readout.gyro_active);
         let plot = Plot::new(title, time, rate.include(-20.0).include(20.0))
             .series(line("Stick", color::TEXT, |readout| readout.stick_dps))
+            .all_series(has_gyro.then(|| line("Gyro", tint::GYRO, |readout| readout.gyro_dps)))
             .series(line("Slowdown", tint::SLOWDOWN, |readout| readout.slowdown_dps))
             .series(line("Rotational", tint::ROTATIONAL, |readout| readout.pull_dps))
             .all_series(snapped.then(|| line("Snap", tint::SNAP, |readout| readout.snap_dps)));

@@ -2,6 +2,7 @@
 
 mod assists;
 mod export;
+mod gyro;
 mod hands;
 mod import;
 mod networked;

@@ -22,8 +22,9 @@ fn off_is_the_default_profile_without_its_assists() {
 fn a_format_1_file_opens_whole() {
     fn all_differ(read: &Value, default: &Value) -> bool {
         match read {
-            Value::Record(_, fields) => {
-                fields.iter().zip(default.children()).all(|(read, default)| all_differ(read, default))
+            Value::Record(_, values) => {
+                let pairs = values.iter().zip(default.children()).zip(read.fields());
+                pairs.filter(|(_, field)| !field.sparse).all(|((read, default), _)| all_differ(read, default))
             }
             _ => read != default,
         }

@@ -7,6 +7,7 @@ use hitlab_aim::settings::curves::CurveKind;
 use hitlab_import::curves::export::CurveFormat;
 use hitlab_import::curves::import;
 use hitlab_import::curves::import::FoundCurves;
+use hitlab_import::motion::MotionRecording;
 use hitlab_import::pings::{self, RecordingAnswers, RecordingQuestion};
 use hitlab_import::shot_log::ShotLog;
 use hitlab_import::text::preview;
@@ -202,6 +203,21 @@ fn fuzz_tables_of_players() {
         let Ok(import) = pings::population::read("", &text, &Default::default()) else { return false };
         let population = Population::from_text(&import.population.to_text()).unwrap();
         assert!((population.groups.iter().map(|group| group.weight).sum::<f64>() - 100.0).abs() < 0.1);
+        true
+    });
+}
+
+#[test]
+fn fuzz_recorded_motion() {
+    let samples = [
+        "time_s,gyro_x_dps,gyro_y_dps,gyro_z_dps,accel_x,accel_y,accel_z,button\n0,1,-90,0,0,1,0,0\n1,2.5,0,3,0,1,1,1\n2,0,0,0,0,1,0,0\n",
+        "time_ms;gyro_x_rad_s;gyro_y_rad_s;gyro_z_rad_s\n10;0,5;1;0\n14;0,25;-2;0\n18;0;0;0\n",
+    ];
+    fuzz(1000, |random| {
+        let text = preview(&damaged_text(pick(&samples, random), random));
+        let Ok(recording) = MotionRecording::read(&text) else { return false };
+        let motion = recording.between(0.0, recording.duration_s());
+        assert!(motion.rate_dps.iter().chain(&motion.acceleration).all(|part| part.is_finite()), "{text}");
         true
     });
 }

@@ -2,12 +2,14 @@
 
 mod assists;
 pub mod curves;
+mod gyro;
 mod point_list;
 mod stick;
 
 pub use assists::{
     AssistChoice, AtAngle, AtDistance, Magnetism, Margin, Rotational, Slowdown, Snap, Targeting, ZoneShares,
 };
+pub use gyro::{Gyro, GyroActivation, GyroAssist, GyroSpace};
 use hitlab_schema::record;
 pub use stick::{Boost, Curve, CurvePoint, DeadZone, DeadZoneShape, FovScaling, Rates, Response, Turn};
 
@@ -26,6 +28,8 @@ record! {
         boost: Boost = Boost::default() => ("Boost"),
         /// Slows the turn as the view zooms in.
         fov_scaling: FovScaling = FovScaling::default() => ("Field of view"),
+        /// Turns the view as the pad itself is turned.
+        gyro if set: Gyro = Gyro::default() => ("Gyro"),
         /// Which target is assisted, where, and how strongly.
         targeting: Targeting = Targeting::default() => ("Targeting"),
         /// Slows the stick near a target.

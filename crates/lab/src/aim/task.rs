@@ -129,7 +129,8 @@ pub struct Script {
 impl Script {
     /// This footwork, with the aim and the triggers of `aiming`.
     pub fn guide(&self, aiming: &Input, elapsed: Span) -> Input {
-        Input { look: aiming.look, stick: aiming.stick, fire: aiming.fire, ads: aiming.ads, ..self.at(elapsed) }
+        let Input { look, stick, gyro, fire, ads, .. } = *aiming;
+        Input { look, stick, gyro, fire, ads, ..self.at(elapsed) }
     }
 
     pub fn at(&self, elapsed: Span) -> Input {

@@ -35,6 +35,7 @@ impl Aiming {
         frame.forward = view.camera.aim.direction().into();
         frame.stick = stick.into();
         frame.movement = input.walk.into();
+        frame.motion = input.gyro.map(|gyro| gyro.motion);
         self.targets.clear();
         if profile.assists() {
             self.targets.extend(targets(view));

@@ -1,6 +1,7 @@
 //! What a player does in one frame, and the part of it that the server is sent for one tick.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
+use hitlab_aim::PadMotion;
 use serde::{Deserialize, Serialize};
 
 use super::angles::Angles;
@@ -16,6 +17,8 @@ pub struct Input {
     pub look: Angles,
     /// The raw look stick, right and up positive. With `None` the player is not on a gamepad and gets no assist.
     pub stick: Option<Vec2>,
+    /// What the pad's motion sensors read. It counts only beside a stick.
+    pub gyro: Option<GyroInput>,
     pub fire: bool,
     pub ads: bool,
     pub jump: bool,
@@ -35,6 +38,7 @@ impl Input {
     pub fn merged(self, later: Self) -> Self {
         Self {
             look: self.look + later.look,
+            gyro: later.gyro.map(|later| self.gyro.map_or(later, |earlier| earlier.merged(later))),
             fire: self.fire || later.fire,
             jump: self.jump || later.jump,
             reload: self.reload || later.reload,
@@ -43,6 +47,23 @@ impl Input {
             slot: later.slot.or(self.slot),
             ..later
         }
+    }
+}
+
+/// A pad's mean motion, and the time that it is the mean of.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct GyroInput {
+    pub motion: PadMotion,
+    pub over_s: f32,
+}
+
+impl GyroInput {
+    /// The mean over both, which turns as far as one after the other.
+    pub fn merged(self, later: Self) -> Self {
+        let over_s = self.over_s + later.over_s;
+        let share = if over_s > 0.0 { later.over_s / over_s } else { 1.0 };
+        let rate_dps = Vec3::from(self.motion.rate_dps).lerp(later.motion.rate_dps.into(), share).into();
+        Self { motion: PadMotion { rate_dps, ..later.motion }, over_s }
     }
 }
 

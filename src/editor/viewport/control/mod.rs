@@ -186,6 +186,7 @@ impl Controller {
             walk,
             look: Angles::new(moved.x, if self.invert_mouse { moved.y } else { -moved.y }) * self.sensitivity,
             stick: self.on_stick.then_some(self.stick),
+            gyro: None,
             fire: worked.is_down(Control::Fire),
             ads: worked.is_down(Control::Ads),
             jump: worked.is_down(Control::Jump),

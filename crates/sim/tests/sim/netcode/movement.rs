@@ -40,6 +40,7 @@ const FORWARD: Input = Input {
     walk: Vec2::Y,
     look: Angles::ZERO,
     stick: None,
+    gyro: None,
     fire: false,
     ads: false,
     jump: false,
