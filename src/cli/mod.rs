@@ -23,6 +23,7 @@ mod replay;
 mod sdk;
 mod shots;
 mod soak;
+mod study;
 mod trace;
 mod weapon;
 mod window;
@@ -70,6 +71,8 @@ enum CliCommand {
     Baseline(weapon::BaselineCommand),
     /// Measure, tune or export an aim profile.
     Aim(aim::AimCommand),
+    /// Have testers play two aim profiles or weapons blind, and pool their results.
+    Study(study::StudyCommand),
     /// Import a game's character, and measure or export its hitboxes.
     Character(character::CharacterCommand),
     /// Describe or pose a glTF, GLB, FBX or OBJ model.
@@ -135,6 +138,7 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Weapon(command)) => command.run(),
         Some(CliCommand::Baseline(command)) => command.run(),
         Some(CliCommand::Aim(command)) => command.run(),
+        Some(CliCommand::Study(command)) => command.run(),
         Some(CliCommand::Character(command)) => command.run(),
         Some(CliCommand::Model(command)) => command.run(),
         Some(CliCommand::Map(command)) => command.run(),

@@ -21,6 +21,7 @@ pub mod online;
 pub mod range;
 pub mod replay;
 pub mod shots;
+pub mod study;
 pub mod weapons;
 
 pub mod shell;

@@ -18,6 +18,7 @@ pub mod shot_logs;
 #[cfg(feature = "editor")]
 pub mod sound;
 pub mod stopwatch;
+pub mod studies;
 #[cfg(test)]
 pub mod tests;
 pub mod udp;

@@ -19,5 +19,6 @@ mod rewind;
 mod robustness;
 mod saved;
 mod sdk;
+mod studies;
 mod studio;
 mod weapons;

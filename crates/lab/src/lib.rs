@@ -16,6 +16,7 @@ mod run_file;
 pub mod shots;
 pub mod size;
 pub mod soak;
+pub mod study;
 pub mod ticks;
 pub mod weapon;
 

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 use hitlab_aim::settings::AimProfile;
-use hitlab_lab::aim::{
-    AimStage, AimTrial, BlindPair, BlindScore, BlindTest, Task, TrialScore, experiments, trial_seed,
-};
+use hitlab_lab::aim::{AimStage, AimTrial, BlindPair, BlindScore, BlindTest, TrialScore, experiments, trial_seed};
 use hitlab_lab::harness::findable_errors;
 use hitlab_sim::game::body::SHOOTER;
 use hitlab_sim::game::random::Seed;
@@ -49,8 +47,7 @@ impl BlindRun {
     pub fn with_more(mut self, pairs: usize, shuffle: Seed) -> Self {
         let first = self.order.len() / 2;
         self.order.extend((first..first + pairs).flat_map(|trial| [(trial, 0), (trial, 1)]));
-        let (to_play, mut random) = (&mut self.order[self.outcomes.len()..], shuffle.stream());
-        (1..to_play.len()).rev().for_each(|last| to_play.swap(last, random.below(last + 1)));
+        hitlab_lab::aim::shuffle(&mut self.order[self.outcomes.len()..], shuffle);
         self
     }
 
@@ -84,7 +81,7 @@ impl BlindRun {
             Some(BlindPair { person, thumb: thumbs.each_ref().map(|thumb| thumb.play(&stage).into()) })
         };
         let test = BlindTest {
-            task: Task::NAMES[conditions.task as usize].to_owned(),
+            task: conditions.task.name().to_owned(),
             conditions: format!("{}, {}", conditions.summary(), drill.rules.weapon(SHOOTER, 0).name),
             pairs: (0..self.order.len() / 2).filter_map(pair).collect(),
             pinned: AimProfile::clone(pinned),

@@ -26,6 +26,7 @@ use eframe::egui::{Key, Label, Modifiers, Popup, Ui};
 use exporter::CurveExporter;
 use hitlab_aim::settings::AimProfile;
 use hitlab_import::curves::export::CurveFormat;
+use hitlab_lab::study::StudySubject;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::setup::Setup;
 use importer::CurveImporter;
@@ -66,6 +67,8 @@ pub enum AimAction {
     Swap,
     FullScreen,
     Show(AimPane),
+    NewStudy,
+    StudyReport,
     Import,
     Export(CurveFormat),
 }
@@ -195,6 +198,8 @@ impl Workspace for AimWorkspace {
             MenuEntry::new("Auto-tune", AimAction::Show(AimPane::Tune)).icon(Icon::WandSparkles),
             MenuEntry::new("Blind trials", AimAction::Show(AimPane::Blind)).icon(Icon::EyeOff),
             MenuEntry::new(AimPane::Parity.title(), AimAction::Show(AimPane::Parity)).icon(Icon::Mouse),
+            MenuEntry::new("New study of two aim profiles…", AimAction::NewStudy).icon(Icon::Users).starts_group(),
+            MenuEntry::new("Report on a study…", AimAction::StudyReport).icon(Icon::ClipboardList),
             MenuEntry::new("Import a curve…", AimAction::Import).icon(Icon::Upload).starts_group(),
         ];
         for (index, format) in exporter::FORMATS.into_iter().enumerate() {
@@ -208,6 +213,8 @@ impl Workspace for AimWorkspace {
         match action {
             AimAction::Pin => self.pin(&session.libraries.profiles),
             AimAction::Import => self.importer.begin(self.curve.kind),
+            AimAction::NewStudy => cx.emit(Command::NewStudy(StudySubject::AimProfiles)),
+            AimAction::StudyReport => cx.emit(Command::ShowStudyReport),
             AimAction::Swap => self.play.swap(),
             AimAction::FullScreen => {
                 session.game.controller.play_with_stick();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Align, Layout, Ui, vec2};
 use hitlab_aim::settings::AimProfile;
+use hitlab_lab::study::StudySubject;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::bots::hand;
 use hitlab_sim::game::body::SHOOTER;
@@ -23,7 +24,7 @@ use crate::editor::session::PlayParts;
 use crate::editor::ui::{Button, Icon, NumberField, Property, color, space};
 use crate::editor::viewport::Controller;
 use crate::editor::viewport::{SceneView, Viewport};
-use crate::editor::workspace::Context;
+use crate::editor::workspace::{Command, Context};
 use crate::editor::{ui as widgets, viewport};
 
 /// After a longer frame the range falls behind, rather than jump.
@@ -219,6 +220,11 @@ impl AimPlayPane {
             let shuffle = Seed(ui.input(|input| input.time).to_bits());
             BlindRun::new(question.clone(), self.blind_pairs as usize, shuffle)
         });
+        let study = ui.add(Button::new("Ask other people, in a study…").icon(Icon::Users).wide());
+        if study.on_hover_text("Sends two profiles to testers, and pools what they hit and what they prefer.").clicked()
+        {
+            cx.emit(Command::NewStudy(StudySubject::AimProfiles));
+        }
         if let Some(run) = run.or(self.blind_tests.show(ui)) {
             self.range.start_blind(run);
             self.source = TraceSource::Trials;

@@ -8,10 +8,11 @@ use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::view::View;
 
 pub use self::buy_menu::BuyMenu;
+use crate::editor::preferences::Preferences;
 use crate::editor::session::PlayParts;
 use crate::editor::viewport::{SceneView, ShownViewport, Viewport};
 use crate::editor::workspace::Context;
-use crate::platform::sound::Ears;
+use crate::platform::sound::{Ears, SoundCue, Speaker};
 
 /// What is drawn over the game.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,10 +69,14 @@ impl LiveView {
         let controller = &mut game.controller;
         controller.follow(view);
         self.buy_menu.show(ui, pane, view, controller, loadouts);
-        let (cues, gain) = (self.listener.hear(view, hud), preferences.gain());
-        // An editor with no graphics adapter is one under test, and stays silent.
-        if gain > 0.0 && cx.gpu.is_some() {
-            speaker.play(cues.into_iter().map(|cue| cue.scaled(gain)).collect());
-        }
+        play_sounds(self.listener.hear(view, hud), speaker, preferences, cx);
+    }
+}
+
+pub fn play_sounds(cues: Vec<SoundCue>, speaker: &mut Speaker, preferences: &Preferences, cx: &Context) {
+    let gain = preferences.gain();
+    // An editor with no graphics adapter is one under test, and stays silent.
+    if gain > 0.0 && cx.gpu.is_some() {
+        speaker.play(cues.into_iter().map(|cue| cue.scaled(gain)).collect());
     }
 }

@@ -17,6 +17,7 @@ use super::settings::Settings;
 use super::workspaces::{MenuCommand, WorkspaceAction, Workspaces};
 use crate::editor::documents::{LibraryFolders, PathPrompt};
 use crate::editor::session::Session;
+use crate::editor::study::Studies;
 use crate::editor::ui::{Tone, theme};
 use crate::editor::workspace::{Command, Jobs, Services, Tab};
 use crate::platform::log::OrLog;
@@ -72,6 +73,7 @@ pub struct Editor {
     pub(super) overlay: Overlay,
     pub(super) models: OpenedModels,
     pub(super) plot_exporter: PlotExporter,
+    pub(super) studies: Studies,
     pub(super) open_prompt: Option<PathPrompt>,
     pub(super) full_screen_pane: Option<&'static str>,
     pub(super) may_close: bool,
@@ -125,6 +127,7 @@ impl Editor {
             notices,
             overlay: Overlay::None,
             plot_exporter: PlotExporter::default(),
+            studies: Studies::default(),
             open_prompt: None,
             models: OpenedModels::default(),
             full_screen_pane: None,

@@ -92,6 +92,8 @@ impl Editor {
                 game.watch(title, *sim, length);
                 self.go_to(Tab::Range);
             }
+            Command::NewStudy(subject) => self.studies.ask_for_new(subject, libraries, game.setup()),
+            Command::ShowStudyReport => self.studies.show_report(),
             Command::OpenClip(clip) => {
                 self.workspaces.replay.open_clip(clip);
                 self.go_to(Tab::Replay);

@@ -28,18 +28,30 @@ impl Editor {
         self.session.game.poll_input(context, &self.session.preferences);
         // Added after the game's own hook, so that the keys of play never wait.
         context.plugin_or_default::<KeyOrder>();
-        self.take_shortcuts(context);
+        // A tester sees the study alone, and no workspace hears their keys.
+        let shows_workspace = !self.studies.is_being_taken();
+        if shows_workspace {
+            self.take_shortcuts(context);
+        }
         self.take_dropped_files(context);
         self.open_read_models(context);
         for (tone, message) in self.session.update(context) {
             self.notices.push(tone, message);
         }
         for tab in Tab::ALL {
-            let cx = &mut self.services.context(context, tab == self.tab);
+            let cx = &mut self.services.context(context, shows_workspace && tab == self.tab);
             on_workspace!(&mut self.workspaces, tab, |workspace| workspace.update(&mut self.session, cx));
         }
-        self.session.game.advance(context, self.tab.shows_game(), &mut self.session.libraries);
-        self.show_panels(ui);
+        if !shows_workspace {
+            self.session.game.divert_input();
+        }
+        self.session.game.advance(context, shows_workspace && self.tab.shows_game(), &mut self.session.libraries);
+        if shows_workspace {
+            self.show_panels(ui)
+        } else {
+            self.show_study(ui)
+        }
+        self.studies.show_dialogs(&mut self.services.context(context, true));
         self.show_overlay(context);
         self.show_open_prompt(context);
         self.plot_exporter.update(&mut self.services.context(context, true));
@@ -55,6 +67,13 @@ impl Editor {
             self.save_settings();
             self.remember_project_soon(context);
         }
+    }
+
+    fn show_study(&mut self, ui: &mut Ui) {
+        let context = ui.ctx().clone();
+        CentralPanel::no_frame().frame(Frame::NONE.fill(color::PANEL)).show(ui, |ui| {
+            self.studies.show_to_tester(ui, &mut self.session.play_parts(), &mut self.services.context(&context, true));
+        });
     }
 
     fn show_panels(&mut self, ui: &mut Ui) {

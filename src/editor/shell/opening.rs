@@ -36,6 +36,8 @@ impl Editor {
     fn open_known(&mut self, file: &Opened, context: &egui::Context) -> Result<(), String> {
         let tab = if self.is_project(&file.path) {
             self.open_project(&file.path, context).map(|()| self.tab).map_err(|error| error.to_string())?
+        } else if let Some(opened) = self.studies.open(file, &mut self.services.context(context, true)) {
+            opened.map(|()| self.tab)?
         } else {
             self.offer(file, context).unwrap_or_else(|| self.open_document(file))?
         };

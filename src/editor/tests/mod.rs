@@ -25,6 +25,7 @@ mod replay;
 mod resting;
 mod sdk;
 mod shots;
+mod studies;
 mod tour;
 mod viewport;
 mod weapons;

@@ -30,6 +30,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Key, Modifiers, Popup, Ui};
 use hitlab_import::weapon_table::{MAX_WORKBOOK_BYTES, Sheet, is_workbook};
 use hitlab_lab::review::BalancePass;
+use hitlab_lab::study::StudySubject;
 use hitlab_lab::weapon::{Baseline, StatTable};
 use hitlab_schema::Asset;
 use hitlab_sim::assets::scenario::{Bot, Scenario};
@@ -86,6 +87,8 @@ panes! {
 #[derive(Clone, Copy)]
 pub enum WeaponsAction {
     Show(WeaponsPane),
+    NewStudy,
+    StudyReport,
     NewBaseline,
     BaselineOfFolder,
     Grid(GridCommand),
@@ -253,6 +256,8 @@ impl Workspace for WeaponsWorkspace {
             MenuEntry::new("Save all weapons", WeaponsAction::SaveAll)
                 .icon(Icon::SaveAll)
                 .enabled(!session.libraries.weapons.unsaved().is_empty()),
+            MenuEntry::new("New study of two weapons…", WeaponsAction::NewStudy).icon(Icon::Users).starts_group(),
+            MenuEntry::new("Report on a study…", WeaponsAction::StudyReport).icon(Icon::ClipboardList),
             MenuEntry::new("New baseline…", WeaponsAction::NewBaseline).icon(Icon::Pin).starts_group(),
             MenuEntry::new("New baseline from another folder…", WeaponsAction::BaselineOfFolder).icon(Icon::FolderOpen),
             MenuEntry::new("Import a weapon table…", WeaponsAction::Import).icon(Icon::Upload).starts_group(),
@@ -269,6 +274,8 @@ impl Workspace for WeaponsWorkspace {
                 self.gun.ask_for_model(&session.libraries.weapons);
                 cx.show_pane(WeaponsPane::Model);
             }
+            WeaponsAction::NewStudy => cx.emit(Command::NewStudy(StudySubject::Weapons)),
+            WeaponsAction::StudyReport => cx.emit(Command::ShowStudyReport),
             WeaponsAction::Import => self.importer.begin(),
             WeaponsAction::NewBaseline => self.baselines.ask_for_name(&self.set, &session.libraries.weapons),
             WeaponsAction::BaselineOfFolder => self.baselines.ask_for_folder(&self.set, &session.libraries.weapons),

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use hitlab_lab::study::StudySubject;
 use hitlab_sim::replay::{Clip, Evidence};
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::Span;
@@ -132,6 +133,10 @@ pub enum Command {
         sim: Box<Sim>,
         length: Span,
     },
+
+    /// Asks which two to make a study of.
+    NewStudy(StudySubject),
+    ShowStudyReport,
 
     /// To Replay.
     OpenClip(Arc<Clip>),

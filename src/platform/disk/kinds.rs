@@ -5,6 +5,7 @@ use std::path::Path;
 use hitlab_aim::settings::AimProfile;
 use hitlab_import::weapon_table::TableMapping;
 use hitlab_lab::aim::BlindTest;
+use hitlab_lab::study::{StudyFile, StudyResult};
 use hitlab_lab::weapon::Baseline;
 use hitlab_schema::document::{DocumentError, Retext, named_kind, with_texts};
 use hitlab_schema::{Asset, Kind};
@@ -29,7 +30,7 @@ pub struct AssetKind {
 }
 
 impl AssetKind {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 16] = [
         Self::of::<Weapon>(),
         Self::of::<SharedAttachment>(),
         Self::of::<AimProfile>(),
@@ -44,6 +45,8 @@ impl AssetKind {
         Self::of::<TableMapping>(),
         Self::of::<Baseline>(),
         Self::of::<BlindTest>(),
+        Self::of::<StudyFile>(),
+        Self::of::<StudyResult>(),
     ];
 
     const fn of<A: Asset>() -> Self {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::imports::Imports;
 
 /// The modules of `src/editor`. Each imports only from those before it.
-const EDITOR: [&str; 19] = [
+const EDITOR: [&str; 20] = [
     "ui",
     "documents",
     "viewport",
@@ -14,6 +14,7 @@ const EDITOR: [&str; 19] = [
     "session",
     "workspace",
     "live_view",
+    "study",
     "replay",
     "online",
     "range",

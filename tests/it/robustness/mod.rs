@@ -10,3 +10,4 @@ mod models;
 pub mod mutation;
 mod parsers;
 mod project;
+mod studies;

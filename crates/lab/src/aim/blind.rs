@@ -1,8 +1,8 @@
 //! The file of a blind test: the two profiles, and what a person and the simulated thumb scored with each.
 
 use hitlab_aim::settings::AimProfile;
-use hitlab_schema::document::suggestion;
 use hitlab_schema::{Asset, Problems, record};
+use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::Span;
 
 use super::score::TrialScore;
@@ -62,13 +62,19 @@ impl Asset for BlindTest {
 
 impl BlindTest {
     pub fn task(&self) -> Option<Task> {
-        Task::NAMES.iter().position(|name| *name == self.task).map(|at| Task::ALL[at])
+        Task::named(&self.task).ok()
     }
 }
 
+/// Puts trials in an order that their player cannot foresee.
+pub fn shuffle<T>(trials: &mut [T], seed: Seed) {
+    let mut random = seed.stream();
+    (1..trials.len()).rev().for_each(|last| trials.swap(last, random.below(last + 1)));
+}
+
 fn check_blind_test(test: &BlindTest, problems: &mut Problems) {
-    if test.task().is_none() {
-        problems.add("task", format_args!("unknown task{}", suggestion(&test.task, Task::NAMES)));
+    if let Err(cause) = Task::named(&test.task) {
+        problems.add("task", cause);
     }
     if test.pairs.is_empty() {
         problems.add("pairs", "a blind test needs at least one pair");

@@ -10,7 +10,7 @@ mod task;
 mod trial;
 pub mod tune;
 
-pub use blind::{BlindPair, BlindScore, BlindTest};
+pub use blind::{BlindPair, BlindScore, BlindTest, shuffle};
 pub use score::{Score, TrialScore};
 pub use shooter::{ControlTrials, DISTANCE_M, INPUT_LAG_MS, Shooter, play_trials, trial_seed};
 pub use stage::{AimStage, Drill};

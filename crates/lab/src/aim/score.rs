@@ -53,6 +53,8 @@ pub struct Score {
     approach: f32,
     drew_level: Option<Span>,
     vitals: Vitals,
+    /// The markers that count as hits.
+    counted: &'static [MarkerState],
     outcome: TrialScore,
 }
 
@@ -68,8 +70,14 @@ impl Score {
             approach: nearest(task, view).map_or(1.0, |seen| seen.error.x.signum()),
             drew_level: None,
             vitals: Vitals::full(view.rules.character(VICTIM)),
+            counted: &[MarkerState::Predicted],
             outcome: TrialScore::default(),
         }
+    }
+
+    /// Counts the hits that a server confirms. A client does not foresee those of every projectile.
+    pub fn by_the_server(self) -> Self {
+        Self { counted: &[MarkerState::Confirmed, MarkerState::Killed], ..self }
     }
 
     pub fn is_over(&self) -> bool {
@@ -132,7 +140,7 @@ impl Score {
                     self.outcome.shots += 1;
                     self.outcome.bent += u32::from(view.aim.bend_deg != [0.0; 2]);
                 }
-                EffectKind::Marker { state: MarkerState::Predicted, damage, .. } => {
+                EffectKind::Marker { state, damage, .. } if self.counted.contains(&state) => {
                     self.outcome.hits += 1;
                     self.vitals.take(damage, view.weapon().damage.shield);
                 }

@@ -1,6 +1,7 @@
 //! The tasks: where the targets stand, how they and the shooter move, and what the hand is asked to do.
 
 use glam::Vec2;
+use hitlab_schema::document::suggestion;
 use hitlab_sim::assets::map::{Block, Map, Spawn, Surface};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::zone::Zone;
@@ -32,6 +33,16 @@ const STRAFE_PACE: f32 = 0.5;
 impl Task {
     pub const ALL: [Self; 5] = [Self::Strafe, Self::Flick, Self::Jump, Self::Spray, Self::Switch];
     pub const NAMES: [&'static str; 5] = ["strafe", "flick", "jump", "spray", "switch"];
+
+    /// The error is a cause for users.
+    pub fn named(name: &str) -> Result<Self, String> {
+        let place = Self::NAMES.iter().position(|known| *known == name);
+        place.map(|place| Self::ALL[place]).ok_or_else(|| format!("unknown task{}", suggestion(name, Self::NAMES)))
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
 
     pub fn title(self) -> &'static str {
         match self {

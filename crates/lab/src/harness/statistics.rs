@@ -42,6 +42,16 @@ impl Estimate {
         };
         Some(Self { value, ci95: ci95.filter(|_| metric.has_interval()).map(|ends| ends.map(bounded)) })
     }
+
+    /// The mean of a few shares that each count once, such as each tester's share of choices. The interval is that of
+    /// the same shares with a 0 and a 1 added, after Agresti and Coull: a few who agree do not prove that all would.
+    pub fn of_shares(shares: &[f64]) -> Option<Self> {
+        let samples: Vec<TrialSample> =
+            shares.iter().chain(&[0.0, 1.0]).map(|share| TrialSample { total: *share, weight: 1.0 }).collect();
+        let (own, padded) = (Pooled::of(&samples[..shares.len()])?, Pooled::of(&samples)?);
+        let ends = |critical: f64| [-critical, critical].map(|errors| padded.value + errors * padded.variance.sqrt());
+        Some(Self { value: own.value, ci95: own.critical().map(|it| ends(it).map(|end| end.clamp(0.0, 1.0))) })
+    }
 }
 
 /// How a metric changed from A to B, and how likely so large a change is by chance.

@@ -21,4 +21,5 @@ mod shot_faults;
 mod shot_reports;
 mod soak;
 mod statistics;
+mod studies;
 mod sweeps;

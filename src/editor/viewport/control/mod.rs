@@ -227,6 +227,10 @@ impl Controller {
         self.mode != ControlMode::Watching
     }
 
+    pub fn has_gamepad(&self) -> bool {
+        self.pad().is_some()
+    }
+
     pub fn is_grabbed(&self) -> bool {
         self.mode == ControlMode::Mouse && !self.in_menu
     }

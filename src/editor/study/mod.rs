@@ -1,0 +1,74 @@
+//! Studies in the editor: making one, taking one as a tester, and the report. They lie over any workspace.
+
+mod kept;
+mod making;
+mod pages;
+mod playing;
+mod reporting;
+mod taking;
+
+use eframe::egui::Ui;
+use hitlab_lab::study::{StudyFile, StudyResult, StudySubject};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::setup::Setup;
+
+use self::making::StudyMaker;
+use self::reporting::StudyReporter;
+use self::taking::TakenStudy;
+use crate::editor::documents::Libraries;
+use crate::editor::session::PlayParts;
+use crate::editor::workspace::{Context, Opened};
+use crate::platform::disk;
+
+#[derive(Default)]
+pub struct Studies {
+    maker: StudyMaker,
+    reporter: StudyReporter,
+    taken: Option<TakenStudy>,
+}
+
+impl Studies {
+    /// Whether a tester has the whole window.
+    pub fn is_being_taken(&self) -> bool {
+        self.taken.is_some()
+    }
+
+    pub fn ask_for_new(&mut self, subject: StudySubject, libraries: &Libraries, game: &Setup) {
+        self.maker.begin(subject, libraries, game);
+    }
+
+    pub fn show_report(&mut self) {
+        self.reporter.open();
+    }
+
+    /// `None` if the file is no study and no result of one.
+    pub fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
+        if file.names(StudyResult::KIND) && !self.is_being_taken() {
+            self.reporter.add(&file.path);
+            return Some(Ok(()));
+        }
+        let study = file.names(StudyFile::KIND).then(|| disk::load_file(&file.path))?;
+        Some(study.map(|study| self.take(study, cx)).map_err(|error| error.to_string()))
+    }
+
+    pub fn take(&mut self, study: StudyFile, cx: &mut Context) {
+        // They name A and B.
+        (self.maker, self.reporter) = Default::default();
+        self.taken = Some(TakenStudy::new(study, cx));
+    }
+
+    /// Fills the window, while a study is being taken.
+    pub fn show_to_tester(&mut self, ui: &mut Ui, parts: &mut PlayParts, cx: &mut Context) {
+        if self.taken.take_if(|taken| !taken.show(ui, parts, cx)).is_some() {
+            parts.game.controller.release(cx.egui);
+            cx.egui.request_repaint();
+        }
+    }
+
+    pub fn show_dialogs(&mut self, cx: &mut Context) {
+        self.reporter.show(cx);
+        if let Some(study) = self.maker.show(cx) {
+            self.take(study, cx);
+        }
+    }
+}
