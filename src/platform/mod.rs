@@ -6,6 +6,7 @@ pub mod disk;
 #[cfg(feature = "editor")]
 pub mod gamepad;
 pub mod guns;
+pub mod identity;
 pub mod levels;
 pub mod live_link;
 pub mod log;

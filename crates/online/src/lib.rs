@@ -7,6 +7,7 @@ pub mod live_link;
 pub mod lobby;
 mod room;
 mod seat_recording;
+pub mod station;
 mod talk;
 pub mod transport;
 

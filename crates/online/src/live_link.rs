@@ -65,7 +65,7 @@ pub enum LinkReply<'a> {
 
 impl LinkToken {
     pub fn random() -> Self {
-        Self(URL_SAFE_NO_PAD.encode(renetcode::generate_random_bytes::<24>()))
+        Self(URL_SAFE_NO_PAD.encode(crate::transport::unguessable::<24>()))
     }
 
     pub fn read(text: &str) -> Result<Self, BadToken> {

@@ -141,7 +141,7 @@ impl OutputClaim {
 
     /// For content that comes a piece at a time.
     pub fn begin(self) -> Result<Writing, DiskError> {
-        let access = if self.kind == OutputKind::Invite { Access::Owner } else { Access::Usual };
+        let access = if matches!(self.kind, OutputKind::Invite | OutputKind::Secret) { Access::Owner } else { Access::Usual };
         Ok(Writing { replacement: Replacement::begin(&self.destination, access)?, claim: self })
     }
 
@@ -187,6 +187,11 @@ impl Writing {
 /// Writes a file that is the editor's to write: its settings, a journal, or the file of a document that is being saved.
 pub fn save_own(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), DiskError> {
     DiskDoor::of_command(Consent::Given).edit(path.as_ref())?.save(bytes)
+}
+
+/// Writes a new file that only its owner can read. One that is there already is never replaced.
+pub fn save_secret(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), DiskError> {
+    DiskDoor::of_command(Consent::Ask(|_| false)).claim(path, OutputKind::Secret)?.save(bytes)
 }
 
 /// Writes an export to a path that a dialog has asked about, unless that is one of the `inputs` that it came from.

@@ -20,7 +20,7 @@ pub use assets::{
 };
 pub use attachments::{OpenAttachments, attach, attachment_path, read_attachment, read_in};
 pub use command::begin_command;
-pub use door::{Consent, DiskDoor, OutputClaim, Writing, ensure_no_input, export, save_own};
+pub use door::{Consent, DiskDoor, OutputClaim, Writing, ensure_no_input, export, save_own, save_secret};
 pub use files::{FileStamp, MAX_BYTES, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
 use hitlab_schema::document::DocumentError;
 use hitlab_sim::replay::file::ClipError;

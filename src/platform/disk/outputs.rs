@@ -44,6 +44,8 @@ pub enum OutputKind {
     ClipJson,
     Curves(CurveFormat),
     Invite,
+    /// An identity. An earlier one is never replaced.
+    Secret,
     PosedObj,
     /// A file of the SDK, as this release has it.
     Sdk,
@@ -62,7 +64,7 @@ impl OutputKind {
         };
         length == 0
             || match self {
-                Self::Work => false,
+                Self::Work | Self::Secret => false,
                 Self::ResultsTable => text(&is_results_table),
                 Self::Plot => text(&report::is_svg),
                 Self::Report => text(&report::is_html),

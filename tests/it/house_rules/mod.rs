@@ -58,7 +58,9 @@ fn modules_import_only_from_those_above_and_clients_never_see_the_server() {
 #[test]
 fn no_library_crate_touches_the_disk_the_network_or_the_wall_clock() {
     for name in ["rewind", "schema", "aim", "sim", "import", "lab", "online", "render", "c"] {
-        for (file, line) in code(&format!("crates/{name}/src")) {
+        // The shell around the online crate's state machines is where its sockets and its clock are.
+        let is_shell = |file: &Path| file.iter().any(|part| part == "station");
+        for (file, line) in code(&format!("crates/{name}/src")).into_iter().filter(|(file, _)| !is_shell(file)) {
             let found = ["std::fs", "std::net", "std::env", "Instant::now", "SystemTime", "println!"]
                 .iter()
                 .find(|word| line.contains(**word));

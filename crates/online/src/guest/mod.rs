@@ -94,7 +94,7 @@ impl Visitor {
         let pilot = Box::new(|| Box::new(|_: &View| Input::default()) as Box<dyn Pilot>);
         Self {
             name,
-            ticket: Ticket(unguessable()),
+            ticket: Ticket(u64::from_le_bytes(unguessable())),
             preferences,
             pilot,
             details: Details::Disputed,
@@ -107,7 +107,7 @@ impl Visitor {
 
 impl Guest {
     pub fn new(server: SocketAddr, key: Option<InviteKey>, mut visitor: Visitor) -> Self {
-        let (mut cable, mut stream) = (Cable::new(Seed(unguessable())), Stream::default());
+        let (mut cable, mut stream) = (Cable::new(Seed(u64::from_le_bytes(unguessable()))), Stream::default());
         cable.configure(visitor.link.as_ref(), visitor.recording.as_ref());
         stream.push(&talk::write(&Ask::Enter(visitor.ticket, visitor.name.clone())));
         let downloads = Downloads::beside(std::mem::take(&mut visitor.files));

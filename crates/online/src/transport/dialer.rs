@@ -49,7 +49,7 @@ impl Dialer {
     pub fn new(key: Option<InviteKey>, now: Instant) -> Self {
         Self {
             key,
-            nonce: unguessable(),
+            nonce: u64::from_le_bytes(unguessable()),
             knock_at: now,
             netcode: None,
             now,

@@ -4,10 +4,12 @@
 //! So there is no token service, and the two machines need not agree on the date.
 
 mod dialer;
+mod identity;
 mod invite;
 mod knock;
 mod listener;
 mod meter;
+pub(crate) mod spelling;
 mod stream;
 
 use core::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
@@ -15,6 +17,7 @@ use core::time::Duration;
 
 pub use dialer::{DialError, Dialer};
 use hitlab_sim::time::{Span, ms};
+pub use identity::{BadIdentity, Identity, PlayerKey, unguessable};
 pub use invite::{BadInvite, Invite, InviteKey};
 pub use knock::Version;
 pub use listener::{ConnectionId, Listener, PeerEvent};
@@ -42,9 +45,4 @@ fn sequence(datagram: &[u8]) -> Option<u64> {
 
 fn duration(span: Span) -> Duration {
     Duration::from_nanos(span.nanos().max(0).unsigned_abs())
-}
-
-/// From the system's generator: unlike everything else in a game, it must not follow from a seed.
-pub fn unguessable() -> u64 {
-    u64::from_le_bytes(renetcode::generate_random_bytes())
 }

@@ -1,0 +1,9 @@
+//! The async shell around the state machines: the runtime, iroh's endpoint, and the wall clock.
+
+mod endpoint;
+mod runtime;
+mod urgency;
+
+pub use endpoint::{Sockets, Station, StationError, Unreached};
+pub use runtime::runtime;
+pub use urgency::Urgency;
