@@ -80,16 +80,19 @@ pub fn open_editor(files: Vec<PathBuf>) -> CommandResult {
 
 #[cfg(feature = "editor")]
 pub fn join(invite: Invite, name: Option<PlayerName>) -> CommandResult {
-    use crate::editor::live_game::Online;
+    use crate::editor::live_game::{Online, OnlinePlayer};
     use crate::editor::shell::window;
     use crate::editor::workspace::Command;
     let (server, name) = (crate::platform::udp::resolve(&invite)?, name.unwrap_or_else(|| PlayerName::new("Guest")));
-    Ok(window::run_with(|editor| match Online::join(editor.session.game.setup(), name, server, invite) {
-        Ok(online) => {
-            editor.session.game.set_online(Some(online));
-            editor.emit(Command::GoTo(crate::editor::workspace::Tab::Range));
+    Ok(window::run_with(|editor| {
+        let player = OnlinePlayer::own(name, editor.services.data_folder.as_deref());
+        match Online::join(editor.session.game.setup(), player, server, invite) {
+            Ok(online) => {
+                editor.session.game.set_online(Some(online));
+                editor.emit(Command::GoTo(crate::editor::workspace::Tab::Range));
+            }
+            Err(error) => editor.emit(Command::Notify(crate::editor::ui::Tone::Error, error.to_string())),
         }
-        Err(error) => editor.emit(Command::Notify(crate::editor::ui::Tone::Error, error.to_string())),
     })?)
 }
 

@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tracing_subscriber::filter::filter_fn;
+use tracing_subscriber::layer::SubscriberExt;
+
 use super::disk::{self, DiskError};
 
 /// A full log takes the place of the one before it, so there are never more than two.
@@ -11,6 +14,8 @@ const MAX_BYTES: usize = 1 << 20;
 const MAX_EVENT_CHARS: usize = 8 << 10;
 /// A word this long with a capital in it is taken for a key, or for most of one.
 const SHORTEST_KEY: usize = 32;
+/// The network's libraries name keys and addresses, and a stranger's packets could fill the log with their warnings.
+const LEFT_OUT: [&str; 5] = ["iroh", "noq", "netwatch", "n0_", "rustls"];
 
 pub fn path(data_folder: &Path) -> PathBuf {
     data_folder.join("hitlab.log")
@@ -28,7 +33,8 @@ pub fn start(data_folder: &Path) {
 
 pub fn subscriber(data_folder: &Path) -> impl tracing::Subscriber + Send + Sync + use<> {
     let path = path(data_folder);
-    tracing_subscriber::fmt().log_internal_errors(false).with_writer(move || LogFile(path.clone())).finish()
+    let file = tracing_subscriber::fmt().log_internal_errors(false).with_writer(move || LogFile(path.clone())).finish();
+    file.with(filter_fn(|metadata| !LEFT_OUT.iter().any(|name| metadata.target().starts_with(name))))
 }
 
 /// Empty if nothing has been logged.

@@ -8,34 +8,34 @@ use hitlab_sim::time::{Span, ms};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{FilePart, FileRequest};
-use crate::lobby::{LobbyRequest, MemberId, PlayerName, Roster, Ticket};
-use crate::transport::Piece;
+use crate::lobby::{LobbyRequest, MemberId, PlayerName, Roster};
+use crate::transport::{InviteSecret, Version};
 
 pub const PULSE_EVERY: Span = ms(200);
-/// A goodbye is not waited for, so it is said this many times.
-pub const GOODBYES: usize = 5;
+
+/// A guest's first message. The version and the secret stay in front, so that every release can read them.
+#[derive(Serialize, Deserialize)]
+pub struct Knock {
+    pub version: Version,
+    pub secret: Option<InviteSecret>,
+    pub name: PlayerName,
+}
 
 /// One datagram from a guest.
 #[derive(Serialize, Deserialize)]
 pub enum Up<'a> {
     /// A client's packet, for the game of this number.
     Game(u8, &'a [u8]),
-    /// Of a stream of [`Ask`]s.
-    Piece(Piece),
     Pulse {
         round_trip: Span,
     },
-    Leave,
 }
 
 /// One datagram from a room.
 #[derive(Serialize, Deserialize)]
 pub enum Down<'a> {
     Game(u8, &'a [u8]),
-    /// Of a stream of [`Tell`]s.
-    Piece(Piece),
     Pulse(Pulse),
-    Farewell(Farewell),
 }
 
 /// What only the server knows of a connection.
@@ -45,9 +45,9 @@ pub struct Pulse {
     pub packets_lost: u64,
 }
 
+/// Each later message from a guest.
 #[derive(Serialize, Deserialize)]
 pub enum Ask {
-    Enter(Ticket, PlayerName),
     Lobby(LobbyRequest),
     /// The other views of a kill that the guest was party to.
     KillCam(Kill),
@@ -61,6 +61,7 @@ pub enum Ask {
     File(FileRequest),
 }
 
+/// A message from a room.
 #[derive(Serialize, Deserialize)]
 pub enum Tell {
     Roster {
@@ -81,6 +82,8 @@ pub enum Tell {
     File(Option<FilePart>),
     /// The host has begun to share its models.
     SharesModels,
+    /// For those who came by the invite, which has been renewed.
+    Invite(InviteSecret),
 }
 
 /// Each match, and each stretch of free play, is a game with a new server and new clients.
@@ -88,21 +91,6 @@ pub enum Tell {
 pub struct GameSeat {
     pub game: u8,
     pub player: PlayerId,
-}
-
-/// Why a room ended a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-pub enum Farewell {
-    #[error("The host closed the server.")]
-    HostQuit,
-    #[error("The host removed you from the lobby.")]
-    Removed,
-    #[error("The lobby is full.")]
-    Full,
-    #[error("You joined again over another connection.")]
-    Replaced,
-    #[error("The server heard nothing from you for too long, and keeps your place for a minute.")]
-    TimedOut,
 }
 
 pub fn write(message: &impl Serialize) -> Vec<u8> {
@@ -119,20 +107,23 @@ mod tests {
     use hitlab_sim::assets::bundle::ContentHash;
 
     use super::*;
+    use crate::transport::Farewell;
 
-    /// If this fails, raise `PROTOCOL`: an older release would misread these.
+    /// If this fails, raise `TALK_REVISION`: an older release would misread these.
     #[test]
     fn the_bytes_on_the_wire_are_pinned() {
-        let segment = Piece::Segment { number: 300, is_last: true, bytes: vec![7] };
+        let version = || Version { protocol: 3, release: "1.2".to_owned() };
+        let knock = Knock { version: version(), secret: None, name: PlayerName::new("Ann") };
+        assert_eq!(write(&knock), b"\x03\x031.2\x00\x03Ann");
+        assert_eq!(
+            write(&Farewell::OtherVersion { server: version(), guest: version() }),
+            b"\x00\x03\x031.2\x03\x031.2"
+        );
+        assert_eq!(write(&Farewell::TimedOut), [8]);
         assert_eq!(write(&Up::Game(3, &[8, 9])), [0, 3, 2, 8, 9]);
-        assert_eq!(write(&Up::Piece(segment)), [1, 0, 0xac, 2, 1, 1, 7]);
-        assert_eq!(write(&Up::Leave), [3]);
-        assert_eq!(write(&Down::Piece(Piece::Receipt { next: 5, early: 6 })), [1, 1, 5, 6]);
-        assert_eq!(write(&Down::Farewell(Farewell::TimedOut)), [3, 4]);
-        assert_eq!(write(&Ask::Enter(Ticket(9), PlayerName::new("Ann"))), [0, 9, 3, b'A', b'n', b'n']);
-        assert_eq!(write(&Ask::Judgment { game: 1, shot: 2 }), [4, 1, 2]);
+        assert_eq!(write(&Ask::Judgment { game: 1, shot: 2 }), [3, 1, 2]);
         let asked = write(&Ask::File(FileRequest { hash: ContentHash::of(b""), offset: 128 }));
-        assert_eq!((&asked[..5], &asked[33..]), (&[5, 0xaf, 0x13, 0x49, 0xb9][..], &[0x80, 1][..]));
+        assert_eq!((&asked[..5], &asked[33..]), (&[4, 0xaf, 0x13, 0x49, 0xb9][..], &[0x80, 1][..]));
         assert_eq!(write(&Tell::File(Some(FilePart { size: 2, bytes: vec![4, 5] }))), [5, 1, 2, 2, 4, 5]);
         assert_eq!(write(&Tell::SharesModels), [6]);
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest, PlayerName};
+use hitlab_online::transport::Identity;
 use hitlab_online::{Details, Guest, Presence, ShotCounts, Visitor};
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::setup::Setup;
@@ -59,7 +60,8 @@ impl BotCommand {
     pub fn run(self) -> CommandResult {
         let (invite, interrupted) = (crate::cli::address::invite(&self.server)?, output::interrupted());
         let holds_fire = Arc::new(AtomicBool::new(false));
-        let guest = udp::join(udp::resolve(&invite)?, invite.key.clone(), self.visitor(&holds_fire)?)?;
+        let guest = Guest::new(invite.key.clone(), self.visitor(&holds_fire)?);
+        let guest = udp::join(udp::resolve(&invite)?, &Identity::random(), guest)?;
         let wait = |is_done: &dyn Fn(&Guest, Span) -> bool| wait(&guest, &invite.address, is_done);
         wait(&|guest, _| guest.view().is_some() || interrupted.load(Relaxed))?;
         wait(&|_, played| played >= Span::from_secs(self.seconds) || interrupted.load(Relaxed))?;

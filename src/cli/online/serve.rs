@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use hitlab_online::transport::{Invite, InviteKey};
+use hitlab_online::transport::Invite;
 use hitlab_online::{Hosting, Room};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
@@ -14,7 +14,7 @@ use crate::cli::output;
 use crate::cli::output::{CommandResult, Failure, note};
 use crate::cli::overwrite::Overwrite;
 use crate::platform::disk::OutputKind;
-use crate::platform::udp::{InviteFile, RunningEndpoint};
+use crate::platform::udp::{InviteFile, Listening, RunningEndpoint};
 use crate::platform::{setup, udp};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
@@ -63,17 +63,21 @@ impl Serve {
         let public = public.map_err(|error| Failure::usage(format!("--public: {error}")))?;
         let claim = |path| self.overwrite.door().claim(path, OutputKind::Invite);
         let invite_file = self.invite_file.as_deref().map(claim).transpose()?;
-        let key = self.invite_file.is_some().then(InviteKey::random);
+        let Listening { station, address, admission } = udp::listen(self.bind, self.invite_file.is_some())?;
         let places = self.bots.or(setup.scenario.match_rules.is_none().then_some(0));
-        let hosting =
-            Hosting { key: key.clone(), places, shares_models: self.share_models, ..Hosting::open(Seed(self.seed)) };
-        let room = udp::host(self.bind, Room::new(&setup, hosting))?;
-        let address = public.map_or_else(|| udp::reachable(room.address()).to_string(), |public| public.address);
-        let invite = Invite { address, key };
+        let hosting = Hosting { admission, places, shares_models: self.share_models, ..Hosting::open(Seed(self.seed)) };
+        let room = RunningEndpoint::host(station, Room::new(&setup, hosting));
+        let invite = Invite {
+            address: public.map_or_else(|| udp::reachable(address).to_string(), |public| public.address),
+            key: room.with(|room| room.invite_key().cloned()),
+        };
         let _kept = invite_file.map(|file| InviteFile::write(file, &invite)).transpose()?;
-        output::print(format_args!("listening on {}", room.address()))?;
+        output::print(format_args!("listening on {address}"))?;
         if invite.key.is_none() && !self.bind.ip().is_loopback() {
-            note("Anyone who can reach this address can join, and read what is sent. --invite-file prevents both.");
+            note(
+                "Anyone who can reach this address can join, and anyone on the way can pose as this server. \
+                 --invite-file prevents both.",
+            );
         }
 
         let (mut next_news, mut served) = (0, Ok(setup));

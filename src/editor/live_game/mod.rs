@@ -22,7 +22,7 @@ use hitlab_sim::replay::Clip;
 
 use self::local::LocalGame;
 pub use self::network::{NetHistory, NetReading};
-pub use self::online::Online;
+pub use self::online::{Online, OnlinePlayer};
 use self::parts::LiveParts;
 pub use self::play::SPEEDS;
 use crate::editor::documents::{DocumentId, Libraries};

@@ -3,10 +3,11 @@
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
 
 use hitlab_online::lobby::{LobbyRequest, Member, PlayerName, Roster};
-use hitlab_online::transport::{Invite, InviteKey};
+use hitlab_online::transport::{Identity, Invite, PlayerKey};
 use hitlab_online::{Details, Ending, Guest, HostOrder, Hosting, Presence, Room, Visitor};
 use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::matches::MAX_PLAYERS;
@@ -26,8 +27,9 @@ use hitlab_sim::time::{Instant, Span, ms};
 use super::inspection::Inspection;
 use super::network::NetHistory;
 use crate::editor::ui::Tone;
-use crate::platform::udp;
-use crate::platform::udp::{RunningEndpoint, SocketError};
+use crate::platform::log::OrLog;
+use crate::platform::udp::{Listening, RunningEndpoint, SocketError};
+use crate::platform::{identity, udp};
 
 const REVISIONS_KEPT: usize = 64;
 /// A drag makes a revision in every frame, and is reported once.
@@ -39,12 +41,24 @@ pub struct Online {
     guest: RunningEndpoint<Guest>,
     /// For the others to join by.
     invite: Invite,
-    server: SocketAddr,
+    way_back: WayBack,
     adds_link: bool,
     was_reminded: bool,
     presence: Presence,
     next_news: Option<u32>,
     pub(super) game: Remote,
+}
+
+/// The user, as others know them.
+pub struct OnlinePlayer {
+    name: PlayerName,
+    identity: Identity,
+}
+
+/// How to join the same room again.
+enum WayBack {
+    OwnRoom(PlayerKey),
+    ByAddress(SocketAddr, Box<Identity>),
 }
 
 /// What has been copied of one game.
@@ -60,52 +74,65 @@ pub(super) struct Remote {
     edited_at: Option<Instant>,
 }
 
+impl OnlinePlayer {
+    /// An identity that cannot be kept does not stop a game: it only would not outlast a crash.
+    pub fn own(name: PlayerName, data_folder: Option<&Path>) -> Self {
+        Self { name, identity: identity::own(data_folder).or_log().unwrap_or_else(Identity::random) }
+    }
+}
+
 impl Online {
     /// `public` is the address for the invite, where that is not the one listened on.
     pub fn host(
         setup: &Setup,
-        name: PlayerName,
+        player: OnlinePlayer,
         listen: SocketAddr,
         public: Option<String>,
         invite_only: bool,
     ) -> Result<Self, SocketError> {
-        let visitor = Visitor { details: Details::All, ..visitor(name, setup) };
-        let key = invite_only.then(InviteKey::random);
-        let hosting = Hosting { key: key.clone(), host: Some(visitor.ticket), places: None, ..Hosting::open(Seed(1)) };
-        let room = udp::host(listen, Room::new(setup, hosting))?;
-        let server = udp::reachable(room.address());
-        let invite = Invite { address: public.unwrap_or_else(|| server.to_string()), key };
-        Self::connect(Some(room), server, invite, visitor)
+        let (Listening { station, address, admission }, key) =
+            (udp::listen(listen, invite_only)?, player.identity.key());
+        let room = Room::new(setup, Hosting { admission, host: Some(key), places: None, ..Hosting::open(Seed(1)) });
+        let address = public.unwrap_or_else(|| udp::reachable(address).to_string());
+        let invite = Invite { address, key: room.invite_key().cloned() };
+        let room = RunningEndpoint::host(station, room);
+        let visitor = Visitor { details: Details::All, ..visitor(player.name, setup) };
+        let guest = room.join_own(key, Guest::new(None, visitor));
+        Ok(Self::new(Some(room), guest, invite, WayBack::OwnRoom(key)))
     }
 
     /// `server` is where the invite's address leads.
-    pub fn join(setup: &Setup, name: PlayerName, server: SocketAddr, invite: Invite) -> Result<Self, SocketError> {
-        Self::connect(None, server, invite, visitor(name, setup))
+    pub fn join(setup: &Setup, player: OnlinePlayer, server: SocketAddr, invite: Invite) -> Result<Self, SocketError> {
+        let guest = udp::join(server, &player.identity, Guest::new(invite.key.clone(), visitor(player.name, setup)))?;
+        Ok(Self::new(None, guest, invite, WayBack::ByAddress(server, Box::new(player.identity))))
     }
 
-    fn connect(
+    fn new(
         room: Option<RunningEndpoint<Room>>,
-        server: SocketAddr,
+        guest: RunningEndpoint<Guest>,
         invite: Invite,
-        visitor: Visitor,
-    ) -> Result<Self, SocketError> {
-        Ok(Self {
+        way_back: WayBack,
+    ) -> Self {
+        Self {
             room,
-            guest: udp::join(server, invite.key.clone(), visitor)?,
+            guest,
             invite,
-            server,
+            way_back,
             adds_link: false,
             was_reminded: false,
             presence: Presence::Connecting,
             next_news: None,
             game: Remote::default(),
-        })
+        }
     }
 
-    /// With the same ticket, so that a place that was kept is given back.
+    /// With the same key, so that a place that was kept is given back.
     pub fn rejoin(&mut self, setup: &Setup) -> Result<(), SocketError> {
-        let visitor = self.guest.with(|guest| guest.successor(node::preferences(setup, 0)));
-        self.guest = udp::join(self.server, self.invite.key.clone(), visitor)?;
+        let guest = self.guest.with(|guest| guest.successor(node::preferences(setup, 0)));
+        self.guest = match &self.way_back {
+            WayBack::OwnRoom(key) => self.room.as_ref().expect("a host has a room").join_own(*key, guest),
+            WayBack::ByAddress(server, identity) => udp::join(*server, identity, guest)?,
+        };
         (self.presence, self.game) = (Presence::Connecting, Remote::default());
         self.set_link(setup, self.adds_link);
         Ok(())
@@ -225,6 +252,10 @@ impl Online {
             game.events = guest.film().map(|film| film.events().clone()).unwrap_or_default();
             (guest.presence().clone(), guest.net(), guest.take_rushes())
         });
+        self.invite.key = match &self.room {
+            Some(room) => room.with(|room| room.invite_key().cloned()),
+            None => self.guest.with(|guest| guest.invite_key().cloned()),
+        };
         let has_crashed = self.guest.has_crashed() || self.room.as_ref().is_some_and(RunningEndpoint::has_crashed);
         self.hear(if has_crashed { Presence::Ended(Ending::Crashed) } else { presence }, notices);
         if let Some(view) = &self.game.view {

@@ -7,7 +7,7 @@ use hitlab_online::lobby::PlayerName;
 use hitlab_online::transport::Invite;
 
 use crate::editor::live_game::LiveGame;
-use crate::editor::live_game::Online;
+use crate::editor::live_game::{Online, OnlinePlayer};
 use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
 use crate::editor::workspace::{Context, Job};
 use crate::platform::udp::{self, SocketError};
@@ -65,7 +65,7 @@ impl ConnectForm {
             ConnectAs::Host => self.hosting_rows(ui),
             ConnectAs::Join => self.joining_rows(ui),
         }
-        self.finish_joining(game);
+        self.finish_joining(game, cx);
         if let Some(error) = &self.error {
             ui::inline_error(ui, error);
         }
@@ -85,7 +85,7 @@ impl ConnectForm {
         if cancelled {
             self.looking_up = None;
         } else if confirmed || entered {
-            self.error = if self.connect_as == ConnectAs::Host { self.host(game) } else { self.join(cx) }.err();
+            self.error = if self.connect_as == ConnectAs::Host { self.host(game, cx) } else { self.join(cx) }.err();
         }
         cancelled
     }
@@ -102,13 +102,13 @@ impl ConnectForm {
             let field = |ui: &mut Ui| ui::text_field(ui, "Address for others", &mut self.public, "host:port");
             Property::new("Address for others").help(help).show(ui, field);
         }
-        let help = "The invite then holds a key, without which nobody can join or read what is sent.";
+        let help = "The invite then holds a key, without which nobody can join, or pose as this server.";
         Property::new("Invite only").help(help).show(ui, |ui| ui::toggle(ui, "Invite only", &mut self.invite_only));
         ui.add_space(space::TIGHT);
         if is_local {
             ui::hint(ui, "Only this machine can join. To let others in, listen on its address on your network.");
         } else if !self.invite_only {
-            ui::banner(ui, Tone::Warning, "Anyone who can reach this address can join, and read what is sent.", &[]);
+            ui::banner(ui, Tone::Warning, "Anyone who can reach this address can join.", &[]);
         }
         ui::hint(ui, "Everyone plays with your scenario and weapons, and feels your edits as you make them.");
     }
@@ -124,8 +124,9 @@ impl ConnectForm {
         if self.connect_as == ConnectAs::Host { "Host" } else { "Guest" }
     }
 
-    fn name(&self) -> PlayerName {
-        PlayerName::new(if self.name.trim().is_empty() { self.usual_name() } else { &self.name })
+    fn player(&self, cx: &Context) -> OnlinePlayer {
+        let name = PlayerName::new(if self.name.trim().is_empty() { self.usual_name() } else { &self.name });
+        OnlinePlayer::own(name, cx.data_folder)
     }
 
     fn listen_address(&self) -> Result<SocketAddr, String> {
@@ -133,14 +134,14 @@ impl ConnectForm {
         text.parse().map_err(|_| format!("Listen on: give an IP address and a port, such as {}.", udp::USUAL_ADDRESS))
     }
 
-    fn host(&self, game: &mut LiveGame) -> Result<(), String> {
+    fn host(&self, game: &mut LiveGame, cx: &Context) -> Result<(), String> {
         let listen = self.listen_address()?;
         let public = Some(self.public.trim()).filter(|text| !text.is_empty() && !listen.ip().is_loopback());
         let public = public.map(str::parse::<Invite>).transpose().map_err(|_| "Address for others: give host:port.")?;
         if public.is_none() && listen.ip().is_unspecified() {
             return Err("Address for others: give the host:port that they reach this machine by.".to_owned());
         }
-        let online = Online::host(game.setup(), self.name(), listen, public.map(|it| it.address), self.invite_only);
+        let online = Online::host(game.setup(), self.player(cx), listen, public.map(|it| it.address), self.invite_only);
         game.set_online(Some(online.map_err(sentence)?));
         Ok(())
     }
@@ -151,9 +152,9 @@ impl ConnectForm {
         Ok(())
     }
 
-    fn finish_joining(&mut self, game: &mut LiveGame) {
+    fn finish_joining(&mut self, game: &mut LiveGame, cx: &Context) {
         let Some(found) = Job::finish(&mut self.looking_up) else { return };
-        let join = |(server, invite)| Online::join(game.setup(), self.name(), server, invite);
+        let join = |(server, invite)| Online::join(game.setup(), self.player(cx), server, invite);
         match found.map_err(sentence).and_then(|found| found.and_then(join).map_err(sentence)) {
             Ok(online) => game.set_online(Some(online)),
             Err(error) => self.error = Some(error),

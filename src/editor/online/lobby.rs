@@ -108,8 +108,8 @@ fn invite_row(ui: &mut Ui, game: &LiveGame, cx: &mut Context, roster: &Roster) {
         }
         ui.add_space(space::TIGHT);
         let (icon, help) = match invite.key {
-            Some(_) => (Icon::Lock, "Only those with the invite can join, or read what is sent"),
-            None => (Icon::LockOpen, "Anyone who can reach this address can join, and read what is sent"),
+            Some(_) => (Icon::Lock, "Only those with the invite can join"),
+            None => (Icon::LockOpen, "Anyone who can reach this address can join"),
         };
         ui.label(ui::figure(&invite.address))
             .union(ui.label(ui::icon(icon).color(color::TEXT_WEAK)))

@@ -3,6 +3,7 @@
 use eframe::egui::{Align, Color32, Label, Layout, Popup, RichText, Ui, vec2};
 use hitlab_online::HostOrder;
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, Roster};
+use hitlab_online::transport::NetPath;
 use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::matches::Team;
 
@@ -79,6 +80,8 @@ pub fn person(ui: &mut Ui, roster: &Roster, me: &Member, member: &Member) {
     } else {
         let round_trip = RichText::new(format!("{} ms", member.round_trip_ms)).font(font::small_figure());
         ui.label(round_trip.color(color::TEXT_WEAK)).on_hover_text("Ping (round-trip time)");
+        let ink = if member.path == NetPath::Relayed { color::WARN } else { color::TEXT_FAINT };
+        ui.label(RichText::new(member.path.name()).font(font::small()).color(ink)).on_hover_text(member.path.meaning());
         if member.is_ready && roster.stage != LobbyPhase::Playing {
             ui::chip(ui, "Ready", color::GOOD);
         }
@@ -121,7 +124,7 @@ fn actions(ui: &mut Ui, online: &Online, roster: &Roster, me: &Member, member: &
         if can_part && ui::menu_item(ui, Some(Icon::Unlink), "Leave the party", "").clicked() {
             online.request(LobbyRequest::Party(None));
         }
-        if can_remove && ui::menu_item(ui, Some(Icon::UserX), "Remove from the lobby", "").clicked() {
+        if can_remove && ui::menu_item(ui, Some(Icon::UserX), "Remove and ban", "").clicked() {
             online.order(HostOrder::Remove(member.id));
         }
     });

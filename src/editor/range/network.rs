@@ -1,13 +1,14 @@
 //! The network panel: strip charts of the players' connections.
 
 use eframe::egui::{Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
+use hitlab_online::transport::NetPath;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::game::body::{PlayerId, SHOOTER};
 
 use super::refusals;
 use crate::editor::documents::Library;
 use crate::editor::live_game::LiveGame;
-use crate::editor::live_game::{NetHistory, NetReading};
+use crate::editor::live_game::{NetHistory, NetReading, Online};
 use crate::editor::ui;
 use crate::editor::ui::{Plot, PlotAxis, Series, color, font, space};
 use crate::editor::viewport::player_color;
@@ -74,7 +75,7 @@ const CHARTS: [NetworkChart; 6] = [
         title: "Bandwidth",
         unit: "kB/s",
         help: "Solid: from the server. Dashed: to it. Without the 28 bytes of UDP and IP headers in each \
-               packet. Online it counts the cipher's and the lobby's bytes too.",
+               packet. Online it counts QUIC's and the lobby's bytes too.",
         reach: [0.0, 5.0],
         lines: &[
             (" down", |reading| reading.per_second(|stats| stats.down.bytes) / 1e3),
@@ -95,6 +96,11 @@ const INTERPOLATION: NetworkChart = NetworkChart {
 /// The dishonest client's switch, the count of refusals, and the legend of all the charts. Laid out from the right.
 pub fn controls(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>) {
     refusals::controls(ui, game, scenarios);
+    if let Some((_, me)) = game.online().filter(|_| game.is_online()).and_then(Online::lobby) {
+        let ink = if me.path == NetPath::Relayed { color::WARN } else { color::GOOD };
+        ui.add_space(space::GAP);
+        ui::chip(ui, &format!("Path: {}", me.path.name()), ink).on_hover_text(me.path.meaning());
+    }
     for (player, _) in game.networks().into_iter().rev() {
         if ui.available_width() < LEGEND_ENTRY {
             return;

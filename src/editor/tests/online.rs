@@ -28,6 +28,10 @@ fn damage(desk: &mut Desk<Editor>) -> Option<f64> {
     session.game.view(session.game.seat()).map(|view| view.weapon().damage.base)
 }
 
+fn path_of(desk: &Desk<Editor>, place: usize) -> Option<&'static str> {
+    Some(desk.state.session.game.online()?.lobby()?.0.members.get(place)?.path.name())
+}
+
 #[test]
 fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
     let (mut host, mut guest) = (Desk::editor(), Desk::editor());
@@ -43,6 +47,7 @@ fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
     guest.retype("Invite or address", &invite);
     until(&mut guest, |desk| damage(desk).is_some());
     assert!(guest.shows("Only the host edits weapons and rules"));
+    until(&mut host, |desk| ["host", "direct"].map(Some) == [0, 1].map(|place| path_of(desk, place)));
 
     guest.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 99.0);
     guest.send([]);

@@ -141,7 +141,8 @@ impl OutputClaim {
 
     /// For content that comes a piece at a time.
     pub fn begin(self) -> Result<Writing, DiskError> {
-        let access = if matches!(self.kind, OutputKind::Invite | OutputKind::Secret) { Access::Owner } else { Access::Usual };
+        let access =
+            if matches!(self.kind, OutputKind::Invite | OutputKind::Secret) { Access::Owner } else { Access::Usual };
         Ok(Writing { replacement: Replacement::begin(&self.destination, access)?, claim: self })
     }
 

@@ -13,7 +13,7 @@ use hitlab_import::shot_log::LONGEST_LOG_LINE;
 use hitlab_lab::harness::{About, COMMON, Run, VICTIM_RTT, report};
 use hitlab_lab::registry;
 use hitlab_lab::weapon::COLUMNS;
-use hitlab_online::transport::Invite;
+use hitlab_online::transport::{BadInvite, Invite};
 use hitlab_schema::Kind;
 use hitlab_sim::replay::file as clip_file;
 use serde_json::Value;
@@ -81,7 +81,9 @@ impl OutputKind {
                 Self::Curves(format) => text(&|text| is_curve_export(format, text)),
                 Self::PosedObj => text(&hitlab_import::model::is_posed_obj),
                 Self::Sdk => text(&hitlab_sdk::is_shipped),
-                Self::Invite => text(&|text| text.parse::<Invite>().is_ok_and(|invite| invite.key.is_some())),
+                Self::Invite => {
+                    text(&|text| matches!(text.parse(), Ok(Invite { key: Some(_), .. }) | Err(BadInvite::Old)))
+                }
             }
     }
 }

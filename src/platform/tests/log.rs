@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hitlab_online::transport::{Invite, InviteKey};
+use hitlab_online::transport::{Identity, Invite, InviteKey};
 
 use crate::platform::log::{self, OrLog};
 
@@ -14,12 +14,15 @@ fn logging(folder: &Path, events: impl FnOnce()) -> String {
 #[test]
 fn an_invite_or_a_key_that_an_error_quotes_is_left_out() {
     let folder = tempfile::tempdir().unwrap();
-    let invite = Invite { address: "127.0.0.1:4777".to_owned(), key: Some(InviteKey::random()) }.reveal();
+    let invite =
+        Invite { address: "127.0.0.1:4777".to_owned(), key: Some(InviteKey::random(Identity::random().key())) }
+            .reveal();
     let key = invite.rsplit('/').next().unwrap();
     let text = logging(folder.path(), || {
         Err::<(), _>(format!("cannot open \"{invite}\": no such file")).or_log();
         tracing::warn!("127.0.0.1:4777/{key}, in weapons/a-long-name-for-a-select-fire-rifle.ron");
         tracing::debug!("a packet");
+        tracing::warn!(target: "iroh::socket", "a packet");
     });
     assert!(!text.contains(key) && !text.contains("hitlab://") && !text.contains("a packet"), "{text}");
     assert!(text.contains("cannot open \"(an invite) no such file"), "{text}");

@@ -1,36 +1,39 @@
-//! Sockets, and the threads that run a room or a guest on one by the wall clock.
+//! Hosting and joining by address: names, sockets and the invite's file.
 
 mod invite_file;
-mod running;
 
-use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 
-use hitlab_online::transport::{Invite, InviteKey};
-use hitlab_online::{Guest, Room, Visitor};
+pub use hitlab_online::station::RunningEndpoint;
+use hitlab_online::station::{RoomAddress, Sockets, Station, StationError, Urgency, runtime};
+use hitlab_online::transport::{Identity, Invite, InviteKey};
+use hitlab_online::{Admission, Guest};
 pub use invite_file::InviteFile;
-pub use running::RunningEndpoint;
 
 pub const USUAL_ADDRESS: &str = "127.0.0.1:4777";
 
 #[derive(Debug, thiserror::Error)]
 pub enum SocketError {
-    #[error("cannot listen on {0}: another program is using that port. Pick another, or port 0 for any free one")]
-    Taken(SocketAddr),
-    #[error("cannot listen on {0}: {1}")]
-    Listen(SocketAddr, io::Error),
     #[error("no machine is known by the name in {0}")]
     Unknown(String),
-    #[error("cannot open a socket: {0}")]
-    Open(#[from] io::Error),
+    #[error(transparent)]
+    Station(#[from] StationError),
 }
 
-pub fn host(address: SocketAddr, room: Room) -> Result<RunningEndpoint<Room>, SocketError> {
-    let socket = UdpSocket::bind(address).map_err(|error| match error.kind() {
-        io::ErrorKind::AddrInUse => SocketError::Taken(address),
-        _ => SocketError::Listen(address, error),
-    })?;
-    Ok(RunningEndpoint::start(socket, room)?)
+/// A server's socket, and whom its room is to let in.
+pub struct Listening {
+    pub station: Station,
+    /// With the port that it was given.
+    pub address: SocketAddr,
+    pub admission: Admission,
+}
+
+/// A server that takes only its invite has a key of its own, which is new each time.
+pub fn listen(address: SocketAddr, invite_only: bool) -> Result<Listening, SocketError> {
+    let identity = if invite_only { Identity::random() } else { Identity::published() };
+    let station = open(&identity, Sockets::At(address))?;
+    let admission = if invite_only { Admission::Invite(InviteKey::random(identity.key())) } else { Admission::Open };
+    Ok(Listening { address: station.address().expect("it was opened with a socket"), station, admission })
 }
 
 /// Looking up a name can take seconds.
@@ -40,27 +43,19 @@ pub fn resolve(invite: &Invite) -> Result<SocketAddr, SocketError> {
     found.map(reachable).ok_or_else(|| SocketError::Unknown(invite.address.clone()))
 }
 
-pub fn join(
-    server: SocketAddr,
-    key: Option<InviteKey>,
-    visitor: Visitor,
-) -> Result<RunningEndpoint<Guest>, SocketError> {
-    let own = match server.ip() {
-        ip if ip.is_loopback() => loopback(ip),
-        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-    };
-    Ok(RunningEndpoint::start(UdpSocket::bind((own, 0))?, Guest::new(server, key, visitor))?)
+/// Each joining has a station of its own: all open servers share a key, and a station remembers where a key was.
+pub fn join(server: SocketAddr, identity: &Identity, guest: Guest) -> Result<RunningEndpoint<Guest>, SocketError> {
+    Ok(RunningEndpoint::join(open(identity, Sockets::Toward(server))?, RoomAddress::At(server), guest))
 }
 
 /// Where this machine finds a server of its own that listens on `address`, which may mean "everywhere".
 pub fn reachable(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
-        address.set_ip(loopback(address.ip()));
+        address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
     }
     address
 }
 
-fn loopback(like: IpAddr) -> IpAddr {
-    if like.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() }
+fn open(identity: &Identity, sockets: Sockets) -> Result<Station, StationError> {
+    runtime().block_on(Station::open(identity, sockets, Urgency::Realtime))
 }

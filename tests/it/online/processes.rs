@@ -189,7 +189,7 @@ fn a_private_server_prints_no_token_follows_its_files_and_stops_cleanly() {
     assert!(farewell.contains("The host closed the server"), "{farewell}");
     assert!(!std::path::Path::new(&file).exists());
     for printed in [&server.log, &farewell, &uninvited.stderr, &mistyped.stderr] {
-        assert!(!printed.contains(&invite.rsplit_once('/').unwrap().1[..12]), "{printed}");
+        assert!(!printed.contains(&invite.rsplit_once('/').unwrap().1[44..56]), "{printed}");
     }
 }
 

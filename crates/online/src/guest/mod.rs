@@ -4,7 +4,6 @@ mod cable;
 mod details;
 mod playing;
 
-use core::net::SocketAddr;
 use std::sync::Arc;
 
 use cable::Cable;
@@ -25,21 +24,22 @@ use hitlab_sim::sim::NetStats;
 use hitlab_sim::time::{Instant, Span, ms};
 use playing::GuestGame;
 
-use super::talk::{Ask, Down, Farewell, GOODBYES, GameSeat, PULSE_EVERY, Pulse, Tell, Up};
-use super::{Endpoint, Rushes, SeatRecording, ShotCounts, talk};
+use crate::endpoint::Endpoint;
 use crate::files::{Downloads, FileRequest};
-use crate::lobby::{LobbyRequest, MemberId, PlayerName, Roster, Ticket};
-use crate::transport::{DialError, Dialer, InviteKey, Stream, unguessable};
+use crate::lobby::{LobbyRequest, MemberId, PlayerName, Roster};
+use crate::seat_recording::{Rushes, SeatRecording, ShotCounts};
+use crate::talk::{self, Ask, Down, GameSeat, Knock, PULSE_EVERY, Pulse, Tell, Up};
+use crate::transport::{
+    ConnectionEvent, ConnectionId, Ending, Farewell, Framing, InviteKey, NetPath, Outbound, TIMEOUT, Version,
+    unguessable,
+};
 
-/// The handshake and the stream are looked after this often.
+/// What the user has asked for is sent, and silence is noticed, at least this often.
 const LONGEST_REST: Span = ms(25);
-/// With this many segments unconfirmed, nothing more is asked of the room.
-const LONGEST_BACKLOG: usize = 1024;
 
 /// Who is joining, and how they play.
 pub struct Visitor {
     pub name: PlayerName,
-    pub ticket: Ticket,
     pub preferences: ClientPreferences,
     /// Makes whoever plays each game, until [`Guest::control`] takes over.
     pub pilot: Box<dyn FnMut() -> Box<dyn Pilot> + Send>,
@@ -58,25 +58,17 @@ pub enum Presence {
     Ended(Ending),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Ending {
-    #[error(transparent)]
-    Fault(DialError),
-    #[error(transparent)]
-    Farewell(Farewell),
-    #[error("You left the server.")]
-    Left,
-    #[error("The connection stopped on an internal error.")]
-    Crashed,
-}
-
 pub struct Guest {
-    server: SocketAddr,
+    /// `None` until it is open.
+    connection: Option<ConnectionId>,
+    invite: Option<InviteKey>,
     visitor: Visitor,
     now: Instant,
+    heard_at: Instant,
     cable: Cable,
-    dialer: Dialer,
-    stream: Stream,
+    framing: Framing,
+    /// It cannot wait for the simulated link.
+    goodbye: Option<Farewell>,
     presence: Presence,
     playing: Option<GuestGame>,
     downloads: Downloads,
@@ -94,7 +86,6 @@ impl Visitor {
         let pilot = Box::new(|| Box::new(|_: &View| Input::default()) as Box<dyn Pilot>);
         Self {
             name,
-            ticket: Ticket(u64::from_le_bytes(unguessable())),
             preferences,
             pilot,
             details: Details::Disputed,
@@ -106,18 +97,20 @@ impl Visitor {
 }
 
 impl Guest {
-    pub fn new(server: SocketAddr, key: Option<InviteKey>, mut visitor: Visitor) -> Self {
-        let (mut cable, mut stream) = (Cable::new(Seed(u64::from_le_bytes(unguessable()))), Stream::default());
+    /// It waits for its one connection to open.
+    pub fn new(invite: Option<InviteKey>, mut visitor: Visitor) -> Self {
+        let mut cable = Cable::new(Seed(u64::from_le_bytes(unguessable())));
         cable.configure(visitor.link.as_ref(), visitor.recording.as_ref());
-        stream.push(&talk::write(&Ask::Enter(visitor.ticket, visitor.name.clone())));
         let downloads = Downloads::beside(std::mem::take(&mut visitor.files));
         Self {
-            server,
+            connection: None,
+            invite,
             visitor,
             now: Instant::ZERO,
+            heard_at: Instant::ZERO,
             cable,
-            dialer: Dialer::new(key, Instant::ZERO),
-            stream,
+            framing: Framing::default(),
+            goodbye: None,
             presence: Presence::Connecting,
             playing: None,
             downloads,
@@ -129,11 +122,20 @@ impl Guest {
         }
     }
 
-    /// The same person on a new connection, whom the lobby will recognize.
-    pub fn successor(&self, preferences: ClientPreferences) -> Visitor {
-        let Visitor { name, ticket, details, .. } = &self.visitor;
+    /// The same person, for a new connection. The lobby will know them by their key.
+    pub fn successor(&self, preferences: ClientPreferences) -> Self {
+        let Visitor { name, details, .. } = &self.visitor;
         let files = self.downloads.cache.clone();
-        Visitor { ticket: *ticket, details: *details, files, ..Visitor::new(name.clone(), preferences) }
+        Self::new(self.invite.clone(), Visitor { details: *details, files, ..Visitor::new(name.clone(), preferences) })
+    }
+
+    /// The one that it came with, as the room has since renewed it.
+    pub fn invite_key(&self) -> Option<&InviteKey> {
+        self.invite.as_ref()
+    }
+
+    pub fn path(&self) -> NetPath {
+        self.framing.path()
     }
 
     pub fn presence(&self) -> &Presence {
@@ -163,11 +165,11 @@ impl Guest {
         self.tally
     }
 
-    /// Bytes are those of whole datagrams. Nobody here knows the true time, so the clock's error reads zero.
+    /// Bytes are those of whole UDP datagrams. Nobody here knows the true time, so the clock's error reads zero.
     pub fn net(&self) -> NetStats {
         let client = self.playing.as_ref().map(|playing| playing.node.client.stats()).unwrap_or_default();
-        let up = Traffic { lost: self.pulse.packets_lost, ..self.dialer.sent() };
-        NetStats::of(client, self.pulse.stats, [up, self.dialer.received()], Span::ZERO)
+        let up = Traffic { lost: self.pulse.packets_lost, ..self.framing.sent() };
+        NetStats::of(client, self.pulse.stats, [up, self.framing.received()], Span::ZERO)
     }
 
     /// The kill cams that have been completed since the last call.
@@ -209,41 +211,59 @@ impl Guest {
 
     /// Only one request is ever on its way, so none is held back.
     fn ask_for_file(&mut self, request: Option<FileRequest>) {
-        request.into_iter().for_each(|request| self.stream.push(&talk::write(&Ask::File(request))));
+        request.into_iter().for_each(|request| self.say(talk::write(&Ask::File(request))));
     }
 
     fn has_ended(&self) -> bool {
         matches!(self.presence, Presence::Ended(_))
     }
 
+    fn end(&mut self, ending: Ending, goodbye: Option<Farewell>) {
+        tracing::info!(%ending, "the connection ended");
+        (self.presence, self.goodbye) = (Presence::Ended(ending), goodbye);
+    }
+
+    /// Before the connection is open, there is nothing to ask about.
     fn ask(&mut self, ask: &Ask) {
-        if self.stream.backlog() < LONGEST_BACKLOG {
-            self.stream.push(&talk::write(ask));
+        if self.connection.is_some() && !self.framing.is_backed_up() {
+            self.say(talk::write(ask));
         }
     }
 
-    /// Each datagram is read at the time at which it was due, however late this thread woke.
+    fn say(&mut self, message: Vec<u8>) {
+        self.framing.message(message).into_iter().for_each(|message| self.cable.send(self.now, message));
+    }
+
+    fn send(&mut self, up: &Up) {
+        self.framing.datagrams(&talk::write(up)).into_iter().for_each(|datagram| self.cable.send(self.now, datagram));
+    }
+
+    /// Each is read at the time at which it was due, however late this thread woke.
     fn read_arrivals(&mut self, now: Instant) {
-        while !self.has_ended() && self.cable.down.next_arrival() <= now {
-            self.now = self.now.max(self.cable.down.next_arrival());
-            let payload =
-                self.cable.down.take(now).and_then(|mut datagram| self.dialer.receive(self.now, &mut datagram));
-            match payload.as_deref().and_then(talk::read) {
-                Some(Down::Game(game, packet)) => {
-                    if let Some(playing) = self.playing.as_mut().filter(|playing| playing.seat.game == game) {
-                        playing.node.receive(self.now, packet);
-                    }
+        while let Some((due, event)) = self.cable.poll_arrival(now) {
+            self.now = self.now.max(due);
+            match self.framing.follow(event) {
+                Some(ConnectionEvent::Datagram(payload)) => self.read(&payload),
+                Some(ConnectionEvent::Message(message)) => {
+                    talk::read(&message).into_iter().for_each(|tell| self.hear(tell));
                 }
-                Some(Down::Piece(piece)) => {
-                    let messages = self.stream.receive(piece);
-                    messages.iter().filter_map(|message| talk::read(message)).for_each(|tell| self.hear(tell));
-                }
-                Some(Down::Pulse(pulse)) => self.pulse = pulse,
-                Some(Down::Farewell(farewell)) => self.presence = Presence::Ended(Ending::Farewell(farewell)),
-                None => {}
+                _ => {}
             }
         }
         self.now = now;
+    }
+
+    fn read(&mut self, payload: &[u8]) {
+        self.heard_at = self.now;
+        match talk::read(payload) {
+            Some(Down::Game(game, packet)) => {
+                if let Some(playing) = self.playing.as_mut().filter(|playing| playing.seat.game == game) {
+                    playing.node.receive(self.now, packet);
+                }
+            }
+            Some(Down::Pulse(pulse)) => self.pulse = pulse,
+            None => {}
+        }
     }
 
     fn hear(&mut self, tell: Tell) {
@@ -264,6 +284,7 @@ impl Guest {
                 self.supply([]);
             }
             (Tell::SharesModels, _) => self.downloads.forget_refusals(),
+            (Tell::Invite(secret), _) => self.invite.iter_mut().for_each(|invite| invite.renew(secret)),
             _ => {}
         }
     }
@@ -281,10 +302,9 @@ impl Guest {
     fn play(&mut self) {
         let Some(playing) = &mut self.playing else { return };
         let asks = playing.advance(self.now, &mut self.tally, self.visitor.details);
-        while let Some(packet) = playing.node.poll_send() {
-            self.dialer.send(&talk::write(&Up::Game(playing.seat.game, &packet)));
-        }
+        let (game, packets) = (playing.seat.game, Vec::from_iter(std::iter::from_fn(|| playing.node.poll_send())));
         let request = self.downloads.start(playing.node.client.lacking());
+        packets.iter().for_each(|packet| self.send(&Up::Game(game, packet)));
         self.ask_for_file(request);
         asks.iter().for_each(|ask| self.ask(ask));
     }
@@ -292,7 +312,7 @@ impl Guest {
     fn beat(&mut self) {
         let NetStats { round_trip, up, down, .. } = self.net();
         self.pulse_at = self.now + PULSE_EVERY;
-        self.dialer.send(&talk::write(&Up::Pulse { round_trip }));
+        self.send(&Up::Pulse { round_trip });
         let marked = std::mem::replace(&mut self.losses_marked, [up.lost, down.lost]);
         let Some((at, playing)) = self.view().map(|view| view.time).zip(self.playing.as_mut()) else { return };
         let (player, events) = (playing.seat.player, &mut playing.film.events);
@@ -306,39 +326,41 @@ impl Guest {
 }
 
 impl Endpoint for Guest {
-    fn receive(&mut self, now: Instant, from: SocketAddr, datagram: &mut [u8]) {
-        if from == self.server && !self.has_ended() {
-            cable::put(&mut self.cable.down, now, datagram.to_vec());
+    fn receive(&mut self, now: Instant, from: ConnectionId, event: ConnectionEvent) {
+        match event {
+            _ if self.has_ended() => {}
+            ConnectionEvent::Opened(_) => {
+                (self.connection, self.now, self.heard_at) = (Some(from), now, now);
+                let (secret, name) = (self.invite.as_ref().map(InviteKey::secret), self.visitor.name.clone());
+                self.say(talk::write(&Knock { version: Version::current(), secret, name }));
+            }
+            ConnectionEvent::Closed(ending) => self.end(ending, None),
+            ConnectionEvent::Datagram(datagram) => self.cable.down.put_datagram(now, datagram),
+            ConnectionEvent::Message(message) => self.cable.down.put_message(now, message),
+            ConnectionEvent::Status(_) | ConnectionEvent::Written(_) => drop(self.framing.follow(event)),
         }
     }
 
     fn advance(&mut self, now: Instant) {
-        self.read_arrivals(now);
-        if self.has_ended() {
+        if self.has_ended() || self.connection.is_none() {
+            self.now = now;
             return;
         }
+        self.read_arrivals(now);
         self.play();
-        if self.dialer.is_connected() {
-            while let Some(piece) = self.stream.poll(now) {
-                self.dialer.send(&talk::write(&Up::Piece(piece)));
-            }
-            if now >= self.pulse_at {
-                self.beat();
-            }
+        if now >= self.pulse_at {
+            self.beat();
         }
-        self.dialer.advance(now);
-        while let Some(datagram) = self.dialer.poll_send() {
-            cable::put(&mut self.cable.up, now, datagram);
-        }
-        if let Some(fault) = self.dialer.fault() {
-            tracing::info!(%fault, "the connection failed");
-            self.presence = Presence::Ended(Ending::Fault(fault.clone()));
+        if now - self.heard_at > TIMEOUT {
+            self.end(Ending::TimedOut, Some(Farewell::TimedOut));
         }
     }
 
-    fn poll_send(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
-        // Only a goodbye is left in the dialer, and that cannot wait for the simulated link.
-        Some((self.server, self.cable.up.take(self.now).or_else(|| self.dialer.poll_send())?))
+    fn poll_send(&mut self) -> Option<(ConnectionId, Outbound)> {
+        let to = self.connection?;
+        let next =
+            if self.has_ended() { self.goodbye.take().map(Outbound::Close) } else { self.cable.poll_send(self.now) };
+        Some((to, next?))
     }
 
     fn next_wake(&self) -> Instant {
@@ -346,13 +368,12 @@ impl Endpoint for Guest {
             return Instant::NEVER;
         }
         let frame = self.playing.as_ref().map_or(Instant::NEVER, |playing| playing.node.next_wake());
-        frame.min(self.cable.next_arrival()).min(self.now + LONGEST_REST)
+        frame.min(self.cable.next_wake()).min(self.now + LONGEST_REST)
     }
 
     fn close(&mut self) {
         if !self.has_ended() {
-            (0..GOODBYES).for_each(|_| self.dialer.send(&talk::write(&Up::Leave)));
-            self.presence = Presence::Ended(Ending::Left);
+            self.end(Ending::Left, Some(Farewell::Quit));
         }
     }
 }

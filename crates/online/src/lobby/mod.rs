@@ -16,13 +16,11 @@ pub use name::PlayerName;
 pub use roster::{Filler, HostChoices, LobbyPhase, Member, MemberId, Roster};
 use serde::{Deserialize, Serialize};
 
+use crate::transport::{NetPath, PlayerKey};
+
 /// Someone who timed out keeps their place for this long.
 pub const PLACE_KEPT: Span = ms(60_000);
 const NEWS_KEPT: usize = 8;
-
-/// A number that only one guest and the lobby know, by which the guest is recognized on coming back.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ticket(pub u64);
 
 /// All that a member can ask for. Nothing here touches a weapon or a rule.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,8 +42,7 @@ pub enum Departure {
 
 pub struct Lobby {
     roster: Roster,
-    host: Option<Ticket>,
-    tickets: BTreeMap<MemberId, Ticket>,
+    host: Option<PlayerKey>,
     /// When each absent member's place is given up.
     kept_until: BTreeMap<MemberId, Instant>,
     /// Members and parties are numbered from one count.
@@ -55,12 +52,11 @@ pub struct Lobby {
 }
 
 impl Lobby {
-    /// Whoever enters with the `host` ticket is shown as the host.
-    pub fn new(plan: HostChoices, host: Option<Ticket>) -> Self {
+    /// Whoever enters with the `host` key is shown as the host.
+    pub fn new(plan: HostChoices, host: Option<PlayerKey>) -> Self {
         Self {
             roster: Roster { stage: plan.first_stage(), plan, members: Vec::new(), bots: Vec::new(), news: Vec::new() },
             host,
-            tickets: BTreeMap::new(),
             kept_until: BTreeMap::new(),
             numbered: 0,
             deadline: Instant::ZERO,
@@ -71,14 +67,9 @@ impl Lobby {
         &self.roster
     }
 
-    /// `None` if the lobby is full. A member is recognized by their ticket, or while absent by their name, since a
-    /// program that crashed has lost its ticket.
-    pub fn enter(&mut self, ticket: Ticket, name: &PlayerName) -> Option<MemberId> {
-        let by_ticket = self.tickets.iter().find(|(_, held)| **held == ticket).map(|(id, _)| *id);
-        let by_name =
-            self.roster.members.iter().find(|member| member.is_away && !member.is_host && member.name == *name);
-        if let Some(id) = by_ticket.or(by_name.map(|member| member.id)) {
-            self.tickets.insert(id, ticket);
+    /// `None` if the lobby is full. A place belongs to a key, whatever name comes with it.
+    pub fn enter(&mut self, key: PlayerKey, name: &PlayerName) -> Option<MemberId> {
+        if let Some(id) = self.roster.member_by_key(key).map(|member| member.id) {
             self.kept_until.remove(&id);
             self.member_mut(id)?.is_away = false;
             self.tell_of(id, "came back");
@@ -91,21 +82,31 @@ impl Lobby {
         let id = MemberId(self.next_number());
         self.roster.members.push(Member {
             id,
+            key,
             name: self.unique(name, id),
             team: self.roster.smaller_team(),
             party: id.0,
             is_ready: false,
-            is_host: self.host == Some(ticket),
+            is_host: self.host == Some(key),
             is_away: false,
             player: None,
             round_trip_ms: 0,
+            path: NetPath::default(),
         });
-        self.tickets.insert(id, ticket);
         self.tell_of(
             id,
             if self.roster.stage == LobbyPhase::Playing { "joined the match in progress" } else { "joined" },
         );
         Some(id)
+    }
+
+    /// Puts a newcomer into the party of whichever of `mates` is here, or else on `team`. It works in mid-match too.
+    pub fn place(&mut self, id: MemberId, mates: &[PlayerKey], team: Option<Team>) {
+        let mate = self.roster.members.iter().find(|member| member.id != id && mates.contains(&member.key));
+        let mate = mate.map(|mate| (mate.party, mate.team));
+        if let Some(member) = self.member_mut(id) {
+            (member.party, member.team) = mate.unwrap_or((member.party, team.unwrap_or(member.team)));
+        }
     }
 
     pub fn depart(&mut self, id: MemberId, why: Departure, now: Instant) {
@@ -156,6 +157,12 @@ impl Lobby {
         }
     }
 
+    pub fn show_path(&mut self, id: MemberId, path: NetPath) {
+        if let Some(member) = self.member_mut(id) {
+            member.path = path;
+        }
+    }
+
     fn give_up_places(&mut self, now: Instant) {
         while let Some(id) = self.kept_until.iter().find(|(_, until)| **until <= now).map(|(id, _)| *id) {
             self.tell_of(id, "did not come back");
@@ -165,7 +172,6 @@ impl Lobby {
 
     fn forget(&mut self, id: MemberId) {
         self.roster.members.retain(|member| member.id != id);
-        self.tickets.remove(&id);
         self.kept_until.remove(&id);
     }
 
@@ -191,7 +197,7 @@ impl Lobby {
         }
     }
 
-    fn announce(&mut self, line: String) {
+    pub fn announce(&mut self, line: String) {
         let news = &mut self.roster.news;
         let number = news.last().map_or(0, |(number, _)| number + 1);
         news.drain(..news.len().saturating_sub(NEWS_KEPT - 1));

@@ -5,6 +5,7 @@ use hitlab_sim::game::matches::Team;
 use serde::{Deserialize, Serialize};
 
 use super::PlayerName;
+use crate::transport::{NetPath, PlayerKey};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
@@ -50,6 +51,7 @@ pub struct MemberId(pub(super) u32);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub id: MemberId,
+    pub key: PlayerKey,
     pub name: PlayerName,
     pub team: Team,
     /// Members with the same number are one party, and always on one team.
@@ -61,6 +63,7 @@ pub struct Member {
     pub player: Option<PlayerId>,
     /// As their own machine measures it.
     pub round_trip_ms: u16,
+    pub path: NetPath,
 }
 
 /// A bot in an empty place.
@@ -74,6 +77,10 @@ pub struct Filler {
 impl Roster {
     pub fn member(&self, id: MemberId) -> Option<&Member> {
         self.members.iter().find(|member| member.id == id)
+    }
+
+    pub fn member_by_key(&self, key: PlayerKey) -> Option<&Member> {
+        self.members.iter().find(|member| member.key == key)
     }
 
     pub fn present(&self) -> impl Iterator<Item = &Member> {

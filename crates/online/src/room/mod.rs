@@ -1,38 +1,36 @@
 //! A server on a real network: its connections, the lobby that lasts, and the game of the moment.
 
+mod admission;
 mod archive;
+mod connections;
 mod hosted_game;
 
-use core::net::SocketAddr;
-use std::collections::BTreeMap;
-
-use hitlab_sim::assets::matches::MAX_PLAYERS;
+use admission::Doorman;
+pub use admission::{Admission, ExpectedPlayer};
+use connections::GuestConnections;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::{Instant, Span, ms};
 pub use hosted_game::HostedGame;
 
-use super::Endpoint;
-use super::talk::{self, Ask, Down, Farewell, GOODBYES, PULSE_EVERY, Pulse, Tell, Up};
-use crate::files::{FileRequest, Offerings};
-use crate::lobby::{Departure, HostChoices, Lobby, LobbyPhase, MemberId, PlayerName, Roster, Ticket};
-use crate::transport::{ConnectionId, InviteKey, Listener, PeerEvent, Stream, TIMEOUT, Version};
+use crate::endpoint::Endpoint;
+use crate::files::Offerings;
+use crate::lobby::{Departure, HostChoices, Lobby, LobbyPhase, MemberId, Roster};
+use crate::talk::{self, Ask, Down, Knock, PULSE_EVERY, Pulse, Tell, Up};
+use crate::transport::{
+    ConnectionEvent, ConnectionId, Ending, Farewell, InviteKey, InviteSecret, Outbound, PlayerKey, TIMEOUT, Version,
+};
 
-/// A few more than can play, so that one too many is told why.
-const MAX_CONNECTIONS: usize = MAX_PLAYERS + 8;
 const UPKEEP_EVERY: Span = ms(50);
 /// Each new round trip sends everyone the roster.
 const ROUND_TRIP_EVERY: Span = ms(2000);
-/// Beyond this many unconfirmed segments, a guest is sent no more clips or records.
-const LONGEST_BACKLOG: usize = 512;
 
 #[derive(Clone)]
 pub struct Hosting {
-    /// With `None`, anyone who knows the address can join.
-    pub key: Option<InviteKey>,
-    /// The ticket of the host's own player, if there is one.
-    pub host: Option<Ticket>,
+    pub admission: Admission,
+    /// The key of the host's own player, if there is one.
+    pub host: Option<PlayerKey>,
     /// Bots bring the players up to this many. `None` is the scenario's number.
     pub places: Option<u8>,
     /// Whether guests get the files that only the picture needs.
@@ -50,6 +48,7 @@ pub enum HostOrder {
     ReadyCheck,
     Start,
     EndMatch,
+    /// Also bans their key for as long as the room lasts, and renews the invite.
     Remove(MemberId),
 }
 
@@ -58,8 +57,9 @@ pub struct Room {
     places: Option<u8>,
     seed: Seed,
     now: Instant,
-    listener: Listener,
-    connections: BTreeMap<ConnectionId, GuestConnection>,
+    version: Version,
+    doorman: Doorman,
+    connections: GuestConnections,
     lobby: Lobby,
     /// The roster as guests are being told it.
     published: Roster,
@@ -68,22 +68,17 @@ pub struct Room {
     upkeep_at: Instant,
 }
 
-struct GuestConnection {
-    opened_at: Instant,
-    /// `None` until it has entered the lobby.
-    member: Option<MemberId>,
-    stream: Stream,
-    has_roster: bool,
-    /// Waits here while the stream is full.
-    wants_file: Option<FileRequest>,
-    pulse_at: Instant,
-    round_trip_at: Instant,
-}
-
 impl Hosting {
     /// Open to anyone, with no bots and no player of its own.
     pub fn open(seed: Seed) -> Self {
-        Self { key: None, host: None, places: Some(0), shares_models: false, seed, version: Version::current() }
+        Self {
+            admission: Admission::Open,
+            host: None,
+            places: Some(0),
+            shares_models: false,
+            seed,
+            version: Version::current(),
+        }
     }
 }
 
@@ -95,8 +90,9 @@ impl Room {
             places: hosting.places,
             seed: hosting.seed,
             now: Instant::ZERO,
-            listener: Listener::new(hosting.version, hosting.key.as_ref(), MAX_CONNECTIONS),
-            connections: BTreeMap::new(),
+            version: hosting.version,
+            doorman: Doorman::new(hosting.admission, hosting.host),
+            connections: GuestConnections::default(),
             published: lobby.roster().clone(),
             lobby,
             table: HostedGame::new(0, setup, false, hosting.seed, Instant::ZERO),
@@ -110,6 +106,16 @@ impl Room {
 
     pub fn roster(&self) -> &Roster {
         self.lobby.roster()
+    }
+
+    /// It changes when a player is removed.
+    pub fn invite_key(&self) -> Option<&InviteKey> {
+        self.doorman.invite()
+    }
+
+    /// Takes the players whom the hub sends, in place of those that it named before. They need no invite.
+    pub fn expect(&mut self, players: Vec<ExpectedPlayer>) {
+        self.doorman.expected = players;
     }
 
     pub fn shares_models(&self) -> bool {
@@ -137,85 +143,94 @@ impl Room {
             }
             HostOrder::ShareModels(shares) => {
                 self.offerings.shares_models = shares;
-                for connection in self.connections.values_mut().filter(|_| shares) {
-                    connection.stream.push(&talk::write(&Tell::SharesModels));
+                if shares {
+                    self.connections.tell_each(&Tell::SharesModels, |connection| connection.member.is_some());
                 }
             }
             HostOrder::Balance => self.lobby.balance(),
             HostOrder::ReadyCheck => self.lobby.call_ready_check(self.now),
             HostOrder::Start => self.lobby.start_match(),
             HostOrder::EndMatch => self.lobby.end_match("The host ended the match".to_owned()),
-            HostOrder::Remove(member) => {
-                self.connection_of(member).into_iter().for_each(|id| self.dismiss(id, Farewell::Removed));
-                self.lobby.depart(member, Departure::Removed, self.now);
-            }
+            HostOrder::Remove(member) => self.remove(member),
         }
         self.follow_lobby();
     }
 
-    fn listen(&mut self) {
-        while let Some(heard) = self.listener.poll_heard() {
-            match heard {
-                PeerEvent::Connected(id) => _ = self.connections.insert(id, GuestConnection::opened(self.now)),
-                PeerEvent::Payload(id, payload) => talk::read(&payload).into_iter().for_each(|up| self.read(id, up)),
-                PeerEvent::Silent(id) => {
-                    let member = self.connections.get(&id).and_then(|connection| connection.member);
-                    self.dismiss(id, Farewell::TimedOut);
-                    self.see_off(member, Departure::TimedOut);
-                }
-                PeerEvent::Closed(id) => self.hang_up(id),
-            }
+    fn remove(&mut self, member: MemberId) {
+        let Some(key) = self.roster().member(member).map(|member| member.key) else { return };
+        self.connections.of(member).into_iter().for_each(|id| self.connections.dismiss(id, Farewell::Removed));
+        self.lobby.depart(member, Departure::Removed, self.now);
+        if let Some(secret) = self.doorman.ban(key) {
+            self.connections.tell_each(&Tell::Invite(secret), |connection| connection.has_invite);
         }
     }
 
+    /// Until it is in the lobby, nothing but a knock keeps a connection alive.
     fn read(&mut self, id: ConnectionId, up: Up) {
-        let Some(connection) = self.connections.get_mut(&id) else { return };
-        match (up, connection.member) {
-            (Up::Game(game, packet), Some(member)) => self.table.receive(self.now, member, game, packet),
-            (Up::Piece(piece), _) => {
-                let messages = connection.stream.receive(piece);
-                messages.iter().filter_map(|message| talk::read(message)).for_each(|ask| self.answer(id, ask));
-                self.flush(id);
-            }
-            (Up::Pulse { round_trip }, Some(member))
-                if self.now >= connection.round_trip_at && round_trip > Span::ZERO =>
-            {
+        let Some(connection) = self.connections.get(id) else { return };
+        let Some(member) = connection.member else { return };
+        connection.heard_at = self.now;
+        match up {
+            Up::Game(game, packet) => self.table.receive(self.now, member, game, packet),
+            Up::Pulse { round_trip } if self.now >= connection.round_trip_at && round_trip > Span::ZERO => {
                 connection.round_trip_at = self.now + ROUND_TRIP_EVERY;
                 self.lobby.show_round_trip(member, round_trip);
             }
-            (Up::Leave, _) => self.hang_up(id),
-            (Up::Game(..) | Up::Pulse { .. }, _) => {}
+            Up::Pulse { .. } => {}
         }
     }
 
-    fn answer(&mut self, id: ConnectionId, ask: Ask) {
-        let Some(connection) = self.connections.get_mut(&id) else { return };
-        match (ask, connection.member) {
-            (Ask::Enter(ticket, name), None) => self.enter(id, ticket, &name),
-            (Ask::Lobby(request), Some(member)) => self.lobby.request(member, request),
-            (Ask::KillCam(kill), Some(member)) => self.table.want_kill_cam(member, kill),
-            (Ask::Screen(kill, clip), Some(member)) => self.table.pass_screen(member, kill, clip),
-            (Ask::Judgment { game, shot }, Some(member)) => self.table.want_judgment(member, game, shot),
-            (Ask::File(request), Some(_)) => connection.wants_file = Some(request),
-            _ => {}
+    fn answer(&mut self, id: ConnectionId, message: &[u8]) {
+        let Some(connection) = self.connections.get(id) else { return };
+        let key = connection.key;
+        let Some(member) = connection.member else { return self.greet(id, key, message) };
+        match talk::read(message) {
+            Some(Ask::Lobby(request)) => self.lobby.request(member, request),
+            Some(Ask::KillCam(kill)) => self.table.want_kill_cam(member, kill),
+            Some(Ask::Screen(kill, clip)) => self.table.pass_screen(member, kill, clip),
+            Some(Ask::Judgment { game, shot }) => self.table.want_judgment(member, game, shot),
+            Some(Ask::File(request)) => connection.wants_file = Some(request),
+            None => {}
         }
     }
 
-    fn enter(&mut self, id: ConnectionId, ticket: Ticket, name: &PlayerName) {
-        let Some(member) = self.lobby.enter(ticket, name) else { return self.dismiss(id, Farewell::Full) };
-        if let Some(older) = self.connection_of(member) {
-            self.dismiss(older, Farewell::Replaced);
+    /// Lets a connection in or turns it away, by its first message.
+    fn greet(&mut self, id: ConnectionId, key: PlayerKey, message: &[u8]) {
+        let Some((guest, secret)) = talk::read::<(Version, Option<InviteSecret>)>(message) else {
+            return self.connections.dismiss(id, Farewell::BadMessage);
+        };
+        let has_place = self.roster().member_by_key(key).is_some();
+        let verdict = self.doorman.check(key, secret.as_ref(), has_place);
+        if guest.protocol != self.version.protocol {
+            // A stranger gets no say in the news.
+            if verdict.is_ok() {
+                self.lobby.announce(format!("A player with {guest} could not join: this is {}", self.version));
+            }
+            return self.connections.dismiss(id, Farewell::OtherVersion { server: self.version.clone(), guest });
+        }
+        let knock = verdict.and_then(|()| talk::read::<Knock>(message).ok_or(Farewell::BadMessage));
+        match knock.and_then(|knock| self.lobby.enter(key, &knock.name).ok_or(Farewell::Full)) {
+            Ok(member) => {
+                if !has_place {
+                    let (mates, team) = self.doorman.company_of(key);
+                    self.lobby.place(member, &mates, team);
+                }
+                self.welcome(id, member, self.doorman.is_invite(secret.as_ref()));
+            }
+            Err(why) => self.connections.dismiss(id, why),
+        }
+    }
+
+    fn welcome(&mut self, id: ConnectionId, member: MemberId, has_invite: bool) {
+        if let Some(older) = self.connections.of(member) {
+            self.connections.dismiss(older, Farewell::Replaced);
             self.table.reconnect(member);
         }
         tracing::info!(?member, "a guest entered the lobby");
-        self.connections.entry(id).and_modify(|connection| connection.member = Some(member));
+        if let Some(connection) = self.connections.get(id) {
+            (connection.member, connection.has_invite, connection.heard_at) = (Some(member), has_invite, self.now);
+        }
         self.follow_lobby();
-    }
-
-    fn hang_up(&mut self, id: ConnectionId) {
-        self.listener.close(id);
-        let member = self.connections.remove(&id).and_then(|connection| connection.member);
-        self.see_off(member, Departure::Left);
     }
 
     fn see_off(&mut self, member: Option<MemberId>, why: Departure) {
@@ -223,17 +238,6 @@ impl Room {
             self.lobby.depart(member, why, self.now);
             self.follow_lobby();
         }
-    }
-
-    fn dismiss(&mut self, id: ConnectionId, why: Farewell) {
-        tracing::info!(?why, "the room ended a connection");
-        (0..GOODBYES).for_each(|_| self.listener.send(id, &talk::write(&Down::Farewell(why))));
-        self.listener.close(id);
-        self.connections.remove(&id);
-    }
-
-    fn connection_of(&self, member: MemberId) -> Option<ConnectionId> {
-        self.connections.iter().find(|(_, connection)| connection.member == Some(member)).map(|(id, _)| *id)
     }
 
     /// Starts the game that the lobby's stage calls for, and seats whoever should be in it.
@@ -248,66 +252,85 @@ impl Room {
         self.lobby.show_seats(|member| self.table.seat_of(member).map(|seat| seat.player), self.table.fillers());
         if self.published != *self.lobby.roster() {
             self.published = self.lobby.roster().clone();
-            self.connections.values_mut().for_each(|connection| connection.has_roster = false);
+            self.connections.each().for_each(|connection| connection.has_roster = false);
         }
     }
 
     fn keep_up(&mut self) {
-        self.listener.maintain(self.now);
-        self.listen();
+        for id in self.connections.ids() {
+            self.check_on(id);
+        }
         self.lobby.advance(self.now);
         if let Some(result) = self.table.result(self.now) {
             self.lobby.end_match(result);
         }
         self.follow_lobby();
-        for id in self.connections.keys().copied().collect::<Vec<_>>() {
+        for id in self.connections.ids() {
             self.look_after(id);
         }
     }
 
-    fn look_after(&mut self, id: ConnectionId) {
-        let Some(connection) = self.connections.get_mut(&id) else { return };
-        let Some(you) = connection.member else {
-            if self.now - connection.opened_at > TIMEOUT * 2 {
-                self.hang_up(id);
+    fn check_on(&mut self, id: ConnectionId) {
+        let Some(connection) = self.connections.get(id) else { return };
+        match connection.member {
+            member if self.now - connection.heard_at > TIMEOUT => {
+                self.connections.dismiss(id, Farewell::TimedOut);
+                self.see_off(member, Departure::TimedOut);
             }
-            return;
-        };
+            Some(member) => self.lobby.show_path(member, connection.framing.path()),
+            None => {}
+        }
+    }
+
+    fn look_after(&mut self, id: ConnectionId) {
+        let Some(connection) = self.connections.get(id) else { return };
+        let Some(you) = connection.member else { return };
         let seat = self.table.seat_of(you);
         // Rosters that wait would only be out of date by the time they were sent.
-        if connection.stream.backlog() < LONGEST_BACKLOG && !std::mem::replace(&mut connection.has_roster, true) {
-            connection.stream.push(&talk::write(&Tell::Roster { you, seat, roster: self.published.clone() }));
-        }
+        let is_owed = !connection.framing.is_backed_up() && !std::mem::replace(&mut connection.has_roster, true);
         if self.now >= connection.pulse_at {
             connection.pulse_at = self.now + PULSE_EVERY;
             let stats = seat.map(|seat| self.table.server().stats(seat.player)).unwrap_or_default();
-            let pulse = Pulse { stats, packets_lost: self.listener.received(id).lost };
-            self.listener.send(id, &talk::write(&Down::Pulse(pulse)));
+            let pulse = Pulse { stats, packets_lost: connection.framing.received().lost };
+            self.connections.send(id, &Down::Pulse(pulse));
         }
-        self.flush(id);
+        if is_owed {
+            self.connections.tell(id, &Tell::Roster { you, seat, roster: self.published.clone() });
+        }
     }
 
-    fn flush(&mut self, id: ConnectionId) {
-        if let Some(GuestConnection { stream, wants_file, .. }) = self.connections.get_mut(&id)
-            && let Some(request) = wants_file.take_if(|_| stream.backlog() < LONGEST_BACKLOG)
-        {
-            stream.push(&talk::write(&Tell::File(self.offerings.part(request))));
-        }
-        while let Some(piece) = self.connections.get_mut(&id).and_then(|connection| connection.stream.poll(self.now)) {
-            self.listener.send(id, &talk::write(&Down::Piece(piece)));
+    fn send_file(&mut self, id: ConnectionId) {
+        let connection = self.connections.get(id).filter(|connection| !connection.framing.is_backed_up());
+        if let Some(request) = connection.and_then(|connection| connection.wants_file.take()) {
+            self.connections.tell(id, &Tell::File(self.offerings.part(request)));
         }
     }
 
     fn connection_at(&self, player: PlayerId) -> Option<ConnectionId> {
-        self.connection_of(self.table.member_at(player)?)
+        self.connections.of(self.table.member_at(player)?)
     }
 }
 
 impl Endpoint for Room {
-    fn receive(&mut self, now: Instant, from: SocketAddr, datagram: &mut [u8]) {
+    fn receive(&mut self, now: Instant, from: ConnectionId, event: ConnectionEvent) {
         self.now = now;
-        self.listener.receive(now, from, datagram);
-        self.listen();
+        if let ConnectionEvent::Opened(key) = event {
+            return self.connections.open(now, from, key);
+        }
+        match self.connections.get(from).and_then(|connection| connection.framing.follow(event)) {
+            Some(ConnectionEvent::Datagram(payload)) => {
+                talk::read(&payload).into_iter().for_each(|up| self.read(from, up));
+            }
+            Some(ConnectionEvent::Message(message)) => self.answer(from, &message),
+            Some(ConnectionEvent::Closed(ending)) => {
+                let why =
+                    if ending == Ending::Farewell(Farewell::Quit) { Departure::Left } else { Departure::TimedOut };
+                let member = self.connections.forget(from);
+                self.see_off(member, why);
+            }
+            _ => {}
+        }
+        self.send_file(from);
     }
 
     fn advance(&mut self, now: Instant) {
@@ -315,16 +338,13 @@ impl Endpoint for Room {
         self.table.advance(now);
         while let Some((player, packet)) = self.table.poll_send() {
             if let Some(id) = self.connection_at(player) {
-                self.listener.send(id, &talk::write(&Down::Game(self.table.number(), &packet)));
+                self.connections.send(id, &Down::Game(self.table.number(), &packet));
             }
         }
         while let Some((player, tell)) = self.table.poll_tell() {
-            let Some(id) = self.connection_at(player) else { continue };
-            let streams = self.connections.get_mut(&id).map(|connection| &mut connection.stream);
-            if let Some(stream) = streams.filter(|stream| stream.backlog() < LONGEST_BACKLOG) {
-                stream.push(&talk::write(&tell));
+            if let Some(id) = self.connection_at(player) {
+                self.connections.tell_unless_backed_up(id, &tell);
             }
-            self.flush(id);
         }
         if now >= self.upkeep_at {
             self.upkeep_at = now + UPKEEP_EVERY;
@@ -332,8 +352,8 @@ impl Endpoint for Room {
         }
     }
 
-    fn poll_send(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
-        self.listener.poll_send()
+    fn poll_send(&mut self) -> Option<(ConnectionId, Outbound)> {
+        self.connections.poll_send()
     }
 
     fn next_wake(&self) -> Instant {
@@ -341,23 +361,8 @@ impl Endpoint for Room {
     }
 
     fn close(&mut self) {
-        while let Some(id) = self.connections.keys().next().copied() {
-            self.dismiss(id, Farewell::HostQuit);
-        }
-    }
-}
-
-impl GuestConnection {
-    fn opened(now: Instant) -> Self {
-        let stream = Stream::default();
-        Self {
-            opened_at: now,
-            member: None,
-            stream,
-            has_roster: false,
-            wants_file: None,
-            pulse_at: now,
-            round_trip_at: now,
+        for id in self.connections.ids() {
+            self.connections.dismiss(id, Farewell::Quit);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use iroh::dns::DnsResolver;
 use iroh::endpoint::{
-    BindError, ConnectOptions, ConnectingError, Connection, ConnectionError, IncomingAddr, PortmapperConfig,
+    BindError, BindOpts, ConnectOptions, ConnectingError, Connection, ConnectionError, IncomingAddr, PortmapperConfig,
     TransportErrorCode, presets,
 };
 use iroh::{EndpointAddr, NetReportConfig, PublicKey, RelayConfig, RelayMap, RelayMode, RelayUrl};
@@ -69,14 +69,14 @@ pub struct Station(Arc<OpenStation>);
 
 struct OpenStation {
     endpoint: iroh::Endpoint,
-    services: Services,
+    listeners: Listeners,
     relay: Mutex<Option<RelayUrl>>,
     /// As the hub last saw this station.
     outside: Mutex<Option<SocketAddr>>,
     answering: AbortHandle,
 }
 
-type Services = Arc<Mutex<BTreeMap<Vec<u8>, mpsc::Sender<Connection>>>>;
+type Listeners = Arc<Mutex<BTreeMap<Vec<u8>, mpsc::Sender<Connection>>>>;
 
 impl Station {
     /// `urgency` is that of the connections that it accepts. Call it on [`runtime`].
@@ -94,10 +94,14 @@ impl Station {
             .dns_resolver(DnsResolver::builder().disable_fallback().build())
             .clear_ip_transports();
         let address = sockets.address();
-        let builder = match address {
-            Some(address) => builder.bind_addr(address).map_err(|error| StationError::Open(error.to_string()))?,
-            None => builder,
-        };
+        // As with any server, `[::]` takes IPv4 too where it can.
+        let ipv4 = address.filter(|address| address.ip() == Ipv6Addr::UNSPECIFIED && address.port() != 0);
+        let ipv4 = ipv4.map(|address| (SocketAddr::from((Ipv4Addr::UNSPECIFIED, address.port())), false));
+        let builder = (address.map(|address| (address, true)).into_iter().chain(ipv4))
+            .try_fold(builder, |builder, (address, is_required)| {
+                builder.bind_addr_with_opts(address, BindOpts::default().set_is_required(is_required))
+            })
+            .map_err(|error| StationError::Open(error.to_string()))?;
         let endpoint = builder.bind().await.map_err(|error| match (error, address) {
             (BindError::Sockets { source, .. }, Some(address)) => match source.kind() {
                 io::ErrorKind::AddrInUse => StationError::Taken(address),
@@ -105,10 +109,10 @@ impl Station {
             },
             (error, _) => StationError::Open(error.to_string()),
         })?;
-        let services = Services::default();
-        let answering = runtime().spawn(answer(endpoint.clone(), Arc::clone(&services))).abort_handle();
+        let listeners = Listeners::default();
+        let answering = runtime().spawn(answer(endpoint.clone(), Arc::clone(&listeners))).abort_handle();
         let (relay, outside) = Default::default();
-        Ok(Self(Arc::new(OpenStation { endpoint, services, relay, outside, answering })))
+        Ok(Self(Arc::new(OpenStation { endpoint, listeners, relay, outside, answering })))
     }
 
     pub fn key(&self) -> PlayerKey {
@@ -117,7 +121,7 @@ impl Station {
 
     /// That of its socket, if it has one.
     pub fn address(&self) -> Option<SocketAddr> {
-        self.0.endpoint.bound_sockets().first().copied()
+        self.0.endpoint.bound_sockets().into_iter().max_by_key(SocketAddr::is_ipv6)
     }
 
     /// Uses the relay at this TCP address, through which [`Self::dial`] then finds anyone by their key alone.
@@ -146,9 +150,9 @@ impl Station {
     /// The connections that others open under this ALPN, until the receiver is dropped or the ALPN is listened to anew.
     pub fn listen(&self, alpn: &[u8]) -> mpsc::Receiver<Connection> {
         let (sender, receiver) = mpsc::channel(MOST_HANDSHAKES);
-        let mut services = lock(&self.0.services);
-        services.insert(alpn.to_vec(), sender);
-        self.0.endpoint.set_alpns(services.keys().cloned().collect());
+        let mut listeners = lock(&self.0.listeners);
+        listeners.insert(alpn.to_vec(), sender);
+        self.0.endpoint.set_alpns(listeners.keys().cloned().collect());
         receiver
     }
 
@@ -220,7 +224,7 @@ impl From<ConnectingError> for Unreached {
 }
 
 /// Hands each connection to whoever listens to its ALPN.
-async fn answer(endpoint: iroh::Endpoint, services: Services) {
+async fn answer(endpoint: iroh::Endpoint, listeners: Listeners) {
     let handshakes = Arc::new(Semaphore::new(MOST_HANDSHAKES));
     while let Some(incoming) = endpoint.accept().await {
         let may_be_forged = matches!(incoming.remote_addr(), IncomingAddr::Ip(_)) && !incoming.remote_addr_validated();
@@ -230,10 +234,10 @@ async fn answer(endpoint: iroh::Endpoint, services: Services) {
             continue;
         }
         let Ok(turn) = Arc::clone(&handshakes).acquire_owned().await else { return };
-        let services = Arc::clone(&services);
+        let listeners = Arc::clone(&listeners);
         runtime().spawn(async move {
             let Ok(Ok(connection)) = timeout(LONGEST_HANDSHAKE, incoming).await else { return };
-            let service = lock(&services).get(connection.alpn()).cloned();
+            let service = lock(&listeners).get(connection.alpn()).cloned();
             // One that nobody takes is closed by being dropped.
             if let Some(service) = service {
                 drop(service.send(connection).await);

@@ -1,9 +1,13 @@
 //! The async shell around the state machines: the runtime, iroh's endpoint, and the wall clock.
 
+mod carrier;
 mod endpoint;
+mod inbox;
+mod running;
 mod runtime;
 mod urgency;
 
 pub use endpoint::{Sockets, Station, StationError, Unreached};
+pub use running::{RoomAddress, RunningEndpoint};
 pub use runtime::runtime;
 pub use urgency::Urgency;

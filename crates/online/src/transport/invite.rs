@@ -4,14 +4,23 @@
 use std::fmt;
 use std::str::FromStr;
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use super::identity::{PlayerKey, unguessable};
+use super::spelling;
 
 const SCHEME: &str = "hitlab://";
-const KEY_BYTES: usize = renetcode::NETCODE_KEY_BYTES;
+const SERVER_BYTES: usize = 32;
+const SECRET_BYTES: usize = 16;
+/// An invite of release 0.1.0 held one key, which all sides shared.
+const FIRST_RELEASE_BYTES: usize = 32;
 
+pub type InviteSecret = [u8; SECRET_BYTES];
+
+/// The server's key, by which a guest knows that it has the right one, and the secret that the guest then shows.
 #[derive(Clone, PartialEq, Eq)]
-pub struct InviteKey([u8; KEY_BYTES]);
+pub struct InviteKey {
+    server: PlayerKey,
+    secret: InviteSecret,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invite {
@@ -28,26 +37,43 @@ pub enum BadInvite {
     Address,
     #[error("the invite is cut short or mistyped; copy it again, whole")]
     Key,
+    #[error("this invite is from an older release of Hitlab; ask the host to update, and to send a new one")]
+    Old,
 }
 
 impl InviteKey {
-    pub fn random() -> Self {
-        Self(renetcode::generate_random_bytes())
+    pub fn random(server: PlayerKey) -> Self {
+        Self { server, secret: unguessable() }
     }
 
-    /// An open server's key is all zeros, and known to everyone.
-    pub(super) fn bytes(key: Option<&Self>) -> [u8; KEY_BYTES] {
-        key.map_or([0; KEY_BYTES], |key| key.0)
+    pub fn server(&self) -> PlayerKey {
+        self.server
     }
 
-    /// With a checksum, so that a slip in copying is told from a wrong key.
+    pub(crate) fn secret(&self) -> InviteSecret {
+        self.secret
+    }
+
+    pub(crate) fn renew(&mut self, secret: InviteSecret) {
+        self.secret = secret;
+    }
+
+    /// Hashes are compared in constant time.
+    pub(crate) fn has(&self, secret: &InviteSecret) -> bool {
+        blake3::hash(&self.secret) == blake3::hash(secret)
+    }
+
     fn spelled(&self) -> String {
-        URL_SAFE_NO_PAD.encode([&self.0[..], &crc32fast::hash(&self.0).to_le_bytes()].concat())
+        spelling::spell(&[&self.server.0[..], &self.secret].concat())
     }
 
-    fn read(text: &str) -> Option<Self> {
-        let key = Self(*URL_SAFE_NO_PAD.decode(text).ok()?.first_chunk()?);
-        (key.spelled() == text).then_some(key)
+    fn read(text: &str) -> Result<Self, BadInvite> {
+        if spelling::read::<FIRST_RELEASE_BYTES>(text).is_some() {
+            return Err(BadInvite::Old);
+        }
+        let bytes = spelling::read::<{ SERVER_BYTES + SECRET_BYTES }>(text).ok_or(BadInvite::Key)?;
+        let (server, secret) = bytes.first_chunk().zip(bytes.last_chunk()).ok_or(BadInvite::Key)?;
+        Ok(Self { server: PlayerKey(*server), secret: *secret })
     }
 }
 
@@ -83,7 +109,7 @@ impl FromStr for Invite {
         if host.is_empty() || !host.chars().all(is_host) || !port.parse().is_ok_and(|port: u16| port > 0) {
             return Err(BadInvite::Address);
         }
-        let key = key.map(|key| InviteKey::read(key).ok_or(BadInvite::Key)).transpose()?;
+        let key = key.map(InviteKey::read).transpose()?;
         Ok(Self { address: address.to_owned(), key })
     }
 }

@@ -1,117 +1,93 @@
-//! Datagrams that no honest program sent.
+//! Datagrams and messages that no honest program sent.
 
-use hitlab_online::lobby::Ticket;
-use hitlab_online::transport::Dialer;
-use hitlab_online::{Endpoint, HostOrder, Visitor};
+use hitlab_online::transport::{ConnectionEvent, ConnectionId, Outbound};
+use hitlab_online::{Ending, Farewell, HostOrder};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::{Random, Seed};
 use hitlab_sim::net::message::PROTOCOL;
-use hitlab_sim::time::{Instant, ms};
+use hitlab_sim::time::ms;
 
 use super::damage::{mangled, noise};
 use super::memory::bytes_held;
-use super::wires::{Wires, address, bystander, marksman, quick_match, slowed};
+use super::wires::{Wires, bystander, marksman, player, quick_match, slowed};
 
-fn pester(wires: &mut Wires, random: &mut Random, count: usize) {
-    for _ in 0..count {
-        let (sender, real) = wires.tapped[random.below(wires.tapped.len())].clone();
-        let from = if random.chance(0.7) { sender } else { address(1000 + random.below(20_000)) };
-        wires.inject(from, &mangled(random, &real));
+/// Something that a guest sent, damaged.
+fn garbled(wires: &Wires, random: &mut Random) -> ConnectionEvent {
+    match &wires.tapped[random.below(wires.tapped.len())] {
+        Outbound::Datagram(real) => ConnectionEvent::Datagram(mangled(random, real)),
+        Outbound::Message(real) => ConnectionEvent::Message(mangled(random, real)),
+        Outbound::Close(_) => ConnectionEvent::Message(Vec::new()),
     }
 }
 
+/// A stranger connects, and sends a few damaged datagrams and a message of noise.
+fn pester(wires: &mut Wires, random: &mut Random, count: usize) {
+    let stranger = wires.open(player(random.below(1 << 19) as u64));
+    for _ in 0..count {
+        if let datagram @ ConnectionEvent::Datagram(_) = garbled(wires, random) {
+            wires.inject(stranger, datagram);
+        }
+    }
+    let length = random.below(40);
+    wires.inject(stranger, ConnectionEvent::Message(noise(random, length)));
+    wires.turned_away.clear();
+}
+
+/// Enters the lobby with the first message of the first guest, and so with the invite.
+fn intruder(wires: &mut Wires) -> ConnectionId {
+    let Outbound::Message(knock) = wires.tapped[0].clone() else { panic!("a guest begins with a message") };
+    let connection = wires.open(player(0));
+    wires.inject(connection, ConnectionEvent::Message(knock));
+    connection
+}
+
 #[test]
-fn bad_datagrams_change_nothing_for_the_players() {
-    let play = |bad_per_step| {
+fn strangers_change_nothing_for_the_players() {
+    let play = |strangers_per_step| {
         let mut setup = Setup::standard();
         setup.scenario.play.lethal = false;
         let (mut wires, mut random) = (Wires::private(&setup), Seed(2).stream());
-        let guests = [1, 2].map(|number| wires.join(Visitor { ticket: Ticket(number), ..marksman("Ann") }));
+        let guests = [(); 2].map(|()| wires.join(marksman("Ann")));
         for _ in 0..100 {
-            pester(&mut wires, &mut random, bad_per_step);
-            for _ in 0..bad_per_step / 10 {
-                let real = wires.tapped[random.below(wires.tapped.len())].1.clone();
-                wires.inject_at_guest(guests[0], &mangled(&mut random, &real));
-            }
+            (0..strangers_per_step).for_each(|_| pester(&mut wires, &mut random, 10));
             wires.run_for(ms(50));
         }
-        (
-            guests.map(|who| (wires.guest(who).tally(), wires.guest(who).net())),
-            wires.room.roster().clone(),
-            wires.strays,
-        )
+        (guests.map(|who| (wires.guest(who).tally(), wires.guest(who).net())), wires.room.roster().clone())
     };
     let calm = play(0);
     assert!(calm.0[0].0.confirmed > 10);
-    let pestered = play(100);
-    assert_eq!((calm.0, calm.1), (pestered.0, pestered.1));
+    assert_eq!(calm, play(10));
 }
 
 #[test]
-fn no_first_byte_and_length_stops_either_side_or_draws_an_answer() {
+fn idle_connections_are_put_out_and_keep_nobody_away() {
     let mut wires = Wires::private(&slowed(Setup::standard()));
+    let idlers: Vec<_> = (0..100).map(|number| wires.open(player(number))).collect();
     let ann = wires.join(bystander("Ann"));
-    for first in 0..=255 {
-        for (length, filler) in (0..28).chain([1078, 1232, 1233]).flat_map(|length| [(length, 0), (length, 255)]) {
-            let datagram: Vec<u8> = std::iter::once(first).chain(std::iter::repeat(filler)).take(length).collect();
-            wires.inject(address(ann), &datagram);
-            wires.inject(address(99), &datagram);
-            wires.inject_at_guest(ann, &datagram);
-        }
-        wires.run_for(ms(10));
-    }
-    assert_eq!((wires.ending(ann), wires.strays, wires.news()), (None, 0, vec!["Ann joined"]));
-}
-
-#[test]
-fn a_recorded_session_can_neither_be_played_again_nor_keep_a_dead_one_alive() {
-    let mut wires = Wires::private(&slowed(Setup::standard()));
-    let ann = wires.join(bystander("Ann"));
-    let recorded = wires.tapped.clone();
-    wires.machines[ann].is_dead = true;
-    let mut sent_elsewhere = 0;
-    for _ in 0..16 {
-        for (from, datagram) in &recorded {
-            wires.inject(*from, datagram);
-            wires.inject(address(99), datagram);
-            sent_elsewhere += datagram.len();
-        }
-        wires.run_for(ms(500));
-    }
-    assert_eq!(wires.news(), ["Ann joined", "Ann timed out; their place is kept for 60 s"]);
-    assert!(wires.strays < sent_elsewhere / 10, "a forged sender is sent far less than was sent in its name");
+    assert_eq!((wires.ending(ann), wires.turned_away.len()), (None, 61));
+    assert_eq!(wires.turned_away[0], (idlers[0], Ending::Farewell(Farewell::Full)));
+    wires.run_for(ms(5100));
+    assert_eq!((wires.turned_away.len(), wires.news()), (100, vec!["Ann joined"]));
 }
 
 #[test]
 fn nonsense_from_someone_with_the_invite_stops_nothing() {
-    let mut wires = Wires::private(&quick_match());
+    let (mut wires, mut random) = (Wires::private(&quick_match()), Seed(3).stream());
     let ann = wires.join(bystander("Ann"));
-    let (mut dialer, mut random, from) = (Dialer::new(wires.key.clone(), Instant::ZERO), Seed(3).stream(), address(99));
-    let exchange = |wires: &mut Wires, dialer: &mut Dialer| {
-        dialer.advance(wires.now);
-        while let Some(mut datagram) = dialer.poll_send() {
-            wires.room.receive(wires.now, from, &mut datagram);
-        }
-        while let Some((_, mut datagram)) = wires.room.poll_send() {
-            dialer.receive(wires.now, &mut datagram);
-        }
-    };
-    (0..4).for_each(|_| exchange(&mut wires, &mut dialer));
-    // A first segment that enters the lobby with ticket 5 as "E".
-    dialer.send(&[1, 0, 0, 1, 4, 0, 5, 1, b'E']);
-    exchange(&mut wires, &mut dialer);
+    let from = intruder(&mut wires);
     wires.room.order(HostOrder::Start);
-    for segment in 1..120 {
+    let mut numbers = (0..=u16::MAX).map(u16::to_le_bytes);
+    for _ in 0..120 {
         for _ in 0..40 {
             let small: Vec<u8> = (0..random.below(100)).map(|_| random.below(4) as u8).collect();
             let body = if random.chance(0.5) { noise(&mut random, small.len()) } else { small };
-            dialer.send(&[&[0, 1, body.len() as u8 + 1, PROTOCOL], &body[..]].concat());
-            // Any kind of message but a goodbye.
-            dialer.send(&[&[random.below(3) as u8 * 2], &body[..]].concat());
+            let of_the_game = [0, 0, 1, body.len() as u8 + 1, PROTOCOL];
+            for start in [&of_the_game[..], &[random.below(4) as u8, random.below(4) as u8]] {
+                let datagram = [&numbers.next().unwrap()[..], start, &body].concat();
+                wires.inject(from, ConnectionEvent::Datagram(datagram));
+            }
         }
-        let ask: Vec<u8> = (0..12).map(|_| random.below(5) as u8).collect();
-        dialer.send(&[&[1, 0, segment, 1, 12], &ask[..]].concat());
-        exchange(&mut wires, &mut dialer);
+        wires.inject(from, ConnectionEvent::Message((0..12).map(|_| random.below(5) as u8).collect()));
         wires.run_for(ms(30));
     }
     assert_eq!(wires.room.roster().present().count(), 2);
@@ -119,16 +95,29 @@ fn nonsense_from_someone_with_the_invite_stops_nothing() {
 }
 
 #[test]
-fn memory_stays_flat_while_bad_datagrams_pour_in_and_clients_are_killed_in_mid_match() {
+fn nonsense_from_a_server_does_not_crash_a_guest_or_reach_the_others() {
+    let (mut wires, mut random) = (Wires::private(&slowed(Setup::standard())), Seed(7).stream());
+    let [ann, bo] = ["Ann", "Bo"].map(|name| wires.join(bystander(name)));
+    for _ in 0..2000 {
+        let (event, length) = (garbled(&wires, &mut random), random.below(60));
+        wires.inject_at_guest(ann, event);
+        wires.inject_at_guest(ann, ConnectionEvent::Message((0..length).map(|_| random.below(9) as u8).collect()));
+        wires.run_for(ms(1));
+    }
+    assert!(wires.ending(bo).is_none() && wires.guest(bo).view().is_some());
+}
+
+#[test]
+fn memory_stays_flat_while_strangers_pour_in_and_clients_are_killed_in_mid_match() {
     let mut setup = quick_match();
     let match_rules = setup.scenario.match_rules.as_mut().unwrap();
     (match_rules.score_limit, match_rules.times.round_s) = (10_000, 7200.0);
     let (mut wires, mut random) = (Wires::private(&setup), Seed(4).stream());
-    let ann = wires.join(Visitor { ticket: Ticket(1), ..marksman("Ann") });
+    let ann = wires.join(marksman("Ann"));
     wires.room.order(HostOrder::Start);
     let mut held = Vec::new();
     for round in 0..60 {
-        let doomed = wires.join(Visitor { ticket: Ticket(2 + round), ..marksman(&format!("Doomed {round}")) });
+        let doomed = wires.join(marksman(&format!("Doomed {round}")));
         for step in 0..100 {
             wires.machines[doomed].is_dead = step > 20;
             pester(&mut wires, &mut random, 10);

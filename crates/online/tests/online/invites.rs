@@ -1,12 +1,14 @@
 //! Who is let in, what the others are told, and where an invite's key does not go.
 
-use hitlab_online::transport::{BadInvite, DialError, Invite, InviteKey, Version};
-use hitlab_online::{Ending, Hosting};
+use hitlab_online::transport::{BadInvite, Identity, Invite, InviteKey, Version};
+use hitlab_online::{Admission, Ending, ExpectedPlayer, Farewell, HostOrder, Hosting};
 use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::matches::Team;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::replay::file;
+use hitlab_sim::time::ms;
 
-use super::wires::{Wires, address, bystander, marksman, slowed};
+use super::wires::{SERVER, Wires, bystander, marksman, player, quick_match, slowed};
 
 fn invite(key: Option<InviteKey>) -> Invite {
     Invite { address: "127.0.0.1:4777".to_owned(), key }
@@ -22,7 +24,7 @@ fn holds(bytes: &[u8], part: &[u8]) -> bool {
 
 #[test]
 fn an_invite_reads_back_however_it_was_pasted() {
-    let invite = invite(Some(InviteKey::random()));
+    let invite = invite(Some(InviteKey::random(SERVER)));
     let text = invite.reveal();
     let broken = format!("{}\r\n{}", &text[..30], &text[30..]);
     for pasted in [text.clone(), format!("\u{feff} {text}\n"), format!("<{text}>."), format!("`{text}`"), broken] {
@@ -32,14 +34,29 @@ fn an_invite_reads_back_however_it_was_pasted() {
 }
 
 #[test]
-fn the_first_releases_invite_still_reads() {
-    let text = include_str!("../../../../tests/it/online/formats/invite-1.txt");
+fn a_kept_invite_reads_and_the_first_releases_is_named_as_old() {
+    let text = include_str!("../../../../tests/it/online/formats/invite-2.txt");
     assert_eq!(text.parse::<Invite>().unwrap().reveal(), text.trim());
+    let old = include_str!("../../../../tests/it/online/formats/invite-1.txt");
+    assert_eq!(old.parse::<Invite>(), Err(BadInvite::Old));
+}
+
+#[test]
+fn a_kept_identity_reads_and_no_damaged_one_does() {
+    let text = include_str!("../../../../tests/it/online/formats/identity-1.key").trim();
+    let identity: Identity = text.parse().unwrap();
+    assert_eq!((identity.reveal().trim(), identity.key().tag().as_str()), (text, "03a107bf"));
+    assert_eq!(format!("{identity:?}"), "Identity(hidden)");
+    for place in 0..text.len() {
+        let other = if &text[place..=place] == "A" { "B" } else { "A" };
+        assert!(text[..place].parse::<Identity>().is_err());
+        assert!([&text[..place], other, &text[place + 1..]].concat().parse::<Identity>().is_err());
+    }
 }
 
 #[test]
 fn a_damaged_invite_is_told_from_a_wrong_one() {
-    let text = invite(Some(InviteKey::random())).reveal();
+    let text = invite(Some(InviteKey::random(SERVER))).reveal();
     let start = text.len() - token(&text).len();
     for cut in start + 1..text.len() {
         assert_eq!(text[..cut].parse::<Invite>(), Err(BadInvite::Key));
@@ -54,20 +71,45 @@ fn a_damaged_invite_is_told_from_a_wrong_one() {
 #[test]
 fn only_the_right_invite_gets_in() {
     let mut wires = Wires::private(&slowed(Setup::standard()));
-    for (key, fault) in [(None, DialError::NeedsInvite), (Some(InviteKey::random()), DialError::WrongInvite)] {
+    for (key, why) in [(None, Farewell::NeedsInvite), (Some(InviteKey::random(SERVER)), Farewell::WrongInvite)] {
         wires.key = key;
         let who = wires.join(bystander("Eve"));
-        assert_eq!(wires.ending(who), Some(Ending::Fault(fault)));
+        assert_eq!(wires.ending(who), Some(Ending::Farewell(why)));
     }
     assert!(wires.news().is_empty());
 }
 
 #[test]
-fn a_guest_with_an_invite_never_falls_back_to_no_key() {
-    let mut wires = Wires::new(&slowed(Setup::standard()), Hosting::open(Seed(1)));
-    wires.key = Some(InviteKey::random());
-    let who = wires.join(bystander("Ann"));
-    assert_eq!(wires.ending(who), Some(Ending::Fault(DialError::WrongInvite)));
+fn removing_a_player_bans_the_key_and_renews_the_invite_for_those_who_stay() {
+    let mut wires = Wires::private(&slowed(Setup::standard()));
+    let [ann, bo, eve] = ["Ann", "Bo", "Eve"].map(|name| wires.join(bystander(name)));
+    let (bo_key, eve_key) = (wires.machines[bo].key, wires.machines[eve].key);
+    wires.machines[bo].is_dead = true;
+    wires.room.order(HostOrder::Remove(wires.member(eve).id));
+    wires.run_for(ms(200));
+    let renewed = wires.room.invite_key().cloned();
+    assert!(renewed != wires.key && wires.guest(ann).invite_key() == renewed.as_ref());
+    assert_ne!(wires.guest(eve).invite_key(), renewed.as_ref());
+
+    let (in_disguise, back) = (wires.join(bystander("Eva")), wires.join_as(bo_key, bystander("Bo")));
+    wires.key = renewed;
+    let (banned, newcomer) = (wires.join_as(eve_key, bystander("Eve")), wires.join(bystander("Cy")));
+    let [wrong, removed] = [Farewell::WrongInvite, Farewell::Removed].map(|why| Some(Ending::Farewell(why)));
+    assert_eq!([in_disguise, banned].map(|who| wires.ending(who)), [wrong, removed]);
+    assert_eq!([ann, back, newcomer].map(|who| wires.ending(who)), [None, None, None]);
+}
+
+#[test]
+fn a_game_of_the_hub_takes_those_whom_it_names_with_their_parties_and_teams() {
+    let mut wires = Wires::new(&quick_match(), Hosting { admission: Admission::ByHub, ..Hosting::open(Seed(1)) });
+    let seats = [(0, 7, Team::Red), (1, 8, Team::Red), (2, 7, Team::Red)];
+    let expected = seats.map(|(number, party, team)| ExpectedPlayer { key: player(number), party, team: Some(team) });
+    wires.room.expect(expected.into());
+    let [ann, bo, cy, eve] = [0, 1, 2, 3].map(|number| wires.join_as(player(number), bystander("Guest")));
+    let [ann, bo, cy] = [ann, bo, cy].map(|who| wires.member(who));
+    assert_eq!([ann.team, bo.team, cy.team], [Team::Red; 3]);
+    assert!(ann.party == cy.party && ann.party != bo.party);
+    assert_eq!(wires.ending(eve), Some(Ending::Farewell(Farewell::NotExpected)));
 }
 
 #[test]
@@ -80,35 +122,23 @@ fn another_protocol_is_refused_by_name() {
         reason.starts_with(&format!("The server runs Hitlab 9.4.0 (protocol 77) and this is Hitlab {}", ours.release)),
         "{reason}"
     );
-}
-
-/// Any two releases can name each other only for as long as these bytes stay.
-#[test]
-fn the_knock_and_its_answer_keep_their_layout() {
-    use hitlab_online::transport::Listener;
-    let mut listener = Listener::new(Version { protocol: 3, release: "1.2.0".to_owned() }, None, 1);
-    let mut knock = b"\xffHITLAB?\x05".to_vec();
-    knock.resize(96, 0);
-    listener.receive(Default::default(), address(0), &mut knock);
-    assert_eq!(listener.poll_send().unwrap().1, b"\xffHITLAB!\x05\x03\x051.2.0\x00\x00");
+    assert_eq!(wires.news(), [format!("A player with {ours} could not join: this is Hitlab 9.4.0 (protocol 77)")]);
 }
 
 #[test]
-fn neither_the_key_nor_what_is_said_shows_in_a_datagram_a_clip_or_a_debug_print() {
+fn the_invites_secret_shows_in_no_clip_or_debug_print() {
     let mut wires = Wires::private(&Setup::standard());
     let invite = invite(wires.key.clone());
     let text = invite.reveal();
     let raw = base64::Engine::decode(&base64::engine::general_purpose::URL_SAFE_NO_PAD, token(&text)).unwrap();
-    let secrets = [&token(&text).as_bytes()[..12], &raw[..8]];
+    let secrets = [&token(&text).as_bytes()[44..56], &raw[32..40]];
 
     let victim = wires.join(bystander("Bartholomew"));
-    let sent: Vec<u8> = wires.tapped.iter().flat_map(|(_, datagram)| datagram.clone()).collect();
-    assert!(holds(&sent, b"HITLAB?") && !holds(&sent, b"Bartholomew"));
     wires.join(marksman("Ann"));
     let clip = file::write(&super::play::kill_cam(&mut wires, victim));
     let printed = format!("{invite:?} {:?} {:?}", wires.room.roster().clone(), wires.guest(victim).presence());
     assert!(printed.contains("Key(hidden)"));
-    for place in [&sent, &clip, &printed.into_bytes()] {
+    for place in [&clip, &printed.into_bytes()] {
         assert!(secrets.iter().all(|secret| !holds(place, secret)));
     }
 }

@@ -10,7 +10,7 @@ use hitlab_sim::time::ms;
 use super::wires::{Wires, bystander, link, marksman, slowed};
 
 /// The range, with a roof of many small triangles high above it.
-fn roofed(triangles: u32) -> Setup {
+pub fn roofed(triangles: u32) -> Setup {
     let corner = |number: u32| Vec3::new((number % 300) as f32 * 0.1, 20.0, (number / 300 + number % 2) as f32 * 0.1);
     let vertices: Vec<Vec3> = (0..3 * triangles).map(corner).collect();
     let indices: Vec<[u32; 3]> = (0..triangles).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();

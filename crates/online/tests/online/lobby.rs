@@ -1,15 +1,14 @@
 //! The lobby, as its members see it.
 
-use hitlab_online::lobby::{HostChoices, Lobby, LobbyPhase, LobbyRequest, PlayerName, Ticket};
-use hitlab_online::transport::DialError;
-use hitlab_online::{Ending, Endpoint, Farewell, HostOrder, Hosting, Visitor};
+use hitlab_online::lobby::{HostChoices, Lobby, LobbyPhase, LobbyRequest, PlayerName};
+use hitlab_online::{Ending, Endpoint, Farewell, HostOrder, Hosting};
 use hitlab_sim::assets::matches::Mode;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::matches::Team;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::ms;
 
-use super::wires::{Wires, bystander, quick_match, slowed};
+use super::wires::{Wires, bystander, link, player, quick_match, slowed};
 
 fn with_bots(setup: &Setup) -> Wires {
     Wires::new(setup, Hosting { places: None, ..Hosting::open(Seed(1)) })
@@ -128,7 +127,11 @@ fn whoever_times_out_gets_their_place_back_for_a_minute() {
     assert_eq!(wires.news().last(), Some(&"Bo timed out; their place is kept for 60 s"));
     assert!(wires.guest(ann).view().unwrap().body(before.player.unwrap()).is_none());
 
-    let again = wires.join(bystander("Bo"));
+    let namesake = wires.join(bystander("Bo"));
+    assert_eq!(wires.member(namesake).name.as_str(), "Bo 2", "a place belongs to a key");
+    wires.guest(namesake).close();
+
+    let again = wires.join_as(before.key, bystander("Bo"));
     wires.run_until(ms(2000), |wires| is_in_match(wires, again));
     let after = wires.member(again);
     assert_eq!((after.id, after.team, after.player), (before.id, before.team, before.player));
@@ -141,10 +144,7 @@ fn whoever_times_out_gets_their_place_back_for_a_minute() {
 #[test]
 fn joining_again_before_the_timeout_replaces_the_old_connection() {
     let mut wires = Wires::private(&slowed(Setup::standard()));
-    let visitor = bystander("Ann");
-    let ticket = visitor.ticket;
-    let old = wires.join(visitor);
-    let new = wires.join(Visitor { ticket, ..bystander("Ann") });
+    let [old, new] = ["Ann", "Anne"].map(|name| wires.join_as(player(1), bystander(name)));
     assert_eq!((wires.ending(old), wires.ending(new)), (Some(Ending::Farewell(Farewell::Replaced)), None));
     assert_eq!(wires.room.roster().members.len(), 1);
 }
@@ -154,12 +154,14 @@ fn each_direction_of_losing_the_server_has_its_own_reason() {
     let mut wires = Wires::private(&slowed(Setup::standard()));
     let [ann, bo, cy] = ["Ann", "Bo", "Cy"].map(|name| wires.join(bystander(name)));
     wires.room.order(HostOrder::Remove(wires.member(ann).id));
-    wires.guest(bo).set_link(super::wires::link(0.0, 100.0).as_ref(), None);
+    let mut deaf = link(0.0, 0.0).unwrap();
+    deaf.down.loss_percent = 100.0;
+    wires.guest(bo).set_link(Some(&deaf), None);
     wires.run_for(ms(5300));
+    assert_eq!(wires.news().last(), Some(&"Bo timed out; their place is kept for 60 s"));
     wires.room.close();
     wires.run_for(ms(100));
-    let reasons =
-        [Ending::Farewell(Farewell::Removed), Ending::Fault(DialError::TimedOut), Ending::Farewell(Farewell::HostQuit)];
+    let reasons = [Ending::Farewell(Farewell::Removed), Ending::TimedOut, Ending::Farewell(Farewell::Quit)];
     assert_eq!([ann, bo, cy].map(|who| wires.ending(who)), reasons.map(Some));
 }
 
@@ -176,6 +178,6 @@ fn another_mode_ends_the_match_and_says_so() {
 #[test]
 fn a_lobby_holds_thirty_two() {
     let mut lobby = Lobby::new(HostChoices { places: 10, has_teams: true, ..HostChoices::default() }, None);
-    assert_eq!((0..40).filter_map(|number| lobby.enter(Ticket(number), &PlayerName::default())).count(), 32);
+    assert_eq!((0..40).filter_map(|number| lobby.enter(player(number), &PlayerName::default())).count(), 32);
     assert_eq!(lobby.roster().bots_wanted(), [0, 0]);
 }

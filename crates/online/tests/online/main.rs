@@ -1,14 +1,17 @@
-//! A room and its guests, exchanging datagrams on a virtual clock.
+//! A room and its guests, on a virtual clock and over loopback.
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
 mod damage;
+mod framing;
 mod hostile;
 mod invites;
 mod levels;
 mod live_link;
 mod lobby;
 mod memory;
+mod pace;
 mod peeking;
 mod play;
+mod sockets;
 mod wires;

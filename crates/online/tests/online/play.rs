@@ -1,6 +1,5 @@
 //! What reaches a guest in play: the host's edits, the views of a kill, and the server's half of a shot.
 
-use hitlab_online::transport::Stream;
 use hitlab_online::{HostOrder, Hosting, Visitor};
 use hitlab_sim::assets::cheat::Cheat;
 use hitlab_sim::assets::setup::Setup;
@@ -9,7 +8,7 @@ use hitlab_sim::judge::record::Refusal;
 use hitlab_sim::judge::{Cause, Finding};
 use hitlab_sim::node;
 use hitlab_sim::replay::{Clip, PictureSource, Role, file};
-use hitlab_sim::time::{Instant, ms};
+use hitlab_sim::time::ms;
 
 use super::wires::{Wires, bystander, link, marksman, quick_match};
 
@@ -129,7 +128,7 @@ fn a_guest_measures_the_link_that_sits_on_its_connection() {
 }
 
 #[test]
-fn a_duel_at_64_hz_takes_under_8_kb_a_second_down_with_the_cipher_and_the_lobby() {
+fn a_duel_at_64_hz_takes_under_5_kb_a_second_down_before_quic() {
     let mut wires = Wires::private(&harmless());
     let strafing =
         |name| Visitor { pilot: Box::new(|| node::pilot(&Setup::standard(), Seed(1), 0)), ..bystander(name) };
@@ -139,26 +138,5 @@ fn a_duel_at_64_hz_takes_under_8_kb_a_second_down_with_the_cipher_and_the_lobby(
     let after = wires.guest(ann).net().down;
     let (bytes, packets) = (after.bytes - before.bytes, after.packets - before.packets);
     println!("{bytes} bytes in {packets} datagrams in 10 s");
-    assert!(bytes < 80_000);
-}
-
-#[test]
-fn a_stream_delivers_long_messages_whole_and_in_order_through_loss_and_disorder() {
-    let mut random = Seed(5).stream();
-    let messages: Vec<Vec<u8>> =
-        [1, 1150, 1151, 90_000, 7].map(|size| (0..size).map(|_| random.below(256) as u8).collect()).into();
-    let (mut ends, mut flying, mut arrived) = ([Stream::default(), Stream::default()], Vec::new(), Vec::new());
-    messages.iter().for_each(|message| ends[0].push(message));
-    ends[0].push(&vec![0; Stream::LONGEST_MESSAGE + 1]);
-    for step in 0..3000 {
-        for from in [0, 1] {
-            while let Some(piece) = ends[from].poll(Instant::ZERO + ms(20) * step) {
-                flying.extend(std::iter::repeat_n((1 - from, piece), random.below(3)));
-            }
-        }
-        for (to, piece) in flying.extract_if(.., |_| random.chance(0.3)) {
-            arrived.extend(ends[to].receive(piece));
-        }
-    }
-    assert_eq!((arrived, ends[0].backlog()), (messages, 0));
+    assert!(bytes < 50_000);
 }

@@ -1,11 +1,10 @@
-//! A room and its guests on one virtual clock, with every datagram between them in the test's hands.
+//! A room and its guests on one virtual clock, with all that passes between them in the test's hands.
 
 use std::collections::VecDeque;
-use std::net::SocketAddr;
 
 use hitlab_online::lobby::{LobbyRequest, Member, PlayerName};
-use hitlab_online::transport::InviteKey;
-use hitlab_online::{Ending, Endpoint, Guest, Hosting, Presence, Room, Visitor};
+use hitlab_online::transport::{ConnectionEvent, ConnectionId, InviteKey, LONGEST_DATAGRAM, Outbound, PlayerKey};
+use hitlab_online::{Admission, Ending, Endpoint, Guest, Hosting, Presence, Room, Visitor};
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::matches::Mode;
 use hitlab_sim::assets::setup::Setup;
@@ -18,30 +17,46 @@ use hitlab_sim::time::{Instant, Span, ms};
 
 const TAPPED: usize = 512;
 
+pub const SERVER: PlayerKey = PlayerKey([255; 32]);
+
 pub struct Wires {
     pub room: Room,
     pub now: Instant,
+    /// What the next guest comes with.
     pub key: Option<InviteKey>,
     pub machines: Vec<Machine>,
-    /// The last datagrams to the room, with their senders.
-    pub tapped: VecDeque<(SocketAddr, Vec<u8>)>,
-    /// Bytes that the room sent to addresses at which there is no guest.
-    pub strays: usize,
+    /// The last that guests sent.
+    pub tapped: VecDeque<Outbound>,
+    /// Why the room closed each connection that is no guest's.
+    pub turned_away: Vec<(ConnectionId, Ending)>,
+    connections: u64,
 }
 
 pub struct Machine {
     pub guest: Guest,
+    pub key: PlayerKey,
+    connection: ConnectionId,
     started: Instant,
     /// It neither runs nor hears, and says no goodbye.
     pub is_dead: bool,
 }
 
-pub fn address(number: usize) -> SocketAddr {
-    SocketAddr::from(([127, 0, 0, 1], 1000 + number as u16))
+pub fn player(number: u64) -> PlayerKey {
+    PlayerKey(*blake3::hash(&number.to_le_bytes()).as_bytes())
 }
 
-fn server() -> SocketAddr {
-    SocketAddr::from(([127, 0, 0, 1], 999))
+/// What the sender is told at once, if anything, and what the other end gets.
+fn carried(outbound: Outbound) -> (Option<ConnectionEvent>, ConnectionEvent) {
+    match outbound {
+        Outbound::Datagram(datagram) => {
+            assert!(datagram.len() <= LONGEST_DATAGRAM);
+            (None, ConnectionEvent::Datagram(datagram))
+        }
+        Outbound::Message(message) => {
+            (Some(ConnectionEvent::Written(message.len())), ConnectionEvent::Message(message))
+        }
+        Outbound::Close(why) => (None, ConnectionEvent::Closed(Ending::Farewell(why))),
+    }
 }
 
 /// Low rates, so that minutes pass quickly.
@@ -79,26 +94,54 @@ pub fn link(round_trip_ms: f32, loss_percent: f32) -> Option<Link> {
     Some(link)
 }
 
+impl Machine {
+    fn hear(&mut self, now: Instant, event: ConnectionEvent) {
+        self.guest.receive(Instant::ZERO + (now - self.started), self.connection, event);
+    }
+}
+
 impl Wires {
     pub fn new(setup: &Setup, hosting: Hosting) -> Self {
-        let (key, room) = (hosting.key.clone(), Room::new(setup, hosting));
-        Self { room, key, now: Instant::ZERO, machines: Vec::new(), tapped: VecDeque::new(), strays: 0 }
+        let room = Room::new(setup, hosting);
+        Self {
+            key: room.invite_key().cloned(),
+            room,
+            now: Instant::ZERO,
+            machines: Vec::new(),
+            tapped: VecDeque::new(),
+            turned_away: Vec::new(),
+            connections: 0,
+        }
     }
 
     /// By invite, with no bots.
     pub fn private(setup: &Setup) -> Self {
-        Self::new(setup, Hosting { key: Some(InviteKey::random()), ..Hosting::open(Seed(1)) })
+        Self::new(setup, Hosting { admission: Admission::Invite(InviteKey::random(SERVER)), ..Hosting::open(Seed(1)) })
     }
 
-    pub fn dial(&mut self, visitor: Visitor) -> usize {
-        let guest = Guest::new(server(), self.key.clone(), visitor);
-        self.machines.push(Machine { guest, started: self.now, is_dead: false });
+    /// A connection on which the test itself speaks.
+    pub fn open(&mut self, key: PlayerKey) -> ConnectionId {
+        self.connections += 1;
+        self.room.receive(self.now, ConnectionId(self.connections), ConnectionEvent::Opened(key));
+        ConnectionId(self.connections)
+    }
+
+    pub fn dial(&mut self, key: PlayerKey, visitor: Visitor) -> usize {
+        let (guest, connection) = (Guest::new(self.key.clone(), visitor), self.open(key));
+        let mut machine = Machine { guest, key, connection, started: self.now, is_dead: false };
+        machine.hear(self.now, ConnectionEvent::Opened(SERVER));
+        self.machines.push(machine);
         self.machines.len() - 1
     }
 
-    /// Runs until the new guest sees a game, or has been turned away.
+    /// With a key that nobody has had.
     pub fn join(&mut self, visitor: Visitor) -> usize {
-        let who = self.dial(visitor);
+        self.join_as(player(1_000_000 + self.connections), visitor)
+    }
+
+    /// Runs until the new guest sees a game, or has been turned away.
+    pub fn join_as(&mut self, key: PlayerKey, visitor: Visitor) -> usize {
+        let who = self.dial(key, visitor);
         self.run_until(ms(15_000), |wires| wires.guest(who).view().is_some() || wires.ending(who).is_some());
         who
     }
@@ -128,14 +171,13 @@ impl Wires {
         self.run_for(ms(200));
     }
 
-    pub fn inject(&mut self, from: SocketAddr, datagram: &[u8]) {
-        self.room.receive(self.now, from, &mut datagram.to_vec());
+    pub fn inject(&mut self, from: ConnectionId, event: ConnectionEvent) {
+        self.room.receive(self.now, from, event);
         self.deliver();
     }
 
-    pub fn inject_at_guest(&mut self, who: usize, datagram: &[u8]) {
-        let Machine { guest, started, .. } = &mut self.machines[who];
-        guest.receive(Instant::ZERO + (self.now - *started), server(), &mut datagram.to_vec());
+    pub fn inject_at_guest(&mut self, who: usize, event: ConnectionEvent) {
+        self.machines[who].hear(self.now, event);
     }
 
     #[track_caller]
@@ -162,14 +204,14 @@ impl Wires {
     }
 
     fn step(&mut self) {
-        for (number, Machine { guest, started, .. }) in
-            self.machines.iter_mut().enumerate().filter(|(_, it)| !it.is_dead)
-        {
-            guest.advance(Instant::ZERO + (self.now - *started));
-            while let Some((_, mut datagram)) = guest.poll_send() {
+        for machine in self.machines.iter_mut().filter(|machine| !machine.is_dead) {
+            machine.guest.advance(Instant::ZERO + (self.now - machine.started));
+            while let Some((_, outbound)) = machine.guest.poll_send() {
                 self.tapped.drain(..self.tapped.len().saturating_sub(TAPPED - 1));
-                self.tapped.push_back((address(number), datagram.clone()));
-                self.room.receive(self.now, address(number), &mut datagram);
+                self.tapped.push_back(outbound.clone());
+                let (receipt, event) = carried(outbound);
+                receipt.into_iter().for_each(|receipt| machine.hear(self.now, receipt));
+                self.room.receive(self.now, machine.connection, event);
             }
         }
         self.room.advance(self.now);
@@ -177,12 +219,13 @@ impl Wires {
     }
 
     fn deliver(&mut self) {
-        while let Some((to, datagram)) = self.room.poll_send() {
-            assert!(datagram.len() <= 1232);
-            match (0..self.machines.len()).find(|number| address(*number) == to) {
-                Some(who) if self.machines[who].is_dead => {}
-                Some(who) => self.inject_at_guest(who, &datagram),
-                None => self.strays += datagram.len(),
+        while let Some((to, outbound)) = self.room.poll_send() {
+            let (receipt, event) = carried(outbound);
+            receipt.into_iter().for_each(|receipt| self.room.receive(self.now, to, receipt));
+            match (self.machines.iter_mut().find(|machine| machine.connection == to), event) {
+                (Some(machine), event) if !machine.is_dead => machine.hear(self.now, event),
+                (None, ConnectionEvent::Closed(ending)) => self.turned_away.push((to, ending)),
+                _ => {}
             }
         }
     }
