@@ -1,6 +1,8 @@
 //! Runs a sweep with progress on stderr, then saves and prints it.
 
+use std::io::IsTerminal;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use hitlab_lab::harness::report::ResultTable;
@@ -11,6 +13,9 @@ use super::exports::{ExportFiles, Exports};
 use crate::cli::output::{CommandResult, Failure, interrupted, note, print, print_json, print_table};
 use crate::platform::disk::{OutputClaim, Writing};
 use crate::platform::stopwatch;
+
+/// Of play. It takes a core about half a minute.
+const WORTH_A_FIRST_LOOK_S: f64 = 30_000.0;
 
 /// `saved` is the file of a run that is measured again.
 pub fn measure(mut run: Run, exports: &Exports, saved: Option<&Path>) -> Result<Run, Failure> {
@@ -27,6 +32,9 @@ pub fn measure(mut run: Run, exports: &Exports, saved: Option<&Path>) -> Result<
     let mut logged: CommandResult = Ok(());
     let runner =
         Runner { threads: exports.threads.map(usize::from), keeps_shots: log.is_some(), cancel, stopwatch: &stopwatch };
+    if std::io::stdout().is_terminal() && !exports.json && sweep.simulated_s() > WORTH_A_FIRST_LOOK_S {
+        print_first_look(&sweep, Runner { keeps_shots: false, ..runner }, exports)?;
+    }
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
     let bar = ProgressBar::new(sweep.all_trials()).with_style(style).with_message(sweep.size());
     run.rows = runner.run(&sweep, |event| {
@@ -49,6 +57,14 @@ pub fn measure(mut run: Run, exports: &Exports, saved: Option<&Path>) -> Result<
     note(format_args!("{} in {real_s:.2} s{}", sweep.size(), if simulated_s > 0.0 { &speed } else { "" }));
     // A file that cannot be written must not cost the results, nor a closed pipe the files.
     logged.and(files.write(&run)).and(print_rows(&run, exports)).map(|()| run)
+}
+
+fn print_first_look(sweep: &Sweep, runner: Runner, exports: &Exports) -> CommandResult {
+    let Some(coarse) = sweep.coarse() else { return Ok(()) };
+    note(format_args!("A coarse look first: {}", coarse.size()));
+    let run = Run { rows: runner.run(&coarse, |_| ())?, ..Run::new(Arc::new(coarse)) };
+    print_rows(&Run { name: format!("{} (coarse)", run.name), ..run }, exports)?;
+    print("")
 }
 
 fn print_rows(run: &Run, exports: &Exports) -> CommandResult {

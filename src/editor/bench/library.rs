@@ -1,8 +1,9 @@
 //! The list of runs: which are shown, and their files in the data folder, which outlive a restart.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use hitlab_lab::harness::{NamedRun, Run};
+use hitlab_lab::harness::{NamedRun, Run, RunRow};
 use serde::{Deserialize, Serialize};
 
 use crate::editor::workspace::{Context, Job};
@@ -17,11 +18,23 @@ pub struct Kept {
     pub run: Run,
     /// It stays on the plots beside whichever run is selected.
     pub pinned: bool,
+    /// Stand in on the plots for the rows that are still being measured. They are never saved or compared.
+    coarse_rows: Vec<Arc<RunRow>>,
     path: Option<PathBuf>,
     state: RunState,
 }
 
 impl Kept {
+    pub fn is_coarse(&self) -> bool {
+        self.coarse_rows.len() > self.run.rows.len()
+    }
+
+    fn as_plotted(&self) -> Run {
+        let mut run = self.run.clone();
+        run.rows.extend(self.coarse_rows.iter().skip(self.run.rows.len()).cloned());
+        run
+    }
+
     pub fn is_measuring(&self) -> bool {
         self.state == RunState::Running
     }
@@ -104,9 +117,9 @@ impl RunLibrary {
         }
     }
 
-    pub fn with_shown<R>(&self, read: impl FnOnce(&[NamedRun]) -> R) -> R {
-        let names = self.legend();
-        read(&self.shown().iter().zip(&names).map(|(kept, name)| NamedRun { run: &kept.run, name }).collect::<Vec<_>>())
+    pub fn with_plotted<R>(&self, read: impl FnOnce(&[NamedRun]) -> R) -> R {
+        let (names, runs) = (self.legend(), self.shown().into_iter().map(Kept::as_plotted).collect::<Vec<_>>());
+        read(&runs.iter().zip(&names).map(|(run, name)| NamedRun { run, name }).collect::<Vec<_>>())
     }
 
     /// The picked row, if it is of a shown run.
@@ -167,9 +180,16 @@ impl RunLibrary {
         id
     }
 
+    pub fn add_coarse_row(&mut self, id: RunId, row: Arc<RunRow>) {
+        self.kept.iter_mut().filter(|kept| kept.id == id).for_each(|kept| kept.coarse_rows.push(Arc::clone(&row)));
+        self.revision += 1;
+    }
+
     /// A run that was cancelled before its first row is dropped.
     pub fn end(&mut self, id: RunId) {
         self.set_state(id, RunState::Changed);
+        self.kept.iter_mut().for_each(|kept| kept.coarse_rows.clear());
+        self.revision += 1;
         if self.get(id).is_some_and(|run| run.rows.is_empty()) {
             self.delete(id);
         }
@@ -290,7 +310,7 @@ impl RunLibrary {
 
     fn insert(&mut self, index: usize, run: Run, path: Option<PathBuf>, state: RunState) -> RunId {
         self.last_id += 1;
-        self.kept.insert(index, Kept { id: RunId(self.last_id), run, pinned: false, path, state });
+        self.kept.insert(index, Kept { id: RunId(self.last_id), run, pinned: false, coarse_rows: Vec::new(), path, state });
         RunId(self.last_id)
     }
 }

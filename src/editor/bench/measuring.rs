@@ -1,10 +1,11 @@
-//! The sweep that is running, off the frame loop. Its rows reach the library as they finish.
+//! The sweep that is running, off the frame loop. A coarse answer for every cell reaches the library first, and then
+//! its rows as they finish.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use hitlab_import::pings::RecordingAnswers;
-use hitlab_lab::harness::{Plan, Run, RunEvent, RunRow, Runner, Sweep};
+use hitlab_lab::harness::{KnownCells, Plan, Run, RunEvent, RunRow, Runner, Sweep};
 use hitlab_lab::registry;
 
 use super::library::{RunId, RunLibrary};
@@ -15,6 +16,7 @@ use crate::platform::{runs, stopwatch};
 pub struct Measuring {
     active: Option<Active>,
     error: Option<String>,
+    known: Arc<KnownCells>,
 }
 
 struct Active {
@@ -28,6 +30,7 @@ struct Active {
 
 enum News {
     Started(Arc<Sweep>),
+    CoarseRow(Arc<RunRow>),
     Row(Arc<RunRow>),
 }
 
@@ -39,9 +42,10 @@ impl Measuring {
         }
         self.error = plan.as_ref().err().cloned();
         let Ok(plan) = plan else { return };
-        let (sender, news) = channel();
-        let job =
-            cx.spawn("Benchmark", move |progress| measure(plan, &sender, progress).map_err(|error| error.to_string()));
+        let ((sender, news), known) = (channel(), Arc::clone(&self.known));
+        let job = cx.spawn("Benchmark", move |progress| {
+            measure(plan, &known, &sender, progress).map_err(|error| error.to_string())
+        });
         self.active = Some(Active { job, news, name, run: None, cells: [0; 2] });
     }
 
@@ -60,7 +64,8 @@ impl Measuring {
                     active.cells[0] += 1;
                     library.edit(id, |run| run.rows.push(row));
                 }
-                (News::Row(_), None) => {}
+                (News::CoarseRow(row), Some(id)) => library.add_coarse_row(id, row),
+                (News::Row(_) | News::CoarseRow(_), None) => {}
             }
         }
         if let Some(ended) = ended {
@@ -92,7 +97,7 @@ impl Measuring {
     }
 }
 
-fn measure(mut plan: Plan, news: &Sender<News>, progress: &Progress) -> Result<(), Box<dyn std::error::Error>> {
+fn measure(mut plan: Plan, known: &KnownCells, news: &Sender<News>, progress: &Progress) -> Result<(), Box<dyn std::error::Error>> {
     if let Some(experiment) = registry::find(&plan.bench) {
         runs::embed_files(experiment.about(), &mut plan, &RecordingAnswers::default())?;
     }
@@ -101,10 +106,21 @@ fn measure(mut plan: Plan, news: &Sender<News>, progress: &Progress) -> Result<(
     news.send(News::Started(Arc::clone(&sweep)))?;
     let runner =
         Runner { threads: None, keeps_shots: false, cancel: progress.cancel_flag(), stopwatch: &stopwatch::start() };
-    runner.run(&sweep, |event| match event {
-        RunEvent::Trial { share_done, .. } => progress.set(share_done),
-        // Nobody listens once the window has closed.
-        RunEvent::Row(row) => drop(news.send(News::Row(row))),
+    let (rows, mut coarse_share, mut cells) = (known.rows(&sweep), 0.0, 0..);
+    if let Some(coarse) = sweep.coarse().filter(|_| rows.iter().filter(|row| row.is_none()).count() > 1) {
+        coarse_share = coarse.plan().amount as f32 / (coarse.plan().amount + sweep.plan().amount) as f32;
+        runner.complete(&coarse, rows.clone(), |event| match event {
+            RunEvent::Trial { share_done, .. } => progress.set(coarse_share * share_done),
+            // Nobody listens once the window has closed.
+            RunEvent::Row(row) => drop(news.send(News::CoarseRow(row))),
+        })?;
+    }
+    runner.complete(&sweep, rows, |event| match event {
+        RunEvent::Trial { share_done, .. } => progress.set(coarse_share + (1.0 - coarse_share) * share_done),
+        RunEvent::Row(row) => {
+            known.keep(&sweep, cells.next().expect("the numbers never run out"), &row);
+            drop(news.send(News::Row(row)));
+        }
     })?;
     Ok(())
 }

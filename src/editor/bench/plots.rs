@@ -64,7 +64,10 @@ impl Plots {
         let picked = library.picked_row();
         let source = Some((choice.clone(), library.revision()));
         if self.made_from != source {
-            (self.charts, self.made_from) = (library.with_shown(|runs| choice.charts(runs)), source);
+            (self.charts, self.made_from) = (library.with_plotted(|runs| choice.charts(runs)), source);
+            if library.shown().iter().any(|kept| kept.is_coarse()) {
+                self.charts.iter_mut().for_each(call_coarse);
+            }
         }
         if self.charts.is_empty() {
             let title = if current.run.rows.is_empty() { "Measuring" } else { "Nothing to stack" };
@@ -83,6 +86,15 @@ impl Plots {
             }
         });
         clicked.and_then(|(run, row)| Some(PaneRequest::Pick(shown.get(run)?.id, row)))
+    }
+}
+
+/// In the title, so that an exported plot says it too.
+fn call_coarse(plot: &mut Multiples) {
+    const MARK: &str = " (coarse, refining)";
+    plot.title += MARK;
+    if let [only] = &mut plot.panels[..] {
+        only.title += MARK;
     }
 }
 

@@ -14,7 +14,9 @@ use super::sweep::Sweep;
 use super::tally::Tally;
 
 /// How many trials each thread may finish ahead of the oldest unfinished one. It bounds the memory.
-const LEAD: u64 = 8;
+const LEAD: u64 = 32;
+/// The same where each trial brings its shots' records.
+const LEAD_WITH_SHOTS: u64 = 8;
 
 pub struct Runner<'a> {
     /// `None` takes one for each core.
@@ -47,6 +49,8 @@ struct Queue<F> {
     /// Of that cell's groups so far.
     tallies: Vec<Tally>,
     rows: Vec<Arc<RunRow>>,
+    /// By cell. These are not played.
+    known: Vec<Option<Arc<RunRow>>>,
     /// A trial panicked, so the ones after it will never be pooled.
     broken: bool,
     report: F,
@@ -65,22 +69,35 @@ pub(crate) fn pool(threads: Option<usize>) -> Result<rayon::ThreadPool, NoThread
 impl Runner<'_> {
     /// Returns the rows that were finished, which is all of them unless it was cancelled.
     pub fn run(&self, sweep: &Sweep, report: impl FnMut(RunEvent<'_>) + Send) -> Result<Vec<Arc<RunRow>>, NoThreads> {
+        self.complete(sweep, vec![None; sweep.cells()], report)
+    }
+
+    /// As [`Self::run`], playing only the cells that have no `known` row. A known row is reported in its turn.
+    pub fn complete(
+        &self,
+        sweep: &Sweep,
+        known: Vec<Option<Arc<RunRow>>>,
+        report: impl FnMut(RunEvent<'_>) + Send,
+    ) -> Result<Vec<Arc<RunRow>>, NoThreads> {
         let pool = pool(if sweep.about().real_time { Some(1) } else { self.threads })?;
         let (ahead, tallies, rows) = Default::default();
-        let queue = Mutex::new(Queue {
+        let mut queue = Queue {
             started: 0,
             next: (0, 0),
             pooled: 0,
             pooled_in_cell: 0,
-            all_trials: sweep.all_trials(),
+            all_trials: (0..sweep.cells()).filter(|cell| known[*cell].is_none()).map(|cell| sweep.trials(cell)).sum(),
             ahead,
             tallies,
             rows,
+            known,
             broken: false,
             report,
-        });
-        let shared = SharedQueue { queue, moved: Condvar::new() };
-        pool.broadcast(|thread| self.work(sweep, &shared, LEAD * thread.num_threads() as u64));
+        };
+        queue.pass_known_rows();
+        let shared = SharedQueue { queue: Mutex::new(queue), moved: Condvar::new() };
+        let lead = if self.keeps_shots { LEAD_WITH_SHOTS } else { LEAD };
+        pool.broadcast(|thread| self.work(sweep, &shared, lead * thread.num_threads() as u64));
         Ok(std::mem::take(&mut shared.lock().rows))
     }
 
@@ -107,7 +124,10 @@ impl Runner<'_> {
             return None;
         }
         queue.started += 1;
-        let (cell, trial) = queue.next;
+        let (mut cell, trial) = queue.next;
+        while queue.known[cell].is_some() {
+            cell += 1;
+        }
         queue.next = if trial + 1 == sweep.trials(cell) { (cell + 1, 0) } else { (cell, trial + 1) };
         Some((queue.started - 1, cell, trial))
     }
@@ -126,11 +146,22 @@ impl<F: FnMut(RunEvent<'_>)> Queue<F> {
             let share_done = self.pooled as f32 / self.all_trials as f32;
             (self.report)(RunEvent::Trial { cell, trial, measured: &measured, share_done });
             if trial + 1 == trials {
-                let row = Arc::new(RunRow::of_cell(sweep, cell, std::mem::take(&mut self.tallies)));
-                self.rows.push(Arc::clone(&row));
-                (self.report)(RunEvent::Row(row));
+                let row = RunRow::of_cell(sweep, cell, std::mem::take(&mut self.tallies));
+                self.finish(Arc::new(row));
+                self.pass_known_rows();
             }
         }
+    }
+
+    fn pass_known_rows(&mut self) {
+        while let Some(Some(row)) = self.known.get(self.rows.len()) {
+            self.finish(Arc::clone(row));
+        }
+    }
+
+    fn finish(&mut self, row: Arc<RunRow>) {
+        self.rows.push(Arc::clone(&row));
+        (self.report)(RunEvent::Row(row));
     }
 }
 

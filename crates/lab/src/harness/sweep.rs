@@ -24,6 +24,7 @@ const MOST_SIMULATED_S: f64 = 5e6;
 const MOST_VALUES: f64 = 4e6;
 /// Past this many trials of shots or seconds, several are pooled into one sample, so that memory stays level.
 const MOST_SLOTS: u64 = 200;
+const LEAST_COARSE_AMOUNT: u64 = 10;
 /// The axes that would replace every group's ping.
 const WHOLE_CONNECTION: [&str; 3] = ["link", "trace", "peeker_rtt_ms"];
 
@@ -121,6 +122,16 @@ impl Sweep {
             }
         }
         Ok(())
+    }
+
+    /// The same cells with about a tenth of the amount, for a first look. `None` where that would come little sooner.
+    pub fn coarse(&self) -> Option<Self> {
+        // Paired trials come in twos.
+        let amount = (self.plan.amount / 10).max(LEAST_COARSE_AMOUNT).next_multiple_of(2);
+        if self.about().real_time || self.cells() == 1 || self.plan.amount < 4 * amount {
+            return None;
+        }
+        Self::of(self.experiment, Plan { amount, ..self.plan.clone() }).ok()
     }
 
     pub fn plan(&self) -> &Plan {
@@ -312,6 +323,12 @@ impl Sweep {
             [others @ .., last] => format!(" by {} and {last}", others.join(", ")),
         };
         format!("{}{by}", self.about().title)
+    }
+
+    /// Roughly how much play it is.
+    pub fn simulated_s(&self) -> f64 {
+        let played: usize = (0..self.cells()).map(|cell| self.groups(cell).len().max(1)).sum();
+        played as f64 * self.plan.amount as f64 * self.about().seconds_each
     }
 
     pub fn size(&self) -> String {

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use hitlab_lab::harness::{RunEvent, split_list};
+use hitlab_lab::harness::{KnownCells, RunEvent, Runner, Sweep, split_list};
 use hitlab_sim::assets::netcode::Policy;
+use hitlab_sim::time::Span;
 
-use super::coin::{run, run_on, sweep};
+use super::coin::{HEADS, run, run_on, sweep};
 
 #[test]
 fn any_number_of_threads_gives_the_same_bytes() {
@@ -27,10 +28,47 @@ fn every_shot_is_played_and_memory_stays_level() {
 #[test]
 fn cancel_keeps_the_cells_that_are_done() {
     let (axes, cancel) = ([("chance", "0.1,0.2,0.3,0.4,0.5")], AtomicBool::new(false));
-    let stopped = run_on(2, sweep(1, 1000, &axes).unwrap(), &cancel, |event| {
+    let stopped = run_on(2, sweep(1, 4000, &axes).unwrap(), &cancel, |event| {
         cancel.fetch_or(matches!(event, RunEvent::Trial { cell: 2, .. }), Ordering::Relaxed);
     });
-    assert_eq!(stopped.rows, run(1, 1000, &axes).rows[..2]);
+    assert_eq!(stopped.rows, run(1, 4000, &axes).rows[..2]);
+}
+
+#[test]
+fn only_cells_that_changed_are_played_and_the_rows_are_those_of_a_fresh_run() {
+    let (known, earlier) = (KnownCells::default(), run(1, 1000, &[("chance", "0.1,0.3,0.4,0.6")]));
+    earlier.rows.iter().enumerate().for_each(|(cell, row)| known.keep(&earlier.sweep, cell, row));
+    let played_cells = |sweep: Sweep| {
+        let cancel = &AtomicBool::new(false);
+        let (runner, mut played) =
+            (Runner { threads: Some(3), keeps_shots: false, cancel, stopwatch: &|| Span::ZERO }, Vec::new());
+        let rows = runner.complete(&sweep, known.rows(&sweep), |event| {
+            if let RunEvent::Trial { cell, trial: 0, .. } = event {
+                played.push(cell);
+            }
+        });
+        assert_eq!(rows.unwrap(), runner.run(&sweep, |_| ()).unwrap());
+        played
+    };
+    let wider = [("chance", "0.1,0.2,0.3,0.4,0.5,0.6")];
+    assert_eq!(played_cells(sweep(1, 1000, &wider).unwrap()), [1, 4]);
+    assert_eq!(played_cells(sweep(1, 1000, &[("loss_percent", "0,5"), ("chance", "0.3")]).unwrap()), [1]);
+    for (seed, amount) in [(2, 1000), (1, 999)] {
+        assert_eq!(played_cells(sweep(seed, amount, &wider).unwrap()).len(), 6);
+    }
+    drop(earlier);
+    assert_eq!(played_cells(sweep(1, 1000, &wider).unwrap()).len(), 6);
+}
+
+#[test]
+fn a_coarse_sweep_answers_every_cell_from_a_tenth_of_the_shots() {
+    let axes = [("chance", "0.35,0.65")];
+    let coarse = run_on(2, sweep(1, 8000, &axes).unwrap().coarse().unwrap(), &AtomicBool::new(false), |_| ());
+    for (row, chance) in coarse.rows.iter().zip([0.35, 0.65]) {
+        assert_eq!(row.tally.samples("tosses").iter().map(|sample| sample.total).sum::<f64>(), 800.0);
+        assert!((row.estimate(&HEADS).unwrap().value - chance).abs() < 0.1);
+    }
+    assert!(coarse.is_complete() && sweep(1, 30, &axes).unwrap().coarse().is_none());
 }
 
 #[test]
