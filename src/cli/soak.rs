@@ -1,16 +1,18 @@
 //! `hitlab soak`: storms of faults, on every core.
 
-use std::panic;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use hitlab_lab::soak;
-use hitlab_lab::soak::{Episode, SoakFindings};
+use hitlab_lab::soak::{Episode, SoakContent, SoakFindings};
 use hitlab_sim::time::Span;
 use indicatif::ProgressBar;
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde_json::json;
 
 use super::output::{CommandResult, Failure, interrupted, note, print_json, print_table};
+use crate::platform::setup::load_typed;
 
 #[derive(clap::Args)]
 pub struct Soak {
@@ -20,6 +22,12 @@ pub struct Soak {
     /// How much play to simulate. No episode is shorter than 30 s. Ctrl+C reports what has finished
     #[arg(long, default_value_t = 900, value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
     seconds: u32,
+    /// A character to play with in place of the built-in ones. Give it once for each
+    #[arg(long, value_name = "NAME")]
+    character: Vec<PathBuf>,
+    /// A map to play on in place of the built-in ones. Give it once for each
+    #[arg(long, value_name = "NAME")]
+    map: Vec<PathBuf>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -37,10 +45,14 @@ struct SoakFailure {
 
 impl Soak {
     pub fn run(self) -> CommandResult {
+        let content = SoakContent {
+            characters: self.character.iter().map(load_typed).collect::<Result<_, _>>()?,
+            maps: self.map.iter().map(load_typed).collect::<Result<_, _>>()?,
+        };
         let episodes: Vec<_> = soak::episodes(self.seed, Span::from_secs(self.seconds)).collect();
         let (bar, stop) = (ProgressBar::new(episodes.len() as u64), interrupted());
         let play = |&(seed, length): &(u64, Span)| {
-            let played = (!stop.load(Relaxed)).then(|| play(seed, length))?;
+            let played = (!stop.load(Relaxed)).then(|| self.play(seed, length, &content))?;
             played
                 .1
                 .iter()
@@ -70,10 +82,11 @@ impl Soak {
             .first()
             .map_or(Ok(()), |first| Err(Failure::failed(format!("the soak failed first at seed {}", first.seed))))
     }
-}
 
-fn play(seed: u64, length: Span) -> (SoakFindings, Vec<SoakFailure>) {
-    let repeat = format!("hitlab soak --seed {seed} --seconds {:.0}", length.secs());
+fn play(&self, seed: u64, length: Span, content: &SoakContent) -> (SoakFindings, Vec<SoakFailure>) {
+    let characters = self.character.iter().map(|name| format!(" --character \"{}\"", name.display()));
+    let files: String = characters.chain(self.map.iter().map(|name| format!(" --map \"{}\"", name.display()))).collect();
+    let repeat = format!("hitlab soak --seed {seed} --seconds {:.0}{files}", length.secs());
     let found = |invariant, at_s, detail: &str| SoakFailure {
         seed,
         invariant,
@@ -81,10 +94,11 @@ fn play(seed: u64, length: Span) -> (SoakFindings, Vec<SoakFailure>) {
         detail: detail.to_owned(),
         repeat: repeat.clone(),
     };
-    let Ok(findings) = panic::catch_unwind(|| Episode::new(seed, length).run()) else {
+    let Ok(findings) = panic::catch_unwind(AssertUnwindSafe(|| Episode::new(seed, length, content).run())) else {
         return (SoakFindings::default(), vec![found(json!("no_panic"), None, "the simulation panicked")]);
     };
     let violations = findings.violations.iter();
     let found = violations.map(|one| found(json!(one.invariant), Some(one.at.secs()), &one.detail)).collect();
     (findings, found)
+}
 }

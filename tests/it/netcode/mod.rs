@@ -4,3 +4,4 @@ mod engines;
 mod experiments;
 mod formats;
 mod registration;
+mod soak;

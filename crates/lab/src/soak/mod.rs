@@ -1,6 +1,8 @@
 //! A seed draws a scenario and a storm of faults. The storm is played, then a calm, while a watch checks what
 //! must always hold.
 
+mod content;
+mod draws;
 mod storm;
 mod watch;
 
@@ -8,6 +10,7 @@ use hitlab_sim::game::input::Input;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::{Instant, Span, ms};
+pub use content::SoakContent;
 use storm::Storm;
 pub use watch::{Invariant, InvariantWatch, SoakFindings, Violation};
 
@@ -33,9 +36,9 @@ pub fn episodes(first_seed: u64, length: Span) -> impl Iterator<Item = (u64, Spa
 }
 
 impl Episode {
-    pub fn new(seed: u64, length: Span) -> Self {
+    pub fn new(seed: u64, length: Span, content: &SoakContent) -> Self {
         let end = Instant::ZERO + length;
-        let storm = Storm::new(Seed(seed).named("storm"), end - CALM);
+        let storm = Storm::new(Seed(seed), content, end - CALM);
         Self { sim: Sim::new(storm.setup(), Seed(seed)), watch: InvariantWatch::new(storm.setup()), storm, end }
     }
 

@@ -1,6 +1,5 @@
 //! What a soak throws at the netcode.
 
-use hitlab_schema::Asset;
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::link::{Leg, Link};
 use hitlab_sim::assets::matches::{Mode, Times};
@@ -11,8 +10,10 @@ use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::game::random::{Random, Seed};
 use hitlab_sim::sim::Sim;
-use hitlab_sim::time::{Instant, Span};
+use hitlab_sim::time::Instant;
 
+use super::content::SoakContent;
+use super::draws::{built_in, pick, spread_out};
 use super::watch::InvariantWatch;
 
 /// A match has more players and so takes longer to simulate.
@@ -83,10 +84,12 @@ pub struct Storm {
 }
 
 impl Storm {
-    pub fn new(seed: Seed, calm_from: Instant) -> Self {
+    pub fn new(episode: Seed, content: &SoakContent, calm_from: Instant) -> Self {
+        let seed = episode.named("storm");
         let (mut random, mut engines) = (seed.stream(), seed.named("engines").stream());
         let mut setup = draw_setup(&mut random);
         setup.scenario.netcode.pipeline = draw_pipeline(&mut engines);
+        content.cast(&mut setup, episode);
         Self { random, engines, setup, spells: Vec::new(), next_fault: Instant::ZERO, calm_from, faults: 0 }
     }
 
@@ -150,12 +153,14 @@ impl Storm {
             InjectedFault::HostStall => sim.stall_host(span),
             InjectedFault::ClientStall => sim.stall_client(player, span),
             InjectedFault::WeaponEdit => {
-                let weapon = &mut self.setup.weapon;
+                let weapon = self.setup.seats[seat].weapon.as_mut().unwrap_or(&mut self.setup.weapon);
                 weapon.damage.base = f64::from(5.0 + 80.0 * some);
                 weapon.ammo.magazine = Some(1 + (40.0 * more) as u32);
                 weapon.fire = built_in::<Weapon>(random).fire;
             }
-            InjectedFault::OtherWeapon => self.setup.weapon = built_in(random),
+            InjectedFault::OtherWeapon => {
+                *self.setup.seats[seat].weapon.as_mut().unwrap_or(&mut self.setup.weapon) = built_in(random)
+            }
             InjectedFault::TickRate => {
                 draw_rates(random, &mut self.setup.scenario.netcode);
                 self.setup.scenario.netcode.pipeline = draw_pipeline(&mut self.engines);
@@ -226,17 +231,4 @@ fn draw_rewind(random: &mut Random, netcode: &mut Netcode) {
     netcode.past_cap = pick(random, &[PastCap::Clamp, PastCap::NoRewind]);
     netcode.strategy = pick(random, &[Storage::Poses, Storage::Animation, Storage::Swept]);
     (netcode.protect_cover, netcode.dead_shots_count) = (random.chance(0.2), random.chance(0.3));
-}
-
-fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
-    choices[random.below(choices.len())]
-}
-
-fn built_in<A: Asset>(random: &mut Random) -> A {
-    A::built_in(pick(random, A::BUILT_IN).0).expect("a built-in reads")
-}
-
-/// As likely in each factor of ten between the two.
-fn spread_out(random: &mut Random, least_s: f32, most_s: f32) -> Span {
-    Span::from_secs(least_s * libm::powf(most_s / least_s, random.unit()))
 }

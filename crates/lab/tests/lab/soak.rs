@@ -1,6 +1,6 @@
 //! A short soak, and a planted fault for each thing that it checks.
 
-use hitlab_lab::soak::{CALM, EPISODE, Episode, Invariant, InvariantWatch};
+use hitlab_lab::soak::{CALM, EPISODE, Episode, Invariant, InvariantWatch, SoakContent};
 use hitlab_sim::game::body::{PlayerId, WorldState};
 use hitlab_sim::game::view::View;
 use hitlab_sim::judge::record::Judged;
@@ -13,8 +13,12 @@ use hitlab_sim::time::{Instant, Span, ms};
 const SEED: u64 = 3;
 const STEP: Span = ms(25);
 
+fn episode(seed: u64, length: Span) -> Episode {
+    Episode::new(seed, length, &SoakContent::default())
+}
+
 fn broken(step: impl FnMut(&mut Sim, &mut InvariantWatch)) -> Vec<Invariant> {
-    let findings = Episode::new(SEED, CALM * 2).run_with(step);
+    let findings = episode(SEED, CALM * 2).run_with(step);
     findings.violations.iter().map(|violation| violation.invariant).collect()
 }
 
@@ -58,7 +62,7 @@ fn broken_by_packets(rewrite: fn(Downstream) -> Option<Downstream>, from: Span) 
 
 #[test]
 fn a_short_soak_breaks_nothing() {
-    let episodes: Vec<_> = (1..=10).map(|seed| Episode::new(seed, CALM * 3).run()).collect();
+    let episodes: Vec<_> = (1..=10).map(|seed| episode(seed, CALM * 3).run()).collect();
     for (seed, findings) in (1..).zip(&episodes) {
         assert_eq!(findings.violations, [], "seed {seed}");
     }
@@ -66,36 +70,45 @@ fn a_short_soak_breaks_nothing() {
     assert!(faults > 150 && kills > 10, "{faults} faults, {kills} kills");
 }
 
+#[test]
+fn every_fourth_episode_gives_each_seat_its_own_character_and_weapon() {
+    let setups: Vec<_> = (1..=16).map(|seed| episode(seed, CALM * 2).sim.setup().clone()).collect();
+    let mixed: Vec<_> = setups.iter().filter(|setup| setup.seats[0].character.is_some()).collect();
+    assert_eq!(mixed.len(), 4);
+    assert!(mixed.iter().any(|setup| setup.character_of(0) != setup.character_of(1)));
+    assert!(mixed.iter().any(|setup| setup.weapon_of(0) != setup.weapon_of(1)));
+}
+
 /// In this episode a client runs seconds ahead and falls back. Its later inputs then come just too late to replace the old.
 #[test]
 fn inputs_that_a_client_took_back_do_not_move_it() {
-    assert_eq!(Episode::new(2565, EPISODE).run().violations, []);
+    assert_eq!(episode(2565, EPISODE).run().violations, []);
 }
 
 /// In these a clock jumps by less than the round trip of 600 ms, just after a much faster ping.
 #[test]
 fn a_fast_old_ping_gives_way_to_a_slow_one_that_proves_it_wrong() {
     for seed in [3221, 4486] {
-        assert_eq!(Episode::new(seed, EPISODE).run().violations, [], "seed {seed}");
+        assert_eq!(episode(seed, EPISODE).run().violations, [], "seed {seed}");
     }
 }
 
 /// In this one a frag is thrown, goes off and is gone within one stall of the server.
 #[test]
 fn a_frags_damage_is_accounted_for_and_is_seen_if_it_comes_twice() {
-    assert_eq!(Episode::new(34453, EPISODE).run().violations, []);
+    assert_eq!(episode(34453, EPISODE).run().violations, []);
     let event = |watch: &mut InvariantWatch, now, event: SimEvent| {
         (0..1 + u8::from(matches!(event, SimEvent::Blast(_)))).for_each(|_| watch.event(now, event))
     };
     let twice = |sim: &mut Sim, watch: &mut InvariantWatch| {
         sim.run_for(STEP, &mut Liar { watch, frame: InvariantWatch::frame, event })
     };
-    assert_eq!(Episode::new(34453, EPISODE).run_with(twice).violations[0].invariant, Invariant::DamageOnce);
+    assert_eq!(episode(34453, EPISODE).run_with(twice).violations[0].invariant, Invariant::DamageOnce);
 }
 
 #[test]
 fn a_seed_repeats_its_episode() {
-    let run = || Episode::new(SEED, CALM * 2).run();
+    let run = || episode(SEED, CALM * 2).run();
     let first = run();
     assert!(first.shots > 10 && first.violations.is_empty(), "{first:?}");
     assert_eq!(first, run());
