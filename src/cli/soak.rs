@@ -83,22 +83,23 @@ impl Soak {
             .map_or(Ok(()), |first| Err(Failure::failed(format!("the soak failed first at seed {}", first.seed))))
     }
 
-fn play(&self, seed: u64, length: Span, content: &SoakContent) -> (SoakFindings, Vec<SoakFailure>) {
-    let characters = self.character.iter().map(|name| format!(" --character \"{}\"", name.display()));
-    let files: String = characters.chain(self.map.iter().map(|name| format!(" --map \"{}\"", name.display()))).collect();
-    let repeat = format!("hitlab soak --seed {seed} --seconds {:.0}{files}", length.secs());
-    let found = |invariant, at_s, detail: &str| SoakFailure {
-        seed,
-        invariant,
-        at_s,
-        detail: detail.to_owned(),
-        repeat: repeat.clone(),
-    };
-    let Ok(findings) = panic::catch_unwind(AssertUnwindSafe(|| Episode::new(seed, length, content).run())) else {
-        return (SoakFindings::default(), vec![found(json!("no_panic"), None, "the simulation panicked")]);
-    };
-    let violations = findings.violations.iter();
-    let found = violations.map(|one| found(json!(one.invariant), Some(one.at.secs()), &one.detail)).collect();
-    (findings, found)
-}
+    fn play(&self, seed: u64, length: Span, content: &SoakContent) -> (SoakFindings, Vec<SoakFailure>) {
+        let characters = self.character.iter().map(|name| format!(" --character \"{}\"", name.display()));
+        let files: String =
+            characters.chain(self.map.iter().map(|name| format!(" --map \"{}\"", name.display()))).collect();
+        let repeat = format!("hitlab soak --seed {seed} --seconds {:.0}{files}", length.secs());
+        let found = |invariant, at_s, detail: &str| SoakFailure {
+            seed,
+            invariant,
+            at_s,
+            detail: detail.to_owned(),
+            repeat: repeat.clone(),
+        };
+        let Ok(findings) = panic::catch_unwind(AssertUnwindSafe(|| Episode::new(seed, length, content).run())) else {
+            return (SoakFindings::default(), vec![found(json!("no_panic"), None, "the simulation panicked")]);
+        };
+        let violations = findings.violations.iter();
+        let found = violations.map(|one| found(json!(one.invariant), Some(one.at.secs()), &one.detail)).collect();
+        (findings, found)
+    }
 }

@@ -7,6 +7,8 @@ use hitlab_rewind::geometry::Shape;
 use super::{Color, Lens};
 use crate::posed_model::PosedModel;
 
+/// Toward the sun: high, behind the firing line and to its left.
+pub(super) const SUN: Vec3 = Vec3::new(-0.64, 0.68, 0.358);
 /// Depths, nearer being greater. The world lies behind the overlays, and they lie behind the weapon in hand.
 pub(super) const WORLD_DEPTHS: [f32; 2] = [0.0, 0.5];
 pub(super) const GHOST_DEPTHS: [f32; 2] = [0.55, 0.7];

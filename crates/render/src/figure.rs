@@ -8,13 +8,17 @@ use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::skeleton;
 use hitlab_sim::game::view::{BodyView, View};
 
-use super::draw_list::{DrawList, DrawnSolid, Mesh};
+use super::draw_list::{DrawList, DrawnSolid, Mesh, SUN};
 use super::effects::Muzzle;
 use super::posed_model::{Dye, PosedModel};
 use super::weapon_model::WeaponModel;
 use super::{Color, color, mannequin};
 
 const DEAD: Color = Color::hex(0x55585f);
+/// Of a figure out of view, a shadow that falls farther than this is not drawn.
+const LONGEST_SHADOW_M: f32 = 12.0;
+/// Past the body, for a weapon.
+const REACH_M: f32 = 1.5;
 
 /// Returns where a living figure's shots are seen to leave from.
 pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle> {
@@ -29,7 +33,10 @@ pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle>
         let joints = skeleton::joints(character, &state.motion, time).into_iter().map(Into::into).collect();
         PosedModel { model, joints, dye, is_held: false }
     };
+    let (feet, radius_m) = (state.motion.position, character.movement.height_m.max(character.eye_m) + REACH_M);
+    let is_culled = list.lens.misses([feet, feet - SUN * LONGEST_SHADOW_M], radius_m);
     match character.rig.as_ref().map(|rig| rig.model.mesh.shared()) {
+        _ if is_culled => {}
         Some(Some(model)) => list.models.push(posed(Arc::clone(model), Dye::Rim(paint))),
         // This machine does not have the model.
         Some(None) => {
@@ -52,13 +59,10 @@ pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle>
     }
     let weapon = view.rules.held_by(state);
     let model = WeaponModel::of(weapon);
-    model.draw(
-        list,
-        grip.origin,
-        facing,
-        model.cycle.map_or(0.0, |cycle| cycle.slide_m(view, state.key.player)),
-        false,
-    );
+    if !is_culled {
+        let slide_m = model.cycle.map_or(0.0, |cycle| cycle.slide_m(view, state.key.player));
+        model.draw(list, grip.origin, facing, slide_m, false);
+    }
     Some(Muzzle {
         player: state.key.player,
         point: grip.origin + facing * model.muzzle,

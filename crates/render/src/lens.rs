@@ -31,6 +31,13 @@ impl Lens {
         (local.z < -1e-3).then(|| local.truncate() / -local.z / self.slope)
     }
 
+    /// Whether a ball that moves from one point to another is surely out of view all the way.
+    pub(super) fn misses(&self, path: [Vec3; 2], radius: f32) -> bool {
+        let (path, Vec2 { x, y }) = (path.map(|point| self.local(point)), self.slope);
+        let outward = [[1.0, 0.0, x], [-1.0, 0.0, x], [0.0, 1.0, y], [0.0, -1.0, y]].map(Vec3::from);
+        outward.iter().any(|side| path.iter().all(|point| point.dot(*side) > radius * side.length()))
+    }
+
     /// A point in the camera's frame: right, up and backward.
     pub fn local(&self, point: Vec3) -> Vec3 {
         self.rotation.inverse() * (point - self.eye)

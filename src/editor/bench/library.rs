@@ -310,7 +310,8 @@ impl RunLibrary {
 
     fn insert(&mut self, index: usize, run: Run, path: Option<PathBuf>, state: RunState) -> RunId {
         self.last_id += 1;
-        self.kept.insert(index, Kept { id: RunId(self.last_id), run, pinned: false, coarse_rows: Vec::new(), path, state });
+        self.kept
+            .insert(index, Kept { id: RunId(self.last_id), run, pinned: false, coarse_rows: Vec::new(), path, state });
         RunId(self.last_id)
     }
 }

@@ -97,7 +97,12 @@ impl Measuring {
     }
 }
 
-fn measure(mut plan: Plan, known: &KnownCells, news: &Sender<News>, progress: &Progress) -> Result<(), Box<dyn std::error::Error>> {
+fn measure(
+    mut plan: Plan,
+    known: &KnownCells,
+    news: &Sender<News>,
+    progress: &Progress,
+) -> Result<(), Box<dyn std::error::Error>> {
     if let Some(experiment) = registry::find(&plan.bench) {
         runs::embed_files(experiment.about(), &mut plan, &RecordingAnswers::default())?;
     }

@@ -10,6 +10,8 @@ use eframe::egui::{self, Event, IdMap, Mesh, Order, Rect, Shape, TextureId, Ui, 
 use crate::editor::ui::Galleys;
 
 const REST_S: f64 = 0.1;
+/// During a drag the other panes take turns, so that their answers follow it.
+const REST_IN_A_DRAG_S: f64 = 0.03;
 /// Past this a pane does not wait for its turn.
 const LONGEST_REST_S: f64 = 0.2;
 /// A pointer this near a pane wakes it.
@@ -47,11 +49,16 @@ impl RestingPanes {
     pub fn show(&mut self, ui: &mut Ui, pane: impl FnOnce(&mut Ui)) {
         let (id, rect) = (ui.unique_id(), ui.max_rect());
         let (now_s, pointer) = ui.input(|input| (input.time, input.pointer.hover_pos()));
-        if !self.is_calm || pointer.is_some_and(|pointer| rect.expand(NEAR).contains(pointer)) {
+        let grabbed = ui.input(|input| input.pointer.press_origin());
+        if !self.is_calm || pointer.into_iter().chain(grabbed).any(|pointer| rect.expand(NEAR).contains(pointer)) {
             self.pictures.remove(&id);
             return pane(ui);
         }
-        let rest_s = if self.turn_is_taken { LONGEST_REST_S } else { REST_S };
+        let rest_s = match (self.turn_is_taken, grabbed) {
+            (true, _) => LONGEST_REST_S,
+            (false, Some(_)) => REST_IN_A_DRAG_S,
+            (false, None) => REST_S,
+        };
         match self.pictures.get(&id).filter(|kept| kept.rect == rect && now_s - kept.taken_s < rest_s) {
             Some(kept) => {
                 kept.paint(ui);
@@ -72,9 +79,9 @@ fn is_in_use(context: &egui::Context) -> bool {
     let only_moves = |event: &Event| matches!(event, Event::PointerMoved(_) | Event::MouseMoved(_));
     let has_overlay =
         |memory: &egui::Memory| memory.areas().visible_layer_ids().iter().any(|layer| layer.order != Order::Background);
-    context.dragged_id().is_some()
-        || context.input(|input| !input.events.iter().all(only_moves))
-        || context.memory(|memory| memory.focused().is_some() || has_overlay(memory))
+    let dragged = context.dragged_id();
+    context.input(|input| !input.events.iter().all(only_moves))
+        || context.memory(|memory| memory.focused().is_some_and(|id| Some(id) != dragged) || has_overlay(memory))
 }
 
 impl PaneSnapshot {

@@ -15,12 +15,18 @@ pub fn upload_textures(gpu: &RenderState, output: &mut FullOutput) {
     output.textures_delta.free.clear();
 }
 
-/// Paints at one pixel to a point, and returns RGBA rows, top first.
+/// As [`draw`], and returns RGBA rows, top first.
 pub fn paint(
     gpu: &RenderState,
     primitives: &[ClippedPrimitive],
     image: &wgpu::TextureView,
 ) -> Result<Vec<u8>, ReadError> {
+    draw(gpu, primitives, image);
+    hitlab_render::read_texture(&gpu.device, &gpu.queue, image.texture())
+}
+
+/// Paints at one pixel to a point.
+pub fn draw(gpu: &RenderState, primitives: &[ClippedPrimitive], image: &wgpu::TextureView) {
     let texture = image.texture();
     let screen = ScreenDescriptor { size_in_pixels: [texture.width(), texture.height()], pixels_per_point: 1.0 };
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -37,5 +43,4 @@ pub fn paint(
         .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
     renderer.render(&mut pass.forget_lifetime(), primitives, &screen);
     gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-    hitlab_render::read_texture(&gpu.device, &gpu.queue, texture)
 }

@@ -45,7 +45,8 @@ impl SoakContent {
             let character = if random.chance(0.3) { built_in(random) } else { self.character(random) };
             let (weapon, profile) = (built_in(random), built_in::<AimProfile>(random));
             *own = SeatAssets { character: Some(character), weapon: Some(weapon), profile: Some(profile) };
-            seat.hand = random.chance(0.7).then(|| SeatHand { device: pick(random, &AimDevice::ALL), skill: random.unit() });
+            seat.hand =
+                random.chance(0.7).then(|| SeatHand { device: pick(random, &AimDevice::ALL), skill: random.unit() });
         }
     }
 

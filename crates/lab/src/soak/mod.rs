@@ -6,11 +6,11 @@ mod draws;
 mod storm;
 mod watch;
 
+pub use content::SoakContent;
 use hitlab_sim::game::input::Input;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::{Instant, Span, ms};
-pub use content::SoakContent;
 use storm::Storm;
 pub use watch::{Invariant, InvariantWatch, SoakFindings, Violation};
 

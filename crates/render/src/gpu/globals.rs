@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::Canvas;
-use super::shadow::{Coverage, SUN};
+use super::shadow::Coverage;
 use crate::DrawList;
+use crate::draw_list::SUN;
 use crate::draw_list::{HELD_DEPTHS, WORLD_DEPTHS};
 use crate::lens::NEAR_M;
 

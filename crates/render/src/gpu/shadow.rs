@@ -3,9 +3,8 @@
 use glam::{Mat4, Vec3};
 
 use super::pipelines::SHADOW;
+use crate::draw_list::SUN;
 
-/// Toward the sun: high, behind the firing line and to its left.
-pub const SUN: Vec3 = Vec3::new(-0.64, 0.68, 0.358);
 /// A shadow map covers whole multiples of this, so that its texels hold still while figures move.
 const STEP_M: f32 = 3.0;
 

@@ -138,3 +138,17 @@ fn a_picture_changes_only_while_something_in_it_does() {
     view.time += ms(500);
     assert!(Picture::own(&view).draw_list(1.5) == still);
 }
+
+#[test]
+fn a_figure_is_left_out_only_when_neither_it_nor_its_shadow_can_be_seen() {
+    let is_drawn = |at: Vec3| {
+        let mut view = duel("carbine", 10.0);
+        (view.me, view.bodies[0].state.motion.position) = (None, at);
+        let with = Picture::own(&view).draw_list(1.5);
+        view.bodies.clear();
+        with != Picture::own(&view).draw_list(1.5)
+    };
+    // The sun is on the left, so a shadow falls into view from there.
+    assert!(is_drawn(vec3(0.0, 0.0, -20.0)) && is_drawn(vec3(-27.0, 0.0, -20.0)));
+    assert!(!is_drawn(vec3(0.0, 0.0, 20.0)) && !is_drawn(vec3(40.0, 0.0, -20.0)));
+}
