@@ -23,6 +23,8 @@ mod editor;
 )]
 mod platform;
 
+#[cfg(feature = "windowed")]
+pub use cli::run_windowed;
 pub use cli::{command_line, run};
 #[cfg(feature = "editor")]
 pub use editor::shell::HeadlessEditor;

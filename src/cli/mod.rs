@@ -6,6 +6,8 @@ mod aim;
 mod bench;
 mod character;
 mod check;
+#[cfg(any(feature = "windowed", all(windows, feature = "editor")))]
+mod desktop;
 #[cfg(test)]
 #[path = "tests/in_process.rs"]
 pub mod in_process;
@@ -28,11 +30,16 @@ mod trace;
 mod weapon;
 mod window;
 
+#[cfg(not(windows))]
+use std::env::args_os as typed_words;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use output::CommandResult;
+// The shells of Windows leave `*.ron` for the program to expand.
+#[cfg(windows)]
+use wild::args_os as typed_words;
 
 use crate::platform::{disk, log, user_folders};
 
@@ -107,15 +114,46 @@ enum CliCommand {
 ///
 /// The exit code is 0 for success, 1 for a failed check or a bad file, and 2 for bad usage.
 pub fn run() -> ExitCode {
-    if let Some(folder) = user_folders::data() {
-        log::start(&folder);
+    begin_process();
+    let arguments = Arguments::parse_from(typed_words());
+    #[cfg(all(windows, feature = "editor"))]
+    if arguments.opens_a_window() && crate::platform::windows::console::is_own() {
+        crate::platform::windows::console::close();
+        return desktop::run(|| dispatch(arguments));
     }
-    let arguments = Arguments::parse();
     // It holds for the whole process, so it stays out of `dispatch`, which tests call beside an editor.
-    if !matches!(arguments.command, None | Some(CliCommand::Join(_) | CliCommand::Screenshot(_))) {
+    if !arguments.opens_a_window() && !matches!(arguments.command, Some(CliCommand::Screenshot(_))) {
         disk::begin_command(|words| output::note(words));
     }
     output::exit_code(dispatch(arguments))
+}
+
+/// Runs the `hitlab-editor` program, which has nowhere to print and so only opens the editor.
+#[cfg(feature = "windowed")]
+#[doc(hidden)]
+pub fn run_windowed() -> ExitCode {
+    begin_process();
+    desktop::run(|| match Arguments::try_parse_from(typed_words()) {
+        Ok(arguments) if arguments.opens_a_window() => dispatch(arguments),
+        _ => Err(output::Failure::usage(
+            "hitlab-editor opens the editor, with any files or invite that you give it.\n\nFor the commands, run \
+             `hitlab --help` in a terminal.",
+        )),
+    })
+}
+
+fn begin_process() {
+    if let Some(folder) = user_folders::data() {
+        log::start(&folder);
+    }
+    #[cfg(windows)]
+    crate::platform::windows::timers::sharpen();
+}
+
+impl Arguments {
+    fn opens_a_window(&self) -> bool {
+        matches!(self.command, None | Some(CliCommand::Join(_)))
+    }
 }
 
 /// Every command and flag, for the tests that must cover them all.

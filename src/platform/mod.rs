@@ -25,3 +25,5 @@ pub mod tests;
 pub mod udp;
 pub mod user_folders;
 pub mod weapon_tables;
+#[cfg(windows)]
+pub mod windows;

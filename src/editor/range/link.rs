@@ -155,8 +155,9 @@ impl LinkPane {
     fn save(&self, path: &Path, scenarios: &Library<Scenario>) -> Result<(), disk::DiskError> {
         let mut link = self.link(scenarios).clone();
         link.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        link.recording = link.recording.map(|name| scenarios.base_folder().join(name).display().to_string());
-        let inputs = scenarios.files().into_iter().chain(link.recording.iter().map(Into::into));
+        let recording = link.recording.map(|name| disk::beside(scenarios.base_folder(), name));
+        link.recording = recording.as_ref().map(|file| disk::name_from(path.parent().unwrap_or(path), file));
+        let inputs = scenarios.files().into_iter().chain(recording);
         disk::DiskDoor::of_editor(inputs).claim(path, disk::OutputKind::Work)?.save_asset(&link)
     }
 

@@ -173,16 +173,18 @@ impl eframe::App for Window<'_> {
     }
 }
 
-/// A crosshair on a dark disc.
+/// The largest picture of the program's icon, which is a PNG file and comes last.
 fn icon() -> IconData {
-    const SIZE: u32 = 64;
-    let pixel = |index: u32| {
-        let from_center = egui::vec2((index % SIZE) as f32 - 31.5, (index / SIZE) as f32 - 31.5).abs();
-        let radius = from_center.length();
-        let arms = if (9.0..27.0).contains(&from_center.max_elem()) { 2.5 - from_center.min_elem() } else { 0.0 };
-        let ink = (3.0 - (radius - 20.0).abs()).max(arms).clamp(0.0, 1.0);
-        let [red, green, blue, _] = color::HEADER.lerp_to_gamma(color::ACCENT_LIGHT, ink).to_array();
-        [red, green, blue, ((32.0 - radius).clamp(0.0, 1.0) * 255.0) as u8]
-    };
-    IconData { rgba: (0..SIZE * SIZE).flat_map(pixel).collect(), width: SIZE, height: SIZE }
+    const ICON: &[u8] = include_bytes!("../../../assets/hitlab.ico");
+    let start = ICON.windows(4).rposition(|bytes| bytes == b"\x89PNG").expect("the icon holds a PNG file");
+    eframe::icon_data::from_png_bytes(&ICON[start..]).expect("the icon's PNG file is whole")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_window_takes_the_largest_picture_of_the_icon() {
+        let icon = super::icon();
+        assert_eq!((icon.width, icon.height), (256, 256));
+    }
 }

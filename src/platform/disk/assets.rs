@@ -51,8 +51,8 @@ pub fn locate_typed<A: Asset>(name: &Path) -> Result<AssetSource, DiskError> {
     if let AssetSource::BuiltIn(text) = source
         && command::is_running()
         && own.is_file()
-        // An untouched copy, as `init` writes it, is the built-in still.
-        && read_decoded(&own, A::MAX_BYTES)?.text != text
+        // An untouched copy, as `init` writes it, is the built-in still, whatever a checkout made of its line ends.
+        && read_decoded(&own, A::MAX_BYTES)?.text.lines().ne(text.lines())
     {
         source = AssetSource::File(own);
     }

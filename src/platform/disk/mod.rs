@@ -63,7 +63,7 @@ impl DiskError {
 /// The system's words, without an error number or the name of a temporary file.
 pub fn plainly(error: &io::Error) -> String {
     let words = error.to_string();
-    let words = words.split(" (os error").next().unwrap_or_default();
+    let words = words.split(" (os error").next().unwrap_or_default().trim_end_matches('.');
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }

@@ -1,7 +1,9 @@
 //! How one file names another: by a path that reads the same on every system, and follows the two when they move.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
+use hitlab_import::weapon_table::is_device_name;
 use hitlab_schema::{Asset, document};
 
 use crate::platform::disk::AssetKind;
@@ -10,7 +12,8 @@ use crate::platform::disk::AssetKind;
 pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
     match (path.canonicalize(), path.parent(), path.file_name()) {
-        (Ok(folder), ..) if folder.is_dir() => as_typed(folder),
+        // Where the disk ignores case, this is also how the file itself is spelled.
+        (Ok(real), ..) if real.is_dir() || real.is_file() && !path.is_symlink() => as_typed(real),
         (_, Some(parent), Some(name)) => resolved(parent).join(name),
         // It ends in `..` and climbs out of a folder that is not there yet.
         (_, Some(parent), None) => resolved(parent).parent().map_or(path.clone(), Path::to_owned),
@@ -18,10 +21,30 @@ pub fn resolved(path: &Path) -> PathBuf {
     }
 }
 
-/// Windows gives a canonical path as `\\?\C:\…`, which no user would type.
+/// Windows gives a canonical path as `\\?\C:\…` or `\\?\UNC\server\…`, which no user would type.
 fn as_typed(path: PathBuf) -> PathBuf {
-    let plain = path.to_str().and_then(|text| text.strip_prefix(r"\\?\")).filter(|rest| rest.get(1..2) == Some(":"));
-    plain.map(PathBuf::from).unwrap_or(path)
+    match path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
+        Some(rest) if rest.get(1..2) == Some(":") => rest.into(),
+        Some(rest) if let Some(share) = rest.strip_prefix(r"UNC\") => format!(r"\\{share}").into(),
+        _ => path,
+    }
+}
+
+/// Fails for a name that Windows cannot give a file. What is saved as `nul.ron` is lost there, and `12:30.ron` is hidden
+/// inside a file named `12`. `NUL` alone is how a user asks for that device.
+pub(super) fn refuse_unfit(path: &Path) -> io::Result<()> {
+    let Some(Component::Normal(name)) = path.components().next_back() else { return Ok(()) };
+    let name = name.to_string_lossy();
+    let cause = match name.split_once('.') {
+        Some((stem, _)) if is_device_name(stem.trim_end()) => {
+            format!("the name `{stem}` is kept for a device on Windows")
+        }
+        _ if let Some(sign) = name.chars().find(|sign| r#":*?"<>|"#.contains(*sign)) => {
+            format!("a file's name may hold no `{sign}` on Windows")
+        }
+        _ => return Ok(()),
+    };
+    Err(io::Error::other(cause))
 }
 
 /// Where a path in a file in `folder` leads. One that was written on Windows may have backslashes.
@@ -37,7 +60,7 @@ pub fn name_from(folder: &Path, path: &Path) -> String {
     let (folder, path) = (resolved(folder), resolved(path));
     let mut shared = folder.ancestors().enumerate().filter(|(_, ancestor)| ancestor.parent().is_some());
     let Some((up, rest)) = shared.find_map(|(up, ancestor)| Some((up, path.strip_prefix(ancestor).ok()?))) else {
-        return path.display().to_string();
+        return path.display().to_string().replace(MAIN_SEPARATOR, "/");
     };
     let steps = std::iter::repeat_n("..".into(), up).chain(rest.iter().map(|step| step.to_string_lossy()));
     steps.collect::<Vec<_>>().join("/")

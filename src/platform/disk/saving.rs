@@ -5,10 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tempfile::TempPath;
 
+use super::names::refuse_unfit;
 use super::{DiskError, resolved};
 use crate::platform::log::OrLog;
 
@@ -18,6 +19,8 @@ const HIDDEN_PREFIX: &str = ".hitlab-";
 const HIDDEN_SUFFIX: &str = ".tmp";
 /// A hidden file that nobody has locked or written to for this long has lost its writer.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+/// How long a save waits for another program to let go of the file.
+const HELD_FOR: Duration = Duration::from_secs(1);
 
 /// Where a write lands.
 #[derive(Clone)]
@@ -32,6 +35,9 @@ pub(super) struct Destination {
 
 impl Destination {
     pub fn of(path: &Path) -> Result<Self, DiskError> {
+        if cfg!(windows) {
+            refuse_unfit(path).map_err(DiskError::of("save", path))?;
+        }
         let plain = resolved(path);
         let existing = fs::metadata(&plain).ok();
         let is_folder =
@@ -64,6 +70,12 @@ impl Destination {
             // Version control such as Perforce marks files that are not checked out this way.
             if fs::metadata(&self.file).is_ok_and(|existing| existing.permissions().readonly()) {
                 return Err(io::Error::other("the file is read-only"));
+            }
+            #[cfg(windows)]
+            if self.file.is_file() {
+                use std::os::windows::fs::OpenOptionsExt;
+                let to_replace = windows_sys::Win32::Storage::FileSystem::DELETE;
+                when_let_go(|| File::options().access_mode(to_replace).open(&self.file))?;
             }
             let nearest = self.file.ancestors().skip(1).find(|folder| folder.exists());
             nearest.map_or(Ok(()), |folder| hidden_in(folder, Access::Usual).map(drop))
@@ -123,10 +135,26 @@ impl Replacement {
 
     pub fn finish(self) -> io::Result<()> {
         let file = self.writer.into_inner()?;
-        let Some((hidden, target)) = self.staged else { return Ok(()) };
+        let Some((mut hidden, target)) = self.staged else { return Ok(()) };
         file.sync_all()?;
         drop(file);
-        Ok(hidden.persist(target)?)
+        // Unlike `TempPath::persist`, this can replace a file that Windows has open for a reader.
+        when_let_go(|| fs::rename(&hidden, &target)).map(|()| hidden.disable_cleanup(true))
+    }
+}
+
+/// On Windows a program can hold a file against all others. A virus scanner lets go in a moment; a spreadsheet does not.
+fn when_let_go<T>(act: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    const DENIED: i32 = 5;
+    const IN_USE: i32 = 32;
+    let start = Instant::now();
+    loop {
+        let outcome = act();
+        match outcome.as_ref().err().and_then(io::Error::raw_os_error).filter(|_| cfg!(windows)) {
+            Some(DENIED | IN_USE) if start.elapsed() < HELD_FOR => std::thread::sleep(HELD_FOR / 50),
+            Some(IN_USE) => return Err(io::Error::other("another program has it open; close it there and try again")),
+            _ => return outcome,
+        }
     }
 }
 
@@ -136,7 +164,10 @@ fn hidden_in(folder: &Path, access: Access) -> io::Result<(File, TempPath)> {
     let hidden = match access {
         Access::Usual => builder.make_in(folder, |path| File::create_new(path)),
         // Private from the moment that it is made.
+        #[cfg(not(windows))]
         Access::Owner => builder.tempfile_in(folder),
+        #[cfg(windows)]
+        Access::Owner => builder.make_in(folder, crate::platform::windows::private_file::create),
     };
     Ok(hidden?.into_parts())
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use hitlab_import::shot_log::LONGEST_LOG_LINE;
 
 use super::DiskError;
+use super::names::refuse_unfit;
 
 /// Never replaces another file.
 pub fn rename(old: &Path, new: &Path) -> Result<(), DiskError> {
@@ -15,6 +16,7 @@ pub fn rename(old: &Path, new: &Path) -> Result<(), DiskError> {
         let real = |path: &Path| path.canonicalize().ok().filter(|_| !path.is_symlink());
         real(new).is_some_and(|new| Some(new) == real(old))
     };
+    refuse_unfit(new).map_err(DiskError::of("rename", old))?;
     if new.symlink_metadata().is_ok() && !is_itself() {
         let taken = format!("{} is already in that folder", new.file_name().unwrap_or_default().display());
         return Err(DiskError::of("rename", old)(io::Error::other(taken)));
@@ -114,7 +116,8 @@ pub struct LockFile {
 impl LockFile {
     /// `None` if another process holds it.
     pub fn take(path: PathBuf) -> Option<Self> {
-        let held = File::options().append(true).create(true).open(&path).ok()?;
+        // Windows locks no file that is open only for appending.
+        let held = File::options().write(true).create(true).truncate(false).open(&path).ok()?;
         held.try_lock().ok().map(|()| Self { held, path })
     }
 

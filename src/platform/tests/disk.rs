@@ -61,6 +61,18 @@ fn a_read_only_file_is_left_whole() {
     assert_eq!(fs::read(&path).unwrap(), b"old");
 }
 
+#[test]
+fn no_file_is_renamed_to_what_windows_could_not_check_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = folder.path().join("a.ron");
+    fs::write(&old, "old").unwrap();
+    let rename = |name| disk::rename(&old, &folder.path().join(name)).map_err(|error| error.to_string());
+    assert!(rename("Aux.ron").unwrap_err().ends_with("the name `Aux` is kept for a device on Windows"));
+    assert!(rename("com1 .old.ron").is_err());
+    assert!(rename("12:30.ron").unwrap_err().ends_with("a file's name may hold no `:` on Windows"));
+    assert_eq!(rename("auxiliary.ron"), Ok(()));
+}
+
 #[cfg(unix)]
 #[test]
 fn saving_follows_links_keeps_permissions_and_replaces_the_file_in_one_step() {

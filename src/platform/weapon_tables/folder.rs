@@ -114,8 +114,10 @@ impl WeaponFolder {
         let shared = folder.components().zip(table.components()).take_while(|(own, its)| own == its).count();
         let up = folder.components().skip(shared).map(|_| "..".into());
         let down = table.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
-        up.chain(down).collect::<Vec<_>>().join("/")
-            + &sheet.map_or(String::new(), |sheet| format!("{SHEET_MARK}{sheet}"))
+        // No steps lead to another drive.
+        let file =
+            if shared == 0 { disk::name_from(&folder, &table) } else { Vec::from_iter(up.chain(down)).join("/") };
+        file + &sheet.map_or(String::new(), |sheet| format!("{SHEET_MARK}{sheet}"))
     }
 
     /// The file that the weapons were last imported from, if it is still there.

@@ -69,6 +69,18 @@ fn no_library_crate_touches_the_disk_the_network_or_the_wall_clock() {
     }
 }
 
+/// The standard library's are the system's, whose last digit differs between Windows, macOS and Linux.
+#[test]
+fn results_are_worked_out_with_libm() {
+    let of_the_system = [".sin()", ".cos()", ".tan()", ".sin_cos()", ".asin()", ".acos()", ".atan()", ".atan2("];
+    let of_the_system =
+        [of_the_system, [".exp()", ".ln()", ".log2()", ".log10()", ".powf(", ".hypot(", ".cbrt()", ".tanh()"]].concat();
+    assert!(!strays("crates/render/src", &of_the_system, &[]).is_empty());
+    for name in ["rewind", "aim", "sim", "import", "lab", "c"] {
+        assert_eq!(strays(&format!("crates/{name}/src"), &of_the_system, &[]), [""; 0]);
+    }
+}
+
 /// The app's lines that hold one of `words`, outside its tests and the `homes` where those words belong.
 fn strays(folder: &str, words: &[&str], homes: &[&str]) -> Vec<String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));

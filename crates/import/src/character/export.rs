@@ -52,7 +52,7 @@ impl Collider {
     fn new(hitbox: &Hitbox, space: Affine3A) -> Self {
         let turned = JointFrame { origin: Vec3::ZERO, axes: glam::Mat3::IDENTITY }.turned_for(hitbox);
         let space = space * Affine3A::from(turned);
-        let (scale, rotation) = (space.matrix3.determinant().abs().cbrt(), rotation_of(space.matrix3));
+        let (scale, rotation) = (libm::cbrtf(space.matrix3.determinant().abs()), rotation_of(space.matrix3));
         let center = space.transform_point3(hitbox.shape.center().into());
         let none = Self { kind: "sphere", center, rotation, radius: 0.0, height: 0.0, size: Vec3::ZERO };
         match hitbox.shape {

@@ -172,7 +172,7 @@ fn bind_frames(model: &Model, pelvis: usize) -> Option<Vec<Affine3A>> {
         let joints = || skin.joints.iter().zip(&skin.inverse_binds).filter(|(node, _)| model.nodes[**node].is_joint);
         // Each mesh has a space of its own. The first one's is used, and a shared joint leads from the others to it.
         let space = joints().find_map(|(node, bind)| match index {
-            0 => Some(Affine3A::from_scale(Vec3::splat((rest[*node] * *bind).matrix3.determinant().cbrt()))),
+            0 => Some(Affine3A::from_scale(Vec3::splat(libm::cbrtf((rest[*node] * *bind).matrix3.determinant())))),
             _ => Some(bound[*node]? * *bind),
         });
         for (node, bind) in joints() {

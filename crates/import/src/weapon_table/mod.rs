@@ -31,6 +31,6 @@ pub use sheet::{Sheet, SheetRow};
 pub use slot::FieldSlot;
 pub use sync::{
     CellChange, Conflict, DefaultUsed, Filed, FolderWeapons, Imported, ImportedRow, MergeSide, Resolutions, RowVerdict,
-    SyncHistory, SyncedTable, TableExport, TableImport, Unexported, file_name,
+    SyncHistory, SyncedTable, TableExport, TableImport, Unexported, file_name, is_device_name,
 };
 pub use unit::Unit;

@@ -133,9 +133,9 @@ impl BodyTurn {
             (sine, cosine) = (sine + a.cross(b).y, cosine + a.dot(b));
             squares += a.length_squared() + b.length_squared();
         }
-        let spread = sine.hypot(cosine);
+        let spread = libm::hypot(sine, cosine);
         let (before, after) = (squares - 2.0 * cosine, squares - 2.0 * spread);
-        (spread > LEAST_SPREAD_M2).then(|| Self { angle: sine.atan2(cosine), is_rigid: after < 0.1 * before })
+        (spread > LEAST_SPREAD_M2).then(|| Self { angle: libm::atan2(sine, cosine), is_rigid: after < 0.1 * before })
     }
 }
 

@@ -45,7 +45,7 @@ impl TakeFrame {
     /// The turn about Y of a role's X axis.
     fn yaw(&self, joint: Joint) -> f32 {
         let right = self.rotations[joint as usize] * Vec3::X;
-        (-right.z).atan2(right.x)
+        libm::atan2f(-right.z, right.x)
     }
 
     /// Turns the chest and the head to the aim, and gives the arms the rotations that `hold` has for them.

@@ -13,7 +13,7 @@ mod renames;
 pub use cells::{CellChange, Conflict, MergeSide, Resolutions};
 pub use defaults::DefaultUsed;
 pub use export::{TableExport, Unexported};
-pub use file_name::file_name;
+pub use file_name::{file_name, is_device_name};
 pub use files::{Filed, FolderWeapons};
 pub use history::{SyncHistory, SyncedTable};
 pub use import::{Imported, ImportedRow, RowVerdict, TableImport};
