@@ -7,6 +7,10 @@ use super::output::{self, CommandResult, Failure};
 use crate::platform::{log, user_folders};
 
 pub fn run(editor: impl FnOnce() -> CommandResult) -> ExitCode {
+    #[cfg(windows)]
+    if std::env::args_os().len() == 1 {
+        user_folders::leave_program_folder();
+    }
     let outcome = panic::catch_unwind(AssertUnwindSafe(editor)).unwrap_or_else(|_| Err(Failure::failed(crashed())));
     if let Err(Failure::Failed(message) | Failure::Usage(message)) = &outcome {
         rfd::MessageDialog::new()

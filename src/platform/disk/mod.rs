@@ -27,6 +27,8 @@ use hitlab_sim::replay::file::ClipError;
 pub use kinds::AssetKind;
 pub use names::{beside, moved, name_from, resolved, short_path};
 pub use outputs::{LIVE_LOG_START, OutputKind, marked_png};
+#[cfg(all(windows, feature = "editor"))]
+pub use upkeep::make_folder;
 pub use upkeep::{GrowingFile, LockFile, append_within, remove, rename, set_aside};
 
 #[derive(Debug, thiserror::Error)]

@@ -35,6 +35,11 @@ pub fn set_aside(path: &Path, extension: &str) -> Result<PathBuf, DiskError> {
     rename(path, &aside).map(|()| aside)
 }
 
+#[cfg(all(windows, feature = "editor"))]
+pub fn make_folder(path: &Path) -> Result<(), DiskError> {
+    fs::create_dir_all(path).map_err(DiskError::of("make", path))
+}
+
 pub fn remove(path: &Path) -> Result<(), DiskError> {
     fs::remove_file(path).map_err(DiskError::of("delete", path))
 }
