@@ -6,6 +6,7 @@ pub mod documents;
 pub mod preferences;
 pub mod ui;
 pub mod viewport;
+pub mod voice;
 
 pub mod live_game;
 pub mod live_view;

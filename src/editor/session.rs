@@ -31,7 +31,9 @@ pub struct PlayParts<'a> {
 impl Session {
     pub fn new(folders: &LibraryFolders, preferences: Preferences) -> Self {
         let mut libraries = Libraries::new(folders);
-        Self { game: LiveGame::new(&mut libraries), libraries, speaker: Speaker::default(), preferences }
+        let game = LiveGame::new(&mut libraries);
+        let speaker = Speaker::default().with_voices(game.voice.chat().clone());
+        Self { game, libraries, speaker, preferences }
     }
 
     pub fn play_parts(&mut self) -> PlayParts<'_> {
@@ -43,7 +45,9 @@ impl Session {
     pub fn update(&mut self, context: &egui::Context) -> Vec<(Tone, String)> {
         self.libraries.update(context);
         self.game.update(&mut self.libraries);
-        [self.libraries.take_notices(), self.game.take_notices()].concat()
+        let fault = self.game.voice.update(context, &self.game.controller, &mut self.speaker);
+        let fault = fault.map(|fault| (Tone::Warning, fault.to_string())).into_iter().collect();
+        [self.libraries.take_notices(), self.game.take_notices(), fault].concat()
     }
 
     /// Runs the game on at once, paused or not, with the documents as they are now.

@@ -12,6 +12,7 @@ mod seat_recording;
 pub mod station;
 mod talk;
 pub mod transport;
+pub mod voice;
 
 pub use endpoint::Endpoint;
 pub use guest::{Details, Guest, Presence, Visitor};

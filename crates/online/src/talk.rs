@@ -29,6 +29,14 @@ pub enum Up<'a> {
     Pulse {
         round_trip: Span,
     },
+    Voice(Speech),
+}
+
+/// A packet of team voice. The room passes it only to those of `to` who are the speaker's mates.
+#[derive(Serialize, Deserialize)]
+pub struct Speech {
+    pub to: Vec<MemberId>,
+    pub packet: Vec<u8>,
 }
 
 /// One datagram from a room.
@@ -36,6 +44,8 @@ pub enum Up<'a> {
 pub enum Down<'a> {
     Game(u8, &'a [u8]),
     Pulse(Pulse),
+    /// What this member said.
+    Voice(MemberId, &'a [u8]),
 }
 
 /// What only the server knows of a connection.

@@ -7,6 +7,7 @@ mod colors;
 mod comparison;
 mod conditions;
 pub mod curve;
+mod device;
 mod exporter;
 mod importer;
 mod parity;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 use card::{Card, CardQuestion};
 use conditions::AimConditions;
 use curve::CurveEditor;
+use device::DevicePane;
 use eframe::egui::{Key, Label, Modifiers, Popup, Ui};
 use exporter::CurveExporter;
 use hitlab_aim::settings::AimProfile;
@@ -87,6 +89,7 @@ pub struct AimWorkspace {
     exporter: CurveExporter,
     importer: CurveImporter,
     parity: Parity,
+    device: DevicePane,
     play: AimPlayPane,
     chart_pitch: bool,
 }
@@ -125,6 +128,8 @@ impl Workspace for AimWorkspace {
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
         self.exporter.update(&session.libraries.profiles, cx);
         self.importer.update(&mut self.curve, &mut session.libraries.profiles, cx);
+        self.device.update(cx.egui, &mut session.game.controller);
+        session.game.controller.pads.show_dialog(cx.egui);
         if self.tuner.update(cx) && cx.shown {
             cx.show_pane(AimPane::Tune);
         }
@@ -150,7 +155,7 @@ impl Workspace for AimWorkspace {
             AimPane::Curve => self.curve.show(ui, library, &self.pinned, self.play.profile(&self.question), &live),
             AimPane::Stick => widgets::padded(ui, |ui| self.play.stick(ui, &self.question, controller)),
             AimPane::Device => {
-                widgets::scrolled(ui, |ui| play::device(ui, controller, library, &mut session.preferences))
+                widgets::scrolled(ui, |ui| self.device.show(ui, controller, library, &mut session.preferences))
             }
             AimPane::Viewport => self.play.viewport(ui, &self.question, &mut session.play_parts(), cx),
             AimPane::Turn => self.play.traces.chart(ui, self.chart_pitch),
@@ -198,6 +203,8 @@ impl Workspace for AimWorkspace {
             MenuEntry::new("Auto-tune", AimAction::Show(AimPane::Tune)).icon(Icon::WandSparkles),
             MenuEntry::new("Blind trials", AimAction::Show(AimPane::Blind)).icon(Icon::EyeOff),
             MenuEntry::new(AimPane::Parity.title(), AimAction::Show(AimPane::Parity)).icon(Icon::Mouse),
+            MenuEntry::new("Remap a gamepad, or play gyro motion", AimAction::Show(AimPane::Device))
+                .icon(Icon::Gamepad2),
             MenuEntry::new("New study of two aim profiles…", AimAction::NewStudy).icon(Icon::Users).starts_group(),
             MenuEntry::new("Report on a study…", AimAction::StudyReport).icon(Icon::ClipboardList),
             MenuEntry::new("Import a curve…", AimAction::Import).icon(Icon::Upload).starts_group(),
@@ -293,6 +300,7 @@ impl AimWorkspace {
             exporter: CurveExporter::default(),
             importer: CurveImporter::default(),
             parity: Parity::default(),
+            device: DevicePane::default(),
             chart_pitch: false,
         }
     }

@@ -16,10 +16,8 @@ use super::blind_tests::BlindTests;
 use super::card::CardQuestion;
 use super::range::AimRange;
 use super::traces::Traces;
-use crate::editor::documents::Library;
 use crate::editor::live_game::LiveGame;
 use crate::editor::live_view::LiveView;
-use crate::editor::preferences::Preferences;
 use crate::editor::session::PlayParts;
 use crate::editor::ui::{Button, Icon, NumberField, Property, color, space};
 use crate::editor::viewport::Controller;
@@ -231,18 +229,4 @@ impl AimPlayPane {
             controller.play_with_stick();
         }
     }
-}
-
-pub fn device(
-    ui: &mut Ui,
-    controller: &mut Controller,
-    profiles: &mut Library<AimProfile>,
-    preferences: &mut Preferences,
-) {
-    viewport::device_picker(ui, controller);
-    if let Some(inner) = viewport::drift_meter(ui, controller) {
-        profiles.edit(|profile| (profile.dead_zone.enabled, profile.dead_zone.inner) = (true, inner.min(0.6)));
-    }
-    widgets::heading(ui, "Display and mouse");
-    preferences.show(ui);
 }

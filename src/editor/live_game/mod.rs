@@ -28,12 +28,14 @@ pub use self::play::SPEEDS;
 use crate::editor::documents::{DocumentId, Libraries};
 use crate::editor::ui::Tone;
 use crate::editor::viewport::Controller;
+use crate::editor::voice::VoiceControls;
 use crate::platform::levels::BakedMap;
 use crate::platform::udp::SocketError;
 
 pub struct LiveGame {
     /// The user's hands on it.
     pub controller: Controller,
+    pub voice: VoiceControls,
     setup: Setup,
     setup_revision: u64,
     /// The revisions of the libraries that `setup` was made from.
@@ -75,6 +77,7 @@ impl LiveGame {
             stand_in_profile: None,
             practice_target: None,
             controller: Controller::default(),
+            voice: VoiceControls::default(),
             local: LocalGame::start(&Setup::standard()),
             replacements: 0,
             online: None,

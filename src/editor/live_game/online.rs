@@ -1,13 +1,14 @@
 //! A game over a real socket, as the editor holds it. The guest, and a host's room, run on threads of their own; each
 //! frame copies from them what the panes read.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
 use hitlab_online::lobby::{LobbyRequest, Member, PlayerName, Roster};
 use hitlab_online::transport::{Identity, Invite, PlayerKey};
+use hitlab_online::voice::VoiceChat;
 use hitlab_online::{Details, Ending, Guest, HostOrder, Hosting, Presence, Room, Visitor};
 use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::matches::MAX_PLAYERS;
@@ -195,6 +196,13 @@ impl Online {
         self.room.iter().for_each(|room| room.with(|room| room.edit(setup)));
         self.guest.with(|guest| guest.set_preferences(node::preferences(setup, 0)));
         self.set_link(setup, self.adds_link);
+    }
+
+    /// Returns the names of the people in the lobby, or `None` while the user is not in it.
+    pub(super) fn carry_voice(&self, chat: &VoiceChat) -> Option<BTreeMap<PlayerKey, PlayerName>> {
+        let (roster, _) = self.lobby()?;
+        self.guest.with(|guest| guest.carry_voice(chat));
+        Some(roster.members.iter().map(|member| (member.key, member.name.clone())).collect())
     }
 
     pub(super) fn control(&self, input: Option<Input>) {

@@ -252,6 +252,7 @@ impl LiveGame {
 
     fn advance_online(&mut self, context: &egui::Context, shown: bool) {
         let input = self.input_for(self.seat(), shown).filter(|_| self.is_online());
+        self.voice.follow_game(self.online.as_ref().and_then(|online| online.carry_voice(self.voice.chat())));
         let Some(online) = &mut self.online else { return };
         online.control(input);
         let clips = online.refresh(&mut self.online_notices);

@@ -11,6 +11,7 @@ pub use self::buy_menu::BuyMenu;
 use crate::editor::preferences::Preferences;
 use crate::editor::session::PlayParts;
 use crate::editor::viewport::{SceneView, ShownViewport, Viewport};
+use crate::editor::voice;
 use crate::editor::workspace::Context;
 use crate::platform::sound::{Ears, SoundCue, Speaker};
 
@@ -54,6 +55,9 @@ impl LiveView {
         let scene = if played { scene.played(&game.controller, fov_deg) } else { scene };
         let scene = if self.overlays.zones { scene.zones(&game.setup().profile) } else { scene };
         let shown = self.viewport.show(ui, cx.gpu, scene);
+        if player == game.seat() {
+            voice::paint_speakers(ui, shown.response.rect, &game.voice);
+        }
         if played {
             self.play(ui, parts, cx, &view.clone(), shown.response.rect);
         }

@@ -16,6 +16,7 @@ use crate::editor::documents::Properties;
 use crate::editor::live_game::LiveGame;
 use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Button, Icon, Property, Tone, color, font, space};
+use crate::editor::voice;
 use crate::editor::workspace::{Command, Context, Tab};
 
 const SETTINGS_WIDTH: f32 = 260.0;
@@ -51,7 +52,10 @@ impl LobbyView {
             ui.horizontal_top(|ui| {
                 let left = ui.available_width() - SETTINGS_WIDTH - space::PAD - ui.spacing().item_spacing.x;
                 column(ui, left, |ui| {
-                    game.online().into_iter().for_each(|online| members::cards(ui, online, &roster, &me));
+                    game.online()
+                        .into_iter()
+                        .for_each(|online| members::cards(ui, online, game.voice.chat(), &roster, &me));
+                    voice::controls(ui, &mut game.voice);
                     news(ui, &roster);
                 });
                 ui.add_space(space::PAD);

@@ -4,23 +4,25 @@ use eframe::egui::{Align, Color32, Label, Layout, Popup, RichText, Ui, vec2};
 use hitlab_online::HostOrder;
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, Roster};
 use hitlab_online::transport::NetPath;
+use hitlab_online::voice::VoiceChat;
 use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::matches::Team;
 
 use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 use crate::editor::viewport::player_color;
+use crate::editor::voice;
 
 /// A card has room for at least this many rows, so that the dialog holds still as people come and go.
 const LEAST_ROWS: f32 = 5.0;
 
-pub fn cards(ui: &mut Ui, online: &Online, roster: &Roster, me: &Member) {
+pub fn cards(ui: &mut Ui, online: &Online, chat: &VoiceChat, roster: &Roster, me: &Member) {
     if roster.plan.has_teams {
         ui.columns(2, |columns| {
-            columns.iter_mut().zip(Team::ALL).for_each(|(ui, team)| card(ui, online, roster, me, Some(team)));
+            columns.iter_mut().zip(Team::ALL).for_each(|(ui, team)| card(ui, online, chat, roster, me, Some(team)));
         });
     } else {
-        card(ui, online, roster, me, None);
+        card(ui, online, chat, roster, me, None);
     }
 }
 
@@ -28,7 +30,7 @@ fn team_color(team: Team) -> Color32 {
     player_color(PlayerId(team as u8))
 }
 
-fn card(ui: &mut Ui, online: &Online, roster: &Roster, me: &Member, team: Option<Team>) {
+fn card(ui: &mut Ui, online: &Online, chat: &VoiceChat, roster: &Roster, me: &Member, team: Option<Team>) {
     let is_on = |own: Team| team.is_none_or(|team| team == own);
     ui::card(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -47,7 +49,7 @@ fn card(ui: &mut Ui, online: &Online, roster: &Roster, me: &Member, team: Option
         for member in roster.members.iter().filter(|member| is_on(member.team)) {
             line(ui, |ui| {
                 actions(ui, online, roster, me, member);
-                person(ui, roster, me, member);
+                person(ui, chat, roster, me, member);
             });
         }
         let wanted = Team::ALL.into_iter().zip(roster.bots_wanted()).filter(|(own, _)| is_on(*own));
@@ -74,7 +76,7 @@ pub fn leading<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) {
 }
 
 /// Fills a [`line`].
-pub fn person(ui: &mut Ui, roster: &Roster, me: &Member, member: &Member) {
+pub fn person(ui: &mut Ui, chat: &VoiceChat, roster: &Roster, me: &Member, member: &Member) {
     if member.is_away {
         ui::chip(ui, "Timed out", color::WARN).on_hover_text("Their place is kept for a minute");
     } else {
@@ -86,6 +88,7 @@ pub fn person(ui: &mut Ui, roster: &Roster, me: &Member, member: &Member) {
             ui::chip(ui, "Ready", color::GOOD);
         }
     }
+    voice::person(ui, chat, member.key, member.name.as_str());
     let party: Vec<&str> = roster.party_of(member).map(|other| other.name.as_str()).collect();
     if party.len() > 1 {
         let place = roster.members.iter().position(|other| other.party == member.party).unwrap_or(0);

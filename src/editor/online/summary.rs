@@ -56,7 +56,10 @@ pub fn pane(ui: &mut Ui, game: &LiveGame) -> bool {
             leading(ui, |ui| ui::chip(ui, &state, ink).on_hover_text(detail));
         });
         ui.add_space(space::TIGHT);
-        roster.members.iter().for_each(|member| line(ui, |ui| members::person(ui, roster, me, member)));
+        roster
+            .members
+            .iter()
+            .for_each(|member| line(ui, |ui| members::person(ui, game.voice.chat(), roster, me, member)));
         if !matches!(roster.stage, LobbyPhase::FreePlay | LobbyPhase::Playing) {
             line(ui, |ui| ready_button(ui, online, me));
         } else if !roster.bots.is_empty() {

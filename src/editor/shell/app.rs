@@ -97,6 +97,8 @@ impl Editor {
             recovery: folders.data.as_ref().map(|data| data.join("recovery")),
         };
         let mut session = Session::new(&places, settings.preferences);
+        session.game.controller.pads.folder.clone_from(&folders.settings);
+        session.game.voice.chat().set_choices(settings.voice.clone());
         for (_, library) in session.libraries.all_mut() {
             library.add_folders(settings.folders.get(library.kind()).map_or(&[], Vec::as_slice));
         }

@@ -159,6 +159,7 @@ impl Editor {
             self.settings.layouts.remove(name);
         }
         self.settings.preferences = self.session.preferences;
+        self.settings.voice = self.session.game.voice.chat().choices();
         for (_, library) in self.session.libraries.all() {
             self.settings.remember_folders(library.kind(), library.added_folders());
         }

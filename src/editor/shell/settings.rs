@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use hitlab_online::voice::VoiceChoices;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,7 @@ pub struct Settings {
     format: u32,
     pub zoom: f32,
     pub preferences: Preferences,
+    pub voice: VoiceChoices,
     /// The latest first.
     pub recent: Vec<PathBuf>,
     /// By kind of file, the listed folders other than the project's.
@@ -59,6 +61,7 @@ impl Default for Settings {
             format: FORMAT,
             zoom: 1.0,
             preferences: Preferences::default(),
+            voice: VoiceChoices::default(),
             recent: Vec::new(),
             folders: BTreeMap::new(),
             layouts: BTreeMap::new(),

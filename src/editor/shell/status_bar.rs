@@ -4,14 +4,15 @@ use eframe::egui::{Align, Layout, RichText, Ui, vec2};
 use hitlab_sim::game::body::SHOOTER;
 
 use super::Editor;
-use crate::editor::online;
 use crate::editor::ui::{self, color, font, space};
+use crate::editor::{online, voice};
 
 const JOBS_SHOWN: usize = 2;
 
 impl Editor {
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {
         ui.horizontal_centered(|ui| {
+            voice::status(ui, &mut self.session.game.voice);
             self.vital_signs(ui);
             if let Some(frame_ms) = self.frame_ms {
                 reading(ui, "Frame", &format!("{frame_ms:4.1} ms"), "From one frame of this window to the next");

@@ -1,7 +1,9 @@
 //! Two editors on loopback, worked by their controls.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use eframe::egui::{Event, Key, Modifiers};
 use hitlab_sim::assets::cheat::Cheat;
 use hitlab_sim::game::body::{PlayerId, SHOOTER};
 use hitlab_sim::judge::record::Refusal;
@@ -9,6 +11,7 @@ use hitlab_sim::time::ms;
 
 use super::desk::Desk;
 use crate::editor::shell::Editor;
+use crate::platform::sound::MicrophoneFault;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -67,6 +70,51 @@ fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
     until(&mut guest, |desk| desk.shows("The host closed the server"));
     guest.click("Back to the local game");
     assert_eq!(damage(&mut guest), Some(99.0));
+}
+
+#[test]
+fn the_microphone_is_open_only_while_it_is_on_and_a_mate_can_be_muted() {
+    static OPEN: AtomicBool = AtomicBool::new(false);
+    let (mut host, mut guest) = (Desk::editor(), Desk::editor());
+    host.state.session.game.voice.device = |intake| {
+        OPEN.store(true, Ordering::SeqCst);
+        while intake.take(&[0.1; 480]) {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        OPEN.store(false, Ordering::SeqCst);
+        Ok(())
+    };
+    guest.state.session.game.voice.device = |_| Err(MicrophoneFault("none was found".to_owned()));
+    assert!(!host.shows("Mic off"));
+    host.click("Play online: host or join");
+    host.retype("Listen on", "127.0.0.1:0");
+    until(&mut host, |desk| desk.shows("Host (you)"));
+    guest.palette("Join a game");
+    guest.retype("Invite or address", &host.state.session.game.online().unwrap().invite().reveal());
+    until(&mut guest, |desk| desk.shows("Voice of Host"));
+    assert!(!OPEN.load(Ordering::SeqCst) && guest.unnamed_controls().is_empty());
+
+    guest.click("Microphone");
+    until(&mut guest, |desk| desk.shows("The microphone is off: none was found."));
+    guest.click("Voice of Host");
+    guest.click("Mute Host");
+    let key = host.state.session.game.online().unwrap().lobby().unwrap().1.key;
+    assert!(guest.state.session.game.voice.chat().choices().level(key).muted);
+
+    for wanted in [true, false, true] {
+        host.click("Microphone");
+        until(&mut host, |_| OPEN.load(Ordering::SeqCst) == wanted);
+    }
+    host.send([Event::Key {
+        key: Key::Z,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    }]);
+    until(&mut host, |desk| desk.shows("Talking"));
+    host.click("Close the server");
+    until(&mut host, |_| !OPEN.load(Ordering::SeqCst));
 }
 
 #[test]

@@ -14,7 +14,8 @@ mod shown;
 mod zones;
 
 pub use control::{
-    Bindings, Control, Controller, Rebinding, bindings_table, device_picker, drift_meter, keys, on_screen_stick, zoomed,
+    Bindings, Control, Controller, Rebinding, RecordedMotion, bindings_table, device_picker, drift_meter, keys,
+    on_screen_stick, zoomed,
 };
 use eframe::egui::{Align2, Color32, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use eframe::egui_wgpu::RenderState;

@@ -1,19 +1,33 @@
 //! Gamepads, read on a thread of their own: evdev on Linux, gilrs elsewhere. Axes are raw, with no dead zone.
 
+mod book;
+#[cfg(any(target_os = "linux", test))]
 mod decoder;
 mod drift;
+mod mapping;
+mod raw;
+mod remap;
+mod state;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod system;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-pub use decoder::{AxisRange, Decoder};
+#[cfg(test)]
+pub use book::DATABASE;
+pub use book::{MappedBy, PadBook};
+#[cfg(any(target_os = "linux", test))]
+pub use decoder::{AxisRange, Decoder, MotionDecoder};
 pub use drift::{DriftMeter, Resting};
-use glam::Vec2;
+use hitlab_aim::PadMotion;
+use hitlab_sim::game::input::GyroInput;
+pub use mapping::{PadControl, PadMapping};
+pub use raw::{PadGuid, RawControl, RawPad};
+pub use remap::Remapping;
+pub use state::{PadButton, PadState};
 
-/// A change smaller than this is a resting stick's noise, and wakes nobody.
-const NOTICEABLE: f32 = 0.02;
+use super::disk::DiskError;
 
 /// Never used again, even by the same pad when it is plugged back in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,73 +37,29 @@ pub struct PadId(u64);
 pub struct Pad {
     pub id: PadId,
     pub name: String,
+    pub guid: PadGuid,
+    pub mapped_by: MappedBy,
     pub state: PadState,
+    pub raw: RawPad,
+    /// The mean since the last read, if it has sensors.
+    pub motion: Option<PadMotion>,
 }
 
-/// Sticks run from −1 to 1, right and up, and triggers from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct PadState {
-    pub left: Vec2,
-    pub right: Vec2,
-    pub left_trigger: f32,
-    pub right_trigger: f32,
-    pub buttons: Buttons,
+/// What a source of events knows of a pad as it is plugged in.
+pub struct PadDevice {
+    pub name: String,
+    pub guid: PadGuid,
+    pub at_rest: RawPad,
+    /// For when no list has it.
+    pub conventional: Option<PadMapping>,
+    /// How the source maps it, if it does.
+    pub by_system: MappedBy,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PadButton {
-    South,
-    East,
-    West,
-    North,
-    LeftShoulder,
-    RightShoulder,
-    Start,
-    Select,
-    /// A stick, pressed in.
-    LeftStick,
-    RightStick,
-    /// The directional pad.
-    Up,
-    Down,
-    Left,
-    Right,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Buttons(u16);
-
-impl Buttons {
-    pub fn has(self, button: PadButton) -> bool {
-        self.0 & 1 << button as u8 != 0
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    pub fn set(&mut self, button: PadButton, down: bool) {
-        self.0 = self.0 & !(1 << button as u8) | u16::from(down) << button as u8;
-    }
-}
-
-impl PadState {
-    /// The sticks of `later`, with every press and pull of both.
-    fn then(self, later: Self) -> Self {
-        Self {
-            left_trigger: self.left_trigger.max(later.left_trigger),
-            right_trigger: self.right_trigger.max(later.right_trigger),
-            buttons: Buttons(self.buttons.0 | later.buttons.0),
-            ..later
-        }
-    }
-
-    fn differs_from(&self, other: &Self) -> bool {
-        let sticks = self.left.distance(other.left).max(self.right.distance(other.right));
-        let triggers =
-            (self.left_trigger - other.left_trigger).abs().max((self.right_trigger - other.right_trigger).abs());
-        sticks.max(triggers) > NOTICEABLE || self.buttons != other.buttons
-    }
+pub struct PadReading {
+    pub raw: RawPad,
+    /// For a pad that has no mapping here.
+    pub by_system: PadState,
 }
 
 /// The pads that are plugged in. The thread that reads them ends when this is dropped.
@@ -102,13 +72,56 @@ pub struct Feed {
     issued: u64,
 }
 
-type Plugged = Vec<Tracked>;
+struct Plugged {
+    book: PadBook,
+    pads: Vec<Tracked>,
+}
 
 struct Tracked {
     pad: Pad,
+    device: PadDevice,
+    mapping: Option<PadMapping>,
     /// All that happened since the last read, so that a press shorter than a frame is not lost.
     unread: Option<PadState>,
+    /// Sensors report at a steady rate, so each report has a weight of 1.
+    unread_motion: Option<GyroInput>,
     woke_at: PadState,
+}
+
+impl From<&str> for PadDevice {
+    fn from(name: &str) -> Self {
+        let (guid, at_rest) = Default::default();
+        Self { name: name.to_owned(), guid, at_rest, conventional: None, by_system: MappedBy::Convention }
+    }
+}
+
+#[cfg(any(target_os = "linux", test))]
+impl PadDevice {
+    pub fn decoded(name: &str, guid: PadGuid, decoder: &Decoder) -> Self {
+        let (at_rest, conventional) = (decoder.raw(), decoder.conventional());
+        Self { name: name.to_owned(), guid, at_rest, conventional, by_system: MappedBy::Nothing }
+    }
+}
+
+impl From<RawPad> for PadReading {
+    fn from(raw: RawPad) -> Self {
+        Self { raw, by_system: PadState::default() }
+    }
+}
+
+impl From<PadState> for PadReading {
+    fn from(by_system: PadState) -> Self {
+        Self { raw: RawPad::new(), by_system }
+    }
+}
+
+impl Tracked {
+    fn look_up(&mut self, book: &PadBook) {
+        let conventional = self.device.conventional.clone().map(|mapping| (mapping, MappedBy::Convention));
+        let (mapping, by) = book.find(self.device.guid, &self.device.at_rest).or(conventional).unzip();
+        self.pad.state = mapping.as_ref().map_or(PadState::default(), |mapping| mapping.apply(&self.pad.raw));
+        (self.mapping, self.pad.mapped_by, self.unread) = (mapping, by.unwrap_or(self.device.by_system), None);
+    }
 }
 
 fn lock(plugged: &Mutex<Plugged>) -> MutexGuard<'_, Plugged> {
@@ -117,8 +130,9 @@ fn lock(plugged: &Mutex<Plugged>) -> MutexGuard<'_, Plugged> {
 
 impl Gamepads {
     /// The machine's own. `wake` is called, from another thread, when one comes, goes or is moved.
-    pub fn watch(wake: impl Fn() + Send + 'static) -> Self {
+    pub fn watch(book: PadBook, wake: impl Fn() + Send + 'static) -> Self {
         let (gamepads, feed) = Self::fed(wake);
+        gamepads.consult(book);
         // Without the thread there are no pads, which is a state that the editor already shows.
         drop(std::thread::Builder::new().name("gamepads".into()).spawn(move || system::run(feed)));
         gamepads
@@ -126,7 +140,7 @@ impl Gamepads {
 
     /// Pads that exist only as what is written to the feed.
     pub fn fed(wake: impl Fn() + Send + 'static) -> (Self, Feed) {
-        let plugged = Arc::default();
+        let plugged = Arc::new(Mutex::new(Plugged { book: PadBook::default(), pads: Vec::new() }));
         let feed = Feed { plugged: Arc::downgrade(&plugged), wake: Box::new(wake), issued: 0 };
         (Self(plugged), feed)
     }
@@ -135,9 +149,27 @@ impl Gamepads {
     pub fn read(&self) -> Vec<Pad> {
         let read = |tracked: &mut Tracked| Pad {
             state: tracked.unread.take().unwrap_or(tracked.pad.state),
+            motion: tracked.unread_motion.take().map(|mean| mean.motion).or(tracked.pad.motion),
             ..tracked.pad.clone()
         };
-        lock(&self.0).iter_mut().map(read).collect()
+        lock(&self.0).pads.iter_mut().map(read).collect()
+    }
+
+    /// What is wrong in the user's own mappings.
+    pub fn faults(&self) -> Vec<String> {
+        lock(&self.0).book.faults.clone()
+    }
+
+    /// Saves the user's own mapping for a model of pad, or with `None` forgets it.
+    pub fn remap(&self, guid: PadGuid, mapping: Option<PadMapping>) -> Result<(), DiskError> {
+        let mut book = lock(&self.0).book.clone();
+        book.revise(guid, mapping).map(|()| self.consult(book))
+    }
+
+    fn consult(&self, book: PadBook) {
+        let mut plugged = lock(&self.0);
+        plugged.pads.iter_mut().for_each(|tracked| tracked.look_up(&book));
+        plugged.book = book;
     }
 }
 
@@ -146,30 +178,57 @@ impl Feed {
         self.plugged.strong_count() > 0
     }
 
-    pub fn plug(&mut self, name: &str) -> PadId {
+    /// The text of the user's own file of mappings.
+    #[cfg(not(target_os = "linux"))]
+    pub fn own_lines(&self) -> String {
+        self.plugged.upgrade().map_or(String::new(), |plugged| lock(&plugged).book.own().to_owned())
+    }
+
+    pub fn plug(&mut self, device: impl Into<PadDevice>) -> PadId {
         self.issued += 1;
-        let pad = Pad { id: PadId(self.issued), name: name.to_owned(), state: PadState::default() };
+        let (id, device, state): (_, PadDevice, _) = (PadId(self.issued), device.into(), PadState::default());
+        let (name, guid, raw) = (device.name.clone(), device.guid, device.at_rest.clone());
+        let pad = Pad { id, name, guid, mapped_by: device.by_system, state, raw, motion: None };
+        let mut tracked = Tracked { pad, device, mapping: None, unread: None, unread_motion: None, woke_at: state };
         self.change(|plugged| {
-            plugged.push(Tracked { pad, unread: None, woke_at: PadState::default() });
+            tracked.look_up(&plugged.book);
+            plugged.pads.push(tracked);
             true
         });
-        PadId(self.issued)
+        id
     }
 
     pub fn unplug(&self, id: PadId) {
-        self.change(|plugged| plugged.extract_if(.., |tracked| tracked.pad.id == id).count() > 0);
+        self.change(|plugged| plugged.pads.extract_if(.., |tracked| tracked.pad.id == id).count() > 0);
     }
 
-    pub fn report(&self, id: PadId, state: PadState) {
-        self.change(|plugged| {
-            let Some(tracked) = plugged.iter_mut().find(|tracked| tracked.pad.id == id) else { return false };
-            (tracked.pad.state, tracked.unread) = (state, Some(tracked.unread.unwrap_or_default().then(state)));
+    pub fn report(&self, id: PadId, reading: impl Into<PadReading>) {
+        let PadReading { raw, by_system } = reading.into();
+        self.change_pad(id, |tracked| {
+            let state = tracked.mapping.as_ref().map_or(by_system, |mapping| mapping.apply(&raw));
+            (tracked.pad.state, tracked.pad.raw) = (state, raw);
+            tracked.unread = Some(tracked.unread.unwrap_or_default().then(state));
             let noticeable = state.differs_from(&tracked.woke_at);
             if noticeable {
                 tracked.woke_at = state;
             }
             noticeable
         });
+    }
+
+    /// `None` says that the sensors are gone. Motion wakes nobody: it matters only in play, when frames run anyway.
+    #[cfg(any(target_os = "linux", test))]
+    pub fn sense(&self, id: PadId, motion: Option<PadMotion>) {
+        self.change_pad(id, |tracked| {
+            let (earlier, report) =
+                (tracked.unread_motion.unwrap_or_default(), |motion| GyroInput { motion, over_s: 1.0 });
+            (tracked.pad.motion, tracked.unread_motion) = (motion, motion.map(|motion| earlier.merged(report(motion))));
+            false
+        });
+    }
+
+    fn change_pad(&self, id: PadId, edit: impl FnOnce(&mut Tracked) -> bool) {
+        self.change(|plugged| plugged.pads.iter_mut().find(|tracked| tracked.pad.id == id).is_some_and(edit));
     }
 
     /// `edit` says whether to wake the reader.

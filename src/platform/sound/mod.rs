@@ -1,8 +1,10 @@
 //! Sound, made from arithmetic and played on a thread of its own: PulseAudio's protocol on Linux, rodio elsewhere.
 //!
-//! A [`Ears`] turns views into [`SoundCue`]s, and a [`Mixer`] turns cues into samples. Neither does any I/O.
+//! A [`Ears`] turns views into [`SoundCue`]s, and a [`Mixer`] turns cues into samples. Neither does any I/O. The
+//! voices of the user's mates are added to those samples, and a [`Microphone`] gives them the user's own.
 
 mod listener;
+mod microphone;
 mod mixer;
 mod synth;
 #[cfg_attr(target_os = "linux", path = "pulse.rs")]
@@ -13,7 +15,9 @@ use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use hitlab_online::voice::{VOICE_RATE, VoiceChat};
 pub use listener::Ears;
+pub use microphone::{InputSoundDevice, Intake, Microphone, MicrophoneFault};
 pub use mixer::{Mixer, SoundCue};
 pub use synth::{SAMPLE_RATE, Sound};
 
@@ -23,6 +27,13 @@ const MOST_WAITING: usize = 64;
 const IDLE_PAIRS: usize = 5 * SAMPLE_RATE as usize;
 /// A device that failed or went away is opened again this often, for as long as there is something to play.
 const RETRY_EVERY: Duration = Duration::from_secs(2);
+
+/// With voices in it, the sum is left as it is up to here, and bent above.
+const KNEE: f32 = 0.7;
+const _: () = assert!(VOICE_RATE == SAMPLE_RATE);
+
+/// The machine's default input.
+pub const SYSTEM_MICROPHONE: InputSoundDevice = system::record;
 
 /// Why there is no sound, in words for the user.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -36,6 +47,7 @@ pub struct Speaker {
     retry_every: Duration,
     last_opened: Instant,
     state: DeviceState,
+    voices: VoiceChat,
 }
 
 enum DeviceState {
@@ -48,6 +60,8 @@ enum DeviceState {
 pub struct Tap {
     cues: Receiver<Vec<SoundCue>>,
     mixer: Mixer,
+    voices: VoiceChat,
+    speech: Vec<f32>,
     idle_pairs: usize,
 }
 
@@ -61,7 +75,18 @@ impl Default for Speaker {
 impl Speaker {
     /// `device` runs on a thread of its own, until the tap runs dry.
     pub fn on(device: SoundDevice, retry_every: Duration) -> Self {
-        Self { device, retry_every, last_opened: Instant::now(), state: DeviceState::Closed }
+        Self {
+            device,
+            retry_every,
+            last_opened: Instant::now(),
+            state: DeviceState::Closed,
+            voices: VoiceChat::default(),
+        }
+    }
+
+    /// Once it is open, it stays so for as long as there is someone to hear.
+    pub fn with_voices(self, voices: VoiceChat) -> Self {
+        Self { voices, ..self }
     }
 
     /// Call it in every frame that could make a sound, which keeps the device open. It never blocks.
@@ -73,7 +98,8 @@ impl Speaker {
         if matches!(self.state, DeviceState::Closed) {
             self.last_opened = Instant::now();
             let (sender, cues) = sync_channel(MOST_WAITING);
-            let (device, tap) = (self.device, Tap { cues, mixer: Mixer::default(), idle_pairs: 0 });
+            let (device, voices) = (self.device, self.voices.clone());
+            let tap = Tap { cues, mixer: Mixer::default(), voices, speech: Vec::new(), idle_pairs: 0 };
             self.state = match std::thread::Builder::new().name("sound".into()).spawn(move || device(tap)) {
                 Ok(thread) => DeviceState::Open(sender, thread),
                 Err(error) => DeviceState::Failed(Silence(error.to_string())),
@@ -128,6 +154,21 @@ impl Tap {
             }
         }
         self.mixer.fill(pairs);
+        if self.voices.has_mates() {
+            self.idle_pairs = 0;
+            self.add_voices(pairs);
+        }
         self.idle_pairs < IDLE_PAIRS
+    }
+
+    fn add_voices(&mut self, pairs: &mut [[f32; 2]]) {
+        self.speech.clear();
+        self.speech.resize(pairs.len(), 0.0);
+        self.voices.add_to(&mut self.speech);
+        let bent = |sum: f32| match sum.abs() - KNEE {
+            over if over > 0.0 => (KNEE + (1.0 - KNEE) * (over / (1.0 - KNEE)).tanh()).copysign(sum),
+            _ => sum,
+        };
+        pairs.iter_mut().zip(&self.speech).for_each(|(pair, speech)| *pair = pair.map(|game| bent(game + speech)));
     }
 }

@@ -5,6 +5,8 @@ mod disk;
 mod gamepad;
 mod kinds;
 mod log;
+#[cfg(all(feature = "editor", target_os = "linux"))]
+mod pad_mappings;
 mod runs;
 mod setups;
 mod shipped;

@@ -9,6 +9,7 @@ const EDITOR: [&str; 20] = [
     "ui",
     "documents",
     "viewport",
+    "voice",
     "preferences",
     "live_game",
     "session",

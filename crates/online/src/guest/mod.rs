@@ -3,6 +3,7 @@
 mod cable;
 mod details;
 mod playing;
+mod team_voice;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ use hitlab_sim::replay::{Loss, RoundTrip};
 use hitlab_sim::sim::NetStats;
 use hitlab_sim::time::{Instant, Span, ms};
 use playing::GuestGame;
+use team_voice::TeamVoice;
 
 use crate::endpoint::Endpoint;
 use crate::files::{Downloads, FileRequest};
@@ -33,7 +35,10 @@ use crate::transport::{
     ConnectionEvent, ConnectionId, Ending, Farewell, Framing, InviteKey, NetPath, Outbound, TIMEOUT, Version,
     unguessable,
 };
+use crate::voice::VoiceChat;
 
+/// With voice, the longest that a packet of speech waits here.
+const VOICE_REST: Span = ms(5);
 /// What the user has asked for is sent, and silence is noticed, at least this often.
 const LONGEST_REST: Span = ms(25);
 
@@ -78,6 +83,7 @@ pub struct Guest {
     /// The losses, up and down, that the timeline has been told of.
     losses_marked: [u64; 2],
     tally: ShotCounts,
+    voice: Option<TeamVoice>,
 }
 
 impl Visitor {
@@ -119,6 +125,7 @@ impl Guest {
             pulse: Pulse::default(),
             losses_marked: [0; 2],
             tally: ShotCounts::default(),
+            voice: None,
         }
     }
 
@@ -203,6 +210,20 @@ impl Guest {
         self.cable.configure(link, recording);
     }
 
+    /// Becomes this chat's route to the team, unless it carries one already. Whoever calls it closes the route.
+    pub fn carry_voice(&mut self, chat: &VoiceChat) {
+        if self.voice.is_none() {
+            self.voice = Some(TeamVoice::new(chat.clone()));
+            self.seat_voice();
+        }
+    }
+
+    fn seat_voice(&mut self) {
+        if let (Some(voice), Presence::Present { me, roster }) = (&mut self.voice, &self.presence) {
+            voice.follow(*me, roster);
+        }
+    }
+
     /// Adds to [`Visitor::files`].
     pub fn supply(&mut self, files: impl IntoIterator<Item = Blob>) {
         self.downloads.cache.extend(files);
@@ -262,6 +283,7 @@ impl Guest {
                 }
             }
             Some(Down::Pulse(pulse)) => self.pulse = pulse,
+            Some(Down::Voice(from, packet)) => self.voice.iter().for_each(|voice| voice.hear(from, packet)),
             None => {}
         }
     }
@@ -271,6 +293,7 @@ impl Guest {
             (Tell::Roster { you, seat, roster }, _) => {
                 self.presence = Presence::Present { me: you, roster: Arc::new(roster) };
                 self.sit(seat);
+                self.seat_voice();
             }
             (Tell::WantsScreen(kill), Some(playing)) => playing.owe(kill),
             (Tell::Screen(kill, clip), Some(playing)) => playing.collect(kill, 0, clip),
@@ -348,6 +371,9 @@ impl Endpoint for Guest {
         }
         self.read_arrivals(now);
         self.play();
+        while let Some(speech) = self.voice.as_ref().and_then(TeamVoice::poll_speech) {
+            self.send(&Up::Voice(speech));
+        }
         if now >= self.pulse_at {
             self.beat();
         }
@@ -368,7 +394,7 @@ impl Endpoint for Guest {
             return Instant::NEVER;
         }
         let frame = self.playing.as_ref().map_or(Instant::NEVER, |playing| playing.node.next_wake());
-        frame.min(self.cable.next_wake()).min(self.now + LONGEST_REST)
+        frame.min(self.cable.next_wake()).min(self.now + if self.voice.is_some() { VOICE_REST } else { LONGEST_REST })
     }
 
     fn close(&mut self) {

@@ -92,6 +92,17 @@ impl Roster {
         self.members.iter().filter(move |other| other.party == member.party)
     }
 
+    /// The others with whom a member talks: their team, their party where there are no teams, and in free play everyone.
+    pub fn voice_mates(&self, id: MemberId) -> impl Iterator<Item = &Member> {
+        let is_mate = |own: &Member, other: &Member| match self.plan.mode {
+            _ if self.plan.has_teams => own.team == other.team,
+            Some(_) => own.party == other.party,
+            None => true,
+        };
+        let own = self.member(id);
+        self.present().filter(move |other| other.id != id && own.is_some_and(|own| is_mate(own, other)))
+    }
+
     /// The people who have a seat, and the bots.
     pub fn players(&self) -> impl Iterator<Item = PlayerId> {
         self.members.iter().filter_map(|member| member.player).chain(self.bots.iter().map(|bot| bot.player))

@@ -32,6 +32,8 @@ pub struct GuestConnection {
     pub wants_file: Option<FileRequest>,
     pub pulse_at: Instant,
     pub round_trip_at: Instant,
+    /// When its speech so far will have been paid for.
+    pub voice_paid_at: Instant,
 }
 
 impl GuestConnections {
@@ -50,6 +52,7 @@ impl GuestConnections {
             wants_file: None,
             pulse_at: now,
             round_trip_at: now,
+            voice_paid_at: now,
         };
         self.open.insert(id, connection);
     }

@@ -17,11 +17,15 @@ pub use hosted_game::HostedGame;
 use crate::endpoint::Endpoint;
 use crate::files::Offerings;
 use crate::lobby::{Departure, HostChoices, Lobby, LobbyPhase, MemberId, Roster};
-use crate::talk::{self, Ask, Down, Knock, PULSE_EVERY, Pulse, Tell, Up};
+use crate::talk::{self, Ask, Down, Knock, PULSE_EVERY, Pulse, Speech, Tell, Up};
 use crate::transport::{
     ConnectionEvent, ConnectionId, Ending, Farewell, InviteKey, InviteSecret, Outbound, PlayerKey, TIMEOUT, Version,
 };
+use crate::voice::LONGEST_VOICE_PACKET;
 
+/// A speaker is forwarded at twice the rate of speech at most, with this much allowed at once.
+const VOICE_EVERY: Span = ms(10);
+const VOICE_BURST: Span = ms(200);
 const UPKEEP_EVERY: Span = ms(50);
 /// Each new round trip sends everyone the roster.
 const ROUND_TRIP_EVERY: Span = ms(2000);
@@ -176,7 +180,21 @@ impl Room {
                 connection.round_trip_at = self.now + ROUND_TRIP_EVERY;
                 self.lobby.show_round_trip(member, round_trip);
             }
-            Up::Pulse { .. } => {}
+            Up::Voice(speech) if connection.voice_paid_at < self.now + VOICE_BURST => {
+                connection.voice_paid_at = connection.voice_paid_at.max(self.now) + VOICE_EVERY;
+                self.forward(member, &speech);
+            }
+            Up::Pulse { .. } | Up::Voice(_) => {}
+        }
+    }
+
+    fn forward(&mut self, from: MemberId, Speech { to, packet }: &Speech) {
+        let mates = self.lobby.roster().voice_mates(from).filter(|mate| to.contains(&mate.id));
+        for mate in mates.filter(|_| packet.len() <= LONGEST_VOICE_PACKET) {
+            self.connections
+                .of(mate.id)
+                .into_iter()
+                .for_each(|id| self.connections.send(id, &Down::Voice(from, packet)));
         }
     }
 

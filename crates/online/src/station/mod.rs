@@ -3,11 +3,13 @@
 mod carrier;
 mod endpoint;
 mod inbox;
+mod party_voice;
 mod running;
 mod runtime;
 mod urgency;
 
 pub use endpoint::{Sockets, Station, StationError, Unreached};
+pub use party_voice::PartyVoice;
 pub use running::{RoomAddress, RunningEndpoint};
 pub use runtime::runtime;
 pub use urgency::Urgency;

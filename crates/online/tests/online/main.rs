@@ -14,4 +14,5 @@ mod pace;
 mod peeking;
 mod play;
 mod sockets;
+mod voice;
 mod wires;

@@ -4,6 +4,7 @@ mod buying;
 mod control;
 mod feedback;
 mod hud;
+mod pads;
 mod pixels;
 mod ramps;
 mod scenes;

@@ -49,8 +49,7 @@ controls! {
     Slide "slide" "Slide" [Keyboard(Key::ControlLeft)] [];
     Fire "fire" "Fire" [Mouse(PointerButton::Primary), Keyboard(Key::F)] [Switch::RightTrigger];
     Ads "sights" "Aim down sights" [Mouse(PointerButton::Secondary), Keyboard(Key::Q)] [Switch::LeftTrigger];
-    // Drivers disagree on which of these is X, so both reload.
-    Reload "reload" "Reload" [Keyboard(Key::R)] [Pad(PadButton::West), Pad(PadButton::North)];
+    Reload "reload" "Reload" [Keyboard(Key::R)] [Pad(PadButton::West)];
     FirstSlot "slot_1" "First weapon" [Keyboard(Key::Num1)] [];
     SecondSlot "slot_2" "Sidearm" [Keyboard(Key::Num2)] [];
     ThirdSlot "slot_3" "Knife" [Keyboard(Key::Num3)] [];
@@ -62,6 +61,8 @@ controls! {
     Sensor "sensor" "Throw a sensor" [Keyboard(Key::V)] [Pad(PadButton::RightStick)];
     Buy "buy" "Buy, choose a loadout" [Keyboard(Key::B)] [Pad(PadButton::Up)];
     Scoreboard "scoreboard" "Scoreboard" [Keyboard(Key::Tab)] [Pad(PadButton::Select)];
+    Talk "talk" "Push to talk" [Keyboard(Key::Z)] [Pad(PadButton::North)];
+    Gyro "gyro" "Gyro button" [Keyboard(Key::H)] [];
     LookUp "look_up" "Look stick up" [Keyboard(Key::ArrowUp)] [];
     LookLeft "look_left" "Look stick left" [Keyboard(Key::ArrowLeft)] [];
     LookDown "look_down" "Look stick down" [Keyboard(Key::ArrowDown)] [];

@@ -3,8 +3,11 @@
 mod bindings;
 mod capture;
 mod drift;
+mod gyro;
 mod pad;
+mod pads;
 mod rebinding;
+mod remapping;
 mod switches;
 mod widgets;
 mod words;
@@ -16,16 +19,19 @@ use capture::{Capture, CapturedInput};
 use drift::Drift;
 use eframe::egui::{Context, CursorGrab, CursorIcon, Event, Key, Pos2, ViewportCommand};
 use glam::{IVec2, Vec2};
+use gyro::GyroSource;
+pub use gyro::RecordedMotion;
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::input::Input;
 use hitlab_sim::game::matches::{Grenade, InventoryRequest, MatchView};
 use hitlab_sim::game::view::View;
+use pads::PadShelf;
 pub use rebinding::{Rebinding, bindings_table};
 use switches::{Switches, Worked};
 pub use widgets::{device_picker, drift_meter, on_screen_stick};
 pub use words::keys;
 
-use crate::platform::gamepad::{Gamepads, Pad, PadButton, PadId, PadState};
+use crate::platform::gamepad::{PadButton, PadState};
 
 const WALK: [Control; 4] = [Control::Right, Control::Left, Control::Forward, Control::Back];
 const LOOK: [Control; 4] = [Control::LookRight, Control::LookLeft, Control::LookUp, Control::LookDown];
@@ -52,16 +58,16 @@ pub struct Controller {
     in_menu: bool,
     keys: Switches,
     buttons: Switches,
+    /// The keys again, whether or not the user plays: a party talks with no game running.
+    talk_keys: Switches,
     tilted_s: f32,
     /// A thumb cannot hold a stick in, so a pad's sprint lasts until the stick is let go.
     sprint_latched: bool,
     next_slot: u8,
     requests: VecDeque<InventoryRequest>,
     pub rebinding: Rebinding,
-    /// Started by the first poll, which has a window to wake.
-    gamepads: Option<Gamepads>,
-    pads: Vec<Pad>,
-    source: PadSource,
+    pub pads: PadShelf,
+    pub gyro: GyroSource,
     pad_was_used: bool,
     /// The on-screen stick, for as long as it is dragged.
     dragged: Option<Vec2>,
@@ -89,14 +95,6 @@ enum ControlMode {
     Stick,
 }
 
-/// Which gamepad is listened to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum PadSource {
-    First,
-    Pad(PadId),
-    None,
-}
-
 impl Default for Controller {
     fn default() -> Self {
         Self {
@@ -109,14 +107,14 @@ impl Default for Controller {
             in_menu: false,
             keys: Switches::default(),
             buttons: Switches::default(),
+            talk_keys: Switches::default(),
             tilted_s: 0.0,
             sprint_latched: false,
             next_slot: 0,
             requests: VecDeque::new(),
             rebinding: Rebinding::default(),
-            gamepads: None,
-            pads: Vec::new(),
-            source: PadSource::First,
+            pads: PadShelf::default(),
+            gyro: GyroSource::default(),
             pad_was_used: false,
             dragged: None,
             stick: Vec2::ZERO,
@@ -130,8 +128,10 @@ impl Default for Controller {
 impl Controller {
     /// Listens to these and not to the machine's.
     #[cfg(test)]
-    pub fn with_gamepads(gamepads: Gamepads) -> Self {
-        Self { gamepads: Some(gamepads), motion_is_echoed: false, ..Self::default() }
+    pub fn with_gamepads(gamepads: crate::platform::gamepad::Gamepads) -> Self {
+        let mut controller = Self { motion_is_echoed: false, ..Self::default() };
+        controller.pads.gamepads = Some(gamepads);
+        controller
     }
 
     /// Call it once a frame, before shortcuts are read. Returns the user's input while they play.
@@ -143,6 +143,7 @@ impl Controller {
         let (typing, asked) =
             (context.text_edit_focused(), context.memory(|memory| memory.top_modal_layer().is_some()));
         let unfocused = context.input(|input| input.viewport().focused == Some(false));
+        self.follow_talk_keys(context, &events, typing || unfocused || self.rebinding.is_listening());
         let escaped = self.pressed(Key::Escape) && !std::mem::take(&mut self.in_menu);
         if escaped || asked || unfocused || (typing && self.mode == ControlMode::Mouse) {
             self.mode = ControlMode::Watching;
@@ -158,10 +159,32 @@ impl Controller {
         let by_hand = self.dragged.take().or(self.keyed_stick(context.input(|input| input.stable_dt)));
         self.stick = by_hand.unwrap_or(pad.right * Vec2::new(1.0, if self.invert_stick { -1.0 } else { 1.0 }));
         self.on_stick = by_hand.is_some() || self.pad_was_used || (self.on_stick && moved == Vec2::ZERO);
+        self.on_stick |= self.mode == ControlMode::Stick && self.gyro.recorded.is_some();
         self.is_playing().then(|| {
             context.request_repaint();
-            self.input(&pad, moved)
+            let input = self.input(&pad, moved);
+            let (sensed, button) = (self.pads.chosen().and_then(|pad| pad.motion), self.holds(Control::Gyro));
+            let gyro = self.gyro.advance(sensed, button, context.input(|input| input.stable_dt));
+            Input { gyro: gyro.filter(|_| input.stick.is_some()), ..input }
         })
+    }
+
+    /// `captured` are the events that the game took. A key that is part of a shortcut does not talk.
+    fn follow_talk_keys(&mut self, context: &Context, captured: &[Event], is_deaf: bool) {
+        let is_shortcut =
+            |event: &Event| matches!(event, Event::Key { pressed: true, modifiers, .. } if modifiers.command);
+        let left: Vec<_> =
+            context.input(|input| input.events.iter().filter(|it| !is_shortcut(it)).filter_map(Switch::of).collect());
+        // egui is also given the releases among those taken. The taken events have them in their true order.
+        self.talk_keys.change(left.into_iter().chain(captured.iter().filter_map(Switch::of)));
+        if is_deaf {
+            self.talk_keys = Switches::default();
+        }
+    }
+
+    /// Whether push to talk is held, in play or out of it.
+    pub fn wants_to_talk(&self) -> bool {
+        Worked { switches: [&self.talk_keys, &self.buttons], bindings: &self.bindings }.is_down(Control::Talk)
     }
 
     fn keyed_stick(&mut self, dt_s: f32) -> Option<Vec2> {
@@ -298,21 +321,11 @@ impl Controller {
         };
     }
 
-    /// A chosen pad that was unplugged gives way to the first.
-    fn pad(&self) -> Option<&Pad> {
-        let chosen = self.pads.iter().find(|pad| self.source == PadSource::Pad(pad.id));
-        chosen.or(self.pads.first()).filter(|_| self.source != PadSource::None)
-    }
-
     /// A push or a press starts play, and Start ends it.
     fn read_pad(&mut self, context: &Context) -> PadState {
-        let gamepads = self.gamepads.get_or_insert_with(|| {
-            let context = context.clone();
-            Gamepads::watch(move || context.request_repaint())
-        });
-        self.pads = gamepads.read();
-        let state = self.pad().map(|pad| pad.state);
-        let used = state.as_ref().is_some_and(pad::is_in_use);
+        self.pads.read(context);
+        let state = self.pads.chosen().filter(|_| !self.pads.is_remapping()).map(|pad| pad.state);
+        let used = state.is_some_and(|state| pad::is_in_use(&state, &self.bindings));
         if used && !self.pad_was_used && !self.drift.is_measuring() && !self.rebinding.is_listening() {
             self.play_with_stick();
         }

@@ -1,10 +1,11 @@
 //! The controls for choosing and checking a stick.
 
 use eframe::egui::{self, CursorIcon, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
+use super::Controller;
 use super::drift::Drift;
-use super::{Controller, PadSource};
+use super::pads::PadSource;
 use crate::editor::ui::{self, Button, Icon, color};
 use crate::platform::gamepad::DriftMeter;
 
@@ -14,14 +15,15 @@ const DRIFT_S: f64 = 3.0;
 /// Lists the gamepads that are plugged in now, and the on-screen stick.
 pub fn device_picker(ui: &mut Ui, controller: &mut Controller) {
     const ON_SCREEN: &str = "On-screen stick and keys";
-    let mut source = controller.pad().map_or(PadSource::None, |pad| PadSource::Pad(pad.id));
-    let pads = controller.pads.iter().map(|pad| (PadSource::Pad(pad.id), pad.name.as_str()));
+    let mut source = controller.pads.chosen().map_or(PadSource::None, |pad| PadSource::Pad(pad.id));
+    let pads = controller.pads.all.iter().map(|pad| (PadSource::Pad(pad.id), pad.name.as_str()));
     let options: Vec<_> = pads.chain([(PadSource::None, ON_SCREEN)]).collect();
     let picker = ui::select(ui, "Input device", &mut source, &options);
     if picker.changed() {
-        (controller.source, controller.drift) = (source, Drift::Unmeasured);
+        (controller.pads.source, controller.drift) = (source, Drift::Unmeasured);
+        controller.gyro.bias_dps = Vec3::ZERO;
     }
-    if controller.pads.is_empty() {
+    if controller.pads.all.is_empty() {
         picker.on_hover_text("No gamepad was found. Plug one in and it appears here.");
     }
 }
@@ -62,14 +64,17 @@ pub fn on_screen_stick(ui: &mut Ui, controller: &mut Controller, side: f32) -> e
 
 /// Measures how far the look stick strays at rest. Returns an inner dead zone when the user accepts it.
 pub fn drift_meter(ui: &mut Ui, controller: &mut Controller) -> Option<f32> {
-    let (now_s, stick) = (ui.input(|input| input.time), controller.pad().map(|pad| pad.state.right));
+    let (now_s, stick) = (ui.input(|input| input.time), controller.pads.chosen().map(|pad| pad.state.right));
     if let Drift::Measuring { meter, until_s } = &mut controller.drift {
         stick.into_iter().for_each(|stick| meter.add(stick));
+        let motion = controller.pads.chosen().and_then(|pad| pad.motion);
+        motion.into_iter().for_each(|motion| meter.add_turn(motion.rate_dps.into()));
         let left_s = *until_s - now_s;
         ui.ctx().request_repaint();
         if ui::progress(ui, "Leave the sticks alone", Some((1.0 - left_s / DRIFT_S) as f32)) || stick.is_none() {
             controller.drift = Drift::Unmeasured;
         } else if left_s <= 0.0 {
+            controller.gyro.bias_dps = meter.gyro_bias_dps().unwrap_or(controller.gyro.bias_dps);
             controller.drift = meter.resting().map_or(Drift::Touched, Drift::Measured);
         }
         return None;

@@ -9,7 +9,7 @@ impl Controller {
     /// The switch for a control, on the device that is in the user's hands.
     pub fn label(&self, control: Control) -> Option<&'static str> {
         let is_in_hand = |switch: &Switch| match self.mode {
-            ControlMode::Stick if self.pad().is_some() => switch.device() == InputDevice::Gamepad,
+            ControlMode::Stick if self.pads.chosen().is_some() => switch.device() == InputDevice::Gamepad,
             ControlMode::Stick => matches!(switch, Switch::Key(_)),
             ControlMode::Mouse | ControlMode::Watching => switch.device() == InputDevice::Desk,
         };
@@ -19,7 +19,7 @@ impl Controller {
     /// What the user can do now, for `SceneView::hint`.
     pub fn hint(&self) -> &'static str {
         let is_rebound = self.bindings != Bindings::default();
-        match (self.mode, self.pad().is_some()) {
+        match (self.mode, self.pads.chosen().is_some()) {
             (ControlMode::Watching, false) => "Click to take control",
             (ControlMode::Watching, true) => "Click or push a stick to take control",
             (ControlMode::Stick, true) => "Start or Esc to release",
