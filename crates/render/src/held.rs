@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
-use hitlab_sim::assets::weapon::{Silhouette, Weapon, WeaponLooks};
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec3};
+use hitlab_sim::assets::weapon::{Silhouette, Weapon};
 use hitlab_sim::game::body::{BodyState, PlayerId};
 use hitlab_sim::game::gun::Sway;
 use hitlab_sim::game::view::View;
@@ -16,6 +16,10 @@ use super::{Lens, color};
 
 /// The weapon has a field of view of its own, which zoom does not change. This is the tangent of half its height.
 const SLOPE: f32 = 0.52;
+/// In ADS the gun rests this far below the screen's middle, as a share of half its height. That leaves room for a kick.
+const RESTS_BELOW: f32 = 0.42;
+/// However it kicks, it stays this far below: within the lower third.
+const STAYS_BELOW: f32 = 0.345;
 const BOB_PERIOD_S: f64 = 0.56;
 /// A weapon is fully lowered once its muzzle would be this far inside a wall.
 const LOWERED_OVER_M: f32 = 0.3;
@@ -33,6 +37,8 @@ pub struct HeldWeapon<'a> {
     /// How far into ADS the player is.
     aimed: f32,
     eye_at_sight: bool,
+    /// How far ADS holds the gun below where its sight would be on the line of sight.
+    dropped_m: f32,
 }
 
 impl<'a> HeldWeapon<'a> {
@@ -44,8 +50,8 @@ impl<'a> HeldWeapon<'a> {
         let sway = me.map_or(Sway::default(), |me| me.sway);
         let is_blade = weapon.model.silhouette == Silhouette::Knife;
         let aimed = if is_blade { 0.0 } else { ease(motion.ads) };
-        let socket = Vec3::from(weapon.model.socket());
-        let (hip, relief_m) = stance(&weapon.model);
+        let (socket, model) = (Vec3::from(weapon.model.socket()), WeaponModel::of(weapon));
+        let (hip, relief_m) = stance(weapon.model.silhouette, &model);
         // A narrow pane would cut the weapon off at its edge.
         let hip = hip * vec3((aspect / 1.6).clamp(0.4, 1.0), 1.0, 1.0);
         let reload = me.and_then(|me| me.ammo.reloading).unwrap_or(0.0);
@@ -60,18 +66,22 @@ impl<'a> HeldWeapon<'a> {
         let turn = cant * (1.0 - aimed) + vec3(0.4, 0.16, -0.5) * tipped - Vec3::Y * 0.9 * lowered
             + vec3(0.6, -0.25, 0.2) * carried;
         let rotation = sway.tilt.rotation() * Quat::from_euler(EulerRot::YXZ, turn.x, turn.y, turn.z);
-        let rest = hip.lerp(Vec3::NEG_Z * relief_m - socket, aimed * (1.0 - tipped));
-        let grip = rest + sway.offset + bob + vec3(0.02, 0.01, -0.03) * tipped - Vec3::Y * 0.2 * lowered;
+        let (lined_up, sighted) = (Vec3::NEG_Z * relief_m - socket, aimed * (1.0 - tipped));
+        let grip = hip.lerp(lined_up, sighted) + sway.offset + bob + vec3(0.02, 0.01, -0.03) * tipped
+            - Vec3::Y * 0.2 * lowered;
+        let at_rest = drop_below(RESTS_BELOW, &model, lined_up, Quat::IDENTITY);
+        let dropped_m = at_rest.max(drop_below(STAYS_BELOW, &model, grip, rotation)) * sighted;
         let magazine_out = plateau(((reload - 0.15) / 0.65).clamp(0.0, 1.0), 0.4);
         Some(Self {
-            grip,
+            grip: grip - Vec3::Y * dropped_m,
+            dropped_m,
             rotation,
             view,
             weapon,
             player: body.key.player,
             magazine_out,
             aimed,
-            eye_at_sight: aimed * (1.0 - tipped) > 0.93,
+            eye_at_sight: sighted > 0.93,
         })
     }
 
@@ -88,16 +98,23 @@ impl<'a> HeldWeapon<'a> {
         }
     }
 
-    /// Where the sight is, in the camera's frame.
+    /// Where the sight is, in the camera's frame. In ADS an optic is on the line of sight, and iron sights are under it.
     pub fn socket(&self) -> Vec3 {
-        self.grip + self.rotation * Vec3::from(self.weapon.model.socket())
+        let raised_m = if self.weapon.model.optic.is_some() { self.dropped_m } else { 0.0 };
+        self.grip + self.rotation * Vec3::from(self.weapon.model.socket()) + Vec3::Y * raised_m
+    }
+
+    /// Where a point of the weapon shows, in halves of the screen's height from its middle, with Y up.
+    pub fn on_screen(&self, point: Vec3) -> Vec2 {
+        let point = self.grip + self.rotation * point;
+        point.truncate() / (-point.z * SLOPE)
     }
 
     pub(super) fn lens(world: &Lens) -> Lens {
         Lens { slope: world.slope * (SLOPE / world.slope.y), ..*world }
     }
 
-    pub(super) fn draw(&self, list: &mut DrawList, with_casings: bool) -> Muzzle {
+    pub(super) fn draw(&self, list: &mut DrawList, with_casings: bool) {
         let (model, lens) = (WeaponModel::of(self.weapon), list.lens);
         let (origin, rotation) = (lens.eye + lens.rotation * self.grip, lens.rotation * self.rotation);
         let pulled = vec3(-0.03, -0.3, 0.05) * self.magazine_out;
@@ -110,19 +127,29 @@ impl<'a> HeldWeapon<'a> {
         let ejecting = model.cycle.filter(|_| with_casings).into_iter();
         let casings = ejecting.flat_map(|cycle| cycle.casings(self.view, self.player, rotation));
         let moving = magazine.chain(slide).chain(casings.map(|casing| (Mesh::Cylinder, casing)));
+        let raised = self.rotation.inverse() * Vec3::Y * self.dropped_m;
+        let optic = model.optic.iter().map(|(mesh, part)| (*mesh, part.placed(raised, Quat::IDENTITY)));
+        // The optic's post grows by as much as the gun has dropped away from it.
+        let riser = model.optic.first().map(|(_, post)| {
+            let foot = Vec3::from(post.center);
+            (Mesh::Cylinder, DrawnSolid::rod(foot - Vec3::Y * post.core[1], foot + raised, 0.004, post.color))
+        });
         let parts: Vec<_> = match model.eyepiece.filter(|_| self.eye_at_sight) {
-            Some(eyepiece) => vec![(Mesh::Tube, eyepiece)],
+            Some(eyepiece) => vec![(Mesh::Tube, eyepiece.placed(raised, Quat::IDENTITY))],
             None => {
                 let place = Affine3A::from_rotation_translation(rotation, origin);
                 list.models.extend(model.posed(place, [run_back, pulled], true));
-                model.body.iter().copied().chain(moving).chain(arms).collect()
+                model.body.iter().copied().chain(moving).chain(optic).chain(riser).chain(arms).collect()
             }
         };
         for (mesh, part) in parts {
             list.details.add(mesh, DrawnSolid { layer: 1.0, ..part.placed(origin, rotation) });
         }
-        // Effects are drawn through the world's lens, so the muzzle is moved to where that lens shows it.
-        let squeeze = lens.slope.y / SLOPE;
+    }
+
+    /// Effects are drawn through the world's lens, so the muzzle is moved to where that lens shows it.
+    pub(super) fn muzzle(&self, lens: &Lens) -> Muzzle {
+        let (model, squeeze) = (WeaponModel::of(self.weapon), lens.slope.y / SLOPE);
         let in_world = |local: Vec3| lens.rotation * (local * vec3(squeeze, squeeze, 1.0));
         Muzzle {
             player: self.player,
@@ -153,14 +180,21 @@ pub fn behind_the_eyes(view: &View) -> Option<&BodyState> {
 }
 
 /// The grip's place at the hip, and how far the sight is from the eye when aiming.
-fn stance(model: &WeaponLooks) -> (Vec3, f32) {
-    let (hip, relief_m) = match model.silhouette {
+fn stance(silhouette: Silhouette, model: &WeaponModel) -> (Vec3, f32) {
+    let (hip, relief_m) = match silhouette {
         Silhouette::Pistol => (vec3(0.14, -0.155, -0.38), 0.38),
         Silhouette::Knife => (vec3(0.19, -0.17, -0.38), 0.38),
-        Silhouette::Launcher => (vec3(0.14, -0.19, -0.38), 0.23),
-        _ => (vec3(0.165, -0.19, -0.38), 0.23),
+        Silhouette::Launcher => (vec3(0.14, -0.19, -0.38), 0.3),
+        _ => (vec3(0.165, -0.19, -0.38), 0.3),
     };
-    (hip, if model.optic.is_some() { 0.042 } else { relief_m })
+    let behind_an_optic_m = if model.eyepiece.is_some() { 0.042 } else { 0.17 };
+    (hip, if model.optic.is_empty() { relief_m } else { behind_an_optic_m })
+}
+
+/// How far a gun held here must drop for all of it to show `below` the screen's middle, as a share of half its height.
+fn drop_below(below: f32, model: &WeaponModel, grip: Vec3, rotation: Quat) -> f32 {
+    let over_the_line = |point: Vec3| point.y - point.z * below * SLOPE;
+    model.outline().map(|point| over_the_line(grip + rotation * point)).fold(0.0, f32::max)
 }
 
 fn ease(share: f32) -> f32 {

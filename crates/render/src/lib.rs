@@ -3,6 +3,7 @@
 //! A [`Picture`] is first turned into a [`DrawList`] of plain instances, with no GPU. [`Renderer`] draws that list.
 
 pub mod color;
+mod crest;
 mod cycling;
 mod decals;
 mod draw_list;

@@ -14,6 +14,8 @@ pub struct Picture<'a> {
     pub camera: Camera,
     /// Whether the viewer is a weapon in hand, and not a figure.
     pub first_person: bool,
+    /// Whether it is a detail of the viewer's screen, which has their shots but not their weapon.
+    pub is_detail: bool,
     /// How much of the draw of that weapon is done, from 0 to 1.
     pub drawn: f32,
     pub feedback: Feedback,
@@ -35,6 +37,7 @@ impl<'a> Picture<'a> {
             view,
             camera,
             first_person: false,
+            is_detail: false,
             drawn: 1.0,
             feedback: Feedback::default(),
             decals: None,
@@ -68,7 +71,12 @@ impl<'a> Picture<'a> {
         let mut muzzles: Vec<_> = self.figures().filter_map(|body| figure::draw(&mut list, self.view, &body)).collect();
         if let Some(held) = HeldWeapon::of(self.view, aspect, self.drawn).filter(|_| self.first_person) {
             let held = if self.feedback.lower_near_walls { held.clear_of_walls() } else { held };
-            muzzles.push(held.draw(&mut list, self.feedback.casings));
+            if self.is_detail {
+                muzzles.push(held.muzzle(&Lens::new(&self.view.camera, aspect)));
+            } else {
+                held.draw(&mut list, self.feedback.casings);
+                muzzles.push(held.muzzle(&lens));
+            }
         }
         self.view.doors.iter().for_each(|door| scenery::draw_door(&mut list, door));
         self.view.match_view.iter().for_each(|match_view| props::draw(&mut list, self.view, match_view));

@@ -6,11 +6,11 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 use hitlab_sim::assets::rig::RiggedModel;
 use hitlab_sim::assets::weapon::{GunPart, Silhouette, SizedGun, Weapon};
 
-use super::Color;
 use super::color::WHITE;
 use super::cycling::Cycle;
 use super::draw_list::{DrawList, DrawnSolid, Mesh};
 use super::posed_model::{Dye, PosedModel};
+use super::{Color, crest};
 
 const STEEL: Color = Color::hex(0x565c66);
 const BLACK: Color = Color::hex(0x30333a);
@@ -30,6 +30,8 @@ pub struct WeaponModel {
     /// What runs back after a shot, and how. A blade and a launcher have neither.
     pub slide: Vec<(Mesh, DrawnSolid)>,
     pub cycle: Option<Cycle>,
+    /// An optic, which ADS keeps on the line of sight while the gun is lowered.
+    pub optic: Vec<(Mesh, DrawnSolid)>,
     /// All that is seen of a weapon with a scope, once the eye is behind it.
     pub eyepiece: Option<DrawnSolid>,
     pub muzzle: Vec3,
@@ -82,11 +84,19 @@ impl WeaponModel {
         Some(PosedModel { model, joints, dye: Dye::None, is_held })
     }
 
+    /// Points among which is its highest on screen, the optic aside, when it is held before the eye.
+    pub fn outline(&self) -> impl Iterator<Item = Vec3> {
+        let solids = self.body.iter().chain(&self.slide).chain(&self.magazine).flat_map(|(_, part)| part.corners());
+        let own =
+            self.imported.iter().flat_map(|(model, to_grip)| crest::of(model).map(|at| to_grip.transform_point3(at)));
+        solids.chain(own)
+    }
+
     /// As others see it, with its slide `slide_m` back. One that can be picked up is lit.
     pub fn draw(&self, list: &mut DrawList, origin: Vec3, rotation: Quat, slide_m: f32, is_lit: bool) {
         let run_back = Vec3::Z * slide_m;
         let slide = self.slide.iter().map(|(mesh, part)| (*mesh, part.placed(run_back, Quat::IDENTITY)));
-        for (mesh, part) in self.body.iter().chain(&self.magazine).copied().chain(slide) {
+        for (mesh, part) in self.body.iter().chain(&self.magazine).chain(&self.optic).copied().chain(slide) {
             let color = part.color.mixed(WHITE, if is_lit { 0.45 } else { 0.0 });
             list.casters.add(mesh, DrawnSolid { color, ..part.placed(origin, rotation) });
         }
@@ -231,25 +241,27 @@ impl WeaponModel {
         if self.imported.is_some() && weapon.model.optic.is_none() {
             return;
         }
-        let mut post = |at: Vec3, half_width: f32, half_length: f32| {
+        let post = |at: Vec3, half_width: f32, half_length: f32| {
             let half = vec3(half_width, ((at.y - top) / 2.0 + 0.002).max(0.002), half_length);
-            self.body.push((Mesh::Block, DrawnSolid::cuboid(at - Vec3::Y * half.y, half, 0.0006, BLACK)));
+            (Mesh::Block, DrawnSolid::cuboid(at - Vec3::Y * half.y, half, 0.0006, BLACK))
         };
         let ring = |back: f32, front: f32, radius: f32| {
-            DrawnSolid::rod(socket + Vec3::Z * back, socket + Vec3::Z * front, radius, BLACK).with_finish(0.5)
+            let tube = DrawnSolid::rod(socket + Vec3::Z * back, socket + Vec3::Z * front, radius, BLACK);
+            (Mesh::Tube, tube.with_finish(0.5))
         };
         if weapon.model.optic.is_some() {
-            post(socket - Vec3::Y * 0.023, 0.008, 0.012);
-            self.body.push((Mesh::Tube, ring(0.02, -0.015, 0.025)));
+            self.optic.push(post(socket - Vec3::Y * 0.023, 0.005, 0.012));
             if weapon.ads.zoom >= SCOPE_ZOOM {
-                self.eyepiece = Some(ring(0.02, -0.015, 0.025));
-                self.body.extend([ring(-0.01, -0.13, 0.02), ring(-0.11, -0.17, 0.028)].map(|part| (Mesh::Tube, part)));
+                let eyepiece = ring(0.02, -0.015, 0.025);
+                self.eyepiece = Some(eyepiece.1);
+                self.optic.extend([eyepiece, ring(-0.01, -0.13, 0.02), ring(-0.11, -0.17, 0.028)]);
+            } else {
+                self.optic.push(ring(0.005, -0.005, 0.025));
             }
             return;
         }
-        post(socket - Vec3::Y * 0.0085, 0.003, 0.003);
-        post(socket.with_z(front), 0.0022, 0.004);
-        self.body.push((Mesh::Tube, ring(0.002, -0.002, 0.0095)));
+        let rear = [post(socket - Vec3::Y * 0.0085, 0.003, 0.003), ring(0.002, -0.002, 0.0095)];
+        self.body.extend(rear.into_iter().chain([post(socket.with_z(front), 0.0022, 0.004)]));
         let dot = socket.with_z(front + 0.004) - Vec3::Y * 0.0018;
         self.body.push((Mesh::Round, DrawnSolid::rod(dot, dot, 0.0017, SIGHT_DOT).with_finish(-1.0)));
     }

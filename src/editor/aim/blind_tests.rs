@@ -65,7 +65,7 @@ impl BlindTests {
             ui::dropdown(ui, "Blind test", &name(&file), |ui| {
                 for (path, test) in &self.kept {
                     let (check, pairs) =
-                        ((*path == file).then_some(Icon::Check), format!("{} pairs", test.pairs.len()));
+                        ((*path == file).then_some(Icon::Check), ui::quantity(test.pairs.len() as f64, "pairs"));
                     let item = ui::menu_item(ui, check, &name(path), &pairs).on_hover_text(&test.conditions);
                     if item.clicked() && check.is_none() {
                         self.shown = Some(BlindResult::of(test.clone(), Some(path.clone())));

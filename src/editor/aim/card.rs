@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use eframe::egui::{Align, Layout, Ui};
+use eframe::egui::{Align, Label, Layout, RichText, Ui};
 use hitlab_aim::settings::{AimProfile, AssistChoice};
 use hitlab_lab::aim::{ControlTrials, Drill, experiments, play_trials, trial_seed};
 use hitlab_sim::game::random::Seed;
@@ -93,6 +93,12 @@ impl Card {
             widgets::hint(ui, "Measuring…");
             return;
         };
+        let is_unedited = self.asked.as_ref().is_some_and(|(asked, _)| asked.edited == asked.pinned);
+        let (summary, ink) = match FigureComparison::summary(&answer.figures) {
+            _ if is_unedited => ("Edit the profile to compare".to_owned(), widgets::color::TEXT),
+            summary => summary,
+        };
+        ui.add(Label::new(RichText::new(summary).font(widgets::font::title()).color(ink)).truncate());
         ui.horizontal_wrapped(|ui| {
             widgets::swatch(ui, EDITED, "Edited");
             widgets::swatch(ui, PINNED, "Pinned");

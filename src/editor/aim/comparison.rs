@@ -101,6 +101,18 @@ impl FigureComparison {
         }
     }
 
+    /// What a judged set of figures comes to, in a few words.
+    pub fn summary(figures: &[Self]) -> (String, Color32) {
+        let count = |verdict| figures.iter().filter(|figure| figure.verdict == verdict).count();
+        match (count(Verdict::Better), count(Verdict::Worse), figures.len()) {
+            _ if figures.iter().all(|figure| figure.identical) => ("Same as pinned".to_owned(), color::TEXT),
+            (0, 0, _) => ("No difference beyond noise".to_owned(), color::TEXT),
+            (better, 0, all) => (format!("Better on {better} of {all} figures"), color::GOOD),
+            (0, worse, all) => (format!("Worse on {worse} of {all} figures"), color::BAD),
+            (better, worse, _) => (format!("Better on {better}, worse on {worse}"), color::WARN),
+        }
+    }
+
     /// The least change that `pairs` trials like these would show 4 times in 5. Unknown for a median, which is tested
     /// by rank, and while every pair has differed alike.
     pub fn findable(&self, pairs: usize) -> Option<String> {
@@ -170,16 +182,12 @@ impl FigureComparison {
         paint_text(painter, line(5.0, 14.0), Align::Max, verdict, font::small(), ink);
         let (big, _) =
             paint_text(painter, line(19.0, 24.0), Align::Min, &after, font::large_figure(), color::TEXT_STRONG);
-        paint_text(
-            painter,
-            line(24.0, 16.0).with_min_x(big.right()),
-            Align::Max,
-            &self.change_text(),
-            font::figure(),
-            ink,
-        );
-        let before = format!("vs {}", self.text(self.before));
-        paint_text(painter, line(44.0, 14.0), Align::Max, &before, font::small_figure(), color::TEXT_WEAK);
+        if !self.identical {
+            let beside = line(24.0, 16.0).with_min_x(big.right());
+            paint_text(painter, beside, Align::Max, &self.change_text(), font::figure(), ink);
+            let before = format!("vs {}", self.text(self.before));
+            paint_text(painter, line(44.0, 14.0), Align::Max, &before, font::small_figure(), color::TEXT_WEAK);
+        }
         self.intervals(painter, line(45.0, 12.0).with_max_x(inside.right() - 76.0));
         response.on_hover_ui(|ui| drop(ui.label(self.explanation(names))));
     }

@@ -99,30 +99,16 @@ impl Workspace for AimWorkspace {
     type Action = AimAction;
 
     fn layout(&self) -> DockLayout {
-        DockLayout::row([
-            (
-                0.2,
-                DockLayout::column([
-                    (0.31, DockLayout::pane(AimPane::Profiles)),
-                    (0.69, DockLayout::tabs(&[AimPane::Stages, AimPane::File])),
-                ]),
-            ),
-            (
-                0.25,
-                DockLayout::column([
-                    (0.6, DockLayout::pane(AimPane::Curve)),
-                    (0.4, DockLayout::tabs(&[AimPane::Stick, AimPane::Device])),
-                ]),
-            ),
-            (
-                0.35,
-                DockLayout::column([
-                    (0.6, DockLayout::pane(AimPane::Viewport)),
-                    (0.4, DockLayout::tabs(&[AimPane::Turn, AimPane::Parity])),
-                ]),
-            ),
-            (0.2, DockLayout::tabs(&[AimPane::Result, AimPane::Tune, AimPane::Blind])),
-        ])
+        use AimPane as P;
+        let profile = DockLayout::column([
+            (0.5, DockLayout::pane(P::Curve)),
+            (0.5, DockLayout::tabs(&[P::Stages, P::Profiles, P::File])),
+        ]);
+        let play = DockLayout::column([
+            (0.66, DockLayout::pane(P::Viewport)),
+            (0.34, DockLayout::tabs(&[P::Turn, P::Stick, P::Device, P::Parity])),
+        ]);
+        DockLayout::row([(0.27, profile), (0.48, play), (0.25, DockLayout::tabs(&[P::Result, P::Tune, P::Blind]))])
     }
 
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
@@ -166,6 +152,10 @@ impl Workspace for AimWorkspace {
                 self.play.blind_trials(ui, &self.question, &self.pinned.name, controller, cx)
             }),
         }
+    }
+
+    fn caption(&self, pane: AimPane, session: &Session) -> Option<String> {
+        (pane == AimPane::Stages).then(|| format!("Stages of {}", session.libraries.profiles.selected().name()))
     }
 
     fn pane_controls(&mut self, pane: AimPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
@@ -325,6 +315,14 @@ impl AimWorkspace {
     }
 
     fn result(&mut self, ui: &mut Ui, library: &Library<AimProfile>) {
+        if widgets::section_with(ui, "Conditions", false, |_| (), |ui| self.conditions(ui, library)).is_none() {
+            widgets::hint(ui, format!("{}. Pinned: {}.", self.conditions.summary(), self.pinned.name));
+        }
+        ui.add_space(space::TIGHT);
+        self.card.show(ui, &self.pinned.name);
+    }
+
+    fn conditions(&mut self, ui: &mut Ui, library: &Library<AimProfile>) {
         let help = "What the edited profile is compared with. It is the saved file until you pin a copy, which later edits leave alone.";
         Property::new("Pinned").help(help).show(ui, |ui| {
             widgets::dropdown(ui, "Pinned", &self.pinned.name.clone(), |ui| {
@@ -360,8 +358,6 @@ impl AimWorkspace {
         Property::new("Target")
             .help("The build selected in the Character workspace.")
             .show(ui, |ui| ui.add(Label::new(&self.setup.character.name).truncate()));
-        ui.add_space(space::TIGHT);
-        self.card.show(ui, &self.pinned.name);
     }
 }
 

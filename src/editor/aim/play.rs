@@ -21,7 +21,7 @@ use crate::editor::live_view::LiveView;
 use crate::editor::session::PlayParts;
 use crate::editor::ui::{Button, Icon, NumberField, Property, color, space};
 use crate::editor::viewport::Controller;
-use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::viewport::{Inset, SceneView, Viewport};
 use crate::editor::workspace::{Command, Context};
 use crate::editor::{ui as widgets, viewport};
 
@@ -136,9 +136,10 @@ impl AimPlayPane {
             let off_deg = sightings.map(|seen| seen.error.x.abs()).reduce(f32::min).unwrap_or(0.0);
             view.camera.fov_deg = view.camera.fov_deg.min(2.0 * usual_deg.hypot(1.5 * off_deg));
         }
-        // Zones would give away which profile is in play.
+        // Zones would give away which profile is in play, and an inset would help with both.
         let scene = SceneView::new(&view).hint(hint);
-        let shown = self.viewport.show(ui, cx.gpu, if blind { scene } else { scene.zones(profile) });
+        let shown =
+            self.viewport.show(ui, cx.gpu, if blind { scene.inset(Inset::Nothing) } else { scene.zones(profile) });
         if shown.response.clicked() {
             controller.play_with_stick();
         }

@@ -34,12 +34,15 @@ fn stages(profile: &AimProfile, live: &Readout) -> [ChainStage; 11] {
         figure,
         meaning,
     };
-    let plain = |value: f32| (value, format!("{value:.2}"));
-    let percent = |share: f32| (share, format!("{:.0}%", 100.0 * share));
-    let rate = |dps: [f32; 2], most: f32| (length(dps) / most, format!("{:.0}°/s", length(dps)));
+    // A zero beside a stage's name would read as its setting.
+    let acting = |level: f32, figure: String| (level, if level > 0.0 { figure } else { "idle".to_owned() });
+    let plain = |value: f32| acting(value, format!("{value:.2}"));
+    let percent = |share: f32| acting(share, format!("{:.0}%", 100.0 * share));
+    let rate = |dps: [f32; 2], most: f32| acting(length(dps) / most, format!("{:.0}°/s", length(dps)));
     let zoomed = if live.fov_scale > 0.0 { live.fov_scale } else { 1.0 };
-    let target = live.target.map_or((0.0, "none".to_owned()), |_| percent(live.strength));
-    let bend = (length(live.bend_deg) / profile.magnetism.cone_deg.max(0.01), format!("{:.2}°", length(live.bend_deg)));
+    let target = live.target.map_or((0.0, "no target".to_owned()), |_| percent(live.strength));
+    let bend =
+        acting(length(live.bend_deg) / profile.magnetism.cone_deg.max(0.01), format!("{:.2}°", length(live.bend_deg)));
     [
         stage(
             "dead_zone",
@@ -136,14 +139,12 @@ fn stages(profile: &AimProfile, live: &Readout) -> [ChainStage; 11] {
 pub fn show(ui: &mut Ui, library: &mut Library<AimProfile>, live: &Readout) -> Option<SweepRequest> {
     let mut profile = AimProfile::clone(library.value());
     let (metered, mut sweep) = (ui.available_width() >= WIDTH_FOR_METERS, None);
-    widgets::hint(ui, "Each figure is that stage's output now. Open a stage to set it.");
+    widgets::hint(ui, "What each stage does right now. Open one to set it.");
     for stage in stages(&profile, live) {
         let was_on = stage.switch.map(|switch| *switch(&mut profile));
         let mut on = was_on;
         let header = |ui: &mut Ui| header(ui, &stage, &mut on, metered);
-        let fields = widgets::section_with(ui, stage.title, stage.path == "dead_zone", header, |ui| {
-            fields(ui, library, stage.path)
-        });
+        let fields = widgets::section_with(ui, stage.title, false, header, |ui| fields(ui, library, stage.path));
         sweep = sweep.or(fields.flatten());
         if let (Some(switch), Some(on), true) = (stage.switch, on, on != was_on) {
             library.edit(|profile| *switch(profile) = on);
@@ -171,7 +172,10 @@ fn header(ui: &mut Ui, stage: &ChainStage, on: &mut Option<bool>, metered: bool)
             );
         }
     }
-    let (text, ink) = if off { ("off", color::TEXT_FAINT) } else { (stage.figure.as_str(), color::TEXT) };
+    let (text, ink) = match stage.figure.as_str() {
+        _ if off => ("off", color::TEXT_FAINT),
+        figure => (figure, if stage.level > 0.0 { color::TEXT } else { color::TEXT_FAINT }),
+    };
     ui.label(widgets::figure(text).color(ink)).on_hover_text(stage.meaning);
 }
 

@@ -1,6 +1,6 @@
 //! A chart, drawn with the editor's plot.
 
-use eframe::egui::{Align, Align2, Color32, CursorIcon, Pos2, Rect, StrokeKind, Ui, pos2, vec2};
+use eframe::egui::{Align, Align2, Color32, CursorIcon, Id, Pos2, Rect, StrokeKind, Ui, pos2, vec2};
 use hitlab_lab::harness::{Chart, ChartForm, ChartPoint, ChartScale, ChartSeries, Heat, ramp};
 
 use crate::editor::ui;
@@ -8,8 +8,20 @@ use crate::editor::ui::{Plot, PlotAxis, PlotOutput, Series, color, font};
 
 const BAR_WIDTH: f64 = 0.76;
 
-/// `marked` is the run and row to ring. Returns those of a clicked point.
-pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usize)>) -> Option<(usize, usize)> {
+/// The one legend of small multiples.
+pub fn draw_legend(ui: &mut Ui, panels: &[Chart], id: Id) {
+    let all = panels.iter().flat_map(|chart| chart.traces.iter().filter_map(move |trace| series(chart, trace)));
+    Plot::new("", PlotAxis::default(), PlotAxis::default()).all_series(all).show_legend_alone(ui, id);
+}
+
+/// `legend` is that of small multiples. `marked` is the run and row to ring. Returns those of a clicked point.
+pub fn draw(
+    ui: &mut Ui,
+    chart: &Chart,
+    height: f32,
+    legend: Option<Id>,
+    marked: Option<(usize, usize)>,
+) -> Option<(usize, usize)> {
     let mut y = axis(&chart.y);
     if !chart.groups.is_empty() {
         // Room for the groups' names.
@@ -24,7 +36,7 @@ pub fn draw(ui: &mut Ui, chart: &Chart, height: f32, marked: Option<(usize, usiz
     // A plot of one series has no legend, and a cause must still be named.
     let lone = if let (ChartForm::Bars, [only]) = (&chart.form, &chart.traces[..]) { only.name.as_str() } else { "" };
     let plotted = chart.traces.iter().filter_map(|trace| series(chart, trace));
-    let plot = Plot::new(&chart.title, x, y).headline(lone).all_series(plotted).height(height);
+    let plot = Plot::new(&chart.title, x, y).headline(lone).all_series(plotted).height(height).under_legend(legend);
     let plot = plot.show_with_table(ui, || figures(chart));
     let is_marked = |point: &&ChartPoint| Some((point.run, point.row)) == marked;
     let mut hovered = plot.hovered.and_then(|(trace, index)| chart.traces[trace].points.get(index));

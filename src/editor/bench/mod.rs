@@ -235,15 +235,15 @@ impl Workspace for BenchWorkspace {
             (
                 0.555,
                 DockLayout::column([
-                    (0.62, DockLayout::tabs(&[BenchPane::Plots, BenchPane::Advice, BenchPane::Calibrate])),
-                    (0.38, DockLayout::tabs(&[BenchPane::Results, BenchPane::Compare, BenchPane::Alternatives])),
+                    (0.66, DockLayout::tabs(&[BenchPane::Plots, BenchPane::Advice, BenchPane::Calibrate])),
+                    (0.34, DockLayout::tabs(&[BenchPane::Results, BenchPane::Compare, BenchPane::Alternatives])),
                 ]),
             ),
             (
                 0.225,
                 DockLayout::column([
-                    (0.45, DockLayout::pane(BenchPane::Runs)),
-                    (0.55, DockLayout::tabs(&[BenchPane::Trial, BenchPane::FailedShots])),
+                    (0.4, DockLayout::pane(BenchPane::Runs)),
+                    (0.6, DockLayout::tabs(&[BenchPane::Trial, BenchPane::FailedShots])),
                 ]),
             ),
         ])

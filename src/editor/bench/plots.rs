@@ -3,11 +3,11 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use eframe::egui::{Label, RichText, ScrollArea, Ui, UiBuilder, vec2};
+use eframe::egui::{Id, Label, RichText, ScrollArea, Ui, UiBuilder, vec2};
 use hitlab_lab::harness::{About, Chart, ChartForm, Combine, Metric, MetricRole, Multiples, NamedRun, Run, SweptAxis};
 
 use super::PaneRequest;
-use super::drawing::draw;
+use super::drawing::{draw, draw_legend};
 use super::library::RunLibrary;
 use crate::editor::ui::{self, Icon, color, space};
 
@@ -199,7 +199,7 @@ fn grid(ui: &mut Ui, charts: &[&Chart], marked: Option<(usize, usize)>) -> Optio
         ui.spacing_mut().item_spacing.y = GAP;
         for (line, charts) in charts.chunks(columns).enumerate() {
             let size = (charts.len(), room.y / rows as f32 - GAP);
-            clicked = band(ui, line, charts.iter().copied(), size, marked).or(clicked);
+            clicked = band(ui, line, charts.iter().copied(), size, None, marked).or(clicked);
         }
     });
     clicked
@@ -210,17 +210,19 @@ fn small_multiples(ui: &mut Ui, plots: &[Multiples], marked: Option<(usize, usiz
     let (room, mut clicked) = (ui.available_size(), None);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (index, Multiples { title, panels, columns }) in plots.iter().enumerate() {
-            if panels.len() > 1 {
+            let legend = (panels.len() > 1).then(|| ui.make_persistent_id(("legend", index)));
+            if let Some(legend) = legend {
                 ui::heading(ui, title);
+                draw_legend(ui, panels, legend);
             }
             let narrowest = if let ChartForm::Bars = panels[0].form { SMALLEST[0] } else { SMALLEST_PANEL[0] };
             let fitting = (((room.x + GAP) / (narrowest + GAP)) as usize).max(1);
             let columns = if panels.len() <= fitting.min(4) { panels.len() } else { fitting.min(*columns) };
             // A little of the next plot shows, so that it is found.
-            let height = (room.y - 2.5 * space::ROW) / panels.len().div_ceil(columns) as f32;
+            let height = (room.y - 3.5 * space::ROW) / panels.len().div_ceil(columns) as f32;
             let height = height.min(room.x / columns as f32).max(SMALLEST_PANEL[1]);
             for (line, charts) in panels.chunks(columns).enumerate() {
-                clicked = band(ui, (index, line), charts, (columns, height), marked).or(clicked);
+                clicked = band(ui, (index, line), charts, (columns, height), legend, marked).or(clicked);
                 ui.add_space(space::GAP);
             }
         }
@@ -234,6 +236,7 @@ fn band<'a>(
     id: impl Hash + Debug + Copy,
     charts: impl IntoIterator<Item = &'a Chart>,
     (columns, height): (usize, f32),
+    legend: Option<Id>,
     marked: Option<(usize, usize)>,
 ) -> Option<(usize, usize)> {
     let (_, band) = ui.allocate_space(vec2(ui.available_width(), height));
@@ -245,7 +248,7 @@ fn band<'a>(
         let left = band.left() + column as f32 * pitch;
         let place =
             UiBuilder::new().id_salt((id, column)).max_rect(band.with_min_x(left).with_max_x(left + pitch - GAP));
-        clicked = draw(&mut ui.new_child(place), chart, height, marked).or(clicked);
+        clicked = draw(&mut ui.new_child(place), chart, height, legend, marked).or(clicked);
     }
     clicked
 }

@@ -133,27 +133,22 @@ impl Workspace for CharacterWorkspace {
     type Action = CharacterAction;
 
     fn layout(&self) -> DockLayout {
-        let lists = DockLayout::column([
-            (0.33, DockLayout::pane(CharacterPane::Files)),
-            (0.67, DockLayout::pane(CharacterPane::Hitboxes)),
+        use CharacterPane as P;
+        let edits = DockLayout::column([
+            (0.42, DockLayout::tabs(&[P::Hitboxes, P::Files])),
+            (0.58, DockLayout::tabs(&[P::Hitbox, P::Properties, P::Model])),
         ]);
-        let fields = DockLayout::column([
-            (0.41, DockLayout::pane(CharacterPane::Hitbox)),
-            (0.59, DockLayout::tabs(&[CharacterPane::Properties, CharacterPane::Model])),
-        ]);
-        let stage = DockLayout::tabs(&[CharacterPane::Figure, CharacterPane::Viewport]);
         DockLayout::row([
-            (0.15, lists),
-            (0.355, stage),
-            (0.245, fields),
-            (0.25, DockLayout::tabs(&[CharacterPane::Exposure, CharacterPane::Coverage])),
+            (0.28, edits),
+            (0.45, DockLayout::tabs(&[P::Figure, P::Viewport])),
+            (0.27, DockLayout::tabs(&[P::Exposure, P::Coverage])),
         ])
     }
 
     fn pane(&mut self, pane: CharacterPane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
         let library = &mut session.libraries.characters;
         self.selection.fit(library);
-        let mut sweep = None;
+        let (mut sweep, picked) = (None, self.selection.shape);
         match pane {
             CharacterPane::Files => documents::file_list_with(ui, library, |character| {
                 format!("{} HP", character.health + character.shield)
@@ -173,9 +168,16 @@ impl Workspace for CharacterWorkspace {
             CharacterPane::Properties => sweep = documents::inspector(ui, library, Properties::except(&["shapes"])),
             CharacterPane::Exposure => self.exposure.show(ui, library, cx, self.figure.pose),
         }
+        if self.selection.shape.is_some() && self.selection.shape != picked {
+            cx.show_pane(CharacterPane::Hitbox);
+        }
         if let Some(sweep) = sweep {
             cx.emit(Command::Sweep(SweptAsset::Character, sweep));
         }
+    }
+
+    fn caption(&self, pane: CharacterPane, session: &Session) -> Option<String> {
+        (pane == CharacterPane::Figure).then(|| format!("Figure of {}", session.libraries.characters.selected().name()))
     }
 
     fn pane_controls(&mut self, pane: CharacterPane, ui: &mut Ui, session: &mut Session, _cx: &mut Context) {

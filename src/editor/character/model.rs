@@ -79,7 +79,9 @@ impl ModelPane<'_> {
     fn facts(&self, ui: &mut Ui, rig: &RigSource) {
         ui.label(ui::strong(file_name(rig.model.path()))).on_hover_text(rig.model.path());
         if let Some(RigContents { triangles, joints, clips, .. }) = self.contents {
-            ui::hint(ui, format!("{triangles} triangles, {} joints, {} clips", joints.len(), clips.len()));
+            let [joints, clips] =
+                [(joints.len(), "joints"), (clips.len(), "clips")].map(|(count, of)| ui::quantity(count as f64, of));
+            ui::hint(ui, format!("{triangles} triangles, {joints}, {clips}"));
         }
         let own = self.tasks.notes.iter().filter(|(document, _)| *document == self.library.selected().id());
         for note in own.flat_map(|(_, notes)| notes) {

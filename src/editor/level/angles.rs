@@ -73,8 +73,11 @@ impl AngleLayer {
     /// Returns the angle that was clicked.
     pub fn overlay(&self, ui: &Ui, canvas: &MapCanvas) -> Option<usize> {
         let mut clicked = None;
-        for (index, angle) in self.survey.result()?.angles.iter().enumerate().rev() {
-            let at = canvas.at(angle.corner);
+        let players = self.picked_angle().into_iter().flat_map(|angle| [angle.holder, angle.peeker_from]);
+        let mut taken: Vec<_> = players.map(|eye| canvas.at(eye)).collect();
+        for (index, angle) in self.survey.result()?.angles.iter().enumerate() {
+            let at = canvas.beside(canvas.at(angle.corner), &taken);
+            taken.push(at);
             let pin = canvas.pin(ui, at, &format!("Corner of {}", angle.spot.name), Sense::click());
             canvas.paint_pin(at, &(index + 1).to_string(), color::HEADER, pin.hovered() || self.picked == Some(index));
             let pin = pin.on_hover_text(format!("{:.0} ms for the peeker. Click to watch.", angle.advantage_ms));
@@ -113,14 +116,12 @@ impl AngleLayer {
             let network = Stat::new("From the netcode", format!("{:.0}", map.delay_ms), "ms")
                 .help("The part of every advantage that only netcode settings and ping change. The rest comes from the corner's geometry.");
             Stat::row(ui, &[Stat::new("Worst advantage", format!("{:.0}", worst.advantage_ms), "ms"), network]);
-            let (listed, corners, tick_hz) = (map.angles.len(), map.corners, setup.scenario.netcode.tick_hz);
+            let (listed, corners, tick_hz) =
+                (map.angles.len(), ui::quantity(map.corners as f64, "corners"), setup.scenario.netcode.tick_hz);
             let share = map.netcode_share.map_or_else(String::new, |share| {
                 format!(" Over all peeks, the netcode is {:.0}% of who sees whom first.", share * 100.0)
             });
-            ui::hint(
-                ui,
-                format!("The worst {listed} of {corners} corners, at {tick_hz} Hz. Blue peeks and Red holds.{share}"),
-            );
+            ui::hint(ui, format!("The worst {listed} of {corners}, at {tick_hz} Hz. Blue peeks and Red holds.{share}"));
             ui.add_space(space::TIGHT);
             ui.add_enabled_ui(self.picked.is_some(), buttons).inner
         });

@@ -78,6 +78,20 @@ impl MapCanvas<'_> {
             && self.plan.first_drawn_m(lens.eye, direction).is_none_or(|meters| meters > distance_m)
     }
 
+    /// Where a pin for `at` is clear of the pins at `taken`. One that steps aside keeps a line to its point.
+    pub fn beside(&self, at: Pos2, taken: &[Pos2]) -> Pos2 {
+        const APART: f32 = 2.0 * PIN_RADIUS + 1.0;
+        let around = (0..36_u8).map(|step| {
+            at + egui::Vec2::angled(TAU * f32::from(step) / 12.0) * APART * (1.0 + f32::from(step / 12) / 2.0)
+        });
+        let is_free = |place: &Pos2| taken.iter().all(|other| (*other - *place).abs().max_elem() >= APART);
+        let place = std::iter::once(at).chain(around).find(is_free).unwrap_or(at);
+        if place != at {
+            self.painter.line_segment([at, place], (1.5, color::PANEL));
+        }
+        place
+    }
+
     /// A disk with a letter or two on it.
     pub fn paint_pin(&self, at: Pos2, text: &str, fill: Color32, is_marked: bool) {
         let rim = if is_marked { (2.0, color::TEXT_STRONG) } else { (1.0, color::PANEL) };

@@ -101,6 +101,7 @@ impl LevelWorkspace {
             }
         });
         ui.scope(|ui| {
+            self.importer.show_report(ui, libraries.maps.selected());
             if let Some(problem) = game.map_problem().or(self.source.problem.as_deref()) {
                 ui::padded(ui, |ui| ui::inline_error(ui, problem));
             } else if let Some(stranded) = plan.as_ref().and_then(|plan| plan.stranded.as_ref()) {
@@ -206,7 +207,7 @@ impl LevelWorkspace {
         if let Some(peek) = &mut self.peek {
             return peek.show(ui, cx);
         }
-        peek::side_by_side(ui, |ui, side| match side {
+        peek::in_halves(ui, |ui, side| match side {
             0 => drop(self.live.show(ui, &mut session.play_parts(), cx, SHOOTER)),
             _ => drop(self.server.show(ui, cx.gpu, SceneView::new(&session.game.server_view()).hud(false))),
         });
@@ -218,13 +219,11 @@ impl Workspace for LevelWorkspace {
     type Action = LevelAction;
 
     fn layout(&self) -> DockLayout {
-        let [maps, map, plan, screens, findings] =
-            [LevelPane::Maps, LevelPane::Map, LevelPane::Plan, LevelPane::Screens, LevelPane::Findings]
-                .map(DockLayout::pane);
+        use LevelPane as P;
         DockLayout::row([
-            (0.2, DockLayout::column([(0.36, maps), (0.64, map)])),
-            (0.57, DockLayout::column([(0.68, plan), (0.32, screens)])),
-            (0.23, findings),
+            (0.27, DockLayout::column([(0.3, DockLayout::pane(P::Maps)), (0.7, DockLayout::pane(P::Screens))])),
+            (0.5, DockLayout::pane(P::Plan)),
+            (0.23, DockLayout::tabs(&[P::Findings, P::Map])),
         ])
     }
 
@@ -232,19 +231,13 @@ impl Workspace for LevelWorkspace {
         let (game, libraries) = (&mut session.game, &mut session.libraries);
         match pane {
             LevelPane::Maps => {
-                if ui::toolbar(ui, |ui| ui.add(Button::new("Import a level…").icon(Icon::Import))).clicked() {
-                    self.importer.choose_model(libraries.maps.base_folder());
-                }
                 let before = libraries.maps.selected().id();
                 documents::file_list(ui, &mut libraries.maps);
                 if libraries.maps.selected().id() != before {
                     name_in_scenario(libraries);
                 }
             }
-            LevelPane::Map => {
-                ui.scope(|ui| self.importer.show_report(ui, libraries.maps.selected()));
-                drop(documents::inspector(ui, &mut libraries.maps, Properties::all()));
-            }
+            LevelPane::Map => drop(documents::inspector(ui, &mut libraries.maps, Properties::all())),
             LevelPane::Plan => self.plan_pane(ui, game, libraries, cx),
             LevelPane::Screens => self.screens_pane(ui, session, cx),
             LevelPane::Findings => self.findings_pane(ui, game, libraries, cx),
@@ -260,8 +253,11 @@ impl Workspace for LevelWorkspace {
         angle.map(|angle| format!("The peek at {}", angle.spot.name))
     }
 
-    fn pane_controls(&mut self, pane: LevelPane, ui: &mut Ui, _session: &mut Session, _cx: &mut Context) {
+    fn pane_controls(&mut self, pane: LevelPane, ui: &mut Ui, session: &mut Session, _cx: &mut Context) {
         match (pane, &mut self.peek) {
+            (LevelPane::Maps, _) if ui.add(Button::new("Import a level…").icon(Icon::Import).quiet()).clicked() => {
+                self.importer.choose_model(session.libraries.maps.base_folder());
+            }
             (LevelPane::Plan, _) => {
                 ui::segmented(ui, "View of the map", &mut self.is_3d, &[(false, "Plan"), (true, "3D")]);
                 if !self.is_3d {

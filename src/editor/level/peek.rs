@@ -1,18 +1,17 @@
 //! One peek, played by the real server and clients, on both players' screens.
 
-use eframe::egui::{Align2, Rect, StrokeKind, Ui, UiBuilder, Vec2};
+use eframe::egui::{Align2, Ui, UiBuilder, Vec2};
 use glam::{Vec3, Vec3Swizzles};
 use hitlab_lab::level::Angle;
 use hitlab_sim::assets::setup::Setup;
-use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
 use hitlab_sim::game::sight;
-use hitlab_sim::game::view::{Camera, View};
+use hitlab_sim::game::view::View;
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::{Instant, Span, ms};
 
 use crate::editor::ui::{self, Icon, color, font, space};
-use crate::editor::viewport::{SceneView, ShownViewport, Viewport, player_color};
+use crate::editor::viewport::{Inset, SceneView, Viewport, player_color};
 use crate::editor::workspace::Context;
 
 const SPEED: f32 = 0.25;
@@ -20,12 +19,10 @@ const SPEED: f32 = 0.25;
 const LONGEST_FRAME: Span = ms(250);
 /// How often the screens are looked at, so that it stops on the holder's first sight.
 const STEP: Span = ms(2);
-/// The inset's side, as a share of the screen's height, and how much of the world it spans at the other player.
-const INSET_SHARE: f32 = 0.62;
+/// How much of the world the inset spans at the other player. A first sight is only a sliver.
 const INSET_SPAN_M: f32 = 1.3;
 /// The inset's middle is this far below the other player's eye.
 const CHEST_M: f32 = 0.3;
-const LEAST_MAGNIFICATION: f32 = 1.5;
 
 pub struct WatchedPeek {
     angle: Angle,
@@ -35,40 +32,29 @@ pub struct WatchedPeek {
     is_paused: bool,
     holder_has_seen: bool,
     viewports: [Viewport; 2],
-    insets: [Viewport; 2],
 }
 
-/// Fills the pane with two halves.
-pub fn side_by_side(ui: &mut Ui, mut half: impl FnMut(&mut Ui, usize)) {
+/// Fills the pane with two halves: side by side in a wide one, and else one above the other.
+pub fn in_halves(ui: &mut Ui, mut half: impl FnMut(&mut Ui, usize)) {
     let whole = ui.available_rect_before_wrap();
-    let (left, right) = whole.split_left_right_at_fraction(0.5);
-    for (side, rect) in
-        [left.with_max_x(left.right() - 1.0), right.with_min_x(right.left() + 1.0)].into_iter().enumerate()
-    {
+    let (seam, middle) = (1.0, whole.center().round());
+    let halves = if whole.aspect_ratio() > 1.6 {
+        [whole.with_max_x(middle.x - seam), whole.with_min_x(middle.x + seam)]
+    } else {
+        [whole.with_max_y(middle.y - seam), whole.with_min_y(middle.y + seam)]
+    };
+    for (side, rect) in halves.into_iter().enumerate() {
         half(&mut ui.new_child(UiBuilder::new().id_salt(side).max_rect(rect)), side);
     }
     ui.advance_cursor_after_rect(whole);
 }
 
-/// Frames the other player on a screen, and shows what is in the frame larger. A first sight is only a sliver.
-fn magnify(ui: &mut Ui, cx: &Context, inset: &mut Viewport, screen: &ShownViewport, view: &View, name: &str) {
-    let Some(other) = view.targets().next() else { return };
-    let chest = other.state.motion.position + Vec3::Y * (view.rules.character(other.state.key.player).eye_m - CHEST_M);
-    let (whole, toward) = (screen.response.rect, chest - view.camera.eye);
-    let (slope, side) = (INSET_SPAN_M / 2.0 / toward.length(), (whole.height() * INSET_SHARE).round());
-    let framed = slope / screen.lens.slope.y * whole.height();
-    let Some(center) = screen.project(chest).filter(|_| side >= framed * LEAST_MAGNIFICATION) else { return };
-    let (stroke, painter) = ((1.0, color::TEXT_STRONG), ui.painter_at(whole));
-    painter.rect_stroke(Rect::from_center_size(center, Vec2::splat(framed)), 0.0, stroke, StrokeKind::Outside);
-
-    // A camera's field of view is across a 16:9 screen.
-    let fov_deg = 2.0 * (slope * 16.0 / 9.0).atan().to_degrees();
-    let camera = Camera { aim: Angles::of(toward), fov_deg, ..view.camera };
-    let without_the_gun = View { camera, me: None, ..view.clone() };
-    let place = Align2::LEFT_BOTTOM.align_size_within_rect(Vec2::splat(side), whole.shrink(space::GAP));
-    let scene = SceneView::new(&without_the_gun).through_camera(true).hud(false).named(name);
-    inset.show(&mut ui.new_child(UiBuilder::new().id_salt("inset").max_rect(place)), cx.gpu, scene);
-    painter.rect_stroke(place, 0.0, stroke, StrokeKind::Outside);
+/// The other player is magnified also while they are hidden, so that their first sliver is seen to come.
+fn inset(view: &View) -> Inset {
+    view.targets().next().map_or(Inset::Nothing, |other| {
+        let chest = other.state.motion.position + Vec3::Y * (view.character_of(other).eye_m - CHEST_M);
+        Inset::Around { center: chest, span_m: INSET_SPAN_M }
+    })
 }
 
 impl WatchedPeek {
@@ -84,8 +70,7 @@ impl WatchedPeek {
             sim.run_for(ms(10), &mut ());
         }
         let (angle, setup, sim) = (angle.clone(), setup.clone().into(), sim.into());
-        let (viewports, insets) = Default::default();
-        Self { angle, setup, sim, ends, is_paused: false, holder_has_seen: false, viewports, insets }
+        Self { angle, setup, sim, ends, is_paused: false, holder_has_seen: false, viewports: Default::default() }
     }
 
     fn sees(&self, player: PlayerId) -> bool {
@@ -124,12 +109,11 @@ impl WatchedPeek {
             self.run_until(self.sim.now() + elapsed.scaled(SPEED));
             ui.ctx().request_repaint();
         }
-        side_by_side(ui, |ui, side| {
+        in_halves(ui, |ui, side| {
             let (player, role, other) = [(SHOOTER, "Peeker", "holder"), (VICTIM, "Holder", "peeker")][side];
             let sight = if self.sees(player) { format!("sees the {other}") } else { "sees nobody".to_owned() };
             let Some(view) = self.sim.view(player) else { return };
-            let shown = self.viewports[side].show(ui, cx.gpu, SceneView::new(view).hud(false));
-            magnify(ui, cx, &mut self.insets[side], &shown, view, &format!("The {other}, magnified"));
+            let shown = self.viewports[side].show(ui, cx.gpu, SceneView::new(view).hud(false).inset(inset(view)));
             let galley = ui.painter().layout_no_wrap(format!("{role} {sight}"), font::strong(), color::TEXT_STRONG);
             let within = shown.response.rect.shrink(space::GAP + space::TIGHT);
             let label = Align2::LEFT_TOP.align_size_within_rect(galley.size(), within);

@@ -22,7 +22,8 @@ pub fn summary(weapon: &Weapon, victim: &Character) -> String {
         (Some(shots), Some(ms)) => format!("kills in {shots} shots ({})", quantity(ms, "ms")),
         _ => "cannot kill".to_owned(),
     };
-    let rounds = weapon.ammo.magazine.map(|rounds| format!(" · {rounds} rounds")).unwrap_or_default();
+    let rounds =
+        weapon.ammo.magazine.map(|rounds| format!(" · {}", quantity(rounds.into(), "rounds"))).unwrap_or_default();
     format!("{} · {} · {to_kill}{rounds}", weapon.fire.label(), quantity(kill.damage, "HP"))
 }
 
@@ -35,7 +36,9 @@ pub fn effect(grenade: Grenade, shop: &Shop) -> String {
     match grenade {
         Grenade::Frag => format!("Up to {} within {reach}", quantity(rules.frag_damage.into(), "HP")),
         Grenade::Flashbang => format!("Blinds for up to {} within {reach}", quantity(rules.blind_s.into(), "s")),
-        Grenade::Sensor => format!("Shows enemies within {reach} on the minimap, {} times", rules.pulses),
+        Grenade::Sensor => {
+            format!("Shows enemies within {reach} on the minimap, {}", quantity(rules.pulses.into(), "times"))
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The Player workspace: the loadouts that a player brings to a match, and their PlayerPane::Hud.
+//! The Player workspace: the loadouts that a player brings to a match, and their HUD.
 
 mod builder;
 
@@ -47,19 +47,15 @@ impl Workspace for PlayerWorkspace {
     type Action = PlayerPane;
 
     fn layout(&self) -> DockLayout {
-        let files = DockLayout::column([
-            (0.5, DockLayout::pane(PlayerPane::Loadouts)),
-            (0.5, DockLayout::pane(PlayerPane::LoadoutFile)),
-        ]);
-        let screen = DockLayout::column([
-            (0.74, DockLayout::pane(PlayerPane::Screen)),
-            (0.26, DockLayout::pane(PlayerPane::Huds)),
+        use PlayerPane as P;
+        let loadout = DockLayout::column([
+            (0.28, DockLayout::tabs(&[P::Loadouts, P::LoadoutFile])),
+            (0.72, DockLayout::pane(P::Builder)),
         ]);
         DockLayout::row([
-            (0.17, files),
-            (0.255, DockLayout::pane(PlayerPane::Builder)),
-            (0.385, screen),
-            (0.19, DockLayout::pane(PlayerPane::Hud)),
+            (0.27, loadout),
+            (0.52, DockLayout::pane(P::Screen)),
+            (0.21, DockLayout::tabs(&[P::Hud, P::Huds])),
         ])
     }
 
@@ -99,7 +95,7 @@ impl Workspace for PlayerWorkspace {
 
     fn pane_controls(&mut self, pane: PlayerPane, ui: &mut Ui, _session: &mut Session, cx: &mut Context) {
         if pane == PlayerPane::Screen {
-            if ui::icon_button(ui, Icon::Maximize, "Screen: full screen (F11 comes back)").clicked() {
+            if ui::icon_button(ui, Icon::Maximize, "Screen: full screen (Esc, then F11, comes back)").clicked() {
                 cx.emit(Command::FullScreen(Some(PlayerPane::Screen.title())));
             }
             if ui.add(ui::Button::new("Keys, view and sound…").icon(Icon::Keyboard).quiet()).clicked() {
@@ -116,7 +112,7 @@ impl Workspace for PlayerWorkspace {
     fn entries(&self, _: &Session) -> Vec<MenuEntry<PlayerPane>> {
         vec![
             MenuEntry::new("Build a loadout", PlayerPane::Builder).icon(Icon::Backpack),
-            MenuEntry::new("Change the PlayerPane::Hud", PlayerPane::Hud).icon(Icon::Crosshair),
+            MenuEntry::new("Change the HUD", PlayerPane::Hud).icon(Icon::Crosshair),
         ]
     }
 

@@ -1,4 +1,4 @@
-//! The link pane: presets, the three figures that matter most, a recording, and each direction in full.
+//! The link pane: presets, the three figures that matter most, a recording, each direction in full, and the server's basics.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -17,12 +17,14 @@ use crate::editor::documents::Library;
 use crate::editor::documents::{PathPrompt, Picked, Properties};
 use crate::editor::live_game::LiveGame;
 use crate::editor::live_game::Online;
-use crate::editor::ui;
 use crate::editor::ui::{Button, Icon, NumberField, Property};
 use crate::editor::workspace::{Command, Context, SweptAsset};
+use crate::editor::{online, ui};
 use crate::platform::disk;
 
 const SEATS: [&str; 2] = ["shooter", "victim"];
+/// What decides most verdicts, together with the link. The Netcode pane has the rest.
+const SERVER_BASICS: [&str; 3] = ["netcode.tick_hz", "netcode.rewind", "netcode.max_rewind_ms"];
 
 /// A figure that stands for one field of both directions.
 struct BothDirections {
@@ -171,27 +173,35 @@ impl LinkPane {
 
     pub fn show(&mut self, ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>, cx: &mut Context) {
         ui::scrolled(ui, |ui| {
-            if game.is_online() && !game.online().is_some_and(Online::adds_link) {
-                ui.disable();
-            }
-            let link = self.link(scenarios).clone();
-            let saved = scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());
-            let saved = saved.unwrap_or_else(|| link.clone());
-            self.preset_row(ui, scenarios, cx, &link);
-            for figure in &BOTH_DIRECTIONS {
-                let replaced = link.recording.is_some() && figure.factor == 2.0;
-                ui.add_enabled_ui(!replaced, |ui| self.figure_row(ui, scenarios, figure, &link, &saved));
-            }
-            self.recording_row(ui, game.setup(), scenarios, &link, &saved);
-            ui.add_space(ui::space::TIGHT);
-            for (title, leg) in [("Uplink", "up"), ("Downlink", "down")] {
-                let path = format!("{}.link.{leg}", SEATS[self.seat]);
-                let rows = |ui: &mut Ui| Properties::only(&[&path]).show(ui, scenarios);
-                if let Some(sweep) = ui::section_with(ui, title, true, |_| (), rows).flatten() {
+            let is_simulated = !game.is_online() || game.online().is_some_and(Online::adds_link);
+            ui.add_enabled_ui(is_simulated, |ui| self.link_rows(ui, game, scenarios, cx));
+            if !online::edits_are_the_hosts(game) {
+                ui::heading(ui, "Server");
+                if let Some(sweep) = Properties::only(&SERVER_BASICS).show(ui, scenarios) {
                     cx.emit(Command::Sweep(SweptAsset::Scenario, sweep));
                 }
             }
         });
+    }
+
+    fn link_rows(&mut self, ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>, cx: &mut Context) {
+        let link = self.link(scenarios).clone();
+        let saved = scenarios.selected().saved_value().map(|saved| saved.seats()[self.seat].link.clone());
+        let saved = saved.unwrap_or_else(|| link.clone());
+        self.preset_row(ui, scenarios, cx, &link);
+        for figure in &BOTH_DIRECTIONS {
+            let replaced = link.recording.is_some() && figure.factor == 2.0;
+            ui.add_enabled_ui(!replaced, |ui| self.figure_row(ui, scenarios, figure, &link, &saved));
+        }
+        self.recording_row(ui, game.setup(), scenarios, &link, &saved);
+        ui.add_space(ui::space::TIGHT);
+        for (title, leg) in [("Uplink", "up"), ("Downlink", "down")] {
+            let path = format!("{}.link.{leg}", SEATS[self.seat]);
+            let rows = |ui: &mut Ui| Properties::only(&[&path]).show(ui, scenarios);
+            if let Some(sweep) = ui::section_with(ui, title, false, |_| (), rows).flatten() {
+                cx.emit(Command::Sweep(SweptAsset::Scenario, sweep));
+            }
+        }
     }
 
     fn preset_row(&mut self, ui: &mut Ui, scenarios: &mut Library<Scenario>, cx: &mut Context, link: &Link) {
@@ -221,8 +231,13 @@ impl LinkPane {
                         }
                     }
                     ui.separator();
-                    if ui::menu_item(ui, Some(Icon::Copy), &format!("Copy to the {}", SEATS[1 - self.seat]), "")
-                        .clicked()
+                    if ui::menu_item(
+                        ui,
+                        Some(Icon::Copy),
+                        &format!("Copy to {}", [VICTIM, SHOOTER][self.seat].name()),
+                        "",
+                    )
+                    .clicked()
                     {
                         scenarios.edit(|scenario| scenario.seats_mut()[1 - self.seat].link = link.clone());
                     }

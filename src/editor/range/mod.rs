@@ -76,6 +76,8 @@ pub struct RangeWorkspace {
     timeline: Timeline,
     waterfall: WaterfallPane,
     online: OnlineDialog,
+    /// The pane that was played in the last frame.
+    played: Option<RangePane>,
 }
 
 impl RangeWorkspace {
@@ -90,7 +92,13 @@ impl RangeWorkspace {
             timeline: Timeline::default(),
             waterfall: WaterfallPane::default(),
             online: OnlineDialog::default(),
+            played: None,
         }
+    }
+
+    fn played_pane(&self, game: &LiveGame) -> Option<RangePane> {
+        let is_first = game.controlled()? == self.shooter.player(game);
+        Some(if is_first { RangePane::FirstScreen } else { RangePane::SecondScreen })
     }
 }
 
@@ -99,26 +107,16 @@ impl Workspace for RangeWorkspace {
     type Action = RangeAction;
 
     fn layout(&self) -> DockLayout {
+        use RangePane as P;
         let settings = DockLayout::column([
-            (0.56, DockLayout::tabs(&[RangePane::Netcode, RangePane::Scenario])),
-            (0.44, DockLayout::pane(RangePane::Link)),
+            (0.58, DockLayout::tabs(&[P::Link, P::Netcode, P::Scenario])),
+            (0.42, DockLayout::pane(P::Shots)),
         ]);
-        let others = DockLayout::column([
-            (0.5, DockLayout::pane(RangePane::SecondScreen)),
-            (0.5, DockLayout::pane(RangePane::Server)),
+        let game = DockLayout::column([
+            (0.72, DockLayout::tabs(&[P::FirstScreen, P::SecondScreen, P::Server, P::Waterfall])),
+            (0.28, DockLayout::tabs(&[P::Timeline, P::Network])),
         ]);
-        let first = DockLayout::tabs(&[RangePane::FirstScreen, RangePane::Waterfall]);
-        let screens = DockLayout::row([(0.62, first), (0.38, others)]);
-        let game = DockLayout::column([(0.72, screens), (0.28, DockLayout::pane(RangePane::Network))]);
-        let shots = DockLayout::column([
-            (0.64, DockLayout::pane(RangePane::Inspector)),
-            (0.36, DockLayout::pane(RangePane::Shots)),
-        ]);
-        let lab = DockLayout::column([
-            (0.795, DockLayout::row([(0.72, game), (0.28, shots)])),
-            (0.205, DockLayout::pane(RangePane::Timeline)),
-        ]);
-        DockLayout::row([(0.2, settings), (0.8, lab)])
+        DockLayout::row([(0.23, settings), (0.53, game), (0.24, DockLayout::pane(P::Inspector))])
     }
 
     fn pane(&mut self, pane: RangePane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
@@ -132,7 +130,10 @@ impl Workspace for RangeWorkspace {
                 ui.scope(|ui| stand_ins(ui, game, scenarios.value()));
                 scenario_pane(ui, game, scenarios, cx, Properties::except(&["netcode", "shooter.link", "victim.link"]))
             }
-            RangePane::Link => self.link.show(ui, game, scenarios, cx),
+            RangePane::Link => {
+                problems(ui, game);
+                self.link.show(ui, game, scenarios, cx);
+            }
             RangePane::FirstScreen => {
                 watching_bar(ui, game);
                 if !online::show_absence(ui, game, cx) {
@@ -140,7 +141,10 @@ impl Workspace for RangeWorkspace {
                 }
             }
             RangePane::SecondScreen if game.is_online() => self.online.pane(ui, game),
-            RangePane::SecondScreen => self.victim.show(ui, &mut session.play_parts(), cx),
+            RangePane::SecondScreen => {
+                watching_bar(ui, game);
+                self.victim.show(ui, &mut session.play_parts(), cx);
+            }
             RangePane::Server => self.server.show(ui, game, cx),
             RangePane::Network => network::show(ui, game),
             RangePane::Waterfall => self.waterfall.show(ui, game.setup(), cx),
@@ -188,11 +192,10 @@ impl Workspace for RangeWorkspace {
         }
     }
 
-    /// A match needs room for its HUD. Esc gives the mouse back, and the other panes with it.
+    /// A match needs room for its HUD, and a peek for its sliver of a player. Esc gives the other panes back.
     fn spotlight(&self, session: &Session) -> Option<RangePane> {
         let game = &session.game;
-        let player = game.controlled().filter(|_| game.rules().match_rules.is_some())?;
-        Some(if player == self.shooter.player(game) { RangePane::FirstScreen } else { RangePane::SecondScreen })
+        self.played_pane(game).filter(|_| game.rules().match_rules.is_some() || game.watched().is_some())
     }
 
     fn pane_controls(&mut self, pane: RangePane, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
@@ -226,6 +229,10 @@ impl Workspace for RangeWorkspace {
         self.shooter.update(game, cx);
         self.victim.update(game, cx);
         self.online.show(game, scenarios, cx);
+        let played = self.played_pane(game).filter(|_| cx.shown);
+        if std::mem::replace(&mut self.played, played) != played {
+            played.into_iter().for_each(|pane| cx.show_pane(pane));
+        }
         self.timeline.names = Names(game.names());
         self.inspector.names = Names(game.names());
     }
@@ -323,16 +330,19 @@ fn scenario_pane(
     cx: &mut Context,
     properties: Properties,
 ) {
-    // In a scope of its own, so that a field being typed in keeps its id as these come and go.
+    problems(ui, game);
+    if let Some(sweep) = documents::inspector(ui, scenarios, properties) {
+        cx.emit(Command::Sweep(SweptAsset::Scenario, sweep));
+    }
+}
+
+/// In a scope of its own, so that a field being typed in keeps its id as these come and go.
+fn problems(ui: &mut Ui, game: &LiveGame) {
     ui.scope(|ui| {
         for problem in game.problems() {
             ui::padded(ui, |ui| ui::inline_error(ui, problem));
         }
     });
-
-    if let Some(sweep) = documents::inspector(ui, scenarios, properties) {
-        cx.emit(Command::Sweep(SweptAsset::Scenario, sweep));
-    }
 }
 
 /// Says so where the game is played with another selection than the scenario's pickers show.

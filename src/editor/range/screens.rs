@@ -25,6 +25,8 @@ pub struct PlayerScreen {
     live: LiveView,
     kill_cam: KillCam,
     shows_kill_cam: bool,
+    /// Whether the last frame drew it. Behind another tab a kill cam would wait, and play long after its kill.
+    was_drawn: bool,
     /// The game that a playing kill cam is of.
     game: [u32; 2],
 }
@@ -33,7 +35,7 @@ impl PlayerScreen {
     pub fn new(player: PlayerId) -> Self {
         let mut live = LiveView::default();
         (live.overlays.shot, live.overlays.quiet) = (player == SHOOTER, player != SHOOTER);
-        Self { player, live, kill_cam: KillCam::default(), shows_kill_cam: true, game: [0; 2] }
+        Self { player, live, kill_cam: KillCam::default(), shows_kill_cam: true, was_drawn: false, game: [0; 2] }
     }
 
     /// Whose screen this is now.
@@ -51,7 +53,8 @@ impl PlayerScreen {
         let death = game.fresh_kills().iter().rfind(|clip| clip.victim == player && now - clip.end < stale);
         // Online the second pane lists the lobby.
         let is_shown = self.shows_kill_cam && (self.player == SHOOTER || !game.is_online());
-        if let Some(clip) = death.filter(|_| is_shown && cx.shown) {
+        let is_in_view = std::mem::take(&mut self.was_drawn) && cx.shown;
+        if let Some(clip) = death.filter(|_| is_shown && is_in_view) {
             self.kill_cam.play(clip.clone());
         }
         let alive = game.view(player).and_then(|view| view.me.as_ref()).is_some_and(|me| me.body.alive);
@@ -92,7 +95,7 @@ impl PlayerScreen {
     /// Laid out from the right.
     pub fn controls(&mut self, ui: &mut Ui, cx: &mut Context, pane: impl Pane) {
         let title = pane.title();
-        if ui::icon_button(ui, Icon::Maximize, &format!("{title}: full screen (F11 comes back)")).clicked() {
+        if ui::icon_button(ui, Icon::Maximize, &format!("{title}: full screen (Esc, then F11, comes back)")).clicked() {
             cx.emit(Command::FullScreen(Some(title)));
         }
         ui::icon_toggle(ui, Icon::Clapperboard, &format!("{title}: kill cam on death"), &mut self.shows_kill_cam);
@@ -105,6 +108,7 @@ impl PlayerScreen {
     }
 
     pub fn show(&mut self, ui: &mut Ui, parts: &mut PlayParts, cx: &mut Context) {
+        self.was_drawn = true;
         if self.kill_cam.is_playing() {
             let pane = ui.available_rect_before_wrap();
             self.kill_cam.show(ui, parts.game, cx);

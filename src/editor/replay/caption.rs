@@ -4,7 +4,6 @@ use eframe::egui::{Align, Color32, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use crate::editor::ui::{self, color, font, space};
 
-/// What does not fit of `detail` is in its tooltip.
 pub fn caption(ui: &mut Ui, ink: Color32, title: &str, detail: &str, figure: &str) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), space::CONTROL), Sense::hover());
@@ -16,7 +15,5 @@ pub fn caption(ui: &mut Ui, ink: Color32, title: &str, detail: &str, figure: &st
     let (figure, _) = ui::paint_text(painter, line, Align::Max, figure, font::small_figure(), color::TEXT);
     let (title, _) = ui::paint_text(painter, line, Align::Min, title, font::strong(), color::TEXT_STRONG);
     let between = line.with_min_x(title.right() + space::GAP).with_max_x(figure.left() - space::TIGHT);
-    if ui::paint_text(painter, between, Align::Min, detail, font::small(), color::TEXT_WEAK).1 {
-        response.on_hover_text(detail);
-    }
+    ui::paint_text(painter, between, Align::Min, detail, font::small(), color::TEXT_WEAK);
 }

@@ -100,6 +100,23 @@ fn region(ui: &mut Ui, id: Id, rect: Rect, layout: egui::Layout) -> Ui {
     child
 }
 
+/// Tabs with captions this wide give up some padding to fit on one line of `group`, and after that take more lines.
+fn tab_places(widths: &[f32], group: Rect) -> Vec<Rect> {
+    let spare = (group.width() - widths.iter().sum::<f32>()) / widths.len() as f32;
+    let padding = spare.floor().clamp(space::PAD, 2.0 * space::PAD);
+    let mut corner = group.min;
+    let place = |width: &f32| {
+        let width = (width + padding).min(group.width());
+        if corner.x + width > group.right() {
+            corner = Pos2::new(group.left(), corner.y + TITLE_BAR);
+        }
+        let tab = Rect::from_min_size(corner, vec2(width, TITLE_BAR));
+        corner.x += width;
+        tab
+    };
+    widths.iter().map(place).collect()
+}
+
 fn landing(rect: Rect, pointer: Pos2) -> (DropSide, Rect) {
     let from_center = (pointer - rect.center()) / rect.size();
     let ((left, right), (top, bottom)) =
@@ -160,30 +177,39 @@ impl<W: Workspace> Walk<'_, '_, W> {
     }
 
     fn group(&mut self, ui: &mut Ui, panes: &[String], active: &mut usize, rect: Rect) {
-        let (bar, body) = rect.split_top_bottom_at_y((rect.top() + TITLE_BAR).min(rect.bottom()));
+        let widths: Vec<f32> =
+            panes.iter().map(|title| ui::width_of(ui, &self.caption(title), font::strong())).collect();
+        let tabs = tab_places(&widths, rect);
+        let last = *tabs.last().expect("a group has a pane");
+        // Controls are measured as they are drawn, so the bar is laid out for those of the frame before.
+        let measured = self.id.with((&panes[*active], "width of controls"));
+        let controls_width: f32 = ui.data(|data| data.get_temp(measured)).unwrap_or_default();
+        let is_crowded = controls_width > 0.0 && last.right() + controls_width + space::TIGHT > rect.right();
+        let bottom = last.bottom() + if is_crowded { TITLE_BAR } else { 0.0 };
+        let (bar, body) = rect.split_top_bottom_at_y(bottom.min(rect.bottom()));
         ui.painter().rect_filled(bar, 0.0, color::HEADER);
-        let mut left = bar.left();
-        let natural = |title: &String| ui::width_of(ui, &self.caption(title), font::strong()) + 2.0 * space::PAD;
-        let widths: Vec<f32> = panes.iter().map(natural).collect();
-        let squeeze = (bar.width() / widths.iter().sum::<f32>()).min(1.0);
-        for (index, (title, width)) in panes.iter().zip(widths).enumerate() {
-            let tab = Rect::from_x_y_ranges(left..=left + width * squeeze, bar.y_range());
-            if self.tab(ui, title, tab, index == *active, panes.len() > 1) {
+        let title = &panes[*active];
+        for (index, (other, tab)) in panes.iter().zip(tabs).enumerate() {
+            if self.tab(ui, other, tab.intersect(bar), other == title, panes.len() > 1) {
                 *active = index;
+                ui.ctx().request_repaint();
             }
-            left = tab.right();
         }
         self.groups.push((rect, panes.to_vec()));
-        let Some(title) = panes.get(*active) else { return };
 
-        let rest = bar.with_min_x(left).with_max_x((bar.right() - space::TIGHT).max(left));
+        let line = bar.with_min_y(bar.bottom() - TITLE_BAR).with_max_x(bar.right() - space::TIGHT);
         let mut controls =
-            region(ui, self.id.with((title, "controls")), rest, egui::Layout::right_to_left(Align::Center));
+            region(ui, self.id.with((title, "controls")), line, egui::Layout::right_to_left(Align::Center));
         controls.spacing_mut().item_spacing.x = space::TIGHT;
         if self.maximized.is_some() && ui::icon_button(&mut controls, Icon::Minimize2, "Restore the layout").clicked() {
             *self.maximized = None;
         }
         self.workspace.pane_controls(titled(title), &mut controls, self.session, self.cx);
+        let width = controls.min_rect().width().ceil();
+        if width != controls_width {
+            ui.data_mut(|data| data.insert_temp(measured, width));
+            ui.ctx().request_repaint();
+        }
         let mut pane = region(ui, self.id.with(title), body, egui::Layout::default());
         if self.workspace.may_rest(titled(title)) {
             self.resting.show(&mut pane, |ui| self.workspace.pane(titled(title), ui, self.session, self.cx));

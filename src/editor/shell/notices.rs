@@ -53,7 +53,8 @@ impl Toast {
                 ui.vertical(|ui| {
                     ui.set_width(WIDTH - 56.0);
                     ui.add_space(3.0);
-                    ui.add(Label::new(&self.message).wrap().selectable(true));
+                    ui.style_mut().interaction.selectable_labels = true;
+                    ui::prose(ui, &self.message, ui::font::body(), ui::color::TEXT);
                 });
                 ui::icon_button(ui, Icon::X, "Dismiss").clicked()
             })

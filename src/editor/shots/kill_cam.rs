@@ -8,6 +8,7 @@ use hitlab_import::shot_log::LoggedShot;
 use hitlab_lab::shots::{BodyRole, LoggedScreen, Review, ShotPlayback};
 use hitlab_render::{Color, Mark};
 use hitlab_rewind::geometry::Bounds;
+use hitlab_rewind::geometry::Bounds;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::angles::Angles;
@@ -21,7 +22,7 @@ use super::stage::{LogLevel, ShotStage};
 use crate::editor::documents::Library;
 use crate::editor::replay::{caption, frame_time, scrubber, slowed_near_the_shot};
 use crate::editor::ui::{self, Icon, Tone, color, space};
-use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::viewport::{Inset, SceneView, Viewport};
 use crate::editor::workspace::Context;
 
 /// The shot's poses and ray stay up from just before it until this long after.
@@ -226,6 +227,12 @@ impl ReplayedShot {
                 BodyRole::Target => hitlab_render::color::player(VICTIM),
                 BodyRole::Bystander => BYSTANDER,
             };
+            if *role == BodyRole::Target && !pose.hitboxes.is_empty() {
+                let Bounds { min, max, .. } = Bounds::around(self.stage.shapes(&pose.hitboxes));
+                let (min, max) = (glam::Vec3::from(min), glam::Vec3::from(max));
+                scene =
+                    scene.inset(Inset::Around { center: min.midpoint(max), span_m: 1.3 * (max - min).max_element() });
+            }
             for (part, shape) in pose.hitboxes.iter().zip(self.stage.shapes(&pose.hitboxes)) {
                 let lighter = if part.zone == Zone::Head { 0.35 } else { 0.0 };
                 scene = scene.mark(Mark::Solid { shape, color: worn.mixed(hitlab_render::color::WHITE, lighter) });

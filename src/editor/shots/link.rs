@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use eframe::egui::{self, Ui};
 use hitlab_aim::settings::AimProfile;
-use hitlab_lab::harness::grouped;
+use hitlab_lab::harness::{counted, grouped};
 use hitlab_online::live_link::LinkToken;
 use hitlab_sim::assets::weapon::Weapon;
 
@@ -210,7 +210,7 @@ fn listening(ui: &mut Ui, open: &OpenLink, logs: &mut Logs, cx: &mut Context) ->
     for (from, game) in &status.games {
         let title = game.title.clone().unwrap_or_else(|| from.to_string());
         let state =
-            format!("{} lines{}", grouped(game.lines as f64), if game.wants_replies { ", takes edits" } else { "" });
+            format!("{}{}", counted(game.lines as f64, "lines"), if game.wants_replies { ", takes edits" } else { "" });
         let row = ListRow::new(&title).subtitle(&state).icon(Icon::Gamepad2, color::GOOD);
         ui.push_id(from, |ui| ui.add(row).on_hover_text(from.to_string()));
     }

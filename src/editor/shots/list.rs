@@ -1,7 +1,7 @@
 //! The Shots pane: a table of the log's shots.
 
 use eframe::egui::{Color32, Ui};
-use hitlab_lab::harness::grouped;
+use hitlab_lab::harness::counted;
 use hitlab_lab::shots::{Retrial, RetrialOutcome};
 
 use super::source::Log;
@@ -58,7 +58,7 @@ impl LoggedShotList {
         let listed = ui::toolbar(ui, |ui| {
             ui::segmented(ui, "Shots to list", &mut self.filter, &filters);
             let listed = self.listed(log);
-            ui::hint(ui, format!("{} shots", grouped(listed.len() as f64)));
+            ui::hint(ui, counted(listed.len() as f64, "shots"));
             listed
         });
         let columns = [

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::Ui;
-use hitlab_lab::harness::{Metric, grouped};
+use hitlab_lab::harness::{Metric, counted, grouped};
 use hitlab_lab::shots::{Diagnosis, Review};
 use hitlab_sim::assets::setup::Setup;
 
@@ -98,7 +98,7 @@ impl OpenLog {
             }
             ui::hint(
                 ui,
-                format!("{} shots. Units and axes: {}.", grouped(review.whole.shots as f64), review.log.space),
+                format!("{}. Units and axes: {}.", counted(review.whole.shots as f64, "shots"), review.log.space),
             );
             if let LogSource::Live(live) = &self.source {
                 let help = "Judges the log again as shots arrive. Switch it off to study one; they are still logged.";

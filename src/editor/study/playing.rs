@@ -9,7 +9,7 @@ use hitlab_sim::time::{Span, ms};
 use crate::editor::live_view::play_sounds;
 use crate::editor::session::PlayParts;
 use crate::editor::ui::{color, font, space};
-use crate::editor::viewport::{self, Control, Controller, SceneView, Viewport};
+use crate::editor::viewport::{self, Control, Controller, Inset, SceneView, Viewport};
 use crate::editor::workspace::Context;
 use crate::platform::sound::Ears;
 
@@ -74,6 +74,8 @@ impl TesterScreen {
         let hint = if controller.is_playing() { keys.concat() + "Esc pauses" } else { String::new() };
         let fov_deg = parts.preferences.fov_deg.map(|deg| deg as f32);
         let scene = SceneView::new(trial.view()).settings(&self.hud).played(controller, fov_deg).hint(&hint);
+        // It would help with both variants, and hide their difference.
+        let scene = scene.inset(Inset::Nothing);
         let response = self.viewport.show(ui, cx.gpu, scene).response;
         if !controller.is_playing() {
             announce(ui, response.rect, "Paused", "Click to go on");

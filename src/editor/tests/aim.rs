@@ -86,6 +86,7 @@ fn pasted_points_become_a_ghost_or_replace_the_curve_in_one_undo_step() {
         desk.click("Import");
         desk.click("Pasted points");
         desk.enter("(0, 0) (0.5, 0.1) (1, 1)");
+        desk.assert_tidy("Importing a curve");
         desk.click(choice);
     }
     assert_eq!(edited(&mut desk).response.at(0.5), 0.1);

@@ -41,6 +41,7 @@ fn a_handle_follows_the_pointer_and_its_drag_is_one_undo_step() {
 #[test]
 fn a_click_on_the_figure_picks_the_hitbox_there() {
     let mut desk = at_the_figure(Desk::editor());
+    desk.resize(vec2(1280.0, 1400.0));
     desk.click("left shin");
     let shin = desk.place("Move freely").center();
     desk.click("head");
@@ -52,6 +53,7 @@ fn a_click_on_the_figure_picks_the_hitbox_there() {
 fn hitboxes_are_mirrored_added_removed_and_saved_with_the_comments_kept() {
     let folder = tempfile::tempdir().unwrap();
     let mut desk = at_the_figure(Desk::editor_in(folder.path()));
+    desk.resize(vec2(1280.0, 1400.0));
     desk.click("left thigh");
     desk.set("Radius", "0.12");
     assert!(matches!(named(&mut desk, "right thigh").shape, Solid::Capsule { radius: 0.12, .. }));
@@ -73,6 +75,7 @@ fn hitboxes_are_mirrored_added_removed_and_saved_with_the_comments_kept() {
 #[test]
 fn the_hit_rate_shown_is_the_benchmark_s() {
     let mut desk = at_the_figure(Desk::editor());
+    desk.click("Characters");
     desk.click("heavy");
     desk.finish_jobs();
     let rate = measured(&["size", "--character", "heavy"], "hit_rate");
@@ -94,6 +97,7 @@ fn a_hitbox_s_size_is_swept_in_bench() {
 #[test]
 fn a_hitbox_is_turned_by_a_ring_and_then_still_follows_the_pointer() {
     let mut desk = at_the_figure(Desk::editor());
+    desk.resize(vec2(1280.0, 1400.0));
     desk.click("left thigh");
     let hub = desk.place("Move freely").center();
     desk.key(Modifiers::NONE, Key::E);

@@ -67,7 +67,7 @@ fn sockets_and_moving_parts_are_read_from_the_nodes() {
 }
 
 #[test]
-fn aiming_centers_the_model_s_sight_or_the_optic_above_it() {
+fn aiming_lowers_the_model_under_its_sight_or_centers_the_optic_above_it() {
     let sight = vec3(0.01, 0.2, 0.02);
     let baked = bake_gun(gun(Mat3::IDENTITY, &[("sight", sight), ("grip", Vec3::ZERO)]), None).unwrap();
     let mut weapon = Weapon::default();
@@ -80,7 +80,11 @@ fn aiming_centers_the_model_s_sight_or_the_optic_above_it() {
         assert_ne!(Picture::own(&view).draw_list(1.5), plain);
         view.me.as_mut().unwrap().body.motion.ads = 1.0;
         let held = HeldWeapon::of(&view, 1.5, 1.0).unwrap();
-        assert!((held.grip + held.rotation * (sight + raised)).truncate().length() < 1e-5);
+        assert!((held.grip + held.rotation * (sight + raised)).x.abs() < 1e-5);
+        assert_eq!(held.socket().truncate().length() < 1e-5, raised != Vec3::ZERO);
+        let heights = CORNERS.map(|corner| held.on_screen(corner.into()).y);
+        let highest = heights.into_iter().fold(f32::MIN, f32::max);
+        assert!(highest < -1.0 / 3.0, "{heights:?}");
     }
 }
 

@@ -100,6 +100,7 @@ fn roles_are_corrected_on_the_figure_and_clips_and_joints_come_from_lists() {
     desk.click("Dance");
     assert!(rig(&desk).clips.stand == "Dance" && in_play(&desk).baked_rig().is_some());
 
+    desk.emit(Command::ShowPane("Hitbox"));
     desk.click("Carried by");
     desk.click("neck_01");
     let character = in_play(&desk);

@@ -68,6 +68,7 @@ fn click_the_floor(desk: &mut Desk<Editor>) -> Pos2 {
 fn a_level_in_centimeters_is_asked_about_played_saved_and_reloaded() {
     let (mut desk, project, model) = dropped(100.0);
     assert!(desk.state.tab == Tab::Level && desk.shows("Is it in other units?"));
+    desk.assert_tidy("Importing a level");
     desk.click("Import");
     desk.finish_jobs();
     assert!((top_m(&desk) - 4.0).abs() < 0.01);
@@ -120,6 +121,7 @@ fn the_worst_angle_is_watched_saved_and_played_and_follows_the_ping() {
     let game = &desk.state.session.game;
     assert_eq!((desk.state.tab, game.seat(), game.is_playable()), (Tab::Range, VICTIM, true));
     assert_eq!(game.sim().setup().map.spawns[1].position, game.setup().map.spots[0].holder);
+    assert!(desk.place("Red's viewport").width() > 1200.0);
     desk.key(Modifiers::NONE, Key::Escape);
 
     desk.emit(Command::GoTo(Tab::Level));

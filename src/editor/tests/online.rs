@@ -120,6 +120,7 @@ fn the_microphone_is_open_only_while_it_is_on_and_a_mate_can_be_muted() {
 #[test]
 fn the_network_panel_counts_a_dishonest_clients_shots_by_reason() {
     let mut desk = Desk::editor();
+    desk.click("Network");
     desk.click("Dishonest client");
     desk.click("Forged origin");
     assert_eq!(desk.state.session.game.setup().scenario.shooter.cheat, Cheat::ForgedOrigin);

@@ -104,6 +104,7 @@ fn an_ambiguous_recording_is_previewed_by_column_then_replayed_and_saved() {
     desk.click("office (ms)");
     desk.finish_jobs();
     assert!(desk.shows("Median: 140 ms") && desk.state.session.game.setup().recordings[0].is_none());
+    desk.assert_tidy("A recording");
     desk.click("Use this recording");
     play(&mut desk, ms(3000));
     assert!((round_trips_ms(&mut desk)[0] - 140.0).abs() < 10.0);
@@ -136,6 +137,7 @@ fn a_scenario_that_names_a_missing_map_says_so_and_the_game_goes_on() {
 #[test]
 fn a_click_takes_control_and_escape_gives_it_back() {
     let mut desk = Desk::editor();
+    desk.emit(Command::ShowPane("Red"));
     desk.click("Red's viewport");
     assert_eq!(desk.state.session.game.controlled(), Some(VICTIM));
     desk.key(Modifiers::NONE, Key::Space);
@@ -164,7 +166,7 @@ fn a_death_plays_the_kill_cam() {
     let mut desk = Desk::editor();
     let killed = (0..300).any(|_| {
         desk.state.session.run_for(ms(100));
-        !desk.state.session.game.fresh_kills().is_empty()
+        desk.state.session.game.fresh_kills().iter().any(|clip| clip.victim == SHOOTER)
     });
     desk.send([]);
     assert!(killed && desk.shows("Kill cam time"));

@@ -76,12 +76,12 @@ fn a_pane_is_current_under_the_pointer_and_in_a_paused_game() {
 #[test]
 fn a_tap_with_no_hover_before_it_reaches_a_resting_pane() {
     let mut window = Window::at_rest();
-    let pos = window.place("Engine pipeline").unwrap();
-    assert!(window.place("Input sampling").is_some());
+    let pos = window.place("Uplink").unwrap();
+    assert!(window.place("Loss burst").is_none());
     let press =
         |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
     window.frame([Event::PointerMoved(pos), press(true)]);
     window.frame([press(false)]);
     window.frame([]);
-    assert!(window.place("Input sampling").is_none());
+    assert!(window.place("Loss burst").is_some());
 }

@@ -132,6 +132,7 @@ fn a_logged_shot_plays_as_a_kill_cam_is_reported_and_its_report_is_compared() {
     desk.click("Go to the shot");
     assert!(desk.shows("Server: Live poses +0.00 s"));
     desk.click("Bug report…");
+    desk.assert_tidy("A bug report");
     desk.click("Save");
     desk.finish_jobs();
     desk.emit(Command::Open(folder.path().join("shot-11/shot.jsonl")));

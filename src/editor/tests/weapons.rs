@@ -145,6 +145,7 @@ fn a_table_is_imported_rebalanced_in_one_undo_step_and_exported_in_its_own_layou
     fs::write(&table, include_str!("../../../tests/it/weapons/formats/table-1.csv")).unwrap();
     let mut desk = workspace();
     desk.emit(Command::Open(table));
+    desk.assert_tidy("Importing weapons");
     desk.click("Import 3 weapons");
     scale_all_damage(&mut desk, "Judge");
     desk.emit(Command::ShowPane("Changes"));
@@ -253,6 +254,7 @@ fn the_balance_report_holds_edits_that_are_not_saved() {
     fs::write(&table, "Name,Damage,RPM\nAsh,30,600\nElm,25,700\n").unwrap();
     let mut desk = workspace();
     desk.emit(Command::Open(table));
+    desk.assert_tidy("Importing weapons with questions");
     desk.click("Import 2 weapons");
     desk.state.session.libraries.weapons.select_named("ash");
     desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 20.0);

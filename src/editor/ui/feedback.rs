@@ -1,8 +1,8 @@
 //! What a pane says when it is empty, busy or wrong.
 
-use eframe::egui::{Align, Color32, Frame, Label, Layout, Margin, Rect, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Align, Color32, FontId, Frame, Layout, Margin, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::{Button, Icon, color, font, hint, icon, icon_button, paint_text, space, strong};
+use super::{Button, Icon, color, font, hint, icon, icon_button, paint_text, prose, space, strong};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -65,7 +65,7 @@ pub fn banner(ui: &mut Ui, tone: Tone, message: &str, actions: &[&str]) -> Optio
         ui.horizontal_top(|ui| {
             ui.label(icon(tone.icon()).color(tone.color()));
             ui.vertical(|ui| {
-                ui.add(Label::new(RichText::new(message).size(12.0).color(color::TEXT_STRONG)).wrap());
+                prose(ui, message, FontId::proportional(12.0), color::TEXT_STRONG);
                 if !actions.is_empty() {
                     ui.horizontal_wrapped(|ui| {
                         for (index, action) in actions.iter().enumerate() {

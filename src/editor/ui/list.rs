@@ -63,20 +63,16 @@ impl Widget for ListRow<'_> {
         }
         let below = line.with_min_y(line.bottom() - 4.0).with_max_y(rect.bottom() - 4.0);
         let subtitle = self.subtitle.unwrap_or_default();
-        let (_, subtitle_cut) = paint_text(painter, below, Align::Min, subtitle, font::small(), color::TEXT_WEAK);
+        paint_text(painter, below, Align::Min, subtitle, font::small(), color::TEXT_WEAK);
         let half = line.with_min_x(line.center().x);
         let (trailing, _) =
             paint_text(painter, half, Align::Max, self.trailing, font::small_figure(), color::TEXT_WEAK);
         line.max.x = trailing.left() - if self.unsaved { 16.0 } else { space::TIGHT };
         let text = if self.selected { color::TEXT_STRONG } else { color::TEXT };
-        let (title, cut) = paint_text(painter, line, Align::Min, self.title, font::body(), text);
+        let (title, _) = paint_text(painter, line, Align::Min, self.title, font::body(), text);
         if self.unsaved {
             painter.circle_filled(pos2(title.right() + space::GAP, line.center().y), 3.0, color::ACCENT_LIGHT);
         }
-        if cut || subtitle_cut {
-            response.on_hover_text(format!("{}\n{subtitle}", self.title).trim())
-        } else {
-            response
-        }
+        response
     }
 }

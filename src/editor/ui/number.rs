@@ -10,7 +10,7 @@ use eframe::egui::{
     Ui, Widget, WidgetInfo, vec2,
 };
 
-use super::text::{width_of, with_unit};
+use super::text::{unit_of, width_of, with_unit};
 use super::{color, font, number_text, paint_text, space};
 
 /// How far the pointer travels to cross a whole range.
@@ -97,9 +97,11 @@ impl<'a, N: Numeric> NumberField<'a, N> {
         let fill = color::ACCENT.gamma_multiply(if lit { 0.34 } else { 0.2 });
         painter.with_clip_rect(bar).rect_filled(rect, space::RADIUS, fill);
         let inner = rect.shrink2(vec2(if rect.width() < 64.0 { space::TIGHT } else { space::GAP }, 0.0));
-        let (figure, _) = paint_text(painter, inner, Align::Min, &self.text(), font::figure(), color::TEXT_STRONG);
-        if figure.right() + 2.0 + width_of(ui, self.unit, font::small()) <= inner.right() {
-            paint_text(painter, inner, Align::Max, self.unit, font::small(), color::TEXT_WEAK);
+        let text = self.text();
+        let (figure, _) = paint_text(painter, inner, Align::Min, &text, font::figure(), color::TEXT_STRONG);
+        let unit = unit_of(&text, self.unit);
+        if figure.right() + 2.0 + width_of(ui, unit, font::small()) <= inner.right() {
+            paint_text(painter, inner, Align::Max, unit, font::small(), color::TEXT_WEAK);
         }
     }
 
@@ -165,7 +167,13 @@ pub fn accept_typed_number(context: &eframe::egui::Context) {
 /// Reads a typed number, with or without its unit, and with a decimal point or comma.
 fn parse(text: &str, unit: &str) -> Option<f64> {
     let text = text.trim();
-    let text = text.strip_suffix(unit).unwrap_or(text).replace(',', ".").replace('−', "-").replace(' ', "");
+    let text = text
+        .strip_suffix(unit)
+        .or(text.strip_suffix(unit_of("1", unit)))
+        .unwrap_or(text)
+        .replace(',', ".")
+        .replace('−', "-")
+        .replace(' ', "");
     text.parse().ok().filter(|value: &f64| value.is_finite())
 }
 

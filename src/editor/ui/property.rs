@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, UiStackInfo, WidgetInfo, pos2, vec2};
 
-use super::{Icon, color, font, hint, icon_button, inline_error, paint_text, space, strong};
+use super::{Icon, color, font, hint, icon_button, inline_error, paint_text, prose, space, strong};
 
 const TAG: &str = "property";
 
@@ -88,17 +88,17 @@ impl<'a> Property<'a> {
             (None, true) => color::TEXT_STRONG,
             (None, false) => color::TEXT_WEAK.lerp_to_gamma(color::TEXT, 0.5),
         };
-        let (_, cut) = paint_text(ui.painter(), rect, Align::Min, self.label, font::body(), text);
+        paint_text(ui.painter(), rect, Align::Min, self.label, font::body(), text);
         if self.changed {
             ui.painter().circle_filled(pos2(rect.left() - 6.0, rect.center().y), 2.5, color::ACCENT_LIGHT);
         }
-        if self.help.is_empty() && self.detail.is_empty() && !cut {
+        if self.help.is_empty() && self.detail.is_empty() {
             return response;
         }
         response.on_hover_ui(|ui| {
             ui.label(strong(self.label));
             if !self.help.is_empty() {
-                ui.label(self.help);
+                prose(ui, self.help, font::body(), color::TEXT);
             }
             if !self.detail.is_empty() {
                 hint(ui, self.detail);

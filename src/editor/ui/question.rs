@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align, Color32, Context, Frame, Id, Layout, Modal, RichText, Ui};
 
-use super::{Button, color, font, space};
+use super::{Button, color, font, prose, space};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DialogAnswer {
@@ -41,7 +41,7 @@ pub fn close_button(ui: &mut Ui) -> bool {
 /// Asks each frame until it is answered. The first choice is the primary one, and Cancel is always offered.
 pub fn question(context: &Context, title: &str, body: &str, choices: &[&str]) -> Option<DialogAnswer> {
     let (answer, dismissed) = dialog(context, title, 420.0, |ui| {
-        ui.label(body);
+        prose(ui, body, font::body(), color::TEXT);
         ui.add_space(space::PAD);
         let mut answer = None;
         ui.horizontal(|ui| {

@@ -94,7 +94,7 @@ impl Stat {
         }
     }
 
-    /// Wide enough for the label and the figure. A note may be cut; the tooltip has all of it.
+    /// Wide enough for the label and the figure. A note may be cut.
     fn natural_width(&self, ui: &Ui) -> f32 {
         let figure = width_of(ui, &self.value, font::large_figure()) + 3.0 + width_of(ui, &self.unit, font::small());
         figure.max(width_of(ui, &self.label, font::small())) + 2.0 * space::GAP
@@ -112,13 +112,11 @@ impl Stat {
             paint_text(painter, line(21.0, 24.0), Align::Min, &self.value, font::large_figure(), self.color);
         let unit = line(28.0, 15.0).with_min_x(figure.right() + 3.0);
         paint_text(painter, unit, Align::Min, &self.unit, font::small(), color::TEXT_WEAK);
-        let cut = self
-            .note
-            .as_ref()
-            .filter(|(note, color)| paint_text(painter, line(46.0, 14.0), Align::Min, note, font::small(), *color).1);
-        let lines = [cut.map_or("", |(note, _)| note), &self.help];
-        if lines.iter().any(|line| !line.is_empty()) {
-            response.on_hover_text(lines.join("\n").trim());
+        if let Some((note, color)) = &self.note {
+            paint_text(painter, line(46.0, 14.0), Align::Min, note, font::small(), *color);
+        }
+        if !self.help.is_empty() {
+            response.on_hover_text(&self.help);
         }
     }
 }

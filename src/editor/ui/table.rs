@@ -241,20 +241,14 @@ impl<'a> Table<'a> {
             (false, false) => Color32::TRANSPARENT,
         };
         ui.painter().rect_filled(band, 0.0, fill);
-        let (mut texts, mut cut_under_pointer) = (Vec::new(), None);
+        let mut texts = Vec::new();
         for (index, (column, rect)) in self.columns.iter().zip(cells(band, widths)).enumerate() {
             let (TableCell { text, color, .. }, (font, align)) = (cell(row, index), column.style());
-            let (_, cut) = paint_text(ui.painter(), rect, align, &text, font, color);
-            if cut && ui.rect_contains_pointer(rect) {
-                cut_under_pointer = Some(text.clone());
-            }
+            paint_text(ui.painter(), rect, align, &text, font, color);
             texts.push(text);
         }
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, texts.join(", ")));
-        match cut_under_pointer {
-            Some(text) => response.on_hover_text_at_pointer(text),
-            None => response,
-        }
+        response
     }
 }
 

@@ -15,7 +15,7 @@ use crate::editor::ui::{Icon, color, font, space};
 /// Behind text, so that it reads over sky and wall alike.
 pub const BACKING: Color32 = Color32::from_rgba_premultiplied(9, 10, 12, 190);
 
-const PADDING: Vec2 = vec2(6.0, 2.5);
+pub const PADDING: Vec2 = vec2(6.0, 2.5);
 /// With less of the pane for each, a crowd's tags would hide the crowd.
 const AREA_FOR_A_NAME: f32 = 9000.0;
 /// A figure lower than this on screen is marked with a dot.

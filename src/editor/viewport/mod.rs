@@ -4,6 +4,7 @@
 
 mod control;
 mod hud;
+mod inset;
 mod labels;
 mod offscreen;
 mod orbit;
@@ -26,11 +27,14 @@ use hitlab_sim::game::view::{Camera, View};
 use hitlab_sim::judge::record::ShotRecord;
 use hitlab_sim::time::Instant;
 use hud::{HudFrame, KillLog};
+pub use inset::Inset;
+use inset::Magnifier;
 pub use labels::{grenade_icon, money};
 pub use offscreen::Offscreen;
 pub use orbit::Orbit;
 pub use scene::SceneView;
 use screen::ViewportTexture;
+use shot::ShotLegend;
 pub use shown::ShownViewport;
 #[cfg(test)]
 pub use {
@@ -46,6 +50,7 @@ const NO_LEVEL: &str = "Level too large to be kept in a clip";
 #[derive(Default)]
 pub struct Viewport {
     screen: ViewportTexture,
+    magnifier: Magnifier,
     pub orbit: Orbit,
     decals: Decals,
     kills: KillLog,
@@ -88,15 +93,28 @@ impl Viewport {
             zones::paint(&painter, &shown, view, profile);
         }
         let hud = scene.hud.then(|| HudFrame::new(&painter, &shown, &scene));
-        hud.iter().for_each(HudFrame::paint_behind);
         let corner = hud.as_ref().map_or(rect, HudFrame::below_the_corner);
-        let legend = scene.shot.map(|record| shot::paint_legend(&painter, corner, record));
+        let legend = scene.shot.map(|record| ShotLegend::new(&painter, corner, record));
+        let legend_rect = legend.as_ref().map(|legend| legend.rect);
+        let mut taken: Vec<Rect> = legend_rect.into_iter().collect();
+        taken.extend(hud.iter().flat_map(HudFrame::crowded_corners));
+        let room = hud.as_ref().map_or(rect, HudFrame::above_the_cards);
+        let inset = if orbiting { Inset::Nothing } else { scene.inset };
+        if let Some(plan) = self.magnifier.plan(inset, &shown, view, room, &taken) {
+            self.magnifier.paint(&painter, gpu, &plan, &picture);
+            // A frame around the enemy would find them for the player.
+            if scene.hands.is_none() {
+                plan.frame_the_source(&painter);
+            }
+        }
+        hud.iter().for_each(HudFrame::paint_behind);
+        legend.into_iter().for_each(|legend| painter.extend(legend.shapes));
         if scene.hud && orbiting {
             labels::paint_names(
                 &painter,
                 &shown,
                 &picture,
-                legend.into_iter().chain(hud.as_ref().and_then(HudFrame::score_rect)).collect(),
+                legend_rect.into_iter().chain(hud.as_ref().and_then(HudFrame::score_rect)).collect(),
             );
         }
         let hint = if view.rules.map.lacks_its_level() { NO_LEVEL } else { scene.hint };

@@ -9,7 +9,7 @@ use hitlab_sim::assets::hud::Hud;
 use hitlab_sim::game::view::View;
 use hitlab_sim::judge::record::ShotRecord;
 
-use super::Controller;
+use super::{Controller, Inset};
 
 static DEFAULT_HUD: LazyLock<Hud> = LazyLock::new(Hud::default);
 
@@ -29,6 +29,7 @@ pub struct SceneView<'a> {
     name: Option<&'a str>,
     pub(super) cut_m: Option<f32>,
     pub(super) hint: &'a str,
+    pub(super) inset: Inset,
 }
 
 impl<'a> SceneView<'a> {
@@ -48,6 +49,7 @@ impl<'a> SceneView<'a> {
             name: None,
             cut_m: None,
             hint: "",
+            inset: Inset::default(),
         }
     }
 
@@ -109,6 +111,11 @@ impl<'a> SceneView<'a> {
     /// One line near the bottom edge.
     pub fn hint(self, hint: &'a str) -> Self {
         Self { hint, ..self }
+    }
+
+    /// What is magnified in first person, if not a far target.
+    pub fn inset(self, inset: Inset) -> Self {
+        Self { inset, ..self }
     }
 
     pub(super) fn is_orbiting(&self) -> bool {

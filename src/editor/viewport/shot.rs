@@ -1,7 +1,7 @@
 //! One shot, laid over the scene: three poses of its target, its path, and a legend.
 
 use eframe::egui::text::LayoutJob;
-use eframe::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, TextFormat, Vec2, vec2};
+use eframe::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, StrokeKind, TextFormat, Vec2, vec2};
 use glam::Vec3;
 use hitlab_render::Mark;
 use hitlab_rewind::geometry::Bounds;
@@ -9,7 +9,7 @@ use hitlab_sim::game::shot::{End, Outcome};
 use hitlab_sim::game::view::Posed;
 use hitlab_sim::judge::record::ShotRecord;
 
-use super::labels::{BACKING, tag};
+use super::labels::{BACKING, PADDING};
 use crate::editor::ui::{centimeters, color, font, space};
 
 /// A miss is drawn this far past its target, and no further.
@@ -59,11 +59,19 @@ pub fn extent(record: &ShotRecord) -> Option<(Vec3, f32)> {
     Some((min.midpoint(max), (max - min).max_element() / 2.0 + 0.15))
 }
 
-/// Returns where it went.
-pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) -> Rect {
-    if pane.height() < 200.0 && pane.width() >= 170.0 {
-        return paint_strip(painter, pane);
+/// What the three colors mean, laid out in a pane's top left corner and yet to be painted.
+pub struct ShotLegend {
+    pub rect: Rect,
+    pub shapes: Vec<Shape>,
+}
+
+impl ShotLegend {
+    pub fn new(painter: &Painter, pane: Rect, record: &ShotRecord) -> Self {
+        if pane.height() < 200.0 && pane.width() >= 170.0 { strip(painter, pane) } else { card(painter, pane, record) }
     }
+}
+
+fn card(painter: &Painter, pane: Rect, record: &ShotRecord) -> ShotLegend {
     let roomy = pane.width() >= 460.0 && pane.height() >= 240.0;
     let apart = |posed: Option<&Posed>| match (posed, record.drawn()) {
         (None, _) => "no record".to_owned(),
@@ -89,32 +97,34 @@ pub fn paint_legend(painter: &Painter, pane: Rect, record: &ShotRecord) -> Rect 
     // Room for the longest figure keeps the legend still from shot to shot.
     let width = 15.0 + labels + if roomy { 80.0 } else { 0.0 };
     let card = Rect::from_min_size(pane.min + Vec2::splat(pad), vec2(width + 2.0 * pad, 3.0 * row_height + pad));
-    painter.rect_filled(card, space::RADIUS, BACKING);
+    let mut shapes = vec![Shape::rect_filled(card, space::RADIUS, BACKING)];
     for (index, (swatch, label, figure)) in rows.into_iter().enumerate() {
         let left = card.min + vec2(pad, pad / 2.0 + row_height * (index as f32 + 0.5));
         let square = Rect::from_center_size(left + vec2(4.5, 0.0), Vec2::splat(9.0));
-        painter.rect(square, 2.0, swatch.gamma_multiply(0.4), Stroke::new(1.5, swatch), StrokeKind::Inside);
-        painter.galley(
+        let [label_at, figure_at] = [
             Align2::LEFT_CENTER.anchor_size(left + vec2(15.0, 0.0), label.size()).min,
-            label,
-            Color32::WHITE,
-        );
-        painter.galley(
             Align2::RIGHT_CENTER.anchor_size(left + vec2(width, 0.0), figure.size()).min,
-            figure,
-            Color32::WHITE,
-        );
+        ];
+        shapes.extend([
+            Shape::rect_filled(square, 2.0, swatch.gamma_multiply(0.4)),
+            Shape::rect_stroke(square, 2.0, Stroke::new(1.5, swatch), StrokeKind::Inside),
+            Shape::galley(label_at, label, Color32::WHITE),
+            Shape::galley(figure_at, figure, Color32::WHITE),
+        ]);
     }
-    card
+    ShotLegend { rect: card, shapes }
 }
 
 /// The legend in one line, for a low pane.
-fn paint_strip(painter: &Painter, pane: Rect) -> Rect {
+fn strip(painter: &Painter, pane: Rect) -> ShotLegend {
     let mut job = LayoutJob::default();
     for (gap, word, ink) in
         [(0.0, "Saw", color::SAW), (8.0, "Tested", color::TESTED), (8.0, "Really was", color::TRUTH)]
     {
         job.append(word, gap, TextFormat::simple(font::semibold(11.0), ink));
     }
-    tag(painter, pane.min + Vec2::splat(space::TIGHT), Align2::LEFT_TOP, job)
+    let galley = painter.layout_job(job);
+    let rect = Rect::from_min_size(pane.min + Vec2::splat(space::TIGHT), galley.size() + 2.0 * PADDING);
+    let backing = Shape::rect_filled(rect, space::RADIUS, BACKING);
+    ShotLegend { rect, shapes: vec![backing, Shape::galley(rect.min + PADDING, galley, Color32::WHITE)] }
 }

@@ -15,7 +15,7 @@ pub fn lists(ui: &mut Ui, lists: &[PreviewList]) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.spacing_mut().interact_size.y = 0.0;
-            lines.iter().take(MOST_LINES).for_each(|line| _ = ui.add(Label::new(line.replace('`', "")).wrap()));
+            lines.iter().take(MOST_LINES).for_each(|line| _ = ui::prose(ui, line, ui::font::body(), ui::color::TEXT));
         });
         if lines.len() > MOST_LINES {
             ui::hint(ui, format!("and {} more", lines.len() - MOST_LINES));
@@ -52,7 +52,7 @@ fn ask_about_first(ui: &mut Ui, conflicts: &[Conflict], resolutions: &mut Resolu
     let Some(first) = open.first() else { return };
     let all = ["table", "weapons"].map(|side| format!("Take the {side} for all {}", open.len()));
     let actions = ["Take the table's", "Take the weapon's", &all[0], &all[1]];
-    let message = format!("Changed on both sides. {first}.").replace('`', "");
+    let message = format!("Changed on both sides. {first}.");
     let Some(action) = ui::banner(ui, Tone::Warning, &message, &actions[..if open.len() > 1 { 4 } else { 2 }]) else {
         return;
     };

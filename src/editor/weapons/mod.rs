@@ -6,6 +6,7 @@ mod by_range;
 mod changes;
 mod conditions;
 mod exporter;
+mod exports;
 mod falloff;
 mod grid;
 mod gun;
@@ -16,6 +17,7 @@ mod merge_view;
 mod new_baseline;
 mod pattern;
 mod practical;
+mod practice;
 mod recoil;
 mod report;
 mod sheet_export;
@@ -24,36 +26,32 @@ mod spread;
 mod study;
 mod weapon_set;
 
-use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use eframe::egui::{Key, Modifiers, Popup, Ui};
 use hitlab_import::weapon_table::{MAX_WORKBOOK_BYTES, Sheet, is_workbook};
-use hitlab_lab::review::BalancePass;
 use hitlab_lab::study::StudySubject;
-use hitlab_lab::weapon::{Baseline, StatTable};
+use hitlab_lab::weapon::Baseline;
 use hitlab_schema::Asset;
-use hitlab_sim::assets::scenario::{Bot, Scenario};
+use hitlab_sim::assets::scenario::Bot;
 use hitlab_sim::game::body::SHOOTER;
 
 use self::attachments::AttachmentsPane;
 use self::baselines::BaselineChoice;
 use self::by_range::ByRange;
 use self::changes::Changes;
-use self::exporter::TableExporter;
+use self::exports::{EXPORTS, ExportSources, WeaponsExport, WeaponsExporters};
 use self::grid::{BalanceGrid, GridCommand};
 use self::gun::GunPane;
 use self::import::TableImporter;
 use self::matchups::{Matchups, MatchupsPane};
 use self::practical::PracticalPane;
-use self::report::ReportWriter;
-use self::sheet_export::SheetExporter;
+use self::practice::{TARGETS, choose_target, match_banner};
 use self::spray::SprayWall;
 use self::study::Study;
 use self::weapon_set::{WeaponSet, folder_of};
 use crate::editor::documents;
-use crate::editor::documents::{Library, LibraryAction, Properties};
-use crate::editor::live_game::LiveGame;
+use crate::editor::documents::{LibraryAction, Properties};
 use crate::editor::live_view::LiveView;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Button, Icon, Tone};
@@ -98,23 +96,6 @@ pub enum WeaponsAction {
     Export(WeaponsExport),
 }
 
-#[derive(Clone, Copy)]
-pub enum WeaponsExport {
-    OwnLayout,
-    Csv,
-    Json,
-    PatchNotes,
-    Report,
-}
-
-const EXPORTS: [(WeaponsExport, &str); 5] = [
-    (WeaponsExport::OwnLayout, "Export in the imported table's layout…"),
-    (WeaponsExport::Csv, "Export the weapon table as CSV…"),
-    (WeaponsExport::Json, "Export the weapon table as JSON…"),
-    (WeaponsExport::PatchNotes, "Export patch notes…"),
-    (WeaponsExport::Report, "Export the balance report…"),
-];
-
 #[derive(Default)]
 pub struct WeaponsWorkspace {
     study: Study,
@@ -130,9 +111,7 @@ pub struct WeaponsWorkspace {
     attachments: AttachmentsPane,
     changes: Changes,
     importer: TableImporter,
-    exporter: TableExporter,
-    sheet_exporter: SheetExporter,
-    report: ReportWriter,
+    exporters: WeaponsExporters,
     /// What the target does while this workspace is shown, in place of the scenario's own bot.
     target: Option<Bot>,
     was_shown: bool,
@@ -145,12 +124,12 @@ impl Workspace for WeaponsWorkspace {
     fn layout(&self) -> DockLayout {
         use WeaponsPane as P;
         let weapon = DockLayout::row([
-            (0.545, DockLayout::tabs(&[P::Viewport, P::Matchups, P::Damage, P::Recoil, P::Model])),
-            (0.455, DockLayout::tabs(&[P::TimeToKill, P::Versus, P::Practical, P::Spray])),
+            (0.5, DockLayout::tabs(&[P::Viewport, P::Matchups, P::Damage, P::Recoil, P::Model])),
+            (0.5, DockLayout::tabs(&[P::TimeToKill, P::Versus, P::Practical, P::Spray])),
         ]);
         DockLayout::row([
-            (0.225, DockLayout::tabs(&[P::Properties, P::Files, P::Solve, P::Attachments])),
-            (0.775, DockLayout::column([(0.6, weapon), (0.4, DockLayout::tabs(&[P::Table, P::Changes, P::Spread]))])),
+            (0.24, DockLayout::tabs(&[P::Properties, P::Files, P::Solve, P::Attachments])),
+            (0.76, DockLayout::column([(0.6, weapon), (0.4, DockLayout::tabs(&[P::Table, P::Changes, P::Spread]))])),
         ])
     }
 
@@ -220,9 +199,7 @@ impl Workspace for WeaponsWorkspace {
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
         self.attachments.update();
         self.gun.update(&mut session.libraries.weapons, &mut session.game, cx);
-        self.exporter.update(&session.libraries.weapons, cx);
-        self.report.update(&session.libraries.weapons, cx);
-        self.sheet_exporter.update(&mut session.libraries.weapons, cx);
+        self.exporters.update(&mut session.libraries.weapons, cx);
         let library = &mut session.libraries.weapons;
         if self.importer.update(library, cx) {
             self.set = WeaponSet::of_folder(folder_of(library.selected()));
@@ -391,67 +368,11 @@ impl WeaponsWorkspace {
     }
 
     fn export(&mut self, export: WeaponsExport, session: &Session, cx: &mut Context) {
-        if let Err(error) = self.begin_export(export, session, cx) {
+        let Self { set, baselines, changes, matchups, study, exporters, .. } = self;
+        let (libraries, game) = (&session.libraries, &session.game);
+        let sources = ExportSources { set, baselines, changes, matchups, study, libraries, game };
+        if let Err(error) = exporters.begin(export, sources, cx) {
             cx.notify(Tone::Error, error);
         }
     }
-
-    fn begin_export(
-        &mut self,
-        export: WeaponsExport,
-        session: &Session,
-        cx: &mut Context,
-    ) -> Result<(), Box<dyn Error>> {
-        const TITLE: &str = "Export the weapon table";
-        let library = &session.libraries.weapons;
-        let (victim, target) = (self.study.conditions.victim(), self.study.conditions.target);
-        let table = || {
-            let fired: Vec<_> =
-                self.set.weapons(library).into_iter().map(|(it, weapon)| (it.name(), victim.fired(weapon))).collect();
-            StatTable::of(fired.iter().map(|(file, weapon)| (*file, weapon)), victim.posture(), target)
-        };
-        let (title, name, bytes) = match export {
-            WeaponsExport::Csv => (TITLE, "weapons.csv", table().to_csv()?),
-            WeaponsExport::Json => (TITLE, "weapons.json", serde_json::to_vec_pretty(&table().to_json())?),
-            WeaponsExport::PatchNotes => (
-                "Export patch notes",
-                "patch-notes.md",
-                self.changes.patch(self.baselines.sides(&self.set, library), victim).notes().into_bytes(),
-            ),
-            WeaponsExport::Report => {
-                let (plan, book) = self.matchups.plan(&self.set, &self.baselines, &session.libraries, &session.game)?;
-                let baseline = self.baselines.path().map_or("the files were opened", |_| self.baselines.name());
-                let sides = self.baselines.sides(&self.set, library);
-                let pass = BalancePass { baseline: baseline.to_owned(), sides, victim, plan };
-                return Ok(self.report.begin(pass, book, library)?);
-            }
-            WeaponsExport::OwnLayout => return Ok(self.sheet_exporter.begin(library, cx)?),
-        };
-        self.exporter.begin(title, Path::new(name), bytes);
-        Ok(())
-    }
-}
-
-fn match_banner(ui: &mut Ui, game: &LiveGame, scenarios: &mut Library<Scenario>) {
-    if game.rules().match_rules.is_some() && !game.is_online() {
-        let text = "In a match, players carry the weapons that they buy.";
-        if ui::padded(ui, |ui| ui::banner(ui, Tone::Info, text, &["Try it in a duel"])).is_some() {
-            scenarios.select_named("default");
-        }
-    }
-}
-
-/// A gun is easier to judge against someone who does not shoot back.
-const TARGETS: [(Option<Bot>, &str); 7] = [
-    (Some(Bot::Still), "Target stands still"),
-    (Some(Bot::Strafe), "Target strafes"),
-    (Some(Bot::Jump), "Target jumps"),
-    (Some(Bot::Crouch), "Target crouches"),
-    (Some(Bot::Spin), "Target spins"),
-    (Some(Bot::Duelist), "Target fights back"),
-    (None, "As in the scenario"),
-];
-
-fn choose_target(ui: &mut Ui, target: &mut Option<Bot>) {
-    ui::select(ui, "Target", target, &TARGETS).on_hover_text("What the target does here. The scenario stays as it is.");
 }

@@ -128,15 +128,18 @@ impl SprayWall {
         });
         let wall = self.wall.get((study.key(), self.magazines), || Wall::of(study, self.magazines));
         let range = quantity(study.conditions.target.range_m.min(study.weapon.reach_m().into()), "m");
-        let plot =
-            Plot::new(format!("{} magazines at {range}", wall.magazines), wall.axis("Right", 0), wall.axis("Up", 1))
-                .id("spray")
-                .headline(format!("{:.0}% hit", wall.hits * 100.0))
-                .equal_scales()
-                .series(Series::scatter("first", []).color(FIRST_BULLET))
-                .series(Series::scatter("early", []).color(ui::series(0).color))
-                .series(Series::scatter("late", []).color(ui::series(1).color))
-                .series(Series::line("mean", wall.path.iter().copied()).color(color::TEXT_FAINT).size(1.0));
+        let plot = Plot::new(
+            format!("{} at {range}", quantity(wall.magazines as f64, "magazines")),
+            wall.axis("Right", 0),
+            wall.axis("Up", 1),
+        )
+        .id("spray")
+        .headline(format!("{:.0}% hit", wall.hits * 100.0))
+        .equal_scales()
+        .series(Series::scatter("first", []).color(FIRST_BULLET))
+        .series(Series::scatter("early", []).color(ui::series(0).color))
+        .series(Series::scatter("late", []).color(ui::series(1).color))
+        .series(Series::line("mean", wall.path.iter().copied()).color(color::TEXT_FAINT).size(1.0));
         ui::padded(ui, |ui| wall.paint(&plot.show(ui)));
     }
 }

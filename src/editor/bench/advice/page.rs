@@ -43,7 +43,7 @@ pub fn show(
             ui::banner(ui, Tone::Warning, &format!("{who}. {why}"), &[]);
         }
         ui.add_space(space::GAP);
-        draw(ui, &page.curve, CURVE_HEIGHT, None);
+        draw(ui, &page.curve, CURVE_HEIGHT, None, None);
         ui::heading(ui, AdvicePage::GROUPS);
         let size = vec2(ui.available_width(), space::ROW * (page.groups.rows.len() as f32 + 1.5));
         ui.allocate_ui(size, |ui| table(ui, AdvicePage::GROUPS, &page.groups, None));

@@ -125,7 +125,7 @@ fn footer<A: Asset>(ui: &Ui, rect: Rect, document: &Document<A>) -> bool {
     let (words, tint, help) = match document.faults() {
         [] => (place, color::TEXT_WEAK, document.path().map(|path| path.display().to_string())),
         [first, rest @ ..] => {
-            let count = if rest.is_empty() { "1 error".to_owned() } else { format!("{} errors", rest.len() + 1) };
+            let count = widgets::quantity(rest.len() as f64 + 1.0, "errors");
             (
                 format!("{count}. The game keeps the last valid value."),
                 color::BAD,

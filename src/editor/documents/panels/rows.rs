@@ -84,6 +84,10 @@ fn is_same_variant(a: &Value, b: &Value) -> bool {
     !matches!((a, b), (Value::Variant(_, a, _), Value::Variant(_, b, _)) if a != b)
 }
 
+fn is_long_list(value: &Value) -> bool {
+    matches!(value, Value::List(items) if items.len() > SHORT_LIST)
+}
+
 /// Whether values of this kind may need rows below their own.
 fn has_body(kind: Kind) -> bool {
     match kind.required() {
@@ -150,9 +154,9 @@ impl<'a> PropertyRows<'a> {
             self.search = "";
         }
         ui.push_id((&slot.path, searching), |ui| match slot.kind {
-            kind if top && has_body(kind) => self.section(ui, slot, value),
+            kind if top && has_body(kind) => self.section(ui, slot, value, searching),
             Kind::Record(_) | Kind::List(_) | Kind::Tuple(..) if has_body(slot.kind) => {
-                let starts_open = searching || !matches!(value, Value::List(items) if items.len() > SHORT_LIST);
+                let starts_open = searching || !is_long_list(value);
                 if self.fold(ui, slot, value, starts_open, 0.0).0 {
                     indented(ui, |ui| self.body(ui, slot, value));
                 }
@@ -179,7 +183,7 @@ impl<'a> PropertyRows<'a> {
         self.names(field) || value.children().iter().enumerate().any(inside)
     }
 
-    fn section(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value) {
+    fn section(&mut self, ui: &mut Ui, slot: &RowPlace, value: &mut Value, searching: bool) {
         let (changed, broken) = (slot.differs(value), self.is_broken_within(&slot.path));
         // A record's `enabled` field is a switch in its header, and dims the rest.
         let mut enabled = if let Some(Value::Bool(on)) = value.at(SWITCH) { Some(*on) } else { None };
@@ -193,7 +197,8 @@ impl<'a> PropertyRows<'a> {
                 ui.painter().circle_filled(rect.center(), 2.5, if broken { color::BAD } else { color::ACCENT_LIGHT });
             }
         };
-        widgets::section_with(ui, slot.label, true, header, |ui| {
+        let starts_open = searching || !is_long_list(value);
+        widgets::section_with(ui, slot.label, starts_open, header, |ui| {
             self.in_header = was_enabled.map(|_| join_path(&slot.path, SWITCH));
             if was_enabled == Some(false) {
                 ui.multiply_opacity(0.5);
@@ -252,7 +257,7 @@ impl<'a> PropertyRows<'a> {
         widgets::paint_icon(painter, pos2(rect.left() + 4.0, rect.center().y), arrow, 12.0, color::TEXT_WEAK);
         widgets::paint_text(painter, rect.with_min_x(rect.left() + 14.0), Align::Min, slot.label, font::body(), tint);
         if let Value::List(items) = value {
-            let count = if items.len() == 1 { "1 item".to_owned() } else { format!("{} items", items.len()) };
+            let count = widgets::quantity(items.len() as f64, "items");
             widgets::paint_text(painter, rect, Align::Max, &count, font::small(), color::TEXT_WEAK);
         }
         if slot.differs(value) {

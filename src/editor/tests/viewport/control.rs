@@ -87,10 +87,12 @@ fn a_motion_that_an_x_server_sends_twice_turns_once() {
 #[test]
 fn while_playing_neither_shortcuts_nor_clicks_reach_the_editor() {
     let mut desk = playing();
-    [Key::Space, Key::Comma, Key::Tab, Key::F1, Key::F8].into_iter().for_each(|key| desk.key(Modifiers::NONE, key));
+    [Key::Space, Key::Comma, Key::Tab, Key::F1, Key::F8, Key::F11]
+        .into_iter()
+        .for_each(|key| desk.key(Modifiers::NONE, key));
     [Key::S, Key::Q, Key::P, Key::Z].into_iter().for_each(|key| desk.key(Modifiers::COMMAND, key));
     desk.click("Other");
-    assert_eq!((&desk.state.shortcuts[..], desk.state.clicks), (&[Key::F8][..], 0));
+    assert_eq!((&desk.state.shortcuts[..], desk.state.clicks), (&[][..], 0));
     assert!(desk.state.inputs.iter().any(|input| input.jump) && desk.state.inputs.iter().any(|input| input.fire));
 }
 

@@ -4,6 +4,8 @@ use eframe::egui_wgpu::RenderState;
 use glam::{Vec3, vec3};
 use hitlab_render::{Lens, Picture, Renderer, color};
 use hitlab_rewind::geometry::Ray;
+use hitlab_schema::Asset;
+use hitlab_sim::assets::weapon::{Silhouette, Weapon};
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::view::Camera;
 
@@ -73,6 +75,22 @@ fn all_three_ghosts_show_when_they_coincide_and_through_a_wall() {
         for meaning in [color::SAW, color::TESTED, color::TRUTH] {
             let near = |pixel: &&[u8; 4]| pixel.iter().zip(meaning.0).all(|(got, wanted)| got.abs_diff(wanted) < 24);
             assert!(pixels.iter().filter(near).count() > 25, "{meaning:?} from {eye}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn in_ads_a_gun_with_iron_sights_shows_in_the_lower_third_alone() {
+    let mut renderer = renderer();
+    for (name, _) in Weapon::BUILT_IN {
+        let mut view = duel(name, 10.0);
+        view.me.as_mut().unwrap().body.motion.ads = 1.0;
+        if view.weapon().model.optic.is_none() && view.weapon().model.silhouette != Silhouette::Knife {
+            let [with, without] =
+                [false, true].map(|is_detail| pixels(&mut renderer, &Picture { is_detail, ..Picture::own(&view) }));
+            let third = (SIZE[1] * 2 / 3 * SIZE[0]) as usize;
+            assert!(with[..third] == without[..third] && with[third..] != without[third..], "{name}");
         }
     }
 }

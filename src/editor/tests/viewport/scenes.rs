@@ -17,7 +17,7 @@ use hitlab_sim::time::ms;
 use super::stage::{duel, shot, show, standing, texts};
 use crate::editor::tests::desk::Desk;
 use crate::editor::ui;
-use crate::editor::viewport::{SceneView, Viewport};
+use crate::editor::viewport::{Inset, SceneView, Viewport};
 
 #[test]
 fn the_scene_and_the_panels_agree_on_the_three_meanings() {
@@ -34,7 +34,7 @@ fn the_field_of_view_is_horizontal_on_a_wide_screen_and_the_aim_is_its_middle() 
 }
 
 #[test]
-fn aiming_puts_every_weapons_socket_on_the_line_of_sight() {
+fn aiming_puts_every_weapons_optic_on_the_line_of_sight_and_its_iron_sights_under_it() {
     for (name, _) in Weapon::BUILT_IN {
         let mut view = duel(name, 10.0);
         assert!(HeldWeapon::of(&view, 1.5, 1.0).unwrap().socket().x > 0.1, "{name}");
@@ -42,8 +42,22 @@ fn aiming_puts_every_weapons_socket_on_the_line_of_sight() {
         std::sync::Arc::make_mut(&mut view.rules).primaries[0].model.sight_socket = [-0.03, 0.11, 0.02];
         let socket = HeldWeapon::of(&view, 1.5, 1.0).unwrap().socket();
         let is_blade = view.weapon().model.silhouette == Silhouette::Knife;
-        assert!(is_blade || (socket.truncate().length() < 1e-6 && socket.z < 0.0), "{name}: {socket}");
+        let is_placed = if view.weapon().model.optic.is_some() { socket.y.abs() < 1e-6 } else { socket.y < 0.0 };
+        assert!(is_blade || (socket.x.abs() < 1e-6 && is_placed && socket.z < 0.0), "{name}: {socket}");
     }
+}
+
+#[test]
+fn an_inset_magnifies_a_far_target_in_sight_and_no_other() {
+    let has_inset =
+        |view: &View, inset| texts(SceneView::new(view).inset(inset)).iter().any(|text| text.contains(" m · "));
+    let (near, mut far) = (duel("carbine", 2.0), duel("carbine", 15.0));
+    assert!(
+        has_inset(&far, Inset::FarTarget) && !has_inset(&far, Inset::Nothing) && !has_inset(&near, Inset::FarTarget)
+    );
+    // Under the floor.
+    far.bodies = vec![BodyView::posed(&far.rules, standing(VICTIM, vec3(0.0, -4.0, -15.0), 0.0), far.time)];
+    assert!(!has_inset(&far, Inset::FarTarget));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The words around a plot's data: title, legend, ticks and axis names.
 
 use eframe::egui::epaint::TextShape;
-use eframe::egui::{Align, Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::{Align, Align2, Id, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
 use super::mapping::Mapping;
 use super::{LINE, Plot, Series};
@@ -15,10 +15,9 @@ impl Plot {
         let (headline, _) = paint_text(painter, line, Align::Max, &self.headline, font::figure(), color::TEXT_STRONG);
         let line = line.with_max_x(headline.left() - space::GAP);
         let title_font = if self.compact { font::body() } else { font::strong() };
-        let (title, cut) = paint_text(painter, line, Align::Min, &self.title, title_font, color::TEXT);
-        if cut || !self.help.is_empty() {
-            let help = format!("{}\n{}", if cut { &self.title } else { "" }, self.help);
-            ui.interact(title, ui.make_persistent_id("title"), Sense::hover()).on_hover_text(help.trim());
+        let (title, _) = paint_text(painter, line, Align::Min, &self.title, title_font, color::TEXT);
+        if !self.help.is_empty() {
+            ui.interact(title, ui.make_persistent_id("title"), Sense::hover()).on_hover_text(&self.help);
         }
         let rest = line.with_min_x(title.right() + 6.0);
         let (aside, align) = match &self.handles {
@@ -30,6 +29,15 @@ impl Plot {
             let ink = if hovered || self.compact { color::TEXT_WEAK } else { color::TEXT_FAINT };
             paint_text(painter, rest, align, aside, font::small(), ink);
         }
+    }
+
+    /// Shows one legend for the plots that are [`Self::under_legend`] `id`. `self` has the series of them all.
+    pub fn show_legend_alone(self, ui: &mut Ui, id: Id) {
+        let mut hidden: Vec<String> = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let area = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), ui.clip_rect().height()));
+        let bottom = self.legend(&ui.new_child(UiBuilder::new().scope_id(id).max_rect(area)), area, &mut hidden);
+        ui.allocate_space(vec2(area.width(), (bottom - area.top()).max(0.0)));
+        ui.data_mut(|data| data.insert_temp(id, hidden));
     }
 
     /// Lays the legend out from the top of `area`, and returns where it ends. A click hides or shows a series.

@@ -41,6 +41,7 @@ pub struct Plot {
     height: Option<f32>,
     compact: bool,
     equal_scales: bool,
+    shared_legend: Option<Id>,
 }
 
 pub struct PlotOutput {
@@ -86,6 +87,7 @@ impl Plot {
             height: None,
             compact: false,
             equal_scales: false,
+            shared_legend: None,
         }
     }
 
@@ -135,6 +137,11 @@ impl Plot {
         Self { compact: true, ..self }
     }
 
+    /// A panel of small multiples has no legend of its own, and follows that of [`Self::show_legend_alone`].
+    pub fn under_legend(self, shared_legend: Option<Id>) -> Self {
+        Self { shared_legend, ..self }
+    }
+
     /// One unit is as long on both axes.
     pub fn equal_scales(self) -> Self {
         Self { equal_scales: true, ..self }
@@ -157,7 +164,13 @@ impl Plot {
         let mut memory: PlotMemory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
 
         plot_menu(ui, whole, &self.title, || rows(&self, &memory.hidden));
-        let top = self.legend(ui, whole.with_min_y(whole.top() + 20.0), &mut memory.hidden);
+        let under_title = whole.with_min_y(whole.top() + 20.0);
+        let top = if let Some(legend) = self.shared_legend {
+            memory.hidden = ui.data(|data| data.get_temp(legend)).unwrap_or_default();
+            under_title.top()
+        } else {
+            self.legend(ui, under_title, &mut memory.hidden)
+        };
         self.stack_bars(&memory.hidden);
         let shown = self.series.iter().enumerate().filter(|(_, series)| !memory.hidden.contains(&series.name));
         let shown: Vec<(usize, &Series)> = shown.collect();

@@ -4,17 +4,13 @@ use eframe::egui::{Context, Event, Key, Plugin, RawInput, Vec2};
 
 use super::bindings::{Bindings, Switch};
 
-/// Clipping the last seconds and leaving full screen are part of play. No other shortcut is.
-const LEFT_TO_THE_EDITOR: [Key; 2] = [Key::F8, Key::F11];
-
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum CapturedInput {
     #[default]
     Nothing,
     GameKeys,
-    /// Every key but [`LEFT_TO_THE_EDITOR`].
     Keys,
-    /// Those, and the pointer.
+    /// Keys and the pointer.
     Everything,
     /// Whatever could be bound, and whatever could not.
     NextPress,
@@ -71,7 +67,7 @@ impl Capture {
                 (is_bound || *key == Key::Escape) && !(*pressed && (modifiers.command || modifiers.alt))
             }
             // Ctrl slides, and must not turn S into Save or Q into Quit.
-            Event::Key { key, .. } => !LEFT_TO_THE_EDITOR.contains(key),
+            Event::Key { .. } => true,
             Event::Text(_)
             | Event::MouseMoved(_)
             | Event::PointerMoved(_)

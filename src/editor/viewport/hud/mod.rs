@@ -114,6 +114,17 @@ impl HudFrame<'_> {
         self.pane.with_min_y(top)
     }
 
+    /// The pane, down to the cards in its bottom corners and the stance that may stand on one.
+    pub fn above_the_cards(&self) -> Rect {
+        let stance = if self.pane.height() >= 300.0 { self.text_size(12.0) + MARGIN } else { 0.0 };
+        self.pane.with_max_y(self.pane.bottom() - self.corner_size().map_or(0.0, |card| card.y + stance))
+    }
+
+    /// In a match: the minimap, and the right edge with its kill feed and inventory.
+    pub fn crowded_corners(&self) -> Vec<Rect> {
+        if self.has_map() { vec![self.minimap_rect(), self.pane.with_min_x(self.pane.center().x)] } else { Vec::new() }
+    }
+
     /// What health takes of one bottom corner, and ammunition of the other, margins included.
     pub fn corner_size(&self) -> Option<Vec2> {
         self.me.map(|_| (status::CARD + Vec2::splat(MARGIN)) * self.scale)

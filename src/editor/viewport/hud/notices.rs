@@ -7,7 +7,7 @@ use hitlab_sim::assets::matches::{MatchRules, Mode};
 use hitlab_sim::game::matches::{Flag, MatchView, Phase, Use};
 
 use super::frame::HudFrame;
-use crate::editor::ui::{color, font, space};
+use crate::editor::ui::{color, font, quantity, space};
 use crate::editor::viewport::Control;
 use crate::editor::viewport::labels::{self, BACKING, tag};
 
@@ -38,7 +38,7 @@ impl HudFrame<'_> {
             (Mode::SearchAndDestroy, Some(true)) => "Plant the bomb on a site".to_owned(),
             (Mode::SearchAndDestroy, _) => "Defend the bomb sites".to_owned(),
             (Mode::CaptureTheFlag, _) => format!("Bring their flag to yours · first to {}", rules.score_limit),
-            _ => format!("First to {} kills", rules.score_limit),
+            _ => format!("First to {}", quantity(rules.score_limit.into(), "kills")),
         };
         let before =
             (flow.phase == Phase::PreRound).then(|| (rules.mode.name().to_owned(), goal.as_str(), Color32::WHITE));

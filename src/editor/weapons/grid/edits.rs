@@ -111,7 +111,7 @@ impl GridSheet {
         let (rows, columns) = (span(range.rows().count(), height), span(range.columns().count(), width));
         let far = GridSpot { row: corner.row + rows - 1, column: corner.column + columns - 1 };
         if far.row > last.row || far.column > last.column {
-            let cause = format!("nothing was pasted: {height} rows of {width} cells reach past the edge of the grid");
+            let cause = format!("nothing was pasted: {height} by {width} cells reach past the edge of the grid");
             return self.refuse(corner, cause);
         }
         if (height, width) != (1, 1) {

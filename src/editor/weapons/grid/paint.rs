@@ -151,7 +151,12 @@ impl<'a> GridFrame<'a> {
         let (row, column) = (&sheet.table.rows[spot.row], sheet.table.columns[spot.column]);
         let (rect, painter) = (self.cell(spot), ui.painter_at(self.body(spot.column)));
         let (mut text, (font, align)) = (shown(sheet, &row.cells[spot.column], column), style(column));
+        let is_blank = text.is_empty();
+        if is_blank {
+            text.push('–');
+        }
         let mut ink = match &row.cells[spot.column] {
+            _ if is_blank => color::TEXT_FAINT,
             StatCell::Number(None) => color::TEXT_FAINT,
             _ if spot.column == 0 && matches!(row.past, WeaponPast::Added) => color::GOOD,
             _ if column.slot().is_none() => color::TEXT_WEAK,
@@ -170,7 +175,7 @@ impl<'a> GridFrame<'a> {
         if let Some(place) = document.and_then(|it| library.distinction(it, |weapon| &weapon.name)) {
             text += &format!(" ({place})");
         }
-        let (place, is_cut) = ui::paint_text(&painter, rect.shrink2(vec2(space::GAP, 0.0)), align, &text, font, ink);
+        let (place, _) = ui::paint_text(&painter, rect.shrink2(vec2(space::GAP, 0.0)), align, &text, font, ink);
         if let Some((_, Some(arrow))) = change_sign {
             ui::paint_icon(&painter, pos2(place.left() - 7.0, rect.center().y), arrow, MARK, ink);
         }
@@ -186,7 +191,7 @@ impl<'a> GridFrame<'a> {
             current_text_value: Some(format!("{}: {text}", name_of(sheet, spot))),
             ..WidgetInfo::labeled(Role::GridCell, true, name_of(sheet, spot))
         });
-        if let Some(remark) = refusal.or_else(|| change(sheet, spot, baseline)).or(is_cut.then_some(text)) {
+        if let Some(remark) = refusal.or_else(|| change(sheet, spot, baseline)) {
             cell.on_hover_text(remark);
         }
     }

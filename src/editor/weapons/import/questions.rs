@@ -44,7 +44,7 @@ fn column(ui: &mut Ui, draft: &mut ImportDraft, Doubt { column, slot, cause, blo
         |unit: &Unit| if units.len() > 1 { format!("Read as {}", unit.label(slot)) } else { "Read it".to_owned() };
     let actions: Vec<String> = units.iter().map(label).chain(["Leave it out".to_owned()]).collect();
     let advice = if lacks.is_some() { " Pick that column's field on the left." } else { "" };
-    let message = format!("{} is not read: {cause}.{advice}", sheet.name_of(*column)).replace('`', "");
+    let message = format!("{} is not read: {cause}.{advice}", sheet.name_of(*column));
     let tone = if *blocks { Tone::Error } else { Tone::Warning };
     let Some(action) = ui::banner(ui, tone, &message, &actions.iter().map(String::as_str).collect::<Vec<_>>()) else {
         return false;
@@ -83,7 +83,7 @@ fn remarks(ui: &mut Ui, rows: &[ImportedRow]) {
         [(Tone::Warning, rows.iter().filter_map(left_out).collect::<Vec<_>>()), (Tone::Info, notes.collect())]
     {
         if !lines.is_empty() {
-            ui::banner(ui, tone, &lines.join("\n").replace('`', ""), &[]);
+            ui::banner(ui, tone, &lines.join("\n"), &[]);
         }
     }
 }
