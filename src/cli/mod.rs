@@ -6,8 +6,10 @@ mod aim;
 mod bench;
 mod character;
 mod check;
+mod cloud;
 #[cfg(any(feature = "windowed", all(windows, feature = "editor")))]
 mod desktop;
+mod hub;
 #[cfg(test)]
 #[path = "tests/in_process.rs"]
 pub mod in_process;
@@ -102,6 +104,10 @@ enum CliCommand {
     Join(online::Join),
     /// Join a server as a scripted player.
     Bot(online::BotCommand),
+    /// Run a hub: a relay, friends, parties, quick match and cloud saves for your playtests.
+    Hub(hub::HubCommand),
+    /// Keep a folder on a hub, and share it between your machines.
+    Cloud(cloud::CloudCommand),
     /// Put the netcode through a storm of faults, and check what must always hold.
     Soak(soak::Soak),
     /// Write out the built-in weapons and presets, to edit.
@@ -188,6 +194,8 @@ fn dispatch(arguments: Arguments) -> CommandResult {
         Some(CliCommand::Serve(command)) => command.run(),
         Some(CliCommand::Join(command)) => command.run(),
         Some(CliCommand::Bot(command)) => command.run(),
+        Some(CliCommand::Hub(command)) => command.run(),
+        Some(CliCommand::Cloud(command)) => command.run(),
         Some(CliCommand::Soak(command)) => command.run(),
         Some(CliCommand::Init(command)) => command.run(),
         Some(CliCommand::Screenshot(command)) => command.run(),

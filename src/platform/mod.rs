@@ -2,10 +2,12 @@
 
 pub mod baselines;
 pub mod characters;
+pub mod cloud;
 pub mod disk;
 #[cfg(feature = "editor")]
 pub mod gamepad;
 pub mod guns;
+pub mod hub_data;
 pub mod identity;
 pub mod levels;
 pub mod live_link;

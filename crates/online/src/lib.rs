@@ -5,6 +5,7 @@
 mod endpoint;
 mod files;
 mod guest;
+pub mod hub;
 pub mod live_link;
 pub mod lobby;
 mod room;

@@ -141,8 +141,11 @@ impl OutputClaim {
 
     /// For content that comes a piece at a time.
     pub fn begin(self) -> Result<Writing, DiskError> {
-        let access =
-            if matches!(self.kind, OutputKind::Invite | OutputKind::Secret) { Access::Owner } else { Access::Usual };
+        let access = if matches!(self.kind, OutputKind::Invite | OutputKind::HubInvite | OutputKind::Secret) {
+            Access::Owner
+        } else {
+            Access::Usual
+        };
         Ok(Writing { replacement: Replacement::begin(&self.destination, access)?, claim: self })
     }
 
@@ -193,6 +196,13 @@ pub fn save_own(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), D
 /// Writes a new file that only its owner can read. One that is there already is never replaced.
 pub fn save_secret(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), DiskError> {
     DiskDoor::of_command(Consent::Ask(|_| false)).claim(path, OutputKind::Secret)?.save(bytes)
+}
+
+/// Replaces a file whose content the caller has found to be kept elsewhere, unless it has changed since `seen`.
+pub fn save_if_unchanged(path: &Path, seen: Option<FileStamp>, bytes: &[u8]) -> Result<(), DiskError> {
+    let mut writing = DiskDoor::of_command(Consent::Given).edit(path)?.begin()?;
+    writing.write(bytes)?;
+    if FileStamp::of(path) == seen { writing.finish() } else { Err(DiskError::ChangedMeanwhile(path.to_owned())) }
 }
 
 /// Writes an export to a path that a dialog has asked about, unless that is one of the `inputs` that it came from.

@@ -20,16 +20,17 @@ pub use assets::{
 };
 pub use attachments::{OpenAttachments, attach, attachment_path, read_attachment, read_in};
 pub use command::begin_command;
-pub use door::{Consent, DiskDoor, OutputClaim, Writing, ensure_no_input, export, save_own, save_secret};
+pub use door::{
+    Consent, DiskDoor, OutputClaim, Writing, ensure_no_input, export, save_if_unchanged, save_own, save_secret,
+};
 pub use files::{FileStamp, MAX_BYTES, as_text, open, read_bytes, read_decoded, read_text, read_up_to};
 use hitlab_schema::document::DocumentError;
 use hitlab_sim::replay::file::ClipError;
 pub use kinds::AssetKind;
 pub use names::{beside, moved, name_from, resolved, short_path};
 pub use outputs::{LIVE_LOG_START, OutputKind, marked_png};
-#[cfg(all(windows, feature = "editor"))]
-pub use upkeep::make_folder;
-pub use upkeep::{GrowingFile, LockFile, append_within, remove, rename, set_aside};
+pub use saving::is_staged;
+pub use upkeep::{GrowingFile, LockFile, append_within, make_folder, remove, rename, set_aside};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiskError {

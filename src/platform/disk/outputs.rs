@@ -13,6 +13,7 @@ use hitlab_import::shot_log::LONGEST_LOG_LINE;
 use hitlab_lab::harness::{About, COMMON, Run, VICTIM_RTT, report};
 use hitlab_lab::registry;
 use hitlab_lab::weapon::COLUMNS;
+use hitlab_online::hub::HubInvite;
 use hitlab_online::transport::{BadInvite, Invite};
 use hitlab_schema::Kind;
 use hitlab_sim::replay::file as clip_file;
@@ -44,6 +45,7 @@ pub enum OutputKind {
     ClipJson,
     Curves(CurveFormat),
     Invite,
+    HubInvite,
     /// An identity. An earlier one is never replaced.
     Secret,
     PosedObj,
@@ -80,6 +82,7 @@ impl OutputKind {
                 Self::ClipJson => text(&is_clip_json),
                 Self::Curves(format) => text(&|text| is_curve_export(format, text)),
                 Self::PosedObj => text(&hitlab_import::model::is_posed_obj),
+                Self::HubInvite => text(&|text| text.parse::<HubInvite>().is_ok()),
                 Self::Sdk => text(&hitlab_sdk::is_shipped),
                 Self::Invite => {
                     text(&|text| matches!(text.parse(), Ok(Invite { key: Some(_), .. }) | Err(BadInvite::Old)))

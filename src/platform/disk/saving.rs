@@ -1,6 +1,7 @@
 //! Writing a file so that a failure or a kill at any moment leaves the old one whole. Only the door calls this.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf, is_separator};
@@ -172,6 +173,11 @@ fn hidden_in(folder: &Path, access: Access) -> io::Result<(File, TempPath)> {
     Ok(hidden?.into_parts())
 }
 
+/// Whether a file of this name is a save on its way, or what a killed one has left.
+pub fn is_staged(name: &OsStr) -> bool {
+    name.to_str().is_some_and(|name| name.starts_with(HIDDEN_PREFIX) && name.ends_with(HIDDEN_SUFFIX))
+}
+
 /// Removes what killed saves have left in a folder, the first time that this process writes there.
 fn clear_abandoned(folder: &Path) {
     static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -179,9 +185,7 @@ fn clear_abandoned(folder: &Path) {
         return;
     }
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let is_ours =
-            name.to_str().is_some_and(|name| name.starts_with(HIDDEN_PREFIX) && name.ends_with(HIDDEN_SUFFIX));
+        let is_ours = is_staged(&entry.file_name());
         let age = || entry.metadata().ok().filter(fs::Metadata::is_file)?.modified().ok()?.elapsed().ok();
         let is_held =
             || File::open(entry.path()).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)));

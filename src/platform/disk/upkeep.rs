@@ -35,7 +35,6 @@ pub fn set_aside(path: &Path, extension: &str) -> Result<PathBuf, DiskError> {
     rename(path, &aside).map(|()| aside)
 }
 
-#[cfg(all(windows, feature = "editor"))]
 pub fn make_folder(path: &Path) -> Result<(), DiskError> {
     fs::create_dir_all(path).map_err(DiskError::of("make", path))
 }

@@ -52,6 +52,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("shots", "shots.jsonl --plot new.svg --report new-folder"),
     ("listen", "--bind 127.0.0.1:0 --token-file token.txt --weapon gun.ron --profile profile.ron --out new.jsonl"),
     ("serve", "--bind 127.0.0.1:0 --preset duel.ron --invite-file new.txt"),
+    ("hub", "--bind 127.0.0.1:0 --data hub-data --invite-file new.txt"),
     ("sdk", "godot --out new-folder"),
     ("init", "new-folder"),
     #[cfg(feature = "editor")]
@@ -131,7 +132,7 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hitlab"));
         command.args(line.split(' ')).current_dir(&self.0).stdin(Stdio::null());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        if (line.starts_with("serve") || line.starts_with("listen"))
+        if ["serve", "listen", "hub"].iter().any(|server| line.starts_with(server))
             && std::io::Read::read(child.stdout.as_mut().unwrap(), &mut [0]).unwrap() > 0
         {
             child.kill().unwrap();
@@ -256,7 +257,7 @@ fn every_example_writes_just_its_outputs_and_can_be_run_again() {
                 continue;
             }
             // The other benchmarks share that one's files, and these need a signal or a graphics device.
-            "serve" | "listen" | "screenshot" => continue,
+            "serve" | "listen" | "hub" | "screenshot" => continue,
             _ if name.starts_with("bench") && name != "bench rerun" => continue,
             _ => format!("{name} {example}"),
         };

@@ -13,6 +13,7 @@ use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::matches::Team;
 use hitlab_sim::time::{Instant, Span, ms};
 pub use name::PlayerName;
+pub(crate) use name::is_shown;
 pub use roster::{Filler, HostChoices, LobbyPhase, Member, MemberId, Roster};
 use serde::{Deserialize, Serialize};
 

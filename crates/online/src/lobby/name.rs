@@ -30,7 +30,7 @@ impl PlayerName {
 }
 
 /// Control characters are not, nor the marks that have no width or turn the direction of writing.
-fn is_shown(letter: char) -> bool {
+pub(crate) fn is_shown(letter: char) -> bool {
     !letter.is_control()
         && !matches!(letter, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }

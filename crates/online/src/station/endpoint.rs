@@ -125,12 +125,14 @@ impl Station {
     }
 
     /// Uses the relay at this TCP address, through which [`Self::dial`] then finds anyone by their key alone.
-    pub async fn use_relay(&self, address: SocketAddr) {
+    /// The `token` is for a relay that does not know this key yet.
+    pub async fn use_relay(&self, address: SocketAddr, token: Option<String>) {
         let url: RelayUrl = format!("http://{}", SocketAddr::new(address.ip(), address.port()))
             .parse()
             .expect("an IP address and a port make a URL");
         *lock(&self.0.relay) = Some(url.clone());
-        self.0.endpoint.insert_relay(url.clone(), Arc::new(RelayConfig::new(url, None))).await;
+        let config = token.into_iter().fold(RelayConfig::new(url.clone(), None), RelayConfig::with_auth_token);
+        self.0.endpoint.insert_relay(url, Arc::new(config)).await;
     }
 
     /// Returns once the relay has let it in, which may be never.

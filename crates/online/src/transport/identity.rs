@@ -43,6 +43,10 @@ impl Identity {
         format!("{FILE_START}{}\n", spelling::spell(&self.0.to_bytes()))
     }
 
+    pub(crate) fn from_secret(secret: [u8; 32]) -> Self {
+        Self(SecretKey::from_bytes(&secret))
+    }
+
     pub(crate) fn secret(&self) -> SecretKey {
         self.0.clone()
     }
