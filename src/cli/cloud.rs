@@ -93,7 +93,11 @@ impl CloudTransfer {
         let (client, memory) = (self.flags.access.connect()?, self.flags.access.identity.join("cloud"));
         let folder = CloudFolder { folder: &self.folder, memory: &memory };
         let report = if is_push { folder.push(&client) } else { folder.pull(&client) }?;
-        if self.flags.json { output::print_json(&report) } else { print_report(&report, is_push) }?;
+        if self.flags.json {
+            output::print_json(&report)?
+        } else {
+            print_report(&report, is_push)?
+        }
         report.skipped.iter().for_each(|skipped| note(format_args!("{}: {}", skipped.file, skipped.cause)));
         match report.skipped.len() {
             0 => Ok(()),

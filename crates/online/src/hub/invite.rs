@@ -71,7 +71,7 @@ impl PartialEq for InviteProof {
 impl HubInvite {
     /// The text to paste, secret and all.
     pub fn reveal(&self) -> String {
-        let keys = [&self.hub.0[..], self.secret.as_ref().map_or(&[], |secret| &secret.0)].concat();
+        let keys: Vec<u8> = self.hub.0.into_iter().chain(self.secret.iter().flat_map(|secret| secret.0)).collect();
         format!("hitlab://{}{MARK}{}", self.address, spelling::spell(&keys))
     }
 
@@ -100,7 +100,7 @@ impl FromStr for HubInvite {
         let keys = keys.trim_end_matches(['"', '\'', '`', '>', '.', '/']);
         let (hub, secret) = match (spelling::read::<64>(keys), spelling::read(keys)) {
             (Some(both), _) => {
-                let (halves, _) = both.as_chunks();
+                let (halves, _) = both.as_chunks::<32>();
                 (halves[0], Some(HubSecret(halves[1])))
             }
             (None, hub) => (hub.ok_or(BadHubInvite::Damaged)?, None),

@@ -89,7 +89,7 @@ pub fn place(
     while let Some(first) = waiting.get(next) {
         let group = group_around(first, mode, &waiting, now);
         let people: usize = group.iter().map(|party| party.players.len()).sum();
-        let enough = if mode == QuickMode::FreePlay { 2 } else { mode.sides().iter().sum() };
+        let enough: usize = if mode == QuickMode::FreePlay { 2 } else { mode.sides().iter().sum() };
         let has_waited = mode != QuickMode::FreePlay && now - first.since >= BOTS_AFTER;
         let placement = (people < enough)
             .then(|| join_running(first, mode, &mut games, now))

@@ -5,6 +5,7 @@
 mod damage;
 mod framing;
 mod hostile;
+mod hub;
 mod invites;
 mod levels;
 mod live_link;

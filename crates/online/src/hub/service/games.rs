@@ -205,7 +205,8 @@ impl TrackedGame {
     /// The free places on each side of a quick match. Someone whose team is unknown counts on both.
     pub(super) fn room(&self) -> Vec<usize> {
         let sides = self.shown.mode.map_or(&[][..], QuickMode::sides).iter().zip(Team::ALL);
-        let on_other = |team| self.shown.seats.iter().filter(|seat| seat.team.is_some_and(|own| own != team)).count();
+        let on_other =
+            |team: Team| self.shown.seats.iter().filter(|seat| seat.team.is_some_and(|own| own != team)).count();
         sides.map(|(places, team)| places.saturating_sub(self.people() - on_other(team))).collect()
     }
 }

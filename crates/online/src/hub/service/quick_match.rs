@@ -7,6 +7,7 @@ use crate::hub::limits::HOST_STARTS_WITHIN;
 use crate::hub::matchmaker::{MatchPlacement, MatchVenue, OpenGame, WaitingParty, place};
 use crate::hub::requests::HubRefusal;
 use crate::hub::view::QuickMode;
+use crate::transport::PlayerKey;
 
 impl HubService {
     /// A host who does not start loses the game. One who lets no newcomer in loses only them.
@@ -38,7 +39,7 @@ impl HubService {
     fn waiting_parties(&mut self, mode: QuickMode) -> Vec<WaitingParty> {
         let mut waiting = Vec::new();
         for (id, party) in &self.parties {
-            let is_free = |key| self.attendees[key].is_present_player() && self.hosted_by(*key).is_none();
+            let is_free = |key: &PlayerKey| self.attendees[key].is_present_player() && self.hosted_by(*key).is_none();
             if let Some(search) = party.search.as_ref().filter(|search| search.is_waiting && search.mode == mode)
                 && party.members.iter().all(is_free)
             {

@@ -27,9 +27,9 @@ const MAX_RELAY_CONNECTIONS: usize = 2 * (1 + MAX_ERRANDS);
 
 pub type HubDeskJob = Box<dyn FnOnce(&mut HubDesk) + Send>;
 /// A machine, and which of its connections.
-pub type HubSessionId = (PlayerKey, usize);
+pub type DeskSessionId = (PlayerKey, usize);
 
-pub struct HubSession {
+pub struct DeskSession {
     pub role: HubRole,
     pub connection: Connection,
     /// A client that reads slowly misses views, and never piles them up.
@@ -41,7 +41,7 @@ pub struct HubDesk {
     pub service: HubService,
     pub is_open: bool,
     started: WallInstant,
-    sessions: BTreeMap<HubSessionId, HubSession>,
+    sessions: BTreeMap<DeskSessionId, DeskSession>,
     relay: RelayService,
     /// How many connections each machine has to the relay.
     relayed: BTreeMap<PlayerKey, usize>,
@@ -65,7 +65,7 @@ impl HubDeskBell {
         job: F,
     ) -> oneshot::Receiver<T> {
         let (answer, answered) = oneshot::channel();
-        drop(self.0.send(Box::new(move |desk| drop(answer.send(job(desk))))));
+        drop(self.0.send(Box::new(move |desk: &mut HubDesk| drop(answer.send(job(desk))))));
         answered
     }
 }
@@ -94,7 +94,7 @@ impl HubDesk {
         }
     }
 
-    pub fn enter(&mut self, id: HubSessionId, greeting: HubGreeting, session: HubSession) -> Result<(), HubRefusal> {
+    pub fn enter(&mut self, id: DeskSessionId, greeting: HubGreeting, session: DeskSession) -> Result<(), HubRefusal> {
         let (key, is_errand) = (id.0, greeting.role == HubRole::Errand);
         self.service.store().admit(key, greeting.proof.as_ref())?;
         let own = self.sessions.range((key, 0)..=(key, usize::MAX));
@@ -117,14 +117,14 @@ impl HubDesk {
         Ok(())
     }
 
-    pub fn leave(&mut self, id: HubSessionId, said_goodbye: bool) {
+    pub fn leave(&mut self, id: DeskSessionId, said_goodbye: bool) {
         if self.sessions.remove(&id).is_some_and(|session| session.role != HubRole::Errand) {
             self.service.disconnect(self.now(), id.0, said_goodbye);
             self.publish(false);
         }
     }
 
-    pub fn answer(&mut self, id: HubSessionId, request: HubRequest) -> Result<HubReply, HubRefusal> {
+    pub fn answer(&mut self, id: DeskSessionId, request: HubRequest) -> Result<HubReply, HubRefusal> {
         if !self.sessions.contains_key(&id) {
             return Err(HubRefusal::Replaced);
         }
@@ -184,7 +184,8 @@ impl HubDesk {
         if to_all {
             stale.extend(self.sessions.keys().map(|(key, _)| *key));
         }
-        let sessions_of = |key| self.sessions.range((key, 0)..=(key, usize::MAX)).map(|(_, session)| session);
+        let sessions_of =
+            |key: PlayerKey| self.sessions.range((key, 0)..=(key, usize::MAX)).map(|(_, session)| session);
         for key in stale {
             for session in sessions_of(key) {
                 match self.service.view(key) {

@@ -127,7 +127,8 @@ async fn open_ports(
     bind: SocketAddr,
     desk: &HubDeskBell,
 ) -> Result<(RelayServer, Station), StationError> {
-    for _ in 0..if bind.port() == 0 { PORT_TRIES } else { 1 } {
+    let tries = if bind.port() == 0 { PORT_TRIES } else { 1 };
+    for _ in 0..tries {
         let relay = open_relay(bind, identity.key(), desk.clone()).await.map_err(|error| match error {
             SpawnError::BindTcpListener { source, .. } if source.kind() == std::io::ErrorKind::AddrInUse => {
                 StationError::Taken(bind)

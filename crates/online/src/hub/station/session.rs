@@ -11,7 +11,7 @@ use iroh::endpoint::{Connection, RecvStream, SendStream};
 use tokio::sync::{mpsc, watch};
 use tokio::time::{sleep, timeout};
 
-use super::desk::{HubDeskBell, HubSession, HubSessionId};
+use super::desk::{DeskSession, DeskSessionId, HubDeskBell};
 use super::frames::{
     HubFrame, HubGreeting, LONGEST_FRAME, LONGEST_GREETING, framed, ping, read_frame, refuse, said_goodbye, write_frame,
 };
@@ -32,7 +32,7 @@ pub async fn attend(desk: HubDeskBell, connection: Connection) {
     drop(desk.ring(move |desk| desk.leave(id, is_goodbye)));
 }
 
-async fn converse(desk: &HubDeskBell, connection: &Connection, id: HubSessionId) -> Result<Infallible, HubRefusal> {
+async fn converse(desk: &HubDeskBell, connection: &Connection, id: DeskSessionId) -> Result<Infallible, HubRefusal> {
     let greeted = async {
         let (sending, mut receiving) = connection.accept_bi().await.map_err(|_| HubRefusal::Unreachable)?;
         let (greeting, _) = read_frame::<HubGreeting>(&mut receiving, LONGEST_GREETING).await?;
@@ -42,7 +42,7 @@ async fn converse(desk: &HubDeskBell, connection: &Connection, id: HubSessionId)
         timeout(GREETING_WITHIN, greeted).await.unwrap_or(Err(HubRefusal::Unreachable))?;
     let ((views, seen), (frames, queued)) = (watch::channel(HubView::default()), mpsc::channel(FRAMES_WAITING));
     let role = greeting.role;
-    let session = HubSession { role, connection: connection.clone(), views, frames: frames.clone() };
+    let session = DeskSession { role, connection: connection.clone(), views, frames: frames.clone() };
     desk.ring(move |desk| desk.enter(id, greeting, session)).await.unwrap_or(Err(HubRefusal::Unreachable))?;
     tokio::select! {
         // So that a ping is known before the first request.
@@ -56,7 +56,7 @@ async fn converse(desk: &HubDeskBell, connection: &Connection, id: HubSessionId)
 /// A client that asks too fast is answered more slowly.
 async fn answer(
     desk: &HubDeskBell,
-    id: HubSessionId,
+    id: DeskSessionId,
     mut stream: RecvStream,
     frames: &mpsc::Sender<Vec<u8>>,
 ) -> Result<Infallible, HubRefusal> {
@@ -102,7 +102,7 @@ async fn tell(
 async fn measure(
     desk: &HubDeskBell,
     connection: &Connection,
-    (key, _): HubSessionId,
+    (key, _): DeskSessionId,
     frames: &mpsc::Sender<Vec<u8>>,
 ) -> Result<Infallible, HubRefusal> {
     let mut told = None;
