@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use hitlab_schema::Asset;
-use hitlab_sim::assets::matches::Loadout;
 use serde::Serialize;
 
 use super::output::{CommandResult, Failure, print, print_json, print_table};
 use crate::cli::overwrite::Overwrite;
-use crate::platform::disk::{self, AssetKind, DiskError, OutputKind};
+use crate::platform::disk::{AssetKind, DiskError, OutputKind};
+use crate::platform::project::{home_of, starting_files};
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -52,16 +51,10 @@ impl Init {
 }
 
 fn write(kind: AssetKind, project: &Path, overwrite: Overwrite) -> Result<Folder, DiskError> {
-    let home: PathBuf = project.join(kind.folder).components().collect();
+    let home = home_of(kind, project);
     let mut folder =
         Folder { path: home.display().to_string(), kind: kind.name, written: Vec::new(), kept: Vec::new() };
-    for (name, text) in kind.built_in {
-        // A bare name would go on meaning the built-in, whatever became of the project's copy. A loadout's names are a shop's.
-        let text = (kind.with_texts)(text, &mut |field, name| {
-            let named = AssetKind::named_by(kind.name, field).filter(|_| kind.name != Loadout::KIND)?;
-            Some(disk::name_from(&home, &project.join(named.folder).join(format!("{name}.ron"))))
-        });
-        let path = home.join(format!("{name}.ron"));
+    for (name, path, text) in starting_files(kind, project) {
         if path.symlink_metadata().is_ok() && !overwrite.is_given() {
             folder.kept.push(name);
         } else {

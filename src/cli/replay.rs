@@ -1,4 +1,4 @@
-//! `hitlab replay`: records a kill, sums a replay file up, and exports it as JSON.
+//! `hitlab replay`: records a kill, sums a replay file up, and exports it as a GIF or as JSON.
 
 use std::path::PathBuf;
 
@@ -32,15 +32,18 @@ enum ReplaySubcommand {
         #[arg(long)]
         json: bool,
     },
-    /// Write a replay's frames, shots and notes as JSON
+    /// Write a replay as a GIF to share, or its frames, shots and notes as JSON
     Export {
         file: PathBuf,
-        /// Where to write it; without this, stdout
+        /// Where to write it, as a GIF if this ends in .gif; without this, JSON on stdout
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        /// A GIF's width; without this, 1080
+        #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(640..=1920))]
+        width: Option<u32>,
         #[command(flatten)]
         overwrite: Overwrite,
-        /// Accepted as by every command; the export is always JSON
+        /// Accepted as by every command; the export is JSON unless it is a GIF
         #[arg(long, hide = true)]
         json: bool,
     },
@@ -97,11 +100,26 @@ impl ReplayCommand {
                 let (clip, format) = disk::load_clip(&file)?;
                 summarize(&clip, format, json)
             }
-            ReplaySubcommand::Export { file, out, overwrite, .. } => {
-                let document = json::document(&disk::load_clip(&file)?.0);
+            ReplaySubcommand::Export { file, out, width, overwrite, json } => {
+                let clip = disk::load_clip(&file)?.0;
                 match out {
-                    Some(out) => Ok(overwrite.door().claim(&out, OutputKind::ClipJson)?.save(document.to_string())?),
-                    None => print(document),
+                    Some(out) if out.extension().is_some_and(|own| own.eq_ignore_ascii_case("gif")) => {
+                        let claim = overwrite.door().claim(&out, OutputKind::Work)?;
+                        let (gif, outcome) = super::window::kill_cam_gif(clip, width)?;
+                        claim.save(&gif)?;
+                        match json {
+                            true => print_json(&json!({"file": out.to_string_lossy(), "bytes": gif.len()})),
+                            false => print(format!("{}: {outcome}", out.display())),
+                        }
+                    }
+                    _ if width.is_some() => {
+                        Err(Failure::usage("--width is for a GIF; give --out a name that ends in .gif"))
+                    }
+                    Some(out) => {
+                        let claim = overwrite.door().claim(&out, OutputKind::ClipJson)?;
+                        Ok(claim.save(json::document(&clip).to_string())?)
+                    }
+                    None => print(json::document(&clip)),
                 }
             }
         }

@@ -1,11 +1,12 @@
-//! The commands that draw: the editor itself, and `screenshot`.
+//! The commands that draw: the editor itself, `screenshot`, and a clip as a GIF.
 
 use std::path::PathBuf;
 
 use hitlab_online::lobby::PlayerName;
 use hitlab_online::transport::Invite;
+use hitlab_sim::replay::Clip;
 
-use super::output::CommandResult;
+use super::output::{CommandResult, Failure};
 use super::overwrite::Overwrite;
 
 const SMALLEST: [u32; 2] = [640, 360];
@@ -22,6 +23,7 @@ enum WorkspaceName {
     Shots,
     Player,
     Level,
+    Start,
 }
 
 #[derive(clap::Args)]
@@ -69,11 +71,7 @@ pub fn open_editor(files: Vec<PathBuf>) -> CommandResult {
     if let Some(missing) = files.iter().find(|file| !file.exists()) {
         let message = format!("{}: no such file or command; see `hitlab --help`", missing.display());
         let named_like_a_file = missing.extension().is_some() || missing.components().count() > 1;
-        return Err(if named_like_a_file {
-            super::output::Failure::failed(message)
-        } else {
-            super::output::Failure::usage(message)
-        });
+        return Err(if named_like_a_file { Failure::failed(message) } else { Failure::usage(message) });
     }
     Ok(crate::editor::shell::window::run(files)?)
 }
@@ -96,6 +94,20 @@ pub fn join(invite: Invite, name: Option<PlayerName>) -> CommandResult {
     })?)
 }
 
+/// The clip as a kill cam to share, and how it came out.
+#[cfg(feature = "editor")]
+pub fn kill_cam_gif(clip: Clip, width: Option<u32>) -> Result<(Vec<u8>, String), Failure> {
+    let mut film = crate::editor::replay::ClipRender::of(clip.into());
+    film.width = width.unwrap_or(film.width);
+    let gpu = crate::editor::shell::screenshot::headless_gpu()?;
+    Ok(film.gif(&gpu, &|_| std::ops::ControlFlow::Continue(()))?)
+}
+
+#[cfg(not(feature = "editor"))]
+pub fn kill_cam_gif(_clip: Clip, _width: Option<u32>) -> Result<(Vec<u8>, String), Failure> {
+    Err(Failure::usage("this build cannot draw: build with the default features to export a GIF"))
+}
+
 #[cfg(not(feature = "editor"))]
 pub fn join(_invite: Invite, _name: Option<PlayerName>) -> CommandResult {
     open_editor(Vec::new())
@@ -110,7 +122,7 @@ impl Screenshot {
 
 #[cfg(not(feature = "editor"))]
 pub fn open_editor(_files: Vec<PathBuf>) -> CommandResult {
-    Err(super::output::Failure::usage(
+    Err(Failure::usage(
         "this build has no editor: build with the default features to get one, or see `hitlab --help` for the commands",
     ))
 }

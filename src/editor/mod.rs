@@ -22,6 +22,7 @@ pub mod online;
 pub mod range;
 pub mod replay;
 pub mod shots;
+pub mod start;
 pub mod study;
 pub mod weapons;
 

@@ -14,6 +14,7 @@ pub mod live_link;
 pub mod log;
 pub mod models;
 pub mod populations;
+pub mod project;
 pub mod runs;
 pub mod sdk;
 pub mod setup;

@@ -11,6 +11,7 @@ pub mod motion;
 pub mod pings;
 pub mod plain_json;
 pub mod shot_log;
+pub mod sorting;
 pub mod table;
 pub mod text;
 pub mod weapon_table;

@@ -10,6 +10,7 @@ pub mod curve;
 mod device;
 mod exporter;
 mod importer;
+mod job;
 mod parity;
 mod pinned;
 mod play;
@@ -32,6 +33,7 @@ use hitlab_lab::study::StudySubject;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::setup::Setup;
 use importer::CurveImporter;
+pub use job::AimJob;
 use parity::Parity;
 use pinned::Pinned;
 use play::AimPlayPane;
@@ -222,12 +224,8 @@ impl Workspace for AimWorkspace {
         }
     }
 
-    fn open(&mut self, file: &Opened, _session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
-        let is_godot = file.path.extension().is_some_and(|extension| extension == "tres");
-        let outcome = (file.kind == OpenedKind::Other && (cx.shown || is_godot))
-            .then(|| self.importer.open(&file.path, self.curve.kind));
-        // Another workspace may know a file that holds no curve.
-        outcome.filter(|outcome| outcome.is_ok() || is_godot)
+    fn open(&mut self, file: &Opened, _session: &mut Session, _cx: &mut Context) -> Option<Result<(), String>> {
+        (file.kind == OpenedKind::AimCurve).then(|| self.importer.open(&file.path, self.curve.kind))
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {

@@ -1,6 +1,6 @@
 //! Saving the shown runs as a run file, CSV, JSON, SVG or an HTML report.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{Popup, Ui};
 use hitlab_lab::harness::{Multiples, NamedRun, Run, report};
@@ -50,7 +50,11 @@ struct ExportOrder {
 }
 
 #[derive(Default)]
-pub struct RunExporter(Exporting<ExportOrder>);
+pub struct RunExporter {
+    exporting: Exporting<ExportOrder>,
+    /// The last file written.
+    pub exported: Option<PathBuf>,
+}
 
 impl RunExporter {
     /// Of several `charts`, SVG takes the first.
@@ -59,15 +63,15 @@ impl RunExporter {
         let runs = library.shown().into_iter().map(|kept| kept.run.clone()).zip(library.legend()).collect();
         let file = format!("{}.{}", file_stem(&current.run.name, current.run.about().name), format.extension());
         let order = ExportOrder { format, runs, chart: charts.first().cloned() };
-        self.0.ask(format.label().trim_end_matches('…'), &file, order);
+        self.exporting.ask(format.label().trim_end_matches('…'), &file, order);
     }
 
     pub fn update(&mut self, cx: &mut Context) {
-        if let Some((path, ExportOrder { format: RunFormat::Run, .. })) =
-            self.0.update(cx, "Exporting", ExportOrder::save)
-        {
-            cx.remember(path);
+        let Some((path, order)) = self.exporting.update(cx, "Exporting", ExportOrder::save) else { return };
+        if order.format == RunFormat::Run {
+            cx.remember(&path);
         }
+        self.exported = Some(path);
     }
 }
 

@@ -8,6 +8,7 @@ mod exports;
 mod failures;
 mod fields;
 mod form;
+mod job;
 mod library;
 mod measuring;
 mod memory;
@@ -23,7 +24,7 @@ mod watch;
 use std::path::Path;
 
 use advice::Adviser;
-use calibrate::CalibratePane;
+pub use calibrate::CalibratePane;
 use draft::SweepDraft;
 use eframe::egui::{Key, Modifiers, Ui};
 use exports::{RunExporter, RunFormat};
@@ -34,6 +35,7 @@ use hitlab_lab::RunFile;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::setup::Setup;
+pub use job::{CompareJob, NetcodeJob};
 use library::RunLibrary;
 use measuring::Measuring;
 use player_table::PlayerTableImport;
@@ -305,7 +307,7 @@ impl Workspace for BenchWorkspace {
         }
         self.exporter.update(cx);
         self.failures.update(cx);
-        self.adviser.update(cx);
+        self.adviser.update(session.game.setup(), &session.libraries.populations, cx);
         self.update_population(&mut session.libraries.populations, cx);
         self.calibrate.update(session.game.setup(), cx);
         if let Some(chosen) = RecordingPicker::finish(&mut self.picker.0, cx) {
@@ -388,16 +390,16 @@ impl Workspace for BenchWorkspace {
             self.edit_population(cx);
             return Some(session.libraries.populations.open(&file.path).map_err(|error| error.to_string()));
         }
-        if file.kind == OpenedKind::Other && cx.shown && CalibratePane::takes(&file.path, session.game.setup()) {
+        if file.kind == OpenedKind::Measurements {
             self.calibrate.start(&file.path, session.game.setup(), cx);
             cx.show_pane(BenchPane::Calibrate);
             return Some(Ok(()));
         }
-        if file.kind == OpenedKind::Other && cx.shown && self.focus == BenchFocus::Population {
+        if file.kind == OpenedKind::PlayerTable {
             self.player_table = Some(PlayerTableImport::preview(file.path.clone()));
             return Some(Ok(()));
         }
-        if file.kind == OpenedKind::Other && cx.shown {
+        if file.kind == OpenedKind::PingRecording && cx.shown {
             self.picker = (Some(RecordingPicker::preview(&file.path, RecordingAnswers::default())), None);
             return Some(Ok(()));
         }

@@ -22,4 +22,4 @@ pub use panels::{Properties, SweepRequest, file_list, file_list_with, inspector,
 pub use path_prompt::{PathPrompt, Picked};
 pub use recovery::Journal;
 pub use watched::WatchedFiles;
-pub use wording::mentions;
+pub use wording::Query;

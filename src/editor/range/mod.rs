@@ -314,7 +314,7 @@ impl Workspace for RangeWorkspace {
     }
 
     fn open(&mut self, file: &Opened, session: &mut Session, _cx: &mut Context) -> Option<Result<(), String>> {
-        if file.kind == OpenedKind::Other {
+        if file.kind == OpenedKind::PingRecording {
             self.link.preview_recording(&file.path);
             Some(Ok(()))
         } else {

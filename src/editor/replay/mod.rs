@@ -12,11 +12,10 @@ mod verdict;
 mod workspace;
 
 pub use caption::caption;
-#[cfg(test)]
 pub use export::ClipRender;
 pub use inspector::{Poses, ShotInspector, shot_summary};
 pub use kill_cam::{KillCam, scrubber, slowed_near_the_shot};
 pub use timeline::{Playhead, Timeline};
 pub use transport::frame_time;
 pub use verdict::{Names, VerdictStyle};
-pub use workspace::{PlaybackControl, ReplayWorkspace};
+pub use workspace::{KillJob, PlaybackControl, ReplayWorkspace};

@@ -6,6 +6,7 @@ use eframe::egui;
 use eframe::egui_wgpu::RenderState;
 
 use super::dock::Dock;
+use super::guide::BegunJob;
 use super::log_view::LogView;
 use super::memory::ProjectMemory;
 use super::models::OpenedModels;
@@ -14,6 +15,7 @@ use super::palette::Palette;
 use super::plot_export::PlotExporter;
 use super::rest::RestingPanes;
 use super::settings::Settings;
+use super::sorting::UnsortedFile;
 use super::workspaces::{MenuCommand, WorkspaceAction, Workspaces};
 use crate::editor::documents::{LibraryFolders, PathPrompt};
 use crate::editor::session::Session;
@@ -55,6 +57,11 @@ pub(super) enum Overlay {
     AskingToQuit,
 }
 
+pub(super) struct ProjectPrompt {
+    pub prompt: PathPrompt,
+    pub is_new: bool,
+}
+
 pub struct Editor {
     pub session: Session,
     pub services: Services,
@@ -75,6 +82,10 @@ pub struct Editor {
     pub(super) plot_exporter: PlotExporter,
     pub(super) studies: Studies,
     pub(super) open_prompt: Option<PathPrompt>,
+    pub(super) project_prompt: Option<ProjectPrompt>,
+    /// The files that the user is to be asked about.
+    pub(super) unsorted: Vec<UnsortedFile>,
+    pub(super) guide: Option<BegunJob>,
     pub(super) full_screen_pane: Option<&'static str>,
     pub(super) may_close: bool,
     /// From one frame to the next, smoothed. Only a real window has one.
@@ -123,7 +134,7 @@ impl Editor {
             workspaces,
             docks,
             resting: RestingPanes::default(),
-            tab: Tab::Range,
+            tab: Tab::Start,
             saved_settings,
             settings,
             notices,
@@ -131,6 +142,9 @@ impl Editor {
             plot_exporter: PlotExporter::default(),
             studies: Studies::default(),
             open_prompt: None,
+            project_prompt: None,
+            unsorted: Vec::new(),
+            guide: None,
             models: OpenedModels::default(),
             full_screen_pane: None,
             may_close: false,
@@ -138,6 +152,7 @@ impl Editor {
             memory: ProjectMemory::default(),
         };
         editor.recall_project(context);
+        editor.note_project();
         editor
     }
 

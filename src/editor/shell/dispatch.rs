@@ -7,9 +7,10 @@ use eframe::egui::{self, ViewportCommand};
 use super::Editor;
 use super::app::Overlay;
 use super::log_view::LogView;
-use super::workspaces::on_workspace;
+use super::workspaces::{WorkspaceAction, on_workspace};
 use crate::editor::documents::{self, LibraryAction};
 use crate::editor::preferences::ZOOM;
+use crate::editor::range::RangeAction;
 use crate::editor::session::Session;
 use crate::editor::ui;
 use crate::editor::ui::{DialogAnswer, Tone};
@@ -33,7 +34,21 @@ impl Editor {
         let Session { libraries, game, .. } = &mut self.session;
         let dock = &mut self.docks[self.tab as usize];
         match command {
-            Command::GoTo(tab) => self.go_to(tab),
+            Command::GoTo(tab) => {
+                // The page's own tab leads to its jobs, also from its checklist.
+                self.workspaces.start.show_home();
+                self.go_to(tab);
+            }
+            Command::FindPane(tab, pane) => self.find_pane(tab, pane),
+            Command::BeginJob(job) => self.begin_job(job, context),
+            Command::PlayOnline => self.actions.push(WorkspaceAction::Range(RangeAction::Lobby)),
+            Command::NewProject => self.ask_for_project(true),
+            Command::OpenProject => self.ask_for_project(false),
+            Command::OpenAs(file) => {
+                if let Err(error) = self.open_known(&file, context) {
+                    self.notices.push(Tone::Error, error);
+                }
+            }
             Command::ShowPane(title) => dock.layout.activate(title),
             Command::FullScreen(pane) => {
                 self.full_screen_pane = pane;
@@ -59,6 +74,7 @@ impl Editor {
             Command::Open(path) => {
                 if let Err(error) = self.open(&path, context) {
                     self.settings.recent.retain(|recent| *recent != path);
+                    self.settings.recent_projects.retain(|recent| *recent != path);
                     self.notices.push(Tone::Error, error);
                 }
             }
@@ -67,8 +83,7 @@ impl Editor {
                 libraries.edited_in_mut(tab).into_iter().for_each(|library| library.select(id));
             }
             Command::FindField { tab, pane, kind, label } => {
-                self.go_to(tab);
-                self.docks[tab as usize].layout.activate(pane);
+                self.find_pane(tab, pane);
                 documents::search_for(context, kind, label);
             }
             Command::New(tab) => {
@@ -111,6 +126,13 @@ impl Editor {
                 self.go_to(Tab::Bench);
             }
         }
+    }
+
+    fn find_pane(&mut self, tab: Tab, pane: &str) {
+        self.go_to(tab);
+        let dock = &mut self.docks[tab as usize];
+        dock.layout.activate(pane);
+        dock.maximized = None;
     }
 
     fn quit(&mut self, context: &egui::Context) {

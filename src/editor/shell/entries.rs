@@ -69,6 +69,8 @@ impl Editor {
             self.action(LibraryAction::New).keys(CTRL, Key::N),
             self.action(LibraryAction::Open).keys(CTRL, Key::O),
             self.action(LibraryAction::OpenFolder).keys(CTRL_SHIFT, Key::O),
+            MenuEntry::new("New project…", Command::NewProject).icon(Icon::FolderPlus),
+            MenuEntry::new("Open project…", Command::OpenProject).icon(Icon::Folder),
             self.action(LibraryAction::Save).keys(CTRL, Key::S).starts_group(),
             self.action(LibraryAction::SaveAs).keys(CTRL_SHIFT, Key::S),
             self.action(LibraryAction::Revert),
@@ -182,17 +184,24 @@ fn view_entries() -> Vec<MenuEntry<Command>> {
     let tabs = tabs.map(|(tab, key)| {
         MenuEntry::new(format!("Go to {}", tab.name()), Command::GoTo(tab)).icon(tab.icon()).keys(CTRL, key)
     });
-    tabs.chain([
-        MenuEntry::new("Zoom in", Command::Zoom(Some(1.1))).icon(Icon::ZoomIn).keys(CTRL, Key::Equals).starts_group(),
-        MenuEntry::new("Zoom out", Command::Zoom(Some(1.0 / 1.1))).icon(Icon::ZoomOut).keys(CTRL, Key::Minus),
-        MenuEntry::new("Actual size", Command::Zoom(None)).keys(CTRL, Key::Num0),
-        MenuEntry::new("Full screen", Command::ToggleFullScreen)
-            .icon(Icon::Maximize)
-            .keys(Modifiers::NONE, Key::F11)
-            .starts_group(),
-        MenuEntry::new("Reset this layout", Command::ResetLayout).icon(Icon::LayoutDashboard),
-    ])
-    .collect()
+    let start = MenuEntry::new("Go to the start page", Command::GoTo(Tab::Start)).icon(Tab::Start.icon());
+    [start]
+        .into_iter()
+        .chain(tabs)
+        .chain([
+            MenuEntry::new("Zoom in", Command::Zoom(Some(1.1)))
+                .icon(Icon::ZoomIn)
+                .keys(CTRL, Key::Equals)
+                .starts_group(),
+            MenuEntry::new("Zoom out", Command::Zoom(Some(1.0 / 1.1))).icon(Icon::ZoomOut).keys(CTRL, Key::Minus),
+            MenuEntry::new("Actual size", Command::Zoom(None)).keys(CTRL, Key::Num0),
+            MenuEntry::new("Full screen", Command::ToggleFullScreen)
+                .icon(Icon::Maximize)
+                .keys(Modifiers::NONE, Key::F11)
+                .starts_group(),
+            MenuEntry::new("Reset this layout", Command::ResetLayout).icon(Icon::LayoutDashboard),
+        ])
+        .collect()
 }
 
 fn help_entries() -> Vec<MenuEntry<Command>> {

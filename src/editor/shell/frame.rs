@@ -9,8 +9,9 @@ use super::workspaces::{Menu, on_workspace};
 use super::{field_search, key_list};
 use crate::editor::preferences;
 use crate::editor::session::Session;
+use crate::editor::start::{Recent, StartPane};
 use crate::editor::ui::{Tone, color};
-use crate::editor::workspace::{MenuEntry, Tab, Workspace};
+use crate::editor::workspace::{MenuEntry, Pane, Tab, Workspace};
 
 impl Editor {
     /// Shows a workspace with real content in it, as `hitlab screenshot` does.
@@ -42,6 +43,8 @@ impl Editor {
             let cx = &mut self.services.context(context, shows_workspace && tab == self.tab);
             on_workspace!(&mut self.workspaces, tab, |workspace| workspace.update(&mut self.session, cx));
         }
+        self.follow_job(context);
+        self.tell_the_start_page();
         if !shows_workspace {
             self.session.game.divert_input();
         }
@@ -54,6 +57,8 @@ impl Editor {
         self.studies.show_dialogs(&mut self.services.context(context, true));
         self.show_overlay(context);
         self.show_open_prompt(context);
+        self.show_project_prompt(context);
+        self.ask_about_unsorted(context);
         self.plot_exporter.update(&mut self.services.context(context, true));
         self.notices.show(context);
         self.run_commands(context);
@@ -78,7 +83,9 @@ impl Editor {
 
     fn show_panels(&mut self, ui: &mut Ui) {
         let mut resting = std::mem::take(&mut self.resting);
-        resting.begin_frame(ui, self.session.game.is_running());
+        let beacon = self.guide.as_ref().and_then(|guide| guide.beacon(self.tab));
+        // A pane that rests would not say whether it has the marked control.
+        resting.begin_frame(ui, self.session.game.is_running() && beacon.is_none());
         if self.full_screen_pane.is_none() {
             let bar = |margin| Frame::NONE.fill(color::PANEL).inner_margin(egui::Margin::symmetric(margin, 0));
             Panel::top("top bar")
@@ -86,6 +93,10 @@ impl Editor {
                 .resizable(false)
                 .frame(bar(8))
                 .show(ui, |ui| resting.show(ui, |ui| self.top_bar(ui)));
+            if self.guide.is_some() {
+                let strip = Panel::top("job strip").exact_size(36.0).resizable(false);
+                strip.frame(bar(12).fill(color::SELECTED)).show(ui, |ui| self.job_strip(ui));
+            }
             Panel::bottom("status bar")
                 .exact_size(26.0)
                 .resizable(false)
@@ -93,15 +104,29 @@ impl Editor {
                 .show(ui, |ui| self.status_bar(ui));
         }
         let context = ui.ctx().clone();
-        CentralPanel::no_frame().frame(Frame::NONE.fill(color::PANEL)).show(ui, |ui| {
-            let (dock, session) = (&mut self.docks[self.tab as usize], &mut self.session);
-            let cx = &mut self.services.context(&context, true);
-            on_workspace!(&mut self.workspaces, self.tab, |workspace| match self.full_screen_pane {
-                Some(title) => dock.show_bare(ui, title, workspace, session, cx),
-                None => dock.show(ui, &mut resting, workspace, session, cx),
+        let bare = self.full_screen_pane.or((self.tab == Tab::Start).then(|| StartPane::Page.title()));
+        let is_marked = beacon.unwrap_or_default().over(&context, || {
+            CentralPanel::no_frame().frame(Frame::NONE.fill(color::PANEL)).show(ui, |ui| {
+                let (dock, session) = (&mut self.docks[self.tab as usize], &mut self.session);
+                let cx = &mut self.services.context(&context, true);
+                on_workspace!(&mut self.workspaces, self.tab, |workspace| match bare {
+                    Some(title) => dock.show_bare(ui, title, workspace, session, cx),
+                    None => dock.show(ui, &mut resting, workspace, session, cx),
+                });
             });
         });
+        if self.guide.as_mut().is_some_and(|guide| std::mem::replace(&mut guide.is_lost, !is_marked) == is_marked) {
+            context.request_repaint();
+        }
         self.resting = resting;
+    }
+
+    fn tell_the_start_page(&mut self) {
+        if self.tab == Tab::Start || self.guide.is_some() {
+            let (start, settings) = (&mut self.workspaces.start, &self.settings);
+            start.recent = Recent { projects: settings.recent_projects.clone(), files: settings.recent.clone() };
+            start.open_logs = self.workspaces.shots.engine_logs();
+        }
     }
 
     fn show_overlay(&mut self, context: &egui::Context) {
@@ -148,6 +173,8 @@ impl Editor {
         menus.push(Menu::of_editor("Recent", self.recent_entries()));
         menus.extend(self.document_menus());
         menus.extend(field_search::menus());
+        let docked = Tab::ALL.into_iter().filter(|tab| *tab != Tab::Start);
+        menus.extend(docked.map(|tab| on_workspace!(&self.workspaces, tab, |it| field_search::panes(tab, it))));
         menus
     }
 

@@ -3,37 +3,62 @@
 use std::path::Path;
 
 use eframe::egui::{self, Align2, Color32, Id, LayerId, Order, StrokeKind};
+use hitlab_import::model::MODEL_EXTENSIONS;
+use hitlab_sim::replay::file as clip_file;
 
 use super::Editor;
+use super::sorting::UnsortedFile;
 use super::workspaces::on_workspace;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{Tone, color, font};
 use crate::editor::workspace::{Command, Opened, OpenedKind, Tab, Workspace};
-use crate::platform::baselines;
 use crate::platform::disk::DiskError;
+
+/// The files that a model names, and that are dropped along with it.
+const PARTS_OF_MODELS: [&str; 6] = ["bin", "mtl", "png", "jpg", "jpeg", "tga"];
 
 impl Editor {
     pub(super) fn open(&mut self, path: &Path, context: &egui::Context) -> Result<(), String> {
         let file = Opened::inspect(path).map_err(|error| error.to_string())?;
-        if file.kind == OpenedKind::UnreadModel {
-            self.models.unread.push(file.path);
-            context.request_repaint();
-            return Ok(());
+        match file.kind {
+            OpenedKind::UnreadModel => {
+                self.models.unread.push(file.path);
+                context.request_repaint();
+                Ok(())
+            }
+            OpenedKind::Other if file.path.extension().is_none_or(|extension| extension != clip_file::EXTENSION) => {
+                self.open_or_ask(UnsortedFile::of_data(file.path, self.session.game.setup()), context)
+            }
+            _ => self.open_known(&file, context),
         }
-        self.open_known(&file, context)
     }
 
     pub(super) fn open_read_models(&mut self, context: &egui::Context) {
-        let read = self.models.take_read(&mut self.services.context(context, true));
-        for file in read {
-            if let Err(error) = file.map_err(|error| error.to_string()).and_then(|file| self.open_known(&file, context))
-            {
+        for file in self.models.take_read(&mut self.services.context(context, true)) {
+            if let Err(error) = self.open_or_ask(file, context) {
                 self.notices.push(Tone::Error, error);
             }
         }
     }
 
-    fn open_known(&mut self, file: &Opened, context: &egui::Context) -> Result<(), String> {
+    fn open_or_ask(&mut self, file: Result<UnsortedFile, DiskError>, context: &egui::Context) -> Result<(), String> {
+        let file = file.map_err(|error| error.to_string())?;
+        match file.settled(self.tab) {
+            Some(opened) => return self.open_known(&opened, context),
+            None => self.unsorted.push(file),
+        }
+        Ok(())
+    }
+
+    pub(super) fn ask_about_unsorted(&mut self, context: &egui::Context) {
+        if let Some(answer) = self.unsorted.first().and_then(|file| file.ask(context)) {
+            self.unsorted.remove(0);
+            self.services.commands.extend(answer);
+            context.request_repaint();
+        }
+    }
+
+    pub(super) fn open_known(&mut self, file: &Opened, context: &egui::Context) -> Result<(), String> {
         let tab = if self.is_project(&file.path) {
             self.open_project(&file.path, context).map(|()| self.tab).map_err(|error| error.to_string())?
         } else if let Some(opened) = self.studies.open(file, &mut self.services.context(context, true)) {
@@ -46,26 +71,10 @@ impl Editor {
         Ok(())
     }
 
-    /// Whether it is laid out as `hitlab init` leaves a folder, or has baselines.
-    fn is_project(&self, folder: &Path) -> bool {
-        let usual = self.session.libraries.all().map(|(_, library)| library.folder());
-        usual.chain([baselines::FOLDER]).any(|inner| folder.join(inner).is_dir())
-    }
-
-    fn open_project(&mut self, project: &Path, context: &egui::Context) -> Result<(), DiskError> {
-        self.remember_project();
-        self.session.libraries.all_mut().try_for_each(|(_, library)| library.open_project(project))?;
-        self.folders.project = Some(project.to_owned());
-        self.recall_project(context);
-        self.notices.push(Tone::Success, format!("Opened the project in {}", project.display()));
-        Ok(())
-    }
-
-    /// Offers a file to each workspace, until one takes it. The shown one is first, but the Range is always last, since it
-    /// takes any text for a latency recording.
+    /// Offers a file to each workspace, until one takes it. The shown one is first.
     fn offer(&mut self, file: &Opened, context: &egui::Context) -> Option<Result<Tab, String>> {
         let mut tabs = Tab::ALL;
-        tabs.sort_by_key(|tab| (*tab == Tab::Range, *tab != self.tab));
+        tabs.sort_by_key(|tab| *tab != self.tab);
         tabs.into_iter().find_map(|tab| {
             let cx = &mut self.services.context(context, tab == self.tab);
             let taken = on_workspace!(&mut self.workspaces, tab, |it| it.open(file, &mut self.session, cx));
@@ -111,9 +120,10 @@ impl Editor {
 
     pub(super) fn take_dropped_files(&mut self, context: &egui::Context) {
         let hovering = context.input(|input| {
-            self.services
-                .commands
-                .extend(input.raw.dropped_files.iter().map(|file| Command::Open(file.path().to_owned())));
+            let dropped = || input.raw.dropped_files.iter().map(|file| file.path());
+            let has_model = dropped().any(|path| ends_in(path, &MODEL_EXTENSIONS));
+            let wanted = dropped().filter(|path| !(has_model && ends_in(path, &PARTS_OF_MODELS)));
+            self.services.commands.extend(wanted.map(|path| Command::Open(path.to_owned())));
             !input.raw.hovered_files.is_empty()
         });
         if hovering {
@@ -121,8 +131,12 @@ impl Editor {
             let rect = context.content_rect().shrink(8.0);
             painter.rect(rect, 8.0, Color32::from_black_alpha(190), (2.0, color::ACCENT), StrokeKind::Inside);
             let text =
-                "Drop a project folder, a RON file, a model, a clip, a shot log, a ping log, a weapon table or a curve";
+                "Drop a project, a model, a table of weapons or players, a curve, a ping log, a shot log or a clip";
             painter.text(rect.center(), Align2::CENTER_CENTER, text, font::title(), color::TEXT_STRONG);
         }
     }
+}
+
+fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

@@ -4,7 +4,7 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, Align2, Color32, Event, Frame, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, vec2};
 
 use super::workspaces::{Menu, MenuCommand};
-use crate::editor::documents::mentions;
+use crate::editor::documents::Query;
 use crate::editor::ui::{self, Icon, ListRow, color, space};
 use crate::editor::workspace::MenuEntry;
 
@@ -81,23 +81,19 @@ impl Palette {
     }
 }
 
-/// The enabled entries that hold every word of the query, those whose own label starts with it first, and fields last.
-fn matching(menus: Vec<Menu>, query: &str) -> Vec<(&'static str, MenuEntry<MenuCommand>)> {
-    let query = query.trim().to_lowercase();
+/// The enabled entries that the query finds. Those that are named as it was typed come first, and of equals the commands.
+fn matching(menus: Vec<Menu>, typed: &str) -> Vec<(&'static str, MenuEntry<MenuCommand>)> {
+    let (typed, query) = (typed.trim().to_lowercase(), Query::new(typed));
     let entries = menus.into_iter().flat_map(|menu| menu.entries.into_iter().map(move |entry| (menu.title, entry)));
     let mut found: Vec<_> = entries
         .filter(|(menu, entry)| {
-            let name = format!("{menu} {}", entry.label).to_lowercase();
-            let has = |word| match entry.help {
-                Some(help) => mentions(&name, word) || mentions(help, word),
-                None => name.contains(word),
-            };
-            entry.enabled && (entry.help.is_none() || !query.is_empty()) && query.split_whitespace().all(has)
+            let is_listed = entry.enabled && (entry.help.is_none() || !typed.is_empty());
+            is_listed && query.finds(&format!("{menu} {}", entry.label), entry.help.unwrap_or_default())
         })
         .collect();
-    found.sort_by_cached_key(|(_, entry)| {
-        let label = entry.label.to_lowercase();
-        (entry.help.is_some(), !label.starts_with(&query), !label.contains(&query))
+    found.sort_by_cached_key(|(menu, entry)| {
+        let (label, is_named) = (entry.label.to_lowercase(), query.finds(&format!("{menu} {}", entry.label), ""));
+        (!is_named, entry.help.is_some(), !label.starts_with(&typed), !label.contains(&typed))
     });
     found
 }

@@ -46,6 +46,8 @@ pub struct Settings {
     pub voice: VoiceChoices,
     /// The latest first.
     pub recent: Vec<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub recent_projects: Vec<PathBuf>,
     /// By kind of file, the listed folders other than the project's.
     pub folders: BTreeMap<String, Vec<PathBuf>>,
     /// By workspace, for those that the user has rearranged.
@@ -63,6 +65,7 @@ impl Default for Settings {
             preferences: Preferences::default(),
             voice: VoiceChoices::default(),
             recent: Vec::new(),
+            recent_projects: Vec::new(),
             folders: BTreeMap::new(),
             layouts: BTreeMap::new(),
             unknown: Default::default(),
@@ -101,11 +104,19 @@ impl Settings {
     }
 
     pub fn remember(&mut self, path: &Path) {
-        if let Some(path) = std::path::absolute(path).ok().filter(|path| fits_json(path)) {
-            self.recent.retain(|other| *other != path);
-            self.recent.insert(0, path);
-            self.recent.truncate(MOST_RECENT);
-        }
+        put_first(&mut self.recent, path);
+    }
+
+    pub fn remember_project(&mut self, path: &Path) {
+        put_first(&mut self.recent_projects, path);
+    }
+}
+
+fn put_first(recent: &mut Vec<PathBuf>, path: &Path) {
+    if let Some(path) = std::path::absolute(path).ok().filter(|path| fits_json(path)) {
+        recent.retain(|other| *other != path);
+        recent.insert(0, path);
+        recent.truncate(MOST_RECENT);
     }
 }
 

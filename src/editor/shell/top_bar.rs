@@ -12,6 +12,9 @@ use crate::editor::workspace::{Command, MenuEntry, Tab};
 /// An icon, and the gap before its name.
 const TAB_ICON: f32 = space::ICON + 6.0;
 
+/// The start page's tab is its icon alone.
+const START_WIDTH: f32 = 32.0;
+
 #[derive(Clone, Copy)]
 struct TabFace {
     width: f32,
@@ -33,7 +36,9 @@ impl Editor {
         let faces = self.tab_faces(ui, free.end() - free.start());
         let all: f32 = faces.iter().map(|face| face.width).sum();
         let mut left = (bar.center().x - all / 2.0).min(free.end() - all).max(*free.start()).round();
-        for (tab, face) in Tab::ALL.into_iter().zip(faces) {
+        let mut tabs: Vec<_> = Tab::ALL.into_iter().zip(faces).collect();
+        tabs.sort_by_key(|(tab, _)| *tab != Tab::Start);
+        for (tab, face) in tabs {
             let rect = egui::Rect::from_min_size(pos2(left, bar.center().y - 14.0), vec2(face.width - 2.0, 28.0));
             self.workspace_tab(ui, tab, rect, face);
             left += face.width;
@@ -43,10 +48,12 @@ impl Editor {
     /// Short of room the padding shrinks, then the icons go, and last all but the shown tab trade their name for their icon.
     fn tab_faces(&self, ui: &Ui, room: f32) -> [TabFace; Tab::ALL.len()] {
         let name = |tab: Tab| ui::width_of(ui, tab.name(), font::strong());
-        let spare = ((room - Tab::ALL.into_iter().map(name).sum::<f32>()) / Tab::ALL.len() as f32).floor();
+        let names: f32 = Tab::ALL.into_iter().filter(|tab| *tab != Tab::Start).map(name).sum();
+        let spare = ((room - START_WIDTH - names) / (Tab::ALL.len() - 1) as f32).floor();
         let icon = spare >= TAB_ICON + 2.0 * space::GAP;
         let around = spare.min(if icon { TAB_ICON } else { 0.0 } + 2.0 * space::PAD + 2.0);
         Tab::ALL.map(|tab| match spare >= space::PAD {
+            _ if tab == Tab::Start => TabFace { width: START_WIDTH, icon: true, name: false },
             true => TabFace { width: name(tab) + around, icon, name: true },
             false if tab == self.tab => TabFace { width: name(tab) + 2.0 * space::GAP, icon: false, name: true },
             false => TabFace { width: 26.0, icon: true, name: false },
@@ -128,7 +135,8 @@ impl Editor {
             self.emit(Command::GoTo(tab));
         }
         response.on_hover_ui(|ui| {
-            ui.label(ui::strong(format!("{} (Ctrl+{})", tab.name(), tab as usize + 1)));
+            let keys = if tab == Tab::Start { String::new() } else { format!(" (Ctrl+{})", tab as usize + 1) };
+            ui.label(ui::strong(format!("{}{keys}", tab.name())));
             ui.label(tab.purpose());
             if !unsaved.is_empty() {
                 ui::hint(ui, format!("Unsaved: {}", unsaved.join(", ")));

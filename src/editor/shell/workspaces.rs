@@ -9,8 +9,9 @@ use crate::editor::range::{RangeAction, RangeWorkspace};
 use crate::editor::replay::{PlaybackControl, ReplayWorkspace};
 use crate::editor::session::Session;
 use crate::editor::shots::{ShotsAction, ShotsWorkspace};
+use crate::editor::start::StartWorkspace;
 use crate::editor::weapons::{WeaponsAction, WeaponsWorkspace};
-use crate::editor::workspace::{Command, Context, DockLayout, MenuEntry, Tab, Workspace};
+use crate::editor::workspace::{Command, Context, DockLayout, GuidedJob, MenuEntry, Tab, Workspace};
 
 pub struct Workspaces {
     pub range: RangeWorkspace,
@@ -22,6 +23,7 @@ pub struct Workspaces {
     pub shots: ShotsWorkspace,
     pub player: PlayerWorkspace,
     pub level: LevelWorkspace,
+    pub start: StartWorkspace,
 }
 
 /// Evaluates `body` with the workspace of a tab, borrowed as `all` is.
@@ -38,6 +40,7 @@ macro_rules! on_workspace {
             shots,
             player,
             level,
+            start,
         } = $all;
         match $tab {
             Tab::Range => {
@@ -72,6 +75,10 @@ macro_rules! on_workspace {
                 let $workspace = level;
                 $body
             }
+            Tab::Start => {
+                let $workspace = start;
+                $body
+            }
             Tab::Player => {
                 let $workspace = player;
                 $body
@@ -93,6 +100,7 @@ pub enum WorkspaceAction {
     Shots(ShotsAction),
     Player(PlayerPane),
     Level(LevelAction),
+    Start(GuidedJob),
 }
 
 impl WorkspaceAction {
@@ -107,6 +115,7 @@ impl WorkspaceAction {
             Self::Shots(_) => Tab::Shots,
             Self::Player(_) => Tab::Player,
             Self::Level(_) => Tab::Level,
+            Self::Start(_) => Tab::Start,
         }
     }
 }
@@ -140,6 +149,7 @@ impl Workspaces {
             shots: ShotsWorkspace::default(),
             player: PlayerWorkspace::new(session),
             level: LevelWorkspace::default(),
+            start: StartWorkspace::default(),
         }
     }
 
@@ -161,6 +171,7 @@ impl Workspaces {
             Tab::Shots => listed(self.shots.entries(session), WorkspaceAction::Shots),
             Tab::Player => listed(self.player.entries(session), WorkspaceAction::Player),
             Tab::Level => listed(self.level.entries(session), WorkspaceAction::Level),
+            Tab::Start => listed(self.start.entries(session), WorkspaceAction::Start),
         }
     }
 
@@ -175,6 +186,7 @@ impl Workspaces {
             WorkspaceAction::Shots(action) => self.shots.act(action, session, cx),
             WorkspaceAction::Player(action) => self.player.act(action, session, cx),
             WorkspaceAction::Level(action) => self.level.act(action, session, cx),
+            WorkspaceAction::Start(action) => self.start.act(action, session, cx),
         }
     }
 }

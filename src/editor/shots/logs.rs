@@ -175,6 +175,11 @@ impl Logs {
         self.items.iter().enumerate().filter_map(|(at, item)| Some((at, item.source.name(), &item.log()?.review)))
     }
 
+    pub fn of_engines(&self) -> impl Iterator<Item = String> {
+        let is_read = |item: &&OpenLog| item.log().is_some() && !matches!(item.source, LogSource::Simulated(_));
+        self.items.iter().filter(is_read).map(|item| item.source.name())
+    }
+
     pub fn close_selected(&mut self) {
         if self.selected < self.items.len() {
             self.items.remove(self.selected);

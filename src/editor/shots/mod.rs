@@ -23,7 +23,7 @@ use self::link::LiveLinkPane;
 use self::list::LoggedShotList;
 use self::logs::Logs;
 use self::report::BugReporter;
-use self::sdk::LoggerWriter;
+pub use self::sdk::LoggerWriter;
 use self::source::LogSource;
 use self::stage::LogLevel;
 use crate::editor::documents::LibraryAction;
@@ -68,6 +68,13 @@ pub struct ShotsWorkspace {
     list: LoggedShotList,
     inspector: LoggedShotInspector,
     logger_writer: LoggerWriter,
+}
+
+impl ShotsWorkspace {
+    /// The names of the logs that have been read and that came from an engine.
+    pub fn engine_logs(&self) -> Vec<String> {
+        self.logs.of_engines().collect()
+    }
 }
 
 impl Workspace for ShotsWorkspace {

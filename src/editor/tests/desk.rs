@@ -14,7 +14,7 @@ use egui_kittest::{Harness, Node};
 
 use crate::editor::shell::{Editor, Folders};
 use crate::editor::ui::theme;
-use crate::editor::workspace::{Command, Context};
+use crate::editor::workspace::{Command, Context, Tab};
 
 const FRAME_S: f64 = 1.0 / 30.0;
 
@@ -46,6 +46,11 @@ impl<S> DerefMut for Desk<S> {
     }
 }
 
+fn folders_in(folder: &Path) -> Folders {
+    let inside = |name| Some(folder.join(name));
+    Folders { project: Some(folder.to_owned()), settings: inside("settings"), data: inside("data") }
+}
+
 impl Desk<Editor> {
     /// The whole editor with no graphics adapter, touching no folder.
     pub fn editor() -> Self {
@@ -54,16 +59,23 @@ impl Desk<Editor> {
 
     /// The editor with its project, settings and data in `folder`.
     pub fn editor_in(folder: &Path) -> Self {
-        let inside = |name| Some(folder.join(name));
-        Self::editor_with(Folders {
-            project: Some(folder.to_owned()),
-            settings: inside("settings"),
-            data: inside("data"),
-        })
+        Self::editor_with(folders_in(folder))
+    }
+
+    /// As [`Self::editor_in`], on the page that the editor itself starts on.
+    pub fn just_started_in(folder: &Path) -> Self {
+        Self::start(|context| Editor::new(context, None, folders_in(folder)), Editor::frame)
     }
 
     fn editor_with(folders: Folders) -> Self {
-        Self::start(|context| Editor::new(context, None, folders), Editor::frame)
+        let past_the_start_page = |context: &egui::Context| {
+            let mut editor = Editor::new(context, None, folders);
+            if editor.tab == Tab::Start {
+                editor.tab = Tab::Range;
+            }
+            editor
+        };
+        Self::start(past_the_start_page, Editor::frame)
     }
 
     pub fn with_context<R>(&mut self, call: impl FnOnce(&mut Context) -> R) -> R {

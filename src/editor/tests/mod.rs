@@ -26,6 +26,7 @@ mod replay;
 mod resting;
 mod sdk;
 mod shots;
+mod start;
 mod studies;
 mod tidy;
 mod tour;

@@ -17,7 +17,6 @@ use crate::editor::replay::ClipRender;
 use crate::editor::shell::Editor;
 use crate::editor::shell::screenshot::headless_gpu;
 use crate::editor::workspace::{Command, Tab};
-use crate::platform::disk::{DiskDoor, OutputKind};
 use crate::platform::setup;
 
 /// The first kill of the default duel at 150 ms.
@@ -153,34 +152,25 @@ fn a_save_that_fails_asks_again_with_its_cause_and_keeps_the_edit() {
 #[ignore = "needs a graphics adapter"]
 fn a_gif_and_png_frames_show_the_same_moving_pictures() {
     let folder = tempfile::tempdir().unwrap();
-    let mut desk = Desk::editor();
-    let (gpu, start) = (headless_gpu().unwrap(), KILL.climax().unwrap() - ms(400));
-    let clip = Arc::new(KILL.clone());
-    let (framing, cameras, range) = (Default::default(), Default::default(), (start, start + ms(250)));
-    let film = ClipRender { clip, framing, cameras, range, speed: 1.0, fps: 10, size: [160, 90] };
-    let (gif, png) = (folder.path().join("kill.gif"), folder.path().join("kill.png"));
-    let paths = [gif.clone(), png];
-    let mut job = desk.with_context(|cx| {
-        cx.spawn("Exporting", move |progress| {
-            let gif = DiskDoor::of_editor([""; 0]).claim(&paths[0], OutputKind::Work).unwrap();
-            film.save_gif(&gpu, gif, progress).and(film.save_frames(&gpu, &paths[1], progress)).unwrap();
-        })
-    });
-    desk.finish_jobs();
-    job.poll().unwrap().unwrap();
+    let (gpu, start) = (headless_gpu().unwrap(), KILL.climax().unwrap() - ms(700));
+    let film =
+        ClipRender { range: (start, start + ms(250)), fps: 10, width: 640, ..ClipRender::of(KILL.clone().into()) };
+    let go_on = |_| std::ops::ControlFlow::Continue(());
+    let (gif, _) = film.gif(&gpu, &go_on).unwrap();
+    film.save_frames(&gpu, &folder.path().join("kill.png"), &go_on).unwrap();
 
-    let decoder = GifDecoder::new(std::io::Cursor::new(std::fs::read(gif).unwrap())).unwrap();
+    let decoder = GifDecoder::new(std::io::Cursor::new(gif)).unwrap();
     let frames = decoder.into_frames().collect_frames().unwrap();
-    assert_eq!((frames.len(), std::fs::read_dir(folder.path()).unwrap().count()), (3, 4));
+    assert_eq!((frames.len(), std::fs::read_dir(folder.path()).unwrap().count()), (3, 3));
     let apart =
         |a: &[u8], b: &[u8]| a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64;
     let stills =
         [1, 2, 3].map(|number| image::open(folder.path().join(format!("kill-000{number}.png"))).unwrap().into_rgba8());
     for (frame, still) in frames.iter().zip(&stills) {
-        // Three screens and two seams.
-        assert_eq!((frame.delay().numer_denom_ms(), still.dimensions()), ((100, 1), (3 * 160 + 8, 90)));
+        assert_eq!(<[u32; 2]>::from(still.dimensions()), film.size());
         assert!(apart(frame.buffer(), still) < 4.0, "the palette is all that may differ");
     }
+    assert_eq!(frames[0].delay().numer_denom_ms(), (100, 1));
     assert!(apart(&stills[0], &stills[2]) > 0.5, "nothing moved");
 }
 

@@ -4,6 +4,7 @@ use eframe::egui::{
     self, Align, Color32, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Widget, WidgetInfo, pos2, vec2,
 };
 
+use super::beacon::beacon;
 use super::text::width_of;
 use super::{Icon, color, font, paint_icon, paint_text, space};
 
@@ -87,6 +88,7 @@ impl Widget for Button<'_> {
         let (fill, text) = self.colors(&response);
         ui.painter().rect_filled(rect, space::RADIUS, fill);
         focus_ring(ui, &response);
+        beacon(ui, self.label, rect);
         let left = (rect.center().x - content / 2.0).max(rect.left() + space::TIGHT);
         if let Some(icon) = self.icon {
             paint_icon(ui.painter(), pos2(left + space::ICON / 2.0, rect.center().y), icon, space::ICON, text);

@@ -5,6 +5,7 @@ use eframe::egui::{
     WidgetInfo, lerp, pos2, vec2,
 };
 
+use super::beacon::beacon;
 use super::button::focus_ring;
 use super::text::width_of;
 use super::{Icon, color, font, icon, menu_item, paint_icon, paint_text, space};
@@ -17,6 +18,7 @@ pub fn toggle(ui: &mut Ui, name: &str, on: &mut bool) -> Response {
         response.mark_changed();
     }
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), *on, name));
+    beacon(ui, name, rect);
     let share = ui.ctx().animate_bool_responsive(response.id, *on);
     let track = Rect::from_center_size(rect.center(), vec2(28.0, 16.0));
     ui.painter().rect_filled(track, 8.0, color::PRESSED.lerp_to_gamma(color::ACCENT, share));
@@ -106,7 +108,9 @@ pub fn select<T: PartialEq + Clone>(ui: &mut Ui, name: &str, value: &mut T, opti
 
 /// One line of text, as wide as the space it is in.
 pub fn text_field(ui: &mut Ui, name: &str, text: &mut String, placeholder: &str) -> Response {
-    ui.add(line_edit(text, placeholder)).accessible_name(name)
+    let response = ui.add(line_edit(text, placeholder)).accessible_name(name);
+    beacon(ui, name, response.rect);
+    response
 }
 
 pub fn search_field(ui: &mut Ui, text: &mut String, placeholder: &str) -> Response {

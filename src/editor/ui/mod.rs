@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows about the game. Every control carries an accessible name.
 
+mod beacon;
 mod button;
 mod choose;
 mod feedback;
@@ -19,6 +20,7 @@ mod text;
 pub mod theme;
 mod tokens;
 
+pub use beacon::{Beacon, next_step_ring};
 pub use button::{Button, button, icon_button, icon_toggle, menu_item, primary_button};
 pub use choose::{dropdown, search_field, segmented, select, text_field, toggle};
 pub use feedback::{Tone, banner, empty_state, inline_error, progress};

@@ -144,6 +144,7 @@ impl<N: Numeric> Widget for NumberField<'_, N> {
         let focused = |ui: &Ui| ui.is_enabled() && ui.memory(|memory| memory.has_focus(id));
         let typing = focused(ui);
         let mut response = if typing { self.type_in(ui, rect, id) } else { self.drag(ui, rect, id) };
+        super::beacon::beacon(ui, self.name, rect);
         if !focused(ui) {
             let typed = ui.data_mut(|data| data.remove_temp::<String>(id));
             let accepted =

@@ -4,6 +4,7 @@ use eframe::egui::{
     Align, Frame, Layout, Margin, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 
+use super::beacon::Beacon;
 use super::button::focus_ring;
 use super::{Icon, color, font, paint_icon, paint_text, space};
 
@@ -62,7 +63,9 @@ pub fn section_with<R>(
     let band = row.expand2(vec2(space::TIGHT + 2.0, 0.0));
     let response = ui.interact(band, id, Sense::click());
     let open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) != response.clicked();
-    if response.clicked() {
+    let is_revealed = Beacon::inside(ui, title).is_some_and(|beacon| beacon.reveals);
+    let open = open || is_revealed;
+    if response.clicked() || is_revealed {
         ui.data_mut(|data| data.insert_temp(id, open));
     }
     response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, ui.is_enabled(), open, title));
@@ -82,7 +85,8 @@ pub fn section_with<R>(
         ui.skip_ahead_auto_ids(1);
         return None;
     }
-    let inner = ui.scope_builder(UiBuilder::new().scope_id(id.with("body")), body).inner;
+    let inner =
+        ui.scope_builder(UiBuilder::new().scope_id(id.with("body")), |ui| Beacon::through(ui, title, body)).inner;
     ui.add_space(space::TIGHT);
     Some(inner)
 }

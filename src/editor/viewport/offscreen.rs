@@ -41,13 +41,21 @@ impl Offscreen {
 
     /// RGBA rows, top first.
     pub fn rgba(&mut self, scene: SceneView) -> Result<Vec<u8>, ReadError> {
+        let mut viewport = std::mem::take(&mut self.viewport);
+        let rgba = self.draw(|ui, gpu| _ = viewport.show(ui, Some(gpu), scene.clone()));
+        self.viewport = viewport;
+        rgba
+    }
+
+    /// As [`Self::rgba`], for anything. Viewports in it are to use the device that it is given.
+    pub fn draw(&mut self, mut contents: impl FnMut(&mut egui::Ui, &RenderState)) -> Result<Vec<u8>, ReadError> {
         let (gpu, size) = (&self.gpu, self.size());
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(size[0] as f32, size[1] as f32)));
         let mut output = self.context.run_ui(RawInput { screen_rect, ..RawInput::default() }, |ui| {
             // A picture has no use for buttons.
             ui.visuals_mut().disabled_alpha = 1.0;
             ui.disable();
-            self.viewport.show(ui, Some(gpu), scene.clone());
+            contents(ui, gpu);
         });
         headless::upload_textures(gpu, &mut output);
         headless::paint(gpu, &self.context.tessellate(output.shapes, 1.0), &self.image)

@@ -11,6 +11,7 @@ mod falloff;
 mod grid;
 mod gun;
 mod import;
+mod job;
 mod matchups;
 mod memo;
 mod merge_view;
@@ -29,7 +30,6 @@ mod weapon_set;
 use std::path::PathBuf;
 
 use eframe::egui::{Key, Modifiers, Popup, Ui};
-use hitlab_import::weapon_table::{MAX_WORKBOOK_BYTES, Sheet, is_workbook};
 use hitlab_lab::study::StudySubject;
 use hitlab_lab::weapon::Baseline;
 use hitlab_schema::Asset;
@@ -44,6 +44,7 @@ use self::exports::{EXPORTS, ExportSources, WeaponsExport, WeaponsExporters};
 use self::grid::{BalanceGrid, GridCommand};
 use self::gun::GunPane;
 use self::import::TableImporter;
+pub use self::job::BalanceJob;
 use self::matchups::{Matchups, MatchupsPane};
 use self::practical::PracticalPane;
 use self::practice::{TARGETS, choose_target, match_banner};
@@ -56,10 +57,8 @@ use crate::editor::live_view::LiveView;
 use crate::editor::session::Session;
 use crate::editor::ui::{self, Button, Icon, Tone};
 use crate::editor::workspace::{
-    Command, Context, DockLayout, MenuEntry, ModelKind, Opened, OpenedKind, SweptAsset, Workspace, WorkspaceMemory,
-    panes,
+    Command, Context, DockLayout, MenuEntry, Opened, OpenedKind, SweptAsset, Workspace, WorkspaceMemory, panes,
 };
-use crate::platform::disk;
 
 panes! {
     pub enum WeaponsPane {
@@ -267,8 +266,7 @@ impl Workspace for WeaponsWorkspace {
     }
 
     fn open(&mut self, file: &Opened, session: &mut Session, cx: &mut Context) -> Option<Result<(), String>> {
-        // Anywhere else, a model is a level or a character.
-        if cx.shown && matches!(file.kind, OpenedKind::Model(ModelKind::Rigid | ModelKind::Jointed)) {
+        if file.kind == OpenedKind::GunModel {
             gun::use_model(&mut session.libraries.weapons, Some(&file.path));
             cx.show_pane(WeaponsPane::Model);
             return Some(Ok(()));
@@ -278,8 +276,7 @@ impl Workspace for WeaponsWorkspace {
             self.baselines.enter(&mut session.libraries.weapons);
             return Some(Ok(()));
         }
-        let bytes = (file.kind == OpenedKind::Other).then(|| disk::read_up_to(&file.path, MAX_WORKBOOK_BYTES))?.ok()?;
-        (is_workbook(&bytes) || disk::as_text(&file.path, &bytes).is_ok_and(|read| Sheet::is_of_weapons(&read.text)))
+        (file.kind == OpenedKind::WeaponTable)
             .then(|| self.importer.open(&file.path).map_err(|error| error.to_string()))
     }
 

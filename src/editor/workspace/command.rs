@@ -9,6 +9,8 @@ use hitlab_sim::sim::Sim;
 use hitlab_sim::time::Span;
 use serde::{Deserialize, Serialize};
 
+use super::guide::GuidedJob;
+use super::opened::Opened;
 use crate::editor::documents::{DocumentId, LibraryAction, SweepRequest};
 use crate::editor::ui::{Icon, Tone};
 
@@ -24,10 +26,11 @@ pub enum Tab {
     Shots,
     Player,
     Level,
+    Start,
 }
 
 impl Tab {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Range,
         Self::Weapons,
         Self::Character,
@@ -37,10 +40,12 @@ impl Tab {
         Self::Shots,
         Self::Player,
         Self::Level,
+        Self::Start,
     ];
 
     fn face(self) -> (&'static str, Icon, &'static str) {
         match self {
+            Self::Start => ("Start", Icon::House, "Pick a job, or open a project"),
             Self::Range => ("Range", Icon::Target, "Watch and play a duel or a match under any netcode and connection"),
             Self::Weapons => ("Weapons", Icon::Swords, "Edit a weapon and plot what it does"),
             Self::Character => ("Character", Icon::PersonStanding, "Shape a character's hitboxes and movement"),
@@ -71,7 +76,7 @@ impl Tab {
 
     /// The live game waits while a workspace that does not show it is in front.
     pub fn shows_game(self) -> bool {
-        matches!(self, Self::Range | Self::Weapons | Self::Character | Self::Aim | Self::Player | Self::Level)
+        !matches!(self, Self::Replay | Self::Bench | Self::Shots)
     }
 }
 
@@ -88,6 +93,7 @@ pub enum Command {
     GoTo(Tab),
     /// Brings a pane of the shown workspace to the front of its tabs.
     ShowPane(&'static str),
+    FindPane(Tab, &'static str),
     /// Gives one pane of the shown workspace the whole screen, with no bars. `None` comes back, as F11 does.
     FullScreen(Option<&'static str>),
     ToggleFullScreen,
@@ -100,9 +106,15 @@ pub enum Command {
     ShowPreferences,
     Notify(Tone, String),
     Quit,
+    BeginJob(GuidedJob),
+    PlayOnline,
 
     /// Opens any file or folder in the workspace that it belongs to.
     Open(PathBuf),
+    /// Opens a file as the kind that the user says it is.
+    OpenAs(Opened),
+    NewProject,
+    OpenProject,
     Remember(PathBuf),
     /// Selects an open scenario, weapon or aim profile, by the workspace that edits it.
     Select(Tab, DocumentId),

@@ -22,7 +22,14 @@ pub enum OpenedKind {
     Model(ModelKind),
     /// With the kind that it names, such as `Weapon`, or that its fields suggest.
     Ron(Option<String>),
-    /// Anything else, which may be a latency recording.
+    GunModel,
+    WeaponTable,
+    AimCurve,
+    PlayerTable,
+    PingRecording,
+    /// Of the user's own build, to calibrate to.
+    Measurements,
+    /// Anything else. The shell reads it, and offers it as one of the five above if it can be one.
     Other,
 }
 
@@ -33,7 +40,7 @@ pub enum ModelKind {
     Jointed,
     /// It has no mesh.
     Clips,
-    /// It has no joints, as a level or a gun.
+    /// It has no joints, as a level.
     Rigid,
 }
 

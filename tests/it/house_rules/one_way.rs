@@ -5,7 +5,7 @@ use std::path::Path;
 use super::imports::Imports;
 
 /// The modules of `src/editor`. Each imports only from those before it.
-const EDITOR: [&str; 20] = [
+const EDITOR: &[&str] = &[
     "ui",
     "documents",
     "viewport",
@@ -26,6 +26,7 @@ const EDITOR: [&str; 20] = [
     "aim",
     "loadouts",
     "level",
+    "start",
     "shell",
 ];
 

@@ -268,6 +268,15 @@ fn fuzz_weapon_tables() {
 }
 
 #[test]
+fn fuzz_sorting_of_dropped_files() {
+    let samples =
+        ["Weapon,Damage\nRifle,30\n", "Input,Output\n0,0\n1,1\n", "Region,Ping\nEU,35\n", "time,rtt\n0,35\n1,37\n"];
+    fuzz(200, |random| {
+        hitlab_import::sorting::possible_kinds(&damaged_text(pick(&samples, random), random)).len() == 1
+    });
+}
+
+#[test]
 fn fuzz_curves() {
     let exported = CurveFormat::ALL.map(|format| format.write(&AimProfile::default(), CurveKind::Response));
     let samples = [&exported[..], &["0, 0\n0.25, 0.1\n0.5, 0.3\n1, 1\n".to_owned()]].concat();

@@ -8,6 +8,7 @@ mod levels;
 mod models;
 mod pings;
 mod shot_logs;
+mod sorting;
 mod table;
 mod text;
 mod weapon_table;

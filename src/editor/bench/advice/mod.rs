@@ -3,6 +3,8 @@
 mod form;
 mod page;
 
+use std::path::PathBuf;
+
 use eframe::egui::Ui;
 use form::RequirementsForm;
 use hitlab_lab::advice::{Advice, AdviceError, AdvicePage, AdviceRequest, NetcodeChoice, advise};
@@ -17,6 +19,9 @@ use crate::editor::ui::{self, Icon, Tone};
 use crate::editor::workspace::{Context, Job, Progress};
 use crate::platform::{disk, populations, stopwatch};
 
+/// For each group, in a rough search.
+const ROUGH_SHOTS: u64 = 40;
+
 #[derive(Default)]
 pub struct Adviser {
     pub form: RequirementsForm,
@@ -24,6 +29,10 @@ pub struct Adviser {
     error: Option<String>,
     found: Option<FoundAdvice>,
     exporting: Option<PathPrompt>,
+    /// The running search is a rough one, which the full one is to follow.
+    is_rough: bool,
+    /// The last page written.
+    pub exported: Option<PathBuf>,
 }
 
 struct FoundAdvice {
@@ -31,6 +40,7 @@ struct FoundAdvice {
     page: AdvicePage,
     /// Which of the settings that were tried is picked among the alternatives.
     picked: usize,
+    is_rough: bool,
 }
 
 impl Adviser {
@@ -48,6 +58,15 @@ impl Adviser {
 
     /// Does nothing while another search is running.
     pub fn start(&mut self, live: &Setup, library: &Library<Population>, cx: &mut Context) {
+        self.search(false, live, library, cx);
+    }
+
+    /// Gives a first answer soon, from few shots at one tick rate, and goes on to the full search.
+    pub fn start_roughly(&mut self, live: &Setup, library: &Library<Population>, cx: &mut Context) {
+        self.search(true, live, library, cx);
+    }
+
+    fn search(&mut self, is_rough: bool, live: &Setup, library: &Library<Population>, cx: &mut Context) {
         let (document, form) = (library.selected(), self.form.clone());
         self.error = form.ticks_hz().err().or_else(|| {
             let fault = document.faults().first()?;
@@ -58,9 +77,16 @@ impl Adviser {
         }
         let (setup, file, folder) =
             (live.clone(), Population::clone(library.value()), library.base_folder().to_owned());
+        self.is_rough = is_rough;
+        self.found.take_if(|_| is_rough);
         self.searching = Some(cx.spawn("Searching for advice", move |progress| {
             let population = populations::resolve(file, &folder).map_err(|error| error.to_string())?;
-            search(&form.request(setup, population)?, progress)
+            let mut request = form.request(setup, population)?;
+            if is_rough {
+                let tick_hz = request.ticks_hz.first().copied().unwrap_or(request.setup.scenario.netcode.tick_hz);
+                (request.ticks_hz, request.shots) = (vec![tick_hz], Some(ROUGH_SHOTS));
+            }
+            search(&request, progress)
         }));
     }
 
@@ -73,10 +99,14 @@ impl Adviser {
             Some(PathPrompt::save("Export the advice", &disk::resolved(folder).join("netcode-advice.html")));
     }
 
-    pub fn update(&mut self, cx: &mut Context) {
+    pub fn update(&mut self, live: &Setup, library: &Library<Population>, cx: &mut Context) {
         match Job::finish(&mut self.searching).map(|ended| ended.map_err(|panic| panic.to_string()).flatten()) {
             Some(Ok(Some(advice))) => {
-                self.found = Some(FoundAdvice { page: AdvicePage::of(&advice), advice, picked: 0 })
+                self.found =
+                    Some(FoundAdvice { page: AdvicePage::of(&advice), advice, picked: 0, is_rough: self.is_rough });
+                if self.is_rough {
+                    self.start(live, library, cx);
+                }
             }
             Some(Err(error)) => self.error = Some(error),
             Some(Ok(None)) | None => {}
@@ -84,7 +114,10 @@ impl Adviser {
         let (Some(prompt), Some(found)) = (&mut self.exporting, &self.found) else { return };
         match prompt.show(cx.egui) {
             Some(Picked::Path(path)) => match disk::export(&path, &[], found.page.html()) {
-                Ok(()) => cx.notify(Tone::Success, format!("Saved {}", path.display())),
+                Ok(()) => {
+                    cx.notify(Tone::Success, format!("Saved {}", path.display()));
+                    self.exported = Some(path);
+                }
                 Err(error) => return prompt.refuse(error),
             },
             Some(Picked::Cancelled) => {}
@@ -109,6 +142,20 @@ impl Adviser {
     }
 
     pub fn page(&self, ui: &mut Ui, live: &Setup, population: &Population) -> Option<PaneRequest> {
+        if let Some(found) = self.found.as_ref().filter(|found| found.is_rough) {
+            let asked = ui::padded(ui, |ui| {
+                let words = format!("A rough answer, from {ROUGH_SHOTS} shots for each group at one tick rate.");
+                match self.progress(ui) {
+                    Some(request) => {
+                        ui::hint(ui, words + " The full search will replace it.");
+                        request
+                    }
+                    None => ui::banner(ui, Tone::Warning, &words, &["Search in full"]).map(|_| PaneRequest::Advise),
+                }
+            });
+            let in_play = NetcodeChoice::of(&live.scenario.netcode);
+            return page::show(ui, &found.advice, &found.page, in_play, true).or(asked);
+        }
         if self.is_busy() {
             return ui::padded(ui, |ui| {
                 let request = self.progress(ui).flatten();
@@ -133,7 +180,7 @@ impl Adviser {
     }
 
     pub fn alternatives(&mut self, ui: &mut Ui, live: &Setup) -> Option<PaneRequest> {
-        let Some(FoundAdvice { advice, page, picked }) = &mut self.found else {
+        let Some(FoundAdvice { advice, page, picked, .. }) = &mut self.found else {
             ui::empty_state(
                 ui,
                 Icon::Table,

@@ -5,7 +5,7 @@ use hitlab_schema::document::Fault;
 use hitlab_schema::{Field, Kind, Value, join_path};
 
 use super::picker::FilePicker;
-use crate::editor::documents::{DocumentId, mentions};
+use crate::editor::documents::{DocumentId, Query};
 use crate::editor::ui::{self as widgets, Icon, Property, color, font, space};
 
 const SWITCH: &str = "enabled";
@@ -29,7 +29,9 @@ pub struct PropertyRows<'a> {
     pub picker: FilePicker,
     faults: &'a [Fault],
     hidden: &'a [&'a str],
+    /// Empty inside a match, all of which is shown.
     search: &'a str,
+    query: Query,
     /// The path of a field that the current section's header shows.
     in_header: Option<String>,
     pub sweep: Option<SweepRequest>,
@@ -116,6 +118,7 @@ impl<'a> PropertyRows<'a> {
             faults,
             hidden,
             search,
+            query: Query::new(search),
             in_header: None,
             sweep: None,
             growth: None,
@@ -172,10 +175,7 @@ impl<'a> PropertyRows<'a> {
     }
 
     fn names(&self, field: &Field) -> bool {
-        self.search.is_empty()
-            || field.name.contains(self.search)
-            || field.label.to_lowercase().contains(self.search)
-            || mentions(field.help, self.search)
+        self.search.is_empty() || self.query.finds(&format!("{} {}", field.label, field.name), field.help)
     }
 
     fn finds(&self, field: &Field, value: &Value) -> bool {

@@ -1,7 +1,10 @@
 //! The export dialog, and the job that it starts.
 
+mod card;
 mod film;
+mod gif_reel;
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align, Layout, Ui};
@@ -15,10 +18,6 @@ use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
 use crate::editor::workspace::{Context, Job};
 use crate::platform::disk::{DiskDoor, OutputKind};
 
-/// A GIF is built in memory.
-const MAX_GIF_PIXELS: usize = 1 << 30;
-const MAX_FRAMES: usize = 9999;
-
 #[derive(Clone, Copy, Default, PartialEq)]
 enum ClipFormat {
     #[default]
@@ -31,7 +30,9 @@ enum ClipFormat {
 pub struct ClipExporter {
     format: ClipFormat,
     draft: Option<ExportDraft>,
-    job: Option<Job<Result<String, ExportError>>>,
+    job: Option<Job<Result<(PathBuf, String), ExportError>>>,
+    /// The last file written.
+    pub exported: Option<PathBuf>,
 }
 
 struct ExportDraft {
@@ -52,7 +53,10 @@ impl ClipExporter {
 
     pub fn update(&mut self, cx: &mut Context) {
         match Job::finish(&mut self.job) {
-            Some(Ok(Ok(message))) => cx.notify(Tone::Success, message),
+            Some(Ok(Ok((path, outcome)))) => {
+                cx.notify(Tone::Success, format!("Exported {}{outcome}", file_name(&path)));
+                self.exported = Some(path);
+            }
             Some(Ok(Err(ExportError::Cancelled))) => cx.notify(Tone::Info, "The export was cancelled"),
             Some(Ok(Err(error))) => cx.notify(Tone::Error, error),
             Some(Err(error)) => cx.notify(Tone::Error, error),
@@ -84,10 +88,11 @@ impl ClipExporter {
             ui::hint(ui, "Every recorded frame, shot, kill and note of the whole clip.");
             None
         } else {
-            picture_options(ui, &mut draft.film);
-            self.obstacle(&draft.film, has_gpu)
+            picture_options(ui, &mut draft.film, self.format == ClipFormat::Gif);
+            let fault = draft.film.check(self.format == ClipFormat::Gif).err().map(|error| error.to_string());
+            fault.or((!has_gpu).then(|| "Pictures need a graphics adapter.".to_owned()))
         };
-        obstacle.inspect(|obstacle| ui::inline_error(ui, obstacle));
+        obstacle.as_ref().inspect(|obstacle| ui::inline_error(ui, obstacle));
         ui.add_space(space::PAD);
         let buttons = |ui: &mut Ui| {
             if ui.add_enabled(obstacle.is_none(), Button::new("Choose file…").icon(Icon::Download).primary()).clicked()
@@ -100,23 +105,9 @@ impl ClipExporter {
         ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner).inner
     }
 
-    fn obstacle(&self, film: &ClipRender, has_gpu: bool) -> Option<&'static str> {
-        let screens = film.framing.roles(&film.clip).len();
-        let pixels = film.frames() * screens * (film.size[0] * film.size[1]) as usize;
-        if !has_gpu {
-            Some("Pictures need a graphics adapter.")
-        } else if screens == 0 {
-            Some("This clip has no recording of the screen that is shown.")
-        } else if film.frames() > MAX_FRAMES || (self.format == ClipFormat::Gif && pixels > MAX_GIF_PIXELS) {
-            Some("That is too much to export. Mark a shorter range, or raise the speed.")
-        } else {
-            None
-        }
-    }
-
     fn start(&mut self, film: &ClipRender, clip_file: &Path, path: PathBuf, cx: &mut Context) -> Result<(), String> {
         let mut frames =
-            (0..film.frames()).filter(|_| self.format == ClipFormat::Frames).map(|index| frame_path(&path, index));
+            (0..film.times().len()).filter(|_| self.format == ClipFormat::Frames).map(|index| frame_path(&path, index));
         if let Some(taken) = frames.find(|frame| frame.exists()) {
             return Err(format!("{} is already there; choose another name", file_name(&taken)));
         }
@@ -124,36 +115,53 @@ impl ClipExporter {
             DiskDoor::of_editor([clip_file]).claim(&path, OutputKind::Work).map_err(|error| error.to_string())?;
         let (format, film, gpu) = (self.format, film.clone(), cx.gpu.cloned());
         self.job = Some(cx.spawn(format!("Exporting {}", file_name(&path)), move |progress| {
+            let report = |share| {
+                progress.set(share);
+                if progress.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
             match (format, gpu) {
-                (ClipFormat::Gif, Some(gpu)) => film.save_gif(&gpu, file, progress)?,
-                (ClipFormat::Frames, Some(gpu)) => {
-                    film.save_frames(&gpu, &path, progress)?;
-                    return Ok(format!(
-                        "Exported {} frames, from {} on",
-                        film.frames(),
-                        file_name(&frame_path(&path, 0))
-                    ));
+                (ClipFormat::Gif, Some(gpu)) => {
+                    let (gif, outcome) = film.gif(&gpu, &report)?;
+                    file.save(gif)?;
+                    Ok((path, format!(": {outcome}")))
                 }
-                _ => file.save(json::document(&film.clip).to_string())?,
+                (ClipFormat::Frames, Some(gpu)) => {
+                    film.save_frames(&gpu, &path, &report)?;
+                    Ok((frame_path(&path, 0), format!(" and on: {} frames", film.times().len())))
+                }
+                _ => {
+                    file.save(json::document(&film.clip).to_string())?;
+                    Ok((path, String::new()))
+                }
             }
-            Ok(format!("Exported {}", file_name(&path)))
         }));
         Ok(())
     }
 }
 
-fn picture_options(ui: &mut Ui, film: &mut ClipRender) {
-    let sizes =
-        [([480, 270], "480 × 270"), ([640, 360], "640 × 360"), ([960, 540], "960 × 540"), ([1280, 720], "1280 × 720")];
-    Property::new("Size of a screen").show(ui, |ui| ui::select(ui, "Size of a screen", &mut film.size, &sizes));
+fn picture_options(ui: &mut Ui, film: &mut ClipRender, is_gif: bool) {
+    let widths = [(720, "720 pixels"), (1080, "1080 pixels"), (1440, "1440 pixels"), (1920, "1920 pixels")];
+    Property::new("Width").show(ui, |ui| ui::select(ui, "Width", &mut film.width, &widths));
     // A GIF counts time in hundredths of a second, which these rates divide.
-    let rates = [(10, "10 fps"), (25, "25 fps"), (50, "50 fps")];
-    Property::new("Frame rate").show(ui, |ui| ui::segmented(ui, "Frame rate", &mut film.fps, &rates));
+    let rates = [(10, "10 fps"), (20, "20 fps"), (25, "25 fps"), (50, "50 fps")];
+    Property::new("Frame rate").show(ui, |ui| ui::select(ui, "Frame rate", &mut film.fps, &rates));
     Property::new("Speed").show(ui, |ui| ui::select(ui, "Export speed", &mut film.speed, &SPEEDS));
-    let (start, end) = (film.range.0 - film.clip.start, film.range.1 - film.clip.start);
+    Property::new("Slow down at the shot")
+        .show(ui, |ui| ui::toggle(ui, "Slow down at the shot", &mut film.slows_at_the_shot));
+    if is_gif {
+        Property::new("Keep under 8 MB")
+            .help("Chats and issue trackers take that much. A GIF that would be larger has frames left out.")
+            .show(ui, |ui| ui::toggle(ui, "Keep under 8 MB", &mut film.fits_a_chat));
+    }
+    let ([start, end], [width, height]) =
+        ([film.range.0, film.range.1].map(|at| (at - film.clip.start).secs()), film.size());
+    let frames = film.times().len();
     ui::hint(
         ui,
-        format!("{} frames of the screens shown, from {:.2} s to {:.2} s.", film.frames(), start.secs(), end.secs()),
+        format!(
+            "{frames} frames of {width} × {height}, from {start:.2} s to {end:.2} s, with the screens shown and the selected \
+             shot's verdict. Mark a range on the timeline for another stretch."
+        ),
     );
 }
 

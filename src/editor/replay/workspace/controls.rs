@@ -102,8 +102,8 @@ impl ReplayWorkspace {
                 cx.show_pane(ReplayPane::Details);
             }
             PlaybackControl::Export => {
-                let (framing, cameras, speed) = (self.screens.framing.clone(), self.screens.cameras(), transport.speed);
-                let film = ClipRender { clip, framing, cameras, range: (start, end), speed, fps: 25, size: [640, 360] };
+                let mut film = ClipRender::framed(self.screens.framing.clone(), clip);
+                (film.cameras, film.range) = (self.screens.cameras(), transport.range.unwrap_or(film.range));
                 self.export.ask(film, self.suggested_path());
             }
         }

@@ -2,6 +2,7 @@
 
 mod controls;
 mod files;
+mod job;
 mod lists;
 mod recovery;
 mod saves;
@@ -13,9 +14,8 @@ use std::sync::Arc;
 pub use controls::PlaybackControl;
 use eframe::egui::Ui;
 use hitlab_sim::assets::setup::Setup;
-use hitlab_sim::game::random::Seed;
-use hitlab_sim::replay::{DEFAULT_WINDOW, file};
-use hitlab_sim::sim::clips::first_kill;
+use hitlab_sim::replay::file;
+pub use job::KillJob;
 use saves::Then;
 use state::ReplayPane;
 pub use state::ReplayWorkspace;
@@ -114,13 +114,20 @@ impl Workspace for ReplayWorkspace {
             && self.evidence.is_none()
         {
             self.select(Some(id));
+            self.shows_newest = self.library.selected().is_some_and(|item| item.path.is_none());
         }
+        self.shows_newest &= self.transport.playing.is_none() && self.transport.range.is_none();
         for clip in session.game.take_clips() {
             cx.egui.request_repaint();
             let asked_for = clip.kill.is_none();
             let id = self.library.add(clip, None, asked_for);
-            if asked_for || (self.library.selected().is_none() && self.evidence.is_none()) {
+            let is_free = match self.library.selected() {
+                Some(item) => self.shows_newest && !cx.shown && !item.is_edited(),
+                None => self.evidence.is_none(),
+            };
+            if asked_for || is_free {
                 self.select(Some(id));
+                self.shows_newest = !asked_for;
             }
         }
         if let Some(clip) = self.clip().filter(|_| cx.shown && self.transport.playing.is_some()) {
@@ -209,9 +216,7 @@ impl Workspace for ReplayWorkspace {
     }
 
     fn stage(&mut self, _session: &mut Session, cx: &mut Context) {
-        let mut setup = Setup::standard();
-        setup.each_link(|link| (link.up.latency_ms, link.down.latency_ms) = (75.0, 75.0));
-        match first_kill(&setup, Seed(1), DEFAULT_WINDOW).and_then(|mut clips| clips.take_finished().pop()) {
+        match job::staged_kill(Setup::standard()) {
             Some(clip) => self.open_clip(Arc::new(clip)),
             None => cx.notify(Tone::Warning, "Nobody died in the staged duel"),
         }

@@ -43,6 +43,8 @@ pub struct ReplayWorkspace {
     pub(super) shelf: ClipShelf,
     pub(super) export: ClipExporter,
     pub(super) recovery: Option<Recovery>,
+    /// The user has not chosen the selected clip, so it makes way for a kill that happens while they are elsewhere.
+    pub(super) shows_newest: bool,
     /// The note that was just added, and wants the keyboard.
     pub(super) new_note: Option<usize>,
 }
@@ -66,6 +68,7 @@ impl ReplayWorkspace {
     /// Stops on the clip's shot, which is what it was opened for.
     pub(super) fn select(&mut self, id: Option<ItemId>) {
         self.library.select(id);
+        self.shows_newest = false;
         self.transport =
             Transport { speed: self.transport.speed, looping: self.transport.looping, ..Transport::default() };
         self.timeline.reset();
@@ -81,7 +84,7 @@ impl ReplayWorkspace {
     }
 
     pub(super) fn pick(&mut self, clip: &Clip, shot: &Arc<ShotRecord>) {
-        self.evidence = clip.evidence(shot);
+        (self.evidence, self.shows_newest) = (clip.evidence(shot), false);
         self.screens.framing.shot = Some(Arc::clone(shot));
         self.transport.seek(clip, clip.fired_at(shot));
         self.timeline.reveal(self.transport.at);
