@@ -1,13 +1,16 @@
 //! `hitlab bot`: a guest that strafes, never misses on its own screen, and counts what the server confirms.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-use hitlab_online::lobby::{LobbyPhase, LobbyRequest, PlayerName};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use hitlab_online::hub::{HubClient, HubRole, HubVisit, QuickMode};
+use hitlab_online::lobby::PlayerName;
+use hitlab_online::station::Sockets;
 use hitlab_online::transport::Identity;
-use hitlab_online::{Details, Guest, Presence, ShotCounts, Visitor};
+use hitlab_online::{Details, Ending, Farewell, Guest, ShotCounts, Visitor};
 use hitlab_sim::assets::link::Link;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::bots::{AimPoint, Antic, Marksman, Mover, Pilot, walk_toward};
@@ -17,13 +20,12 @@ use hitlab_sim::game::view::View;
 use hitlab_sim::node;
 use hitlab_sim::time::{Span, ms};
 
+use super::bot_game::BotGame;
 use crate::cli::number::within;
 use crate::cli::output;
 use crate::cli::output::{CommandResult, Failure};
-use crate::platform::udp::RunningEndpoint;
-use crate::platform::{disk, stopwatch, udp};
+use crate::platform::{disk, identity, udp};
 
-const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// It holds fire for this long after its first frame, while its clocks settle.
 const SETTLING: Span = ms(700);
 /// It stays at least this long after its last shot, so that another bot which began with it still has a target.
@@ -34,8 +36,23 @@ const LONGEST_LINGER: Span = ms(4000);
 #[derive(clap::Args)]
 pub struct BotCommand {
     /// HOST:PORT, an invite, or a file that holds an invite.
-    #[arg(value_name = "ADDR")]
-    server: String,
+    #[arg(value_name = "ADDR", required_unless_present = "hub", conflicts_with = "hub")]
+    server: Option<String>,
+    /// A hub to play through: the file that holds its invite.
+    #[arg(long, value_name = "FILE", requires_all = ["identity", "quick_match"])]
+    hub: Option<String>,
+    /// The folder of this player's key, which is made on first use. Without it, each bot is a new player.
+    #[arg(long, value_name = "DIR")]
+    identity: Option<PathBuf>,
+    /// Asks the hub for a match, and hosts it if the hub says so.
+    #[arg(long, requires = "hub")]
+    quick_match: bool,
+    /// What quick match is to play. Free play starts once two are waiting. [default: free-play]
+    #[arg(long, value_parser = quick_mode(), requires = "quick_match")]
+    mode: Option<QuickMode>,
+    /// Sends everything through the hub's relay, so that no other player learns this machine's address.
+    #[arg(long, requires = "hub")]
+    relay_only: bool,
     /// How long to play, from its first frame.
     #[arg(long, value_name = "S", value_parser = within(0.0..=86_400.0_f32))]
     seconds: f32,
@@ -58,18 +75,43 @@ pub struct BotCommand {
 
 impl BotCommand {
     pub fn run(self) -> CommandResult {
-        let (invite, interrupted) = (crate::cli::address::invite(&self.server)?, output::interrupted());
-        let holds_fire = Arc::new(AtomicBool::new(false));
-        let guest = Guest::new(invite.key.clone(), self.visitor(&holds_fire)?);
-        let guest = udp::join(udp::resolve(&invite)?, &Identity::random(), guest)?;
-        let wait = |is_done: &dyn Fn(&Guest, Span) -> bool| wait(&guest, &invite.address, is_done);
-        wait(&|guest, _| guest.view().is_some() || interrupted.load(Relaxed))?;
-        wait(&|_, played| played >= Span::from_secs(self.seconds) || interrupted.load(Relaxed))?;
+        // From here on, Ctrl+C ends the game in good order.
+        output::interrupted();
+        let (link, holds_fire) = (self.added_link()?, Arc::new(AtomicBool::new(false)));
+        let visitor = || self.visitor(link.clone(), &holds_fire);
+        let identity = || self.identity.as_deref().map_or_else(|| Ok(Identity::random()), identity::load_or_make);
+        if let Some(server) = &self.server {
+            let invite = crate::cli::address::invite(server)?;
+            let guest = udp::join(udp::resolve(&invite)?, &identity()?, Guest::new(invite.key.clone(), visitor()))?;
+            let game = BotGame::by_address(guest);
+            let played = game.wait_to_begin(1).and_then(|()| self.play(&game, &holds_fire));
+            played.map_err(|ending| Failure::failed(format!("{}: {ending}", invite.address)))?;
+            return self.report(&game);
+        }
+        let invite = crate::cli::hub::read_invite(self.hub.as_deref().expect("ADDR or --hub is required"))?;
+        let (name, sockets) = (Some(PlayerName::new(&self.name)), self.relay_only.then_some(Sockets::RelayOnly));
+        let hub = HubClient::connect(identity()?, invite, HubVisit { role: HubRole::Player, name, sockets }, || ());
+        hub.wait_online()?;
+        let game = BotGame::by_quick_match(&hub, self.mode.unwrap_or_default(), || Guest::new(None, visitor()))?;
+        match self.play(&game, &holds_fire) {
+            // The host is another player, who need not stay as long as this one.
+            Err(Ending::Farewell(Farewell::Quit)) => output::note("The host left early. These are the shots so far."),
+            played => played.map_err(Failure::failed)?,
+        }
+        self.report(&game)
+    }
+
+    fn play(&self, game: &BotGame, holds_fire: &AtomicBool) -> Result<(), Ending> {
+        game.wait(|_, played| played >= Span::from_secs(self.seconds) || output::interrupted().load(Relaxed))?;
         holds_fire.store(true, Relaxed);
         let is_settled = |tally: ShotCounts| tally.answered >= tally.shots;
-        wait(&|guest, waited| waited >= if is_settled(guest.tally()) { LINGER } else { LONGEST_LINGER })?;
+        game.wait(|guest, waited| waited >= if is_settled(guest.tally()) { LINGER } else { LONGEST_LINGER })?;
+        game.wait_for_guests()
+    }
 
-        let (ShotCounts { shots, seen_hits, confirmed, .. }, net) = guest.with(|guest| (guest.tally(), guest.net()));
+    fn report(&self, game: &BotGame) -> CommandResult {
+        let (ShotCounts { shots, seen_hits, confirmed, .. }, net, path) =
+            game.guest.with(|guest| (guest.tally(), guest.net(), guest.path().name()));
         let (rtt_ms, refused) = (net.round_trip.ms(), net.refusals.iter().sum::<u32>());
         if shots == 0 {
             output::note("Nobody came into sight. Start a second bot, or serve with --bots 2.");
@@ -77,14 +119,15 @@ impl BotCommand {
         if self.json {
             return output::print_json(&serde_json::json!({
                 "shots": shots, "seen_hits": seen_hits, "confirmed": confirmed, "refused": refused, "rtt_ms": rtt_ms,
+                "path": path,
             }));
         }
         let counts = [shots, seen_hits, confirmed, refused.into()].map(|count| count.to_string());
-        let row = [&counts[..], &[format!("{rtt_ms:.1}")]].concat();
-        output::print_table(&["Shots", "Hits on screen", "Confirmed", "Refused", "Ping (ms)"], &[row])
+        let row = [&counts[..], &[format!("{rtt_ms:.1}"), path.to_owned()]].concat();
+        output::print_table(&["Shots", "Hits on screen", "Confirmed", "Refused", "Ping (ms)", "Path"], &[row])
     }
 
-    fn visitor(&self, holds_fire: &Arc<AtomicBool>) -> Result<Visitor, Failure> {
+    fn added_link(&self) -> Result<Option<Link>, Failure> {
         let mut link: Option<Link> = self.link.as_ref().map(disk::load).transpose()?;
         if link.as_ref().is_some_and(|link| link.recording.is_some()) {
             return Err(Failure::usage("--link: a link that replays a recording can be added only in the editor"));
@@ -92,40 +135,26 @@ impl BotCommand {
         if let Some(rtt) = self.rtt {
             link.get_or_insert_default().set_round_trip_ms(rtt);
         }
+        Ok(link)
+    }
+
+    fn visitor(&self, link: Option<Link>, holds_fire: &Arc<AtomicBool>) -> Visitor {
         let (seed, holds_fire) = (Seed(self.seed), Arc::clone(holds_fire));
-        Ok(Visitor {
+        Visitor {
             link,
             details: Details::None,
             pilot: Box::new(move || Box::new(strafing_marksman(seed, Arc::clone(&holds_fire)))),
             ..Visitor::new(PlayerName::new(&self.name), node::preferences(&Setup::standard(), 0))
-        })
+        }
     }
 }
 
-/// Keeps the bot ready for any match, until `is_done` says so of the guest and the time waited.
-fn wait(guest: &RunningEndpoint<Guest>, address: &str, is_done: &dyn Fn(&Guest, Span) -> bool) -> CommandResult {
-    let waited = stopwatch::start();
-    loop {
-        let is_over = guest.with(|guest| {
-            match guest.presence() {
-                Presence::Ended(ending) => return Err(Failure::failed(format!("{address}: {ending}"))),
-                Presence::Present { me, roster } => {
-                    let is_asked = matches!(roster.stage, LobbyPhase::Gathering | LobbyPhase::ReadyCheck { .. });
-                    if is_asked && roster.member(*me).is_some_and(|me| !me.is_ready) {
-                        guest.request(LobbyRequest::Ready(true));
-                    }
-                }
-                Presence::Connecting => {}
-            }
-            Ok(is_done(guest, waited()))
-        })?;
-        if is_over {
-            return Ok(());
-        } else if guest.has_crashed() {
-            return Err(Failure::failed("the bot stopped on an internal error"));
-        }
-        std::thread::sleep(LOOK_EVERY);
-    }
+/// A mode goes by the name of its built-in scenario.
+fn quick_mode() -> impl TypedValueParser<Value = QuickMode> {
+    let name = |mode: QuickMode| if mode == QuickMode::FreePlay { "free-play" } else { mode.preset() };
+    let names = QuickMode::ALL.map(|mode| PossibleValue::new(name(mode)).help(mode.label()));
+    PossibleValuesParser::new(names)
+        .map(move |typed| QuickMode::ALL.into_iter().find(|mode| name(*mode) == typed).expect("it is one of the names"))
 }
 
 fn strafing_marksman(seed: Seed, holds_fire: Arc<AtomicBool>) -> impl Pilot {

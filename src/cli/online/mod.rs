@@ -1,6 +1,7 @@
 //! `hitlab serve`, `join` and `bot`.
 
 mod bot;
+mod bot_game;
 mod serve;
 
 pub use bot::BotCommand;

@@ -5,8 +5,12 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use hitlab_online::transport::Invite;
-use hitlab_online::{Hosting, Room};
+use clap::builder::ArgPredicate;
+use hitlab_online::hub::{HubClient, HubEvent, HubInvite, HubLink, HubRole, HubVisit};
+use hitlab_online::lobby::PlayerName;
+use hitlab_online::station::Sockets;
+use hitlab_online::transport::{Invite, InviteKey};
+use hitlab_online::{Admission, Hosting, Room};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 
@@ -14,17 +18,19 @@ use crate::cli::output;
 use crate::cli::output::{CommandResult, Failure, note};
 use crate::cli::overwrite::Overwrite;
 use crate::platform::disk::OutputKind;
+use crate::platform::udp::hub_game::{self, GameListing};
 use crate::platform::udp::{InviteFile, Listening, RunningEndpoint};
-use crate::platform::{setup, udp};
+use crate::platform::{identity, setup, udp};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 const LOOKS_PER_RELOAD: u32 = 10;
 
 #[derive(clap::Args)]
 pub struct Serve {
-    /// The address to listen on. Port 0 picks a free one. Only this machine can reach 127.0.0.1.
+    /// The address to listen on. Port 0 picks a free one, as --hub does. Only this machine can reach 127.0.0.1.
     #[arg(long, value_name = "ADDR", default_value = udp::USUAL_ADDRESS)]
-    bind: SocketAddr,
+    #[arg(default_value_if("hub", ArgPredicate::IsPresent, None))]
+    bind: Option<SocketAddr>,
     /// The scenario: a built-in or a file. Saved changes to its files reach everyone. On the default, nobody dies.
     #[arg(long, value_name = "NAME", default_value = "default")]
     preset: String,
@@ -52,8 +58,25 @@ pub struct Serve {
     /// The address for the invite, if others reach this machine by another than it listens on.
     #[arg(long, value_name = "HOST:PORT", requires = "invite_file")]
     public: Option<String>,
+    /// The file that holds a hub's invite. The hub lists this server, sends it quick matches, and says who may join.
+    #[arg(long, value_name = "FILE", requires = "identity")]
+    hub: Option<String>,
+    /// The folder of the key by which the hub knows this server. It is made on first use.
+    #[arg(long, value_name = "DIR", requires = "hub")]
+    identity: Option<PathBuf>,
+    /// The name in the hub's list of games. [default: Server]
+    #[arg(long, requires = "hub")]
+    name: Option<String>,
     #[command(flatten)]
     overwrite: Overwrite,
+}
+
+/// A server's tie to its hub.
+struct Registration {
+    hub: HubClient,
+    listing: GameListing,
+    /// The last that the user was told of.
+    link: HubLink,
 }
 
 impl Serve {
@@ -61,9 +84,12 @@ impl Serve {
         let (setup, interrupted) = (self.load()?, output::interrupted());
         let public = self.public.as_deref().map(str::parse::<Invite>).transpose();
         let public = public.map_err(|error| Failure::usage(format!("--public: {error}")))?;
+        let hub_invite = self.hub.as_deref().map(crate::cli::hub::read_invite).transpose()?;
         let claim = |path| self.overwrite.door().claim(path, OutputKind::Invite);
         let invite_file = self.invite_file.as_deref().map(claim).transpose()?;
-        let Listening { station, address, admission } = udp::listen(self.bind, self.invite_file.is_some())?;
+        let mut registration = hub_invite.map(|invite| self.register(invite)).transpose()?;
+        let Listening { station, address, admission } = self.listen(registration.as_ref())?;
+        let is_exposed = admission == Admission::Open && !address.ip().is_loopback();
         let places = self.bots.or(setup.scenario.match_rules.is_none().then_some(0));
         let hosting = Hosting { admission, places, shares_models: self.share_models, ..Hosting::open(Seed(self.seed)) };
         let room = RunningEndpoint::host(station, Room::new(&setup, hosting));
@@ -72,8 +98,9 @@ impl Serve {
             key: room.with(|room| room.invite_key().cloned()),
         };
         let _kept = invite_file.map(|file| InviteFile::write(file, &invite)).transpose()?;
+        registration.iter_mut().for_each(|registration| registration.follow(&room));
         output::print(format_args!("listening on {address}"))?;
-        if invite.key.is_none() && !self.bind.ip().is_loopback() {
+        if is_exposed {
             note(
                 "Anyone who can reach this address can join, and anyone on the way can pose as this server. \
                  --invite-file prevents both.",
@@ -92,6 +119,7 @@ impl Serve {
                     note(line);
                 }
             }
+            registration.iter_mut().for_each(|registration| registration.follow(&room));
             if look == LOOKS_PER_RELOAD {
                 self.reload(&room, &mut served);
             }
@@ -99,6 +127,24 @@ impl Serve {
         drop(room);
         note("The server is closed.");
         Ok(())
+    }
+
+    fn register(&self, invite: HubInvite) -> Result<Registration, Failure> {
+        let identity = identity::load_or_make(self.identity.as_deref().expect("--hub requires --identity"))?;
+        let title = self.name.as_deref().unwrap_or("Server");
+        let visit = HubVisit { role: HubRole::Server, name: Some(PlayerName::new(title)), sockets: self.bind.map(Sockets::At) };
+        let hub = HubClient::connect(identity, invite, visit, || ());
+        hub.wait_online()?;
+        Ok(Registration { hub, listing: GameListing::new(title, true), link: HubLink::Online })
+    }
+
+    fn listen(&self, registration: Option<&Registration>) -> Result<Listening, Failure> {
+        let invite_only = self.invite_file.is_some();
+        let Some(Registration { hub, .. }) = registration else {
+            return Ok(udp::listen(self.bind.expect("only --hub clears the default"), invite_only)?);
+        };
+        let admission = if invite_only { Admission::Invite(InviteKey::random(hub.key())) } else { Admission::ByHub };
+        Ok(Listening::on(hub_game::station(hub), admission))
     }
 
     fn load(&self) -> Result<Setup, Failure> {
@@ -133,6 +179,26 @@ impl Serve {
                 Err(message) => note(format_args!("{message}\nThe game goes on as it was.")),
             }
             *last = loaded;
+        }
+    }
+}
+
+impl Registration {
+    fn follow(&mut self, room: &RunningEndpoint<Room>) {
+        self.listing.update(&self.hub, room);
+        for event in self.hub.take_events() {
+            if let HubEvent::Admit(game) = event {
+                hub_game::admit(&self.hub, &game, room);
+            }
+        }
+        let link = self.hub.snapshot().link;
+        match (std::mem::replace(&mut self.link, link), link) {
+            (HubLink::Online, HubLink::Reconnecting(why)) => note(format_args!("The game goes on, but {why}.")),
+            (HubLink::Reconnecting(_), HubLink::Online) => note("The hub is back."),
+            (HubLink::Online | HubLink::Reconnecting(_), HubLink::Refused(why)) => {
+                note(format_args!("The game goes on, but is no longer listed: {why}."));
+            }
+            _ => {}
         }
     }
 }

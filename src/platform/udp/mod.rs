@@ -1,5 +1,6 @@
-//! Hosting and joining by address: names, sockets and the invite's file.
+//! Hosting and joining, by address or by the hub: names, sockets and the invite's file.
 
+pub mod hub_game;
 mod invite_file;
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
@@ -28,12 +29,18 @@ pub struct Listening {
     pub admission: Admission,
 }
 
+impl Listening {
+    pub fn on(station: Station, admission: Admission) -> Self {
+        Self { address: station.address().expect("a server has a socket"), station, admission }
+    }
+}
+
 /// A server that takes only its invite has a key of its own, which is new each time.
 pub fn listen(address: SocketAddr, invite_only: bool) -> Result<Listening, SocketError> {
     let identity = if invite_only { Identity::random() } else { Identity::published() };
     let station = open(&identity, Sockets::At(address))?;
     let admission = if invite_only { Admission::Invite(InviteKey::random(identity.key())) } else { Admission::Open };
-    Ok(Listening { address: station.address().expect("it was opened with a socket"), station, admission })
+    Ok(Listening::on(station, admission))
 }
 
 /// Looking up a name can take seconds.

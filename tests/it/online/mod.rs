@@ -7,4 +7,8 @@ mod crowd;
 #[path = "../../../crates/online/tests/online/damage.rs"]
 mod damage;
 mod hub;
+#[cfg(target_os = "linux")]
+mod nat;
 mod processes;
+mod quick_match;
+mod running;

@@ -1,100 +1,73 @@
 //! `hitlab serve` and `hitlab bot`, as processes on loopback.
 
-use std::io::{BufRead, BufReader, Read};
 use std::net::{SocketAddr, UdpSocket};
-use std::process::{Child, Command, Stdio};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use hitlab_sim::game::random::Seed;
-use serde_json::Value;
 
 use super::damage::{mangled, noise};
+use super::running::{Process, STEADY_FIRE, assert_hits_are_confirmed};
 use crate::program::hitlab;
-
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// It is killed when the test ends, however that is.
-struct Process(Child);
 
 struct Server {
     process: Process,
     address: SocketAddr,
-    lines: Receiver<String>,
-    log: String,
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
-
-fn spawn(arguments: &[&str]) -> Process {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hitlab"));
-    Process(command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
-}
-
-fn all(mut stream: impl Read) -> String {
-    let mut text = String::new();
-    stream.read_to_string(&mut text).unwrap();
-    text
 }
 
 fn bot(address: impl ToString, arguments: &[&str]) -> Process {
-    spawn(&[&["bot", &address.to_string(), "--json"], arguments].concat())
-}
-
-fn report(mut bot: Process) -> Value {
-    let (stdout, stderr) = (all(bot.0.stdout.take().unwrap()), all(bot.0.stderr.take().unwrap()));
-    assert!(bot.0.wait().unwrap().success(), "{stderr}");
-    serde_json::from_str(&stdout).unwrap()
-}
-
-#[track_caller]
-fn assert_hits_are_confirmed(reports: &[Value]) {
-    for report in reports {
-        let [seen, confirmed] = ["seen_hits", "confirmed"].map(|key| report[key].as_u64().unwrap());
-        assert!(confirmed * 2 > seen, "{report}");
-    }
+    Process::of_hitlab(&[&["bot", &address.to_string(), "--json"], arguments].concat())
 }
 
 impl Server {
     fn start(arguments: &[&str]) -> Self {
-        let mut process = spawn(&[&["serve", "--bind", "127.0.0.1:0"], arguments].concat());
-        let (mut log, (sender, lines)) = (String::new(), channel());
-        BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut log).unwrap();
-        let stderr = BufReader::new(process.0.stderr.take().unwrap());
-        std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { process, address: log.trim().strip_prefix("listening on ").unwrap().parse().unwrap(), lines, log }
+        let mut process = Process::of_hitlab(&[&["serve", "--bind", "127.0.0.1:0"], arguments].concat());
+        Self { address: process.listening_address(), process }
     }
 
     #[track_caller]
     fn says(&mut self, words: &str) {
-        while !self.log.contains(words) {
-            let Ok(line) = self.lines.recv_timeout(PATIENCE) else { panic!("no `{words}` in:\n{}", self.log) };
-            self.log += &format!("{line}\n");
-        }
+        self.process.says(words);
     }
 
     /// Only Linux tells it so simply.
     fn resident_kb(&self) -> Option<i64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).ok()?;
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.child.id())).ok()?;
         status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?.parse().ok()
     }
 }
 
-/// No reload, and a cap that outlasts a busy machine's stalls.
-const STEADY_FIRE: &[&str] = &["--set", "weapon.ammo.magazine=500", "--set", "max_rewind_ms=2000"];
-
 #[test]
 fn two_bots_on_a_slowed_link_hit_each_other() {
     let server = Server::start(STEADY_FIRE);
-    let reports = [(); 2].map(|()| bot(server.address, &["--seconds", "5", "--rtt", "80"])).map(report);
+    let reports = [(); 2].map(|()| bot(server.address, &["--seconds", "5", "--rtt", "80"])).map(Process::report);
     assert!(reports.iter().all(|report| report["rtt_ms"].as_f64() >= Some(80.0)), "{reports:?}");
+    assert!(reports.iter().all(|report| report["path"] == "direct"), "{reports:?}");
     assert_hits_are_confirmed(&reports);
+}
+
+#[test]
+fn a_bot_that_crashed_gets_its_place_back_by_its_identity_and_not_by_its_name() {
+    let (mut server, folder) = (Server::start(&[]), tempfile::tempdir().unwrap());
+    let (address, kept) = (format!("localhost:{}", server.address.port()), folder.path().join("ann"));
+    let as_ann = ["--seconds", "60", "--name", "Ann", "--identity", kept.to_str().unwrap()];
+    let first = bot(&address, &as_ann);
+    server.says("Ann joined");
+    drop(first);
+    let _namesake = bot(&address, &as_ann[..4]);
+    server.says("Ann 2 joined");
+    let _again = bot(&address, &as_ann);
+    server.says("Ann came back");
+
+    let file = kept.join("identity.key");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&std::fs::metadata(&file).unwrap()) & 0o077, 0);
+    let cut = std::fs::read_to_string(&file).unwrap()[..60].to_owned();
+    std::fs::write(&file, &cut).unwrap();
+    let ran = hitlab(&[&["bot", &address], &as_ann[..]].concat());
+    assert!(ran.code == Some(1) && ran.stderr.contains("identity.key") && !ran.stderr.contains(&cut[20..]));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), cut);
 }
 
 /// Passes one bot's datagrams on. After each it sends bad ones, in the bot's name and from elsewhere.
@@ -137,7 +110,7 @@ fn bad_datagrams_and_a_killed_client_neither_stop_the_server_nor_disturb_the_oth
             drop(doomed);
             let before = server.resident_kb();
             server.says("Cy timed out");
-            (honest.map(report), before.zip(server.resident_kb()))
+            (honest.map(Process::report), before.zip(server.resident_kb()))
         });
         let watched = watched.join();
         stop.store(true, Relaxed);
@@ -145,7 +118,7 @@ fn bad_datagrams_and_a_killed_client_neither_stop_the_server_nor_disturb_the_oth
     });
     let ((reports, resident_kb), bad_bytes) = watched;
     println!("{bad_bytes} bad bytes; resident kB {resident_kb:?}");
-    assert!(server.process.0.try_wait().unwrap().is_none());
+    assert!(server.process.child.try_wait().unwrap().is_none());
     // The minute of shots and ticks that it keeps is still filling.
     assert!(bad_bytes > 500_000 && resident_kb.is_none_or(|(before, after)| after - before < 4000), "{resident_kb:?}");
     assert_hits_are_confirmed(&reports);
@@ -181,14 +154,13 @@ fn a_private_server_prints_no_token_follows_its_files_and_stops_cleanly() {
     server.says("The changed files are in play");
 
     assert!(
-        Command::new("sh").args(["-c", &format!("kill -INT {}", server.process.0.id())]).status().unwrap().success()
+        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", server.process.child.id())]).status().unwrap().success()
     );
     server.says("The server is closed");
-    assert_eq!((server.process.0.wait().unwrap().code(), invited.0.wait().unwrap().code()), (Some(0), Some(1)));
-    let farewell = all(invited.0.stderr.take().unwrap());
-    assert!(farewell.contains("The host closed the server"), "{farewell}");
+    assert_eq!((server.process.child.wait().unwrap().code(), invited.child.wait().unwrap().code()), (Some(0), Some(1)));
+    invited.says("The host closed the server");
     assert!(!std::path::Path::new(&file).exists());
-    for printed in [&server.log, &farewell, &uninvited.stderr, &mistyped.stderr] {
+    for printed in [&server.process.log, &invited.log, &uninvited.stderr, &mistyped.stderr] {
         assert!(!printed.contains(&invite.rsplit_once('/').unwrap().1[44..56]), "{printed}");
     }
 }

@@ -112,6 +112,10 @@ impl Room {
         self.lobby.roster()
     }
 
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
     /// It changes when a player is removed.
     pub fn invite_key(&self) -> Option<&InviteKey> {
         self.doorman.invite()
