@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-pub use access::HubAccess;
+pub use access::{HubAccess, read_invite};
 use hitlab_online::hub::HubServer;
 use hitlab_online::transport::Invite;
 use operate::HubOrder;

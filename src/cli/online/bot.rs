@@ -45,13 +45,13 @@ pub struct BotCommand {
     #[arg(long, value_name = "DIR")]
     identity: Option<PathBuf>,
     /// Asks the hub for a match, and hosts it if the hub says so.
-    #[arg(long, requires = "hub")]
+    #[arg(long, requires = "hub", conflicts_with = "server")]
     quick_match: bool,
     /// What quick match is to play. Free play starts once two are waiting. [default: free-play]
-    #[arg(long, value_parser = quick_mode(), requires = "quick_match")]
+    #[arg(long, value_parser = quick_mode(), requires = "quick_match", conflicts_with = "server")]
     mode: Option<QuickMode>,
     /// Sends everything through the hub's relay, so that no other player learns this machine's address.
-    #[arg(long, requires = "hub")]
+    #[arg(long, requires = "hub", conflicts_with = "server")]
     relay_only: bool,
     /// How long to play, from its first frame.
     #[arg(long, value_name = "S", value_parser = within(0.0..=86_400.0_f32))]

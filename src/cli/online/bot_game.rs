@@ -1,6 +1,7 @@
 //! The game that `hitlab bot` plays in: the server that it was given, or the one that quick match finds.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -8,11 +9,14 @@ use hitlab_online::hub::{GameRequest, HubClient, HubEvent, HubLink, QuickMode};
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest};
 use hitlab_online::transport::NetPath;
 use hitlab_online::{Ending, Guest, Presence, Room};
+use hitlab_schema::Asset;
+use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::time::{Span, ms};
 
 use crate::cli::output::{self, Failure, note};
-use crate::platform::stopwatch;
 use crate::platform::udp::{RunningEndpoint, hub_game};
+use crate::platform::{setup, stopwatch};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A host waits this long for the others to come, and at the end for them to finish.
@@ -35,11 +39,7 @@ impl<'a> BotGame<'a> {
     }
 
     /// Returns once the bot is in a game. If a host cannot be reached, the hub picks another.
-    pub fn by_quick_match(
-        hub: &'a HubClient,
-        mode: QuickMode,
-        new_guest: impl Fn() -> Guest,
-    ) -> Result<Self, Failure> {
+    pub fn by_quick_match(hub: &'a HubClient, mode: QuickMode, new_guest: impl Fn() -> Guest) -> Result<Self, Failure> {
         hub.call(GameRequest::Search(mode))?;
         note(format_args!("Looking for a match: {}.", mode.label()));
         let mut since_online = stopwatch::start();
@@ -47,7 +47,7 @@ impl<'a> BotGame<'a> {
             for event in hub.take_events() {
                 let (game, room, guest) = match event {
                     HubEvent::Host(game) => {
-                        let (room, guest) = hub_game::host(hub, &game, new_guest());
+                        let (room, guest) = hub_game::host(hub, &built_in_setup(mode), Some(&game), new_guest());
                         (game, Some(room), guest)
                     }
                     HubEvent::Join(game) => {
@@ -124,6 +124,14 @@ impl<'a> BotGame<'a> {
             }
         }
     }
+}
+
+/// In free play nobody dies, as on `hitlab serve`.
+fn built_in_setup(mode: QuickMode) -> Setup {
+    let scenario = Scenario::built_in(mode.preset()).expect("each mode is a built-in scenario");
+    let mut setup = setup::resolve(scenario, Path::new("")).expect("a built-in names only built-ins");
+    setup.scenario.play.lethal &= mode != QuickMode::FreePlay;
+    setup
 }
 
 fn stay_ready(guest: &mut Guest) -> Result<(), Ending> {

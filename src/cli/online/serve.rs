@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use clap::builder::ArgPredicate;
-use hitlab_online::hub::{HubClient, HubEvent, HubInvite, HubLink, HubRole, HubVisit};
+use hitlab_online::hub::{HubCaption, HubClient, HubEvent, HubInvite, HubLink, HubRole, HubVisit};
 use hitlab_online::lobby::PlayerName;
 use hitlab_online::station::Sockets;
 use hitlab_online::transport::{Invite, InviteKey};
@@ -132,10 +132,11 @@ impl Serve {
     fn register(&self, invite: HubInvite) -> Result<Registration, Failure> {
         let identity = identity::load_or_make(self.identity.as_deref().expect("--hub requires --identity"))?;
         let title = self.name.as_deref().unwrap_or("Server");
-        let visit = HubVisit { role: HubRole::Server, name: Some(PlayerName::new(title)), sockets: self.bind.map(Sockets::At) };
+        let visit =
+            HubVisit { role: HubRole::Server, name: Some(PlayerName::new(title)), sockets: self.bind.map(Sockets::At) };
         let hub = HubClient::connect(identity, invite, visit, || ());
         hub.wait_online()?;
-        Ok(Registration { hub, listing: GameListing::new(title, true), link: HubLink::Online })
+        Ok(Registration { hub, listing: GameListing::new(HubCaption::new(title), true), link: HubLink::Online })
     }
 
     fn listen(&self, registration: Option<&Registration>) -> Result<Listening, Failure> {

@@ -1,11 +1,13 @@
 //! The live game, local or online. It is played with the selected documents, and knows nothing of panes.
 
 mod inspection;
+mod joining;
 mod local;
 mod network;
 mod online;
 mod parts;
 mod play;
+mod route;
 mod screen;
 
 use std::path::PathBuf;
@@ -20,9 +22,10 @@ use hitlab_sim::game::body::{PlayerId, SHOOTER};
 use hitlab_sim::game::input::Input;
 use hitlab_sim::replay::Clip;
 
+pub use self::joining::OnlinePlayer;
 use self::local::LocalGame;
 pub use self::network::{NetHistory, NetReading};
-pub use self::online::{Online, OnlinePlayer};
+pub use self::online::Online;
 use self::parts::LiveParts;
 pub use self::play::SPEEDS;
 use crate::editor::documents::{DocumentId, Libraries};
@@ -30,7 +33,6 @@ use crate::editor::ui::Tone;
 use crate::editor::viewport::Controller;
 use crate::editor::voice::VoiceControls;
 use crate::platform::levels::BakedMap;
-use crate::platform::udp::SocketError;
 
 pub struct LiveGame {
     /// The user's hands on it.
@@ -49,6 +51,8 @@ pub struct LiveGame {
     /// While there is one, the local game waits.
     online: Option<Online>,
     online_notices: Vec<(Tone, String)>,
+    /// As of the last frame, so that the hub can be told when the user has left.
+    is_in_hubs_game: bool,
     /// The scenario and the map that the live duel began with.
     started_on: Option<[DocumentId; 2]>,
     /// The title of the trial on screen, and the live duel that waits behind it.
@@ -82,6 +86,7 @@ impl LiveGame {
             replacements: 0,
             online: None,
             online_notices: Vec::new(),
+            is_in_hubs_game: false,
             started_on: None,
             watching: None,
             joins_trial: false,
@@ -159,10 +164,6 @@ impl LiveGame {
         self.stop_watching();
         self.replacements += 1;
         (self.online, self.paused, self.speed, self.made_from) = (online, false, 1.0, None);
-    }
-
-    pub fn rejoin(&mut self) -> Result<(), SocketError> {
-        self.online.iter_mut().try_for_each(|online| online.rejoin(&self.setup))
     }
 
     /// Whether the first seat's simulated link sits on top of the socket.

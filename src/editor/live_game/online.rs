@@ -2,14 +2,12 @@
 //! frame copies from them what the panes read.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::net::SocketAddr;
-use std::path::Path;
 use std::sync::Arc;
 
 use hitlab_online::lobby::{LobbyRequest, Member, PlayerName, Roster};
-use hitlab_online::transport::{Identity, Invite, PlayerKey};
+use hitlab_online::transport::{Invite, PlayerKey};
 use hitlab_online::voice::VoiceChat;
-use hitlab_online::{Details, Ending, Guest, HostOrder, Hosting, Presence, Room, Visitor};
+use hitlab_online::{Ending, Guest, HostOrder, Presence, Room};
 use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::matches::MAX_PLAYERS;
 use hitlab_sim::assets::setup::Setup;
@@ -17,7 +15,6 @@ use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::body::{SHOOTER, VICTIM};
 use hitlab_sim::game::input::Input;
 use hitlab_sim::game::matches::{Board, Standing};
-use hitlab_sim::game::random::Seed;
 use hitlab_sim::game::rules::Rules;
 use hitlab_sim::game::view::{BodyView, View};
 use hitlab_sim::judge::record::{Refusal, ShotRecord};
@@ -27,10 +24,9 @@ use hitlab_sim::time::{Instant, Span, ms};
 
 use super::inspection::Inspection;
 use super::network::NetHistory;
+use super::route::OnlineRoute;
 use crate::editor::ui::Tone;
-use crate::platform::log::OrLog;
-use crate::platform::udp::{Listening, RunningEndpoint, SocketError};
-use crate::platform::{identity, udp};
+use crate::platform::udp::RunningEndpoint;
 
 const REVISIONS_KEPT: usize = 64;
 /// A drag makes a revision in every frame, and is reported once.
@@ -38,28 +34,14 @@ const EDITS_APART: Span = ms(4000);
 
 pub struct Online {
     /// `None` unless this machine hosts. It is dropped first, so that the others hear why the game ends.
-    room: Option<RunningEndpoint<Room>>,
-    guest: RunningEndpoint<Guest>,
-    /// For the others to join by.
-    invite: Invite,
-    way_back: WayBack,
+    pub(super) room: Option<RunningEndpoint<Room>>,
+    pub(super) guest: RunningEndpoint<Guest>,
+    pub(super) route: OnlineRoute,
     adds_link: bool,
     was_reminded: bool,
     presence: Presence,
     next_news: Option<u32>,
     pub(super) game: Remote,
-}
-
-/// The user, as others know them.
-pub struct OnlinePlayer {
-    name: PlayerName,
-    identity: Identity,
-}
-
-/// How to join the same room again.
-enum WayBack {
-    OwnRoom(PlayerKey),
-    ByAddress(SocketAddr, Box<Identity>),
 }
 
 /// What has been copied of one game.
@@ -75,50 +57,12 @@ pub(super) struct Remote {
     edited_at: Option<Instant>,
 }
 
-impl OnlinePlayer {
-    /// An identity that cannot be kept does not stop a game: it only would not outlast a crash.
-    pub fn own(name: PlayerName, data_folder: Option<&Path>) -> Self {
-        Self { name, identity: identity::own(data_folder).or_log().unwrap_or_else(Identity::random) }
-    }
-}
-
 impl Online {
-    /// `public` is the address for the invite, where that is not the one listened on.
-    pub fn host(
-        setup: &Setup,
-        player: OnlinePlayer,
-        listen: SocketAddr,
-        public: Option<String>,
-        invite_only: bool,
-    ) -> Result<Self, SocketError> {
-        let (Listening { station, address, admission }, key) =
-            (udp::listen(listen, invite_only)?, player.identity.key());
-        let room = Room::new(setup, Hosting { admission, host: Some(key), places: None, ..Hosting::open(Seed(1)) });
-        let address = public.unwrap_or_else(|| udp::reachable(address).to_string());
-        let invite = Invite { address, key: room.invite_key().cloned() };
-        let room = RunningEndpoint::host(station, room);
-        let visitor = Visitor { details: Details::All, ..visitor(player.name, setup) };
-        let guest = room.join_own(key, Guest::new(None, visitor));
-        Ok(Self::new(Some(room), guest, invite, WayBack::OwnRoom(key)))
-    }
-
-    /// `server` is where the invite's address leads.
-    pub fn join(setup: &Setup, player: OnlinePlayer, server: SocketAddr, invite: Invite) -> Result<Self, SocketError> {
-        let guest = udp::join(server, &player.identity, Guest::new(invite.key.clone(), visitor(player.name, setup)))?;
-        Ok(Self::new(None, guest, invite, WayBack::ByAddress(server, Box::new(player.identity))))
-    }
-
-    fn new(
-        room: Option<RunningEndpoint<Room>>,
-        guest: RunningEndpoint<Guest>,
-        invite: Invite,
-        way_back: WayBack,
-    ) -> Self {
+    pub(super) fn new(room: Option<RunningEndpoint<Room>>, guest: RunningEndpoint<Guest>, route: OnlineRoute) -> Self {
         Self {
             room,
             guest,
-            invite,
-            way_back,
+            route,
             adds_link: false,
             was_reminded: false,
             presence: Presence::Connecting,
@@ -127,24 +71,19 @@ impl Online {
         }
     }
 
-    /// With the same key, so that a place that was kept is given back.
-    pub fn rejoin(&mut self, setup: &Setup) -> Result<(), SocketError> {
-        let guest = self.guest.with(|guest| guest.successor(node::preferences(setup, 0)));
-        self.guest = match &self.way_back {
-            WayBack::OwnRoom(key) => self.room.as_ref().expect("a host has a room").join_own(*key, guest),
-            WayBack::ByAddress(server, identity) => udp::join(*server, identity, guest)?,
-        };
+    /// For a new guest.
+    pub(super) fn start_over(&mut self, setup: &Setup) {
         (self.presence, self.game) = (Presence::Connecting, Remote::default());
         self.set_link(setup, self.adds_link);
-        Ok(())
     }
 
     pub fn is_host(&self) -> bool {
         self.room.is_some()
     }
 
-    pub fn invite(&self) -> &Invite {
-        &self.invite
+    /// A game of the hub has none.
+    pub fn invite(&self) -> Option<&Invite> {
+        self.route.invite()
     }
 
     pub fn presence(&self) -> &Presence {
@@ -260,10 +199,12 @@ impl Online {
             game.events = guest.film().map(|film| film.events().clone()).unwrap_or_default();
             (guest.presence().clone(), guest.net(), guest.take_rushes())
         });
-        self.invite.key = match &self.room {
-            Some(room) => room.with(|room| room.invite_key().cloned()),
-            None => self.guest.with(|guest| guest.invite_key().cloned()),
-        };
+        if let OnlineRoute::Hosting { invite, .. } | OnlineRoute::Joined { invite, .. } = &mut self.route {
+            invite.key = match &self.room {
+                Some(room) => room.with(|room| room.invite_key().cloned()),
+                None => self.guest.with(|guest| guest.invite_key().cloned()),
+            };
+        }
         let has_crashed = self.guest.has_crashed() || self.room.as_ref().is_some_and(RunningEndpoint::has_crashed);
         self.hear(if has_crashed { Presence::Ended(Ending::Crashed) } else { presence }, notices);
         if let Some(view) = &self.game.view {
@@ -366,11 +307,4 @@ impl Remote {
             None => "The host changed the rules".to_owned(),
         })
     }
-}
-
-/// The user, with the large files of their own game: a host who plays the same level need not send it.
-fn visitor(name: PlayerName, setup: &Setup) -> Visitor {
-    let mut visitor = Visitor::new(name, node::preferences(setup, 0));
-    visitor.files.extend(setup.linked_files());
-    visitor
 }

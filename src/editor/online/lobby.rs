@@ -5,6 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{Align, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use hitlab_online::HostOrder;
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, PlayerName, Roster};
+use hitlab_online::transport::Invite;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::scenario::Scenario;
@@ -102,28 +103,31 @@ fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// The key is never drawn, so that a screenshot or a shared screen gives nothing away.
 fn invite_row(ui: &mut Ui, game: &LiveGame, cx: &mut Context, roster: &Roster) {
-    let Some(invite) = game.online().map(|online| online.invite().clone()) else { return };
     line(ui, |ui| {
-        if ui.add(Button::new("Copy invite").icon(Icon::Copy)).clicked() {
-            ui.ctx().copy_text(invite.reveal());
-            cx.notify(Tone::Success, "The invite is on the clipboard. Whoever has it can join.");
+        if let Some(invite) = game.online().and_then(Online::invite) {
+            invite_controls(ui, invite, cx);
         }
-        ui.add_space(space::TIGHT);
-        let (icon, help) = match invite.key {
-            Some(_) => (Icon::Lock, "Only those with the invite can join"),
-            None => (Icon::LockOpen, "Anyone who can reach this address can join"),
-        };
-        ui.label(ui::figure(&invite.address))
-            .union(ui.label(ui::icon(icon).color(color::TEXT_WEAK)))
-            .on_hover_text(help);
         leading(ui, |ui| {
             let (ink, state, detail) = summary::stage(roster);
             ui::chip(ui, &state, ink);
             ui.add(Label::new(RichText::new(detail).color(color::TEXT_WEAK)).truncate());
         });
     });
+}
+
+/// The key is never drawn, so that a screenshot or a shared screen gives nothing away.
+fn invite_controls(ui: &mut Ui, invite: &Invite, cx: &mut Context) {
+    if ui.add(Button::new("Copy invite").icon(Icon::Copy)).clicked() {
+        ui.ctx().copy_text(invite.reveal());
+        cx.notify(Tone::Success, "The invite is on the clipboard. Whoever has it can join.");
+    }
+    ui.add_space(space::TIGHT);
+    let (icon, help) = match invite.key {
+        Some(_) => (Icon::Lock, "Only those with the invite can join"),
+        None => (Icon::LockOpen, "Anyone who can reach this address can join"),
+    };
+    ui.label(ui::figure(&invite.address)).union(ui.label(ui::icon(icon).color(color::TEXT_WEAK))).on_hover_text(help);
 }
 
 fn news(ui: &mut Ui, roster: &Roster) {

@@ -95,7 +95,7 @@ pub fn show_absence(ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) -> bool 
 
 fn waiting(ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) {
     let Some(online) = game.online() else { return };
-    let address = &online.invite().address;
+    let address = online.invite().map_or("the host", |invite| &invite.address);
     let Presence::Ended(ending) = online.presence() else {
         if ui::progress(ui, &format!("Connecting to {address}"), None) {
             game.set_online(None);

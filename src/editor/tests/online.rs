@@ -41,7 +41,7 @@ fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
     host.click("Play online: host or join");
     host.retype("Listen on", "127.0.0.1:0");
     until(&mut host, |desk| desk.shows("Host (you)"));
-    let invite = host.state.session.game.online().unwrap().invite().reveal();
+    let invite = host.state.session.game.online().unwrap().invite().unwrap().reveal();
     assert!(!host.shows(invite.rsplit('/').next().unwrap()));
 
     guest.palette("Join a game");

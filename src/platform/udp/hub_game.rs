@@ -1,26 +1,25 @@
 //! From the hub's word to a room that this machine hosts or joins, and what the hub must hear back.
 
-use std::path::Path;
-
 use hitlab_online::hub::{GameOffer, GameRequest, HubCaption, HubClient, HubGame, HubGameId, QuickMode};
 use hitlab_online::station::{RoomAddress, RunningEndpoint, Station};
 use hitlab_online::{Admission, Ending, ExpectedPlayer, Farewell, Guest, Hosting, Room};
-use hitlab_schema::Asset;
 use hitlab_sim::assets::matches::{MAX_PLAYERS, Mode};
-use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 
-use crate::platform::setup;
-
-/// For [`HubEvent::Host`](hitlab_online::hub::HubEvent::Host): opens the room of a quick match, and seats its host.
-pub fn host(hub: &HubClient, game: &HubGame, guest: Guest) -> (RunningEndpoint<Room>, RunningEndpoint<Guest>) {
-    let mode = game.mode.expect("the hub picks hosts only for quick matches");
-    // Free play starts with two people, and a bot would only stand in for the one who is on the way.
-    let places = (mode == QuickMode::FreePlay).then_some(0);
-    let hosting = Hosting { admission: Admission::ByHub, host: Some(hub.key()), places, ..Hosting::open(Seed(game.id.0)) };
-    let room = RunningEndpoint::host(station(hub), Room::new(&quick_setup(mode), hosting));
-    admit(hub, game, &room);
+/// Opens a room for those whom the hub sends, and seats its host: for the quick match of a
+/// [`HubEvent::Host`](hitlab_online::hub::HubEvent::Host), or with none for a custom game.
+pub fn host(
+    hub: &HubClient,
+    setup: &Setup,
+    quick_match: Option<&HubGame>,
+    guest: Guest,
+) -> (RunningEndpoint<Room>, RunningEndpoint<Guest>) {
+    // Quick free play starts with two people, and a bot would only stand in for the one who is on the way.
+    let places = quick_match.is_some_and(|game| game.mode == Some(QuickMode::FreePlay)).then_some(0);
+    let hosting = Hosting { admission: Admission::ByHub, host: Some(hub.key()), places, ..Hosting::open(Seed(1)) };
+    let room = RunningEndpoint::host(station(hub), Room::new(setup, hosting));
+    quick_match.into_iter().for_each(|game| admit(hub, game, &room));
     let guest = room.join_own(hub.key(), guest);
     (room, guest)
 }
@@ -34,7 +33,7 @@ pub fn join(hub: &HubClient, game: &HubGame, guest: Guest) -> RunningEndpoint<Gu
 pub fn admit(hub: &HubClient, game: &HubGame, room: &RunningEndpoint<Room>) {
     let players = game.seats.iter().map(|seat| ExpectedPlayer { key: seat.key, party: seat.party.0, team: seat.team });
     room.with(|room| room.expect(players.collect()));
-    hub.send(GameRequest::Admitted(game.id, game.seats.iter().map(|seat| seat.key).collect()));
+    hub.send(game.admitted());
 }
 
 /// Returns whether quick match now looks for another host, as it does unless the player left or was sent away.
@@ -58,8 +57,8 @@ pub struct GameListing {
 }
 
 impl GameListing {
-    pub fn new(title: &str, takes_quick_matches: bool) -> Self {
-        Self { title: HubCaption::new(title), takes_quick_matches, sent: None }
+    pub fn new(title: HubCaption, takes_quick_matches: bool) -> Self {
+        Self { title, takes_quick_matches, sent: None }
     }
 
     /// Call it often. It tells the hub only of a change.
@@ -101,12 +100,4 @@ impl GameListing {
             serves: self.takes_quick_matches.then_some(mode),
         }
     }
-}
-
-/// The built-in scenario, whatever the host's project holds. In free play nobody dies, as on `hitlab serve`.
-fn quick_setup(mode: QuickMode) -> Setup {
-    let scenario = Scenario::built_in(mode.preset()).expect("each mode is a built-in scenario");
-    let mut setup = setup::resolve(scenario, Path::new("")).expect("a built-in names only built-ins");
-    setup.scenario.play.lethal &= mode != QuickMode::FreePlay;
-    setup
 }

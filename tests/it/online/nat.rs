@@ -43,7 +43,14 @@ impl Namespace {
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new("nsenter");
-        command.args(["--target", &self.0.child.id().to_string(), "--user", "--net", "--preserve-credentials", program]);
+        command.args([
+            "--target",
+            &self.0.child.id().to_string(),
+            "--user",
+            "--net",
+            "--preserve-credentials",
+            program,
+        ]);
         command.env("PATH", tools());
         command
     }
@@ -65,7 +72,9 @@ impl Namespace {
             "ip link add {port} type veth peer name uplink netns {}; ip link set {port} up",
             inner.0.child.id()
         ));
-        inner.run(&format!("ip addr add {address}/24 dev uplink; ip link set uplink up; ip route add default via {gateway}"));
+        inner.run(&format!(
+            "ip addr add {address}/24 dev uplink; ip link set uplink up; ip route add default via {gateway}"
+        ));
         inner
     }
 
@@ -104,7 +113,8 @@ impl Internet {
         let mut first = Command::new("unshare");
         first.args(["--user", "--map-root-user"]);
         let backbone = Namespace::held_by(first);
-        backbone.run(&format!("ip link add switch type bridge; ip addr add {HUB}/24 dev switch; ip link set switch up"));
+        backbone
+            .run(&format!("ip link add switch type bridge; ip addr add {HUB}/24 dev switch; ip link set switch up"));
         backbone.watch();
         let homes = [0, 1].map(|home| {
             let router = backbone.plug_in(&format!("home{home}"), &outside(home), HUB);
@@ -129,13 +139,15 @@ impl Internet {
     /// With a proxy in its environment, which it must not use.
     fn hitlab(&self, place: &Namespace, arguments: &[&str]) -> Process {
         let mut command = place.command(env!("CARGO_BIN_EXE_hitlab"));
-        let proxies = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "ALL_PROXY"].map(|name| (name, "http://203.0.113.9:8080"));
+        let proxies =
+            ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "ALL_PROXY"].map(|name| (name, "http://203.0.113.9:8080"));
         Process::start(command.args(arguments).envs(proxies).env_remove("NO_PROXY").current_dir(&self.folder))
     }
 
     fn hub(&self) -> Process {
         let bind = format!("{HUB}:4778");
-        let mut hub = self.hitlab(&self.backbone, &["hub", "--bind", &bind, "--data", "data", "--invite-file", "hub.txt"]);
+        let mut hub =
+            self.hitlab(&self.backbone, &["hub", "--bind", &bind, "--data", "data", "--invite-file", "hub.txt"]);
         hub.listening_address();
         hub
     }
@@ -143,7 +155,7 @@ impl Internet {
     fn bots(&self, more: &[&str]) -> [Process; 2] {
         [0, 1].map(|home| {
             let usual = ["bot", "--hub", "hub.txt", "--quick-match", "--json", "--seconds", SECONDS, "--identity"];
-            self.hitlab(&self.homes[home].0, &[&usual[..], &[&format!("player{home}")], more].concat())
+            self.hitlab(&self.homes[home].0, &[&usual[..], &[format!("player{home}").as_str()], more].concat())
         })
     }
 

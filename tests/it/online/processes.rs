@@ -154,7 +154,11 @@ fn a_private_server_prints_no_token_follows_its_files_and_stops_cleanly() {
     server.says("The changed files are in play");
 
     assert!(
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", server.process.child.id())]).status().unwrap().success()
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", server.process.child.id())])
+            .status()
+            .unwrap()
+            .success()
     );
     server.says("The server is closed");
     assert_eq!((server.process.child.wait().unwrap().code(), invited.child.wait().unwrap().code()), (Some(0), Some(1)));

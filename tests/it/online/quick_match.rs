@@ -14,7 +14,8 @@ impl LocalHub {
     fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let [data, invite] = ["data", "hub.txt"].map(|name| folder.path().join(name).display().to_string());
-        let mut process = Process::of_hitlab(&["hub", "--bind", "127.0.0.1:0", "--data", &data, "--invite-file", &invite]);
+        let mut process =
+            Process::of_hitlab(&["hub", "--bind", "127.0.0.1:0", "--data", &data, "--invite-file", &invite]);
         process.listening_address();
         Self { _process: process, folder }
     }
@@ -56,6 +57,7 @@ fn quick_match_picks_a_registered_server_which_takes_nobody_else() {
 fn the_hubs_flags_come_together() {
     for line in ["--hub h --identity i", "--hub h --quick-match", "--quick-match", "no-port --relay-only"] {
         let arguments: Vec<&str> = ["bot", "--seconds", "1"].into_iter().chain(line.split(' ')).collect();
-        assert_eq!(hitlab(&arguments).code, Some(2), "{line}");
+        let ran = hitlab(&arguments);
+        assert!(ran.code == Some(2) && ran.stderr.contains("Usage:"), "{line}: {}", ran.stderr);
     }
 }

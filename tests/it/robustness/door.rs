@@ -182,7 +182,8 @@ fn writing_commands() -> Vec<(String, &'static str)> {
         let (_, example) =
             EXAMPLES.iter().find(|(own, _)| fits(own)).unwrap_or_else(|| panic!("add `{name}` to EXAMPLES"));
         let paths = command.get_arguments().filter(|it| it.get_value_parser().type_id() == TypeId::of::<PathBuf>());
-        for flag in paths.filter_map(|argument| argument.get_long()) {
+        // An identity is made only where there is none, whatever the flags say.
+        for flag in paths.filter_map(|argument| argument.get_long()).filter(|flag| *flag != "identity") {
             assert!(example.contains(&format!("--{flag} ")), "add --{flag} to the example of `{name}`");
         }
         found.push((name.to_owned(), example));
