@@ -23,7 +23,9 @@ pub use drift::{DriftMeter, Resting};
 use hitlab_aim::PadMotion;
 use hitlab_sim::game::input::GyroInput;
 pub use mapping::{PadControl, PadMapping};
-pub use raw::{PadGuid, RawControl, RawPad};
+#[cfg(any(not(target_os = "linux"), test))]
+pub use raw::RawControl;
+pub use raw::{PadGuid, RawPad};
 pub use remap::Remapping;
 pub use state::{PadButton, PadState};
 

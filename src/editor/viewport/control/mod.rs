@@ -251,7 +251,7 @@ impl Controller {
     }
 
     pub fn has_gamepad(&self) -> bool {
-        self.pad().is_some()
+        self.pads.chosen().is_some()
     }
 
     pub fn is_grabbed(&self) -> bool {
