@@ -8,7 +8,6 @@ use hitlab_import::shot_log::LoggedShot;
 use hitlab_lab::shots::{BodyRole, LoggedScreen, Review, ShotPlayback};
 use hitlab_render::{Color, Mark};
 use hitlab_rewind::geometry::Bounds;
-use hitlab_rewind::geometry::Bounds;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::angles::Angles;
