@@ -8,6 +8,7 @@ pub mod ui;
 pub mod viewport;
 pub mod voice;
 
+pub mod hub_session;
 pub mod live_game;
 pub mod live_view;
 pub mod session;

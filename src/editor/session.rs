@@ -7,6 +7,7 @@ use hitlab_sim::assets::matches::Loadout;
 use hitlab_sim::time::Span;
 
 use super::documents::{Libraries, Library, LibraryFolders};
+use super::hub_session::HubSession;
 use super::live_game::LiveGame;
 use super::preferences::Preferences;
 use super::ui::Tone;
@@ -15,6 +16,7 @@ use crate::platform::sound::Speaker;
 pub struct Session {
     pub libraries: Libraries,
     pub game: LiveGame,
+    pub hub: HubSession,
     pub speaker: Speaker,
     pub preferences: Preferences,
 }
@@ -33,21 +35,22 @@ impl Session {
         let mut libraries = Libraries::new(folders);
         let game = LiveGame::new(&mut libraries);
         let speaker = Speaker::default().with_voices(game.voice.chat().clone());
-        Self { game, libraries, speaker, preferences }
+        Self { game, libraries, hub: HubSession::default(), speaker, preferences }
     }
 
     pub fn play_parts(&mut self) -> PlayParts<'_> {
-        let Self { libraries, game, speaker, preferences } = self;
+        let Self { libraries, game, speaker, preferences, .. } = self;
         PlayParts { game, hud: libraries.huds.value(), loadouts: &libraries.loadouts, speaker, preferences }
     }
 
     /// Brings the game in line with the documents. Returns what the user should be told.
     pub fn update(&mut self, context: &egui::Context) -> Vec<(Tone, String)> {
         self.libraries.update(context);
+        let from_the_hub = self.hub.update(&mut self.game, &mut self.libraries);
         self.game.update(&mut self.libraries);
         let fault = self.game.voice.update(context, &self.game.controller, &mut self.speaker);
         let fault = fault.map(|fault| (Tone::Warning, fault.to_string())).into_iter().collect();
-        [self.libraries.take_notices(), self.game.take_notices(), fault].concat()
+        [self.libraries.take_notices(), self.game.take_notices(), from_the_hub, fault].concat()
     }
 
     /// Runs the game on at once, paused or not, with the documents as they are now.

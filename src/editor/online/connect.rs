@@ -8,7 +8,7 @@ use hitlab_online::transport::Invite;
 
 use crate::editor::live_game::LiveGame;
 use crate::editor::live_game::{Online, OnlinePlayer};
-use crate::editor::ui::{self, Button, Icon, Property, Tone, space};
+use crate::editor::ui::{self, Button, Icon, Property, Tone, sentence, space};
 use crate::editor::workspace::{Context, Job};
 use crate::platform::udp::{self, SocketError};
 
@@ -46,19 +46,18 @@ impl Default for ConnectForm {
 }
 
 impl ConnectForm {
-    /// Returns whether it was cancelled.
-    pub fn show(&mut self, ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) -> bool {
-        if ui::segmented(
-            ui,
-            "Host or join",
-            &mut self.connect_as,
-            &[(ConnectAs::Host, "Host"), (ConnectAs::Join, "Join")],
-        )
-        .changed()
-        {
-            self.error = None;
+    /// The choice between a hub, hosting and joining.
+    pub fn ways(&mut self, ui: &mut Ui, uses_hub: &mut bool) {
+        let mut way = Some(self.connect_as).filter(|_| !*uses_hub);
+        let ways = [(None, "Hub"), (Some(ConnectAs::Host), "Host"), (Some(ConnectAs::Join), "Join")];
+        if ui::segmented(ui, "Way to play", &mut way, &ways).changed() {
+            (*uses_hub, self.connect_as, self.error) = (way.is_none(), way.unwrap_or(self.connect_as), None);
         }
         ui.add_space(space::GAP);
+    }
+
+    /// Returns whether it was cancelled.
+    pub fn show(&mut self, ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) -> bool {
         let usual_name = self.usual_name();
         Property::new("Your name").show(ui, |ui| ui::text_field(ui, "Your name", &mut self.name, usual_name));
         match self.connect_as {
@@ -106,7 +105,10 @@ impl ConnectForm {
         Property::new("Invite only").help(help).show(ui, |ui| ui::toggle(ui, "Invite only", &mut self.invite_only));
         ui.add_space(space::TIGHT);
         if is_local {
-            ui::hint(ui, "Only this machine can join. To let others in, listen on its address on your network.");
+            ui::hint(
+                ui,
+                "Only this machine can join. To let others in, listen on its address on your network, or use a hub.",
+            );
         } else if !self.invite_only {
             ui::banner(ui, Tone::Warning, "Anyone who can reach this address can join.", &[]);
         }
@@ -160,10 +162,4 @@ impl ConnectForm {
             Err(error) => self.error = Some(error),
         }
     }
-}
-
-fn sentence(error: impl ToString) -> String {
-    let text = error.to_string();
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

@@ -10,7 +10,8 @@ use hitlab_schema::Asset;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::scenario::Scenario;
 
-use super::members::{self, leading, line};
+use super::layout::{leading, line};
+use super::members;
 use super::summary;
 use crate::editor::documents::Library;
 use crate::editor::documents::Properties;

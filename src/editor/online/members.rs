@@ -1,6 +1,6 @@
 //! The lobby's people and bots, by team.
 
-use eframe::egui::{Align, Color32, Label, Layout, Popup, RichText, Ui, vec2};
+use eframe::egui::{Color32, Popup, RichText, Ui};
 use hitlab_online::HostOrder;
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, Roster};
 use hitlab_online::transport::NetPath;
@@ -8,6 +8,7 @@ use hitlab_online::voice::VoiceChat;
 use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::matches::Team;
 
+use super::layout::{leading, line, named};
 use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 use crate::editor::viewport::player_color;
@@ -61,20 +62,6 @@ fn card(ui: &mut Ui, online: &Online, chat: &VoiceChat, roster: &Roster, me: &Me
     });
 }
 
-/// One row, laid out from the right.
-pub fn line(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), space::ROW), Layout::right_to_left(Align::Center), |ui| {
-        ui.set_min_height(space::ROW);
-        ui.spacing_mut().item_spacing.x = space::TIGHT;
-        contents(ui);
-    });
-}
-
-/// The rest of a [`line`], from its left.
-pub fn leading<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) {
-    ui.with_layout(Layout::left_to_right(Align::Center), contents);
-}
-
 /// Fills a [`line`].
 pub fn person(ui: &mut Ui, chat: &VoiceChat, roster: &Roster, me: &Member, member: &Member) {
     if member.is_away {
@@ -102,14 +89,6 @@ pub fn person(ui: &mut Ui, chat: &VoiceChat, roster: &Roster, me: &Member, membe
     let name =
         if member.id == me.id { ui::strong(format!("{} (you)", member.name)) } else { member.name.as_str().into() };
     named(ui, if member.is_host { Icon::Crown } else { Icon::User }, ink, name);
-}
-
-fn named(ui: &mut Ui, icon: Icon, ink: Color32, name: RichText) {
-    leading(ui, |ui| {
-        ui.label(ui::icon(icon).color(ink));
-        ui.add_space(2.0);
-        ui.add(Label::new(name).truncate());
-    });
 }
 
 fn actions(ui: &mut Ui, online: &Online, roster: &Roster, me: &Member, member: &Member) {

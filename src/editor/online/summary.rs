@@ -4,7 +4,8 @@ use eframe::egui::{Color32, Ui};
 use hitlab_online::Presence;
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest, Member, Roster};
 
-use super::members::{self, leading, line};
+use super::layout::{leading, line};
+use super::members;
 use crate::editor::live_game::LiveGame;
 use crate::editor::live_game::Online;
 use crate::editor::ui::{self, Button, Icon, Tone, color, space};

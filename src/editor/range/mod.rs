@@ -57,6 +57,7 @@ pub enum RangeAction {
     PlayFirst,
     PlaySecond,
     StopWatching,
+    Hub,
     Host,
     Join,
     Lobby,
@@ -206,7 +207,7 @@ impl Workspace for RangeWorkspace {
                 self.shooter.controls(ui, cx, RangePane::FirstScreen);
                 let name = if game.online().is_some() { "Lobby" } else { "Play online: host or join" };
                 if ui::icon_button(ui, Icon::Globe, name).clicked() {
-                    self.online.open(None);
+                    self.online.open_usual(game, &session.hub);
                 }
                 weapon_picker(ui, game, &session.libraries.weapons, cx);
             }
@@ -228,7 +229,7 @@ impl Workspace for RangeWorkspace {
         self.link.show_dialogs(game, scenarios, cx);
         self.shooter.update(game, cx);
         self.victim.update(game, cx);
-        self.online.show(game, scenarios, cx);
+        self.online.show(game, &mut session.hub, scenarios, cx);
         let played = self.played_pane(game).filter(|_| cx.shown);
         if std::mem::replace(&mut self.played, played) != played {
             played.into_iter().for_each(|pane| cx.show_pane(pane));
@@ -244,7 +245,8 @@ impl Workspace for RangeWorkspace {
             MenuEntry::new("Play as Blue", RangeAction::PlayFirst).icon(Icon::MousePointerClick).enabled(live),
             MenuEntry::new("Play as Red", RangeAction::PlaySecond).enabled(live && is_local),
             MenuEntry::new("Back to the live duel", RangeAction::StopWatching).icon(Icon::ArrowLeft).enabled(!live),
-            MenuEntry::new("Host a game…", RangeAction::Host).icon(Icon::RadioTower).enabled(is_local).starts_group(),
+            MenuEntry::new("Hub: friends, party and quick match…", RangeAction::Hub).icon(Icon::Globe).starts_group(),
+            MenuEntry::new("Host a game…", RangeAction::Host).icon(Icon::RadioTower).enabled(is_local),
             MenuEntry::new("Join a game…", RangeAction::Join).icon(Icon::LogIn).enabled(is_local),
             MenuEntry::new("Lobby…", RangeAction::Lobby).icon(Icon::Users).enabled(!is_local),
             MenuEntry::new("Leave the online game", RangeAction::Leave).icon(Icon::LogOut).enabled(!is_local),
@@ -266,7 +268,8 @@ impl Workspace for RangeWorkspace {
             RangeAction::PlaySecond => game.take_control(self.victim.player(game), cx.egui),
             RangeAction::Host => self.online.open(Some(ConnectAs::Host)),
             RangeAction::Join => self.online.open(Some(ConnectAs::Join)),
-            RangeAction::Lobby => self.online.open(None),
+            RangeAction::Lobby => self.online.open_usual(game, &session.hub),
+            RangeAction::Hub => self.online.open_hub(),
             RangeAction::Leave => game.set_online(None),
             RangeAction::StopWatching => game.stop_watching(),
             RangeAction::ChooseRecording => self.link.choose_recording(scenarios),

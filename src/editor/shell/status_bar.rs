@@ -31,7 +31,9 @@ impl Editor {
             None => (color::GOOD, "Live"),
         };
         let local = (!game.is_online()).then(|| (ink, state.to_owned()));
-        for (ink, state) in local.into_iter().chain(game.online().map(online::status)) {
+        for (ink, state) in
+            local.into_iter().chain(game.online().map(online::status)).chain(online::hub_status(&self.session.hub))
+        {
             ui::swatch(ui, ink, &state);
             ui.add_space(space::GAP);
         }

@@ -11,6 +11,7 @@ mod figure;
 mod frame;
 mod grid;
 mod guns;
+mod hub;
 mod imported;
 mod layouts;
 mod level;

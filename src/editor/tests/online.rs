@@ -16,7 +16,7 @@ use crate::platform::sound::MicrophoneFault;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 #[track_caller]
-fn until(desk: &mut Desk<Editor>, is_done: impl Fn(&mut Desk<Editor>) -> bool) {
+pub fn until(desk: &mut Desk<Editor>, is_done: impl Fn(&mut Desk<Editor>) -> bool) {
     let began = Instant::now();
     while !is_done(desk) {
         assert!(began.elapsed() < PATIENCE, "{:?}", desk.texts().collect::<Vec<_>>());

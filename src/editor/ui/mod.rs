@@ -37,6 +37,6 @@ pub use readout::{Stat, chip, fact, key_cap, swatch};
 pub use structure::{card, heading, padded, scrolled, section, section_with, toolbar};
 pub use table::{ListColumn, Table, TableCell};
 pub use text::{
-    centimeters, figure, hint, icon, number_text, paint_icon, paint_text, prose, quantity, strong, width_of,
+    centimeters, figure, hint, icon, number_text, paint_icon, paint_text, prose, quantity, sentence, strong, width_of,
 };
 pub use tokens::{Marker, SeriesStyle, color, font, series, space};

@@ -1,5 +1,6 @@
 //! Kinds of text, and how a figure is written.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use eframe::egui::text::{LayoutJob, TextWrapping};
@@ -7,6 +8,7 @@ use eframe::egui::{
     Align, Align2, Color32, FontId, Galley, Id, Label, LayerId, Order, Painter, Pos2, Rect, Response, RichText, Role,
     StrokeKind, TextFormat, Ui, Vec2, WidgetInfo, vec2,
 };
+use hitlab_lab::harness::report::capitalized;
 
 use super::{Galleys, Icon, color, font, space};
 
@@ -131,4 +133,9 @@ fn one_line(painter: &Painter, text: &str, font: FontId, color: Color32, width: 
 
 pub fn width_of(ui: &Ui, text: &str, font: FontId) -> f32 {
     one_line(ui.painter(), text, font, Color32::PLACEHOLDER, f32::INFINITY).size().x.ceil()
+}
+
+/// With a capital and a full stop.
+pub fn sentence(text: impl Display) -> String {
+    capitalized(&format!("{text}."))
 }

@@ -12,6 +12,7 @@ const EDITOR: &[&str] = &[
     "voice",
     "preferences",
     "live_game",
+    "hub_session",
     "session",
     "workspace",
     "live_view",

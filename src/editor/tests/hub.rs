@@ -1,0 +1,104 @@
+//! Editors that meet on a hub on loopback, worked by their controls.
+
+use std::path::Path;
+
+use hitlab_online::hub::{HubServer, HubStore};
+
+use super::desk::Desk;
+use super::online::until;
+use crate::editor::shell::Editor;
+use crate::editor::workspace::{Command, Tab};
+use crate::platform::disk;
+
+fn started(folder: &Path) -> (HubServer, String) {
+    let hub =
+        HubServer::start(HubStore::open(&folder.join("hub.sqlite")).unwrap(), ([127, 0, 0, 1], 0).into()).unwrap();
+    let invite = hub.invite_at(hub.address().to_string()).unwrap().reveal();
+    (hub, invite)
+}
+
+fn signed_in(mut desk: Desk<Editor>, name: &str, invite: &str) -> Desk<Editor> {
+    desk.palette("Hub: friends");
+    desk.retype("Your name", name);
+    desk.retype("Hub invite", invite);
+    until(&mut desk, |desk| desk.shows("Quick match"));
+    desk
+}
+
+fn players(desk: &mut Desk<Editor>) -> usize {
+    desk.state.session.game.online().and_then(|online| online.lobby()).map_or(0, |(roster, _)| roster.members.len())
+}
+
+/// Each editor acts on what the hub says only in a frame of its own.
+fn until_both_play(first: &mut Desk<Editor>, second: &mut Desk<Editor>) {
+    let second = std::cell::RefCell::new(second);
+    until(first, |first| {
+        second.borrow_mut().wait(0.01);
+        players(first) == 2 && players(&mut second.borrow_mut()) == 2
+    });
+}
+
+#[test]
+fn two_become_friends_and_a_party_and_their_party_outlasts_a_quick_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_hub, invite) = started(folder.path());
+    let [mut blue, mut red] = ["Blue", "Red"].map(|name| signed_in(Desk::editor(), name, &invite));
+    blue.click("Invite a friend");
+    until(&mut blue, |desk| desk.shows("Red #2"));
+    blue.click("Add friend: Red #2");
+    until(&mut red, |desk| desk.shows("Friends (1)"));
+    red.click("Friends (1)");
+    red.click("Accept: Blue #1");
+    red.click("Close");
+    red.emit(Command::GoTo(Tab::Weapons));
+    until(&mut blue, |desk| desk.shows("Invite: Red #2"));
+    blue.click("Invite: Red #2");
+    until(&mut red, |desk| desk.shows("Blue #1 invites you"));
+    red.click("Join the party: Blue #1");
+    until(&mut blue, |desk| desk.shows("In your party"));
+
+    blue.click("Play");
+    blue.click("Find a match");
+    until_both_play(&mut blue, &mut red);
+    assert_eq!(red.state.tab, Tab::Range);
+    for desk in [&mut blue, &mut red] {
+        desk.state.session.game.set_online(None);
+        desk.wait(0.1);
+    }
+    assert!(blue.shows("Hub: party of 2") && red.shows("Hub: party of 2"));
+}
+
+#[test]
+fn a_custom_game_is_listed_with_its_rules_and_joined() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_hub, invite) = started(folder.path());
+    let [mut blue, mut red] = ["Blue", "Red"].map(|name| signed_in(Desk::editor(), name, &invite));
+    blue.click("Host a game");
+    until(&mut blue, |desk| players(desk) == 1);
+    until(&mut red, |desk| desk.shows("Blue's game"));
+    assert!(red.shows("64 Hz"));
+    red.click("Join: Blue's game");
+    until_both_play(&mut blue, &mut red);
+}
+
+#[test]
+fn a_restart_signs_in_again_and_the_invites_secret_is_neither_shown_nor_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_hub, invite) = started(folder.path());
+    let secret = &invite[invite.len() - 20..];
+    let mut desk = Desk::editor_in(folder.path());
+    desk.palette("Hub: friends");
+    desk.retype("Hub invite", &invite[..invite.len() - 2]);
+    assert!(desk.shows("cut short") && !desk.shows(&secret[..16]));
+    desk.click("Cancel");
+    drop(signed_in(desk, "Blue", &invite));
+    let kept = disk::read_text(folder.path().join("data/hub.json")).unwrap();
+    assert!(!kept.contains(secret));
+
+    let mut desk = Desk::editor_in(folder.path());
+    until(&mut desk, |desk| desk.state.session.hub.is_signed_in());
+    desk.palette("Hub: friends");
+    assert!(desk.shows("Blue #1"));
+    desk.click("Sign out");
+    assert!(Desk::editor_in(folder.path()).state.session.hub.client().is_none());
+}
