@@ -13,6 +13,7 @@ pub mod levels;
 pub mod live_link;
 pub mod log;
 pub mod models;
+pub mod playtest;
 pub mod populations;
 pub mod project;
 pub mod runs;

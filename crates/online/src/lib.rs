@@ -8,6 +8,7 @@ mod guest;
 pub mod hub;
 pub mod live_link;
 pub mod lobby;
+pub mod playtest;
 mod room;
 mod seat_recording;
 pub mod station;

@@ -60,14 +60,16 @@ impl SeatRecording {
         Clip::of_client(self.recorder.track(), &self.events)
     }
 
-    /// Takes the halves of shots that the client has to report, and gives each record that this completes.
+    /// Takes the halves of shots that the client has to report, and gives each record that this adds to, with whether
+    /// it was the client's own half that came.
     pub(super) fn take_reports(
         &mut self,
         client: &mut Client,
         tally: &mut ShotCounts,
-        mut complete: impl FnMut(&ShotRecord),
+        mut added: impl FnMut(&ShotRecord, bool),
     ) {
         while let Some(report) = client.poll_report() {
+            let is_own_half = matches!(report, ClientReport::Seen(_));
             let shot = match report {
                 ClientReport::Seen(seen) => {
                     tally.shots += 1;
@@ -85,8 +87,8 @@ impl SeatRecording {
             };
             if shot.seen.is_some() && shot.answer.is_some() {
                 tally.confirmed += u64::from(shot.seen_zone().is_some() && shot.verdict().is_some());
-                complete(shot);
             }
+            added(shot, is_own_half);
         }
     }
 

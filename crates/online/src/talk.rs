@@ -30,6 +30,8 @@ pub enum Up<'a> {
         round_trip: Span,
     },
     Voice(Speech),
+    /// The answer to a [`Down::Probe`].
+    Echo(u32),
 }
 
 /// A packet of team voice. The room passes it only to those of `to` who are the speaker's mates.
@@ -46,6 +48,8 @@ pub enum Down<'a> {
     Pulse(Pulse),
     /// What this member said.
     Voice(MemberId, &'a [u8]),
+    /// Measures the connection, while a playtest is recorded.
+    Probe(u32),
 }
 
 /// What only the server knows of a connection.
@@ -69,6 +73,11 @@ pub enum Ask {
         shot: u32,
     },
     File(FileRequest),
+    /// The guest's half of one of its shots, while a playtest is recorded.
+    OwnHalf {
+        game: u8,
+        record: Vec<u8>,
+    },
 }
 
 /// A message from a room.

@@ -11,6 +11,7 @@ use hitlab_online::lobby::PlayerName;
 use hitlab_online::station::Sockets;
 use hitlab_online::transport::{Invite, InviteKey};
 use hitlab_online::{Admission, Hosting, Room};
+use hitlab_lab::harness::counted;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 
@@ -19,6 +20,7 @@ use crate::cli::output::{CommandResult, Failure, note};
 use crate::cli::overwrite::Overwrite;
 use crate::platform::disk::OutputKind;
 use crate::platform::udp::hub_game::{self, GameListing};
+use crate::platform::playtest::PlaytestRecorder;
 use crate::platform::udp::{InviteFile, Listening, RunningEndpoint};
 use crate::platform::{identity, setup, udp};
 
@@ -67,6 +69,9 @@ pub struct Serve {
     /// The name in the hub's list of games. [default: Server]
     #[arg(long, requires = "hub")]
     name: Option<String>,
+    /// Records every player's shots and connection, in a new folder inside this one. Players are told.
+    #[arg(long, value_name = "DIR")]
+    playtest: Option<PathBuf>,
     #[command(flatten)]
     overwrite: Overwrite,
 }
@@ -92,7 +97,11 @@ impl Serve {
         let is_exposed = admission == Admission::Open && !address.ip().is_loopback();
         let places = self.bots.or(setup.scenario.match_rules.is_none().then_some(0));
         let hosting = Hosting { admission, places, shares_models: self.share_models, ..Hosting::open(Seed(self.seed)) };
-        let room = RunningEndpoint::host(station, Room::new(&setup, hosting));
+        let start = |place| PlaytestRecorder::start(place, self.overwrite.door());
+        let (recorder, sink) = self.playtest.as_deref().map(start).transpose()?.unzip();
+        let mut room = Room::new(&setup, hosting);
+        room.record(sink);
+        let room = RunningEndpoint::host(station, room);
         let invite = Invite {
             address: public.map_or_else(|| udp::reachable(address).to_string(), |public| public.address),
             key: room.with(|room| room.invite_key().cloned()),
@@ -106,6 +115,7 @@ impl Serve {
                  --invite-file prevents both.",
             );
         }
+        recorder.iter().for_each(|it| note(format_args!("The playtest is recorded in {}", it.folder().display())));
 
         let (mut next_news, mut served) = (0, Ok(setup));
         for look in (1..=LOOKS_PER_RELOAD).cycle().take_while(|_| !interrupted.load(Ordering::Relaxed)) {
@@ -120,13 +130,16 @@ impl Serve {
                 }
             }
             registration.iter_mut().for_each(|registration| registration.follow(&room));
+            if let Some(error) = recorder.as_ref().and_then(PlaytestRecorder::take_failure) {
+                note(format_args!("{error}\nThe game goes on, and is no longer recorded."));
+            }
             if look == LOOKS_PER_RELOAD {
                 self.reload(&room, &mut served);
             }
         }
         drop(room);
         note("The server is closed.");
-        Ok(())
+        recorder.map_or(Ok(()), finish_playtest)
     }
 
     fn register(&self, invite: HubInvite) -> Result<Registration, Failure> {
@@ -202,4 +215,16 @@ impl Registration {
             _ => {}
         }
     }
+}
+
+fn finish_playtest(mut recorder: PlaytestRecorder) -> CommandResult {
+    recorder.finish();
+    let tally = recorder.tally();
+    if tally.dropped > 0 {
+        note(tally.dropped_text());
+    }
+    let (players, shots) = (tally.players().count(), tally.players().map(|player| player.shots).sum::<u64>());
+    let [players, shots] = [counted(players as f64, "players"), counted(shots as f64, "shots")];
+    note(format_args!("{} holds {shots} of {players}.", recorder.folder().display()));
+    recorder.take_failure().map_or(Ok(()), |error| Err(error.into()))
 }

@@ -8,6 +8,7 @@ mod online;
 mod parts;
 mod play;
 mod route;
+mod playtest;
 mod screen;
 
 use std::path::PathBuf;
@@ -157,6 +158,10 @@ impl LiveGame {
 
     pub fn online(&self) -> Option<&Online> {
         self.online.as_ref()
+    }
+
+    pub fn online_mut(&mut self) -> Option<&mut Online> {
+        self.online.as_mut()
     }
 
     /// Plays this game in place of the local one. `None` leaves it, and closes a hosted server.

@@ -8,6 +8,7 @@ use hitlab_online::lobby::{LobbyRequest, Member, PlayerName, Roster};
 use hitlab_online::transport::{Invite, PlayerKey};
 use hitlab_online::voice::VoiceChat;
 use hitlab_online::{Ending, Guest, HostOrder, Presence, Room};
+use hitlab_online::playtest::RECORDED;
 use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::matches::MAX_PLAYERS;
 use hitlab_sim::assets::setup::Setup;
@@ -27,6 +28,7 @@ use super::network::NetHistory;
 use super::route::OnlineRoute;
 use crate::editor::ui::Tone;
 use crate::platform::udp::RunningEndpoint;
+use crate::platform::playtest::PlaytestRecorder;
 
 const REVISIONS_KEPT: usize = 64;
 /// A drag makes a revision in every frame, and is reported once.
@@ -37,6 +39,7 @@ pub struct Online {
     pub(super) room: Option<RunningEndpoint<Room>>,
     pub(super) guest: RunningEndpoint<Guest>,
     pub(super) route: OnlineRoute,
+    pub(super) recorder: Option<PlaytestRecorder>,
     adds_link: bool,
     was_reminded: bool,
     presence: Presence,
@@ -63,6 +66,7 @@ impl Online {
             room,
             guest,
             route,
+            recorder: None,
             adds_link: false,
             was_reminded: false,
             presence: Presence::Connecting,
@@ -232,6 +236,12 @@ impl Online {
                 let unheard =
                     roster.news.iter().filter(|(number, _)| self.next_news.is_some_and(|next| *number >= next));
                 notices.extend(unheard.map(|(_, line)| (Tone::Info, line.clone())));
+                if roster.is_recorded && !self.is_host() && !self.lobby().is_some_and(|(last, _)| last.is_recorded) {
+                    notices.push((Tone::Warning, RECORDED.to_owned()));
+                }
+                let failure = self.recorder.as_ref().and_then(PlaytestRecorder::take_failure);
+                notices
+                    .extend(failure.map(|error| (Tone::Error, format!("The playtest is no longer recorded. {error}"))));
                 self.next_news = roster.news.last().map(|(number, _)| number.saturating_add(1));
             }
             Presence::Ended(ending) if self.lobby().is_some() => notices.push((Tone::Warning, ending.to_string())),

@@ -12,7 +12,7 @@ use hitlab_sim::assets::scenario::Scenario;
 
 use super::layout::{leading, line};
 use super::members;
-use super::summary;
+use super::{playtest, summary};
 use crate::editor::documents::Library;
 use crate::editor::documents::Properties;
 use crate::editor::live_game::LiveGame;
@@ -50,7 +50,7 @@ impl LobbyView {
         let (roster, me) = (Arc::clone(roster), me.clone());
         invite_row(ui, game, cx, &roster);
         ui.add_space(space::GAP);
-        ScrollArea::vertical().max_height(cx.egui.content_rect().height() - CHROME).show(ui, |ui| {
+        let shown = ScrollArea::vertical().max_height(cx.egui.content_rect().height() - CHROME).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 let left = ui.available_width() - SETTINGS_WIDTH - space::PAD - ui.spacing().item_spacing.x;
                 column(ui, left, |ui| {
@@ -63,9 +63,10 @@ impl LobbyView {
                 ui.add_space(space::PAD);
                 column(ui, SETTINGS_WIDTH, |ui| self.settings(ui, game, scenarios, cx, &roster, &me));
             });
+            game.online_mut().is_some_and(|online| playtest::show(ui, online, &roster, scenarios.project(), cx))
         });
         ui.add_space(space::GAP);
-        buttons(ui, game, &roster, &me)
+        buttons(ui, game, &roster, &me) || shown.inner
     }
 
     fn settings(

@@ -5,6 +5,7 @@ mod hub;
 mod layout;
 mod lobby;
 mod members;
+mod playtest;
 mod summary;
 
 use std::mem::discriminant;

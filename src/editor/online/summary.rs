@@ -16,7 +16,8 @@ pub fn status(online: &Online) -> (Color32, String) {
         Presence::Ended(_) => (color::BAD, "Not connected".to_owned()),
         Presence::Present { roster, .. } => {
             let role = if online.is_host() { "Hosting" } else { "Online" };
-            (color::GOOD, format!("{role}, {} in the lobby", roster.present().count()))
+            let recorded = if roster.is_recorded { ", recorded" } else { "" };
+            (color::GOOD, format!("{role}, {} in the lobby{recorded}", roster.present().count()))
         }
     }
 }

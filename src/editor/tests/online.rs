@@ -90,7 +90,7 @@ fn the_microphone_is_open_only_while_it_is_on_and_a_mate_can_be_muted() {
     host.retype("Listen on", "127.0.0.1:0");
     until(&mut host, |desk| desk.shows("Host (you)"));
     guest.palette("Join a game");
-    guest.retype("Invite or address", &host.state.session.game.online().unwrap().invite().reveal());
+    guest.retype("Invite or address", &host.state.session.game.online().unwrap().invite().unwrap().reveal());
     until(&mut guest, |desk| desk.shows("Voice of Host"));
     assert!(!OPEN.load(Ordering::SeqCst) && guest.unnamed_controls().is_empty());
 
@@ -143,4 +143,24 @@ fn a_match_plays_on_the_range_and_edits_to_any_of_its_weapons_last() {
     let rules = &desk.state.session.game.view(PlayerId(9)).unwrap().rules;
     let bases = ["smg", "revolver"].map(|name| rules.offered(rules.armory.shop.find(name).unwrap()).damage.base);
     assert_eq!(bases, [3.0, 4.0]);
+}
+
+#[test]
+fn a_host_records_a_playtest_with_one_click_and_whoever_joins_is_told() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut host, mut guest) = (Desk::editor_in(folder.path()), Desk::editor());
+    host.click("Play online: host or join");
+    host.retype("Listen on", "127.0.0.1:0");
+    until(&mut host, |desk| desk.shows("Host (you)"));
+    host.click("Record this playtest");
+
+    guest.palette("Join a game");
+    guest.retype("Invite or address", &host.state.session.game.online().unwrap().invite().unwrap().reveal());
+    until(&mut guest, |desk| desk.shows("The host records this playtest"));
+    let pings = folder.path().join("playtests/session-1/pings");
+    until(&mut host, |_| pings.join("2-guest.csv").is_file());
+    host.click("Stop recording");
+    assert_eq!(pings.read_dir().unwrap().count(), 1, "the host has no connection to record");
+    host.click("Open the population");
+    assert_eq!(host.state.session.libraries.populations.value().name, "Playtest");
 }

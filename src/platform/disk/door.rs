@@ -20,6 +20,7 @@ pub enum Consent {
 }
 
 /// The writes of one command, or of one action in the editor.
+#[derive(Clone)]
 pub struct DiskDoor {
     consent: Consent,
     /// Besides the files that the running command has read.

@@ -9,7 +9,7 @@ use hitlab_sim::game::random::Seed;
 
 use super::damage::{mangled, noise};
 use super::running::{Process, STEADY_FIRE, assert_hits_are_confirmed};
-use crate::program::hitlab;
+use crate::program::{hitlab, hitlab_json};
 
 struct Server {
     process: Process,
@@ -181,4 +181,34 @@ fn a_server_that_cannot_start_says_why_and_overwrites_nothing() {
     let ran = hitlab(&["serve", "--bind", "127.0.0.1:0", "--invite-file", notes.to_str().unwrap()]);
     assert_eq!((ran.code, std::fs::read_to_string(&notes).unwrap().as_str()), (Some(1), "mine"));
     assert!(hitlab(&["serve", "--help"]).stdout.contains("[default: 127.0.0.1:4777]"));
+}
+
+#[test]
+fn a_recorded_playtest_is_read_by_shots_trace_and_advise_and_holds_no_secret() {
+    let folder = tempfile::tempdir().unwrap();
+    let inside = |name: &str| folder.path().join(name).display().to_string();
+    let (invite, session) = (inside("invite.txt"), inside("data/session-1"));
+    let server = Server::start(&[STEADY_FIRE, &["--invite-file", &invite, "--playtest", &inside("data")]].concat());
+    let secret = std::fs::read_to_string(&invite).unwrap();
+    let bots = [("=Ann", "40"), ("Bo", "160")]
+        .map(|(name, rtt)| bot(&invite, &["--seconds", "7", "--name", name, "--rtt", rtt]));
+    let shots: u64 = bots.map(Process::report).iter().map(|report| report["shots"].as_u64().unwrap()).sum();
+    // The files must be whole without a goodbye.
+    drop(server);
+
+    let logged = hitlab_json(&["shots", &session]);
+    assert!(logged["shots"].as_u64().unwrap() * 10 >= shots * 8 && logged["diagnosis"] == "clean", "{logged}");
+    let pings: Vec<_> =
+        std::fs::read_dir(format!("{session}/pings")).unwrap().map(|file| file.unwrap().path()).collect();
+    let bo = pings.iter().find(|path| path.to_string_lossy().ends_with("-bo.csv")).unwrap();
+    assert!(hitlab_json(&["trace", bo.to_str().unwrap()])["min_ms"].as_f64() >= Some(159.0));
+    let population = format!("{session}/population.ron");
+    let advice =
+        hitlab_json(&["advise", "--population", &population, "--min-rate", "0.1", "--tick", "20", "--shots", "20"]);
+    assert_eq!(advice["groups"].as_array().unwrap().len(), 2);
+    let others = ["shots.jsonl", "players.csv", "population.ron"].map(|name| format!("{session}/{name}").into());
+    for text in pings.into_iter().chain(others).map(|path| std::fs::read_to_string(path).unwrap()) {
+        let key = secret.trim().rsplit('/').next().unwrap();
+        assert!(!text.contains(key) && !text.contains("127.0.0.1") && !text.contains("\n="));
+    }
 }

@@ -51,7 +51,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("replay export", "kill.hlr --out new.json"),
     ("shots", "shots.jsonl --plot new.svg --report new-folder"),
     ("listen", "--bind 127.0.0.1:0 --token-file token.txt --weapon gun.ron --profile profile.ron --out new.jsonl"),
-    ("serve", "--bind 127.0.0.1:0 --preset duel.ron --invite-file new.txt"),
+    ("serve", "--bind 127.0.0.1:0 --preset duel.ron --invite-file new.txt --playtest new-folder"),
     ("hub", "--bind 127.0.0.1:0 --data hub-data --invite-file new.txt"),
     ("sdk", "godot --out new-folder"),
     ("init", "new-folder"),

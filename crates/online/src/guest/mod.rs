@@ -284,6 +284,7 @@ impl Guest {
             }
             Some(Down::Pulse(pulse)) => self.pulse = pulse,
             Some(Down::Voice(from, packet)) => self.voice.iter().for_each(|voice| voice.hear(from, packet)),
+            Some(Down::Probe(number)) => self.send(&Up::Echo(number)),
             None => {}
         }
     }
@@ -324,7 +325,8 @@ impl Guest {
 
     fn play(&mut self) {
         let Some(playing) = &mut self.playing else { return };
-        let asks = playing.advance(self.now, &mut self.tally, self.visitor.details);
+        let is_recorded = matches!(&self.presence, Presence::Present { roster, .. } if roster.is_recorded);
+        let asks = playing.advance(self.now, &mut self.tally, self.visitor.details, is_recorded);
         let (game, packets) = (playing.seat.game, Vec::from_iter(std::iter::from_fn(|| playing.node.poll_send())));
         let request = self.downloads.start(playing.node.client.lacking());
         packets.iter().for_each(|packet| self.send(&Up::Game(game, packet)));

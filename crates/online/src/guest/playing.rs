@@ -9,6 +9,7 @@ use hitlab_sim::replay::{Clip, file};
 use hitlab_sim::time::{Instant, Span, ms};
 
 use super::Details;
+use crate::playtest::own_half;
 use crate::seat_recording::{Rushes, SeatRecording, ShotCounts, TAIL};
 use crate::talk::{Ask, GameSeat};
 
@@ -41,11 +42,15 @@ impl GuestGame {
     }
 
     /// Runs a frame if one is due, and returns what it has to ask of the room.
-    pub fn advance(&mut self, now: Instant, tally: &mut ShotCounts, details: Details) -> Vec<Ask> {
+    pub fn advance(&mut self, now: Instant, tally: &mut ShotCounts, details: Details, is_recorded: bool) -> Vec<Ask> {
         let (drew, GameSeat { game, player }, mut asks) = (self.node.advance(now), self.seat, Vec::new());
-        self.film.take_reports(&mut self.node.client, tally, |shot| {
+        self.film.take_reports(&mut self.node.client, tally, |shot, is_new_half| {
+            if let Some(seen) = shot.seen.as_ref().filter(|_| is_recorded && is_new_half) {
+                asks.push(Ask::OwnHalf { game, record: own_half(seen) });
+            }
             let is_disputed = shot.seen_zone().is_some() != shot.verdict().is_some();
-            if details == Details::All || (details == Details::Disputed && is_disputed) {
+            let is_wanted = details == Details::All || (details == Details::Disputed && is_disputed);
+            if is_wanted && shot.seen.is_some() && shot.answer.is_some() {
                 asks.push(Ask::Judgment { game, shot: shot.id.number });
             }
         });

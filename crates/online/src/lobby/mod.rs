@@ -56,7 +56,14 @@ impl Lobby {
     /// Whoever enters with the `host` key is shown as the host.
     pub fn new(plan: HostChoices, host: Option<PlayerKey>) -> Self {
         Self {
-            roster: Roster { stage: plan.first_stage(), plan, members: Vec::new(), bots: Vec::new(), news: Vec::new() },
+            roster: Roster {
+                stage: plan.first_stage(),
+                plan,
+                members: Vec::new(),
+                bots: Vec::new(),
+                news: Vec::new(),
+                is_recorded: false,
+            },
             host,
             kept_until: BTreeMap::new(),
             numbered: 0,
@@ -156,6 +163,10 @@ impl Lobby {
         if let Some(member) = self.member_mut(id) {
             member.round_trip_ms = round_trip.ms().round() as u16;
         }
+    }
+
+    pub fn show_recording(&mut self, is_recorded: bool) {
+        self.roster.is_recorded = is_recorded;
     }
 
     pub fn show_path(&mut self, id: MemberId, path: NetPath) {

@@ -16,6 +16,8 @@ pub struct Roster {
     pub bots: Vec<Filler>,
     /// The last things that happened, oldest first and numbered.
     pub news: Vec<(u32, String)>,
+    /// Whether the host records a playtest.
+    pub is_recorded: bool,
 }
 
 /// What the host has picked, in words.

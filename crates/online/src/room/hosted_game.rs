@@ -138,7 +138,7 @@ impl HostedGame {
         self.deliver(now);
         for HostedBot { filler, node, film } in &mut self.bots {
             if node.advance(now) {
-                film.take_reports(&mut node.client, &mut ShotCounts::default(), |_| ());
+                film.take_reports(&mut node.client, &mut ShotCounts::default(), |_, _| ());
                 film.take_frame(&node.client);
             }
             while let Some(packet) = node.poll_send() {

@@ -4,6 +4,7 @@ mod admission;
 mod archive;
 mod connections;
 mod hosted_game;
+mod playtest;
 
 use admission::Doorman;
 pub use admission::{Admission, ExpectedPlayer};
@@ -17,6 +18,7 @@ pub use hosted_game::HostedGame;
 use crate::endpoint::Endpoint;
 use crate::files::Offerings;
 use crate::lobby::{Departure, HostChoices, Lobby, LobbyPhase, MemberId, Roster};
+use crate::playtest::Collector;
 use crate::talk::{self, Ask, Down, Knock, PULSE_EVERY, Pulse, Speech, Tell, Up};
 use crate::transport::{
     ConnectionEvent, ConnectionId, Ending, Farewell, InviteKey, InviteSecret, Outbound, PlayerKey, TIMEOUT, Version,
@@ -69,6 +71,8 @@ pub struct Room {
     published: Roster,
     table: HostedGame,
     offerings: Offerings,
+    /// `None` unless a playtest is being recorded.
+    collector: Option<Collector>,
     upkeep_at: Instant,
 }
 
@@ -101,6 +105,7 @@ impl Room {
             lobby,
             table: HostedGame::new(0, setup, false, hosting.seed, Instant::ZERO),
             offerings: Offerings::default(),
+            collector: None,
             upkeep_at: Instant::ZERO,
         };
         room.offerings.shares_models = hosting.shares_models;
@@ -188,6 +193,7 @@ impl Room {
                 connection.voice_paid_at = connection.voice_paid_at.max(self.now) + VOICE_EVERY;
                 self.forward(member, &speech);
             }
+            Up::Echo(number) => self.hear_echo(member, number),
             Up::Pulse { .. } | Up::Voice(_) => {}
         }
     }
@@ -212,6 +218,7 @@ impl Room {
             Some(Ask::Screen(kill, clip)) => self.table.pass_screen(member, kill, clip),
             Some(Ask::Judgment { game, shot }) => self.table.want_judgment(member, game, shot),
             Some(Ask::File(request)) => connection.wants_file = Some(request),
+            Some(Ask::OwnHalf { game, record }) => self.hear_half(member, game, &record),
             None => {}
         }
     }
@@ -248,6 +255,7 @@ impl Room {
             self.connections.dismiss(older, Farewell::Replaced);
             self.table.reconnect(member);
         }
+        self.probe_anew(member);
         tracing::info!(?member, "a guest entered the lobby");
         if let Some(connection) = self.connections.get(id) {
             (connection.member, connection.has_invite, connection.heard_at) = (Some(member), has_invite, self.now);
@@ -282,6 +290,7 @@ impl Room {
         for id in self.connections.ids() {
             self.check_on(id);
         }
+        self.hand_over_playtest();
         self.lobby.advance(self.now);
         if let Some(result) = self.table.result(self.now) {
             self.lobby.end_match(result);
@@ -319,6 +328,7 @@ impl Room {
         if is_owed {
             self.connections.tell(id, &Tell::Roster { you, seat, roster: self.published.clone() });
         }
+        self.probe(id, you);
     }
 
     fn send_file(&mut self, id: ConnectionId) {
@@ -383,6 +393,7 @@ impl Endpoint for Room {
     }
 
     fn close(&mut self) {
+        self.record(None);
         for id in self.connections.ids() {
             self.connections.dismiss(id, Farewell::Quit);
         }

@@ -14,6 +14,7 @@ mod memory;
 mod pace;
 mod peeking;
 mod play;
+mod playtests;
 mod sockets;
 mod voice;
 mod wires;

@@ -13,7 +13,7 @@ pub(crate) use html::{intervals_note, page, table};
 pub use markup::escaped;
 pub(crate) use markup::markdown_text;
 pub use sheet::{ResultCell, ResultTable};
-pub use shot_log::{SHOT_LINE_START, Zoned, shot_line};
+pub use shot_log::{SHOT_LINE_START, ShotLabels, Zoned, played_shot_line, shot_line};
 pub use svg::{is_svg, svg, svg_of_multiples};
 
 pub use super::phrasing::{capitalized, words};
