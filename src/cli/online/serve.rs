@@ -6,12 +6,12 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use clap::builder::ArgPredicate;
+use hitlab_lab::harness::counted;
 use hitlab_online::hub::{HubCaption, HubClient, HubEvent, HubInvite, HubLink, HubRole, HubVisit};
 use hitlab_online::lobby::PlayerName;
 use hitlab_online::station::Sockets;
 use hitlab_online::transport::{Invite, InviteKey};
 use hitlab_online::{Admission, Hosting, Room};
-use hitlab_lab::harness::counted;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::Seed;
 
@@ -19,8 +19,8 @@ use crate::cli::output;
 use crate::cli::output::{CommandResult, Failure, note};
 use crate::cli::overwrite::Overwrite;
 use crate::platform::disk::OutputKind;
-use crate::platform::udp::hub_game::{self, GameListing};
 use crate::platform::playtest::PlaytestRecorder;
+use crate::platform::udp::hub_game::{self, GameListing};
 use crate::platform::udp::{InviteFile, Listening, RunningEndpoint};
 use crate::platform::{identity, setup, udp};
 

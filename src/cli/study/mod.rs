@@ -1,5 +1,6 @@
 //! `hitlab study`: makes a study for testers, and reports on their results.
 
+mod hub;
 mod new;
 mod report;
 
@@ -17,6 +18,8 @@ enum StudyAction {
     New(new::NewStudy),
     /// Pool what testers hit and what they preferred.
     Report(report::ReportStudy),
+    #[command(flatten)]
+    Mailbox(hub::MailboxAction),
 }
 
 impl StudyCommand {
@@ -24,6 +27,7 @@ impl StudyCommand {
         match self.action {
             StudyAction::New(command) => command.run(),
             StudyAction::Report(command) => command.run(),
+            StudyAction::Mailbox(action) => action.run(),
         }
     }
 }

@@ -7,8 +7,8 @@ mod network;
 mod online;
 mod parts;
 mod play;
-mod route;
 mod playtest;
+mod route;
 mod screen;
 
 use std::path::PathBuf;

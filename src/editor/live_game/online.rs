@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use hitlab_online::lobby::{LobbyRequest, Member, PlayerName, Roster};
+use hitlab_online::playtest::RECORDED;
 use hitlab_online::transport::{Invite, PlayerKey};
 use hitlab_online::voice::VoiceChat;
 use hitlab_online::{Ending, Guest, HostOrder, Presence, Room};
-use hitlab_online::playtest::RECORDED;
 use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::matches::MAX_PLAYERS;
 use hitlab_sim::assets::setup::Setup;
@@ -27,8 +27,8 @@ use super::inspection::Inspection;
 use super::network::NetHistory;
 use super::route::OnlineRoute;
 use crate::editor::ui::Tone;
-use crate::platform::udp::RunningEndpoint;
 use crate::platform::playtest::PlaytestRecorder;
+use crate::platform::udp::RunningEndpoint;
 
 const REVISIONS_KEPT: usize = 64;
 /// A drag makes a revision in every frame, and is reported once.

@@ -109,6 +109,10 @@ impl Editor {
             }
             Command::NewStudy(subject) => self.studies.ask_for_new(subject, libraries, game.setup()),
             Command::ShowStudyReport => self.studies.show_report(),
+            Command::PostedStudy(id, purpose) => {
+                let home = self.folders.project.clone().or(self.folders.data.clone()).unwrap_or_default();
+                self.studies.bring(id, purpose, home, &mut self.services.context(context, true));
+            }
             Command::OpenClip(clip) => {
                 self.workspaces.replay.open_clip(clip);
                 self.go_to(Tab::Replay);

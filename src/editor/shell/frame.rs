@@ -54,7 +54,8 @@ impl Editor {
         } else {
             self.show_study(ui)
         }
-        self.studies.show_dialogs(&mut self.services.context(context, true));
+        self.studies.hub = self.session.hub.client().filter(|_| self.session.hub.is_signed_in()).cloned();
+        self.studies.update(&mut self.services.context(context, true));
         self.show_overlay(context);
         self.show_open_prompt(context);
         self.show_project_prompt(context);

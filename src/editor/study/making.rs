@@ -1,22 +1,27 @@
 //! The dialog that makes a study of two open aim profiles or weapons.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use eframe::egui::{Align, Layout, Ui};
 use hitlab_lab::aim::Task;
 use hitlab_lab::study::{FEWEST_TESTERS, ROUNDS, StudyFile, StudyPair, StudySubject};
+use hitlab_online::hub::{HubClient, PostedStudyId};
 use hitlab_schema::{Asset, Reflect};
 use hitlab_sim::assets::setup::Setup;
 
+use super::errands::HubErrand;
 use crate::editor::documents::{Libraries, Library};
-use crate::editor::ui::{self, Button, Icon, NumberField, Property, space};
+use crate::editor::ui::{self, Button, Icon, NumberField, Property, Tone, space};
 use crate::editor::workspace::{Context, Exporting};
 use crate::platform::disk;
+use crate::platform::studies::mailbox;
 
 #[derive(Default)]
 pub struct StudyMaker {
     draft: Option<StudyDraft>,
     saving: Exporting<String>,
+    posting: HubErrand<PostedStudyId>,
 }
 
 struct StudyDraft {
@@ -33,6 +38,7 @@ struct StudyDraft {
 #[derive(Clone, Copy)]
 enum DraftChoice {
     Save,
+    Post,
     Try,
     Cancel,
 }
@@ -46,12 +52,21 @@ impl StudyMaker {
     }
 
     /// Returns the study if its maker wants to try it.
-    pub fn show(&mut self, cx: &mut Context) -> Option<StudyFile> {
+    pub fn show(&mut self, hub: Option<&Arc<HubClient>>, cx: &mut Context) -> Option<StudyFile> {
+        if self.posting.finish(cx).is_some() {
+            cx.notify(Tone::Success, "The study is on the hub's Studies page, where its results will come too.");
+            self.draft = None;
+        }
+        let hub = hub.filter(|_| !self.posting.is_out());
         let draft = self.draft.as_mut()?;
         let title = format!("New study of two {}", draft.study.compares.plural());
-        let (choice, dismissed) = ui::dialog(cx.egui, &title, 480.0, |ui| draft.show(ui));
+        let (choice, dismissed) = ui::dialog(cx.egui, &title, 520.0, |ui| draft.show(ui, hub.is_some()));
         match choice.or(dismissed.then_some(DraftChoice::Cancel)) {
             Some(DraftChoice::Save) => self.saving.ask("Save the study", "study.ron", draft.study.to_text()),
+            Some(DraftChoice::Post) => {
+                let study = draft.study.clone();
+                self.posting.start("Posting the study", hub?, cx, move |hub| mailbox::post(hub, &study));
+            }
             Some(DraftChoice::Try) => return Some(draft.study.clone()),
             Some(DraftChoice::Cancel) => *self = Self::default(),
             None => {}
@@ -103,7 +118,7 @@ impl StudyDraft {
         self.problem = self.study.problems().first().map(ToString::to_string);
     }
 
-    fn show(&mut self, ui: &mut Ui) -> Option<DraftChoice> {
+    fn show(&mut self, ui: &mut Ui, has_hub: bool) -> Option<DraftChoice> {
         ui::hint(
             ui,
             "Each tester plays both in a hidden, balanced order, and says which they preferred. The file holds all that they need.",
@@ -130,6 +145,7 @@ impl StudyDraft {
             let is_sound = self.problem.is_none();
             [
                 (DraftChoice::Save, is_sound, Button::new("Save the study…").icon(Icon::Save).primary()),
+                (DraftChoice::Post, is_sound && has_hub, Button::new("Post on the hub").icon(Icon::Globe)),
                 (DraftChoice::Try, is_sound, Button::new("Try it yourself")),
                 (DraftChoice::Cancel, true, Button::new("Cancel").quiet()),
             ]

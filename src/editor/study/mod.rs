@@ -1,5 +1,6 @@
 //! Studies in the editor: making one, taking one as a tester, and the report. They lie over any workspace.
 
+mod errands;
 mod kept;
 mod making;
 mod pages;
@@ -7,21 +8,30 @@ mod playing;
 mod reporting;
 mod taking;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use eframe::egui::Ui;
 use hitlab_lab::study::{StudyFile, StudyResult, StudySubject};
+use hitlab_online::hub::{HubClient, PostedStudyId};
 use hitlab_schema::Asset;
 use hitlab_sim::assets::setup::Setup;
 
+use self::errands::{Brought, HubErrand};
 use self::making::StudyMaker;
 use self::reporting::StudyReporter;
 use self::taking::TakenStudy;
 use crate::editor::documents::Libraries;
 use crate::editor::session::PlayParts;
-use crate::editor::workspace::{Context, Opened};
+use crate::editor::ui::Tone;
+use crate::editor::workspace::{Context, Opened, PostedStudyUse};
 use crate::platform::disk;
 
 #[derive(Default)]
 pub struct Studies {
+    /// While the user is signed in.
+    pub hub: Option<Arc<HubClient>>,
+    bringing: HubErrand<Brought>,
     maker: StudyMaker,
     reporter: StudyReporter,
     taken: Option<TakenStudy>,
@@ -51,7 +61,14 @@ impl Studies {
         Some(study.map(|study| self.take(study, cx)).map_err(|error| error.to_string()))
     }
 
-    pub fn take(&mut self, study: StudyFile, cx: &mut Context) {
+    /// Results are kept in `home`.
+    pub fn bring(&mut self, id: PostedStudyId, purpose: PostedStudyUse, home: PathBuf, cx: &mut Context) {
+        if let Some(hub) = &self.hub {
+            self.bringing.start("Asking the hub", hub, cx, move |hub| errands::bring(hub, id, purpose, &home));
+        }
+    }
+
+    fn take(&mut self, study: StudyFile, cx: &mut Context) {
         // They name A and B.
         (self.maker, self.reporter) = Default::default();
         self.taken = Some(TakenStudy::new(study, cx));
@@ -59,15 +76,28 @@ impl Studies {
 
     /// Fills the window, while a study is being taken.
     pub fn show_to_tester(&mut self, ui: &mut Ui, parts: &mut PlayParts, cx: &mut Context) {
-        if self.taken.take_if(|taken| !taken.show(ui, parts, cx)).is_some() {
+        if self.taken.take_if(|taken| !taken.show(ui, parts, self.hub.as_ref(), cx)).is_some() {
             parts.game.controller.release(cx.egui);
             cx.egui.request_repaint();
         }
     }
 
-    pub fn show_dialogs(&mut self, cx: &mut Context) {
+    /// Call it in every frame. It shows the dialogs.
+    pub fn update(&mut self, cx: &mut Context) {
+        match self.bringing.finish(cx) {
+            Some(Brought::Study(study)) => self.take(study, cx),
+            Some(Brought::Results(folder, collected)) => {
+                collected.left_out.iter().for_each(|why| cx.notify(Tone::Warning, why));
+                if collected.results > 0 && !self.is_being_taken() {
+                    cx.notify(Tone::Success, format!("The results are in {}", disk::short_path(&folder)));
+                    self.reporter = StudyReporter::default();
+                    self.reporter.add(&folder);
+                }
+            }
+            None => {}
+        }
         self.reporter.show(cx);
-        if let Some(study) = self.maker.show(cx) {
+        if let Some(study) = self.maker.show(self.hub.as_ref(), cx) {
             self.take(study, cx);
         }
     }

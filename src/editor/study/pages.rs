@@ -52,7 +52,7 @@ pub fn consent(ui: &mut Ui, sitting: &Sitting, controller: &mut Controller) -> O
             ui.label("Your name, your voice, your screen, and anything else on this computer.");
             ui.label(ui::strong("Who gets it"));
             ui.label(
-                "Nobody, until you save or send your result at the end. It is then for the person who made this study. \
+                "Nobody, until you save or send your result at the end. It is then for the person who made this study, and whoever runs a hub can read what is sent by it. \
                  You can stop at any time: finished rounds stay on this computer, so that you can go on later.",
             );
         });

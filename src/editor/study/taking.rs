@@ -1,11 +1,14 @@
 //! A tester's way through a study: agreeing, the rounds, and handing in the result.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use eframe::egui::{Align, Layout, TextEdit, Ui};
 use hitlab_lab::study::{LONGEST_COMMENT, Sitting, SittingStep, StudyFile};
+use hitlab_online::hub::{HubClient, PostedStudy};
 use hitlab_schema::Asset;
 
+use super::errands::HubErrand;
 use super::kept;
 use super::pages::{self, ConsentAnswer};
 use super::playing::TesterScreen;
@@ -13,6 +16,7 @@ use crate::editor::session::PlayParts;
 use crate::editor::ui::{self, Button, Icon, Tone, color};
 use crate::editor::workspace::{Command, Context, Exporting};
 use crate::platform::disk;
+use crate::platform::studies::mailbox;
 
 const VERSIONS: [&str; 2] = ["First version", "Second version"];
 
@@ -23,6 +27,7 @@ pub struct TakenStudy {
     marked: Option<usize>,
     comment: String,
     saving: Exporting<String>,
+    sending: HubErrand<PostedStudy>,
     /// Where the result has gone.
     handed_in: Option<String>,
 }
@@ -39,19 +44,20 @@ impl TakenStudy {
             marked: None,
             comment: sitting.result().comment.clone(),
             saving: Exporting::default(),
+            sending: HubErrand::default(),
             handed_in: None,
             sitting,
         }
     }
 
     /// Returns whether the tester stays.
-    pub fn show(&mut self, ui: &mut Ui, parts: &mut PlayParts, cx: &mut Context) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, parts: &mut PlayParts, hub: Option<&Arc<HubClient>>, cx: &mut Context) -> bool {
         if let Some(outcome) = self.screen.advance(parts, cx) {
             self.sitting.record(outcome);
             self.go_on(parts, cx);
         }
         match self.sitting.step() {
-            SittingStep::Done => self.hand_in(ui, cx),
+            SittingStep::Done => self.hand_in(ui, hub, cx),
             _ if !self.has_agreed => self.ask_to_agree(ui, parts, cx),
             SittingStep::Play { half, task } => {
                 let stays =
@@ -118,7 +124,10 @@ impl TakenStudy {
         })
     }
 
-    fn hand_in(&mut self, ui: &mut Ui, cx: &mut Context) -> bool {
+    fn hand_in(&mut self, ui: &mut Ui, hub: Option<&Arc<HubClient>>, cx: &mut Context) -> bool {
+        if let Some(posted) = self.sending.finish(cx) {
+            self.handed_in = Some(format!("Sent to {}. You can close this.", posted.owner));
+        }
         let write = |text: String, path: &Path| disk::export(path, &[], text).map_err(|error| error.to_string());
         if let Some((path, _)) = self.saving.update(cx, "Saving the result", write) {
             self.handed_in =
@@ -143,7 +152,15 @@ impl TakenStudy {
             }
             ui.horizontal_wrapped(|ui| {
                 let result = self.sitting.result();
-                if ui::primary_button(ui, Icon::Save, "Save my result…").clicked() {
+                let (send, save) =
+                    (Button::new("Send by the hub").icon(Icon::Globe), Button::new("Save my result…").icon(Icon::Save));
+                if let Some(hub) = hub
+                    && ui.add_enabled(!self.sending.is_out(), send.primary()).clicked()
+                {
+                    let result = result.clone();
+                    self.sending.start("Sending the result", hub, cx, move |hub| mailbox::send(hub, &result));
+                }
+                if ui.add(if hub.is_some() { save } else { save.primary() }).clicked() {
                     self.saving.ask("Save your result", &result.file_name(), result.to_text());
                 }
                 let stays = !ui::button(ui, "Close").clicked();

@@ -10,14 +10,14 @@ use crate::editor::shell::Editor;
 use crate::editor::workspace::{Command, Tab};
 use crate::platform::disk;
 
-fn started(folder: &Path) -> (HubServer, String) {
+pub fn started(folder: &Path) -> (HubServer, String) {
     let hub =
         HubServer::start(HubStore::open(&folder.join("hub.sqlite")).unwrap(), ([127, 0, 0, 1], 0).into()).unwrap();
     let invite = hub.invite_at(hub.address().to_string()).unwrap().reveal();
     (hub, invite)
 }
 
-fn signed_in(mut desk: Desk<Editor>, name: &str, invite: &str) -> Desk<Editor> {
+pub fn signed_in(mut desk: Desk<Editor>, name: &str, invite: &str) -> Desk<Editor> {
     desk.palette("Hub: friends");
     desk.retype("Your name", name);
     desk.retype("Hub invite", invite);

@@ -5,6 +5,8 @@ use hitlab_lab::study::{Preferred, StudyFile, StudyResult};
 use hitlab_schema::Asset;
 
 use super::desk::Desk;
+use super::hub::{signed_in, started};
+use super::online::until;
 use crate::cli::in_process::succeed;
 use crate::editor::shell::Editor;
 use crate::editor::workspace::{Command, Tab};
@@ -81,4 +83,37 @@ fn a_new_study_sets_an_edit_against_its_saved_file() {
     assert_eq!(study.tasks, ["strafe", "flick"]);
     let text = study.to_text();
     assert!(text.find("default, as saved").unwrap() < text.find("default, edited").unwrap());
+}
+
+#[test]
+fn a_study_goes_to_a_tester_by_the_hub_and_the_result_comes_back_to_its_makers_project() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_hub, invite) = started(folder.path());
+    let mut maker = signed_in(Desk::editor_in(folder.path()), "Blue", &invite);
+    maker.click("Close");
+    maker.palette("New study of two aim");
+    maker.set("Rounds in each order", "1");
+    ["Track a strafing head", "Kill three targets"].into_iter().for_each(|task| maker.click(task));
+    maker.click("Post on the hub");
+    until(&mut maker, |desk| desk.shows("The study is on the hub"));
+
+    let mut tester = signed_in(Desk::editor(), "Red", &invite);
+    tester.click("Studies");
+    until(&mut tester, |desk| desk.shows("Posted by Blue"));
+    tester.click("Take part");
+    until(&mut tester, |desk| desk.shows("What is collected"));
+    tester.click("Agree and start");
+    for _ in 0..2 {
+        play_a_round(&mut tester);
+        tester.click("The first");
+    }
+    tester.click("Send by the hub");
+    until(&mut tester, |desk| desk.shows("Sent to Blue"));
+
+    maker.palette("Hub: friends");
+    maker.click("Studies");
+    until(&mut maker, |desk| desk.shows("1 result"));
+    maker.click("Report");
+    until(&mut maker, |desk| desk.shows("Not enough testers: 1 of"));
+    assert_eq!(folder.path().join("studies").read_dir().unwrap().count(), 1);
 }

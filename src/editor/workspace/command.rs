@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hitlab_lab::study::StudySubject;
+use hitlab_online::hub::PostedStudyId;
 use hitlab_sim::replay::{Clip, Evidence};
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::Span;
@@ -89,6 +90,14 @@ pub enum SweptAsset {
     AimProfile,
 }
 
+/// What to do with a study on the hub. The last two are for its owner.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PostedStudyUse {
+    Play,
+    Report,
+    Withdraw,
+}
+
 pub enum Command {
     GoTo(Tab),
     /// Brings a pane of the shown workspace to the front of its tabs.
@@ -149,6 +158,7 @@ pub enum Command {
     /// Asks which two to make a study of.
     NewStudy(StudySubject),
     ShowStudyReport,
+    PostedStudy(PostedStudyId, PostedStudyUse),
 
     /// To Replay.
     OpenClip(Arc<Clip>),

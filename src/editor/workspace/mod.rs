@@ -14,7 +14,7 @@ mod pane;
 
 use eframe::egui::Ui;
 
-pub use self::command::{Command, SweptAsset, Tab};
+pub use self::command::{Command, PostedStudyUse, SweptAsset, Tab};
 pub use self::context::{Context, Services};
 pub use self::entry::MenuEntry;
 pub use self::exporting::{Exporting, file_stem};

@@ -12,3 +12,4 @@ mod nat;
 mod processes;
 mod quick_match;
 mod running;
+mod studies;

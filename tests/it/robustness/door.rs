@@ -40,6 +40,9 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("aim export", "profile.ron --format json --out new.json"),
     ("aim import", "curve.csv --onto profile.ron --out new.ron"),
     ("study new", "gun.ron edited.ron --with profile.ron --character hero.ron --out new.ron"),
+    ("study fetch", "1 --hub hub.txt --identity me --out new.ron"),
+    ("study collect", "1 --hub hub.txt --identity me --out new-folder"),
+    ("study withdraw", "1 --hub hub.txt --identity me --out new-folder"),
     ("character import", "hero.gltf --clips moves.gltf --out new.ron"),
     ("character pose", "hero.ron --obj new.obj"),
     ("character export", "hero.ron --format godot --out new.tscn"),
@@ -257,6 +260,8 @@ fn every_example_writes_just_its_outputs_and_can_be_run_again() {
                 project.refuse(&format!("{name} {example}"), example);
                 continue;
             }
+            // They need a hub, and `online::studies` runs them.
+            "study fetch" | "study collect" | "study withdraw" => continue,
             // The other benchmarks share that one's files, and these need a signal or a graphics device.
             "serve" | "listen" | "hub" | "screenshot" => continue,
             _ if name.starts_with("bench") && name != "bench rerun" => continue,

@@ -1,4 +1,4 @@
-//! A hub's pages: quick match and custom games, friends, and the account, each beside the party.
+//! A hub's pages: quick match and custom games, friends, studies and the account, each beside the party.
 
 mod account;
 mod friends;
@@ -6,6 +6,7 @@ mod party;
 mod play;
 mod rows;
 mod sign_in;
+mod studies;
 
 use account::AccountPage;
 use eframe::egui::{Color32, ScrollArea, Ui};
@@ -14,6 +15,7 @@ use hitlab_online::hub::HubLink;
 pub use party::invitations;
 use play::PlayPage;
 use sign_in::SignInForm;
+use studies::StudiesPage;
 
 use super::layout::{leading, line, two_columns};
 use crate::editor::hub_session::HubSession;
@@ -29,6 +31,7 @@ enum HubPage {
     #[default]
     Play,
     Friends,
+    Studies,
     Account,
 }
 
@@ -38,6 +41,7 @@ pub struct HubPages {
     page: HubPage,
     play: PlayPage,
     friends: FriendsPage,
+    studies: StudiesPage,
     account: AccountPage,
 }
 
@@ -59,18 +63,19 @@ impl HubPages {
         for column in [&mut *left, &mut *right].into_iter().filter(|_| !is_online) {
             column.disable();
         }
+        let mut is_done = false;
         ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(left, |ui| match self.page {
             HubPage::Play => self.play.show(ui, hub, game),
             HubPage::Friends => self.friends.show(ui, hub),
+            HubPage::Studies => is_done = self.studies.show(ui, hub, cx),
             HubPage::Account => self.account.show(ui, hub),
         });
         if ScrollArea::vertical().auto_shrink(false).show(right, |ui| party::show(ui, hub)).inner {
             self.page = HubPage::Friends;
         }
         ui.add_space(space::GAP);
-        let mut is_done = false;
         line(ui, |ui| {
-            is_done = ui::button(ui, "Close").clicked();
+            is_done |= ui::button(ui, "Close").clicked();
             leading(ui, |ui| {
                 let sign_out = Button::new("Sign out").icon(Icon::LogOut).quiet();
                 if ui.add_enabled(!game.is_online(), sign_out).on_disabled_hover_text("Leave the game first").clicked()
@@ -94,7 +99,12 @@ impl HubPages {
                 .on_hover_text(format!("Ping to the hub at {address}"));
             ui.add_space(space::TIGHT);
             ui.label(ui::strong(snapshot.view.me.to_string()));
-            let pages = [(HubPage::Play, "Play"), (HubPage::Friends, &*friends), (HubPage::Account, "Account")];
+            let pages = [
+                (HubPage::Play, "Play"),
+                (HubPage::Friends, &*friends),
+                (HubPage::Studies, "Studies"),
+                (HubPage::Account, "Account"),
+            ];
             leading(ui, |ui| ui::segmented(ui, "Page", &mut self.page, &pages));
         });
     }

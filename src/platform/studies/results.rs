@@ -7,7 +7,7 @@ use hitlab_lab::study::{OtherStudy, StudyFile, StudyPool, StudyResult};
 use hitlab_schema::Asset;
 use hitlab_schema::document::named_kind;
 
-use super::disk::{self, DiskError};
+use crate::platform::disk::{self, DiskError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StudyResultsError {
