@@ -5,7 +5,7 @@ use std::path::Path;
 use eframe::egui::{Label, Ui};
 use hitlab_online::lobby::Roster;
 use hitlab_online::playtest::{PlaytestTally, PlaytesterFigures, RECORDED};
-use hitlab_sim::judge::explain::Cause;
+use hitlab_sim::judge::Cause;
 
 use super::layout::{leading, line};
 use crate::editor::live_game::Online;

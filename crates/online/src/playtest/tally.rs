@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hitlab_sim::judge::explain::Cause;
+use hitlab_sim::judge::Cause;
 use hitlab_sim::time::Span;
 
 use super::entry::{PlaytestEntry, PlaytestEvent, Playtester};

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use hitlab_online::playtest::{PlaytestEntry, PlaytestEvent, PlaytestTally};
 use hitlab_online::{Presence, Visitor};
 use hitlab_sim::assets::setup::Setup;
-use hitlab_sim::judge::explain::Cause;
+use hitlab_sim::judge::Cause;
 use hitlab_sim::time::ms;
 
 use crate::wires::{Wires, bystander, link, marksman, slowed};

@@ -9,8 +9,8 @@ use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::body::{BodyKey, VICTIM};
 use hitlab_sim::game::rules::Rules;
 use hitlab_sim::game::view::Posed;
-use hitlab_sim::judge::explain::{Cause, Finding};
 use hitlab_sim::judge::record::ShotRecord;
+use hitlab_sim::judge::{Cause, Finding};
 use serde::Serialize;
 
 /// How each line begins. It tells our logs from an engine's, which must never be replaced unasked.
