@@ -6,7 +6,7 @@ use hitlab_sim::time::ms;
 use super::desk::Desk;
 use crate::editor::shell::{Editor, Settings};
 use crate::editor::ui::{self, NumberField, font};
-use crate::editor::workspace::{Command, DockLayout, Tab};
+use crate::editor::workspace::{Command, DockLayout, GuidedJob, Tab};
 
 fn groups(layout: &DockLayout) -> Vec<&[String]> {
     match layout {
@@ -65,6 +65,7 @@ macro_rules! calm {
 }
 
 calm! {
+    start_is_tidy: Start,
     range_is_tidy: Range,
     weapons_is_tidy: Weapons,
     character_is_tidy: Character,
@@ -98,6 +99,18 @@ fn the_editor_s_own_dialogs_are_tidy() {
     let labels =
         ["Command palette", "Keys", "Open the log", "Preferences…", "Open…", "Save as…", "Open folder…", "Quit"];
     let faults = dialog_faults(&mut desk, labels.map(str::to_owned));
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+fn each_job_of_the_start_page_begins_tidy() {
+    let mut faults = Vec::new();
+    for job in GuidedJob::ALL {
+        let mut desk = Desk::editor();
+        desk.emit(Command::TogglePause);
+        desk.palette(job.title());
+        faults.extend(desk.untidy_at_both_sizes(job.title()));
+    }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
