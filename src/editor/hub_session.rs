@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::documents::Libraries;
 use super::live_game::LiveGame;
 use super::ui::{Tone, sentence};
+use super::voice::VoiceControls;
 use crate::platform::disk::{self, DiskError};
 use crate::platform::identity;
 use crate::platform::log::OrLog;
@@ -95,12 +96,16 @@ impl HubSession {
 
     /// Takes the game where the hub sends it. Returns what the user should be told.
     pub fn update(&mut self, game: &mut LiveGame, libraries: &mut Libraries) -> Vec<(Tone, String)> {
-        let Some(client) = self.client.clone() else { return Vec::new() };
+        let Some(client) = self.client.clone() else {
+            game.voice.follow_party(None);
+            return Vec::new();
+        };
         let (before, events) = (std::mem::replace(&mut self.snapshot, client.snapshot()).link, client.take_events());
         if self.snapshot.link == HubLink::Online && self.trying.is_some() {
             self.known = self.trying.take();
             self.remember();
         }
+        self.lead_voice(&client, &mut game.voice);
         game.follow_hub(&client, &events, libraries);
         let news = events.into_iter().filter_map(|event| match event {
             HubEvent::FriendRequest(person) => Some((Tone::Info, format!("{person} asks to be your friend."))),
@@ -112,6 +117,17 @@ impl HubSession {
             _ => None,
         };
         news.chain(parted).collect()
+    }
+
+    /// A party goes on talking while the hub is out of reach, and those who were blocked stay so.
+    fn lead_voice(&self, client: &HubClient, voice: &mut VoiceControls) {
+        let view = &self.snapshot.view;
+        if self.snapshot.link == HubLink::Online {
+            voice.chat().set_blocked(view.blocked_keys.iter().copied());
+        }
+        let members = view.party.as_ref().filter(|_| self.is_signed_in()).map(|party| party.members.iter());
+        let names = members.map(|members| members.map(|mate| (mate.key, mate.person.name.clone())).collect());
+        voice.follow_party(client.station().zip(names));
     }
 
     fn remember(&self) {

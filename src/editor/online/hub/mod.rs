@@ -70,7 +70,7 @@ impl HubPages {
             HubPage::Studies => is_done = self.studies.show(ui, hub, cx),
             HubPage::Account => self.account.show(ui, hub),
         });
-        if ScrollArea::vertical().auto_shrink(false).show(right, |ui| party::show(ui, hub)).inner {
+        if ScrollArea::vertical().auto_shrink(false).show(right, |ui| party::show(ui, hub, &mut game.voice)).inner {
             self.page = HubPage::Friends;
         }
         ui.add_space(space::GAP);

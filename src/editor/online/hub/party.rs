@@ -1,12 +1,13 @@
 //! The party, and invitations into another.
 
 use eframe::egui::{self, Align2, Area, Frame, Id, Order, Ui, vec2};
-use hitlab_online::hub::{HubPerson, HubView, PartyMate, PartyRequest};
+use hitlab_online::hub::{HubPerson, PartyMate, PartyRequest};
 
 use super::rows::{action, more, person};
 use crate::editor::hub_session::HubSession;
 use crate::editor::online::layout::{leading, line};
 use crate::editor::ui::{self, Button, Icon, color, space};
+use crate::editor::voice::{self, VoiceControls};
 
 /// Whether this machine starts the party's searches.
 pub fn leads(hub: &HubSession) -> bool {
@@ -15,7 +16,7 @@ pub fn leads(hub: &HubSession) -> bool {
 }
 
 /// Returns whether the user wants to invite someone.
-pub fn show(ui: &mut Ui, hub: &HubSession) -> bool {
+pub fn show(ui: &mut Ui, hub: &HubSession, talk: &mut VoiceControls) -> bool {
     let view = &hub.snapshot().view;
     for who in &view.invitations {
         ui::card(ui, |ui| invitation(ui, hub, who));
@@ -31,7 +32,7 @@ pub fn show(ui: &mut Ui, hub: &HubSession) -> bool {
         match &view.party {
             None => person(ui, &view.me, (Icon::Crown, color::GOOD), |_| ()),
             Some(party) => {
-                party.members.iter().enumerate().for_each(|(place, mate)| mate_row(ui, hub, view, mate, place == 0));
+                party.members.iter().enumerate().for_each(|(place, mate)| mate_row(ui, hub, talk, mate, place == 0));
                 for who in &party.invited {
                     person(ui, who, (Icon::User, color::TEXT_FAINT), |ui| {
                         _ = ui::chip(ui, "Invited", color::ACCENT_LIGHT)
@@ -40,6 +41,10 @@ pub fn show(ui: &mut Ui, hub: &HubSession) -> bool {
             }
         }
         ui.add_space(space::TIGHT);
+        if view.party.is_some() {
+            voice::controls(ui, talk);
+            ui.add_space(space::TIGHT);
+        }
         ui::hint(ui, "A party plays on one team, and stays together between matches.");
         ui.add_space(space::TIGHT);
         ui.add(Button::new("Invite a friend").icon(Icon::UserPlus).wide()).clicked()
@@ -67,7 +72,7 @@ fn invitation(ui: &mut Ui, hub: &HubSession, who: &HubPerson) {
     });
 }
 
-fn mate_row(ui: &mut Ui, hub: &HubSession, view: &HubView, mate: &PartyMate, is_leader: bool) {
+fn mate_row(ui: &mut Ui, hub: &HubSession, talk: &VoiceControls, mate: &PartyMate, is_leader: bool) {
     let look = (if is_leader { Icon::Crown } else { Icon::User }, if mate.is_away { color::WARN } else { color::GOOD });
     person(ui, &mate.person, look, |ui| {
         if leads(hub) && !is_leader {
@@ -79,9 +84,10 @@ fn mate_row(ui: &mut Ui, hub: &HubSession, view: &HubView, mate: &PartyMate, is_
                 vec![promote, (Icon::UserX, "Remove from the party", PartyRequest::Kick(mate.key).into())],
             );
         }
+        voice::person(ui, talk.chat(), mate.key, mate.person.name.as_str());
         if mate.is_away {
             ui::chip(ui, "Away", color::WARN).on_hover_text("Cut off from the hub. A search waits for them.");
-        } else if mate.person.id == view.me.id {
+        } else if mate.person.id == hub.snapshot().view.me.id {
             ui::chip(ui, "You", color::TEXT_WEAK);
         }
     });
