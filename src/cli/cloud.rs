@@ -9,6 +9,7 @@ use serde_json::json;
 use super::hub::HubAccess;
 use super::output::{self, CommandResult, Failure, note};
 use crate::platform::cloud::{self, CloudFolder, CloudReport};
+use crate::platform::disk;
 
 #[derive(clap::Args)]
 pub struct CloudCommand {
@@ -91,7 +92,8 @@ impl CloudTransfer {
             return Err(Failure::failed(format!("{}: no such folder", self.folder.display())));
         }
         let (client, memory) = (self.flags.access.connect()?, self.flags.access.identity.join("cloud"));
-        let folder = CloudFolder { folder: &self.folder, memory: &memory };
+        let folder = CloudFolder { folder: &self.folder, memory: &memory, within: "" };
+        disk::make_folder(&self.folder)?;
         let report = if is_push { folder.push(&client) } else { folder.pull(&client) }?;
         if self.flags.json {
             output::print_json(&report)?

@@ -21,10 +21,11 @@ pub use summary::{edits_are_the_hosts, host_rules, status};
 use self::connect::ConnectForm;
 use self::hub::HubPages;
 use self::lobby::LobbyView;
-use crate::editor::documents::Library;
+use crate::editor::documents::{Libraries, Library};
 use crate::editor::hub_session::HubSession;
 use crate::editor::live_game::LiveGame;
 use crate::editor::live_game::Online;
+use crate::editor::preferences::Preferences;
 use crate::editor::ui::{self, Icon, Tone};
 use crate::editor::workspace::{Command, Context, Tab};
 
@@ -88,6 +89,17 @@ impl OnlineDialog {
             }
         });
         self.is_open = !(is_done || dismissed);
+    }
+
+    /// Call it in every frame too.
+    pub fn update_saves(
+        &mut self,
+        hub: &HubSession,
+        libraries: &mut Libraries,
+        own: &mut Preferences,
+        cx: &mut Context,
+    ) {
+        self.hub.saves.update(hub, libraries, own, cx);
     }
 
     /// The lobby in brief.

@@ -225,6 +225,7 @@ impl Workspace for RangeWorkspace {
     }
 
     fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        self.online.update_saves(&session.hub, &mut session.libraries, &mut session.preferences, cx);
         let (game, scenarios) = (&mut session.game, &mut session.libraries.scenarios);
         self.link.show_dialogs(game, scenarios, cx);
         self.shooter.update(game, cx);

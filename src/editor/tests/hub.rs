@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hitlab_online::hub::{HubServer, HubStore};
+use hitlab_online::hub::{AccountRequest, HubServer, HubStore};
 
 use super::desk::Desk;
 use super::online::until;
@@ -101,4 +101,37 @@ fn a_restart_signs_in_again_and_the_invites_secret_is_neither_shown_nor_saved() 
     assert!(desk.shows("Blue #1"));
     desk.click("Sign out");
     assert!(Desk::editor_in(folder.path()).state.session.hub.client().is_none());
+}
+
+#[test]
+fn cloud_saves_bring_a_loadout_and_preferences_to_a_second_machine_and_a_conflict_keeps_both() {
+    let [site, first, second] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let (_hub, invite) = started(site.path());
+    let [mut desk, mut laptop] = [&first, &second].map(|home| signed_in(Desk::editor_in(home.path()), "Blue", &invite));
+    desk.click("Account");
+    desk.click("Get a code");
+    until(&mut desk, |desk| desk.state.session.hub.snapshot().code.is_some());
+    laptop.state.session.hub.send(AccountRequest::Link(desk.state.session.hub.snapshot().code.clone().unwrap()));
+    until(&mut laptop, |desk| desk.shows("Blue #1"));
+    let transfer = |desk: &mut Desk<Editor>, button: &str, outcome: &str| {
+        desk.click("Cloud saves");
+        desk.click(button);
+        desk.wait(0.05);
+        until(desk, |desk| desk.shows(outcome));
+    };
+
+    let project = desk.state.session.libraries.loadouts.project().unwrap().to_owned();
+    disk::save_own(project.join("presets/loadouts/mine.ron"), "Loadout(name: \"Mine\")").unwrap();
+    desk.state.session.preferences.volume_percent = 11.0;
+    transfer(&mut desk, "Save to the hub", "Saved 2 files");
+    transfer(&mut laptop, "Load from the hub", "Loaded 2 files");
+    assert_eq!(laptop.state.session.preferences.volume_percent, 11.0);
+    assert!(laptop.state.session.libraries.loadouts.documents().iter().any(|document| document.name() == "mine"));
+
+    (desk.state.session.preferences.volume_percent, laptop.state.session.preferences.volume_percent) = (22.0, 33.0);
+    transfer(&mut desk, "Save to the hub", "Saved 1 file");
+    transfer(&mut laptop, "Load from the hub", "has changed in both places");
+    assert_eq!(laptop.state.session.preferences.volume_percent, 33.0);
+    laptop.click("Use the hub's preferences");
+    until(&mut laptop, |desk| desk.state.session.preferences.volume_percent == 22.0);
 }

@@ -28,13 +28,13 @@ pub struct LocalSave {
 }
 
 impl LocalSave {
-    pub fn read(folder: &Path, name: &SaveName) -> Result<Self, DiskError> {
+    pub fn read(folder: &Path, within: &str, name: &SaveName) -> Result<Self, DiskError> {
         let refuse = |cause| Err(DiskError::of("read", folder)(io::Error::other(cause)));
         if cfg!(windows) && !name.suits_windows() {
             return refuse("Windows does not allow that name");
         }
         let mut path = folder.to_owned();
-        for part in name.parts() {
+        for part in name.parts().skip(within.matches('/').count()) {
             path.push(part);
             if path.symlink_metadata().is_ok_and(|there| !there.is_file() && !there.is_dir()) {
                 return refuse(NOT_PLAIN);
@@ -60,9 +60,9 @@ pub fn holds_secret(bytes: &[u8]) -> bool {
 }
 
 /// The files that can be saves, and those that cannot. It stops soon after there are too many.
-pub fn walk(folder: &Path, memory: &Path) -> Result<(Vec<SaveName>, Vec<SkippedSave>), DiskError> {
+pub fn walk(folder: &Path, within: &str, memory: &Path) -> Result<(Vec<SaveName>, Vec<SkippedSave>), DiskError> {
     let (mut names, mut skipped, memory) = (Vec::new(), Vec::new(), disk::resolved(memory));
-    let mut folders = vec![(folder.to_owned(), String::new())];
+    let mut folders = vec![(folder.to_owned(), within.to_owned())];
     while let Some((inner, prefix)) = folders.pop().filter(|_| names.len() <= MAX_SAVES as usize) {
         let entries = fs::read_dir(&inner).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         for entry in entries.map_err(DiskError::of("read", &inner))? {

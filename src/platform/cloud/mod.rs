@@ -19,6 +19,8 @@ pub struct CloudFolder<'a> {
     pub folder: &'a Path,
     /// Where this machine notes what each folder and the hub last agreed on.
     pub memory: &'a Path,
+    /// The part of the saves that the folder stands for, such as `presets/aim/`. Empty for all of them.
+    pub within: &'a str,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -54,7 +56,7 @@ pub enum CloudError {
 
 /// One push or pull.
 struct CloudRun<'a> {
-    folder: &'a Path,
+    place: &'a CloudFolder<'a>,
     client: &'a HubClient,
     memory: CloudMemory,
     report: CloudReport,
@@ -67,10 +69,10 @@ pub fn list(client: &HubClient) -> Result<Vec<CloudSave>, HubRefusal> {
     }
 }
 
-impl<'a> CloudFolder<'a> {
+impl CloudFolder<'_> {
     /// Blocks.
-    pub fn push(&self, client: &'a HubClient) -> Result<CloudReport, CloudError> {
-        let (names, skipped) = walk(self.folder, self.memory)?;
+    pub fn push(&self, client: &HubClient) -> Result<CloudReport, CloudError> {
+        let (names, skipped) = walk(self.folder, self.within, self.memory)?;
         if names.len() > MAX_SAVES as usize {
             return Err(CloudError::TooMany(self.folder.to_owned()));
         }
@@ -81,17 +83,17 @@ impl<'a> CloudFolder<'a> {
     }
 
     /// Blocks.
-    pub fn pull(&self, client: &'a HubClient) -> Result<CloudReport, CloudError> {
+    pub fn pull(&self, client: &HubClient) -> Result<CloudReport, CloudError> {
         let mut saves = list(client)?;
+        saves.retain(|save| save.name.as_str().starts_with(self.within));
         // New files come first. The copy from a conflict is then here before the file that it saves is replaced.
-        saves.sort_by_cached_key(|save| self.folder.join(save.name.as_str()).exists());
-        disk::make_folder(self.folder)?;
+        saves.sort_by_cached_key(|save| self.folder.join(&save.name.as_str()[self.within.len()..]).exists());
         self.start(client).each(&saves, |save| &save.name, CloudRun::pull)
     }
 
-    fn start(&self, client: &'a HubClient) -> CloudRun<'a> {
+    fn start<'a>(&'a self, client: &'a HubClient) -> CloudRun<'a> {
         let memory = CloudMemory::read(self.memory, self.folder, client);
-        CloudRun { folder: self.folder, client, memory, report: CloudReport::default() }
+        CloudRun { place: self, client, memory, report: CloudReport::default() }
     }
 }
 
@@ -124,7 +126,7 @@ impl CloudRun<'_> {
     }
 
     fn push(&mut self, name: &SaveName, on_hub: Option<&CloudSave>) -> Result<(), CloudError> {
-        let Some(bytes) = LocalSave::read(self.folder, name)?.bytes else { return Ok(()) };
+        let Some(bytes) = self.local(name)?.bytes else { return Ok(()) };
         if holds_secret(&bytes) {
             self.report.private.push(name.clone());
             return Ok(());
@@ -148,7 +150,7 @@ impl CloudRun<'_> {
 
     fn pull(&mut self, listed: &CloudSave) -> Result<(), CloudError> {
         let (name, agreed) = (&listed.name, self.memory.agreed(listed));
-        let local = LocalSave::read(self.folder, name)?;
+        let local = self.local(name)?;
         let hash = local.bytes.as_deref().map(SaveHash::of);
         if hash == Some(listed.hash) {
             self.memory.agree(name, listed);
@@ -170,9 +172,13 @@ impl CloudRun<'_> {
         Ok(())
     }
 
+    fn local(&self, name: &SaveName) -> Result<LocalSave, DiskError> {
+        LocalSave::read(self.place.folder, self.place.within, name)
+    }
+
     fn keep_beside(&self, name: &SaveName, bytes: &[u8]) -> Result<SaveName, DiskError> {
         for copy in name.conflict_copies(SaveHash::of(bytes)) {
-            let local = LocalSave::read(self.folder, &copy)?;
+            let local = self.local(&copy)?;
             if local.bytes.as_deref().is_none_or(|there| there == bytes) {
                 return local.replace(bytes).map(|()| copy);
             }

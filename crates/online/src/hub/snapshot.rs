@@ -55,6 +55,8 @@ pub struct HubFollower {
     pub events: Vec<HubEvent>,
     /// What this machine hosts, to tell a hub that has forgotten it.
     offer: Option<GameOffer>,
+    /// How this machine left the game that the hub still shows, to say again if the hub was out of reach.
+    parting: Option<(HubGameId, GameRequest)>,
     /// The game for which `Host` or `Join` was last given.
     entered: Option<HubGameId>,
     /// Those for whom `Host` or `Admit` was last given.
@@ -68,9 +70,15 @@ impl HubFollower {
     }
 
     pub fn note_request(&mut self, request: &HubRequest) {
+        let HubRequest::Game(request) = request else { return };
         match request {
-            HubRequest::Game(GameRequest::Offer(offer)) => self.offer = Some(offer.clone()),
-            HubRequest::Game(GameRequest::Leave | GameRequest::Search(_)) => self.offer = None,
+            GameRequest::Offer(offer) => (self.offer, self.parting) = (Some(offer.clone()), None),
+            GameRequest::Search(_) => self.offer = None,
+            GameRequest::Leave => {
+                self.parting = self.snapshot.view.game.as_ref().map(|game| (game.id, GameRequest::Leave));
+                self.offer = None;
+            }
+            GameRequest::Failed(game) => self.parting = Some((*game, request.clone())),
             _ => {}
         }
     }
@@ -85,7 +93,7 @@ impl HubFollower {
         }
     }
 
-    /// Takes a connection's first view. Returns what a hub that has restarted must be told again.
+    /// Takes a connection's first view. Returns what the hub has missed or forgotten.
     pub fn come_online(&mut self, me: PlayerKey, view: HubView) -> Option<GameRequest> {
         let leads = view.party.as_ref().is_none_or(|party| party.members.first().is_some_and(|first| first.key == me));
         let is_forgotten = leads && view.search.is_none() && view.game.is_none();
@@ -94,12 +102,14 @@ impl HubFollower {
         self.announced.clear();
         self.snapshot.link = HubLink::Online;
         self.see(me, view);
-        self.offer.clone().map(GameRequest::Offer).or(search)
+        let parting = self.parting.clone().map(|(_, request)| request);
+        self.offer.clone().map(GameRequest::Offer).or(parting).or(search)
     }
 
     pub fn see(&mut self, me: PlayerKey, view: HubView) {
         let before = std::mem::replace(&mut self.snapshot.view, Arc::new(view));
         let view = Arc::clone(&self.snapshot.view);
+        self.parting.take_if(|(left, _)| view.game.as_ref().is_none_or(|game| game.id != *left));
         let is_new = |person: &HubPerson, known: &[HubPerson]| known.iter().all(|other| other.id != person.id);
         for person in view.asking.iter().filter(|person| is_new(person, &before.asking)) {
             self.tell(HubEvent::FriendRequest(person.clone()));

@@ -1,10 +1,11 @@
-//! A hub's pages: quick match and custom games, friends, studies and the account, each beside the party.
+//! A hub's pages: quick match and custom games, friends, studies, cloud saves and the account, each beside the party.
 
 mod account;
 mod friends;
 mod party;
 mod play;
 mod rows;
+mod saves;
 mod sign_in;
 mod studies;
 
@@ -14,6 +15,7 @@ use friends::FriendsPage;
 use hitlab_online::hub::HubLink;
 pub use party::invitations;
 use play::PlayPage;
+use saves::SavesPage;
 use sign_in::SignInForm;
 use studies::StudiesPage;
 
@@ -32,6 +34,7 @@ enum HubPage {
     Play,
     Friends,
     Studies,
+    Saves,
     Account,
 }
 
@@ -42,6 +45,7 @@ pub struct HubPages {
     play: PlayPage,
     friends: FriendsPage,
     studies: StudiesPage,
+    pub saves: SavesPage,
     account: AccountPage,
 }
 
@@ -68,6 +72,7 @@ impl HubPages {
             HubPage::Play => self.play.show(ui, hub, game),
             HubPage::Friends => self.friends.show(ui, hub),
             HubPage::Studies => is_done = self.studies.show(ui, hub, cx),
+            HubPage::Saves => self.saves.show(ui),
             HubPage::Account => self.account.show(ui, hub),
         });
         if ScrollArea::vertical().auto_shrink(false).show(right, |ui| party::show(ui, hub, &mut game.voice)).inner {
@@ -103,6 +108,7 @@ impl HubPages {
                 (HubPage::Play, "Play"),
                 (HubPage::Friends, &*friends),
                 (HubPage::Studies, "Studies"),
+                (HubPage::Saves, "Cloud saves"),
                 (HubPage::Account, "Account"),
             ];
             leading(ui, |ui| ui::segmented(ui, "Page", &mut self.page, &pages));
