@@ -6,8 +6,8 @@ use hitlab_sim::time::{Instant, Span, ms};
 const FIRST_RATE: f64 = 200e3;
 const LOWEST_RATE: f64 = 50e3;
 const HIGHEST_RATE: f64 = 8e6;
-const SPEEDING_UP: f64 = 1.15;
-const SLOWING_DOWN: f64 = 0.7;
+const SPEEDING_UP: f64 = 1.1;
+const SLOWING_DOWN: f64 = 0.75;
 /// A transfer may add this much to the round trip before it slows down.
 const TOLERATED_DELAY: Span = ms(5);
 /// More than a poor radio link loses whatever is sent.

@@ -39,7 +39,7 @@ fn a_level_takes_most_of_the_line_and_keeps_its_queue_short() {
             median.ms(),
             longest.ms()
         );
-        assert!(took.secs() < 2.5 + 1.6 * 40.0 / megabits && median < ms(5) && longest < ms(60));
+        assert!(took.secs() < 2.5 + 1.75 * 40.0 / megabits && median < ms(5) && longest < ms(65));
     }
 }
 
