@@ -135,7 +135,8 @@ pub(super) fn excerpt<'a>(
         shot.judged.as_ref().filter(|_| track.viewer.is_none()).map_or(fired_at(shot), |judged| judged.judged_at)
     };
     let moments: Vec<Instant> = shots.iter().map(moment).collect();
-    let events = Events { shots: shots.into(), ..Events::default() };
+    let (round_trips, losses) = (events.round_trips.clone(), events.losses.clone());
+    let events = Events { shots: shots.into(), round_trips, losses, ..Events::default() };
     let Some(mut clip) = Clip::cut([track], &events, ticks, stretch(kill)) else { return Vec::new() };
     for track in &mut clip.tracks {
         track.exact.retain(|frame| moments.iter().any(|at| (*at - SHOT_FRAME..=*at).contains(&frame.sample.at)));
@@ -155,6 +156,12 @@ impl Rushes {
             let merged = events.shot_mut(shot.id);
             (merged.seen, merged.answer) = (shot.seen.clone(), shot.answer);
         }
+        if let Some(clip) = &screen {
+            events.round_trips.extend(clip.events.round_trips.iter().filter(|trip| Some(trip.player) == other));
+            events.losses.extend(clip.events.losses.iter().filter(|loss| Some(loss.player) == other));
+        }
+        events.round_trips.make_contiguous().sort_by_key(|trip| trip.at);
+        events.losses.make_contiguous().sort_by_key(|loss| loss.at);
         for shot in truth.iter().flat_map(|clip| &clip.events.shots) {
             events.shot_mut(shot.id).judged.clone_from(&shot.judged);
         }

@@ -31,16 +31,21 @@ fn damage(desk: &mut Desk<Editor>) -> Option<f64> {
     session.game.view(session.game.seat()).map(|view| view.weapon().damage.base)
 }
 
+fn hosting() -> Desk<Editor> {
+    let mut host = Desk::editor();
+    host.click("Play online: host or join");
+    host.retype("Listen on", "127.0.0.1:0");
+    until(&mut host, |desk| desk.shows("Host (you)"));
+    host
+}
+
 fn path_of(desk: &Desk<Editor>, place: usize) -> Option<&'static str> {
     Some(desk.state.session.game.online()?.lobby()?.0.members.get(place)?.path.name())
 }
 
 #[test]
 fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
-    let (mut host, mut guest) = (Desk::editor(), Desk::editor());
-    host.click("Play online: host or join");
-    host.retype("Listen on", "127.0.0.1:0");
-    until(&mut host, |desk| desk.shows("Host (you)"));
+    let (mut host, mut guest) = (hosting(), Desk::editor());
     let invite = host.state.session.game.online().unwrap().invite().unwrap().reveal();
     assert!(!host.shows(invite.rsplit('/').next().unwrap()));
 
@@ -75,7 +80,7 @@ fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
 #[test]
 fn the_microphone_is_open_only_while_it_is_on_and_a_mate_can_be_muted() {
     static OPEN: AtomicBool = AtomicBool::new(false);
-    let (mut host, mut guest) = (Desk::editor(), Desk::editor());
+    let (mut host, mut guest) = (hosting(), Desk::editor());
     host.state.session.game.voice.device = |intake| {
         OPEN.store(true, Ordering::SeqCst);
         while intake.take(&[0.1; 480]) {
@@ -86,9 +91,6 @@ fn the_microphone_is_open_only_while_it_is_on_and_a_mate_can_be_muted() {
     };
     guest.state.session.game.voice.device = |_| Err(MicrophoneFault("none was found".to_owned()));
     assert!(!host.shows("Mic off"));
-    host.click("Play online: host or join");
-    host.retype("Listen on", "127.0.0.1:0");
-    until(&mut host, |desk| desk.shows("Host (you)"));
     guest.palette("Join a game");
     guest.retype("Invite or address", &host.state.session.game.online().unwrap().invite().unwrap().reveal());
     until(&mut guest, |desk| desk.shows("Voice of Host"));
@@ -115,6 +117,22 @@ fn the_microphone_is_open_only_while_it_is_on_and_a_mate_can_be_muted() {
     until(&mut host, |desk| desk.shows("Talking"));
     host.click("Close the server");
     until(&mut host, |_| !OPEN.load(Ordering::SeqCst));
+}
+
+#[test]
+fn removing_a_guest_tells_them_why_and_renews_the_invite_that_is_copied() {
+    let (mut host, mut guest) = (hosting(), Desk::editor());
+    let invite = |desk: &Desk<Editor>| desk.state.session.game.online().unwrap().invite().unwrap().reveal();
+    let first = invite(&host);
+    guest.palette("Join a game");
+    guest.retype("Invite or address", &first);
+    until(&mut guest, |desk| damage(desk).is_some());
+    until(&mut host, |desk| path_of(desk, 1).is_some());
+
+    host.click("More for Guest");
+    host.click("Remove and ban");
+    until(&mut guest, |desk| desk.shows("The host removed you"));
+    until(&mut host, |desk| invite(desk) != first);
 }
 
 #[test]
@@ -149,9 +167,6 @@ fn a_match_plays_on_the_range_and_edits_to_any_of_its_weapons_last() {
 fn a_host_records_a_playtest_with_one_click_and_whoever_joins_is_told() {
     let folder = tempfile::tempdir().unwrap();
     let (mut host, mut guest) = (Desk::editor_in(folder.path()), Desk::editor());
-    host.click("Play online: host or join");
-    host.retype("Listen on", "127.0.0.1:0");
-    until(&mut host, |desk| desk.shows("Host (you)"));
     host.click("Record this playtest");
 
     guest.palette("Join a game");

@@ -57,6 +57,11 @@ fn the_victim_is_sent_the_killers_own_screen_and_the_servers_view() {
     assert_eq!((Some(clip.killer), Some(clip.victim)), (wires.guest(killer).player(), wires.guest(victim).player()));
     assert_eq!(Role::ALL.map(|role| clip.source(role)), [Some(PictureSource::Recorded); 3]);
 
+    for (player, ping_ms) in [(clip.victim, 100.0), (clip.killer, 60.0)] {
+        let trip = clip.events.round_trips.iter().rfind(|trip| trip.player == player).unwrap();
+        assert!((trip.took.ms() - ping_ms).abs() < 2.0, "both links are in the clip: {trip:?}");
+    }
+
     let shot = clip.focused_shot().unwrap();
     let own = wires.guest(killer).film().unwrap().events().shot(shot.id).unwrap().seen.clone().unwrap();
     assert_eq!(shot.seen.as_ref(), Some(&own));
@@ -139,4 +144,15 @@ fn a_duel_at_64_hz_takes_under_5_kb_a_second_down_before_quic() {
     let (bytes, packets) = (after.bytes - before.bytes, after.packets - before.packets);
     println!("{bytes} bytes in {packets} datagrams in 10 s");
     assert!(bytes < 50_000);
+}
+
+#[test]
+fn in_free_play_everyone_starts_on_a_spot_of_their_own() {
+    let mut wires = Wires::private(&super::wires::slowed(harmless()));
+    let guests = [(); 8].map(|()| wires.join(bystander("Ann")));
+    wires.run_for(ms(1000));
+    let feet = guests.map(|who| wires.guest(who).view().unwrap().me.as_ref().unwrap().body.motion.position);
+    for (place, own) in feet.iter().enumerate() {
+        assert!(own.y.abs() < 0.01 && feet[..place].iter().all(|other| other.distance(*own) > 1.0), "{feet:?}");
+    }
 }

@@ -16,6 +16,7 @@ pub mod shot;
 pub mod sight;
 pub mod skeleton;
 pub mod smoothing;
+mod spawning;
 pub mod view;
 pub mod volley;
 pub mod world;

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::body::{BodyState, PlayerId, SHOOTER};
 use super::effect::Kill;
 use super::random::Seed;
-use super::skeleton;
 use super::world::World;
+use super::{skeleton, spawning};
 use crate::assets::bundle::{Bundle, BundleError, Bundled, MAIN};
 use crate::assets::character::Character;
 use crate::assets::map::{Map, Spawn};
@@ -151,8 +151,15 @@ impl Rules {
         }
     }
 
-    pub fn spawn(&self, player: PlayerId) -> &Spawn {
-        &self.map.spawns[player.index() % self.map.spawns.len()]
+    /// In free play, each player after the scenario's two gets a spot of their own.
+    pub fn spawn(&self, player: PlayerId) -> Spawn {
+        let (index, spawns) = (player.index(), &self.map.spawns);
+        match (&spawns[index % spawns.len()], index / spawns.len()) {
+            (spawn, round @ 1..) if index >= 2 && self.match_rules.is_none() => {
+                spawning::beside(&self.world, spawn, round)
+            }
+            (spawn, _) => Spawn { position: spawn.position, yaw_deg: spawn.yaw_deg },
+        }
     }
 
     pub fn has_slot(&self, slot: u8) -> bool {

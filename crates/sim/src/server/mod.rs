@@ -113,7 +113,7 @@ impl Server {
         self.suspend(id);
         let (rules, mut peer) = (&self.rules, Peer::default());
         peer.unconfirmed.add(&board::changes(&Board::default(), &self.books.published), id);
-        if self.seats.occupy(id, |life| (Player::spawned(id, life, rules.spawn(id), rules), peer)) {
+        if self.seats.occupy(id, |life| (Player::spawned(id, life, &rules.spawn(id), rules), peer)) {
             self.referee(self.last_tick_at()).into_iter().for_each(|mut referee| referee.admit(id));
         }
     }

@@ -95,6 +95,6 @@ impl Player {
     }
 
     fn respawn(&mut self, rules: &Rules) {
-        self.respawn_at(rules.spawn(self.id()), rules);
+        self.respawn_at(&rules.spawn(self.id()), rules);
     }
 }
