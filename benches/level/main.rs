@@ -3,13 +3,14 @@
 //! `cargo bench --bench level --no-default-features --features embree -- MODEL`. The contestants take turns, so that a
 //! busy machine slows them alike.
 
+#[path = "../embree/mod.rs"]
 mod embree;
 
 use std::hint::black_box;
 use std::time::Duration;
 
 use cpu_time::ProcessTime;
-use embree::EmbreeScene;
+use embree::{EmbreeGeometry, EmbreeScene, Primitive};
 use glam::Vec3;
 use hitlab_import::level::{LevelAnswers, import};
 use hitlab_sim::assets::character::Character;
@@ -31,7 +32,10 @@ fn main() {
     let (world, character, level) = (World::new(&map), Character::default(), map.level().expect("it has triangles"));
     let ([min, max], mut triangles) = (level.bounds(), Vec::new());
     level.within(min, max, |triangle| triangles.push(triangle));
-    let [fast, robust] = [false, true].map(|is_robust| EmbreeScene::new(&triangles, is_robust));
+    let corners: Vec<_> = triangles.as_flattened().iter().map(|corner| corner.extend(0.0)).collect();
+    let mesh = [EmbreeGeometry { kind: Primitive::Triangle, vertices: &[&corners] }];
+    let [fast, robust] = [false, true].map(|is_robust| EmbreeScene::new(&mesh, is_robust));
+    let theirs = |scene: &EmbreeScene, origin, way| scene.first_hit(origin, way, REACH_M, 0.0).map(|hit| hit.0);
 
     let (terrain, mut random) = (Terrain::survey(&map, &world, &character), Seed(1).stream());
     let places = terrain.graph.places.iter().zip(&terrain.in_play).filter(|(_, in_play)| **in_play);
@@ -51,13 +55,11 @@ fn main() {
         let ours = |origin, direction| level.first_hit(origin, direction, REACH_M).map(|hit| hit.distance);
         let mut best = [Duration::MAX; 3];
         for _ in 0..ROUNDS {
-            let [fast, robust] =
-                [&fast, &robust].map(|scene| time(&rays, |origin, way| scene.first_hit(origin, way, REACH_M)));
+            let [fast, robust] = [&fast, &robust].map(|scene| time(&rays, |origin, way| theirs(scene, origin, way)));
             best = [best[0].min(time(&rays, ours)), best[1].min(fast), best[2].min(robust)];
         }
         let disagrees = |(origin, way): &&(Vec3, Vec3)| {
-            (ours(*origin, *way).unwrap_or(REACH_M) - robust.first_hit(*origin, *way, REACH_M).unwrap_or(REACH_M)).abs()
-                > 0.001
+            (ours(*origin, *way).unwrap_or(REACH_M) - theirs(&robust, *origin, *way).unwrap_or(REACH_M)).abs() > 0.001
         };
         let ([ours, fast, robust], disagree) =
             (best.map(|all| all.as_nanos() as f64 / RAYS as f64), rays.iter().filter(disagrees).count());

@@ -1,9 +1,15 @@
-//! Rewound rays and recorded ticks beside two baselines on parry3d, on the same ready-made poses and rays.
+//! Rewound rays and recorded ticks beside two baselines on parry3d and one on Embree, on the same poses and rays.
 //!
-//! `cargo bench --bench rewind --no-default-features [-- BODIES…]`. The contestants take turns, so that a busy
-//! machine slows them alike.
+//! `cargo bench --bench rewind --no-default-features [--features embree] [-- BODIES…]`. The contestants take turns, so
+//! that a busy machine slows them alike.
 
+#[cfg(feature = "embree")]
+#[path = "../embree/mod.rs"]
+mod embree;
+#[cfg(feature = "embree")]
+mod motion_blur;
 mod parry;
+mod participant;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -13,6 +19,7 @@ use hitlab_rewind::geometry::Ray;
 use hitlab_rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Strategy};
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::Span;
+use participant::Participant;
 
 const SEED: Seed = Seed(1);
 /// Too many for the branch predictor to learn.
@@ -23,18 +30,8 @@ const TICKS_A_LEG: u32 = 32;
 /// A game records poses that it has just worked out, so they come from the cache.
 const TICKS_REPLAYED: u32 = 3;
 const TIME_A_TABLE_ROW: Duration = Duration::from_millis(1500);
-
-/// A history under test, with the poses of every tick in the form that it takes.
-trait Participant {
-    fn record(&mut self, tick: u32, poses_of: usize);
-    fn cast(&self, moment: Moment, ray: &Ray) -> Option<(u64, f32)>;
-
-    fn cast_all(&self, shots: &[(Moment, Ray)]) {
-        for (moment, ray) in shots {
-            black_box(self.cast(*moment, ray));
-        }
-    }
-}
+/// The first two are ours, with and without wide vectors.
+const NAMES: [&str; 5] = ["hitlab", "(narrow)", "parry3d", "tuned", "Embree"];
 
 struct Ours(History, Vec<Vec<Part>>, usize);
 
@@ -63,8 +60,8 @@ impl<const TUNED: bool> Participant for Parry<TUNED> {
     }
 }
 
-/// Ours, ours without wide vectors, the baseline, and the tuned baseline.
-fn participants(crowd: &Crowd, bodies: usize) -> [Box<dyn Participant>; 4] {
+/// In the order of [`NAMES`].
+fn participants(crowd: &Crowd, bodies: usize) -> Vec<Box<dyn Participant>> {
     let rig = crowd.rig();
     let pose_all = |tick| {
         let mut parts = Vec::new();
@@ -75,11 +72,13 @@ fn participants(crowd: &Crowd, bodies: usize) -> [Box<dyn Participant>; 4] {
     let colliders: Vec<Vec<_>> = poses.iter().map(|parts| parts.iter().map(Into::into).collect()).collect();
     let each = poses[0].len() / bodies;
     let history = || History::of_poses(Capacity::ticks(TICKS_KEPT));
-    let mut all: [Box<dyn Participant>; 4] = [
+    let mut all: Vec<Box<dyn Participant>> = vec![
         Box::new(Ours(history(), poses.clone(), each)),
-        Box::new(Ours(history().with_baseline_instructions(), poses, each)),
+        Box::new(Ours(history().with_baseline_instructions(), poses.clone(), each)),
         Box::new(Parry(parry::History::<false>::new(TICKS_KEPT, each), colliders.clone())),
         Box::new(Parry(parry::History::<true>::new(TICKS_KEPT, each), colliders)),
+        #[cfg(feature = "embree")]
+        Box::new(motion_blur::MotionBlur::new(&poses, bodies)),
     ];
     all.iter_mut().for_each(|one| (0..TICKS_KEPT).for_each(|tick| one.record(tick, tick as usize)));
     all
@@ -102,8 +101,8 @@ fn agreed_hit_rate(all: &[Box<dyn Participant>], shots: &[(Moment, Ray)]) -> f64
 
 /// The seconds that each contestant needs for a turn. A turn is timed in legs, each short enough to run undisturbed at
 /// least once, and the quickest time of each leg counts.
-fn race(all: &mut [Box<dyn Participant>; 4], mut leg: impl FnMut(&mut dyn Participant, usize, usize)) -> [f64; 4] {
-    let (mut best, started) = ([[f64::INFINITY; LEGS]; 4], Instant::now());
+fn race(all: &mut [Box<dyn Participant>], mut leg: impl FnMut(&mut dyn Participant, usize, usize)) -> Vec<f64> {
+    let (mut best, started) = (vec![[f64::INFINITY; LEGS]; all.len()], Instant::now());
     for round in (0..).take_while(|&round| round < 10 || started.elapsed() < TIME_A_TABLE_ROW) {
         for (one, best) in all.iter_mut().zip(&mut best) {
             for (index, best) in best.iter_mut().enumerate() {
@@ -113,14 +112,14 @@ fn race(all: &mut [Box<dyn Participant>; 4], mut leg: impl FnMut(&mut dyn Partic
             }
         }
     }
-    best.map(|legs| legs.iter().sum())
+    best.iter().map(|legs| legs.iter().sum()).collect()
 }
 
 struct Row {
     bodies: usize,
     hit_rate: f64,
-    ray_ns: [f64; 4],
-    record_us: [f64; 4],
+    ray_ns: Vec<f64>,
+    record_us: Vec<f64>,
 }
 
 fn compare(bodies: usize) -> Row {
@@ -128,21 +127,25 @@ fn compare(bodies: usize) -> Row {
     let (mut all, shots) = (participants(&crowd, bodies), crowd.shots(SHOTS));
     let hit_rate = agreed_hit_rate(&all, &shots);
     let cast = |one: &mut dyn Participant, _, leg: usize| one.cast_all(&shots[leg * SHOTS / LEGS..][..SHOTS / LEGS]);
-    let ray_ns = race(&mut all, cast).map(|seconds| seconds * 1e9 / SHOTS as f64);
+    let ray_ns = race(&mut all, cast).iter().map(|seconds| seconds * 1e9 / SHOTS as f64).collect();
     let record = |one: &mut dyn Participant, round: usize, leg: usize| {
         let first = TICKS_KEPT + (round * LEGS + leg) as u32 * TICKS_A_LEG;
         (first..first + TICKS_A_LEG).for_each(|tick| one.record(tick, there_and_back(tick, TICKS_REPLAYED)));
     };
-    let record_us = race(&mut all, record).map(|seconds| seconds * 1e6 / (f64::from(TICKS_A_LEG) * LEGS as f64));
+    let record_us =
+        race(&mut all, record).iter().map(|seconds| seconds * 1e6 / (f64::from(TICKS_A_LEG) * LEGS as f64)).collect();
     Row { bodies, hit_rate, ray_ns, record_us }
 }
 
-fn print_table(title: &str, rows: &[Row], figures: impl Fn(&Row) -> [f64; 4]) {
-    println!("\n{title}\nbodies    hitlab  (narrow)    parry3d     tuned  parry3d/hitlab  tuned/hitlab");
+fn print_table(title: &str, rows: &[Row], figures: impl Fn(&Row) -> &[f64]) {
+    let names = &NAMES[..figures(&rows[0]).len()];
+    let times = names.iter().map(|name| format!("{name:>10}"));
+    let leads = names[2..].iter().map(|name| format!("{name:>9}/hitlab"));
+    println!("\n{title}\nbodies{}", String::from_iter(times.chain(leads)));
     for row in rows {
-        let [ours, narrow, plain, tuned] = figures(row);
-        let (bodies, over_plain, over_tuned) = (row.bodies, plain / ours, tuned / ours);
-        println!("{bodies:6} {ours:9.2} {narrow:9.2} {plain:10.2} {tuned:9.2} {over_plain:15.2} {over_tuned:13.2}");
+        let times = figures(row).iter().map(|time| format!("{time:10.2}"));
+        let leads = figures(row)[2..].iter().map(|time| format!("{:16.2}", time / figures(row)[0]));
+        println!("{:6}{}", row.bodies, String::from_iter(times.chain(leads)));
     }
 }
 
@@ -151,8 +154,8 @@ fn main() {
     let sizes = if asked.is_empty() { vec![2, 10, 64, 128, 640, 1280] } else { asked };
     let rows: Vec<Row> = sizes.iter().map(|&bodies| compare(bodies)).collect();
     println!("(narrow) is hitlab held to the instructions that every processor of this kind has: SSE2 on x86-64.");
-    print_table("Nanoseconds a rewound ray, stored poses", &rows, |row| row.ray_ns);
-    print_table("Microseconds to record a tick of ready-made poses", &rows, |row| row.record_us);
+    print_table("Nanoseconds a rewound ray, stored poses", &rows, |row| &row.ray_ns);
+    print_table("Microseconds to record a tick of ready-made poses", &rows, |row| &row.record_us);
     println!();
     for row in &rows {
         let tenfold = rows.iter().find(|larger| larger.bodies == row.bodies * 10);
