@@ -1,10 +1,11 @@
-//! One trial's targets, moved and posed ahead of time by the game's own rules. Any number of hands can then meet them.
+//! One trial's targets, moved ahead of time by the game's own rules. Any number of hands can then meet them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hitlab_rewind::geometry::Shape;
 use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::VICTIM;
 use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId};
@@ -68,15 +69,20 @@ pub struct AimStage {
     pub(super) footwork: Script,
     /// When each snapshot was taken.
     times: Vec<Instant>,
+    /// The hitboxes that a simulated hand looks at: the head, and the one that it aims at if that is another.
+    aimed: Vec<usize>,
     tracks: Vec<TargetTrack>,
 }
 
-/// One target at every snapshot.
+/// One target at every snapshot. It is posed when a trial first gets that far.
 #[derive(Clone, Debug)]
 struct TargetTrack {
-    states: Vec<BodyState>,
-    /// All of one snapshot's shapes, then the next's.
-    shapes: Vec<Shape>,
+    first: BodyState,
+    motions: Vec<BodyMotion>,
+    /// For each snapshot in turn, [`AimStage::aimed`].
+    aimed: Vec<OnceLock<Shape>>,
+    /// Only a shot or a person's screen needs these.
+    whole: Vec<OnceLock<Box<[Shape]>>>,
 }
 
 /// A place between two snapshots.
@@ -93,31 +99,47 @@ impl AimStage {
         let snapshots = task.duration().ratio(interval).ceil() as i64 + 1;
         let tick_of = |snapshot: i64| ((interval * snapshot).ratio(tick) + 0.5) as i64;
         let times: Vec<Instant> = (0..=snapshots).map(|snapshot| Instant::ZERO + tick * tick_of(snapshot)).collect();
+        let mut aimed = [Zone::Head, task.brief().zone].map(|zone| rules.character(VICTIM).shape_of(zone)).to_vec();
+        aimed.dedup();
         let track = |spawn: usize| {
             let (script, mut body, mut now) = (task.script(spawn, seed), drill.spawned(spawn), Instant::ZERO);
-            let shapes = Vec::with_capacity(times.len() * rules.character(VICTIM).shapes.len());
-            let mut track = TargetTrack { states: Vec::with_capacity(times.len()), shapes };
+            let (first, mut motions) = (body, Vec::with_capacity(times.len()));
             for &time in &times {
                 while now < time {
                     let command = MoveCommand::new(&script.at(now - Instant::ZERO), body.motion.look, 0);
                     now += tick;
                     movement::step(&mut body, command, rules, now);
                 }
-                track.states.push(body);
-                track.shapes.extend(skeleton::pose(rules.character(VICTIM), &body.motion, time));
+                motions.push(body.motion);
             }
-            track
+            let (aimed, whole) = (vec![OnceLock::new(); times.len() * aimed.len()], vec![OnceLock::new(); times.len()]);
+            TargetTrack { first, motions, aimed, whole }
         };
         let tracks = (1..rules.map.spawns.len()).map(track).collect();
-        Self { drill: drill.clone(), seed, footwork: task.script(0, seed), times, tracks }
+        Self { drill: drill.clone(), seed, footwork: task.script(0, seed), times, aimed, tracks }
     }
 
     pub(super) fn bodies(&self) -> Vec<BodyView> {
-        let count = self.drill.rules.character(VICTIM).shapes.len();
-        self.tracks
-            .iter()
-            .map(|track| BodyView { state: track.states[0], shapes: track.shapes[..count].to_vec().into() })
-            .collect()
+        let body = |track: &TargetTrack| BodyView { state: track.first, shapes: self.whole(track, 0).to_vec().into() };
+        self.tracks.iter().map(body).collect()
+    }
+
+    fn whole<'a>(&self, track: &'a TargetTrack, snapshot: usize) -> &'a [Shape] {
+        let character = self.drill.rules.character(VICTIM);
+        track.whole[snapshot]
+            .get_or_init(|| skeleton::pose(character, &track.motions[snapshot], self.times[snapshot]).collect())
+    }
+
+    fn aimed<'a>(&self, track: &'a TargetTrack, snapshot: usize, which: usize) -> &'a Shape {
+        track.aimed[snapshot * self.aimed.len() + which].get_or_init(|| {
+            let character = self.drill.rules.character(VICTIM);
+            skeleton::pose_one(
+                character,
+                &character.shapes[self.aimed[which]],
+                &track.motions[snapshot],
+                self.times[snapshot],
+            )
+        })
     }
 
     pub(super) fn seek(&self, cursor: &mut Cursor, time: Instant) {
@@ -128,16 +150,19 @@ impl AimStage {
         cursor.alpha = ((time - from).ratio(to - from) as f32).min(1.0);
     }
 
-    /// Blends the living bodies' motion and the shapes at `indices`, as a client does.
-    pub(super) fn pose(&self, cursor: Cursor, indices: impl Iterator<Item = usize> + Clone, bodies: &mut [BodyView]) {
-        let Cursor { from, alpha } = cursor;
+    /// Blends the living bodies' motion and the hitboxes that are aimed at, as a client does.
+    pub(super) fn pose_aimed(&self, Cursor { from, alpha }: Cursor, bodies: &mut [BodyView]) {
         for (body, track) in bodies.iter_mut().zip(&self.tracks).filter(|(body, _)| body.state.alive) {
-            body.state.motion = track.states[from].motion.blend(&track.states[from + 1].motion, alpha);
-            let count = body.shapes.len();
-            for index in indices.clone() {
-                body.shapes[index] =
-                    track.shapes[from * count + index].blend(&track.shapes[(from + 1) * count + index], alpha);
+            body.state.motion = track.motions[from].blend(&track.motions[from + 1], alpha);
+            for (which, index) in self.aimed.iter().enumerate() {
+                body.shapes[*index] = self.aimed(track, from, which).blend(self.aimed(track, from + 1, which), alpha);
             }
         }
+    }
+
+    /// Blends all hitboxes of one living target.
+    pub(super) fn pose_whole(&self, Cursor { from, alpha }: Cursor, target: usize, body: &mut BodyView) {
+        let ends = self.whole(&self.tracks[target], from).iter().zip(self.whole(&self.tracks[target], from + 1));
+        body.shapes.iter_mut().zip(ends).for_each(|(shape, (from, to))| *shape = from.blend(to, alpha));
     }
 }

@@ -17,13 +17,17 @@ use hitlab_sim::game::body::VICTIM;
 use hitlab_sim::game::body::{BodyState, SHOOTER, Vitals};
 use hitlab_sim::game::effect::{EffectKind, MarkerState};
 use hitlab_sim::game::gun::{FireClock, Gun, Sway};
+use hitlab_sim::game::hitboxes::is_within;
 use hitlab_sim::game::input::{Input, MoveCommand};
 use hitlab_sim::game::view::{Me, View};
-use hitlab_sim::game::{gun, movement};
+use hitlab_sim::game::{gun, movement, skeleton};
 use hitlab_sim::time::{Instant, Span, ms};
 
 use super::score::{Score, TrialScore};
 use super::stage::{AimStage, Cursor};
+
+/// The hips of a blended motion are less than this from the blend of two poses' hips.
+const BLEND_M: f32 = 0.5;
 
 pub struct AimTrial {
     stage: Arc<AimStage>,
@@ -31,8 +35,9 @@ pub struct AimTrial {
     view: View,
     /// Whether a person is watching. A simulated hand needs only the shapes that it aims at, and no tracers.
     drawn: bool,
-    aimed_shapes: [usize; 2],
     cursor: Cursor,
+    /// What the field of view was last worked out for.
+    zoom: Option<f32>,
     aiming: Aiming,
     look: Angles,
     /// The last frame's input, which the next ticks move by.
@@ -50,7 +55,7 @@ pub struct AimTrial {
 impl AimTrial {
     pub fn new(stage: Arc<AimStage>, profile: Arc<AimProfile>) -> Self {
         let (drill, rules) = (&stage.drill, &stage.drill.rules);
-        let (zone, mut body) = (drill.task.brief().zone, drill.spawned(0));
+        let mut body = drill.spawned(0);
         body.motion.look = Angles::new(drill.task.start_yaw_deg(stage.seed), 0.0);
         let gun = Gun::drawn(rules.weapon(SHOOTER, 0), Instant::ZERO - ms(60_000));
         let [vitals, target_vitals] = rules.characters.each_ref().map(Vitals::full);
@@ -64,8 +69,8 @@ impl AimTrial {
         view.me = Some(Me { body, vitals, ammo, spread_deg: 0.0, sway: Sway::default(), ready: true });
         Self {
             drawn: false,
-            aimed_shapes: [Zone::Head, zone].map(|zone| rules.character(VICTIM).shape_of(zone)),
             cursor: Cursor::default(),
+            zoom: None,
             aiming: Aiming::default(),
             look: body.motion.look,
             held: Input::default(),
@@ -111,15 +116,10 @@ impl AimTrial {
         (self.view.time, self.view.drawn_time) = (now, now);
         self.view.effects.begin_frame(now);
         self.stage.seek(&mut self.cursor, now);
+        self.stage.pose_aimed(self.cursor, &mut self.view.bodies);
         if self.drawn {
-            self.pose_every_shape();
-        } else {
-            let [head, aimed] = self.aimed_shapes;
-            self.stage.pose(
-                self.cursor,
-                std::iter::once(head).chain((aimed != head).then_some(aimed)),
-                &mut self.view.bodies,
-            );
+            let living = self.view.bodies.iter_mut().enumerate().filter(|(_, body)| body.state.alive);
+            living.for_each(|(target, body)| self.stage.pose_whole(self.cursor, target, body));
         }
         self.walk(now);
 
@@ -130,10 +130,6 @@ impl AimTrial {
         self.shoot(input.fire, now);
         self.view.camera.aim = self.look + self.gun.recoil(self.view.rules.weapon(SHOOTER, 0), now);
         self.score.watch(&self.view);
-    }
-
-    fn pose_every_shape(&mut self) {
-        self.stage.pose(self.cursor, 0..self.view.rules.character(VICTIM).shapes.len(), &mut self.view.bodies);
     }
 
     fn walk(&mut self, now: Instant) {
@@ -156,8 +152,11 @@ impl AimTrial {
             me.body.motion = motion;
             me.spread_deg = self.gun.spread_deg(rules.weapon(SHOOTER, 0), now, motion.posture());
         }
-        let half_width = libm::tanf(self.stage.drill.fov_deg.to_radians() / 2.0) / aiming::frame(&self.view, tick).zoom;
-        self.view.camera.fov_deg = 2.0 * libm::atanf(half_width).to_degrees();
+        let zoom = aiming::frame(&self.view, tick).zoom;
+        if self.zoom.replace(zoom) != Some(zoom) {
+            let half_width = libm::tanf(self.stage.drill.fov_deg.to_radians() / 2.0) / zoom;
+            self.view.camera.fov_deg = 2.0 * libm::atanf(half_width).to_degrees();
+        }
     }
 
     fn shoot(&mut self, held: bool, now: Instant) {
@@ -168,7 +167,6 @@ impl AimTrial {
             let rules = self.view.rules.clone();
             let seed = self.stage.seed.named("shot").nth(self.shots.into());
             let Ok(discharge) = self.gun.discharge(rules.weapon(SHOOTER, 0), at, posture, seed) else { return };
-            self.pose_every_shape();
             self.view.effects.add(now, EffectKind::Muzzle { player: SHOOTER });
             let aim = (self.look + discharge.recoil + aiming::bend(&self.view.aim)).direction();
             let pellets = (0..rules.weapon(SHOOTER, 0).damage.pellets)
@@ -188,12 +186,16 @@ impl AimTrial {
     fn trace(&mut self, direction: Vec3) -> Option<(Zone, f32)> {
         let (rules, eye) = (&*self.view.rules, self.view.camera.eye);
         let ray = Ray::new(eye.into(), direction.into(), rules.weapon(SHOOTER, 0).reach_m()).ok()?;
-        let living = self.view.bodies.iter().enumerate().filter(|(_, body)| body.state.alive);
-        let contacts = living.flat_map(|(target, body)| {
-            let shapes = body.shapes.iter().zip(&rules.character(VICTIM).shapes);
-            shapes.filter_map(move |(shape, part)| Some((shape.cast_ray(&ray)?.distance, target, part.zone)))
-        });
-        let nearest = contacts.min_by(|a, b| a.0.total_cmp(&b.0));
+        let (character, mut nearest) = (rules.character(VICTIM), None::<(f32, usize, Zone)>);
+        for (target, body) in self.view.bodies.iter_mut().enumerate().filter(|(_, body)| body.state.alive) {
+            if !is_within(&ray, skeleton::hips(character, &body.state.motion), rules.reach_m[VICTIM.seat()] + BLEND_M) {
+                continue;
+            }
+            self.stage.pose_whole(self.cursor, target, body);
+            let shapes = body.shapes.iter().zip(&character.shapes);
+            let contacts = shapes.filter_map(|(shape, part)| Some((shape.cast_ray(&ray)?.distance, target, part.zone)));
+            nearest = nearest.into_iter().chain(contacts).min_by(|a, b| a.0.total_cmp(&b.0));
+        }
         if self.drawn {
             let to =
                 eye + direction * nearest.map_or(self.stage.drill.distance_m + 15.0, |(distance_m, ..)| distance_m);

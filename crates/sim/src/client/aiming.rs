@@ -32,13 +32,13 @@ impl Aiming {
         }
         let (Some(stick), Some(_)) = (input.stick, life) else { return Readout::default() };
         let mut frame = frame(view, dt);
-        frame.forward = view.camera.aim.direction().into();
         frame.stick = stick.into();
         frame.movement = input.walk.into();
         frame.motion = input.gyro.map(|gyro| gyro.motion);
         self.targets.clear();
         if profile.assists() {
-            self.targets.extend(targets(view));
+            frame.forward = view.camera.aim.direction().into();
+            targets(view).for_each(|target| self.targets.push(target));
         }
         self.chain.run(profile, &frame, &self.targets)
     }
@@ -93,8 +93,12 @@ pub fn targets(view: &View) -> impl Iterator<Item = Target> {
 }
 
 /// [`View::can_see`], at no cost where there is nothing to hide behind.
-pub fn sees(view: &View, point: Vec3) -> bool {
-    (view.rules.world.is_bare() && view.doors.is_empty()) || view.can_see(point)
+fn sees(view: &View, point: Vec3) -> bool {
+    !has_cover(view) || view.can_see(point)
+}
+
+pub fn has_cover(view: &View) -> bool {
+    !(view.rules.world.is_bare() && view.doors.is_empty())
 }
 
 // A capsule that shrinks has not moved, so it takes another id.

@@ -20,6 +20,15 @@ pub struct LinkTiming {
     up: Delays,
 }
 
+/// What the settings and the frame rate add to the link's delays.
+#[derive(Clone, Copy, Debug)]
+pub struct Leads {
+    pub frame: Span,
+    interpolation: Span,
+    /// From an input's tick falling due to the server's need of it.
+    input: Span,
+}
+
 /// Where each timeline should be.
 #[derive(Clone, Copy, Debug)]
 pub struct Targets {
@@ -39,6 +48,13 @@ pub struct Clocks {
     pub present: Slewed,
     pub drawn: Slewed,
     pub predicted: Slewed,
+}
+
+impl Leads {
+    pub fn of(netcode: &Netcode, frame: Span) -> Self {
+        let input = pacing::longest_wait(netcode, frame) + netcode.input_lead();
+        Self { frame, interpolation: netcode.interpolation(), input }
+    }
 }
 
 impl LinkTiming {
@@ -65,15 +81,14 @@ impl LinkTiming {
         self.up.typical().zip(self.down.typical()).map_or(Span::ZERO, |(up, down)| (up + down).max(Span::ZERO))
     }
 
-    pub fn targets(&self, now: Instant, netcode: &Netcode, frame: Span) -> Option<Targets> {
+    pub fn targets(&self, now: Instant, netcode: &Netcode, leads: &Leads) -> Option<Targets> {
         let allowance =
             |delays: &Delays| if netcode.buffers == Buffers::Adaptive { delays.allowance() } else { Span::ZERO };
-        let input_buffer = netcode.input_lead() + allowance(&self.up);
         Some(Targets {
             present: now + self.sync.offset()?,
             arriving: now - self.down.typical()?,
-            interpolation: netcode.interpolation() + allowance(&self.down),
-            predicted: now + self.up.typical()? + pacing::longest_wait(netcode, frame) + input_buffer,
+            interpolation: leads.interpolation + allowance(&self.down),
+            predicted: now + self.up.typical()? + leads.input + allowance(&self.up),
             delivered: now + self.up.typical()?,
             skew: flaws::skew(&netcode.flaws, self.sync.stray()),
         })

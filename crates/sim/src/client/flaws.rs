@@ -1,7 +1,10 @@
 //! What the client of a flawed engine does otherwise. None of it runs unless a scenario asks for it.
 
+use std::sync::Arc;
+
 use crate::assets::flaws::{Flaw, Flaws};
 use crate::game::body::{PlayerId, WorldState};
+use crate::game::posed_tick::PosedTick;
 use crate::game::view::{BodyView, View};
 use crate::time::{Instant, Span, ms};
 
@@ -10,11 +13,13 @@ const LARGEST_SKEW: Span = ms(200);
 const LONGEST_GUESS: Span = ms(500);
 
 /// Rounds the others' positions. The player's own stays exact, or prediction would be corrected at every tick.
-pub fn coarsen(state: &mut WorldState, me: PlayerId, flaws: &Flaws) {
+pub fn coarsen(tick: &mut Arc<PosedTick>, me: PlayerId, flaws: &Flaws) {
     if flaws.has(Flaw::CoarsePositions) {
+        let mut state = WorldState::clone(tick);
         for body in state.bodies.iter_mut().filter(|body| body.key.player != me) {
             body.motion.position = flaws.coarse(body.motion.position);
         }
+        *tick = PosedTick::new(state);
     }
 }
 

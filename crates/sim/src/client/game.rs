@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::aiming::{self, Aiming};
 use super::attendance::Attendance;
-use super::clocks::{Clocks, LinkTiming, Targets};
+use super::clocks::{Clocks, Leads, LinkTiming, Targets};
 use super::gunnery::{Gunnery, Trigger};
 use super::prediction::Prediction;
 use super::sampling::TickSampler;
@@ -35,6 +35,7 @@ const NOT_EXTRAPOLATION: Span = Span::from_nanos(100_000);
 pub struct ClientGame {
     view: View,
     clocks: Clocks,
+    leads: Leads,
     targets: Targets,
     /// The local time of this frame, and how long after the last one it is.
     now: Instant,
@@ -44,6 +45,8 @@ pub struct ClientGame {
     body: BodyState,
     /// Where the player looks, without recoil.
     look: Angles,
+    /// What recoil and flinch add to that in this frame.
+    recoil: Angles,
     /// The controls as the next tick will read them.
     held: Input,
     /// Whether this frame stepped a tick, and so has read `held`.
@@ -66,19 +69,22 @@ impl ClientGame {
         snapshots: &Snapshots,
         preferences: &ClientPreferences,
     ) -> Option<Self> {
-        let targets = timing.targets(now, &rules.netcode, preferences.frame)?;
+        let leads = Leads::of(&rules.netcode, preferences.frame);
+        let targets = timing.targets(now, &rules.netcode, &leads)?;
         let newest =
             snapshots.newest().filter(|_| snapshots.oldest().is_some_and(|oldest| oldest.time <= targets.drawn()))?;
         let body = *newest.body(snapshots.me())?;
         Some(Self {
             view: View::empty(rules.clone()),
             clocks: Clocks::new(&targets),
+            leads,
             targets,
             now,
             elapsed: Span::ZERO,
             prediction: Prediction::new(newest, body),
             body,
             look: body.motion.look,
+            recoil: Angles::ZERO,
             held: Input::default(),
             stepped: false,
             sampler: TickSampler::default(),
@@ -146,10 +152,12 @@ impl ClientGame {
         preferences: &ClientPreferences,
     ) -> bool {
         if !Arc::ptr_eq(&self.view.rules, rules) {
-            self.view.rules = rules.clone();
+            (self.view.rules, self.leads) = (rules.clone(), Leads::of(&rules.netcode, preferences.frame));
+        } else if self.leads.frame != preferences.frame {
+            self.leads = Leads::of(&rules.netcode, preferences.frame);
         }
         (self.elapsed, self.now) = ((now - self.now).max(Span::ZERO), now);
-        self.targets = timing.targets(now, &rules.netcode, preferences.frame).unwrap_or(self.targets);
+        self.targets = timing.targets(now, &rules.netcode, &self.leads).unwrap_or(self.targets);
         let Some(newest) = snapshots.newest() else { return false };
         self.clocks.follow(self.elapsed, &self.targets, newest.time);
         self.prediction.frozen_until = snapshots.board().flow.frozen_until();
@@ -158,6 +166,7 @@ impl ClientGame {
         }
         self.draw_others(rules, snapshots);
         self.view.effects.begin_frame(self.view.time);
+        self.recoil = self.recoil();
         let has_news = self.predict(rules, snapshots);
         self.show_self(snapshots, preferences);
         self.view.follow_board(snapshots.board());
@@ -199,11 +208,17 @@ impl ClientGame {
                 ..Claim::default()
             },
         });
+        let room = actions.room();
         let fired_along =
             trigger.and_then(|trigger| self.gunnery.operate(&trigger, &mut self.view, actions, &mut self.feel));
         self.gunnery.fly(&mut self.view, &self.body, snapshots, reports);
         self.sway = self.feel.advance(self.view.weapon(), self.elapsed.secs_f32(), turn, self.body.motion.posture());
-        self.show_self(snapshots, preferences);
+        if actions.room() == room {
+            self.show_turn();
+        } else {
+            self.recoil = self.recoil();
+            self.show_self(snapshots, preferences);
+        }
         // The frame that fires shows where the shot went, and the next one its kick.
         self.view.camera.aim = fired_along.unwrap_or(self.view.camera.aim);
         self.attendance.act(input, &mut self.view, actions);
@@ -247,11 +262,24 @@ impl ClientGame {
         self.stepped
     }
 
+    fn recoil(&self) -> Angles {
+        let arms = self.gunnery.arms();
+        arms.gun().recoil(self.view.rules.weapon(self.body.key.player, arms.slot()), self.view.time)
+    }
+
     /// The look, with recoil and flinch.
     fn aim(&self) -> Angles {
-        let arms = self.gunnery.arms();
-        (self.look + arms.gun().recoil(self.view.rules.weapon(self.body.key.player, arms.slot()), self.view.time))
-            .normalized()
+        (self.look + self.recoil).normalized()
+    }
+
+    /// All that [`Self::show_self`] would change after a turn, if nothing was done with the gun.
+    fn show_turn(&mut self) {
+        let aim = self.aim();
+        (self.view.camera.aim, self.view.camera.roll_deg) = (aim, self.sway.roll_deg);
+        if let Some(me) = &mut self.view.me {
+            me.sway = self.sway;
+            me.body.motion.look = if me.body.alive { aim } else { me.body.motion.look };
+        }
     }
 
     fn show_self(&mut self, snapshots: &Snapshots, preferences: &ClientPreferences) {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::bystanders::Bystanders;
 use super::snapshots::Snapshots;
 use super::{ClientReport, aiming};
 use crate::assets::zone::Zone;
@@ -290,25 +291,27 @@ impl Flying {
     fn catch_up(&mut self, view: &mut View, me: &BodyState, snapshots: &Snapshots) {
         let start = *self.start.get_or_insert(view.drawn_time);
         while !self.volley.is_over() && start + self.volley.flown() <= view.drawn_time {
-            let scene = self.scene(start + self.volley.flown(), view, me, snapshots);
-            self.volley.step(&self.rules, &scene, |effect| view.effects.add(view.time, effect));
+            let time = start + self.volley.flown();
+            if self.own.is_some() {
+                let scene = self.scene(time, view, snapshots);
+                self.volley.step(&self.rules, &scene, |effect| view.effects.add(view.time, effect));
+            } else {
+                let View { rules, bodies, doors, effects, time: now, .. } = view;
+                let scene = Bystanders { rules, bodies, doors, me: (me, *now), shooter: self.volley.shooter(), time };
+                self.volley.step(&self.rules, &scene, |effect| effects.add(*now, effect));
+            }
         }
     }
 
-    fn scene(&self, time: Instant, view: &View, me: &BodyState, snapshots: &Snapshots) -> Drawn {
-        let room = if self.own.is_some() { view.bodies.len() } else { 0 };
-        let mut scene = Drawn { bodies: Vec::with_capacity(room), doors: view.doors.clone(), time };
+    /// The record of the player's own shot holds everyone, hit or not.
+    fn scene(&self, time: Instant, view: &View, snapshots: &Snapshots) -> Drawn {
+        let mut scene = Drawn { bodies: Vec::with_capacity(view.bodies.len()), doors: view.doors.clone(), time };
         let mut add = |bodies: &[BodyView]| {
             let others =
                 bodies.iter().filter(|body| body.state.alive && body.state.key.player != self.volley.shooter());
-            // The record of the player's own shot holds everyone, hit or not.
-            let others = others.filter(|body| self.own.is_some() || self.volley.may_touch(&self.rules, &body.shapes));
             scene.bodies.extend(others.map(|body| Posed { key: body.state.key, shapes: body.shapes.clone() }));
         };
-        if self.own.is_none() {
-            add(&view.bodies);
-            add(&[BodyView::posed(&view.rules, *me, view.time)]);
-        } else if time == view.drawn_time && self.volley.flown() == Span::ZERO {
+        if time == view.drawn_time && self.volley.flown() == Span::ZERO {
             add(&view.bodies);
         } else if self.volley.is_compensated(&self.rules) {
             // Past its compensation the server tests the present, which this client has not seen: no hit is predicted.

@@ -3,8 +3,10 @@
 
 pub mod aiming;
 mod attendance;
+mod bystanders;
 mod cheat;
 mod clocks;
+mod commons;
 mod flaws;
 mod game;
 mod gunnery;
@@ -19,6 +21,7 @@ use std::sync::Arc;
 
 use cheat::Cheater;
 use clocks::LinkTiming;
+pub use commons::Commons;
 use game::ClientGame;
 pub use interface::{ClientPreferences, ClientReport, ClientStats};
 use pacing::Pacing;
@@ -48,6 +51,7 @@ pub struct Client {
     clock: Steady,
     timing: LinkTiming,
     baselines: Baselines,
+    commons: Commons,
     snapshots: Snapshots,
     /// The newest snapshot's tick, and when it came.
     newest: Option<(Tick, Instant)>,
@@ -72,6 +76,7 @@ impl Client {
             clock: Steady::default(),
             timing: LinkTiming::default(),
             baselines: Baselines::default(),
+            commons: Commons::default(),
             snapshots: Snapshots::default(),
             newest: None,
             commands_received: Tick(0),
@@ -83,6 +88,11 @@ impl Client {
             outgoing: VecDeque::new(),
             reports: VecDeque::new(),
         }
+    }
+
+    /// Spares it the work that another client with the same commons has done.
+    pub fn share(&mut self, commons: Commons) {
+        self.commons = commons;
     }
 
     pub fn set_preferences(&mut self, preferences: ClientPreferences) {
@@ -168,11 +178,11 @@ impl Client {
 
     fn read(&mut self, now: Instant, bytes: &[u8]) {
         let now = self.clock.read(now);
-        match message::decode(bytes) {
+        match &mut message::decode(bytes) {
             Ok(Downstream::Snapshot(snapshot)) => self.receive_snapshot(now, snapshot),
             Ok(Downstream::Notices(notices)) => self.receive_notices(now, notices),
             Ok(Downstream::Rules(chunk)) => {
-                let rules = self.assembly.add(chunk);
+                let rules = self.assembly.add(chunk.clone());
                 self.adopt(rules);
             }
             Err(error) => tracing::debug!(%error, "a client dropped a packet"),
@@ -181,12 +191,14 @@ impl Client {
 
     fn adopt(&mut self, rules: Option<Rules>) {
         if let Some(rules) = rules {
-            self.rules = Some(Arc::new(rules));
+            self.rules = Some(self.commons.lock().adopt(rules));
         }
     }
 
-    fn receive_snapshot(&mut self, now: Instant, mut snapshot: Snapshot) {
-        let Some(mut state) = self.baselines.decode(snapshot.tick, snapshot.time, &snapshot.bodies) else { return };
+    fn receive_snapshot(&mut self, now: Instant, snapshot: &mut Snapshot) {
+        let Snapshot { tick, time, bodies, .. } = &*snapshot;
+        let state = self.baselines.decode(*tick, *time, bodies, &mut self.commons.lock().snapshots);
+        let Some(mut state) = state else { return };
         if let Some(rules) = &self.rules {
             flaws::coarsen(&mut state, snapshot.you, &rules.netcode.flaws);
         }
@@ -194,20 +206,20 @@ impl Client {
             return;
         }
         let now = self.timing.due(snapshot.time).map_or(now, |due| self.clock.vouch(now, due));
-        self.timing.add(now, &snapshot);
+        self.timing.add(now, snapshot);
         self.actions.acknowledge(snapshot.actions_received);
         if self.newest.is_none_or(|(newest, _)| snapshot.tick > newest) {
             (self.newest, self.commands_received) = (Some((snapshot.tick, now)), snapshot.commands_received);
             self.snapshots.update_board(std::mem::take(&mut snapshot.board));
         }
         if let Some(game) = &mut self.game {
-            game.hear(&snapshot);
+            game.hear(snapshot);
         }
-        self.receive_notices(now, snapshot.notices);
+        self.receive_notices(now, &mut snapshot.notices);
     }
 
-    fn receive_notices(&mut self, now: Instant, notices: OrderedBatch<Notice>) {
-        self.notices.receive(notices.items);
+    fn receive_notices(&mut self, now: Instant, notices: &mut OrderedBatch<Notice>) {
+        self.notices.receive(notices.items.drain(..));
         while let Some(notice) = self.notices.take() {
             if let Some(answer) = self.game.as_mut().and_then(|game| game.notice(now, notice)) {
                 self.reports.push_back(ClientReport::Answered(answer));

@@ -39,6 +39,6 @@ pub fn longest_wait(netcode: &Netcode, frame: Span) -> Span {
 
 fn shortest_gap(netcode: &Netcode) -> Span {
     // A packet that is half full of new moves goes out, so that each move is sent at least twice.
-    let full = netcode.tick() * (MAX_COMMANDS as i64 / 2);
-    netcode.pipeline.send_hz.map_or(Span::ZERO, |rate| Span::from_hz(rate).min(full).scaled(EARLY))
+    let full = || netcode.tick() * (MAX_COMMANDS as i64 / 2);
+    netcode.pipeline.send_hz.map_or(Span::ZERO, |rate| Span::from_hz(rate).min(full()).scaled(EARLY))
 }

@@ -8,6 +8,7 @@ use hitlab_rewind::geometry::Shape;
 use crate::game::body::{Blend, BodyState, PlayerId, Vitals, WorldState};
 use crate::game::hitboxes::shown_between;
 use crate::game::matches::Board;
+use crate::game::posed_tick::PosedTick;
 use crate::game::rules::Rules;
 use crate::game::shot::WIDEST_PAIR;
 use crate::game::smoothing;
@@ -16,14 +17,18 @@ use crate::net::board::BoardEntry;
 use crate::time::{Instant, Span};
 
 const MOST_KEPT: usize = 2048;
+/// Bringing a board up to date with more entries than this is no quicker than a copy.
+const MOST_LACKING: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Snapshots {
     /// By tick.
-    held: VecDeque<WorldState>,
+    held: VecDeque<Arc<PosedTick>>,
     me: PlayerId,
     vitals: Vitals,
     board: Arc<Board>,
+    /// The board before this one, and the entries that it lacks. Once no view shows it, it spares a copy of this one.
+    spare: Option<(Arc<Board>, Vec<BoardEntry>)>,
 }
 
 /// Two held snapshots, by index, and the time that their blend shows.
@@ -37,7 +42,7 @@ pub struct Pair {
 
 impl Snapshots {
     /// Returns false for a duplicate, or one that is older than all that are kept or does not fit among them.
-    pub fn insert(&mut self, state: WorldState, me: PlayerId, vitals: Vitals) -> bool {
+    pub fn insert(&mut self, state: Arc<PosedTick>, me: PlayerId, vitals: Vitals) -> bool {
         let place = self.held.iter().rposition(|held| held.tick <= state.tick).map_or(0, |index| index + 1);
         let follows = place.checked_sub(1).map_or(self.held.is_empty(), |before| self.held[before].time < state.time);
         if !follows || self.held.get(place).is_some_and(|after| after.time <= state.time) {
@@ -68,9 +73,17 @@ impl Snapshots {
     /// Takes the entries of the newest snapshot. Most are repeats, which leave the board the same `Arc`.
     pub fn update_board(&mut self, entries: Vec<BoardEntry>) {
         for entry in entries {
-            if !entry.is_on(&self.board) {
-                entry.write_on(Arc::make_mut(&mut self.board));
+            if entry.is_on(&self.board) {
+                continue;
             }
+            if Arc::strong_count(&self.board) > 1 {
+                let (mut next, mut lacking) = self.spare.take().unwrap_or_else(|| (self.board.clone(), Vec::new()));
+                lacking.drain(..).for_each(|entry| entry.write_on(Arc::make_mut(&mut next)));
+                self.spare = Some((std::mem::replace(&mut self.board, next), lacking));
+            }
+            self.spare.take_if(|(_, lacking)| lacking.len() == MOST_LACKING);
+            self.spare.iter_mut().for_each(|(_, lacking)| lacking.push(entry.clone()));
+            entry.write_on(Arc::make_mut(&mut self.board));
         }
     }
 
@@ -79,11 +92,11 @@ impl Snapshots {
     }
 
     pub fn oldest(&self) -> Option<&WorldState> {
-        self.held.front()
+        self.held.front().map(|tick| &***tick)
     }
 
     pub fn newest(&self) -> Option<&WorldState> {
-        self.held.back()
+        self.held.back().map(|tick| &***tick)
     }
 
     /// Keeps what drawing `time` or later can need, and a little more, so that a late snapshot is still heard.
@@ -114,20 +127,25 @@ impl Snapshots {
             if bodies.len() == count {
                 bodies.push(BodyView::default());
             }
-            bodies[count].state = BodyState { motion: shown.motion(), ..*shown.state };
-            bodies[count].shapes.move_to(rules, shown);
+            let body = &mut bodies[count];
+            body.state = BodyState { motion: shown.motion(), ..*shown.state };
+            body.shapes.move_to(rules, shown);
             count += 1;
         }
         bodies.truncate(count);
-        let ends = rules.world.doors(from.time).zip(rules.world.doors(to.time));
         doors.clear();
-        doors.extend(ends.map(|(start, end)| start.shape().blend(&end.shape(), alpha)));
+        if !rules.map.doors.is_empty() {
+            let mut blend = |from: &[Shape], to: &[Shape]| {
+                doors.extend(from.iter().zip(to).map(|(from, to)| from.blend(to, alpha)));
+            };
+            from.with_doors(rules, |from| to.with_doors(rules, |to| blend(from, to)));
+        }
         self.smooth(bodies, pair.time, rules.netcode.pipeline.smoothing_reach());
     }
 
     fn smooth(&self, bodies: &mut [BodyView], time: Instant, reach: Span) {
         for body in bodies.iter_mut().filter(|_| reach > Span::ZERO) {
-            let shift = smoothing::shift(self.held.iter(), body.state.key, time, reach);
+            let shift = smoothing::shift(self.held.iter().map(|tick| &***tick), body.state.key, time, reach);
             body.state.motion.position += shift;
             smoothing::move_by(&mut body.shapes, shift);
         }

@@ -9,8 +9,8 @@ use glam::Vec3;
 use hitlab_rewind::geometry::{Ray, Shape};
 
 use super::body::{BodyMotion, BodyState, PlayerId, WorldState};
+use super::posed_tick::PosedTick;
 use super::rules::Rules;
-use super::skeleton;
 use crate::time::Instant;
 
 /// Covers the rounding of a pose far from the origin.
@@ -27,18 +27,10 @@ pub struct Hitboxes {
 #[derive(Clone)]
 struct PoseRecipe {
     rules: Arc<Rules>,
-    player: PlayerId,
-    ends: [TickPose; 2],
+    ends: [Arc<PosedTick>; 2],
+    /// The body's index in each.
+    places: [u16; 2],
     alpha: f32,
-}
-
-/// Several frames in a row blend the same two ticks, so each keeps what has been worked out for it.
-struct TickPose {
-    time: Instant,
-    motion: BodyMotion,
-    all: OnceLock<Vec<Shape>>,
-    /// The first hitbox that was asked for alone, by its index.
-    single: OnceLock<(usize, Shape)>,
 }
 
 /// A body between two ticks.
@@ -46,7 +38,8 @@ struct TickPose {
 pub struct ShownBody<'a> {
     /// At the tick that it belongs to.
     pub state: &'a BodyState,
-    ends: [(Instant, &'a BodyMotion); 2],
+    ends: [&'a Arc<PosedTick>; 2],
+    places: [u16; 2],
     /// `None` if it holds still, at `state`.
     alpha: Option<f32>,
 }
@@ -54,54 +47,61 @@ pub struct ShownBody<'a> {
 /// The rule that the server's history follows too: a body that is alive in both ticks, or dead in both, is blended, and
 /// any other belongs to the first until the second is reached.
 #[inline]
-pub fn shown_between<'a>(from: &'a WorldState, to: &'a WorldState, alpha: f32) -> impl Iterator<Item = ShownBody<'a>> {
+pub fn shown_between<'a>(
+    from: &'a Arc<PosedTick>,
+    to: &'a Arc<PosedTick>,
+    alpha: f32,
+) -> impl Iterator<Item = ShownBody<'a>> {
     let (shown, other) = if alpha < 1.0 { (from, to) } else { (to, from) };
     let others = &other.bodies[..];
-    shown.bodies.iter().enumerate().map(move |(index, state)| {
-        let is_same = |body: &&BodyState| body.key == state.key && body.alive == state.alive;
-        let partner = others.get(index).filter(is_same).or_else(|| others.iter().find(is_same));
-        let own = (shown.time, &state.motion);
-        let paired = partner.map_or(own, |partner| (other.time, &partner.motion));
-        ShownBody {
-            state,
-            ends: if alpha < 1.0 { [own, paired] } else { [paired, own] },
-            alpha: partner.map(|_| alpha),
-        }
+    shown.bodies.iter().enumerate().map(move |(own, state)| {
+        let is_same = |body: &BodyState| body.key == state.key && body.alive == state.alive;
+        let partner = if others.get(own).is_some_and(is_same) { Some(own) } else { others.iter().position(is_same) };
+        let (own, partner) = (own as u16, partner.map(|partner| partner as u16));
+        let Some(partner) = partner else {
+            return ShownBody { state, ends: [shown; 2], places: [own; 2], alpha: None };
+        };
+        let places = if alpha < 1.0 { [own, partner] } else { [partner, own] };
+        ShownBody { state, ends: [from, to], places, alpha: Some(alpha) }
     })
 }
 
 impl ShownBody<'_> {
     #[inline]
     pub fn motion(&self) -> BodyMotion {
-        self.alpha.map_or(self.state.motion, |alpha| self.ends[0].1.blend(self.ends[1].1, alpha))
+        let at = |end: usize| &self.ends[end].bodies[usize::from(self.places[end])].motion;
+        self.alpha.map_or(self.state.motion, |alpha| at(0).blend(at(1), alpha))
     }
 }
 
 impl Hitboxes {
     pub fn at(rules: &Arc<Rules>, state: &BodyState, time: Instant) -> Self {
-        Self::of(rules, ShownBody { state, ends: [(time, &state.motion); 2], alpha: None })
+        let tick = PosedTick::new(WorldState { time, bodies: [*state][..].into(), ..WorldState::default() });
+        Self::of(rules, ShownBody { state, ends: [&tick; 2], places: [0; 2], alpha: None })
     }
 
     /// Each hitbox is blended by itself, as the server's history does it.
-    pub fn of(rules: &Arc<Rules>, ShownBody { state, ends: [from, to], alpha }: ShownBody) -> Self {
-        let (rules, player, alpha) = (rules.clone(), state.key.player, alpha.unwrap_or(0.0));
-        let recipe = PoseRecipe { rules, player, ends: [TickPose::new(from), TickPose::new(to)], alpha };
-        Self { recipe: Some(recipe), shapes: OnceLock::new() }
+    #[inline]
+    pub fn of(rules: &Arc<Rules>, ShownBody { ends: [from, to], places, alpha, .. }: ShownBody) -> Self {
+        let (rules, ends, alpha) = (rules.clone(), [from.clone(), to.clone()], alpha.unwrap_or(0.0));
+        Self { recipe: Some(PoseRecipe { rules, ends, places, alpha }), shapes: OnceLock::new() }
     }
 
-    /// Becomes [`Self::of`] that body, and keeps the poses that still hold.
+    /// Becomes [`Self::of`] that body. From one frame to the next, little of it changes.
     #[inline]
     pub fn move_to(&mut self, rules: &Arc<Rules>, shown: ShownBody) {
-        let is_same =
-            |recipe: &&mut PoseRecipe| recipe.player == shown.state.key.player && Arc::ptr_eq(&recipe.rules, rules);
-        let Some(recipe) = self.recipe.as_mut().filter(is_same) else { return *self = Self::of(rules, shown) };
-        let [from, to] = &mut recipe.ends;
-        if to.time == shown.ends[0].0 && from.time != to.time && to.is_posed() {
-            std::mem::swap(from, to);
+        let Some(recipe) = self.recipe.as_mut().filter(|recipe| Arc::ptr_eq(&recipe.rules, rules)) else {
+            return *self = Self::of(rules, shown);
+        };
+        if Arc::ptr_eq(&recipe.ends[1], shown.ends[0]) {
+            recipe.ends.swap(0, 1);
         }
-        from.move_to(shown.ends[0]);
-        to.move_to(shown.ends[1]);
-        recipe.alpha = shown.alpha.unwrap_or(0.0);
+        for (end, wanted) in recipe.ends.iter_mut().zip(shown.ends) {
+            if !Arc::ptr_eq(end, wanted) {
+                *end = wanted.clone();
+            }
+        }
+        (recipe.places, recipe.alpha) = (shown.places, shown.alpha.unwrap_or(0.0));
         self.shapes.take();
     }
 
@@ -115,72 +115,46 @@ impl Hitboxes {
     }
 
     /// False only if a ball of `radius_m` along `ray` is sure to miss a living body with these hitboxes.
+    #[inline]
     pub fn may_touch(&self, ray: &Ray, radius_m: f32) -> bool {
-        let Some(PoseRecipe { rules, player, ends, alpha: alpha @ ..=1.0 }) = &self.recipe else { return true };
-        let [from, to] = ends.each_ref().map(|end| skeleton::hips(rules.character(*player), &end.motion));
-        let (toward, direction) = (from.lerp(to, *alpha) - Vec3::from(ray.origin()), Vec3::from(ray.direction()));
-        let nearest = direction * toward.dot(direction).clamp(0.0, ray.max_distance());
-        toward.distance_squared(nearest) <= (rules.reach_m[player.seat()] + radius_m + SLACK_M).powi(2)
+        let Some(recipe @ PoseRecipe { rules, ends, places, alpha: alpha @ ..=1.0 }) = &self.recipe else {
+            return true;
+        };
+        let [from, to] = [0, 1].map(|end| ends[end].hips(rules, places[end].into()));
+        is_within(ray, from.lerp(to, *alpha), rules.reach_m[recipe.player().seat()] + radius_m)
     }
+}
+
+/// False only if `ray` is sure to pass further than `reach_m` from `hips`.
+#[inline]
+pub fn is_within(ray: &Ray, hips: Vec3, reach_m: f32) -> bool {
+    let (toward, direction) = (hips - Vec3::from(ray.origin()), Vec3::from(ray.direction()));
+    let nearest = direction * toward.dot(direction).max(0.0).min(ray.max_distance());
+    toward.distance_squared(nearest) <= (reach_m + SLACK_M).powi(2)
 }
 
 impl PoseRecipe {
+    #[inline]
+    fn player(&self) -> PlayerId {
+        self.ends[0].bodies[usize::from(self.places[0])].key.player
+    }
+
     fn all(&self) -> Vec<Shape> {
-        let character = self.rules.character(self.player);
-        let posed = |end: usize| {
-            let TickPose { time, motion, all, .. } = &self.ends[end];
-            all.get_or_init(|| skeleton::pose(character, motion, *time).collect())
-        };
-        if self.alpha == 0.0 {
-            return posed(0).clone();
-        }
-        posed(0).iter().zip(posed(1)).map(|(from, to)| from.blend(to, self.alpha)).collect()
+        let Self { rules, ends: [from, to], places, alpha } = self;
+        from.with_hitboxes(rules, places[0].into(), |from| {
+            if *alpha == 0.0 {
+                return from.to_vec();
+            }
+            let blended = |to: &[Shape]| from.iter().zip(to).map(|(from, to)| from.blend(to, *alpha)).collect();
+            to.with_hitboxes(rules, places[1].into(), blended)
+        })
     }
 
     fn one(&self, index: usize) -> Option<Shape> {
-        let character = self.rules.character(self.player);
-        let hitbox = character.shapes.get(index)?;
-        let posed = |TickPose { time, motion, all, single }: &TickPose| {
-            let alone = || skeleton::pose_one(character, hitbox, motion, *time);
-            match all.get() {
-                Some(all) => all[index],
-                None => match single.get_or_init(|| (index, alone())) {
-                    (kept, shape) if *kept == index => *shape,
-                    _ => alone(),
-                },
-            }
-        };
-        let from = posed(&self.ends[0]);
-        Some(if self.alpha == 0.0 { from } else { from.blend(&posed(&self.ends[1]), self.alpha) })
-    }
-}
-
-impl TickPose {
-    #[inline]
-    fn new((time, motion): (Instant, &BodyMotion)) -> Self {
-        Self { time, motion: *motion, all: OnceLock::new(), single: OnceLock::new() }
-    }
-
-    #[inline]
-    fn is_posed(&self) -> bool {
-        self.single.get().is_some() || self.all.get().is_some()
-    }
-
-    #[inline]
-    fn move_to(&mut self, (time, motion): (Instant, &BodyMotion)) {
-        if !self.is_posed() {
-            (self.time, self.motion) = (time, *motion);
-        } else if self.time != time || self.motion != *motion {
-            *self = Self::new((time, motion));
-        }
-    }
-}
-
-/// A copy is never moved on to another blend, so it has no use for the poses of its ticks.
-impl Clone for TickPose {
-    #[inline]
-    fn clone(&self) -> Self {
-        Self::new((self.time, &self.motion))
+        let Self { rules, ends, places, alpha } = self;
+        rules.character(self.player()).shapes.get(index)?;
+        let from = ends[0].hitbox(rules, places[0].into(), index);
+        Some(if *alpha == 0.0 { from } else { from.blend(&ends[1].hitbox(rules, places[1].into(), index), *alpha) })
     }
 }
 

@@ -10,6 +10,7 @@ pub mod hitboxes;
 pub mod input;
 pub mod matches;
 pub mod movement;
+pub mod posed_tick;
 pub mod random;
 pub mod rules;
 pub mod shot;

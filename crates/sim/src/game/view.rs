@@ -10,8 +10,9 @@ use super::angles::Angles;
 use super::body::{Blend, BodyKey, BodyState, PlayerId, SHOOTER, Vitals, WorldState};
 use super::effect::Effects;
 use super::gun::{Ammo, Sway};
-use super::hitboxes::Hitboxes;
+use super::hitboxes::{Hitboxes, shown_between};
 use super::matches::{Board, MatchView, Team};
+use super::posed_tick::PosedTick;
 use super::rules::Rules;
 use crate::assets::character::Character;
 use crate::assets::weapon::Weapon;
@@ -114,7 +115,9 @@ impl View {
 
     /// Everyone, as the server holds them at one tick.
     pub fn of_world(rules: Arc<Rules>, world: &WorldState) -> Self {
-        let bodies = world.bodies.iter().map(|state| BodyView::posed(&rules, *state, world.time)).collect();
+        let tick = PosedTick::new(world.clone());
+        let shown = shown_between(&tick, &tick, 0.0);
+        let bodies = shown.map(|shown| BodyView { state: *shown.state, shapes: Hitboxes::of(&rules, shown) }).collect();
         let doors = rules.world.doors(world.time).map(|door| door.shape()).collect();
         Self {
             time: world.time,

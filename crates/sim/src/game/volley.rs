@@ -46,18 +46,35 @@ pub struct Drawn {
     pub time: Instant,
 }
 
+/// [`ShotScene::cast`], shape by shape. Of two at one distance, the first counts.
+#[inline]
+pub fn first_touch<'a>(
+    bodies: impl Iterator<Item = (BodyKey, &'a Hitboxes)>,
+    doors: &[Shape],
+    ray: &Ray,
+    radius_m: f32,
+) -> Option<Touch> {
+    let mut first = None;
+    bodies
+        .filter(|(_, hitboxes)| hitboxes.may_touch(ray, radius_m))
+        .for_each(|(key, hitboxes)| touch_nearer(&mut first, Some(key), hitboxes, ray, radius_m));
+    touch_nearer(&mut first, None, doors, ray, radius_m);
+    first
+}
+
+fn touch_nearer(first: &mut Option<Touch>, body: Option<BodyKey>, shapes: &[Shape], ray: &Ray, radius_m: f32) {
+    for (index, shape) in shapes.iter().enumerate() {
+        if let Some(Contact { distance, normal, .. }) = shape.cast_sphere(ray, radius_m.max(0.0))
+            && first.is_none_or(|first| distance < first.distance)
+        {
+            *first = Some(Touch { part: body.map(|body| (body, index)), distance, normal: normal.into() });
+        }
+    }
+}
+
 impl ShotScene for Drawn {
     fn cast(&self, ray: &Ray, radius_m: f32) -> Option<Touch> {
-        let bodies =
-            self.bodies.iter().filter(|posed| posed.shapes.may_touch(ray, radius_m)).flat_map(|posed| {
-                posed.shapes.iter().enumerate().map(|(index, shape)| (Some((posed.key, index)), shape))
-            });
-        let touch = |(part, shape): (_, &Shape)| {
-            let contact = if radius_m > 0.0 { shape.cast_sphere(ray, radius_m) } else { shape.cast_ray(ray) };
-            contact.map(|Contact { distance, normal, .. }| Touch { part, distance, normal: normal.into() })
-        };
-        let doors = self.doors.iter().map(|shape| (None, shape));
-        bodies.chain(doors).filter_map(touch).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        first_touch(self.bodies.iter().map(|posed| (posed.key, &posed.shapes)), &self.doors, ray, radius_m)
     }
 
     fn bodies(&self) -> Vec<Posed> {
@@ -123,14 +140,6 @@ impl Volley {
 
     pub fn only_shown(self) -> Self {
         Self { is_only_shown: true, ..self }
-    }
-
-    /// False only if the next step is sure to miss a body with these hitboxes.
-    pub fn may_touch(&self, rules: &Rules, hitboxes: &Hitboxes) -> bool {
-        let line =
-            |pellet: &Pellet| Ray::new(pellet.flight.position.into(), pellet.flight.velocity.into(), HITSCAN_REACH_M);
-        rules.weapon(self.id.player, self.slot).delivery != Delivery::Hitscan
-            || self.pellets.iter().flat_map(line).any(|ray| hitboxes.may_touch(&ray, 0.0))
     }
 
     pub fn shooter(&self) -> PlayerId {

@@ -11,6 +11,7 @@ use hitlab_rewind::{Animation, Body, BodyId, Capacity, History, Moment, Part, Re
 use crate::assets::netcode::Storage;
 use crate::game::body::{Blend, BodyKey, BodyMotion, PlayerId, WorldState};
 use crate::game::hitboxes::{Hitboxes, shown_between};
+use crate::game::posed_tick::PosedTick;
 use crate::game::rules::Rules;
 use crate::game::shot::WIDEST_PAIR;
 use crate::game::skeleton;
@@ -72,7 +73,7 @@ impl Animation for Rig {
 }
 
 pub struct Past {
-    states: VecDeque<WorldState>,
+    states: VecDeque<Arc<PosedTick>>,
     history: History<Rig>,
     /// How much time is kept.
     span: Span,
@@ -95,7 +96,7 @@ impl Past {
     pub fn of(rules: Arc<Rules>, states: &[WorldState]) -> Self {
         let ticks = states.first().zip(states.last()).map_or(0, |(first, last)| last.tick.since(first.tick));
         let mut past = Self::sized(rules, Span::from_nanos(i64::MAX), ticks.clamp(0, 1 << 16) as u32 + 1);
-        states.iter().for_each(|state| past.record(state.clone()));
+        states.iter().for_each(|state| past.record(PosedTick::new(state.clone())));
         past
     }
 
@@ -112,17 +113,18 @@ impl Past {
     pub fn posed_by(&self, rules: &Arc<Rules>) -> Option<Self> {
         let own = &self.history.animation().rules;
         let same = Arc::ptr_eq(own, rules) || (own.characters == rules.characters && own.map.doors == rules.map.doors);
-        (!same).then(|| Self::of(rules.clone(), &Vec::from(self.states.clone())))
+        (!same)
+            .then(|| Self::of(rules.clone(), &Vec::from_iter(self.states.iter().map(|tick| WorldState::clone(tick)))))
     }
 
     /// Poses the same states again under edited rules.
     pub fn set_rules(&mut self, rules: Arc<Rules>) {
         // Ticks from before a fall in the tick rate lie closer together, and must still span the cap.
         let old = std::mem::replace(self, Self::with_room_for(rules, self.states.len() as u32));
-        old.states.into_iter().for_each(|state| self.record(state));
+        old.states.iter().for_each(|tick| self.record(PosedTick::new(WorldState::clone(tick))));
     }
 
-    pub fn record(&mut self, state: WorldState) {
+    pub fn record(&mut self, state: Arc<PosedTick>) {
         let players = state.bodies.iter().filter(|body| body.alive);
         let players = players
             .map(|body| Body::new(body_id(body.key), RewoundState::Player(body.key.player, body.motion, state.time)));
@@ -144,6 +146,10 @@ impl Past {
     }
 
     pub fn state(&self, tick: Tick) -> Option<&WorldState> {
+        self.posed(tick).map(|tick| &***tick)
+    }
+
+    fn posed(&self, tick: Tick) -> Option<&Arc<PosedTick>> {
         // Unless a tick was skipped, finding it is a matter of counting.
         let counted =
             usize::try_from(tick.since(self.states.front()?.tick)).ok().and_then(|index| self.states.get(index));
@@ -153,17 +159,17 @@ impl Past {
     }
 
     pub fn newest(&self) -> Option<&WorldState> {
-        self.states.back()
+        self.states.back().map(|tick| &***tick)
     }
 
     /// The states that were sent, oldest first.
     pub fn snapshots(&self) -> impl Iterator<Item = &WorldState> {
-        self.states.iter().filter(|state| state.sent)
+        self.states.iter().map(|tick| &***tick).filter(|state| state.sent)
     }
 
     /// The newest state at `now`.
     pub fn live(&self, now: Instant) -> Option<&WorldState> {
-        self.states.get(self.states.partition_point(|state| state.time <= now).saturating_sub(1))
+        self.states.get(self.states.partition_point(|state| state.time <= now).saturating_sub(1)).map(|tick| &***tick)
     }
 
     /// The server time that a blend shows.
@@ -175,7 +181,7 @@ impl Past {
     /// The blend of neighbors that shows `time`, or the nearest that existed at `now`.
     pub fn blend_at(&self, time: Instant, now: Instant, snapshots_only: bool) -> Option<Blend> {
         let split = self.states.partition_point(|state| state.time <= time.min(now));
-        let usable = |state: &&WorldState| state.time <= now && (state.sent || !snapshots_only);
+        let usable = |state: &&Arc<PosedTick>| state.time <= now && (state.sent || !snapshots_only);
         match (self.states.range(..split).rfind(usable), self.states.range(split..).find(usable)) {
             (Some(from), Some(to)) => Some(Blend::between(from, to, time)),
             (from, to) => from.or(to).map(|only| Blend::at(only.tick)),
@@ -185,7 +191,7 @@ impl Past {
     /// What `shooter` could hit at `blend`.
     pub fn scene(&self, blend: Blend, shooter: PlayerId) -> Option<impl ShotScene> {
         let rewound = self.history.at(Moment::new(blend.from.0, blend.to.0, blend.alpha.get())).ok()?;
-        let (rules, ends) = (&self.history.animation().rules, [self.state(blend.from)?, self.state(blend.to)?]);
+        let (rules, ends) = (&self.history.animation().rules, [self.posed(blend.from)?, self.posed(blend.to)?]);
         let alpha = if blend.from == blend.to { 0.0 } else { blend.alpha.get() };
         Some(PastScene { rewound, rules, ends, alpha, shooter, time: self.time_of(blend)? })
     }
@@ -220,7 +226,7 @@ fn body_key(BodyId(id): BodyId) -> Option<BodyKey> {
 struct PastScene<'a> {
     rewound: Rewound<'a>,
     rules: &'a Arc<Rules>,
-    ends: [&'a WorldState; 2],
+    ends: [&'a Arc<PosedTick>; 2],
     alpha: f32,
     shooter: PlayerId,
     time: Instant,

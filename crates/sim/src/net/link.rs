@@ -105,6 +105,9 @@ impl Pipe {
     }
 
     fn insert(&mut self, arrives: Instant, bytes: Vec<u8>) {
+        if self.in_flight.back().is_none_or(|(last, _)| *last <= arrives) {
+            return self.in_flight.push_back((arrives, bytes));
+        }
         let place = self.in_flight.iter().rposition(|(other, _)| *other <= arrives).map_or(0, |index| index + 1);
         self.in_flight.insert(place, (arrives, bytes));
     }

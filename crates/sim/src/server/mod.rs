@@ -27,6 +27,7 @@ use crate::assets::pipeline::ServerPolling;
 use crate::game::body::{PlayerId, Vitals, WorldState};
 use crate::game::effect::{Blast, Kill};
 use crate::game::matches::{Board, Decision, Phase};
+use crate::game::posed_tick::PosedTick;
 use crate::game::rules::Rules;
 use crate::judge::record::Judged;
 use crate::judge::{Judging, Past};
@@ -41,7 +42,7 @@ const LONGEST_CATCH_UP: Span = ms(10_000);
 /// What the server tells whoever runs it.
 #[derive(Debug)]
 pub enum ServerReport {
-    Tick(WorldState),
+    Tick(Arc<PosedTick>),
     Judged(Box<Judged>),
     Kill(Kill),
     Blast(Blast),
@@ -269,7 +270,7 @@ impl Server {
         // Of the ticks that catch up after a stall, only the last is worth sending.
         let sent = self.snapshots_due >= 1.0 - 1e-9 && self.next_tick_at > now;
         let bodies = self.seats.iter().map(|(player, _)| player.body).collect();
-        let state = WorldState { tick: self.tick, time, sent, bodies };
+        let state = PosedTick::new(WorldState { tick: self.tick, time, sent, bodies });
         if sent {
             self.snapshots_due = (self.snapshots_due + 1e-9).fract();
             self.send_snapshots(now, &state);

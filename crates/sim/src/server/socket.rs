@@ -36,6 +36,9 @@ impl ServerSocket {
 
     pub fn send_after(&mut self, wait: Span, to: PlayerId, bytes: Vec<u8>) {
         let leaves = self.now + wait;
+        if self.unsent.back().is_none_or(|(last, ..)| *last <= leaves) {
+            return self.unsent.push_back((leaves, to, bytes));
+        }
         let place = self.unsent.partition_point(|(other, ..)| *other <= leaves);
         self.unsent.insert(place, (leaves, to, bytes));
     }

@@ -3,6 +3,7 @@
 
 pub mod clips;
 mod machine;
+mod net_stats;
 mod observer;
 
 use std::sync::{Arc, LazyLock};
@@ -10,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 use hitlab_rewind::geometry::Shape;
 pub use machine::Interceptor;
 use machine::Machine;
+pub use net_stats::NetStats;
 pub use observer::{Direction, Observer, SentPacket, SimEvent};
 
 use crate::assets::setup::Setup;
@@ -20,8 +22,7 @@ use crate::game::matches::{Board, Decision};
 use crate::game::random::Seed;
 use crate::game::rules::Rules;
 use crate::game::view::View;
-use crate::judge::record::Refusal;
-use crate::net::link::{RecordingCue, Traffic};
+use crate::net::link::RecordingCue;
 use crate::node::{self, Entrant, Host};
 use crate::time::{Instant, Span};
 use crate::{client, server};
@@ -34,68 +35,10 @@ pub struct Sim {
     host_stalled_until: Instant,
     /// In the order of their players.
     machines: Vec<Machine>,
-}
-
-/// One player's connection. Counts run from the start.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct NetStats {
-    /// As the client measures it: the median of the last second.
-    pub round_trip: Span,
-    /// The interpolation delay aimed for.
-    pub interpolation: Span,
-    /// The interpolation delay that the last frame really had.
-    pub drawn_behind: Span,
-    /// The newest snapshot's time minus the drawn time. Below zero the client is extrapolating.
-    pub buffered: Span,
-    /// How much input is waiting on the server.
-    pub input_margin: Span,
-    /// The client's idea of the server's time, minus the truth.
-    pub clock_error: Span,
-    pub corrections: u64,
-    pub frames: u64,
-    pub extrapolated: u64,
-    pub ticks: u64,
-    pub starved: u64,
-    pub up: Traffic,
-    pub down: Traffic,
-    /// In the order of [`Refusal::ALL`].
-    pub refusals: [u32; Refusal::ALL.len()],
-}
-
-impl NetStats {
-    pub fn of(
-        client: client::ClientStats,
-        peer: server::PeerStats,
-        [up, down]: [Traffic; 2],
-        clock_error: Span,
-    ) -> Self {
-        let client::ClientStats {
-            round_trip,
-            interpolation,
-            drawn_behind,
-            buffered,
-            corrections,
-            frames,
-            extrapolated,
-        } = client;
-        let server::PeerStats { ticks, starved, input_margin, refusals } = peer;
-        Self {
-            round_trip,
-            interpolation,
-            drawn_behind,
-            buffered,
-            input_margin,
-            clock_error,
-            corrections,
-            frames,
-            extrapolated,
-            ticks,
-            starved,
-            up,
-            down,
-            refusals,
-        }
-    }
+    commons: client::Commons,
+    /// While it runs, when each machine next has something to do, and when its next packet reaches the host.
+    wakes: Vec<Instant>,
+    arrivals: Vec<Instant>,
 }
 
 impl Sim {
@@ -107,7 +50,17 @@ impl Sim {
     /// With these at the first two players' controls.
     pub fn with_pilots(setup: &Setup, seed: Seed, pilots: [Box<dyn Pilot>; 2]) -> Self {
         let (host, now) = (Host::new(Rules::new(setup, seed.named("shots")), Instant::ZERO), Instant::ZERO);
-        let mut sim = Self { setup: setup.clone(), seed, now, host, host_stalled_until: now, machines: Vec::new() };
+        let mut sim = Self {
+            setup: setup.clone(),
+            seed,
+            now,
+            host,
+            host_stalled_until: now,
+            machines: Vec::new(),
+            commons: client::Commons::default(),
+            wakes: Vec::new(),
+            arrivals: Vec::new(),
+        };
         for pilot in pilots {
             sim.join_with(|_| pilot);
         }
@@ -168,10 +121,13 @@ impl Sim {
 
     /// The same happens however the time is cut into calls.
     pub fn run_until(&mut self, end: Instant, observer: &mut impl Observer) {
+        self.wakes.resize(self.machines.len(), Instant::NEVER);
+        self.arrivals.resize(self.machines.len(), Instant::NEVER);
+        (0..self.machines.len()).for_each(|index| self.reschedule(index));
         loop {
-            let uplinks = self.machines.iter().map(|machine| machine.pipes[Direction::Up as usize].next_arrival());
-            let host_wake = uplinks.fold(self.host.next_wake(), Instant::min).max(self.host_stalled_until);
-            let first = self.machines.iter().map(Machine::next_wake).enumerate().min_by_key(|(_, wake)| *wake);
+            let arrival = self.arrivals.iter().copied().fold(Instant::NEVER, Instant::min);
+            let host_wake = arrival.min(self.host.next_wake()).max(self.host_stalled_until);
+            let first = self.wakes.iter().copied().enumerate().min_by_key(|(_, wake)| *wake);
             let machine = first.filter(|(_, wake)| *wake < host_wake);
             let wake = machine.map_or(host_wake, |(_, wake)| wake);
             if wake > end {
@@ -287,12 +243,18 @@ impl Sim {
         }
     }
 
+    /// Unless someone has left, it is the player's number.
+    fn index_of(&self, player: PlayerId) -> Option<usize> {
+        let is_theirs = |index: &usize| self.machines[*index].player == player;
+        (0..self.machines.len().min(player.index() + 1)).rev().find(is_theirs)
+    }
+
     fn machine(&self, player: PlayerId) -> Option<&Machine> {
-        self.machines.iter().find(|machine| machine.player == player)
+        self.index_of(player).map(|index| &self.machines[index])
     }
 
     fn machine_mut(&mut self, player: PlayerId) -> Option<&mut Machine> {
-        self.machines.iter_mut().find(|machine| machine.player == player)
+        self.index_of(player).map(|index| &mut self.machines[index])
     }
 
     fn new_machine(&self, player: PlayerId, pilot: Box<dyn Pilot>) -> Machine {
@@ -300,6 +262,7 @@ impl Sim {
         let mut machine = Machine::new(&self.setup, player, pilot, seed, self.now);
         // As in a shipped game, every machine has the rigs and levels installed.
         machine.node.client.supply(self.host.bundle().linked());
+        machine.node.client.share(self.commons.clone());
         machine
     }
 
@@ -314,13 +277,20 @@ impl Sim {
         while self.machines.len() < self.setup.scenario.players() && self.join().is_some() {}
     }
 
+    fn reschedule(&mut self, index: usize) {
+        let machine = &self.machines[index];
+        self.wakes[index] = machine.next_wake();
+        self.arrivals[index] = machine.pipes[Direction::Up as usize].next_arrival();
+    }
+
     fn wake_host(&mut self, observer: &mut impl Observer) {
         let now = self.now;
         self.host.advance(now);
-        for machine in &mut self.machines {
+        for (machine, arrival) in self.machines.iter_mut().zip(&mut self.arrivals).filter(|(_, at)| **at <= now) {
             while let Some(bytes) = machine.pipe(Direction::Up).take(now) {
                 self.host.receive(now, machine.player, &bytes);
             }
+            *arrival = machine.pipe(Direction::Up).next_arrival();
         }
         while let Some(report) = self.host.poll_report() {
             match report {
@@ -336,7 +306,10 @@ impl Sim {
             }
         }
         while let Some((player, bytes)) = self.host.poll_send() {
-            self.send(player, Direction::Down, bytes, observer);
+            if let Some(index) = self.index_of(player) {
+                self.send(index, Direction::Down, bytes, observer);
+                self.reschedule(index);
+            }
         }
     }
 
@@ -362,12 +335,14 @@ impl Sim {
             }
         }
         while let Some(bytes) = self.machines[index].node.poll_send() {
-            self.send(player, Direction::Up, bytes, observer);
+            self.send(index, Direction::Up, bytes, observer);
         }
+        self.reschedule(index);
     }
 
-    fn send(&mut self, player: PlayerId, direction: Direction, mut bytes: Vec<u8>, observer: &mut impl Observer) {
-        let Some(machine) = self.machines.iter_mut().find(|machine| machine.player == player) else { return };
+    fn send(&mut self, index: usize, direction: Direction, mut bytes: Vec<u8>, observer: &mut impl Observer) {
+        let machine = &mut self.machines[index];
+        let player = machine.player;
         let passes =
             machine.interceptors[direction as usize].as_mut().is_none_or(|interceptor| interceptor(&mut bytes));
         let delay = machine.pipe(direction).admit(self.now, bytes.len()).filter(|_| passes);

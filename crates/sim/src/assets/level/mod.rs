@@ -8,6 +8,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec3;
 pub use octet::Triangle;
 use octet::{Octet, Shear};
+use smallvec::SmallVec;
 pub use tree::{BoxTree, finite_inverse};
 use tree::{LANES, lanes};
 
@@ -26,6 +27,13 @@ pub struct LevelMesh {
     /// One for each leaf of the tree.
     octets: Vec<Octet>,
     instructions: Level,
+}
+
+/// The leaves of a level's tree that one box overlaps, in the order of a walk.
+pub struct LevelPart<'a> {
+    level: &'a LevelMesh,
+    bounds: [Vec3; 2],
+    leaves: SmallVec<[u32; 14]>,
 }
 
 /// Where a line meets a level.
@@ -115,10 +123,21 @@ impl LevelMesh {
     /// Visits every triangle whose bounds overlap the box from `min` to `max`.
     #[inline]
     pub fn within(&self, min: Vec3, max: Vec3, mut visit: impl FnMut(Triangle)) {
-        self.tree.within(min, max, |leaf| {
-            let octet = &self.octets[leaf];
-            lanes(octet.within(min, max)).for_each(|lane| visit(octet.triangle(lane)));
-        });
+        self.tree.within(min, max, |leaf| self.within_leaf(leaf, min, max, &mut visit));
+    }
+
+    /// For many searches in one box, each of which then need not walk the tree.
+    #[inline]
+    pub fn part(&self, min: Vec3, max: Vec3) -> LevelPart<'_> {
+        let mut part = LevelPart { level: self, bounds: [min, max], leaves: SmallVec::new() };
+        self.tree.within(min, max, |leaf| part.leaves.push(leaf as u32));
+        part
+    }
+
+    #[inline]
+    fn within_leaf(&self, leaf: usize, min: Vec3, max: Vec3, visit: &mut impl FnMut(Triangle)) {
+        let octet = &self.octets[leaf];
+        lanes(octet.within(min, max)).for_each(|lane| visit(octet.triangle(lane)));
     }
 
     /// The first triangle on a line. `direction` has length 1.
@@ -195,6 +214,18 @@ impl LevelMesh {
                 reach
             },
         );
+    }
+}
+
+impl LevelPart<'_> {
+    /// [`LevelMesh::within`], with the same triangles in the same order, wherever the box is.
+    #[inline]
+    pub fn within(&self, min: Vec3, max: Vec3, mut visit: impl FnMut(Triangle)) {
+        let outside =
+            (!(self.bounds[0].cmple(min) & max.cmple(self.bounds[1])).all()).then(|| self.level.part(min, max));
+        for leaf in &outside.as_ref().unwrap_or(self).leaves {
+            self.level.within_leaf(*leaf as usize, min, max, &mut visit);
+        }
     }
 }
 

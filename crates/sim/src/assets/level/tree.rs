@@ -102,13 +102,14 @@ impl BoxTree {
         }
     }
 
-    /// The indices of the boxes in each leaf that a line passes within `reach`.
-    pub fn items_along(&self, origin: Vec3, direction: Vec3, reach: f32) -> SmallVec<[usize; 16]> {
-        let mut found = SmallVec::new();
+    /// Asks `test` about the index of each box in the leaves that a line passes within `reach`, until it says yes.
+    #[inline]
+    pub fn any_along(&self, origin: Vec3, direction: Vec3, reach: f32, mut test: impl FnMut(usize) -> bool) -> bool {
+        let mut found = false;
         if !self.forks.is_empty() {
             dispatch!(Level::new(), simd => self.along(simd, origin, direction, reach, #[inline(always)] |leaf, reach| {
-                self.items(leaf).for_each(|item| found.push(item));
-                reach
+                found = self.items(leaf).any(&mut test);
+                if found { -1.0 } else { reach }
             }));
         }
         found

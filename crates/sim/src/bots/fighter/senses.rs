@@ -1,6 +1,7 @@
 //! What a bot has noticed. A view holds every body, so this is what keeps it from knowing through walls.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use crate::assets::zone::Zone;
 use crate::game::body::BodyKey;
@@ -74,14 +75,14 @@ impl Senses {
         kept.and_then(exposed).or_else(|| {
             let (eye, forward) = (view.camera.eye, view.camera.aim.direction());
             let edge = libm::cosf((view.camera.fov_deg / 2.0).to_radians());
-            let away = |body: &BodyView| view.aim_point(body, Zone::Chest) - eye;
-            let noticed = |body: &&BodyView| {
-                let away = away(body);
+            let noticed = |body: &'a BodyView| {
+                let away = view.aim_point(body, Zone::Chest) - eye;
                 let range_m = away.length();
-                away.dot(forward) >= edge * range_m || range_m < EARSHOT_M
+                (away.dot(forward) >= edge * range_m || range_m < EARSHOT_M).then(|| (away.length_squared(), body))
             };
-            let seen = view.targets().filter(noticed).filter_map(exposed);
-            seen.min_by(|a, b| away(a.0).length_squared().total_cmp(&away(b.0).length_squared()))
+            let mut near: SmallVec<[_; 16]> = view.targets().filter_map(noticed).collect();
+            near.sort_by(|a, b| a.0.total_cmp(&b.0));
+            near.iter().find_map(|(_, body)| exposed(body))
         })
     }
 

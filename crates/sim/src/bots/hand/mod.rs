@@ -74,7 +74,8 @@ impl Hand {
         let on_screen = view.targets().filter_map(|body| {
             let sighting = sight(view, body, self.brief.zone)?;
             let shown = sighting.error.x.abs() <= view.camera.fov_deg / 2.0;
-            (shown && aiming::sees(view, view.aim_point(body, self.brief.zone))).then_some(sighting)
+            let is_hidden = || aiming::has_cover(view) && !view.can_see(view.aim_point(body, self.brief.zone));
+            (shown && !is_hidden()).then_some(sighting)
         });
         let rank = |seen: &Sighting| if Some(seen.id) == self.target { -1.0 } else { seen.error.length_squared() };
         let sighting = on_screen.min_by(|a, b| rank(a).total_cmp(&rank(b)));

@@ -63,6 +63,8 @@ pub struct Motor {
     lag_s: f64,
     random: Random,
     now_s: f64,
+    /// The last frame's length, and the share of the way to the plan that the push goes in that time.
+    follow: (f32, f32),
     memory: VecDeque<PastFrame>,
     /// The learned response, driven by the push that was meant.
     learned: Turning,
@@ -89,6 +91,7 @@ impl Motor {
             tremor_hz: random.between(TREMOR_HZ[0], TREMOR_HZ[1]),
             random,
             now_s: 0.0,
+            follow: (0.0, 0.0),
             memory: VecDeque::with_capacity(128),
             learned: Turning::default(),
             turned: Vec2::ZERO,
@@ -109,6 +112,9 @@ impl Motor {
 
     /// Takes the frame just drawn, `frame.dt_s` after the one before, and gives the action for the next.
     pub fn step(&mut self, frame: &Frame, sighting: Option<Sighting>) -> HandInput {
+        if self.follow.0 != frame.dt_s {
+            self.follow = (frame.dt_s, 1.0 - libm::expf(-frame.dt_s / self.model.follow_s));
+        }
         self.account_for_own_turn(frame);
         self.memory.push_back(PastFrame {
             at_s: self.now_s,
@@ -132,8 +138,7 @@ impl Motor {
         if self.now_s >= self.next_plan_s || seen.is_some_and(surprises) || seen.map(|seen| seen.id) != self.target {
             self.replan(frame, seen.and_then(|_| self.percept(seen_s)));
         }
-        let follow = 1.0 - libm::expf(-frame.dt_s / self.model.follow_s);
-        self.push = [0, 1].map(|which| self.push[which].lerp(self.plan[which], follow));
+        self.push = [0, 1].map(|which| self.push[which].lerp(self.plan[which], self.follow.1));
 
         let cycles = self.now_s * f64::from(self.tremor_hz);
         let tremor = Vec2::from(libm::sincosf(TAU * (cycles - f64::from(cycles as u32)) as f32));
@@ -164,7 +169,11 @@ impl Motor {
         if at_s >= self.now_s {
             return self.memory.back();
         }
-        self.memory.get(self.memory.partition_point(|memory| memory.at_s <= at_s).checked_sub(1)?)
+        // At a steady frame rate, finding it is a matter of counting.
+        let ago = ((self.now_s - at_s) as f32 / self.follow.0) as usize;
+        let counted = (self.memory.len().checked_sub(ago.saturating_add(2)))
+            .filter(|index| self.memory[*index].at_s <= at_s && self.memory[index + 1].at_s > at_s);
+        self.memory.get(counted.or_else(|| self.memory.partition_point(|memory| memory.at_s <= at_s).checked_sub(1))?)
     }
 
     /// A remembered frame's time and target, and how far the hand's own turning had then moved the picture.

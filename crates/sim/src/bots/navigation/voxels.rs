@@ -149,7 +149,7 @@ impl Voxels {
 }
 
 fn each_triangle(ground: &Ground, space: &Slab, mut visit: impl FnMut(Triangle)) {
-    ground.world.near(space).flat_map(WorldSolid::triangles).for_each(&mut visit);
+    ground.world.near(space).filter(|solid| solid.touches(space)).flat_map(WorldSolid::triangles).for_each(&mut visit);
     if let Some(level) = ground.world.level() {
         level.within(space.min, space.max, visit);
     }

@@ -31,6 +31,8 @@ pub struct Feel {
     roll: Spring,
     trail_yaw: Spring,
     trail_pitch: Spring,
+    /// The last step, with the time, frequency and damping that it was for. They seldom change.
+    step: ([f32; 3], SpringStep),
 }
 
 impl Feel {
@@ -52,7 +54,11 @@ impl Feel {
             let trail = |turn_deg: f32| {
                 (-turn_deg / dt_s * motion.sway_ms / 1000.0).clamp(-motion.max_sway_deg, motion.max_sway_deg)
             };
-            let step = Tuning::of(motion).step(dt_s);
+            let settings = [dt_s, motion.frequency_hz, motion.damping];
+            if self.step.0 != settings {
+                self.step = (settings, Tuning::of(motion).step(dt_s));
+            }
+            let step = self.step.1;
             for spring in [&mut self.back, &mut self.up, &mut self.side, &mut self.roll] {
                 spring.approach(0.0, &step);
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Quat;
 
-use super::toss::{Thing, Tumble, aim_gap_m};
+use super::toss::{REACH_M, Thing, Tumble, aim_gap_m};
 use super::view::{FlagView, MatchView, MinimapBlip, PING_LASTS, PropView};
 use super::{Board, Flag, Item, Team, Use};
 use crate::assets::matches::Mode;
@@ -16,10 +16,13 @@ const WHITE_SHARE: f32 = 0.5;
 impl View {
     /// Shows a match's board, if the rules are a match's.
     pub fn follow_board(&mut self, board: &Arc<Board>) {
-        let mut match_view = self.rules.match_rules.is_some().then(|| self.match_view.take().unwrap_or_default());
-        match_view.iter_mut().for_each(|match_view| match_view.follow(board, self));
-        self.names = (match_view.is_none() && !board.standings.is_empty()).then(|| Arc::clone(board));
-        self.match_view = match_view;
+        if self.rules.match_rules.is_none() {
+            (self.match_view, self.names) = (None, (!board.standings.is_empty()).then(|| Arc::clone(board)));
+            return;
+        }
+        let mut match_view = self.match_view.take().unwrap_or_default();
+        match_view.follow(board, self);
+        (self.match_view, self.names) = (Some(match_view), None);
     }
 }
 
@@ -32,10 +35,11 @@ impl MatchView {
             self.take_props();
             self.take_sensor_pings();
         }
-        for seen in &mut self.props {
+        for seen in self.props.iter_mut().filter(|seen| !(seen.is_still && seen.tumble.has_stopped_by(view.time))) {
             let time = view.time.min(seen.prop.moves_until());
             seen.position = seen.tumble.follow(time, &view.rules);
             seen.rotation = seen.tumble.rotation(time);
+            seen.is_still = seen.tumble.has_stopped_by(time);
         }
         self.place_flags(view);
         self.pings.retain(|ping| view.time - ping.at < PING_LASTS);
@@ -45,12 +49,21 @@ impl MatchView {
     }
 
     fn take_props(&mut self) {
-        let known = std::mem::take(&mut self.props);
-        self.props.extend(self.board.props.iter().flatten().map(|&prop| {
-            let new =
-                PropView { prop, position: prop.toss.from, rotation: Quat::IDENTITY, tumble: Tumble::new(prop.toss) };
-            known.iter().find(|seen| seen.prop == prop).copied().unwrap_or(new)
-        }));
+        // Both lists are in the board's order, and a prop keeps its place there.
+        let mut count = 0;
+        for &prop in self.board.props.iter().flatten() {
+            match self.props[count..].iter().position(|seen| seen.prop == prop) {
+                Some(0) => {}
+                Some(gone) => drop(self.props.drain(count..count + gone)),
+                None => {
+                    let (position, tumble) = (prop.toss.from, Tumble::new(prop.toss));
+                    let new = PropView { prop, position, rotation: Quat::IDENTITY, tumble, is_still: false };
+                    self.props.insert(count, new);
+                }
+            }
+            count += 1;
+        }
+        self.props.truncate(count);
     }
 
     fn take_sensor_pings(&mut self) {
@@ -85,10 +98,13 @@ impl MatchView {
     fn find_use(&self, view: &View) -> Option<Use> {
         let body = view.me.as_ref().map(|me| &me.body).filter(|body| body.alive)?;
         self.board.job_at(body.key.player, body.motion.position, &view.rules).or_else(|| {
-            let forward = view.camera.aim.direction();
-            let aimed = self.props.iter().filter_map(|seen| {
+            let near = self
+                .props
+                .iter()
+                .filter(|seen| seen.position.distance_squared(view.camera.eye) <= (REACH_M + 0.01).powi(2));
+            let aimed = near.filter_map(|seen| {
                 let Thing::Weapon(Item { weapon, .. }) = seen.prop.thing else { return None };
-                let gap_m = aim_gap_m(view.camera.eye, forward, seen.position, 0.0, &view.rules)?;
+                let gap_m = aim_gap_m(view.camera.eye, view.camera.aim.direction(), seen.position, 0.0, &view.rules)?;
                 Some((gap_m, Use::PickUp { prop: seen.prop.id, weapon }))
             });
             aimed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pick_up)| pick_up)

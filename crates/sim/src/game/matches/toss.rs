@@ -22,7 +22,7 @@ const RESTS_UNDER_MPS: f32 = 0.8;
 /// Added to a throw, so that a level one arcs.
 const LOFT_MPS: f32 = 2.0;
 const SPIN_TURNS_PER_S: f32 = 1.5;
-const REACH_M: f32 = 2.5;
+pub(super) const REACH_M: f32 = 2.5;
 /// How near the line of sight must pass a weapon to pick it up.
 const AIM_RADIUS_M: f32 = 0.6;
 
@@ -88,6 +88,10 @@ impl Tumble {
         }
         let behind = (self.time - time).ratio(STEP).clamp(0.0, 1.0) as f32;
         self.places[1].lerp(self.places[0], behind)
+    }
+
+    pub fn has_stopped_by(&self, time: Instant) -> bool {
+        self.resting && self.time <= time
     }
 
     /// It spins flat while it flies, and lies on its side.

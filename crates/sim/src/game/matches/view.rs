@@ -39,6 +39,8 @@ pub struct PropView {
     pub position: Vec3,
     pub rotation: Quat,
     pub(super) tumble: Tumble,
+    /// Whether it is shown where it will stay.
+    pub(super) is_still: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::SKIN_M;
-use crate::assets::level::{LevelMesh, Triangle};
-use crate::game::world::{Slab, WALKABLE, overlap, separation};
+use crate::assets::level::{LevelPart, Triangle};
+use crate::game::world::{Slab, WALKABLE, overlap, separation, separation_under};
 
 /// Ground this near under a box is what it stands on.
 const TOUCH_M: f32 = 6.0 * SKIN_M;
@@ -13,7 +13,7 @@ const BEVEL_M: f32 = 0.25;
 const MOST_BUMPS: usize = 6;
 
 pub struct Faces<'a> {
-    pub level: &'a LevelMesh,
+    pub level: LevelPart<'a>,
     /// The blocks, ramps and doors near the body.
     pub others: Vec<Triangle>,
     pub step_m: f32,
@@ -96,8 +96,7 @@ impl Faces<'_> {
             let here = hull.moved(moved);
             let mut nearest = (0.75 * SKIN_M, Vec3::ZERO);
             self.near(&here, Vec3::ZERO, |triangle| {
-                let apart = separation(triangle, &here);
-                nearest = if apart.0 < nearest.0 { apart } else { nearest };
+                nearest = separation_under(triangle, &here, nearest.0).unwrap_or(nearest);
             });
             let (gap_m, away) = nearest;
             if away == Vec3::ZERO {

@@ -40,7 +40,10 @@ pub fn step(body: &mut BodyState, command: MoveCommand, rules: &Rules, time: Ins
     let (world, step_m) = (&rules.world, rules.world.step_m(movement));
     let margin = Vec3::splat(2.0 * TERMINAL_MPS * dt)
         + Vec3::new(0.25, step_m.max(movement.mantle.reach_m) + movement.height_m, 0.25);
-    let obstacles = Obstacles::around(&hull(motion, character), margin, step_m, world, world.doors(time));
+    let (here, stride_m) = (hull(motion, character), motion.velocity.abs().element_sum() * dt + 0.05);
+    let likely = Slab { min: here.min - Vec3::Y * (step_m + stride_m), ..here }.grown(stride_m);
+    let mut obstacles = Obstacles::default();
+    obstacles.gather(&here, margin, &likely, step_m, world, time);
     let pace = weapon.move_speed(motion.ads);
     Stride { motion, command, character, movement, obstacles: &obstacles, step_m, pace, dt }.take();
     motion.position.y = motion.position.y.max(world.bottom_m());

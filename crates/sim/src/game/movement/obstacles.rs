@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::collision_box::SKIN_M;
 use super::faces::Faces;
 use crate::game::world::{Slab, Wedge, World, WorldSolid};
+use crate::time::Instant;
 
 /// A body that is no deeper in a block than this stands on it.
 const SOLE_M: f32 = 0.05;
@@ -21,23 +22,27 @@ pub struct Obstacles<'a> {
 
 impl<'a> Obstacles<'a> {
     /// A door that closes on a body must not trap it, so a block that `body` is already in does not count.
-    pub fn around(body: &Slab, margin: Vec3, step_m: f32, world: &'a World, doors: impl Iterator<Item = Slab>) -> Self {
+    /// It can touch nothing past `margin`, and is likely to touch nothing outside `likely`.
+    #[inline]
+    pub fn gather(&mut self, body: &Slab, margin: Vec3, likely: &Slab, step_m: f32, world: &'a World, time: Instant) {
         let reach = Slab { min: body.min - margin, max: body.max + margin };
         let above_soles = Slab { min: body.min + Vec3::Y * SOLE_M, ..*body };
         let counts = |block: &Slab| block.overlaps(&reach) && !block.overlaps(&above_soles);
-        let mut near = Self::default();
         for solid in world.near(&reach) {
             match solid {
-                WorldSolid::Block(block) if counts(block) => near.blocks.push(*block),
-                WorldSolid::Ramp(ramp) if ramp.bounds.overlaps(&reach) => near.ramps.push(*ramp),
+                WorldSolid::Block(block) if counts(block) => self.blocks.push(*block),
+                WorldSolid::Ramp(ramp) if ramp.bounds.overlaps(&reach) => self.ramps.push(*ramp),
                 WorldSolid::Block(_) | WorldSolid::Ramp(_) => {}
             }
         }
-        near.blocks.extend(doors.filter(counts));
-        let Some(level) = world.level() else { return near };
-        let solids = near.blocks.iter().map(WorldSolid::Block).chain(near.ramps.iter().map(WorldSolid::Ramp));
+        world.doors_near(reach, time).filter(counts).for_each(|door| self.blocks.push(door));
+        let Some(level) = world.level() else { return };
+        let solids = self.blocks.iter().map(WorldSolid::Block).chain(self.ramps.iter().map(WorldSolid::Ramp));
         let others = solids.flat_map(WorldSolid::triangles).collect();
-        Self { faces: Some(Faces { level, others, step_m }), ..Self::default() }
+        *self = Self {
+            faces: Some(Faces { level: level.part(likely.min, likely.max), others, step_m }),
+            ..Self::default()
+        };
     }
 
     /// The most that the ground can rise or fall over a level distance, steps aside.

@@ -2,6 +2,7 @@
 
 mod cover;
 mod slab;
+mod strips;
 mod sweep;
 mod wedge;
 
@@ -11,7 +12,8 @@ use glam::Vec3;
 use hitlab_rewind::geometry::{Ray, Shape};
 pub use slab::{Crossing, Slab};
 use smallvec::SmallVec;
-pub use sweep::{WALKABLE, overlap, separation};
+use strips::Strips;
+pub use sweep::{WALKABLE, overlap, separation, separation_under};
 pub use wedge::Wedge;
 
 use crate::assets::character::Movement;
@@ -23,6 +25,8 @@ use crate::time::Instant;
 const BOTTOM_M: f32 = -1100.0;
 /// How far under its lowest point a body has left a level.
 const FALL_M: f32 = 20.0;
+/// Covers rounding, where a solid is ruled out before it is tested.
+const NEAR_M: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug)]
 pub enum WorldSolid<'a> {
@@ -34,16 +38,33 @@ pub enum WorldSolid<'a> {
 pub struct World {
     blocks: Vec<Slab>,
     ramps: Vec<Wedge>,
-    /// Over the blocks, and then the ramps.
+    /// Both are over the blocks, and then the ramps. The tree is for lines, and the strips for places.
     tree: BoxTree,
+    strips: Strips,
     level: Option<Arc<LevelMesh>>,
     sheet_m: f32,
     stairs_m: f32,
     bottom_m: f32,
     doors: Vec<Door>,
+    /// All that each door ever fills.
+    doorways: Vec<Slab>,
 }
 
 impl WorldSolid<'_> {
+    #[inline]
+    fn crossing(self, origin: Vec3, direction: Vec3, inverse: Vec3, reach: f32) -> Option<Crossing> {
+        match self {
+            Self::Block(block) => block.crossing(origin, inverse, reach),
+            Self::Ramp(ramp) => ramp.crossing(origin, direction, inverse, reach),
+        }
+    }
+
+    pub fn touches(self, space: &Slab) -> bool {
+        let (Self::Block(bounds) | Self::Ramp(Wedge { bounds, .. })) = self;
+        let near = bounds.grown(NEAR_M);
+        near.min.cmple(space.max).all() && space.min.cmple(near.max).all()
+    }
+
     pub fn triangles(self) -> [Triangle; 12] {
         match self {
             Self::Block(block) => block.triangles(),
@@ -57,14 +78,20 @@ impl World {
         let blocks: Vec<_> =
             map.blocks.iter().map(|block| Slab::around(block.center.into(), block.size.into())).collect();
         let ramps: Vec<_> = map.ramps.iter().map(Wedge::new).collect();
-        let bounds = blocks.iter().chain(ramps.iter().map(|ramp| &ramp.bounds));
-        let tree = BoxTree::new(bounds.map(|solid| [solid.min, solid.max]), 1);
+        let bounds: Vec<_> = blocks.iter().copied().chain(ramps.iter().map(|ramp| ramp.bounds)).collect();
+        let tree = BoxTree::new(bounds.iter().map(|solid| [solid.min, solid.max]), 1);
+        let strips = Strips::new(&Vec::from_iter(bounds.iter().map(|solid| solid.grown(NEAR_M))));
+        let doorway = |door: &Door| {
+            let (shut, travel) = (Slab::around(door.center.into(), door.size.into()), Vec3::from(door.travel));
+            Slab { min: shut.min + travel.min(Vec3::ZERO), max: shut.max + travel.max(Vec3::ZERO) }.grown(10.0 * NEAR_M)
+        };
+        let (doors, doorways) = (map.doors.clone(), map.doors.iter().map(doorway).collect());
         let (sheet_m, stairs_m) = map.model.as_ref().map_or((0.0, 0.0), |model| (model.sheet_m, model.stairs_m));
-        let tops = blocks.iter().chain(ramps.iter().map(|ramp| &ramp.bounds)).map(|solid| solid.max.y);
+        let tops = bounds.iter().map(|solid| solid.max.y);
         // A whole number of meters is the same after the wire's rounding.
         let bottom_m =
             map.level().map_or(BOTTOM_M, |level| (tops.fold(level.bounds()[0].y, f32::min) - FALL_M).floor());
-        Self { blocks, ramps, tree, level: map.level().cloned(), sheet_m, stairs_m, bottom_m, doors: map.doors.clone() }
+        Self { blocks, ramps, tree, strips, level: map.level().cloned(), sheet_m, stairs_m, bottom_m, doors, doorways }
     }
 
     pub fn level(&self) -> Option<&Arc<LevelMesh>> {
@@ -90,22 +117,18 @@ impl World {
         &self.ramps
     }
 
-    /// Every block and ramp that overlaps `space`, and a few that are only near it.
+    /// Every block and ramp that overlaps `space`, and a few that are only near it, in the order of the map's file.
     #[inline]
     pub fn near(&self, space: &Slab) -> impl Iterator<Item = WorldSolid<'_>> + use<'_> {
-        let mut found = SmallVec::new();
-        self.tree.within(space.min, space.max, |leaf| self.tree.items(leaf).for_each(|item| found.push(item)));
-        self.solids(found)
+        self.strips.near(space).map(|index| self.solid(index))
     }
 
-    /// In the order of the map's file, so that the shape of the tree never decides a tie.
     #[inline]
-    fn solids(&self, mut indices: SmallVec<[usize; 16]>) -> impl Iterator<Item = WorldSolid<'_>> {
-        indices.sort_unstable();
-        indices.into_iter().map(|index| match self.blocks.get(index) {
+    fn solid(&self, index: usize) -> WorldSolid<'_> {
+        match self.blocks.get(index) {
             Some(block) => WorldSolid::Block(block),
             None => WorldSolid::Ramp(&self.ramps[index - self.blocks.len()]),
-        })
+        }
     }
 
     pub fn blocks(&self) -> &[Slab] {
@@ -115,6 +138,13 @@ impl World {
     /// Where the doors are at a server time.
     pub fn doors(&self, time: Instant) -> impl Iterator<Item = Slab> {
         self.doors.iter().map(move |door| door_at(door, time))
+    }
+
+    /// Those of [`Self::doors`] that can reach `space`.
+    #[inline]
+    pub fn doors_near(&self, space: Slab, time: Instant) -> impl Iterator<Item = Slab> {
+        let near = self.doors.iter().zip(&self.doorways).filter(move |(_, doorway)| doorway.overlaps(&space));
+        near.map(move |(door, _)| door_at(door, time))
     }
 
     /// Every solid that a line passes through within `reach`, in no order. `direction` has length 1.
@@ -132,13 +162,16 @@ impl World {
         solids.chain(triangle.map(|hit| (hit.distance, hit.normal))).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
+    /// In the order of the map's file, so that the shape of the tree never decides a tie.
     #[inline]
     fn solid_crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
-        let (inverse, found) = (finite_inverse(direction), self.tree.items_along(origin, direction, reach));
-        self.solids(found).filter_map(move |solid| match solid {
-            WorldSolid::Block(block) => block.crossing(origin, inverse, reach),
-            WorldSolid::Ramp(ramp) => ramp.crossing(origin, direction, inverse, reach),
-        })
+        let (inverse, mut found) = (finite_inverse(direction), SmallVec::<[u16; 8]>::new());
+        self.tree.any_along(origin, direction, reach, |index| {
+            found.push(index as u16);
+            false
+        });
+        found.sort_unstable();
+        found.into_iter().filter_map(move |index| self.solid(index.into()).crossing(origin, direction, inverse, reach))
     }
 
     /// Whether all of `space` lies in one block's shadow. A shadow is convex, so its corners decide.
@@ -151,10 +184,12 @@ impl World {
     /// Whether no solid and none of `doors` lies between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3, doors: &[Shape]) -> bool {
         let (direction, length) = (to - from).normalize_and_length();
-        let Ok(ray) = Ray::new(from.into(), direction.into(), length) else { return true };
+        let inverse = finite_inverse(direction);
+        let crosses = |index| self.solid(index).crossing(from, direction, inverse, length).is_some();
+        let meets_a_door = |ray: Ray| doors.iter().any(|door| door.cast_ray(&ray).is_some());
         self.level.as_ref().is_none_or(|level| !level.stops(from, direction, length))
-            && self.solid_crossings(from, direction, length).next().is_none()
-            && doors.iter().all(|door| door.cast_ray(&ray).is_none())
+            && !self.tree.any_along(from, direction, length, crosses)
+            && (doors.is_empty() || !Ray::new(from.into(), direction.into(), length).is_ok_and(meets_a_door))
     }
 }
 

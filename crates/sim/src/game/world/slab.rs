@@ -34,6 +34,11 @@ impl Slab {
         Self { min: self.min + by, max: self.max + by }
     }
 
+    pub fn grown(&self, margin_m: f32) -> Self {
+        Self { min: self.min - margin_m, max: self.max + margin_m }
+    }
+
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
     }

@@ -25,11 +25,31 @@ impl DeltaWriter {
     /// Zero takes one bit. Any other number takes a bit, its length, and its digits after the leading one.
     #[inline]
     pub fn number(&mut self, value: i32) {
+        self.number_after(0, value);
+    }
+
+    /// Writes each word less its guess. Most of those are zero, and a run of zeros is written at once.
+    #[inline]
+    pub fn differences<const N: usize>(&mut self, words: &[i32; N], guesses: &[i32; N]) {
+        const { assert!(N as u32 + 1 + LENGTH_BITS <= 32, "a run and the length after it are written together") };
+        let mut changed =
+            (0..N).fold(0_u32, |changed, index| changed | u32::from(words[index] != guesses[index]) << index);
+        let mut written = 0;
+        while changed != 0 {
+            let index = changed.trailing_zeros();
+            self.number_after(index - written, words[index as usize].wrapping_sub(guesses[index as usize]));
+            (changed, written) = (changed & (changed - 1), index + 1);
+        }
+        self.bits(0, N as u32 - written);
+    }
+
+    #[inline]
+    fn number_after(&mut self, zeros: u32, value: i32) {
         let folded = ((value << 1) ^ (value >> 31)) as u32;
         match folded.checked_ilog2() {
-            None => self.bits(0, 1),
+            None => self.bits(0, zeros + 1),
             Some(length) => {
-                self.bits(1 | length << 1, 1 + LENGTH_BITS);
+                self.bits((1 | length << 1) << zeros, zeros + 1 + LENGTH_BITS);
                 self.bits(folded ^ 1 << length, length);
             }
         }
@@ -40,11 +60,12 @@ impl DeltaWriter {
         self.bytes
     }
 
+    #[inline]
     fn bits(&mut self, value: u32, count: u32) {
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += count;
         if self.pending_bits >= 32 {
-            self.bytes.0.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            (self.pending as u32).to_le_bytes().into_iter().for_each(|byte| self.bytes.0.push(byte));
             (self.pending, self.pending_bits) = (self.pending >> 32, self.pending_bits - 32);
         }
     }

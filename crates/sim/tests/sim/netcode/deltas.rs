@@ -5,7 +5,7 @@ use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::body::{BodyKey, BodyMotion, BodyState, PlayerId, SHOOTER, VICTIM, WorldState};
 use hitlab_sim::game::random::Random;
-use hitlab_sim::net::delta::Baselines;
+use hitlab_sim::net::delta::{Baselines, DecodedSnapshots};
 use hitlab_sim::net::message;
 use hitlab_sim::net::message::MAX_DATAGRAM;
 use hitlab_sim::sim::Sim;
@@ -41,7 +41,7 @@ fn scattered(tick: u32, players: u8, random: &mut Random) -> WorldState {
 
 #[test]
 fn any_crowd_comes_back_exactly_from_any_baseline_and_fits_a_datagram() {
-    let mut random = SEED.stream();
+    let (mut random, mut shared) = (SEED.stream(), DecodedSnapshots::default());
     let (mut server, mut client, mut received) = (Baselines::default(), Baselines::default(), Vec::new());
     for tick in 1..300 {
         let state = scattered(tick, [0, 2, 31, 32][random.below(4)], &mut random);
@@ -50,8 +50,28 @@ fn any_crowd_comes_back_exactly_from_any_baseline_and_fits_a_datagram() {
         assert!(message::encode(&delta).len() < MAX_DATAGRAM - 150, "no room is left for the rest of a snapshot");
         if random.chance(0.7) {
             received.push(state.tick);
-            assert_eq!(client.decode(state.tick, state.time, &delta), Some(state));
+            assert_eq!(**client.decode(state.tick, state.time, &delta, &mut shared).unwrap(), state);
         }
+    }
+}
+
+#[test]
+fn clients_that_decode_together_share_only_what_each_would_have_got_alone() {
+    let (mut random, mut shared) = (SEED.stream(), DecodedSnapshots::default());
+    let (mut servers, mut clients) = <([Baselines; 2], [Baselines; 3])>::default();
+    let mut worlds = [(); 2].map(|()| scattered(0, 4, &mut random));
+    worlds.iter_mut().flat_map(|world| &mut world.bodies).for_each(|body| body.motion.velocity = Vec3::ZERO);
+    for tick in 1..40 {
+        // Nobody moves, so both servers send the same bytes about different worlds.
+        for (server, world) in servers.iter_mut().zip(&mut worlds) {
+            (world.tick, world.time) = (Tick(tick), world.time + ms(16));
+            server.record(world);
+        }
+        let [first, second, stranger] = [(0, 0, 1), (1, 0, 2), (2, 1, 1)].map(|(client, server, age)| {
+            let (delta, world) = (servers[server].encode(tick.checked_sub(age).map(Tick)), &worlds[server]);
+            clients[client].decode(world.tick, world.time, &delta, &mut shared).unwrap()
+        });
+        assert!(std::sync::Arc::ptr_eq(&first, &second) && **first == worlds[0] && **stranger == worlds[1]);
     }
 }
 
