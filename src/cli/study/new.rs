@@ -91,10 +91,10 @@ impl NewStudy {
             return print_json(&json!({ "study": id, "a": a, "b": b, "rounds": study.rounds, "minutes": minutes }));
         }
         print(format_args!(
-            "Wrote {}: A ({a}) against B ({b}), {} rounds, about {} minutes for a tester.\nA tester opens it with Hitlab, and gets a result file for `hitlab study report`.",
+            "Wrote {}: A ({a}) against B ({b}), {} rounds, about {} for a tester.\nA tester opens it with Hitlab, and gets a result file for `hitlab study report`.",
             self.out.display(),
             study.rounds,
-            study.minutes()
+            study.length_text()
         ))
     }
 

@@ -20,8 +20,8 @@ pub struct ReportStudy {
 impl ReportStudy {
     pub fn run(self) -> CommandResult {
         let mut pool = StudyPool::default();
-        self.results.iter().try_for_each(|place| studies::pool_results(&mut pool, place))?;
-        let report = pool.report().expect("each place has given a result");
+        studies::pool_results(&mut pool, &self.results)?;
+        let report = pool.report().expect("a result was found");
         report.left_out.iter().for_each(note);
         if self.json {
             return print_json(&report.json());

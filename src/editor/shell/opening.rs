@@ -62,7 +62,7 @@ impl Editor {
         let tab = if self.is_project(&file.path) {
             self.open_project(&file.path, context).map(|()| self.tab).map_err(|error| error.to_string())?
         } else if let Some(opened) = self.studies.open(file, &mut self.services.context(context, true)) {
-            opened.map(|()| self.tab)?
+            return opened;
         } else {
             self.offer(file, context).unwrap_or_else(|| self.open_document(file))?
         };

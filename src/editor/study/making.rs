@@ -183,9 +183,7 @@ impl StudyDraft {
             StudySubject::Weapons => "Both get one look and one sound, so that only the feel differs.".to_owned(),
         };
         let same = if self.is_one_thing { " A and B are the same, so any preference will be chance." } else { "" };
-        let minutes = self.study.minutes();
-        format!(
-            "{shared} A tester needs about {minutes} minutes, and a verdict at least {FEWEST_TESTERS} testers.{same}"
-        )
+        let length = self.study.length_text();
+        format!("{shared} A tester needs about {length}, and a verdict at least {FEWEST_TESTERS} testers.{same}")
     }
 }

@@ -24,8 +24,9 @@ use self::taking::TakenStudy;
 use crate::editor::documents::Libraries;
 use crate::editor::session::PlayParts;
 use crate::editor::ui::Tone;
-use crate::editor::workspace::{Context, Opened, PostedStudyUse};
+use crate::editor::workspace::{Context, Opened, OpenedKind, PostedStudyUse};
 use crate::platform::disk;
+use crate::platform::studies::holds_results;
 
 #[derive(Default)]
 pub struct Studies {
@@ -53,11 +54,15 @@ impl Studies {
 
     /// `None` if the file is no study and no result of one.
     pub fn open(&mut self, file: &Opened, cx: &mut Context) -> Option<Result<(), String>> {
-        if file.names(StudyResult::KIND) && !self.is_being_taken() {
+        let is_results =
+            file.names(StudyResult::KIND) || (file.kind == OpenedKind::Folder && holds_results(&file.path));
+        if is_results && !self.is_being_taken() {
             self.reporter.add(&file.path);
             return Some(Ok(()));
         }
         let study = file.names(StudyFile::KIND).then(|| disk::load_file(&file.path))?;
+        // Results are not listed, since a dozen of them would push out every other recent file.
+        let study = study.inspect(|_| cx.remember(&file.path));
         Some(study.map(|study| self.take(study, cx)).map_err(|error| error.to_string()))
     }
 

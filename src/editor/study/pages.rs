@@ -35,19 +35,27 @@ pub fn page<R>(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui) -> R) ->
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| ui.horizontal_top(centered).inner).inner
 }
 
+pub fn bullet(ui: &mut Ui, line: &str) {
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        ui.label("•");
+        ui.add(Label::new(line).wrap());
+    });
+}
+
 pub fn consent(ui: &mut Ui, sitting: &Sitting, controller: &mut Controller) -> Option<ConsentAnswer> {
     let (study, done) = (sitting.study(), sitting.result().rounds.len());
     page(ui, &study.title, |ui| {
         ui.label(format!(
-            "You will try two {} in {} rounds, which takes about {} minutes. In each round you play one and then the other, \
+            "You will try two {} in {} rounds, which takes about {}. In each round you play one and then the other, \
              and say which you preferred. You are not told which is which, and their order changes. You aim and fire; the game walks for you.",
             study.compares.plural(),
             study.rounds,
-            study.minutes()
+            study.length_text()
         ));
         ui::card(ui, |ui| {
             ui.label(ui::strong("What is collected"));
-            COLLECTED.iter().for_each(|line| _ = ui.label(format!("•  {line}")));
+            COLLECTED.iter().for_each(|line| bullet(ui, line));
             ui.label(ui::strong("What is not"));
             ui.label("Your name, your voice, your screen, and anything else on this computer.");
             ui.label(ui::strong("Who gets it"));

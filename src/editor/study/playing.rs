@@ -15,6 +15,7 @@ use crate::platform::sound::Ears;
 
 /// A still look at a trial before its clock starts. It is longer where the version changes.
 const GET_READY: [Span; 2] = [ms(1200), ms(2500)];
+const CROSSHAIR_DEG: f32 = 0.5;
 /// After a longer frame the trial falls behind, rather than jump.
 const LONGEST_FRAME_S: f32 = 0.25;
 
@@ -73,7 +74,10 @@ impl TesterScreen {
             .map(|(control, does)| controller.label(control).map(|key| format!("{key} {does} · ")).unwrap_or_default());
         let hint = if controller.is_playing() { keys.concat() + "Esc pauses" } else { String::new() };
         let fov_deg = parts.preferences.fov_deg.map(|deg| deg as f32);
-        let scene = SceneView::new(trial.view()).settings(&self.hud).played(controller, fov_deg).hint(&hint);
+        let mut view = trial.view().clone();
+        // A crosshair that opened with the spread would tell two weapons apart before a shot.
+        view.me.iter_mut().for_each(|me| me.spread_deg = CROSSHAIR_DEG);
+        let scene = SceneView::new(&view).settings(&self.hud).played(controller, fov_deg).hint(&hint);
         // It would help with both variants, and hide their difference.
         let scene = scene.inset(Inset::Nothing);
         let response = self.viewport.show(ui, cx.gpu, scene).response;

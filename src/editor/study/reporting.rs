@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Align, Align2, Label, Layout, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use hitlab_lab::study::{StudyFigure, StudyPool, StudyReport, StudySide, StudyVerdict};
 
+use super::pages::bullet;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::{self, Button, Icon, ListColumn, Table, TableCell, Tone, color, font, space};
 use crate::editor::workspace::Context;
@@ -28,7 +29,7 @@ impl StudyReporter {
     /// A result, or a folder of them. A place that is refused adds nothing.
     pub fn add(&mut self, place: &Path) {
         let mut pool = self.pool.clone();
-        match studies::pool_results(&mut pool, place) {
+        match studies::pool_results(&mut pool, &[place.to_owned()]) {
             Ok(()) => (self.report, self.pool) = (pool.report(), pool),
             Err(error) => self.refused = Some((place.to_owned(), error.to_string())),
         }
@@ -43,7 +44,12 @@ impl StudyReporter {
         let (closed, dismissed) = ui::dialog(cx.egui, "Study report", 680.0, |ui| {
             self.refusal(ui);
             match &self.report {
-                Some(report) => _ = ScrollArea::vertical().max_height(most_height).show(ui, |ui| findings(ui, report)),
+                Some(report) => {
+                    _ = ScrollArea::vertical()
+                        .min_scrolled_height(most_height)
+                        .max_height(most_height)
+                        .show(ui, |ui| findings(ui, report))
+                }
                 None => {
                     _ = ui.label("Drop your testers' result files on the window, or add the folder that holds them.")
                 }
@@ -108,7 +114,7 @@ fn findings(ui: &mut Ui, report: &StudyReport) {
     for (title, lines) in [("Comments", &report.comments), ("Left out", &report.left_out)] {
         if !lines.is_empty() {
             ui::heading(ui, title);
-            lines.iter().for_each(|line| _ = ui.label(format!("•  {line}")));
+            lines.iter().for_each(|line| bullet(ui, line));
         }
     }
 }

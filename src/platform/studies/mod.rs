@@ -3,4 +3,4 @@
 pub mod mailbox;
 mod results;
 
-pub use results::pool_results;
+pub use results::{holds_results, pool_results};

@@ -2,7 +2,7 @@
 
 use hitlab_import::text::preview;
 use hitlab_lab::study::{Sitting, StudyFigure, StudyFile, StudyPool, StudyResult};
-use hitlab_schema::{Asset, Reflect};
+use hitlab_schema::Asset;
 use hitlab_sim::game::input::Input;
 use hitlab_sim::time::ms;
 use rand::RngExt;

@@ -11,7 +11,7 @@ use hitlab_sim::assets::weapon::{Weapon, WeaponLooks};
 use hitlab_sim::game::random::Seed;
 
 use crate::aim::{DISTANCE_M, Task, shuffle};
-use crate::harness::USUAL_SEED;
+use crate::harness::{USUAL_SEED, counted};
 
 pub const ROUNDS: RangeInclusive<u32> = 2..=40;
 const LONGEST_TITLE: usize = 120;
@@ -164,6 +164,10 @@ impl StudyFile {
     pub fn minutes(&self) -> u32 {
         let half_s: f64 = self.tasks().into_iter().map(|task| task.duration().secs() + PAUSE_S).sum();
         (2.0 * half_s * f64::from(self.rounds) / 60.0).ceil() as u32
+    }
+
+    pub fn length_text(&self) -> String {
+        counted(self.minutes().into(), "minutes")
     }
 
     /// Which of the two this tester plays first in each round. Each is first in half of them.

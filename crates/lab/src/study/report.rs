@@ -122,14 +122,22 @@ impl StudyReport {
 
     pub fn preference_text(&self) -> String {
         let [a, b, neither] = self.camps();
-        let share = share_text(self.preference);
-        format!("A's share of the choices is {share}. Testers who leaned to A: {a}; to B: {b}; to neither: {neither}.")
+        let for_b =
+            |it: Estimate| Estimate { value: 1.0 - it.value, ci95: it.ci95.map(|[low, high]| [1.0 - high, 1.0 - low]) };
+        let (side, share) = match self.preference.filter(|it| it.value < EVEN) {
+            Some(behind) => ("B", share_text(Some(for_b(behind)))),
+            None => ("A", share_text(self.preference)),
+        };
+        format!(
+            "{side}'s share of the choices is {share}. Testers who leaned to A: {a}; to B: {b}; to neither: {neither}."
+        )
     }
 
     pub fn order_text(&self) -> String {
         let finding = match lean(self.second) {
             Some(true) => "Testers favor whatever comes second",
             Some(false) => "Testers favor whatever comes first",
+            None if self.shares.len() < FEWEST_TESTERS => "There are too few testers to tell an effect of order",
             None => "No effect of order was found",
         };
         let [first, second] = self.by_order.map(|share| share.map_or("none".to_owned(), |it| percent(it.value)));

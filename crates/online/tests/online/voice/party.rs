@@ -80,7 +80,7 @@ fn speech_over_the_rough_link_and_a_real_connection_comes_out_soon_and_nearly_wh
     let [mut ada, mut ben] = machines();
     connect(&mut ada, &mut ben);
     let (mut call, said, sender) = (Call::over(rough(), 7), syllables(30, 7), ada.chat.clone());
-    (call.ben, call.deliver) = (ben.chat.clone(), Box::new(move |packet| sender.send(packet)));
+    (call.ben, call.deliver) = (ben.chat.clone(), Box::new(move |packet: &[u8]| sender.send(packet)));
     for block in said.chunks(BLOCK) {
         call.say(block);
         sleep(Duration::from_millis(10));
