@@ -12,7 +12,7 @@ use crate::editor::workspace::{Context, EditStage, EditWatch, JobStep, StepContr
 
 const CAP: &str = "max_rewind_ms";
 const PINGS_MS: [&str; 5] = ["50", "100", "150", "200", "250"];
-const SHOTS: u64 = 200;
+const SHOTS: u64 = 150;
 /// How much longer the second run's rewind cap is than the scenario's.
 const LONGER_BY_MS: f32 = 100.0;
 

@@ -14,21 +14,20 @@ use crate::editor::viewport::{SceneView, Viewport, player_color};
 use crate::editor::workspace::Context;
 
 /// From the player's eye to the camera: to the right, up and back, in meters. It leaves the left to the headline.
-const OFFSET_M: Vec3 = Vec3::new(-1.9, -0.15, 2.9);
-/// The camera looks this far left of the opponent, and this far down.
-const ASIDE: Angles = Angles::new(-5.0, -3.0);
+const OFFSET_M: Vec3 = Vec3::new(-2.1, -0.1, 5.0);
+/// How far the camera looks right of the line to the opponent, and up.
+const ASIDE: Angles = Angles::new(2.0, -3.5);
 const FOV_DEG: f32 = 44.0;
-/// The time in which the camera closes most of the way to where it should be.
-const EASE_S: f32 = 0.3;
-/// Further than this, as after a respawn, it cuts.
-const CUT_M: f32 = 4.0;
+/// The time in which the camera turns most of the way to that line.
+const EASE_S: f32 = 0.4;
 const VERDICTS: usize = 3;
-const FEED_WIDTH: f32 = 290.0;
+const FEED_WIDTH: f32 = 300.0;
 
 #[derive(Default)]
 pub struct Hero {
     viewport: Viewport,
-    camera: Option<(Camera, Instant)>,
+    /// The line that the camera is behind, and when.
+    line: Option<(Angles, Instant)>,
 }
 
 impl Hero {
@@ -39,8 +38,8 @@ impl Hero {
         let scene = SceneView::new(&view).through_camera(followed.is_some()).hud(false).named("The live game");
         self.viewport.show(&mut ui.new_child(UiBuilder::new().max_rect(rect)), cx.gpu, scene);
         let painter = ui.painter_at(rect);
-        let (dark, clear) = (color::PANEL.gamma_multiply(0.94), Color32::TRANSPARENT);
-        let (solid, fading) = rect.with_max_x(rect.left() + 780.0).split_left_right_at_fraction(0.2);
+        let (dark, clear) = (color::PANEL.gamma_multiply(0.9), Color32::TRANSPARENT);
+        let (solid, fading) = rect.with_max_x(rect.left() + rect.width() * 0.56).split_left_right_at_fraction(0.4);
         painter.rect_filled(solid, 0.0, dark);
         shade(&painter, fading, [dark, clear, dark, clear]);
         shade(&painter, rect.with_min_y(rect.bottom() - 70.0), [clear, clear, color::PANEL, color::PANEL]);
@@ -49,28 +48,21 @@ impl Hero {
 
     /// Eased on the game's own clock, so that a paused game needs no repaint.
     fn follow(&mut self, view: &View) -> Option<Camera> {
-        let goal = over_the_shoulder(view)?;
-        let near = self.camera.filter(|(last, _)| last.eye.distance(goal.eye) < CUT_M);
-        let camera = near.map_or(goal, |(last, at)| {
-            let share = 1.0 - (-(view.time - at).abs().secs_f32() / EASE_S).exp();
-            Camera { eye: last.eye.lerp(goal.eye, share), aim: last.aim + last.aim.turn_to(goal.aim) * share, ..goal }
+        let player = &view.body(SHOOTER)?.state;
+        let (head, world) = (view.rules.eye_of(player), &view.rules.world);
+        let others = view.bodies.iter().filter(|body| body.state.key.player != SHOOTER);
+        let opponent =
+            others.map(|body| view.rules.eye_of(&body.state)).find(|other| world.is_clear(head, *other, &[]));
+        let goal = Angles::new(opponent.map_or(player.motion.look, |other| Angles::of(other - head)).yaw, 0.0);
+        let line = self.line.map_or(goal, |(last, at)| {
+            last + last.turn_to(goal) * (1.0 - (-(view.time - at).abs().secs_f32() / EASE_S).exp())
         });
-        self.camera = Some((camera, view.time));
-        Some(camera)
+        self.line = Some((line, view.time));
+        let back = line.rotation() * OFFSET_M;
+        let wall = world.first_hit(head, back.normalize(), back.length());
+        let eye = head + wall.map_or(back, |(meters, _)| back.normalize() * meters * 0.9);
+        Some(Camera { eye, aim: line + ASIDE, roll_deg: 0.0, fov_deg: FOV_DEG })
     }
-}
-
-fn over_the_shoulder(view: &View) -> Option<Camera> {
-    let player = &view.body(SHOOTER)?.state;
-    let head = view.rules.eye_of(player);
-    let others = view.bodies.iter().filter(|body| body.state.key.player != SHOOTER);
-    let heads = others.map(|body| view.rules.eye_of(&body.state));
-    let opponent = heads.filter(|other| view.rules.world.is_clear(head, *other, &[])).find(|other| *other != head);
-    let ahead = opponent.unwrap_or(head + player.motion.look.direction() * 20.0);
-    let back = Angles::new(Angles::of(ahead - head).yaw, 0.0).rotation() * OFFSET_M;
-    let wall = view.rules.world.first_hit(head, back.normalize(), back.length());
-    let eye = head + wall.map_or(back, |(meters, _)| back.normalize() * meters * 0.9);
-    Some(Camera { eye, aim: Angles::new(Angles::of(ahead - eye).yaw, 0.0) + ASIDE, roll_deg: 0.0, fov_deg: FOV_DEG })
 }
 
 /// The colors are those of the top corners and then the bottom ones, left first.
@@ -95,7 +87,7 @@ fn verdicts(painter: &Painter, rect: Rect, game: &LiveGame) {
         let (name, ink) = (game.player_name(shot.id.player), player_color(shot.id.player));
         let name_box = line.with_max_x(line.left() + 36.0);
         ui::paint_text(painter, name_box, Align::Min, &name, font::strong(), ink.lerp_to_gamma(Color32::WHITE, 0.25));
-        let age = format!("{:.0} ms old", judgment.needed.ms());
+        let age = format!("rewind {:.0} ms", judgment.needed.ms());
         let (age, _) = ui::paint_text(painter, line, Align::Max, &age, font::small_figure(), color::TEXT);
         verdict.marker.paint(painter, pos2(name_box.right() + space::GAP, line.center().y), 3.5, verdict.color);
         let between = line.with_min_x(name_box.right() + 18.0).with_max_x(age.left() - space::TIGHT);

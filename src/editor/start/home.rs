@@ -22,7 +22,7 @@ pub struct Recent {
 /// Returns whether the user asks to play.
 pub fn headline(ui: &mut Ui, rect: Rect, cx: &mut Context) -> bool {
     let size = (rect.height() / 10.0).clamp(22.0, 44.0);
-    let block = Rect::from_x_y_ranges(rect.left()..=rect.left() + 13.0 * size, rect.y_range());
+    let block = Rect::from_x_y_ranges(rect.left()..=rect.left() + (11.0 * size).max(340.0), rect.y_range());
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(block.with_min_y(rect.center().y - 1.3 * size - 44.0)));
     ui.label(RichText::new("Make every shot\nfeel right.").font(font::semibold(size)).color(color::TEXT_STRONG));
     ui.add_space(space::TIGHT);

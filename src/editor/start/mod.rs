@@ -78,7 +78,7 @@ impl StartWorkspace {
 
     fn home(&mut self, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
         let whole = ui.available_rect_before_wrap();
-        let lists_height = (whole.height() * 0.42).clamp(250.0, 330.0);
+        let lists_height = (whole.height() * 0.32).clamp(256.0, 310.0);
         let (above, below) = whole.split_top_bottom_at_y((whole.bottom() - lists_height).round());
         let margin = ((whole.width() - WIDEST) / 2.0).max(MARGIN).round();
         self.hero.show(ui, above, &session.game, cx);
@@ -87,7 +87,7 @@ impl StartWorkspace {
             cx.emit(Command::GoTo(Tab::Range));
         }
         let lists = Rect::from_min_max(below.min + vec2(margin, 0.0), below.max - vec2(margin, 20.0));
-        let (jobs, recent) = lists.split_left_right_at_x(lists.right() - (lists.width() * 0.3).clamp(260.0, 400.0));
+        let (jobs, recent) = lists.split_left_right_at_x(lists.right() - (lists.width() * 0.32).clamp(260.0, 400.0));
         home::jobs(ui, jobs.with_max_x(jobs.right() - 24.0), cx);
         home::recent(ui, recent, &self.recent, self.project.as_deref(), cx);
     }
@@ -127,9 +127,10 @@ impl Workspace for StartWorkspace {
         for _ in 0..2000 {
             session.run_for(ms(10));
             let shots = &session.game.events().shots;
-            if shots.iter().filter(|shot| shot.judged.is_some()).count() >= 3
-                && shots.back().is_some_and(|shot| shot.id.player == SHOOTER && shot.judged.is_some())
-            {
+            let has_verdicts = shots.iter().filter(|shot| shot.judged.is_some()).count() >= 3;
+            // The server has just fired it, so its tracer is in the air.
+            let newest = shots.back().filter(|shot| shot.id.player == SHOOTER).and_then(|shot| shot.judged.as_ref());
+            if has_verdicts && newest.is_some_and(|judged| session.game.now() - judged.judged_at >= ms(20)) {
                 break;
             }
         }

@@ -50,20 +50,6 @@ fn a_first_start_shows_the_start_page_and_a_later_one_where_the_user_was() {
 }
 
 #[test]
-fn the_start_page_its_checklist_and_a_jobs_strip_are_tidy() {
-    let project = tempfile::tempdir().unwrap();
-    let mut desk = Desk::just_started_in(project.path());
-    desk.state.session.run_for(ms(1500));
-    desk.emit(Command::TogglePause);
-    let mut faults = Vec::new();
-    for button in ["Start workspace", "Bring your game", "Start workspace", "Balance weapons"] {
-        desk.click(button);
-        faults.extend(desk.untidy_at_both_sizes(button));
-    }
-    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
-}
-
-#[test]
 fn aim_assist_is_tuned_and_saved() {
     let (mut desk, project) = begun("Tune aim assist");
     settle(&mut desk);

@@ -22,8 +22,9 @@ use crate::platform::disk::{self, DiskError};
 
 /// What chats and issue trackers take without a paid plan.
 const CHAT_BYTES: usize = 8_000_000;
-/// Without a marked range, this much is shown before the shot and after it.
-const AROUND_THE_SHOT: [Span; 2] = [ms(1200), ms(600)];
+/// Without a marked range, this much is shown before the shot is fired and after it is judged. The last frame, which
+/// stays for a while, then still has the shot's three poses.
+const AROUND_THE_SHOT: [Span; 2] = [ms(1400), ms(280)];
 /// This many frames, spread over the clip, give a GIF its palette.
 const PALETTE_FRAMES: usize = 4;
 /// A GIF is built in memory.
@@ -87,7 +88,8 @@ impl ClipRender {
         };
         if let Some(at) = film.shot_time() {
             let [before, after] = AROUND_THE_SHOT;
-            film.range = ((at - before).max(film.clip.start), (at + after).min(film.clip.end));
+            let judged = film.framing.shot.as_ref().map_or(at, |shot| film.clip.moment_of(shot, Role::Server).max(at));
+            film.range = ((at - before).max(film.clip.start), (judged + after).min(film.clip.end));
         }
         film
     }

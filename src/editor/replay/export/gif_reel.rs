@@ -34,13 +34,15 @@ impl GifReel {
     pub fn new(size: [u16; 2], kept: Vec<[u8; 3]>, sample: &[u8]) -> Self {
         let chosen = NeuQuant::new(PALETTE_STRIDE, usize::from(UNCHANGED) - kept.len(), sample).color_map_rgb();
         let palette = [&kept[..], chosen.as_chunks().0].concat();
-        Self { size, palette, nearest: vec![UNCHANGED; 1 << 18], frames: Vec::new() }
+        let mut nearest = vec![UNCHANGED; 1 << 18];
+        (0..).zip(kept).for_each(|(index, color)| nearest[bucket(color)] = index);
+        Self { size, palette, nearest, frames: Vec::new() }
     }
 
     pub fn push(&mut self, rgba: &[u8]) {
         let Self { palette, nearest, frames, .. } = self;
         let index = |&[red, green, blue, _]: &[u8; 4]| {
-            let known = &mut nearest[(red as usize >> 2) << 12 | (green as usize >> 2) << 6 | blue as usize >> 2];
+            let known = &mut nearest[bucket([red, green, blue])];
             if *known == UNCHANGED {
                 let off = |own: u8, wanted: u8| u32::from(own.abs_diff(wanted & !3 | 1)).pow(2);
                 let distance = |&[r, g, b]: &[u8; 3]| 2 * off(r, red) + 3 * off(g, green) + off(b, blue);
@@ -90,6 +92,10 @@ impl GifReel {
         }
         encoder.into_inner()
     }
+}
+
+fn bucket([red, green, blue]: [u8; 3]) -> usize {
+    (usize::from(red >> 2) << 12) | (usize::from(green >> 2) << 6) | usize::from(blue >> 2)
 }
 
 #[cfg(test)]
