@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use hitlab_online::hub::{
-    FriendRequest, HubClient, HubInvite, HubReply, HubRequest, HubRole, HubVisit, SaveHash, SaveRequest,
+    FriendRequest, HubClient, HubInvite, HubRefusal, HubReply, HubRequest, HubRole, HubService, HubStore, HubVisit,
+    PostedStudyId, SaveHash, SaveRequest, StudyRequest,
 };
-use hitlab_online::transport::Identity;
+use hitlab_online::transport::{Identity, PlayerKey};
+use hitlab_sim::time::Instant;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -189,6 +191,26 @@ fn the_operator_lists_removes_revokes_and_renews_while_it_runs_and_no_secret_is_
     for file in ["invite.txt", "data/hub.sqlite", "data/hub.sqlite-wal"] {
         assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(site.path(file)).unwrap()) & 0o77, 0, "{file}");
     }
+}
+
+#[test]
+fn a_database_and_an_invite_of_version_1_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("hub.sqlite");
+    fs::write(&file, include_bytes!("formats/hub-1.sqlite")).unwrap();
+    let mut hub = HubService::new(HubStore::open(&file).unwrap()).unwrap();
+    let invite: HubInvite = include_str!("formats/hub-invite-1.txt").parse().unwrap();
+    assert_eq!(hub.store().invite_at(invite.address.clone()).unwrap(), invite);
+
+    let [blue, red, removed] = [1, 2, 3].map(|byte| PlayerKey([byte; 32]));
+    let view = hub.view(blue).unwrap();
+    assert_eq!((view.me.to_string(), view.friends[0].person.to_string()), ("Blue #1".to_owned(), "Red #2".to_owned()));
+    assert_eq!(Vec::from_iter(view.party.unwrap().members.iter().map(|mate| mate.key)), [red, blue]);
+    assert_eq!(hub.view(removed), Err(HubRefusal::Removed));
+    let mut ask = |request: HubRequest| hub.answer(Instant::ZERO, blue, request).unwrap();
+    let save = ask(SaveRequest::Get("presets/mine.ron".to_owned().try_into().unwrap()).into());
+    assert!(matches!(save, HubReply::Save(_, bytes) if bytes == b"Loadout(name: \"Mine\")\n"));
+    assert_eq!(ask(StudyRequest::ResultOf(PostedStudyId(1), 0).into()), HubReply::StudyResult(vec![2]));
 }
 
 #[test]

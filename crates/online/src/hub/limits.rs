@@ -1,6 +1,6 @@
 //! Every size, count, rate and wait of a hub. The manual states each.
 
-use hitlab_sim::time::{Instant, Span, ms};
+use hitlab_sim::time::{Span, ms};
 
 pub const MAX_MEMBERS: u32 = 10_000;
 pub const MAX_CONNECTIONS: usize = 2000;
@@ -36,23 +36,3 @@ pub const HOST_STARTS_WITHIN: Span = ms(15_000);
 /// Until then, quick match would sooner start a new game than add people to one that is on.
 pub const JOIN_RUNNING_AFTER: Span = ms(5000);
 pub const BOTS_AFTER: Span = ms(10_000);
-
-/// Lets a sender run two seconds ahead of its rate, and says how long it must wait beyond that.
-pub struct RatePacer {
-    per_second: u32,
-    /// When all that was sent will have been paid for.
-    paid_at: Instant,
-}
-
-impl RatePacer {
-    const BURST: Span = ms(2000);
-
-    pub fn new(per_second: u32) -> Self {
-        Self { per_second, paid_at: Instant::ZERO }
-    }
-
-    pub fn wait_for(&mut self, now: Instant, amount: usize) -> Span {
-        self.paid_at = self.paid_at.max(now) + Span::from_secs(amount as f64 / f64::from(self.per_second));
-        (self.paid_at - now - Self::BURST).max(Span::ZERO)
-    }
-}

@@ -254,6 +254,6 @@ async fn say_goodbye(endpoint: iroh::Endpoint) {
     drop(timeout(LONGEST_GOODBYE, runtime().spawn(async move { endpoint.close().await })).await);
 }
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

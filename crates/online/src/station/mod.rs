@@ -8,6 +8,7 @@ mod running;
 mod runtime;
 mod urgency;
 
+pub(crate) use endpoint::lock;
 pub use endpoint::{Sockets, Station, StationError, Unreached};
 pub use party_voice::PartyVoice;
 pub use running::{RoomAddress, RunningEndpoint};

@@ -9,12 +9,12 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
 
 use super::frames::GOODBYE;
-use super::visits::{HubLine, HubVisit, HubVisitor, ReplyTo, lock};
+use super::visits::{HubLine, HubVisit, HubVisitor, ReplyTo};
 use crate::hub::invite::HubInvite;
 use crate::hub::limits::MAX_UPLOAD_BYTES;
 use crate::hub::requests::{GameRequest, HubRefusal, HubReply, HubRequest, SaveRequest, StudyRequest};
 use crate::hub::snapshot::{HubEvent, HubLink, HubSnapshot};
-use crate::station::{Station, runtime};
+use crate::station::{Station, lock, runtime};
 use crate::transport::{Identity, PlayerKey};
 
 /// Time for the largest upload on a slow line. A hub that has died is noticed far sooner.

@@ -15,10 +15,11 @@ use super::desk::{DeskSession, DeskSessionId, HubDeskBell};
 use super::frames::{
     HubFrame, HubGreeting, LONGEST_FRAME, LONGEST_GREETING, framed, ping, read_frame, refuse, said_goodbye, write_frame,
 };
-use crate::hub::limits::{BYTES_PER_SECOND, REQUESTS_PER_SECOND, RatePacer};
+use crate::hub::limits::{BYTES_PER_SECOND, REQUESTS_PER_SECOND};
 use crate::hub::requests::HubRefusal;
 use crate::hub::service::HubRole;
 use crate::hub::view::HubView;
+use crate::transport::Throttle;
 
 const GREETING_WITHIN: Duration = Duration::from_secs(5);
 const MEASURE_EVERY: Duration = Duration::from_secs(2);
@@ -60,14 +61,15 @@ async fn answer(
     mut stream: RecvStream,
     frames: &mpsc::Sender<Vec<u8>>,
 ) -> Result<Infallible, HubRefusal> {
-    let (mut requests, mut bytes) = (RatePacer::new(REQUESTS_PER_SECOND), RatePacer::new(BYTES_PER_SECOND));
+    let (mut requests, mut bytes) = (Throttle::default(), Throttle::default());
     let started = WallInstant::now();
     loop {
         let (request, length) = read_frame(&mut stream, LONGEST_FRAME).await?;
         let reply = desk.ring(move |desk| desk.answer(id, request)).await.map_err(|_| HubRefusal::Unreachable)?;
         let frame = framed(&HubFrame::Reply(reply));
         let now = Instant::ZERO + Span::from_secs(started.elapsed().as_secs_f64());
-        let wait = requests.wait_for(now, 1).max(bytes.wait_for(now, length + frame.len()));
+        let of_bytes = Span::from_secs((length + frame.len()) as f64 / f64::from(BYTES_PER_SECOND));
+        let wait = requests.wait(now, Span::from_hz(REQUESTS_PER_SECOND)).max(bytes.wait(now, of_bytes));
         frames.send(frame).await.map_err(|_| HubRefusal::Unreachable)?;
         if wait > Span::ZERO {
             sleep(Duration::from_secs_f64(wait.secs())).await;

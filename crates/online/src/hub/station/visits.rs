@@ -5,7 +5,7 @@ use core::net::SocketAddr;
 use core::time::Duration;
 use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 
 use iroh::endpoint::{Connection, RecvStream, SendStream};
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -19,7 +19,7 @@ use crate::hub::requests::{HubRefusal, HubReply, HubRequest};
 use crate::hub::service::HubRole;
 use crate::hub::snapshot::{HubEvent, HubFollower, HubLink};
 use crate::lobby::PlayerName;
-use crate::station::{Sockets, Station, Unreached, Urgency};
+use crate::station::{Sockets, Station, Unreached, Urgency, lock};
 use crate::transport::{Identity, PlayerKey, unguessable};
 
 const DIAL_FOR: Duration = Duration::from_secs(10);
@@ -58,10 +58,6 @@ pub struct HubLine {
     pub wake: Box<dyn Fn() + Send + Sync>,
     pub connection: Mutex<Option<Connection>>,
     pub station: OnceLock<Station>,
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl HubLine {
@@ -177,13 +173,14 @@ impl HubVisitor {
         let dial = |patience| station.dial(self.invite.hub, direct, HUB_ALPN, Urgency::Patient, patience);
         // The relay sends a key's packets to its latest connection. An errand would take those of a game that the same
         // machine is playing, so it uses the relay only where nothing else gets through.
-        let mut dialed = Err(Unreached::NoAnswer);
+        let (mut dialed, mut patience) = (Err(Unreached::NoAnswer), DIAL_FOR);
         if self.visit.role == HubRole::Errand && direct.is_some() {
-            dialed = dial(DIAL_FOR / 2).await;
+            patience /= 2;
+            dialed = dial(patience).await;
         }
         if matches!(dialed, Err(Unreached::NoAnswer)) {
             station.use_relay(hub, token).await;
-            dialed = dial(DIAL_FOR).await;
+            dialed = dial(patience).await;
         }
         let connection = dialed.map_err(|why| match why {
             Unreached::NoAnswer => HubRefusal::Unreachable,

@@ -1,9 +1,9 @@
 //! A real hub and its clients on loopback.
 
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use hitlab_online::hub::limits::MAX_UPLOAD_BYTES;
+use hitlab_online::hub::limits::{MAX_UPLOAD_BYTES, REQUESTS_PER_SECOND};
 use hitlab_online::hub::{
     FriendRequest, GameRequest, HUB_ALPN, HubClient, HubEvent, HubInvite, HubLink, HubRefusal, HubReply, HubRole,
     HubServer, HubSnapshot, HubStore, HubVisit, PartyRequest, QuickMode, SaveRequest,
@@ -195,6 +195,15 @@ fn after_a_restart_clients_come_back_by_themselves_to_their_party_and_their_sear
     until(&ada, |snapshot| snapshot.link == HubLink::Online && snapshot.view.party.as_ref().is_some_and(is_whole));
     ada.send(GameRequest::Search(QuickMode::FreePlay));
     until(&cat, |snapshot| snapshot.view.game.is_some());
+}
+
+#[test]
+fn a_member_who_asks_too_fast_is_answered_no_faster_than_the_limit() {
+    let (site, started) = (Site::new(), Instant::now());
+    let member = site.player();
+    let pending = Vec::from_iter((0..2 * REQUESTS_PER_SECOND + 2).map(|_| member.ask(SaveRequest::List)));
+    assert!(pending.into_iter().all(|reply| reply.wait().is_ok()));
+    assert!(started.elapsed() >= Duration::from_secs(1));
 }
 
 #[test]

@@ -1,10 +1,9 @@
 //! Cloud saves, studies, their limits, and the database's file.
 
-use hitlab_online::hub::limits::{MAX_SAVES, MAX_STUDIES, MAX_UPLOAD_BYTES, QUOTA_BYTES, RatePacer};
+use hitlab_online::hub::limits::{MAX_SAVES, MAX_STUDIES, MAX_UPLOAD_BYTES, QUOTA_BYTES};
 use hitlab_online::hub::{
     CloudSave, HubCaption, HubRefusal, HubReply, HubStore, HubStoreError, SaveHash, SaveName, SaveRequest, StudyRequest,
 };
-use hitlab_sim::time::{Instant, Span, ms};
 
 use super::rig::Rig;
 
@@ -99,16 +98,6 @@ fn past_a_limit_nothing_is_stored_and_nothing_lost() {
         (rig.ask(2, large("a", 0)), rig.ask(2, study())),
         (Err(HubRefusal::ListFull), Err(HubRefusal::ListFull))
     );
-}
-
-#[test]
-fn a_sender_who_waits_as_told_keeps_to_the_rate() {
-    let (mut pacer, mut now) = (RatePacer::new(100), Instant::ZERO + ms(3_600_000));
-    assert!((0..200).all(|_| pacer.wait_for(now, 1) == Span::ZERO));
-    for _ in 0..1000 {
-        now += pacer.wait_for(now, 1);
-    }
-    assert_eq!(now, Instant::ZERO + ms(3_610_000));
 }
 
 #[test]
