@@ -76,8 +76,10 @@ impl Failures {
         for failed in &self.found {
             let cause = failed.shot.cause().map(|cause| cause.label()).unwrap_or_default();
             let place = format!("trial {}, shot {}", failed.trial + 1, failed.shot.id.number);
-            let sentence = failed.shot.sentence();
-            if ui.add(ListRow::new(&cause).subtitle(&sentence).icon(Icon::X, color::BAD).trailing(&place)).clicked() {
+            let miss =
+                failed.shot.miss_m().map(|meters| format!("{} cm off", ui::centimeters(meters))).unwrap_or_default();
+            let row = ui.add(ListRow::new(&cause).subtitle(&place).icon(Icon::X, color::BAD).trailing(&miss));
+            if row.on_hover_text(failed.shot.sentence()).clicked() {
                 clicked = Some(failed.clone());
             }
         }

@@ -129,14 +129,8 @@ fn cell(shot: &ShotRecord, column: usize, narrow: bool, game: &LiveGame) -> Tabl
             TableCell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK)
         }
         (1, _) => {
-            let (player, is_match) = (shot.id.player, game.rules().match_rules.is_some());
-            let letters = if !narrow {
-                usize::MAX
-            } else if is_match {
-                3
-            } else {
-                1
-            };
+            // A narrow list has room for Blue and Red.
+            let (player, letters) = (shot.id.player, if narrow { 4 } else { usize::MAX });
             let team = game.view(game.seat()).and_then(|view| view.team(player));
             TableCell::text(game.player_name(player).chars().take(letters).collect::<String>()).color(
                 player_color(team.map_or(player, |team| PlayerId(team as u8))).lerp_to_gamma(color::TEXT_STRONG, 0.35),

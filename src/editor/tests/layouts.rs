@@ -43,6 +43,10 @@ fn dialog_faults(desk: &mut Desk<Editor>, labels: impl IntoIterator<Item = Strin
 fn assert_calm(tab: Tab) {
     let mut desk = Desk::editor();
     let context = desk.context.clone();
+    if tab == Tab::Bench {
+        desk.emit(Command::GoTo(tab));
+        desk.set("Shots", "20");
+    }
     desk.state.stage(tab, &context);
     desk.state.session.game.set_paused(true);
     desk.finish_jobs();

@@ -7,7 +7,7 @@ use eframe::egui::{self, Event, Id, LayerId, Order, Plugin, RawInput, Rect, Shap
 
 use super::desk::Desk;
 
-pub const SIZES: [Vec2; 2] = [vec2(1280.0, 720.0), vec2(1920.0, 1080.0)];
+const SIZES: [Vec2; 2] = [vec2(1280.0, 720.0), vec2(1920.0, 1080.0)];
 /// Points by which things may touch, for rounding.
 const SLACK: f32 = 1.5;
 /// A scroll bar stops short of its area's ends.
@@ -88,7 +88,9 @@ fn texts_in(context: &egui::Context, layer: LayerId) -> Vec<PaintedText> {
             }),
             _ => None,
         });
-        texts.filter(|text| text.rect.is_positive() && text.rect.intersects(text.clip)).collect()
+        let shown = texts.filter(|text| text.rect.is_positive() && text.rect.intersects(text.clip));
+        // These words stand for the 3D picture, which labels are meant to be over.
+        shown.filter(|text| text.words != "No graphics adapter").collect()
     })
 }
 
@@ -192,8 +194,10 @@ impl<S: 'static> Desk<S> {
         let frame = self.last_frame();
         assert!(!frame.texts.is_empty() && !frame.widgets.is_empty(), "nothing is shown");
         let mut faults: BTreeSet<String> = frame.text_faults().into_iter().chain(frame.widget_faults()).collect();
-        for text in frame.texts.iter().filter(|text| text.is_elided && text.clip.contains_rect(text.rect)) {
-            println!("ELIDED {:?} at {} in {}", text.words, text.rect, self.context.content_rect().width());
+        // The rows of a list are drawn alike, so one speaks for all that start where it does.
+        let mut columns = BTreeSet::new();
+        let elided = frame.texts.iter().filter(|text| text.is_elided && text.clip.contains_rect(text.rect));
+        for text in elided.filter(|text| columns.insert(text.rect.left() as i32)) {
             self.frame(RawInput { events: vec![Event::PointerMoved(text.rect.center())], ..RawInput::default() });
             // A tooltip waits for the pointer to rest.
             let is_revealed = (0..12).any(|_| {
@@ -211,7 +215,8 @@ impl<S: 'static> Desk<S> {
     pub fn untidy_at_both_sizes(&mut self, place: &str) -> Vec<String> {
         let (before, mut faults) = (self.context.content_rect().size(), Vec::new());
         for size in SIZES {
-            self.resize(size);
+            let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, size));
+            self.frame(RawInput { screen_rect, ..RawInput::default() });
             faults.extend(self.untidy().into_iter().map(|fault| format!("{place}, {} wide: {fault}", size.x)));
         }
         self.resize(before);

@@ -10,13 +10,13 @@ use hitlab_sim::game::body::PlayerId;
 use hitlab_sim::game::sight;
 use hitlab_sim::game::view::{BodyView, Camera, View};
 
-use super::labels::tag;
+use super::labels::{BACKING, tag};
 use super::screen::ViewportTexture;
 use super::shown::ShownViewport;
 use crate::editor::ui::{color, font, space};
 
-/// The inset's side, as a share of the pane's height and at most of its width, and its limits in points.
-const SHARES: Vec2 = vec2(0.3, 0.42);
+/// The inset's side, as the lesser of these shares of the pane's width and height, and its limits in points.
+const SHARES: Vec2 = vec2(0.28, 0.4);
 const SIDES: [f32; 2] = [56.0, 280.0];
 /// How much of the world the inset spans, in heights of the target's eye.
 const SPAN: f32 = 1.4;
@@ -117,6 +117,7 @@ impl Magnifier {
             let at = place.center() + vec2(aim.x, -aim.y) * place.size() / 2.0;
             painter.with_clip_rect(place).circle(at, 2.5, Color32::WHITE, (1.0, Color32::BLACK));
         }
+        painter.rect_stroke(place, 0.0, Stroke::new(3.0, BACKING), StrokeKind::Outside);
         painter.rect_stroke(place, 0.0, Stroke::new(1.0, color::TEXT), StrokeKind::Inside);
         let words = format!("{distance_m:.0} m · {:.0}×", place.height() / source.height());
         let label = LayoutJob::simple_singleline(words, font::small(), color::TEXT_STRONG);

@@ -286,9 +286,9 @@ impl Workspace for WeaponsWorkspace {
             ("Shift+Drag", "Move a bullet and all that follow it"),
             ("Double-click", "Add a falloff point or a bullet"),
             ("Right-click", "Remove a falloff point or a bullet"),
-            ("Shift+Arrows, Ctrl+Click", "Select several cells of the grid"),
-            ("Ctrl+Enter", "Put what you typed in every selected cell"),
-            ("Ctrl+C, Ctrl+V", "Copy and paste cells; with headings, import them"),
+            ("Shift+Arrows, Ctrl+Click", "Select several cells"),
+            ("Ctrl+Enter", "Fill the selected cells"),
+            ("Ctrl+C, Ctrl+V", "Copy, paste or import cells"),
         ]
     }
 
