@@ -2,6 +2,7 @@
 
 mod call;
 mod company;
+mod opus;
 mod party;
 mod quality;
 mod speech;
