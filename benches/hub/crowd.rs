@@ -14,7 +14,6 @@ use hitlab_online::station::runtime;
 use hitlab_online::transport::Identity;
 use hitlab_sim::game::random::Seed;
 
-pub const PLAYERS: usize = 1000;
 const GOAL: Duration = Duration::from_secs(5);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
 const CONNECTING_AT_ONCE: usize = 20;
@@ -32,6 +31,11 @@ pub struct CrowdFigures {
     online: usize,
     matches: usize,
     split_parties: usize,
+}
+
+/// `HITLAB_CROWD` gives another number, for a machine that cannot run so many clients.
+pub fn players() -> usize {
+    std::env::var("HITLAB_CROWD").map_or(1000, |number| number.parse().expect("HITLAB_CROWD is a number"))
 }
 
 pub fn measure(players: usize) -> CrowdFigures {
@@ -82,7 +86,8 @@ fn connect(hub: &HubServer, players: usize) -> (Vec<HubClient>, Receiver<usize>)
             clients.push(HubClient::connect(Identity::random(), invite.clone(), visit, move || _ = wake.send(number)));
         }
         if let Some(earlier) = number.checked_sub(CONNECTING_AT_ONCE).map(|number| &clients[number]) {
-            earlier.wait_online().expect("the hub takes every player");
+            let link = earlier.wait_for(GIVE_UP_AFTER, |snapshot| snapshot.link == HubLink::Online).link;
+            assert_eq!(link, HubLink::Online, "with {} players", clients.len());
             runtime().block_on(earlier.station().expect("it is online").relay_reached());
         }
     }

@@ -3,7 +3,7 @@
 mod crowd;
 
 fn main() {
-    let measured = crowd::measure(crowd::PLAYERS);
+    let measured = crowd::measure(crowd::players());
     println!("{measured}");
     assert!(measured.meets_the_goal(), "the goal is under 5 s, with nobody cut off and no party split");
 }

@@ -10,6 +10,8 @@ use iroh::endpoint::{Controller, ControllerFactory, QuicTransportConfig, VarInt}
 /// QUIC gives up after this much silence. A room and its guests give up sooner, by their own clocks.
 const IDLE_MS: u32 = 15_000;
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
+/// A hub holds thousands of connections that are nearly always idle.
+const PATIENT_KEEP_ALIVE: Duration = Duration::from_secs(5);
 /// Before any is measured. A lost handshake is repeated after three of these.
 const ASSUMED_ROUND_TRIP: Duration = Duration::from_millis(100);
 const MOST_STREAMS: u32 = 16;
@@ -43,7 +45,7 @@ impl Urgency {
         match self {
             // Packets stay at the 1200 bytes that every path carries, so a datagram that fits once always does.
             Self::Realtime => config.mtu_discovery_config(None).congestion_controller_factory(Arc::new(OpenWindow)),
-            Self::Patient => config,
+            Self::Patient => config.keep_alive_interval(PATIENT_KEEP_ALIVE),
         }
         .build()
     }
