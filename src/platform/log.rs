@@ -33,7 +33,11 @@ pub fn start(data_folder: &Path) {
 
 pub fn subscriber(data_folder: &Path) -> impl tracing::Subscriber + Send + Sync + use<> {
     let path = path(data_folder);
-    let file = tracing_subscriber::fmt().log_internal_errors(false).with_writer(move || LogFile(path.clone())).finish();
+    let file = tracing_subscriber::fmt()
+        .with_ansi(false)
+        .log_internal_errors(false)
+        .with_writer(move || LogFile(path.clone()))
+        .finish();
     file.with(filter_fn(|metadata| !LEFT_OUT.iter().any(|name| metadata.target().starts_with(name))))
 }
 

@@ -25,6 +25,7 @@ fn an_invite_or_a_key_that_an_error_quotes_is_left_out() {
         tracing::warn!(target: "iroh::socket", "a packet");
     });
     assert!(!text.contains(key) && !text.contains("hitlab://") && !text.contains("a packet"), "{text}");
+    assert!(!text.contains(char::from(27)), "a log is plain text: {text}");
     assert!(text.contains("cannot open \"(an invite) no such file"), "{text}");
     assert!(text.contains("4777/(a key), in weapons/a-long-name-for-a-select-fire-rifle.ron\n"), "{text}");
 }

@@ -70,23 +70,25 @@ fn a_bot_that_crashed_gets_its_place_back_by_its_identity_and_not_by_its_name() 
     assert_eq!(std::fs::read_to_string(&file).unwrap(), cut);
 }
 
-/// Passes one bot's datagrams on. After each it sends bad ones, in the bot's name and from elsewhere.
+/// Passes one bot's datagrams on, until it finds the server's own address. All the while it sends bad ones, in the
+/// bot's name and from elsewhere.
 fn meddle(proxy: &UdpSocket, server: SocketAddr, stop: &AtomicBool) -> usize {
     let (mut random, mut buffer, mut client) = (Seed(6).stream(), [0; 2048], None);
     let (stranger, mut recorded, mut bytes) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Vec::new(), 0);
-    proxy.set_read_timeout(Some(Duration::from_millis(50))).unwrap();
+    recorded.push(noise(&mut random, 1200));
+    proxy.set_read_timeout(Some(Duration::from_millis(20))).unwrap();
     while !stop.load(Relaxed) {
-        let Ok((length, from)) = proxy.recv_from(&mut buffer) else { continue };
-        let to = if from == server { client } else { Some(server) };
-        to.into_iter().for_each(|to| _ = proxy.send_to(&buffer[..length], to));
-        if from != server {
-            client = Some(from);
-            recorded.push(buffer[..length].to_vec());
-            recorded.extend(random.chance(0.1).then(|| noise(&mut random, 1200)));
-            for socket in [proxy, &stranger].repeat(8) {
-                let real = &recorded[random.below(recorded.len())];
-                bytes += socket.send_to(&mangled(&mut random, real), server).unwrap_or(0);
+        if let Ok((length, from)) = proxy.recv_from(&mut buffer) {
+            let to = if from == server { client } else { Some(server) };
+            to.into_iter().for_each(|to| _ = proxy.send_to(&buffer[..length], to));
+            if from != server {
+                client = Some(from);
+                recorded.push(buffer[..length].to_vec());
             }
+        }
+        for socket in [proxy, &stranger].repeat(4) {
+            let real = &recorded[random.below(recorded.len())];
+            bytes += socket.send_to(&mangled(&mut random, real), server).unwrap_or(0);
         }
     }
     bytes

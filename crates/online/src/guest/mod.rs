@@ -32,7 +32,7 @@ use crate::lobby::{LobbyRequest, MemberId, PlayerName, Roster};
 use crate::seat_recording::{Rushes, SeatRecording, ShotCounts};
 use crate::talk::{self, Ask, Down, GameSeat, Knock, PULSE_EVERY, Pulse, Tell, Up};
 use crate::transport::{
-    ConnectionEvent, ConnectionId, Ending, Farewell, Framing, InviteKey, NetPath, Outbound, TIMEOUT, Version,
+    ConnectionEvent, ConnectionId, Ending, Farewell, InviteKey, NetPath, Outbound, Packetizer, TIMEOUT, Version,
     unguessable,
 };
 use crate::voice::VoiceChat;
@@ -71,7 +71,7 @@ pub struct Guest {
     now: Instant,
     heard_at: Instant,
     cable: Cable,
-    framing: Framing,
+    packetizer: Packetizer,
     /// It cannot wait for the simulated link.
     goodbye: Option<Farewell>,
     presence: Presence,
@@ -115,7 +115,7 @@ impl Guest {
             now: Instant::ZERO,
             heard_at: Instant::ZERO,
             cable,
-            framing: Framing::default(),
+            packetizer: Packetizer::default(),
             goodbye: None,
             presence: Presence::Connecting,
             playing: None,
@@ -142,7 +142,7 @@ impl Guest {
     }
 
     pub fn path(&self) -> NetPath {
-        self.framing.path()
+        self.packetizer.path()
     }
 
     pub fn presence(&self) -> &Presence {
@@ -175,8 +175,8 @@ impl Guest {
     /// Bytes are those of whole UDP datagrams. Nobody here knows the true time, so the clock's error reads zero.
     pub fn net(&self) -> NetStats {
         let client = self.playing.as_ref().map(|playing| playing.node.client.stats()).unwrap_or_default();
-        let up = Traffic { lost: self.pulse.packets_lost, ..self.framing.sent() };
-        NetStats::of(client, self.pulse.stats, [up, self.framing.received()], Span::ZERO)
+        let up = Traffic { lost: self.pulse.packets_lost, ..self.packetizer.sent() };
+        NetStats::of(client, self.pulse.stats, [up, self.packetizer.received()], Span::ZERO)
     }
 
     /// The kill cams that have been completed since the last call.
@@ -246,24 +246,27 @@ impl Guest {
 
     /// Before the connection is open, there is nothing to ask about.
     fn ask(&mut self, ask: &Ask) {
-        if self.connection.is_some() && !self.framing.is_backed_up() {
+        if self.connection.is_some() && !self.packetizer.is_backed_up() {
             self.say(talk::write(ask));
         }
     }
 
     fn say(&mut self, message: Vec<u8>) {
-        self.framing.message(message).into_iter().for_each(|message| self.cable.send(self.now, message));
+        self.packetizer.message(message).into_iter().for_each(|message| self.cable.send(self.now, message));
     }
 
     fn send(&mut self, up: &Up) {
-        self.framing.datagrams(&talk::write(up)).into_iter().for_each(|datagram| self.cable.send(self.now, datagram));
+        self.packetizer
+            .datagrams(&talk::write(up))
+            .into_iter()
+            .for_each(|datagram| self.cable.send(self.now, datagram));
     }
 
     /// Each is read at the time at which it was due, however late this thread woke.
     fn read_arrivals(&mut self, now: Instant) {
         while let Some((due, event)) = self.cable.poll_arrival(now) {
             self.now = self.now.max(due);
-            match self.framing.follow(event) {
+            match self.packetizer.follow(event) {
                 Some(ConnectionEvent::Datagram(payload)) => self.read(&payload),
                 Some(ConnectionEvent::Message(message)) => {
                     talk::read(&message).into_iter().for_each(|tell| self.hear(tell));
@@ -362,7 +365,7 @@ impl Endpoint for Guest {
             ConnectionEvent::Closed(ending) => self.end(ending, None),
             ConnectionEvent::Datagram(datagram) => self.cable.down.put_datagram(now, datagram),
             ConnectionEvent::Message(message) => self.cable.down.put_message(now, message),
-            ConnectionEvent::Status(_) | ConnectionEvent::Written(_) => drop(self.framing.follow(event)),
+            ConnectionEvent::Status(_) | ConnectionEvent::Written(_) => drop(self.packetizer.follow(event)),
         }
     }
 

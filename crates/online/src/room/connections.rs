@@ -8,7 +8,7 @@ use hitlab_sim::time::Instant;
 use crate::files::FileRequest;
 use crate::lobby::MemberId;
 use crate::talk::{self, Down, Tell};
-use crate::transport::{ConnectionId, Farewell, Framing, Outbound, PlayerKey};
+use crate::transport::{ConnectionId, Farewell, Outbound, Packetizer, PlayerKey};
 
 /// Of connections that have not entered the lobby. One more puts the oldest out, so idlers cannot keep anyone away.
 const MOST_OUTSIDE: usize = MAX_PLAYERS + 8;
@@ -21,7 +21,7 @@ pub struct GuestConnections {
 
 pub struct GuestConnection {
     pub key: PlayerKey,
-    pub framing: Framing,
+    pub packetizer: Packetizer,
     pub heard_at: Instant,
     /// `None` until it has entered the lobby.
     pub member: Option<MemberId>,
@@ -44,7 +44,7 @@ impl GuestConnections {
         }
         let connection = GuestConnection {
             key,
-            framing: Framing::default(),
+            packetizer: Packetizer::default(),
             heard_at: now,
             member: None,
             has_invite: false,
@@ -75,19 +75,19 @@ impl GuestConnections {
 
     pub fn send(&mut self, id: ConnectionId, down: &Down) {
         if let Some(connection) = self.open.get_mut(&id) {
-            let datagrams = connection.framing.datagrams(&talk::write(down));
+            let datagrams = connection.packetizer.datagrams(&talk::write(down));
             self.outgoing.extend(datagrams.into_iter().map(|datagram| (id, datagram)));
         }
     }
 
     pub fn tell(&mut self, id: ConnectionId, tell: &Tell) {
-        let message = self.open.get_mut(&id).and_then(|connection| connection.framing.message(talk::write(tell)));
+        let message = self.open.get_mut(&id).and_then(|connection| connection.packetizer.message(talk::write(tell)));
         self.outgoing.extend(message.map(|message| (id, message)));
     }
 
     /// For clips and records, which a guest can do without.
     pub fn tell_unless_backed_up(&mut self, id: ConnectionId, tell: &Tell) {
-        if self.open.get(&id).is_some_and(|connection| !connection.framing.is_backed_up()) {
+        if self.open.get(&id).is_some_and(|connection| !connection.packetizer.is_backed_up()) {
             self.tell(id, tell);
         }
     }

@@ -308,7 +308,7 @@ impl Room {
                 self.connections.dismiss(id, Farewell::TimedOut);
                 self.see_off(member, Departure::TimedOut);
             }
-            Some(member) => self.lobby.show_path(member, connection.framing.path()),
+            Some(member) => self.lobby.show_path(member, connection.packetizer.path()),
             None => {}
         }
     }
@@ -318,11 +318,11 @@ impl Room {
         let Some(you) = connection.member else { return };
         let seat = self.table.seat_of(you);
         // Rosters that wait would only be out of date by the time they were sent.
-        let is_owed = !connection.framing.is_backed_up() && !std::mem::replace(&mut connection.has_roster, true);
+        let is_owed = !connection.packetizer.is_backed_up() && !std::mem::replace(&mut connection.has_roster, true);
         if self.now >= connection.pulse_at {
             connection.pulse_at = self.now + PULSE_EVERY;
             let stats = seat.map(|seat| self.table.server().stats(seat.player)).unwrap_or_default();
-            let pulse = Pulse { stats, packets_lost: connection.framing.received().lost };
+            let pulse = Pulse { stats, packets_lost: connection.packetizer.received().lost };
             self.connections.send(id, &Down::Pulse(pulse));
         }
         if is_owed {
@@ -332,7 +332,7 @@ impl Room {
     }
 
     fn send_file(&mut self, id: ConnectionId) {
-        let connection = self.connections.get(id).filter(|connection| !connection.framing.is_backed_up());
+        let connection = self.connections.get(id).filter(|connection| !connection.packetizer.is_backed_up());
         if let Some(request) = connection.and_then(|connection| connection.wants_file.take()) {
             self.connections.tell(id, &Tell::File(self.offerings.part(request)));
         }
@@ -349,7 +349,7 @@ impl Endpoint for Room {
         if let ConnectionEvent::Opened(key) = event {
             return self.connections.open(now, from, key);
         }
-        match self.connections.get(from).and_then(|connection| connection.framing.follow(event)) {
+        match self.connections.get(from).and_then(|connection| connection.packetizer.follow(event)) {
             Some(ConnectionEvent::Datagram(payload)) => {
                 talk::read(&payload).into_iter().for_each(|up| self.read(from, up));
             }

@@ -3,11 +3,11 @@
 
 mod connection;
 mod ending;
-mod framing;
 mod identity;
 mod invite;
 mod meter;
 mod pace;
+mod packetizer;
 pub(crate) mod spelling;
 mod version;
 
@@ -15,9 +15,9 @@ pub use connection::{
     ConnectionEvent, ConnectionId, ConnectionStatus, LONGEST_DATAGRAM, LONGEST_MESSAGE, NetPath, Outbound,
 };
 pub use ending::{Ending, Farewell, TIMEOUT};
-pub use framing::Framing;
 pub use identity::{BadIdentity, Identity, PlayerKey, unguessable};
 pub(crate) use invite::InviteSecret;
 pub use invite::{BadInvite, Invite, InviteKey};
 pub use pace::{PathLoad, Throttle, TransferPace};
+pub use packetizer::Packetizer;
 pub use version::Version;

@@ -3,7 +3,6 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
 mod damage;
-mod framing;
 mod hostile;
 mod hub;
 mod invites;
@@ -12,6 +11,7 @@ mod live_link;
 mod lobby;
 mod memory;
 mod pace;
+mod packetizer;
 mod peeking;
 mod play;
 mod playtests;

@@ -21,7 +21,7 @@ const LONGEST_WAIT: u16 = 256;
 const LONGEST_BACKLOG: usize = 512 << 10;
 
 #[derive(Debug, Default)]
-pub struct Framing {
+pub struct Packetizer {
     sent: Traffic,
     meter: Meter,
     bytes_received: u64,
@@ -31,7 +31,7 @@ pub struct Framing {
     status: ConnectionStatus,
 }
 
-impl Framing {
+impl Packetizer {
     /// The one or two datagrams that carry this payload.
     pub fn datagrams(&mut self, payload: &[u8]) -> Vec<Outbound> {
         assert!(payload.len() <= 2 * LONGEST_PART, "a payload of {} bytes does not fit two datagrams", payload.len());

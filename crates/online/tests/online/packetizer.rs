@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use hitlab_online::transport::{ConnectionEvent, Framing, LONGEST_DATAGRAM, LONGEST_MESSAGE, Outbound};
+use hitlab_online::transport::{ConnectionEvent, LONGEST_DATAGRAM, LONGEST_MESSAGE, Outbound, Packetizer};
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::net::message::MAX_DATAGRAM;
 
 #[test]
 fn payloads_arrive_whole_and_once_through_loss_disorder_and_duplicates_and_the_loss_is_counted_exactly() {
-    let (mut sender, mut receiver, mut random) = (Framing::default(), Framing::default(), Seed(5).stream());
+    let (mut sender, mut receiver, mut random) = (Packetizer::default(), Packetizer::default(), Seed(5).stream());
     let payload = |number: u32| {
         let length = [4, 1147, 1148, MAX_DATAGRAM + 4][number as usize % 4];
         number.to_le_bytes().repeat(length.div_ceil(4))[..length].to_vec()
@@ -40,9 +40,9 @@ fn payloads_arrive_whole_and_once_through_loss_disorder_and_duplicates_and_the_l
 
 #[test]
 fn a_sender_is_backed_up_until_its_messages_are_written() {
-    let mut framing = Framing::default();
-    assert!(framing.message(vec![0; LONGEST_MESSAGE + 1]).is_none() && !framing.is_backed_up());
-    assert!(framing.message(vec![0; LONGEST_MESSAGE]).is_some() && framing.is_backed_up());
-    framing.follow(ConnectionEvent::Written(LONGEST_MESSAGE));
-    assert!(!framing.is_backed_up());
+    let mut packetizer = Packetizer::default();
+    assert!(packetizer.message(vec![0; LONGEST_MESSAGE + 1]).is_none() && !packetizer.is_backed_up());
+    assert!(packetizer.message(vec![0; LONGEST_MESSAGE]).is_some() && packetizer.is_backed_up());
+    packetizer.follow(ConnectionEvent::Written(LONGEST_MESSAGE));
+    assert!(!packetizer.is_backed_up());
 }
