@@ -90,7 +90,7 @@ fn the_microphone_is_open_only_while_it_is_on_and_a_mate_can_be_muted() {
         Ok(())
     };
     guest.state.session.game.voice.device = |_| Err(MicrophoneFault("none was found".to_owned()));
-    assert!(!host.shows("Mic off"));
+    assert!(host.shows("Mic off") && !guest.shows("Mic off"));
     guest.palette("Join a game");
     guest.retype("Invite or address", &host.state.session.game.online().unwrap().invite().unwrap().reveal());
     until(&mut guest, |desk| desk.shows("Voice of Host"));

@@ -47,8 +47,11 @@ fn every_entry_is_found_by_its_id_rests_still_and_gives_each_control() {
     let book = PadBook::default();
     for line in entries() {
         let pairs = pairs(line);
-        let axes = (0..0x40).map(|code| AxisRange { code, min: -100, max: 100, ..AxisRange::default() });
-        let mut resting = Decoder::new(0x120..0x220, axes).unwrap();
+        let events = || pairs.iter().map(|pair| worked(pair.2));
+        let last = |kind| events().filter(|event| event.0 == kind).map(|event| event.1).max();
+        let axes =
+            (0..=last(3).unwrap_or(0)).map(|code| AxisRange { code, min: -100, max: 100, ..AxisRange::default() });
+        let mut resting = Decoder::new(0x120..=last(1).unwrap_or(0x120), axes).unwrap();
         // An axis that is all one trigger's rests at its end.
         let is_pulled =
             |(control, _, source): &&(PadControl, &str, &str)| !control.is_stick() && source.starts_with('a');
