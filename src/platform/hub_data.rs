@@ -45,6 +45,16 @@ impl HubData<'_> {
         if !self.database().is_file() {
             return Err(HubDataError::NoHub(self.0.to_owned()));
         }
+        // SQLite's journal holds the same secrets. Only on Unix does SQLite give it the database's readers.
+        #[cfg(windows)]
+        {
+            let journal = self.0.join("hub.sqlite-wal");
+            if let Err(error) = super::windows::private_file::create(&journal)
+                && !journal.exists()
+            {
+                return Err(DiskError::of("make", &journal)(error).into());
+            }
+        }
         self.named(HubStore::open(&self.database()))
     }
 

@@ -1,4 +1,4 @@
-//! An identity on disk: one file in a folder, made on first use, which on Unix only its owner can read.
+//! An identity on disk: one file in a folder, made on first use, which only its owner can read.
 
 use std::io;
 use std::path::Path;
