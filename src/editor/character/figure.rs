@@ -236,7 +236,7 @@ impl FigurePane {
                 Bounds::around(skeleton::pose(character, &HeldPose::Stand.motion(character, 0.0), Instant::ZERO)).max
                     [1];
             let height_m = if (1.4..2.0).contains(&top_m) { 1.9 } else { top_m.max(character.eye_m) * 1.05 };
-            self.viewport.orbit.frame(Vec3::Y * height_m / 2.0, height_m * 0.46, Some(Vec3::new(0.0, 1.0, 5.0)));
+            self.viewport.orbit.frame(Vec3::Y * height_m / 2.0, height_m * 0.54, Some(Vec3::new(0.0, 1.0, 5.0)));
         }
     }
 

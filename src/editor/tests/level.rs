@@ -121,6 +121,7 @@ fn the_worst_angle_is_watched_saved_and_played_and_follows_the_ping() {
     let game = &desk.state.session.game;
     assert_eq!((desk.state.tab, game.seat(), game.is_playable()), (Tab::Range, VICTIM, true));
     assert_eq!(game.sim().setup().map.spawns[1].position, game.setup().map.spots[0].holder);
+    desk.wait(0.5);
     assert!(desk.place("Red's viewport").width() > 1200.0);
     desk.key(Modifiers::NONE, Key::Escape);
 

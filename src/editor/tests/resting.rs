@@ -3,12 +3,13 @@
 use eframe::egui::{self, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
 
 use crate::editor::shell::{Editor, Folders};
+use crate::editor::workspace::Tab;
 
 const FRAME_S: f64 = 1.0 / 144.0;
 
 struct Window {
     context: egui::Context,
-    editor: Editor,
+    editor: Box<Editor>,
     frames: u32,
     /// What the last frame painted, and where.
     texts: Vec<(String, Pos2)>,
@@ -17,7 +18,8 @@ struct Window {
 impl Window {
     fn at_rest() -> Self {
         let context = egui::Context::default();
-        let editor = Editor::new(&context, None, Folders::default());
+        let mut editor = Box::new(Editor::new(&context, None, Folders::default()));
+        editor.tab = Tab::Range;
         let mut window = Self { context, editor, frames: 0, texts: Vec::new() };
         (0..4).for_each(|_| window.frame([]));
         window

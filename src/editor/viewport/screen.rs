@@ -8,8 +8,9 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 use hitlab_render::{Canvas, Picture, Renderer};
 
+/// Boxed, because the editor holds dozens and is built on the stack.
 #[derive(Default)]
-pub struct ViewportTexture(Option<Registered>);
+pub struct ViewportTexture(Option<Box<Registered>>);
 
 struct Registered {
     canvas: Canvas,
@@ -57,7 +58,7 @@ impl ViewportTexture {
         let registered = self.0.get_or_insert_with(|| {
             let canvas = renderer.canvas(wanted.0).scaled(scale);
             let texture = egui.register_native_texture(&gpu.device, canvas.image(), FilterMode::Nearest);
-            Registered { canvas, wanted, texture, gpu: gpu.clone() }
+            Box::new(Registered { canvas, wanted, texture, gpu: gpu.clone() })
         });
         if registered.wanted != wanted {
             (registered.canvas, registered.wanted) = (renderer.canvas(wanted.0).scaled(scale), wanted);

@@ -54,6 +54,7 @@ pub struct Controller {
     /// Whether the window system sends each motion of a grabbed mouse twice, as an X server does.
     pub motion_is_echoed: bool,
     mode: ControlMode,
+    has_just_begun: bool,
     /// A menu of the game has the pointer and the buttons.
     in_menu: bool,
     keys: Switches,
@@ -101,6 +102,7 @@ impl Default for Controller {
             sensitivity: 0.06,
             motion_is_echoed: is_on_x11(),
             mode: ControlMode::Watching,
+            has_just_begun: false,
             invert_mouse: false,
             invert_stick: false,
             bindings: Bindings::default(),
@@ -145,7 +147,10 @@ impl Controller {
         let unfocused = context.input(|input| input.viewport().focused == Some(false));
         self.follow_talk_keys(context, &events, typing || unfocused || self.rebinding.is_listening());
         let escaped = self.pressed(Key::Escape) && !std::mem::take(&mut self.in_menu);
-        if escaped || asked || unfocused || (typing && self.mode == ControlMode::Mouse) {
+        // The palette that began play still counts as open in the frame after it closed.
+        let has_just_begun = std::mem::take(&mut self.has_just_begun);
+        let is_interrupted = asked || (typing && self.mode == ControlMode::Mouse);
+        if escaped || unfocused || (is_interrupted && !has_just_begun) {
             self.mode = ControlMode::Watching;
         }
         if !self.is_playing() || typing {
@@ -229,7 +234,7 @@ impl Controller {
 
     /// Starts play with mouse and keyboard. The pointer is hidden until Esc.
     pub fn grab(&mut self, context: &Context) {
-        (self.mode, self.on_stick) = (ControlMode::Mouse, false);
+        (self.mode, self.on_stick, self.has_just_begun) = (ControlMode::Mouse, false, true);
         context.memory_mut(|memory| memory.stop_text_input());
         self.sync_window(context, false);
     }
