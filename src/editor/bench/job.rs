@@ -3,11 +3,12 @@
 use hitlab_lab::advice::NetcodeChoice;
 use hitlab_lab::registry;
 use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
 
 use super::draft::{SweepDraft, SweepStart};
 use super::library::RunId;
 use super::{BenchFocus, BenchPane, BenchWorkspace, show_advice};
-use crate::editor::session::Session;
+use crate::editor::documents::{Libraries, Library};
 use crate::editor::workspace::{Context, EditStage, EditWatch, JobStep, StepControl};
 
 const CAP: &str = "max_rewind_ms";
@@ -24,16 +25,22 @@ pub struct CompareJob {
 }
 
 impl CompareJob {
-    pub fn begin(bench: &mut BenchWorkspace, session: &Session, cx: &mut Context) -> Self {
-        let cap_ms = session.game.setup().scenario.netcode.max_rewind_ms;
+    pub fn begin(bench: &mut BenchWorkspace, live: &Setup, cx: &mut Context) -> Self {
+        let cap_ms = live.scenario.netcode.max_rewind_ms;
         (bench.exporter.exported, bench.focus) = (None, BenchFocus::Run);
         [BenchPane::Benchmark, BenchPane::Plots, BenchPane::Compare].into_iter().for_each(|pane| cx.show_pane(pane));
         Self { caps_ms: vec![cap_ms + LONGER_BY_MS, cap_ms], offered: None }
     }
 
-    pub fn step(&mut self, bench: &mut BenchWorkspace, session: &Session, cx: &mut Context) -> JobStep {
+    pub fn step(
+        &mut self,
+        bench: &mut BenchWorkspace,
+        live: &Setup,
+        libraries: &Libraries,
+        cx: &mut Context,
+    ) -> JobStep {
         if !bench.measuring.is_busy() {
-            self.measure_next(bench, session, cx);
+            self.measure_next(bench, live, libraries, cx);
         }
         let Some((offered_run, offered_cap)) = &self.offered else {
             return JobStep::new(
@@ -57,7 +64,7 @@ impl CompareJob {
         }
     }
 
-    fn measure_next(&mut self, bench: &mut BenchWorkspace, session: &Session, cx: &mut Context) {
+    fn measure_next(&mut self, bench: &mut BenchWorkspace, live: &Setup, libraries: &Libraries, cx: &mut Context) {
         let Some(cap_ms) = self.caps_ms.pop() else {
             self.offered.get_or_insert_with(|| (current(bench), typed_cap(&bench.draft)));
             return;
@@ -72,7 +79,7 @@ impl CompareJob {
         draft.add("rtt_ms", &PINGS_MS.map(str::to_owned));
         draft.add(CAP, &[cap_ms.to_string()]);
         bench.plots.lead_with("rtt_ms");
-        let plan = draft.plan(session.game.setup(), &session.libraries);
+        let plan = draft.plan(live, libraries);
         bench.measuring.start(plan, Some(format!("Cap of {cap_ms} ms")), cx);
     }
 }
@@ -88,15 +95,15 @@ fn typed_cap(draft: &SweepDraft) -> String {
 pub struct NetcodeJob(EditWatch<Scenario>);
 
 impl NetcodeJob {
-    pub fn begin(bench: &mut BenchWorkspace, session: &Session, cx: &mut Context) -> Self {
+    pub fn begin(bench: &mut BenchWorkspace, live: &Setup, libraries: &Libraries, cx: &mut Context) -> Self {
         bench.adviser.exported = None;
-        bench.adviser.start_roughly(session.game.setup(), &session.libraries.populations, cx);
+        bench.adviser.start_roughly(live, &libraries.populations, cx);
         show_advice(cx);
-        Self(EditWatch::of(&session.libraries.scenarios))
+        Self(EditWatch::of(&libraries.scenarios))
     }
 
-    pub fn step(&mut self, bench: &mut BenchWorkspace, session: &Session) -> JobStep {
-        let (adviser, scenarios) = (&bench.adviser, &session.libraries.scenarios);
+    pub fn step(&mut self, bench: &mut BenchWorkspace, scenarios: &Library<Scenario>) -> JobStep {
+        let adviser = &bench.adviser;
         let in_play = NetcodeChoice::of(&scenarios.value().netcode);
         let wait = |text| JobStep::new([0, 2], StepControl::Wait, text);
         match (self.0.stage(scenarios), &adviser.exported, adviser.recommended()) {

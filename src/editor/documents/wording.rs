@@ -17,7 +17,7 @@ pub fn spaced(name: &str) -> String {
 /// What designers type, and the words that Hitlab's labels have for it.
 const OTHER_WORDS: &[(&[&str], &[&str])] = &[
     (&["ads", "aim down sights", "iron sights", "ironsights", "sights"], &["ads"]),
-    (&["scope", "scoped", "magnification"], &["ads", "zoom", "optic"]),
+    (&["scope", "scoped", "magnification"], &["ads", "optic"]),
     (&["hip", "hip fire", "hip-fire", "hipfire"], &["hip", "spread"]),
     (&["accuracy", "inaccuracy", "cone of fire", "dispersion"], &["spread", "bloom"]),
     (&["ttk"], &["time to kill", "base damage", "fire mode"]),
@@ -40,7 +40,7 @@ const OTHER_WORDS: &[(&[&str], &[&str])] = &[
     (&["deadzone", "dead-zone", "deadzones", "drift"], &["dead zone"]),
     (&["sens", "sensitivity", "look speed"], &["sensitivity", "turn rates"]),
     (&["accel", "ramp up"], &["acceleration", "boost"]),
-    (&["fov"], &["field of view", "zoom"]),
+    (&["fov"], &["field of view"]),
     (&["controller", "gamepad", "pad"], &["stick", "device"]),
     (&["ping", "rtt", "lag", "latency"], &["ping", "latency", "link"]),
     (&["lag comp", "lagcomp", "lag compensation"], &["rewind"]),

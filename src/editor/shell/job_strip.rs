@@ -28,11 +28,12 @@ impl Editor {
                 (Tab::Replay, JobState::Kill(KillJob::begin(&mut workspaces.replay, session.game.setup(), cx)))
             }
             GuidedJob::CompareRuns => {
-                (Tab::Bench, JobState::Compare(CompareJob::begin(&mut workspaces.bench, session, cx)))
+                (Tab::Bench, JobState::Compare(CompareJob::begin(&mut workspaces.bench, session.game.setup(), cx)))
             }
-            GuidedJob::ChooseNetcode => {
-                (Tab::Bench, JobState::Netcode(NetcodeJob::begin(&mut workspaces.bench, session, cx).into()))
-            }
+            GuidedJob::ChooseNetcode => (
+                Tab::Bench,
+                JobState::Netcode(NetcodeJob::begin(&mut workspaces.bench, session.game.setup(), libraries, cx).into()),
+            ),
             GuidedJob::BringGame => {
                 workspaces.start.show_checklist();
                 (Tab::Start, JobState::BringGame)
@@ -57,8 +58,8 @@ impl Editor {
             JobState::Aim(job) => job.step(&session.libraries.profiles),
             JobState::Balance(job) => job.step(&session.libraries.weapons),
             JobState::Kill(job) => job.step(&mut workspaces.replay, cx),
-            JobState::Compare(job) => job.step(&mut workspaces.bench, session, cx),
-            JobState::Netcode(job) => job.step(&mut workspaces.bench, session),
+            JobState::Compare(job) => job.step(&mut workspaces.bench, session.game.setup(), &session.libraries, cx),
+            JobState::Netcode(job) => job.step(&mut workspaces.bench, &session.libraries.scenarios),
             JobState::BringGame => workspaces.start.step(session, cx.shown),
         };
         if std::mem::replace(&mut guide.step, step).control != guide.step.control {

@@ -209,7 +209,7 @@ fn the_palette_and_the_property_filter_know_designers_words() {
     }
     desk.palette("fire rate");
     assert_eq!(desk.state.tab, Tab::Weapons);
-    for (typed, found) in [("TTK", "Base damage"), ("fov", "Zoom"), ("wallbang", "Thickness")] {
+    for (typed, found) in [("TTK", "Base damage"), ("fire rate", "Rate"), ("wallbang", "Thickness")] {
         desk.retype("Search", typed);
         assert!(desk.texts().any(|text| text == found) && !desk.shows("Ammunition"), "{typed}");
     }

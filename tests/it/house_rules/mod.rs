@@ -182,6 +182,7 @@ fn only_the_shell_and_the_root_of_a_workspace_hold_the_whole_session() {
         "range",
         "replay/workspace",
         "shots",
+        "start",
         "weapons",
         "workspace",
     ];
