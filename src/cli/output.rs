@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::Once;
 use std::sync::atomic::AtomicBool;
@@ -90,6 +90,11 @@ pub fn print(text: impl Display) -> CommandResult {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::PipeClosed),
         other => other.map_err(|error| Failure::failed(format!("cannot write the output: {}", disk::plainly(&error)))),
     }
+}
+
+/// Whether a person reads stdout, and not a script.
+pub fn is_watched() -> bool {
+    io::stdout().is_terminal()
 }
 
 /// Spells out what a terminal would obey: control characters, and those that reorder a line. Everything that is printed

@@ -1,6 +1,5 @@
 //! Runs a sweep with progress on stderr, then saves and prints it.
 
-use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,7 +9,7 @@ use hitlab_lab::harness::{Measured, Run, RunEvent, Runner, Sweep, grouped, repor
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::exports::{ExportFiles, Exports};
-use crate::cli::output::{CommandResult, Failure, interrupted, note, print, print_json, print_table};
+use crate::cli::output::{CommandResult, Failure, interrupted, is_watched, note, print, print_json, print_table};
 use crate::platform::disk::{OutputClaim, Writing};
 use crate::platform::stopwatch;
 
@@ -32,7 +31,7 @@ pub fn measure(mut run: Run, exports: &Exports, saved: Option<&Path>) -> Result<
     let mut logged: CommandResult = Ok(());
     let runner =
         Runner { threads: exports.threads.map(usize::from), keeps_shots: log.is_some(), cancel, stopwatch: &stopwatch };
-    if std::io::stdout().is_terminal() && !exports.json && sweep.simulated_s() > WORTH_A_FIRST_LOOK_S {
+    if is_watched() && !exports.json && sweep.simulated_s() > WORTH_A_FIRST_LOOK_S {
         print_first_look(&sweep, Runner { keeps_shots: false, ..runner }, exports)?;
     }
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
