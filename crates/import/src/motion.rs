@@ -3,9 +3,11 @@
 use glam::DVec3;
 use hitlab_aim::PadMotion;
 
-use crate::table::{BadRow, DecimalMark, Number, Separator, TextRow, rows};
+use crate::table::{BadRow, DecimalMark, Number, Separator, TextRow, is_formula_error, rows};
 
 const MOST_READINGS: usize = 1_000_000;
+/// How far down the headings are looked for.
+const MOST_TITLES: usize = 20;
 const LONGEST_S: f64 = 3600.0;
 /// No pad's gyro reads past 4,000°/s, so a faster rate is in another unit.
 const FASTEST_DPS: f64 = 5000.0;
@@ -56,8 +58,12 @@ struct MotionColumns {
 impl MotionRecording {
     pub fn read(text: &str) -> Result<Self, MotionError> {
         let separator = Separator::of(text);
-        let is_data = |row: &TextRow| !row.cell(0).starts_with('#') && row.texts().any(|cell| !cell.is_empty());
-        let table = || rows(text, separator).filter(|row| row.as_ref().map_or(true, is_data));
+        let is_comment = |cell: &str| cell.starts_with('#') && !is_formula_error(cell);
+        let is_data = |row: &TextRow| !is_comment(row.cell(0)) && row.texts().any(|cell| !cell.is_empty());
+        let filled = || rows(text, separator).filter(|row| row.as_ref().map_or(true, is_data));
+        let is_headings = |row: TextRow| row.texts().any(|cell| key(cell).starts_with("gyro_x_"));
+        let titles = filled().take(MOST_TITLES).position(|row| row.is_ok_and(is_headings)).unwrap_or(0);
+        let table = || filled().skip(titles);
         let columns = MotionColumns::under(table().next().ok_or(MotionError::TooShort)??)?;
         let shown = |row: TextRow| DecimalMark::shown_by(columns.used().filter_map(|at| Number::read(row.cell(at))));
         let mark = table().skip(1).take(MOST_READINGS).flatten().find_map(shown);

@@ -13,6 +13,9 @@ const PLATFORM: &str = if cfg!(target_os = "linux") { "Linux" } else { "gilrs" }
 const OWN_FILE: &str = "gamecontrollerdb.txt";
 const VARIABLE: &str = "SDL_GAMECONTROLLERCONFIG";
 
+/// Only the editor may replace a file unasked, so it does the writing.
+pub type SaveText = fn(&Path, &str) -> Result<(), DiskError>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MappedBy {
     OwnFile,
@@ -74,14 +77,14 @@ impl PadBook {
     }
 
     /// Puts a pad's line in the user's file, or with `None` takes it out. The other lines stay as they are now.
-    pub fn revise(&mut self, guid: PadGuid, mapping: Option<PadMapping>) -> Result<(), DiskError> {
+    pub fn revise(&mut self, guid: PadGuid, mapping: Option<PadMapping>, save: SaveText) -> Result<(), DiskError> {
         let before = self.read_file()?;
         let is_replaced = |line: &&str| line.parse().is_ok_and(|old: PadMapping| old.guid == guid && is_for_here(&old));
         let added =
             mapping.map(|mapping| PadMapping { guid, platform: Some(PLATFORM.to_owned()), ..mapping }.to_string());
         let kept = lines(&before).filter(|line| !is_replaced(line));
         let text: String = kept.chain(added.as_deref()).flat_map(|line| [line, "\n"]).collect();
-        self.file.iter().try_for_each(|file| disk::save_own(file, &text))?;
+        self.file.iter().try_for_each(|file| save(file, &text))?;
         self.own = text;
         Ok(())
     }

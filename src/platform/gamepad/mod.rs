@@ -16,6 +16,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 #[cfg(test)]
 pub use book::DATABASE;
+use book::SaveText;
 pub use book::{MappedBy, PadBook};
 #[cfg(any(target_os = "linux", test))]
 pub use decoder::{AxisRange, Decoder, MotionDecoder};
@@ -163,9 +164,9 @@ impl Gamepads {
     }
 
     /// Saves the user's own mapping for a model of pad, or with `None` forgets it.
-    pub fn remap(&self, guid: PadGuid, mapping: Option<PadMapping>) -> Result<(), DiskError> {
+    pub fn remap(&self, guid: PadGuid, mapping: Option<PadMapping>, save: SaveText) -> Result<(), DiskError> {
         let mut book = lock(&self.0).book.clone();
-        book.revise(guid, mapping).map(|()| self.consult(book))
+        book.revise(guid, mapping, save).map(|()| self.consult(book))
     }
 
     fn consult(&self, book: PadBook) {

@@ -5,6 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::gamepad::{REPORT, device, raw_ps4};
+use crate::platform::disk;
 use crate::platform::gamepad::{
     AxisRange, DATABASE, Decoder, Gamepads, MappedBy, PadBook, PadButton, PadControl, PadDevice, PadGuid, PadMapping,
     PadState, RawControl, RawPad, Remapping,
@@ -114,10 +115,10 @@ fn the_users_file_wins_over_the_variable_which_wins_over_the_database() {
     assert_eq!(book.faults, ["gamecontrollerdb.txt:3: `a:c1` names no source such as b0, a1 or h0.4"]);
     for name in ["First", "Odd, but\nmine"] {
         let mapping = PadMapping { name: name.to_owned(), ..format!("{guid},x,a:b7").parse().unwrap() };
-        book.revise(guid, Some(mapping)).unwrap();
+        book.revise(guid, Some(mapping), |file, text| disk::save_own(file, text)).unwrap();
     }
     assert_eq!(found(&open()), ("Odd  but mine".to_owned(), MappedBy::OwnFile));
-    book.revise(guid, None).unwrap();
+    book.revise(guid, None, |file, text| disk::save_own(file, text)).unwrap();
     assert_eq!(std::fs::read_to_string(&file).unwrap(), others);
 }
 

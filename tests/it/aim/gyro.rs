@@ -132,7 +132,7 @@ fn a_recording_reads_the_same_however_it_was_saved() {
     assert_eq!((clean.duration_s(), clean.between(0.5, 1.5).rate_dps), (1.5, [10.25, -45.0, 0.0]));
     for text in [
         "# By hand\r\nTime (ms);Gyro X (°/s);Gyro Y (°/s);Gyro Z (°/s);Note\r\n0;0;-90;0;go\r\n1000;20,5;0;0\r\n1500;0;0;0\r\n;;;;\r\n",
-        "gyro_z_dps\tgyro_y_dps\tgyro_x_dps\ttime_us\n0\t-90\t0\t0\n0\t0\t20.5\t1000000\n0\t0\t0\t1500000",
+        "A flick\ngyro_z_dps\tgyro_y_dps\tgyro_x_dps\ttime_us\n0\t-90\t0\t0\n0\t0\t20.5\t1000000\n0\t0\t0\t1500000",
     ] {
         assert_eq!(MotionRecording::read(text).as_ref(), Ok(&clean), "{text}");
     }
@@ -146,6 +146,7 @@ fn a_bad_recording_is_refused_with_its_line_and_cause() {
         ("gyro_y_dps", "gyro_y", "line 1: no column is headed `gyro_y_dps` or `gyro_y_rad_s`"),
         ("z_dps", "z_dps,accel_x", "line 1: it needs all of"),
         ("z_dps", "z_dps,time_ms", "line 1: columns 1 and 5"),
+        ("3.5", "#REF!", "line 4: `#REF!` under `time_s` is not a number"),
         ("3.5", "2.5", "line 4: the time goes back"),
         ("3.5", "9999", "line 4: a recording holds at most"),
         ("-90", "-9000", "line 2: no pad turns faster"),

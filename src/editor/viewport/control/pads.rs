@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{Context, Ui};
 
-use super::remapping::RemapDialog;
+use super::remapping::{RemapDialog, keep_mapping};
 use crate::editor::ui::{self, Button, Icon, Tone};
 use crate::platform::gamepad::{Gamepads, MappedBy, Pad, PadBook, PadId};
 
@@ -72,7 +72,7 @@ impl PadShelf {
                 self.dialog = Some(RemapDialog::new(&pad));
             }
             if pad.mapped_by == MappedBy::OwnFile && ui::button(ui, "Forget my mapping").clicked() {
-                self.error = gamepads.remap(pad.guid, None).err().map(|error| error.to_string());
+                self.error = keep_mapping(gamepads, &pad, None);
             }
         });
     }

@@ -3,7 +3,8 @@
 use eframe::egui::{Align, Context, Layout, Rect, RichText, Sense, Ui, vec2};
 
 use crate::editor::ui::{self, Button, Icon, color, font, space};
-use crate::platform::gamepad::{Gamepads, Pad, PadButton, PadControl, PadId, PadState, Remapping};
+use crate::platform::disk;
+use crate::platform::gamepad::{Gamepads, Pad, PadButton, PadControl, PadId, PadMapping, PadState, Remapping};
 
 pub struct RemapDialog {
     pad: PadId,
@@ -85,7 +86,7 @@ impl RemapDialog {
         let save = Button::new("Save mapping").icon(Icon::Check).primary();
         let saves = ui.add_enabled(is_complete && !mapping.wires.is_empty(), save).clicked();
         if saves {
-            self.error = gamepads.remap(pad.guid, Some(mapping)).err().map(|error| error.to_string());
+            self.error = keep_mapping(gamepads, pad, Some(mapping));
         }
         let is_cancelled = ui::button(ui, "Cancel").clicked();
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -98,6 +99,11 @@ impl RemapDialog {
         });
         is_cancelled || (saves && self.error.is_none())
     }
+}
+
+/// `None` forgets the user's own. Returns why the file could not be written.
+pub fn keep_mapping(gamepads: &Gamepads, pad: &Pad, mapping: Option<PadMapping>) -> Option<String> {
+    gamepads.remap(pad.guid, mapping, |file, text| disk::save_own(file, text)).err().map(|error| error.to_string())
 }
 
 fn task(control: PadControl) -> String {
