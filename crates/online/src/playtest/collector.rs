@@ -12,7 +12,7 @@ use hitlab_sim::replay::file;
 use hitlab_sim::time::{Instant, Span, ms};
 
 use super::entry::{PlaytestEntry, PlaytestEvent, PlaytestShot, Playtester};
-use super::probes::Probes;
+use super::probes::PingProbes;
 use crate::lobby::Member;
 use crate::talk::GameSeat;
 use crate::transport::{NetPath, PlayerKey};
@@ -39,7 +39,7 @@ pub struct Collector {
 
 struct FollowedPlayer {
     player: Playtester,
-    probes: Probes,
+    probes: PingProbes,
     /// With when each came.
     unjudged: VecDeque<(Instant, Seen)>,
 }
@@ -135,7 +135,7 @@ impl Collector {
         if number <= MOST_PLAYTESTERS {
             self.players.entry(member.key).or_insert_with(|| FollowedPlayer {
                 player: Playtester { number, name: member.name.clone(), path: member.path },
-                probes: Probes::default(),
+                probes: PingProbes::default(),
                 unjudged: VecDeque::new(),
             });
         }

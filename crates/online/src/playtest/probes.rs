@@ -14,7 +14,7 @@ const USUAL_GAP: Span = ms(50);
 const MOST_WAITING: usize = 1200;
 
 #[derive(Default)]
-pub struct Probes {
+pub struct PingProbes {
     /// Oldest first.
     waiting: VecDeque<SentProbe>,
     next_number: u32,
@@ -28,7 +28,7 @@ struct SentProbe {
     round_trip: Option<Span>,
 }
 
-impl Probes {
+impl PingProbes {
     /// Returns the number to send.
     pub fn send(&mut self, now: Instant) -> u32 {
         let number = self.next_number;
