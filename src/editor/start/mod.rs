@@ -78,7 +78,7 @@ impl StartWorkspace {
 
     fn home(&mut self, ui: &mut Ui, session: &mut Session, cx: &mut Context) {
         let whole = ui.available_rect_before_wrap();
-        let lists_height = (whole.height() * 0.32).clamp(256.0, 310.0);
+        let lists_height = (whole.height() * 0.32).clamp(256.0, 276.0);
         let (above, below) = whole.split_top_bottom_at_y((whole.bottom() - lists_height).round());
         let margin = ((whole.width() - WIDEST) / 2.0).max(MARGIN).round();
         self.hero.show(ui, above, &session.game, cx);
