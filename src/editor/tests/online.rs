@@ -54,7 +54,8 @@ fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
     assert!(guest.shows("The invite is cut short"));
     guest.retype("Invite or address", &invite);
     until(&mut guest, |desk| damage(desk).is_some());
-    assert!(guest.shows("Only the host edits weapons and rules"));
+    ["To the game", "Netcode", "Network"].into_iter().for_each(|control| guest.click(control));
+    assert!(guest.shows("Only the host edits weapons and rules") && guest.shows("Path: direct"));
     until(&mut host, |desk| ["host", "direct"].map(Some) == [0, 1].map(|place| path_of(desk, place)));
 
     guest.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 99.0);
@@ -69,7 +70,7 @@ fn one_editor_hosts_another_joins_and_only_the_hosts_edits_are_played() {
     host.click("Start now");
     until(&mut guest, |desk| desk.state.session.game.rules().match_rules.is_some());
     // The lobby's dialog takes the keys until the host too has heard that the match is on.
-    until(&mut host, |desk| desk.shows("Match on"));
+    until(&mut host, |desk| !desk.shows("Start now"));
 
     host.palette("Leave the online game");
     until(&mut guest, |desk| desk.shows("The host closed the server"));
