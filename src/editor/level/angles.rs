@@ -73,6 +73,13 @@ impl AngleLayer {
     /// Returns the angle that was clicked.
     pub fn overlay(&self, ui: &Ui, canvas: &MapCanvas) -> Option<usize> {
         let mut clicked = None;
+        if let Some(angle) = self.picked_angle() {
+            let [holder, from, to] = [angle.holder, angle.peeker_from, angle.peeker_to].map(|eye| canvas.at(eye));
+            canvas.painter.extend(Shape::dashed_line(&[holder, to], (1.5, color::TEXT_STRONG), 4.0, 3.0));
+            canvas.paint_line([angle.peeker_from, angle.peeker_to], player_color(SHOOTER));
+            canvas.paint_pin(from, "P", player_color(SHOOTER), true);
+            canvas.paint_pin(holder, "H", player_color(VICTIM), true);
+        }
         let players = self.picked_angle().into_iter().flat_map(|angle| [angle.holder, angle.peeker_from]);
         let mut taken: Vec<_> = players.map(|eye| canvas.at(eye)).collect();
         for (index, angle) in self.survey.result()?.angles.iter().enumerate() {
@@ -82,13 +89,6 @@ impl AngleLayer {
             canvas.paint_pin(at, &(index + 1).to_string(), color::HEADER, pin.hovered() || self.picked == Some(index));
             let pin = pin.on_hover_text(format!("{:.0} ms for the peeker. Click to watch.", angle.advantage_ms));
             clicked = pin.clicked().then_some(index).or(clicked);
-        }
-        if let Some(angle) = self.picked_angle() {
-            let [holder, from, to] = [angle.holder, angle.peeker_from, angle.peeker_to].map(|eye| canvas.at(eye));
-            canvas.painter.extend(Shape::dashed_line(&[holder, to], (1.5, color::TEXT_STRONG), 4.0, 3.0));
-            canvas.paint_line([angle.peeker_from, angle.peeker_to], player_color(SHOOTER));
-            canvas.paint_pin(from, "P", player_color(SHOOTER), true);
-            canvas.paint_pin(holder, "H", player_color(VICTIM), true);
         }
         clicked
     }

@@ -89,17 +89,7 @@ impl LevelWorkspace {
 
     fn plan_pane(&mut self, ui: &mut Ui, game: &LiveGame, libraries: &mut Libraries, cx: &Context) {
         let plan = self.floor_plan(game);
-        ui::toolbar(ui, |ui| {
-            ui::segmented(ui, "Layer", &mut self.layer, &PlanLayer::NAMES);
-            if let Some([lowest, highest]) = plan.as_ref().and_then(|plan| plan.storeys_m()) {
-                let mut top_m = self.top_m.unwrap_or(highest).clamp(lowest, highest);
-                ui.label("Floors up to");
-                let field = NumberField::new("Highest floor shown", &mut top_m, lowest.into()..=highest.into());
-                if ui.add(field.unit("m")).on_hover_text("Lower it to see what is under the upper floors.").changed() {
-                    self.top_m = (top_m < highest).then_some(top_m);
-                }
-            }
-        });
+        ui::toolbar(ui, |ui| ui::segmented(ui, "Layer", &mut self.layer, &PlanLayer::NAMES));
         ui.scope(|ui| {
             self.importer.show_report(ui, libraries.maps.selected());
             if let Some(problem) = game.map_problem().or(self.source.problem.as_deref()) {
@@ -139,6 +129,17 @@ impl LevelWorkspace {
             PlanLayer::Places => self.places.overlay(ui, &canvas, map, &mut libraries.maps),
         }
         self.view.paint_key(&canvas);
+    }
+
+    /// Laid out from the right.
+    fn storey_control(&mut self, ui: &mut Ui, game: &LiveGame) {
+        let Some([lowest, highest]) = self.floor_plan(game).and_then(|plan| plan.storeys_m()) else { return };
+        let mut top_m = self.top_m.unwrap_or(highest).clamp(lowest, highest);
+        let field = NumberField::new("Highest floor shown", &mut top_m, lowest.into()..=highest.into());
+        if ui.add(field.unit("m")).on_hover_text("Lower it to see what is under the upper floors.").changed() {
+            self.top_m = (top_m < highest).then_some(top_m);
+        }
+        ui.label("Floors up to");
     }
 
     fn color_the_plan(&mut self, ui: &Ui, plan: &Arc<FloorPlan>) {
@@ -221,9 +222,9 @@ impl Workspace for LevelWorkspace {
     fn layout(&self) -> DockLayout {
         use LevelPane as P;
         DockLayout::row([
-            (0.27, DockLayout::column([(0.3, DockLayout::pane(P::Maps)), (0.7, DockLayout::pane(P::Screens))])),
-            (0.5, DockLayout::pane(P::Plan)),
-            (0.23, DockLayout::tabs(&[P::Findings, P::Map])),
+            (0.25, DockLayout::column([(0.3, DockLayout::pane(P::Maps)), (0.7, DockLayout::pane(P::Screens))])),
+            (0.53, DockLayout::pane(P::Plan)),
+            (0.22, DockLayout::tabs(&[P::Findings, P::Map])),
         ])
     }
 
@@ -260,6 +261,7 @@ impl Workspace for LevelWorkspace {
             }
             (LevelPane::Plan, _) => {
                 ui::segmented(ui, "View of the map", &mut self.is_3d, &[(false, "Plan"), (true, "3D")]);
+                self.storey_control(ui, &session.game);
                 if !self.is_3d {
                     self.view.controls(ui);
                 }

@@ -22,6 +22,9 @@ const LEGEND_WIDTH: f32 = 176.0;
 /// A layer, and the revision of its results.
 type ShadingKey = (PlanLayer, u64);
 
+/// What the legend takes of the left edge, in points.
+const LEGEND_ROOM: f32 = LEGEND_WIDTH + 4.0 * space::GAP;
+
 #[derive(Default)]
 pub struct PlanView {
     painted: Option<PaintedPlan>,
@@ -71,7 +74,10 @@ impl PlanView {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The map from above"));
         let [low, high] = plan.bounds;
         let fitting = (Vec2::new(size.x, size.y) / (high - low).xz()).min_element();
-        let before = self.camera.unwrap_or((low.midpoint(high).xz(), fitting));
+        // It steps aside for the legend where it has the room.
+        let margin = (size.x - (high.x - low.x) * fitting) / 2.0;
+        let aside = Some(LEGEND_ROOM - margin).filter(|aside| (0.0..margin).contains(aside)).unwrap_or(0.0);
+        let before = self.camera.unwrap_or((low.midpoint(high).xz() - Vec2::X * aside / fitting, fitting));
         let (middle, points_per_m) = steered(ui, &response, before, fitting);
         self.camera = Some((middle, points_per_m)).filter(|now| *now != before).or(self.camera);
 

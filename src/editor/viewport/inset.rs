@@ -121,7 +121,7 @@ impl Magnifier {
         painter.rect_stroke(place, 0.0, Stroke::new(1.0, color::TEXT), StrokeKind::Inside);
         let words = format!("{distance_m:.0} m · {:.0}×", place.height() / source.height());
         let label = LayoutJob::simple_singleline(words, font::small(), color::TEXT_STRONG);
-        if place.width() >= 84.0 {
+        if place.width() >= 120.0 {
             tag(painter, place.left_bottom() + vec2(2.0, -2.0), Align2::LEFT_BOTTOM, label);
         }
     }

@@ -123,12 +123,12 @@ impl Workspace for WeaponsWorkspace {
     fn layout(&self) -> DockLayout {
         use WeaponsPane as P;
         let weapon = DockLayout::row([
-            (0.5, DockLayout::tabs(&[P::Viewport, P::Matchups, P::Damage, P::Recoil, P::Model])),
-            (0.5, DockLayout::tabs(&[P::TimeToKill, P::Versus, P::Practical, P::Spray])),
+            (0.545, DockLayout::tabs(&[P::Viewport, P::Matchups, P::Damage, P::Recoil, P::Model])),
+            (0.455, DockLayout::tabs(&[P::TimeToKill, P::Versus, P::Practical, P::Spray])),
         ]);
         DockLayout::row([
-            (0.24, DockLayout::tabs(&[P::Properties, P::Files, P::Solve, P::Attachments])),
-            (0.76, DockLayout::column([(0.6, weapon), (0.4, DockLayout::tabs(&[P::Table, P::Changes, P::Spread]))])),
+            (0.225, DockLayout::tabs(&[P::Properties, P::Files, P::Solve, P::Attachments])),
+            (0.775, DockLayout::column([(0.6, weapon), (0.4, DockLayout::tabs(&[P::Table, P::Changes, P::Spread]))])),
         ])
     }
 
