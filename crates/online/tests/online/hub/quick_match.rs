@@ -113,7 +113,9 @@ fn a_host_who_fails_to_start_is_replaced_until_nobody_is_left() {
     assert_eq!((rig.host_of(2), seated(&rig.game(1).unwrap())), (Some(1), vec![1, 2, 3]));
     rig.wait(HOST_STARTS_WITHIN);
     assert_eq!((rig.game(1), rig.view(1).search), (None, None));
-    assert_eq!(rig.hub.take_notices(), [1, 2, 3].map(|member| (key(member), HubRefusal::NoHost)));
+    let mut notices = rig.hub.take_notices();
+    notices.sort_by_key(|(told, _)| *told);
+    assert_eq!(notices, [1, 2, 3].map(|member| (key(member), HubRefusal::NoHost)));
 }
 
 #[test]
