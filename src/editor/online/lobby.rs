@@ -50,7 +50,8 @@ impl LobbyView {
         let (roster, me) = (Arc::clone(roster), me.clone());
         invite_row(ui, game, cx, &roster);
         ui.add_space(space::GAP);
-        let shown = ScrollArea::vertical().max_height(cx.egui.content_rect().height() - CHROME).show(ui, |ui| {
+        let height = cx.egui.content_rect().height() - CHROME;
+        let shown = ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 let left = ui.available_width() - SETTINGS_WIDTH - space::PAD - ui.spacing().item_spacing.x;
                 column(ui, left, |ui| {

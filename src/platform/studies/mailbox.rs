@@ -98,7 +98,7 @@ pub fn collect(
         let Ok(result) = read::<StudyResult>(&bytes).inspect_err(|cause| leave_out(cause)) else { continue };
         let path = folder.join(result.file_name());
         if !sitting.resume(result.clone()) {
-            leave_out("it is of another study");
+            leave_out("it is of another study, or was not played in its tester's order");
         } else if !path.exists() {
             door.claim(&path, OutputKind::Work)?.save(result.to_text())?;
             (collected.results, collected.new) = (collected.results + 1, collected.new + 1);

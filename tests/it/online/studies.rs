@@ -1,5 +1,7 @@
 //! A study by way of a real hub on loopback.
 
+use hitlab_lab::study::{StudyFile, StudyResult};
+use hitlab_schema::Asset;
 use serde_json::Value;
 
 use super::hub::Site;
@@ -21,7 +23,10 @@ fn a_study_is_posted_fetched_answered_once_by_each_member_and_collected_by_its_o
     let site = Site::new();
     site.write("study.ron", STUDY_1);
     site.write("ann.ron", RESULT_1);
-    site.write("other.ron", &RESULT_1.replace("00a7", "00b0"));
+    let (file, ann) = (StudyFile::from_text(STUDY_1).unwrap(), StudyResult::from_text(RESULT_1).unwrap());
+    // A result whose order is not its tester's is left out.
+    let tester = (0..64).map(|number| format!("{number:016x}")).find(|it| file.order(it) == file.order(&ann.tester));
+    site.write("other.ron", &StudyResult { tester: tester.unwrap(), ..ann }.to_text());
     assert!(study(&site, "ann", "send ann.ron").stderr.contains("this study is not on the hub"));
     let number = json(study(&site, "owner", "post study.ron"))["number"].clone();
     json(study(&site, "ann", &format!("fetch {number} --out fetched.ron")));
