@@ -10,6 +10,9 @@ use super::{FRAME, VOICE_RATE};
 const BITS_A_SECOND: i32 = 32_000;
 /// The loss that the forward error correction is sized for.
 const EXPECTED_LOSS_PERCENT: i32 = 10;
+/// From 2 on, opus-rs 0.1.40 writes the wrong dither seed into the forward error correction, which then often decodes
+/// to noise.
+const COMPLEXITY: i32 = 1;
 /// Twice the mean.
 pub const LONGEST_FRAME: usize = 160;
 
@@ -30,7 +33,7 @@ pub enum FrameSource<'a> {
 impl FrameEncoder {
     pub fn new() -> Self {
         let mut encoder = OpusEncoder::new(VOICE_RATE as i32, 1, Application::Voip).expect("Opus has this rate");
-        (encoder.bitrate_bps, encoder.complexity, encoder.use_cbr) = (BITS_A_SECOND, 5, false);
+        (encoder.bitrate_bps, encoder.complexity, encoder.use_cbr) = (BITS_A_SECOND, COMPLEXITY, false);
         (encoder.use_inband_fec, encoder.packet_loss_perc) = (true, EXPECTED_LOSS_PERCENT);
         Self(encoder)
     }
