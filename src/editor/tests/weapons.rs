@@ -156,7 +156,7 @@ fn a_table_is_imported_rebalanced_in_one_undo_step_and_exported_in_its_own_layou
     desk.click("Save all");
     assert!(desk.shows("Damage › Base damage: 21 → 23.1 HP"), "saving lost the patch notes");
     desk.palette("imported table's layout");
-    assert!(desk.shows("Wasp: Damage: 21 → 23.1"));
+    assert!(desk.shows("Wasp: `Damage`: 21 → 23.1"));
     desk.click("Another file…");
     desk.key(Modifiers::COMMAND, Key::A);
     desk.enter(back.to_str().unwrap());
@@ -200,7 +200,7 @@ fn the_dialogs_ask_about_a_doubtful_unit_and_a_conflict_before_they_write() {
     scale_all_damage(&mut desk, "A");
     fs::write(&table, "name,damage,Rate,Price\nA,25,1.2,6\n").unwrap();
     desk.palette("imported table's layout");
-    assert!(desk.shows("damage was 20, and is now 25 in the table and 22 in the weapon"));
+    assert!(desk.shows("`damage` was 20, and is now 25 in the table and 22 in the weapon"));
     desk.click("Take the table's");
     assert!(desk.shows("No cell changes"));
     desk.click("Weapon: 22");
