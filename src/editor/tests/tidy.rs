@@ -155,11 +155,13 @@ impl LastFrame {
                 faults.push(format!("the widget {name:?} at {} is out of reach", place.rect));
             }
         }
-        // Handles on a canvas stand where the thing that they move is.
+        // Handles on a plot or a canvas stand where the thing that they move is.
         let canvases: Vec<Rect> =
             self.widgets.iter().filter(|it| it.role == Role::Canvas).map(|it| it.place.rect).collect();
-        let is_handle =
-            |it: &PlacedWidget| it.place.sense.senses_drag() && canvases.iter().any(|on| on.intersects(it.place.rect));
+        let is_handle = |it: &PlacedWidget| {
+            let is_placed = it.name.starts_with("Point ") || canvases.iter().any(|on| on.intersects(it.place.rect));
+            it.place.sense.senses_drag() && is_placed
+        };
         let controls: Vec<&PlacedWidget> = self
             .widgets
             .iter()
