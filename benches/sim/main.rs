@@ -1,12 +1,10 @@
-//! How much faster than real time the default duel and several matches simulate on one core, beside a
-//! fixed amount of plain arithmetic timed in the same run, so that a slow or busy machine shows in both.
+//! How much faster than real time the default duel and several matches simulate on one core.
 
 mod imported;
 mod server;
+#[path = "../stopwatch/mod.rs"]
+mod stopwatch;
 
-use std::hint::black_box;
-
-use cpu_time::ThreadTime;
 use hitlab_sim::assets::matches::Mode;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::matches::Phase;
@@ -14,18 +12,9 @@ use hitlab_sim::game::random::Seed;
 use hitlab_sim::judge::Ledger;
 use hitlab_sim::sim::Sim;
 use hitlab_sim::time::{Span, ms};
+use stopwatch::{baseline_seconds, seconds};
 
 const SIMULATED_S: f64 = 30.0;
-
-fn seconds(work: impl FnOnce()) -> f64 {
-    let started = ThreadTime::now();
-    work();
-    started.elapsed().as_secs_f64()
-}
-
-fn baseline_seconds() -> f64 {
-    seconds(|| _ = black_box((0..10_000_000).fold(black_box(Seed(1)), Seed::nth)))
-}
 
 fn measure(title: &str, setup: &Setup, rounds: u64) {
     let (mut runs, mut baselines) = (Vec::new(), Vec::new());
