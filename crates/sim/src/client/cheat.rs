@@ -1,5 +1,6 @@
 //! A dishonest client. It is an honest one whose rules, actions or packets are changed on their way.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
@@ -31,14 +32,14 @@ pub struct Cheater {
 
 impl Cheater {
     /// Takes up `cheat`, and returns the rules to play by.
-    pub fn rules(&mut self, cheat: Cheat, honest: &Arc<Rules>) -> Arc<Rules> {
+    pub fn rules<'a>(&mut self, cheat: Cheat, honest: &'a Arc<Rules>) -> Cow<'a, Arc<Rules>> {
         if self.cheat != Some(cheat) {
             *self = Self { cheat: Some(cheat), ..Self::default() };
         }
         let tamper = match cheat {
             Cheat::DoubleRate => double_rate,
             Cheat::NoAmmunition => |weapon: &mut Weapon| weapon.ammo.magazine = None,
-            _ => return honest.clone(),
+            _ => return Cow::Borrowed(honest),
         };
         self.tampered.take_if(|(from, _)| !Arc::ptr_eq(from, honest));
         let (_, tampered) = self.tampered.get_or_insert_with(|| {
@@ -46,7 +47,7 @@ impl Cheater {
             rules.primaries.iter_mut().chain(&mut rules.sidearm).chain(&mut rules.armory.weapons).for_each(tamper);
             (honest.clone(), Arc::new(rules))
         });
-        tampered.clone()
+        Cow::Owned(tampered.clone())
     }
 
     /// Rewrites the last `count` actions, which have not been sent yet.

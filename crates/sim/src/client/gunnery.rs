@@ -242,6 +242,9 @@ impl Gunnery {
         snapshots: &Snapshots,
         reports: &mut VecDeque<ClientReport>,
     ) {
+        if self.flying.is_empty() && self.waiting.is_empty() {
+            return;
+        }
         self.flying.iter_mut().for_each(|flying| flying.catch_up(view, me, snapshots));
         // After the tracers, of which a stall can leave so many that they push older effects out.
         self.waiting.drain(..).for_each(|effect| view.effects.add(view.time, effect));

@@ -129,7 +129,7 @@ impl Client {
         let now = self.clock.read(now);
         let (mut has_news, room) = (false, self.actions.room());
         if let Some(rules) = &self.rules {
-            let rules = &self.cheater.rules(self.preferences.cheat, rules);
+            let rules = &*self.cheater.rules(self.preferences.cheat, rules);
             if self.game.is_none() {
                 self.game = ClientGame::join(now, rules, &self.timing, &self.snapshots, &self.preferences);
             }

@@ -116,6 +116,8 @@ impl Prediction {
     /// The newest tick, and the inputs up to it that the server has not acknowledged.
     pub fn commands_after(&self, received: Tick) -> (Tick, SmallVec<[MoveCommand; 16]>) {
         let count = (self.tick().since(received).clamp(1, MAX_COMMANDS as i64) as usize).min(self.steps.len());
-        (self.tick(), self.steps.range(self.steps.len() - count..).map(|(command, _)| *command).collect())
+        let mut commands = SmallVec::new();
+        self.steps.range(self.steps.len() - count..).for_each(|(command, _)| commands.push(*command));
+        (self.tick(), commands)
     }
 }

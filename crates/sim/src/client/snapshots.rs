@@ -109,7 +109,8 @@ impl Snapshots {
     /// The pair that shows `time`, or as near to it as may be drawn. Past the newest snapshot, motion is carried on
     /// for `extrapolation`, and then holds. Across a gap too wide to blend, it shows the far side.
     pub fn pair_at(&self, time: Instant, extrapolation: Span) -> Option<Pair> {
-        let to = self.held.partition_point(|held| held.time < time).min(self.held.len().checked_sub(1)?);
+        // All but a few before the drawn time have been forgotten.
+        let to = self.held.iter().position(|held| held.time >= time).or(self.held.len().checked_sub(1))?;
         let (from, end) = (to.saturating_sub(1), &self.held[to]);
         let start = &self.held[from];
         Some(if from == to || end.time - start.time > WIDEST_PAIR {

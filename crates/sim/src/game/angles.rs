@@ -54,6 +54,7 @@ impl Angles {
 }
 
 /// The same angle, within ±180°.
+#[inline]
 pub fn wrap_deg(angle: f32) -> f32 {
     if angle.abs() <= 180.0 { angle } else { (angle + 180.0).rem_euclid(360.0) - 180.0 }
 }

@@ -1,6 +1,6 @@
 //! The networked state of players, and of the whole world at one tick.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -230,19 +230,24 @@ impl BodyMotion {
     }
 
     /// For cameras, labels and recordings. Hitboxes are never posed from this: they are blended themselves.
+    #[inline(always)]
     pub fn blend(&self, other: &Self, alpha: f32) -> Self {
-        let share = |from: f32, to: f32| (from + (to - from) * alpha).clamp(0.0, 1.0);
+        let shares = |from: Vec4, to: Vec4| (from + (to - from) * alpha).clamp(Vec4::ZERO, Vec4::ONE).to_array();
+        let first = |motion: &Self| Vec4::new(motion.crouch, motion.ads, motion.tuck, motion.fall);
+        let last = |motion: &Self| Vec4::new(motion.sprint, motion.slide, 0.0, 0.0);
+        let ([crouch, ads, tuck, fall], [sprint, slide, ..]) =
+            (shares(first(self), first(other)), shares(last(self), last(other)));
         let nearer = if alpha < 0.5 { self } else { other };
         Self {
             position: self.position + (other.position - self.position) * alpha,
             velocity: self.velocity + (other.velocity - self.velocity) * alpha.min(1.0),
             look: (self.look + self.look.turn_to(other.look) * alpha).normalized(),
-            crouch: share(self.crouch, other.crouch),
-            ads: share(self.ads, other.ads),
-            tuck: share(self.tuck, other.tuck),
-            fall: share(self.fall, other.fall),
-            sprint: share(self.sprint, other.sprint),
-            slide: share(self.slide, other.slide),
+            crouch,
+            ads,
+            tuck,
+            fall,
+            sprint,
+            slide,
             grounded: nearer.grounded,
             action: nearer.action,
         }

@@ -14,7 +14,7 @@ use super::rules::Rules;
 use crate::time::Instant;
 
 /// Covers the rounding of a pose far from the origin.
-const SLACK_M: f32 = 0.05;
+pub const SLACK_M: f32 = 0.05;
 
 /// In the order of the character's hitboxes.
 #[derive(Clone, Default)]
@@ -67,7 +67,7 @@ pub fn shown_between<'a>(
 }
 
 impl ShownBody<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn motion(&self) -> BodyMotion {
         let at = |end: usize| &self.ends[end].bodies[usize::from(self.places[end])].motion;
         self.alpha.map_or(self.state.motion, |alpha| at(0).blend(at(1), alpha))
@@ -112,6 +112,12 @@ impl Hitboxes {
             (None, Some(recipe)) => recipe.one(index),
             _ => self.get(index).copied(),
         }
+    }
+
+    /// Whether they are posed on the way from one tick to the next, and so are within reach of the body's hips.
+    #[inline]
+    pub fn are_between_ticks(&self) -> bool {
+        self.recipe.as_ref().is_some_and(|recipe| recipe.alpha <= 1.0)
     }
 
     /// False only if a ball of `radius_m` along `ray` is sure to miss a living body with these hitboxes.

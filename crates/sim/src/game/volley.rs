@@ -12,7 +12,6 @@ use super::hitboxes::Hitboxes;
 use super::rules::Rules;
 use super::shot::{Claim, End, Outcome, Path, PelletHit, ShotId};
 use super::view::Posed;
-use super::world::Crossing;
 use crate::assets::weapon::{Delivery, Weapon};
 use crate::time::{Instant, Span};
 
@@ -310,10 +309,10 @@ fn trace(
     };
 
     let reach = touch.map_or(length, |touch| touch.distance);
-    let mut crossings: SmallVec<[Crossing; 4]> = rules.world.crossings(from, direction, reach).collect();
+    let mut crossings = rules.world.list_crossings(from, direction, reach);
     crossings.sort_by(|a, b| a.enters.total_cmp(&b.enters));
     let (mut cover_left_m, mut kept) = (cover_m, 1.0);
-    for crossing in crossings {
+    for crossing in &crossings {
         cover_left_m -= crossing.leaves - crossing.enters;
         if cover_left_m < 0.0 {
             return stop(crossing.enters, End::World, crossing.normal, None, kept);

@@ -50,9 +50,11 @@ impl Animation for Rig {
     fn pose(&self, figure: &RewoundState, parts: &mut Vec<Part>) {
         match *figure {
             RewoundState::Player(player, motion, time) => {
-                let character = self.rules.character(player);
-                let shapes = skeleton::pose(character, &motion, time).zip(&character.shapes);
-                parts.extend(shapes.zip(0..).map(|((shape, hitbox), id)| Part::new(id, shape, hitbox.zone as u32)));
+                let mut id = 0;
+                skeleton::pose_each(self.rules.character(player), &motion, time, |hitbox, shape| {
+                    parts.push(Part::new(id, shape, hitbox.zone as u32));
+                    id += 1;
+                });
             }
             RewoundState::Door(index, time) => parts.push(Part::new(0, self.door(index, time), 0)),
         }

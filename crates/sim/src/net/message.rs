@@ -136,23 +136,59 @@ impl Snapshot {
     }
 
     /// The datagram. In a crowd it sheds others' gunfire, which is only drawn, and then the notices, which repeat.
-    pub fn encode(mut self) -> Vec<u8> {
-        let has_extras = |snapshot: &Self| !snapshot.gunfire.is_empty() || !snapshot.notices.items.is_empty();
-        while has_extras(&self) && self.room() == 0 {
-            if self.gunfire.pop().is_none() {
-                self.notices.items.pop();
+    pub fn encode(self) -> Vec<u8> {
+        let mut message = Downstream::Snapshot(self);
+        loop {
+            let bytes = encode_any_size(&message);
+            let Downstream::Snapshot(Self { gunfire, notices, .. }) = &mut message else {
+                unreachable!("it was made so")
+            };
+            if bytes.len() + 1 < MAX_DATAGRAM || (gunfire.pop().is_none() && notices.items.pop().is_none()) {
+                return fitting(bytes);
             }
         }
-        encode(&Downstream::Snapshot(self))
     }
 }
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(256);
-    bytes.push(PROTOCOL);
-    let bytes = postcard::to_extend(message, bytes).expect("plain data can be written to memory");
+    fitting(encode_any_size(message))
+}
+
+fn fitting(bytes: Vec<u8>) -> Vec<u8> {
     debug_assert!(bytes.len() <= MAX_DATAGRAM, "a message of {} bytes does not fit a datagram", bytes.len());
     bytes
+}
+
+fn encode_any_size(message: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(256);
+    bytes.push(PROTOCOL);
+    postcard::serialize_with_flavor(message, Bytewise(bytes)).expect("plain data can be written to memory")
+}
+
+/// Most of a message is numbers of a byte or two, for each of which `postcard`'s own writers call `memcpy`.
+struct Bytewise(Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Bytewise {
+    type Output = Vec<u8>;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes.len() {
+            ..=5 => bytes.iter().for_each(|byte| self.0.push(*byte)),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<Vec<u8>> {
+        Ok(self.0)
+    }
 }
 
 pub fn decode<M: DeserializeOwned>(bytes: &[u8]) -> Result<M, BadPacket> {

@@ -72,6 +72,9 @@ impl<T: Copy> Outbox<T> {
 
     pub fn batch(&self) -> OrderedBatch<T> {
         let count = self.waiting.len();
+        if count == 0 {
+            return OrderedBatch { made: self.first, items: Vec::new() };
+        }
         let skipped = OLDEST_SENT..count.saturating_sub(NEWEST_SENT);
         let sent = self.waiting.iter().enumerate().filter(|(index, _)| !skipped.contains(index));
         OrderedBatch {

@@ -1,6 +1,9 @@
 //! How the rules reach a client: as the entries of their bundle that changed, cut into chunks. A large file is only
 //! named here. The client takes it from its cache, or waits until whoever runs it has fetched it.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
 use crate::assets::bundle::{Blob, Bundle, BundleEntry, BundleError, Cache, ContentHash, Need};
@@ -128,7 +131,9 @@ impl Assembly {
         let old = self.arrived.as_ref().map_or(&[][..], |arrived| arrived.bundle.entries());
         let entries = revised.entries.into_iter().map(|entry| match entry {
             SentEntry::Kept(place) => old.get(usize::from(place)).cloned().ok_or(BadRevision::Damaged),
-            SentEntry::Text { kind, name, bytes } => Ok(BundleEntry::held(kind, name, None, Blob::new(bytes))),
+            SentEntry::Text { kind, name, bytes } => {
+                Ok(BundleEntry::held(kind, name, None, recalled(Blob::new(bytes))))
+            }
             SentEntry::Named { kind, name, need, hash } => Ok(BundleEntry::named(kind, name, need, hash)),
         });
         Ok((revised.seed, Bundle::of(entries.collect::<Result<_, _>>()?)?))
@@ -144,6 +149,19 @@ impl ArrivedRevision {
         let rules = (!self.waits()).then(|| Rules::from_bundle(&self.bundle, self.revision, self.seed))?;
         rules.map_err(|error| refuse(self.revision, &error.into())).ok()
     }
+}
+
+/// The same text as it last arrived on this thread, with what was read from it then. The fights of a sweep differ in an
+/// asset or two, and reading all the rest again would be much of a short one.
+fn recalled(text: Blob) -> Blob {
+    const KEPT: usize = 32;
+    thread_local!(static RECENT: RefCell<VecDeque<Blob>> = const { RefCell::new(VecDeque::new()) });
+    RECENT.with_borrow_mut(|recent| {
+        let known = recent.iter().position(|known| *known == text).and_then(|at| recent.remove(at));
+        recent.truncate(KEPT - 1);
+        recent.push_front(known.unwrap_or(text));
+        recent[0].clone()
+    })
 }
 
 fn refuse(revision: u32, error: &BadRevision) {

@@ -37,21 +37,25 @@ pub fn search(
     shunned: &[Vec3],
 ) -> Vec<Waypoint> {
     let feet = |place: u32| graph.places[place as usize].feet;
-    let left_m = |place: u32| feet(place).distance(feet(goal));
+    let end = feet(goal);
+    let left_m = |place: u32| feet(place).distance(end);
     let mut visits = vec![Visit { cost_m: f32::INFINITY, from: None, closed: false }; graph.places.len()];
     visits[start as usize].cost_m = 0.0;
-    // The bits of positive floats sort as the floats do.
-    let mut open = BinaryHeap::from([Reverse((0, start))]);
+    // The bits of positive floats sort as the floats do, and one number is quicker to rank than two.
+    let entry = |cost_m: f32, place: u32| Reverse(u64::from(cost_m.to_bits()) << 32 | u64::from(place));
+    let mut open = BinaryHeap::with_capacity(256);
+    open.push(entry(0.0, start));
     let mut nearest = (left_m(start), start);
-    while let Some(Reverse((_, here))) = open.pop().filter(|_| nearest.1 != goal) {
+    while let Some(here) = open.pop().filter(|_| nearest.1 != goal).map(|Reverse(entry)| entry as u32) {
         if std::mem::replace(&mut visits[here as usize].closed, true) {
             continue;
         }
-        if left_m(here) < nearest.0 {
-            nearest = (left_m(here), here);
+        let (from, so_far_m, rest_m) = (feet(here), visits[here as usize].cost_m, left_m(here));
+        if rest_m < nearest.0 {
+            nearest = (rest_m, here);
         }
         for &(next, passage) in &graph.places[here as usize].exits {
-            if in_play[here as usize] && !in_play[next as usize] {
+            if visits[next as usize].closed || in_play[here as usize] && !in_play[next as usize] {
                 continue;
             }
             let is_alike = |point: &Vec3| passage != Passage::Walk && point.distance(feet(next)) < *alike_m;
@@ -62,11 +66,11 @@ pub fn search(
             } else {
                 0.0
             };
-            let cost_m = visits[here as usize].cost_m + effort_m(feet(here).distance(feet(next)), passage) + shun_m;
+            let cost_m = so_far_m + effort_m(from.distance(feet(next)), passage) + shun_m;
             let visit = &mut visits[next as usize];
-            if cost_m < visit.cost_m && !visit.closed {
+            if cost_m < visit.cost_m {
                 (visit.cost_m, visit.from) = (cost_m, Some((here, passage)));
-                open.push(Reverse(((cost_m + HASTE * left_m(next)).to_bits(), next)));
+                open.push(entry(cost_m + HASTE * left_m(next), next));
             }
         }
     }

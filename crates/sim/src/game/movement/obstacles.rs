@@ -55,8 +55,24 @@ impl<'a> Obstacles<'a> {
         if let Some(faces) = &self.faces {
             return faces.top(hull);
         }
-        let solids = self.blocks.iter().copied().chain(self.ramps.iter().map(|ramp| ramp.under(hull)));
-        solids.filter(|solid| solid.overlaps(hull)).map(|solid| solid.max.y).reduce(f32::max)
+        let mut top = None::<f32>;
+        self.each_in(
+            hull,
+            |ramp| Some(ramp.under(hull)),
+            |solid| top = Some(top.map_or(solid.max.y, |top| top.max(solid.max.y))),
+        );
+        top
+    }
+
+    /// Visits the blocks in `space`, and then those that stand for ramps.
+    #[inline(always)]
+    fn each_in(&self, space: &Slab, as_block: impl Fn(&Wedge) -> Option<Slab>, mut visit: impl FnMut(&Slab)) {
+        for block in self.blocks.iter().filter(|block| block.overlaps(space)) {
+            visit(block);
+        }
+        for ramp in &self.ramps {
+            as_block(ramp).iter().filter(|block| block.overlaps(space)).for_each(&mut visit);
+        }
     }
 
     pub fn is_free(&self, hull: &Slab) -> bool {
@@ -77,13 +93,14 @@ impl<'a> Obstacles<'a> {
         // Stopping half a skin above the slope keeps rounding from sinking a body into even the gentlest ramp.
         let as_block =
             |ramp: &Wedge| if axis == 1 { Some(ramp.under(hull)) } else { ramp.above(hull.min.y - SKIN_M / 2.0) };
-        let solids = self.blocks.iter().copied().chain(self.ramps.iter().filter_map(as_block));
-        solids.filter(|solid| solid.overlaps(&path)).fold(wanted, |allowed, solid| {
-            if wanted > 0.0 {
+        let mut allowed = wanted;
+        self.each_in(&path, as_block, |solid| {
+            allowed = if wanted > 0.0 {
                 allowed.min((solid.min[axis] - hull.max[axis] - SKIN_M).max(0.0))
             } else {
                 allowed.max((solid.max[axis] - hull.min[axis] + SKIN_M).min(0.0))
-            }
-        })
+            };
+        });
+        allowed
     }
 }

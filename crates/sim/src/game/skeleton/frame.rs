@@ -1,6 +1,6 @@
 //! Where a joint is, and where that puts a hitbox.
 
-use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Mat3, Mat3A, Quat, Vec3, Vec3A};
 use hitlab_rewind::geometry::Shape;
 
 use crate::assets::character::{Hitbox, Solid};
@@ -33,9 +33,21 @@ impl JointFrame {
         Self { origin: self.point(middle - turn * middle), axes: self.axes * turn }
     }
 
+    /// Where a hitbox on this joint is.
+    #[inline(always)]
+    pub fn carry(&self, hitbox: &Hitbox) -> Shape {
+        if hitbox.rotation_deg == [0.0; 3] {
+            self.place(hitbox.shape)
+        } else {
+            self.turned_for(hitbox).place(hitbox.shape)
+        }
+    }
+
     #[inline]
     pub fn place(&self, solid: Solid) -> Shape {
-        let place = |local: [f32; 3]| self.point(local.into()).to_array();
+        // Each lane adds the same products in the same order as `point` does.
+        let (origin, axes) = (Vec3A::from(self.origin), Mat3A::from(self.axes));
+        let place = |[x, y, z]: [f32; 3]| (origin + (axes.x_axis * x + axes.y_axis * y + axes.z_axis * z)).to_array();
         match solid {
             Solid::Sphere { center, radius } => Shape::Sphere { center: place(center), radius },
             Solid::Capsule { a, b, radius } => Shape::Capsule { a: place(a), b: place(b), radius },

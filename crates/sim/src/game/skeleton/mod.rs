@@ -19,27 +19,31 @@ use crate::assets::character::{Character, Hitbox, Joint, Solid};
 use crate::assets::rig::{ClipSlot, JointSet};
 use crate::time::{Instant, Span};
 
-/// The hitboxes in world space, in the character's order. Only the joints that they hang from are worked out.
-pub fn pose(character: &Character, motion: &BodyMotion, time: Instant) -> impl ExactSizeIterator<Item = Shape> {
+/// The hitboxes in world space, in the character's order.
+pub fn pose(character: &Character, motion: &BodyMotion, time: Instant) -> std::vec::IntoIter<Shape> {
+    let mut shapes = Vec::with_capacity(character.shapes.len());
+    pose_each(character, motion, time, |_, shape| shapes.push(shape));
+    shapes.into_iter()
+}
+
+/// [`pose`], handed over one by one. Only the joints that the hitboxes hang from are worked out.
+#[inline]
+pub fn pose_each(character: &Character, motion: &BodyMotion, time: Instant, mut take: impl FnMut(&Hitbox, Shape)) {
     let hitboxes = character.shapes.iter();
-    let rigged = character.baked_rig().map(|rig| RigPose::new(rig, &character.movement, motion, time));
-    let roles = match &rigged {
-        Some(pose) => pose.roles(hitboxes.clone().fold(JointSet::default(), |wanted, hitbox| match hitbox.bone {
-            Some(_) => JointSet::ALL,
-            None => wanted.with_chain(hitbox.joint),
-        })),
-        None => {
-            let wanted = hitboxes.clone().fold(JointSet::default(), |wanted, hitbox| wanted.with(hitbox.joint));
-            Joints::new(character, motion, time, wanted).frames
-        }
+    let Some(rig) = character.baked_rig() else {
+        let wanted = hitboxes.clone().fold(JointSet::default(), |wanted, hitbox| wanted.with(hitbox.joint));
+        let joints = Joints::new(character, motion, time, wanted);
+        return hitboxes.for_each(|hitbox| take(hitbox, joints.frames[hitbox.joint as usize].carry(hitbox)));
     };
-    hitboxes.map(move |hitbox| {
-        let frame = match (&rigged, &hitbox.bone) {
-            (Some(pose), Some(_)) => pose.joint(carrier(character, hitbox), &roles),
-            _ => roles[hitbox.joint as usize],
-        };
-        frame.turned_for(hitbox).place(hitbox.shape)
-    })
+    let pose = RigPose::new(rig, &character.movement, motion, time);
+    let roles = pose.roles(hitboxes.clone().fold(JointSet::default(), |wanted, hitbox| match hitbox.bone {
+        Some(_) => JointSet::ALL,
+        None => wanted.with_chain(hitbox.joint),
+    }));
+    for hitbox in hitboxes {
+        let bone = hitbox.bone.as_ref().map(|_| pose.joint(carrier(character, hitbox), &roles));
+        take(hitbox, bone.as_ref().unwrap_or(&roles[hitbox.joint as usize]).carry(hitbox));
+    }
 }
 
 /// One of [`pose`]'s hitboxes, bit for bit.
@@ -53,7 +57,7 @@ pub fn pose_one(character: &Character, hitbox: &Hitbox, motion: &BodyMotion, tim
         }
         None => procedural::joint(character, motion, time, hitbox.joint),
     };
-    frame.turned_for(hitbox).place(hitbox.shape)
+    frame.carry(hitbox)
 }
 
 /// The place in [`joints`] of the joint that carries a hitbox.

@@ -27,6 +27,8 @@ const BOTTOM_M: f32 = -1100.0;
 const FALL_M: f32 = 20.0;
 /// Covers rounding, where a solid is ruled out before it is tested.
 const NEAR_M: f32 = 0.001;
+/// A line no longer than this is looked up as a place.
+const SHORT_M: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub enum WorldSolid<'a> {
@@ -149,29 +151,49 @@ impl World {
 
     /// Every solid that a line passes through within `reach`, in no order. `direction` has length 1.
     pub fn crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
-        let level = self.level.as_ref().filter(|level| level.stops(origin, direction, reach));
-        let walls = level.map_or_else(Vec::new, |level| cover::crossings(&level.hits(origin, direction), self.sheet_m));
-        self.solid_crossings(origin, direction, reach)
-            .chain(walls.into_iter().take_while(move |wall| wall.enters <= reach))
+        self.list_crossings(origin, direction, reach).into_iter()
+    }
+
+    pub(super) fn list_crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> SmallVec<[Crossing; 4]> {
+        let mut crossings = SmallVec::new();
+        self.solid_crossings(origin, direction, reach, |crossing| crossings.push(crossing));
+        if let Some(level) = self.level.as_ref().filter(|level| level.stops(origin, direction, reach)) {
+            let walls = cover::crossings(&level.hits(origin, direction), self.sheet_m);
+            crossings.extend(walls.into_iter().take_while(|wall| wall.enters <= reach));
+        }
+        crossings
     }
 
     /// How far a line goes before anything stops it, and the normal of that surface.
     pub fn first_hit(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<(f32, Vec3)> {
-        let solids = self.solid_crossings(origin, direction, reach).map(|solid| (solid.enters, solid.normal));
-        let triangle = self.level.as_ref().and_then(|level| level.first_hit(origin, direction, reach));
-        solids.chain(triangle.map(|hit| (hit.distance, hit.normal))).min_by(|a, b| a.0.total_cmp(&b.0))
+        let mut first = None::<(f32, Vec3)>;
+        let mut meet = |distance: f32, normal| {
+            first = first.filter(|first| first.0.total_cmp(&distance).is_le()).or(Some((distance, normal)));
+        };
+        self.solid_crossings(origin, direction, reach, |solid| meet(solid.enters, solid.normal));
+        if let Some(hit) = self.level.as_ref().and_then(|level| level.first_hit(origin, direction, reach)) {
+            meet(hit.distance, hit.normal);
+        }
+        first
     }
 
     /// In the order of the map's file, so that the shape of the tree never decides a tie.
     #[inline]
-    fn solid_crossings(&self, origin: Vec3, direction: Vec3, reach: f32) -> impl Iterator<Item = Crossing> {
+    fn solid_crossings(&self, origin: Vec3, direction: Vec3, reach: f32, mut visit: impl FnMut(Crossing)) {
         let (inverse, mut found) = (finite_inverse(direction), SmallVec::<[u16; 8]>::new());
+        let cross = |index: usize| {
+            self.solid(index).crossing(origin, direction, inverse, reach).into_iter().for_each(&mut visit)
+        };
+        let end = origin + direction * reach;
+        if reach <= SHORT_M && end.is_finite() {
+            return self.strips.near(&Slab { min: origin.min(end), max: origin.max(end) }).for_each(cross);
+        }
         self.tree.any_along(origin, direction, reach, |index| {
             found.push(index as u16);
             false
         });
         found.sort_unstable();
-        found.into_iter().filter_map(move |index| self.solid(index.into()).crossing(origin, direction, inverse, reach))
+        found.iter().map(|index| usize::from(*index)).for_each(cross);
     }
 
     /// Whether all of `space` lies in one block's shadow. A shadow is convex, so its corners decide.

@@ -45,16 +45,31 @@ impl Strips {
     /// The index of every box that shares a strip of each kind with `space`, in order.
     #[inline]
     pub fn near(&self, space: &Slab) -> impl Iterator<Item = usize> + use<'_> {
-        let [first_x, first_z, last_x, last_z] = self.covered(space);
-        let (mut left, mut next) = (0_u64, 0);
-        std::iter::from_fn(move || {
-            while left == 0 {
-                let [begun_x, begun_z, open_x, open_z] = self.words.get(next)?;
-                (left, next) = (begun_x[last_x] & begun_z[last_z] & open_x[first_x] & open_z[first_z], next + 1);
-            }
-            let bit = left.trailing_zeros() as usize;
-            left &= left - 1;
-            Some((next - 1) * 64 + bit)
-        })
+        NearBoxes { words: self.words.iter(), strips: self.covered(space), left: 0, passed: 0 }
+    }
+}
+
+struct NearBoxes<'a> {
+    words: std::slice::Iter<'a, [[u64; STRIPS]; 4]>,
+    strips: [usize; 4],
+    /// The bits of the last word that have not been given yet, and how many boxes the words so far are for.
+    left: u64,
+    passed: usize,
+}
+
+impl Iterator for NearBoxes<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let [first_x, first_z, last_x, last_z] = self.strips;
+        while self.left == 0 {
+            let [begun_x, begun_z, open_x, open_z] = self.words.next()?;
+            self.left = begun_x[last_x] & begun_z[last_z] & open_x[first_x] & open_z[first_z];
+            self.passed += 64;
+        }
+        let bit = self.left.trailing_zeros() as usize;
+        self.left &= self.left - 1;
+        Some(self.passed - 64 + bit)
     }
 }

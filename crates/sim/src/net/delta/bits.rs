@@ -11,7 +11,7 @@ const LENGTH_BITS: u32 = 5;
 
 #[derive(Default)]
 pub struct DeltaWriter {
-    bytes: Bytes,
+    words: SmallVec<[[u8; 4]; 64]>,
     pending: u64,
     pending_bits: u32,
 }
@@ -55,17 +55,18 @@ impl DeltaWriter {
         }
     }
 
-    pub fn finish(mut self) -> Bytes {
-        self.bytes.0.extend_from_slice(&self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize]);
-        self.bytes
+    pub fn finish(&mut self) -> Bytes {
+        let length = 4 * self.words.len() + self.pending_bits.div_ceil(8) as usize;
+        self.words.push((self.pending as u32).to_le_bytes());
+        Bytes(SmallVec::from_slice(&self.words.as_flattened()[..length]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn bits(&mut self, value: u32, count: u32) {
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += count;
         if self.pending_bits >= 32 {
-            (self.pending as u32).to_le_bytes().into_iter().for_each(|byte| self.bytes.0.push(byte));
+            self.words.push((self.pending as u32).to_le_bytes());
             (self.pending, self.pending_bits) = (self.pending >> 32, self.pending_bits - 32);
         }
     }
