@@ -36,3 +36,5 @@ pub const HOST_STARTS_WITHIN: Span = ms(15_000);
 /// Until then, quick match would sooner start a new game than add people to one that is on.
 pub const JOIN_RUNNING_AFTER: Span = ms(5000);
 pub const BOTS_AFTER: Span = ms(10_000);
+/// For those whom a crowd has left over: everyone who would have fitted with them is already playing.
+pub const BOTS_AFTER_A_CROWD: Span = ms(3000);

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use hitlab_sim::time::Instant;
+use hitlab_sim::time::{Instant, Span};
 
-use super::limits::{BOTS_AFTER, JOIN_RUNNING_AFTER, MAX_PARTY};
+use super::limits::{JOIN_RUNNING_AFTER, MAX_PARTY};
 use super::view::{AccountId, HubGameId, HubPartyId, QuickMode};
 use crate::transport::PlayerKey;
 
@@ -81,6 +81,7 @@ pub fn place(
     mode: QuickMode,
     mut waiting: Vec<WaitingParty>,
     mut games: Vec<OpenGame>,
+    bots_after: Span,
     now: Instant,
 ) -> Vec<MatchPlacement> {
     waiting.sort_by_key(|party| (party.since, party.id));
@@ -90,8 +91,8 @@ pub fn place(
         let group = group_around(first, mode, &waiting, now);
         let people: usize = group.iter().map(|party| party.players.len()).sum();
         let enough: usize = if mode == QuickMode::FreePlay { 2 } else { mode.sides().iter().sum() };
-        let has_waited = mode != QuickMode::FreePlay && now - first.since >= BOTS_AFTER;
-        let placement = (people < enough)
+        let has_waited = mode != QuickMode::FreePlay && now - first.since >= bots_after;
+        let placement = (people < enough && now - first.since >= JOIN_RUNNING_AFTER.min(bots_after))
             .then(|| join_running(first, mode, &mut games, now))
             .flatten()
             .or_else(|| (people >= enough || has_waited).then(|| start(mode, &group, &mut games)));
@@ -193,7 +194,7 @@ fn join_running(
             && !party.failed_hosts.contains(&game.host)
     };
     // One party a round for each game, whose room and company are then counted anew.
-    let game = games.remove(games.iter().position(suits).filter(|_| now - party.since >= JOIN_RUNNING_AFTER)?);
+    let game = games.remove(games.iter().position(suits)?);
     let side = (0..game.room.len()).max_by_key(|side| game.room[*side])?;
     Some(MatchPlacement { venue: MatchVenue::Game(game.id), parties: vec![(party.id, side)] })
 }

@@ -41,6 +41,8 @@ pub struct HubService {
     invitations: BTreeMap<(AccountId, AccountId), (PlayerKey, Instant)>,
     games: BTreeMap<HubGameId, TrackedGame>,
     codes: BTreeMap<MachineCode, (AccountId, Instant)>,
+    /// When a game of each mode last filled up with people.
+    filled_at: BTreeMap<QuickMode, Instant>,
     census: HubCensus,
     last_party: u32,
     last_game: u64,
@@ -118,6 +120,7 @@ impl HubService {
             invitations: BTreeMap::new(),
             games: BTreeMap::new(),
             codes: BTreeMap::new(),
+            filled_at: BTreeMap::new(),
             census: HubCensus::default(),
             // So that no game is taken for one from before a restart.
             last_game: u64::from(u32::from_le_bytes(unguessable())) << 24,

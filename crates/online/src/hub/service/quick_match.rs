@@ -3,7 +3,7 @@
 use hitlab_sim::game::matches::Team;
 
 use super::HubService;
-use crate::hub::limits::HOST_STARTS_WITHIN;
+use crate::hub::limits::{BOTS_AFTER, BOTS_AFTER_A_CROWD, HOST_STARTS_WITHIN};
 use crate::hub::matchmaker::{MatchPlacement, MatchVenue, OpenGame, WaitingParty, place};
 use crate::hub::requests::HubRefusal;
 use crate::hub::view::QuickMode;
@@ -30,7 +30,11 @@ impl HubService {
             let waiting = self.waiting_parties(mode);
             if !waiting.is_empty() {
                 let games = self.open_games(mode);
-                place(mode, waiting, games, self.now).into_iter().for_each(|placed| self.send_off(mode, placed));
+                let was_crowded = self.filled_at.get(&mode).is_some_and(|at| self.now - *at < BOTS_AFTER);
+                let bots_after = if was_crowded { BOTS_AFTER_A_CROWD } else { BOTS_AFTER };
+                place(mode, waiting, games, bots_after, self.now)
+                    .into_iter()
+                    .for_each(|placed| self.send_off(mode, placed));
             }
         }
     }
@@ -85,6 +89,9 @@ impl HubService {
                     None => self.notices.push((key, HubRefusal::NoHost)),
                 }
             }
+        }
+        if game.is_some_and(|game| self.games[&game].room().iter().all(|room| *room == 0)) {
+            self.filled_at.insert(mode, self.now);
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use hitlab_online::hub::limits::{BOTS_AFTER, HOST_STARTS_WITHIN, JOIN_RUNNING_AFTER, MAX_PARTY, RETURN_WITHIN};
+use hitlab_online::hub::limits::{
+    BOTS_AFTER, BOTS_AFTER_A_CROWD, HOST_STARTS_WITHIN, JOIN_RUNNING_AFTER, MAX_PARTY, RETURN_WITHIN,
+};
 use hitlab_online::hub::{FriendRequest, GameOffer, GameRequest, HubGame, HubPing, HubRefusal, HubRole, QuickMode};
 use hitlab_sim::assets::matches::Mode;
 use hitlab_sim::assets::setup::Setup;
@@ -81,6 +83,16 @@ fn bots_fill_a_match_after_the_wait_and_make_way_for_latecomers() {
     rig.search([3, 5], QuickMode::TeamDeathmatch);
     rig.wait(JOIN_RUNNING_AFTER + MOMENT);
     assert_eq!((seated(&rig.game(1).unwrap()), rig.game(5)), (vec![1, 2, 3, 4], None));
+}
+
+#[test]
+fn those_whom_a_crowd_leaves_over_get_bots_sooner() {
+    let mut rig = Rig::of(9);
+    rig.search(1..=9, QuickMode::FreeForAll);
+    rig.wait(BOTS_AFTER_A_CROWD - MOMENT);
+    assert_eq!((rig.game(1).unwrap().seats.len(), rig.game(9)), (8, None));
+    rig.wait(MOMENT);
+    assert_eq!(rig.host_of(9), Some(9));
 }
 
 #[test]
@@ -205,5 +217,5 @@ fn whoever_comes_no_party_is_split_no_team_overfull_and_nobody_left_waiting() {
         }
         assert_eq!(games.values().map(|game| game.seats.len()).sum::<usize>(), usize::from(MEMBERS));
     }
-    assert!(full_matches >= 24, "{full_matches}");
+    assert!(full_matches >= 12, "{full_matches}");
 }
