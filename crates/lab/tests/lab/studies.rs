@@ -10,12 +10,13 @@ use hitlab_lab::study::{
 use hitlab_schema::{Asset, Reflect};
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Weapon;
-use hitlab_sim::bots::Pilot;
 use hitlab_sim::bots::hand::{AimDevice, Hand, HandModel, Skill};
+use hitlab_sim::bots::{AimPoint, Marksman, Pilot};
 use hitlab_sim::game::angles::Angles;
 use hitlab_sim::game::input::Input;
 use hitlab_sim::game::random::{Random, Seed};
-use hitlab_sim::time::{Span, ms};
+use hitlab_sim::game::view::View;
+use hitlab_sim::time::{Instant, Span, ms};
 
 fn of_weapons(names: [&str; 2], task: Task) -> StudyFile {
     let pair = StudyPair::Weapons(Box::new(names.map(|name| Weapon::built_in(name).unwrap())));
@@ -27,23 +28,36 @@ fn of_profiles() -> StudyFile {
     StudyFile { tasks: vec![Task::Strafe.name().to_owned()], ..StudyFile::of(&pair, &Setup::standard()) }
 }
 
-fn play(mut trial: StudyTrial, device: AimDevice, seed: Seed) -> TrialScore {
-    let (model, profile) = (HandModel::new(device, Skill::Average), Setup::standard().profile.into());
-    let mut hand = Hand::new(model, profile, trial.task().brief(), Span::ZERO, seed);
+/// Stays on the first target whatever the recoil, and taps the trigger ten times a second.
+fn steady_mouse() -> impl Pilot {
+    let mut marksman = Marksman::new(AimPoint::Center, Seed(1));
+    move |view: &View| Input {
+        ads: true,
+        fire: (view.time - Instant::ZERO).ms() % 100.0 < 80.0,
+        ..marksman.input(view)
+    }
+}
+
+fn play(mut trial: StudyTrial, mut hands: impl Pilot) -> TrialScore {
     loop {
-        trial.step(ms(8), hand.input(trial.view()));
+        trial.step(ms(8), hands.input(trial.view()));
         if let Some(outcome) = trial.outcome() {
             return outcome;
         }
     }
 }
 
-/// A simulated hand plays every round.
+/// A simulated thumb or a steady mouse plays every round.
 fn sit(study: StudyFile, device: AimDevice) -> StudyResult {
-    let mut sitting = Sitting::new(study, 7);
+    let (mut sitting, model) = (Sitting::new(study, 7), HandModel::new(AimDevice::Thumb, Skill::Average));
     while sitting.step() != SittingStep::Done {
+        let seed = Seed(sitting.result().rounds.len() as u64);
         match sitting.next_trial() {
-            Some(trial) => sitting.record(play(trial, device, Seed(sitting.result().rounds.len() as u64))),
+            Some(trial) if device == AimDevice::Mouse => sitting.record(play(trial, steady_mouse())),
+            Some(trial) => {
+                let thumb = Hand::new(model, Setup::standard().profile.into(), trial.task().brief(), Span::ZERO, seed);
+                sitting.record(play(trial, thumb));
+            }
             None => sitting.choose(Preferred::First, TesterDevice::Gamepad),
         }
     }
@@ -98,7 +112,7 @@ fn two_weapons_have_one_name_look_and_sound_and_keep_their_recoil_and_magazines(
         held.reverse();
     }
     let seen = |weapon: &Weapon| (weapon.name.clone(), weapon.model.clone(), weapon.handling.suppressed);
-    let felt = |weapon: &Weapon| (weapon.recoil.clone(), weapon.ammo.to_value(), weapon.feel.to_value());
+    let felt = |weapon: &Weapon| (weapon.recoil.clone(), weapon.ammo.magazine, weapon.feel.to_value());
     assert!(seen(&held[0]) == seen(&held[1]) && seen(&real[0]) != seen(&real[1]));
     assert_eq!(held.each_ref().map(felt), real.each_ref().map(felt));
 }
@@ -131,7 +145,12 @@ fn made_up(blank: &StudyResult, [for_a, for_second]: [f32; 2], b_hits_more: f32,
             let hits = (0..20).filter(|_| random.chance(skill + edge)).count() as u32;
             BlindScore { length_ms: 5000.0, shots: 20, hits, ..BlindScore::default() }
         };
-        StudyRound { first, preferred, device: TesterDevice::Gamepad, scores: vec![[0.0, b_hits_more].map(score)] }
+        StudyRound {
+            first,
+            preferred,
+            device: TesterDevice::Gamepad,
+            scores: vec![[0.0, b_hits_more].map(score); blank.tasks.len()],
+        }
     };
     let rounds =
         [StudySide::A, StudySide::B].into_iter().cycle().take(blank.planned_rounds as usize).map(round).collect();
@@ -150,7 +169,8 @@ fn blank() -> StudyResult {
 
 /// How many of 1,000 made-up studies `finds` holds for.
 fn found(testers: usize, taste: fn(&mut Random) -> [f32; 2], finds: impl Fn(&StudyReport) -> bool) -> usize {
-    let blank = blank();
+    // With no task there are no scores to compare, which is most of the work of a report.
+    let blank = StudyResult { tasks: Vec::new(), ..blank() };
     let study = |number: &u64| {
         let mut random = Seed(21).nth(*number).stream();
         finds(&report((0..testers).map(|_| made_up(&blank, taste(&mut random), 0.0, &mut random))))
