@@ -69,7 +69,7 @@ impl PadBook {
         let mut versions = Vec::new();
         for (text, by) in sources {
             let of_model = |line: &&str| guid_of(line).is_some_and(|other| other.is_a_version_of(guid));
-            let mappings = lines(text).rev().filter(of_model).filter_map(|line| line.parse().ok()).filter(is_for_here);
+            let mappings = text.lines().rev().filter(of_model).filter_map(|line| line.parse().ok()).filter(is_for_here);
             versions.extend(mappings.map(|mapping| (mapping, by)));
         }
         let exact = versions.iter().find(|(mapping, _)| mapping.guid == guid);
@@ -82,7 +82,7 @@ impl PadBook {
         let is_replaced = |line: &&str| line.parse().is_ok_and(|old: PadMapping| old.guid == guid && is_for_here(&old));
         let added =
             mapping.map(|mapping| PadMapping { guid, platform: Some(PLATFORM.to_owned()), ..mapping }.to_string());
-        let kept = lines(&before).filter(|line| !is_replaced(line));
+        let kept = before.lines().filter(|line| !is_replaced(line));
         let text: String = kept.chain(added.as_deref()).flat_map(|line| [line, "\n"]).collect();
         self.file.iter().try_for_each(|file| save(file, &text))?;
         self.own = text;
@@ -92,21 +92,17 @@ impl PadBook {
     fn read_file(&self) -> Result<String, DiskError> {
         match self.file.as_ref().map(disk::read_text) {
             Some(Err(error)) if error.is_missing() => Ok(String::new()),
-            Some(read) => read.map(|text| text.replace("\r\n", "\n")),
+            Some(read) => read.map(|text| text.replace("\r\n", "\n").replace('\r', "\n")),
             None => Ok(self.own.clone()),
         }
     }
-}
-
-fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split_terminator(['\n', '\r'])
 }
 
 /// Each with its line's number. SDL's stand-ins for whole families of pads have no id, and are passed over.
 fn entries(text: &str) -> impl Iterator<Item = (usize, Result<PadMapping, String>)> {
     let is_skipped = |line: &str| line.is_empty() || ["#", "xinput,", "default,"].iter().any(|it| line.starts_with(it));
     (1..)
-        .zip(lines(text).map(str::trim))
+        .zip(text.lines().map(str::trim))
         .filter(move |(_, line)| !is_skipped(line))
         .map(|(at, line)| (at, line.parse()))
 }
