@@ -8,7 +8,7 @@ pub mod ui;
 pub mod viewport;
 pub mod voice;
 
-pub mod hub_session;
+pub mod hub_login;
 pub mod live_game;
 pub mod live_view;
 pub mod session;

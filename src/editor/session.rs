@@ -7,7 +7,7 @@ use hitlab_sim::assets::matches::Loadout;
 use hitlab_sim::time::Span;
 
 use super::documents::{Libraries, Library, LibraryFolders};
-use super::hub_session::HubSession;
+use super::hub_login::HubLogin;
 use super::live_game::LiveGame;
 use super::preferences::Preferences;
 use super::ui::Tone;
@@ -16,7 +16,7 @@ use crate::platform::sound::Speaker;
 pub struct Session {
     pub libraries: Libraries,
     pub game: LiveGame,
-    pub hub: HubSession,
+    pub hub: HubLogin,
     pub speaker: Speaker,
     pub preferences: Preferences,
 }
@@ -35,7 +35,7 @@ impl Session {
         let mut libraries = Libraries::new(folders);
         let game = LiveGame::new(&mut libraries);
         let speaker = Speaker::default().with_voices(game.voice.chat().clone());
-        Self { game, libraries, hub: HubSession::default(), speaker, preferences }
+        Self { game, libraries, hub: HubLogin::default(), speaker, preferences }
     }
 
     pub fn play_parts(&mut self) -> PlayParts<'_> {

@@ -22,7 +22,7 @@ use self::connect::ConnectForm;
 use self::hub::HubPages;
 use self::lobby::LobbyView;
 use crate::editor::documents::{Libraries, Library};
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::live_game::LiveGame;
 use crate::editor::live_game::Online;
 use crate::editor::preferences::Preferences;
@@ -53,7 +53,7 @@ impl OnlineDialog {
     }
 
     /// The lobby of a game that is on, or else the hub for someone who is signed in to one.
-    pub fn open_usual(&mut self, game: &LiveGame, hub: &HubSession) {
+    pub fn open_usual(&mut self, game: &LiveGame, hub: &HubLogin) {
         (self.is_open, self.shows_hub) = (true, !game.is_online() && hub.client().is_some());
     }
 
@@ -61,7 +61,7 @@ impl OnlineDialog {
     pub fn show(
         &mut self,
         game: &mut LiveGame,
-        hub: &mut HubSession,
+        hub: &mut HubLogin,
         scenarios: &mut Library<Scenario>,
         cx: &mut Context,
     ) {
@@ -92,13 +92,7 @@ impl OnlineDialog {
     }
 
     /// Call it in every frame too.
-    pub fn update_saves(
-        &mut self,
-        hub: &HubSession,
-        libraries: &mut Libraries,
-        own: &mut Preferences,
-        cx: &mut Context,
-    ) {
+    pub fn update_saves(&mut self, hub: &HubLogin, libraries: &mut Libraries, own: &mut Preferences, cx: &mut Context) {
         self.hub.saves.update(hub, libraries, own, cx);
     }
 

@@ -18,7 +18,7 @@ use super::settings::Settings;
 use super::sorting::UnsortedFile;
 use super::workspaces::{MenuCommand, WorkspaceAction, Workspaces};
 use crate::editor::documents::{LibraryFolders, PathPrompt};
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::session::Session;
 use crate::editor::study::Studies;
 use crate::editor::ui::{Tone, theme};
@@ -111,7 +111,7 @@ impl Editor {
         let mut session = Session::new(&places, settings.preferences);
         session.game.controller.pads.folder.clone_from(&folders.settings);
         session.game.voice.chat().set_choices(settings.voice.clone());
-        session.hub = HubSession::resume(folders.data.clone(), context);
+        session.hub = HubLogin::resume(folders.data.clone(), context);
         for (_, library) in session.libraries.all_mut() {
             library.add_folders(settings.folders.get(library.kind()).map_or(&[], Vec::as_slice));
         }

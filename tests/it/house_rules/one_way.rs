@@ -12,7 +12,7 @@ const EDITOR: &[&str] = &[
     "voice",
     "preferences",
     "live_game",
-    "hub_session",
+    "hub_login",
     "session",
     "workspace",
     "live_view",

@@ -20,7 +20,7 @@ use hitlab_sim::bots::navigation::{Graph, Ground, Passage, Terrain, landmarks};
 use hitlab_sim::game::world::World;
 use hitlab_sim::model::Model;
 use markers::{MarkerKind, NamedMarker};
-pub use parts::LevelPart;
+pub use parts::NodeRole;
 use placement::{PlayArea, rounded};
 pub use rays::{BadRay, read_rays};
 use solid::Collision;
@@ -59,7 +59,7 @@ pub fn import(model: &Model, name: &str, file: &str, answers: LevelAnswers) -> R
     let mut settings = LevelModel { file: LevelLinks::named(file), scale, z_up, ..LevelModel::default() };
     let (placed, mut defaults) = (PlacedModel::new(model, &settings), Vec::new());
     let mut collision = placed.collision(false);
-    if placed.parts.contains(&LevelPart::Marked) {
+    if placed.parts.contains(&NodeRole::Marked) {
         // `-col` says that the rest does not collide, unless the rest is where the floor is.
         let marked = placed.collision(true);
         settings.only_marked = marked.area_facing_m2(Vec3::Y) * 2.0 >= collision.area_facing_m2(Vec3::Y);

@@ -7,18 +7,18 @@ use hitlab_sim::model::Model;
 /// Unreal's prefixes for a mesh's collision: convex, box, sphere and capsule.
 const PROXY_PREFIXES: [&str; 4] = ["ucx_", "ubx_", "usp_", "ucp_"];
 /// Godot's suffixes.
-const SUFFIXES: [(&str, LevelPart); 7] = [
-    ("colonly", LevelPart::Proxy),
-    ("convcolonly", LevelPart::Proxy),
-    ("col", LevelPart::Marked),
-    ("convcol", LevelPart::Marked),
-    ("noimp", LevelPart::Unused),
-    ("navmesh", LevelPart::Unused),
-    ("occonly", LevelPart::Unused),
+const SUFFIXES: [(&str, NodeRole); 7] = [
+    ("colonly", NodeRole::Proxy),
+    ("convcolonly", NodeRole::Proxy),
+    ("col", NodeRole::Marked),
+    ("convcol", NodeRole::Marked),
+    ("noimp", NodeRole::Unused),
+    ("navmesh", NodeRole::Unused),
+    ("occonly", NodeRole::Unused),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LevelPart {
+pub enum NodeRole {
     /// Its name says nothing.
     Unmarked,
     /// Drawn and solid, by its name.
@@ -31,7 +31,7 @@ pub enum LevelPart {
     Unused,
 }
 
-impl LevelPart {
+impl NodeRole {
     pub fn is_drawn(self) -> bool {
         !matches!(self, Self::Proxy | Self::Unused)
     }
@@ -42,32 +42,32 @@ impl LevelPart {
 }
 
 /// One for each node. `unused` are nodes that are left out with all below them.
-pub fn by_name(model: &Model, unused: impl IntoIterator<Item = usize>) -> Vec<LevelPart> {
+pub fn by_name(model: &Model, unused: impl IntoIterator<Item = usize>) -> Vec<NodeRole> {
     let names = |node: usize| {
         let mesh = model.nodes[node].mesh.map(|mesh| &model.meshes[mesh].name);
         [&model.nodes[node].name].into_iter().chain(mesh).map(|name| plain(name))
     };
-    let mut parts = vec![LevelPart::Unmarked; model.nodes.len()];
-    unused.into_iter().for_each(|node| parts[node] = LevelPart::Unused);
+    let mut parts = vec![NodeRole::Unmarked; model.nodes.len()];
+    unused.into_iter().for_each(|node| parts[node] = NodeRole::Unused);
     let mut replaced = BTreeSet::new();
     for (index, node) in model.nodes.iter().enumerate() {
-        if parts[index] == LevelPart::Unused || node.parent.is_some_and(|parent| parts[parent] == LevelPart::Unused) {
-            parts[index] = LevelPart::Unused;
+        if parts[index] == NodeRole::Unused || node.parent.is_some_and(|parent| parts[parent] == NodeRole::Unused) {
+            parts[index] = NodeRole::Unused;
         } else if let Some((part, subject)) = names(index).find_map(|name| marked(&name)) {
             parts[index] = part;
-            replaced.extend((part == LevelPart::Proxy && node.mesh.is_some()).then_some(subject));
+            replaced.extend((part == NodeRole::Proxy && node.mesh.is_some()).then_some(subject));
         }
     }
     // `UCX_Wall_01` is the second hull of `Wall`, unless there is a `Wall_01`.
     let known: BTreeSet<String> =
-        (0..parts.len()).filter(|node| parts[*node] == LevelPart::Unmarked).flat_map(names).collect();
+        (0..parts.len()).filter(|node| parts[*node] == NodeRole::Unmarked).flat_map(names).collect();
     let whole = |subject: &'_ String| {
         if known.contains(subject) { subject.clone() } else { unnumbered(subject, '_').to_owned() }
     };
     let replaced: BTreeSet<String> = replaced.iter().map(whole).collect();
-    for (index, part) in parts.iter_mut().enumerate().filter(|(_, part)| **part == LevelPart::Unmarked) {
+    for (index, part) in parts.iter_mut().enumerate().filter(|(_, part)| **part == NodeRole::Unmarked) {
         if names(index).any(|name| !name.is_empty() && replaced.contains(&name)) {
-            *part = LevelPart::Shell;
+            *part = NodeRole::Shell;
         }
     }
     parts
@@ -84,9 +84,9 @@ fn unnumbered(name: &str, separator: char) -> &str {
 }
 
 /// What a name marks its node as, and the name without that mark.
-fn marked(name: &str) -> Option<(LevelPart, String)> {
+fn marked(name: &str) -> Option<(NodeRole, String)> {
     if let Some(subject) = PROXY_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)) {
-        return Some((LevelPart::Proxy, subject.to_owned()));
+        return Some((NodeRole::Proxy, subject.to_owned()));
     }
     let (subject, suffix) =
         name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_').rsplit_once(['-', '$', '_'])?;
@@ -94,5 +94,5 @@ fn marked(name: &str) -> Option<(LevelPart, String)> {
     // With an underscore, `col` is as often short for column.
     let is_column = suffix == "col" && name[subject.len()..].starts_with('_');
     let known = SUFFIXES.iter().find(|(known, _)| *known == suffix && !is_column).map(|(_, part)| *part);
-    Some((known.or(is_coarser.then_some(LevelPart::Unused))?, subject.to_owned()))
+    Some((known.or(is_coarser.then_some(NodeRole::Unused))?, subject.to_owned()))
 }

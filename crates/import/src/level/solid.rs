@@ -6,7 +6,7 @@ use hitlab_sim::assets::rig::{Mount, RiggedModel};
 use hitlab_sim::model::Model;
 
 use super::markers::{self, NamedMarker};
-use super::parts::{self, LevelPart};
+use super::parts::{self, NodeRole};
 
 /// A face that is turned no further than about 25° from an axis faces along it.
 const FACING: f32 = 0.9;
@@ -17,7 +17,7 @@ pub struct PlacedModel<'a> {
     /// For each node, what takes it into the world.
     pub frames: Vec<Affine3A>,
     /// For each node.
-    pub parts: Vec<LevelPart>,
+    pub parts: Vec<NodeRole>,
     pub(super) markers: Vec<NamedMarker>,
 }
 
@@ -42,7 +42,7 @@ impl<'a> PlacedModel<'a> {
         let mut model = Model { clips: Vec::new(), ..self.model.clone() };
         let has_looks = model.nodes.iter().zip(&self.parts).any(|(node, part)| node.mesh.is_some() && part.is_drawn());
         for (node, part) in model.nodes.iter_mut().zip(&self.parts) {
-            node.mesh = node.mesh.filter(|_| if has_looks { part.is_drawn() } else { *part == LevelPart::Proxy });
+            node.mesh = node.mesh.filter(|_| if has_looks { part.is_drawn() } else { *part == NodeRole::Proxy });
         }
         RiggedModel { model, mounts: self.frames.iter().map(|frame| Mount { joint: 0, offset: *frame }).collect() }
     }

@@ -4,7 +4,7 @@ use eframe::egui::{RichText, Ui};
 use hitlab_online::hub::{AccountRequest, MachineCode};
 use hitlab_online::lobby::PlayerName;
 
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::online::layout::{leading, line, named};
 use crate::editor::ui::{self, Button, Icon, Property, color, space};
 
@@ -18,7 +18,7 @@ pub struct AccountPage {
 }
 
 impl AccountPage {
-    pub fn show(&mut self, ui: &mut Ui, hub: &HubSession) {
+    pub fn show(&mut self, ui: &mut Ui, hub: &HubLogin) {
         let mut name = self.name.take().unwrap_or_else(|| hub.snapshot().view.me.name.to_string());
         let field = Property::new("Your name").show(ui, |ui| ui::text_field(ui, "Your name", &mut name, "")).inner;
         if field.lost_focus() && !name.trim().is_empty() {
@@ -31,7 +31,7 @@ impl AccountPage {
         self.linking(ui, hub);
     }
 
-    fn machines(&mut self, ui: &mut Ui, hub: &HubSession) {
+    fn machines(&mut self, ui: &mut Ui, hub: &HubLogin) {
         ui::heading(ui, "Your machines");
         for (index, key) in hub.snapshot().view.machines.iter().enumerate() {
             let is_this = hub.client().is_some_and(|client| client.key() == *key);
@@ -48,7 +48,7 @@ impl AccountPage {
         }
     }
 
-    fn linking(&mut self, ui: &mut Ui, hub: &HubSession) {
+    fn linking(&mut self, ui: &mut Ui, hub: &HubLogin) {
         ui::heading(ui, "Add a second machine");
         ui::hint(ui, "Get a code here. Sign in on the new machine, and type the code there within ten minutes.");
         line(ui, |ui| {

@@ -8,7 +8,7 @@ use hitlab_online::hub::{
 };
 
 use super::rows::{action, more, person};
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::ui::{self, Button, Icon, color, font, space};
 
 const STRANGER: (Icon, Color32) = (Icon::User, color::TEXT_WEAK);
@@ -25,7 +25,7 @@ pub struct FriendsPage {
 }
 
 impl FriendsPage {
-    pub fn show(&mut self, ui: &mut Ui, hub: &HubSession) {
+    pub fn show(&mut self, ui: &mut Ui, hub: &HubLogin) {
         let view = &hub.snapshot().view;
         ui.spacing_mut().item_spacing.y = 2.0;
         if !view.asking.is_empty() {
@@ -59,7 +59,7 @@ impl FriendsPage {
         }
     }
 
-    fn strangers(&mut self, ui: &mut Ui, hub: &HubSession, view: &HubView) {
+    fn strangers(&mut self, ui: &mut Ui, hub: &HubLogin, view: &HubView) {
         ui::heading(ui, "Others on this hub");
         ui::search_field(ui, &mut self.search, "Find by name or number");
         ui.add_space(space::TIGHT);
@@ -96,7 +96,7 @@ impl FriendsPage {
     }
 }
 
-fn friend_row(ui: &mut Ui, hub: &HubSession, view: &HubView, HubFriend { person: who, presence }: &HubFriend) {
+fn friend_row(ui: &mut Ui, hub: &HubLogin, view: &HubView, HubFriend { person: who, presence }: &HubFriend) {
     let (doing, ink) = match presence {
         FriendPresence::Offline => ("Offline", color::TEXT_FAINT),
         FriendPresence::Online => ("Online", color::GOOD),

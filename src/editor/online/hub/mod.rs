@@ -20,7 +20,7 @@ use sign_in::SignInForm;
 use studies::StudiesPage;
 
 use super::layout::{leading, line, two_columns};
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::live_game::LiveGame;
 use crate::editor::ui::{self, Button, Icon, Tone, color, space};
 use crate::editor::workspace::Context;
@@ -51,7 +51,7 @@ pub struct HubPages {
 
 impl HubPages {
     /// Returns whether the user is done with it.
-    pub fn show(&mut self, ui: &mut Ui, hub: &mut HubSession, game: &mut LiveGame, cx: &mut Context) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, hub: &mut HubLogin, game: &mut LiveGame, cx: &mut Context) -> bool {
         if !hub.is_signed_in() {
             return self.sign_in.show(ui, hub, cx);
         }
@@ -92,7 +92,7 @@ impl HubPages {
         is_done
     }
 
-    fn heading(&mut self, ui: &mut Ui, hub: &HubSession) {
+    fn heading(&mut self, ui: &mut Ui, hub: &HubLogin) {
         let snapshot = hub.snapshot();
         let friends = match snapshot.view.asking.len() {
             0 => "Friends".to_owned(),
@@ -117,7 +117,7 @@ impl HubPages {
 }
 
 /// For the status bar. `None` unless the user is signed in.
-pub fn status(hub: &HubSession) -> Option<(Color32, String)> {
+pub fn status(hub: &HubLogin) -> Option<(Color32, String)> {
     let snapshot = hub.client().map(|_| hub.snapshot())?;
     let party = snapshot.view.party.as_ref().map_or(1, |party| party.members.len());
     Some(match (snapshot.link, snapshot.view.search) {

@@ -4,19 +4,19 @@ use eframe::egui::{self, Align2, Area, Frame, Id, Order, Ui, vec2};
 use hitlab_online::hub::{HubPerson, PartyMate, PartyRequest};
 
 use super::rows::{action, more, person};
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::online::layout::{leading, line};
 use crate::editor::ui::{self, Button, Icon, color, space};
 use crate::editor::voice::{self, VoiceControls};
 
 /// Whether this machine starts the party's searches.
-pub fn leads(hub: &HubSession) -> bool {
+pub fn leads(hub: &HubLogin) -> bool {
     let leader = hub.snapshot().view.party.as_ref().and_then(|party| party.members.first());
     leader.zip(hub.client()).is_none_or(|(leader, client)| leader.key == client.key())
 }
 
 /// Returns whether the user wants to invite someone.
-pub fn show(ui: &mut Ui, hub: &HubSession, talk: &mut VoiceControls) -> bool {
+pub fn show(ui: &mut Ui, hub: &HubLogin, talk: &mut VoiceControls) -> bool {
     let view = &hub.snapshot().view;
     for who in &view.invitations {
         ui::card(ui, |ui| invitation(ui, hub, who));
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, hub: &HubSession, talk: &mut VoiceControls) -> bool {
 }
 
 /// Over any workspace, so that one click joins.
-pub fn invitations(context: &egui::Context, hub: &HubSession) {
+pub fn invitations(context: &egui::Context, hub: &HubLogin) {
     let Some(who) = hub.snapshot().view.invitations.first() else { return };
     let area =
         Area::new(Id::unique("invitation")).order(Order::Foreground).anchor(Align2::RIGHT_TOP, vec2(-12.0, 50.0));
@@ -64,7 +64,7 @@ pub fn invitations(context: &egui::Context, hub: &HubSession) {
     });
 }
 
-fn invitation(ui: &mut Ui, hub: &HubSession, who: &HubPerson) {
+fn invitation(ui: &mut Ui, hub: &HubLogin, who: &HubPerson) {
     ui.label(ui::strong(format!("{who} invites you to their party")));
     line(ui, |ui| {
         action(ui, hub, Button::new("Join the party").primary(), "Join the party", who, PartyRequest::Accept(who.id));
@@ -72,7 +72,7 @@ fn invitation(ui: &mut Ui, hub: &HubSession, who: &HubPerson) {
     });
 }
 
-fn mate_row(ui: &mut Ui, hub: &HubSession, talk: &VoiceControls, mate: &PartyMate, is_leader: bool) {
+fn mate_row(ui: &mut Ui, hub: &HubLogin, talk: &VoiceControls, mate: &PartyMate, is_leader: bool) {
     let look = (if is_leader { Icon::Crown } else { Icon::User }, if mate.is_away { color::WARN } else { color::GOOD });
     person(ui, &mate.person, look, |ui| {
         if leads(hub) && !is_leader {

@@ -5,7 +5,7 @@ use hitlab_lab::harness::counted;
 use hitlab_online::hub::{GameRequest, HubCaption, ListedGame, QuickMode, QuickSearch};
 
 use super::party;
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::live_game::LiveGame;
 use crate::editor::online::layout::{leading, line};
 use crate::editor::ui::{self, Button, Icon, color, space};
@@ -21,7 +21,7 @@ pub struct PlayPage {
 }
 
 impl PlayPage {
-    pub fn show(&mut self, ui: &mut Ui, hub: &HubSession, game: &mut LiveGame) {
+    pub fn show(&mut self, ui: &mut Ui, hub: &HubLogin, game: &mut LiveGame) {
         ui::card(ui, |ui| self.quick_match(ui, hub));
         ui.add_space(space::GAP);
         ui::heading(ui, "Custom games");
@@ -39,7 +39,7 @@ impl PlayPage {
         hub.snapshot().games.iter().for_each(|listed| ui::card(ui, |ui| listed_game(ui, hub, listed)));
     }
 
-    fn quick_match(&mut self, ui: &mut Ui, hub: &HubSession) {
+    fn quick_match(&mut self, ui: &mut Ui, hub: &HubLogin) {
         ui.label(ui::strong("Quick match"));
         if let Some(QuickSearch { mode, waiting, waited_s }) = hub.snapshot().view.search {
             let label = format!("{}: {} waiting, {waited_s} s", mode.label(), counted(waiting.into(), "players"));
@@ -59,7 +59,7 @@ impl PlayPage {
         ui::hint(ui, "The hub picks the best-connected host. After a wait, bots fill the empty places.");
     }
 
-    fn hosting(&mut self, ui: &mut Ui, hub: &HubSession, game: &mut LiveGame) {
+    fn hosting(&mut self, ui: &mut Ui, hub: &HubLogin, game: &mut LiveGame) {
         let usual = format!("{}'s game", hub.snapshot().view.me.name);
         line(ui, |ui| {
             let host = ui.add_enabled(!game.is_online(), Button::new("Host a game").icon(Icon::RadioTower));
@@ -77,7 +77,7 @@ impl PlayPage {
     }
 }
 
-fn listed_game(ui: &mut Ui, hub: &HubSession, ListedGame { id, host, ping_ms, offer }: &ListedGame) {
+fn listed_game(ui: &mut Ui, hub: &HubLogin, ListedGame { id, host, ping_ms, offer }: &ListedGame) {
     line(ui, |ui| {
         if hub.snapshot().view.game.as_ref().is_some_and(|own| own.id == *id) {
             ui::chip(ui, "You are in it", color::GOOD);

@@ -3,7 +3,7 @@
 use eframe::egui::{Color32, Popup, RichText, Ui};
 use hitlab_online::hub::{HubPerson, HubRequest};
 
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::online::layout::{line, named};
 use crate::editor::ui::{self, Button, Icon};
 
@@ -18,7 +18,7 @@ pub fn person(ui: &mut Ui, who: &HubPerson, (icon, ink): (Icon, Color32), contro
 /// A button that asks the hub for something about `who`, and says so to a screen reader.
 pub fn action(
     ui: &mut Ui,
-    hub: &HubSession,
+    hub: &HubLogin,
     button: Button,
     name: &str,
     who: &HubPerson,
@@ -30,7 +30,7 @@ pub fn action(
 }
 
 /// The rarer things to do with `who`.
-pub fn more(ui: &mut Ui, hub: &HubSession, who: &HubPerson, entries: Vec<(Icon, &str, HubRequest)>) {
+pub fn more(ui: &mut Ui, hub: &HubLogin, who: &HubPerson, entries: Vec<(Icon, &str, HubRequest)>) {
     let name = format!("More for {who}");
     let button = ui.add_enabled(!entries.is_empty(), Button::icon_only(Icon::Ellipsis, &name));
     Popup::menu(&button).accessible_name(&name).show(|ui| {

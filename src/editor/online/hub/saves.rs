@@ -11,7 +11,7 @@ use hitlab_sim::assets::hud::Hud;
 use hitlab_sim::assets::matches::Loadout;
 
 use crate::editor::documents::Libraries;
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::online::layout::{leading, line};
 use crate::editor::preferences::Preferences;
 use crate::editor::ui::{self, Button, Icon, Tone, sentence, space};
@@ -81,7 +81,7 @@ impl SavesPage {
     }
 
     /// Call it in every frame, so that a transfer ends well with the dialog closed.
-    pub fn update(&mut self, hub: &HubSession, libraries: &mut Libraries, own: &mut Preferences, cx: &mut Context) {
+    pub fn update(&mut self, hub: &HubLogin, libraries: &mut Libraries, own: &mut Preferences, cx: &mut Context) {
         let Some((client, data)) = hub.client().zip(cx.data_folder.map(Path::to_owned)) else { return };
         let project = libraries.loadouts.project().map(Path::to_owned);
         self.has_project = project.is_some();

@@ -4,7 +4,7 @@ use eframe::egui::{Key, TextEdit, Ui};
 use hitlab_online::hub::{HubInvite, HubLink};
 use hitlab_online::lobby::PlayerName;
 
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::online::layout::{leading, line};
 use crate::editor::ui::{self, Button, Icon, Property, space};
 use crate::editor::workspace::Context;
@@ -19,7 +19,7 @@ pub struct SignInForm {
 
 impl SignInForm {
     /// Returns whether it was cancelled.
-    pub fn show(&mut self, ui: &mut Ui, hub: &mut HubSession, cx: &Context) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, hub: &mut HubLogin, cx: &Context) -> bool {
         let unchanged = if hub.known().is_some() { "As before" } else { "As others will see you" };
         Property::new("Your name").show(ui, |ui| ui::text_field(ui, "Your name", &mut self.name, unchanged));
         let help = "The line that `hitlab hub` writes to its invite file. You need it only once.";
@@ -60,7 +60,7 @@ impl SignInForm {
         cancelled
     }
 
-    fn sign_in(&self, known: Option<HubInvite>, hub: &mut HubSession, cx: &Context) -> Result<(), String> {
+    fn sign_in(&self, known: Option<HubInvite>, hub: &mut HubLogin, cx: &Context) -> Result<(), String> {
         let invite = known.map_or_else(|| self.invite.parse(), Ok).map_err(ui::sentence)?;
         let name = Some(self.name.trim()).filter(|name| !name.is_empty()).map(PlayerName::new);
         hub.sign_in(invite, name, cx.egui).map_err(|error| error.to_string())

@@ -4,7 +4,7 @@ use eframe::egui::{Label, Popup, Ui};
 use hitlab_lab::harness::counted;
 use hitlab_online::hub::{PostedStudy, StudyRequest};
 
-use crate::editor::hub_session::HubSession;
+use crate::editor::hub_login::HubLogin;
 use crate::editor::online::layout::{leading, line};
 use crate::editor::ui::{self, Button, Icon, color};
 use crate::editor::workspace::{Command, Context, PostedStudyUse};
@@ -18,7 +18,7 @@ pub struct StudiesPage {
 
 impl StudiesPage {
     /// Returns whether the user has gone to one of them.
-    pub fn show(&mut self, ui: &mut Ui, hub: &HubSession, cx: &mut Context) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, hub: &HubLogin, cx: &mut Context) -> bool {
         let now_s = ui.input(|input| input.time);
         if now_s >= self.list_at_s && ui.is_enabled() {
             hub.send(StudyRequest::List);

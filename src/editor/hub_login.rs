@@ -19,7 +19,7 @@ use crate::platform::log::OrLog;
 const FILE: &str = "hub.json";
 
 #[derive(Default)]
-pub struct HubSession {
+pub struct HubLogin {
     data_folder: Option<PathBuf>,
     client: Option<Arc<HubClient>>,
     /// As of this frame.
@@ -37,18 +37,18 @@ struct HubMembership {
     is_signed_in: bool,
 }
 
-impl HubSession {
+impl HubLogin {
     /// Signs in to the hub that the user was signed in to when the editor closed.
     pub fn resume(data_folder: Option<PathBuf>, context: &egui::Context) -> Self {
         let file = data_folder.as_ref().map(|folder| folder.join(FILE)).filter(|file| file.exists());
         let kept =
             file.and_then(|file| serde_json::from_str::<HubMembership>(&disk::read_text(file).or_log()?).or_log());
         let known = kept.as_ref().and_then(|kept| kept.hub.parse::<HubInvite>().or_log());
-        let mut session = Self { data_folder, known: known.clone(), ..Self::default() };
+        let mut login = Self { data_folder, known: known.clone(), ..Self::default() };
         if let Some(invite) = known.filter(|_| kept.is_some_and(|kept| kept.is_signed_in)) {
-            session.sign_in(invite, None, context).or_log();
+            login.sign_in(invite, None, context).or_log();
         }
-        session
+        login
     }
 
     /// Without a `name`, the one that the hub knows stays.
