@@ -79,7 +79,7 @@ pub fn interrupted() -> &'static AtomicBool {
 /// Writes a line to stderr, where progress, timing and errors go.
 pub fn note(message: impl Display) {
     match writeln!(io::stderr(), "{}", harmless(message)) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => tracing::warn!("cannot write to stderr: {error}"),
+        Err(error) if !is_closed_pipe(&error) => tracing::warn!("cannot write to stderr: {error}"),
         _ => {}
     }
 }
@@ -87,7 +87,7 @@ pub fn note(message: impl Display) {
 /// Writes a line to stdout.
 pub fn print(text: impl Display) -> CommandResult {
     match writeln!(io::stdout().lock(), "{}", harmless(text)) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::PipeClosed),
+        Err(error) if is_closed_pipe(&error) => Err(Failure::PipeClosed),
         other => other.map_err(|error| Failure::failed(format!("cannot write the output: {}", disk::plainly(&error)))),
     }
 }
@@ -95,6 +95,12 @@ pub fn print(text: impl Display) -> CommandResult {
 /// Whether a person reads stdout, and not a script.
 pub fn is_watched() -> bool {
     io::stdout().is_terminal()
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    // The one of Windows' three ways to say so that the standard library does not know.
+    const NOT_CONNECTED: i32 = 233;
+    error.kind() == io::ErrorKind::BrokenPipe || cfg!(windows) && error.raw_os_error() == Some(NOT_CONNECTED)
 }
 
 /// Spells out what a terminal would obey: control characters, and those that reorder a line. Everything that is printed

@@ -31,12 +31,12 @@ fn as_typed(path: PathBuf) -> PathBuf {
 }
 
 /// Fails for a name that Windows cannot give a file. What is saved as `nul.ron` is lost there, and `12:30.ron` is hidden
-/// inside a file named `12`. `NUL` alone is how a user asks for that device.
+/// inside a file named `12`.
 pub(super) fn refuse_unfit(path: &Path) -> io::Result<()> {
     let Some(Component::Normal(name)) = path.components().next_back() else { return Ok(()) };
     let name = name.to_string_lossy();
-    let cause = match name.split_once('.') {
-        Some((stem, _)) if is_device_name(stem.trim_end()) => {
+    let cause = match name.split('.').next() {
+        Some(stem) if is_device_name(stem.trim_end()) => {
             format!("the name `{stem}` is kept for a device on Windows")
         }
         _ if let Some(sign) = name.chars().find(|sign| r#":*?"<>|"#.contains(*sign)) => {

@@ -36,7 +36,10 @@ pub(super) struct Destination {
 
 impl Destination {
     pub fn of(path: &Path) -> Result<Self, DiskError> {
-        if cfg!(windows) {
+        // Windows reports its null device as a plain file.
+        if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL") {
+            return Ok(Self { typed: path.to_owned(), file: path.to_owned(), is_stream: true });
+        } else if cfg!(windows) {
             refuse_unfit(path).map_err(DiskError::of("save", path))?;
         }
         let plain = resolved(path);
