@@ -81,7 +81,8 @@ impl PlotOrder {
 }
 
 /// Offers to copy or save whatever is painted inside `whole` after this call. `rows` gives its figures, headings first.
-pub fn plot_menu(ui: &Ui, whole: Rect, title: &str, rows: impl FnOnce() -> Vec<Vec<String>>) {
+/// Returns whether this frame's picture is taken.
+pub fn plot_menu(ui: &Ui, whole: Rect, title: &str, rows: impl FnOnce() -> Vec<Vec<String>>) -> bool {
     let corner = Rect::from_min_size(whole.right_top() - vec2(BUTTON.x, 0.0), BUTTON);
     let button = ui.interact(corner, ui.make_persistent_id(("plot menu", title)), Sense::click());
     button.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), format!("Copy or save: {title}")));
@@ -101,6 +102,7 @@ pub fn plot_menu(ui: &Ui, whole: Rect, title: &str, rows: impl FnOnce() -> Vec<V
         let order = PlotOrder { format, destination, title, rows, rect: whole, layer, first_shape, pane_clip };
         ui.data_mut(|data| data.insert_temp(PlotOrder::id(), Some(order)));
     }
+    chosen.is_some()
 }
 
 fn entries(ui: &mut Ui) -> Option<(PlotDestination, PlotFormat)> {

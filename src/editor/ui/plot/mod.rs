@@ -163,10 +163,12 @@ impl Plot {
         let ui = &mut ui.new_child(UiBuilder::new().scope_id(id).max_rect(whole));
         let mut memory: PlotMemory = ui.data(|data| data.get_temp(id)).unwrap_or_default();
 
-        plot_menu(ui, whole, &self.title, || rows(&self, &memory.hidden));
+        let is_exported = plot_menu(ui, whole, &self.title, || rows(&self, &memory.hidden));
         let under_title = whole.with_min_y(whole.top() + 20.0);
-        let top = if let Some(legend) = self.shared_legend {
+        if let Some(legend) = self.shared_legend {
             memory.hidden = ui.data(|data| data.get_temp(legend)).unwrap_or_default();
+        }
+        let top = if self.shared_legend.is_some() && !is_exported {
             under_title.top()
         } else {
             self.legend(ui, under_title, &mut memory.hidden)
