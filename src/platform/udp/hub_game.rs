@@ -94,7 +94,7 @@ impl GameListing {
             title: self.title.clone(),
             mode: HubCaption::new(mode.label()),
             map: HubCaption::new(&roster.plan.map),
-            rules: rules.iter().map(|rule| HubCaption::new(rule)).collect(),
+            rules: HubCaption::new(&rules.join(" · ")),
             players: roster.present().count() as u8,
             places: MAX_PLAYERS as u8,
             serves: self.takes_quick_matches.then_some(mode),

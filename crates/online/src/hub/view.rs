@@ -167,8 +167,8 @@ pub struct GameOffer {
     pub title: HubCaption,
     pub mode: HubCaption,
     pub map: HubCaption,
-    /// Such as "64 Hz" or "First to 40". The hub keeps the first eight.
-    pub rules: Vec<HubCaption>,
+    /// Such as "64 Hz · First to 40".
+    pub rules: HubCaption,
     /// People, without bots.
     pub players: u8,
     /// The most people that it takes.

@@ -92,6 +92,5 @@ fn listed_game(ui: &mut Ui, hub: &HubLogin, ListedGame { id, host, ping_ms, offe
             .on_hover_text("Players, and the host's ping to the hub");
         leading(ui, |ui| ui.add(Label::new(ui::strong(offer.title.as_str())).truncate()));
     });
-    let rules: Vec<&str> = [&offer.mode, &offer.map].into_iter().chain(&offer.rules).map(HubCaption::as_str).collect();
-    ui::hint(ui, format!("{} · hosted by {host}", rules.join(" · ")));
+    ui::hint(ui, format!("{} · {} · {} · hosted by {host}", offer.mode, offer.map, offer.rules));
 }

@@ -10,8 +10,6 @@ use crate::hub::requests::{GameRequest, HubRefusal, HubReply};
 use crate::hub::view::{GameOffer, HubGame, HubGameId, HubSeat, ListedGame, QuickMode};
 use crate::transport::PlayerKey;
 
-const MAX_RULES: usize = 8;
-
 impl HubService {
     pub(super) fn answer_game(&mut self, key: PlayerKey, request: GameRequest) -> Result<HubReply, HubRefusal> {
         let Some((is_server, own_game)) = self.attendees.get(&key).map(|it| (it.is_server, it.game)) else {
@@ -149,7 +147,6 @@ impl HubService {
             self.stop_waiting(key);
             id
         });
-        offer.rules.truncate(MAX_RULES);
         offer.serves = offer.serves.filter(|_| is_server);
         let game = self.game(id);
         if is_server {

@@ -78,7 +78,7 @@ fn a_custom_game_is_listed_with_its_rules_and_takes_whole_parties() {
     rig.gather(&[1, 2]);
     rig.gather(&[3, 4]);
     rig.gather(&[5, 6]);
-    let rules = vec![HubCaption::new("128 Hz")];
+    let rules = HubCaption::new("128 Hz");
     let offer = GameOffer { title: HubCaption::new("New SMG"), rules, players: 1, places: 5, ..GameOffer::default() };
     rig.tell(1, GameRequest::Offer(offer.clone()));
     let game = listed(&mut rig, 3).remove(0);
