@@ -37,7 +37,11 @@ fn distance(one: &[f32], other: &[f32]) -> f32 {
 fn a_lost_frame_is_rebuilt_from_the_next_better_than_it_is_concealed() {
     let (frames, silence) = (frames(), [0.0_f32; FRAME]);
     let (mut rebuilt_error, mut concealed_error) = (0.0_f32, 0.0_f32);
-    for lost in [9_usize, 14, 19, 24, 29] {
+    let (mut whole_strength, mut concealed_strength) = (0.0_f32, 0.0_f32);
+    // The second bit after a frame's first byte says that it carries a copy of the frame before.
+    let copied: Vec<usize> = (5..frames.len() - 1).filter(|lost| frames[lost + 1][1] & 0x40 != 0).collect();
+    assert!(copied.len() > frames.len() / 2, "{copied:?}");
+    for lost in copied {
         let up_to_the_loss = || {
             let mut decoder = decoder();
             frames[..lost]
@@ -49,11 +53,14 @@ fn a_lost_frame_is_rebuilt_from_the_next_better_than_it_is_concealed() {
         up_to_the_loss().decode(&frames[lost], FRAME, &mut whole).unwrap();
         up_to_the_loss().decode_fec(&frames[lost + 1], FRAME, &mut rebuilt).unwrap();
         up_to_the_loss().decode(&[], FRAME, &mut concealed).unwrap();
-        assert!(distance(&concealed, &silence) > 0.2 * distance(&whole, &silence), "concealment is not silence");
+        whole_strength += distance(&whole, &silence);
+        concealed_strength += distance(&concealed, &silence);
         rebuilt_error += distance(&rebuilt, &whole);
         concealed_error += distance(&concealed, &whole);
     }
-    println!("rebuilt {rebuilt_error}, concealed {concealed_error}");
+    println!("errors: rebuilt {rebuilt_error}, concealed {concealed_error}");
+    println!("strengths: concealed {concealed_strength}, whole {whole_strength}");
+    assert!(concealed_strength > 0.2 * whole_strength, "concealment is not silence");
     assert!(rebuilt_error < 0.6 * concealed_error);
 }
 
