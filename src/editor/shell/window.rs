@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, IconData, ViewportBuilder, ViewportCommand};
-use eframe::egui_wgpu::SurfaceConfig;
-use eframe::wgpu::PresentMode;
+use eframe::egui_wgpu::{SurfaceConfig, WgpuSetup};
+use eframe::wgpu::{Backends, PresentMode};
 
 use super::device_loss::DeviceWatch;
 use super::{Editor, Folders};
@@ -48,12 +48,23 @@ pub fn run_with(begin: impl FnOnce(&mut Editor)) -> Result<(), WindowError> {
         return Err(WindowError::NoDisplay("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)".into()));
     }
     let (context, mut begin, mut editor) = (egui::Context::default(), Some(begin), None);
-    let mut tries = 0;
+    // The adapter that looks best may have a driver that cannot open it, and another interface may still work.
+    let mut fallbacks = [Backends::VULKAN, Backends::DX12, Backends::GL].into_iter();
+    let (mut tries, mut only, mut first_error) = (0, None, None);
     while tries <= REOPENINGS {
         let opened = Instant::now();
-        match show(&context, &mut editor, &mut begin) {
+        match show(&context, only, &mut editor, &mut begin) {
             Ok(Closing::Asked) => return Ok(()),
-            Err(error) if editor.is_none() => return Err(error),
+            Err(error) if editor.is_none() => {
+                tracing::warn!(?only, "{error}");
+                only = fallbacks.next().filter(|_| matches!(error, WindowError::NoAdapter(_)));
+                let error = first_error.take().unwrap_or(error);
+                if only.is_none() {
+                    return Err(error);
+                }
+                first_error = Some(error);
+                continue;
+            }
             Ok(Closing::DeviceLost) if opened.elapsed() > WORKED_FOR => tries = 0,
             Ok(Closing::DeviceLost) | Err(_) => tries += 1,
         }
@@ -73,6 +84,7 @@ enum Closing {
 /// Runs one window. The first makes the editor, and calls `begin` on it.
 fn show(
     context: &egui::Context,
+    only: Option<Backends>,
     editor: &mut Option<Editor>,
     begin: &mut Option<impl FnOnce(&mut Editor)>,
 ) -> Result<Closing, WindowError> {
@@ -83,7 +95,10 @@ fn show(
         .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([960.0, 560.0])
         .with_drag_and_drop(true);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let mut options = eframe::NativeOptions { viewport, ..Default::default() };
+    if let (Some(only), WgpuSetup::CreateNew(setup)) = (only, &mut options.wgpu_options.wgpu_setup) {
+        setup.instance_descriptor.backends = only;
+    }
     let mut closing = Closing::Asked;
     let why = &mut closing;
     let create: eframe::AppCreator = Box::new(move |creation| {
