@@ -11,7 +11,6 @@ use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::Tone;
 use crate::editor::workspace::Context;
 use crate::platform::disk;
-use crate::platform::log::OrLog;
 
 pub const FORMATS: [CurveFormat; 4] =
     [CurveFormat::UnrealCsv, CurveFormat::Godot, CurveFormat::Unity, CurveFormat::Json];
@@ -42,8 +41,7 @@ impl CurveExporter {
             CurveFormat::Json => ("profile", "json"),
         };
         let beside = document.path().and_then(|path| Some(path.parent()?.to_owned()));
-        let folder =
-            self.last_folder.clone().or(beside).or_else(|| std::env::current_dir().or_log()).unwrap_or_default();
+        let folder = self.last_folder.clone().or(beside).unwrap_or_else(|| ".".into());
         let suggestion = folder.join(format!("{}_{part}.{extension}", document.name()));
         self.pending =
             Some((PathPrompt::save(label(format).trim_end_matches('…'), &suggestion), format.write(profile, curve)));

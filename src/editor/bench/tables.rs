@@ -82,10 +82,14 @@ impl Differences {
             return offer_earlier_run(ui, library);
         };
         self.refresh([a.id, b.id], library, cx);
-        let compared = match self.found.as_ref()? {
-            Ok(compared) => compared,
-            Err(CompareError::Empty) => return None,
-            Err(error) => {
+        let compared = match &self.found {
+            Some(Ok(compared)) => compared,
+            None | Some(Err(CompareError::Empty)) => {
+                let explanation = "The differences are listed as soon as both runs have a result.";
+                ui::empty_state(ui, Icon::GitCompareArrows, "A against B", explanation, None);
+                return None;
+            }
+            Some(Err(error)) => {
                 ui::padded(ui, |ui| ui::banner(ui, Tone::Warning, &capitalized(&format!("{error}.")), &[]));
                 return None;
             }

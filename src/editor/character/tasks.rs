@@ -40,8 +40,8 @@ impl CharacterTasks {
     pub fn ask_for(&mut self, kind: ModelKind, library: &Library<Character>) {
         let title = if kind == ModelKind::Clips { "Add clips from a file" } else { "Import a character" };
         let model = library.value().rig.as_ref().map(|rig| disk::beside(library.base_folder(), rig.model.path()));
-        let folder = disk::resolved(model.as_deref().and_then(Path::parent).unwrap_or(library.base_folder()));
-        self.prompt = Some((PathPrompt::open(title, &folder, &MODEL_EXTENSIONS[..3]), kind));
+        let folder = model.as_deref().and_then(Path::parent).unwrap_or(library.base_folder());
+        self.prompt = Some((PathPrompt::open(title, folder, &MODEL_EXTENSIONS[..3]), kind));
     }
 
     /// What is being done.

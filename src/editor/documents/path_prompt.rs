@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Align, Context, Frame, Key, Layout, Response, ScrollArea, TextEdit, Ui};
+use eframe::egui::{Align, Context, Frame, Id, Key, Layout, Response, ScrollArea, TextEdit, Ui};
 
 use crate::editor::ui::{self as widgets, Button, Icon, ListRow, Tone, color, space};
 use crate::platform::log::OrLog;
@@ -34,6 +34,8 @@ pub struct PathPrompt {
     extensions: Vec<String>,
     /// What a relative path starts from.
     start: PathBuf,
+    /// The folder that was asked for, if it is relative, until the first frame says which project it is in.
+    in_project: Option<PathBuf>,
     typed: String,
     /// The characters of `typed` to select, with the focus, on the next frame.
     select: Option<Range<usize>>,
@@ -46,13 +48,34 @@ pub struct PathPrompt {
 }
 
 impl PathPrompt {
+    /// From now on, a prompt that is given a relative path starts in this project.
+    pub fn set_project(context: &Context, project: &Path) {
+        context.data_mut(|data| data.insert_temp(project_id(), project.to_owned()));
+    }
+
     pub fn open(title: &str, folder: &Path, extensions: &[&str]) -> Self {
-        let start = std::path::absolute(folder).or_else(|_| std::env::current_dir()).or_log().unwrap_or_default();
+        Self::new(title, Purpose::Open, folder, "", extensions)
+    }
+
+    pub fn folder(title: &str, folder: &Path) -> Self {
+        Self::new(title, Purpose::Folder, folder, "", &[])
+    }
+
+    /// It asks before replacing a file, and adds the suggestion's extension to a name typed without one.
+    pub fn save(title: &str, suggestion: &Path) -> Self {
+        let folder = suggestion.parent().unwrap_or(suggestion);
+        let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+        let extension = suggestion.extension().and_then(|extension| extension.to_str());
+        Self::new(title, Purpose::Save, folder, &name, extension.as_slice())
+    }
+
+    fn new(title: &str, purpose: Purpose, folder: &Path, name: &str, extensions: &[&str]) -> Self {
         let mut prompt = Self {
             title: title.to_owned(),
-            purpose: Purpose::Open,
+            purpose,
             extensions: extensions.iter().map(|extension| (*extension).to_owned()).collect(),
-            start: start.ancestors().find(|folder| folder.is_dir()).unwrap_or(&start).to_owned(),
+            start: PathBuf::new(),
+            in_project: folder.is_relative().then(|| folder.to_owned()),
             typed: String::new(),
             select: None,
             listing: None,
@@ -60,27 +83,20 @@ impl PathPrompt {
             replacing: None,
             browsing: None,
         };
-        prompt.point_at(&prompt.start.clone(), "");
-        prompt.select = Some(0..prompt.typed.chars().count());
+        prompt.start_in(folder, name);
         prompt
     }
 
-    pub fn folder(title: &str, folder: &Path) -> Self {
-        Self { purpose: Purpose::Folder, ..Self::open(title, folder, &[]) }
-    }
-
-    /// It asks before replacing a file, and adds the suggestion's extension to a name typed without one.
-    pub fn save(title: &str, suggestion: &Path) -> Self {
-        let suggestion = std::path::absolute(suggestion).unwrap_or_else(|_| suggestion.to_owned());
-        let folder = suggestion.parent().unwrap_or(&suggestion);
-        let extension = suggestion.extension().and_then(|extension| extension.to_str());
-        let mut prompt = Self {
-            purpose: Purpose::Save,
-            start: folder.to_owned(),
-            ..Self::open(title, folder, extension.as_slice())
-        };
-        prompt.point_at(folder, &suggestion.file_name().unwrap_or_default().to_string_lossy());
-        prompt
+    fn start_in(&mut self, folder: &Path, name: &str) {
+        let folder = std::path::absolute(folder).or_else(|_| std::env::current_dir()).or_log().unwrap_or_default();
+        // Saving makes a folder that is not there yet.
+        let is_save = self.purpose == Purpose::Save;
+        let start = folder.ancestors().find(|folder| is_save || folder.is_dir()).unwrap_or(&folder);
+        self.point_at(start, name);
+        self.start = start.to_owned();
+        if !is_save {
+            self.select = Some(0..self.typed.chars().count());
+        }
     }
 
     /// Shows why the picked path did not work. The prompt can then be shown again.
@@ -90,6 +106,13 @@ impl PathPrompt {
 
     /// Call each frame until it answers.
     pub fn show(&mut self, context: &Context) -> Option<Picked> {
+        if let Some(folder) = self.in_project.take()
+            && let Some(project) = context.data_mut(|data| data.get_temp::<PathBuf>(project_id()))
+        {
+            let ((_, name), error) = (self.split(), self.error.take());
+            self.start_in(&project.join(folder), &name);
+            self.error = error;
+        }
         match self.browsing.as_ref().map(Receiver::try_recv) {
             None | Some(Err(TryRecvError::Empty)) => {}
             Some(answer) => {
@@ -261,6 +284,10 @@ impl PathPrompt {
             }
         });
     }
+}
+
+fn project_id() -> Id {
+    Id::unique("the project that prompts start in")
 }
 
 /// Gives a text field the keyboard, with these characters selected.

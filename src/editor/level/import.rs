@@ -41,7 +41,7 @@ struct LevelDraft {
 
 impl LevelImporter {
     pub fn choose_model(&mut self, folder: &Path) {
-        self.prompt = Some(PathPrompt::open("Import a level", &disk::resolved(folder), &MODEL_EXTENSIONS[..]));
+        self.prompt = Some(PathPrompt::open("Import a level", folder, &MODEL_EXTENSIONS[..]));
     }
 
     pub fn begin(&mut self, path: PathBuf, cx: &mut Context) {

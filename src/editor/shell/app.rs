@@ -154,7 +154,7 @@ impl Editor {
             memory: ProjectMemory::default(),
         };
         editor.recall_project(context);
-        editor.note_project();
+        editor.note_project(context);
         editor
     }
 

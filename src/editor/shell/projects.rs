@@ -23,13 +23,14 @@ impl Editor {
         self.session.libraries.all_mut().try_for_each(|(_, library)| library.open_project(project))?;
         self.folders.project = Some(project.to_owned());
         self.recall_project(context);
-        self.note_project();
+        self.note_project(context);
         self.notices.push(Tone::Success, format!("Opened the project in {}", project.display()));
         Ok(())
     }
 
-    /// Puts the working folder among the recent projects, if it is one.
-    pub(super) fn note_project(&mut self) {
+    /// Puts the working folder among the recent projects, if it is one. Prompts for a path start there.
+    pub(super) fn note_project(&mut self, context: &egui::Context) {
+        self.folders.project.iter().for_each(|folder| PathPrompt::set_project(context, folder));
         let project = self.folders.project.clone().filter(|folder| self.is_project(folder));
         project.iter().for_each(|project| self.settings.remember_project(project));
         self.workspaces.start.project = project;

@@ -92,6 +92,24 @@ fn a_kill_is_played_and_exported() {
 }
 
 #[test]
+fn an_export_is_suggested_in_the_project_that_was_opened_last() {
+    let (mut desk, folder) = begun("Bring your game");
+    desk.click("New project…");
+    desk.enter("arena");
+    desk.click("All jobs");
+    desk.click("Watch a kill");
+    settle(&mut desk);
+    desk.click(NEXT);
+    desk.wait(0.5);
+    desk.click(NEXT);
+    desk.click("JSON");
+    desk.click("Choose file…");
+    desk.enter("kill");
+    settle(&mut desk);
+    assert!(folder.path().join("arena/kill.json").exists());
+}
+
+#[test]
 fn two_runs_are_compared_and_then_the_users_own() {
     let (mut desk, project) = begun("Compare runs");
     settle(&mut desk);

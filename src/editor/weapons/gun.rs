@@ -60,11 +60,7 @@ pub fn use_model(library: &mut Library<Weapon>, path: Option<&Path>) {
 
 impl GunPane {
     pub fn ask_for_model(&mut self, library: &Library<Weapon>) {
-        self.prompt = Some(PathPrompt::open(
-            "Choose the weapon's model",
-            &disk::resolved(library.base_folder()),
-            &MODEL_EXTENSIONS,
-        ));
+        self.prompt = Some(PathPrompt::open("Choose the weapon's model", library.base_folder(), &MODEL_EXTENSIONS));
     }
 
     pub fn update(&mut self, library: &mut Library<Weapon>, game: &mut LiveGame, cx: &mut Context) {

@@ -6,7 +6,6 @@ use super::context::Context;
 use super::jobs::Job;
 use crate::editor::documents::{PathPrompt, Picked};
 use crate::editor::ui::Tone;
-use crate::platform::log::OrLog;
 
 /// `T` is what was on show when the user asked.
 pub struct Exporting<T> {
@@ -24,7 +23,7 @@ impl<T> Default for Exporting<T> {
 
 impl<T: Clone + Send + 'static> Exporting<T> {
     pub fn ask(&mut self, title: &str, file_name: &str, order: T) {
-        let folder = self.folder.clone().or_else(|| std::env::current_dir().or_log()).unwrap_or_default();
+        let folder = self.folder.as_deref().unwrap_or(Path::new("."));
         self.asking = Some((PathPrompt::save(title, &folder.join(file_name)), order));
     }
 

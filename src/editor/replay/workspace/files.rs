@@ -16,7 +16,6 @@ use crate::editor::ui;
 use crate::editor::ui::{DialogAnswer, Tone};
 use crate::editor::workspace::{Context, Job, file_stem};
 use crate::platform::disk;
-use crate::platform::log::OrLog;
 
 impl OpenClip {
     pub(super) fn name(&self) -> String {
@@ -69,8 +68,7 @@ impl ReplayWorkspace {
         selected.and_then(|item| item.path.clone()).unwrap_or_else(|| {
             let stem = file_stem(&selected.map(OpenClip::name).unwrap_or_default(), "clip");
             let beside = self.library.items().iter().rev().find_map(|item| item.path.as_deref()?.parent());
-            let folder = beside.map(Path::to_owned).or_else(|| std::env::current_dir().or_log()).unwrap_or_default();
-            folder.join(stem).with_extension(file::EXTENSION)
+            beside.unwrap_or(Path::new(".")).join(stem).with_extension(file::EXTENSION)
         })
     }
 
