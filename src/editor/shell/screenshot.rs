@@ -72,10 +72,13 @@ pub fn png(tab: Tab, size: [u32; 2]) -> Result<Vec<u8>, ScreenshotError> {
 }
 
 pub fn headless_gpu() -> Result<RenderState, WindowError> {
-    pollster::block_on(async {
-        let configuration = WgpuConfiguration::default();
-        let instance = configuration.wgpu_setup.new_instance().await;
-        RenderState::create(&configuration, &instance, None, RendererOptions::default()).await
-    })
-    .map_err(|error| WindowError::NoAdapter(error.to_string()))
+    let open = |only| {
+        let mut configuration = WgpuConfiguration::default();
+        super::window::restrict(&mut configuration.wgpu_setup, only);
+        let instance = pollster::block_on(configuration.wgpu_setup.new_instance());
+        pollster::block_on(RenderState::create(&configuration, &instance, None, RendererOptions::default()))
+    };
+    open(None)
+        .or_else(|error| super::window::FALLBACKS.into_iter().find_map(|only| open(Some(only)).ok()).ok_or(error))
+        .map_err(|error| WindowError::NoAdapter(error.to_string()))
 }

@@ -18,6 +18,8 @@ const REOPENINGS: u32 = 30;
 const REOPEN_AFTER: Duration = Duration::from_secs(1);
 /// A device that lasted this long has worked, and the tries start over.
 const WORKED_FOR: Duration = Duration::from_secs(30);
+/// The adapter that looks best may have a driver that cannot open it, and one of these may still work.
+pub(super) const FALLBACKS: [Backends; 3] = [Backends::VULKAN, Backends::DX12, Backends::GL];
 const WITHOUT_A_WINDOW: &str = "The benchmarks need no display or graphics adapter: try `hitlab bench hitreg`.";
 
 #[derive(Debug, thiserror::Error)]
@@ -48,8 +50,7 @@ pub fn run_with(begin: impl FnOnce(&mut Editor)) -> Result<(), WindowError> {
         return Err(WindowError::NoDisplay("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)".into()));
     }
     let (context, mut begin, mut editor) = (egui::Context::default(), Some(begin), None);
-    // The adapter that looks best may have a driver that cannot open it, and another interface may still work.
-    let mut fallbacks = [Backends::VULKAN, Backends::DX12, Backends::GL].into_iter();
+    let mut fallbacks = FALLBACKS.into_iter();
     let (mut tries, mut only, mut first_error) = (0, None, None);
     while tries <= REOPENINGS {
         let opened = Instant::now();
@@ -96,9 +97,7 @@ fn show(
         .with_min_inner_size([960.0, 560.0])
         .with_drag_and_drop(true);
     let mut options = eframe::NativeOptions { viewport, ..Default::default() };
-    if let (Some(only), WgpuSetup::CreateNew(setup)) = (only, &mut options.wgpu_options.wgpu_setup) {
-        setup.instance_descriptor.backends = only;
-    }
+    restrict(&mut options.wgpu_options.wgpu_setup, only);
     let mut closing = Closing::Asked;
     let why = &mut closing;
     let create: eframe::AppCreator = Box::new(move |creation| {
@@ -131,6 +130,12 @@ fn show(
         // The window library puts its own source position before the cause.
         other => WindowError::NoDisplay(other.to_string().rsplit(": ").next().unwrap_or_default().to_owned()),
     })
+}
+
+pub(super) fn restrict(setup: &mut WgpuSetup, only: Option<Backends>) {
+    if let (Some(only), WgpuSetup::CreateNew(setup)) = (only, setup) {
+        setup.instance_descriptor.backends = only;
+    }
 }
 
 struct Window<'a> {
