@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use hitlab_online::hub::{GameRequest, HubClient, HubEvent, HubLink, QuickMode};
 use hitlab_online::lobby::{LobbyPhase, LobbyRequest};
+use hitlab_online::playtest::RECORDED;
 use hitlab_online::transport::NetPath;
 use hitlab_online::{Ending, Guest, Presence, Room};
 use hitlab_schema::Asset;
@@ -31,11 +32,12 @@ pub struct BotGame<'a> {
     hub: Option<&'a HubClient>,
     /// The last that the user was told of.
     path: Cell<Option<NetPath>>,
+    was_recorded: Cell<bool>,
 }
 
 impl<'a> BotGame<'a> {
     pub fn by_address(guest: RunningEndpoint<Guest>) -> Self {
-        Self { room: None, guest, hub: None, path: Cell::new(None) }
+        Self { room: None, guest, hub: None, path: Cell::new(None), was_recorded: Cell::new(false) }
     }
 
     /// Returns once the bot is in a game. If a host cannot be reached, the hub picks another.
@@ -57,7 +59,7 @@ impl<'a> BotGame<'a> {
                     HubEvent::Refused(why) => return Err(why.into()),
                     _ => continue,
                 };
-                let found = Self { room, guest, hub: Some(hub), path: Cell::new(None) };
+                let found = Self { room, guest, hub: Some(hub), path: Cell::new(None), was_recorded: Cell::new(false) };
                 match found.wait_to_begin(game.seats.len()) {
                     Ok(()) => return Ok(found),
                     Err(ending) if hub_game::report_ending(hub, game.id, &ending) => {
@@ -102,6 +104,7 @@ impl<'a> BotGame<'a> {
             let (is_over, path) = self.guest.with(|guest| {
                 stay_ready(guest).map(|()| (is_done(guest, waited()), guest.view().map(|_| guest.path())))
             })?;
+            self.tell_of_recording();
             if let Some(hub) = self.hub {
                 self.follow_hub(hub, path);
             }
@@ -109,6 +112,14 @@ impl<'a> BotGame<'a> {
                 return Ok(());
             }
             std::thread::sleep(LOOK_EVERY);
+        }
+    }
+
+    fn tell_of_recording(&self) {
+        let is_recorded =
+            self.guest.with(|guest| matches!(guest.presence(), Presence::Present { roster, .. } if roster.is_recorded));
+        if !self.was_recorded.replace(is_recorded) && is_recorded {
+            note(RECORDED);
         }
     }
 

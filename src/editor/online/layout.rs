@@ -4,7 +4,7 @@ use eframe::egui::{Align, Color32, Label, Layout, RichText, Ui, UiBuilder, vec2}
 
 use crate::editor::ui::{self, Icon, space};
 
-const SIDE_WIDTH: f32 = 280.0;
+const SIDE_WIDTH: f32 = 300.0;
 
 /// One row, laid out from the right.
 pub fn line(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

@@ -80,6 +80,7 @@ pub fn person(ui: &mut Ui, chat: &VoiceChat, roster: &Roster, me: &Member, membe
     if party.len() > 1 {
         let place = roster.members.iter().position(|other| other.party == member.party).unwrap_or(0);
         let link = ui::icon(Icon::Link2).color(ui::series(place).color);
+        ui.add_space(space::TIGHT);
         ui.label(link).on_hover_text(format!("One party: {}", party.join(", ")));
     }
     let ink = match member.player {

@@ -21,7 +21,10 @@ impl Editor {
         let commands = std::mem::take(&mut self.services.commands);
         for action in std::mem::take(&mut self.actions) {
             context.request_repaint();
-            self.go_to(action.tab());
+            // The hub's dialog lies over whichever workspace is shown.
+            if !matches!(action, WorkspaceAction::Range(RangeAction::Hub)) {
+                self.go_to(action.tab());
+            }
             self.workspaces.act(action, &mut self.session, &mut self.services.context(context, true));
         }
         for command in commands {

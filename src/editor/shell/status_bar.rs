@@ -1,9 +1,11 @@
 //! The status bar: the game's vital signs on the left, running jobs on the right.
 
-use eframe::egui::{Align, Layout, RichText, Ui, vec2};
+use eframe::egui::{Align, Color32, CursorIcon, Layout, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use hitlab_sim::game::body::SHOOTER;
 
 use super::Editor;
+use super::workspaces::WorkspaceAction;
+use crate::editor::range::RangeAction;
 use crate::editor::ui::{self, color, font, space};
 use crate::editor::{online, voice};
 
@@ -21,7 +23,7 @@ impl Editor {
         });
     }
 
-    fn vital_signs(&self, ui: &mut Ui) {
+    fn vital_signs(&mut self, ui: &mut Ui) {
         let game = &self.session.game;
         let (ink, state) = match game.controlled() {
             _ if !self.tab.shows_game() => (color::TEXT_FAINT, "Game on hold"),
@@ -30,12 +32,17 @@ impl Editor {
             None if game.watched().is_some() => (color::ACCENT_LIGHT, "Watching a trial"),
             None => (color::GOOD, "Live"),
         };
-        let local = (!game.is_online()).then(|| (ink, state.to_owned()));
-        for (ink, state) in
-            local.into_iter().chain(game.online().map(online::status)).chain(online::hub_status(&self.session.hub))
-        {
-            ui::swatch(ui, ink, &state);
+        if !game.is_online() {
+            ui::swatch(ui, ink, state);
             ui.add_space(space::GAP);
+        }
+        for (status, help, action) in [
+            (game.online().map(online::status), "Show the lobby", RangeAction::Lobby),
+            (online::hub_status(&self.session.hub), "Show the hub", RangeAction::Hub),
+        ] {
+            if status.is_some_and(|(ink, state)| clicked_state(ui, ink, &state, help)) {
+                self.actions.push(WorkspaceAction::Range(action));
+            }
         }
         if !self.tab.shows_game() || game.view(game.seat()).is_none() && game.is_online() {
             return;
@@ -66,6 +73,14 @@ impl Editor {
         };
         ui.label(RichText::new(aside).font(font::small()).color(color::TEXT_WEAK));
     }
+}
+
+fn clicked_state(ui: &mut Ui, ink: Color32, state: &str, help: &str) -> bool {
+    let swatch = ui::swatch(ui, ink, state).rect;
+    let button = ui.interact(swatch, ui.make_persistent_id(help), Sense::click());
+    button.widget_info(|| WidgetInfo::labeled(Role::Button, true, help));
+    ui.add_space(space::GAP);
+    button.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(help).clicked()
 }
 
 fn reading(ui: &mut Ui, name: &str, value: &str, help: &str) {

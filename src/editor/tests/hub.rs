@@ -57,7 +57,7 @@ fn two_become_friends_and_a_party_and_their_party_outlasts_a_quick_match() {
     red.click("Join the party: Blue #1");
     until(&mut blue, |desk| desk.shows("In your party"));
 
-    blue.click("Play");
+    blue.click("Games");
     blue.click("Find a match");
     until_both_play(&mut blue, &mut red);
     assert_eq!(red.state.tab, Tab::Range);
@@ -79,6 +79,31 @@ fn a_custom_game_is_listed_with_its_rules_and_joined() {
     assert!(red.shows("64 Hz"));
     red.click("Join: Blue's game");
     until_both_play(&mut blue, &mut red);
+}
+
+#[test]
+fn the_status_bar_opens_the_hub_over_any_workspace_and_then_the_lobby() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_hub, invite) = started(folder.path());
+    let mut desk = signed_in(Desk::editor(), "Blue", &invite);
+    desk.click("Close");
+    desk.emit(Command::GoTo(Tab::Shots));
+    desk.click("Show the hub");
+    until(&mut desk, |desk| desk.shows("Quick match"));
+    assert_eq!(desk.state.tab, Tab::Shots);
+    desk.click("Host a game");
+    until(&mut desk, |desk| desk.shows("Record this playtest"));
+    assert_eq!(desk.state.tab, Tab::Range);
+    desk.click("To the game");
+    desk.click("Show the lobby");
+    until(&mut desk, |desk| desk.shows("Record this playtest"));
+    desk.click("Close the server");
+
+    desk.click("Show the hub");
+    until(&mut desk, |desk| desk.shows("Quick match"));
+    desk.click("Studies");
+    desk.click("Compare two weapons…");
+    until(&mut desk, |desk| desk.shows("New study of two weapons"));
 }
 
 #[test]

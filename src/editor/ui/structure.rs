@@ -1,7 +1,7 @@
 //! What a pane is laid out with: padding, scrolling, a toolbar, sections and cards.
 
 use eframe::egui::{
-    Align, Frame, Layout, Margin, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2,
+    Align, Frame, Layout, Margin, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, UiKind, WidgetInfo, pos2, vec2,
 };
 
 use super::beacon::Beacon;
@@ -91,9 +91,11 @@ pub fn section_with<R>(
     Some(inner)
 }
 
-/// A raised block, as wide as the space it is in.
+/// A raised block, as wide as the space it is in. In a dialog it is sunk, since raised it would have the buttons' color.
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let frame = Frame::NONE.fill(color::RAISED).corner_radius(space::CARD_RADIUS).inner_margin(10);
+    let is_in_dialog = ui.stack().iter().any(|outer| outer.kind() == Some(UiKind::Modal));
+    let fill = if is_in_dialog { color::PANEL } else { color::RAISED };
+    let frame = Frame::NONE.fill(fill).corner_radius(space::CARD_RADIUS).inner_margin(10);
     frame
         .show(ui, |ui| {
             ui.take_available_width();

@@ -79,7 +79,7 @@ fn microphone(ui: &mut Ui, voice: &mut VoiceControls) {
 }
 
 fn meter(ui: &mut Ui, level: f32, is_sent: bool) {
-    let (track, response) = ui.allocate_exact_size(vec2(56.0, 6.0), Sense::hover());
+    let (track, response) = ui.allocate_exact_size(vec2(44.0, 6.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Microphone level"));
     let share = (1.0 - 20.0 * level.log10() / METER_FLOOR_DB).clamp(0.0, 1.0);
     ui.painter().rect_filled(track, 2.0, color::PRESSED);

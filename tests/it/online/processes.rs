@@ -192,8 +192,9 @@ fn a_recorded_playtest_is_read_by_shots_trace_and_advise_and_holds_no_secret() {
     let (invite, session) = (inside("invite.txt"), inside("data/session-1"));
     let server = Server::start(&[STEADY_FIRE, &["--invite-file", &invite, "--playtest", &inside("data")]].concat());
     let secret = std::fs::read_to_string(&invite).unwrap();
-    let bots = [("=Ann", "40"), ("Bo", "160")]
+    let mut bots = [("=Ann", "40"), ("Bo", "160")]
         .map(|(name, rtt)| bot(&invite, &["--seconds", "7", "--name", name, "--rtt", rtt]));
+    bots[0].says("The host records this playtest");
     let shots: u64 = bots.map(Process::report).iter().map(|report| report["shots"].as_u64().unwrap()).sum();
     // The files must be whole without a goodbye.
     drop(server);

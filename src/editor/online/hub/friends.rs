@@ -38,6 +38,9 @@ impl FriendsPage {
                 action(ui, hub, Button::new("Accept").primary(), "Accept", who, FriendRequest::Add(who.id));
             });
         }
+        if !view.asking.is_empty() {
+            ui.add_space(space::GAP);
+        }
         ui::heading(ui, "Your friends");
         if view.friends.is_empty() {
             ui::hint(ui, "Add someone below. Once they accept, you see when they are online and can invite them.");

@@ -105,7 +105,7 @@ impl HubPages {
             ui.add_space(space::TIGHT);
             ui.label(ui::strong(snapshot.view.me.to_string()));
             let pages = [
-                (HubPage::Play, "Play"),
+                (HubPage::Play, "Games"),
                 (HubPage::Friends, &*friends),
                 (HubPage::Studies, "Studies"),
                 (HubPage::Saves, "Cloud saves"),

@@ -11,6 +11,7 @@ use crate::editor::online::layout::{leading, line};
 use crate::editor::ui::{self, Button, Icon, color, space};
 
 const LIST_EVERY_S: f64 = 2.0;
+const LEAVE_FIRST: &str = "Leave the game first";
 const LEADER_ONLY: &str = "Your party's leader picks the game";
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub struct PlayPage {
 
 impl PlayPage {
     pub fn show(&mut self, ui: &mut Ui, hub: &HubLogin, game: &mut LiveGame) {
-        ui::card(ui, |ui| self.quick_match(ui, hub));
+        ui::card(ui, |ui| self.quick_match(ui, hub, game.is_online()));
         ui.add_space(space::GAP);
         ui::heading(ui, "Custom games");
         self.hosting(ui, hub, game);
@@ -39,7 +40,7 @@ impl PlayPage {
         hub.snapshot().games.iter().for_each(|listed| ui::card(ui, |ui| listed_game(ui, hub, listed)));
     }
 
-    fn quick_match(&mut self, ui: &mut Ui, hub: &HubLogin) {
+    fn quick_match(&mut self, ui: &mut Ui, hub: &HubLogin, is_in_a_game: bool) {
         ui.label(ui::strong("Quick match"));
         if let Some(QuickSearch { mode, waiting, waited_s }) = hub.snapshot().view.search {
             let label = format!("{}: {} waiting, {waited_s} s", mode.label(), counted(waiting.into(), "players"));
@@ -51,7 +52,8 @@ impl PlayPage {
         }
         line(ui, |ui| {
             let find = Button::new("Find a match").icon(Icon::Play).primary();
-            if ui.add_enabled(party::leads(hub), find).on_disabled_hover_text(LEADER_ONLY).clicked() {
+            let why_not = if is_in_a_game { LEAVE_FIRST } else { LEADER_ONLY };
+            if ui.add_enabled(party::leads(hub) && !is_in_a_game, find).on_disabled_hover_text(why_not).clicked() {
                 hub.send(GameRequest::Search(self.mode));
             }
             leading(ui, |ui| ui::select(ui, "Mode", &mut self.mode, &QuickMode::ALL.map(|mode| (mode, mode.label()))));
@@ -64,7 +66,7 @@ impl PlayPage {
         line(ui, |ui| {
             let host = ui.add_enabled(!game.is_online(), Button::new("Host a game").icon(Icon::RadioTower));
             let host = host.on_hover_text("Lists your scenario, with its weapons and rules, for everyone on the hub");
-            if host.on_disabled_hover_text("Leave the game first").clicked()
+            if host.on_disabled_hover_text(LEAVE_FIRST).clicked()
                 && let Some(client) = hub.client()
             {
                 game.host_on_hub(

@@ -2,11 +2,12 @@
 
 use eframe::egui::{Label, Popup, Ui};
 use hitlab_lab::harness::counted;
+use hitlab_lab::study::StudySubject;
 use hitlab_online::hub::{PostedStudy, StudyRequest};
 
 use crate::editor::hub_login::HubLogin;
 use crate::editor::online::layout::{leading, line};
-use crate::editor::ui::{self, Button, Icon, color};
+use crate::editor::ui::{self, Button, Icon, color, space};
 use crate::editor::workspace::{Command, Context, PostedStudyUse};
 
 const LIST_EVERY_S: f64 = 2.0;
@@ -25,14 +26,21 @@ impl StudiesPage {
             self.list_at_s = now_s + LIST_EVERY_S;
         }
         ui.ctx().request_repaint_after_secs(LIST_EVERY_S as f32);
-        ui::hint(
-            ui,
-            "A study has you play two aim profiles or weapons blind, and say which you prefer. To post one, choose Tools › New study in Aim or in Weapons.",
-        );
-        if hub.snapshot().studies.is_empty() {
-            ui.label("Nobody has posted a study.");
-        }
+        ui::heading(ui, "Blind studies");
+        ui::hint(ui, "Each tester plays two weapons or aim profiles without knowing which is which, and picks one.");
         let mut has_gone = false;
+        ui.horizontal(|ui| {
+            for subject in [StudySubject::Weapons, StudySubject::AimProfiles] {
+                if ui.add(Button::new(&format!("Compare two {}…", subject.plural())).icon(Icon::Plus)).clicked() {
+                    cx.emit(Command::NewStudy(subject));
+                    has_gone = true;
+                }
+            }
+        });
+        ui.add_space(space::GAP);
+        if hub.snapshot().studies.is_empty() {
+            ui::hint(ui, "Nobody has posted a study.");
+        }
         for posted in hub.snapshot().studies.iter() {
             let is_own = posted.owner.id == hub.snapshot().view.me.id;
             if let Some(purpose) = ui::card(ui, |ui| posted_study(ui, posted, is_own)) {
