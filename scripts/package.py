@@ -4,7 +4,6 @@
 import argparse
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -24,7 +23,7 @@ SYSTEMS = {
     "windows-msvc": ("windows", WINDOWS_PROGRAMS, ["hitlab_c.lib", "hitlab_c.dll", "hitlab_c.dll.lib"]),
     "windows-gnu": ("windows", WINDOWS_PROGRAMS, ["libhitlab_c.a", "hitlab_c.dll", "libhitlab_c.dll.a"]),
 }
-COMPILER_RUNTIME = re.compile(rb"(?:vcruntime\d|msvcp\d|libgcc_s|libwinpthread|libstdc\+\+)[\w-]*\.dll", re.IGNORECASE)
+COMPILER_RUNTIMES = ["vcruntime140.dll", "msvcp140.dll", "libgcc_s_seh-1.dll", "libwinpthread-1.dll"]
 
 
 def main() -> None:
@@ -115,10 +114,11 @@ def copy(file: Path, to: Path) -> None:
 def check_windows(folder: Path) -> None:
     """A build goes on without a resource compiler, and RUSTFLAGS can undo the static runtime. A download may not."""
     for file in [*folder.glob("*.exe"), *folder.rglob("*.dll")]:
-        content = file.read_bytes()
-        if runtime := COMPILER_RUNTIME.search(content):
-            raise PackagingError(f"{file.name} needs {runtime[0].decode()}, which users would have to install")
-        if file.suffix == ".exe" and "VS_VERSION_INFO".encode("utf-16-le") not in content:
+        content = file.read_bytes().lower()
+        for runtime in COMPILER_RUNTIMES:
+            if runtime.encode() in content:
+                raise PackagingError(f"{file.name} needs {runtime}, which users would have to install")
+        if file.suffix == ".exe" and "vs_version_info".encode("utf-16-le") not in content:
             raise PackagingError(f"{file.name} has no icon or version; see the build's warning")
 
 

@@ -48,7 +48,7 @@ class Packaging(unittest.TestCase):
 
     def test_a_windows_program_needs_its_version_and_no_runtime(self) -> None:
         program, version = self.folder / "hitlab.exe", "VS_VERSION_INFO".encode("utf-16-le")
-        for content, cause in [(b"KERNEL32.dll", "no icon"), (version + b"VCRUNTIME140.dll", "needs VCRUNTIME140")]:
+        for content, cause in [(b"KERNEL32.dll", "no icon"), (version + b"VCRUNTIME140.dll", "needs vcruntime140")]:
             program.write_bytes(content)
             with self.assertRaisesRegex(PackagingError, cause):
                 package.check_windows(self.folder)
