@@ -164,6 +164,18 @@ fn a_new_project_has_nothing_ticked_until_the_users_own_is_saved_in_it() {
 }
 
 #[test]
+fn a_sheet_from_elsewhere_is_imported_into_the_project() {
+    let (mut desk, folder) = begun("Bring your game");
+    desk.click("New project…");
+    desk.enter("arena");
+    disk::save_own(folder.path().join("guns.csv"), "Weapon,Damage,RPM\nRifle,30,600\n").unwrap();
+    desk.emit(Command::Open(folder.path().join("guns.csv")));
+    settle(&mut desk);
+    desk.click("Import 1 weapon");
+    assert!(folder.path().join("arena/guns/rifle.ron").exists() && !folder.path().join("guns").exists());
+}
+
+#[test]
 fn each_kind_of_table_reaches_its_importer_from_every_workspace() {
     let folder = tempfile::tempdir().unwrap();
     let files = [

@@ -277,7 +277,7 @@ impl Workspace for WeaponsWorkspace {
             return Some(Ok(()));
         }
         (file.kind == OpenedKind::WeaponTable)
-            .then(|| self.importer.open(&file.path).map_err(|error| error.to_string()))
+            .then(|| self.importer.open(&file.path, &session.libraries.weapons).map_err(|error| error.to_string()))
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {

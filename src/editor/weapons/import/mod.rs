@@ -49,6 +49,7 @@ pub struct TableImporter {
     error: Option<String>,
     /// Where the last import went, which pasted cells then go to as well.
     last_folder: Option<PathBuf>,
+    project: Option<PathBuf>,
 }
 
 impl TableImporter {
@@ -56,16 +57,25 @@ impl TableImporter {
         (self.is_open, self.draft, self.workbook, self.tab, self.error) = (true, None, None, None, None);
     }
 
-    pub fn open(&mut self, path: &Path) -> Result<(), ExchangeError> {
+    pub fn open(&mut self, path: &Path, library: &Library<Weapon>) -> Result<(), ExchangeError> {
+        self.project = library.project().map(Path::to_owned);
         self.open_sheet(path, None)
     }
 
-    /// Without a sheet, a workbook's is that of the last import into the folder beside it, or is asked for.
+    /// The folder named after a table. It is in the project if the table is elsewhere and has none beside it yet.
+    fn folder_for(&self, table: &Path) -> PathBuf {
+        let is_new = !table.with_extension("").is_dir();
+        let project = (self.project.as_deref()).filter(|project| {
+            is_new && project.join("weapons").is_dir() && !disk::resolved(table).starts_with(project)
+        });
+        let named = project.zip(table.file_name()).map_or(table.to_owned(), |(project, name)| project.join(name));
+        Some(named.with_extension("")).filter(|folder| !folder.is_file()).unwrap_or(named.with_extension("weapons"))
+    }
+
+    /// Without a sheet, a workbook's is that of the last import into its folder, or is asked for.
     fn open_sheet(&mut self, path: &Path, sheet: Option<String>) -> Result<(), ExchangeError> {
-        let beside = Some(path.with_extension("")).filter(|folder| !folder.is_file());
-        let beside = beside.unwrap_or_else(|| path.with_extension("weapons"));
         let is_its = |folder: &&PathBuf| WeaponFolder::at(folder).imported_from() == Some(disk::resolved(path));
-        let folder = self.open_folders.iter().find(is_its).cloned().unwrap_or(beside);
+        let folder = self.open_folders.iter().find(is_its).cloned().unwrap_or_else(|| self.folder_for(path));
         let saved = WeaponFolder::at(&folder).mapping()?;
         match TableSource::read(path, &TableMapping { sheet: sheet.unwrap_or(saved.sheet), ..saved }) {
             Ok(source) => {
@@ -83,7 +93,8 @@ impl TableImporter {
 
     fn paste(&mut self, text: String) {
         self.begin();
-        let folder = self.last_folder.clone().or_else(|| std::path::absolute("my-weapons").ok()).unwrap_or_default();
+        let project = self.project.as_deref().unwrap_or(Path::new("."));
+        let folder = self.last_folder.clone().unwrap_or_else(|| disk::resolved(&project.join("my-weapons")));
         match TableSource::new(None, text.into_bytes(), &TableMapping::default()) {
             Ok(source) => self.draft = Some(ImportDraft::new(source, &folder)),
             Err(error) => self.error = Some(error.to_string()),
@@ -92,6 +103,7 @@ impl TableImporter {
 
     /// Returns whether weapons have just come in.
     pub fn update(&mut self, library: &mut Library<Weapon>, cx: &mut Context) -> bool {
+        self.project = library.project().map(Path::to_owned);
         for folder in library.documents().iter().filter_map(folder_of) {
             if self.open_folders.iter().all(|known| known != folder) {
                 self.open_folders.push(folder.to_owned());
@@ -141,7 +153,7 @@ impl TableImporter {
                     Ok(())
                 })
             }
-            (Some(Picked::Path(path)), ..) => self.open(&path),
+            (Some(Picked::Path(path)), ..) => self.open_sheet(&path, None),
         };
         if let Err(error) = outcome {
             prompt.refuse(error);
