@@ -70,6 +70,21 @@ impl Editor {
         }
     }
 
+    fn offer_another_job(&mut self, ui: &mut Ui) {
+        if ui.add(Button::new("Pick another job").icon(Icon::House)).clicked() {
+            self.guide = None;
+            self.emit(Command::GoTo(Tab::Start));
+        }
+    }
+
+    fn offer_the_way_back(&mut self, ui: &mut Ui, tab: Tab) {
+        if next_button(ui, Icon::ArrowRight, "Show me") {
+            self.go_to(tab);
+            self.docks[tab as usize].maximized = None;
+            self.reveal_step();
+        }
+    }
+
     fn reveal_step(&mut self) {
         let Some(guide) = &mut self.guide else { return };
         guide.revealing = REVEALING_FRAMES;
@@ -88,19 +103,8 @@ impl Editor {
                 self.guide = None;
             }
             match control {
-                StepControl::Finished => {
-                    if ui.add(Button::new("Pick another job").icon(Icon::House)).clicked() {
-                        self.guide = None;
-                        self.emit(Command::GoTo(Tab::Start));
-                    }
-                }
-                _ if is_lost => {
-                    if next_button(ui, Icon::ArrowRight, "Show me") {
-                        self.go_to(tab);
-                        self.docks[tab as usize].maximized = None;
-                        self.reveal_step();
-                    }
-                }
+                StepControl::Finished => self.offer_another_job(ui),
+                _ if is_lost => self.offer_the_way_back(ui, tab),
                 StepControl::Save(label) if next_button(ui, Icon::Save, label) => match job {
                     GuidedJob::BringGame => self.workspaces.start.save_brought(&mut self.session),
                     _ => self.emit(Command::File(LibraryAction::Save)),

@@ -155,7 +155,7 @@ fn cloud_saves_bring_a_loadout_and_preferences_to_a_second_machine_and_a_conflic
 
     (desk.state.session.preferences.volume_percent, laptop.state.session.preferences.volume_percent) = (22.0, 33.0);
     transfer(&mut desk, "Save to the hub", "Saved 1 file");
-    transfer(&mut laptop, "Load from the hub", "has changed in both places");
+    transfer(&mut laptop, "Load from the hub", "The hub's version is beside yours");
     assert_eq!(laptop.state.session.preferences.volume_percent, 33.0);
     laptop.click("Use the hub's preferences");
     until(&mut laptop, |desk| desk.state.session.preferences.volume_percent == 22.0);

@@ -168,6 +168,9 @@ fn a_match_plays_on_the_range_and_edits_to_any_of_its_weapons_last() {
 fn a_host_records_a_playtest_with_one_click_and_whoever_joins_is_told() {
     let folder = tempfile::tempdir().unwrap();
     let (mut host, mut guest) = (Desk::editor_in(folder.path()), Desk::editor());
+    host.palette("Host a game");
+    host.retype("Listen on", "127.0.0.1:0");
+    until(&mut host, |desk| desk.shows("Host (you)"));
     host.click("Record this playtest");
 
     guest.palette("Join a game");

@@ -54,7 +54,7 @@ fn aim_assist_is_tuned_and_saved() {
     let (mut desk, project) = begun("Tune aim assist");
     settle(&mut desk);
     assert!(desk.shows("300 trials"));
-    let before = desk.state.session.libraries.profiles.value().rotational.clone();
+    let before = desk.state.session.libraries.profiles.value().rotational;
     desk.drag(NEXT, vec2(-30.0, 0.0));
     assert_ne!(desk.state.session.libraries.profiles.value().rotational, before);
     desk.click(NEXT);

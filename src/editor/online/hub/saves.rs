@@ -33,10 +33,12 @@ enum SavesOrder {
     TakeRivalPreferences,
 }
 
+type SavesOutcome = Result<(SavesOrder, Vec<CloudReport>), CloudError>;
+
 #[derive(Default)]
 pub struct SavesPage {
     order: Option<SavesOrder>,
-    job: Option<Job<Result<(SavesOrder, Vec<CloudReport>), CloudError>>>,
+    job: Option<Job<SavesOutcome>>,
     /// How the last transfer went.
     outcome: Vec<(Tone, String)>,
     /// The hub's, which a pull has not applied because this machine's have changed too.

@@ -74,8 +74,9 @@ fn the_legend_never_covers_a_name_tag() {
 }
 
 #[test]
-fn the_range_shows_health_and_ammunition_and_nothing_else() {
-    assert_eq!(texts(SceneView::new(&duel("carbine", 10.0))), ["No graphics adapter", " 50", "100", "30", "Carbine"]);
+fn the_range_shows_the_inset_health_and_ammunition_and_nothing_else() {
+    let shown = ["No graphics adapter", "10 m · 2×", " 50", "100", "30", "Carbine"];
+    assert_eq!(texts(SceneView::new(&duel("carbine", 10.0))), shown);
 }
 
 #[test]

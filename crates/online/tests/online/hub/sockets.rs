@@ -186,11 +186,15 @@ fn after_a_restart_clients_come_back_by_themselves_to_their_party_and_their_sear
     cat.call(GameRequest::Search(QuickMode::FreePlay)).unwrap();
     let Site { server, folder } = site;
     drop(server);
-    [&ada, &ben, &cat].map(|client| until(client, |snapshot| snapshot.link != HubLink::Online));
+    for client in [&ada, &ben, &cat] {
+        until(client, |snapshot| snapshot.link != HubLink::Online);
+    }
 
     let site = Site::at(folder, address);
     assert_eq!(site.invite(), invite);
-    [&ben, &cat].map(|client| until(client, |snapshot| snapshot.link == HubLink::Online));
+    for client in [&ben, &cat] {
+        until(client, |snapshot| snapshot.link == HubLink::Online);
+    }
     let is_whole = |party: &hitlab_online::hub::HubParty| party.members.iter().filter(|it| !it.is_away).count() == 2;
     until(&ada, |snapshot| snapshot.link == HubLink::Online && snapshot.view.party.as_ref().is_some_and(is_whole));
     ada.send(GameRequest::Search(QuickMode::FreePlay));
