@@ -16,7 +16,8 @@ use hitlab_sim::game::random::Seed;
 
 const GOAL: Duration = Duration::from_secs(5);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
-const CONNECTING_AT_ONCE: usize = 20;
+/// Each waits a few seconds for the relay.
+const CONNECTING_AT_ONCE: usize = 100;
 /// Each party's size is drawn from these.
 const PARTY_SIZES: [usize; 10] = [1, 1, 1, 1, 1, 2, 2, 3, 4, 5];
 

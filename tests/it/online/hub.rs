@@ -221,7 +221,7 @@ fn the_benchmarks_crowd_is_matched_with_no_party_split() {
 
 #[test]
 #[ignore = "opens thousands of sockets, and takes both cores for a minute"]
-fn a_thousand_players_stay_connected_and_no_party_is_split() {
+fn a_large_crowd_stays_connected_and_no_party_is_split() {
     let measured = crowd::measure(crowd::players());
     println!("{measured}\nunder 5 s: {}", measured.meets_the_goal());
     assert!(measured.is_sound());
