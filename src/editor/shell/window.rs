@@ -132,9 +132,10 @@ fn show(
     })
 }
 
+/// Within what `WGPU_BACKEND` allows.
 pub(super) fn restrict(setup: &mut WgpuSetup, only: Option<Backends>) {
     if let (Some(only), WgpuSetup::CreateNew(setup)) = (only, setup) {
-        setup.instance_descriptor.backends = only;
+        setup.instance_descriptor.backends &= only;
     }
 }
 

@@ -60,7 +60,7 @@ fn two_become_friends_and_a_party_and_their_party_outlasts_a_quick_match() {
     blue.click("Games");
     blue.click("Find a match");
     until_both_play(&mut blue, &mut red);
-    assert_eq!(red.state.tab, Tab::Range);
+    until(&mut red, |desk| desk.state.tab == Tab::Range);
     for desk in [&mut blue, &mut red] {
         desk.state.session.game.set_online(None);
         desk.wait(0.1);
