@@ -139,8 +139,9 @@ impl HubClient {
 
 impl Drop for HubClient {
     fn drop(&mut self) {
-        self.task.abort();
+        // Ending the task ends its stream. A hub that saw that first would take it for a broken line, and wait for a return.
         lock(&self.line.connection).take().inspect(|connection| connection.close(GOODBYE, &[]));
+        self.task.abort();
         // The station is then dropped on this thread, which waits for the goodbye to leave.
         if Handle::try_current().is_err() {
             drop(runtime().block_on(&mut self.task));
