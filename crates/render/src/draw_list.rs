@@ -1,7 +1,7 @@
 //! Solids and strokes, and a frame's worth of them and of models.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 use hitlab_rewind::geometry::Shape;
 
 use super::{Color, Lens};
@@ -105,6 +105,13 @@ impl DrawnSolid {
             Vec3::from(self.center) + rotation * (half * signs)
         })
     }
+
+    /// The least and the greatest of its corners' coordinates, once turned by `axes`.
+    pub fn bounds(&self, axes: Mat3A) -> [Vec3A; 2] {
+        let turn = axes * Mat3A::from_quat(Quat::from_array(self.rotation));
+        let (center, reach) = (axes * Vec3A::from(self.center), turn.abs() * (Vec3A::from(self.core) + self.radius));
+        [center - reach, center + reach]
+    }
 }
 
 /// A line with round ends that faces the camera. With no length it is a disc.
@@ -164,8 +171,8 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    /// The corners of boxes around all that moves and throws a shadow.
-    pub(super) fn caster_boxes(&self) -> impl Iterator<Item = [Vec3; 8]> {
+    /// Boxes around all that moves and throws a shadow.
+    pub(super) fn caster_boxes(&self) -> impl Iterator<Item = DrawnSolid> {
         /// How far a mesh may reach past its joints.
         const FLESH_M: f32 = 0.8;
         let around = |posed: &PosedModel| {
@@ -174,6 +181,6 @@ impl DrawList {
             DrawnSolid::spanning([low - FLESH_M, high + FLESH_M])
         };
         let models = self.models.iter().filter(|posed| !posed.is_held).map(around);
-        self.casters.0.iter().flatten().copied().chain(models).map(|solid| solid.corners())
+        self.casters.0.iter().flatten().copied().chain(models)
     }
 }

@@ -17,6 +17,8 @@ const EXPLOSION_S: f32 = 1.4;
 const EXPLOSION_M: f32 = 12.0;
 /// A flag that is nearer the camera than this, as one's own is, would fill the screen.
 const FLAG_CLEARANCE_M: f32 = 1.3;
+/// Around a dropped weapon's middle.
+const WEAPON_AND_SHADOW_M: f32 = 2.5;
 const CASING: [Color; 3] = [Color::hex(0x4c5a38), Color::hex(0xd5d9de), color::CHARCOAL];
 const WARNING: Color = Color::hex(0xff4030);
 const POLE: Color = Color::hex(0xc4cad2);
@@ -24,6 +26,7 @@ const POLE: Color = Color::hex(0xc4cad2);
 pub fn draw(list: &mut DrawList, view: &View, match_view: &MatchView) {
     for seen in &match_view.props {
         match seen.prop.thing {
+            Thing::Weapon(_) if list.lens.misses([seen.position; 2], WEAPON_AND_SHADOW_M) => {}
             Thing::Weapon(item) => {
                 let aimed_at = matches!(match_view.usable, Some(Use::PickUp { prop, .. }) if prop == seen.prop.id);
                 weapon(list, &WeaponModel::of(view.rules.offered(item.weapon)), seen, aimed_at);

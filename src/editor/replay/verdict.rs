@@ -28,6 +28,12 @@ impl VerdictStyle {
         };
         Self { label, color, marker }
     }
+
+    /// For a plot of many shots. A miss has one mark whatever its cause, which takes long to find.
+    pub fn mark_of(shot: &ShotRecord) -> (Marker, Color32) {
+        let hit = shot.seen_zone().or(shot.verdict()).map(|_| Self::of(shot));
+        hit.map_or((Marker::Ring, color::TEXT_WEAK), |style| (style.marker, style.color))
+    }
 }
 
 /// What the players of a match are called. Any other goes by its seat.

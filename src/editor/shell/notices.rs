@@ -1,6 +1,6 @@
 //! Short messages in the window's corner. An error stays until it is dismissed.
 
-use eframe::egui::{self, Align, Align2, Area, Frame, Id, Label, Layout, Order, vec2};
+use eframe::egui::{self, Align, Align2, Area, Frame, Id, Label, LayerId, Layout, Order, vec2};
 
 use crate::editor::ui::{self, Icon, Tone, space};
 
@@ -18,6 +18,10 @@ struct Toast {
 pub struct Notices(Vec<Toast>);
 
 impl Notices {
+    pub fn layer() -> LayerId {
+        LayerId::new(Order::Foreground, Id::unique("notices"))
+    }
+
     pub fn push(&mut self, tone: Tone, message: String) {
         if matches!(tone, Tone::Warning | Tone::Error) && self.0.iter().all(|notice| notice.message != message) {
             tracing::warn!("{message}");
@@ -35,7 +39,7 @@ impl Notices {
             return;
         }
         let area =
-            Area::new(Id::unique("notices")).order(Order::Foreground).anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -36.0));
+            Area::new(Self::layer().id).order(Self::layer().order).anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -36.0));
         area.show(context, |ui| {
             ui.spacing_mut().item_spacing.y = space::GAP;
             self.0.retain_mut(|notice| notice.show(ui, now_s));

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use eframe::egui::epaint::{ClippedShape, Tessellator};
 use eframe::egui::layers::ShapeIdx;
-use eframe::egui::{self, Event, IdMap, Mesh, Order, Rect, Shape, TextureId, Ui, WidgetRect};
+use eframe::egui::{self, Event, IdMap, LayerId, Mesh, Order, Rect, Shape, TextureId, Ui, WidgetRect};
 
+use super::notices::Notices;
 use crate::editor::ui::Galleys;
 
 const REST_S: f64 = 0.1;
@@ -77,8 +78,9 @@ impl RestingPanes {
 /// Whether the user does anything that a pane away from the pointer may have to answer.
 fn is_in_use(context: &egui::Context) -> bool {
     let only_moves = |event: &Event| matches!(event, Event::PointerMoved(_) | Event::MouseMoved(_));
-    let has_overlay =
-        |memory: &egui::Memory| memory.areas().visible_layer_ids().iter().any(|layer| layer.order != Order::Background);
+    // A menu or a tooltip may belong to any pane.
+    let is_overlay = |layer: &LayerId| layer.order != Order::Background && *layer != Notices::layer();
+    let has_overlay = |memory: &egui::Memory| memory.areas().visible_layer_ids().iter().any(is_overlay);
     let dragged = context.dragged_id();
     context.input(|input| !input.events.iter().all(only_moves))
         || context.memory(|memory| memory.focused().is_some_and(|id| Some(id) != dragged) || has_overlay(memory))

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
 
 use crate::editor::shell::{Editor, Folders};
-use crate::editor::workspace::Tab;
+use crate::editor::workspace::{Command, Tab};
 
 const FRAME_S: f64 = 1.0 / 144.0;
 
@@ -59,6 +59,17 @@ fn a_resting_pane_is_painted_in_every_frame_and_catches_up_within_a_fifth_of_a_s
         assert!(window.place("Rewind cap").is_some() && f64::from(waited) * FRAME_S < 0.2);
     }
     assert!(waited > 1, "the pane never rested");
+}
+
+#[test]
+fn a_notice_keeps_no_pane_awake() {
+    let mut window = Window::at_rest();
+    window.editor.emit(Command::Open("missing.ron".into()));
+    (0..4).for_each(|_| window.frame([]));
+    assert!(window.texts.iter().any(|(text, _)| text.contains("missing.ron")));
+    window.set_cap(317.0);
+    window.frame([]);
+    assert!(window.place("317").is_none());
 }
 
 #[test]

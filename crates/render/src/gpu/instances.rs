@@ -59,8 +59,13 @@ impl Packed {
 
 impl Instances {
     pub fn by_mesh(&mut self, solids: &Solids) -> InstanceBatch {
-        let all = Mesh::ALL.into_iter().zip(&solids.0);
-        self.in_order(all.flat_map(|(mesh, solids)| solids.iter().map(move |solid| (mesh, *solid))))
+        let (mut batch, mut count) = (InstanceBatch { start: self.0.len() as u64, runs: Vec::new() }, 0);
+        for (mesh, solids) in Mesh::ALL.into_iter().zip(&solids.0).filter(|(_, solids)| !solids.is_empty()) {
+            self.0.extend_from_slice(bytemuck::cast_slice(solids));
+            batch.runs.push((mesh, count..count + solids.len() as u32));
+            count += solids.len() as u32;
+        }
+        batch
     }
 
     fn in_order(&mut self, solids: impl Iterator<Item = (Mesh, DrawnSolid)>) -> InstanceBatch {

@@ -186,7 +186,7 @@ impl Renderer {
             floors: instances.by_mesh(&scenery.floors),
             markers: instances.by_mesh(&scenery.markers),
             instances: instances.to_buffer(&self.device),
-            coverage: self.still_shadows.covering(casters.map(DrawnSolid::corners)),
+            coverage: self.still_shadows.covering(casters.copied()),
         };
         let mut pass = self.begin(self.still_shadows.pass(encoder), slot);
         self.paint(&mut pass, &self.pipelines.still_shadow, &stage.instances, &stage.standing);

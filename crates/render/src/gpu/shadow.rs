@@ -1,9 +1,9 @@
 //! The sun's view of the things that throw shadows.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat3A, Mat4, Vec3};
 
 use super::pipelines::SHADOW;
-use crate::draw_list::SUN;
+use crate::draw_list::{DrawnSolid, SUN};
 
 /// A shadow map covers whole multiples of this, so that its texels hold still while figures move.
 const STEP_M: f32 = 3.0;
@@ -28,12 +28,12 @@ impl ShadowMap {
         Self { view: super::canvas::attachment(device, [side; 2], SHADOW, 1, usage), side }
     }
 
-    /// `casters` are the corners of boxes around them.
-    pub fn covering(&self, casters: impl IntoIterator<Item = [Vec3; 8]>) -> Coverage {
+    pub fn covering(&self, casters: impl Iterator<Item = DrawnSolid>) -> Coverage {
         let to_sun = glam::camera::rh::view::look_to_mat4(Vec3::ZERO, -SUN, Vec3::Z);
-        let corners = casters.into_iter().flatten().map(|corner| to_sun.transform_point3(corner));
-        let bounds = corners.map(|corner| (corner, corner)).reduce(|(min, max), (at, _)| (min.min(at), max.max(at)));
-        let (min, max) = bounds.unwrap_or_default();
+        let turn = Mat3A::from_mat4(to_sun);
+        let each = casters.map(|solid| solid.bounds(turn));
+        let bounds = each.reduce(|[min, max], [low, high]| [min.min(low), max.max(high)]);
+        let [min, max] = bounds.unwrap_or_default().map(Vec3::from);
         // The border stays empty however coarse the texels are, since all that lies outside samples it.
         let border = 0.3 + (max - min) * 2.0 / self.side as f32;
         let (min, max) = (((min - border) / STEP_M).floor() * STEP_M, ((max + border) / STEP_M).ceil() * STEP_M);

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use eframe::egui::{Align, Align2, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::{Align, Align2, Mesh, Painter, Pos2, Rect, Shape, pos2, vec2};
 use hitlab_sim::game::body::{PlayerId, SHOOTER, VICTIM};
 use hitlab_sim::judge::record::ShotRecord;
 use hitlab_sim::replay::{Events, fired_at};
@@ -16,6 +17,8 @@ use crate::editor::viewport::player_color;
 
 /// How near the pointer must be to a mark, in points.
 const REACH: f32 = 7.0;
+/// A line that rises by less than this, in points, needs no corner.
+const FLAT: f32 = 0.25;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Lane {
@@ -47,6 +50,9 @@ pub struct Lanes<'a> {
     scale: TimeScale,
     events: &'a Events,
     names: &'a Names,
+    /// Whose shots are in the first lane. All others' are in the second.
+    first: PlayerId,
+    rects: [Rect; LANES.len()],
 }
 
 fn verdict_time(shot: &ShotRecord) -> Option<Instant> {
@@ -56,18 +62,21 @@ fn verdict_time(shot: &ShotRecord) -> Option<Instant> {
 
 impl<'a> Lanes<'a> {
     pub fn new(area: Rect, scale: TimeScale, events: &'a Events, names: &'a Names) -> Self {
-        Self { area, scale, events, names }
-    }
-
-    /// Whose shots are in the first lane. All others' are in the second.
-    fn first(&self) -> PlayerId {
-        self.names.0.iter().map(|(player, _)| *player).min().unwrap_or(SHOOTER)
+        let first = names.0.iter().map(|(player, _)| *player).min().unwrap_or(SHOOTER);
+        let shares = if area.height() < COMPACT_BELOW { COMPACT_SHARES } else { SHARES };
+        let (unit, mut bottom) = (area.height() / shares.iter().sum::<f32>(), area.top());
+        let rects = shares.map(|share| {
+            let top = bottom;
+            bottom += share * unit;
+            Rect::from_x_y_ranges(scale.across, top..=bottom)
+        });
+        Self { area, scale, events, names, first, rects }
     }
 
     fn firing(&self, lane: Lane) -> Option<String> {
-        let second = self.names.0.iter().map(|(player, _)| *player).find(|player| *player != self.first());
+        let second = self.names.0.iter().map(|(player, _)| *player).find(|player| *player != self.first);
         match lane {
-            Lane::ShooterShots => Some(format!("{} fires", self.names.of(self.first()))),
+            Lane::ShooterShots => Some(format!("{} fires", self.names.of(self.first))),
             Lane::VictimShots if self.names.0.len() > 2 => Some("Others fire".to_owned()),
             Lane::VictimShots => Some(format!("{} fires", self.names.of(second.unwrap_or(VICTIM)))),
             _ => None,
@@ -79,10 +88,7 @@ impl<'a> Lanes<'a> {
     }
 
     fn rect(&self, lane: Lane) -> Rect {
-        let shares = if self.is_compact() { COMPACT_SHARES } else { SHARES };
-        let unit = self.area.height() / shares.iter().sum::<f32>();
-        let top = self.area.top() + shares[..lane as usize].iter().sum::<f32>() * unit;
-        Rect::from_x_y_ranges(self.scale.across, top..=top + shares[lane as usize] * unit)
+        self.rects[lane as usize]
     }
 
     fn place(&self, lane: Lane, at: Instant) -> Pos2 {
@@ -95,7 +101,7 @@ impl<'a> Lanes<'a> {
 
     /// Where a shot was fired, and where it was judged.
     fn marks(&self, shot: &ShotRecord) -> (Pos2, Option<Pos2>) {
-        let lane = if shot.id.player == self.first() { Lane::ShooterShots } else { Lane::VictimShots };
+        let lane = if shot.id.player == self.first { Lane::ShooterShots } else { Lane::VictimShots };
         (self.place(lane, fired_at(shot)), verdict_time(shot).map(|at| self.place(Lane::Verdicts, at)))
     }
 
@@ -152,18 +158,22 @@ impl<'a> Lanes<'a> {
             }
         }
         let half = (self.rect(Lane::ShooterShots).height() / 2.0 - 1.0).clamp(3.5, 8.0);
-        for shot in &self.events.shots {
+        let (first, mut ticks) = (self.scale.time(self.scale.across.min - REACH), Mesh::default());
+        let is_past = |shot: &ShotRecord| fired_at(shot) < first && verdict_time(shot).is_none_or(|at| at < first);
+        for shot in self.events.shots.iter().filter(|shot| !is_past(shot)) {
             let (fired, judged) = self.marks(shot);
             if self.shows(fired_at(shot)) {
                 let (reach, ink) =
                     if shot.seen_zone().is_some() { (half, color::SAW) } else { (half / 2.0, color::TEXT_FAINT) };
-                painter.vline(fired.x, fired.y - reach..=fired.y + reach, (2.0, ink));
+                let tick = Rect::from_center_size(fired, vec2(2.0, 2.0 * reach));
+                ticks.add_colored_rect(tick.round_to_pixels(painter.pixels_per_point()), ink);
             }
             if let Some(mark) = judged.filter(|mark| self.scale.across.contains(mark.x)) {
-                let verdict = VerdictStyle::of(shot);
-                verdict.marker.paint(painter, mark, 3.2, verdict.color);
+                let (marker, ink) = VerdictStyle::mark_of(shot);
+                marker.paint(painter, mark, 3.2, ink);
             }
         }
+        painter.add(ticks);
         self.paint_kills(painter);
     }
 
@@ -184,24 +194,29 @@ impl<'a> Lanes<'a> {
     fn paint_round_trips(&self, painter: &Painter) {
         let rect = self.rect(Lane::RoundTrip).shrink2(vec2(0.0, 3.0));
         let near = self.scale.start - ms(200)..=self.scale.start + self.scale.span + ms(200);
-        let trips = || self.events.round_trips.iter().filter(|trip| near.contains(&trip.at));
-        let Some(longest) = trips().map(|trip| trip.took.ms()).reduce(f64::max) else { return };
+        let trips: Vec<_> = self.events.round_trips.iter().filter(|trip| near.contains(&trip.at)).collect();
+        let Some(longest) = trips.iter().map(|trip| trip.took.ms()).reduce(f64::max) else { return };
         let top_ms = ((longest * 1.1 / 50.0).ceil() * 50.0).max(50.0);
         let mut lines: BTreeMap<PlayerId, (Vec<Pos2>, Span)> = BTreeMap::new();
-        for trip in trips() {
+        for trip in trips {
             let (points, last) = lines.entry(trip.player).or_default();
-            points.push(pos2(self.scale.x(trip.at), rect.bottom() - (trip.took.ms() / top_ms) as f32 * rect.height()));
+            let y = rect.bottom() - (trip.took.ms() / top_ms) as f32 * rect.height();
+            if points.last_chunk::<2>().is_some_and(|ends| ends.iter().all(|end| (end.y - y).abs() < FLAT)) {
+                points.pop();
+            }
+            points.push(pos2(self.scale.x(trip.at), y));
             *last = trip.took;
         }
         // A match has too many to name here. The readout has them all.
         let labels: Vec<_> = lines.iter().take(2).map(|(player, (_, last))| (*player, *last)).collect();
-        // All but the first player's line are dashed, so that equal ones both show.
+        // So that equal lines all show, the second of two is dashed, and the others of a match are thin.
+        let is_duel = lines.len() <= 2;
         for (player, (points, _)) in lines {
-            let stroke = Stroke::new(2.0, player_color(player));
-            if player == self.first() {
-                painter.add(Shape::line(points, stroke));
-            } else {
-                painter.extend(Shape::dashed_line(&points, stroke, 7.0, 7.0));
+            let ink = player_color(player);
+            match (player == self.first, is_duel) {
+                (true, _) => _ = painter.add(Shape::line(points, (2.0, ink))),
+                (false, true) => painter.extend(Shape::dashed_line(&points, (2.0, ink), 7.0, 7.0)),
+                (false, false) => _ = painter.add(Shape::line(points, (1.0, ink))),
             }
         }
         let mut corner = rect.right_bottom() + vec2(-space::TIGHT, 2.0);

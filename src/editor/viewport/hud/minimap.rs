@@ -1,8 +1,10 @@
 //! The map from above. It shows teammates, and an enemy only where they gave themselves away.
 
+use std::sync::Arc;
+
 use eframe::egui::emath::Rot2;
 use eframe::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use hitlab_rewind::geometry::Bounds;
 use hitlab_sim::assets::level::LevelMesh;
 use hitlab_sim::assets::map::Surface;
@@ -10,6 +12,7 @@ use hitlab_sim::game::body::BodyState;
 use hitlab_sim::game::matches::{MatchView, PING_LASTS};
 
 use super::frame::{HudFrame, MARGIN, fade};
+use super::level_cut::LevelCut;
 use super::objectives::Objective;
 use crate::editor::ui::{color, font, space};
 use crate::editor::viewport::labels::{self, BACKING, shadowed};
@@ -54,31 +57,13 @@ impl MinimapProjection {
         }
     }
 
-    /// The lines in which a level's triangles cross one height. Their ends are moved to a grid of pixels, so a finely
-    /// modeled wall gives no more lines than it has pixels, and stays unbroken.
-    fn section(&self, level: &LevelMesh, height_m: f32, stroke: Stroke) {
-        let reach = Vec3::new(1.0, 0.0, 1.0) * self.rect.size().length() / 2.0 / self.px_per_m;
-        let (middle, mut lines) = (self.middle.with_y(height_m), Vec::new());
-        level.within(middle - reach, middle + reach, |[a, b, c]| {
-            let crossing = |(from, to): (Vec3, Vec3)| {
-                let point = ((from.y > height_m) != (to.y > height_m))
-                    .then(|| from.lerp(to, (height_m - from.y) / (to.y - from.y)))?;
-                Some((point.xz() * self.px_per_m).round().as_ivec2().to_array())
-            };
-            let mut ends = [(a, b), (b, c), (c, a)].into_iter().filter_map(crossing);
-            lines.extend(
-                ends.next()
-                    .zip(ends.next())
-                    .filter(|(one, other)| one != other)
-                    .map(|(one, other)| [one.min(other), one.max(other)]),
-            );
-        });
-        lines.sort_unstable();
-        lines.dedup();
-        let at = |[x, z]: [i32; 2]| self.at(Vec3::new(x as f32, 0.0, z as f32) / self.px_per_m);
-        let shown =
-            lines.into_iter().map(|ends| ends.map(at)).filter(|ends| Rect::from_points(ends).intersects(self.rect));
-        self.painter.extend(shown.map(|ends| Shape::line_segment(ends, stroke)));
+    fn section(&self, level: &Arc<LevelMesh>, height_m: f32, stroke: Stroke) {
+        let (middle, px_per_m) = (self.middle.with_y(height_m), self.px_per_m);
+        let cut = LevelCut { level, middle, reach_m: self.rect.size().length() / 2.0 / px_per_m, px_per_m, stroke };
+        let mut mesh = Mesh::clone(&cut.mesh(self.painter.ctx()));
+        mesh.rotate(self.turn, Pos2::ZERO);
+        mesh.translate(self.at(Vec3::ZERO).to_vec2());
+        self.painter.add(mesh);
     }
 
     fn cone(&self, from: Pos2, yaw_deg: f32, fov_deg: f32, ink: Color32) {

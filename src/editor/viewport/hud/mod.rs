@@ -4,6 +4,7 @@ mod compass;
 mod feed;
 mod frame;
 mod inventory;
+mod level_cut;
 mod minimap;
 mod notices;
 mod objectives;
