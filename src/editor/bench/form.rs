@@ -108,7 +108,7 @@ fn launcher(ui: &mut Ui, draft: &SweepDraft, checked: &Checked, measuring: &Meas
         return ui::progress(ui, &label, share).then_some(PaneRequest::Cancel);
     }
     let outline = draft.outline();
-    let too_large = check_size(draft.about(), &outline).err().map(|error| capitalized(&format!("{error}.")));
+    let too_large = check_size(draft.about(), &outline).err().map(ui::sentence);
     let sound = too_large.is_none() && checked.axes.iter().all(|(_, fault)| fault.is_none());
     let label = format!("Run {}", size_text(draft.about(), &outline));
     let clicked = ui.add_enabled(sound, Button::new(&label).icon(Icon::Play).primary().wide()).clicked();

@@ -1,7 +1,7 @@
 //! The Results pane, and the Compare pane with what differed and whether it is real.
 
 use eframe::egui::{Label, RichText, Ui};
-use hitlab_lab::harness::report::{ResultCell, ResultTable, capitalized};
+use hitlab_lab::harness::report::{ResultCell, ResultTable};
 use hitlab_lab::harness::{CompareError, Comparison, Run, Verdict};
 
 use super::PaneRequest;
@@ -90,7 +90,7 @@ impl Differences {
                 return None;
             }
             Some(Err(error)) => {
-                ui::padded(ui, |ui| ui::banner(ui, Tone::Warning, &capitalized(&format!("{error}.")), &[]));
+                ui::padded(ui, |ui| ui::banner(ui, Tone::Warning, &ui::sentence(error), &[]));
                 return None;
             }
         };

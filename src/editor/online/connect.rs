@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use eframe::egui::{Align, Key, Layout, Ui, vec2};
+use eframe::egui::{Align, Layout, Ui, vec2};
 use hitlab_online::lobby::PlayerName;
 use hitlab_online::transport::Invite;
 
@@ -80,10 +80,9 @@ impl ConnectForm {
             (go.clicked(), ui.add(Button::new("Cancel").quiet()).clicked())
         });
         let (confirmed, cancelled) = buttons.inner;
-        let entered = ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
         if cancelled {
             self.looking_up = None;
-        } else if confirmed || entered {
+        } else if confirmed || ui::entered(ui) {
             self.error = if self.connect_as == ConnectAs::Host { self.host(game, cx) } else { self.join(cx) }.err();
         }
         cancelled

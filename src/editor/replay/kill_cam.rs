@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align, Key, Layout, Rect, Role as AccessRole, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use eframe::egui::{Align, Layout, Rect, Role as AccessRole, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 use hitlab_sim::replay::{Clip, PictureSource, Role};
 use hitlab_sim::time::{Instant, Span, ms};
 
@@ -94,7 +94,7 @@ impl Showing {
     /// Laid out from the right. Returns whether the user is done with it.
     fn controls(&mut self, ui: &mut Ui, cx: &mut Context) -> bool {
         ui.spacing_mut().item_spacing.x = space::TIGHT;
-        let keyed = ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(Key::Enter));
+        let keyed = ui::entered(ui);
         let skipped = ui.add(Button::new("Skip").icon(Icon::SkipForward)).on_hover_text("Enter").clicked() || keyed;
         let opened = ui::icon_button(ui, Icon::Clapperboard, "Open in Replay").clicked();
         if opened {

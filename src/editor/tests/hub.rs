@@ -56,8 +56,11 @@ fn two_become_friends_and_a_party_and_their_party_outlasts_a_quick_match() {
     until(&mut red, |desk| desk.shows("Blue #1 invites you"));
     red.click("Join the party: Blue #1");
     until(&mut blue, |desk| desk.shows("In your party"));
+    for page in ["Studies", "Cloud saves", "Account", "Friends", "Games"] {
+        blue.click(page);
+        blue.assert_tidy(page);
+    }
 
-    blue.click("Games");
     blue.click("Find a match");
     until_both_play(&mut blue, &mut red);
     until(&mut red, |desk| desk.state.tab == Tab::Range);
@@ -79,6 +82,8 @@ fn a_custom_game_is_listed_with_its_rules_and_joined() {
     assert!(red.shows("64 Hz"));
     red.click("Join: Blue's game");
     until_both_play(&mut blue, &mut red);
+    blue.assert_tidy("The host's lobby");
+    red.assert_tidy("A guest's lobby");
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn a_clip_is_trimmed_noted_saved_reopened_and_exported() {
     desk.key(Modifiers::COMMAND, Key::E);
     assert!(desk.shows("Pictures need a graphics adapter"));
     desk.click("JSON");
-    desk.click("Choose file…");
+    desk.key(Modifiers::NONE, Key::Enter);
     desk.key(Modifiers::NONE, Key::Enter);
     desk.finish_jobs();
     assert!(std::fs::read_to_string(exported).unwrap().contains("He was behind the wall"));

@@ -32,7 +32,7 @@ pub use plot::{
     Guide, HandleEdit, Handles, Plot, PlotAxis, PlotDestination, PlotFormat, PlotOrder, PlotOutput, Series, plot_menu,
 };
 pub use property::{Property, filling};
-pub use question::{DialogAnswer, close_button, dialog, question};
+pub use question::{DialogAnswer, close_button, dialog, entered, question};
 pub use readout::{Stat, chip, fact, key_cap, swatch};
 pub use structure::{card, heading, padded, scrolled, section, section_with, toolbar};
 pub use table::{ListColumn, Table, TableCell};

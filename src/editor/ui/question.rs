@@ -1,6 +1,6 @@
 //! Modal dialogs.
 
-use eframe::egui::{Align, Color32, Context, Frame, Id, Layout, Modal, RichText, Ui};
+use eframe::egui::{Align, Color32, Context, Frame, Id, Key, Layout, Modal, RichText, Ui};
 
 use super::{Button, color, font, prose, space};
 
@@ -28,6 +28,11 @@ pub fn dialog<R>(context: &Context, title: &str, width: f32, contents: impl FnOn
     }
     let dismissed = shown.should_close();
     (shown.inner, dismissed)
+}
+
+/// Whether Enter was pressed with no control to take it, which stands for a dialog's primary button.
+pub fn entered(ui: &Ui) -> bool {
+    ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
 }
 
 /// The last line of a dialog that only needs closing. Returns whether it was clicked.

@@ -109,13 +109,9 @@ impl Viewport {
         }
         hud.iter().for_each(HudFrame::paint_behind);
         legend.into_iter().for_each(|legend| painter.extend(legend.shapes));
-        if scene.hud && orbiting {
-            labels::paint_names(
-                &painter,
-                &shown,
-                &picture,
-                legend_rect.into_iter().chain(hud.as_ref().and_then(HudFrame::score_rect)).collect(),
-            );
+        if let Some(hud) = hud.as_ref().filter(|_| orbiting) {
+            let taken = legend_rect.into_iter().chain(hud.score_rect()).chain(hud.feed_rects(&self.kills));
+            labels::paint_names(&painter, &shown, &picture, taken.collect());
         }
         let hint = if view.rules.map.lacks_its_level() { NO_LEVEL } else { scene.hint };
         labels::paint_hint(&painter, rect, hint, hud.as_ref().and_then(HudFrame::corner_size));

@@ -1,6 +1,6 @@
 //! The form that takes a hub's invite.
 
-use eframe::egui::{Key, TextEdit, Ui};
+use eframe::egui::{TextEdit, Ui};
 use hitlab_online::hub::{HubInvite, HubLink};
 use hitlab_online::lobby::PlayerName;
 
@@ -53,8 +53,7 @@ impl SignInForm {
             cancelled = ui.add(Button::new("Cancel").quiet()).clicked();
             known.iter().for_each(|known| leading(ui, |ui| ui::hint(ui, format!("Back to {}", known.address))));
         });
-        let entered = ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
-        if confirmed || entered && !(self.invite.is_empty() && known.is_none()) {
+        if confirmed || ui::entered(ui) && !(self.invite.is_empty() && known.is_none()) {
             self.error = self.sign_in(known, hub, cx).err();
         }
         cancelled

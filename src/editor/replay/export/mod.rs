@@ -95,8 +95,8 @@ impl ClipExporter {
         obstacle.as_ref().inspect(|obstacle| ui::inline_error(ui, obstacle));
         ui.add_space(space::PAD);
         let buttons = |ui: &mut Ui| {
-            if ui.add_enabled(obstacle.is_none(), Button::new("Choose file…").icon(Icon::Download).primary()).clicked()
-            {
+            let choose = ui.add_enabled(obstacle.is_none(), Button::new("Choose file…").icon(Icon::Download).primary());
+            if choose.clicked() || obstacle.is_none() && ui::entered(ui) {
                 let extension = ["gif", "png", "json"][self.format as usize];
                 draft.prompt = Some(PathPrompt::save("Export to", &draft.place.with_extension(extension)));
             }

@@ -37,6 +37,7 @@ fn an_unknown_pad_does_nothing_until_it_is_remapped_and_then_plays() {
     work(&mut desk, None);
     desk.click("Remap…");
     assert!(desk.shows("Push the left stick fully to the right") && desk.unnamed_controls().is_empty());
+    desk.assert_tidy("Remapping a pad");
     for control in [3, 2, 1, 0].map(RawControl::Axis).into_iter().chain([8, 9].map(RawControl::Button)) {
         work(&mut desk, Some(control));
         work(&mut desk, None);

@@ -24,7 +24,7 @@ pub fn device_picker(ui: &mut Ui, controller: &mut Controller) {
         controller.gyro.bias_dps = Vec3::ZERO;
     }
     if controller.pads.all.is_empty() {
-        picker.on_hover_text("No gamepad was found. Plug one in and it appears here.");
+        ui::hint(ui, "No gamepad was found. Plug one in to aim with it, or to remap it.");
     }
 }
 

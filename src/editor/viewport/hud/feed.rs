@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use eframe::egui::text::LayoutJob;
-use eframe::egui::{Align2, Color32, FontId, TextFormat, vec2};
+use eframe::egui::{Align2, Color32, FontId, Rect, TextFormat, vec2};
 use hitlab_sim::assets::hud::KillFeed;
 use hitlab_sim::assets::zone::Zone;
 use hitlab_sim::game::effect::{EffectKind, Kill};
@@ -49,19 +49,36 @@ impl KillLog {
 }
 
 impl HudFrame<'_> {
-    pub(super) fn kill_feed(&self, log: &KillLog, top: f32) {
-        let (settings, me) = (&self.settings.kill_feed, self.view.me.as_ref().map(|me| me.body.key.player));
+    /// The lines that the feed shows from the top down, each with its age and its place.
+    fn feed_lines<'a>(&self, log: &'a KillLog) -> Vec<(&'a FeedLine, f32, Rect)> {
+        let settings = &self.settings.kill_feed;
+        let most = if self.scale < 0.8 { settings.lines.min(2) } else { settings.lines };
         let lines = log.0.iter().rev().filter_map(|line| Some((line, self.age(line.at, settings.show_ms)?)));
+        let top = if self.has_map() { self.compass_rect().bottom() } else { self.pane.top() };
         let mut at = self.pane.with_min_y(top).right_top() + vec2(-MARGIN, 8.0) * self.scale;
-        for (line, age) in lines.take(settings.lines.min(if self.scale < 0.8 { 2 } else { u32::MAX }) as usize) {
+        let place = |(line, age)| {
+            let size = self.painter.layout_job(self.words(line)).size() + labels::PADDING * 2.0;
+            let place = Align2::RIGHT_TOP.anchor_size(at, size);
+            at.y = place.bottom() + 3.0;
+            (line, age, place)
+        };
+        lines.take(if settings.enabled { most as usize } else { 0 }).map(place).collect()
+    }
+
+    pub fn feed_rects(&self, log: &KillLog) -> Vec<Rect> {
+        self.feed_lines(log).into_iter().map(|(.., place)| place).collect()
+    }
+
+    pub(super) fn kill_feed(&self, log: &KillLog) {
+        let me = self.view.me.as_ref().map(|me| me.body.key.player);
+        for (line, age, place) in self.feed_lines(log) {
             let mut faded = self.painter.clone();
             faded.multiply_opacity(fade(age));
-            let tag = labels::tag(&faded, at, Align2::RIGHT_TOP, self.words(line));
+            let tag = labels::tag(&faded, place.min, Align2::LEFT_TOP, self.words(line));
             if me == Some(line.kill.killer) || me == Some(line.kill.victim) {
                 let ink = if me == Some(line.kill.victim) { color::BAD } else { Color32::WHITE };
                 faded.vline(tag.left() + 1.0, tag.y_range().shrink(2.0), (2.0, ink));
             }
-            at.y = tag.bottom() + 3.0;
         }
     }
 

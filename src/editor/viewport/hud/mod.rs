@@ -50,9 +50,7 @@ impl HudFrame<'_> {
 
     pub fn paint(&self, kills: &KillLog) {
         self.me.into_iter().for_each(|me| self.paint_own(me, kills));
-        if self.settings.kill_feed.enabled {
-            self.kill_feed(kills, if self.has_map() { self.compass_rect().bottom() } else { self.pane.top() });
-        }
+        self.kill_feed(kills);
         if let Some((match_view, rules)) = self.view.match_view.as_ref().zip(self.view.rules.match_rules.as_ref()) {
             self.paint_match(match_view, rules, &objectives::of(self.view, match_view));
         }

@@ -72,8 +72,9 @@ pub fn weapons(ui: &mut Ui, lines: &[ImportedRow], mapped: &[MappedColumn]) {
         }
     }
     let of_slot = |slot: &&FieldSlot| {
-        let own = slot.label.rsplit(" › ").next().unwrap_or_default();
-        let title = if slot.unit.is_empty() { own.to_owned() } else { format!("{own} {}", slot.unit) };
+        // "Time" or "Cap" alone could be of several things.
+        let own = slot.label.rmatch_indices(" › ").nth(1).map_or(0, |(at, arrow)| at + arrow.len());
+        let title = format!("{} {}", &slot.label[own..], slot.unit).trim_end().to_owned();
         if slot.is_number() { ListColumn::number(title) } else { ListColumn::text(title) }.help(&slot.label)
     };
     let columns: Vec<ListColumn> =

@@ -1,5 +1,6 @@
 //! The tables that people read, for the terminal, the HTML report and the editor alike.
 
+use crate::harness::phrasing::words;
 use crate::harness::{
     Combine, Comparison, EVERYONE, Metric, MetricChange, MetricRole, Run, RunRow, SweptAxis, Verdict, describe_axis,
     heading,
@@ -134,7 +135,7 @@ fn result(row: &RunRow, metric: &Metric) -> ResultCell {
             .tally
             .counts(metric)
             .into_iter()
-            .map(|(name, count)| format!("{name} {}", (count * 10.0).ceil() / 10.0));
+            .map(|(name, count)| format!("{} {}", words(name), (count * 10.0).ceil() / 10.0));
         return ResultCell::text(counts.collect::<Vec<_>>().join(", "));
     }
     let value = row.estimate(metric).map(|estimate| estimate.value);
