@@ -5,12 +5,17 @@ use std::path::{Path, PathBuf};
 
 use hitlab_import::curves::import as curve_import;
 use hitlab_import::level::stranded;
+use hitlab_import::model::MODEL_EXTENSIONS;
+use hitlab_import::motion::MotionRecording;
 use hitlab_import::pings::{self, RecordingAnswers};
 use hitlab_import::shot_log;
 use hitlab_import::shot_log::ShotLog;
+use hitlab_import::sorting::{DataKind, possible_kinds};
 use hitlab_import::weapon_table::{FolderWeapons, GuessedMapping, Resolutions, Sheet, TableMapping, is_workbook};
 use hitlab_lab::RunFile;
 use hitlab_lab::harness::Run;
+use hitlab_online::hub::HubInvite;
+use hitlab_online::transport::Invite;
 use hitlab_schema::Asset;
 use hitlab_schema::document::{DocumentError, named_kind, suggestion};
 use hitlab_sim::assets::character::Character;
@@ -19,19 +24,23 @@ use hitlab_sim::assets::map::Map;
 use hitlab_sim::assets::matches::Shop;
 use hitlab_sim::assets::population::Population;
 use hitlab_sim::assets::scenario::Scenario;
+use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Weapon;
 use hitlab_sim::replay::file as clip_file;
 use serde::Serialize;
 
 use super::output::{CommandResult, Failure, note, print_json, print_table};
 use crate::platform::disk::{self, AssetKind, DiskError};
-use crate::platform::populations;
 use crate::platform::setup::{self, LoadError};
 use crate::platform::weapon_tables::TableSource;
+use crate::platform::{models, populations, runs};
+
+/// Titles and headings are within this many lines.
+const HEADING_LINES: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Any files that Hitlab reads. A folder stands for every .ron file under it.
+    /// Assets, clips, logs, tables, curves, models or invites. A folder stands for every .ron file under it.
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Print one JSON document instead of a table.
@@ -118,11 +127,14 @@ fn visit_folder(folder: &Path, verdicts: &mut Vec<CheckResult>) {
 }
 
 fn examine(path: &Path) -> CheckedFile {
+    let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    if MODEL_EXTENSIONS.iter().any(|extension| has_extension(extension)) {
+        return (Some("Model"), models::load_model(path).map(drop).map_err(|error| error.to_string()));
+    }
     let bytes = match disk::read_bytes(path) {
         Ok(bytes) => bytes,
         Err(error) => return (None, Err(error.to_string())),
     };
-    let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
     if bytes.starts_with(clip_file::MAGIC) || has_extension(clip_file::EXTENSION) {
         return (
             Some("Clip"),
@@ -151,16 +163,35 @@ fn examine(path: &Path) -> CheckedFile {
             ShotLog::read(&[(&path.to_string_lossy(), &text)]).map(drop).map_err(|error| error.to_string()),
         ),
         _ if Sheet::is_of_weapons(&text) => (Some("Weapon table"), examine_table(path)),
-        _ => {
-            let recording = pings::read(&text, &RecordingAnswers::default()).map(drop);
-            // Any two columns of numbers are points, so a curve goes by its extension.
-            if ["tres", "asset"].into_iter().any(has_extension) || (has_extension("json") && recording.is_err()) {
-                let curve = curve_import::read(&text).map(drop);
-                return (Some("Curve"), curve.map_err(|error| format!("{}: {error}", path.display())));
-            }
-            let flag = |key: &str| format!("`trace --{}`", key.replace('_', "-"));
-            (Some("Recording"), recording.map_err(|error| error.in_file(path.display()).with_advice(flag)))
-        }
+        _ => examine_data(path, &text, has_extension),
+    }
+}
+
+/// A table or a text with no mark of its kind. Its headings say what it is, as when it is dropped on the editor.
+fn examine_data(path: &Path, text: &str, has_extension: impl Fn(&str) -> bool) -> CheckedFile {
+    let in_file = |error: &dyn std::fmt::Display| format!("{}: {error}", path.display());
+    let head = text.lines().take(HEADING_LINES).collect::<String>().to_lowercase();
+    let kinds = possible_kinds(text.as_bytes());
+    let recording = pings::read(text, &RecordingAnswers::default()).map(drop);
+    if head.contains("hitlab://") && head.contains("/hub/") {
+        (Some("Hub invite"), text.parse::<HubInvite>().map(drop).map_err(|error| in_file(&error)))
+    } else if head.contains("hitlab://") {
+        (Some("Invite"), text.parse::<Invite>().map(drop).map_err(|error| in_file(&error)))
+    } else if head.contains("gyro_") {
+        (Some("Recorded motion"), MotionRecording::read(text).map(drop).map_err(|error| in_file(&error)))
+    } else if runs::read_measurements(path, &Setup::standard()).is_ok() {
+        (Some("Measurements"), Ok(()))
+    } else if kinds == [DataKind::PlayerTable] {
+        let import = pings::population::read("", text.as_bytes(), &Default::default());
+        (Some("Table of players"), import.map(drop).map_err(|error| in_file(&error)))
+    } else if ["tres", "asset"].into_iter().any(&has_extension)
+        || kinds == [DataKind::AimCurve]
+        || recording.is_err() && (has_extension("json") || kinds.first() == Some(&DataKind::AimCurve))
+    {
+        (Some("Curve"), curve_import::read(text).map(drop).map_err(|error| in_file(&error)))
+    } else {
+        let flag = |key: &str| format!("`trace --{}`", key.replace('_', "-"));
+        (Some("Recording"), recording.map_err(|error| error.in_file(path.display()).with_advice(flag)))
     }
 }
 

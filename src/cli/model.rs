@@ -131,7 +131,8 @@ impl ModelPose {
 
     fn find_clip<'a>(&self, model: &'a Model, name: &str) -> Result<&'a AnimationClip, Failure> {
         model.clip(name).ok_or_else(|| {
-            let nearest = model.clips.iter().min_by_key(|clip| strsim::levenshtein(&clip.name, name));
+            let likeness = |clip: &AnimationClip| strsim::jaro_winkler(&clip.name.to_lowercase(), &name.to_lowercase());
+            let nearest = model.clips.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
             let hint = nearest.map_or("it has none".to_owned(), |clip| format!("the nearest is {:?}", clip.name));
             Failure::failed(format!("{}: it has no clip named {name:?}; {hint}", self.file.display()))
         })

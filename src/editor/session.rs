@@ -47,6 +47,7 @@ impl Session {
     pub fn update(&mut self, context: &egui::Context) -> Vec<(Tone, String)> {
         self.libraries.update(context);
         let from_the_hub = self.hub.update(&mut self.game, &mut self.libraries);
+        self.game.pace_edits(context);
         self.game.update(&mut self.libraries);
         let fault = self.game.voice.update(context, &self.game.controller, &mut self.speaker);
         let fault = fault.map(|fault| (Tone::Warning, fault.to_string())).into_iter().collect();

@@ -6,9 +6,11 @@ use hitlab_aim::settings::AimProfile;
 use hitlab_import::pings::RecordingAnswers;
 use hitlab_lab::calibration::Measurements;
 use hitlab_lab::harness::{About, AxisFile, AxisFileKind, AxisValues, Plan, Run};
+use hitlab_lab::netcode;
 use hitlab_sim::assets::bundle::Bundle;
 use hitlab_sim::assets::character::Character;
 use hitlab_sim::assets::link::Link;
+use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::assets::weapon::Weapon;
 
 use super::disk::{AssetSource, DiskError};
@@ -74,4 +76,13 @@ fn read(
             replayed.transpose()?.iter().fold(file(Bundle::holding(&link)), AxisFile::with_recording)
         }
     })
+}
+
+/// A table to calibrate to, with the benchmark whose result it has.
+pub fn read_measurements(path: &Path, setup: &Setup) -> Result<(&'static About, Measurements), String> {
+    let text = disk::read_decoded(path, Measurements::MAX_BYTES).map_err(|error| error.to_string())?.text;
+    let abouts = netcode::EXPERIMENTS.iter().map(|experiment| experiment.about());
+    let about = abouts.rev().max_by_key(|about| Measurements::known_headings(&text, about, setup));
+    let about = about.expect("there are netcode benchmarks");
+    Ok((about, Measurements::read(&text, about, setup).map_err(|error| format!("{}: {error}", path.display()))?))
 }

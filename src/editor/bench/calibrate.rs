@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Ui;
-use hitlab_lab::calibration::{Calibration, CalibrationError, Calibrator, Measurements};
-use hitlab_lab::harness::{About, Plan};
-use hitlab_lab::netcode;
+use hitlab_lab::calibration::{Calibration, CalibrationError, Calibrator};
+use hitlab_lab::harness::Plan;
 use hitlab_sim::assets::scenario::Scenario;
 use hitlab_sim::assets::setup::Setup;
 
 use crate::editor::documents::{Library, PathPrompt, Picked};
 use crate::editor::ui::{self, Button, Icon, ListColumn, Stat, Table, TableCell, Tone, color, space};
 use crate::editor::workspace::{Context, Job, Progress};
-use crate::platform::{disk, runs};
+use crate::platform::runs;
 
 const OPEN: &str = "Open measurements…";
 
@@ -34,7 +33,7 @@ impl CalibratePane {
 
     /// Whether a file that was dropped is meant for this pane.
     pub fn takes(path: &Path, setup: &Setup) -> bool {
-        read(path, setup).is_ok()
+        runs::read_measurements(path, setup).is_ok()
     }
 
     pub fn start(&mut self, path: &Path, setup: &Setup, cx: &mut Context) {
@@ -134,17 +133,8 @@ fn table(ui: &mut Ui, title: &str, (header, rows): (Vec<String>, Vec<Vec<String>
     });
 }
 
-/// With the benchmark whose result the table has.
-fn read(path: &Path, setup: &Setup) -> Result<(&'static About, Measurements), String> {
-    let text = disk::read_decoded(path, Measurements::MAX_BYTES).map_err(|error| error.to_string())?.text;
-    let abouts = netcode::EXPERIMENTS.iter().map(|experiment| experiment.about());
-    let about = abouts.rev().max_by_key(|about| Measurements::known_headings(&text, about, setup));
-    let about = about.expect("there are netcode benchmarks");
-    Ok((about, Measurements::read(&text, about, setup).map_err(|error| format!("{}: {error}", path.display()))?))
-}
-
 fn calibrate(path: &Path, setup: &Setup, progress: &Progress) -> CalibrationResult {
-    let (about, measurements) = &read(path, setup)?;
+    let (about, measurements) = &runs::read_measurements(path, setup)?;
     let plan = &mut Plan::new(about, setup);
     runs::embed_measured_files(about, plan, measurements).map_err(|error| error.to_string())?;
     let (cancel, progress) = (progress.cancel_flag(), &|share| progress.set(share));

@@ -14,6 +14,7 @@ mod screen;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use eframe::egui;
 use hitlab_aim::settings::AimProfile;
 use hitlab_import::pings::RecordingAnswers;
 use hitlab_sim::assets::recording::Recording;
@@ -35,6 +36,9 @@ use crate::editor::viewport::Controller;
 use crate::editor::voice::VoiceControls;
 use crate::platform::levels::BakedMap;
 
+/// Each edit is sent to every client, so a drag's edits reach a running game no more often than this.
+const DRAG_STEP_S: f64 = 0.025;
+
 pub struct LiveGame {
     /// The user's hands on it.
     pub controller: Controller,
@@ -43,6 +47,9 @@ pub struct LiveGame {
     setup_revision: u64,
     /// The revisions of the libraries that `setup` was made from.
     made_from: Option<[u64; 5]>,
+    /// On egui's clock.
+    edits_passed_s: f64,
+    edits_wait: bool,
     parts: LiveParts,
     stand_in_profile: Option<Arc<AimProfile>>,
     practice_target: Option<Bot>,
@@ -78,6 +85,8 @@ impl LiveGame {
             setup: Setup::standard(),
             setup_revision: 0,
             made_from: None,
+            edits_passed_s: 0.0,
+            edits_wait: false,
             parts: LiveParts::default(),
             stand_in_profile: None,
             practice_target: None,
@@ -196,6 +205,16 @@ impl LiveGame {
         }
     }
 
+    /// Call it once in a frame, before [`Self::update`].
+    pub fn pace_edits(&mut self, context: &egui::Context) {
+        let now_s = context.input(|input| input.time);
+        self.edits_wait =
+            context.dragged_id().is_some() && self.is_running() && now_s - self.edits_passed_s < DRAG_STEP_S;
+        if !self.edits_wait {
+            self.edits_passed_s = now_s;
+        }
+    }
+
     /// An edit changes the running duel. Another scenario or map starts a new one, so that no figure mixes the two.
     pub fn update(&mut self, libraries: &mut Libraries) {
         if self.started_on.is_some_and(|[scenario, _]| scenario == libraries.scenarios.selected().id()) {
@@ -212,7 +231,7 @@ impl LiveGame {
 
     /// Makes the setup anew if a document changed, and hands it to the live game.
     fn follow_documents(&mut self, libraries: &mut Libraries) {
-        if self.made_from == revisions(libraries) {
+        if self.made_from == revisions(libraries) || self.edits_wait && self.made_from.is_some() {
             return;
         }
         let edits_rules = self.made_from.zip(revisions(libraries)).is_some_and(|(old, new)| old[1..3] != new[1..3]);

@@ -40,6 +40,8 @@ impl LiveShotFilter {
         match self {
             Self::All => true,
             Self::Hits => shot.verdict().is_some(),
+            // The cause of a plain miss takes long to find.
+            Self::Disputed if shot.seen_zone().or(shot.verdict()).is_none() => false,
             Self::Disputed => matches!(shot.finding(), Finding::Lost(_) | Finding::Phantom(_)),
         }
     }

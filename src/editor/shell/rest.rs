@@ -12,7 +12,7 @@ use crate::editor::ui::Galleys;
 
 const REST_S: f64 = 0.1;
 /// During a drag the other panes take turns, so that their answers follow it.
-const REST_IN_A_DRAG_S: f64 = 0.03;
+const REST_IN_A_DRAG_S: f64 = 0.05;
 /// Past this a pane does not wait for its turn.
 const LONGEST_REST_S: f64 = 0.2;
 /// A pointer this near a pane wakes it.

@@ -87,6 +87,23 @@ fn a_pane_is_current_under_the_pointer_and_in_a_paused_game() {
 }
 
 #[test]
+fn a_drag_reaches_the_game_in_steps_and_its_last_value_at_once() {
+    let mut window = Window::at_rest();
+    window.set_cap(317.0);
+    (0..40).for_each(|_| window.frame([]));
+    let (from, revision) = (window.place("317").unwrap(), window.editor.session.game.setup_revision());
+    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    window.frame([Event::PointerMoved(from)]);
+    window.frame([Event::PointerButton { pos: from, button, pressed: true, modifiers }]);
+    (1..=42_u8).for_each(|step| window.frame([Event::PointerMoved(from + vec2(f32::from(step), 0.0))]));
+    window.frame([Event::PointerButton { pos: from + vec2(42.0, 0.0), button, pressed: false, modifiers }]);
+    let (game, scenarios) = (&window.editor.session.game, &window.editor.session.libraries.scenarios);
+    assert!((8..=13).contains(&(game.setup_revision() - revision)), "{}", game.setup_revision() - revision);
+    assert!(scenarios.value().netcode.max_rewind_ms > 317.0);
+    assert_eq!(game.sim().setup().scenario.netcode, scenarios.value().netcode);
+}
+
+#[test]
 fn a_tap_with_no_hover_before_it_reaches_a_resting_pane() {
     let mut window = Window::at_rest();
     let pos = window.place("Uplink").unwrap();

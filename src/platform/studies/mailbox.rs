@@ -88,6 +88,7 @@ pub fn collect(
     let HubReply::Testers(testers) = hub.call(StudyRequest::Testers(id))? else {
         return Err(HubRefusal::Garbled.into());
     };
+    disk::make_folder(folder)?;
     let (mut sitting, mut collected) = (Sitting::new(study, 0), CollectedResults::default());
     for tester in testers {
         let HubReply::StudyResult(bytes) = hub.call(StudyRequest::ResultOf(id, tester))? else {

@@ -1,10 +1,13 @@
 //! Pads mapped by their id, by the user's own lines, and by pressing each control.
 
 use glam::vec2;
+use hitlab_import::text::preview;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::fuzzer::fuzz;
 use super::gamepad::{REPORT, device, raw_ps4};
+use super::mutation::{damaged_text, pick};
 use crate::platform::disk;
 use crate::platform::gamepad::{
     AxisRange, DATABASE, Decoder, Gamepads, MappedBy, PadBook, PadButton, PadControl, PadDevice, PadGuid, PadMapping,
@@ -158,4 +161,19 @@ fn remapping_takes_a_triggers_axis_over_its_button_and_refuses_a_control_twice()
     assert_eq!(press(&[(button(6), 1.0), (axis(3), 0.2)]), "a3");
     assert_eq!(press(&[(button(7), 1.0)]), "b7");
     assert_eq!(press(&[(RawControl::Hat(0, 4), 1.0), (axis(4), 1.0)]), "h0.4");
+}
+
+#[test]
+fn fuzz_pad_mappings() {
+    let lines: Vec<&str> = entries().take(200).collect();
+    let controls = (0..8).map(RawControl::Axis).chain((0..16).map(RawControl::Button));
+    let raw: RawPad = controls.map(|control| (control, 1.0)).collect();
+    fuzz(1000, |random| {
+        let line = preview(&damaged_text(pick(&lines, random), random));
+        let Ok(mapping) = line.parse::<PadMapping>() else { return false };
+        let state = mapping.apply(&raw);
+        assert!(PadControl::ALL.iter().all(|(control, ..)| control.value_in(&state).abs() <= 1.0), "{line}");
+        assert_eq!(mapping.to_string().parse::<PadMapping>().unwrap().apply(&raw), state, "{line}");
+        true
+    });
 }

@@ -31,6 +31,14 @@ fn a_file_with_no_kind_is_known_by_its_fields() {
         ("a.csv", "name,rpm,damage\nRifle,600,30\n", "Weapon table"),
         ("a.jsonl", include_str!("../studio/formats/shot-log-1.jsonl"), "Shot log"),
         ("a.csv", "rtt_ms\n20\n30\n", "Recording"),
+        ("a.csv", "player,region,ping\na,EU,38\nb,US,90\n", "Table of players"),
+        ("a.csv", "tick_hz,rtt_ms,advantage_ms\n20,0,279.1\n60,80,204.1\n", "Measurements"),
+        ("a.csv", "time_s,gyro_x_dps,gyro_y_dps,gyro_z_dps\n0,0,-30,0\n1,0,0,0\n", "Recorded motion"),
+        ("a.csv", "input,output\n0,0\n0.5,0.2\n1,1\n", "Curve"),
+        ("a.csv", "Name,0,0.5,1\nResponse,0,0.2,1\n", "Curve"),
+        ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "Model"),
+        ("a.txt", include_str!("../online/formats/invite-2.txt"), "Invite"),
+        ("a.txt", include_str!("../online/formats/hub-invite-1.txt"), "Hub invite"),
     ] {
         let ran = check(&[(name, text)]);
         assert!(ran.code == Some(0) && ran.stdout.contains(kind), "{text}: {}{}", ran.stdout, ran.stderr);

@@ -12,7 +12,9 @@ use hitlab_import::pings::{self, RecordingAnswers, RecordingQuestion};
 use hitlab_import::shot_log::ShotLog;
 use hitlab_import::text::preview;
 use hitlab_import::weapon_table::{Binding, FolderWeapons, GuessedMapping, Resolutions, Sheet, TableMapping};
+use hitlab_lab::calibration::Measurements;
 use hitlab_lab::harness::{Comparison, NamedRun, Run, report};
+use hitlab_lab::registry;
 use hitlab_lab::shots::Review;
 use hitlab_schema::{Asset, Reflect};
 use hitlab_sim::assets::matches::{Armory, Mode};
@@ -218,6 +220,22 @@ fn fuzz_recorded_motion() {
         let Ok(recording) = MotionRecording::read(&text) else { return false };
         let motion = recording.between(0.0, recording.duration_s());
         assert!(motion.rate_dps.iter().chain(&motion.acceleration).all(|part| part.is_finite()), "{text}");
+        true
+    });
+}
+
+#[test]
+fn fuzz_measurements() {
+    let samples = [
+        "tick_hz,rtt_ms,advantage_ms\n20,0,279.1\n60,80,204.1\n60,160,285.8\n",
+        "rtt_ms;rewind;advantage_ms\n40 ms;exact;120,5\n80 ms;none;161\n",
+    ];
+    let (about, setup) = (registry::find("peek").unwrap().about(), Setup::standard());
+    fuzz(300, |random| {
+        let text = preview(&damaged_text(pick(&samples, random), random));
+        let Ok(table) = Measurements::read(&text, about, &setup) else { return false };
+        assert!(table.rows.iter().all(|row| row.mean().is_finite()), "{text}");
+        assert!(table.axes().iter().all(|axis| axis.values.len() == table.rows.len()));
         true
     });
 }

@@ -49,7 +49,8 @@ pub enum CalibrationError {
     #[error("line {line}: the benchmark has no `{key}` with these settings")]
     NoResult { line: usize, key: &'static str },
     #[error(
-        "no stage changes `{0}` in these rows; measure a delay, as `advantage_ms` of `peek` or `rewind_ms` of `hitreg`"
+        "no stage changes `{0}` in these rows by more than chance; run more trials, or measure a delay, as `advantage_ms` of \
+         `peek` or `rewind_ms` of `hitreg`"
     )]
     NoEffect(&'static str),
     #[error("the calibration was cancelled")]

@@ -6,9 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::transport::{Invite, PlayerKey, spelling, unguessable};
-
-const MARK: &str = "/hub/";
+use crate::transport::{BadInvite, HUB_MARK, Invite, PlayerKey, spelling, unguessable};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HubInvite {
@@ -32,6 +30,8 @@ pub enum BadHubInvite {
     Other,
     #[error("the hub's invite is cut short or mistyped; copy it again, whole")]
     Damaged,
+    #[error("{}", BadInvite::AfterText)]
+    AfterText,
 }
 
 impl HubSecret {
@@ -72,7 +72,7 @@ impl HubInvite {
     /// The text to paste, secret and all.
     pub fn reveal(&self) -> String {
         let keys: Vec<u8> = self.hub.0.into_iter().chain(self.secret.iter().flat_map(|secret| secret.0)).collect();
-        format!("hitlab://{}{MARK}{}", self.address, spelling::spell(&keys))
+        format!("hitlab://{}{HUB_MARK}{}", self.address, spelling::spell(&keys))
     }
 
     /// What a member needs to come back, with nothing that would let anyone else in. It is safe to keep in settings.
@@ -95,8 +95,12 @@ impl FromStr for HubInvite {
     /// What a chat program wraps around it or breaks it with is dropped.
     fn from_str(text: &str) -> Result<Self, BadHubInvite> {
         let text: String = text.chars().filter(|letter| !letter.is_whitespace()).collect();
-        let (place, keys) = text.split_once(MARK).ok_or(BadHubInvite::Other)?;
-        let address = place.parse::<Invite>().map_err(|_| BadHubInvite::Damaged)?.address;
+        let (place, keys) = text.split_once(HUB_MARK).ok_or(BadHubInvite::Other)?;
+        let address = match place.parse::<Invite>() {
+            Ok(invite) => invite.address,
+            Err(BadInvite::AfterText) => return Err(BadHubInvite::AfterText),
+            Err(_) => return Err(BadHubInvite::Damaged),
+        };
         let keys = keys.trim_end_matches(['"', '\'', '`', '>', '.', '/']);
         let (hub, secret) = match (spelling::read::<64>(keys), spelling::read(keys)) {
             (Some(both), _) => {

@@ -8,6 +8,7 @@ use super::identity::{PlayerKey, unguessable};
 use super::spelling;
 
 const SCHEME: &str = "hitlab://";
+pub(crate) const HUB_MARK: &str = "/hub/";
 const SERVER_BYTES: usize = 32;
 const SECRET_BYTES: usize = 16;
 /// An invite of release 0.1.0 held one key, which all sides shared.
@@ -39,6 +40,10 @@ pub enum BadInvite {
     Key,
     #[error("this invite is from an older release of Hitlab; ask the host to update, and to send a new one")]
     Old,
+    #[error("this is a hub's invite, and a game's is needed here")]
+    OfAHub,
+    #[error("other text comes before the invite; give it alone, from hitlab:// on")]
+    AfterText,
 }
 
 impl InviteKey {
@@ -103,6 +108,11 @@ impl FromStr for Invite {
         let text: String = text.chars().filter(|letter| !letter.is_whitespace() && *letter != '\u{feff}').collect();
         let text = text.trim_matches(['"', '\'', '`', '<', '>', '.', '/']);
         let text = text.strip_prefix(SCHEME).unwrap_or(text);
+        if text.contains(SCHEME) {
+            return Err(BadInvite::AfterText);
+        } else if text.contains(HUB_MARK) {
+            return Err(BadInvite::OfAHub);
+        }
         let (address, key) = text.split_once('/').map_or((text, None), |(address, key)| (address, Some(key)));
         let (host, port) = address.rsplit_once(':').ok_or(BadInvite::Address)?;
         let is_host = |letter: char| letter.is_ascii_alphanumeric() || "-._:[]%".contains(letter);

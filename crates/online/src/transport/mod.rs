@@ -16,6 +16,7 @@ pub use connection::{
 };
 pub use ending::{Ending, Farewell, TIMEOUT};
 pub use identity::{BadIdentity, Identity, PlayerKey, unguessable};
+pub(crate) use invite::HUB_MARK;
 pub(crate) use invite::InviteSecret;
 pub use invite::{BadInvite, Invite, InviteKey};
 pub use pace::{PathLoad, Throttle, TransferPace};

@@ -6,8 +6,10 @@ use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::game::random::{Random, Seed};
 use hitlab_sim::net::message::PROTOCOL;
 use hitlab_sim::time::ms;
+use rand::RngExt;
 
 use super::damage::{mangled, noise};
+use super::fuzzer::fuzz;
 use super::memory::bytes_held;
 use super::wires::{Wires, bystander, marksman, player, quick_match, slowed};
 
@@ -130,4 +132,21 @@ fn memory_stays_flat_while_strangers_pour_in_and_clients_are_killed_in_mid_match
     let most = |rounds: &[isize]| *rounds.iter().max().unwrap();
     assert!(most(&held[30..]) - most(&held[7..30]) < 20_000, "{held:?}");
     assert_eq!((wires.ending(ann), wires.room.roster().present().count()), (None, 1));
+}
+
+#[test]
+fn fuzz_messages_of_a_room() {
+    fuzz(4, |random| {
+        let (mut wires, mut random) = (Wires::private(&slowed(Setup::standard())), Seed(random.random()).stream());
+        let [ann, bo] = ["Ann", "Bo"].map(|name| wires.join(bystander(name)));
+        let from = intruder(&mut wires);
+        for _ in 0..200 {
+            let [to_the_room, to_a_guest] = [(); 2].map(|()| garbled(&wires, &mut random));
+            wires.inject(from, to_the_room);
+            wires.inject_at_guest(ann, to_a_guest);
+            wires.run_for(ms(1));
+        }
+        assert!(wires.ending(bo).is_none() && wires.guest(bo).view().is_some());
+        true
+    });
 }

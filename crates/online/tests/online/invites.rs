@@ -1,5 +1,6 @@
 //! Who is let in, what the others are told, and where an invite's key does not go.
 
+use hitlab_online::hub::{BadHubInvite, HubInvite};
 use hitlab_online::transport::{BadInvite, Identity, Invite, InviteKey, Version};
 use hitlab_online::{Admission, Ending, ExpectedPlayer, Farewell, HostOrder, Hosting};
 use hitlab_sim::assets::setup::Setup;
@@ -7,7 +8,10 @@ use hitlab_sim::game::matches::Team;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::replay::file;
 use hitlab_sim::time::ms;
+use rand::RngExt;
 
+use super::damage::mangled;
+use super::fuzzer::fuzz;
 use super::wires::{SERVER, Wires, bystander, marksman, player, quick_match, slowed};
 
 fn invite(key: Option<InviteKey>) -> Invite {
@@ -66,6 +70,15 @@ fn a_damaged_invite_is_told_from_a_wrong_one() {
     for nothing in ["", "localhost", "host:0", "host:99999", ":80", token(&text)] {
         assert_eq!(nothing.parse::<Invite>(), Err(BadInvite::Address));
     }
+}
+
+#[test]
+fn an_invite_of_the_other_kind_or_after_other_text_is_refused_as_that() {
+    let (game, hub) = (invite(None).reveal(), include_str!("../../../../tests/it/online/formats/hub-invite-1.txt"));
+    assert_eq!(hub.parse::<Invite>(), Err(BadInvite::OfAHub));
+    assert_eq!(game.parse::<HubInvite>(), Err(BadHubInvite::Other));
+    assert_eq!("Join us:\nhitlab://127.0.0.1:4777".parse::<Invite>(), Err(BadInvite::AfterText));
+    assert_eq!(format!("Our hub\n{hub}").parse::<HubInvite>(), Err(BadHubInvite::AfterText));
 }
 
 #[test]
@@ -141,4 +154,22 @@ fn the_invites_secret_shows_in_no_clip_or_debug_print() {
     for place in [&clip, &printed.into_bytes()] {
         assert!(secrets.iter().all(|secret| !holds(place, secret)));
     }
+}
+
+#[test]
+fn fuzz_invites_and_identities() {
+    let samples = [
+        include_str!("../../../../tests/it/online/formats/invite-2.txt"),
+        include_str!("../../../../tests/it/online/formats/hub-invite-1.txt"),
+        include_str!("../../../../tests/it/online/formats/identity-1.key"),
+    ];
+    fuzz(1000, |random| {
+        let sample = samples[random.random_range(0..samples.len())];
+        let damaged = mangled(&mut Seed(random.random()).stream(), sample.as_bytes());
+        let text = String::from_utf8_lossy(&damaged);
+        let game = text.parse::<Invite>().ok().filter(|invite| invite.key.is_some()).map(|invite| invite.reveal());
+        let hub = text.parse::<HubInvite>().ok().map(|invite| invite.reveal());
+        let read = game.or(hub).or(text.parse::<Identity>().ok().map(|identity| identity.reveal()));
+        read.inspect(|read| assert_eq!(token(read), token(sample), "{text}")).is_some()
+    });
 }

@@ -3,6 +3,8 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic, as the test itself may")]
 
 mod damage;
+#[path = "../../../../tests/it/robustness/fuzzer.rs"]
+mod fuzzer;
 mod hostile;
 mod hub;
 mod invites;

@@ -8,10 +8,12 @@ use hitlab_online::hub::{
 use hitlab_online::lobby::PlayerName;
 use hitlab_sim::game::random::{Random, Seed};
 use hitlab_sim::time::ms;
+use rand::RngExt;
 
 use super::rig::{Rig, id, key};
 use super::storage::{name, put};
 use crate::damage::mangled;
+use crate::fuzzer::fuzz;
 
 const MEMBERS: u8 = 8;
 /// Never asks for anything after its first save.
@@ -49,10 +51,10 @@ fn any_request(rig: &mut Rig, random: &mut Random) -> HubRequest {
 }
 
 #[test]
-fn a_storm_of_requests_leaves_every_view_consistent_and_a_bystander_untouched() {
+fn fuzz_hub_requests_leave_every_view_consistent_and_a_bystander_untouched() {
     let (mut done, mut damaged, mut in_parties, mut in_games) = (0, 0, 0, 0);
-    for seed in 0..8 {
-        let (mut rig, mut random) = (Rig::of(BYSTANDER), Seed(seed).stream());
+    fuzz(8, |random| {
+        let (mut rig, mut random) = (Rig::of(BYSTANDER), Seed(random.random()).stream());
         rig.tell(BYSTANDER, put("aim.ron", "mine", None));
         (1..MEMBERS).for_each(|one| (one + 1..=MEMBERS).for_each(|other| rig.befriend(one, other)));
         for _ in 0..1000 {
@@ -70,10 +72,10 @@ fn a_storm_of_requests_leaves_every_view_consistent_and_a_bystander_untouched() 
                 _ => done += usize::from(rig.ask(member, request).is_ok()),
             }
             let (party, game) = (rig.party(member), rig.game(member));
-            assert!(party.len() <= MAX_PARTY && party.contains(&member), "seed {seed}");
-            assert!(party.iter().all(|mate| rig.party(*mate) == party), "seed {seed}");
+            assert!(party.len() <= MAX_PARTY && party.contains(&member));
+            assert!(party.iter().all(|mate| rig.party(*mate) == party));
             for seat in game.iter().flat_map(|game| &game.seats) {
-                assert_eq!(rig.game(seat.key.0[0]), game, "seed {seed}");
+                assert_eq!(rig.game(seat.key.0[0]), game);
             }
             (in_parties, in_games) =
                 (in_parties + usize::from(party.len() > 1), in_games + usize::from(game.is_some()));
@@ -82,7 +84,8 @@ fn a_storm_of_requests_leaves_every_view_consistent_and_a_bystander_untouched() 
         assert!(view.friends.is_empty() && view.party.is_none() && view.game.is_none() && view.machines.len() == 1);
         let kept = rig.tell(BYSTANDER, SaveRequest::Get(name("aim.ron")));
         assert!(matches!(kept, HubReply::Save(_, bytes) if bytes == b"mine"));
-    }
+        true
+    });
     assert!(
         done > 1000 && damaged > 100 && in_parties > 200 && in_games > 500,
         "{done} {damaged} {in_parties} {in_games}"

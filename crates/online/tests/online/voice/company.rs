@@ -2,11 +2,11 @@
 
 use hitlab_online::transport::PlayerKey;
 use hitlab_online::voice::{Mouth, VoiceChat, VoiceChoices, VoiceLevel, VoiceRoute};
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64;
+use rand::RngExt;
 
 use super::call::{ADA, BEN, BLOCK, CAL, Sent, tap};
 use super::speech::{RATE, syllables};
+use crate::fuzzer::fuzz;
 
 /// Half a second.
 pub fn words() -> Vec<f32> {
@@ -101,10 +101,10 @@ fn only_a_mate_is_heard_at_their_own_volume_unless_muted_or_blocked() {
 }
 
 #[test]
-fn damaged_packets_play_within_bounds_and_the_next_good_ones_are_heard() {
-    let (good, mut random, chat) = (packets(), Pcg64::seed_from_u64(6), VoiceChat::default());
+fn fuzz_voice_packets_play_within_bounds_and_the_next_good_ones_are_heard() {
+    let (good, chat) = (packets(), VoiceChat::default());
     chat.set_mates(VoiceRoute::Team, [ADA]);
-    for _ in 0..40 {
+    fuzz(40, |random| {
         let mut damaged = good.clone();
         for packet in &mut damaged {
             let reach = [4, 12, packet.len()][random.random_range(0..3)].min(packet.len());
@@ -117,7 +117,8 @@ fn damaged_packets_play_within_bounds_and_the_next_good_ones_are_heard() {
             }
         }
         assert!(peak(&chat, VoiceRoute::Team, ADA, &damaged) <= 3.0);
-    }
+        true
+    });
     (0..200).for_each(|_| chat.add_to(&mut [0.0; BLOCK]));
     assert!(!chat.is_speaking(ADA) && peak(&chat, VoiceRoute::Team, ADA, &good) > 0.1);
 }
