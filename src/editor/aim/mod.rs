@@ -32,6 +32,7 @@ use hitlab_import::curves::export::CurveFormat;
 use hitlab_lab::study::StudySubject;
 use hitlab_schema::Asset;
 use hitlab_sim::assets::setup::Setup;
+use hitlab_sim::game::body::SHOOTER;
 use importer::CurveImporter;
 pub use job::AimJob;
 use parity::Parity;
@@ -314,7 +315,8 @@ impl AimWorkspace {
 
     fn result(&mut self, ui: &mut Ui, library: &Library<AimProfile>) {
         if widgets::section_with(ui, "Conditions", false, |_| (), |ui| self.conditions(ui, library)).is_none() {
-            widgets::hint(ui, format!("{}. Pinned: {}.", self.conditions.summary(), self.pinned.name));
+            let weapon = &self.question.drill.rules.weapon(SHOOTER, 0).name;
+            widgets::hint(ui, format!("{}, {weapon}. Pinned: {}.", self.conditions.summary(), self.pinned.name));
         }
         ui.add_space(space::TIGHT);
         self.card.show(ui, &self.pinned.name);

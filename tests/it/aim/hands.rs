@@ -5,8 +5,10 @@ use hitlab_lab::aim::experiments::{ACQUIRE, AIM, HIT_RATE, KILL, TRACKING, tally
 use hitlab_lab::aim::{ControlTrials, Drill, Shooter, Task, fitts, play_trials, trial_seed};
 use hitlab_lab::harness::{Better, Difference, Metric, Tally};
 use hitlab_schema::Asset;
+use hitlab_sim::assets::matches::Mode;
 use hitlab_sim::assets::setup::Setup;
 use hitlab_sim::bots::hand::{AimDevice, HandModel, Skill};
+use hitlab_sim::game::body::SHOOTER;
 use hitlab_sim::game::random::Seed;
 use hitlab_sim::time::{Span, ms};
 
@@ -120,4 +122,12 @@ fn a_kept_control_gives_the_outcomes_of_a_fresh_comparison() {
         play_trials(&drill, &[AssistChoice::Off, AssistChoice::Pull, AssistChoice::Full].map(thumb), seeds),
         kept
     );
+}
+
+#[test]
+fn a_drill_is_played_with_the_selected_weapon_in_a_match_scenario_too() {
+    let teams = Setup::of_mode(Mode::TeamDeathmatch);
+    let [in_a_match, in_a_duel] = [&teams, &Setup::standard()].map(|setup| Drill::new(setup, Task::default(), 20.0));
+    let weapon = |drill: &Drill| drill.rules.weapon(SHOOTER, 0).name.clone();
+    assert_eq!([weapon(&in_a_match), weapon(&in_a_duel)], ["Carbine"; 2]);
 }

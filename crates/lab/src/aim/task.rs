@@ -104,6 +104,7 @@ impl Task {
         };
         setup.weapon = if self == Self::Spray { setup.weapon.bottomless() } else { setup.weapon.steadied() };
         (setup.sidearm, setup.seats[0].weapon, setup.seats[1].character) = (None, None, None);
+        (setup.scenario.match_rules, setup.armory) = Default::default();
         setup.scenario.play.lethal = self.lethal();
         setup
     }
