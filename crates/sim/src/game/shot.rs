@@ -112,6 +112,11 @@ impl Outcome {
         self.hits.iter().min_by_key(|hit| hit.zone)
     }
 
+    /// Whether it hurt somebody without striking anybody.
+    pub fn is_splash(&self) -> bool {
+        !self.hits.is_empty() && self.paths.iter().all(|path| path.end != End::Body)
+    }
+
     pub fn zone(&self) -> Option<Zone> {
         self.best_hit().map(|hit| hit.zone)
     }

@@ -174,6 +174,9 @@ impl ShotRecord {
                 Some(judged) if judged.capped => {
                     format!("{} The shot still hit the {}.", self.capped(judged), zone.name())
                 }
+                Some(judged) if judged.outcome.is_splash() => {
+                    format!("The shot struck nobody, and the server confirmed its blast on the {}.", zone.name())
+                }
                 Some(judged) if judged.compensation.policy != Policy::None => {
                     format!(
                         "The server rewound {:.0} ms and confirmed the hit on the {}.",
@@ -215,6 +218,9 @@ impl ShotRecord {
             Cause::Spread => "Lost input left the server with another stance for the shooter, and so another spread.".to_owned(),
             Cause::BlockedByWorld => "The shot was in line with the target, but a wall or a door stopped it first.".to_owned(),
             Cause::TargetDead => "The target was already dead on the server when the shot was judged.".to_owned(),
+            Cause::ShooterDead if judged.outcome.hits.is_empty() => {
+                "The shooter had died on the server before the shot arrived. It would have missed there anyway.".to_owned()
+            }
             Cause::ShooterDead => {
                 "The shooter had died on the server before the shot arrived. Letting dead players' shots count would change that.".to_owned()
             }

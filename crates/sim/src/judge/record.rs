@@ -200,9 +200,11 @@ impl ShotRecord {
 
     /// By how much the shot missed the tested pose, or the drawn one without a server's half. Zero for a hit.
     pub fn miss_m(&self) -> Option<f32> {
-        match &self.judged {
-            Some(judged) => judged.outcome.gap_m(self.tested()?),
-            None => self.seen.as_ref()?.outcome.gap_m(self.drawn()?),
-        }
+        let (outcome, posed) = match &self.judged {
+            Some(judged) => (&judged.outcome, self.tested()?),
+            None => (&self.seen.as_ref()?.outcome, self.drawn()?),
+        };
+        // A blast and a blade reach further than their line.
+        if outcome.hits.iter().any(|hit| hit.body == posed.key) { Some(0.0) } else { outcome.gap_m(posed) }
     }
 }

@@ -133,6 +133,7 @@ fn a_blast_hurts_nearby_but_not_through_a_wall() {
         let mut story = Story::new(&setup, Box::new(fire), still());
         let shot = story.run(2500).shots()[0].clone();
         assert_eq!(shot.seen_zone(), shot.verdict());
+        assert_eq!([shot.miss_m() == Some(0.0), shot.sentence().contains("blast")], [!wall; 2]);
         shot.judged.unwrap().outcome.damage()
     };
     assert!((30.0..50.0).contains(&damage(false)), "{}", damage(false));
