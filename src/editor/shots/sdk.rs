@@ -41,17 +41,22 @@ impl LoggerWriter {
         self.0 = Some((PathPrompt::folder(&title, Path::new(".")), kit));
     }
 
-    pub fn update(&mut self, cx: &mut Context) {
-        let Some((prompt, kit)) = &mut self.0 else { return };
-        let Some(picked) = prompt.show(cx.egui) else { return };
-        if let Picked::Path(folder) = picked {
-            // The prompt has asked about a folder, and about no file in it.
-            match write_kit(kit, &folder, DiskDoor::of_command(Consent::Ask(|_| false))) {
-                Ok(_) => cx.notify(Tone::Success, format!("Wrote the logger in {}. {}", folder.display(), kit.next)),
-                Err(DiskError::NotAgreed) => return prompt.refuse(EDITED),
-                Err(error) => return prompt.refuse(error),
+    /// Returns the kit that it has just written.
+    pub fn update(&mut self, cx: &mut Context) -> Option<&'static LoggerKit> {
+        let (prompt, kit) = self.0.as_mut()?;
+        let Picked::Path(folder) = prompt.show(cx.egui)? else {
+            self.0 = None;
+            return None;
+        };
+        // The prompt has asked about a folder, and about no file in it.
+        match write_kit(kit, &folder, DiskDoor::of_command(Consent::Ask(|_| false))) {
+            Ok(_) => {
+                cx.notify(Tone::Success, format!("Wrote the logger in {}. {}", folder.display(), kit.next));
+                return self.0.take().map(|(_, kit)| kit);
             }
+            Err(DiskError::NotAgreed) => prompt.refuse(EDITED),
+            Err(error) => prompt.refuse(error),
         }
-        self.0 = None;
+        None
     }
 }

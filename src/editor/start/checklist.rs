@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eframe::egui::{Align, Label, Layout, Popup, Rect, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
-use hitlab_sdk::KITS;
+use hitlab_sdk::{KITS, LoggerKit};
 
 use super::holdings::{GamePart, Holding};
 use crate::editor::documents::{Libraries, PathPrompt, Picked};
@@ -25,10 +25,16 @@ pub struct Checklist {
     looked_at: Option<([u64; 5], usize, Vec<String>)>,
     prompt: Option<(PathPrompt, GamePart)>,
     logger_writer: LoggerWriter,
+    /// It stands for the engine until the game has logged its first shots.
+    logger: Option<&'static LoggerKit>,
+    /// The user has said that they have no more to bring.
+    pub is_enough: bool,
 }
 
 impl Checklist {
-    pub fn look(&mut self, libraries: &Libraries, logs: Vec<String>) {
+    pub fn look(&mut self, libraries: &Libraries, mut logs: Vec<String>) {
+        let awaited = self.logger.filter(|_| logs.is_empty());
+        logs.extend(awaited.map(|kit| format!("the logger for {}. Drop its log here once you have played", kit.label)));
         let Libraries { characters, maps, weapons, profiles, populations, .. } = libraries;
         let revisions =
             [characters.revision(), maps.revision(), weapons.revision(), profiles.revision(), populations.revision()];
@@ -42,7 +48,7 @@ impl Checklist {
     }
 
     pub fn show_dialogs(&mut self, cx: &mut Context) {
-        self.logger_writer.update(cx);
+        self.logger = self.logger_writer.update(cx).or(self.logger);
         let Some((prompt, part)) = &mut self.prompt else { return };
         let Some(picked) = prompt.show(cx.egui) else { return };
         if let Picked::Path(path) = picked {
@@ -71,6 +77,11 @@ impl Checklist {
             [done, all] if done == all => {
                 JobStep::new([all; 2], StepControl::Finished, "Every part of your game is in. Try any job on it.")
             }
+            done if self.is_enough => JobStep::new(
+                done,
+                StepControl::Finished,
+                "Hitlab's own stands in for the rest. Try any job on your game.",
+            ),
             done => JobStep::new(done, control, text),
         }
     }
@@ -91,7 +102,7 @@ impl Checklist {
             project_line(ui, project, cx);
             ui.add_space(space::GAP);
             let missing = GamePart::ALL.into_iter().find(|part| !self.holdings[*part as usize].is_done());
-            let next = self.unsaved_part().or(missing);
+            let next = self.unsaved_part().or(missing.filter(|_| !self.is_enough));
             for (index, part) in GamePart::ALL.into_iter().enumerate() {
                 let place = row(ui, part, &self.holdings[index]);
                 let mut actions = ui.new_child(UiBuilder::new().id_salt(index).max_rect(place));
@@ -101,6 +112,8 @@ impl Checklist {
                 }
                 ui.add_space(space::TIGHT);
             }
+            let may_end = self.unsaved_part().is_none() && missing.is_some() && self.done()[0] > 0 && !self.is_enough;
+            self.is_enough |= may_end && ui.add(Button::new("That is all I have").icon(Icon::Check)).clicked();
             goes_back
         })
     }

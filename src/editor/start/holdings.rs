@@ -1,14 +1,11 @@
 //! What a project holds of the user's own game, as against what Hitlab came with.
 
-use std::path::Path;
-
+use hitlab_aim::settings::curves::CurveKind;
 use hitlab_schema::Asset;
 
 use crate::editor::documents::{Document, Libraries, Library};
 use crate::editor::ui::Icon;
 use crate::editor::workspace::{ModelKind, OpenedKind};
-use crate::platform::disk::AssetKind;
-use crate::platform::project::starting_files;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GamePart {
@@ -115,9 +112,14 @@ impl Holding {
                 Self::among(&libraries.characters, |it| it.value().is_some_and(|it| it.rig.is_some()))
             }
             GamePart::Level => Self::among(&libraries.maps, |it| it.value().is_some_and(|it| it.model.is_some())),
-            GamePart::Weapons => Self::unlike_the_built_ins(&libraries.weapons),
-            GamePart::Curves => Self::unlike_the_built_ins(&libraries.profiles),
-            GamePart::Players => Self::unlike_the_built_ins(&libraries.populations),
+            // A built-in that was tuned in another job was not brought.
+            GamePart::Weapons => Self::unlike_the_built_ins(&libraries.weapons, |own, other| own.name == other.name),
+            GamePart::Curves => Self::unlike_the_built_ins(&libraries.profiles, |own, other| {
+                own.name == other.name && CurveKind::ALL.iter().all(|kind| kind.points(own) == kind.points(other))
+            }),
+            GamePart::Players => {
+                Self::unlike_the_built_ins(&libraries.populations, |own, other| own.name == other.name)
+            }
             GamePart::Engine => Self { saved: logs.to_vec(), unsaved: Vec::new() },
         }
     }
@@ -138,11 +140,8 @@ impl Holding {
         holding
     }
 
-    /// A new project's copies of the built-ins are not the user's until they are edited.
-    fn unlike_the_built_ins<A: Asset>(library: &Library<A>) -> Self {
-        let kind = AssetKind::ALL.into_iter().find(|kind| kind.name == A::KIND).expect("each library is of a kind");
-        let copies = starting_files(kind, library.project().unwrap_or(Path::new(""))).map(|(.., text)| text);
-        let texts: Vec<String> = copies.chain(A::BUILT_IN.iter().map(|(_, text)| (*text).to_owned())).collect();
-        Self::among(library, |document| texts.iter().all(|text| text.lines().ne(document.text().lines())))
+    fn unlike_the_built_ins<A: Asset>(library: &Library<A>, is_like: impl Fn(&A, &A) -> bool) -> Self {
+        let built_in: Vec<A> = A::BUILT_IN.iter().filter_map(|(_, text)| A::from_text(text).ok()).collect();
+        Self::among(library, |it| it.value().is_some_and(|own| built_in.iter().all(|other| !is_like(own, other))))
     }
 }

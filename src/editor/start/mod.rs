@@ -49,7 +49,7 @@ impl StartWorkspace {
         let places = self.project.iter().flat_map(|project| [project.clone(), project.join("logs")]);
         let named = |place: PathBuf| format!("the logs in {}", place.file_name().unwrap_or_default().display());
         self.project_logs = places.filter(|place| holds_logs(place)).map(named).collect();
-        self.shows_checklist = true;
+        (self.shows_checklist, self.checklist.is_enough) = (true, false);
     }
 
     pub fn show_home(&mut self) {

@@ -156,6 +156,18 @@ fn a_new_project_has_nothing_ticked_until_the_users_own_is_saved_in_it() {
     desk.key(Modifiers::NONE, Key::Enter);
     desk.click("Back to the checklist");
     assert_eq!(desk.texts().filter(|text| text.contains("Yours:")).collect::<Vec<_>>(), ["Players. Yours: may"]);
+    desk.state.session.libraries.weapons.edit(|weapon| weapon.damage.base = 41.0);
+    desk.state.session.libraries.profiles.edit(|profile| profile.dead_zone.inner = 0.2);
+    desk.click("Connect…");
+    desk.click("Write the logger for Unity…");
+    desk.enter(&folder.path().to_string_lossy());
+    assert_eq!(desk.texts().filter(|text| text.contains("Yours:")).count(), 2);
+    assert!(desk.shows("Yours: the logger for Unity") && !desk.shows("Not saved yet"));
+    desk.click("That is all I have");
+    assert!(desk.shows("Pick another job"));
+    desk.assert_tidy("The checklist");
+    desk.state.session.libraries.weapons.save_all();
+    desk.state.session.libraries.profiles.save_all();
     drop(desk);
     let mut desk = Desk::just_started_in(folder.path());
     desk.click("Start workspace");
