@@ -37,7 +37,10 @@ pub fn draw(list: &mut DrawList, view: &View, body: &BodyView) -> Option<Muzzle>
     let is_culled = list.lens.misses([feet, feet - SUN * LONGEST_SHADOW_M], radius_m);
     match character.rig.as_ref().map(|rig| rig.model.mesh.shared()) {
         _ if is_culled => {}
-        Some(Some(model)) => list.models.push(posed(Arc::clone(model), Dye::Rim(paint))),
+        Some(Some(model)) => {
+            let dye = if view.team(state.key.player).is_some() { Dye::Team } else { Dye::Rim };
+            list.models.push(posed(Arc::clone(model), dye(paint)));
+        }
         // This machine does not have the model.
         Some(None) => {
             for (shape, part) in body.shapes.iter().zip(&character.shapes) {

@@ -147,6 +147,11 @@ impl<'a> HeldWeapon<'a> {
         }
     }
 
+    /// Whether the eye is behind a scope.
+    pub fn is_scoped(&self) -> bool {
+        self.eye_at_sight && WeaponModel::of(self.weapon).eyepiece.is_some()
+    }
+
     /// Effects are drawn through the world's lens, so the muzzle is moved to where that lens shows it.
     pub(super) fn muzzle(&self, lens: &Lens) -> Muzzle {
         let (model, squeeze) = (WeaponModel::of(self.weapon), lens.slope.y / SLOPE);

@@ -23,6 +23,8 @@ pub enum Dye {
     None,
     /// Its outline glows in this color, which tells the sides apart.
     Rim(Color),
+    /// The same, and all of it is tinted, so that a team is known at a glance and from afar.
+    Team(Color),
     /// Middle gray becomes this color, and other grays lighter and darker shades of it.
     Paint(Color),
     /// Surfaces with no texture get the meter grid.

@@ -36,7 +36,7 @@ impl FieldPicker {
     /// Shows the dialog in `slot`, if there is one, until a path is picked or it is closed.
     pub fn finish(slot: &mut Option<Self>, context: &Context) -> Option<String> {
         let Self { query, fields } = slot.as_mut()?;
-        let (picked, closed) = ui::dialog(context, "Sweep any field", 480.0, |ui| {
+        let ((picked, closed), dismissed) = ui::dialog(context, "Sweep any field", 480.0, |ui| {
             let search = ui::search_field(ui, query, "Search fields");
             let entered = search.lost_focus() && ui.input(|input| input.key_pressed(eframe::egui::Key::Enter));
             search.request_focus();
@@ -57,9 +57,9 @@ impl FieldPicker {
                     }
                 }
             });
-            picked
+            (picked, ui::close_button(ui))
         });
-        slot.take_if(|_| closed || picked.is_some());
+        slot.take_if(|_| closed || dismissed || picked.is_some());
         picked
     }
 }

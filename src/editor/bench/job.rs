@@ -22,6 +22,8 @@ pub struct CompareJob {
     caps_ms: Vec<f32>,
     /// The selected run when the user took over, and the cap that was in the form.
     offered: Option<(Option<RunId>, String)>,
+    /// The user's last run, which is named as the first two are.
+    named: Option<RunId>,
 }
 
 impl CompareJob {
@@ -29,7 +31,7 @@ impl CompareJob {
         let cap_ms = live.scenario.netcode.max_rewind_ms;
         (bench.exporter.exported, bench.focus) = (None, BenchFocus::Run);
         [BenchPane::Benchmark, BenchPane::Plots, BenchPane::Compare].into_iter().for_each(|pane| cx.show_pane(pane));
-        Self { caps_ms: vec![cap_ms + LONGER_BY_MS, cap_ms], offered: None }
+        Self { caps_ms: vec![cap_ms + LONGER_BY_MS, cap_ms], offered: None, named: None }
     }
 
     pub fn step(
@@ -49,6 +51,9 @@ impl CompareJob {
                 "Measuring your scenario, and again with a longer rewind cap…",
             );
         };
+        let has_a_cap = !typed_cap(&bench.draft).is_empty();
+        let own = bench.measuring.run().filter(|id| has_a_cap && self.named.replace(*id) != Some(*id));
+        own.inspect(|id| bench.library.edit(*id, |run| run.name = format!("Cap of {} ms", typed_cap(&bench.draft))));
         if let Some(file) = &bench.exporter.exported {
             JobStep::finished(3, file, "Any setting can be compared so: add it as an axis.")
         } else if bench.measuring.is_busy() {

@@ -18,6 +18,7 @@ const READING: [&str; 5] = ["column", "host", "decimal", "unit", "time_unit"];
 pub fn show(ui: &mut Ui, library: &mut Library<Population>) -> Option<PaneRequest> {
     let request = ui::padded(ui, |ui| {
         picker(ui, library);
+        summary(ui, library.value());
         let buttons = [
             (Icon::FileInput, "Import a table of pings…", PaneRequest::ImportPlayers),
             (Icon::Activity, "Add a recording as a group…", PaneRequest::AddRecordedGroup),

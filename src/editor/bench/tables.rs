@@ -150,7 +150,7 @@ fn headline(ui: &mut Ui, comparison: &Comparison, is_measuring: bool) {
     if !is_measuring {
         let (word, ink) =
             if comparison.fails_gate() { ("Gate fails", color::BAD) } else { ("Gate passes", color::GOOD) };
-        ui::chip(ui, word, ink);
+        ui::chip(ui, word, ink).on_hover_text("What the same comparison would decide as a check in CI");
     }
     ui.add(Label::new(summary).extend()).on_hover_text(comparison.method());
     for setting in comparison.settings.iter().take(MOST_CHIPS) {

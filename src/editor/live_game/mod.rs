@@ -58,7 +58,7 @@ pub struct LiveGame {
     replacements: u32,
     /// While there is one, the local game waits.
     online: Option<Online>,
-    online_notices: Vec<(Tone, String)>,
+    notices: Vec<(Tone, String)>,
     /// As of the last frame, so that the hub can be told when the user has left.
     is_in_hubs_game: bool,
     /// The scenario and the map that the live duel began with.
@@ -95,7 +95,7 @@ impl LiveGame {
             local: LocalGame::start(&Setup::standard()),
             replacements: 0,
             online: None,
-            online_notices: Vec::new(),
+            notices: Vec::new(),
             is_in_hubs_game: false,
             started_on: None,
             watching: None,
@@ -221,12 +221,18 @@ impl LiveGame {
             self.follow_documents(libraries);
         }
         if self.started_on != Some(stage_of(libraries)) {
+            let is_new_scenario = self.started_on.is_some_and(|[scenario, _]| scenario != stage_of(libraries)[0]);
+            let own_level = self.setup.map.model.is_some().then(|| self.setup.map.name.clone());
             self.restart(libraries);
+            if let Some(level) = own_level.filter(|level| is_new_scenario && *level != self.setup.map.name) {
+                let words = format!("This scenario plays on {}. For {level}, select it in Level.", self.setup.map.name);
+                self.notices.push((Tone::Info, words));
+            }
         }
     }
 
     pub fn take_notices(&mut self) -> Vec<(Tone, String)> {
-        std::mem::take(&mut self.online_notices)
+        std::mem::take(&mut self.notices)
     }
 
     /// Makes the setup anew if a document changed, and hands it to the live game.
@@ -237,7 +243,7 @@ impl LiveGame {
         let edits_rules = self.made_from.zip(revisions(libraries)).is_some_and(|(old, new)| old[1..3] != new[1..3]);
         if edits_rules && self.online.as_mut().is_some_and(Online::needs_reminding) {
             let reminder = "Only the host's weapons and character are in play. Yours apply when you leave.";
-            self.online_notices.push((Tone::Info, reminder.to_owned()));
+            self.notices.push((Tone::Info, reminder.to_owned()));
         }
         let folder = libraries.scenarios.base_folder().to_owned();
         self.setup.scenario = Scenario::clone(libraries.scenarios.value());

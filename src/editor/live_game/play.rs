@@ -255,7 +255,7 @@ impl LiveGame {
         self.voice.follow_game(self.online.as_ref().and_then(|online| online.carry_voice(self.voice.chat())));
         let Some(online) = &mut self.online else { return };
         online.control(input);
-        let clips = online.refresh(&mut self.online_notices);
+        let clips = online.refresh(&mut self.notices);
         self.keep_kills(clips);
         context.request_repaint_after_secs(if shown { 0.0 } else { NEWS_EVERY_S });
     }

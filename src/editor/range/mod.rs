@@ -26,8 +26,7 @@ use self::shots::{LiveShotList, open_inspected_in_replay};
 use self::waterfall::WaterfallPane;
 use crate::editor::documents;
 use crate::editor::documents::{Document, Library, LibraryAction, Properties, short_name};
-use crate::editor::live_game::LiveGame;
-use crate::editor::live_game::NetHistory;
+use crate::editor::live_game::{LiveGame, NetHistory, Online};
 use crate::editor::online::{self, ConnectAs, OnlineDialog};
 use crate::editor::replay::{Names, Playhead, ShotInspector, Timeline};
 use crate::editor::session::Session;
@@ -242,6 +241,8 @@ impl Workspace for RangeWorkspace {
     fn entries(&self, session: &Session) -> Vec<MenuEntry<RangeAction>> {
         let game = &session.game;
         let (live, is_local) = (game.watched().is_none(), game.online().is_none());
+        let is_host = game.online().is_some_and(Online::is_host);
+        let leave = if is_host { "Close the server and leave the online game" } else { "Leave the online game" };
         vec![
             MenuEntry::new("Play as Blue", RangeAction::PlayFirst).icon(Icon::MousePointerClick).enabled(live),
             MenuEntry::new("Play as Red", RangeAction::PlaySecond).enabled(live && is_local),
@@ -250,7 +251,7 @@ impl Workspace for RangeWorkspace {
             MenuEntry::new("Host a game…", RangeAction::Host).icon(Icon::RadioTower).enabled(is_local),
             MenuEntry::new("Join a game…", RangeAction::Join).icon(Icon::LogIn).enabled(is_local),
             MenuEntry::new("Lobby…", RangeAction::Lobby).icon(Icon::Users).enabled(!is_local),
-            MenuEntry::new("Leave the online game", RangeAction::Leave).icon(Icon::LogOut).enabled(!is_local),
+            MenuEntry::new(leave, RangeAction::Leave).icon(Icon::LogOut).enabled(!is_local),
             MenuEntry::new("Replay a latency recording…", RangeAction::ChooseRecording)
                 .icon(Icon::Activity)
                 .starts_group(),
@@ -393,7 +394,8 @@ fn weapon_picker(ui: &mut Ui, game: &LiveGame, weapons: &Library<Weapon>, cx: &m
         ui::dropdown(ui, "Weapon in play", &game.rules().primaries[0].name, |ui| {
             let clicked = weapons.documents().iter().filter(|document| {
                 let tick = (document.id() == weapons.selected().id()).then_some(Icon::Check);
-                ui::menu_item(ui, tick, document.name(), "").clicked()
+                let title = document.value().map_or(document.name(), |weapon| &weapon.name);
+                ui::menu_item(ui, tick, title, document.name()).clicked()
             });
             clicked.last().map(Document::id)
         })

@@ -63,6 +63,7 @@ impl LiveShotList {
     pub fn show(&mut self, ui: &mut Ui, game: &mut LiveGame, cx: &mut Context) {
         if self.rows.is_empty() || !ui.rect_contains_pointer(ui.max_rect()) {
             self.rows = settled(game).filter(|shot| self.filter.passes(shot)).cloned().collect();
+            self.rows.sort_by_cached_key(|shot| std::cmp::Reverse(fired_at(shot)));
         }
         tally(ui, game);
         if self.rows.is_empty() {
@@ -75,10 +76,11 @@ impl LiveShotList {
             ListColumn::number("Rewind").help("How far back lag compensation needed to look"),
         ];
         let inspected = game.inspected().map(|evidence| evidence.shot.id);
-        let table =
-            Table::new("Shots", &columns).selected(self.rows.iter().position(|shot| Some(shot.id) == inspected));
-        let narrow = ui.available_width() < 340.0;
-        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column, narrow, game));
+        // A narrow list has room for it only beside names as short as Blue and Red.
+        let has_rewind = ui.available_width() >= 340.0 || game.names().iter().all(|(_, name)| name.len() <= 4);
+        let columns = &columns[..columns.len() - usize::from(!has_rewind)];
+        let table = Table::new("Shots", columns).selected(self.rows.iter().position(|shot| Some(shot.id) == inspected));
+        let shown = table.show(ui, self.rows.len(), |row, column| cell(&self.rows[row], column, game));
         if let Some(row) = shown.clicked {
             game.pin_shot(Some(&self.rows[row]));
         }
@@ -91,6 +93,9 @@ impl LiveShotList {
         let (title, purpose) = match self.filter {
             LiveShotFilter::Disputed => {
                 ("No disputed shots", "Raise the ping past the cap, or pick another rewind policy, to lose some.")
+            }
+            LiveShotFilter::All | LiveShotFilter::Hits if game.is_online() => {
+                ("No shots of yours yet", "Online, a machine has only its own shots. Record a playtest for everyone's.")
             }
             LiveShotFilter::All | LiveShotFilter::Hits => {
                 ("No shots yet", "Each shot is listed here with the server's verdict.")
@@ -125,16 +130,15 @@ fn tally(ui: &mut Ui, game: &LiveGame) {
     });
 }
 
-fn cell(shot: &ShotRecord, column: usize, narrow: bool, game: &LiveGame) -> TableCell {
+fn cell(shot: &ShotRecord, column: usize, game: &LiveGame) -> TableCell {
     match (column, &shot.judged) {
         (0, _) => {
             TableCell::number(fired_at(shot).secs(), format!("{:.2} s", fired_at(shot).secs())).color(color::TEXT_WEAK)
         }
         (1, _) => {
-            // A narrow list has room for Blue and Red.
-            let (player, letters) = (shot.id.player, if narrow { 4 } else { usize::MAX });
+            let player = shot.id.player;
             let team = game.view(game.seat()).and_then(|view| view.team(player));
-            TableCell::text(game.player_name(player).chars().take(letters).collect::<String>()).color(
+            TableCell::text(game.player_name(player)).color(
                 player_color(team.map_or(player, |team| PlayerId(team as u8))).lerp_to_gamma(color::TEXT_STRONG, 0.35),
             )
         }

@@ -65,7 +65,7 @@ impl LogDifferences {
                 } else {
                     ("Gate fails", color::BAD)
                 };
-                ui::chip(ui, word, ink);
+                ui::chip(ui, word, ink).on_hover_text("What the same comparison would decide as a check in CI");
                 ui.add(Label::new(ui::strong(comparison.summary())).truncate()).on_hover_text(comparison.method());
             });
             ui::hint(ui, format!("A: {}. B: {}.", comparison.diagnoses[0].1, comparison.diagnoses[1].1));

@@ -178,7 +178,7 @@ impl Workspace for ShotsWorkspace {
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
-        &[("Click a point or bar", "Inspect a shot that it stands for")]
+        &[("Click a point or bar", "Inspect its shot")]
     }
 
     fn can(&self, action: LibraryAction, _session: &Session) -> bool {

@@ -83,7 +83,8 @@ pub fn dropdown<R>(
     let inner = Popup::menu(&response).gap(2.0).accessible_name(name).show(|ui| {
         ui.set_min_width(rect.width() - space::PAD);
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().max_height(ui.spacing().combo_height).show(ui, menu).inner
+        let height = ui.spacing().combo_height.max(ui.ctx().content_rect().bottom() - rect.bottom() - 48.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, menu).inner
     });
     InnerResponse::new(inner.map(|shown| shown.inner), response)
 }

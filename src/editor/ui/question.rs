@@ -1,6 +1,6 @@
 //! Modal dialogs.
 
-use eframe::egui::{Align, Color32, Context, Frame, Id, Key, Layout, Modal, RichText, Ui};
+use eframe::egui::{Align, Color32, Context, Frame, Id, Key, Layout, Modal, Modifiers, RichText, Ui};
 
 use super::{Button, color, font, prose, space};
 
@@ -11,7 +11,8 @@ pub enum DialogAnswer {
     Cancelled,
 }
 
-/// A titled box over a dimmed window. Returns the contents' value, and whether Esc or a click outside asks to close it.
+/// A titled box over a dimmed window. Returns the contents' value, and whether Esc asks to close it. A stray click
+/// outside does not, since what was typed would be lost.
 pub fn dialog<R>(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> (R, bool) {
     let frame = Frame::popup(&context.global_style()).inner_margin(16).corner_radius(8);
     let modal = Modal::new(Id::unique(("dialog", title))).frame(frame).backdrop_color(Color32::from_black_alpha(140));
@@ -26,7 +27,9 @@ pub fn dialog<R>(context: &Context, title: &str, width: f32, contents: impl FnOn
     if context.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(shown.response.id), size)) != size {
         context.request_repaint();
     }
-    let dismissed = shown.should_close();
+    let dismissed = shown.is_top_modal
+        && !shown.any_popup_open
+        && context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
     (shown.inner, dismissed)
 }
 

@@ -94,7 +94,8 @@ impl Viewport {
         }
         let hud = scene.hud.then(|| HudFrame::new(&painter, &shown, &scene));
         let corner = hud.as_ref().map_or(rect, HudFrame::below_the_corner);
-        let legend = scene.shot.map(|record| ShotLegend::new(&painter, corner, record));
+        let explained = scene.shot.filter(|_| hud.as_ref().is_none_or(|hud| !hud.has_banner()));
+        let legend = explained.map(|record| ShotLegend::new(&painter, corner, record));
         let legend_rect = legend.as_ref().map(|legend| legend.rect);
         let mut taken: Vec<Rect> = legend_rect.into_iter().collect();
         taken.extend(hud.iter().flat_map(HudFrame::crowded_corners));

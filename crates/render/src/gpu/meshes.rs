@@ -34,7 +34,7 @@ impl Meshes {
                 Mesh::Round => builder.rounded(3),
                 Mesh::Smooth => builder.rounded(7),
                 Mesh::Cylinder => builder.turned(0.0, 14),
-                Mesh::Tube => builder.turned(0.88, 40),
+                Mesh::Tube => builder.turned(0.88, 96),
                 Mesh::Quad => builder.face(Vec3::Z),
                 Mesh::Wedge => builder.wedge(),
             }

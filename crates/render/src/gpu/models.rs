@@ -25,7 +25,7 @@ const LARGEST_IMAGE: u32 = 2048;
 pub struct ModelInstance {
     first_bone: u32,
     color: Color,
-    /// Each is all or nothing: a rim, paint, the grid, and the held weapon's lens.
+    /// A rim, paint, the grid, and the held weapon's lens. Each is all or nothing, but half a rim is one with no tint.
     switches: [u8; 4],
 }
 
@@ -87,12 +87,13 @@ impl Models {
             [0, 1, 2].map(|row| matrix.row(row).to_array())
         }));
         let (color, switches) = match posed.dye {
-            Dye::None => (WHITE, [false; 3]),
-            Dye::Rim(color) => (color, [true, false, false]),
-            Dye::Paint(color) => (color, [false, true, false]),
-            Dye::Grid => (WHITE, [false, false, true]),
+            Dye::None => (WHITE, [0; 3]),
+            Dye::Rim(color) => (color, [u8::MAX / 2, 0, 0]),
+            Dye::Team(color) => (color, [u8::MAX, 0, 0]),
+            Dye::Paint(color) => (color, [0, u8::MAX, 0]),
+            Dye::Grid => (WHITE, [0, 0, u8::MAX]),
         };
-        let switches = [switches[0], switches[1], switches[2], posed.is_held].map(|on| u8::from(on) * u8::MAX);
+        let switches = [switches[0], switches[1], switches[2], u8::from(posed.is_held) * u8::MAX];
         Some(ModelDraw { model, instance: ModelInstance { first_bone: first_bone as u32, color, switches } })
     }
 

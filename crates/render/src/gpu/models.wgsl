@@ -53,7 +53,7 @@ struct Skinned {
     @location(2) color: vec4f,
     @location(3) uv: vec2f,
     @location(4) @interpolate(flat) rim_gloss: vec4f,
-    @location(5) @interpolate(flat) cutoff_grid: vec2f,
+    @location(5) @interpolate(flat) cutoff_grid_tint: vec3f,
 }
 
 @vertex
@@ -70,8 +70,8 @@ fn skinned(in: Skin) -> Skinned {
         normal / max(length(normal), 1e-20),
         vec4f(mix(in.color.rgb, painted, switches.y), in.color.a),
         in.uv,
-        vec4f(in.dye.rgb * in.dye.rgb * switches.x, 0.35 * (1.0 - switches.z)),
-        vec2f(in.cutoff_bare.x, in.cutoff_bare.y * switches.z),
+        vec4f(in.dye.rgb * in.dye.rgb * step(0.25, switches.x), 0.35 * (1.0 - switches.z)),
+        vec3f(in.cutoff_bare.x, in.cutoff_bare.y * switches.z, 0.6 * step(0.75, switches.x)),
     );
 }
 
@@ -81,16 +81,18 @@ fn shaded(in: Skinned, color: vec3f, is_front: bool) -> vec4f {
     let is_smooth = dot(in.normal, in.normal) > 0.01;
     let normal = select(face * -sign(dot(face, in.from_eye)), normalize(in.normal) * select(-1.0, 1.0, is_front), is_smooth);
     let at = select(select(point.xy, point.zy, abs(normal.x) > abs(normal.z)), point.xz, abs(normal.y) > 0.6);
-    let ink = 0.35 * in.cutoff_grid.y * lines(at, fwidth(at) + 1e-5, 0.012);
+    let ink = 0.35 * in.cutoff_grid_tint.y * lines(at, fwidth(at) + 1e-5, 0.012);
     // A level is mostly in shade, where its walls and floors would otherwise melt into each other.
     let relief = select(0.9 + dot(normal, vec3f(-0.3, 0.3, 0.16)), 1.0, in.rim_gloss.w > 0.0);
     let facing = saturate(dot(normal, -normalize(in.from_eye)));
     let rim = (1.0 - facing) * (1.0 - facing);
+    // A tint keeps the model's own lights and darks.
+    let tinted = mix(color * color, in.rim_gloss.rgb * (0.1 + 1.5 * dot(color * color, vec3f(0.3, 0.6, 0.1))), in.cutoff_grid_tint.z);
     return glossy(Surface(
         in.clip,
         in.from_eye,
         normal,
-        vec4f(mix(color * color * relief * (1.0 - ink), in.rim_gloss.rgb, 0.75 * rim * step(1e-4, length(in.rim_gloss.rgb))), in.rim_gloss.w),
+        vec4f(mix(tinted * relief * (1.0 - ink), in.rim_gloss.rgb, 0.75 * rim * step(1e-4, length(in.rim_gloss.rgb))), in.rim_gloss.w),
         // A roof that is cut away would leave its shadow behind.
         (globals.still_shadow * vec4f(point + normal * 1.5 * globals.still_texel_m, 1.0)).xyz * vec3f(1.0, 1.0, 1.0 - globals.is_cut),
         (globals.moving_shadow * vec4f(point + normal * 1.5 * globals.moving_texel_m, 1.0)).xyz,
@@ -109,7 +111,7 @@ fn sheet_color(in: Skinned, @builtin(front_facing) is_front: bool) -> @location(
     let below_m = globals.is_cut * max(globals.cut_m - globals.eye.y - in.from_eye.y, 0.0);
     let lit = shaded(in, color.rgb / (1.0 + 0.09 * below_m), is_front);
     let is_cut_away = globals.is_cut > 0.5 && (!is_front || globals.eye.y + in.from_eye.y > globals.cut_m);
-    if color.a < in.cutoff_grid.x || is_cut_away {
+    if color.a < in.cutoff_grid_tint.x || is_cut_away {
         discard;
     }
     return lit;

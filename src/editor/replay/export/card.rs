@@ -66,12 +66,14 @@ impl ClipCard {
         };
         let netcode = rules.map(|it| format!("{} Hz · rewind cap {} ms", it.netcode.tick_hz, it.netcode.max_rewind_ms));
         let facts: Vec<String> = [ping(clip.killer), ping(clip.victim), netcode].into_iter().flatten().collect();
-        Self {
-            title,
-            verdict: shot.map(VerdictStyle::of),
-            sentence: sentence.unwrap_or_default(),
-            facts: facts.join(" · "),
-        }
+        let verdict = shot.map(|shot| {
+            let style = VerdictStyle::of(shot);
+            // Beside the title it would be taken for the kill's.
+            let is_aside = clip.kill.is_some() && !is_the_kill(shot);
+            let label = if is_aside { format!("Another shot: {}", style.label.to_lowercase()) } else { style.label };
+            VerdictStyle { label, ..style }
+        });
+        Self { title, verdict, sentence: sentence.unwrap_or_default(), facts: facts.join(" · ") }
     }
 
     /// The height of a frame that is `width` wide.

@@ -30,6 +30,11 @@ impl HudFrame<'_> {
         Some((headline, result.reason.name(), ink))
     }
 
+    pub fn has_banner(&self) -> bool {
+        let has_words = |it: &MatchView| it.board.flow.phase == Phase::PreRound || self.result(it).is_some();
+        self.has_map() && self.view.match_view.as_ref().is_some_and(has_words)
+    }
+
     /// Before a round it says what to do, and after one who won.
     pub(super) fn banner(&self, match_view: &MatchView, rules: &MatchRules) {
         let flow = &match_view.board.flow;

@@ -1,7 +1,7 @@
 //! The places that a mode is played for, and the marks over them and over teammates.
 
 use eframe::egui::text::LayoutJob;
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 use glam::Vec3;
 use hitlab_sim::assets::map::SITE_LETTERS;
 use hitlab_sim::assets::matches::Mode;
@@ -101,10 +101,15 @@ impl HudFrame<'_> {
     /// Enemies have none: a tag would give them away.
     pub(super) fn teammate_tags(&self, match_view: &MatchView) {
         let mut named: Vec<Pos2> = Vec::new();
+        let covered = [self.minimap_rect(), self.compass_rect()].map(|widget| self.has_map().then_some(widget));
         for state in self.view.bodies.iter().map(|body| &body.state).filter(|state| state.alive) {
             let (player, over) = (state.key.player, self.view.rules.eye_of(state) + Vec3::Y * 0.35);
             let is_mate = self.view.is_ally(player) && match_view.spectating != Some(player);
             let Some(at) = self.shown.project(over).filter(|_| is_mate) else { continue };
+            let place = Rect::from_center_size(at - vec2(0.0, 12.0), vec2(60.0, 28.0));
+            if covered.iter().flatten().any(|widget| widget.intersects(place)) {
+                continue;
+            }
             let ink = labels::ink(self.view, player);
             ui::Marker::Down.paint(self.painter, at, 3.0, ink);
             let crowded = named.iter().any(|other| (other.x - at.x).abs() < 60.0 && (other.y - at.y).abs() < 20.0);

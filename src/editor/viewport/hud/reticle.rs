@@ -45,6 +45,12 @@ impl HudFrame<'_> {
         for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].into_iter().filter(|_| length > 0.0) {
             self.edged_line([gap, gap + length].map(|reach| center + direction * reach), style.width_px, ink);
         }
+        if hitlab_render::HeldWeapon::of(self.view, 1.0, 1.0).is_some_and(|held| held.is_scoped()) {
+            for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
+                let ends = [gap + length + 4.0, self.pane.height() / 2.0].map(|reach| center + direction * reach);
+                self.painter.line_segment(ends, (1.0, Color32::from_black_alpha(200)));
+            }
+        }
         if style.dot {
             self.painter.circle(center, style.width_px * 0.75, ink, Stroke::new(0.8, Color32::from_black_alpha(150)));
         }
