@@ -71,7 +71,7 @@ fn skinned(in: Skin) -> Skinned {
         vec4f(mix(in.color.rgb, painted, switches.y), in.color.a),
         in.uv,
         vec4f(in.dye.rgb * in.dye.rgb * step(0.25, switches.x), 0.35 * (1.0 - switches.z)),
-        vec3f(in.cutoff_bare.x, in.cutoff_bare.y * switches.z, 0.6 * step(0.75, switches.x)),
+        vec3f(in.cutoff_bare.x, in.cutoff_bare.y * switches.z, 0.8 * step(0.75, switches.x)),
     );
 }
 

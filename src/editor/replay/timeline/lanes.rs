@@ -209,8 +209,12 @@ impl<'a> Lanes<'a> {
         }
         // A match has too many to name here. The readout has them all.
         let labels: Vec<_> = lines.iter().take(2).map(|(player, (_, last))| (*player, *last)).collect();
-        // So that equal lines all show, the second of two is dashed, and the others of a match are thin.
+        // So that equal lines both show, the second of two is dashed. In a match the others are thin, and behind.
         let is_duel = lines.len() <= 2;
+        let mut lines = Vec::from_iter(lines);
+        if !is_duel {
+            lines.reverse();
+        }
         for (player, (points, _)) in lines {
             let ink = player_color(player);
             match (player == self.first, is_duel) {

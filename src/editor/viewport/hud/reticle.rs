@@ -14,6 +14,8 @@ use crate::editor::ui::{color, font};
 use crate::editor::viewport::labels::shadowed;
 
 const DIAGONALS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
+/// Of the glass, as a share of the pane's height.
+const SCOPE_RADIUS: f32 = 0.38;
 
 /// The latest word on one of the player's shots.
 #[derive(Clone, Copy)]
@@ -47,7 +49,8 @@ impl HudFrame<'_> {
         }
         if hitlab_render::HeldWeapon::of(self.view, 1.0, 1.0).is_some_and(|held| held.is_scoped()) {
             for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
-                let ends = [gap + length + 4.0, self.pane.height() / 2.0].map(|reach| center + direction * reach);
+                let ends =
+                    [gap + length + 4.0, self.pane.height() * SCOPE_RADIUS].map(|reach| center + direction * reach);
                 self.painter.line_segment(ends, (1.0, Color32::from_black_alpha(200)));
             }
         }
