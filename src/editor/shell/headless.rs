@@ -50,7 +50,7 @@ impl HeadlessEditor {
         self.settle();
     }
 
-    /// The middle of the topmost number field.
+    /// The middle of the topmost number field, in the left quarter of the window if that has any.
     pub fn first_number(&mut self) -> Option<Pos2> {
         self.context.enable_accesskit();
         let nodes = self.idle_frame().accesskit_update?.nodes;
@@ -58,7 +58,8 @@ impl HeadlessEditor {
         let fields = nodes.iter().filter(|(_, node)| node.role() == Role::SpinButton && !node.is_disabled());
         let middles =
             fields.filter_map(|(_, node)| node.bounds()).map(|at| ((at.x0 + at.x1) / 2.0, (at.y0 + at.y1) / 2.0));
-        middles.map(|(x, y)| pos2(x as f32, y as f32)).min_by(|a, b| a.y.total_cmp(&b.y))
+        let quarter = self.window.texture().width() as f32 / 4.0;
+        middles.map(|(x, y)| pos2(x as f32, y as f32)).min_by_key(|at| (at.x > quarter, at.y as i32))
     }
 
     /// Grows with each edit that reaches the game.

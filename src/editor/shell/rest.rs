@@ -8,11 +8,13 @@ use eframe::egui::layers::ShapeIdx;
 use eframe::egui::{self, Event, IdMap, LayerId, Mesh, Order, Rect, Shape, TextureId, Ui, WidgetRect};
 
 use super::notices::Notices;
-use crate::editor::ui::Galleys;
+use crate::editor::ui::{Galleys, is_dragging_a_number};
 
 const REST_S: f64 = 0.1;
 /// During a drag the other panes take turns, so that their answers follow it.
 const REST_IN_A_DRAG_S: f64 = 0.05;
+/// The pane whose number is dragged skips frames only on a screen of more than 60 Hz.
+const REST_UNDER_A_DRAG_S: f64 = 0.015;
 /// Past this a pane does not wait for its turn.
 const LONGEST_REST_S: f64 = 0.2;
 /// A pointer this near a pane wakes it.
@@ -51,11 +53,13 @@ impl RestingPanes {
         let (id, rect) = (ui.unique_id(), ui.max_rect());
         let (now_s, pointer) = ui.input(|input| (input.time, input.pointer.hover_pos()));
         let grabbed = ui.input(|input| input.pointer.press_origin());
-        if !self.is_calm || pointer.into_iter().chain(grabbed).any(|pointer| rect.expand(NEAR).contains(pointer)) {
+        let is_near = pointer.into_iter().chain(grabbed).any(|pointer| rect.expand(NEAR).contains(pointer));
+        if !self.is_calm || is_near && !is_dragging_a_number(ui.ctx()) {
             self.pictures.remove(&id);
             return pane(ui);
         }
         let rest_s = match (self.turn_is_taken, grabbed) {
+            _ if is_near => REST_UNDER_A_DRAG_S,
             (true, _) => LONGEST_REST_S,
             (false, Some(_)) => REST_IN_A_DRAG_S,
             (false, None) => REST_S,

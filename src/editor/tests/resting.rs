@@ -86,9 +86,10 @@ fn a_pane_is_current_under_the_pointer_and_in_a_paused_game() {
     assert!(window.place("318").is_some());
 }
 
-#[test]
-fn a_drag_reaches_the_game_in_steps_and_its_last_value_at_once() {
+/// Drags the rewind cap 42 points, and returns the window and how often the game was edited.
+fn dragged(is_paused: bool) -> (Window, u64) {
     let mut window = Window::at_rest();
+    window.editor.session.game.set_paused(is_paused);
     window.set_cap(317.0);
     (0..40).for_each(|_| window.frame([]));
     let (from, revision) = (window.place("317").unwrap(), window.editor.session.game.setup_revision());
@@ -97,10 +98,18 @@ fn a_drag_reaches_the_game_in_steps_and_its_last_value_at_once() {
     window.frame([Event::PointerButton { pos: from, button, pressed: true, modifiers }]);
     (1..=42_u8).for_each(|step| window.frame([Event::PointerMoved(from + vec2(f32::from(step), 0.0))]));
     window.frame([Event::PointerButton { pos: from + vec2(42.0, 0.0), button, pressed: false, modifiers }]);
-    let (game, scenarios) = (&window.editor.session.game, &window.editor.session.libraries.scenarios);
-    assert!((8..=13).contains(&(game.setup_revision() - revision)), "{}", game.setup_revision() - revision);
-    assert!(scenarios.value().netcode.max_rewind_ms > 317.0);
-    assert_eq!(game.sim().setup().scenario.netcode, scenarios.value().netcode);
+    window.frame([]);
+    let edits = window.editor.session.game.setup_revision() - revision;
+    (window, edits)
+}
+
+#[test]
+fn a_drag_reaches_a_running_game_in_steps_and_ends_where_it_would_in_a_paused_one() {
+    let [(running, few), (paused, many)] = [false, true].map(dragged);
+    let [cap_ms, paused_ms] =
+        [running, paused].map(|it| it.editor.session.game.sim().setup().scenario.netcode.max_rewind_ms);
+    assert!(cap_ms > 317.0 && cap_ms == paused_ms, "{cap_ms} {paused_ms}");
+    assert!(few > 5 && few * 2 < many, "{few} {many}");
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub use feedback::{Tone, banner, empty_state, inline_error, progress};
 pub use galleys::Galleys;
 pub use list::ListRow;
 pub use lucide_icons::Icon;
-pub use number::{NumberField, accept_typed_number};
+pub use number::{NumberField, accept_typed_number, is_dragging_a_number};
 pub use plot::{
     Guide, HandleEdit, Handles, Plot, PlotAxis, PlotDestination, PlotFormat, PlotOrder, PlotOutput, Series, plot_menu,
 };

@@ -69,13 +69,21 @@ impl<'a, N: Numeric> NumberField<'a, N> {
         if response.clicked() {
             response.request_focus();
             ui.ctx().request_repaint();
-        } else if response.dragged() {
+        } else if let Some(pointer) =
+            ui.ctx().pointer_latest_pos().filter(|_| response.dragged() || response.drag_stopped())
+        {
             // The unrounded position is kept, or small movements would never add up to a step.
             let step = if ui.input(|input| input.modifiers.shift) { 0.1 } else { 1.0 } / scale.travel();
-            let kept = ui.data(|data| data.get_temp::<f64>(id)).filter(|_| !response.drag_started());
-            let moved = f64::from(response.drag_delta().x) * step;
-            let share = (kept.unwrap_or_else(|| scale.share(self.value.to_f64())) + moved).clamp(0.0, 1.0);
-            ui.data_mut(|data| data.insert_temp(id, share));
+            let kept = ui.data(|data| data.get_temp::<NumberDrag>(id)).filter(|_| !response.drag_started());
+            let start =
+                || NumberDrag { share: scale.share(self.value.to_f64()), x: pointer.x - response.drag_delta().x };
+            let last = kept.unwrap_or_else(start);
+            let moved = f64::from(pointer.x - last.x) * step;
+            let share = (last.share + moved).clamp(0.0, 1.0);
+            ui.data_mut(|data| data.insert_temp(id, NumberDrag { share, x: pointer.x }));
+            if response.drag_stopped() {
+                ui.data_mut(|data| data.remove::<NumberDrag>(id));
+            }
             if moved != 0.0 {
                 self.set(best_in_range_f64(scale.value(share - step), scale.value(share + step)), &mut response);
             }
@@ -155,6 +163,17 @@ impl<N: Numeric> Widget for NumberField<'_, N> {
         }
         response
     }
+}
+
+/// Where a drag stood when its field was last shown, which need not be in the last frame.
+#[derive(Clone, Copy)]
+struct NumberDrag {
+    share: f64,
+    x: f32,
+}
+
+pub fn is_dragging_a_number(context: &eframe::egui::Context) -> bool {
+    context.dragged_id().is_some_and(|id| context.data(|data| data.get_temp::<NumberDrag>(id).is_some()))
 }
 
 /// Ends typing in a number field, if there is any, so that the field takes its value in this frame.
