@@ -118,7 +118,8 @@ impl Replacement {
         let target = &destination.file;
         let begin = || {
             let Some(folder) = target.parent().filter(|_| !destination.is_stream) else {
-                return Ok(Self { writer: BufWriter::new(File::create(target)?), staged: None });
+                // Windows refuses to truncate a device.
+                return Ok(Self { writer: BufWriter::new(File::options().write(true).open(target)?), staged: None });
             };
             fs::create_dir_all(folder)?;
             clear_abandoned(folder);
