@@ -38,8 +38,8 @@ impl Hero {
         let scene = SceneView::new(&view).through_camera(followed.is_some()).hud(false).named("The live game");
         self.viewport.show(&mut ui.new_child(UiBuilder::new().max_rect(rect)), cx.gpu, scene);
         let painter = ui.painter_at(rect);
-        let (dark, clear) = (color::PANEL.gamma_multiply(0.9), Color32::TRANSPARENT);
-        let (solid, fading) = rect.with_max_x(rect.left() + rect.width() * 0.56).split_left_right_at_fraction(0.4);
+        let (dark, clear) = (color::PANEL.gamma_multiply(0.94), Color32::TRANSPARENT);
+        let (solid, fading) = rect.with_max_x(rect.left() + rect.width() * 0.56).split_left_right_at_fraction(0.58);
         painter.rect_filled(solid, 0.0, dark);
         shade(&painter, fading, [dark, clear, dark, clear]);
         shade(&painter, rect.with_min_y(rect.bottom() - 70.0), [clear, clear, color::PANEL, color::PANEL]);
