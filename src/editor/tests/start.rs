@@ -185,6 +185,12 @@ fn a_sheet_from_elsewhere_is_imported_into_the_project() {
     settle(&mut desk);
     desk.click("Import 1 weapon");
     assert!(folder.path().join("arena/guns/rifle.ron").exists() && !folder.path().join("guns").exists());
+
+    disk::save_own(folder.path().join("guns.csv"), "Weapon,Damage,RPM\nZither,20,900\nRifle,30,600\n").unwrap();
+    desk.emit(Command::Open(folder.path().join("guns.csv")));
+    settle(&mut desk);
+    desk.click("Import 2 weapons");
+    assert_eq!(desk.state.session.libraries.weapons.value().name, "Zither");
 }
 
 #[test]

@@ -127,7 +127,10 @@ impl TableImporter {
         let (written, dismissed) = ui::dialog(cx.egui, TITLE, width, |ui| self.contents(ui));
         self.is_open &= !dismissed && written.is_none();
         let Some(folder) = written else { return false };
-        let opened = library.open(&folder);
+        // The folder's first file may be one that the table does not have.
+        let first = self.draft.as_ref().and_then(|draft| draft.plan.as_ref().ok()?.import.weapons().next());
+        let first = first.map_or(folder.clone(), |imported| WeaponFolder::at(&folder).file(&imported.file));
+        let opened = library.open(&folder).and_then(|()| library.open(&first));
         library.rescan();
         match (opened, self.draft.take()) {
             (Err(error), _) => cx.notify(Tone::Error, error),
